@@ -1,0 +1,91 @@
+/* What every call shares: statuses, errors, options, output and limits.
+ *
+ * Conventions
+ * - A struct that starts with `size` may grow in later releases. Zero it, and set `size` to its
+ *   sizeof; zero always means the default.
+ * - The library never prints, exits, starts a thread or keeps global state. Calls on different
+ *   objects may run at once, and so may calls that take one object as const.
+ * - Calls work in the default floating-point environment and give the caller's back.
+ */
+#ifndef GLSL_LOWER_BASE_H
+#define GLSL_LOWER_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GLL_API __attribute__((visibility("default")))
+
+/* The largest input, in bytes. */
+#define GLL_MAX_INPUT_SIZE ((size_t)256 << 20)
+/* How deep statements and expressions may nest, counted together and through calls. */
+#define GLL_MAX_NESTING 1000
+/* A thread with this much free stack can make any call on any input. */
+#define GLL_STACK_SIZE ((size_t)1 << 20)
+
+/* The numbers are stable. */
+typedef enum gll_status {
+    GLL_OK = 0,
+    GLL_ERROR_ARGUMENT = 1,      /* a wrong call: a null, an unknown name, another shader's node */
+    GLL_ERROR_INVALID = 2,       /* the input is malformed or ill-typed */
+    GLL_ERROR_UNSUPPORTED = 3,   /* the input is valid, but the target or the library lacks it */
+    GLL_ERROR_LIMIT = 4,         /* a stated limit was passed */
+    GLL_ERROR_OUT_OF_MEMORY = 5, /* an allocation failed, or passed the memory cap */
+    GLL_ERROR_LOOP_BUDGET = 6,   /* a running shader outran its loop budget */
+    GLL_ERROR_CALLBACK = 7,      /* a callback asked to stop */
+    GLL_ERROR_INTERNAL = 8,      /* a self-check failed: a bug in the library */
+} gll_status;
+
+/* Why a call failed. Every `error` argument may be null. */
+typedef struct gll_error {
+    size_t size;
+    gll_status status;
+    uint32_t line;   /* from 1; 0 if the error has no place in text */
+    uint32_t column; /* in bytes, from 1; 0 if unknown */
+    char file[256];  /* empty, unless the input names its own files, as GLSL's #include does */
+    char message[512];
+} gll_error;
+
+enum {
+    /* Use GLSL's float latitude: flushed subnormals and, outside `precise`, contraction and
+     * reciprocal division. */
+    GLL_RELAXED = 1 << 0,
+    /* Use only sequences that stay exact on a driver that flushes subnormals or reassociates. */
+    GLL_PORTABLE = 1 << 1,
+    /* Run the library's slow self-checks: the validator after passes, the allocation checker. */
+    GLL_SELF_CHECK = 1 << 2,
+};
+
+/* The value of a SPIR-V specialisation constant. */
+typedef struct gll_specialization {
+    uint32_t id;
+    uint64_t bits;
+} gll_specialization;
+
+/* Each call reads the fields that concern it. Every `options` argument may be null. */
+typedef struct gll_options {
+    size_t size;
+    const char *passes;      /* pass names with commas between, as for --passes */
+    const char *target;      /* a target's name; adds the passes that it needs */
+    uint32_t flags;          /* GLL_RELAXED, GLL_PORTABLE, GLL_SELF_CHECK */
+    uint32_t register_limit; /* use at most this many vector registers */
+    size_t memory_limit;     /* bytes that each new shader or program may allocate */
+    const gll_specialization *specializations;
+    size_t specialization_count;
+} gll_options;
+
+/* Receives output piece by piece. Returning false stops the call with GLL_ERROR_CALLBACK. */
+typedef bool gll_write_fn(void *context, const void *bytes, size_t size);
+
+/* The library's release, as "major.minor.patch". */
+GLL_API const char *gll_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

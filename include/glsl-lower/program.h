@@ -1,0 +1,125 @@
+/* Compiling a shader for a target, finding out what it needs, and running it.
+ *
+ * A program reads and writes only the buffers that a dispatch gives it, one for each of its slots.
+ * Variables say where in those buffers the shader's values lie. Numbers are little-endian, and a
+ * bool takes four bytes. A read outside a buffer gives zero, and a write there is dropped.
+ */
+#ifndef GLSL_LOWER_PROGRAM_H
+#define GLSL_LOWER_PROGRAM_H
+
+#include "shader.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Finished code. It does not depend on its shader, and never changes. */
+typedef struct gll_program gll_program;
+
+/* Compiles a copy of the shader, after `options->passes` and the passes that the target needs.
+ * The default target is "host". */
+GLL_API gll_status gll_program_compile(const gll_shader *shader, const gll_options *options,
+                                       gll_program **program, gll_error *error);
+GLL_API void gll_program_free(gll_program *program);
+
+typedef struct gll_program_info {
+    size_t size;
+    const char *target; /* with "host" resolved */
+    gll_stage stage;
+    uint32_t group_size[3]; /* 64, 1, 1 unless the shader states its own */
+    uint32_t slot_count;
+    uint32_t variable_count;
+    bool writes_memory; /* it has effects beyond its outputs */
+
+    /* Zero where they do not apply to the target. */
+    const void *code;
+    size_t code_bytes;
+    uint32_t instructions;
+    uint32_t vector_registers;
+    uint32_t scalar_registers;
+    uint32_t spills;
+    uint32_t shared_bytes;  /* for each group */
+    uint32_t scratch_bytes; /* for each invocation */
+} gll_program_info;
+
+GLL_API gll_status gll_program_get_info(const gll_program *program, gll_program_info *info);
+
+typedef enum gll_slot_kind {
+    GLL_SLOT_UNIFORMS,       /* all loose uniforms, and the sizes of images */
+    GLL_SLOT_UNIFORM_BLOCK,  /* also a block of push constants */
+    GLL_SLOT_STORAGE,        /* a storage block */
+    GLL_SLOT_ATOMIC_COUNTER, /* the counters of one binding */
+    GLL_SLOT_IMAGE,          /* texels, row after row and layer after layer, with no padding */
+    GLL_SLOT_INPUT,          /* a value for each invocation */
+    GLL_SLOT_OUTPUT,         /* a value for each invocation */
+    GLL_SLOT_DISCARDED,      /* a uint for each invocation: 1 if it was discarded, else 0 */
+} gll_slot_kind;
+
+/* Pointers in slots and variables live as long as the program. */
+typedef struct gll_slot {
+    size_t size;
+    gll_slot_kind kind;
+    const char *name;    /* of the variable, or else of its block */
+    int32_t binding;     /* -1 if the kind has none */
+    int32_t set;         /* -1 if the shader gives none */
+    int32_t location;    /* -1 if the shader gives none */
+    uint32_t bytes;      /* the fixed part, which is all but an unsized array or an image */
+    uint32_t stride;     /* from one invocation's value, texel or unsized element to the next */
+    const void *initial; /* `bytes` bytes that hold the uniforms' initialisers, or null */
+    const char *image_format;   /* as GLSL's layout qualifier spells it */
+    uint32_t image_size_offset; /* of its width, height and layers, as ints among the uniforms */
+} gll_slot;
+
+GLL_API gll_status gll_program_get_slot(const gll_program *program, uint32_t index, gll_slot *slot);
+
+/* A scalar, vector or matrix, or an array of one. Structs and outer arrays are taken apart as GL
+ * does: "lights[2].colour". The type is the declared one, also after `int64` or `fp64`. */
+typedef struct gll_variable {
+    size_t size;
+    const char *name;
+    uint32_t slot;
+    uint32_t offset;
+    gll_scalar scalar;
+    uint32_t rows;
+    uint32_t columns;
+    uint32_t length; /* 1 if it is no array, 0 if it is unsized */
+    uint32_t row_stride;
+    uint32_t column_stride;
+    uint32_t array_stride;
+    gll_interpolation interpolation;
+} gll_variable;
+
+GLL_API gll_status gll_program_get_variable(const gll_program *program, uint32_t index,
+                                            gll_variable *variable);
+
+/* Of a larger buffer, the first 2 GiB less one byte count. */
+typedef struct gll_buffer {
+    void *data;
+    size_t size;
+} gll_buffer;
+
+#define GLL_DEFAULT_LOOP_BUDGET 10000000u
+
+/* Every stage runs as a grid of groups. Inputs and outputs are indexed by an invocation's global
+ * x. Threads share a dispatch by each running a range of its groups. */
+typedef struct gll_dispatch {
+    size_t size;
+    const gll_buffer *buffers; /* by slot */
+    size_t buffer_count;
+    uint32_t groups[3];   /* 0 means 1, or along x as many as `invocations` needs */
+    uint32_t invocations; /* only those whose global x is below this run; 0 for all */
+    uint64_t first_group; /* counted along x, then y, then z */
+    uint64_t group_count; /* 0 for all from the first on */
+    uint32_t loop_budget; /* iterations of all loops together, for invocations that run in step */
+} gll_dispatch;
+
+/* Runs on the calling thread. Programs for a GPU run on the simulator instead: see simulator.h.
+ * After a failure the buffers hold partial results. */
+GLL_API gll_status gll_program_run(const gll_program *program, const gll_dispatch *dispatch,
+                                   gll_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,40 @@
+project(
+  'glsl-lower',
+  'c',
+  version: '1.0.0',
+  license: 'MIT',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=3', 'optimization=2', 'debug=false'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_POSIX_C_SOURCE=200809L',
+  '-DGLL_VERSION="@0@"'.format(meson.project_version()),
+  '-Wshadow',
+  '-Wvla',
+  '-Wmissing-prototypes',
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  language: 'c',
+)
+if get_option('b_sanitize').contains('address')
+  add_project_arguments('-DGLL_ALLOCATE_SINGLY', language: 'c')
+endif
+
+public_includes = include_directories('include')
+private_includes = include_directories('include', 'src')
+libm = cc.find_library('m')
+talloc = dependency('talloc')
+threads = dependency('threads')
+
+subdir('src')
+
+if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+  subdir('tests')
+  configure_file(
+    input: 'tests/CTestTestfile.cmake.in',
+    output: 'CTestTestfile.cmake',
+    configuration: {'BUILD_ROOT': meson.global_build_root()},
+  )
+endif

@@ -1,0 +1,72 @@
+/* What a pass is, and the driver that runs a set of them. */
+#ifndef GLL_GLSL_PASS_H
+#define GLL_GLSL_PASS_H
+
+#include "ir/build.h"
+
+/* An operation on some scalar types, as gll_ir_operation_base names them. */
+typedef struct lower_op {
+    ir_op op;
+    ir_type_set types;
+} lower_op;
+
+/* A list of those; its end has no types. */
+#define LOWER_OPS(...) ((const lower_op[]){__VA_ARGS__, {0}})
+
+/* Gives what stands in for `expr`, built from its operands, which may each be used any number of
+ * times and whose types are all known. If it gives a scalar for a vector, the driver repeats it.
+ * It may use operations that other passes remove, as long as no cycle results. */
+typedef ir_value *lower_fn(ir_builder *b, ir_value *expr);
+
+typedef struct lower_pass {
+    const char *name;
+    const char *summary; /* what it removes, for --list-passes */
+    gll_accuracy accuracy;
+
+    /* A lowering gives these; `portable` only if it differs under GLL_PORTABLE. */
+    const lower_op *removes;
+    lower_fn *lower;
+    lower_fn *portable;
+
+    /* A pass on the whole shader gives `run` instead, which returns whether it changed anything. */
+    bool (*run)(ir_shader *shader);
+    ir_type_set removes_types;    /* if set, it runs only while the shader may have these */
+    const lower_op *lowers_first; /* what it leaves to the ordinary lowerings; may be null */
+} lower_pass;
+
+/* The passes, in the order of passes.def. */
+typedef enum lower_pass_id {
+#define LOWER_PASS(name) LOWER_##name,
+#include "glsl/passes.def"
+#undef LOWER_PASS
+    LOWER_PASS_COUNT
+} lower_pass_id;
+
+#define LOWER_PASS(name) extern const lower_pass gll_pass_##name;
+#include "glsl/passes.def"
+#undef LOWER_PASS
+
+extern const lower_pass *const gll_passes[LOWER_PASS_COUNT];
+
+/* What to remove from a shader. A zeroed plan does nothing. */
+typedef struct lower_plan {
+    ir_type_set operations[IR_OP_COUNT];
+    bool whole_passes[LOWER_PASS_COUNT];
+    uint32_t flags; /* GLL_PORTABLE, GLL_SELF_CHECK */
+} lower_plan;
+
+void gll_plan_add_pass(lower_plan *plan, lower_pass_id id);
+
+/* Adds a list as --passes takes it, or null. Fails with the nearest name for an unknown one. */
+void gll_plan_add_names(gll_job *job, lower_plan *plan, const char *names);
+
+/* Adds operations that some hardware lacks. Each must have a lowering. */
+void gll_plan_add_operations(lower_plan *plan, const lower_op *operations);
+
+/* The lowering that removes an operation, an exact one if there is a choice; or null. */
+const lower_pass *gll_find_lowering(ir_op op, ir_base base);
+
+/* Afterwards nothing that the plan removes is left. Returns whether anything changed. */
+bool gll_plan_run(ir_shader *shader, const lower_plan *plan);
+
+#endif

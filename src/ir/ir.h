@@ -1,0 +1,374 @@
+/* The tree IR: variables, values, statements, functions and shaders.
+ *
+ * Values are pure and have no order among themselves; statements have effects. The stored IR is a
+ * strict tree. See build.h for making nodes, and iterate.h for changing a tree.
+ */
+#ifndef GLL_IR_IR_H
+#define GLL_IR_IR_H
+
+#include "ir/op.h"
+#include "ir/type.h"
+
+typedef struct gll_shader ir_shader;
+typedef struct gll_function ir_function;
+typedef struct gll_block ir_block;
+typedef struct gll_stmt ir_stmt;
+typedef struct gll_value ir_value;
+typedef struct gll_var ir_var;
+
+/* ---- Variables ---- */
+
+typedef enum ir_mode {
+    IR_MODE_AUTO, /* an ordinary local or global */
+    IR_MODE_TEMPORARY,
+    IR_MODE_IN, /* the four kinds of parameter; all are passed by copying */
+    IR_MODE_CONST_IN,
+    IR_MODE_OUT,
+    IR_MODE_INOUT,
+    IR_MODE_UNIFORM, /* loose, a block, a sampler, an image or an atomic counter */
+    IR_MODE_STORAGE,
+    IR_MODE_SHARED,
+    IR_MODE_INPUT,
+    IR_MODE_OUTPUT,
+    IR_MODE_SYSTEM, /* built-ins are known by their GLSL names */
+    IR_MODE_TASK_PAYLOAD,
+    IR_MODE_COUNT
+} ir_mode;
+
+/* Qualifiers that are present or absent. qualifiers.c spells them. */
+enum {
+    IR_PRECISE = 1 << 0, /* nothing that is assigned to it may be rewritten */
+    IR_INVARIANT = 1 << 1,
+    IR_EXPLICIT_INVARIANT = 1 << 2,
+    IR_CENTROID = 1 << 3,
+    IR_SAMPLE = 1 << 4,
+    IR_PATCH = 1 << 5,
+    IR_PER_PRIMITIVE = 1 << 6,
+    IR_READONLY = 1 << 7,
+    IR_WRITEONLY = 1 << 8,
+    IR_COHERENT = 1 << 9,
+    IR_VOLATILE = 1 << 10,
+    IR_RESTRICT = 1 << 11,
+    IR_BINDLESS = 1 << 12,
+    IR_BOUND = 1 << 13,
+    IR_PUSH_CONSTANT = 1 << 14,
+    IR_ANONYMOUS = 1 << 15, /* a block with no instance name: hosts know its members bare */
+    IR_HIGHP = 1 << 16,
+    IR_MEDIUMP = 1 << 17,
+    IR_LOWP = 1 << 18,
+};
+
+/* Qualifiers that carry a number. */
+typedef enum ir_layout {
+    IR_LAYOUT_SET,
+    IR_LAYOUT_BINDING,
+    IR_LAYOUT_LOCATION,
+    IR_LAYOUT_COMPONENT,
+    IR_LAYOUT_OFFSET, /* an atomic counter's */
+    IR_LAYOUT_FORMAT, /* an image's, as Mesa 22 numbers them; see gll_ir_image_format */
+    IR_LAYOUT_STREAM, /* with IR_STREAM_BY_COMPONENT, two bits for each of four components */
+    IR_LAYOUT_COUNT
+} ir_layout;
+
+enum { IR_ABSENT = -1, IR_STREAM_BY_COMPONENT = 1 << 8 };
+
+/* What few variables have. ir_var_extras reads it and gll_ir_edit_extras changes it. */
+typedef struct ir_var_extra {
+    int32_t layout[IR_LAYOUT_COUNT]; /* IR_ABSENT unless given */
+    gll_interpolation interpolation;
+    const char *image_format;     /* as GLSL spells it ("rgba8"), or null */
+    ir_value *initializer;        /* a constant: a uniform's default, or a variable's first value */
+    ir_value *constant_value;     /* a constant that Mesa noted; kept, but it means nothing */
+    const ir_type *declared_type; /* set by a pass that retypes it, for the host's sake */
+} ir_var_extra;
+
+struct gll_var {
+    const char *name; /* need not be unique, and may be any text */
+    const ir_type *type;
+    ir_var_extra *extra;
+    uint32_t id; /* below the shader's var_count, for side tables */
+    uint32_t qualifiers;
+    gll_location at;
+    uint8_t mode;
+    bool numbered;     /* always printed as name@N */
+    bool out_of_scope; /* scratch for share.c */
+    bool declared;     /* scratch for the public builder */
+};
+
+extern const ir_var_extra gll_ir_no_extras;
+
+static inline const ir_var_extra *ir_var_extras(const ir_var *var)
+{
+    return var->extra ? var->extra : &gll_ir_no_extras;
+}
+
+ir_var_extra *gll_ir_edit_extras(ir_shader *shader, ir_var *var);
+
+/* Whether other invocations may see or change it. */
+static inline bool ir_is_memory(const ir_var *var)
+{
+    return var->mode == IR_MODE_STORAGE || var->mode == IR_MODE_SHARED;
+}
+
+/* ---- Values ---- */
+
+typedef enum ir_value_kind {
+    IR_CONSTANT,   /* bits */
+    IR_VAR_REF,    /* var */
+    IR_ARRAY_REF,  /* src: an array, a matrix or a vector; an index */
+    IR_RECORD_REF, /* src: a struct. `member` indexes its type's, and `name` names it */
+    IR_SWIZZLE,    /* src: a scalar or a vector. See ir_swizzle_component */
+    IR_EXPRESSION, /* op, src */
+    IR_TEXTURE,    /* texture_op; src by ir_texture_operand, null where absent */
+} ir_value_kind;
+
+typedef enum ir_texture_op {
+    IR_TEXTURE_TEX,
+    IR_TEXTURE_TXB,
+    IR_TEXTURE_TXL,
+    IR_TEXTURE_TXD,
+    IR_TEXTURE_TXF,
+    IR_TEXTURE_TXF_MS,
+    IR_TEXTURE_TG4,
+    IR_TEXTURE_LOD,
+    IR_TEXTURE_TXS,
+    IR_TEXTURE_QUERY_LEVELS,
+    IR_TEXTURE_SAMPLES,
+    IR_TEXTURE_SAMPLES_IDENTICAL,
+    IR_TEXTURE_OP_COUNT
+} ir_texture_op;
+
+typedef enum ir_texture_operand {
+    IR_TEXTURE_SAMPLER,
+    IR_TEXTURE_COORDINATE,
+    IR_TEXTURE_OFFSET,
+    IR_TEXTURE_PROJECTOR,
+    IR_TEXTURE_COMPARATOR,
+    IR_TEXTURE_CLAMP,
+    IR_TEXTURE_LEVEL, /* by the op: the bias, level, sample, component or x gradient */
+    IR_TEXTURE_GRADIENT_Y,
+    IR_TEXTURE_OPERAND_COUNT
+} ir_texture_operand;
+
+enum {
+    IR_VALUE_SPARSE = 1 << 0,  /* a texture operation that also reports residency */
+    IR_VALUE_NAMED = 1 << 1,   /* see ir_named */
+    IR_VALUE_PRECISE = 1 << 2, /* see ir_precise */
+    IR_VALUE_SEEN = 1 << 3,    /* scratch for share.c, as are the next two */
+    IR_VALUE_SHARED = 1 << 4,
+    IR_VALUE_PLACED = 1 << 5,
+};
+
+/* Operands follow their node. `__extension__` lets C++ tests include this header. */
+struct gll_value {
+    const ir_type *type;
+    union {
+        /* A component in each word, arrays and structs flattened, matrices by column. Floats are
+         * their bits, bools 0 or 1, and signed integers are sign-extended. Never changed. */
+        const uint64_t *bits;
+        ir_var *var;
+        const char *name; /* a record_ref's member; for other kinds, see ir_named */
+    };
+    gll_location at;
+    union {
+        uint32_t op;         /* an ir_op */
+        uint32_t texture_op; /* an ir_texture_op */
+        uint32_t member;
+        uint32_t swizzle; /* two bits for each component, the first lowest */
+    };
+    uint16_t height; /* 1 for a leaf */
+    uint8_t kind;
+    uint8_t flags;
+    uint8_t count; /* of src */
+    __extension__ ir_value *src[];
+};
+
+static inline unsigned ir_swizzle_component(const ir_value *swizzle, unsigned index)
+{
+    return (swizzle->swizzle >> (2 * index)) & 3;
+}
+
+static inline bool ir_is_constant(const ir_value *value)
+{
+    return value->kind == IR_CONSTANT;
+}
+
+static inline bool ir_is_op(const ir_value *value, ir_op op)
+{
+    return value->kind == IR_EXPRESSION && value->op == op;
+}
+
+/* A constant's component; a scalar stands for every one. */
+static inline uint64_t ir_constant_bits(const ir_value *constant, unsigned index)
+{
+    return constant->bits[constant->type->components == 1 ? 0 : index];
+}
+
+/* The variable that a chain of array_ref and record_ref starts at, or null if it is no such. */
+static inline ir_var *ir_root_var(const ir_value *value)
+{
+    while (value->kind == IR_ARRAY_REF || value->kind == IR_RECORD_REF)
+        value = value->src[0];
+    return value->kind == IR_VAR_REF ? value->var : NULL;
+}
+
+/* The scalar type that an expression works on, by which passes and targets name it: its first
+ * operand's, or for csel its second's. If that is unknown, other operands and the result tell. */
+ir_base gll_ir_operation_base(const ir_value *expression);
+
+/* The width at which add_sat or sub_sat saturates. Below the type's own, only the operands' low
+ * bits count, and the result is extended by the type's sign. */
+static inline unsigned ir_saturation_width(const ir_value *expression)
+{
+    return expression->count == 3 ? (unsigned)expression->src[2]->bits[0]
+                                  : ir_bit_width(expression->type->base);
+}
+
+/* ---- Statements ---- */
+
+typedef enum ir_stmt_kind {
+    IR_DECLARE,  /* var */
+    IR_FUNCTION, /* function; at the top level only */
+    IR_ASSIGN,   /* src: target, value. mask */
+    IR_CALL,     /* function; src: the result's target or null, then the arguments */
+    IR_IF,       /* src: condition. blocks: then, else */
+    IR_LOOP,     /* blocks: body. Repeats until a break, a return or a discard */
+    IR_BREAK,
+    IR_CONTINUE,
+    IR_RETURN,  /* src: the value, if any */
+    IR_DISCARD, /* src: a condition, if any */
+    IR_DEMOTE,
+    IR_BARRIER,
+    IR_EMIT_VERTEX,   /* src: stream */
+    IR_END_PRIMITIVE, /* src: stream */
+} ir_stmt_kind;
+
+struct gll_block {
+    ir_stmt *first;
+    ir_stmt *last;
+};
+
+/* A statement evaluates all its values, the indices in targets too, before it has any effect. */
+struct gll_stmt {
+    ir_stmt *previous;
+    ir_stmt *next;
+    union {
+        ir_var *var;
+        ir_function *function;
+        ir_block *blocks;
+    };
+    gll_location at;
+    uint8_t kind;
+    /* The components of a scalar or vector target that the value's components go to, in order.
+     * 0 for other targets, which are written whole. */
+    uint8_t mask;
+    uint8_t count; /* of src */
+    bool placed;   /* it is in a block */
+    __extension__ ir_value *src[];
+};
+
+static inline unsigned ir_block_count(const ir_stmt *stmt)
+{
+    return stmt->kind == IR_IF ? 2 : stmt->kind == IR_LOOP;
+}
+
+/* Whether src[index] names a place, not a value: a target, an out argument, an atomic's operand. */
+bool gll_ir_is_place(const ir_stmt *stmt, unsigned index);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define ir_for_each_stmt(stmt, block) for (ir_stmt *stmt = (block)->first; stmt; stmt = stmt->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Plain list operations; a null `before` means the end. New nodes go through share.h instead. */
+void gll_ir_link(ir_block *block, ir_stmt *before, ir_stmt *stmt);
+void gll_ir_unlink(ir_block *block, ir_stmt *stmt);
+
+/* ---- Functions ---- */
+
+typedef enum ir_intrinsic {
+    IR_NOT_INTRINSIC,
+#define IR_INTRINSIC(name, ...) IR_INTRINSIC_##name,
+#include "ir/intrinsics.def"
+#undef IR_INTRINSIC
+    IR_INTRINSIC_COUNT
+} ir_intrinsic;
+
+typedef enum ir_intrinsic_family {
+    IR_FAMILY_NONE,
+    IR_FAMILY_ATOMIC,
+    IR_FAMILY_IMAGE,
+    IR_FAMILY_FENCE,
+    IR_FAMILY_SUBGROUP,
+    IR_FAMILY_OTHER,
+} ir_intrinsic_family;
+
+typedef struct ir_intrinsic_info {
+    const char *name; /* with its prefix */
+    uint8_t fewest_arguments;
+    uint8_t most_arguments;
+    ir_intrinsic_family family;
+} ir_intrinsic_info;
+
+extern const ir_intrinsic_info gll_ir_intrinsics[IR_INTRINSIC_COUNT];
+
+enum { IR_MAX_ARGUMENTS = 254 };
+
+/* One signature. An intrinsic has only a name and its enum, and stands in no block. */
+struct gll_function {
+    const char *name;
+    const ir_type *result_type;
+    UTIL_ARRAY(ir_var *) parameters;
+    ir_block body; /* empty in a prototype: calls to it are kept, and cannot be run */
+    uint32_t id;   /* below the shader's function_count, for side tables */
+    gll_location at;
+    ir_intrinsic intrinsic;
+    bool is_subroutine_type;
+};
+
+/* ---- Shaders ---- */
+
+struct gll_shader {
+    gll_job *job;
+    util_arena *arena; /* the job's */
+
+    /* Declarations, functions, and the initialisers of globals, which run before main. A global or
+     * a function may be used above its declaration. */
+    ir_block body;
+
+    gll_stage stage;
+    uint32_t group_size[3]; /* zeros if the shader states none */
+    const char *origin;     /* "shader" or "program" for one from a Mesa log, else null */
+    uint32_t origin_number;
+
+    uint32_t var_count;
+    uint32_t function_count;
+    bool has_structs;
+
+    /* What may be present: building a node sets its bits, and only a pass that removes all of a
+     * kind clears them. So passes with nothing to do cost nothing. */
+    ir_type_set operations[IR_OP_COUNT]; /* by gll_ir_operation_base */
+    ir_type_set scalar_types;            /* in any variable, constant or result */
+
+    gll_error first_error; /* of the public builder, where it sticks */
+};
+
+/* An empty shader in the job's arena. The public one owns its job; internal ones may share one. */
+ir_shader *gll_ir_shader_create(gll_job *job);
+
+/* A deep copy, locations included, in the job's arena. */
+ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader);
+
+/* The function `main` that has a body, or else one that has none, or null. */
+ir_function *gll_ir_find_main(const ir_shader *shader);
+
+/* Fails in `job` unless the shader is a well-typed tree within the limits, with every variable
+ * and function declared, and no recursion. */
+void gll_ir_validate(gll_job *job, const ir_shader *shader);
+
+/* Fails in `job` on recursion, or if nesting through calls passes the limit. Part of validation. */
+void gll_ir_check_calls(gll_job *job, const ir_shader *shader);
+
+/* An image's format as GLSL spells it, from either qualifier; null if it has none. */
+const char *gll_ir_image_format(const ir_var *var);
+
+#endif

@@ -1,0 +1,62 @@
+/* Memory. An arena bumps small objects out of chunks and frees them all at once. Running out of
+ * memory, or past the job's cap, unwinds. */
+#ifndef GLL_UTIL_ARENA_H
+#define GLL_UTIL_ARENA_H
+
+#include <stddef.h>
+#include <string.h>
+
+struct gll_job;
+
+typedef struct util_arena {
+    char *cursor; /* the free, zeroed part of the newest chunk */
+    char *end;
+    struct gll_job *job;
+    size_t bytes_held;
+} util_arena;
+
+enum { UTIL_ALIGNMENT = 8 };
+
+/* A child arena, which goes with its parent unless it is destroyed earlier. */
+util_arena *gll_arena_create(util_arena *parent);
+void gll_arena_destroy(util_arena *arena);
+
+/* Calls `release(resource)` when the arena goes. If this call unwinds, it has released it. */
+void gll_arena_on_destroy(util_arena *arena, void (*release)(void *), void *resource);
+
+void *gll_arena_allocate_slowly(util_arena *arena, size_t size);
+
+/* Zeroed memory, never null. */
+static inline void *util_allocate(util_arena *arena, size_t size)
+{
+    if (size >= (size_t)(arena->end - arena->cursor))
+        return gll_arena_allocate_slowly(arena, size);
+    void *memory = arena->cursor;
+    arena->cursor += (size + UTIL_ALIGNMENT - 1) & ~(size_t)(UTIL_ALIGNMENT - 1);
+    return memory;
+}
+
+#define UTIL_NEW(arena, type) ((type *)util_allocate(arena, sizeof(type)))
+#define UTIL_NEW_ARRAY(arena, type, count)                                                         \
+    ((type *)util_allocate(arena, sizeof(type) * (size_t)(count)))
+
+static inline void *util_duplicate(util_arena *arena, const void *bytes, size_t size)
+{
+    void *copy = util_allocate(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+/* Enlarges memory that this function gave, or null. It may move; the new part is not zeroed. */
+void *gll_arena_grow(util_arena *arena, void *memory, size_t old_size, size_t new_size);
+
+/* A terminated copy of `length` bytes. */
+char *gll_arena_string(util_arena *arena, const char *text, size_t length);
+__attribute__((format(printf, 2, 3))) char *gll_arena_format(util_arena *arena, const char *format,
+                                                             ...);
+
+/* For job.c, which cannot unwind yet: these return null when out of memory. */
+void *gll_arena_create_root(size_t size);
+void gll_arena_destroy_root(void *root);
+util_arena *gll_arena_try_create(struct gll_job *job, util_arena *parent);
+
+#endif

@@ -1,0 +1,62 @@
+/* Open addressing with linear probing, at most half full. */
+#include "util/map.h"
+
+#include "util/bits.h"
+
+typedef struct util_map_entry {
+    const void *key; /* null in a free entry */
+    void *value;
+    uint32_t length;
+    uint32_t hash;
+} util_map_entry;
+
+/* FNV-1a, with the well-mixed high half folded into the low one. */
+static uint32_t hash_bytes(const unsigned char *bytes, size_t length)
+{
+    uint64_t hash = 0xcbf29ce484222325u;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ bytes[i]) * 0x100000001b3u;
+    return (uint32_t)(hash ^ (hash >> 32));
+}
+
+static util_map_entry *probe(const util_map *map, const void *key, size_t length, uint32_t hash)
+{
+    for (uint32_t i = hash;; i++) {
+        util_map_entry *entry = &map->entries[i & (map->capacity - 1)];
+        if (!entry->key)
+            return entry;
+        if (entry->hash == hash && entry->length == length && !memcmp(entry->key, key, length))
+            return entry;
+    }
+}
+
+static void enlarge(util_arena *arena, util_map *map)
+{
+    util_map old = *map;
+    uint32_t capacity = UTIL_MAX(old.capacity * 2, 16);
+    map->entries = UTIL_NEW_ARRAY(arena, util_map_entry, capacity);
+    map->capacity = capacity;
+    for (uint32_t i = 0; i < old.capacity; i++) {
+        const util_map_entry *entry = &old.entries[i];
+        if (entry->key)
+            *probe(map, entry->key, entry->length, entry->hash) = *entry;
+    }
+}
+
+void *gll_map_find(const util_map *map, const void *key, size_t length)
+{
+    return map->count ? probe(map, key, length, hash_bytes(key, length))->value : NULL;
+}
+
+void **gll_map_slot(util_arena *arena, util_map *map, const void *key, size_t length)
+{
+    if (map->count * 2 >= map->capacity)
+        enlarge(arena, map);
+    uint32_t hash = hash_bytes(key, length);
+    util_map_entry *entry = probe(map, key, length, hash);
+    if (!entry->key) {
+        *entry = (util_map_entry){.key = key, .length = (uint32_t)length, .hash = hash};
+        map->count++;
+    }
+    return &entry->value;
+}

@@ -1,0 +1,9 @@
+core_sources += files(
+  'arena.c',
+  'array.c',
+  'job.c',
+  'map.c',
+  'nearest.c',
+  'number.c',
+  'text.c',
+)

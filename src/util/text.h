@@ -1,0 +1,52 @@
+/* Output, text or binary, streamed to a callback or gathered in an arena. */
+#ifndef GLL_UTIL_TEXT_H
+#define GLL_UTIL_TEXT_H
+
+#include "glsl-lower/base.h"
+#include "util/arena.h"
+
+/* `(util_text){.arena = arena}` gathers all in `bytes`. With `write` set too, it streams. */
+typedef struct util_text {
+    util_arena *arena;
+    gll_write_fn *write;
+    void *context;
+    char *bytes;
+    size_t size;
+    size_t capacity;
+} util_text;
+
+void gll_text_make_room(util_text *text, size_t size);
+
+static inline void util_put_bytes(util_text *text, const void *bytes, size_t size)
+{
+    if (size >= text->capacity - text->size)
+        gll_text_make_room(text, size);
+    if (size)
+        memcpy(text->bytes + text->size, bytes, size);
+    text->size += size;
+}
+
+static inline void util_put(util_text *text, const char *string)
+{
+    util_put_bytes(text, string, strlen(string));
+}
+
+static inline void util_put_char(util_text *text, char c)
+{
+    util_put_bytes(text, &c, 1);
+}
+
+void gll_text_unsigned(util_text *text, uint64_t value);
+void gll_text_signed(util_text *text, int64_t value);
+
+/* Not for floats, which printf writes by the locale: see number.h. */
+__attribute__((format(printf, 2, 3))) void gll_text_format(util_text *text, const char *format,
+                                                           ...);
+
+/* Hands the rest of a stream to its callback. */
+void gll_text_flush(util_text *text);
+
+/* What has been gathered, terminated. */
+const char *gll_text_string(util_text *text);
+
+#endif
