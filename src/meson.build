@@ -24,3 +24,8 @@ core_internals = declare_dependency(
   include_directories: private_includes,
   dependencies: [libm, talloc],
 )
+
+subdir('glsl/adapters')
+subdir('backend/amdgpu/sim')
+subdir('layer')
+subdir('cli')

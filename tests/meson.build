@@ -18,3 +18,12 @@ test_arguments = [
 
 subdir('support')
 subdir('unit')
+subdir('differential')
+subdir('golden')
+subdir('prove')
+subdir('prove/rules')
+subdir('conformance')
+subdir('conformance/spirv')
+subdir('conformance/amdgpu')
+subdir('conformance/drivers')
+subdir('fuzz')

@@ -1,2 +1,4 @@
 core_sources += files(
 )
+subdir('interface')
+subdir('interpret')

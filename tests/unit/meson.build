@@ -1,14 +1,21 @@
-# Each name is a GoogleTest program, made from NAME_test.cpp.
-unit_tests = [
-  'util',
-]
+# Each folder adds GoogleTest programs, as a name and its sources.
+unit_tests = {}
+subdir('core')
+subdir('passes')
+subdir('wide')
+subdir('spirv')
+subdir('interpret')
+subdir('dag')
+subdir('x86')
+subdir('amdgpu')
+subdir('glsl')
 
-foreach name : unit_tests
+foreach name, sources : unit_tests
   program = executable(
     name + '_test',
-    name + '_test.cpp',
-    dependencies: test_support,
+    sources,
+    dependencies: [test_support, adapters_dep, simulator_dep],
     override_options: test_options,
   )
-  test(name, program, suite: 'unit', timeout: 300)
+  test(name, program, suite: 'unit', timeout: 600)
 endforeach

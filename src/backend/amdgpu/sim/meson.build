@@ -1,0 +1,1 @@
+simulator_dep = dependency('', required: false)

@@ -1,0 +1,1 @@
+adapters_dep = dependency('', required: false)

@@ -1,0 +1,1 @@
+unit_tests += {'core': files('util_test.cpp')}
