@@ -1,2 +1,4 @@
 core_sources += files(
+  'elf.c',
+  'mir.c',
 )
