@@ -1,2 +1,4 @@
 core_sources += files(
+  'match.c',
+  'ops.c',
 )

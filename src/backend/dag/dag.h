@@ -1,0 +1,175 @@
+/* The scheduled DAG: what a target selects instructions from.
+ *
+ * A program is an array of scalar SSA nodes in the order in which they run, for one vector of
+ * lanes, each lane an invocation. Operands come before their users, except along a loop's back
+ * edge. Nothing in it is dead. Every lane computes every value: only stores and atomics are masked.
+ *
+ * Constants and undefined values come first, and are meant to be made where they are used.
+ *
+ * Control is structured, and each branch's condition is DAG_SCALAR:
+ *
+ *     if c; ...; else; ...; end_if; phi(then's, else's) ...
+ *     loop; phi(entry's, back edge's) ...; HEAD; break_if c; BODY; end_loop
+ *
+ * The `else` is always there, though its arm may be empty. A loop has exactly one break_if, at its
+ * own level, so its phis and HEAD's values dominate what follows it, and are used there directly.
+ */
+#ifndef GLL_BACKEND_DAG_DAG_H
+#define GLL_BACKEND_DAG_DAG_H
+
+#include "ir/interface.h"
+#include "util/text.h"
+
+typedef enum dag_op {
+#define DAG_OP(name, ...) DAG_##name,
+#include "backend/dag/ops.def"
+#undef DAG_OP
+    DAG_OP_COUNT
+} dag_op;
+
+typedef enum dag_type { DAG_VOID, DAG_BOOL, DAG_WORD, DAG_DOUBLE, DAG_ANY } dag_type;
+
+enum {
+    DAG_OP_PURE = 1 << 0,     /* its value follows from its operands' */
+    DAG_OP_COMMUTES = 1 << 1, /* in its first two operands; a constant stands second */
+    DAG_OP_OPTIONAL = 1 << 2,
+    DAG_OP_EFFECT = 1 << 3,
+    DAG_OP_INTERNAL = 1 << 4,
+    DAG_OP_CHOOSES = 1 << 5,
+    DAG_OP_SCALES = 1 << 6,
+};
+
+typedef struct dag_op_info {
+    const char *name;
+    uint8_t operand_count;
+    uint8_t result_type;
+    uint8_t operand_type;
+    uint8_t flags;
+} dag_op_info;
+
+extern const dag_op_info gll_dag_ops[DAG_OP_COUNT];
+
+/* An index into the nodes. Node 0 is a placeholder, so 0 means none. */
+typedef uint32_t dag_ref;
+
+typedef enum dag_space {
+    /* The target checks each word's bounds: outside, a read gives zero and a write is dropped. */
+    DAG_READ_ONLY, /* the buffer of `slot`, which the shader never writes */
+    DAG_BUFFER,    /* the buffer of `slot` */
+    DAG_SHARED,    /* the interface's shared_bytes */
+    /* Whole aligned words, and in bounds in every lane. */
+    DAG_PRIVATE, /* each lane's own private_bytes, which need no clearing */
+    DAG_TABLE,   /* the program's constant table */
+    DAG_SPACE_COUNT
+} dag_space;
+
+typedef enum dag_atomic_kind {
+    DAG_ATOMIC_ADD,
+    DAG_ATOMIC_AND,
+    DAG_ATOMIC_OR,
+    DAG_ATOMIC_XOR,
+    DAG_ATOMIC_IMIN,
+    DAG_ATOMIC_IMAX,
+    DAG_ATOMIC_UMIN,
+    DAG_ATOMIC_UMAX,
+    DAG_ATOMIC_EXCHANGE,
+    DAG_ATOMIC_COMPARE_SWAP,
+} dag_atomic_kind;
+
+/* A lane's byte address is src[0] + offset + lane_stride * lane, modulo 2^32.
+ *
+ * lane_stride is 0 unless the target asks for `strided` addresses and src[0] is DAG_SCALAR. It lies
+ * within +-2^16. A DAG_SCALAR address is never broadcast. Lanes whose values go unused may load
+ * from anywhere. Where several lanes store to one address, the highest should win. */
+typedef struct dag_access {
+    uint32_t offset;
+    int32_t lane_stride;
+    uint32_t slot;
+    uint8_t space;
+    uint8_t bytes;  /* 1 or 2 (loads extend with zeros), 4; or 8, 12 or 16 if wide or a group */
+    uint8_t atomic; /* a dag_atomic_kind */
+    uint8_t parts;  /* of a load_wide: a bit for each word that is used. Its parts follow it */
+} dag_access;
+
+/* The lanes of a saturating operation. */
+typedef enum dag_saturation {
+    DAG_SATURATE_32 = 1,
+    DAG_SATURATE_16 = 2,   /* the low halves; nothing reads the result's upper half */
+    DAG_SATURATE_PAIR = 4, /* both halves */
+} dag_saturation;
+
+enum {
+    DAG_UNIFORM = 1 << 0, /* the same in every lane */
+    /* Uniform, and computed by the scalar unit. Its operands are DAG_SCALAR too, except those of
+     * `any` and `first_lane`. Constants and undefined values are, and serve either unit. */
+    DAG_SCALAR = 1 << 1,
+    DAG_LOOSE = 1 << 2, /* a float operation that GLL_RELAXED lets be approximate */
+};
+
+enum { DAG_MAX_OPERANDS = 4 };
+
+typedef struct dag_node {
+    uint8_t op;
+    uint8_t type;
+    uint8_t flags;
+    uint8_t count; /* of src */
+    uint32_t uses;
+    dag_ref src[DAG_MAX_OPERANDS];
+    uint32_t possible; /* of a word: the bits that may be set */
+    uint32_t maximum;  /* of a word, as unsigned */
+    union {
+        uint64_t bits; /* a constant's; a bool's are 0 or 1 */
+        uint32_t component;
+        dag_access access;
+        /* Links an imul and a high multiply, or an iadd and a carry, of the same operands, when
+         * they stand next to each other. Otherwise 0. */
+        dag_ref partner;
+    };
+} dag_node;
+
+typedef struct dag_target {
+    uint32_t lanes;
+    uint32_t registers;        /* vector registers, to guide unrolling and hoisting */
+    bool has[DAG_OP_COUNT];    /* the OPTIONAL operations that it selects */
+    bool scalar[DAG_OP_COUNT]; /* the PURE ones that its scalar unit has, never on doubles */
+    uint8_t scalar_spaces;     /* a bit for each space that the scalar unit loads words from */
+    uint8_t saturates[2];      /* the dag_saturations that it has, unsigned and then signed */
+    uint8_t skip_cost;         /* an arm of this many operations is worth a branch around it */
+
+    /* The launch gives local_id, keeps absent lanes out of `any` and of memory, and counts the loop
+     * budget. Otherwise the program does all that itself, from lane, first_index and so on. */
+    bool hardware_launch;
+    uint32_t most_invocations; /* along one axis, if the launch has such a limit; else 0 */
+
+    bool strided; /* it wants dag_access's lane_stride */
+    bool tables;  /* it has DAG_TABLE */
+    /* A scalar word reaches the vector unit, phis included, only through `broadcast`. A scalar
+     * bool always does. Constants never do. */
+    bool broadcasts_words;
+} dag_target;
+
+typedef struct dag_program {
+    const dag_node *nodes;
+    uint32_t count; /* the placeholder included */
+    const ir_interface *interface;
+    uint32_t private_bytes;
+    const uint32_t *table;
+    uint32_t table_words;
+    bool relaxed; /* subnormals may be flushed */
+} dag_program;
+
+/* Translates, optimises and schedules a shader, in `arena`. Takes GLL_RELAXED in `flags`. */
+dag_program gll_dag_compile(const ir_shader *shader, const ir_interface *interface,
+                            const dag_target *target, uint32_t flags, util_arena *arena);
+
+void gll_dag_print(util_text *out, const dag_program *program);
+
+/* The value of a PURE operation. */
+uint64_t gll_dag_evaluate(dag_op op, const uint64_t operands[3]);
+
+static inline bool dag_is_scalar(const dag_node *node)
+{
+    return node->flags & DAG_SCALAR;
+}
+
+#endif
