@@ -1,1 +1,52 @@
 adapters_dep = dependency('', required: false)
+
+adapters_wanted = get_option('adapters')
+if not add_languages('cpp', required: adapters_wanted, native: false)
+  subdir_done()
+endif
+adapter_libraries = [
+  dependency('spirv', required: adapters_wanted),
+  dependency('glslang', required: adapters_wanted),
+  meson.get_compiler('cpp').find_library(
+    'glslang-default-resource-limits',
+    required: adapters_wanted,
+  ),
+  dependency('spirv-cross-c-shared', required: adapters_wanted),
+]
+foreach library : adapter_libraries
+  if not library.found()
+    subdir_done()
+  endif
+endforeach
+
+# The core hides its utilities, so this library takes its own copy of them.
+adapter_utilities = files(
+  '../../util/arena.c',
+  '../../util/array.c',
+  '../../util/job.c',
+  '../../util/map.c',
+  '../../util/number.c',
+  '../../util/text.c',
+  '../polyfill/scan.c',
+)
+
+adapters = shared_library(
+  'glsl-lower-adapters',
+  'compile.c',
+  'files.c',
+  'glslang.cpp',
+  'legacy.c',
+  'legacy_words.c',
+  'log.c',
+  adapter_utilities,
+  include_directories: private_includes,
+  dependencies: [glsl_lower_dep, libm, talloc, adapter_libraries],
+  gnu_symbol_visibility: 'inlineshidden',
+  # Without the script, glslang's archives and C++'s templates would be exported too.
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_depends: 'exports.map',
+  version: meson.project_version(),
+  install: true,
+)
+
+adapters_dep = declare_dependency(link_with: adapters, dependencies: glsl_lower_dep)

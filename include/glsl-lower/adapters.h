@@ -1,0 +1,54 @@
+/* GLSL in and out, through glslang and SPIRV-Cross. Link with libglsl-lower-adapters.
+ *
+ * Unlike the core, this library reads files (for #include), and glslang keeps its tables of
+ * built-ins for the life of the process. Calls may run at once. They need a stack of
+ * GLL_ADAPTERS_STACK_SIZE.
+ */
+#ifndef GLSL_LOWER_ADAPTERS_H
+#define GLSL_LOWER_ADAPTERS_H
+
+#include "shader.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define GLL_ADAPTERS_STACK_SIZE ((size_t)8 << 20)
+
+typedef struct gll_glsl_source {
+    const char *text; /* need not be terminated */
+    size_t size;
+    const char *file; /* for errors, and to find #include "..." beside it; may be null */
+} gll_glsl_source;
+
+enum {
+    /* Emit OpLine, so that errors from later steps carry the GLSL's file and line. */
+    GLL_GLSL_LINES = 1 << 0,
+    /* Use Vulkan's rules, as a shader gets anyway if it has something that only Vulkan has. */
+    GLL_GLSL_VULKAN = 1 << 1,
+};
+
+typedef struct gll_glsl_input {
+    size_t size;
+    const gll_glsl_source *sources; /* linked together, as a program's shaders of one stage are */
+    size_t source_count;
+    gll_stage stage;
+    uint32_t flags;                 /* GLL_GLSL_LINES, GLL_GLSL_VULKAN */
+    const char *const *definitions; /* "NAME" or "NAME=VALUE", as after -D */
+    size_t definition_count;
+    const char *const *include_folders;
+    size_t include_folder_count;
+} gll_glsl_input;
+
+/* Compiles GLSL as a driver takes it: versions 110 to 460 and ES, with loose uniforms and the
+ * legacy names. Those, such as gl_Vertex and gl_FragColor, become ordinary variables of the same
+ * names. Missing locations and bindings are assigned for this stage alone, so match stages by name.
+ * `write` is called only on success. */
+GLL_API gll_status gll_glsl_to_spirv(const gll_glsl_input *input, gll_write_fn *write,
+                                     void *context, gll_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

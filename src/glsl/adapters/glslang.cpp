@@ -1,0 +1,229 @@
+// Calls glslang, whose own C interface has no include callbacks and no file names in errors.
+#include "glsl/adapters/glslang.h"
+
+#include <glslang/MachineIndependent/iomapper.h>
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <list>
+
+namespace
+{
+
+constexpr int default_version = 110;
+
+class Includer : public glslang::TShader::Includer
+{
+  public:
+    explicit Includer(const glslang_request &request) : request_(request)
+    {
+    }
+
+    IncludeResult *includeLocal(const char *header, const char *includer, size_t depth) override
+    {
+        const glslang_file *file = request_.include
+                                       ? request_.include(request_.context, header, includer, depth)
+                                       : nullptr;
+        if (!file)
+            return nullptr;
+        return new IncludeResult(file->name, file->text, std::strlen(file->text), nullptr);
+    }
+
+    IncludeResult *includeSystem(const char *header, const char *, size_t depth) override
+    {
+        return includeLocal(header, nullptr, depth);
+    }
+
+    void releaseInclude(IncludeResult *result) override
+    {
+        delete result;
+    }
+
+  private:
+    const glslang_request &request_;
+};
+
+// glslang's passes recurse on its tree with no limit, so this one goes first and stops in time.
+class DepthCheck : public glslang::TIntermTraverser
+{
+  public:
+    const TIntermNode *too_deep = nullptr;
+
+  private:
+    bool enter(const TIntermNode *node)
+    {
+        if (depth > GLL_MAX_NESTING && !too_deep && node->getLoc().line > 0)
+            too_deep = node;
+        return !too_deep;
+    }
+
+    bool visitAggregate(glslang::TVisit, glslang::TIntermAggregate *node) override
+    {
+        return enter(node);
+    }
+
+    bool visitBinary(glslang::TVisit, glslang::TIntermBinary *node) override
+    {
+        return enter(node);
+    }
+
+    bool visitUnary(glslang::TVisit, glslang::TIntermUnary *node) override
+    {
+        return enter(node);
+    }
+
+    bool visitSelection(glslang::TVisit, glslang::TIntermSelection *node) override
+    {
+        return enter(node);
+    }
+
+    bool visitLoop(glslang::TVisit, glslang::TIntermLoop *node) override
+    {
+        return enter(node);
+    }
+};
+
+EShLanguage language_of(gll_stage stage)
+{
+    switch (stage) {
+    case GLL_STAGE_VERTEX: return EShLangVertex;
+    case GLL_STAGE_TESS_CONTROL: return EShLangTessControl;
+    case GLL_STAGE_TESS_EVALUATION: return EShLangTessEvaluation;
+    case GLL_STAGE_GEOMETRY: return EShLangGeometry;
+    case GLL_STAGE_FRAGMENT: return EShLangFragment;
+    default: return EShLangCompute;
+    }
+}
+
+EShMessages rules_of(const glslang_request &request)
+{
+    unsigned rules = EShMsgSuppressWarnings;
+    if (request.task != GLSLANG_CHECK)
+        rules |= EShMsgSpvRules | (request.vulkan ? EShMsgVulkanRules : 0U);
+    return static_cast<EShMessages>(rules);
+}
+
+void configure(glslang::TShader &shader, const glslang_request &request, size_t index)
+{
+    using namespace glslang;
+    shader.setStrings(request.texts + index, 1);
+    if (request.task == GLSLANG_CHECK)
+        return;
+    EShClient client = request.vulkan ? EShClientVulkan : EShClientOpenGL;
+    shader.setPreamble(request.preamble);
+    shader.setEnvInput(EShSourceGlsl, shader.getStage(), client, 100);
+    shader.setEnvClient(client, request.vulkan ? EShTargetVulkan_1_1 : EShTargetOpenGL_450);
+    shader.setEnvTarget(EShTargetSpv, request.spirv_1_3 ? EShTargetSpv_1_3 : EShTargetSpv_1_0);
+    shader.setAutoMapBindings(true);
+    shader.setAutoMapLocations(true);
+}
+
+gll_status preprocess(const glslang_request &request, std::string &output)
+{
+    glslang::TShader shader(language_of(request.stage));
+    Includer includer(request);
+    configure(shader, request, 0);
+    if (shader.preprocess(GetDefaultResources(), default_version, ENoProfile, false, false,
+                          rules_of(request), &output, includer))
+        return GLL_OK;
+    output = shader.getInfoLog();
+    return GLL_ERROR_INVALID;
+}
+
+gll_status parse(glslang::TShader &shader, const glslang_request &request, std::string &log)
+{
+    if (!shader.parse(GetDefaultResources(), default_version, false, rules_of(request))) {
+        log = shader.getInfoLog();
+        return GLL_ERROR_INVALID;
+    }
+    DepthCheck check;
+    if (TIntermNode *root = shader.getIntermediate()->getTreeRoot())
+        root->traverse(&check);
+    if (!check.too_deep)
+        return GLL_OK;
+    const glslang::TSourceLoc &place = check.too_deep->getLoc();
+    log = "ERROR: " + place.getStringNameOrNum(false) + ":" + std::to_string(place.line) +
+          ": the code nests more than " + std::to_string(GLL_MAX_NESTING) + " levels deep";
+    return GLL_ERROR_LIMIT;
+}
+
+// Unlike the default resolver, this one steps around the numbers that the shader gives.
+bool assign_locations(glslang::TProgram &program, const glslang::TIntermediate &linked)
+{
+    glslang::TDefaultGlslIoResolver resolver(linked);
+    glslang::TGlslIoMapper mapper;
+    return program.mapIO(&resolver, &mapper);
+}
+
+gll_status write_spirv(const glslang::TIntermediate &linked, bool emit_lines, std::string &output)
+{
+    std::vector<unsigned> words;
+    spv::SpvBuildLogger logger;
+    glslang::SpvOptions options;
+    options.generateDebugInfo = emit_lines;
+    glslang::GlslangToSpv(linked, words, &logger, &options);
+    output = logger.getAllMessages();
+    if (output.find("Missing functionality") != std::string::npos)
+        return GLL_ERROR_UNSUPPORTED;
+    output.assign(reinterpret_cast<const char *>(words.data()), words.size() * sizeof words[0]);
+    return GLL_OK;
+}
+
+gll_status compile(const glslang_request &request, std::string &output)
+{
+    EShLanguage language = language_of(request.stage);
+    std::list<glslang::TShader> shaders;
+    glslang::TProgram program; // points into the shaders, so it is destroyed first
+    for (size_t i = 0; i < request.text_count; i++) {
+        glslang::TShader &shader = shaders.emplace_back(language);
+        configure(shader, request, i);
+        if (gll_status status = parse(shader, request, output))
+            return status;
+        program.addShader(&shader);
+    }
+    if (!program.link(rules_of(request)) ||
+        (request.assign_locations &&
+         !assign_locations(program, *program.getIntermediate(language)))) {
+        output = program.getInfoLog();
+        return GLL_ERROR_INVALID;
+    }
+    if (request.task == GLSLANG_CHECK)
+        return GLL_OK;
+    return write_spirv(*program.getIntermediate(language), request.emit_lines, output);
+}
+
+struct Process {
+    Process()
+    {
+        glslang::InitializeProcess();
+    }
+
+    ~Process()
+    {
+        glslang::FinalizeProcess();
+    }
+};
+
+} // namespace
+
+gll_status gll_glslang_run(const glslang_request *request, char **output, size_t *size)
+{
+    *output = nullptr;
+    try {
+        static const Process process;
+        std::string result;
+        gll_status status = request->task == GLSLANG_PREPROCESS ? preprocess(*request, result)
+                                                                : compile(*request, result);
+        *size = result.size();
+        *output = static_cast<char *>(std::malloc(*size + 1));
+        if (!*output)
+            return GLL_ERROR_OUT_OF_MEMORY;
+        std::memcpy(*output, result.c_str(), *size + 1);
+        return status;
+    } catch (const std::exception &) {
+        return GLL_ERROR_OUT_OF_MEMORY;
+    }
+}

@@ -1,0 +1,75 @@
+/* Runs glslang from a job, and turns its log into an error. */
+#include "glsl/adapters/front_end.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+gll_status gll_front_run(gll_job *job, const glslang_request *request, char **output, size_t *size)
+{
+    gll_status status = gll_glslang_run(request, output, size);
+    if (!*output)
+        gll_fail(job, GLL_ERROR_OUT_OF_MEMORY, GLL_NOWHERE, "out of memory");
+    gll_arena_on_destroy(job->arena, free, *output);
+    return status;
+}
+
+static void remove_all(char *text, const char *unwanted)
+{
+    size_t length = strlen(unwanted);
+    for (char *found = strstr(text, unwanted); found; found = strstr(found, unwanted))
+        memmove(found, found + length, strlen(found + length) + 1);
+}
+
+void gll_front_restore_names(char *text)
+{
+    remove_all(text, FRONT_RENAMED);
+}
+
+/* Reads "file:line: " if that is how the text starts, and returns the rest. */
+static const char *read_place(const char *text, gll_error *error)
+{
+    const char *end = text + strcspn(text, "\n'");
+    for (const char *colon = text; colon < end; colon++) {
+        size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
+        if (digits > 0 && colon[digits + 1] == ':') {
+            snprintf(error->file, sizeof error->file, "%.*s", (int)(colon - text), text);
+            error->line = (uint32_t)strtoul(colon + 1, NULL, 10);
+            return colon + digits + 2;
+        }
+    }
+    return text;
+}
+
+/* glslang writes `'token' : reason detail`, where the token and the detail may be empty. */
+static void write_message(gll_error *error, const char *text)
+{
+    static const char no_token[] = "'' :";
+    text += strspn(text, " ");
+    if (strncmp(text, no_token, strlen(no_token)) == 0)
+        text += strlen(no_token);
+
+    size_t length = 0;
+    for (text += strspn(text, " "); *text; text++) {
+        if (*text == '\n' && text[1] != ' ') /* the linker indents its details */
+            break;
+        bool is_needless_space = strchr(" \n", *text) && strchr(" :\n", text[1]);
+        if (!is_needless_space && length + 1 < sizeof error->message)
+            error->message[length++] = *text;
+    }
+    error->message[length] = '\0';
+    gll_front_restore_names(error->message);
+}
+
+gll_error gll_front_read_log(gll_status status, const char *log)
+{
+    static const char label[] = "ERROR: ";
+    gll_error error = {.size = sizeof error, .status = status};
+    const char *first = strstr(log, label);
+    write_message(&error, first ? read_place(first + strlen(label), &error) : log);
+
+    if (strstr(error.message, "when generating SPIR-V"))
+        error.status = GLL_ERROR_UNSUPPORTED;
+    if (strstr(error.message, "'subroutine': not allowed"))
+        write_message(&error, "subroutines are not supported: SPIR-V has none");
+    return error;
+}
