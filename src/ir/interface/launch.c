@@ -1,0 +1,72 @@
+/* Checks a host's dispatch and fills in its defaults. */
+#include "ir/interface.h"
+
+static const gll_buffer *resolve_buffers(gll_job *job, const ir_interface *interface,
+                                         const gll_dispatch *dispatch)
+{
+    uint32_t count = interface->slots.count;
+    size_t given = dispatch->buffers ? dispatch->buffer_count : 0;
+    if (given < count)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "buffers: expected one for each of %u slots, found %zu", count, given);
+
+    gll_buffer *buffers = UTIL_NEW_ARRAY(job->scratch, gll_buffer, count);
+    for (uint32_t i = 0; i < count; i++) {
+        gll_buffer buffer = dispatch->buffers[i];
+        if (!buffer.data && buffer.size > 0)
+            gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                     "the buffer for '%s' has a size but no data", interface->slots.items[i].name);
+        buffers[i] = (gll_buffer){buffer.data, UTIL_MIN(buffer.size, (size_t)INT32_MAX)};
+    }
+    return buffers;
+}
+
+static void resolve_grid(gll_job *job, const uint32_t group_size[3], const gll_dispatch *dispatch,
+                         ir_launch *launch)
+{
+    for (unsigned axis = 0; axis < 3; axis++) {
+        launch->groups[axis] = UTIL_MAX(dispatch->groups[axis], 1u);
+        if ((uint64_t)launch->groups[axis] * group_size[axis] > UINT32_MAX)
+            gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                     "%u groups of %u along %c: the limit is %u invocations", launch->groups[axis],
+                     group_size[axis], "xyz"[axis], UINT32_MAX);
+    }
+    if (dispatch->groups[0] == 0 && dispatch->invocations > 0)
+        launch->groups[0] = (dispatch->invocations - 1) / group_size[0] + 1;
+
+    uint64_t width = (uint64_t)launch->groups[0] * group_size[0];
+    launch->invocations =
+        (uint32_t)(dispatch->invocations ? UTIL_MIN(width, dispatch->invocations) : width);
+}
+
+ir_launch gll_ir_resolve_dispatch(gll_job *job, const ir_interface *interface,
+                                  const gll_dispatch *dispatch)
+{
+    gll_dispatch given;
+    gll_sized_read(&given, sizeof given, dispatch);
+    ir_launch launch = {
+        .buffers = resolve_buffers(job, interface, &given),
+        .first_group = given.first_group,
+        .loop_budget = given.loop_budget ? given.loop_budget : GLL_DEFAULT_LOOP_BUDGET,
+    };
+    resolve_grid(job, interface->group_size, &given, &launch);
+
+    uint64_t total;
+    if (__builtin_mul_overflow((uint64_t)launch.groups[0] * launch.groups[1],
+                               (uint64_t)launch.groups[2], &total))
+        gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE, "the dispatch has 2^64 groups or more");
+    if (given.first_group > total || given.group_count > total - given.first_group)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "the range of groups ends past the %llu that the dispatch has",
+                 (unsigned long long)total);
+    launch.group_count = given.group_count ? given.group_count : total - given.first_group;
+    return launch;
+}
+
+void gll_ir_fail_loop_budget(gll_job *job, const ir_launch *launch)
+{
+    gll_fail(job, GLL_ERROR_LOOP_BUDGET, GLL_NOWHERE,
+             "the shader was stopped after %u loop iterations; if it needs more, raise "
+             "--loop-budget (gll_dispatch.loop_budget)",
+             launch->loop_budget);
+}

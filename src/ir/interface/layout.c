@@ -1,0 +1,265 @@
+/* Gives each global variable its home: a slot, shared memory or a built-in value. */
+#include "ir/interface/steps.h"
+
+typedef struct layout {
+    gll_job *job;
+    util_arena *arena;
+    const ir_survey *survey;
+    ir_interface *interface;
+    ir_home *homes;
+    int32_t uniforms_slot; /* -1 until there is a loose uniform */
+    bool has_initializers;
+} layout;
+
+enum { MAX_SLOTS = 1024, MAX_UNIFORM_BYTES = 1 << 24 };
+
+static const struct {
+    const char *name;
+    ir_home_kind kind;
+} built_ins[] = {
+    {"gl_GlobalInvocationID", IR_HOME_GLOBAL_ID},     {"gl_LocalInvocationID", IR_HOME_LOCAL_ID},
+    {"gl_LocalInvocationIndex", IR_HOME_LOCAL_INDEX}, {"gl_WorkGroupID", IR_HOME_GROUP_ID},
+    {"gl_NumWorkGroups", IR_HOME_GROUP_COUNT},        {"gl_WorkGroupSize", IR_HOME_GROUP_SIZE},
+    {"gl_LocalGroupSizeARB", IR_HOME_GROUP_SIZE},
+};
+
+/* ---- Slots ---- */
+
+static gll_slot *add_slot(layout *l, gll_slot_kind kind, const char *name)
+{
+    if (l->interface->slots.count == MAX_SLOTS)
+        gll_fail(l->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                 "more than %d buffers, images, inputs and outputs", MAX_SLOTS);
+    gll_slot slot = {.size = sizeof slot, .kind = kind, .binding = -1, .set = -1, .location = -1};
+    slot.name = gll_arena_string(l->arena, name, strlen(name));
+    util_push(l->arena, &l->interface->slots, slot);
+    return &util_last(&l->interface->slots);
+}
+
+static uint32_t index_of(const layout *l, const gll_slot *slot)
+{
+    return (uint32_t)(slot - l->interface->slots.items);
+}
+
+static int32_t binding_of(const ir_var *var)
+{
+    if (var->qualifiers & IR_PUSH_CONSTANT)
+        return -1;
+    return UTIL_MAX(ir_var_extras(var)->layout[IR_LAYOUT_BINDING], 0);
+}
+
+static gll_slot *add_slot_for(layout *l, gll_slot_kind kind, const ir_var *var)
+{
+    const ir_type *block = ir_without_arrays(var->type);
+    bool is_anonymous = (var->qualifiers & IR_ANONYMOUS) && block->is_block;
+    gll_slot *slot = add_slot(l, kind, is_anonymous ? block->name : var->name);
+    slot->set = ir_var_extras(var)->layout[IR_LAYOUT_SET];
+    slot->location = ir_var_extras(var)->layout[IR_LAYOUT_LOCATION];
+    slot->bytes = var->type->size;
+    return slot;
+}
+
+/* Reserves room for a variable at the end of `*bytes`, and returns its offset. */
+static uint32_t append(const layout *l, uint32_t *bytes, const ir_var *var, uint32_t limit,
+                       const char *what)
+{
+    uint64_t offset = util_align_up(*bytes, UTIL_MAX(var->type->alignment, 4u));
+    uint64_t end = util_align_up(offset + var->type->size, 4);
+    if (end > limit)
+        gll_fail(l->job, GLL_ERROR_LIMIT, var->at, "%s: the limit is %u bytes, and '%s' needs %llu",
+                 what, limit, var->name, (unsigned long long)end);
+    *bytes = (uint32_t)end;
+    return (uint32_t)offset;
+}
+
+/* ---- Homes ---- */
+
+static ir_home place_loose_uniform(layout *l, const ir_var *var)
+{
+    if (l->uniforms_slot < 0)
+        l->uniforms_slot = (int32_t)index_of(l, add_slot(l, GLL_SLOT_UNIFORMS, "uniforms"));
+    gll_slot *slot = &l->interface->slots.items[l->uniforms_slot];
+    uint32_t offset = append(l, &slot->bytes, var, MAX_UNIFORM_BYTES, "uniforms");
+    l->has_initializers |= ir_var_extras(var)->initializer != NULL;
+    return (ir_home){IR_HOME_BUFFER, index_of(l, slot), offset, true};
+}
+
+static ir_home place_counter(layout *l, const ir_var *var)
+{
+    gll_slot *slot = NULL;
+    util_for_each (other, &l->interface->slots)
+        if (other->kind == GLL_SLOT_ATOMIC_COUNTER && other->binding == binding_of(var))
+            slot = other;
+    if (!slot) {
+        slot = add_slot(l, GLL_SLOT_ATOMIC_COUNTER, var->name);
+        slot->binding = binding_of(var);
+    }
+    int32_t stated = ir_var_extras(var)->layout[IR_LAYOUT_OFFSET];
+    uint32_t end = stated == IR_ABSENT ? slot->bytes : (uint32_t)stated;
+    uint32_t offset = append(l, &end, var, MAX_UNIFORM_BYTES, "atomic counters");
+    slot->bytes = UTIL_MAX(slot->bytes, end);
+    return (ir_home){IR_HOME_BUFFER, index_of(l, slot), offset, false};
+}
+
+static ir_home place_buffer(layout *l, const ir_var *var, gll_slot_kind kind)
+{
+    ir_usage usage = ir_usage_of(l->survey, var);
+    gll_slot *slot = add_slot_for(l, kind, var);
+    slot->binding = binding_of(var);
+    if (!var->type->is_concrete) {
+        ir_place tail = {.type = var->type};
+        if (var->type->base == IR_STRUCT)
+            tail = gll_ir_place_member(tail, var->type->length - 1);
+        slot->bytes = tail.offset;
+        slot->stride = tail.type->stride;
+    }
+    if (usage.format) {
+        slot->image_format = usage.format->name;
+        slot->image_size_offset = l->homes[usage.image_size->id].offset;
+    }
+    return (ir_home){IR_HOME_BUFFER, index_of(l, slot), 0, !usage.written};
+}
+
+static ir_home place_per_invocation(layout *l, const ir_var *var, gll_slot_kind kind)
+{
+    gll_slot *slot = add_slot_for(l, kind, var);
+    slot->stride = slot->bytes;
+    return (ir_home){IR_HOME_INVOCATION, index_of(l, slot), 0, kind == GLL_SLOT_INPUT};
+}
+
+static ir_home place_input(layout *l, const ir_var *var)
+{
+    for (size_t i = 0; i < UTIL_COUNT(built_ins); i++) {
+        if (strcmp(var->name, built_ins[i].name) != 0)
+            continue;
+        unsigned rows = built_ins[i].kind == IR_HOME_LOCAL_INDEX ? 1 : 3;
+        if (var->type != ir_vector_type(IR_UINT, rows) && var->type != ir_vector_type(IR_INT, rows))
+            gll_fail(l->job, GLL_ERROR_INVALID, var->at, "the type of '%s': expected %s, found %s",
+                     var->name, ir_vector_type(IR_UINT, rows)->name,
+                     gll_ir_type_name(l->job->scratch, var->type));
+        return (ir_home){.kind = built_ins[i].kind, .read_only = true};
+    }
+    return place_per_invocation(l, var, GLL_SLOT_INPUT);
+}
+
+static ir_home place_variable(layout *l, const ir_var *var)
+{
+    ir_usage usage = ir_usage_of(l->survey, var);
+    switch (var->mode) {
+    case IR_MODE_UNIFORM:
+        return ir_without_arrays(var->type)->is_block ? place_buffer(l, var, GLL_SLOT_UNIFORM_BLOCK)
+                                                      : place_loose_uniform(l, var);
+    case IR_MODE_STORAGE:
+        l->interface->writes_memory |= usage.written;
+        if (usage.is_counter)
+            return place_counter(l, var);
+        return place_buffer(l, var, usage.format ? GLL_SLOT_IMAGE : GLL_SLOT_STORAGE);
+    case IR_MODE_SHARED:
+        return (ir_home){
+            .kind = IR_HOME_SHARED,
+            .offset =
+                append(l, &l->interface->shared_bytes, var, IR_MAX_SHARED_BYTES, "shared memory"),
+        };
+    case IR_MODE_INPUT:
+    case IR_MODE_SYSTEM: return place_input(l, var);
+    case IR_MODE_OUTPUT: return place_per_invocation(l, var, GLL_SLOT_OUTPUT);
+    default: return (ir_home){.kind = IR_HOME_PRIVATE};
+    }
+}
+
+/* ---- The whole shader ---- */
+
+typedef struct initial_bytes {
+    char *bytes;
+    const uint64_t *bits;
+} initial_bytes;
+
+static void write_initial_scalar(void *context, ir_base base, uint32_t offset)
+{
+    initial_bytes *initial = context;
+    memcpy(initial->bytes + offset, initial->bits++, ir_scalar_type(base)->size);
+}
+
+static void write_initializers(layout *l, const ir_shader *shader)
+{
+    gll_slot *slot = &l->interface->slots.items[l->uniforms_slot];
+    char *bytes = util_allocate(l->arena, slot->bytes);
+    ir_for_each_stmt (stmt, &shader->body) {
+        const ir_value *value =
+            stmt->kind == IR_DECLARE ? ir_var_extras(stmt->var)->initializer : NULL;
+        if (!value)
+            continue;
+        ir_home home = l->homes[stmt->var->id];
+        initial_bytes initial = {bytes + home.offset, value->bits};
+        if (home.kind == IR_HOME_BUFFER && home.slot == index_of(l, slot))
+            gll_ir_place_scalars((ir_place){.type = stmt->var->type}, write_initial_scalar,
+                                 &initial);
+    }
+    slot->initial = bytes;
+}
+
+/* A Mesa dump states its group's size only through this constant, if at all. */
+static const uint64_t *find_group_size_constant(const ir_shader *shader)
+{
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind != IR_DECLARE || stmt->var->type != ir_vector_type(IR_UINT, 3))
+            continue;
+        const ir_value *value = ir_var_extras(stmt->var)->initializer;
+        if (value && strcmp(stmt->var->name, "gl_WorkGroupSize") == 0)
+            return value->bits;
+    }
+    return NULL;
+}
+
+static void choose_group_size(const ir_shader *shader, uint32_t size[3])
+{
+    const uint64_t *constant = shader->group_size[0] ? NULL : find_group_size_constant(shader);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint32_t stated = constant ? (uint32_t)constant[axis] : shader->group_size[axis];
+        size[axis] = stated ? stated : axis == 0 ? IR_DEFAULT_GROUP_SIZE : 1;
+    }
+    uint64_t plane = (uint64_t)size[0] * size[1];
+    if (plane > IR_MAX_GROUP_SIZE || plane * size[2] > IR_MAX_GROUP_SIZE)
+        gll_fail(shader->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                 "work-group size: the limit is %d invocations, and the shader asks for %ux%ux%u",
+                 IR_MAX_GROUP_SIZE, size[0], size[1], size[2]);
+}
+
+const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena)
+{
+    ir_survey survey = gll_ir_survey(shader);
+    if (survey.needs_rewrite)
+        gll_ir_rewrite_resources(shader, &survey);
+
+    /* Only globals have homes, and they are usually among the first variables. */
+    uint32_t home_count = 0;
+    ir_for_each_stmt (stmt, &shader->body)
+        if (stmt->kind == IR_DECLARE)
+            home_count = UTIL_MAX(home_count, stmt->var->id + 1);
+
+    ir_interface *interface = UTIL_NEW(arena, ir_interface);
+    layout l = {
+        shader->job,        arena, &survey, interface, UTIL_NEW_ARRAY(arena, ir_home, home_count),
+        .uniforms_slot = -1};
+    interface->homes = l.homes;
+    interface->home_count = home_count;
+    interface->has_barrier = survey.has_barrier;
+    interface->discarded_slot = -1;
+    choose_group_size(shader, interface->group_size);
+
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind != IR_DECLARE || !gll_ir_has_layout(stmt->var))
+            continue;
+        ir_home home = l.homes[stmt->var->id] = place_variable(&l, stmt->var);
+        if (home.kind == IR_HOME_BUFFER || home.kind == IR_HOME_INVOCATION)
+            gll_ir_reflect(interface, stmt->var, home, arena, shader->job);
+    }
+    if (l.has_initializers)
+        write_initializers(&l, shader);
+    if (survey.discards) {
+        gll_slot *slot = add_slot(&l, GLL_SLOT_DISCARDED, "discarded");
+        slot->bytes = slot->stride = sizeof(uint32_t);
+        interface->discarded_slot = (int32_t)index_of(&l, slot);
+    }
+    return interface;
+}

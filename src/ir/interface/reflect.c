@@ -1,0 +1,110 @@
+/* Takes a variable apart into the numbers and arrays of numbers that a host knows by name. */
+#include "ir/interface/steps.h"
+#include "util/text.h"
+
+enum {
+    MAX_VARIABLES = 1 << 16,
+    /* A larger array of aggregates in a storage buffer shows only its first element, as in GL. */
+    MAX_LISTED_COMPONENTS = 1 << 12,
+};
+
+typedef struct reflector {
+    ir_interface *interface;
+    util_arena *arena;
+    gll_job *job;
+    const ir_var *var;
+    uint32_t slot;
+    util_text name; /* of the part in hand */
+} reflector;
+
+static void add_variable(reflector *r, ir_place place, gll_interpolation interpolation)
+{
+    if (r->interface->variables.count == MAX_VARIABLES)
+        gll_fail(r->job, GLL_ERROR_LIMIT, r->var->at,
+                 "with '%s', the shader's interface has more than %d named parts", r->var->name,
+                 MAX_VARIABLES);
+    gll_variable variable = {
+        .size = sizeof variable,
+        .name = gll_arena_string(r->arena, r->name.bytes, r->name.size),
+        .slot = r->slot,
+        .offset = place.offset,
+        .length = 1,
+        .interpolation = interpolation,
+    };
+    if (place.type->base == IR_ARRAY) {
+        variable.length = place.type->length;
+        place = gll_ir_place_element(place, &variable.array_stride);
+    }
+    variable.scalar = (gll_scalar)place.type->base;
+    variable.rows = place.type->rows;
+    variable.columns = place.type->columns;
+    if (ir_is_matrix(place.type))
+        place = gll_ir_place_element(place, &variable.column_stride);
+    if (!ir_is_scalar(place.type))
+        gll_ir_place_element(place, &variable.row_stride);
+    util_push(r->arena, &r->interface->variables, variable);
+}
+
+static void reflect_place(reflector *r, ir_place place, gll_interpolation interpolation);
+
+static void reflect_members(reflector *r, ir_place place, gll_interpolation interpolation)
+{
+    size_t prefix = r->name.size;
+    for (uint32_t i = 0; i < place.type->length; i++) {
+        const ir_member *member = &place.type->members[i];
+        r->name.size = prefix;
+        if (prefix > 0)
+            util_put_char(&r->name, '.');
+        util_put(&r->name, member->name);
+        reflect_place(r, gll_ir_place_member(place, i),
+                      member->interpolation ? member->interpolation : interpolation);
+    }
+}
+
+static void reflect_elements(reflector *r, ir_place place, gll_interpolation interpolation)
+{
+    bool is_long =
+        r->var->mode == IR_MODE_STORAGE && place.type->components > MAX_LISTED_COMPONENTS;
+    uint32_t count = is_long || place.type->length == 0 ? 1 : place.type->length;
+    size_t prefix = r->name.size;
+    uint32_t stride;
+    ir_place element = gll_ir_place_element(place, &stride);
+    for (uint32_t i = 0; i < count; i++, element.offset += stride) {
+        r->name.size = prefix;
+        util_put_char(&r->name, '[');
+        gll_text_unsigned(&r->name, i);
+        util_put_char(&r->name, ']');
+        reflect_place(r, element, interpolation);
+    }
+}
+
+static void reflect_place(reflector *r, ir_place place, gll_interpolation interpolation)
+{
+    const ir_type *type = place.type;
+    if (type->components == 0 && type->is_concrete)
+        return;
+    if (type->base == IR_STRUCT)
+        reflect_members(r, place, interpolation);
+    else if (type->base == IR_ARRAY && !ir_is_numeric(type->element))
+        reflect_elements(r, place, interpolation);
+    else
+        add_variable(r, place, interpolation);
+}
+
+void gll_ir_reflect(ir_interface *interface, const ir_var *var, ir_home home, util_arena *arena,
+                    gll_job *job)
+{
+    if (interface->slots.items[home.slot].kind == GLL_SLOT_IMAGE)
+        return;
+    const ir_var_extra *extras = ir_var_extras(var);
+    const ir_type *type = extras->declared_type ? extras->declared_type : var->type;
+    const ir_type *block = ir_without_arrays(type);
+    reflector r = {interface, arena, job, var, home.slot, {.arena = job->scratch}};
+
+    /* GL knows a block's members by the block's name, not by its instance's. */
+    if (!block->is_block)
+        util_put(&r.name, var->name);
+    else
+        util_put(&r.name, var->qualifiers & IR_ANONYMOUS ? "" : block->name);
+    reflect_place(&r, (ir_place){.type = type, .offset = home.offset}, extras->interpolation);
+}

@@ -1,0 +1,146 @@
+/* Gives variables their rows, bounds the stack, and chooses the size of a batch. */
+#include "ir/interpret/machine.h"
+
+enum {
+    /* More lanes share the cost of the walk, but wait longer for the slowest in a loop. */
+    USUAL_LANES = 64,
+    MAX_BATCH_BYTES = 1 << 27,
+    ROWS_FOR_SLOTS = 2, /* the lanes' offsets in a slot, and which of them were discarded */
+};
+
+typedef struct planner {
+    ir_interpreter *program;
+    UTIL_ARRAY(const ir_var *) used;
+} planner;
+
+static void use(planner *p, const ir_var *var, bool writes)
+{
+    interp_variable *variable = &p->program->variables[var->id];
+    if (!variable->used)
+        util_push(p->program->shader->job->scratch, &p->used, var);
+    variable->used = true;
+    variable->written |= writes;
+}
+
+/* Each of these returns the most rows that its node pushes. */
+static uint64_t plan_value(planner *p, const ir_value *value);
+
+static uint64_t plan_place(planner *p, const ir_value *value)
+{
+    switch (value->kind) {
+    case IR_CONSTANT: return 0;
+    case IR_VAR_REF: use(p, value->var, false); return 0;
+    case IR_RECORD_REF: return plan_place(p, value->src[0]);
+    case IR_ARRAY_REF: {
+        uint64_t base = plan_place(p, value->src[0]);
+        return base + 1 + plan_value(p, value->src[1]);
+    }
+    default: return plan_value(p, value);
+    }
+}
+
+static uint64_t plan_value(planner *p, const ir_value *value)
+{
+    uint64_t rows = value->type->components;
+    if (value->kind != IR_SWIZZLE && value->kind != IR_EXPRESSION)
+        return rows + plan_place(p, value);
+    for (unsigned i = 0; i < value->count; i++)
+        rows += plan_value(p, value->src[i]);
+    return rows;
+}
+
+static uint64_t plan_block(planner *p, const ir_block *block)
+{
+    uint64_t most = 0;
+    ir_for_each_stmt (stmt, block) {
+        /* A call pushes its result, whether or not that has a target. */
+        uint64_t rows = stmt->kind != IR_CALL       ? 0
+                        : stmt->function->intrinsic ? 1
+                                                    : stmt->function->result_type->components;
+        for (unsigned i = 0; i < stmt->count; i++) {
+            if (!stmt->src[i])
+                continue;
+            rows += plan_value(p, stmt->src[i]);
+            if (gll_ir_is_place(stmt, i))
+                use(p, ir_root_var(stmt->src[i]), true);
+        }
+        for (unsigned i = 0; i < ir_block_count(stmt); i++) {
+            uint64_t inner = plan_block(p, &stmt->blocks[i]);
+            rows = UTIL_MAX(rows, inner);
+        }
+        most = UTIL_MAX(most, rows);
+    }
+    return most;
+}
+
+/* No function is on the call stack twice, so the sum over them all is enough. */
+static uint64_t plan_shader(planner *p, const ir_shader *shader)
+{
+    uint64_t rows = plan_block(p, &shader->body);
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind == IR_DECLARE && stmt->var->mode == IR_MODE_OUTPUT &&
+            stmt->var->type->is_concrete)
+            use(p, stmt->var, true);
+        if (stmt->kind != IR_FUNCTION)
+            continue;
+        p->program->first_argument[stmt->function->id] = p->program->argument_count;
+        p->program->argument_count += stmt->function->parameters.count;
+        util_for_each (parameter, &stmt->function->parameters)
+            use(p, *parameter, true);
+        rows += plan_block(p, &stmt->function->body);
+    }
+    return rows + p->program->main->result_type->components;
+}
+
+static uint64_t assign_rows(planner *p, util_arena *arena)
+{
+    ir_interpreter *program = p->program;
+    uint64_t rows = 0;
+    util_for_each (item, &p->used) {
+        const ir_var *var = *item;
+        interp_variable *variable = &program->variables[var->id];
+        const ir_value *initializer = ir_var_extras(var)->initializer;
+        ir_home_kind home = ir_home_of(program->interface, var).kind;
+        if (home == IR_HOME_PRIVATE && initializer && !variable->written) {
+            variable->constant = initializer->bits;
+        } else if (home != IR_HOME_BUFFER && home != IR_HOME_SHARED) {
+            variable->row = (uint32_t)rows;
+            rows += var->type->components;
+            if (home != IR_HOME_PRIVATE || initializer)
+                util_push(arena, &program->preset, var);
+        }
+    }
+    return rows;
+}
+
+const ir_interpreter *gll_ir_prepare_interpreter(const ir_shader *shader,
+                                                 const ir_interface *interface, util_arena *arena)
+{
+    ir_interpreter *program = UTIL_NEW(arena, ir_interpreter);
+    program->shader = shader;
+    program->interface = interface;
+    program->main = gll_ir_find_main(shader);
+    program->variables = UTIL_NEW_ARRAY(arena, interp_variable, shader->var_count);
+    program->first_argument = UTIL_NEW_ARRAY(arena, uint32_t, shader->function_count);
+    program->by_group = interface->has_barrier || interface->shared_bytes > 0;
+
+    planner p = {.program = program};
+    uint64_t stack_rows = plan_shader(&p, shader) + ROWS_FOR_SLOTS;
+    uint64_t variable_rows = assign_rows(&p, arena);
+    uint64_t lane_bytes = (variable_rows + stack_rows) * sizeof(uint64_t);
+
+    const uint32_t *size = interface->group_size;
+    uint32_t fewest_lanes = program->by_group ? size[0] * size[1] * size[2] : 1;
+    if (lane_bytes > MAX_BATCH_BYTES / fewest_lanes)
+        gll_fail(shader->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                 "private variables: the interpreter's limit is %u bytes for each invocation, and "
+                 "the shader needs %llu",
+                 MAX_BATCH_BYTES / fewest_lanes, (unsigned long long)lane_bytes);
+
+    program->variable_rows = (uint32_t)variable_rows;
+    program->stack_rows = (uint32_t)stack_rows;
+    program->most_lanes = program->by_group
+                              ? fewest_lanes
+                              : (uint32_t)UTIL_MIN(MAX_BATCH_BYTES / lane_bytes, USUAL_LANES);
+    return program;
+}

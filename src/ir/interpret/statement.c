@@ -1,0 +1,214 @@
+/* Runs statements under the mask. A lane that takes another way than the walk waits at a label,
+ * and runs again when the walk gets there. */
+#include "ir/interpret/machine.h"
+
+static void run_block(interp_machine *m, const ir_block *block);
+
+/* ---- The mask ---- */
+
+static void park_all(interp_machine *m, interp_label label)
+{
+    interp_for_each_running(lane, m) m->waiting[lane] = label;
+    m->running_count = 0;
+}
+
+/* Parks the running lanes whose condition is `value`, and returns whether there were any. */
+static bool park_where(interp_machine *m, const ir_value *condition, bool value, interp_label label)
+{
+    uint64_t *top = m->stack;
+    const uint64_t *truth = gll_interp_evaluate(m, condition);
+    size_t kept = 0;
+    interp_for_each_running(lane, m)
+    {
+        bool parks = truth[lane] == value;
+        m->waiting[lane] = parks ? label : INTERP_RUNNING;
+        m->running[kept] = (uint32_t)lane;
+        kept += !parks;
+    }
+    bool any = kept < m->running_count;
+    m->running_count = kept;
+    m->stack = top;
+    return any;
+}
+
+static void resume(interp_machine *m, interp_label label)
+{
+    if (m->running_count == m->lanes)
+        return;
+    size_t count = 0;
+    for (size_t lane = 0, lanes = m->lanes; lane < lanes; lane++) {
+        interp_label waits_at = m->waiting[lane] == label ? INTERP_RUNNING : m->waiting[lane];
+        m->waiting[lane] = waits_at;
+        m->running[count] = (uint32_t)lane;
+        count += waits_at == INTERP_RUNNING;
+    }
+    m->running_count = count;
+}
+
+/* ---- Control flow ---- */
+
+static void run_if(interp_machine *m, const ir_stmt *stmt)
+{
+    interp_label otherwise = m->next_label++;
+    interp_label after = m->next_label++;
+    bool any_otherwise = park_where(m, stmt->src[0], false, otherwise);
+    run_block(m, &stmt->blocks[0]);
+    if (any_otherwise && !stmt->blocks[1].first) {
+        resume(m, otherwise);
+    } else if (any_otherwise) {
+        park_all(m, after);
+        resume(m, otherwise);
+        run_block(m, &stmt->blocks[1]);
+        resume(m, after);
+    }
+    m->next_label = otherwise;
+}
+
+static void run_loop(interp_machine *m, const ir_stmt *stmt)
+{
+    interp_exits outer = m->exits;
+    interp_label after = m->exits.after_loop = m->next_label++;
+    interp_label again = m->exits.next_iteration = m->next_label++;
+    for (;;) {
+        run_block(m, &stmt->blocks[0]);
+        resume(m, again);
+        if (m->running_count == 0)
+            break;
+        if (m->iterations_left-- == 0)
+            gll_ir_fail_loop_budget(m->job, m->launch);
+    }
+    resume(m, after);
+    m->next_label = after;
+    m->exits = outer;
+}
+
+static void run_return(interp_machine *m, const ir_stmt *stmt)
+{
+    if (stmt->count > 0 && stmt->src[0]) {
+        interp_place result = {.part.type = stmt->src[0]->type, .rows = m->exits.result};
+        gll_interp_store(m, &result, 0, gll_interp_evaluate(m, stmt->src[0]));
+    }
+    park_all(m, m->exits.after_call);
+}
+
+static void run_discard(interp_machine *m, const ir_stmt *stmt)
+{
+    if (stmt->count > 0 && stmt->src[0])
+        park_where(m, stmt->src[0], true, INTERP_DISCARDED);
+    else
+        park_all(m, INTERP_DISCARDED);
+}
+
+/* ---- Calls ---- */
+
+static void assign_variable(interp_machine *m, const ir_var *var, const uint64_t *value)
+{
+    interp_place place = {.part.type = var->type, .rows = interp_rows_of(m, var)};
+    gll_interp_store(m, &place, 0, value);
+}
+
+/* Returns the function's result, which is zero in a lane that ends without giving one. */
+static const uint64_t *run_body(interp_machine *m, const ir_function *function)
+{
+    interp_exits outer = m->exits;
+    interp_label after = m->next_label++;
+    uint32_t rows = function->result_type->components;
+    uint64_t *result = interp_push(m, rows);
+    interp_fill(result, rows * m->lanes, 0);
+
+    m->exits = (interp_exits){.after_call = after, .result = result};
+    run_block(m, &function->body);
+    resume(m, after);
+    m->next_label = after;
+    m->exits = outer;
+    return result;
+}
+
+/* Finds the places of out arguments before the call, which may change their indices. */
+static void pass_arguments(interp_machine *m, const ir_stmt *call, interp_place *places)
+{
+    for (unsigned i = 1; i < call->count; i++) {
+        const ir_var *parameter = call->function->parameters.items[i - 1];
+        gll_interp_locate(m, call->src[i], &places[i - 1]);
+        if (parameter->mode != IR_MODE_OUT)
+            assign_variable(m, parameter, gll_interp_load(m, &places[i - 1]));
+    }
+}
+
+static const uint64_t *call_function(interp_machine *m, const ir_stmt *call)
+{
+    const ir_function *function = call->function;
+    interp_place *places = m->arguments + m->program->first_argument[function->id];
+    pass_arguments(m, call, places);
+    const uint64_t *result = run_body(m, function);
+    for (uint32_t i = 0; i < function->parameters.count; i++) {
+        const ir_var *parameter = function->parameters.items[i];
+        if (parameter->mode == IR_MODE_OUT || parameter->mode == IR_MODE_INOUT)
+            gll_interp_store(m, &places[i], 0, interp_rows_of(m, parameter));
+    }
+    return result;
+}
+
+static void run_call(interp_machine *m, const ir_stmt *call)
+{
+    ir_intrinsic intrinsic = call->function->intrinsic;
+    if (intrinsic && gll_ir_intrinsics[intrinsic].family == IR_FAMILY_FENCE) {
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);
+        return;
+    }
+    interp_place target;
+    if (call->src[0])
+        gll_interp_locate(m, call->src[0], &target);
+    const uint64_t *result = intrinsic ? gll_interp_atomic(m, call) : call_function(m, call);
+    if (call->src[0])
+        gll_interp_store(m, &target, 0, result);
+}
+
+/* ---- Statements ---- */
+
+static void run_assignment(interp_machine *m, const ir_stmt *stmt)
+{
+    interp_place target;
+    gll_interp_locate(m, stmt->src[0], &target);
+    gll_interp_store(m, &target, stmt->mask, gll_interp_evaluate(m, stmt->src[1]));
+}
+
+/* A local with an initializer starts anew each time that it is declared. */
+static void run_declaration(interp_machine *m, const ir_var *var)
+{
+    const ir_value *initializer = ir_var_extras(var)->initializer;
+    bool is_local = m->exits.after_call != INTERP_RUNNING;
+    if (!initializer || !is_local || !m->program->variables[var->id].written)
+        return;
+    uint64_t *rows = interp_rows_of(m, var);
+    for (size_t i = 0; i < var->type->components; i++)
+        interp_for_each_running(lane, m) rows[i * m->lanes + lane] = initializer->bits[i];
+}
+
+static void run_block(interp_machine *m, const ir_block *block)
+{
+    uint64_t *top = m->stack;
+    for (const ir_stmt *stmt = block->first; stmt && m->running_count > 0; stmt = stmt->next) {
+        switch (stmt->kind) {
+        case IR_DECLARE: run_declaration(m, stmt->var); break;
+        case IR_ASSIGN: run_assignment(m, stmt); break;
+        case IR_CALL: run_call(m, stmt); break;
+        case IR_IF: run_if(m, stmt); break;
+        case IR_LOOP: run_loop(m, stmt); break;
+        case IR_BREAK: park_all(m, m->exits.after_loop); break;
+        case IR_CONTINUE: park_all(m, m->exits.next_iteration); break;
+        case IR_RETURN: run_return(m, stmt); break;
+        case IR_DISCARD: run_discard(m, stmt); break;
+        default: break; /* a function's definition, or a barrier, which the whole group is at */
+        }
+        m->stack = top;
+    }
+}
+
+void gll_interp_run_shader(interp_machine *m)
+{
+    m->next_label = INTERP_FIRST_LABEL;
+    m->iterations_left = m->launch->loop_budget;
+    run_block(m, &m->program->shader->body);
+    run_body(m, m->program->main);
+}
