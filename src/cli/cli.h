@@ -1,0 +1,143 @@
+/* What the subcommands share. The command uses only the library's public headers. */
+#ifndef GLL_CLI_CLI_H
+#define GLL_CLI_CLI_H
+
+#include "glsl-lower/program.h"
+
+#include <stdio.h>
+
+enum { CLI_SUCCESS = 0, CLI_BAD_INPUT = 1, CLI_WRONG_CALL = 2 };
+
+/* ---- arguments.c ---- */
+
+typedef struct cli_list {
+    const char **items;
+    size_t count;
+} cli_list;
+
+/* Names of passes and of the target have been checked, and so have all numbers. */
+typedef struct cli_arguments {
+    gll_options options; /* for run, test and render, the target defaults to "host" */
+    gll_target_kind target_kind;
+    cli_list inputs;
+    const char *output; /* -o, or null */
+    bool has_format;    /* --emit */
+    gll_format format;
+    gll_stage stage;
+    cli_list defines;
+    cli_list include_folders;
+    const char *prefix;
+    bool stats;
+    uint32_t repeat;      /* at least 1 */
+    uint32_t threads;     /* at least 1 */
+    uint32_t loop_budget; /* 0 for the default */
+    bool has_count;
+    uint32_t count;
+    uint32_t groups[3]; /* zeros unless --groups is given */
+    cli_list sets;      /* each as typed: NAME=V,V */
+    cli_list loads;
+    cli_list sizes; /* NAME=BYTES for run, WxH for render */
+    cli_list saves;
+    bool via_spirv; /* --via-spirv: run the passes by patching the SPIR-V, then import that */
+} cli_arguments;
+
+/* ---- The subcommands. Each returns the exit status. ---- */
+
+int cli_translate(const cli_arguments *arguments);
+int cli_run(const cli_arguments *arguments);
+int cli_test(const cli_arguments *arguments);
+int cli_render(const cli_arguments *arguments);
+int cli_polyfill(const cli_arguments *arguments);
+
+/* ---- report.c: all on standard error, each in one piece even from many threads ---- */
+
+/* Prints "glsl-lower: error: ..." and returns `status`. */
+__attribute__((format(printf, 2, 3))) int cli_error(int status, const char *format, ...);
+
+/* Zeroed memory; ends the program when there is none. */
+void *cli_allocate(size_t count, size_t size);
+void *cli_reallocate(void *memory, size_t count, size_t size);
+
+typedef struct cli_bytes {
+    char *data; /* from malloc; followed by a zero that `size` does not count */
+    size_t size;
+    size_t capacity;
+} cli_bytes;
+
+typedef struct cli_input {
+    const char *name; /* the path, or "<stdin>" */
+    cli_bytes bytes;
+} cli_input;
+
+/* Prints "file:line:column: error: cause", the line and a caret. Returns the exit status. */
+int cli_report(const cli_input *input, const gll_error *error);
+void cli_warn(const cli_input *input, const gll_error *warning);
+
+/* ---- files.c ---- */
+
+/* A gll_write_fn whose context is a cli_bytes. */
+bool cli_append(void *bytes, const void *data, size_t size);
+
+/* Reads a file, or standard input for "-", of at most `limit` bytes. Reports a failure. */
+bool cli_read(const char *path, size_t limit, cli_input *input);
+void cli_input_free(cli_input *input);
+
+/* A file that appears whole or not at all. */
+typedef struct cli_output {
+    FILE *stream;
+    const char *name;
+    char *path;      /* where it will appear, or null if `stream` is the destination itself */
+    char *temporary; /* where it is meanwhile */
+} cli_output;
+
+/* A null path or "-" is standard output. Each of these reports its own failure. */
+bool cli_output_open(const char *path, cli_output *output);
+bool cli_output_commit(cli_output *output);
+void cli_output_discard(cli_output *output);
+bool cli_write_file(const char *path, const void *data, size_t size);
+
+/* ---- glsl.c ---- */
+
+/* Compiles GLSL with the command's -D, -I and --stage, or else the stage that the suffix gives.
+ * Without the adapters it fails, and says so. */
+gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *input,
+                             bool with_lines, cli_bytes *spirv, gll_error *error);
+
+/* ---- stats.c ---- */
+
+/* What --stats prints; a time of zero does not apply. */
+typedef struct cli_stats {
+    double read_us;
+    double lower_us;
+    double write_us;
+    double compile_us;
+    double ns_per_invocation;
+    gll_program_info program; /* printed if it has code */
+} cli_stats;
+
+/* Wall-clock time. */
+double cli_now_us(void);
+
+/* Keeps the smaller of a best time and a new one. */
+void cli_keep_best(double *best, double time);
+void cli_print_stats(const cli_input *input, const cli_stats *stats);
+
+/* ---- compile.c ---- */
+
+/* Compiles the one shader of any kind of input for the command's target, --repeat times, and fills
+ * in `stats`. Reports a failure, and returns the exit status. */
+int cli_compile(const cli_arguments *arguments, const cli_input *input, gll_program **program,
+                cli_stats *stats);
+
+/* ---- workers.c ---- */
+
+/* Calls `work` for each index below `count`, on up to `threads` threads, this one among them. With
+ * a `label` ("tests"), a terminal shows the progress. */
+typedef void cli_work_fn(void *context, size_t index);
+void cli_for_each(uint32_t threads, size_t count, const char *label, cli_work_fn *work,
+                  void *context);
+
+/* Wipes the progress line, before something else is printed. */
+void cli_clear_progress(void);
+
+#endif
