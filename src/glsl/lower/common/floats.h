@@ -1,0 +1,56 @@
+/* The layout of floats, for the lowerings that work on their bits. */
+#ifndef GLL_GLSL_LOWER_COMMON_FLOATS_H
+#define GLL_GLSL_LOWER_COMMON_FLOATS_H
+
+#include "glsl/lower/common/words.h"
+
+/* The fields of a float's high word (see lower_words). */
+typedef struct lower_format {
+    int bias;
+    int exponent_shift;
+    uint32_t sign_bit;
+    uint32_t exponent_mask; /* also the bits of infinity */
+    uint32_t fraction_mask;
+} lower_format;
+
+static inline lower_format lower_format_of(ir_base base)
+{
+    switch (base) {
+    case IR_FLOAT16: return (lower_format){15, 10, 0x8000, 0x7c00, 0x3ff};
+    case IR_FLOAT: return (lower_format){127, 23, 0x80000000, 0x7f800000, 0x7fffff};
+    default: return (lower_format){1023, 20, 0x80000000, 0x7ff00000, 0xfffff};
+    }
+}
+
+/* The high word of a normal 2^exponent. */
+static inline uint32_t lower_power_word(lower_format format, int exponent)
+{
+    return (uint32_t)(format.bias + exponent) << format.exponent_shift;
+}
+
+/* The biased exponent of an integer's conversion to float, as an int: 127 plus the index of its
+ * highest bit, or 0 for zero. The integer is not negative, and must not round up to a power of 2.
+ */
+static inline ir_value *lower_biased_log2(ir_builder *b, ir_value *integer)
+{
+    return ir_shr_imm(b, ir_as_signed(b, ir_convert(b, integer, IR_FLOAT)), 23);
+}
+
+/* Clears the bit below the highest one, among others, so that no conversion can round it up. */
+static inline ir_value *lower_thin_out(ir_builder *b, ir_value *word)
+{
+    return ir_and(b, word, ir_bit_not(b, ir_shr_imm(b, word, 1)));
+}
+
+/* A float taken apart with no float arithmetic, and with subnormals made normal. */
+typedef struct lower_normalized {
+    lower_words bits;     /* as they were */
+    ir_value *is_regular; /* not zero, infinite or NaN; the rest holds only then */
+    ir_value *sign;       /* the sign bit, in place */
+    ir_value *exponent;   /* a biased int, below 1 for a subnormal */
+    lower_words fraction; /* in place, without the leading one */
+} lower_normalized;
+
+lower_normalized gll_float_normalize(ir_builder *b, ir_value *x);
+
+#endif

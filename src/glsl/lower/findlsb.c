@@ -1,0 +1,28 @@
+/* Lowers find_lsb: the lowest bit alone converts to a float exactly, and its exponent tells. */
+#include "glsl/lower/common/floats.h"
+
+static ir_value *find_in_word(ir_builder *b, ir_value *word)
+{
+    ir_value *lowest = ir_named("lowest", ir_and(b, word, ir_neg(b, word)));
+    return ir_max_imm(b, ir_sub_imm(b, lower_biased_log2(b, lowest), 127), -1);
+}
+
+static ir_value *lower_find_lsb(ir_builder *b, ir_value *expr)
+{
+    lower_words words = gll_words_split(b, expr->src[0]);
+    if (!words.low)
+        return find_in_word(b, words.high);
+
+    /* An or adds the word's position and leaves -1 as it is. */
+    ir_value *in_high = ir_named("in_high", ir_equal_imm(b, words.low, 0));
+    ir_value *index = find_in_word(b, ir_select(b, in_high, words.high, words.low));
+    return ir_or(b, index, ir_select(b, in_high, ir_int(b, 32), ir_int(b, 0)));
+}
+
+const lower_pass gll_pass_findlsb = {
+    .name = "findlsb",
+    .summary = "find_lsb",
+    .accuracy = GLL_EXACT,
+    .removes = LOWER_OPS({IR_find_lsb, IR_TYPES_INTEGER}),
+    .lower = lower_find_lsb,
+};

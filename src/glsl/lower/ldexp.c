@@ -1,0 +1,11 @@
+/* Lowers ldexp on float and float16. */
+#include "glsl/lower/common/exponents.h"
+
+const lower_pass gll_pass_ldexp = {
+    .name = "ldexp",
+    .summary = "ldexp on float and float16",
+    .accuracy = GLL_EXACT,
+    .removes = LOWER_OPS({IR_ldexp, IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32}),
+    .lower = gll_lower_ldexp,
+    .portable = gll_lower_ldexp_portably,
+};

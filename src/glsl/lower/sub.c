@@ -1,0 +1,15 @@
+/* Lowers subtraction to add and negate. */
+#include "glsl/lower.h"
+
+static ir_value *lower_sub(ir_builder *b, ir_value *expr)
+{
+    return ir_add(b, expr->src[0], ir_neg(b, expr->src[1]));
+}
+
+const lower_pass gll_pass_sub = {
+    .name = "sub",
+    .summary = "-",
+    .accuracy = GLL_EXACT,
+    .removes = LOWER_OPS({IR_sub, IR_TYPES_NUMBER}),
+    .lower = lower_sub,
+};
