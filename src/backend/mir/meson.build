@@ -1,4 +1,11 @@
 core_sources += files(
+  'allocate.c',
+  'check.c',
   'elf.c',
+  'liveness.c',
   'mir.c',
+  'moves.c',
+  'operands.c',
+  'registers.c',
+  'slots.c',
 )

@@ -1,0 +1,307 @@
+/* Walks the blocks: decides what the registers hold on entry to each, and joins up the edges. */
+#include "backend/mir/allocator.h"
+
+static mir_snapshot take_snapshot(mir_allocator *allocator)
+{
+    uint32_t first = allocator->residents.count;
+    for (const mir_bank *bank = allocator->banks; bank < allocator->banks + MIR_CLASS_COUNT;
+         bank++) {
+        for (unsigned reg = 0; (reg = mir_set_next(&bank->occupied, reg)) != MIR_NO_REGISTER;) {
+            mir_value value = bank->owners[reg];
+            util_push(allocator->arena, &allocator->residents, (mir_resident){value, reg});
+            reg += allocator->values[value].width;
+        }
+    }
+    return (mir_snapshot){first, allocator->residents.count};
+}
+
+/* Keeps the values that are defined before one position and live at another. */
+static void restore(mir_allocator *allocator, mir_snapshot snapshot, uint32_t defined_before,
+                    uint32_t live_at)
+{
+    gll_mir_evict_all(allocator);
+    for (uint32_t i = snapshot.first; i < snapshot.end; i++) {
+        mir_resident resident = allocator->residents.items[i];
+        const mir_life *life = &allocator->lives[resident.value];
+        if (life->start < defined_before && life->end >= live_at)
+            mir_occupy(allocator, resident.value, resident.reg);
+    }
+}
+
+static mir_instruction *last_instruction(const mir_allocator *allocator, mir_label label)
+{
+    const mir_function *function = allocator->function;
+    return &function->instructions.items[function->blocks.items[label].end - 1];
+}
+
+static void add_transfer(mir_allocator *allocator, mir_value value, mir_value to_value, unsigned to)
+{
+    mir_transfer transfer = {value, to_value, allocator->lives[value].reg, .to = (uint16_t)to,
+                             .width = allocator->values[value].width};
+    util_push(allocator->arena, &allocator->transfers, transfer);
+}
+
+/* Moves what the registers hold now, at the end of a block, to where its successor expects it. */
+static void connect(mir_allocator *allocator, mir_label from)
+{
+    const mir_function *function = allocator->function;
+    mir_label to = function->blocks.items[from].successors[0];
+    uint32_t start = function->blocks.items[to].first;
+    const mir_instruction *jump = last_instruction(allocator, from);
+    const mir_operand *parameters = function->instructions.items[start].operands;
+
+    mir_snapshot entry = allocator->flows[to].entry;
+    for (uint32_t i = entry.first; i < entry.end; i++) {
+        mir_resident resident = allocator->residents.items[i];
+        if (allocator->lives[resident.value].start < start)
+            add_transfer(allocator, resident.value, MIR_NO_VALUE, resident.reg);
+    }
+    for (unsigned i = 0; i < jump->use_count; i++) {
+        mir_value argument = jump->operands[i].value, parameter = parameters[i].value;
+        bool stays_in_slot = argument == parameter && parameters[i].reg == MIR_IN_MEMORY;
+        if (argument && parameter && !stays_in_slot)
+            add_transfer(allocator, argument, parameter, parameters[i].reg);
+    }
+    allocator->position = function->blocks.items[from].end - 1;
+    gll_mir_copy_in_parallel(allocator);
+}
+
+/* The resident of a class that can best wait, if its distance is above `nearest`. */
+static mir_value furthest_resident(const mir_allocator *allocator, mir_class class_id,
+                                   uint64_t nearest)
+{
+    const mir_bank *bank = &allocator->banks[class_id];
+    mir_value furthest = MIR_NO_VALUE;
+    for (unsigned reg = 0; (reg = mir_set_next(&bank->occupied, reg)) != MIR_NO_REGISTER; reg++) {
+        uint64_t distance = gll_mir_distance(allocator, bank->owners[reg]);
+        if (distance > nearest) {
+            nearest = distance;
+            furthest = bank->owners[reg];
+        }
+    }
+    return furthest;
+}
+
+/* On entry to a block nothing needs to move, since `connect` fetches whatever is placed here. */
+static void admit_parameter(mir_allocator *allocator, mir_value value)
+{
+    uint64_t distance = gll_mir_distance(allocator, value);
+    unsigned reg = MIR_NO_REGISTER;
+    while ((reg = gll_mir_find_free(allocator, value)) == MIR_NO_REGISTER) {
+        mir_value victim =
+            furthest_resident(allocator, allocator->values[value].class_id, distance);
+        if (!victim)
+            return;
+        mir_release(allocator, victim);
+    }
+    gll_mir_define(allocator, value, reg);
+}
+
+/* `arguments` are those of the predecessor that sets the tone, with the registers they were in. */
+static void place_parameters(mir_allocator *allocator, mir_instruction *instruction,
+                             const mir_operand *arguments)
+{
+    mir_operand *parameters = instruction->operands;
+    for (unsigned i = 0; arguments && i < instruction->definition_count; i++) {
+        mir_value value = parameters[i].value;
+        if (allocator->lives[value].end > allocator->position && arguments[i].value &&
+            gll_mir_is_free(allocator, value, arguments[i].reg))
+            gll_mir_define(allocator, value, arguments[i].reg);
+    }
+    for (unsigned i = 0; i < instruction->definition_count; i++) {
+        const mir_life *life = &allocator->lives[parameters[i].value];
+        if (life->end > allocator->position && life->reg == MIR_NO_REGISTER)
+            admit_parameter(allocator, parameters[i].value);
+    }
+    for (unsigned i = 0; i < instruction->definition_count; i++) {
+        mir_life *life = &allocator->lives[parameters[i].value];
+        parameters[i].reg = life->home = life->reg;
+        if (life->end == allocator->position)
+            parameters[i].value = MIR_NO_VALUE;
+        else
+            life->needs_slot = life->born_in_memory = life->reg == MIR_NO_REGISTER;
+    }
+}
+
+static int count_members(const mir_register_set *set)
+{
+    unsigned count = 0;
+    for (unsigned w = 0; w < MIR_SET_WORDS; w++)
+        count += set->words[w] ? util_count_ones(set->words[w]) : 0;
+    return (int)count;
+}
+
+/* How many more registers values from outside the loop can keep all the way round. */
+static int room_in_loop(const mir_allocator *allocator, mir_class class_id)
+{
+    enum { FOR_TEMPORARIES = 1 };
+    return count_members(&allocator->function->usable[class_id]) - FOR_TEMPORARIES -
+           (int)allocator->loops.items[allocator->loop].own_pressure[class_id] -
+           count_members(&allocator->banks[class_id].occupied);
+}
+
+static void make_room_in_loop(mir_allocator *allocator, mir_class class_id, int room,
+                              uint64_t nearest)
+{
+    while (room_in_loop(allocator, class_id) < room) {
+        mir_value victim = furthest_resident(allocator, class_id, nearest);
+        if (!victim)
+            return;
+        mir_release(allocator, victim);
+    }
+}
+
+/* Gives a value that the loop uses a register, at the cost only of values that it does not use. */
+static bool preload(mir_allocator *allocator, mir_value value)
+{
+    const mir_value_info *info = &allocator->values[value];
+    make_room_in_loop(allocator, info->class_id, info->width, MIR_NEVER);
+    unsigned reg = gll_mir_find_free(allocator, value);
+    if (room_in_loop(allocator, info->class_id) < info->width || reg == MIR_NO_REGISTER)
+        return false;
+    mir_occupy(allocator, value, reg);
+    return true;
+}
+
+static void preload_for_block(mir_allocator *allocator, const mir_block *block, bool *is_full)
+{
+    for (uint32_t position = block->first; position < block->end; position++) {
+        const mir_instruction *instruction = &allocator->function->instructions.items[position];
+        if (instruction->opcode < MIR_FIRST_TARGET_OPCODE)
+            continue;
+        const mir_operand *uses = mir_uses(instruction);
+        for (const mir_operand *use = uses; use < uses + instruction->use_count; use++) {
+            const mir_life *life = &allocator->lives[use->value];
+            if (!use->value || life->start >= allocator->position || life->reg != MIR_NO_REGISTER ||
+                use->flags & (MIR_MEMORY_OK | MIR_FIXED))
+                continue;
+            mir_class class_id = allocator->values[use->value].class_id;
+            is_full[class_id] = is_full[class_id] || !preload(allocator, use->value);
+        }
+    }
+}
+
+/* Spills before the loop what would not last through it, and loads before an innermost loop what
+ * would otherwise be loaded each time round. */
+static void prepare_loop(mir_allocator *allocator, const mir_label *header)
+{
+    const mir_function *function = allocator->function;
+    const mir_loop *loop = &allocator->loops.items[allocator->loop];
+    for (mir_class class_id = 0; class_id < MIR_CLASS_COUNT; class_id++)
+        make_room_in_loop(allocator, class_id, 0, 0);
+    if (loop->has_inner_loop)
+        return;
+    bool is_full[MIR_CLASS_COUNT] = {false};
+    for (const mir_label *label = header;; label++) {
+        const mir_block *block = &function->blocks.items[*label];
+        if (!block->is_cold)
+            preload_for_block(allocator, block, is_full);
+        if (block->end > loop->end)
+            return;
+    }
+}
+
+/* A loop's parameters keep their registers free for the values of the next time round. */
+static void reserve_parameters(mir_allocator *allocator, mir_label header, bool reserves)
+{
+    const mir_function *function = allocator->function;
+    const mir_instruction *first =
+        &function->instructions.items[function->blocks.items[header].first];
+    for (unsigned i = 0; first->opcode == MIR_PARAMETERS && i < first->definition_count; i++) {
+        const mir_operand *parameter = &first->operands[i];
+        if (parameter->reg != MIR_IN_MEMORY) {
+            mir_register_set *reserved = &mir_bank_of(allocator, parameter->value)->reserved;
+            (reserves ? mir_set_add : mir_set_remove)(reserved, parameter->reg,
+                                                      allocator->values[parameter->value].width);
+        }
+    }
+}
+
+/* The earliest predecessor that is not cold. They are listed from the latest back. */
+static mir_label leading_predecessor(const mir_allocator *allocator, const mir_flow *flow)
+{
+    mir_label leader = flow->first_predecessor;
+    for (mir_label at = leader; at != MIR_NEVER; at = allocator->flows[at].next_predecessor) {
+        if (!allocator->function->blocks.items[at].is_cold)
+            leader = at;
+    }
+    return leader;
+}
+
+static void enter_block(mir_allocator *allocator, const mir_label *label)
+{
+    const mir_function *function = allocator->function;
+    mir_flow *flow = &allocator->flows[*label];
+    uint32_t start = function->blocks.items[*label].first;
+    mir_instruction *first = &function->instructions.items[start];
+    mir_label leader = leading_predecessor(allocator, flow);
+    allocator->loop = flow->loop;
+    allocator->position = start;
+
+    if (leader == MIR_NEVER) {
+        gll_mir_evict_all(allocator);
+    } else {
+        restore(allocator, allocator->flows[leader].exit,
+                function->blocks.items[flow->dominator].end, start);
+        if (function->blocks.items[leader].successor_count == 2)
+            return;
+    }
+    if (flow->loop_end)
+        prepare_loop(allocator, label);
+    if (first->opcode == MIR_PARAMETERS) {
+        place_parameters(allocator, first,
+                         leader == MIR_NEVER ? NULL
+                                             : last_instruction(allocator, leader)->operands);
+    }
+    if (flow->loop_end)
+        reserve_parameters(allocator, *label, true);
+
+    flow->entry = take_snapshot(allocator);
+    for (mir_label at = flow->first_predecessor; at != MIR_NEVER;
+         at = allocator->flows[at].next_predecessor) {
+        restore(allocator, allocator->flows[at].exit, MIR_NEVER, 0);
+        connect(allocator, at);
+    }
+    restore(allocator, flow->entry, MIR_NEVER, 0);
+}
+
+static void pass_jump(mir_allocator *allocator, mir_label label, const mir_instruction *jump)
+{
+    const mir_function *function = allocator->function;
+    for (mir_operand *use = jump->operands; use < jump->operands + jump->use_count; use++) {
+        if (use->value) {
+            mir_pass_use(allocator, use);
+            use->reg = allocator->lives[use->value].reg;
+        }
+    }
+    mir_label target = function->blocks.items[label].successors[0];
+    if (function->blocks.items[target].first <= allocator->position)
+        connect(allocator, label);
+    if (allocator->flows[target].loop_end == allocator->position)
+        reserve_parameters(allocator, target, false);
+}
+
+static void allocate_block(mir_allocator *allocator, const mir_label *label)
+{
+    const mir_block *block = &allocator->function->blocks.items[*label];
+    enter_block(allocator, label);
+    for (uint32_t position = block->first; position < block->end; position++) {
+        mir_instruction *instruction = &allocator->function->instructions.items[position];
+        allocator->position = position;
+        if (instruction->opcode == MIR_JUMP)
+            pass_jump(allocator, *label, instruction);
+        else if (instruction->opcode != MIR_PARAMETERS && instruction->opcode != MIR_NOTHING)
+            gll_mir_place_operands(allocator, instruction);
+    }
+    allocator->flows[*label].exit = take_snapshot(allocator);
+}
+
+void gll_mir_allocate(mir_function *function)
+{
+    mir_allocator allocator = {
+        .function = function, .arena = function->arena, .values = function->values.items};
+    gll_mir_analyse(&allocator);
+    util_for_each (label, &function->order)
+        allocate_block(&allocator, label);
+    gll_mir_finish_moves(&allocator);
+}

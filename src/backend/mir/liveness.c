@@ -1,0 +1,249 @@
+/* Finds the loops, each value's interval and next uses, and which values like to share a register.
+ *
+ * Blocks take parameters, so every use comes after its definition and one backward pass is enough.
+ */
+#include "backend/mir/allocator.h"
+
+static mir_label common_dominator(const mir_allocator *allocator, mir_label a, mir_label b)
+{
+    const mir_block *blocks = allocator->function->blocks.items;
+    while (a != b) {
+        if (blocks[a].first > blocks[b].first)
+            a = allocator->flows[a].dominator;
+        else
+            b = allocator->flows[b].dominator;
+    }
+    return a;
+}
+
+static void add_edge(mir_allocator *allocator, mir_label from, mir_label to)
+{
+    const mir_block *blocks = allocator->function->blocks.items;
+    mir_flow *source = &allocator->flows[from], *target = &allocator->flows[to];
+    if (blocks[to].first <= blocks[from].first) {
+        target->loop_end = blocks[from].end - 1;
+    } else if (source->is_reachable) {
+        bool is_first = !target->is_reachable;
+        target->dominator = is_first ? from : common_dominator(allocator, target->dominator, from);
+        if (blocks[from].successor_count == 1)
+            source->next_predecessor = target->first_predecessor;
+        target->first_predecessor = from;
+        target->is_reachable = true;
+    }
+}
+
+static void find_edges(mir_allocator *allocator)
+{
+    mir_function *function = allocator->function;
+    util_for_each (label, &function->order) {
+        allocator->flows[*label].first_predecessor = MIR_NEVER;
+        allocator->flows[*label].next_predecessor = MIR_NEVER;
+    }
+    allocator->flows[function->order.items[0]].is_reachable = true;
+    util_for_each (label, &function->order) {
+        const mir_block *block = &function->blocks.items[*label];
+        for (unsigned i = 0; i < block->successor_count; i++)
+            add_edge(allocator, *label, block->successors[i]);
+    }
+}
+
+static void find_loops(mir_allocator *allocator)
+{
+    mir_function *function = allocator->function;
+    util_push(allocator->arena, &allocator->loops, (mir_loop){.end = MIR_NEVER});
+    uint32_t current = 0;
+    util_for_each (label, &function->order) {
+        mir_flow *flow = &allocator->flows[*label];
+        uint32_t start = function->blocks.items[*label].first;
+        while (allocator->loops.items[current].end < start)
+            current = allocator->loops.items[current].parent;
+        if (flow->loop_end) {
+            allocator->loops.items[current].has_inner_loop = true;
+            util_push(allocator->arena, &allocator->loops,
+                      (mir_loop){.start = start, .end = flow->loop_end, .parent = current});
+            current = allocator->loops.count - 1;
+        }
+        flow->loop = current;
+    }
+}
+
+static bool is_dead(const mir_allocator *allocator, const mir_instruction *instruction)
+{
+    for (unsigned i = 0; i < instruction->definition_count; i++) {
+        if (allocator->lives[instruction->operands[i].value].next_use != MIR_NEVER)
+            return false;
+    }
+    return instruction->flags & MIR_PURE;
+}
+
+static void relate_arguments(mir_allocator *allocator, const mir_block *block,
+                             const mir_instruction *jump)
+{
+    const mir_function *function = allocator->function;
+    uint32_t target = function->blocks.items[block->successors[0]].first;
+    const mir_operand *parameters = function->instructions.items[target].operands;
+    for (unsigned i = 0; i < jump->use_count; i++) {
+        mir_operand *argument = &jump->operands[i];
+        mir_life *life = &allocator->lives[argument->value];
+        if (target >= block->end && allocator->lives[parameters[i].value].next_use == MIR_NEVER) {
+            argument->value = MIR_NO_VALUE;
+        } else if (!life->affinity) {
+            life->affinity = parameters[i].value;
+        }
+    }
+}
+
+static void relate_parts(mir_allocator *allocator, const mir_instruction *collect)
+{
+    unsigned part = 0;
+    for (unsigned i = 0; i < collect->use_count; i++) {
+        mir_value value = mir_uses(collect)[i].value;
+        mir_life *life = &allocator->lives[value];
+        if (life->next_use == MIR_NEVER) {
+            life->affinity = collect->operands[0].value;
+            life->affinity_part = (uint8_t)part;
+        }
+        part += value ? allocator->values[value].width : 1;
+    }
+}
+
+/* A chain of tied instructions stays in one register, so its start wants what its end wants. */
+static void relate_tied(mir_allocator *allocator, const mir_instruction *instruction)
+{
+    const mir_operand *definition = instruction->operands;
+    const mir_life *result = &allocator->lives[definition->value];
+    mir_value source = mir_uses(instruction)[util_lowest_bit(definition->tied)].value;
+    mir_life *life = &allocator->lives[source];
+    if (life->next_use == MIR_NEVER) {
+        life->affinity = result->affinity ? result->affinity : definition->value;
+        life->affinity_part = result->affinity_part;
+    }
+}
+
+static void note_uses(mir_allocator *allocator, const mir_instruction *instruction,
+                      uint32_t position, uint32_t loop)
+{
+    mir_operand *uses = mir_uses(instruction);
+    for (mir_operand *use = uses + instruction->use_count; use-- != uses;) {
+        if (!use->value)
+            continue;
+        mir_life *life = &allocator->lives[use->value];
+        if (life->next_use == MIR_NEVER) {
+            life->end = position;
+            life->last_loop = loop;
+        }
+        use->next_use = life->next_use;
+        life->next_use = position;
+        if (use->flags & MIR_FIXED)
+            allocator->function->values.items[use->value].hint = use->reg + 1;
+    }
+}
+
+static void scan_block(mir_allocator *allocator, mir_label label)
+{
+    const mir_block *block = &allocator->function->blocks.items[label];
+    for (uint32_t position = block->end; position-- > block->first;) {
+        mir_instruction *instruction = &allocator->function->instructions.items[position];
+        if (is_dead(allocator, instruction)) {
+            *instruction = (mir_instruction){.opcode = MIR_NOTHING};
+            continue;
+        }
+        for (unsigned i = 0; i < instruction->definition_count; i++) {
+            mir_life *life = &allocator->lives[instruction->operands[i].value];
+            life->start = position;
+            life->end = UTIL_MAX(life->end, position);
+        }
+        if (instruction->opcode == MIR_JUMP)
+            relate_arguments(allocator, block, instruction);
+        else if (instruction->opcode == MIR_COLLECT)
+            relate_parts(allocator, instruction);
+        else if (instruction->definition_count && instruction->operands->tied)
+            relate_tied(allocator, instruction);
+        note_uses(allocator, instruction, position, allocator->flows[label].loop);
+    }
+}
+
+static void extend_over_loops(mir_allocator *allocator)
+{
+    const mir_loop *loops = allocator->loops.items;
+    for (mir_value value = 1; value < allocator->function->values.count; value++) {
+        mir_life *life = &allocator->lives[value];
+        for (uint32_t loop = life->last_loop; loops[loop].start > life->start;
+             loop = loops[loop].parent)
+            life->end = loops[loop].end;
+    }
+}
+
+typedef struct pressure {
+    int32_t registers[MIR_CLASS_COUNT];
+} pressure;
+
+/* By position: how the demand for registers changes there. */
+static pressure *pressure_changes(const mir_allocator *allocator)
+{
+    const mir_function *function = allocator->function;
+    pressure *changes = UTIL_NEW_ARRAY(allocator->arena, pressure, function->instructions.count);
+    for (mir_value value = 1; value < function->values.count; value++) {
+        const mir_value_info *info = &allocator->values[value];
+        if (!info->is_constant) {
+            changes[allocator->lives[value].start].registers[info->class_id] += info->width;
+            changes[allocator->lives[value].end].registers[info->class_id] -= info->width;
+        }
+    }
+    return changes;
+}
+
+/* All that is live on entry to a loop stays so throughout; the peak above that is the loop's own.
+ */
+static void measure_loops(mir_allocator *allocator)
+{
+    mir_function *function = allocator->function;
+    const pressure *changes = pressure_changes(allocator);
+    pressure *on_entry = UTIL_NEW_ARRAY(allocator->arena, pressure, allocator->loops.count);
+    pressure *peaks = UTIL_NEW_ARRAY(allocator->arena, pressure, allocator->loops.count);
+    pressure now = {{0}};
+    util_for_each (label, &function->order) {
+        const mir_block *block = &function->blocks.items[*label];
+        uint32_t loop = allocator->flows[*label].loop;
+        if (allocator->flows[*label].loop_end)
+            on_entry[loop] = peaks[loop] = now;
+        pressure peak = peaks[loop];
+        for (uint32_t position = block->first; position < block->end; position++) {
+            for (unsigned c = 0; c < MIR_CLASS_COUNT; c++) {
+                now.registers[c] += changes[position].registers[c];
+                peak.registers[c] = UTIL_MAX(peak.registers[c], now.registers[c]);
+            }
+        }
+        if (!block->is_cold)
+            peaks[loop] = peak;
+    }
+    for (uint32_t index = allocator->loops.count; --index > 0;) {
+        mir_loop *loop = &allocator->loops.items[index];
+        for (unsigned c = 0; c < MIR_CLASS_COUNT; c++) {
+            int32_t peak = peaks[index].registers[c], *outer = &peaks[loop->parent].registers[c];
+            loop->own_pressure[c] = (uint32_t)(peak - on_entry[index].registers[c]);
+            *outer = UTIL_MAX(*outer, peak);
+        }
+    }
+}
+
+void gll_mir_analyse(mir_allocator *allocator)
+{
+    const mir_function *function = allocator->function;
+    uint32_t value_count = UTIL_MAX(function->values.count, 1);
+    allocator->flows = UTIL_NEW_ARRAY(allocator->arena, mir_flow, function->blocks.count);
+    allocator->lives = gll_arena_grow(allocator->arena, NULL, 0, value_count * sizeof(mir_life));
+    for (mir_value value = 0; value < value_count; value++) {
+        allocator->lives[value] =
+            (mir_life){.next_use = MIR_NEVER, .reg = MIR_NO_REGISTER, .home = MIR_NO_REGISTER};
+    }
+
+    find_edges(allocator);
+    find_loops(allocator);
+    for (uint32_t i = function->order.count; i-- > 0;)
+        scan_block(allocator, function->order.items[i]);
+    if (allocator->loops.count > 1) {
+        extend_over_loops(allocator);
+        measure_loops(allocator);
+    }
+}
