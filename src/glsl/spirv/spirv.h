@@ -1,0 +1,13 @@
+/* SPIR-V in and out. The bytes are untrusted, need no alignment, and are not kept. Both calls make
+ * the job's locations word offsets, with the module's OpLine as their line marks. */
+#ifndef GLL_GLSL_SPIRV_SPIRV_H
+#define GLL_GLSL_SPIRV_SPIRV_H
+
+#include "glsl/pass.h"
+#include "util/text.h"
+
+/* The entry point named main, or else the first, as a shader in the job's arena. */
+ir_shader *gll_spirv_import(gll_job *job, const void *bytes, size_t size,
+                            const gll_options *options);
+
+#endif
