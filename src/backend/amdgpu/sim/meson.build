@@ -1,1 +1,36 @@
+# The wave64 simulator. The core's shared library exports only its public calls, so this library
+# has its own hidden copy of the few files that it shares with the core.
 simulator_dep = dependency('', required: false)
+if not import('fs').read('../../../api/meson.build').contains('.c')
+  subdir_done()
+endif
+simulator_machine = files(
+  'check.c',
+  'decode.c',
+  'launch.c',
+  'memory.c',
+  'real.c',
+  'scalar.c',
+  'vector.c',
+  'vector_operations.c',
+)
+simulator_borrows = files(
+  '../../../ir/interface/launch.c',
+  '../../../util/arena.c',
+  '../../../util/array.c',
+  '../../../util/job.c',
+  '../../../util/number.c',
+  '../../../util/text.c',
+)
+
+simulator = both_libraries(
+  'glsl-lower-simulator',
+  simulator_machine + simulator_borrows + files('simulator.c'),
+  include_directories: private_includes,
+  dependencies: [glsl_lower_dep, libm, talloc],
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+)
+
+simulator_dep = declare_dependency(link_with: simulator, dependencies: glsl_lower_dep)

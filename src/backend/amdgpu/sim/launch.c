@@ -1,0 +1,163 @@
+/* The driver's part: builds descriptors, starts waves as docs/amdgpu.md says, and runs them. */
+#include "backend/amdgpu/sim/wave.h"
+
+/* Region 0 stays unmapped. */
+enum { TABLE_REGION = 1, SCRATCH_REGION, FIRST_SLOT_REGION };
+
+/* The scalar registers at launch. */
+enum { DIRECT_SLOTS = 3, TABLE_SGPR = 12, GROUP_SGPR = 14, SCRATCH_SGPR = 17, LAUNCH_SGPRS = 18 };
+
+/* What the code may not rely on is filled with this. */
+enum { JUNK = 0xa5 };
+
+typedef struct launch_table {
+    uint32_t group_counts[4];
+    uint32_t scratch[4];
+    uint32_t slots[][4];
+} launch_table;
+
+typedef struct launch {
+    sim_device device;
+    const launch_table *table;
+    sim_wave *waves;
+    uint32_t wave_count;
+    uint32_t wave_scratch_bytes;
+} launch;
+
+static void describe(uint32_t *words, uint32_t region, size_t size)
+{
+    enum { XYZW_AS_32_BIT_FLOATS = 0x27fac };
+    words[1] = region;
+    words[2] = (uint32_t)size;
+    words[3] = XYZW_AS_32_BIT_FLOATS;
+}
+
+static void describe_scratch(uint32_t *words)
+{
+    enum { WORD_ELEMENTS = 1 << 19, STRIDE_64 = 3 << 21, ADD_LANE = 1 << 23 };
+    words[1] = SCRATCH_REGION | 1u << 31;
+    words[2] = UINT32_MAX;
+    words[3] = WORD_ELEMENTS | STRIDE_64 | ADD_LANE;
+}
+
+static gll_buffer new_region(gll_job *job, size_t size)
+{
+    return (gll_buffer){util_allocate(job->scratch, size), size};
+}
+
+static void map_memory(launch *l)
+{
+    gll_job *job = l->device.job;
+    uint32_t slot_count = l->device.kernel->slot_count;
+    gll_buffer *regions = UTIL_NEW_ARRAY(job->scratch, gll_buffer, FIRST_SLOT_REGION + slot_count);
+    regions[TABLE_REGION] =
+        new_region(job, sizeof(launch_table) + sizeof(uint32_t[4]) * (slot_count + DIRECT_SLOTS));
+    regions[SCRATCH_REGION] = new_region(job, (size_t)l->wave_scratch_bytes * l->wave_count);
+    memset(regions[SCRATCH_REGION].data, JUNK, regions[SCRATCH_REGION].size);
+
+    launch_table *table = regions[TABLE_REGION].data;
+    memcpy(table->group_counts, l->device.dispatch->groups, sizeof l->device.dispatch->groups);
+    describe_scratch(table->scratch);
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        gll_buffer *region = &regions[FIRST_SLOT_REGION + slot];
+        *region = l->device.dispatch->buffers[slot];
+        describe(table->slots[slot], FIRST_SLOT_REGION + slot, region->size);
+    }
+    l->table = table;
+    l->device.regions = regions;
+    l->device.region_count = FIRST_SLOT_REGION + slot_count;
+    l->device.lds = new_region(job, l->device.kernel->shared_bytes);
+}
+
+/* Gives each lane its local ID, and returns the lanes that have an invocation. */
+static uint64_t place_lanes(const launch *l, sim_wave *wave, uint32_t first, uint32_t group_x)
+{
+    const uint32_t *size = l->device.kernel->group_size;
+    unsigned dimensions = size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1;
+    uint32_t id[3] = {first % size[0], first / size[0] % size[1], first / size[0] / size[1]};
+    uint64_t lanes = 0;
+    for (unsigned lane = 0; lane < SIM_LANES && id[2] < size[2]; lane++) {
+        uint64_t global_x = (uint64_t)group_x * size[0] + id[0];
+        if (global_x < l->device.dispatch->invocations)
+            lanes |= (uint64_t)1 << lane;
+        for (unsigned axis = 0; axis < dimensions; axis++)
+            wave->vectors[axis][lane] = id[axis];
+        for (unsigned axis = 0; ++id[axis] == size[axis] && axis < 2; axis++)
+            id[axis] = 0;
+    }
+    gll_sim_preload(wave, SIM_FIRST_VGPR, dimensions);
+    return lanes;
+}
+
+static void start_wave(const launch *l, uint32_t index, const uint32_t group[3])
+{
+    sim_wave *wave = &l->waves[index];
+    gll_sim_forget(&wave->history);
+    memcpy(wave->scalars, l->table->slots, DIRECT_SLOTS * sizeof *l->table->slots);
+    sim_set_scalar_pair(wave, TABLE_SGPR, (uint64_t)TABLE_REGION << 32);
+    memcpy(wave->scalars + GROUP_SGPR, group, 3 * sizeof *group);
+    wave->scalars[SCRATCH_SGPR] = index * l->wave_scratch_bytes;
+    gll_sim_preload(wave, 0, LAUNCH_SGPRS);
+
+    uint64_t lanes = place_lanes(l, wave, index * SIM_LANES, group[0]);
+    sim_set_scalar_pair(wave, SIM_EXEC, lanes);
+    gll_sim_preload(wave, SIM_EXEC, 2);
+    wave->state = lanes ? SIM_RUNNING : SIM_ENDED;
+    wave->current = wave->next = wave->backward_jumps = 0;
+}
+
+/* Up to the next barrier, or to the end. */
+static void run_wave(sim_wave *wave)
+{
+    const sim_device *device = wave->device;
+    size_t words = device->kernel->code_bytes / 4;
+    for (wave->state = SIM_RUNNING; wave->state == SIM_RUNNING;) {
+        if (wave->next >= words)
+            gll_sim_fault(wave, "leads out of the code");
+        sim_instruction *instruction = &device->code[wave->next];
+        if (!instruction->operation)
+            *instruction = gll_sim_decode(device->job, device->kernel, wave->next);
+        wave->current = wave->next;
+        wave->next += instruction->words;
+        gll_sim_check(wave, instruction);
+        instruction->operation->execute(wave, instruction);
+    }
+}
+
+static void run_group(const launch *l, uint64_t index)
+{
+    const uint32_t *counts = l->device.dispatch->groups;
+    uint32_t group[3] = {(uint32_t)(index % counts[0]), (uint32_t)(index / counts[0] % counts[1]),
+                         (uint32_t)(index / counts[0] / counts[1])};
+    memset(l->device.lds.data, 0, l->device.lds.size);
+    for (uint32_t i = 0; i < l->wave_count; i++)
+        start_wave(l, i, group);
+    for (bool waiting = true; waiting;) {
+        waiting = false;
+        for (sim_wave *wave = l->waves; wave < l->waves + l->wave_count; wave++) {
+            if (wave->state != SIM_ENDED)
+                run_wave(wave);
+            waiting |= wave->state == SIM_AT_BARRIER;
+        }
+    }
+}
+
+void gll_sim_launch(gll_job *job, const sim_kernel *kernel, const ir_launch *dispatch)
+{
+    uint32_t invocations = kernel->group_size[0] * kernel->group_size[1] * kernel->group_size[2];
+    sim_instruction *code = UTIL_NEW_ARRAY(job->scratch, sim_instruction, kernel->code_bytes / 4);
+    launch l = {
+        .device = {job, kernel, code, .dispatch = dispatch},
+        .wave_count = (invocations + SIM_LANES - 1) / SIM_LANES,
+        .wave_scratch_bytes = (uint32_t)util_align_up(kernel->scratch_bytes, 4) * SIM_LANES,
+    };
+    map_memory(&l);
+    l.waves = UTIL_NEW_ARRAY(job->scratch, sim_wave, l.wave_count);
+    size_t vector_bytes = UTIL_MAX(kernel->vector_registers, 3) * sizeof *l.waves->vectors;
+    for (uint32_t i = 0; i < l.wave_count; i++) {
+        l.waves[i].device = &l.device;
+        l.waves[i].vectors = memset(util_allocate(job->scratch, vector_bytes), JUNK, vector_bytes);
+    }
+    for (uint64_t i = 0; i < dispatch->group_count; i++)
+        run_group(&l, dispatch->first_group + i);
+}
