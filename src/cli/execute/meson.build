@@ -1,2 +1,24 @@
-cli_sources += files(
+# The parser of .shader_test files, which the fuzzer also builds.
+script_sources = files(
+  'scalar.c',
+  'script.c',
+  'script_command.c',
+  'script_reader.c',
+  'script_require.c',
+)
+
+cli_sources += script_sources + files(
+  'data.c',
+  'draw.c',
+  'lookup.c',
+  'raster.c',
+  'render.c',
+  'replay.c',
+  'replay_compile.c',
+  'replay_probe.c',
+  'replay_resources.c',
+  'run.c',
+  'shadertoy.c',
+  'stage.c',
+  'test.c',
 )

@@ -1,0 +1,30 @@
+/* Draws triangles with a vertex and a fragment stage. */
+#ifndef GLL_CLI_DRAW_H
+#define GLL_CLI_DRAW_H
+
+#include "script.h"
+#include "stage.h"
+
+/* Rows run from the bottom up. */
+typedef struct surface {
+    uint32_t width;
+    uint32_t height;
+    pixel *pixels;
+} surface;
+
+/* `count` is at least 1. */
+void pixels_fill(pixel *pixels, size_t count, pixel colour);
+
+typedef struct pipeline pipeline;
+
+/* Matches the fragment stage's inputs to the vertex stage's outputs, by name or else by location.
+ */
+pipeline *pipeline_link(stage *vertex, stage *fragment);
+void pipeline_free(pipeline *p);
+
+/* Shades `count` vertices, whose inputs are in place, and draws them. `wanted` has a byte for each
+ * pixel, or is null for all: where it is 0, a shader that writes no memory need not run. */
+gll_status pipeline_draw(pipeline *p, script_primitive primitive, uint32_t count, surface *target,
+                         const uint8_t *wanted, gll_error *error);
+
+#endif

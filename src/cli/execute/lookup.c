@@ -1,0 +1,187 @@
+/* Finds what a name on the command line stands for, or else the nearest name that there is. */
+#include "data.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_COMPARED = 64 };
+
+typedef struct search {
+    const stage *stage;
+    unsigned kinds;
+    const char *name;
+    data_target *target;
+    unsigned matches;
+} search;
+
+/* The ways in which a name may stand for a variable, each returning what is left of the variable's
+ * own name, or null. */
+static const char *after_prefix(const char *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+static const char *by_full_name(const search *s, const gll_variable *variable)
+{
+    return after_prefix(variable->name, s->name);
+}
+
+static const char *by_instance(const search *s, const gll_variable *variable)
+{
+    const char *member = after_prefix(s->name, s->stage->slots[variable->slot].name);
+    if (!member || *member == '\0')
+        return member;
+    return after_prefix(variable->name + strcspn(variable->name, ".["), member);
+}
+
+static const char *by_member(const search *s, const gll_variable *variable)
+{
+    const char *dot = strchr(variable->name, '.');
+    return dot ? after_prefix(dot + 1, s->name) : NULL;
+}
+
+/* The parts of one struct, array or block are neighbours, and count as one match. */
+static void match_variables(search *s, const char *(*rest_of)(const search *, const gll_variable *))
+{
+    data_target *target = s->target;
+    for (uint32_t i = 0; i < s->stage->info.variable_count; i++) {
+        const gll_variable *variable = &s->stage->variables[i];
+        const char *rest = rest_of(s, variable);
+        if (!rest || !strchr(".[", *rest) || !stage_slot_is(s->stage, variable->slot, s->kinds))
+            continue;
+        if (s->matches > 0 && target->slot == variable->slot &&
+            target->variables + target->variable_count == variable) {
+            target->variable_count++;
+            continue;
+        }
+        *target = (data_target){variable->slot, variable, .variable_count = 1};
+        s->matches++;
+    }
+}
+
+static void match_slot(search *s, uint32_t slot)
+{
+    *s->target = (data_target){.slot = slot};
+    for (uint32_t i = s->stage->info.variable_count; i-- > 0;) {
+        if (s->stage->variables[i].slot == slot) {
+            s->target->variables = &s->stage->variables[i];
+            s->target->variable_count++;
+        }
+    }
+    s->matches++;
+}
+
+/* GL numbers each kind's bindings apart, so a storage buffer is preferred. */
+static void match_binding(search *s, long binding)
+{
+    static const gll_slot_kind order[] = {GLL_SLOT_STORAGE, GLL_SLOT_UNIFORM_BLOCK, GLL_SLOT_IMAGE,
+                                          GLL_SLOT_ATOMIC_COUNTER};
+    for (size_t i = 0; i < sizeof order / sizeof *order && s->matches == 0; i++)
+        for (uint32_t slot = 0; slot < s->stage->info.slot_count; slot++)
+            if (stage_slot_is(s->stage, slot, s->kinds & 1u << order[i]) &&
+                s->stage->slots[slot].binding == binding)
+                match_slot(s, slot);
+}
+
+static void match_name(search *s)
+{
+    match_variables(s, by_full_name);
+    if (s->matches == 0)
+        match_variables(s, by_instance);
+    if (s->matches == 0)
+        match_variables(s, by_member);
+    for (uint32_t slot = 0; slot < s->stage->info.slot_count && s->matches == 0; slot++)
+        if (stage_slot_is(s->stage, slot, s->kinds) && !strcmp(s->stage->slots[slot].name, s->name))
+            match_slot(s, slot);
+}
+
+/* Tries the name without its last index. */
+static void match_element(search *s, char *name)
+{
+    char *bracket = strrchr(name, '[');
+    if (!bracket)
+        return;
+    char *end;
+    unsigned long index = strtoul(bracket + 1, &end, 10);
+    if (end == bracket + 1 || strcmp(end, "]") != 0 || index >= INT32_MAX)
+        return;
+    *bracket = '\0';
+    match_name(s);
+    *bracket = '[';
+    if (s->matches == 1 && s->target->variable_count != 1)
+        s->matches = 0;
+    s->target->element = (uint32_t)index;
+}
+
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t length = strnlen(b, MAX_COMPARED);
+    size_t costs[MAX_COMPARED + 1];
+    for (size_t j = 0; j <= length; j++)
+        costs[j] = j;
+    for (size_t i = 0; i < MAX_COMPARED && a[i]; i++) {
+        size_t diagonal = costs[0]++;
+        for (size_t j = 0; j < length; j++) {
+            size_t replaced = diagonal + (a[i] != b[j]);
+            diagonal = costs[j + 1];
+            size_t skipped = (costs[j] < diagonal ? costs[j] : diagonal) + 1;
+            costs[j + 1] = replaced < skipped ? replaced : skipped;
+        }
+    }
+    return costs[length];
+}
+
+static const char *nearest_name(const search *s)
+{
+    const stage *st = s->stage;
+    const char *best = NULL;
+    size_t best_distance = SIZE_MAX;
+    for (uint32_t i = 0; i < st->info.variable_count + st->info.slot_count; i++) {
+        bool is_variable = i < st->info.variable_count;
+        uint32_t slot = is_variable ? st->variables[i].slot : i - st->info.variable_count;
+        const char *known = is_variable ? st->variables[i].name : st->slots[slot].name;
+        size_t distance = edit_distance(s->name, known);
+        if (stage_slot_is(st, slot, s->kinds) && distance < best_distance) {
+            best = known;
+            best_distance = distance;
+        }
+    }
+    return best;
+}
+
+static int report_mismatch(const search *s, const char *option)
+{
+    if (s->matches > 1)
+        return cli_error(CLI_WRONG_CALL,
+                         "%s: '%s' stands for %u things; give a variable's full name", option,
+                         s->name, s->matches);
+    const char *nearest = nearest_name(s);
+    if (!nearest)
+        return cli_error(CLI_WRONG_CALL, "%s: unknown name '%s': the shader has nothing for %s",
+                         option, s->name, option);
+    return cli_error(CLI_WRONG_CALL, "%s: unknown name '%s'; did you mean '%s'?", option, s->name,
+                     nearest);
+}
+
+int data_find(const stage *s, unsigned kinds, const char *option, const char *assignment,
+              data_target *target)
+{
+    size_t length = strcspn(assignment, "=");
+    if (length == 0 || assignment[length] == '\0')
+        return cli_error(CLI_WRONG_CALL, "%s: expected NAME=VALUE, found '%s'", option, assignment);
+    char *name = memcpy(cli_allocate(length + 1, 1), assignment, length);
+    search found = {s, kinds, name, target, 0};
+
+    if (strspn(name, "0123456789") == length)
+        match_binding(&found, strtol(name, NULL, 10));
+    else
+        match_name(&found);
+    if (found.matches == 0)
+        match_element(&found, name);
+
+    int status = found.matches == 1 ? CLI_SUCCESS : report_mismatch(&found, option);
+    target->value = assignment + length + 1;
+    free(name);
+    return status;
+}

@@ -1,0 +1,220 @@
+/* glsl-lower render: runs a fragment shader for every pixel of a picture, and writes a PNG. */
+#include "data.h"
+#include "shadertoy.h"
+
+#include <png.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    DEFAULT_WIDTH = 640,
+    DEFAULT_HEIGHT = 360,
+    MAX_EXTENT = 1 << 14,
+    /* Pixels go in tiles, since neighbours in both directions tend to take the same branches. */
+    TILE = 8,
+};
+
+typedef struct picture {
+    stage stage;
+    const gll_variable *colour;
+    uint32_t width;
+    uint32_t height;
+    pixel *pixels; /* from the top row down */
+    bool *is_set;  /* by slot: --set gave this input its value, which the stage holds */
+    atomic_bool has_failed;
+    gll_error error;
+} picture;
+
+/* ---- Shading ---- */
+
+/* A band is TILE rows, and its invocations run through one tile after another. */
+static void locate(size_t band, size_t invocation, size_t *x, size_t *y)
+{
+    *x = invocation / (TILE * TILE) * TILE + invocation % TILE;
+    *y = band * TILE + invocation / TILE % TILE;
+}
+
+/* An input that is neither built in nor set runs from 0 to 1 across the picture, as the texture
+ * coordinate of a quad that fills the screen does. */
+static void fill_input(const picture *p, stage *s, const gll_variable *input, size_t band,
+                       size_t count)
+{
+    bool is_coordinate = strcmp(input->name, "gl_FragCoord") == 0;
+    bool is_facing = strcmp(input->name, "gl_FrontFacing") == 0;
+    size_t stride = s->slots[input->slot].stride;
+    for (size_t i = 0; i < count; i++) {
+        size_t x, y;
+        locate(band, i, &x, &y);
+        if (p->is_set[input->slot])
+            memcpy((char *)s->buffers[input->slot].data + i * stride,
+                   p->stage.buffers[input->slot].data, stride);
+        else if (is_coordinate)
+            stage_put(s, input, i, (double[]){x + 0.5, y + 0.5, 0.5, 1}, 4);
+        else if (is_facing)
+            stage_put(s, input, i, (double[]){1}, 1);
+        else if (scalar_is_float(input->scalar))
+            stage_put(s, input, i, (double[]){(x + 0.5) / p->width, (y + 0.5) / p->height, 0, 1},
+                      4);
+    }
+}
+
+static void keep_colours(picture *p, const stage *s, size_t band, size_t count)
+{
+    const uint32_t *discarded = stage_discarded(s);
+    for (size_t i = 0; i < count; i++) {
+        size_t x, y;
+        locate(band, i, &x, &y);
+        if (x < p->width && y < p->height && !(discarded && discarded[i]))
+            p->pixels[(p->height - 1 - y) * p->width + x] = stage_get_pixel(s, p->colour, i);
+    }
+}
+
+static void shade_band(void *context, size_t band)
+{
+    picture *p = context;
+    if (p->has_failed)
+        return;
+    uint32_t count = (p->width + TILE - 1) / TILE * TILE * TILE;
+    stage s = stage_fork(&p->stage);
+    stage_reserve(&s, count);
+    for (uint32_t i = 0; i < s.info.variable_count; i++)
+        if (stage_slot_is(&s, s.variables[i].slot, STAGE_INPUTS))
+            fill_input(p, &s, &s.variables[i], band, count);
+    stage_cover_samples(&s, count);
+
+    gll_error error = {.size = sizeof error};
+    if (stage_run(&s, (gll_dispatch){.invocations = count}, &error) == GLL_OK)
+        keep_colours(p, &s, band, count);
+    else if (!atomic_exchange(&p->has_failed, true))
+        p->error = error;
+    stage_close(&s);
+}
+
+/* ---- Setting up ---- */
+
+static int read_size(const cli_arguments *arguments, picture *p)
+{
+    uint32_t extents[3] = {DEFAULT_WIDTH, DEFAULT_HEIGHT};
+    for (size_t i = 0; i < arguments->sizes.count; i++)
+        if (data_parse_extents(arguments->sizes.items[i], extents) != 2 ||
+            extents[0] > MAX_EXTENT || extents[1] > MAX_EXTENT)
+            return cli_error(CLI_WRONG_CALL, "--size: expected WxH, each from 1 to %d, found '%s'",
+                             MAX_EXTENT, arguments->sizes.items[i]);
+    p->width = extents[0];
+    p->height = extents[1];
+    return CLI_SUCCESS;
+}
+
+static int compile(const cli_arguments *arguments, const cli_input *input, stage *s,
+                   cli_stats *stats)
+{
+    if (!shadertoy_detect(input)) {
+        gll_program *program;
+        int status = cli_compile(arguments, input, &program, stats);
+        if (status == CLI_SUCCESS)
+            stage_open(s, program, arguments);
+        return status;
+    }
+    cli_bytes spirv = {0};
+    gll_error error = {.size = sizeof error};
+    gll_status status = shadertoy_to_spirv(arguments, input, &spirv, &error);
+    double start = cli_now_us();
+    if (status == GLL_OK)
+        status = stage_compile(s, &spirv, arguments, &error);
+    stats->compile_us = cli_now_us() - start;
+    stats->program = s->info;
+    free(spirv.data);
+    return status == GLL_OK ? CLI_SUCCESS : cli_report(input, &error);
+}
+
+static int set_variables(const cli_arguments *arguments, picture *p)
+{
+    /* The names that Shadertoy, The Book of Shaders and GLSL Sandbox give the picture's size. */
+    static const char *const resolutions[] = {"iResolution", "u_resolution", "resolution"};
+    stage *s = &p->stage;
+    for (size_t i = 0; i < sizeof resolutions / sizeof *resolutions; i++)
+        stage_put(s, stage_find(s, STAGE_UNIFORMS, resolutions[i]), 0,
+                  (double[]){p->width, p->height, 1}, 3);
+
+    for (size_t i = 0; i < arguments->sets.count; i++) {
+        data_target target;
+        int status = data_set(s, arguments->sets.items[i], 1, &target);
+        if (status != CLI_SUCCESS)
+            return status;
+        p->is_set[target.slot] = true;
+    }
+    return CLI_SUCCESS;
+}
+
+/* ---- The whole command ---- */
+
+static int write_png(const picture *p, const char *path)
+{
+    png_image image = {
+        .version = PNG_IMAGE_VERSION,
+        .width = p->width,
+        .height = p->height,
+        .format = PNG_FORMAT_RGBA,
+    };
+    cli_output output;
+    if (!cli_output_open(path, &output))
+        return CLI_BAD_INPUT;
+    if (png_image_write_to_stdio(&image, output.stream, false, p->pixels, 0, NULL))
+        return cli_output_commit(&output) ? CLI_SUCCESS : CLI_BAD_INPUT;
+    cli_output_discard(&output);
+    return cli_error(CLI_BAD_INPUT, "cannot write '%s': %s", path, image.message);
+}
+
+static int draw_picture(const cli_arguments *arguments, const cli_input *input, picture *p)
+{
+    cli_stats stats = {0};
+    int status = compile(arguments, input, &p->stage, &stats);
+    if (status != CLI_SUCCESS)
+        return status;
+    gll_stage kind = p->stage.info.stage;
+    p->colour = stage_find_colour(&p->stage);
+    if (!p->colour || (kind != GLL_STAGE_FRAGMENT && kind != GLL_STAGE_UNKNOWN))
+        return cli_error(CLI_BAD_INPUT, "%s: expected a fragment shader that writes a colour",
+                         input->name);
+    p->is_set = cli_allocate(p->stage.info.slot_count, sizeof *p->is_set);
+    status = set_variables(arguments, p);
+    if (status != CLI_SUCCESS)
+        return status;
+
+    size_t count = (size_t)p->width * p->height;
+    p->pixels = cli_allocate(count, sizeof *p->pixels);
+    for (uint32_t round = 0; round < arguments->repeat && !p->has_failed; round++) {
+        double start = cli_now_us();
+        cli_for_each(arguments->threads, (p->height + TILE - 1) / TILE, "bands", shade_band, p);
+        cli_keep_best(&stats.ns_per_invocation, (cli_now_us() - start) * 1e3 / (double)count);
+    }
+    if (p->has_failed)
+        return cli_report(input, &p->error);
+    if (arguments->stats)
+        cli_print_stats(input, &stats);
+    return write_png(p, arguments->output);
+}
+
+int cli_render(const cli_arguments *given)
+{
+    cli_arguments arguments = *given;
+    if (arguments.inputs.count != 1 || !arguments.output)
+        return cli_error(CLI_WRONG_CALL, "render: expected one fragment shader, and -o OUT.png");
+    if (arguments.stage == GLL_STAGE_UNKNOWN)
+        arguments.stage = GLL_STAGE_FRAGMENT;
+    picture p = {0};
+    int status = read_size(&arguments, &p);
+    if (status != CLI_SUCCESS)
+        return status;
+
+    cli_input input;
+    if (!cli_read(arguments.inputs.items[0], GLL_MAX_INPUT_SIZE, &input))
+        return CLI_BAD_INPUT;
+    status = draw_picture(&arguments, &input, &p);
+    stage_close(&p.stage);
+    free(p.pixels);
+    free(p.is_set);
+    cli_input_free(&input);
+    return status;
+}

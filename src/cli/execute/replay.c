@@ -1,0 +1,339 @@
+/* Carries out the commands of a .shader_test file's [test] section, in order. */
+#include "replay.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool replay_fail(replay *r, gll_status status, const char *format, ...)
+{
+    enum { LONGEST_QUOTE = 160 };
+    const script_command *command = r->command;
+    gll_error *error = r->error;
+    *error = (gll_error){.size = sizeof *error, .status = status, .line = command->line};
+    int quoted = command->text_length < LONGEST_QUOTE ? command->text_length : LONGEST_QUOTE;
+    int used = snprintf(error->message, sizeof error->message, "%.*s: ", quoted, command->text);
+
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message + used, sizeof error->message - (size_t)used, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+/* ---- Uniforms ---- */
+
+static void set_matrix(replay *r, const char *name, const double *values, size_t count)
+{
+    for (stage *s = r->stages; s < r->stages + REPLAY_STAGES; s++)
+        stage_put(s, stage_find(s, STAGE_UNIFORMS, name), 0, values, count);
+}
+
+/* The model-view matrix is always the identity. */
+static void project(replay *r, double left, double right, double bottom, double top, double depth)
+{
+    double matrix[16] = {[0] = 2 / (right - left),
+                         [5] = 2 / (top - bottom),
+                         [10] = depth,
+                         [12] = -(right + left) / (right - left),
+                         [13] = -(top + bottom) / (top - bottom),
+                         [15] = 1};
+    set_matrix(r, "gl_ProjectionMatrix", matrix, 16);
+    set_matrix(r, "gl_ModelViewProjectionMatrix", matrix, 16);
+}
+
+static bool set_ortho(replay *r)
+{
+    const double *n = r->command->numbers;
+    if (n[0] == n[1] || n[2] == n[3])
+        project(r, 0, r->target->width, 0, r->target->height, -1);
+    else
+        project(r, n[0], n[1], n[2], n[3], -1);
+    return true;
+}
+
+static bool store_uniform(replay *r, stage *s, const gll_variable *variable, uint32_t element)
+{
+    const script_command *command = r->command;
+    gll_scalar given = command->type.scalar;
+    bool is_bool = variable->scalar == GLL_BOOL;
+    bool same_bits = scalar_size(given) == scalar_size(variable->scalar) &&
+                     scalar_is_float(given) == scalar_is_float(variable->scalar);
+    size_t count = variable_components(variable);
+
+    if (variable->rows != command->type.rows || variable->columns != command->type.columns ||
+        !(is_bool || same_bits))
+        return replay_fail(r, GLL_ERROR_INVALID, "the uniform has another type");
+
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = is_bool ? scalar_value(given, command->values[i]) != 0 : command->values[i];
+        scalar_store(variable->scalar, stage_address(s, variable, 0, element * count + i), bits);
+    }
+    return true;
+}
+
+static bool set_image_unit(replay *r, unsigned index)
+{
+    const stage *s = &r->stages[index];
+    for (uint32_t slot = 0; slot < s->info.slot_count; slot++) {
+        if (s->slots[slot].kind == GLL_SLOT_IMAGE && r->command->values[0] < SCRIPT_BINDINGS &&
+            strcmp(s->slots[slot].name, r->command->name) == 0) {
+            r->image_units[index][slot] = (uint32_t)r->command->values[0];
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool set_uniform(replay *r)
+{
+    bool is_found = false;
+    for (unsigned i = 0; i < REPLAY_STAGES; i++) {
+        stage *s = &r->stages[i];
+        uint32_t element;
+        const gll_variable *variable =
+            stage_find_element(s, STAGE_UNIFORMS, r->command->name, &element);
+        if (variable && !store_uniform(r, s, variable, element))
+            return false;
+        is_found |= variable || set_image_unit(r, i);
+    }
+    return is_found || replay_fail(r, GLL_ERROR_INVALID, "no shader has this uniform");
+}
+
+/* ---- Drawing ---- */
+
+/* Gives every attribute the value that it has when no array supplies one. */
+static void reset_attributes(replay *r, uint32_t first, uint32_t count)
+{
+    stage *s = &r->stages[REPLAY_VERTEX];
+    stage_reserve(s, count);
+    for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++) {
+        if (!stage_slot_is(s, v->slot, STAGE_INPUTS))
+            continue;
+        double value[4] = {0, 0, strcmp(v->name, "gl_Normal") == 0, 1};
+        if (strcmp(v->name, "gl_Color") == 0)
+            memcpy(value, r->vertex_colour, sizeof value);
+        bool is_index = strcmp(v->name, "gl_VertexID") == 0;
+        for (uint32_t i = 0; i < count; i++)
+            stage_put(s, v, i, is_index ? (double[]){first + i} : value, is_index ? 1 : v->rows);
+    }
+}
+
+/* The attribute that takes a rectangle's corners: by its name, or else the one at location 0. */
+static const gll_variable *find_position(const stage *s)
+{
+    const gll_variable *found = stage_find(s, STAGE_INPUTS, "piglit_vertex");
+    if (!found)
+        found = stage_find(s, STAGE_INPUTS, "gl_Vertex");
+    for (const gll_variable *v = s->variables; !found && v < s->variables + s->info.variable_count;
+         v++)
+        if (stage_slot_is(s, v->slot, STAGE_INPUTS) && s->slots[v->slot].location == 0 &&
+            strncmp(v->name, "gl_", 3) != 0)
+            found = v;
+    return found;
+}
+
+/* Names the command in the error of a shader that it ran. */
+static bool finish_running(replay *r, gll_status status)
+{
+    replay_take_back_images(r);
+    if (status == GLL_OK)
+        return true;
+    gll_error cause = *r->error;
+    return replay_fail(r, status, "%s", cause.message);
+}
+
+static bool draw(replay *r, script_primitive primitive, uint32_t count)
+{
+    if (!r->pipeline)
+        return replay_fail(r, GLL_ERROR_INVALID, "there is no vertex or fragment shader");
+    if (r->is_wanted_stale)
+        replay_find_wanted(r);
+    const uint8_t *wanted = r->target == &r->window ? r->wanted : NULL;
+    return replay_lend_resources(r) &&
+           finish_running(
+               r, pipeline_draw(r->pipeline, primitive, count, r->target, wanted, r->error));
+}
+
+static bool draw_rect(replay *r)
+{
+    float rect[4];
+    for (unsigned i = 0; i < 4; i++) {
+        rect[i] = (float)r->command->numbers[i];
+        float extent = (float)(i % 2 ? r->target->height : r->target->width);
+        if (r->command->verb == SCRIPT_DRAW_RECT_ORTHO)
+            rect[i] = (float)(2.0 * (rect[i] / extent) - (i < 2));
+    }
+    stage *s = &r->stages[REPLAY_VERTEX];
+    reset_attributes(r, 0, 4);
+    const gll_variable *position = find_position(s);
+    for (unsigned i = 0; i < 4; i++) {
+        double corner[] = {rect[0] + (i & 1 ? rect[2] : 0), rect[1] + (i & 2 ? rect[3] : 0)};
+        stage_put(s, position, i, corner, 2);
+    }
+    return draw(r, SCRIPT_TRIANGLE_STRIP, 4);
+}
+
+static bool load_attribute(replay *r, const script_column *column, uint32_t first, uint32_t count)
+{
+    stage *s = &r->stages[REPLAY_VERTEX];
+    const script_vertices *vertices = &r->script->vertices;
+    uint32_t element;
+    const gll_variable *input = stage_find_element(s, STAGE_INPUTS, column->name, &element);
+    if (!input)
+        return replay_fail(r, GLL_ERROR_INVALID, "the vertex shader has no input '%s'",
+                           column->name);
+
+    for (uint32_t i = 0; i < count; i++) {
+        const uint64_t *values = vertices->values + (size_t)(first + i) * vertices->values_each;
+        for (uint32_t row = 0; row < column->type.rows && row < input->rows; row++) {
+            uint64_t bits = values[column->first + row];
+            if (scalar_is_float(input->scalar) && input->scalar != column->type.scalar)
+                bits = scalar_from_value(input->scalar, scalar_value(column->type.scalar, bits));
+            scalar_store(input->scalar,
+                         stage_address(s, input, i, element * variable_components(input) + row),
+                         bits);
+        }
+    }
+    return true;
+}
+
+static bool draw_arrays(replay *r)
+{
+    enum { MOST_WITHOUT_DATA = 1 << 20 };
+    const script_vertices *vertices = &r->script->vertices;
+    uint32_t first = (uint32_t)r->command->numbers[0];
+    uint32_t count = (uint32_t)r->command->numbers[1];
+    size_t most = vertices->column_count > 0 ? vertices->count : MOST_WITHOUT_DATA;
+    if ((size_t)first + count > most)
+        return replay_fail(r, GLL_ERROR_INVALID, "there are only %zu vertices", most);
+
+    reset_attributes(r, first, count);
+    for (uint32_t i = 0; i < vertices->column_count; i++)
+        if (!load_attribute(r, &vertices->columns[i], first, count))
+            return false;
+    return draw(r, r->command->primitive, count);
+}
+
+static bool compute(replay *r)
+{
+    const stage *s = &r->stages[REPLAY_COMPUTE];
+    const double *n = r->command->numbers;
+    if (!s->program)
+        return replay_fail(r, GLL_ERROR_INVALID, "there is no compute shader");
+    if (n[0] * n[1] * n[2] == 0)
+        return true;
+    gll_dispatch dispatch = {.groups = {(uint32_t)n[0], (uint32_t)n[1], (uint32_t)n[2]}};
+    return replay_lend_resources(r) && finish_running(r, stage_run(s, dispatch, r->error));
+}
+
+/* ---- State ---- */
+
+static bool clear(replay *r)
+{
+    pixels_fill(r->target->pixels, (size_t)r->target->width * r->target->height,
+                pixel_from_colour(r->clear_colour));
+    r->is_wanted_stale = true;
+    return true;
+}
+
+static bool set_four_numbers(replay *r)
+{
+    script_verb verb = r->command->verb;
+    double *state = verb == SCRIPT_CLEAR_COLOR ? r->clear_colour
+                    : verb == SCRIPT_COLOR     ? r->vertex_colour
+                                               : r->tolerance;
+    memcpy(state, r->command->numbers, sizeof r->command->numbers);
+    return true;
+}
+
+/* An image unit always shows the texture of the same number. */
+static bool use_texture(replay *r)
+{
+    surface *texture = &r->textures[(size_t)r->command->numbers[0]];
+    if (!texture->pixels)
+        return replay_fail(r, GLL_ERROR_INVALID, "this unit has no texture");
+    if (r->command->verb == SCRIPT_FB_TEX)
+        r->target = texture;
+    return true;
+}
+
+static bool (*const handlers[SCRIPT_VERB_COUNT])(replay *) = {
+    [SCRIPT_CLEAR_COLOR] = set_four_numbers,
+    [SCRIPT_CLEAR] = clear,
+    [SCRIPT_COLOR] = set_four_numbers,
+    [SCRIPT_ORTHO] = set_ortho,
+    [SCRIPT_TOLERANCE] = set_four_numbers,
+    [SCRIPT_UNIFORM] = set_uniform,
+    [SCRIPT_DRAW_RECT] = draw_rect,
+    [SCRIPT_DRAW_RECT_ORTHO] = draw_rect,
+    [SCRIPT_DRAW_ARRAYS] = draw_arrays,
+    [SCRIPT_COMPUTE] = compute,
+    [SCRIPT_TEXTURE_RGBW] = replay_create_texture,
+    [SCRIPT_IMAGE_TEXTURE] = use_texture,
+    [SCRIPT_FB_TEX] = use_texture,
+    [SCRIPT_ATOMIC_COUNTERS] = replay_create_counters,
+    [SCRIPT_SSBO] = replay_create_storage,
+    [SCRIPT_SSBO_SUBDATA] = replay_fill_storage,
+    [SCRIPT_LINK_SUCCESS] = NULL, /* commands run only once every shader has compiled */
+    [SCRIPT_PROBE_ALL] = replay_probe_colour,
+    [SCRIPT_PROBE_PIXEL] = replay_probe_colour,
+    [SCRIPT_PROBE_RECT] = replay_probe_colour,
+    [SCRIPT_PROBE_RELATIVE_PIXEL] = replay_probe_colour,
+    [SCRIPT_PROBE_RELATIVE_RECT] = replay_probe_colour,
+    [SCRIPT_PROBE_COUNTER] = replay_probe_counter,
+    [SCRIPT_PROBE_SSBO] = replay_probe_storage,
+};
+
+static void reset_state(replay *r)
+{
+    size_t size = (size_t)r->script->width * r->script->height;
+    r->window = (surface){r->script->width, r->script->height, cli_allocate(size, sizeof(pixel))};
+    r->target = &r->window;
+    r->wanted = cli_allocate(size, 1);
+    r->is_wanted_stale = true;
+    for (unsigned i = 0; i < 4; i++) {
+        r->vertex_colour[i] = 1;
+        r->tolerance[i] = 0.01; /* piglit's */
+    }
+    project(r, -1, 1, -1, 1, 1);
+    set_matrix(r, "gl_ModelViewMatrix", (double[16]){[0] = 1, [5] = 1, [10] = 1, [15] = 1}, 16);
+    set_matrix(r, "gl_NormalMatrix", (double[9]){[0] = 1, [4] = 1, [8] = 1}, 9);
+
+    for (unsigned i = 0; i < REPLAY_STAGES; i++) {
+        const stage *s = &r->stages[i];
+        r->image_units[i] = cli_allocate(s->info.slot_count, sizeof *r->image_units[i]);
+        for (uint32_t slot = 0; slot < s->info.slot_count; slot++)
+            r->image_units[i][slot] = (uint32_t)s->slots[slot].binding % SCRIPT_BINDINGS;
+    }
+}
+
+static void release(replay *r)
+{
+    pipeline_free(r->pipeline);
+    for (unsigned i = 0; i < REPLAY_STAGES; i++) {
+        stage_close(&r->stages[i]);
+        free(r->image_units[i]);
+    }
+    for (unsigned i = 0; i < SCRIPT_BINDINGS; i++) {
+        free(r->textures[i].pixels);
+        free(r->storage[i].data);
+    }
+    free(r->counters.data);
+    free(r->window.pixels);
+    free(r->wanted);
+}
+
+gll_status replay_script(const script *s, const cli_arguments *arguments, gll_error *error)
+{
+    replay r = {.script = s, .error = error};
+    bool passes = replay_compile(&r, arguments);
+    if (passes)
+        reset_state(&r);
+    for (size_t i = 0; passes && i < s->command_count; i++) {
+        r.command = &s->commands[i];
+        passes = !handlers[r.command->verb] || handlers[r.command->verb](&r);
+    }
+    release(&r);
+    return passes ? GLL_OK : error->status;
+}

@@ -1,0 +1,59 @@
+/* Plays a parsed .shader_test file, as piglit's shader_runner would on an OpenGL driver. */
+#ifndef GLL_CLI_REPLAY_H
+#define GLL_CLI_REPLAY_H
+
+#include "draw.h"
+
+/* Lines in the error are the file's own. GLL_ERROR_UNSUPPORTED calls for skipping the test; any
+ * other error, a probe's among them, fails it. */
+gll_status replay_script(const script *s, const cli_arguments *arguments, gll_error *error);
+
+/* ---- Between the files that do it ---- */
+
+enum { REPLAY_VERTEX, REPLAY_FRAGMENT, REPLAY_COMPUTE, REPLAY_STAGES };
+
+/* The state that commands change. */
+typedef struct replay {
+    const script *script;
+    const script_command *command; /* in hand */
+    gll_error *error;
+
+    stage stages[REPLAY_STAGES];
+    pipeline *pipeline;                   /* null without a vertex and a fragment stage */
+    uint32_t *image_units[REPLAY_STAGES]; /* by slot */
+
+    surface window;
+    surface textures[SCRIPT_BINDINGS];
+    surface *target;
+    uint8_t *wanted; /* the window's pixels that will be probed before it is next cleared */
+    bool is_wanted_stale;
+
+    gll_buffer counters;
+    gll_buffer storage[SCRIPT_BINDINGS];
+    double clear_colour[4];
+    double vertex_colour[4];
+    double tolerance[4];
+} replay;
+
+/* Sets the error, at the command in hand, and returns false. */
+__attribute__((format(printf, 3, 4))) bool replay_fail(replay *r, gll_status status,
+                                                       const char *format, ...);
+
+/* replay_compile.c */
+bool replay_compile(replay *r, const cli_arguments *arguments);
+
+/* replay_probe.c */
+void replay_find_wanted(replay *r);
+bool replay_probe_colour(replay *r);
+bool replay_probe_counter(replay *r);
+bool replay_probe_storage(replay *r);
+
+/* replay_resources.c. Buffers and images are lent to the stages around each draw and dispatch. */
+bool replay_create_texture(replay *r);
+bool replay_create_counters(replay *r);
+bool replay_create_storage(replay *r);
+bool replay_fill_storage(replay *r);
+bool replay_lend_resources(replay *r);
+void replay_take_back_images(replay *r);
+
+#endif

@@ -1,0 +1,93 @@
+/* The [require] section: what the test runner offers, as an OpenGL implementation would say it. */
+#include "script_reader.h"
+
+#include <string.h>
+
+/* Longer phrases come before those that they start with. */
+static const struct {
+    const char *phrase;
+    double value;
+} quantities[] = {
+    {"GLSL ES", 3.20},
+    {"GLSL", 4.60},
+    {"GL ES", 3.2},
+    {"GL CORE", 4.6},
+    {"GL COMPAT", 4.6},
+    {"GL", 4.6},
+    {"GL_MAX_VARYING_COMPONENTS", 128},
+    {"GL_MAX_VERTEX_ATTRIBS", SCRIPT_MAX_COLUMNS},
+    {"GL_MAX_VERTEX_UNIFORM_COMPONENTS", 1 << 16},
+    {"GL_MAX_FRAGMENT_UNIFORM_COMPONENTS", 1 << 16},
+};
+
+static const char *const extensions[] = {
+    "GL_AMD_gpu_shader_half_float",
+    "GL_AMD_gpu_shader_int16",
+    "GL_AMD_shader_trinary_minmax",
+    "GL_ARB_arrays_of_arrays",
+    "GL_ARB_compute_shader",
+    "GL_ARB_enhanced_layouts",
+    "GL_ARB_explicit_attrib_location",
+    "GL_ARB_explicit_uniform_location",
+    "GL_ARB_gpu_shader5",
+    "GL_ARB_gpu_shader_fp64",
+    "GL_ARB_gpu_shader_int64",
+    "GL_ARB_separate_shader_objects",
+    "GL_ARB_shader_atomic_counter_ops",
+    "GL_ARB_shader_atomic_counters",
+    "GL_ARB_shader_bit_encoding",
+    "GL_ARB_shader_image_load_store",
+    "GL_ARB_shader_image_size",
+    "GL_ARB_shader_storage_buffer_object",
+    "GL_ARB_shading_language_420pack",
+    "GL_ARB_shading_language_packing",
+    "GL_ARB_uniform_buffer_object",
+    "GL_ARB_vertex_attrib_64bit",
+    "GL_EXT_shader_integer_mix",
+    "GL_INTEL_shader_integer_functions2",
+    "GL_MESA_shader_integer_functions",
+};
+
+static bool lacks(script_reader *r)
+{
+    return script_fail(r, GLL_ERROR_UNSUPPORTED, "the test requires %.*s", r->text_length, r->text);
+}
+
+static bool read_size(script_reader *r)
+{
+    double width, height;
+    if (!script_take_integer(r, 1, SCRIPT_MAX_EXTENT, &width) ||
+        !script_take_integer(r, 1, SCRIPT_MAX_EXTENT, &height))
+        return false;
+    r->script->width = (uint32_t)width;
+    r->script->height = (uint32_t)height;
+    return true;
+}
+
+static bool check_quantity(script_reader *r, double offered)
+{
+    unsigned comparison;
+    double required;
+    if (!script_take_comparison(r, &comparison) || !script_take_number(r, &required))
+        return false;
+    return script_holds(comparison, offered, required) || lacks(r);
+}
+
+bool script_read_requirement(script_reader *r)
+{
+    if (script_take_phrase(r, "SIZE"))
+        return read_size(r);
+    /* This caps the memory of piglit's own runner. */
+    if (script_take_phrase(r, "rlimit"))
+        return true;
+    for (size_t i = 0; i < SCRIPT_COUNT(quantities); i++)
+        if (script_take_phrase(r, quantities[i].phrase))
+            return check_quantity(r, quantities[i].value);
+
+    const char *name = script_take_word(r);
+    bool must_be_absent = *name == '!';
+    bool is_present = false;
+    for (size_t i = 0; i < SCRIPT_COUNT(extensions); i++)
+        is_present |= strcmp(name + must_be_absent, extensions[i]) == 0;
+    return is_present != must_be_absent || lacks(r);
+}

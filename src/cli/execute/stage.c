@@ -1,0 +1,253 @@
+/* Owns a program's buffers, finds its variables, and runs it on the processor or the simulator. */
+#include "stage.h"
+
+#if __has_include("glsl-lower/simulator.h")
+#include "glsl-lower/simulator.h"
+#else
+#define gll_simulator_run gll_program_run
+#endif
+
+#include <stdlib.h>
+#include <string.h>
+
+static void allocate_buffers(stage *s)
+{
+    s->buffers = cli_allocate(s->info.slot_count, sizeof *s->buffers);
+    s->owned = cli_allocate(s->info.slot_count, sizeof *s->owned);
+}
+
+void stage_open(stage *s, gll_program *program, const cli_arguments *arguments)
+{
+    *s = (stage){.program = program, .info.size = sizeof s->info, .arguments = arguments};
+    gll_program_get_info(program, &s->info);
+    s->slots = cli_allocate(s->info.slot_count, sizeof *s->slots);
+    s->variables = cli_allocate(s->info.variable_count, sizeof *s->variables);
+    allocate_buffers(s);
+
+    for (uint32_t i = 0; i < s->info.slot_count; i++) {
+        gll_slot *slot = &s->slots[i];
+        slot->size = sizeof *slot;
+        gll_program_get_slot(program, i, slot);
+        stage_resize(s, i, slot->bytes);
+        if (slot->initial)
+            memcpy(s->buffers[i].data, slot->initial, slot->bytes);
+    }
+    for (uint32_t i = 0; i < s->info.variable_count; i++) {
+        s->variables[i].size = sizeof s->variables[i];
+        gll_program_get_variable(program, i, &s->variables[i]);
+    }
+}
+
+static gll_status compile(const cli_bytes *spirv, const gll_options *options, gll_program **program,
+                          gll_error *error)
+{
+    gll_shader *shader = NULL;
+    gll_status status = gll_shader_read(spirv->data, spirv->size, options, &shader, error);
+    if (status == GLL_OK)
+        status = gll_program_compile(shader, options, program, error);
+    gll_shader_free(shader);
+    return status;
+}
+
+/* Applies the passes to the SPIR-V itself, so that the target gets the patched module. */
+static gll_status patch_and_compile(const cli_bytes *spirv, const gll_options *options,
+                                    gll_program **program, gll_error *error)
+{
+    gll_options patching = *options;
+    gll_options compiling = *options;
+    patching.target = compiling.passes = NULL;
+
+    cli_bytes patched = {0};
+    gll_status status = gll_translate(spirv->data, spirv->size, &patching, GLL_FORMAT_SPIRV,
+                                      cli_append, &patched, error);
+    if (status == GLL_OK)
+        status = compile(&patched, &compiling, program, error);
+    free(patched.data);
+    return status;
+}
+
+gll_status stage_compile(stage *s, const cli_bytes *spirv, const cli_arguments *arguments,
+                         gll_error *error)
+{
+    gll_program *program;
+    gll_status status = (arguments->via_spirv ? patch_and_compile : compile)(
+        spirv, &arguments->options, &program, error);
+    if (status == GLL_OK)
+        stage_open(s, program, arguments);
+    return status;
+}
+
+stage stage_fork(const stage *s)
+{
+    stage fork = *s;
+    fork.is_fork = true;
+    allocate_buffers(&fork);
+    for (uint32_t i = 0; i < s->info.slot_count; i++)
+        if (!stage_slot_is(s, i, STAGE_PER_INVOCATION))
+            fork.buffers[i] = s->buffers[i];
+    return fork;
+}
+
+void stage_close(stage *s)
+{
+    for (uint32_t i = 0; i < s->info.slot_count; i++)
+        free(s->owned[i]);
+    free(s->owned);
+    free(s->buffers);
+    if (s->is_fork)
+        return;
+    free(s->slots);
+    free(s->variables);
+    gll_program_free(s->program);
+}
+
+void stage_resize(stage *s, uint32_t slot, size_t size)
+{
+    gll_buffer old = s->buffers[slot];
+    if (size == old.size && s->owned[slot] && old.data == s->owned[slot])
+        return;
+    void *memory = cli_allocate(size, 1);
+    if (old.data)
+        memcpy(memory, old.data, size < old.size ? size : old.size);
+    free(s->owned[slot]);
+    s->owned[slot] = memory;
+    s->buffers[slot] = (gll_buffer){memory, size};
+}
+
+void stage_reserve(stage *s, size_t invocations)
+{
+    for (uint32_t i = 0; i < s->info.slot_count; i++)
+        if (stage_slot_is(s, i, STAGE_PER_INVOCATION))
+            stage_resize(s, i, invocations * s->slots[i].stride);
+}
+
+void stage_set_image_size(stage *s, uint32_t slot, const uint32_t extents[3])
+{
+    for (uint32_t i = 0; i < s->info.slot_count; i++)
+        if (s->slots[i].kind == GLL_SLOT_UNIFORMS)
+            memcpy((char *)s->buffers[i].data + s->slots[slot].image_size_offset, extents,
+                   3 * sizeof *extents);
+}
+
+gll_status stage_run(const stage *s, gll_dispatch dispatch, gll_error *error)
+{
+    dispatch.size = sizeof dispatch;
+    dispatch.buffers = s->buffers;
+    dispatch.buffer_count = s->info.slot_count;
+    dispatch.loop_budget = s->arguments->loop_budget;
+    if (s->arguments->target_kind == GLL_TARGET_AMDGPU)
+        return gll_simulator_run(s->program, &dispatch, error);
+    return gll_program_run(s->program, &dispatch, error);
+}
+
+/* ---- Variables ---- */
+
+static const gll_variable *find_prefix(const stage *s, unsigned kinds, const char *name,
+                                       size_t length)
+{
+    for (uint32_t i = 0; i < s->info.variable_count; i++) {
+        const gll_variable *variable = &s->variables[i];
+        if (stage_slot_is(s, variable->slot, kinds) && strncmp(variable->name, name, length) == 0 &&
+            variable->name[length] == '\0')
+            return variable;
+    }
+    return NULL;
+}
+
+const gll_variable *stage_find(const stage *s, unsigned kinds, const char *name)
+{
+    return find_prefix(s, kinds, name, strlen(name));
+}
+
+const gll_variable *stage_find_element(const stage *s, unsigned kinds, const char *name,
+                                       uint32_t *element)
+{
+    *element = 0;
+    const gll_variable *whole = stage_find(s, kinds, name);
+    const char *bracket = strrchr(name, '[');
+    if (whole || !bracket)
+        return whole;
+
+    char *end;
+    unsigned long index = strtoul(bracket + 1, &end, 10);
+    const gll_variable *array = find_prefix(s, kinds, name, (size_t)(bracket - name));
+    if (!array || end == bracket + 1 || strcmp(end, "]") != 0 ||
+        index >= (array->length ? array->length : INT32_MAX))
+        return NULL;
+    *element = (uint32_t)index;
+    return array;
+}
+
+const gll_variable *stage_find_colour(const stage *s)
+{
+    static const char *const others[] = {"gl_FragDepth", "gl_SampleMask", "gl_FragStencilRefARB"};
+    const gll_variable *colour = NULL;
+    for (uint32_t i = 0; i < s->info.variable_count; i++) {
+        const gll_variable *output = &s->variables[i];
+        bool is_colour = stage_slot_is(s, output->slot, STAGE_OUTPUTS);
+        for (size_t j = 0; j < sizeof others / sizeof *others; j++)
+            is_colour &= strcmp(output->name, others[j]) != 0;
+        if (is_colour &&
+            (!colour || s->slots[output->slot].location < s->slots[colour->slot].location))
+            colour = output;
+    }
+    return colour;
+}
+
+const uint32_t *stage_discarded(const stage *s)
+{
+    for (uint32_t i = 0; i < s->info.slot_count; i++)
+        if (s->slots[i].kind == GLL_SLOT_DISCARDED)
+            return s->buffers[i].data;
+    return NULL;
+}
+
+size_t variable_offset(const gll_variable *variable, size_t scalar)
+{
+    if (scalar < variable->rows)
+        return variable->offset + scalar * variable->row_stride;
+    size_t column = scalar / variable->rows;
+    return variable->offset + scalar % variable->rows * variable->row_stride +
+           column % variable->columns * variable->column_stride +
+           column / variable->columns * variable->array_stride;
+}
+
+void stage_put(stage *s, const gll_variable *variable, size_t invocation, const double *values,
+               size_t count)
+{
+    for (size_t i = 0; variable && i < count && i < variable_components(variable); i++)
+        scalar_store(variable->scalar, stage_address(s, variable, invocation, i),
+                     scalar_from_value(variable->scalar, values[i]));
+}
+
+/* ---- Fragments ---- */
+
+void stage_cover_samples(stage *s, size_t invocations)
+{
+    const gll_variable *mask = stage_find(s, STAGE_INPUTS, "gl_SampleMaskIn");
+    const gll_variable *position = stage_find(s, STAGE_INPUTS, "gl_SamplePosition");
+    for (size_t i = 0; (mask || position) && i < invocations; i++) {
+        stage_put(s, mask, i, (double[]){1}, 1);
+        stage_put(s, position, i, (double[]){0.5, 0.5}, 2);
+    }
+}
+
+pixel pixel_from_colour(const double colour[4])
+{
+    pixel result;
+    for (unsigned i = 0; i < 4; i++)
+        result.channels[i] = colour[i] >= 1  ? 255
+                             : colour[i] > 0 ? (uint8_t)(colour[i] * 255 + 0.5)
+                                             : 0;
+    return result;
+}
+
+pixel stage_get_pixel(const stage *s, const gll_variable *colour, size_t invocation)
+{
+    double channels[4] = {0, 0, 0, 1};
+    for (unsigned i = 0; i < colour->rows; i++) {
+        uint64_t bits = scalar_load(colour->scalar, stage_address(s, colour, invocation, i));
+        channels[i] = (double)scalar_value(colour->scalar, bits);
+    }
+    return pixel_from_colour(channels);
+}

@@ -1,0 +1,100 @@
+/* A compiled shader with its reflection and its buffers, ready to run on any target. */
+#ifndef GLL_CLI_STAGE_H
+#define GLL_CLI_STAGE_H
+
+#include "../cli.h"
+#include "scalar.h"
+
+/* Sets of slot kinds. */
+enum {
+    STAGE_INPUTS = 1 << GLL_SLOT_INPUT,
+    STAGE_OUTPUTS = 1 << GLL_SLOT_OUTPUT,
+    STAGE_UNIFORMS = 1 << GLL_SLOT_UNIFORMS | 1 << GLL_SLOT_UNIFORM_BLOCK,
+    STAGE_MEMORY = 1 << GLL_SLOT_STORAGE | 1 << GLL_SLOT_ATOMIC_COUNTER | 1 << GLL_SLOT_IMAGE,
+    STAGE_PER_INVOCATION = STAGE_INPUTS | STAGE_OUTPUTS | 1 << GLL_SLOT_DISCARDED,
+};
+
+/* A zeroed one is absent, has no slots, and may be closed. */
+typedef struct stage {
+    gll_program *program;
+    gll_program_info info;
+    gll_slot *slots;
+    gll_variable *variables;
+    gll_buffer *buffers; /* by slot: the stage's own memory, or some that has been lent to it */
+    void **owned;        /* by slot */
+    const cli_arguments *arguments;
+    bool is_fork;
+} stage;
+
+/* Takes over a program. Each buffer starts as its slot's fixed part, with the initial values. */
+void stage_open(stage *s, gll_program *program, const cli_arguments *arguments);
+
+/* Compiles SPIR-V for the command's target, and opens that. */
+gll_status stage_compile(stage *s, const cli_bytes *spirv, const cli_arguments *arguments,
+                         gll_error *error);
+
+/* A stage for another thread, with inputs and outputs of its own and all else shared. */
+stage stage_fork(const stage *s);
+void stage_close(stage *s);
+
+/* Keeps the contents, and zeroes what is new. */
+void stage_resize(stage *s, uint32_t slot, size_t size);
+
+/* Sizes the inputs and outputs for this many invocations. */
+void stage_reserve(stage *s, size_t invocations);
+
+void stage_set_image_size(stage *s, uint32_t slot, const uint32_t extents[3]);
+
+/* Fills in the dispatch's size, buffers and loop budget. */
+gll_status stage_run(const stage *s, gll_dispatch dispatch, gll_error *error);
+
+static inline bool stage_slot_is(const stage *s, uint32_t slot, unsigned kinds)
+{
+    return (kinds >> s->slots[slot].kind) & 1;
+}
+
+/* The variable of this name among some kinds of slot, or null. */
+const gll_variable *stage_find(const stage *s, unsigned kinds, const char *name);
+
+/* The same, where the name may end in an index, which goes to `*element`. */
+const gll_variable *stage_find_element(const stage *s, unsigned kinds, const char *name,
+                                       uint32_t *element);
+
+/* The fragment's colour: the output with the lowest location. Null if there is none. */
+const gll_variable *stage_find_colour(const stage *s);
+
+/* The flags of the fragments that were discarded, or null if none can be. */
+const uint32_t *stage_discarded(const stage *s);
+
+static inline size_t variable_components(const gll_variable *variable)
+{
+    return (size_t)variable->rows * variable->columns;
+}
+
+/* Where a variable's scalars lie in its slot, counted down the columns and then along the array. */
+size_t variable_offset(const gll_variable *variable, size_t scalar);
+
+/* For an input or an output, `invocation` says whose; for other variables it is 0. */
+static inline char *stage_address(const stage *s, const gll_variable *variable, size_t invocation,
+                                  size_t scalar)
+{
+    return (char *)s->buffers[variable->slot].data + invocation * s->slots[variable->slot].stride +
+           variable_offset(variable, scalar);
+}
+
+/* Converts as many of `count` values as the variable has room for. It may be null. */
+void stage_put(stage *s, const gll_variable *variable, size_t invocation, const double *values,
+               size_t count);
+
+/* Tells the first fragments that their pixel's one sample, at its centre, is covered. */
+void stage_cover_samples(stage *s, size_t invocations);
+
+/* A colour as a window with 8 bits for each channel keeps it. */
+typedef struct pixel {
+    uint8_t channels[4];
+} pixel;
+
+pixel pixel_from_colour(const double colour[4]);
+pixel stage_get_pixel(const stage *s, const gll_variable *colour, size_t invocation);
+
+#endif
