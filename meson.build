@@ -30,7 +30,19 @@ threads = dependency('threads')
 
 subdir('src')
 
-if get_option('tests').disable_auto_if(meson.is_subproject()).allowed()
+# Declared here, so that it lands at the top of the build folder.
+if png.found()
+  glsl_lower = executable(
+    'glsl-lower',
+    cli_sources,
+    c_args: adapters_dep.found() ? ['-DGLL_WITH_ADAPTERS'] : [],
+    include_directories: private_includes,
+    dependencies: [glsl_lower_dep, adapters_dep, simulator_dep, png, libm, threads],
+    install: true,
+  )
+endif
+
+if get_option('tests').disable_auto_if(meson.is_subproject()).require(png.found()).allowed()
   subdir('tests')
   configure_file(
     input: 'tests/CTestTestfile.cmake.in',

@@ -38,8 +38,23 @@ typedef struct cli_arguments {
     cli_list loads;
     cli_list sizes; /* NAME=BYTES for run, WxH for render */
     cli_list saves;
+    bool vulkan;
+    bool verbose;
+    const char *expected_failures; /* a file's path, or null */
     bool via_spirv; /* --via-spirv: run the passes by patching the SPIR-V, then import that */
 } cli_arguments;
+
+/* Reads the words from the command's name on. Reports a wrong call, and returns the exit status;
+ * `*done` says that there is nothing left to do, as after --help. */
+int cli_parse_arguments(const char *command, int count, char **words, cli_arguments *arguments,
+                        bool *done);
+void cli_arguments_free(cli_arguments *arguments);
+
+/* ---- help.c ---- */
+
+void cli_print_help(void);
+void cli_print_passes(void);
+void cli_print_targets(void);
 
 /* ---- The subcommands. Each returns the exit status. ---- */
 
@@ -80,6 +95,9 @@ bool cli_append(void *bytes, const void *data, size_t size);
 
 /* Reads a file, or standard input for "-", of at most `limit` bytes. Reports a failure. */
 bool cli_read(const char *path, size_t limit, cli_input *input);
+
+/* The same for a regular file, without the report. */
+void cli_read_quietly(const char *path, size_t limit, cli_input *input);
 void cli_input_free(cli_input *input);
 
 /* A file that appears whole or not at all. */
@@ -98,10 +116,17 @@ bool cli_write_file(const char *path, const void *data, size_t size);
 
 /* ---- glsl.c ---- */
 
+/* The stage that a suffix without its dot, or a full name, stands for. */
+gll_stage cli_stage_named(const char *name);
+
 /* Compiles GLSL with the command's -D, -I and --stage, or else the stage that the suffix gives.
  * Without the adapters it fails, and says so. */
 gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *input,
                              bool with_lines, cli_bytes *spirv, gll_error *error);
+
+/* Lowers GLSL or SPIR-V to GLSL. */
+gll_status cli_write_glsl(const cli_arguments *arguments, const cli_input *input, cli_bytes *glsl,
+                          gll_error *error);
 
 /* ---- stats.c ---- */
 
@@ -128,6 +153,17 @@ void cli_print_stats(const cli_input *input, const cli_stats *stats);
  * in `stats`. Reports a failure, and returns the exit status. */
 int cli_compile(const cli_arguments *arguments, const cli_input *input, gll_program **program,
                 cli_stats *stats);
+
+/* The same for bytes that are IR text or SPIR-V, without the report. */
+gll_status cli_compile_bytes(const cli_arguments *arguments, const cli_bytes *bytes,
+                             gll_program **program, cli_stats *stats, gll_error *error);
+
+/* ---- translate.c ---- */
+
+/* Writes the input as `format` to `path`, which is null for standard output. Reports a failure,
+ * and returns the exit status. */
+int cli_translate_input(const cli_arguments *arguments, const cli_input *input, gll_format format,
+                        const char *path);
 
 /* ---- workers.c ---- */
 

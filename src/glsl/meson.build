@@ -1,4 +1,6 @@
 core_sources += files(
+  'driver.c',
+  'plan.c',
 )
 subdir('lower')
 subdir('opt')

@@ -9,6 +9,7 @@
 typedef struct ir_builder {
     ir_shader *shader;
     gll_location at; /* given to new nodes, and to the errors in making them */
+    bool simplifies; /* new expressions and swizzles go through gll_ir_simplify */
 } ir_builder;
 
 /* ---- Variables and functions. Names are not copied: give literals or the shader's own. ---- */
@@ -23,6 +24,7 @@ ir_var *gll_ir_temporary(ir_builder *b, const char *name, const ir_type *type);
 ir_function *gll_ir_function(ir_builder *b, const char *name, const ir_type *result_type);
 ir_var *gll_ir_add_parameter(ir_builder *b, ir_function *function, const char *name,
                              const ir_type *type, ir_mode mode);
+void gll_ir_attach_parameter(ir_builder *b, ir_function *function, ir_var *parameter);
 ir_function *gll_ir_intrinsic(ir_builder *b, ir_intrinsic intrinsic);
 
 /* ---- Values ---- */
@@ -75,6 +77,9 @@ ir_stmt *gll_ir_call(ir_builder *b, ir_function *function, ir_value *result, uns
 /* IR_IF, IR_LOOP and all the kinds after them; `operand` is null where there is none. The blocks
  * start empty: fill them with gll_ir_link before placing the statement, or with gll_ir_append. */
 ir_stmt *gll_ir_statement(ir_builder *b, ir_stmt_kind kind, ir_value *operand);
+
+/* A statement with room for `count` values, for a caller that fills it in and checks it. */
+ir_stmt *gll_ir_unchecked_stmt(ir_builder *b, ir_stmt_kind kind, unsigned count);
 
 /* Appends to the shader a function `name` that returns `op` of its parameters a, b, c and d. An
  * operand in `constants` (which may be null, as may its items) takes a parameter's place. Once the

@@ -90,9 +90,9 @@ struct gll_var {
     uint32_t qualifiers;
     gll_location at;
     uint8_t mode;
-    bool numbered;     /* always printed as name@N */
-    bool out_of_scope; /* scratch for share.c */
-    bool declared;     /* scratch for the public builder */
+    bool numbered;           /* always printed as name@N */
+    bool out_of_scope;       /* scratch for share.c */
+    bool awaits_declaration; /* a temporary that share.c has yet to declare */
 };
 
 extern const ir_var_extra gll_ir_no_extras;
@@ -154,9 +154,10 @@ enum {
     IR_VALUE_SPARSE = 1 << 0,  /* a texture operation that also reports residency */
     IR_VALUE_NAMED = 1 << 1,   /* see ir_named */
     IR_VALUE_PRECISE = 1 << 2, /* see ir_precise */
-    IR_VALUE_SEEN = 1 << 3,    /* scratch for share.c, as are the next two */
+    IR_VALUE_SEEN = 1 << 3,    /* scratch for share.c, as are the rest */
     IR_VALUE_SHARED = 1 << 4,
-    IR_VALUE_PLACED = 1 << 5,
+    IR_VALUE_FOR_PRECISE = 1 << 5,
+    IR_VALUE_MOVED = 1 << 6,
 };
 
 /* Operands follow their node. `__extension__` lets C++ tests include this header. */
@@ -182,6 +183,16 @@ struct gll_value {
     uint8_t count; /* of src */
     __extension__ ir_value *src[];
 };
+
+static inline void ir_measure_height(ir_value *value)
+{
+    unsigned tallest = 0;
+    for (unsigned i = 0; i < value->count; i++) {
+        if (value->src[i] && value->src[i]->height > tallest)
+            tallest = value->src[i]->height;
+    }
+    value->height = (uint16_t)(tallest + 1);
+}
 
 static inline unsigned ir_swizzle_component(const ir_value *swizzle, unsigned index)
 {
@@ -272,6 +283,11 @@ static inline unsigned ir_block_count(const ir_stmt *stmt)
     return stmt->kind == IR_IF ? 2 : stmt->kind == IR_LOOP;
 }
 
+static inline bool ir_assigns_precise(const ir_stmt *stmt)
+{
+    return stmt->kind == IR_ASSIGN && ir_root_var(stmt->src[0])->qualifiers & IR_PRECISE;
+}
+
 /* Whether src[index] names a place, not a value: a target, an out argument, an atomic's operand. */
 bool gll_ir_is_place(const ir_stmt *stmt, unsigned index);
 
@@ -349,7 +365,9 @@ struct gll_shader {
     ir_type_set operations[IR_OP_COUNT]; /* by gll_ir_operation_base */
     ir_type_set scalar_types;            /* in any variable, constant or result */
 
-    gll_error first_error; /* of the public builder, where it sticks */
+    /* For the public API. */
+    bool is_unfinished;    /* it is being built, so it may not be a tree yet */
+    gll_error first_error; /* that left it good only for freeing */
 };
 
 /* An empty shader in the job's arena. The public one owns its job; internal ones may share one. */
@@ -365,8 +383,10 @@ ir_function *gll_ir_find_main(const ir_shader *shader);
  * and function declared, and no recursion. */
 void gll_ir_validate(gll_job *job, const ir_shader *shader);
 
-/* Fails in `job` on recursion, or if nesting through calls passes the limit. Part of validation. */
-void gll_ir_check_calls(gll_job *job, const ir_shader *shader);
+/* The part of that which looks at control flow: jumps, returns, recursion and nesting. */
+void gll_ir_check_control_flow(gll_job *job, const ir_shader *shader);
+
+__attribute__((noreturn, cold)) void gll_ir_fail_nesting(gll_job *job, gll_location at);
 
 /* An image's format as GLSL spells it, from either qualifier; null if it has none. */
 const char *gll_ir_image_format(const ir_var *var);

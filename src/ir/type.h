@@ -57,6 +57,7 @@ enum {
 
 enum {
     IR_MAX_TYPE_DEPTH = 64,
+    IR_MAX_MEMBERS = 16383,
     IR_MAX_TYPE_COMPONENTS = 1 << 24,
     IR_MAX_TYPE_SIZE = 1 << 30,
 };
@@ -169,6 +170,12 @@ static inline bool ir_is_matrix(const ir_type *type)
     return type->columns > 1;
 }
 
+/* The stride that std430 gives an array of this type. */
+static inline uint32_t ir_natural_stride(const ir_type *element)
+{
+    return (uint32_t)util_align_up(element->size, element->alignment);
+}
+
 /* A stride of 0 asks for std430's. `at` places the error if a limit is passed. */
 const ir_type *gll_ir_array_type(gll_shader *shader, gll_location at, const ir_type *element,
                                  uint32_t length, uint32_t stride);
@@ -202,6 +209,14 @@ typedef struct ir_place {
     uint32_t matrix_stride;
     bool row_major;
 } ir_place;
+
+/* From one column of a matrix to the next; if it is row-major, from one row to the next. */
+static inline uint32_t ir_matrix_stride(ir_place matrix)
+{
+    unsigned length = matrix.row_major ? matrix.type->columns : matrix.type->rows;
+    return matrix.matrix_stride ? matrix.matrix_stride
+                                : ir_vector_type(matrix.type->base, length)->alignment;
+}
 
 ir_place gll_ir_place_member(ir_place place, uint32_t member);
 

@@ -36,7 +36,7 @@ void *gll_array_grow(util_arena *arena, void *items, uint32_t *capacity, size_t 
 /* Declares `item` as a pointer to each item in turn. The array must not grow meanwhile. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define util_for_each(item, array)                                                                 \
-    for (__typeof__((array)->items) item = (array)->items;                                         \
+    for (__typeof__(&*(array)->items) item = (array)->items;                                       \
          item && item != (array)->items + (array)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -151,4 +151,29 @@ void in_job(const std::function<void(gll_job *)> &work)
     check(error.status, error);
 }
 
+Shader read_shader(const std::string &bytes)
+{
+    gll_options wanted = options();
+    gll_error error = no_error();
+    gll_shader *shader = nullptr;
+    check(gll_shader_read(bytes.data(), bytes.size(), &wanted, &shader, &error), error);
+    return {shader, gll_shader_free};
+}
+
+void lower(const Shader &shader, const char *passes, uint32_t flags)
+{
+    gll_options wanted = options(passes, nullptr, flags);
+    gll_error error = no_error();
+    check(gll_shader_lower(shader.get(), &wanted, &error), error);
+}
+
+std::string print(const Shader &shader)
+{
+    std::string text;
+    gll_error error = no_error();
+    check(gll_shader_write(shader.get(), nullptr, GLL_FORMAT_IR, append_to_string, &text, &error),
+          error);
+    return text;
+}
+
 } // namespace support

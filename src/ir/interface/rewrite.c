@@ -21,7 +21,7 @@ static void retype_resource(ir_shader *shader, ir_stmt *declaration, ir_usage *u
         var->type = counters_as_uints(shader, var, var->type);
         var->mode = IR_MODE_STORAGE;
     } else if (usage->format) {
-        ir_builder b = {shader, var->at};
+        ir_builder b = {.shader = shader, .at = var->at};
         const char *name = gll_arena_format(shader->arena, "%s.size", var->name);
         usage->image_size = gll_ir_variable(&b, name, ir_vector_type(IR_INT, 3), IR_MODE_UNIFORM);
         usage->is_cube_array = strstr(var->type->name, "CubeArray") != NULL;

@@ -1,0 +1,54 @@
+/* What the public entry points share. */
+#ifndef GLL_API_API_H
+#define GLL_API_API_H
+
+#include "backend/backend.h"
+#include "glsl-lower/program.h"
+#include "glsl/pass.h"
+
+/* A caller's options at our own size. */
+static inline gll_options api_options(const gll_options *theirs)
+{
+    gll_options ours;
+    gll_sized_read(&ours, sizeof ours, theirs);
+    return ours;
+}
+
+/* Reports that `function` was given a null that it cannot take. */
+gll_status gll_api_null_argument(gll_error *error, const char *function);
+
+/* Runs `work` in a new job, which is destroyed if it fails, and else belongs to what it made. */
+gll_status gll_api_create(size_t memory_limit, util_work_fn *work, void *context, gll_error *error);
+
+/* Fails unless a shader is finished and no call on it has failed. */
+void gll_api_require_usable(gll_job *job, const ir_shader *shader);
+
+void gll_api_check_input_size(gll_job *job, size_t size);
+
+void gll_spirv_patch(gll_job *job, const void *bytes, size_t size, const lower_plan *plan,
+                     util_text *out);
+/* ---- target.c ---- */
+
+typedef struct api_target {
+    const char *name;
+    const char *description;
+    gll_target_kind kind;
+    int which; /* a backend_target or a gl_target, by the kind */
+} api_target;
+
+/* Resolves "host". Fails with the nearest name for an unknown one. */
+const api_target *gll_api_target(gll_job *job, const char *name);
+
+/* The passes that the options name, and those that a target needs; `target` may be null. */
+lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target);
+
+/* The same, for the options' own target. */
+lower_plan gll_api_plan_of(gll_job *job, const gll_options *options);
+
+/* ---- program.c ---- */
+
+/* Compiles a copy of the shader, and writes the DAG, assembly or an object. */
+void gll_api_write_code(gll_job *job, const ir_shader *shader, const gll_options *options,
+                        gll_format format, util_text *out);
+
+#endif

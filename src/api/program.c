@@ -1,0 +1,195 @@
+/* Compiling, reflecting and running. */
+#include "api/api.h"
+#include "ir/interpret/interpret.h"
+
+struct gll_program {
+    gll_job *job;
+    const api_target *target;
+    gll_stage stage;
+    const ir_interface *interface;
+    const ir_interpreter *interpreter; /* or else the code */
+    backend_code code;
+};
+
+/* An image or a counter has a place in memory only once it is known which one is meant. */
+static bool passes_opaque_values(const ir_shader *shader)
+{
+    ir_for_each_stmt (stmt, &shader->body) {
+        for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count;
+             i++) {
+            if (!stmt->function->parameters.items[i]->type->is_concrete)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A copy of the shader with an interface, which goes in `arena`, and with all passes run. */
+static ir_shader *prepare(gll_job *job, const ir_shader *original, const gll_options *options,
+                          gll_program *program, util_arena *arena)
+{
+    lower_plan plan = gll_api_plan(job, options, program->target);
+    gll_api_require_usable(job, original);
+    ir_shader *shader = gll_ir_clone(job, original);
+    if (passes_opaque_values(shader)) {
+        lower_plan inlining = {0};
+        gll_plan_add_names(job, &inlining, "inline");
+        gll_plan_run(shader, &inlining);
+    }
+    program->stage = shader->stage;
+    program->interface = gll_ir_build_interface(shader, arena);
+    gll_plan_run(shader, &plan);
+    return shader;
+}
+
+static const api_target *choose_target(gll_job *job, const gll_options *options)
+{
+    const api_target *target = gll_api_target(job, options->target ? options->target : "host");
+    if (target->kind == GLL_TARGET_GLSL)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "the target '%s' gives GLSL, not code that can be run", target->name);
+    return target;
+}
+
+static backend_request request_for(const api_target *target, const gll_options *options)
+{
+    return (backend_request){
+        .target = target->which,
+        .flags = options->flags,
+        .register_limit = options->register_limit,
+    };
+}
+
+void gll_api_write_code(gll_job *job, const ir_shader *shader, const gll_options *options,
+                        gll_format format, util_text *out)
+{
+    gll_program program = {.target = choose_target(job, options)};
+    if (program.target->kind == GLL_TARGET_INTERPRETER)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the target 'interp' has no machine code");
+    ir_shader *prepared = prepare(job, shader, options, &program, job->arena);
+    backend_request request = request_for(program.target, options);
+    request.format = format;
+    request.out = out;
+    gll_backend_compile(prepared, program.interface, &request, job->arena);
+}
+
+typedef struct compile_request {
+    const ir_shader *shader;
+    gll_options options;
+    gll_program *program;
+} compile_request;
+
+static void compile(gll_job *job, void *context)
+{
+    compile_request *request = context;
+    util_arena *kept = job->arena;
+    gll_program *program = request->program = UTIL_NEW(kept, gll_program);
+    program->job = job;
+    program->target = choose_target(job, &request->options);
+    if (program->target->kind == GLL_TARGET_INTERPRETER) {
+        ir_shader *shader = prepare(job, request->shader, &request->options, program, kept);
+        program->interpreter = gll_ir_prepare_interpreter(shader, program->interface, kept);
+        return;
+    }
+
+    /* Machine code needs no tree afterwards, so the copy is made in scratch memory. */
+    job->arena = job->scratch;
+    ir_shader *shader = prepare(job, request->shader, &request->options, program, kept);
+    backend_request wanted = request_for(program->target, &request->options);
+    program->code = gll_backend_compile(shader, program->interface, &wanted, kept);
+    job->arena = kept;
+    job->source = (util_source_map){0};
+}
+
+gll_status gll_program_compile(const gll_shader *shader, const gll_options *options,
+                               gll_program **program, gll_error *error)
+{
+    if (program)
+        *program = NULL;
+    if (!shader || !program)
+        return gll_api_null_argument(error, __func__);
+    compile_request request = {.shader = shader, .options = api_options(options)};
+    gll_status status = gll_api_create(request.options.memory_limit, compile, &request, error);
+    if (status == GLL_OK)
+        *program = request.program;
+    return status;
+}
+
+void gll_program_free(gll_program *program)
+{
+    if (program)
+        gll_job_destroy(program->job);
+}
+
+gll_status gll_program_get_info(const gll_program *program, gll_program_info *info)
+{
+    if (!program || !info)
+        return GLL_ERROR_ARGUMENT;
+    const ir_interface *interface = program->interface;
+    gll_program_info ours = {
+        .target = program->target->name,
+        .stage = program->stage,
+        .slot_count = interface->slots.count,
+        .variable_count = interface->variables.count,
+        .writes_memory = interface->writes_memory,
+        .code = program->code.bytes,
+        .code_bytes = program->code.size,
+        .instructions = program->code.instructions,
+        .vector_registers = program->code.vector_registers,
+        .scalar_registers = program->code.scalar_registers,
+        .spills = program->code.spills,
+        .shared_bytes = interface->shared_bytes,
+        .scratch_bytes = program->code.scratch_bytes,
+    };
+    memcpy(ours.group_size, interface->group_size, sizeof ours.group_size);
+    gll_sized_write(info, &ours, sizeof ours);
+    return GLL_OK;
+}
+
+gll_status gll_program_get_slot(const gll_program *program, uint32_t index, gll_slot *slot)
+{
+    if (!program || !slot || index >= program->interface->slots.count)
+        return GLL_ERROR_ARGUMENT;
+    gll_sized_write(slot, &program->interface->slots.items[index], sizeof *slot);
+    return GLL_OK;
+}
+
+gll_status gll_program_get_variable(const gll_program *program, uint32_t index,
+                                    gll_variable *variable)
+{
+    if (!program || !variable || index >= program->interface->variables.count)
+        return GLL_ERROR_ARGUMENT;
+    gll_sized_write(variable, &program->interface->variables.items[index], sizeof *variable);
+    return GLL_OK;
+}
+
+typedef struct run_request {
+    const gll_program *program;
+    gll_dispatch dispatch;
+} run_request;
+
+static void run(gll_job *job, void *context)
+{
+    const run_request *request = context;
+    const gll_program *program = request->program;
+    if (program->target->kind == GLL_TARGET_AMDGPU)
+        gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
+                 "code for '%s' runs on a GPU, or through gll_simulator_run",
+                 program->target->name);
+    job->source = program->job->source;
+    ir_launch launch = gll_ir_resolve_dispatch(job, program->interface, &request->dispatch);
+    if (program->interpreter)
+        gll_ir_interpret(job, program->interpreter, &launch);
+    else
+        gll_backend_run(job, &program->code, program->interface, &launch);
+}
+
+gll_status gll_program_run(const gll_program *program, const gll_dispatch *dispatch,
+                           gll_error *error)
+{
+    if (!program || !dispatch)
+        return gll_api_null_argument(error, __func__);
+    run_request request = {.program = program};
+    gll_sized_read(&request.dispatch, sizeof request.dispatch, dispatch);
+    return gll_job_run_once(program->job->memory_limit, run, &request, error);
+}

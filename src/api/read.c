@@ -1,0 +1,156 @@
+/* Reading shaders from IR text, Mesa logs and SPIR-V. */
+#include "api/api.h"
+#include "glsl/spirv/spirv.h"
+#include "ir/text.h"
+
+struct gll_reader {
+    gll_job *job;
+    const void *bytes;
+    size_t size;
+    gll_format format;
+    ir_text_index index; /* for text */
+};
+
+gll_format gll_detect_format(const void *bytes, size_t size)
+{
+    enum { SPIRV_MAGIC = 0x07230203 };
+    uint32_t first_word = 0;
+    if (!bytes)
+        return GLL_FORMAT_IR;
+    memcpy(&first_word, bytes, UTIL_MIN(size, sizeof first_word));
+    if (first_word == SPIRV_MAGIC || __builtin_bswap32(first_word) == SPIRV_MAGIC)
+        return GLL_FORMAT_SPIRV;
+    return gll_ir_is_text(bytes, size) ? GLL_FORMAT_IR : GLL_FORMAT_GLSL;
+}
+
+void gll_api_check_input_size(gll_job *job, size_t size)
+{
+    if (size > GLL_MAX_INPUT_SIZE)
+        gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE, "the input is larger than the limit of %zu MiB",
+                 GLL_MAX_INPUT_SIZE >> 20);
+}
+
+static void survey(gll_job *job, gll_reader *reader)
+{
+    gll_api_check_input_size(job, reader->size);
+    reader->job = job;
+    reader->format = gll_detect_format(reader->bytes, reader->size);
+    if (reader->format == GLL_FORMAT_GLSL)
+        gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
+                 "the input is GLSL: turn it into SPIR-V first, with gll_glsl_to_spirv");
+    if (reader->format == GLL_FORMAT_IR)
+        reader->index = gll_ir_index_text(job, reader->bytes, reader->size);
+}
+
+static void open_reader(gll_job *job, void *context)
+{
+    gll_reader **reader = context;
+    *reader = util_duplicate(job->arena, *reader, sizeof **reader);
+    survey(job, *reader);
+}
+
+gll_status gll_reader_open(const void *bytes, size_t size, gll_reader **reader, gll_error *error)
+{
+    if (reader)
+        *reader = NULL;
+    if (!bytes || !reader)
+        return gll_api_null_argument(error, __func__);
+    gll_reader *opened = &(gll_reader){.bytes = bytes, .size = size};
+    gll_status status = gll_api_create(0, open_reader, &opened, error);
+    if (status == GLL_OK)
+        *reader = opened; /* NOLINT(clang-analyzer-core.StackAddressEscape): it has moved */
+    return status;
+}
+
+size_t gll_reader_shader_count(const gll_reader *reader)
+{
+    return !reader ? 0 : reader->format == GLL_FORMAT_SPIRV ? 1 : reader->index.units.count;
+}
+
+bool gll_reader_get_missing(const gll_reader *reader, size_t index, gll_error *why)
+{
+    if (!reader || index >= reader->index.missing.count)
+        return false;
+    gll_sized_write(why, &reader->index.missing.items[index], sizeof *why);
+    return true;
+}
+
+void gll_reader_free(gll_reader *reader)
+{
+    if (reader)
+        gll_job_destroy(reader->job);
+}
+
+typedef struct read_request {
+    gll_reader reader;
+    size_t index;
+    gll_options options;
+    ir_shader *shader;
+} read_request;
+
+static void read_indexed(gll_job *job, void *context)
+{
+    read_request *request = context;
+    const gll_reader *reader = &request->reader;
+    if (request->index >= gll_reader_shader_count(reader))
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the input has no shader number %zu",
+                 request->index);
+    if (request->options.specialization_count && !request->options.specializations)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the specializations are null");
+
+    request->shader =
+        reader->format == GLL_FORMAT_SPIRV
+            ? gll_spirv_import(job, reader->bytes, reader->size, &request->options)
+            : gll_ir_parse(job, reader->bytes, &reader->index.units.items[request->index]);
+    if (request->options.flags & GLL_SELF_CHECK)
+        gll_ir_validate(job, request->shader);
+}
+
+static void read_only_one(gll_job *job, void *context)
+{
+    read_request *request = context;
+    survey(job, &request->reader);
+    const ir_text_index *index = &request->reader.index;
+    if (index->units.count > 1) {
+        gll_error error = {sizeof error,
+                           GLL_ERROR_INVALID,
+                           index->units.items[1].line,
+                           1,
+                           "",
+                           "a second shader starts here, but only one can be used"};
+        gll_fail_with(job, &error);
+    }
+    read_indexed(job, request);
+}
+
+static gll_status finish(read_request *request, util_work_fn *read, gll_shader **shader,
+                         gll_error *error)
+{
+    gll_status status = gll_api_create(request->options.memory_limit, read, request, error);
+    if (status == GLL_OK)
+        *shader = request->shader;
+    return status;
+}
+
+gll_status gll_reader_get_shader(const gll_reader *reader, size_t index, const gll_options *options,
+                                 gll_shader **shader, gll_error *error)
+{
+    if (shader)
+        *shader = NULL;
+    if (!reader || !shader)
+        return gll_api_null_argument(error, __func__);
+    read_request request = {.reader = *reader, .index = index, .options = api_options(options)};
+    return finish(&request, read_indexed, shader, error);
+}
+
+gll_status gll_shader_read(const void *bytes, size_t size, const gll_options *options,
+                           gll_shader **shader, gll_error *error)
+{
+    if (shader)
+        *shader = NULL;
+    if (!bytes || !shader)
+        return gll_api_null_argument(error, __func__);
+    read_request request = {.reader = {.bytes = bytes, .size = size},
+                            .options = api_options(options)};
+    return finish(&request, read_only_one, shader, error);
+}

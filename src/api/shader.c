@@ -1,0 +1,113 @@
+/* Lowering, writing, cloning and checking a shader. */
+#include "api/api.h"
+#include "ir/text.h"
+
+void gll_api_require_usable(gll_job *job, const ir_shader *shader)
+{
+    if (shader->first_error.status != GLL_OK)
+        gll_fail_with(job, &shader->first_error);
+    if (shader->is_unfinished)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "call gll_shader_finish first");
+}
+
+typedef struct shader_request {
+    const ir_shader *shader;
+    ir_shader *changed; /* set once a call starts to change or make one */
+    gll_options options;
+    gll_format format;
+    util_text out;
+} shader_request;
+
+static void lower(gll_job *job, void *context)
+{
+    shader_request *request = context;
+    gll_api_require_usable(job, request->shader);
+    lower_plan plan = gll_api_plan_of(job, &request->options);
+    request->changed = (ir_shader *)request->shader;
+    gll_plan_run(request->changed, &plan);
+}
+
+gll_status gll_shader_lower(gll_shader *shader, const gll_options *options, gll_error *error)
+{
+    if (!shader)
+        return gll_api_null_argument(error, __func__);
+    shader_request request = {.shader = shader, .options = api_options(options)};
+    gll_status status = gll_job_run(shader->job, lower, &request, error);
+    if (status != GLL_OK && request.changed)
+        shader->first_error = shader->job->failure;
+    return status;
+}
+
+static void write_shader(gll_job *job, void *context)
+{
+    shader_request *request = context;
+    gll_api_require_usable(job, request->shader);
+    request->out.arena = job->scratch;
+    if (request->format == GLL_FORMAT_IR)
+        gll_ir_print(request->shader, &request->out);
+    else if (request->format >= GLL_FORMAT_DAG && request->format <= GLL_FORMAT_OBJECT)
+        gll_api_write_code(job, request->shader, &request->options, request->format, &request->out);
+    else
+        gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
+                 "IR cannot be written as SPIR-V or GLSL; those need SPIR-V or GLSL input");
+    gll_text_flush(&request->out);
+}
+
+gll_status gll_shader_write(const gll_shader *shader, const gll_options *options, gll_format format,
+                            gll_write_fn *write, void *context, gll_error *error)
+{
+    if (!shader || !write)
+        return gll_api_null_argument(error, __func__);
+    shader_request request = {
+        .shader = shader,
+        .options = api_options(options),
+        .format = format,
+        .out = {.write = write, .context = context},
+    };
+    return gll_job_run_once(request.options.memory_limit, write_shader, &request, error);
+}
+
+static void clone(gll_job *job, void *context)
+{
+    shader_request *request = context;
+    gll_api_require_usable(job, request->shader);
+    request->changed = gll_ir_clone(job, request->shader);
+}
+
+gll_status gll_shader_clone(const gll_shader *shader, gll_shader **copy, gll_error *error)
+{
+    if (copy)
+        *copy = NULL;
+    if (!shader || !copy)
+        return gll_api_null_argument(error, __func__);
+    shader_request request = {.shader = shader};
+    gll_status status = gll_api_create(shader->job->memory_limit, clone, &request, error);
+    *copy = request.changed;
+    return status;
+}
+
+static void validate(gll_job *job, void *context)
+{
+    const shader_request *request = context;
+    gll_api_require_usable(job, request->shader);
+    job->source = request->shader->job->source;
+    gll_ir_validate(job, request->shader);
+}
+
+gll_status gll_shader_validate(const gll_shader *shader, gll_error *error)
+{
+    if (!shader)
+        return gll_api_null_argument(error, __func__);
+    return gll_job_run_once(0, validate, &(shader_request){.shader = shader}, error);
+}
+
+gll_stage gll_shader_stage(const gll_shader *shader)
+{
+    return shader ? shader->stage : GLL_STAGE_UNKNOWN;
+}
+
+void gll_shader_free(gll_shader *shader)
+{
+    if (shader)
+        gll_job_destroy(shader->job);
+}

@@ -1,0 +1,79 @@
+/* The targets by name, and the passes that each needs. */
+#include "api/api.h"
+#include "util/nearest.h"
+
+enum { HOST = -1 };
+
+static const api_target TARGETS[] = {
+    {"interp", "the reference interpreter", GLL_TARGET_INTERPRETER, 0},
+    {"sse2", "x86-64, 4 lanes", GLL_TARGET_X86, BACKEND_SSE2},
+    {"sse4.1", "x86-64 with SSE4.1, 4 lanes", GLL_TARGET_X86, BACKEND_SSE4_1},
+    {"avx2", "x86-64 with AVX2, FMA, F16C, BMI1 and BMI2, 8 lanes", GLL_TARGET_X86, BACKEND_AVX2},
+    {"host", "the best of those that this processor runs", GLL_TARGET_X86, HOST},
+    {"gfx6", "AMD GCN 1 (Tahiti)", GLL_TARGET_AMDGPU, BACKEND_GFX6},
+    {"gfx8", "AMD GCN 3 (Fiji)", GLL_TARGET_AMDGPU, BACKEND_GFX8},
+    {"gfx9", "AMD GCN 5 (Vega, gfx900)", GLL_TARGET_AMDGPU, BACKEND_GFX9},
+    {"webgl2", "GLSL ES 3.00", GLL_TARGET_GLSL, 0},
+    {"gl330", "GLSL 3.30", GLL_TARGET_GLSL, 1},
+    {"gl410", "GLSL 4.10, as on macOS", GLL_TARGET_GLSL, 2},
+};
+
+bool gll_get_target(size_t index, gll_target_info *info)
+{
+    if (index >= UTIL_COUNT(TARGETS))
+        return false;
+    const api_target *target = &TARGETS[index];
+    gll_target_info ours = {sizeof ours, target->name, target->description, target->kind};
+    gll_sized_write(info, &ours, sizeof ours);
+    return true;
+}
+
+static const api_target *host_target(void)
+{
+    backend_target best;
+    bool is_x86 = gll_backend_host(&best);
+    for (size_t i = 0; is_x86 && i < UTIL_COUNT(TARGETS); i++) {
+        if (TARGETS[i].kind == GLL_TARGET_X86 && TARGETS[i].which == (int)best)
+            return &TARGETS[i];
+    }
+    return &TARGETS[0];
+}
+
+const api_target *gll_api_target(gll_job *job, const char *name)
+{
+    for (const api_target *target = TARGETS; target < TARGETS + UTIL_COUNT(TARGETS); target++) {
+        if (!strcmp(target->name, name))
+            return target->which == HOST ? host_target() : target;
+    }
+    util_nearest nearest = {.wanted = name, .length = strlen(name)};
+    for (size_t i = 0; i < UTIL_COUNT(TARGETS); i++)
+        gll_nearest_offer(&nearest, TARGETS[i].name);
+    gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "unknown target '%.100s'; did you mean '%s'?",
+             name, nearest.best);
+}
+
+lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target)
+{
+    lower_plan plan = {.flags = options->flags};
+    gll_plan_add_names(job, &plan, options->passes);
+    if (target && (target->kind == GLL_TARGET_X86 || target->kind == GLL_TARGET_AMDGPU))
+        gll_backend_plan(target->which, &plan);
+    return plan;
+}
+
+lower_plan gll_api_plan_of(gll_job *job, const gll_options *options)
+{
+    return gll_api_plan(job, options,
+                        options->target ? gll_api_target(job, options->target) : NULL);
+}
+
+static void check_options(gll_job *job, void *options)
+{
+    gll_api_plan_of(job, options);
+}
+
+gll_status gll_options_check(const gll_options *options, gll_error *error)
+{
+    gll_options ours = api_options(options);
+    return gll_job_run_once(0, check_options, &ours, error);
+}

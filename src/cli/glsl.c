@@ -1,0 +1,104 @@
+/* GLSL in and out, through the adapters if the command was built with them. */
+#include "cli/cli.h"
+
+#include <string.h>
+
+gll_stage cli_stage_named(const char *name)
+{
+    static const char *const NAMES[][3] = {
+        {"vert", "vs", "vertex"},           {"tesc", "tcs", "tess_control"},
+        {"tese", "tes", "tess_evaluation"}, {"geom", "gs", "geometry"},
+        {"frag", "fs", "fragment"},         {"comp", "cs", "compute"},
+    };
+    for (size_t stage = 0; stage < sizeof NAMES / sizeof *NAMES; stage++) {
+        for (size_t i = 0; i < 3; i++) {
+            if (!strcmp(name, NAMES[stage][i]))
+                return (gll_stage)(GLL_STAGE_VERTEX + stage);
+        }
+    }
+    return GLL_STAGE_UNKNOWN;
+}
+
+static gll_status fail(gll_error *error, gll_status status, const char *message)
+{
+    *error = (gll_error){.size = sizeof *error, .status = status};
+    snprintf(error->message, sizeof error->message, "%s", message);
+    return status;
+}
+
+#ifdef GLL_WITH_ADAPTERS
+
+#include "glsl-lower/adapters.h"
+
+/* The last suffix that names a stage, so that "blur.frag.glsl" has one too. */
+static gll_stage stage_by_suffix(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    gll_stage stage = GLL_STAGE_UNKNOWN;
+    for (const char *dot = slash ? slash : path; (dot = strchr(dot, '.')) != NULL;) {
+        char suffix[16];
+        dot++;
+        snprintf(suffix, sizeof suffix, "%.*s", (int)strcspn(dot, "."), dot);
+        stage = cli_stage_named(suffix) ? cli_stage_named(suffix) : stage;
+    }
+    return stage;
+}
+
+static gll_status describe(const cli_arguments *arguments, const cli_input *input,
+                           gll_glsl_source *source, gll_glsl_input *glsl, gll_error *error)
+{
+    *source = (gll_glsl_source){input->bytes.data, input->bytes.size, input->name};
+    *glsl = (gll_glsl_input){
+        .size = sizeof *glsl,
+        .sources = source,
+        .source_count = 1,
+        .stage = arguments->stage ? arguments->stage : stage_by_suffix(input->name),
+        .flags = arguments->vulkan ? GLL_GLSL_VULKAN : 0,
+        .definitions = arguments->defines.items,
+        .definition_count = arguments->defines.count,
+        .include_folders = arguments->include_folders.items,
+        .include_folder_count = arguments->include_folders.count,
+    };
+    if (glsl->stage == GLL_STAGE_UNKNOWN &&
+        gll_detect_format(source->text, source->size) != GLL_FORMAT_SPIRV)
+        return fail(error, GLL_ERROR_INVALID,
+                    "the stage of this GLSL is unknown: give --stage, or a suffix such as .frag");
+    return GLL_OK;
+}
+
+gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *input,
+                             bool with_lines, cli_bytes *spirv, gll_error *error)
+{
+    gll_glsl_source source;
+    gll_glsl_input glsl;
+    gll_status status = describe(arguments, input, &source, &glsl, error);
+    glsl.flags |= with_lines ? GLL_GLSL_LINES : 0;
+    return status == GLL_OK ? gll_glsl_to_spirv(&glsl, cli_append, spirv, error) : status;
+}
+
+gll_status cli_write_glsl(const cli_arguments *arguments, const cli_input *input, cli_bytes *glsl,
+                          gll_error *error)
+{
+    (void)arguments, (void)input, (void)glsl;
+    return fail(error, GLL_ERROR_UNSUPPORTED, "GLSL output is not built yet");
+}
+
+#else
+
+static const char NO_ADAPTERS[] = "GLSL needs the adapters, and this glsl-lower was built without";
+
+gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *input,
+                             bool with_lines, cli_bytes *spirv, gll_error *error)
+{
+    (void)arguments, (void)input, (void)with_lines, (void)spirv;
+    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
+}
+
+gll_status cli_write_glsl(const cli_arguments *arguments, const cli_input *input, cli_bytes *glsl,
+                          gll_error *error)
+{
+    (void)arguments, (void)input, (void)glsl;
+    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
+}
+
+#endif

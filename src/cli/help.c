@@ -1,0 +1,80 @@
+/* --help and the lists. */
+#include "cli/cli.h"
+
+static const char HELP[] =
+    "Usage: glsl-lower [OPTION]... INPUT...                lower or compile\n"
+    "       glsl-lower run [OPTION]... INPUT               run a shader on data\n"
+    "       glsl-lower test [OPTION]... FILE...            run piglit .shader_test files\n"
+    "       glsl-lower render [OPTION]... FRAG -o OUT.png  draw a fragment shader\n"
+    "       glsl-lower polyfill --target=T FUNCTION...     print GLSL for built-ins that T lacks\n"
+    "       glsl-lower --list-passes | --list-targets | --version | --help\n"
+    "\n"
+    "An input is IR text, a Mesa log, SPIR-V or GLSL; - is standard input.\n"
+    "\n"
+    "Lowering and compiling:\n"
+    "  --passes=A,B        passes to run; 'exact' is every exact one, and -A takes one away\n"
+    "  --target=T          adds the passes that T needs (run, test, render: default host)\n"
+    "  --emit=K            ir, spirv, glsl, dag, asm or obj\n"
+    "  -o PATH             a file, or a folder for several inputs\n"
+    "  --relaxed           use the float latitude that GLSL gives\n"
+    "  --portable          stay exact on drivers that flush subnormals or reassociate\n"
+    "  --stats             print times and sizes as JSON on standard error\n"
+    "  --repeat=N          do the timed work N times, and report the best\n"
+    "  --threads=N         worker threads (default: every core)\n"
+    "  --registers=N       use at most N vector registers\n"
+    "  --self-check        validate the IR and the register allocation\n"
+    "\n"
+    "GLSL and SPIR-V input:\n"
+    "  --stage=S           vert, tesc, tese, geom, frag or comp (default: by the suffix)\n"
+    "  -D NAME[=VALUE]     define a macro\n"
+    "  -I FOLDER           look here for #include files\n"
+    "  --vulkan            use Vulkan's rules (default: where the shader needs them)\n"
+    "  --specialize ID=V   set a specialisation constant\n"
+    "\n"
+    "run (NAME is a variable's name or a buffer's binding):\n"
+    "  --count=N           invocations along x (default 1)\n"
+    "  --groups=X,Y,Z      work groups, in place of --count\n"
+    "  --set NAME=V,V,...  a uniform's or an input's components\n"
+    "  --load NAME=FILE    a buffer's bytes, or an input's N values\n"
+    "  --size NAME=BYTES   a zeroed buffer\n"
+    "  --save NAME=FILE    write a buffer or an output; other outputs are printed\n"
+    "  --loop-budget=N     stop with an error after N iterations (also test, render)\n"
+    "\n"
+    "test:\n"
+    "  --verbose               also name the tests that pass\n"
+    "  --expect-failures=FILE  tests that should fail, each with its cause\n"
+    "  --via-spirv             lower by patching the SPIR-V, and run that\n"
+    "\n"
+    "render:\n"
+    "  --size=WxH          the picture's size; --set gives uniforms\n"
+    "\n"
+    "polyfill:\n"
+    "  --prefix=P          start the functions' names with P\n"
+    "\n"
+    "Exit status: 0, 1 for bad input or a failed test, 2 for a wrong call.\n";
+
+void cli_print_help(void)
+{
+    fputs(HELP, stdout);
+}
+
+void cli_print_passes(void)
+{
+    static const char *const ACCURACY[] = {
+        [GLL_EXACT] = "yes",
+        [GLL_WITHIN_GLSL] = "within GLSL",
+        [GLL_TIDYING] = "tidying",
+        [GLL_CHANGES_RESULT] = "no",
+    };
+    gll_pass_info pass = {.size = sizeof pass};
+    printf("%-11s %-12s %s\n", "PASS", "EXACT", "REMOVES");
+    for (size_t i = 0; gll_get_pass(i, &pass); i++)
+        printf("%-11s %-12s %s\n", pass.name, ACCURACY[pass.accuracy], pass.removes);
+}
+
+void cli_print_targets(void)
+{
+    gll_target_info target = {.size = sizeof target};
+    for (size_t i = 0; gll_get_target(i, &target); i++)
+        printf("%-7s %s\n", target.name, target.description);
+}

@@ -1,0 +1,33 @@
+/* Chooses the subcommand. */
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(const cli_arguments *arguments);
+} COMMANDS[] = {
+    {"run", cli_run},           {"test", cli_test},  {"render", cli_render},
+    {"polyfill", cli_polyfill}, {"", cli_translate},
+};
+
+int main(int argc, char **argv)
+{
+    const struct command *command = COMMANDS;
+    while (*command->name && (argc < 2 || strcmp(command->name, argv[1]) != 0))
+        command++;
+    int skipped = *command->name != '\0';
+
+    cli_arguments arguments;
+    bool done = false;
+    int status =
+        cli_parse_arguments(command->name, argc - skipped, argv + skipped, &arguments, &done);
+    if (status == CLI_SUCCESS && !done)
+        status = command->run(&arguments);
+    cli_arguments_free(&arguments);
+
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == CLI_SUCCESS)
+        return cli_error(CLI_BAD_INPUT, "cannot write to standard output: %s", strerror(errno));
+    return status;
+}

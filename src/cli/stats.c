@@ -1,0 +1,72 @@
+/* Timing, and the JSON of --stats. */
+#include "cli/cli.h"
+
+#include <locale.h>
+#include <string.h>
+#include <time.h>
+#include <wchar.h>
+
+double cli_now_us(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+void cli_keep_best(double *best, double time)
+{
+    if (*best == 0 || time < *best)
+        *best = time;
+}
+
+/* A file's name may be any bytes; those that are not UTF-8 become U+FFFD. */
+static void put_json_string(const char *text)
+{
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    locale_t previous = uselocale(utf8);
+    fputc('"', stderr);
+    for (size_t length; *text; text += length) {
+        unsigned char byte = (unsigned char)*text;
+        length = mbrlen(text, strnlen(text, 4), &(mbstate_t){0});
+        if (length > 4 || byte < ' ' || byte == '"' || byte == '\\') {
+            fprintf(stderr, "\\u%04x", length > 4 ? 0xfffdu : byte);
+            length = 1;
+        } else {
+            fwrite(text, 1, length, stderr);
+        }
+    }
+    fputc('"', stderr);
+    uselocale(previous);
+    if (utf8)
+        freelocale(utf8);
+}
+
+static void put_time(const char *key, double time)
+{
+    if (time > 0)
+        fprintf(stderr, ", \"%s\": %.3f", key, time);
+}
+
+void cli_print_stats(const cli_input *input, const cli_stats *stats)
+{
+    const gll_program_info *program = &stats->program;
+    flockfile(stderr);
+    cli_clear_progress();
+    fputs("{\"input\": ", stderr);
+    put_json_string(input->name);
+    if (program->target)
+        fprintf(stderr, ", \"target\": \"%s\"", program->target);
+    put_time("read_us", stats->read_us);
+    put_time("lower_us", stats->lower_us);
+    put_time("write_us", stats->write_us);
+    put_time("compile_us", stats->compile_us);
+    put_time("ns_per_invocation", stats->ns_per_invocation);
+    if (program->code_bytes)
+        fprintf(stderr,
+                ", \"instructions\": %u, \"code_bytes\": %zu, \"vgprs\": %u, \"sgprs\": %u, "
+                "\"spills\": %u",
+                program->instructions, program->code_bytes, program->vector_registers,
+                program->scalar_registers, program->spills);
+    fputs("}\n", stderr);
+    funlockfile(stderr);
+}

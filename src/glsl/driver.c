@@ -1,0 +1,167 @@
+/* Runs a plan until nothing that it removes is left. */
+#include "glsl/pass.h"
+#include "ir/arithmetic.h"
+#include "ir/iterate.h"
+#include "ir/typecheck.h"
+
+enum {
+    /* Taller operands move into temporaries first. So nested lowerings cannot pile up past the
+     * nesting limit, and placing one takes bounded work for each node. */
+    TALLEST_OPERAND = 24,
+    /* One lowering may emit what another removes, but no chain of them is this long. */
+    MOST_ROUNDS = 32,
+};
+
+typedef struct lowerer {
+    const ir_type_set *operations;
+    bool portable;
+    const lower_pass *passes[IR_OP_COUNT][IR_SCALAR_COUNT]; /* filled in when first needed */
+} lowerer;
+
+static ir_value *move_to_temporary(ir_iter *it, ir_value *value)
+{
+    ir_builder *b = &it->builder;
+    ir_var *temporary = gll_ir_temporary(b, "tmp", value->type);
+    temporary->qualifiers = ir_assigns_precise(it->stmt) ? IR_PRECISE : 0;
+    gll_ir_insert_before(it, ir_assign(b, temporary, value));
+    return ir_load(b, temporary);
+}
+
+static lower_fn *choose_lowering(lowerer *l, gll_job *job, const ir_value *expr, ir_base base)
+{
+    const lower_pass **pass = &l->passes[expr->op][base];
+    if (!*pass)
+        *pass = gll_find_lowering(expr->op, base);
+    if (!*pass)
+        gll_fail(job, GLL_ERROR_UNSUPPORTED, expr->at, "no pass lowers '%s' on %s",
+                 gll_ir_ops[expr->op].spelling, ir_scalar_type(base)->name);
+    return l->portable && (*pass)->portable ? (*pass)->portable : (*pass)->lower;
+}
+
+static void lower_value(ir_iter *it, ir_value *expr)
+{
+    lowerer *l = it->context;
+    if (expr->kind != IR_EXPRESSION || !l->operations[expr->op])
+        return;
+    ir_base base = gll_ir_operation_base(expr);
+    if (!ir_base_in(base, l->operations[expr->op]))
+        return;
+
+    ir_builder *b = &it->builder;
+    gll_ir_settle_operands(b, expr);
+    for (unsigned i = 0; i < expr->count; i++) {
+        if (expr->src[i]->height > TALLEST_OPERAND)
+            expr->src[i] = move_to_temporary(it, expr->src[i]);
+    }
+    b->simplifies = true;
+    ir_value *result = choose_lowering(l, b->shader->job, expr, base)(b, expr);
+    b->simplifies = false;
+    if (ir_is_scalar(result->type))
+        result = ir_broadcast(b, result, expr->type->rows);
+    if (it->depth + result->height > GLL_MAX_NESTING)
+        result = move_to_temporary(it, result);
+    gll_ir_replace(it, result);
+}
+
+/* Forgets that the shader may have these operations, and returns whether it might. */
+static bool take_pending(ir_shader *shader, const ir_type_set *operations)
+{
+    ir_type_set pending = 0;
+    for (size_t op = 0; op < IR_OP_COUNT; op++) {
+        pending |= shader->operations[op] & operations[op];
+        shader->operations[op] &= (ir_type_set)~operations[op];
+    }
+    return pending != 0;
+}
+
+static void count_round(ir_shader *shader, unsigned *rounds)
+{
+    if (++*rounds > MOST_ROUNDS)
+        gll_fail(shader->job, GLL_ERROR_INTERNAL, GLL_NOWHERE,
+                 "the passes keep emitting what they should remove");
+}
+
+static bool lower_operations(ir_shader *shader, const ir_type_set *operations, uint32_t flags)
+{
+    if (!take_pending(shader, operations))
+        return false;
+    lowerer *l = UTIL_NEW(shader->job->scratch, lowerer);
+    l->operations = operations;
+    l->portable = flags & GLL_PORTABLE;
+
+    bool progress = false;
+    unsigned rounds = 0;
+    do {
+        count_round(shader, &rounds);
+        progress |= gll_ir_iterate(shader, &(ir_visitor){.value = lower_value, .context = l});
+    } while (take_pending(shader, operations));
+    return progress;
+}
+
+static bool remove_types(ir_shader *shader, const lower_pass *pass, uint32_t flags)
+{
+    lower_plan first = {0};
+    gll_plan_add_operations(&first, pass->lowers_first);
+    bool progress = lower_operations(shader, first.operations, flags);
+    progress |= pass->run(shader);
+
+    shader->scalar_types &= (ir_type_set)~pass->removes_types;
+    for (size_t op = 0; op < IR_OP_COUNT; op++)
+        shader->operations[op] &= (ir_type_set)~pass->removes_types;
+    return progress;
+}
+
+static bool has_type_to_remove(const ir_shader *shader, const lower_plan *plan, size_t id)
+{
+    return plan->whole_passes[id] && shader->scalar_types & gll_passes[id]->removes_types;
+}
+
+/* Types go first: soft doubles round better than lowerings that are built on soft doubles. */
+static bool lower_all(ir_shader *shader, const lower_plan *plan)
+{
+    bool progress = false, types_left;
+    unsigned rounds = 0;
+    do {
+        count_round(shader, &rounds);
+        for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
+            if (has_type_to_remove(shader, plan, id))
+                progress |= remove_types(shader, gll_passes[id], plan->flags);
+        }
+        progress |= lower_operations(shader, plan->operations, plan->flags);
+        types_left = false;
+        for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
+            types_left |= has_type_to_remove(shader, plan, id);
+    } while (types_left);
+    return progress;
+}
+
+/* Runs the other passes on the whole shader: those that tidy, or else those that do not. */
+static bool run_whole_passes(ir_shader *shader, const lower_plan *plan, bool tidying)
+{
+    bool progress = false;
+    for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
+        const lower_pass *pass = gll_passes[id];
+        if (plan->whole_passes[id] && !pass->removes_types &&
+            (pass->accuracy == GLL_TIDYING) == tidying)
+            progress |= pass->run(shader);
+    }
+    return progress;
+}
+
+bool gll_plan_run(ir_shader *shader, const lower_plan *plan)
+{
+    bool progress = run_whole_passes(shader, plan, false);
+
+    /* Tidying comes first, since constant operands give shorter lowerings, and again afterwards.
+     * Each tidying pass can give another more to do. */
+    for (bool changed = true; changed; progress |= changed) {
+        while (run_whole_passes(shader, plan, true))
+            progress = true;
+        changed = lower_all(shader, plan);
+    }
+    if (plan->flags & GLL_SELF_CHECK)
+        gll_ir_validate(shader->job, shader);
+    else if (progress)
+        gll_ir_check_control_flow(shader->job, shader);
+    return progress;
+}

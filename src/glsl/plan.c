@@ -1,0 +1,81 @@
+/* The registry of passes, and choosing among them. */
+#include "glsl/pass.h"
+#include "util/nearest.h"
+
+const lower_pass *const gll_passes[LOWER_PASS_COUNT] = {
+#define LOWER_PASS(name) &gll_pass_##name,
+#include "glsl/passes.def"
+#undef LOWER_PASS
+};
+
+void gll_plan_add_operations(lower_plan *plan, const lower_op *operations)
+{
+    for (const lower_op *entry = operations; entry && entry->types; entry++)
+        plan->operations[entry->op] |= entry->types;
+}
+
+void gll_plan_add_pass(lower_plan *plan, lower_pass_id id)
+{
+    const lower_pass *pass = gll_passes[id];
+    plan->whole_passes[id] = pass->run != NULL;
+    gll_plan_add_operations(plan, pass->removes);
+}
+
+const lower_pass *gll_find_lowering(ir_op op, ir_base base)
+{
+    const lower_pass *found = NULL;
+    for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
+        const lower_pass *pass = gll_passes[id];
+        for (const lower_op *entry = pass->removes; entry && entry->types; entry++) {
+            if (entry->op == op && ir_base_in(base, entry->types) && pass->lower &&
+                (!found || pass->accuracy < found->accuracy))
+                found = pass;
+        }
+    }
+    return found;
+}
+
+static bool is_named(const char *name, const char *text, size_t length)
+{
+    return strlen(name) == length && !memcmp(name, text, length);
+}
+
+static _Noreturn void fail_unknown_pass(gll_job *job, const char *text, size_t length)
+{
+    util_nearest nearest = {.wanted = text, .length = length};
+    for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
+        gll_nearest_offer(&nearest, gll_passes[id]->name);
+    gll_nearest_offer(&nearest, "exact");
+    gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "unknown pass '%.*s'; did you mean '%s'?",
+             (int)UTIL_MIN(length, 100), text, nearest.best);
+}
+
+/* Marks the passes that a name stands for. */
+static void mark_named(gll_job *job, bool marks[LOWER_PASS_COUNT], const char *text, size_t length)
+{
+    bool all_exact = is_named("exact", text, length), is_known = all_exact;
+    for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
+        const lower_pass *pass = gll_passes[id];
+        if (all_exact ? pass->accuracy == GLL_EXACT : is_named(pass->name, text, length))
+            marks[id] = is_known = true;
+    }
+    if (!is_known)
+        fail_unknown_pass(job, text, length);
+}
+
+void gll_plan_add_names(gll_job *job, lower_plan *plan, const char *names)
+{
+    static const char SEPARATORS[] = ", \t";
+    bool wanted[LOWER_PASS_COUNT] = {0}, unwanted[LOWER_PASS_COUNT] = {0};
+    for (const char *name = names ? names : ""; *(name += strspn(name, SEPARATORS));) {
+        bool is_removal = *name == '-';
+        name += is_removal;
+        size_t length = strcspn(name, SEPARATORS);
+        mark_named(job, is_removal ? unwanted : wanted, name, length);
+        name += length;
+    }
+    for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
+        if (wanted[id] && !unwanted[id])
+            gll_plan_add_pass(plan, id);
+    }
+}

@@ -1,0 +1,156 @@
+/* Deep copies of shaders. Variables, functions and types are copied when first met, so the copy
+ * holds nothing that passes have removed. */
+#include "ir/build.h"
+#include "util/map.h"
+
+typedef struct cloner {
+    ir_builder b;
+    util_arena *scratch;
+    ir_var **vars;           /* by the original's id */
+    ir_function **functions; /* likewise */
+    util_map types;          /* by the original's address */
+} cloner;
+
+static const char *clone_string(cloner *c, const char *text)
+{
+    return text ? gll_arena_string(c->b.shader->arena, text, strlen(text)) : NULL;
+}
+
+static const ir_type *clone_type(cloner *c, const ir_type *type)
+{
+    if (!type || !type->owner)
+        return type;
+    ir_type *copy = gll_map_find(&c->types, &type, sizeof type);
+    if (copy)
+        return copy;
+
+    util_arena *arena = c->b.shader->arena;
+    copy = util_duplicate(arena, type, sizeof *type);
+    copy->owner = c->b.shader;
+    copy->name = clone_string(c, type->name);
+    copy->element = clone_type(c, type->element);
+    if (type->members) {
+        ir_member *members = util_duplicate(arena, type->members, type->length * sizeof *members);
+        for (uint32_t i = 0; i < type->length; i++) {
+            members[i].name = clone_string(c, members[i].name);
+            members[i].type = clone_type(c, members[i].type);
+        }
+        copy->members = members;
+    }
+    const void *key = util_duplicate(c->scratch, &type, sizeof type);
+    *gll_map_slot(c->scratch, &c->types, key, sizeof type) = copy;
+    return copy;
+}
+
+static ir_value *clone_value(cloner *c, const ir_value *value);
+
+static ir_var *clone_var(cloner *c, const ir_var *var)
+{
+    if (c->vars[var->id])
+        return c->vars[var->id];
+    ir_shader *shader = c->b.shader;
+    ir_var *copy = c->vars[var->id] = util_duplicate(shader->arena, var, sizeof *var);
+    copy->id = shader->var_count++;
+    copy->name = clone_string(c, var->name);
+    copy->type = clone_type(c, var->type);
+    if (var->extra) {
+        ir_var_extra *extra = util_duplicate(shader->arena, var->extra, sizeof *extra);
+        extra->image_format = clone_string(c, extra->image_format);
+        extra->initializer = clone_value(c, extra->initializer);
+        extra->constant_value = clone_value(c, extra->constant_value);
+        extra->declared_type = clone_type(c, extra->declared_type);
+        copy->extra = extra;
+    }
+    return copy;
+}
+
+static ir_value *clone_value(cloner *c, const ir_value *value)
+{
+    if (!value)
+        return NULL;
+    ir_value *copy = gll_ir_copy_node(&c->b, value);
+    copy->type = clone_type(c, value->type);
+    if (value->kind == IR_CONSTANT)
+        copy->bits = util_duplicate(c->b.shader->arena, value->bits,
+                                    value->type->components * sizeof *value->bits);
+    else if (value->kind == IR_VAR_REF)
+        copy->var = clone_var(c, value->var);
+    else
+        copy->name = value->kind == IR_RECORD_REF ? clone_string(c, value->name) : NULL;
+    for (unsigned i = 0; i < value->count; i++)
+        copy->src[i] = clone_value(c, value->src[i]);
+    return copy;
+}
+
+/* Leaves the body to the statement that defines the function. */
+static ir_function *clone_signature(cloner *c, const ir_function *function)
+{
+    if (c->functions[function->id])
+        return c->functions[function->id];
+    c->b.at = function->at;
+    ir_function *copy = gll_ir_function(&c->b, clone_string(c, function->name),
+                                        clone_type(c, function->result_type));
+    copy->intrinsic = function->intrinsic;
+    copy->is_subroutine_type = function->is_subroutine_type;
+    util_for_each (parameter, &function->parameters)
+        util_push(c->b.shader->arena, &copy->parameters, clone_var(c, *parameter));
+    return c->functions[function->id] = copy;
+}
+
+static void clone_block(cloner *c, ir_block *to, const ir_block *from)
+{
+    ir_for_each_stmt (stmt, from) {
+        c->b.at = stmt->at;
+        ir_stmt *copy = gll_ir_unchecked_stmt(&c->b, stmt->kind, stmt->count);
+        copy->mask = stmt->mask;
+        gll_ir_link(to, NULL, copy);
+        for (unsigned i = 0; i < stmt->count; i++)
+            copy->src[i] = clone_value(c, stmt->src[i]);
+        for (unsigned i = 0; i < ir_block_count(stmt); i++)
+            clone_block(c, &copy->blocks[i], &stmt->blocks[i]);
+
+        if (stmt->kind == IR_DECLARE)
+            copy->var = clone_var(c, stmt->var);
+        if (stmt->kind == IR_CALL || stmt->kind == IR_FUNCTION)
+            copy->function = clone_signature(c, stmt->function);
+        if (stmt->kind == IR_FUNCTION)
+            clone_block(c, &copy->function->body, &stmt->function->body);
+    }
+}
+
+static void clone_source_map(cloner *c, util_source_map *to, const util_source_map *from)
+{
+    const char *file = NULL, *file_copy = NULL;
+    *to = (util_source_map){.binary = from->binary};
+    util_reserve(c->b.shader->arena, &to->marks, from->marks.count);
+    util_for_each (mark, &from->marks) {
+        if (mark->file != file) {
+            file = mark->file;
+            file_copy = clone_string(c, file);
+        }
+        to->marks.items[to->marks.count++] = (util_line_mark){mark->at, mark->line, file_copy};
+    }
+}
+
+ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader)
+{
+    ir_shader *copy = gll_ir_shader_create(job);
+    copy->stage = shader->stage;
+    copy->origin = shader->origin;
+    copy->origin_number = shader->origin_number;
+    copy->has_structs = shader->has_structs;
+    copy->scalar_types = shader->scalar_types;
+    memcpy(copy->group_size, shader->group_size, sizeof copy->group_size);
+    memcpy(copy->operations, shader->operations, sizeof copy->operations);
+
+    cloner c = {
+        .b = {.shader = copy},
+        .scratch = job->scratch,
+        .vars = UTIL_NEW_ARRAY(job->scratch, ir_var *, shader->var_count),
+        .functions = UTIL_NEW_ARRAY(job->scratch, ir_function *, shader->function_count),
+    };
+    if (job != shader->job)
+        clone_source_map(&c, &job->source, &shader->job->source);
+    clone_block(&c, &copy->body, &shader->body);
+    return copy;
+}

@@ -1,0 +1,258 @@
+/* Declarations, their qualifiers, and finding a variable by its spelling. */
+#include "ir/arithmetic.h"
+#include "ir/simplify.h"
+#include "ir/text/parser.h"
+#include "util/nearest.h"
+#include "util/number.h"
+
+static ir_var_extra *extras(text_parser *p, ir_var *var)
+{
+    return gll_ir_edit_extras(p->b.shader, var);
+}
+
+/* Mesa prints a block's streams as "stream(0,1,0,0)". */
+static int32_t streams_by_component(text_parser *p)
+{
+    text_expect(p, '(');
+    text_span list = gll_text_atom(p, "four streams");
+    int32_t streams = IR_STREAM_BY_COMPONENT;
+    for (size_t i = 0; i < 4; i++) {
+        if (list.length != 7 || list.start[2 * i] < '0' || list.start[2 * i] > '3')
+            TEXT_FAIL(p, list.start, "expected four streams from 0 to 3");
+        streams |= (list.start[2 * i] - '0') << (2 * i);
+    }
+    text_expect(p, ')');
+    return streams;
+}
+
+static void read_format(text_parser *p, ir_var *var, text_span word)
+{
+    const char *name = gll_ir_find_image_format(word);
+    const char *hexadecimal = gll_arena_format(p->job->scratch, "0x%.*s", SPAN_ARGUMENTS(word));
+    bool negative;
+    uint64_t number;
+    if (name)
+        extras(p, var)->image_format = name;
+    else if (gll_parse_integer(hexadecimal, strlen(hexadecimal), &negative, &number) &&
+             number <= INT32_MAX)
+        extras(p, var)->layout[IR_LAYOUT_FORMAT] = (int32_t)number;
+    else
+        TEXT_FAIL(p, word.start, "unknown image format '%.*s'", SPAN_ARGUMENTS(word));
+}
+
+static bool read_layout(text_parser *p, ir_var *var, text_span word)
+{
+    size_t layout = 0;
+    while (layout < IR_LAYOUT_COUNT && !span_take(&word, gll_ir_layout_names[layout]))
+        layout++;
+    if (layout == IR_LAYOUT_FORMAT)
+        read_format(p, var, word);
+    else if (layout == IR_LAYOUT_STREAM && word.length == 0)
+        extras(p, var)->layout[layout] = streams_by_component(p);
+    else if (layout == IR_LAYOUT_STREAM)
+        extras(p, var)->layout[layout] = (int32_t)gll_text_number(p, word) & 3;
+    else if (layout < IR_LAYOUT_COUNT)
+        extras(p, var)->layout[layout] = (int32_t)gll_text_number(p, word);
+    return layout < IR_LAYOUT_COUNT;
+}
+
+static bool read_flag(ir_var *var, text_span word)
+{
+    int bit = gll_ir_find_name(gll_ir_qualifier_names, word);
+    if (bit >= 0)
+        var->qualifiers |= 1u << bit;
+    return bit >= 0;
+}
+
+/* Mesa runs the precision on without a blank: "flathighp". */
+static bool read_interpolation(text_parser *p, ir_var *var, text_span word)
+{
+    for (size_t i = GLL_INTERPOLATION_SMOOTH; gll_ir_interpolation_names[i]; i++) {
+        if (span_take(&word, gll_ir_interpolation_names[i])) {
+            extras(p, var)->interpolation = (gll_interpolation)i;
+            return word.length == 0 || read_flag(var, word);
+        }
+    }
+    return false;
+}
+
+static void read_qualifiers(text_parser *p, ir_var *var)
+{
+    text_expect(p, '(');
+    while (!text_accept(p, ')')) {
+        text_span word = gll_text_atom(p, "a qualifier or ')'");
+        int mode = gll_ir_find_name(gll_ir_mode_names, word);
+        if (mode > 0 && var->mode)
+            TEXT_FAIL(p, word.start, "'%s' conflicts with '%s'", gll_ir_mode_names[mode],
+                      gll_ir_mode_names[var->mode]);
+        if (mode > 0)
+            var->mode = (uint8_t)mode;
+        if (mode < 0 && !read_flag(var, word) && !read_interpolation(p, var, word) &&
+            !read_layout(p, var, word))
+            TEXT_FAIL(p, word.start, "unknown qualifier '%.*s'", SPAN_ARGUMENTS(word));
+    }
+}
+
+/* Any word may name a block that the dump never defines. But such a type is met first on a uniform
+ * or the like, so a near miss on an ordinary variable is a typing mistake. */
+static void check_for_misspelt_type(text_parser *p, const ir_type *type, const char *at)
+{
+    while (type->base == IR_ARRAY)
+        type = type->element;
+    if (type->base != IR_UNDEFINED || strchr(type->name, '@'))
+        return;
+    util_nearest nearest = {.wanted = type->name, .length = strlen(type->name)};
+    for (unsigned base = 0; base < IR_SCALAR_COUNT; base++) {
+        for (unsigned shape = 0; shape < 4 * 4; shape++) {
+            const char *name = gll_ir_numeric_types[base][shape / 4][shape % 4].name;
+            if (name)
+                gll_nearest_offer(&nearest, name);
+        }
+    }
+    if (nearest.distance <= 2 && nearest.length > 2)
+        TEXT_FAIL(p, at, "unknown type '%s'; did you mean '%s'?", type->name, nearest.best);
+}
+
+static void bind(text_parser *p, ir_var *var, text_span spelling, bool is_global)
+{
+    util_arena *scratch = p->job->scratch;
+    util_map *scope = is_global ? &p->globals : &p->locals;
+    void **slot = gll_map_slot(scratch, scope, spelling.start, spelling.length);
+    text_binding *binding = UTIL_NEW(scratch, text_binding);
+    *binding = (text_binding){var, spelling, *slot};
+    *slot = binding;
+    if (!is_global)
+        util_push(scratch, &p->block_locals, binding);
+}
+
+/* Mesa keeps an initialiser as it was written, ahead of GLSL's implicit conversion. */
+static ir_value *read_initializer(text_parser *p, const ir_type *type)
+{
+    ir_value *constant = gll_text_constant(p);
+    const ir_type *written = constant->type;
+    if (!ir_is_numeric(type) || type->rows != written->rows || type->columns != written->columns)
+        return constant;
+    return gll_ir_simplify(&p->b, ir_convert(&p->b, constant, type->base));
+}
+
+ir_var *gll_text_declaration(text_parser *p, bool is_global)
+{
+    ir_var *var = gll_ir_variable(&p->b, "", &gll_ir_void_type, IR_MODE_AUTO);
+    read_qualifiers(p, var);
+    const char *type_start = p->at;
+    uint32_t types_before = p->types.count;
+    var->type = gll_text_type(p);
+    p->b.shader->scalar_types |= var->type->contains;
+    if (var->mode < IR_MODE_UNIFORM && p->types.count > types_before)
+        check_for_misspelt_type(p, var->type, type_start);
+
+    text_span spelling = gll_text_atom(p, "the variable's name");
+    var->name = gll_text_name(p, spelling);
+    var->numbered = gll_text_stem_length(spelling) < spelling.length;
+    text_expect(p, ')');
+
+    if (span_is(gll_text_peek_head(p), "constant"))
+        extras(p, var)->initializer = read_initializer(p, var->type);
+    if (span_is(gll_text_peek_head(p), "constant"))
+        extras(p, var)->constant_value = gll_text_constant(p);
+    bind(p, var, spelling, is_global);
+    return var;
+}
+
+/* Mesa may use a local after its block, so one stays known unless it hides another variable. */
+void gll_text_close_block(text_parser *p, uint32_t first)
+{
+    while (p->block_locals.count > first) {
+        text_binding *local = util_pop(&p->block_locals);
+        text_span spelling = local->spelling;
+        if (local->older || gll_map_find(&p->globals, spelling.start, spelling.length))
+            *gll_map_slot(p->job->scratch, &p->locals, spelling.start, spelling.length) =
+                local->older;
+    }
+}
+
+static _Noreturn void fail_unknown_variable(text_parser *p, text_span spelling)
+{
+    util_nearest nearest = {.wanted = spelling.start, .length = gll_text_stem_length(spelling)};
+    util_for_each (local, &p->block_locals)
+        gll_nearest_offer(&nearest, (*local)->var->name);
+    ir_for_each_stmt (stmt, &p->b.shader->body) {
+        if (stmt->kind == IR_DECLARE)
+            gll_nearest_offer(&nearest, stmt->var->name);
+    }
+    if (!nearest.best)
+        TEXT_FAIL(p, spelling.start, "unknown variable '%.*s'", SPAN_ARGUMENTS(spelling));
+    TEXT_FAIL(p, spelling.start, "unknown variable '%.*s'; did you mean '%s'?",
+              SPAN_ARGUMENTS(spelling), nearest.best);
+}
+
+/* Mesa numbers names anew in each function, so "name@7" may mean the global "name". */
+ir_var *gll_text_find_variable(text_parser *p, text_span spelling)
+{
+    const text_binding *binding = gll_map_find(&p->locals, spelling.start, spelling.length);
+    if (!binding)
+        binding = gll_map_find(&p->globals, spelling.start, spelling.length);
+    if (!binding)
+        binding = gll_map_find(&p->globals, spelling.start, gll_text_stem_length(spelling));
+    if (!binding)
+        fail_unknown_variable(p, spelling);
+    return binding->var;
+}
+
+/* The globals that share a spelling with this variable, which is the first of them; or null. */
+static text_binding *namesakes(const text_parser *p, const ir_var *var)
+{
+    text_binding *first = var->numbered || var->mode == IR_MODE_AUTO
+                              ? NULL
+                              : gll_map_find(&p->globals, var->name, strlen(var->name));
+    return first && first->older && first->var == var ? first : NULL;
+}
+
+static void read_instead(ir_value *read, ir_var *var)
+{
+    read->var = var;
+    read->type = var->type;
+}
+
+void gll_text_prefer_array(text_parser *p, ir_value *read)
+{
+    const text_binding *other = read->kind == IR_VAR_REF ? namesakes(p, read->var) : NULL;
+    for (; other; other = other->older) {
+        if (other->var->type->base == IR_ARRAY && other->var->mode == IR_MODE_INPUT)
+            read_instead(read, other->var);
+    }
+}
+
+static bool could_be_written(const ir_var *var, const ir_value *target, const ir_value *root,
+                             const ir_type *type)
+{
+    if (var->mode == IR_MODE_INPUT)
+        return false;
+    if (target != root)
+        return var->type->base == root->type->base && var->type->depth == root->type->depth;
+    if (type && ir_is_scalar_or_vector(type))
+        return var->type == type ||
+               (var->mode != IR_MODE_TEMPORARY && var->type->base == type->base);
+    return !type || gll_ir_same_type(var->type, type);
+}
+
+void gll_text_prefer_writable(text_parser *p, ir_value *target, const ir_type *type)
+{
+    ir_value *root = target;
+    while (root->kind == IR_ARRAY_REF || root->kind == IR_RECORD_REF)
+        root = root->src[0];
+    const char *name = root->kind == IR_VAR_REF && !root->var->numbered ? root->var->name : "";
+    text_binding *first = gll_map_find(&p->globals, name, strlen(name));
+    if (!first || !first->older || gll_map_find(&p->locals, name, strlen(name)))
+        return;
+
+    for (text_binding *other = first; other; other = other->older) {
+        if (!could_be_written(other->var, target, root, type))
+            continue;
+        /* Later reads mean the one that was written last. */
+        read_instead(root, other->var);
+        other->var = first->var;
+        first->var = root->var;
+        return;
+    }
+}

@@ -1,0 +1,121 @@
+/* The parser's state and its tokens, which are only parentheses and atoms. */
+#ifndef GLL_IR_TEXT_PARSER_H
+#define GLL_IR_TEXT_PARSER_H
+
+#include "ir/build.h"
+#include "ir/text/syntax.h"
+#include "util/map.h"
+
+/* A variable under one spelling. */
+typedef struct text_binding {
+    ir_var *var;
+    text_span spelling;
+    struct text_binding *older; /* of the same spelling: a hidden local, or a global's namesake */
+} text_binding;
+
+typedef struct text_parser {
+    ir_builder b;
+    gll_job *job;
+    const char *text;
+    const char *at; /* the next token, or `end` */
+    const char *end;
+    uint32_t line;
+    unsigned depth;
+
+    util_map operations; /* by spelling, once used */
+    util_map types;      /* by spelling, once used */
+    util_map globals;
+    util_map locals;
+    UTIL_ARRAY(text_binding *) block_locals; /* of the open blocks */
+    util_map functions;                      /* arrays of overloads, by spelling */
+    UTIL_ARRAY(ir_stmt *) calls;             /* to be resolved once all functions are known */
+    UTIL_ARRAY(uint64_t) words;              /* of the constant in hand */
+    ir_function *function;
+} text_parser;
+
+/* ---- lexer.c ---- */
+
+static inline gll_location text_location(const text_parser *p, const char *at)
+{
+    return (gll_location)(at - p->text) + 1;
+}
+
+#define TEXT_FAIL(p, at, ...)                                                                      \
+    gll_fail((p)->job, GLL_ERROR_INVALID, text_location(p, at), __VA_ARGS__)
+
+/* Fails with "expected WANTED, found" the next token. */
+__attribute__((noreturn, cold)) void gll_text_fail_expected(text_parser *p, const char *wanted);
+
+void gll_text_skip_blanks(text_parser *p);
+
+static inline bool text_at(const text_parser *p, char parenthesis)
+{
+    return p->at < p->end && *p->at == parenthesis;
+}
+
+static inline bool text_accept(text_parser *p, char parenthesis)
+{
+    if (!text_at(p, parenthesis))
+        return false;
+    p->at++;
+    if (p->at < p->end && (*p->at <= ' ' || *p->at == ';'))
+        gll_text_skip_blanks(p);
+    return true;
+}
+
+static inline void text_expect(text_parser *p, char parenthesis)
+{
+    if (!text_accept(p, parenthesis))
+        gll_text_fail_expected(p, parenthesis == '(' ? "'('" : "')'");
+}
+
+/* `wanted` says what the atom should be, for the error if there is none. */
+text_span gll_text_atom(text_parser *p, const char *wanted);
+
+/* The atom after the '(' that comes next, without consuming either; empty if there is none. */
+text_span gll_text_peek_head(const text_parser *p);
+
+/* Consumes "(keyword" if that comes next. */
+bool gll_text_accept_head(text_parser *p, const char *keyword);
+
+/* A whole number from 0 to INT32_MAX. */
+uint32_t gll_text_number(text_parser *p, text_span digits);
+
+/* The length of a name without its @N. */
+size_t gll_text_stem_length(text_span spelling);
+
+/* A name without its @N and with its %XX escapes undone, in the shader's arena. */
+const char *gll_text_name(text_parser *p, text_span spelling);
+
+/* Counts a level of nesting; the caller takes it off `depth` again. */
+static inline void text_descend(text_parser *p)
+{
+    if (++p->depth > GLL_MAX_NESTING)
+        gll_ir_fail_nesting(p->job, text_location(p, p->at));
+}
+
+/* ---- parse_type.c, parse_declaration.c, parse_value.c ---- */
+
+const ir_type *gll_text_type(text_parser *p);
+
+/* Each of these two starts after its keyword, and ends after its ')'. */
+void gll_text_structure(text_parser *p);
+ir_var *gll_text_declaration(text_parser *p, bool is_global);
+
+ir_var *gll_text_find_variable(text_parser *p, text_span spelling);
+
+/* Mesa gives several globals one name, so that only their use tells them apart. These choose again
+ * for a variable that is indexed, and for one that is written with `type`, which may be null. */
+void gll_text_prefer_array(text_parser *p, ir_value *read);
+void gll_text_prefer_writable(text_parser *p, ir_value *target, const ir_type *type);
+
+/* Brings back what the locals from `first` on have hidden. */
+void gll_text_close_block(text_parser *p, uint32_t first);
+
+ir_value *gll_text_value(text_parser *p);
+ir_value *gll_text_constant(text_parser *p);
+
+/* Up to four of the letters xyzw, as a swizzle. */
+unsigned gll_text_components(text_parser *p, text_span letters);
+
+#endif

@@ -1,0 +1,178 @@
+/* Tables of spellings. */
+#include "ir/text/syntax.h"
+
+const char *const gll_ir_mode_names[] = {
+    "auto",           "temporary",     "in",        "const_in",   "out", "inout",        "uniform",
+    "shader_storage", "shader_shared", "shader_in", "shader_out", "sys", "task_payload", NULL,
+};
+
+const char *const gll_ir_qualifier_names[] = {
+    "precise",       "invariant", "explicit_invariant", "centroid",  "sample",   "patch",
+    "per_primitive", "readonly",  "writeonly",          "coherent",  "volatile", "restrict",
+    "bindless",      "bound",     "push_constant",      "anonymous", "highp",    "mediump",
+    "lowp",          NULL,
+};
+
+const char *const gll_ir_layout_names[] = {
+    "set=", "binding=", "location=", "component=", "offset=", "format=", "stream", NULL,
+};
+
+const char *const gll_ir_interpolation_names[] = {
+    "", "smooth", "flat", "noperspective", "explicit", NULL,
+};
+
+const char *const gll_ir_stage_names[] = {
+    "", "vertex", "tess_control", "tess_evaluation", "geometry", "fragment", "compute", NULL,
+};
+
+const char *const gll_ir_statement_names[] = {
+    "declare", "function", "assign", "call",    "if",          "loop",          "break", "continue",
+    "return",  "discard",  "demote", "barrier", "emit-vertex", "end-primitive", NULL,
+};
+
+int gll_ir_find_name(const char *const *names, text_span word)
+{
+    for (int i = 0; names[i]; i++) {
+        if (word.length && names[i][0] == word.start[0] && span_is(word, names[i]))
+            return i;
+    }
+    return -1;
+}
+
+const char *gll_ir_conversion_name(ir_base base)
+{
+    static const char *const NAMES[IR_SCALAR_COUNT] = {"b", "i",   "u",   "i",   "u", "i",
+                                                       "u", "i64", "u64", "f16", "f", "d"};
+    return NAMES[base];
+}
+
+void gll_ir_spell_conversion(const ir_value *conversion, char name[IR_CONVERSION_NAME_SIZE])
+{
+    const char *from = gll_ir_conversion_name(conversion->src[0]->type->base);
+    bool is_mediump = conversion->op == IR_to_mediump;
+    name = stpcpy(name, conversion->op == IR_bitcast ? "bitcast_" : "");
+    name = stpcpy(stpcpy(name, from), "2");
+    name = stpcpy(name, is_mediump ? from : gll_ir_conversion_name(conversion->type->base));
+    stpcpy(name, is_mediump ? "mp" : "");
+}
+
+const ir_type *gll_ir_find_builtin_type(text_span name)
+{
+    for (unsigned base = 0; base < IR_SCALAR_COUNT; base++) {
+        for (unsigned shape = 0; shape < 4 * 4; shape++) {
+            const ir_type *type = &gll_ir_numeric_types[base][shape / 4][shape % 4];
+            if (type->name && span_is(name, type->name))
+                return type;
+        }
+    }
+    return span_is(name, "void") ? &gll_ir_void_type : NULL;
+}
+
+bool gll_ir_is_opaque_name(text_span name)
+{
+    static const char *const KINDS[] = {"sampler", "image", "texture", "subpassInput"};
+    static const char *const PARTS[] = {"1D",     "2D", "3D",    "Cube",   "Rect",
+                                        "Buffer", "MS", "Array", "Shadow", "ExternalOES"};
+    if (span_is(name, "atomic_uint"))
+        return true;
+    for (size_t kind = 0; kind < UTIL_COUNT(KINDS); kind++) {
+        text_span rest = name;
+        if (!span_take(&rest, KINDS[kind])) {
+            bool is_integer = span_take(&rest, "i") || span_take(&rest, "u");
+            span_take(&rest, "64");
+            if (!(is_integer || span_take(&rest, "f16")) || !span_take(&rest, KINDS[kind]))
+                continue;
+        }
+        for (size_t part = 0; part < UTIL_COUNT(PARTS); part++)
+            span_take(&rest, PARTS[part]);
+        return rest.length == 0;
+    }
+    return false;
+}
+
+/* The numbers are what Mesa 22.3 prints after `format=`. */
+static const struct {
+    int32_t number;
+    const char *name;
+} IMAGE_FORMATS[] = {
+    {0x10, "rgba32f"},
+    {0x53, "rgba16f"},
+    {0xe, "rg32f"},
+    {0x51, "rg16f"},
+    {0x78, "r11f_g11f_b10f"},
+    {0xd, "r32f"},
+    {0x50, "r16f"},
+    {0x24, "rgba16"},
+    {0x70, "rgb10_a2"},
+    {0x35, "rgba8"},
+    {0x22, "rg16"},
+    {0x32, "rg8"},
+    {0x21, "r16"},
+    {0x31, "r8"},
+    {0x2c, "rgba16_snorm"},
+    {0x42, "rgba8_snorm"},
+    {0x2a, "rg16_snorm"},
+    {0x3f, "rg8_snorm"},
+    {0x29, "r16_snorm"},
+    {0x3e, "r8_snorm"},
+    {0x6f, "rgba32i"},
+    {0x67, "rgba16i"},
+    {0x5e, "rgba8i"},
+    {0x6d, "rg32i"},
+    {0x65, "rg16i"},
+    {0x5b, "rg8i"},
+    {0x6c, "r32i"},
+    {0x64, "r16i"},
+    {0x5a, "r8i"},
+    {0x6b, "rgba32ui"},
+    {0x63, "rgba16ui"},
+    {0x79, "rgb10_a2ui"},
+    {0x58, "rgba8ui"},
+    {0x69, "rg32ui"},
+    {0x61, "rg16ui"},
+    {0x55, "rg8ui"},
+    {0x68, "r32ui"},
+    {0x60, "r16ui"},
+    {0x54, "r8ui"},
+    {0, "r64i"},
+    {0, "r64ui"},
+};
+
+const char *gll_ir_find_image_format(text_span name)
+{
+    for (size_t i = 0; i < UTIL_COUNT(IMAGE_FORMATS); i++) {
+        if (span_is(name, IMAGE_FORMATS[i].name))
+            return IMAGE_FORMATS[i].name;
+    }
+    return NULL;
+}
+
+const char *gll_ir_image_format(const ir_var *var)
+{
+    const ir_var_extra *extra = ir_var_extras(var);
+    int32_t number = extra->layout[IR_LAYOUT_FORMAT];
+    for (size_t i = 0; !extra->image_format && number > 0 && i < UTIL_COUNT(IMAGE_FORMATS); i++) {
+        if (IMAGE_FORMATS[i].number == number)
+            return IMAGE_FORMATS[i].name;
+    }
+    return extra->image_format;
+}
+
+size_t gll_utf8_length(const char *text, size_t available)
+{
+    static const uint32_t SMALLEST[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char lead = (unsigned char)text[0];
+    if (lead < 0x80)
+        return 1;
+    size_t length = (size_t)(7 - util_highest_bit(lead ^ 0xffu));
+    if (length < 2 || length > 4 || length > available)
+        return 0;
+    uint32_t code = lead & (0x7fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= SMALLEST[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}

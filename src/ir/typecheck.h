@@ -1,0 +1,37 @@
+/* The type rules, which the builder applies to each new node and the validator to all. */
+#ifndef GLL_IR_TYPECHECK_H
+#define GLL_IR_TYPECHECK_H
+
+#include "ir/build.h"
+
+/* The type of a node, given its operands'. Fails if it is ill-typed, or states another type. */
+const ir_type *gll_ir_check_value(gll_job *job, const ir_value *value);
+const ir_type *gll_ir_check_expression(gll_job *job, const ir_value *expression);
+
+void gll_ir_check_variable(gll_job *job, const ir_var *var);
+
+/* Checks what a statement says by itself, without its blocks and its surroundings. */
+void gll_ir_check_stmt(gll_job *job, const ir_stmt *stmt);
+
+/* Whether a call's arguments fit a function's parameters. */
+bool gll_ir_arguments_fit(const ir_function *function, unsigned count, ir_value *const *arguments);
+
+/* The operand's and the result's type of an IR_SIG_FIXED operation. */
+const ir_type *gll_ir_fixed_operand_type(ir_op op);
+const ir_type *gll_ir_fixed_result_type(ir_op op);
+
+static inline bool ir_is_unknown(const ir_value *value)
+{
+    return value->type->base == IR_UNKNOWN;
+}
+
+/* Gives a type to each operand of unknown type, from what the expression's other types imply, so
+ * that it can be lowered. Fails, naming the member, where they do not tell enough. */
+void gll_ir_settle_operands(ir_builder *b, ir_value *expression);
+
+/* Fails with "ROLE: expected WANTED, found TYPE". */
+__attribute__((noreturn, cold)) void gll_ir_fail_type(gll_job *job, gll_location at,
+                                                      const char *role, const char *wanted,
+                                                      const ir_type *found);
+
+#endif
