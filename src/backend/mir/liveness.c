@@ -69,6 +69,8 @@ static void find_loops(mir_allocator *allocator)
 
 static bool is_dead(const mir_allocator *allocator, const mir_instruction *instruction)
 {
+    if (instruction->flags & MIR_SERVES_NEXT)
+        return instruction[1].opcode == MIR_NOTHING;
     for (unsigned i = 0; i < instruction->definition_count; i++) {
         if (allocator->lives[instruction->operands[i].value].next_use != MIR_NEVER)
             return false;

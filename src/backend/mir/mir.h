@@ -81,8 +81,9 @@ typedef enum mir_opcode {
 } mir_opcode;
 
 enum mir_instruction_flags {
-    MIR_PURE = 1 << 0,        /* it is removed if nothing uses its definitions */
-    MIR_CLOBBERS_ALL = 1 << 1 /* no register keeps its value across it */
+    MIR_PURE = 1 << 0,         /* it is removed if nothing uses its definitions */
+    MIR_CLOBBERS_ALL = 1 << 1, /* no register keeps its value across it */
+    MIR_SERVES_NEXT = 1 << 2,  /* it only sets flags for the next instruction, and goes with it */
 };
 
 typedef struct mir_instruction {

@@ -1,0 +1,57 @@
+/* How generated code is called, and how it lays out its memory. docs/x86.md is the users' view. */
+#ifndef GLL_BACKEND_X86_ABI_H
+#define GLL_BACKEND_X86_ABI_H
+
+#include "glsl-lower/program.h"
+
+typedef struct x86_launch {
+    const gll_buffer *buffers; /* by slot */
+    void *workspace;           /* of x86_needs' size, at any alignment, with any contents */
+    uint64_t group_count;      /* how many groups to run, counting along x, then y, then z */
+    uint32_t first_group[3];
+    uint32_t groups[3];
+    uint32_t invocations;
+    uint32_t loop_budget;
+} x86_launch;
+
+/* Returns GLL_OK or GLL_ERROR_LOOP_BUDGET. */
+typedef int x86_entry(const x86_launch *launch);
+
+typedef struct x86_needs {
+    uint32_t workspace_bytes;
+    uint32_t group_size[3];
+    uint32_t slot_count;
+} x86_needs;
+
+enum {
+    X86_MOST_LANES = 8,
+    X86_ALIGNMENT = 4 * X86_MOST_LANES,
+    X86_WIDEST_ACCESS = 16,
+    X86_LONGEST_STRIDE = 256, /* beyond it, lanes are treated as scattered */
+};
+
+/* The start of the workspace, at rbx. Shared memory follows it, and then the frames. */
+typedef struct x86_common {
+    /* Where vectors are taken apart into lanes. */
+    _Alignas(X86_ALIGNMENT) uint32_t offsets[X86_MOST_LANES];
+    uint32_t words[X86_WIDEST_ACCESS / 4][X86_MOST_LANES];
+
+    const x86_launch *launch;
+    uint64_t zero; /* what a scalar load reads in place of memory outside its buffer */
+    uint32_t callers_mxcsr;
+    uint32_t our_mxcsr;
+    uint32_t arrivals; /* how often vectors have reached the end of a group */
+
+    /* A vector load that is partly outside its buffer reads a padded copy from here instead. */
+    _Alignas(X86_ALIGNMENT) uint8_t bounce[X86_MOST_LANES * X86_LONGEST_STRIDE];
+} x86_common;
+
+/* The start of a frame, at rbp. Private memory follows it, and then the spill slots. With barriers
+ * each vector of lanes in a group has its own frame, and runs as a coroutine. */
+typedef struct x86_frame {
+    _Alignas(X86_ALIGNMENT) uint32_t sink[X86_MOST_LANES]; /* takes idle lanes' private stores */
+    const void *resume;
+    uint32_t first_index;
+} x86_frame;
+
+#endif

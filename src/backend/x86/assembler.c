@@ -1,0 +1,236 @@
+/* Encodes instructions, and resolves labels. */
+#include "backend/x86/assembler.h"
+
+enum { LONGEST_INSTRUCTION = 15, TRAP = 0xcc };
+
+/* An instruction, sorted into the fields of its encoding. */
+typedef struct fields {
+    const x86_place *rm; /* null if there is no ModRM byte */
+    unsigned opcode;
+    unsigned reg;
+    unsigned vvvv;
+    unsigned base; /* the register that REX.B extends */
+    uint32_t immediate;
+    unsigned immediate_bytes;
+    bool wide;
+    bool is_256;
+    bool needs_rex; /* for sil and dil */
+} fields;
+
+static bool fits_byte(int32_t number)
+{
+    return number == (int8_t)number;
+}
+
+static uint8_t *put_number(uint8_t *out, uint32_t number, unsigned bytes)
+{
+    for (unsigned i = 0; i < bytes; i++)
+        *out++ = (uint8_t)(number >> 8 * i);
+    return out;
+}
+
+static fields sort_operands(const x86_instruction_info *info, const x86_place *places)
+{
+    fields f = {.opcode = info->opcode, .reg = info->digit};
+    for (unsigned i = 0; i < info->shape.count; i++) {
+        struct x86_slot slot = info->shape.operands[i];
+        const x86_place *place = &places[i];
+        f.is_256 |= slot.size == X86_FULL_VECTOR;
+        f.needs_rex |=
+            slot.size == X86_BYTE && place->kind == X86_REGISTER && place->reg >= X86_RSP;
+        switch (slot.field) {
+        case X86_IN_REG: f.reg = place->reg; break;
+        case X86_IN_VVVV: f.vvvv = place->reg; break;
+        case X86_IN_RM: f.rm = place; break;
+        case X86_IN_OPCODE:
+            f.opcode += place->reg & 7;
+            f.base = place->reg;
+            break;
+        case X86_CONDITION: f.opcode += (unsigned)place->number; break;
+        case X86_IN_BYTE:
+            f.immediate = (uint32_t)place->reg << 4;
+            f.immediate_bytes = 1;
+            break;
+        case X86_IMMEDIATE8:
+        case X86_IMMEDIATE32:
+            f.immediate = (uint32_t)place->number;
+            f.immediate_bytes = slot.field == X86_IMMEDIATE8 ? 1 : 4;
+            break;
+        default: break;
+        }
+    }
+    return f;
+}
+
+/* Picks among the equivalent forms of a general instruction, whose first operand is `first`. */
+static void choose_form(fields *f, const x86_instruction_info *info, const x86_place *first)
+{
+    if (info->flags & X86_HAS_IMMEDIATE && f->rm->kind == X86_CONSTANT) {
+        bool is_small = fits_byte(f->rm->number);
+        bool is_accumulator = !is_small && first->reg == X86_RAX;
+        f->immediate = (uint32_t)f->rm->number;
+        f->immediate_bytes = is_small ? 1 : 4;
+        f->opcode = is_accumulator ? info->opcode + 2u : is_small ? 0x83 : 0x81;
+        f->reg = info->digit;
+        f->rm = is_accumulator ? NULL : first;
+    } else if (info->flags & X86_TURNS && f->rm->kind == X86_REGISTER) {
+        f->opcode -= 2;
+        f->reg = f->rm->reg;
+        f->rm = first;
+    } else if (info->flags & X86_SHORT_BY_ONE && f->immediate == 1) {
+        f->opcode += 0x10;
+        f->immediate_bytes = 0;
+    }
+}
+
+/* The R, X and B bits, as REX has them. */
+static unsigned extension_bits(const fields *f)
+{
+    unsigned index = f->rm && f->rm->scale ? f->rm->index : 0, base = f->rm ? f->rm->reg : f->base;
+    return (f->reg >> 3) << 2 | (index >> 3) << 1 | (base >> 3 & 1);
+}
+
+static uint8_t *put_vex(uint8_t *out, const x86_instruction_info *info, const fields *f)
+{
+    unsigned extensions = extension_bits(f);
+    unsigned tail = (~f->vvvv & 15) << 3 | (unsigned)f->is_256 << 2 | info->prefix;
+    if (info->map == 1 && !f->wide && !(extensions & 3)) {
+        *out++ = 0xc5;
+        *out++ = (uint8_t)((~extensions & 4) << 5 | tail);
+    } else {
+        *out++ = 0xc4;
+        *out++ = (uint8_t)((~extensions & 7) << 5 | info->map);
+        *out++ = (uint8_t)((unsigned)f->wide << 7 | tail);
+    }
+    return out;
+}
+
+static uint8_t *put_legacy_prefixes(uint8_t *out, const x86_instruction_info *info, const fields *f)
+{
+    static const uint8_t prefixes[] = {0, 0x66, 0xf3, 0xf2}, escapes[] = {0, 0, 0x38, 0x3a};
+    unsigned rex = (unsigned)f->wide << 3 | extension_bits(f);
+    if (info->prefix)
+        *out++ = prefixes[info->prefix];
+    if (rex || f->needs_rex)
+        *out++ = (uint8_t)(0x40 | rex);
+    if (info->map)
+        *out++ = 0x0f;
+    if (escapes[info->map])
+        *out++ = escapes[info->map];
+    return out;
+}
+
+/* A field that holds the distance from the end of the instruction to a place. */
+static uint8_t *put_reference(x86_assembler *as, uint8_t *out, x86_label label, uint32_t offset,
+                              unsigned bytes_after)
+{
+    uint32_t at = (uint32_t)(out - as->bytes.items);
+    util_push(as->arena, &as->fixups, (x86_fixup){at, label});
+    return put_number(out, offset - (at + 4 + bytes_after), 4);
+}
+
+static uint8_t *put_modrm(x86_assembler *as, uint8_t *out, const fields *f)
+{
+    const x86_place *rm = f->rm;
+    unsigned reg = (f->reg & 7) << 3, base = rm->reg & 7;
+    if (rm->kind == X86_REGISTER) {
+        *out++ = (uint8_t)(0xc0 | reg | base);
+        return out;
+    }
+    if (rm->reg == X86_LABEL_BASE) {
+        *out++ = (uint8_t)(reg | X86_RBP);
+        return put_reference(as, out, rm->label, (uint32_t)rm->number, f->immediate_bytes);
+    }
+
+    unsigned mode = rm->number == 0 && base != X86_RBP ? 0 : fits_byte(rm->number) ? 1 : 2;
+    bool has_sib = rm->scale || base == X86_RSP;
+    *out++ = (uint8_t)(mode << 6 | reg | (has_sib ? X86_RSP : base));
+    if (rm->scale)
+        *out++ =
+            (uint8_t)((unsigned)util_lowest_bit(rm->scale) << 6 | (rm->index & 7u) << 3 | base);
+    else if (has_sib)
+        *out++ = (uint8_t)(X86_RSP << 3 | base);
+    return put_number(out, (uint32_t)rm->number, mode * mode);
+}
+
+static uint8_t *begin_instruction(x86_assembler *as)
+{
+    util_reserve(as->arena, &as->bytes, (size_t)as->bytes.count + LONGEST_INSTRUCTION);
+    as->instruction_count++;
+    return as->bytes.items + as->bytes.count;
+}
+
+void gll_x86_assemble(x86_assembler *as, unsigned opcode, const x86_place *places)
+{
+    const x86_instruction_info *info = x86_info(opcode);
+    fields f = sort_operands(info, places);
+    f.wide = opcode & X86_QUAD || info->flags & X86_W1;
+    f.is_256 &= !(opcode & X86_NARROW);
+    if (info->flags & X86_GENERAL && f.rm)
+        choose_form(&f, info, places);
+
+    uint8_t *out = begin_instruction(as);
+    out = x86_uses_vex(info, as->has_avx) ? put_vex(out, info, &f)
+                                          : put_legacy_prefixes(out, info, &f);
+    *out++ = (uint8_t)f.opcode;
+    if (f.rm)
+        out = put_modrm(as, out, &f);
+    out = put_number(out, f.immediate, f.immediate_bytes);
+    as->bytes.count = (uint32_t)(out - as->bytes.items);
+    if (as->listing)
+        gll_x86_list_instruction(as, opcode, places);
+}
+
+x86_label gll_x86_new_label(x86_assembler *as)
+{
+    util_push(as->arena, &as->labels, 0);
+    return as->labels.count - 1;
+}
+
+void gll_x86_place_label(x86_assembler *as, x86_label label)
+{
+    as->labels.items[label] = as->bytes.count + 1;
+    if (as->listing)
+        gll_x86_list_label(as, label);
+}
+
+/* Only a jump backwards is ever short, so one pass settles every address. */
+void gll_x86_jump(x86_assembler *as, x86_condition condition, x86_label label)
+{
+    uint32_t placed = as->labels.items[label];
+    int32_t short_distance = (int32_t)(placed - 1 - (as->bytes.count + 2));
+    bool is_short = placed && fits_byte(short_distance);
+    uint8_t *out = begin_instruction(as);
+    if (is_short) {
+        *out++ = condition == X86_ALWAYS ? 0xeb : (uint8_t)(0x70 + condition);
+        *out++ = (uint8_t)short_distance;
+    } else {
+        if (condition != X86_ALWAYS)
+            *out++ = 0x0f;
+        *out++ = condition == X86_ALWAYS ? 0xe9 : (uint8_t)(0x80 + condition);
+        out = put_reference(as, out, label, 0, 0);
+    }
+    as->bytes.count = (uint32_t)(out - as->bytes.items);
+    if (as->listing)
+        gll_x86_list_jump(as, condition, label, is_short);
+}
+
+void gll_x86_finish(x86_assembler *as, x86_label label, const void *data, size_t size,
+                    unsigned alignment)
+{
+    uint32_t start = (uint32_t)util_align_up(as->bytes.count, alignment);
+    util_reserve(as->arena, &as->bytes, start + size);
+    memset(as->bytes.items + as->bytes.count, TRAP, start - as->bytes.count);
+    if (size)
+        memcpy(as->bytes.items + start, data, size);
+    as->bytes.count = start + (uint32_t)size;
+    as->labels.items[label] = start + 1;
+    if (as->listing)
+        gll_x86_list_data(as, label, data, size, alignment);
+
+    util_for_each (fixup, &as->fixups) {
+        uint32_t field;
+        memcpy(&field, as->bytes.items + fixup->at, sizeof field);
+        put_number(as->bytes.items + fixup->at, field + as->labels.items[fixup->label] - 1, 4);
+    }
+}

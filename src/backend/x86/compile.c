@@ -1,0 +1,190 @@
+/* The x86 target from end to end: what it asks of the DAG, its phases, and its three outputs. */
+#include "backend/mir/elf.h"
+#include "backend/x86/machine.h"
+#include "backend/x86/x86.h"
+
+#define ENTRY_SYMBOL "gll_shader_main"
+#define NEEDS_SYMBOL "gll_shader_needs"
+
+enum {
+    FEWEST_REGISTERS = 4, /* a blend's three sources and its result */
+    LARGEST_WORKSPACE = 255 << 20,
+};
+
+void gll_x86_describe(backend_target target, dag_target *description)
+{
+    static const struct {
+        uint8_t op;
+        uint8_t since;
+    } optional[] = {
+        {DAG_ult, BACKEND_SSE2},           {DAG_imul_high, BACKEND_SSE4_1},
+        {DAG_imin, BACKEND_SSE4_1},        {DAG_imax, BACKEND_SSE4_1},
+        {DAG_umin, BACKEND_SSE4_1},        {DAG_umax, BACKEND_SSE4_1},
+        {DAG_iabs, BACKEND_SSE4_1},        {DAG_bit_count, BACKEND_SSE4_1},
+        {DAG_bit_reverse, BACKEND_SSE4_1}, {DAG_ffloor, BACKEND_SSE4_1},
+        {DAG_fceil, BACKEND_SSE4_1},       {DAG_ftrunc, BACKEND_SSE4_1},
+        {DAG_fround, BACKEND_SSE4_1},      {DAG_dfloor, BACKEND_SSE4_1},
+        {DAG_dceil, BACKEND_SSE4_1},       {DAG_dtrunc, BACKEND_SSE4_1},
+        {DAG_dround, BACKEND_SSE4_1},      {DAG_ffma, BACKEND_AVX2},
+        {DAG_dfma, BACKEND_AVX2},          {DAG_h2f, BACKEND_AVX2},
+        {DAG_f2h, BACKEND_AVX2},
+    };
+    static const uint8_t scalar[] = {
+        DAG_iadd, DAG_isub, DAG_imul, DAG_umul_high, DAG_iand, DAG_ior,  DAG_ixor,   DAG_inot,
+        DAG_ishl, DAG_ushr, DAG_ishr, DAG_imin,      DAG_imax, DAG_umin, DAG_umax,   DAG_ieq,
+        DAG_ilt,  DAG_ult,  DAG_band, DAG_bor,       DAG_bxor, DAG_bnot, DAG_select,
+    };
+    for (unsigned i = 0; i < UTIL_COUNT(optional); i++)
+        description->has[optional[i].op] = target >= optional[i].since;
+    for (unsigned i = 0; i < UTIL_COUNT(scalar); i++)
+        description->scalar[scalar[i]] = true;
+    description->lanes = x86_lanes(target);
+    description->registers = X86_REGISTER_COUNT;
+    description->scalar_spaces =
+        1 << DAG_READ_ONLY | 1 << DAG_BUFFER | 1 << DAG_SHARED | 1 << DAG_TABLE;
+    description->saturates[0] = description->saturates[1] = DAG_SATURATE_16 | DAG_SATURATE_PAIR;
+    description->skip_cost = 24;
+    description->strided = description->tables = description->broadcasts_words = true;
+}
+
+static void offer_registers(mir_function *function, uint32_t limit)
+{
+    uint32_t vectors = limit ? UTIL_MIN(limit, X86_REGISTER_COUNT) : X86_REGISTER_COUNT;
+    mir_set_add(&function->usable[MIR_VECTOR], 0, UTIL_MAX(vectors, FEWEST_REGISTERS));
+    for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++) {
+        if (reg != X86_RBX && reg != X86_RSP && reg != X86_RBP)
+            mir_set_add(&function->usable[MIR_SCALAR], reg, 1);
+    }
+}
+
+static x86_layout lay_out_workspace(gll_job *job, const x86_machine *machine)
+{
+    const uint32_t *slot_count = machine->function.slot_count;
+    uint64_t vector_slots =
+        sizeof(x86_frame) + (uint64_t)machine->program->private_bytes * machine->lanes;
+    uint64_t scalar_slots = vector_slots + (uint64_t)slot_count[MIR_VECTOR] * 4 * machine->lanes;
+    uint64_t frame_bytes =
+        util_align_up(scalar_slots + (uint64_t)slot_count[MIR_SCALAR] * 8, X86_ALIGNMENT);
+    uint64_t first_frame = util_align_up(
+        sizeof(x86_common) + machine->program->interface->shared_bytes, X86_ALIGNMENT);
+    uint64_t end = first_frame + frame_bytes * (machine->suspends ? machine->vector_count : 1);
+    if (end > LARGEST_WORKSPACE)
+        gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                 "a work group's variables take %llu bytes; the limit is %u",
+                 (unsigned long long)end, LARGEST_WORKSPACE);
+    return (x86_layout){
+        .slots = {[MIR_SCALAR] = (uint32_t)scalar_slots, [MIR_VECTOR] = (uint32_t)vector_slots},
+        .frame_bytes = (uint32_t)frame_bytes,
+        .first_frame = (uint32_t)first_frame,
+        .frames_end = (uint32_t)end,
+    };
+}
+
+/* Whatever bytes a name holds, it stays inside its comment. */
+static void put_name(util_text *out, const char *name)
+{
+    for (; *name; name++) {
+        bool is_plain = *name >= ' ' && *name <= '~' && *name != '\\';
+        gll_text_format(out, is_plain ? "%c" : "\\x%02x", (unsigned char)*name);
+    }
+}
+
+static void begin_listing(util_text *out, const ir_interface *interface)
+{
+    for (uint32_t i = 0; i < interface->slots.count; i++) {
+        const gll_slot *slot = &interface->slots.items[i];
+        gll_text_format(out, "# buffers[%u]: ", i);
+        put_name(out, slot->name ? slot->name : "");
+        if (slot->binding >= 0)
+            gll_text_format(out, ", binding %d", slot->binding);
+        util_put_char(out, '\n');
+    }
+    gll_text_format(out,
+                    "\t.intel_syntax noprefix\n\t.text\n\t.balign %u\n"
+                    "\t.globl " ENTRY_SYMBOL "\n\t.type " ENTRY_SYMBOL ", @function\n" ENTRY_SYMBOL
+                    ":\n",
+                    X86_ALIGNMENT);
+}
+
+static void end_listing(util_text *out, const x86_needs *needs)
+{
+    gll_text_format(out,
+                    "\t.size " ENTRY_SYMBOL ", . - " ENTRY_SYMBOL "\n\n"
+                    "\t.section .rodata\n\t.balign 4\n"
+                    "\t.globl " NEEDS_SYMBOL "\n\t.type " NEEDS_SYMBOL ", @object\n" NEEDS_SYMBOL
+                    ":\n\t.long %u, %u, %u, %u, %u\n"
+                    "\t.size " NEEDS_SYMBOL ", . - " NEEDS_SYMBOL "\n\n"
+                    "\t.section .note.GNU-stack, \"\", @progbits\n",
+                    needs->workspace_bytes, needs->group_size[0], needs->group_size[1],
+                    needs->group_size[2], needs->slot_count);
+}
+
+static void write_object(util_text *out, const x86_assembler *as, const x86_needs *needs)
+{
+    const mir_elf_section sections[] = {
+        {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, X86_ALIGNMENT, as->bytes.items,
+         as->bytes.count},
+        {".rodata", SHT_PROGBITS, SHF_ALLOC, 4, needs, sizeof *needs},
+        {".note.GNU-stack", SHT_PROGBITS, 0, 1, NULL, 0},
+    };
+    const mir_elf_symbol symbols[] = {
+        {ENTRY_SYMBOL, STT_FUNC, 0, 0, as->bytes.count},
+        {NEEDS_SYMBOL, STT_OBJECT, 1, 0, sizeof *needs},
+    };
+    gll_mir_write_elf(out, &(mir_elf_object){.machine = EM_X86_64,
+                                             .sections = sections,
+                                             .section_count = UTIL_COUNT(sections),
+                                             .symbols = symbols,
+                                             .symbol_count = UTIL_COUNT(symbols)});
+}
+
+static const x86_needs *state_needs(util_arena *arena, const ir_interface *interface,
+                                    const x86_layout *layout)
+{
+    x86_needs *needs = UTIL_NEW(arena, x86_needs);
+    needs->workspace_bytes = layout->frames_end + X86_ALIGNMENT - 1;
+    memcpy(needs->group_size, interface->group_size, sizeof needs->group_size);
+    needs->slot_count = interface->slots.count;
+    return needs;
+}
+
+backend_code gll_x86_compile(gll_job *job, const dag_program *program,
+                             const backend_request *request, util_arena *result)
+{
+    x86_machine machine = {.program = program,
+                           .target = request->target,
+                           .lanes = x86_lanes(request->target),
+                           .function = {.arena = job->scratch},
+                           .data = {.arena = job->scratch}};
+    mir_function *function = &machine.function;
+    offer_registers(function, request->register_limit);
+    gll_x86_select(&machine);
+    gll_mir_allocate(function);
+    if (request->flags & GLL_SELF_CHECK)
+        gll_mir_check(function);
+
+    x86_layout layout = lay_out_workspace(job, &machine);
+    const x86_needs *needs = state_needs(result, program->interface, &layout);
+    x86_assembler as = {.arena = job->scratch, .has_avx = request->target == BACKEND_AVX2};
+    if (request->out && request->format == GLL_FORMAT_ASSEMBLY) {
+        as.listing = request->out;
+        begin_listing(as.listing, program->interface);
+    }
+    gll_x86_emit(&as, &machine, &layout);
+    if (as.listing)
+        end_listing(as.listing, needs);
+    else if (request->out)
+        write_object(request->out, &as, needs);
+
+    return (backend_code){
+        .target = request->target,
+        .bytes = request->out ? NULL : gll_x86_map(result, as.bytes.items, as.bytes.count),
+        .size = as.bytes.count,
+        .instructions = as.instruction_count,
+        .vector_registers = util_count_ones(function->used[MIR_VECTOR].words[0]),
+        .scalar_registers = util_count_ones(function->used[MIR_SCALAR].words[0]),
+        .spills = function->spill_count,
+        .scratch_bytes = layout.frame_bytes / machine.lanes,
+        .launch = needs,
+    };
+}
