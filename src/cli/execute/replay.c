@@ -72,6 +72,29 @@ static bool store_uniform(replay *r, stage *s, const gll_variable *variable, uin
     return true;
 }
 
+/* Patching SPIR-V turns each 64-bit scalar into two words, and a matrix into an array of columns.
+ * Returns whether the stage has the uniform in that form. */
+static bool store_as_words(const script_command *command, stage *s)
+{
+    uint32_t rows = command->type.rows;
+    if (!s->arguments->via_spirv || scalar_size(command->type.scalar) != sizeof(uint64_t))
+        return false;
+    for (uint32_t column = 0; column < command->type.columns; column++) {
+        char name[256];
+        snprintf(name, sizeof name, command->type.columns > 1 ? "%s[%u]" : "%s", command->name,
+                 column);
+        uint32_t element;
+        const gll_variable *words = stage_find_element(s, STAGE_UNIFORMS, name, &element);
+        if (!words || words->scalar != GLL_UINT ||
+            (words->length - element) * words->rows < 2 * rows)
+            return false;
+        for (uint32_t i = 0; i < 2 * rows; i++)
+            scalar_store(GLL_UINT, stage_address(s, words, 0, element * words->rows + i),
+                         command->values[column * rows + i / 2] >> (i % 2 * 32));
+    }
+    return true;
+}
+
 static bool set_image_unit(replay *r, unsigned index)
 {
     const stage *s = &r->stages[index];
@@ -90,6 +113,10 @@ static bool set_uniform(replay *r)
     bool is_found = false;
     for (unsigned i = 0; i < REPLAY_STAGES; i++) {
         stage *s = &r->stages[i];
+        if (s->program && store_as_words(r->command, s)) {
+            is_found = true;
+            continue;
+        }
         uint32_t element;
         const gll_variable *variable =
             stage_find_element(s, STAGE_UNIFORMS, r->command->name, &element);

@@ -1,11 +1,7 @@
 /* Owns a program's buffers, finds its variables, and runs it on the processor or the simulator. */
 #include "stage.h"
 
-#if __has_include("glsl-lower/simulator.h")
 #include "glsl-lower/simulator.h"
-#else
-#define gll_simulator_run gll_program_run
-#endif
 
 #include <stdlib.h>
 #include <string.h>

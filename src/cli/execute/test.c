@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef enum verdict { PENDING, PASSED, FAILED, SKIPPED, VERDICT_COUNT } verdict;
 
@@ -13,10 +14,12 @@ typedef struct outcome {
 
 typedef struct test_run {
     const cli_arguments *arguments;
-    pthread_mutex_t lock; /* for the rest */
+    const char *expected_failures; /* lines of a test's name and a cause, or null */
+    pthread_mutex_t lock;          /* for the rest */
     outcome *outcomes;
     size_t reported;
     size_t totals[VERDICT_COUNT];
+    size_t surprises; /* failures that were not expected, and passes that were not */
 } test_run;
 
 static gll_status run_file(const cli_arguments *arguments, const char *path, gll_error *error)
@@ -35,13 +38,40 @@ static gll_status run_file(const cli_arguments *arguments, const char *path, gll
     return status;
 }
 
-static void report(const char *path, outcome result)
+/* What follows a test's file name, with or without its suffix, on some line; or null. */
+static const char *find_expectation(const char *line, const char *path)
 {
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    while (line && *line) {
+        size_t length = strcspn(line, " \t\r\n");
+        if (length > 0 && strncmp(line, name, length) == 0 &&
+            (name[length] == '\0' || strcmp(name + length, ".shader_test") == 0))
+            return line + length + strspn(line + length, " \t");
+        line += strcspn(line, "\n");
+        line += *line == '\n';
+    }
+    return NULL;
+}
+
+static void report(test_run *run, const char *path, outcome result)
+{
+    const char *known =
+        result.verdict == SKIPPED ? NULL : find_expectation(run->expected_failures, path);
+    run->totals[result.verdict]++;
+    run->surprises += (result.verdict == FAILED) != (known != NULL);
+    if (result.verdict == PASSED && !known && !run->arguments->verbose)
+        return;
+
+    static const char *const labels[] = {[PASSED] = "PASS", [FAILED] = "FAIL", [SKIPPED] = "SKIP"};
     cli_clear_progress();
-    printf("%s %s", result.verdict == FAILED ? "FAIL" : "SKIP", path);
-    if (result.cause->line > 0)
+    printf("%s%s %s", known ? "X" : "", labels[result.verdict], path);
+    if (result.cause && result.cause->line > 0)
         printf(":%u", result.cause->line);
-    printf(": %s\n", result.cause->message);
+    if (result.cause)
+        printf(": %s", result.cause->message);
+    if (known)
+        printf("\n  listed as a failure: %.*s", (int)strcspn(known, "\r\n"), known);
+    putchar('\n');
     fflush(stdout);
 }
 
@@ -52,9 +82,7 @@ static void report_finished(test_run *run)
         outcome result = run->outcomes[run->reported];
         if (result.verdict == PENDING)
             return;
-        run->totals[result.verdict]++;
-        if (result.cause)
-            report(paths->items[run->reported], result);
+        report(run, paths->items[run->reported], result);
         free(result.cause);
     }
 }
@@ -79,13 +107,19 @@ static void test_file(void *context, size_t index)
 
 int cli_test(const cli_arguments *arguments)
 {
+    cli_input expected = {0};
+    if (arguments->expected_failures &&
+        !cli_read(arguments->expected_failures, GLL_MAX_INPUT_SIZE, &expected))
+        return CLI_BAD_INPUT;
+
     size_t count = arguments->inputs.count;
-    test_run run = {arguments, PTHREAD_MUTEX_INITIALIZER,
+    test_run run = {arguments, expected.bytes.data, PTHREAD_MUTEX_INITIALIZER,
                     .outcomes = cli_allocate(count, sizeof *run.outcomes)};
     cli_for_each(arguments->threads, count, "tests", test_file, &run);
     free(run.outcomes);
+    cli_input_free(&expected);
 
     printf("%zu passed, %zu failed, %zu skipped\n", run.totals[PASSED], run.totals[FAILED],
            run.totals[SKIPPED]);
-    return run.totals[FAILED] > 0 ? CLI_BAD_INPUT : CLI_SUCCESS;
+    return run.surprises > 0 ? CLI_BAD_INPUT : CLI_SUCCESS;
 }
