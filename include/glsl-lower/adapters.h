@@ -47,6 +47,17 @@ typedef struct gll_glsl_input {
 GLL_API gll_status gll_glsl_to_spirv(const gll_glsl_input *input, gll_write_fn *write,
                                      void *context, gll_error *error);
 
+/* Lowers GLSL to GLSL. With `options->target` "webgl2", "gl330" or "gl410", the output needs
+ * nothing that the target lacks, and what cannot be kept is GLL_ERROR_UNSUPPORTED. With no target
+ * it has the input's own version, raised to 330 or ES 3.00 where that is older. Uniforms, blocks,
+ * inputs and outputs keep their names. `write` is called only with output that has compiled. */
+GLL_API gll_status gll_glsl_translate(const gll_glsl_input *input, const gll_options *options,
+                                      gll_write_fn *write, void *context, gll_error *error);
+
+/* The same from SPIR-V. With no target the output is GLSL 4.50. */
+GLL_API gll_status gll_glsl_from_spirv(const void *bytes, size_t size, const gll_options *options,
+                                       gll_write_fn *write, void *context, gll_error *error);
+
 #ifdef __cplusplus
 }
 #endif

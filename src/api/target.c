@@ -1,5 +1,6 @@
 /* The targets by name, and the passes that each needs. */
 #include "api/api.h"
+#include "glsl/polyfill/gl_targets.h"
 #include "util/nearest.h"
 
 enum { HOST = -1 };
@@ -58,6 +59,8 @@ lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_targ
     gll_plan_add_names(job, &plan, options->passes);
     if (target && (target->kind == GLL_TARGET_X86 || target->kind == GLL_TARGET_AMDGPU))
         gll_backend_plan(target->which, &plan);
+    if (target && target->kind == GLL_TARGET_GLSL)
+        gll_plan_add_gl_target(job, &plan, gll_find_gl_target(target->name));
     return plan;
 }
 

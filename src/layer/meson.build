@@ -1,1 +1,19 @@
-# The preloaded GL layer.
+layer = []
+if not cc.has_header('GL/glcorearb.h', required: get_option('layer'))
+  subdir_done()
+endif
+
+# The core is linked in and hidden, so that LD_PRELOAD needs no search path and cannot disturb a
+# program that has its own copy.
+layer = shared_library(
+  'glsl-lower-gl',
+  'extensions.c',
+  'lookup.c',
+  'shaders.c',
+  # Our dlsym must end in a jump to the system's, which only optimised, uninstrumented code does.
+  c_args: ['-O2', '-fno-sanitize=all'],
+  dependencies: [core_internals, threads, dependency('dl')],
+  gnu_symbol_visibility: 'hidden',
+  link_args: ['-Wl,--exclude-libs,ALL', '-Wl,-Bsymbolic-functions'],
+  install: true,
+)

@@ -1,6 +1,8 @@
 /* The steps from GLSL to SPIR-V. */
 #include "glsl/adapters/front_end.h"
 
+#include "glsl-lower/polyfill.h"
+
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>
 
@@ -76,8 +78,7 @@ static const char *with_header(const front_end *front, const char *declarations,
 /* Preprocessing costs nearly as much as compiling, and many shaders can do without. */
 static bool needs_preprocessing(const front_end *front, const char *text, const scan_token *tokens)
 {
-    scan_for_each(token, tokens)
-    {
+    scan_for_each (token, tokens) {
         if (token->kind == SCAN_DIRECTIVE && !gll_scan_is_any(token + 1, "extension pragma line"))
             return true;
     }
@@ -125,8 +126,7 @@ static bool is_vulkan_only(const scan_token *word, scan_version version)
 
 static void choose_rules(front_end *front, const scan_token *tokens)
 {
-    scan_for_each(token, tokens)
-    {
+    scan_for_each (token, tokens) {
         if (token->kind == SCAN_WORD && is_vulkan_only(token, front->version))
             front->request.vulkan = true;
         if (token->in_directive && scan_starts_with(token, "GL_KHR_shader_subgroup"))
@@ -182,7 +182,23 @@ static front_module restore_names(const front_end *front, const uint32_t *words,
         else
             util_put_bytes(&out, words + at, (words[at] >> SpvWordCountShift) * sizeof *words);
     }
-    return (front_module){(const uint32_t *)out.bytes, out.size / sizeof *words, front->version};
+    return (front_module){(const uint32_t *)out.bytes, out.size / sizeof *words, front->version,
+                          front->request.vulkan, front->extensions};
+}
+
+/* GLSL allows any built-in in a constant expression, but glslang evaluates only the older ones. */
+static bool fold_calls(gll_job *job, const char **texts, size_t count)
+{
+    bool changed = false;
+    for (size_t i = 0; i < count; i++) {
+        gll_error error = {.size = sizeof error};
+        front_output output = {0};
+        gll_polyfill_fold(texts[i], strlen(texts[i]), gll_front_gather, &output, &error);
+        const char *folded = gll_front_take_output(job, &output, &error);
+        changed |= strcmp(folded, texts[i]) != 0;
+        texts[i] = folded;
+    }
+    return changed;
 }
 
 front_module gll_front_compile(gll_job *job, const gll_glsl_input *input, bool assign_locations)
@@ -208,6 +224,8 @@ front_module gll_front_compile(gll_job *job, const gll_glsl_input *input, bool a
     char *output;
     size_t size;
     gll_status status = gll_front_run(job, &front.request, &output, &size);
+    if (status == GLL_ERROR_INVALID && fold_calls(job, texts, count))
+        status = gll_front_run(job, &front.request, &output, &size);
     if (status != GLL_OK)
         fail_with_log(&front, status, output);
     return restore_names(&front, (const uint32_t *)output, size / sizeof(uint32_t));

@@ -62,8 +62,7 @@ static void check_version(const front_end *front, const char *path)
 static void check_nesting(const front_end *front, const char *path, const scan_token *tokens)
 {
     unsigned depth = 0;
-    scan_for_each(token, tokens)
-    {
+    scan_for_each (token, tokens) {
         if (scan_is(token, "(") && ++depth > GLL_MAX_NESTING)
             fail_at(front, path, token->line, GLL_ERROR_LIMIT,
                     gll_arena_format(front->job->arena, "the code nests more than %d levels deep",
@@ -75,7 +74,7 @@ static void check_nesting(const front_end *front, const char *path, const scan_t
     }
 }
 
-static const char *prepare_text(const front_end *front, front_file *file, const char *text,
+static const char *prepare_text(front_end *front, front_file *file, const char *text,
                                 const scan_token *tokens)
 {
     util_text out = {.arena = front->job->arena};
@@ -84,6 +83,9 @@ static const char *prepare_text(const front_end *front, front_file *file, const 
     for (; token->kind != SCAN_END; token++) {
         bool is_once = scan_is_directive(token, "pragma") && scan_is(token + 2, "once");
         file->once |= is_once;
+        if (scan_is_directive(token, "extension") && gll_scan_is_any(token + 4, "enable require"))
+            util_push(out.arena, &front->extensions,
+                      gll_arena_string(out.arena, token[2].text, token[2].length));
         if (is_once || token == front->version.directive ||
             (scan_is_directive(token, "extension") && is_absorbed(token + 2))) {
             const scan_token *end = gll_scan_directive_end(token);

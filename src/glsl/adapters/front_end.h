@@ -24,12 +24,15 @@ typedef struct front_file {
     bool once; /* it has `#pragma once`, and the source in hand has included it */
 } front_file;
 
+typedef UTIL_ARRAY(const char *) front_names;
+
 typedef struct front_end {
     gll_job *job;
     gll_glsl_input input;
     UTIL_ARRAY(front_file *) files;
     scan_version version;      /* of the source in hand */
     gll_error include_failure; /* the first; it waits here while glslang is on the stack */
+    front_names extensions;    /* that any file's #extension lines may turn on */
     glslang_request request;
 } front_end;
 
@@ -37,6 +40,8 @@ typedef struct front_module {
     const uint32_t *words;
     size_t word_count;
     scan_version version; /* of the last source */
+    bool vulkan;
+    front_names extensions;
 } front_module;
 
 /* compile.c. The module is in the job's arena. */
@@ -59,13 +64,25 @@ void gll_front_define_extensions(util_text *preamble);
 void gll_front_modernize(const front_end *front, const char *text, const scan_token *tokens,
                          util_text *declarations, util_text *body);
 
-/* log.c */
+/* calls.c */
 
 /* Runs glslang; the output is in the job's arena, and so is the log after a failure. */
 gll_status gll_front_run(gll_job *job, const glslang_request *request, char **output, size_t *size);
 
 /* The first error in a log, with glslang's name for its file. */
 gll_error gll_front_read_log(gll_status status, const char *log);
+
+/* Gathers the output of a call into the core, beneath which nothing may unwind. */
+typedef struct front_output {
+    char *bytes;
+    size_t size;
+    size_t capacity;
+} front_output;
+
+gll_write_fn gll_front_gather;
+
+/* Gives those bytes, terminated, to the job's arena; or fails with the call's error. */
+const char *gll_front_take_output(gll_job *job, front_output *output, const gll_error *error);
 
 /* Removes FRONT_RENAMED wherever it stands. */
 void gll_front_restore_names(char *text);

@@ -6,6 +6,7 @@ if not add_languages('cpp', required: adapters_wanted, native: false)
 endif
 adapter_libraries = [
   dependency('spirv', required: adapters_wanted),
+  dependency('SPIRV-Tools', required: adapters_wanted),
   dependency('glslang', required: adapters_wanted),
   meson.get_compiler('cpp').find_library(
     'glslang-default-resource-limits',
@@ -32,12 +33,16 @@ adapter_utilities = files(
 
 adapters = shared_library(
   'glsl-lower-adapters',
+  'calls.c',
   'compile.c',
+  'cross.c',
   'files.c',
   'glslang.cpp',
+  'interface.c',
   'legacy.c',
   'legacy_words.c',
-  'log.c',
+  'restore.c',
+  'translate.c',
   adapter_utilities,
   include_directories: private_includes,
   dependencies: [glsl_lower_dep, libm, talloc, adapter_libraries],

@@ -1,3 +1,11 @@
 core_sources += files(
+  'builtins.c',
+  'define.c',
+  'fold.c',
+  'gl_targets.c',
+  'glsl_text.c',
+  'insert.c',
+  'rewrite.c',
   'scan.c',
+  'survey.c',
 )

@@ -1,4 +1,4 @@
-/* Runs glslang from a job, and turns its log into an error. */
+/* Calls glslang and the core from a job, and turns what they give into its memory and errors. */
 #include "glsl/adapters/front_end.h"
 
 #include <stdio.h>
@@ -11,6 +11,33 @@ gll_status gll_front_run(gll_job *job, const glslang_request *request, char **ou
         gll_fail(job, GLL_ERROR_OUT_OF_MEMORY, GLL_NOWHERE, "out of memory");
     gll_arena_on_destroy(job->arena, free, *output);
     return status;
+}
+
+bool gll_front_gather(void *context, const void *bytes, size_t size)
+{
+    front_output *output = context;
+    if (output->size + size >= output->capacity) {
+        size_t capacity = 2 * (output->size + size) + 1;
+        char *larger = realloc(output->bytes, capacity);
+        if (!larger)
+            return false;
+        output->bytes = larger;
+        output->capacity = capacity;
+    }
+    memcpy(output->bytes + output->size, bytes, size);
+    output->size += size;
+    output->bytes[output->size] = '\0';
+    return true;
+}
+
+const char *gll_front_take_output(gll_job *job, front_output *output, const gll_error *error)
+{
+    gll_arena_on_destroy(job->arena, free, output->bytes);
+    if (error->status == GLL_ERROR_CALLBACK)
+        gll_fail(job, GLL_ERROR_OUT_OF_MEMORY, GLL_NOWHERE, "out of memory");
+    if (error->status != GLL_OK)
+        gll_fail_with(job, error);
+    return output->bytes ? output->bytes : "";
 }
 
 static void remove_all(char *text, const char *unwanted)

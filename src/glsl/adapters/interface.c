@@ -1,0 +1,231 @@
+/* Goes through what a module declares to the outside, before SPIRV-Cross writes it. */
+#include "glsl/adapters/back_end.h"
+#include "glsl/adapters/legacy.h"
+
+/* SPIRV-Cross recurses from each block of a function into the next. */
+enum { HEADER_WORDS = 5, BOUND_WORD = 3, MAX_BLOCKS = 6000 };
+
+typedef struct module_id {
+    const uint32_t *definition; /* of a type or a constant */
+    const char *name;
+    bool is_anonymous_block;
+    bool is_renamed;
+} module_id;
+
+typedef struct module_walk {
+    back_end *back;
+    module_id *ids;
+    unsigned next_output; /* the location for a fragment output that has none */
+} module_walk;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define for_each_instruction(words, back)                                                          \
+    for (const uint32_t *words = (back)->words + HEADER_WORDS;                                     \
+         words < (back)->words + (back)->word_count; words += words[0] >> SpvWordCountShift)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static SpvOp op_of(const uint32_t *instruction)
+{
+    return instruction ? instruction[0] & SpvOpCodeMask : SpvOpNop;
+}
+
+static bool has(const module_walk *walk, SpvId id, SpvDecoration decoration)
+{
+    return spvc_compiler_has_decoration(walk->back->compiler, id, decoration);
+}
+
+const char *gll_back_placeholder(back_end *back, const char *text, back_name_kind kind)
+{
+    util_push(back->job->arena, &back->names, (back_name){text, kind});
+    return gll_arena_format(back->job->arena, BACK_PLACEHOLDER "%u%c", back->names.count - 1,
+                            BACK_PLACEHOLDER_END);
+}
+
+/* Other names stay with SPIRV-Cross, which makes identifiers of them. */
+static bool is_plain_name(const char *name)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    return name && name[0] > '9' && !name[strspn(name, letters)] && strncmp(name, "gl_", 3) != 0;
+}
+
+/* Core GLSL lacks the legacy variables, so there they become ordinary ones. The compatibility
+ * profile keeps them, and with them the host's fixed-function state. */
+static const char *legacy_placeholder(back_end *back, const char *name)
+{
+    scan_token word = {.text = name, .length = (uint32_t)strlen(name), .kind = SCAN_WORD};
+    if (!gll_legacy_variable(&word, back->stage))
+        return NULL;
+    if (scan_starts_with(&word, "gl_DepthRange") && !back->vulkan)
+        return gll_back_placeholder(back, name, BACK_BUILT_IN);
+    if (!back->target && !back->es && !back->vulkan &&
+        !gll_scan_is_any(&word, "gl_FragColor gl_FragData")) {
+        back->compatibility = true;
+        return gll_back_placeholder(back, name, BACK_BUILT_IN);
+    }
+    bool is_front_color =
+        back->stage == GLL_STAGE_FRAGMENT && gll_scan_is_any(&word, "gl_Color gl_SecondaryColor");
+    const char *ordinary = gll_arena_format(back->job->arena, "gll_%s%s",
+                                            is_front_color ? "Front" : "", name + strlen("gl_"));
+    return gll_back_placeholder(back, ordinary, BACK_GLOBAL);
+}
+
+static void keep_name(module_walk *walk, SpvId id, const char *name)
+{
+    if (!name || walk->ids[id].is_renamed)
+        return;
+    walk->ids[id].is_renamed = true;
+    const char *placeholder = is_plain_name(name)
+                                  ? gll_back_placeholder(walk->back, name, BACK_GLOBAL)
+                                  : legacy_placeholder(walk->back, name);
+    if (placeholder)
+        spvc_compiler_set_name(walk->back->compiler, id, placeholder);
+}
+
+/* The type under a variable's pointer and arrays. */
+static SpvId inner_type(const module_walk *walk, const uint32_t *variable)
+{
+    SpvId type = walk->ids[variable[1]].definition[3];
+    while (op_of(walk->ids[type].definition) == SpvOpTypeArray ||
+           op_of(walk->ids[type].definition) == SpvOpTypeRuntimeArray)
+        type = walk->ids[type].definition[2];
+    return type;
+}
+
+/* What a variable is, if no GL target has its kind; else null. */
+static const char *missing_kind(const module_walk *walk, const uint32_t *variable, SpvId type)
+{
+    enum { SAMPLED_WORD = 7, FOR_STORAGE = 2 };
+    const uint32_t *definition = walk->ids[type].definition;
+    if (variable[3] == SpvStorageClassStorageBuffer || has(walk, type, SpvDecorationBufferBlock))
+        return "storage buffer";
+    if (variable[3] == SpvStorageClassAtomicCounter)
+        return "atomic counter";
+    if (op_of(definition) == SpvOpTypeImage && definition[SAMPLED_WORD] == FOR_STORAGE &&
+        definition[3] != SpvDimSubpassData)
+        return "image";
+    bool is_initialized = variable[0] >> SpvWordCountShift > 4;
+    if (variable[3] == SpvStorageClassUniformConstant && is_initialized && walk->back->es)
+        return "initialised uniform";
+    return NULL;
+}
+
+static bool is_varying(const back_end *back, SpvStorageClass storage)
+{
+    return (storage == SpvStorageClassInput && back->stage != GLL_STAGE_VERTEX) ||
+           (storage == SpvStorageClassOutput && back->stage != GLL_STAGE_FRAGMENT);
+}
+
+static void note_dropped(module_walk *walk, SpvId id, const char *name, SpvDecoration decoration,
+                         const char *advice)
+{
+    if (has(walk, id, decoration) && is_plain_name(name))
+        gll_text_format(&walk->back->notes, "// %s had %s %u; %s.\n", name,
+                        decoration == SpvDecorationBinding ? "binding" : "location",
+                        spvc_compiler_get_decoration(walk->back->compiler, id, decoration), advice);
+}
+
+static void fit_to_target(module_walk *walk, const uint32_t *variable, SpvId type, const char *name)
+{
+    const back_end *back = walk->back;
+    const char *kind = missing_kind(walk, variable, type);
+    if (kind)
+        gll_back_refuse(back, name, "'%s': %s has no %ss", name, back->target, kind);
+
+    note_dropped(walk, variable[2], name, SpvDecorationBinding, "the host must set it");
+    if (variable[3] == SpvStorageClassUniformConstant)
+        note_dropped(walk, variable[2], name, SpvDecorationLocation, "the host must look it up");
+    else if (is_varying(back, variable[3]) && back->version < 410)
+        note_dropped(walk, variable[2], name, SpvDecorationLocation, "it now links by name");
+}
+
+/* Desktop GL numbers several outputs itself; ES wants the numbers written. */
+static void number_output(module_walk *walk, const uint32_t *variable)
+{
+    const uint32_t *type = walk->ids[walk->ids[variable[1]].definition[3]].definition;
+    if (has(walk, variable[2], SpvDecorationBuiltIn) ||
+        has(walk, variable[2], SpvDecorationLocation))
+        return;
+    spvc_compiler_set_decoration(walk->back->compiler, variable[2], SpvDecorationLocation,
+                                 walk->next_output);
+    const uint32_t *length = op_of(type) == SpvOpTypeArray ? walk->ids[type[3]].definition : NULL;
+    walk->next_output += length ? length[3] : 1;
+}
+
+static void name_block(module_walk *walk, const uint32_t *variable, SpvId type)
+{
+    back_end *back = walk->back;
+    const char *instance = walk->ids[variable[2]].name;
+    const char *block = walk->ids[type].name;
+    if (!is_plain_name(block))
+        return;
+    keep_name(walk, type, block);
+    /* ES 3.00 has no blocks between stages. SPIRV-Cross joins the instance's name to each
+     * member's, but it is the block's name that the stages have in common. */
+    if (back->es && back->version < 310 && is_varying(back, variable[3])) {
+        keep_name(walk, variable[2], block);
+    } else if (instance && !instance[0]) {
+        spvc_compiler_set_name(back->compiler, variable[2],
+                               gll_back_placeholder(back, "", BACK_ANONYMOUS));
+        walk->ids[type].is_anonymous_block = true;
+        back->has_anonymous_push_constants |= variable[3] == SpvStorageClassPushConstant;
+    }
+}
+
+static void visit_variable(module_walk *walk, const uint32_t *variable)
+{
+    const back_end *back = walk->back;
+    SpvStorageClass storage = variable[3];
+    if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+        storage == SpvStorageClassWorkgroup || has(walk, variable[2], SpvDecorationBuiltIn))
+        return;
+    SpvId type = inner_type(walk, variable);
+    bool is_block =
+        has(walk, type, SpvDecorationBlock) || has(walk, type, SpvDecorationBufferBlock);
+    const char *name = walk->ids[is_block ? type : variable[2]].name;
+    if (back->target)
+        fit_to_target(walk, variable, type, name ? name : "");
+    if (back->es && back->stage == GLL_STAGE_FRAGMENT && storage == SpvStorageClassOutput)
+        number_output(walk, variable);
+
+    if (is_block)
+        name_block(walk, variable, type);
+    else if (!is_plain_name(walk->ids[type].name))
+        keep_name(walk, type, walk->ids[type].name);
+    keep_name(walk, variable[2], walk->ids[variable[2]].name);
+}
+
+static void visit_member_name(module_walk *walk, const uint32_t *words)
+{
+    const char *name = (const char *)(words + 3);
+    back_name_kind kind = walk->ids[words[1]].is_anonymous_block ? BACK_GLOBAL : BACK_MEMBER;
+    if (is_plain_name(name))
+        spvc_compiler_set_member_name(walk->back->compiler, words[1], words[2],
+                                      gll_back_placeholder(walk->back, name, kind));
+}
+
+void gll_back_prepare_interface(back_end *back)
+{
+    module_walk walk = {back, UTIL_NEW_ARRAY(back->job->arena, module_id, back->words[BOUND_WORD]),
+                        0};
+    unsigned blocks = 0;
+    for_each_instruction (words, back) {
+        SpvOp op = op_of(words);
+        if (op == SpvOpName)
+            walk.ids[words[1]].name = (const char *)(words + 2);
+        else if (op >= SpvOpTypeVoid && op <= SpvOpTypePointer)
+            walk.ids[words[1]].definition = words;
+        else if (op == SpvOpConstant)
+            walk.ids[words[2]].definition = words;
+        else if (op == SpvOpVariable)
+            visit_variable(&walk, words);
+        blocks = op == SpvOpFunction ? 0 : blocks + (op == SpvOpLabel);
+        if (blocks > MAX_BLOCKS)
+            gll_fail(back->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                     "a function has more than %d basic blocks, the limit for GLSL output",
+                     MAX_BLOCKS);
+    }
+    for_each_instruction (words, back) {
+        if (op_of(words) == SpvOpMemberName)
+            visit_member_name(&walk, words);
+    }
+}

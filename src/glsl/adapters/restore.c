@@ -1,0 +1,158 @@
+/* Puts the real names in place of the placeholders in SPIRV-Cross's text. */
+#include "glsl/adapters/back_end.h"
+#include "util/map.h"
+
+#include <stdlib.h>
+
+typedef struct restorer {
+    back_end *back;
+    util_arena *arena;
+    scan_editor editor;
+    util_map words;   /* every word of the text, and every name that comes back */
+    util_map globals; /* the names that come back at global scope */
+    util_map clashes; /* for a word that the text declares and a global needs: its new spelling */
+} restorer;
+
+/* The name whose placeholder starts at `text`, or null. */
+static const back_name *name_at(const restorer *r, const char *text, const char **end)
+{
+    if (strncmp(text, BACK_PLACEHOLDER, strlen(BACK_PLACEHOLDER)) != 0)
+        return NULL;
+    char *after = NULL;
+    unsigned long index = strtoul(text + strlen(BACK_PLACEHOLDER), &after, 10);
+    *end = after + 1;
+    return *after == BACK_PLACEHOLDER_END && index < r->back->names.count
+               ? &r->back->names.items[index]
+               : NULL;
+}
+
+static bool is_placeholder(const restorer *r, const scan_token *token, back_name_kind kind)
+{
+    const char *end = NULL;
+    const back_name *name = token->kind == SCAN_WORD ? name_at(r, token->text, &end) : NULL;
+    return name && name->kind == kind && end == token->text + token->length;
+}
+
+/* SPIRV-Cross also makes longer words out of names. */
+static const char *without_placeholders(const restorer *r, const scan_token *word)
+{
+    util_text out = {.arena = r->arena};
+    for (const char *at = word->text; at < word->text + word->length;) {
+        const char *end = NULL;
+        const back_name *name = name_at(r, at, &end);
+        util_put_bytes(&out, name ? name->text : at, name ? strlen(name->text) : 1);
+        at = name ? end : at + 1;
+    }
+    return gll_text_string(&out);
+}
+
+static bool has_placeholder(const scan_token *word)
+{
+    size_t length = strlen(BACK_PLACEHOLDER);
+    for (size_t i = 0; i + length < word->length; i++) {
+        if (memcmp(word->text + i, BACK_PLACEHOLDER, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static void add(restorer *r, util_map *map, const char *text, size_t length, const void *value)
+{
+    *gll_map_slot(r->arena, map, text, length) = (void *)value;
+}
+
+/* A local that has a global's name would hide it, so the local gives way. */
+static void find_clashes(restorer *r, const scan_token *tokens)
+{
+    util_for_each (name, &r->back->names) {
+        add(r, &r->words, name->text, strlen(name->text), name);
+        if (name->kind == BACK_GLOBAL)
+            add(r, &r->globals, name->text, strlen(name->text), name);
+    }
+    scan_for_each (token, tokens)
+        add(r, &r->words, token->text, token->length, token);
+    scan_for_each (token, tokens) {
+        if (token->kind != SCAN_WORD || !gll_map_find(&r->globals, token->text, token->length) ||
+            !gll_scan_is_declared(token) || gll_map_find(&r->clashes, token->text, token->length))
+            continue;
+        const char *spelling = NULL;
+        for (unsigned n = 1; !spelling || gll_map_find(&r->words, spelling, strlen(spelling)); n++)
+            spelling =
+                gll_arena_format(r->arena, "local%u%.*s", n, (int)token->length, token->text);
+        add(r, &r->words, spelling, strlen(spelling), token);
+        add(r, &r->clashes, token->text, token->length, spelling);
+    }
+}
+
+/* If a global declaration of something built in starts at `first`, returns its semicolon. Those
+ * that set an interpolation or an array's size are legal, and needed. */
+static const scan_token *built_in_declaration(const restorer *r, const scan_token *first)
+{
+    if (!gll_scan_is_any(first, "struct uniform in out") || first->text[-1] != '\n')
+        return NULL;
+    const scan_token *last = first;
+    while (last->kind != SCAN_END && !gll_scan_is_any(last, "; { ["))
+        last++;
+    if (!is_placeholder(r, last - 1, BACK_BUILT_IN) ||
+        (scan_is(last, "[") && first->text[0] != 'u'))
+        return NULL;
+    while (scan_is(first, "struct") && last->kind != SCAN_END && !scan_is(last, "}"))
+        last++;
+    while (last->kind != SCAN_END && !scan_is(last, ";"))
+        last++;
+    return last->kind == SCAN_END ? NULL : last;
+}
+
+/* Removes the tokens with the line break after them, if there is one. */
+static const scan_token *remove_tokens(restorer *r, const scan_token *first, const scan_token *last)
+{
+    gll_scan_copy_to(&r->editor, first->text);
+    r->editor.copied = last->text + last->length;
+    r->editor.copied += *r->editor.copied == '\n';
+    return last;
+}
+
+/* Returns the last token that was dealt with. */
+static const scan_token *restore_token(restorer *r, const scan_token *token, bool in_layout)
+{
+    back_end *back = r->back;
+    if (back->target && scan_is_directive(token, "extension")) {
+        if (!back->missing_extension)
+            back->missing_extension = gll_arena_string(r->arena, token[2].text, token[2].length);
+        return remove_tokens(r, token, gll_scan_directive_end(token));
+    }
+    if (token->kind != SCAN_WORD)
+        return token;
+    const scan_token *end = built_in_declaration(r, token);
+    if (end)
+        return remove_tokens(r, token, end);
+    if (is_placeholder(r, token, BACK_ANONYMOUS))
+        return remove_tokens(r, token, token + scan_is(token + 1, "."));
+
+    const char *spelling = NULL;
+    if (has_placeholder(token))
+        spelling = without_placeholders(r, token);
+    else if (!in_layout && !scan_is(token - 1, "."))
+        spelling = gll_map_find(&r->clashes, token->text, token->length);
+    if (spelling)
+        gll_scan_replace(&r->editor, token, token, spelling);
+    return token;
+}
+
+const char *gll_back_restore_names(back_end *back, const char *text)
+{
+    util_arena *arena = back->job->arena;
+    util_text out = {.arena = arena};
+    text += strcspn(text, "\n");
+    restorer r = {.back = back, .arena = arena, .editor = {&out, text + 1}};
+    const scan_token *tokens = gll_scan(arena, text, strlen(text));
+    find_clashes(&r, tokens);
+
+    bool in_layout = false;
+    scan_for_each (token, tokens) {
+        in_layout = scan_is(token, "layout") || (in_layout && !scan_is(token, ")"));
+        token = restore_token(&r, token, in_layout);
+    }
+    gll_scan_copy_to(&r.editor, text + strlen(text));
+    return gll_text_string(&out);
+}

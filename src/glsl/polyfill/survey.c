@@ -1,0 +1,87 @@
+/* The first of the rewriter's two walks over a source. */
+#include "glsl/polyfill/survey.h"
+
+#include "glsl/polyfill/define.h"
+
+const polyfill_type_extension gll_polyfill_type_extensions[2] = {
+    {"GL_ARB_gpu_shader_fp64", IR_TYPES_DOUBLE},
+    {"GL_ARB_gpu_shader_int64", IR_TYPES_INT64},
+};
+
+uint32_t gll_polyfill_extension(const scan_token *token, uint32_t extensions)
+{
+    if (!scan_starts_with(token, "GL_"))
+        return 0;
+    for (uint32_t extension = 1; gll_polyfill_extension_name(extension); extension <<= 1) {
+        if (scan_is(token, gll_polyfill_extension_name(extension)))
+            return extension & extensions;
+    }
+    return 0;
+}
+
+uint64_t gll_polyfill_same_overload(const polyfill_builtin *builtin, const scan_token *name)
+{
+    const ir_type *types[IR_MAX_OPERANDS] = {0};
+    unsigned count = 1;
+    for (const scan_token *token = name + 2; !scan_is(token, ")"); token++) {
+        count += scan_is(token, ",");
+        if (count > builtin->signature->count || (token->kind != SCAN_WORD && !scan_is(token, ",")))
+            return 0;
+        if (!types[count - 1])
+            types[count - 1] = gll_polyfill_named_type(token->text, token->length);
+    }
+    for (polyfill_overload overload = {.builtin = builtin};
+         gll_polyfill_next_overload(&overload);) {
+        bool is_same = true;
+        for (unsigned i = 0; i < builtin->signature->count; i++)
+            is_same &=
+                types[i] == gll_polyfill_type(overload, builtin->signature->parameters[i].shape);
+        if (is_same)
+            return polyfill_overload_bit(overload);
+    }
+    return 0;
+}
+
+static void note_extension_line(polyfill_survey *survey, const scan_token *line, uint32_t lacking)
+{
+    if (!gll_scan_is_any(line + 4, "enable require warn"))
+        return;
+    survey->enabled |= gll_polyfill_extension(line + 2, lacking);
+    if (survey->enabled && !survey->enabling_line)
+        survey->enabling_line = line;
+    for (size_t i = 0; i < UTIL_COUNT(gll_polyfill_type_extensions); i++) {
+        if (scan_is(line + 2, gll_polyfill_type_extensions[i].name))
+            survey->extension_types |= gll_polyfill_type_extensions[i].types;
+    }
+}
+
+static void note_word(polyfill_survey *survey, const scan_token *word, bool is_conditional)
+{
+    const polyfill_builtin *builtin = gll_polyfill_find(word->text, word->length);
+    if (!builtin || !gll_scan_is_declared(word))
+        return;
+    polyfill_use *use = &survey->uses[builtin - gll_polyfill_builtins];
+    if (!scan_is(word + 1, "(")) {
+        use->has_own_variable = true;
+    } else if (!word->in_directive) {
+        use->has_own_function = true;
+        use->own_overloads |= is_conditional ? 0 : gll_polyfill_same_overload(builtin, word);
+    }
+}
+
+void gll_polyfill_survey(const scan_token *tokens, uint32_t lacking, polyfill_survey *survey)
+{
+    *survey = (polyfill_survey){.version = gll_scan_version(tokens)};
+    unsigned conditions = 0;
+    scan_for_each (token, tokens) {
+        if (token->kind == SCAN_WORD) {
+            survey->named |= gll_polyfill_extension(token, lacking);
+            note_word(survey, token, conditions > 0);
+        } else if (scan_is_directive(token, "extension")) {
+            note_extension_line(survey, token, lacking);
+        } else if (token->kind == SCAN_DIRECTIVE) {
+            conditions += gll_scan_is_any(token + 1, "if ifdef ifndef");
+            conditions -= conditions > 0 && scan_is(token + 1, "endif");
+        }
+    }
+}

@@ -1,0 +1,81 @@
+#!/usr/bin/env python3
+"""Runs piglit's tests of the layer's three extensions on llvmpipe, with the extensions hidden.
+
+usage: piglit_layer.py LAYER PIGLIT_FOLDER
+
+The runner is piglit's own: $SHADER_RUNNER, or that of Debian's package.
+"""
+import glob
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+SKIP = 77
+OVERRIDE = "-GL_ARB_gpu_shader5 -GL_MESA_shader_integer_functions -GL_ARB_shading_language_packing"
+# What to hide for each. llvmpipe lacks Intel's, and with the override it would lose GL 4.0.
+EXTENSIONS = {
+    "mesa_shader_integer_functions": OVERRIDE,
+    "arb_shading_language_packing": OVERRIDE,
+    "intel_shader_integer_functions2": "",
+}
+EXPECTED_FAILURES = {
+    "mesa_shader_integer_functions__const-ldexp": "demands that a subnormal result be flushed",
+    "mesa_shader_integer_functions__overloads": "needs the implicit conversion from int to uint",
+}
+
+
+def find_runner() -> str | None:
+    installed = glob.glob("/usr/lib/*/piglit/bin/shader_runner")
+    return os.environ.get("SHADER_RUNNER") or shutil.which("shader_runner") or \
+        (installed[0] if installed else None)
+
+
+def run(runner: str, tests: list[str], hidden: str, layer: str) -> tuple[list[str], str]:
+    """Gives each test's result, and the output. One process runs them all."""
+    environment = dict(os.environ, PIGLIT_PLATFORM="surfaceless_egl", LIBGL_ALWAYS_SOFTWARE="1",
+                       MESA_SHADER_CACHE_DISABLE="true", LP_NUM_THREADS="0",
+                       MESA_EXTENSION_OVERRIDE=hidden, LD_PRELOAD=layer)
+    output = subprocess.run([runner, *tests, "-auto", "-fbo", "-report-subtests"], env=environment,
+                            text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
+    results = dict(re.findall(r'"subtest": {"([^"]+)" *: "(\w+)"', output))
+    return [results.get(name_of(test), "crash") for test in tests], output
+
+
+def name_of(test: str) -> str:
+    return os.path.basename(test).removesuffix(".shader_test")
+
+
+def check_extension(runner: str, tests: list[str], hidden: str, layer: str) -> bool:
+    if set(run(runner, tests, hidden, "")[0]) != {"skip"}:
+        print("without the layer, not every test skips")
+        return False
+    results, output = run(runner, tests, hidden, layer)
+    is_good = True
+    for name, result in zip(map(name_of, tests), results):
+        if result != ("fail" if name in EXPECTED_FAILURES else "pass"):
+            print(f"{name}: {result}")
+            is_good = False
+        elif name in EXPECTED_FAILURES:
+            print(f"{name} fails as expected: it {EXPECTED_FAILURES[name]}")
+    print(f"{results.count('pass')} of {len(tests)} pass", "" if is_good else output)
+    return is_good
+
+
+def main() -> int:
+    layer, folder = os.path.abspath(sys.argv[1]), sys.argv[2]
+    runner = find_runner()
+    if not runner or not os.path.isdir(folder):
+        print("skipped: needs piglit's shader_runner and its tests")
+        return SKIP
+    is_good = True
+    for extension, hidden in EXTENSIONS.items():
+        print(extension)
+        tests = sorted(glob.glob(os.path.join(glob.escape(folder), extension + "__*.shader_test")))
+        is_good &= check_extension(runner, tests, hidden, layer)
+    return 0 if is_good else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
