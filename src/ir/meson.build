@@ -20,6 +20,7 @@ core_sources += files(
   'text/print.c',
   'text/print_name.c',
   'text/print_value.c',
+  'text/scope.c',
   'text/syntax.c',
   'texture.c',
   'type.c',

@@ -64,14 +64,24 @@ text_span gll_text_atom(text_parser *p, const char *wanted)
     return atom;
 }
 
+static const char *next_token(const char *at, const char *end)
+{
+    while (at < end && is_skipped(*at))
+        at = after_blank_or_comment(at, end);
+    return at;
+}
+
+text_span gll_text_token(const char **at, const char *end)
+{
+    text_span token = atom_at(next_token(*at, end), end);
+    token.length = UTIL_MAX(token.length, (size_t)(token.start < end));
+    *at = token.start + token.length;
+    return token;
+}
+
 text_span gll_text_peek_head(const text_parser *p)
 {
-    if (!text_at(p, '('))
-        return (text_span){p->at, 0};
-    const char *at = p->at + 1;
-    while (at < p->end && is_skipped(*at))
-        at = after_blank_or_comment(at, p->end);
-    return atom_at(at, p->end);
+    return text_at(p, '(') ? atom_at(next_token(p->at + 1, p->end), p->end) : (text_span){p->at, 0};
 }
 
 bool gll_text_accept_head(text_parser *p, const char *keyword)

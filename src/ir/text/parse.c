@@ -88,12 +88,12 @@ static void choose_result(text_parser *p, const ir_stmt *call)
 {
     const char *name = call->function->name;
     const overloads *candidates = overloads_of(p, (text_span){name, strlen(name)});
-    const ir_type *type = NULL;
     util_for_each (candidate, candidates) {
         if (gll_ir_arguments_fit(*candidate, call->count - 1u, call->src + 1))
-            type = (*candidate)->result_type;
+            gll_text_choose_temporary(p, call->src[0],
+                                      (unsigned)util_low_mask((*candidate)->result_type->rows),
+                                      (*candidate)->result_type);
     }
-    gll_text_prefer_writable(p, call->src[0], type);
 }
 
 /* ---- Other statements ---- */
@@ -125,7 +125,7 @@ static ir_stmt *read_assignment(text_parser *p, gll_location at)
     unsigned mask = read_mask(p);
     ir_value *target = gll_text_value(p);
     ir_value *value = gll_text_value(p);
-    gll_text_prefer_writable(p, target, value->type);
+    gll_text_choose_temporary(p, target, mask, value->type);
 
     if (ir_is_matrix(target->type) && mask == util_low_mask(target->type->rows))
         mask = 0; /* Mesa sometimes prints a whole matrix's mask as that of a column */
@@ -213,6 +213,7 @@ static void read_function(text_parser *p, bool is_subroutine_type)
     const char *name = gll_text_name(p, spelling);
     while (!text_accept(p, ')')) {
         gll_location at = text_location(p, p->at);
+        p->function_start = p->at;
         if (!gll_text_accept_head(p, "signature"))
             gll_text_fail_expected(p, "(signature ...) or ')'");
         const ir_type *result_type = gll_text_type(p);
@@ -229,7 +230,8 @@ static void read_function(text_parser *p, bool is_subroutine_type)
         read_parameters(p, function);
         read_block(p, &function->body);
         text_expect(p, ')');
-        p->locals = (util_map){0};
+        p->locals = p->written = (util_map){0};
+        p->function_start = NULL;
         p->block_locals.count = 0;
         p->function = NULL;
     }

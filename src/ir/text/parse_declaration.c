@@ -1,4 +1,4 @@
-/* Declarations, their qualifiers, and finding a variable by its spelling. */
+/* Declarations and their qualifiers. */
 #include "ir/arithmetic.h"
 #include "ir/simplify.h"
 #include "ir/text/parser.h"
@@ -113,18 +113,6 @@ static void check_for_misspelt_type(text_parser *p, const ir_type *type, const c
         TEXT_FAIL(p, at, "unknown type '%s'; did you mean '%s'?", type->name, nearest.best);
 }
 
-static void bind(text_parser *p, ir_var *var, text_span spelling, bool is_global)
-{
-    util_arena *scratch = p->job->scratch;
-    util_map *scope = is_global ? &p->globals : &p->locals;
-    void **slot = gll_map_slot(scratch, scope, spelling.start, spelling.length);
-    text_binding *binding = UTIL_NEW(scratch, text_binding);
-    *binding = (text_binding){var, spelling, *slot};
-    *slot = binding;
-    if (!is_global)
-        util_push(scratch, &p->block_locals, binding);
-}
-
 /* Mesa keeps an initialiser as it was written, ahead of GLSL's implicit conversion. */
 static ir_value *read_initializer(text_parser *p, const ir_type *type)
 {
@@ -155,104 +143,6 @@ ir_var *gll_text_declaration(text_parser *p, bool is_global)
         extras(p, var)->initializer = read_initializer(p, var->type);
     if (span_is(gll_text_peek_head(p), "constant"))
         extras(p, var)->constant_value = gll_text_constant(p);
-    bind(p, var, spelling, is_global);
+    gll_text_bind(p, var, spelling, is_global);
     return var;
-}
-
-/* Mesa may use a local after its block, so one stays known unless it hides another variable. */
-void gll_text_close_block(text_parser *p, uint32_t first)
-{
-    while (p->block_locals.count > first) {
-        text_binding *local = util_pop(&p->block_locals);
-        text_span spelling = local->spelling;
-        if (local->older || gll_map_find(&p->globals, spelling.start, spelling.length))
-            *gll_map_slot(p->job->scratch, &p->locals, spelling.start, spelling.length) =
-                local->older;
-    }
-}
-
-static _Noreturn void fail_unknown_variable(text_parser *p, text_span spelling)
-{
-    util_nearest nearest = {.wanted = spelling.start, .length = gll_text_stem_length(spelling)};
-    util_for_each (local, &p->block_locals)
-        gll_nearest_offer(&nearest, (*local)->var->name);
-    ir_for_each_stmt (stmt, &p->b.shader->body) {
-        if (stmt->kind == IR_DECLARE)
-            gll_nearest_offer(&nearest, stmt->var->name);
-    }
-    if (!nearest.best)
-        TEXT_FAIL(p, spelling.start, "unknown variable '%.*s'", SPAN_ARGUMENTS(spelling));
-    TEXT_FAIL(p, spelling.start, "unknown variable '%.*s'; did you mean '%s'?",
-              SPAN_ARGUMENTS(spelling), nearest.best);
-}
-
-/* Mesa numbers names anew in each function, so "name@7" may mean the global "name". */
-ir_var *gll_text_find_variable(text_parser *p, text_span spelling)
-{
-    const text_binding *binding = gll_map_find(&p->locals, spelling.start, spelling.length);
-    if (!binding)
-        binding = gll_map_find(&p->globals, spelling.start, spelling.length);
-    if (!binding)
-        binding = gll_map_find(&p->globals, spelling.start, gll_text_stem_length(spelling));
-    if (!binding)
-        fail_unknown_variable(p, spelling);
-    return binding->var;
-}
-
-/* The globals that share a spelling with this variable, which is the first of them; or null. */
-static text_binding *namesakes(const text_parser *p, const ir_var *var)
-{
-    text_binding *first = var->numbered || var->mode == IR_MODE_AUTO
-                              ? NULL
-                              : gll_map_find(&p->globals, var->name, strlen(var->name));
-    return first && first->older && first->var == var ? first : NULL;
-}
-
-static void read_instead(ir_value *read, ir_var *var)
-{
-    read->var = var;
-    read->type = var->type;
-}
-
-void gll_text_prefer_array(text_parser *p, ir_value *read)
-{
-    const text_binding *other = read->kind == IR_VAR_REF ? namesakes(p, read->var) : NULL;
-    for (; other; other = other->older) {
-        if (other->var->type->base == IR_ARRAY && other->var->mode == IR_MODE_INPUT)
-            read_instead(read, other->var);
-    }
-}
-
-static bool could_be_written(const ir_var *var, const ir_value *target, const ir_value *root,
-                             const ir_type *type)
-{
-    if (var->mode == IR_MODE_INPUT)
-        return false;
-    if (target != root)
-        return var->type->base == root->type->base && var->type->depth == root->type->depth;
-    if (type && ir_is_scalar_or_vector(type))
-        return var->type == type ||
-               (var->mode != IR_MODE_TEMPORARY && var->type->base == type->base);
-    return !type || gll_ir_same_type(var->type, type);
-}
-
-void gll_text_prefer_writable(text_parser *p, ir_value *target, const ir_type *type)
-{
-    ir_value *root = target;
-    while (root->kind == IR_ARRAY_REF || root->kind == IR_RECORD_REF)
-        root = root->src[0];
-    const char *name = root->kind == IR_VAR_REF && !root->var->numbered ? root->var->name : "";
-    text_binding *first = gll_map_find(&p->globals, name, strlen(name));
-    if (!first || !first->older || gll_map_find(&p->locals, name, strlen(name)))
-        return;
-
-    for (text_binding *other = first; other; other = other->older) {
-        if (!could_be_written(other->var, target, root, type))
-            continue;
-        /* Later reads mean the one that was written last. */
-        read_instead(root, other->var);
-        other->var = first->var;
-        first->var = root->var;
-        return;
-    }
 }

@@ -300,7 +300,6 @@ static ir_value *read_array_ref(text_parser *p, gll_location at)
 {
     ir_value *array = gll_text_value(p);
     ir_value *index = gll_text_value(p);
-    gll_text_prefer_array(p, array);
     p->b.at = at;
     return gll_ir_array_ref(&p->b, array, index);
 }

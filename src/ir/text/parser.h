@@ -31,6 +31,8 @@ typedef struct text_parser {
     UTIL_ARRAY(ir_stmt *) calls;             /* to be resolved once all functions are known */
     UTIL_ARRAY(uint64_t) words;              /* of the constant in hand */
     ir_function *function;
+    const char *function_start; /* until `written` is filled in, which few functions need */
+    util_map written;           /* the spellings that the function assigns to */
 } text_parser;
 
 /* ---- lexer.c ---- */
@@ -72,6 +74,9 @@ static inline void text_expect(text_parser *p, char parenthesis)
 /* `wanted` says what the atom should be, for the error if there is none. */
 text_span gll_text_atom(text_parser *p, const char *wanted);
 
+/* The parenthesis or atom at `*at`, which moves past it; for looking ahead. */
+text_span gll_text_token(const char **at, const char *end);
+
 /* The atom after the '(' that comes next, without consuming either; empty if there is none. */
 text_span gll_text_peek_head(const text_parser *p);
 
@@ -94,6 +99,19 @@ static inline void text_descend(text_parser *p)
         gll_ir_fail_nesting(p->job, text_location(p, p->at));
 }
 
+/* ---- scope.c ---- */
+
+void gll_text_bind(text_parser *p, ir_var *var, text_span spelling, bool is_global);
+ir_var *gll_text_find_variable(text_parser *p, text_span spelling);
+
+/* The initialisers of globals use several temporaries of one name, which only their types tell
+ * apart. This chooses again for a target that a value of `type` is written to. */
+void gll_text_choose_temporary(text_parser *p, ir_value *target, unsigned mask,
+                               const ir_type *type);
+
+/* Brings back what the locals from `first` on have hidden. */
+void gll_text_close_block(text_parser *p, uint32_t first);
+
 /* ---- parse_type.c, parse_declaration.c, parse_value.c ---- */
 
 const ir_type *gll_text_type(text_parser *p);
@@ -101,16 +119,6 @@ const ir_type *gll_text_type(text_parser *p);
 /* Each of these two starts after its keyword, and ends after its ')'. */
 void gll_text_structure(text_parser *p);
 ir_var *gll_text_declaration(text_parser *p, bool is_global);
-
-ir_var *gll_text_find_variable(text_parser *p, text_span spelling);
-
-/* Mesa gives several globals one name, so that only their use tells them apart. These choose again
- * for a variable that is indexed, and for one that is written with `type`, which may be null. */
-void gll_text_prefer_array(text_parser *p, ir_value *read);
-void gll_text_prefer_writable(text_parser *p, ir_value *target, const ir_type *type);
-
-/* Brings back what the locals from `first` on have hidden. */
-void gll_text_close_block(text_parser *p, uint32_t first);
 
 ir_value *gll_text_value(text_parser *p);
 ir_value *gll_text_constant(text_parser *p);
