@@ -274,9 +274,8 @@ int cli_parse_arguments(const char *command, int count, char **words, cli_argume
         add(&arguments->inputs, words[i]);
 
     int status = check_names(arguments);
-    if (status == CLI_SUCCESS && arguments->inputs.count == 0)
-        return cli_error(CLI_WRONG_CALL, "no %s given; see glsl-lower --help",
-                         bit == POLYFILL ? "function" : "input");
+    if (status == CLI_SUCCESS && arguments->inputs.count == 0 && bit != POLYFILL)
+        return cli_error(CLI_WRONG_CALL, "no input given; see glsl-lower --help");
     if (status == CLI_SUCCESS && bit & EXECUTING && arguments->target_kind == GLL_TARGET_GLSL)
         return cli_error(CLI_WRONG_CALL, "'%s' needs a target that runs, and '%s' gives GLSL",
                          command, arguments->options.target);

@@ -46,6 +46,11 @@ static int translate_read_input(const batch *b, const char *name, const cli_inpu
     const cli_arguments *arguments = b->arguments;
     gll_format from = gll_detect_format(input->bytes.data, input->bytes.size);
     gll_format to = output_format(arguments, from);
+    if (from == GLL_FORMAT_IR && (to == GLL_FORMAT_SPIRV || to == GLL_FORMAT_GLSL))
+        return cli_error(
+            CLI_BAD_INPUT,
+            "%s is no GLSL or SPIR-V, so it cannot be written as one; for IR text, give --emit=ir",
+            input->name);
     bool is_binary = to == GLL_FORMAT_SPIRV || to == GLL_FORMAT_OBJECT;
     if (is_binary && !arguments->output && (arguments->inputs.count > 1 || isatty(STDOUT_FILENO)))
         return cli_error(CLI_WRONG_CALL, "the output for %s is binary: give -o, or --emit=ir",

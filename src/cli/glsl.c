@@ -59,8 +59,7 @@ static gll_status describe(const cli_arguments *arguments, const cli_input *inpu
         .include_folders = arguments->include_folders.items,
         .include_folder_count = arguments->include_folders.count,
     };
-    if (glsl->stage == GLL_STAGE_UNKNOWN &&
-        gll_detect_format(source->text, source->size) != GLL_FORMAT_SPIRV)
+    if (glsl->stage == GLL_STAGE_UNKNOWN)
         return fail(error, GLL_ERROR_INVALID,
                     "the stage of this GLSL is unknown: give --stage, or a suffix such as .frag");
     return GLL_OK;
@@ -79,8 +78,16 @@ gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *in
 gll_status cli_write_glsl(const cli_arguments *arguments, const cli_input *input, cli_bytes *glsl,
                           gll_error *error)
 {
-    (void)arguments, (void)input, (void)glsl;
-    return fail(error, GLL_ERROR_UNSUPPORTED, "GLSL output is not built yet");
+    const cli_bytes *bytes = &input->bytes;
+    if (gll_detect_format(bytes->data, bytes->size) != GLL_FORMAT_GLSL)
+        return gll_glsl_from_spirv(bytes->data, bytes->size, &arguments->options, cli_append, glsl,
+                                   error);
+    gll_glsl_source source;
+    gll_glsl_input shader;
+    gll_status status = describe(arguments, input, &source, &shader, error);
+    if (status != GLL_OK)
+        return status;
+    return gll_glsl_translate(&shader, &arguments->options, cli_append, glsl, error);
 }
 
 #else

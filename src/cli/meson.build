@@ -7,7 +7,7 @@ cli_sources = files(
   'glsl.c',
   'help.c',
   'main.c',
-  'pending.c',
+  'polyfill.c',
   'report.c',
   'stats.c',
   'translate.c',
