@@ -11,6 +11,7 @@ core_sources += files(
   'op.c',
   'place.c',
   'share.c',
+  'simplify.c',
   'text/index.c',
   'text/lexer.c',
   'text/parse.c',

@@ -92,3 +92,20 @@ const lower_pass gll_pass_addsat = {
                          {IR_average_rounded, IR_TYPES_INTEGER}),
     .lower = lower_sum,
 };
+
+/* Proof.
+ * (prove (T add_sat T T) :for integers :also ((T (T smallest 100 largest)) ((T 100) T))
+ *        :equals (clamp (bvadd a b) smallest largest))
+ * (prove (T sub_sat T T) :for integers :also ((T (T smallest 100 largest)) ((T 100) T))
+ *        :equals (clamp (bvsub a b) smallest largest))
+ * (prove (T add_sat T T (int 1 to width)) :for integers
+ *        :equals (clamp (bvadd (extend a c) (extend b c)) (smallest-in c) (largest-in c)))
+ * (prove (T sub_sat T T (int 1 to width)) :for integers
+ *        :equals (clamp (bvsub (extend a c) (extend b c)) (smallest-in c) (largest-in c)))
+ * (prove (U abs_sub T T) :for integers
+ *        :equals (ite (bvslt a b) (bvsub b a) (bvsub a b)))
+ * (prove (T average T T) :for integers
+ *        :equals (bvashr (bvadd a b) 1))
+ * (prove (T average_rounded T T) :for integers
+ *        :equals (bvashr (bvadd a b 1) 1))
+ */

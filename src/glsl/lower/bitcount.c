@@ -41,3 +41,8 @@ const lower_pass gll_pass_bitcount = {
     .removes = LOWER_OPS({IR_bit_count, IR_TYPES_INTEGER}),
     .lower = lower_bit_count,
 };
+
+/* Proof.
+ * (prove (int bit_count T) :for integers
+ *        :equals (sum-over-bits i (bit a i)))
+ */

@@ -26,3 +26,10 @@ const lower_pass gll_pass_bitextract = {
     .removes = LOWER_OPS({IR_bitfield_extract, IR_TYPES_INTEGER}),
     .lower = lower_extract,
 };
+
+/* Proof.
+ * (prove (T bitfield_extract T int int) :for integers
+ *        :also ((T (int 0 3) (int 0 1 5)) (T int (int 0 to width)))
+ *        :given (is-field b c)
+ *        :equals (ite (= c 0) 0 (extend (bvashr a b) c)))
+ */

@@ -58,3 +58,9 @@ const lower_pass gll_pass_bitreverse = {
     .removes = LOWER_OPS({IR_bitfield_reverse, IR_TYPES_INTEGER}),
     .lower = lower_reverse,
 };
+
+/* Proof.
+ * (prove (T bitfield_reverse T) :for integers :with (i)
+ *        :given (between i 0 (bvsub width 1))
+ *        :satisfies (= (bit result i) (bit a (bvsub (bvsub width 1) i))))
+ */

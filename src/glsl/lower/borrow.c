@@ -13,3 +13,8 @@ const lower_pass gll_pass_borrow = {
     .removes = LOWER_OPS({IR_borrow, IR_TYPES_UNSIGNED}),
     .lower = lower_borrow,
 };
+
+/* Proof.
+ * (prove (T borrow T T) :for unsigned
+ *        :equals (ite (bvslt (bvsub a b) 0) 1 0))
+ */

@@ -15,3 +15,8 @@ const lower_pass gll_pass_carry = {
     .removes = LOWER_OPS({IR_carry, IR_TYPES_UNSIGNED}),
     .lower = lower_carry,
 };
+
+/* Proof.
+ * (prove (T carry T T) :for unsigned :also ((T (T 0 100 largest)) ((T 100) T))
+ *        :equals (ite (bvsgt (bvadd a b) largest) 1 0))
+ */

@@ -17,3 +17,7 @@ const lower_pass gll_pass_ddot = {
     .removes = LOWER_OPS({IR_dot, IR_TYPES_DOUBLE}),
     .lower = lower_dot,
 };
+
+/* Proof.
+ * (check :test references :how "MPFR, within GLSL's bounds")
+ */

@@ -9,3 +9,9 @@ const lower_pass gll_pass_dldexp = {
     .lower = gll_lower_ldexp,
     .portable = gll_lower_ldexp_portably,
 };
+
+/* Proof.
+ * (prove (T ldexp T int) :for double :only portable :by cvc5
+ *        :equals (scale a b))
+ * (check :test references :how "libm, on structured and random operands")
+ */

@@ -15,3 +15,7 @@ const lower_pass gll_pass_dlrp = {
     .removes = LOWER_OPS({IR_lrp, IR_TYPES_DOUBLE}),
     .lower = lower_lrp,
 };
+
+/* Proof.
+ * (check :test references :how "MPFR, within GLSL's bounds")
+ */

@@ -31,3 +31,8 @@ const lower_pass gll_pass_dsign = {
     .lower = lower_sign,
     .portable = lower_sign_portably,
 };
+
+/* Proof.
+ * (prove (T sign T) :for double
+ *        :equals (ite (or (fp.isZero a) (fp.isNaN a)) 0.0 (ite (fp.isPositive a) 1.0 -1.0)))
+ */

@@ -14,3 +14,7 @@ const lower_pass gll_pass_exp = {
     .removes = LOWER_OPS({IR_exp, IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32}),
     .lower = lower_exp,
 };
+
+/* Proof.
+ * (check :test references :how "MPFR, within GLSL's bounds")
+ */

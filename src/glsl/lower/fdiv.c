@@ -8,3 +8,7 @@ const lower_pass gll_pass_fdiv = {
     .removes = LOWER_OPS({IR_div, IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32}),
     .lower = lower_by_reciprocal,
 };
+
+/* Proof.
+ * (check :test references :how "MPFR, within GLSL's bounds")
+ */

@@ -26,3 +26,10 @@ const lower_pass gll_pass_findlsb = {
     .removes = LOWER_OPS({IR_find_lsb, IR_TYPES_INTEGER}),
     .lower = lower_find_lsb,
 };
+
+/* Proof.
+ * (prove (int find_lsb T) :for integers
+ *        :satisfies (ite (= a 0) (= result -1)
+ *                        (and (between result 0 (bvsub width 1))
+ *                             (= (low-bits a (bvadd result 1)) (power-of-two result)))))
+ */

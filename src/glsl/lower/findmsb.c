@@ -51,3 +51,11 @@ const lower_pass gll_pass_findmsb = {
     .removes = LOWER_OPS({IR_find_msb, IR_TYPES_INTEGER}, {IR_clz, IR_TYPES_INT32}),
     .lower = lower_find_msb,
 };
+
+/* Proof.
+ * (prove (int find_msb T) :for integers
+ *        :satisfies (let ((x (ite (bvslt a 0) (bvnot a) a)))
+ *                     (ite (= x 0) (= result -1) (= (bvlshr x result) 1))))
+ * (prove (T clz T) :for (int uint)
+ *        :satisfies (ite (= a 0) (= result 32) (= (bvlshr (low-bits a 32) (bvsub 31 result)) 1)))
+ */

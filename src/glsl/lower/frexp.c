@@ -11,3 +11,12 @@ const lower_pass gll_pass_frexp = {
     .lower = gll_lower_frexp,
     .portable = gll_lower_frexp_portably,
 };
+
+/* Proof.
+ * (prove (T frexp_sig T) :for (float16_t float) :with (e) :by cvc5
+ *        :given (is-exponent-of a e)
+ *        :equals (scale a (bvneg e)))
+ * (prove (int frexp_exp T) :for (float16_t float) :with (e) :by cvc5
+ *        :given (is-exponent-of a e)
+ *        :equals e)
+ */

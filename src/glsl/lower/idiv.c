@@ -182,3 +182,11 @@ const lower_pass gll_pass_idiv = {
     .removes = LOWER_OPS({IR_div, UP_TO_32_BITS}, {IR_mod, UP_TO_32_BITS}),
     .lower = lower_division,
 };
+
+/* Proof.
+ * (prove (T / T (T 1 2 3 5 7 10 19 641 65536 1000000007 largest)) :for (int uint)
+ *        :by cvc5-integers :equals (bvsdiv a b))
+ * (prove (T / T (T -2 -3 -7 smallest)) :for int :by cvc5-integers :equals (bvsdiv a b))
+ * (prove (T % T (T 1 3 7 8 10 largest)) :for (int uint) :by cvc5-integers :equals (bvsrem a b))
+ * (check :test references :how "C's division, on all 16-bit pairs, and on every 32-bit divisor")
+ */

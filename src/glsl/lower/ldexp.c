@@ -9,3 +9,8 @@ const lower_pass gll_pass_ldexp = {
     .lower = gll_lower_ldexp,
     .portable = gll_lower_ldexp_portably,
 };
+
+/* Proof.
+ * (prove (T ldexp T int) :for (float16_t float) :also ((T (int -150 -126 5 127 128))) :by cvc5
+ *        :equals (scale a b))
+ */

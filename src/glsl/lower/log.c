@@ -14,3 +14,7 @@ const lower_pass gll_pass_log = {
     .removes = LOWER_OPS({IR_log, IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32}),
     .lower = lower_log,
 };
+
+/* Proof.
+ * (check :test references :how "MPFR, within GLSL's bounds")
+ */

@@ -1,40 +1,13 @@
-if not import('fs').exists('../../ir/evaluate.c')
-  subdir_done()
-endif
-core_sources += files('../../ir/simplify.c')
 core_sources += files(
-  'addsat.c',
-  'bitcount.c',
-  'bitextract.c',
-  'bitinsert.c',
-  'bitreverse.c',
-  'borrow.c',
-  'carry.c',
-  'ddiv.c',
-  'ddot.c',
-  'dfrexp.c',
-  'dldexp.c',
-  'dlrp.c',
-  'dround.c',
-  'dsign.c',
-  'exp.c',
-  'fdiv.c',
-  'findlsb.c',
-  'findmsb.c',
-  'frexp.c',
-  'idiv.c',
-  'ldexp.c',
-  'log.c',
-  'mod.c',
-  'mul64.c',
-  'mulhigh.c',
-  'pack.c',
-  'pow.c',
-  'saturate.c',
-  'sqrtabs.c',
-  'sub.c',
   'common/decompose.c',
   'common/floats.c',
   'common/scale.c',
   'common/words.c',
 )
+
+# Each row of passes.def names its source file.
+foreach line : import('fs').read('passes.def').split('\n')
+  if line.startswith('LOWER_PASS(')
+    core_sources += files(line.split('(')[1].split(')')[0] + '.c')
+  endif
+endforeach

@@ -15,3 +15,8 @@ const lower_pass gll_pass_mod = {
     .removes = LOWER_OPS({IR_mod, IR_TYPES_FLOAT}),
     .lower = lower_mod,
 };
+
+/* Proof.
+ * (prove (T % T T) :for floats :by cvc5
+ *        :equals (fp.sub RNE a (fp.mul RNE b (fp.roundToIntegral RTN (fp.div RNE a b)))))
+ */

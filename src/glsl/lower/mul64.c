@@ -31,3 +31,10 @@ const lower_pass gll_pass_mul64 = {
     .removes = LOWER_OPS({IR_mul_wide, IR_TYPES_INT32}, {IR_mul, IR_TYPES_INT64}),
     .lower = lower_mul64,
 };
+
+/* Proof.
+ * (prove (uint64_t * T T) :for uint :equals (bvmul a b))
+ * (prove (int64_t * T T) :for int :equals (bvmul a b))
+ * (prove (T * T T) :for (int64_t uint64_t) :by cvc5-integers
+ *        :equals (extend (bvmul a b) 64))
+ */

@@ -35,3 +35,8 @@ const lower_pass gll_pass_mulhigh = {
     .removes = LOWER_OPS({IR_imul_high, IR_TYPES_INT32}),
     .lower = lower_mul_high,
 };
+
+/* Proof.
+ * (prove (T imul_high T T) :for (int uint) :by cvc5-integers
+ *        :equals (bvashr (bvmul a b) 32))
+ */

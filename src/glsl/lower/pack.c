@@ -136,3 +136,43 @@ const lower_pass gll_pass_pack = {
                   {IR_pack_unorm_4x8, IR_TYPES_FLOAT32}, {IR_unpack_unorm_4x8, IR_TYPES_INT32}),
     .lower = lower_packing,
 };
+
+/* Proof.
+ * ; Each proof is for any field i, and the component that goes with it.
+ * (define-fun unsigned-field ((word Whole) (i Whole) (count Whole)) Whole
+ *   (low-bits (bvlshr word (bvmul i count)) count))
+ * (define-fun signed-field ((word Whole) (i Whole) (count Whole)) Whole
+ *   (let ((x (unsigned-field word i count))) (bvsub x (bvshl (bit x (bvsub count 1)) count))))
+ * (define-fun half-in ((word Whole) (i Whole)) Float16
+ *   ((_ to_fp 5 11) ((_ extract 15 0) (unsigned-field word i 16))))
+ * (define-fun to-field ((x Float32) (lowest Float32) (largest-field Float32)) Whole
+ *   ((_ fp.to_sbv whole-width) RNE
+ *     (fp.mul RNE (ite (fp.lt x lowest) lowest (ite (fp.gt x 1.0) 1.0 x)) largest-field)))
+ * (define-fun from-field ((field Whole) (largest-field Float32)) Float32
+ *   (let ((x (fp.div RNE ((_ to_fp 8 24) RNE field) largest-field))) (ite (fp.lt x -1.0) -1.0 x)))
+ *
+ * (prove (uint packHalf2x16 vec2) :for float :with (i) :given (between i 0 1) :by cvc5
+ *        :satisfies (= (half-in result i) ((_ to_fp 5 11) RNE (a-at i))))
+ * (prove (vec2 unpackHalf2x16 uint) :for float :with (i) :given (between i 0 1) :by cvc5
+ *        :satisfies (= (result-at i) ((_ to_fp 8 24) RNE (half-in a i))))
+ * (prove (uint packUnorm2x16 vec2) :for float :with (i) :by cvc5
+ *        :given (and (between i 0 1) (not (fp.isNaN (a-at i))))
+ *        :satisfies (= (unsigned-field result i 16) (to-field (a-at i) 0.0 65535.0)))
+ * (prove (vec2 unpackUnorm2x16 uint) :for float :with (i) :given (between i 0 1) :by cvc5
+ *        :satisfies (= (result-at i) (from-field (unsigned-field a i 16) 65535.0)))
+ * (prove (uint packSnorm2x16 vec2) :for float :with (i) :by cvc5
+ *        :given (and (between i 0 1) (not (fp.isNaN (a-at i))))
+ *        :satisfies (= (signed-field result i 16) (to-field (a-at i) -1.0 32767.0)))
+ * (prove (vec2 unpackSnorm2x16 uint) :for float :with (i) :given (between i 0 1) :by cvc5
+ *        :satisfies (= (result-at i) (from-field (signed-field a i 16) 32767.0)))
+ * (prove (uint packUnorm4x8 vec4) :for float :with (i) :by cvc5
+ *        :given (and (between i 0 3) (not (fp.isNaN (a-at i))))
+ *        :satisfies (= (unsigned-field result i 8) (to-field (a-at i) 0.0 255.0)))
+ * (prove (vec4 unpackUnorm4x8 uint) :for float :with (i) :given (between i 0 3) :by cvc5
+ *        :satisfies (= (result-at i) (from-field (unsigned-field a i 8) 255.0)))
+ * (prove (uint packSnorm4x8 vec4) :for float :with (i) :by cvc5
+ *        :given (and (between i 0 3) (not (fp.isNaN (a-at i))))
+ *        :satisfies (= (signed-field result i 8) (to-field (a-at i) -1.0 127.0)))
+ * (prove (vec4 unpackSnorm4x8 uint) :for float :with (i) :given (between i 0 3) :by cvc5
+ *        :satisfies (= (result-at i) (from-field (signed-field a i 8) 127.0)))
+ */

@@ -13,3 +13,7 @@ const lower_pass gll_pass_pow = {
     .removes = LOWER_OPS({IR_pow, IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32}),
     .lower = lower_pow,
 };
+
+/* Proof.
+ * (check :test references :how "MPFR, within GLSL's bounds")
+ */

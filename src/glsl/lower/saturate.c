@@ -15,3 +15,9 @@ const lower_pass gll_pass_saturate = {
     .removes = LOWER_OPS({IR_sat, IR_TYPES_FLOAT}),
     .lower = lower_sat,
 };
+
+/* Proof.
+ * (prove (T sat T) :for floats
+ *        :given (not (fp.isNaN a))
+ *        :equals (ite (fp.leq a 0.0) 0.0 (ite (fp.geq a 1.0) 1.0 a)))
+ */

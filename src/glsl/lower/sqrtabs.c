@@ -29,3 +29,7 @@ const lower_pass gll_pass_sqrtabs = {
     .accuracy = GLL_CHANGES_RESULT,
     .run = run,
 };
+
+/* Proof.
+ * (check :test passes :how "libm, on operands of both signs")
+ */

@@ -13,3 +13,8 @@ const lower_pass gll_pass_sub = {
     .removes = LOWER_OPS({IR_sub, IR_TYPES_NUMBER}),
     .lower = lower_sub,
 };
+
+/* Proof.
+ * (prove (T - T T) :for integers :equals (extend (bvsub a b) width))
+ * (prove (T - T T) :for floats :by cvc5 :equals (fp.sub RNE a b))
+ */

@@ -222,3 +222,7 @@ const lower_pass gll_pass_dce = {
     .accuracy = GLL_TIDYING,
     .run = run,
 };
+
+/* Proof.
+ * (check :test golden :how "the interpreter, before and after")
+ */

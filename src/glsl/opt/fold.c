@@ -175,3 +175,7 @@ const lower_pass gll_pass_fold = {
     .accuracy = GLL_TIDYING,
     .run = run,
 };
+
+/* Proof.
+ * (check :test golden :how "the interpreter, before and after")
+ */

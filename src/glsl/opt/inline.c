@@ -397,3 +397,7 @@ const lower_pass gll_pass_inline = {
     .accuracy = GLL_TIDYING,
     .run = run,
 };
+
+/* Proof.
+ * (check :test golden :how "the interpreter, before and after")
+ */

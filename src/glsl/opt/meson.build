@@ -1,6 +1,3 @@
-if not import('fs').exists('../../ir/evaluate.c')
-  subdir_done()
-endif
 core_sources += files(
   'dce.c',
   'fold.c',

@@ -1,1 +1,1 @@
-unit_tests += {}
+unit_tests += {'passes': files('passes_test.cpp')}
