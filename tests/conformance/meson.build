@@ -1,1 +1,44 @@
+# Results that others defined, on every target that runs. Each script also takes the whole of its
+# data: see docs/testing-shaders.md.
+if not adapters_dep.found()
+  subdir_done()
+endif
 
+targets = ['interp']
+all_targets = '--targets=' + ','.join(targets)
+sanitized = get_option('b_sanitize') != 'none'
+
+piglit = [files('piglit.py'), glsl_lower, shared_folder / 'corpus' / 'piglit']
+piglit_runs = {
+  'piglit-falsified': ['--falsify', '--every=@0@'.format(sanitized ? 100 : 10)],
+}
+foreach target : targets
+  foreach way, options : {'': [], '-exact': ['--passes=exact']}
+    # Most of a run's time is glslang's, so other targets take turns at the tests.
+    every = (target == 'interp' ? 1 : 5) * (sanitized ? 20 : 1)
+    turn = ['--every=@0@'.format(every), '--first=@0@'.format(piglit_runs.keys().length())]
+    piglit_runs += {'piglit-' + target + way: ['--targets=' + target] + turn + options}
+  endforeach
+endforeach
+foreach name, options : piglit_runs
+  test(name, python, args: ['-B', piglit, options], suite: 'conformance', timeout: 1200)
+endforeach
+
+kernel_data = executable('kernel-data', 'kernel_data.c')
+scripts = {
+  'edge-cases': [files('edge_cases.py'), glsl_lower, all_targets],
+  'kernels': [files('kernels.py'), glsl_lower, kernel_data, all_targets, '--count=301'],
+  'subcommands': [files('subcommands.py'), glsl_lower],
+}
+foreach name, arguments : scripts
+  test(name, python, args: ['-B', arguments], suite: 'conformance', timeout: 1200)
+endforeach
+
+execution_test = executable(
+  'execution_test',
+  'execution_test.cpp',
+  cpp_args: '-DGLL_TARGETS="@0@"'.format('","'.join(targets)),
+  dependencies: [test_support, adapters_dep, simulator_dep],
+  override_options: test_options,
+)
+test('execution', execution_test, suite: 'conformance', timeout: 600)

@@ -69,9 +69,13 @@ static bool take_primitive(script_reader *r, script_primitive *primitive)
 
 static bool take_values(script_reader *r, script_command *command)
 {
-    for (uint32_t i = 0; i < command->type.rows * command->type.columns; i++)
+    for (uint32_t i = 0; i < command->type.rows * command->type.columns; i++) {
+        /* Piglit lets a uniform's last components be left out, but a probe must state them all. */
+        if (i > 0 && r->next == r->word_count && command->verb == SCRIPT_UNIFORM)
+            break;
         if (!script_take_scalar(r, command->type.scalar, &command->values[i]))
             return false;
+    }
     return true;
 }
 

@@ -52,6 +52,11 @@ bool script_take_scalar(script_reader *r, gll_scalar scalar, uint64_t *bits)
     const char *word = script_take_word(r);
     if (scalar_parse(scalar, word, bits))
         return true;
+    /* Piglit cuts an integer that is too wide, and some of its tests have one. */
+    if (!scalar_is_float(scalar) && scalar_parse(GLL_UINT64, word, bits)) {
+        *bits &= UINT32_MAX;
+        return true;
+    }
     char expected[64];
     snprintf(expected, sizeof expected, "a value of type %s", scalar_name(scalar));
     return fail_expecting(r, expected, word);

@@ -55,10 +55,9 @@ static const char *find_expectation(const char *line, const char *path)
 
 static void report(test_run *run, const char *path, outcome result)
 {
-    const char *known =
-        result.verdict == SKIPPED ? NULL : find_expectation(run->expected_failures, path);
+    const char *known = find_expectation(run->expected_failures, path);
     run->totals[result.verdict]++;
-    run->surprises += (result.verdict == FAILED) != (known != NULL);
+    run->surprises += result.verdict == (known ? PASSED : FAILED);
     if (result.verdict == PASSED && !known && !run->arguments->verbose)
         return;
 
