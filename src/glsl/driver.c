@@ -161,7 +161,7 @@ bool gll_plan_run(ir_shader *shader, const lower_plan *plan)
     }
     if (plan->flags & GLL_SELF_CHECK)
         gll_ir_validate(shader->job, shader);
-    else if (progress)
+    else if (progress && shader->is_deep)
         gll_ir_check_control_flow(shader->job, shader);
     return progress;
 }

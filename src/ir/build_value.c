@@ -8,8 +8,8 @@ static size_t node_size(unsigned count)
     return sizeof(ir_value) + count * sizeof(ir_value *);
 }
 
-static ir_value *new_value(ir_builder *b, ir_value_kind kind, const ir_type *type, unsigned count,
-                           ir_value *const *operands)
+static inline ir_value *new_value(ir_builder *b, ir_value_kind kind, const ir_type *type,
+                                  unsigned count, ir_value *const *operands)
 {
     ir_value *value = util_allocate(b->shader->arena, node_size(count));
     value->kind = (uint8_t)kind;
@@ -55,10 +55,13 @@ ir_value *gll_ir_constant(ir_builder *b, const ir_type *type, const uint64_t *bi
 
 ir_value *gll_ir_splat(ir_builder *b, const ir_type *type, uint64_t bits)
 {
-    uint64_t words[4 * 4];
+    ir_value *constant = new_value(b, IR_CONSTANT, type, 0, NULL);
+    uint64_t *words = UTIL_NEW_ARRAY(b->shader->arena, uint64_t, type->components);
     for (uint32_t i = 0; i < type->components; i++)
-        words[i] = bits;
-    return gll_ir_constant(b, type, words);
+        words[i] = ir_normalize_bits(type->base, bits);
+    constant->bits = words;
+    b->shader->scalar_types |= type->contains;
+    return constant;
 }
 
 ir_value *gll_ir_load(ir_builder *b, ir_var *var)

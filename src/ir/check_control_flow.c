@@ -84,8 +84,11 @@ static uint32_t check_block(flow_checker *c, const ir_block *block, surroundings
     return deepest;
 }
 
-void gll_ir_check_control_flow(gll_job *job, const ir_shader *shader)
+uint32_t gll_ir_check_control_flow(gll_job *job, const ir_shader *shader)
 {
     flow_checker c = {job, UTIL_NEW_ARRAY(job->scratch, uint32_t, shader->function_count)};
-    check_block(&c, &shader->body, (surroundings){0});
+    uint32_t deepest = check_block(&c, &shader->body, (surroundings){0});
+    for (uint32_t id = 0; id < shader->function_count; id++)
+        deepest = UTIL_MAX(deepest, c.depths[id]);
+    return deepest;
 }

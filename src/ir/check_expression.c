@@ -283,8 +283,26 @@ static const ir_type *trusted_result(const checker *c)
     return c->expr->type;
 }
 
+/* The commonest case: operands and result all have one scalar or vector type. */
+static bool is_homogeneous(const ir_value *expr)
+{
+    const ir_op_info *op = &gll_ir_ops[expr->op];
+    if (expr->count != op->operand_count ||
+        (op->signature != IR_SIG_SAME && op->signature != IR_SIG_SHIFT))
+        return false;
+    const ir_type *type = expr->src[0]->type;
+    for (unsigned i = 1; i < expr->count; i++) {
+        if (expr->src[i]->type != type)
+            return false;
+    }
+    return ir_base_in(type->base, op->types) && !ir_is_matrix(type) &&
+           (!expr->type || expr->type == type);
+}
+
 const ir_type *gll_ir_check_expression(gll_job *job, const ir_value *expression)
 {
+    if (is_homogeneous(expression))
+        return expression->src[0]->type;
     const checker c = {job, expression, &gll_ir_ops[expression->op]};
     check_operand_count(&c);
     bool has_unknown = false;

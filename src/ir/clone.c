@@ -138,6 +138,7 @@ ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader)
     copy->stage = shader->stage;
     copy->origin = shader->origin;
     copy->origin_number = shader->origin_number;
+    copy->is_deep = shader->is_deep;
     copy->has_structs = shader->has_structs;
     copy->scalar_types = shader->scalar_types;
     memcpy(copy->group_size, shader->group_size, sizeof copy->group_size);

@@ -206,7 +206,8 @@ static uint64_t pack_normalized(lane_view vector, unsigned count, bool is_signed
     uint64_t word = 0;
     for (unsigned i = 0; i < count; i++) {
         float value = util_float_from_bits((uint32_t)at(vector, i));
-        float clamped = fminf(fmaxf(value, is_signed ? -1.0f : 0.0f), 1.0f);
+        float lowest = is_signed ? -1.0f : 0.0f;
+        float clamped = value > 1 ? 1 : value > lowest ? value : lowest;
         word |= ((uint64_t)lrintf(clamped * scale) & util_low_mask(width)) << (i * width);
     }
     return word;

@@ -359,6 +359,7 @@ struct gll_shader {
     uint32_t var_count;
     uint32_t function_count;
     bool has_structs;
+    bool is_deep; /* it was read with so much nesting that passes could take it past the limit */
 
     /* What may be present: building a node sets its bits, and only a pass that removes all of a
      * kind clears them. So passes with nothing to do cost nothing. */
@@ -383,8 +384,9 @@ ir_function *gll_ir_find_main(const ir_shader *shader);
  * and function declared, and no recursion. */
 void gll_ir_validate(gll_job *job, const ir_shader *shader);
 
-/* The part of that which looks at control flow: jumps, returns, recursion and nesting. */
-void gll_ir_check_control_flow(gll_job *job, const ir_shader *shader);
+/* The part of that which looks at control flow: jumps, returns, recursion and nesting. Returns
+ * how deep the shader nests. */
+uint32_t gll_ir_check_control_flow(gll_job *job, const ir_shader *shader);
 
 __attribute__((noreturn, cold)) void gll_ir_fail_nesting(gll_job *job, gll_location at);
 

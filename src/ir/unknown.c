@@ -46,8 +46,11 @@ static ir_base base_from_result(const ir_value *expr)
 
 ir_base gll_ir_operation_base(const ir_value *expression)
 {
-    for (unsigned i = deciding_operand(expression); i < expression->count; i++) {
-        if (!ir_is_unknown(expression->src[i]) && (i == 0 || is_principal(expression, i)))
+    const ir_value *decider = expression->src[deciding_operand(expression)];
+    if (!ir_is_unknown(decider))
+        return decider->type->base;
+    for (unsigned i = 1; i < expression->count; i++) {
+        if (!ir_is_unknown(expression->src[i]) && is_principal(expression, i))
             return expression->src[i]->type->base;
     }
     return base_from_result(expression);

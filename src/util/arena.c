@@ -1,15 +1,19 @@
 /* Arenas on top of talloc, which no other file uses. */
+#define _DEFAULT_SOURCE /* madvise */
 #include "util/arena.h"
 
 #include "util/job.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <talloc.h>
 
 enum {
     SMALLEST_CHUNK = 4 << 10,
     LARGEST_CHUNK = 64 << 10, /* stays below the size at which malloc maps fresh pages */
+    HUGE_PAGE = 2 << 20,
+    HUGE_CHUNK = 32 << 20,
     TALLOC_LARGEST = (256 << 20) - 1,
 };
 
@@ -109,17 +113,41 @@ static char *resize_block(util_arena *arena, void *block, size_t old_size, size_
     return block;
 }
 
+/* A large shader spends a third of its time in page faults, unless it gets huge pages. */
+static void ask_for_huge_pages(char *memory, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    size_t skipped = -(uintptr_t)memory & (HUGE_PAGE - 1);
+    if (size > skipped + HUGE_PAGE)
+        madvise(memory + skipped, (size - skipped) & ~(size_t)(HUGE_PAGE - 1), MADV_HUGEPAGE);
+#else
+    (void)memory, (void)size;
+#endif
+}
+
+static void add_chunk(util_arena *arena)
+{
+    size_t size = UTIL_MIN(UTIL_MAX(arena->bytes_held, SMALLEST_CHUNK), LARGEST_CHUNK);
+    if (arena->bytes_held >= HUGE_PAGE && !arena->job->memory_limit)
+        size = HUGE_CHUNK;
+    size = util_align_up(size, UTIL_ALIGNMENT);
+    arena->cursor = arena->end = resize_block(arena, NULL, 0, size);
+    arena->chunk_end = arena->end + size;
+    ask_for_huge_pages(arena->end, size);
+}
+
 void *gll_arena_allocate_slowly(util_arena *arena, size_t size)
 {
     if (size >= OWN_BLOCK_SIZE)
         return memset(resize_block(arena, NULL, 0, size), 0, size);
+    if (size >= (size_t)(arena->chunk_end - arena->cursor))
+        add_chunk(arena);
 
-    size_t chunk = UTIL_MIN(UTIL_MAX(arena->bytes_held, SMALLEST_CHUNK), LARGEST_CHUNK);
-    chunk = util_align_up(chunk, UTIL_ALIGNMENT);
-    char *memory = memset(resize_block(arena, NULL, 0, chunk), 0, chunk);
-    arena->cursor = memory + util_align_up(size, UTIL_ALIGNMENT);
-    arena->end = memory + chunk;
-    return memory;
+    /* Zeroing a little at a time leaves the memory in the cache for its first use. */
+    size_t zeroed = UTIL_MIN((size_t)(arena->chunk_end - arena->end), (size_t)SMALLEST_CHUNK);
+    memset(arena->end, 0, zeroed);
+    arena->end += zeroed;
+    return util_allocate(arena, size);
 }
 
 void *gll_arena_grow(util_arena *arena, void *memory, size_t old_size, size_t new_size)

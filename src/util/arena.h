@@ -11,6 +11,7 @@ struct gll_job;
 typedef struct util_arena {
     char *cursor; /* the free, zeroed part of the newest chunk */
     char *end;
+    char *chunk_end;
     struct gll_job *job;
     size_t bytes_held;
 } util_arena;

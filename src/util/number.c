@@ -135,6 +135,16 @@ bool gll_parse_integer(const char *text, size_t length, bool *negative, uint64_t
     return true;
 }
 
+/* Writes digits / 10^decimals. */
+static void put_decimal(util_text *text, uint64_t digits, unsigned decimals)
+{
+    char fraction[1 + MAX_EXACT_DIGITS] = {'.'};
+    for (unsigned i = decimals; i > 0; i--, digits /= 10)
+        fraction[i] = (char)('0' + digits % 10);
+    gll_text_unsigned(text, digits);
+    util_put_first(text, fraction, sizeof fraction, decimals ? 1 + decimals : 0);
+}
+
 /* Writes a non-negative float with the fewest decimals, if plain notation suits it. */
 static bool put_short_decimal(util_text *text, uint64_t bits, unsigned width)
 {
@@ -149,12 +159,32 @@ static bool put_short_decimal(util_text *text, uint64_t bits, unsigned width)
         if (!round_decimal(digits, decimals, width, &read_back) || read_back != bits)
             continue;
 
-        char fraction[MAX_EXACT_DIGITS];
-        for (unsigned i = decimals; i-- > 0; digits /= 10)
-            fraction[i] = (char)('0' + digits % 10);
-        gll_text_unsigned(text, digits);
-        util_put_char(text, '.');
-        util_put_bytes(text, fraction, decimals);
+        put_decimal(text, digits, decimals);
+        return true;
+    }
+    return false;
+}
+
+/* Writes a positive float in scientific notation. Double arithmetic is off by a few of its last
+ * places at most, which matters only next to the middle between two floats. */
+static bool put_scientific_float(util_text *text, uint32_t bits)
+{
+    enum { MOST_DIGITS = 9, MIDDLE = 1 << 28, MARGIN = 64 };
+    double value = util_float_from_bits(bits);
+    if (!isnormal((float)value))
+        return false;
+    int exponent = (int)floor(log10(value));
+    double scale = pow(10, -exponent);
+    for (unsigned decimals = 0; decimals < MOST_DIGITS; decimals++, scale *= 10) {
+        uint64_t digits = (uint64_t)llrint(value * scale);
+        double read_back = (double)digits / scale;
+        if (util_float_bits((float)read_back) != bits)
+            continue;
+        if (llabs((long long)(util_double_bits(read_back) & util_low_mask(29)) - MIDDLE) < MARGIN)
+            return false;
+        put_decimal(text, digits, decimals);
+        util_put(text, exponent < 0 ? "e" : "e+");
+        gll_text_signed(text, exponent);
         return true;
     }
     return false;
@@ -187,6 +217,7 @@ void gll_text_float(util_text *text, uint64_t bits, unsigned width)
     uint64_t magnitude = bits & util_low_mask(width - 1);
     if (isinf(value))
         util_put(text, "inf");
-    else if (!put_short_decimal(text, magnitude, width))
+    else if (!put_short_decimal(text, magnitude, width) &&
+             !(width == 32 && put_scientific_float(text, (uint32_t)magnitude)))
         put_with_libc(text, magnitude, width);
 }

@@ -14,6 +14,7 @@ void gll_text_flush(util_text *text)
         return;
     if (!text->write(text->context, text->bytes, text->size))
         gll_fail(text->arena->job, GLL_ERROR_CALLBACK, GLL_NOWHERE, "the output was refused");
+    text->flushed += text->size;
     text->size = 0;
 }
 
@@ -31,13 +32,14 @@ void gll_text_make_room(util_text *text, size_t size)
 
 void gll_text_unsigned(util_text *text, uint64_t value)
 {
-    char digits[20];
-    size_t first = sizeof digits;
+    enum { MOST_DIGITS = 20 };
+    char digits[2 * MOST_DIGITS] = {0};
+    size_t first = MOST_DIGITS;
     do {
         digits[--first] = (char)('0' + value % 10);
         value /= 10;
     } while (value);
-    util_put_bytes(text, digits + first, sizeof digits - first);
+    util_put_first(text, digits + first, MOST_DIGITS, MOST_DIGITS - first);
 }
 
 void gll_text_signed(util_text *text, int64_t value)

@@ -13,6 +13,7 @@ typedef struct util_text {
     char *bytes;
     size_t size;
     size_t capacity;
+    size_t flushed; /* how much has gone to `write` */
 } util_text;
 
 void gll_text_make_room(util_text *text, size_t size);
@@ -24,6 +25,14 @@ static inline void util_put_bytes(util_text *text, const void *bytes, size_t siz
     if (size)
         memcpy(text->bytes + text->size, bytes, size);
     text->size += size;
+}
+
+/* Puts the first `count` of `size` bytes. With a constant size, that is quicker than a copy of a
+ * varying one. */
+static inline void util_put_first(util_text *text, const void *bytes, size_t size, size_t count)
+{
+    util_put_bytes(text, bytes, size);
+    text->size -= size - count;
 }
 
 static inline void util_put(util_text *text, const char *string)

@@ -19,6 +19,7 @@ typedef struct scanner {
     ir_text_index found;
 } scanner;
 
+static const uint64_t NOT_ASCII = 0x8080808080808080u;
 static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
 
 static bool is_blank(char c)
@@ -71,7 +72,7 @@ static void check_encoding(scanner *s)
         uint64_t eight = UINT64_MAX;
         if (s->end - at >= 8)
             memcpy(&eight, at, 8);
-        size_t length = eight & 0x8080808080808080u ? gll_utf8_length(at, s->end - at) : 8;
+        size_t length = eight & NOT_ASCII ? gll_utf8_length(at, s->end - at) : 8;
         if (length == 0)
             fail_at(s, at,
                     gll_arena_format(s->job->scratch,
@@ -196,10 +197,26 @@ static bool opens_list(const char *open, const char *end)
     return next == end || *next == '(' || *next == ')';
 }
 
+/* How many of a word's bytes equal `byte`. All must be ASCII. */
+static unsigned count_bytes(uint64_t word, char byte)
+{
+    const uint64_t ONES = 0x0101010101010101u;
+    uint64_t differs = (word ^ (ONES * (uint64_t)byte)) + ONES * 0x7f;
+    return (unsigned)((~differs >> 7 & ONES) * ONES >> 56);
+}
+
 /* Just past the matching parenthesis, or the end of the text if there is none. */
 static const char *list_end(const char *at, const char *end)
 {
     for (size_t depth = 0; at < end; at++) {
+        /* Eight bytes at a time, while they can neither close the list nor start a comment. */
+        for (uint64_t word; end - at > 8; at += 8) {
+            memcpy(&word, at, 8);
+            unsigned closed = count_bytes(word, ')');
+            if (word & NOT_ASCII || closed >= depth || count_bytes(word, ';'))
+                break;
+            depth += count_bytes(word, '(') - (size_t)closed;
+        }
         depth += (size_t)((*at == '(') - (*at == ')'));
         if (depth == 0)
             return at + 1;

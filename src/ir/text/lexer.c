@@ -2,15 +2,16 @@
 #include "ir/text/parser.h"
 #include "util/number.h"
 
-static bool is_atom_byte(char c)
+static inline bool is_atom_byte(unsigned char c)
 {
-    return (unsigned char)c > ')' ? c != ';' : c > ' ' && c != '(' && c != ')';
+    const uint64_t DELIMITERS = util_low_mask(' ' + 1) | 1ull << '(' | 1ull << ')' | 1ull << ';';
+    return c >= 64 || !(DELIMITERS >> c & 1);
 }
 
-static text_span atom_at(const char *start, const char *end)
+static inline text_span atom_at(const char *start, const char *end)
 {
     const char *at = start;
-    while (at < end && is_atom_byte(*at))
+    while (at < end && is_atom_byte((unsigned char)*at))
         at++;
     return (text_span){start, (size_t)(at - start)};
 }
@@ -59,8 +60,7 @@ text_span gll_text_atom(text_parser *p, const char *wanted)
     text_span atom = atom_at(p->at, p->end);
     if (atom.length == 0)
         gll_text_fail_expected(p, wanted);
-    p->at += atom.length;
-    gll_text_skip_blanks(p);
+    text_advance(p, atom.length);
     return atom;
 }
 

@@ -307,6 +307,6 @@ ir_shader *gll_ir_parse(gll_job *job, const char *text, const ir_text_unit *unit
         read_item(&p);
 
     resolve_calls(&p);
-    gll_ir_check_control_flow(job, shader);
+    shader->is_deep = gll_ir_check_control_flow(job, shader) > GLL_MAX_NESTING / 4;
     return shader;
 }

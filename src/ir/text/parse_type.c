@@ -33,7 +33,7 @@ const ir_type *gll_text_type(text_parser *p)
 {
     gll_location at = text_location(p, p->at);
     size_t open_arrays = 0;
-    while (gll_text_accept_head(p, "array"))
+    while (text_at(p, '(') && gll_text_accept_head(p, "array"))
         open_arrays++;
     const ir_type *type = named_type(p, gll_text_atom(p, "a type"));
     for (; open_arrays > 0; open_arrays--) {

@@ -70,7 +70,7 @@ static const ir_type *read_array(text_parser *p, const ir_type *type)
 static const ir_type *read_constant_words(text_parser *p)
 {
     text_descend(p);
-    if (!gll_text_accept_head(p, "constant"))
+    if (!text_accept_exactly(p, "(constant ") && !gll_text_accept_head(p, "constant"))
         gll_text_fail_expected(p, "(constant ...)");
     const ir_type *type = gll_text_type(p);
     text_expect(p, '(');
@@ -287,6 +287,12 @@ unsigned gll_text_components(text_parser *p, text_span letters)
     return swizzle;
 }
 
+static ir_value *read_var_ref(text_parser *p, gll_location at)
+{
+    p->b.at = at;
+    return gll_ir_load(&p->b, gll_text_find_variable(p, gll_text_atom(p, "a variable")));
+}
+
 static ir_value *read_swizzle(text_parser *p, gll_location at)
 {
     text_span letters = gll_text_atom(p, "components");
@@ -319,10 +325,8 @@ static ir_value *read_record_ref(text_parser *p, gll_location at)
 
 static ir_value *read_form(text_parser *p, text_span head, gll_location at)
 {
-    if (span_is(head, "var_ref")) {
-        p->b.at = at;
-        return gll_ir_load(&p->b, gll_text_find_variable(p, gll_text_atom(p, "a variable")));
-    }
+    if (span_is(head, "var_ref"))
+        return read_var_ref(p, at);
     if (span_is(head, "expression"))
         return read_expression(p, at);
     if (span_is(head, "swiz"))
@@ -343,13 +347,19 @@ static ir_value *read_form(text_parser *p, text_span head, gll_location at)
 
 ir_value *gll_text_value(text_parser *p)
 {
-    if (span_is(gll_text_peek_head(p), "constant"))
-        return gll_text_constant(p);
     gll_location at = text_location(p, p->at);
+    bool is_expression = text_accept_exactly(p, "(expression ");
+    bool is_var_ref = !is_expression && text_accept_exactly(p, "(var_ref ");
+    if (!is_expression && !is_var_ref) {
+        if (span_is(gll_text_peek_head(p), "constant"))
+            return gll_text_constant(p);
+        if (!text_accept(p, '('))
+            gll_text_fail_expected(p, "a value");
+    }
     text_descend(p);
-    if (!text_accept(p, '('))
-        gll_text_fail_expected(p, "a value");
-    ir_value *value = read_form(p, gll_text_atom(p, "a kind of value"), at);
+    ir_value *value = is_expression ? read_expression(p, at)
+                      : is_var_ref  ? read_var_ref(p, at)
+                                    : read_form(p, gll_text_atom(p, "a kind of value"), at);
     text_expect(p, ')');
     p->depth--;
     return value;

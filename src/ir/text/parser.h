@@ -55,13 +55,31 @@ static inline bool text_at(const text_parser *p, char parenthesis)
     return p->at < p->end && *p->at == parenthesis;
 }
 
+/* Moves past a token. What follows is mostly another token, or one blank and then a token. */
+static inline void text_advance(text_parser *p, size_t length)
+{
+    const char *at = p->at + length;
+    at += at < p->end && *at == ' ';
+    p->at = at;
+    if (at < p->end && (*at <= ' ' || *at == ';'))
+        gll_text_skip_blanks(p);
+}
+
 static inline bool text_accept(text_parser *p, char parenthesis)
 {
     if (!text_at(p, parenthesis))
         return false;
-    p->at++;
-    if (p->at < p->end && (*p->at <= ' ' || *p->at == ';'))
-        gll_text_skip_blanks(p);
+    text_advance(p, 1);
+    return true;
+}
+
+/* Consumes "(keyword " if exactly that comes next: a short cut for the commonest forms. */
+static inline bool text_accept_exactly(text_parser *p, const char *opening)
+{
+    size_t length = strlen(opening);
+    if ((size_t)(p->end - p->at) < length || memcmp(p->at, opening, length) != 0)
+        return false;
+    text_advance(p, length);
     return true;
 }
 

@@ -6,13 +6,13 @@ void gll_text_new_line(text_printer *p)
 {
     /* Deeper levels are not indented further, which would make the output grow quadratically. */
     static const char LINE[] = "\n                                                            ";
-    util_put_bytes(p->out, LINE, 1 + UTIL_MIN(2 * (size_t)p->indent, sizeof LINE - 2));
+    util_put_first(p->out, LINE, sizeof LINE, 1 + UTIL_MIN(2 * (size_t)p->indent, sizeof LINE - 2));
 }
 
 /* Starts an item of a list, after a blank unless it is the first. */
 static void put_word(text_printer *p, bool *is_first, const char *word)
 {
-    util_put_bytes(p->out, " ", !*is_first);
+    util_put_first(p->out, " ", 1, !*is_first);
     util_put(p->out, word);
     *is_first = false;
 }
@@ -197,7 +197,7 @@ static void put_call(text_printer *p, const ir_stmt *call)
     put_value_after_blank(p, call->src[0]);
     util_put(p->out, " (");
     for (unsigned i = 1; i < call->count; i++) {
-        util_put_bytes(p->out, " ", i > 1);
+        util_put_first(p->out, " ", 1, i > 1);
         gll_text_put_value(p, call->src[i]);
     }
     util_put_char(p->out, ')');
@@ -207,7 +207,7 @@ static void put_mask(text_printer *p, unsigned mask)
 {
     util_put(p->out, " (");
     for (unsigned i = 0; i < 4; i++)
-        util_put_bytes(p->out, &"xyzw"[i], mask >> i & 1);
+        util_put_first(p->out, &"xyzw"[i], 1, mask >> i & 1);
     util_put_char(p->out, ')');
 }
 
@@ -219,7 +219,7 @@ static void put_stmt(text_printer *p, const ir_stmt *stmt, bool is_global)
         return;
     }
     bool is_list = stmt->kind != IR_BREAK && stmt->kind != IR_CONTINUE;
-    util_put_bytes(p->out, "(", is_list);
+    util_put_first(p->out, "(", 1, is_list);
     if (stmt->kind == IR_FUNCTION && stmt->function->is_subroutine_type)
         util_put(p->out, "subroutine ");
     util_put(p->out, gll_ir_statement_names[stmt->kind]);
@@ -239,7 +239,7 @@ static void put_stmt(text_printer *p, const ir_stmt *stmt, bool is_global)
         util_put_char(p->out, ' ');
         put_block(p, &stmt->blocks[i]);
     }
-    util_put_bytes(p->out, ")", is_list);
+    util_put_first(p->out, ")", 1, is_list);
 }
 
 /* ---- Shaders ---- */
@@ -257,7 +257,7 @@ static void put_properties(text_printer *p, const ir_shader *shader)
 
 static void put_item(text_printer *p, const ir_shader *shader, const ir_stmt *stmt)
 {
-    util_put_bytes(p->out, "\n", stmt->kind == IR_FUNCTION);
+    util_put_first(p->out, "\n", 1, stmt->kind == IR_FUNCTION);
     if (shader->has_structs)
         define_types_of_stmt(p, stmt);
     put_stmt(p, stmt, true);
@@ -268,6 +268,7 @@ void gll_ir_print(const ir_shader *shader, util_text *out)
     text_printer p = {
         .out = out,
         .var_numbers = UTIL_NEW_ARRAY(out->arena, uint32_t, shader->var_count),
+        .var_words = UTIL_NEW_ARRAY(out->arena, text_word, shader->var_count),
         .function_numbers = UTIL_NEW_ARRAY(out->arena, uint32_t, shader->function_count),
     };
     const ir_stmt *first_function = NULL;

@@ -63,10 +63,14 @@ void gll_text_name_variable(text_printer *p, const ir_var *var, bool is_global)
 /* Numbers are given out at the first mention, so that they ascend down the page. */
 void gll_text_put_variable(text_printer *p, const ir_var *var)
 {
+    if (text_put_word(p, &p->var_words[var->id]))
+        return;
     uint32_t *number = &p->var_numbers[var->id];
     if (!*number)
         *number = next_number(p);
+    size_t start = text_position(p);
     put_numbered(p, var->name, *number);
+    text_remember(p, &p->var_words[var->id], start);
 }
 
 static bool same_parameters(const ir_function *a, const ir_function *b)
@@ -115,7 +119,10 @@ void gll_text_name_struct(text_printer *p, const ir_type *type)
 
 void gll_text_put_type(text_printer *p, const ir_type *type)
 {
-    if (type->base == IR_ARRAY) {
+    if (ir_is_numeric(type)) {
+        text_put_fixed(p, &p->type_words[(type->base * 4 + type->columns - 1) * 4 + type->rows - 1],
+                       type->name);
+    } else if (type->base == IR_ARRAY) {
         util_put(p->out, "(array ");
         gll_text_put_type(p, type->element);
         gll_text_format(p->out, " %u", type->length);

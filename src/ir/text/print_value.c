@@ -24,7 +24,7 @@ static void put_constant(text_printer *p, const ir_type *type, const uint64_t *b
     p->indent++;
     for (uint32_t i = 0; i < count; i++) {
         if (ir_is_numeric(type)) {
-            util_put_bytes(p->out, " ", i > 0);
+            util_put_first(p->out, " ", 1, i > 0);
             put_number(p, type->base, bits[i]);
         } else if (type->base == IR_ARRAY) {
             gll_text_new_line(p);
@@ -58,9 +58,12 @@ static void put_expression(text_printer *p, const ir_value *expr)
     util_put(p->out, "(expression ");
     gll_text_put_type(p, expr->type);
     util_put_char(p->out, ' ');
-    if (ir_is_conversion(expr->op))
+    if (ir_is_conversion(expr->op)) {
         gll_ir_spell_conversion(expr, conversion);
-    util_put(p->out, ir_is_conversion(expr->op) ? conversion : gll_ir_ops[expr->op].spelling);
+        util_put(p->out, conversion);
+    } else {
+        text_put_fixed(p, &p->op_words[expr->op], gll_ir_ops[expr->op].spelling);
+    }
     p->indent += expr->count > 1;
     for (unsigned i = 0; i < expr->count; i++)
         put_operand(p, expr, expr->src[i]);

@@ -6,6 +6,12 @@
 #include "util/map.h"
 #include "util/text.h"
 
+/* A short spelling that is worked out once, and then copied in one fixed-size move. */
+typedef struct text_word {
+    char bytes[23];
+    uint8_t length; /* 0 until it is known, and if it does not fit */
+} text_word;
+
 typedef struct text_printer {
     util_text *out;
     unsigned indent;
@@ -20,7 +26,43 @@ typedef struct text_printer {
     util_map local_names;
     util_map function_names;
     util_map type_names;
+
+    text_word *var_words;
+    text_word op_words[IR_OP_COUNT];
+    text_word type_words[IR_SCALAR_COUNT * 4 * 4];
 } text_printer;
+
+/* Returns false if the word is not known; then print it, and call text_remember. */
+static inline bool text_put_word(text_printer *p, const text_word *word)
+{
+    util_put_first(p->out, word, sizeof *word, word->length);
+    return word->length > 0;
+}
+
+/* Where the output stands, counting what has been flushed. */
+static inline size_t text_position(const text_printer *p)
+{
+    return p->out->flushed + p->out->size;
+}
+
+static inline void text_remember(const text_printer *p, text_word *word, size_t start)
+{
+    size_t length = text_position(p) - start;
+    if (length <= sizeof word->bytes && length <= p->out->size) {
+        memcpy(word->bytes, p->out->bytes + p->out->size - length, length);
+        word->length = (uint8_t)length;
+    }
+}
+
+/* Prints a string that is the same each time for this word. */
+static inline void text_put_fixed(text_printer *p, text_word *word, const char *string)
+{
+    if (text_put_word(p, word))
+        return;
+    size_t start = text_position(p);
+    util_put(p->out, string);
+    text_remember(p, word, start);
+}
 
 void gll_text_new_line(text_printer *p);
 
