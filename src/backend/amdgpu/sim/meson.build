@@ -1,9 +1,5 @@
 # The wave64 simulator. The core's shared library exports only its public calls, so this library
 # has its own hidden copy of the few files that it shares with the core.
-simulator_dep = dependency('', required: false)
-if not import('fs').read('../../../api/meson.build').contains('.c')
-  subdir_done()
-endif
 simulator_machine = files(
   'check.c',
   'decode.c',

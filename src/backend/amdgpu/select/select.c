@@ -1,0 +1,229 @@
+/* Walks the DAG: makes the blocks of its control flow, and hands each other node to its selector.
+ */
+#include "backend/amdgpu/select/selector.h"
+
+/* An `if` or a loop that is open. */
+typedef struct region {
+    mir_label other; /* the else arm, or the loop's head */
+    mir_label after;
+    dag_ref phis;
+    uint32_t preload; /* the instruction that loads an outermost loop's constants */
+} region;
+
+typedef UTIL_ARRAY(region) region_stack;
+
+/* What is tried ahead of the patterns, and what takes a node that they leave. */
+static const struct {
+    gcn_select_fn *first;
+    gcn_select_fn *last;
+} selectors[DAG_OP_COUNT] = {
+    [DAG_iadd] = {gll_gcn_select_integer},
+    [DAG_isub] = {gll_gcn_select_integer},
+    [DAG_imul] = {gll_gcn_select_integer},
+    [DAG_umul_high] = {gll_gcn_select_integer},
+    [DAG_carry] = {gll_gcn_select_integer, gll_gcn_select_condition},
+    [DAG_ult] = {gll_gcn_select_integer, gll_gcn_select_condition},
+    [DAG_uadd_sat] = {.last = gll_gcn_select_integer},
+    [DAG_usub_sat] = {.last = gll_gcn_select_integer},
+    [DAG_iadd_sat] = {.last = gll_gcn_select_integer},
+    [DAG_isub_sat] = {.last = gll_gcn_select_integer},
+    [DAG_ior] = {gll_gcn_select_merge},
+    [DAG_bit_select] = {gll_gcn_select_merge},
+    [DAG_select] = {.last = gll_gcn_select_condition},
+    [DAG_dselect] = {.last = gll_gcn_select_condition},
+};
+
+static gcn_operand select_value(gcn_selector *s, const dag_node *node)
+{
+    gcn_operand result = {0};
+    if (selectors[node->op].first)
+        result = selectors[node->op].first(s, node);
+    if (!result.kind)
+        result = gll_gcn_select_pattern(s, node);
+    if (result.kind)
+        return result;
+    if (selectors[node->op].last)
+        return selectors[node->op].last(s, node);
+    return (node->type == DAG_BOOL ? gll_gcn_select_condition : gll_gcn_select_float)(s, node);
+}
+
+/* ---- Blocks ---- */
+
+static unsigned words_of(const dag_node *node)
+{
+    return node->type == DAG_WORD ? 1 : 2;
+}
+
+static gcn_operand_kind kind_of(const dag_node *node)
+{
+    return node->type == DAG_BOOL || (dag_is_scalar(node) && node->type == DAG_WORD) ? GCN_SCALAR
+                                                                                     : GCN_VECTOR;
+}
+
+static uint32_t count_phis(const gcn_selector *s, dag_ref first)
+{
+    dag_ref end = first;
+    while (first && end < s->kernel->program->count && s->nodes[end].op == DAG_phi)
+        end++;
+    return end - first;
+}
+
+/* `phis` is the first of the block's, if it has any. */
+static void start_block(gcn_selector *s, mir_label label, dag_ref phis)
+{
+    uint32_t count = count_phis(s, phis);
+    mir_value *parameters = UTIL_NEW_ARRAY(s->kernel->arena, mir_value, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const dag_node *phi = &s->nodes[phis + i];
+        gcn_define(s, phis + i, gll_gcn_new_value(s, kind_of(phi), words_of(phi)));
+        parameters[i] = gcn_operand_of(s, phis + i).value;
+    }
+    gll_mir_start_block(s->function, label, parameters, count);
+    s->block++;
+    s->vcc_owner = MIR_NO_VALUE;
+}
+
+/* Gives each phi its operand number `edge`. */
+static void jump(gcn_selector *s, mir_label to, dag_ref phis, unsigned edge)
+{
+    uint32_t count = count_phis(s, phis);
+    mir_value *arguments = UTIL_NEW_ARRAY(s->kernel->arena, mir_value, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const dag_node *phi = &s->nodes[phis + i];
+        arguments[i] =
+            gll_gcn_whole_value(s, gcn_source(s, phi, edge), kind_of(phi), words_of(phi));
+        if (phi->type == DAG_BOOL)
+            s->function->values.items[arguments[i]].hint = 0;
+    }
+    gll_mir_jump(s->function, to, arguments, count);
+}
+
+/* Goes to `taken` if the condition has this value, and else on into a new block. */
+static void branch(gcn_selector *s, dag_ref condition, bool value, mir_label taken)
+{
+    gcn_test test = gll_gcn_test(s, condition);
+    gcn_op op = value != test.is_inverted ? GCN_s_cbranch_scc1 : GCN_s_cbranch_scc0;
+    gll_gcn_emit_tested(s, op, (gcn_operand){0}, (gcn_operand){0}, test);
+    mir_label onward = gll_mir_new_block(s->function);
+    gll_mir_branch(s->function, taken, onward);
+    start_block(s, onward, 0);
+}
+
+static region open_region(gcn_selector *s, const dag_node *node)
+{
+    dag_ref ref = gcn_ref(s, node);
+    region r = {.other = gll_mir_new_block(s->function)};
+    r.after = gll_mir_new_block(s->function);
+    if (node->op == DAG_if) {
+        r.phis = s->states[ref].last_user + 1;
+        branch(s, node->src[0], false, r.other);
+        return r;
+    }
+    r.phis = ref + 1;
+    r.preload = s->function->instructions.count;
+    if (s->loop_depth++ == 0)
+        mir_emit(s->function, MIR_PRELOAD, 0, 0);
+    jump(s, r.other, r.phis, 0);
+    start_block(s, r.other, r.phis);
+    return r;
+}
+
+static void close_loop(gcn_selector *s, const region *r)
+{
+    jump(s, r->other, r->phis, 1);
+    start_block(s, r->after, 0);
+    if (--s->loop_depth > 0)
+        return;
+    mir_instruction *preload = &s->function->instructions.items[r->preload];
+    preload->use_count = (uint16_t)s->loop_constants.count;
+    preload->operands = util_duplicate(s->kernel->arena, s->loop_constants.items,
+                                       s->loop_constants.count * sizeof(mir_operand));
+    s->loop_constants.count = 0;
+}
+
+static void continue_region(gcn_selector *s, region_stack *open, const dag_node *node)
+{
+    const region *r = &util_last(open);
+    switch (node->op) {
+    case DAG_break_if: branch(s, node->src[0], true, r->after); return;
+    case DAG_else:
+        jump(s, r->after, r->phis, 0);
+        start_block(s, r->other, 0);
+        return;
+    case DAG_end_if:
+        jump(s, r->after, r->phis, 1);
+        start_block(s, r->after, r->phis);
+        break;
+    default: close_loop(s, r);
+    }
+    open->count--;
+}
+
+/* ---- Nodes ---- */
+
+/* An undefined value is zero, so that no register is read before it is written. */
+static gcn_operand constant(const dag_node *node)
+{
+    uint64_t bits = node->op == DAG_const ? node->bits : 0;
+    return node->type == DAG_BOOL && bits ? gcn_special(GCN_EXEC) : gcn_constant(bits);
+}
+
+static gcn_operand select_node(gcn_selector *s, const dag_node *node)
+{
+    switch (node->op) {
+    case DAG_const:
+    case DAG_undef: return constant(node);
+    case DAG_broadcast: return gcn_source(s, node, 0);
+    case DAG_first_lane: return gll_gcn_in_registers(s, gcn_source(s, node, 0), GCN_SCALAR, 1);
+    case DAG_any: return gll_gcn_select_condition(s, node);
+    default:
+        return gll_dag_ops[node->op].flags & DAG_OP_PURE ? select_value(s, node)
+                                                         : gll_gcn_select_memory(s, node);
+    }
+}
+
+/* An `if` counts as used by its end_if. */
+static void find_users(gcn_selector *s)
+{
+    UTIL_ARRAY(dag_ref) open_ifs = {0};
+    for (dag_ref ref = 1; ref < s->kernel->program->count; ref++) {
+        const dag_node *node = &s->nodes[ref];
+        for (unsigned i = 0; i < node->count; i++)
+            s->states[node->src[i]].last_user = ref;
+        if (node->op == DAG_if)
+            util_push(s->kernel->arena, &open_ifs, ref);
+        else if (node->op == DAG_end_if && open_ifs.count)
+            s->states[util_pop(&open_ifs)].last_user = ref;
+        s->synchronises |= node->op == DAG_atomic || node->op == DAG_fence;
+    }
+}
+
+void gll_gcn_select(gcn_kernel *kernel)
+{
+    const dag_program *program = kernel->program;
+    gcn_selector s = {
+        .kernel = kernel,
+        .function = &kernel->function,
+        .generation = kernel->generation,
+        .nodes = program->nodes,
+        .states = UTIL_NEW_ARRAY(kernel->arena, gcn_node_state, program->count),
+    };
+    util_reserve(kernel->arena, &s.function->instructions, program->count + 16);
+    util_reserve(kernel->arena, &s.function->values, 2 * (size_t)program->count + 16);
+    find_users(&s);
+    start_block(&s, gll_mir_new_block(s.function), 0);
+    gll_gcn_select_entry(&s);
+
+    region_stack open = {0};
+    for (dag_ref ref = 1; ref < program->count; ref++) {
+        const dag_node *node = &s.nodes[ref];
+        if (node->op == DAG_if || node->op == DAG_loop)
+            util_push(kernel->arena, &open, open_region(&s, node));
+        else if (open.count && node->op >= DAG_else && node->op <= DAG_end_loop)
+            continue_region(&s, &open, node);
+        else if (!s.states[ref].operand.kind)
+            gcn_define(&s, ref, select_node(&s, node));
+    }
+    gll_gcn_append(&s, GCN_s_endpgm, NULL, 0, NULL, "");
+    gll_mir_exit(s.function);
+}

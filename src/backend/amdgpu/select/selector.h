@@ -1,0 +1,257 @@
+/* Instruction selection: the DAG's nodes, first to last, become machine IR.
+ *
+ * Each node gets code of its own. Where a later instruction takes in an earlier node's work, the
+ * earlier code is left without a user, and the allocator drops it.
+ *
+ * Every bool is a lane mask in a pair of scalar registers, with no bit set outside EXEC.
+ *
+ * The calls that give an operand may also emit, so an argument list holds at most one of them.
+ */
+#ifndef GLL_BACKEND_AMDGPU_SELECTOR_H
+#define GLL_BACKEND_AMDGPU_SELECTOR_H
+
+#include "backend/amdgpu/kernel.h"
+#include "util/map.h"
+
+typedef enum gcn_operand_kind {
+    GCN_NOTHING,
+    GCN_VECTOR, /* a value of either class */
+    GCN_SCALAR,
+    GCN_CONSTANT,
+    GCN_SPECIAL, /* `bits` is what the machine IR has in place of a register */
+} gcn_operand_kind;
+
+typedef struct gcn_operand {
+    union {
+        struct {
+            mir_value value;
+            uint8_t word; /* it starts this many registers into the value */
+            uint8_t part; /* a gcn_part */
+            bool sign_extend;
+        };
+        uint64_t bits;
+    };
+    dag_ref node; /* whose value it is, if modifiers may stand in for that node; or 0 */
+    uint8_t kind;
+    bool negate;
+    bool absolute;
+} gcn_operand;
+
+typedef struct gcn_request {
+    gcn_op op;
+    gcn_operand sources[GCN_MAX_SOURCES];
+    gcn_modifiers modifiers; /* those that belong to no source */
+    gcn_operand merged;      /* what a result_part is written into */
+} gcn_request;
+
+/* `mask` is a carry, or whatever else an instruction writes second. */
+typedef struct gcn_results {
+    gcn_operand value;
+    gcn_operand mask;
+} gcn_results;
+
+/* An instruction that sets SCC to a bool, or to its inverse. */
+typedef struct gcn_test {
+    gcn_op op;
+    gcn_operand sources[2];
+    bool is_inverted;
+} gcn_test;
+
+/* A value that is worth reusing, as long as its block lasts. */
+typedef struct gcn_cached {
+    gcn_operand operand;
+    uint32_t block;
+    uint32_t key;
+} gcn_cached;
+
+typedef struct gcn_node_state {
+    gcn_operand operand; /* GCN_NOTHING until the node is selected */
+    dag_ref last_user;
+    gcn_cached in_vector; /* the node, plus `key`, in a vector register */
+} gcn_node_state;
+
+typedef struct gcn_selector {
+    gcn_kernel *kernel;
+    mir_function *function;
+    gcn_generation generation;
+    const dag_node *nodes;
+    gcn_node_state *states;
+
+    uint32_t block; /* counts them from 1 */
+    unsigned loop_depth;
+    util_map constants;
+    UTIL_ARRAY(mir_operand) loop_constants; /* what the innermost loop needs in registers */
+    mir_value vcc_owner;                    /* the newest mask */
+
+    gcn_operand launch_table;
+    gcn_operand group_ids[3];
+    gcn_operand local_ids[3];
+    gcn_cached *descriptors; /* by slot; block 0 stands for all */
+    gcn_operand table_descriptor;
+    bool synchronises; /* it has a fence, a barrier or an atomic */
+} gcn_selector;
+
+static inline gcn_operand gcn_constant(uint64_t bits)
+{
+    return (gcn_operand){.bits = bits, .kind = GCN_CONSTANT};
+}
+
+static inline gcn_operand gcn_float(float value)
+{
+    return gcn_constant(util_float_bits(value));
+}
+
+static inline gcn_operand gcn_double(double value)
+{
+    return gcn_constant(util_double_bits(value));
+}
+
+static inline gcn_operand gcn_special(unsigned code)
+{
+    return (gcn_operand){.bits = code, .kind = GCN_SPECIAL};
+}
+
+static inline gcn_operand gcn_negated(gcn_operand operand)
+{
+    operand.negate = !operand.negate;
+    return operand;
+}
+
+static inline gcn_operand gcn_absolute(gcn_operand operand)
+{
+    operand.negate = false;
+    operand.absolute = true;
+    return operand;
+}
+
+static inline bool gcn_is_value(gcn_operand operand)
+{
+    return operand.kind == GCN_VECTOR || operand.kind == GCN_SCALAR;
+}
+
+/* One word of a wider operand. */
+static inline gcn_operand gcn_word(gcn_operand operand, unsigned word)
+{
+    if (!gcn_is_value(operand))
+        return gcn_constant((uint32_t)(operand.bits >> 32 * word));
+    operand.word += word;
+    operand.node = 0;
+    return operand;
+}
+
+static inline gcn_operand gcn_operand_of(const gcn_selector *s, dag_ref ref)
+{
+    return s->states[ref].operand;
+}
+
+static inline gcn_operand gcn_source(const gcn_selector *s, const dag_node *node, unsigned index)
+{
+    return gcn_operand_of(s, node->src[index]);
+}
+
+static inline const dag_node *gcn_source_node(const gcn_selector *s, const dag_node *node,
+                                              unsigned index)
+{
+    return &s->nodes[node->src[index]];
+}
+
+static inline dag_ref gcn_ref(const gcn_selector *s, const dag_node *node)
+{
+    return (dag_ref)(node - s->nodes);
+}
+
+/* The node's one user, or else the placeholder. */
+static inline const dag_node *gcn_only_user(const gcn_selector *s, const dag_node *node)
+{
+    return &s->nodes[node->uses == 1 ? s->states[gcn_ref(s, node)].last_user : 0];
+}
+
+static inline void gcn_define(gcn_selector *s, dag_ref ref, gcn_operand operand)
+{
+    if (!operand.node)
+        operand.node = ref;
+    s->states[ref].operand = operand;
+}
+
+/* ---- values.c: operands in the forms that the machine IR needs ---- */
+
+gcn_operand gll_gcn_new_value(gcn_selector *s, gcn_operand_kind kind, unsigned words);
+
+/* The operand in registers of this kind; it may still be a part of a wider value. */
+gcn_operand gll_gcn_in_registers(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
+                                 unsigned words);
+
+/* The same, as a value of its own. */
+mir_value gll_gcn_whole_value(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
+                              unsigned words);
+
+gcn_operand gll_gcn_collect(gcn_selector *s, gcn_operand_kind kind, const gcn_operand *words,
+                            unsigned count);
+
+/* Gives each word a value, so that its register is free once it is done with. */
+void gll_gcn_split(gcn_selector *s, gcn_operand whole, gcn_operand *words, unsigned count);
+
+/* Appends an instruction whose operands are legal. `types` has a letter for each use. */
+mir_instruction *gll_gcn_append(gcn_selector *s, gcn_op op, const gcn_operand *results,
+                                unsigned result_count, const gcn_operand *uses, const char *types);
+
+/* ---- emit.c: ALU instructions on any operands ---- */
+
+gcn_results gll_gcn_emit(gcn_selector *s, gcn_request request);
+
+/* Emits an instruction that reads SCC. A branch has no result. */
+gcn_operand gll_gcn_emit_tested(gcn_selector *s, gcn_op op, gcn_operand first, gcn_operand second,
+                                gcn_test test);
+
+/* Whether the 64-bit encoding takes these sources for less than one move. A constant's move is
+ * shared among its users, and stands outside loops. */
+bool gll_gcn_is_cheap(const gcn_selector *s, const gcn_request *request);
+
+static inline gcn_operand gcn_op1(gcn_selector *s, gcn_op op, gcn_operand a)
+{
+    return gll_gcn_emit(s, (gcn_request){op, .sources = {a}}).value;
+}
+
+static inline gcn_operand gcn_op2(gcn_selector *s, gcn_op op, gcn_operand a, gcn_operand b)
+{
+    return gll_gcn_emit(s, (gcn_request){op, .sources = {a, b}}).value;
+}
+
+static inline gcn_operand gcn_op3(gcn_selector *s, gcn_op op, gcn_operand a, gcn_operand b,
+                                  gcn_operand c)
+{
+    return gll_gcn_emit(s, (gcn_request){op, .sources = {a, b, c}}).value;
+}
+
+static inline gcn_operand gcn_compare(gcn_selector *s, gcn_op op, gcn_operand a, unsigned condition,
+                                      gcn_operand b)
+{
+    return gll_gcn_emit(s, (gcn_request){op, {a, b}, .modifiers.condition = condition}).value;
+}
+
+static inline gcn_operand gcn_choose(gcn_selector *s, gcn_operand mask, gcn_operand if_set,
+                                     gcn_operand if_clear)
+{
+    return gcn_op3(s, GCN_v_cndmask_b32, if_clear, if_set, mask);
+}
+
+/* ---- The nodes. Each call gives GCN_NOTHING for one that it leaves to the next. ---- */
+
+typedef gcn_operand gcn_select_fn(gcn_selector *s, const dag_node *node);
+
+gcn_select_fn gll_gcn_select_pattern;   /* apply.c */
+gcn_select_fn gll_gcn_select_condition; /* conditions.c */
+gcn_select_fn gll_gcn_select_integer;   /* integers.c */
+gcn_select_fn gll_gcn_select_merge;     /* merges.c */
+gcn_select_fn gll_gcn_select_float;     /* floats.c */
+gcn_select_fn gll_gcn_select_memory;    /* memory.c */
+
+/* conditions.c */
+gcn_test gll_gcn_test(const gcn_selector *s, dag_ref condition);
+gcn_operand gll_gcn_choose_pair(gcn_selector *s, gcn_operand mask, gcn_operand if_set,
+                                gcn_operand if_clear);
+
+/* memory.c: what the launch gives, and the descriptors. */
+void gll_gcn_select_entry(gcn_selector *s);
+
+#endif

@@ -1,0 +1,179 @@
+/* Puts operands into registers, joins and splits them, and appends machine IR. */
+#include "backend/amdgpu/select/selector.h"
+
+static mir_class class_of(gcn_operand_kind kind)
+{
+    return kind == GCN_VECTOR ? MIR_VECTOR : MIR_SCALAR;
+}
+
+static mir_value_info *info_of(const gcn_selector *s, mir_value value)
+{
+    return &s->function->values.items[value];
+}
+
+gcn_operand gll_gcn_new_value(gcn_selector *s, gcn_operand_kind kind, unsigned words)
+{
+    unsigned alignment = kind == GCN_VECTOR ? 1 : words;
+    return (gcn_operand){.value = mir_new_value(s->function, class_of(kind), words, alignment),
+                         .kind = kind};
+}
+
+typedef struct constant_key {
+    uint64_t bits;
+    uint32_t kind;
+    uint32_t words;
+} constant_key;
+
+typedef struct constant_entry {
+    constant_key key;
+    mir_value value;
+} constant_entry;
+
+static gcn_operand constant_value(gcn_selector *s, uint64_t bits, gcn_operand_kind kind,
+                                  unsigned words)
+{
+    constant_key key = {bits & util_low_mask(32 * words), kind, words};
+    constant_entry *entry = gll_map_find(&s->constants, &key, sizeof key);
+    if (!entry) {
+        entry = UTIL_NEW(s->kernel->arena, constant_entry);
+        *entry =
+            (constant_entry){key, mir_new_constant(s->function, class_of(kind), words, key.bits)};
+        info_of(s, entry->value)->alignment = (uint8_t)(kind == GCN_VECTOR ? 1 : words);
+        *gll_map_slot(s->kernel->arena, &s->constants, &entry->key, sizeof key) = entry;
+    }
+    return (gcn_operand){.value = entry->value, .kind = kind};
+}
+
+/* Asks for a constant to be loaded ahead of the loop. A few are enough to fill the registers that
+ * this is worth. */
+static void hoist(gcn_selector *s, mir_value constant)
+{
+    enum { MOST_HOISTED = 24 };
+    if (!s->loop_depth || s->loop_constants.count == MOST_HOISTED)
+        return;
+    util_for_each (known, &s->loop_constants)
+        if (known->value == constant)
+            return;
+    util_push(s->kernel->arena, &s->loop_constants, (mir_operand){.value = constant});
+}
+
+static gcn_operand copy_word(gcn_selector *s, gcn_operand word, gcn_operand_kind kind)
+{
+    gcn_op op = kind == GCN_VECTOR        ? GCN_v_mov_b32
+                : word.kind == GCN_VECTOR ? GCN_v_readfirstlane_b32
+                                          : GCN_s_mov_b32;
+    gcn_operand copy = gll_gcn_new_value(s, kind, 1);
+    gll_gcn_append(s, op, &copy, 1, &word, "w");
+    return copy;
+}
+
+static gcn_operand copy(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind, unsigned words)
+{
+    if (words == 1)
+        return copy_word(s, operand, kind);
+    if (operand.kind == GCN_SPECIAL)
+        return gcn_op1(s, GCN_s_mov_b64, operand);
+    gcn_operand halves[2] = {copy_word(s, gcn_word(operand, 0), kind)};
+    halves[1] = copy_word(s, gcn_word(operand, 1), kind);
+    return gll_gcn_collect(s, kind, halves, 2);
+}
+
+gcn_operand gll_gcn_in_registers(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
+                                 unsigned words)
+{
+    if (operand.kind == kind)
+        return operand;
+    if (operand.kind == GCN_CONSTANT)
+        return constant_value(s, operand.bits, kind, words);
+    gcn_cached *cached = &s->states[operand.node].in_vector;
+    if (kind != GCN_VECTOR || !operand.node)
+        return copy(s, operand, kind, words);
+    if (cached->block != s->block || cached->key)
+        *cached = (gcn_cached){copy(s, operand, kind, words), s->block, 0};
+    return cached->operand;
+}
+
+mir_value gll_gcn_whole_value(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
+                              unsigned words)
+{
+    operand = gll_gcn_in_registers(s, operand, kind, words);
+    return info_of(s, operand.value)->width == words ? operand.value
+                                                     : copy(s, operand, kind, words).value;
+}
+
+/* The value whose words these are, all of them and in order. */
+static bool are_one_value(const gcn_selector *s, const gcn_operand *words, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (!gcn_is_value(words[i]) || words[i].value != words[0].value || words[i].word != i)
+            return false;
+    return info_of(s, words[0].value)->width == count;
+}
+
+gcn_operand gll_gcn_collect(gcn_selector *s, gcn_operand_kind kind, const gcn_operand *words,
+                            unsigned count)
+{
+    if (count == 1)
+        return gll_gcn_in_registers(s, words[0], kind, 1);
+    if (words[0].kind == kind && are_one_value(s, words, count))
+        return (gcn_operand){.value = words[0].value, .kind = kind};
+    mir_value parts[4];
+    unsigned part_count = 0;
+    for (unsigned i = 0; i < count; i++) {
+        bool is_pair = i + 1 < count && words[i].kind == kind && are_one_value(s, words + i, 2);
+        parts[part_count++] = gll_gcn_whole_value(s, words[i], kind, 1 + is_pair);
+        i += is_pair;
+    }
+    gcn_operand whole = gll_gcn_new_value(s, kind, count);
+    gll_mir_collect(s->function, whole.value, parts, part_count);
+    return whole;
+}
+
+void gll_gcn_split(gcn_selector *s, gcn_operand whole, gcn_operand *words, unsigned count)
+{
+    if (count == 1) {
+        words[0] = whole;
+        return;
+    }
+    mir_value parts[4];
+    for (unsigned i = 0; i < count; i++) {
+        words[i] = gll_gcn_new_value(s, whole.kind, 1);
+        parts[i] = words[i].value;
+    }
+    gll_mir_split(s->function, parts, count, whole.value);
+}
+
+static mir_operand make_use(gcn_selector *s, gcn_operand operand, char type)
+{
+    if (operand.kind == GCN_CONSTANT)
+        return (mir_operand){.literal = (uint32_t)operand.bits,
+                             .reg = (uint16_t)gll_gcn_constant_code(s->generation, operand.bits,
+                                                                    gcn_type_words(type))};
+    if (!gcn_is_value(operand))
+        return (mir_operand){.reg =
+                                 operand.kind == GCN_SPECIAL ? (uint16_t)operand.bits : GCN_ABSENT};
+
+    /* The short encodings need their mask in VCC. A mask asks for it only while no later one has
+     * been made, so that those that ask never overlap. */
+    mir_value_info *info = info_of(s, operand.value);
+    if (info->is_constant)
+        hoist(s, operand.value);
+    else if (info->hint == GCN_VCC + 1 && operand.kind == GCN_SCALAR &&
+             operand.value != s->vcc_owner)
+        info->hint = 0;
+    return (mir_operand){.value = operand.value, .part = operand.word};
+}
+
+mir_instruction *gll_gcn_append(gcn_selector *s, gcn_op op, const gcn_operand *results,
+                                unsigned result_count, const gcn_operand *uses, const char *types)
+{
+    unsigned use_count = (unsigned)strlen(types);
+    mir_instruction *instruction =
+        mir_emit(s->function, MIR_FIRST_TARGET_OPCODE + op, result_count, use_count);
+    instruction->flags = result_count ? MIR_PURE : 0;
+    for (unsigned i = 0; i < result_count; i++)
+        instruction->operands[i].value = results[i].value;
+    for (unsigned i = 0; i < use_count; i++)
+        mir_uses(instruction)[i] = make_use(s, uses[i], types[i]);
+    return instruction;
+}
