@@ -1,5 +1,5 @@
 // A brass lantern carved with a gyroid, lit from inside. It is written as for Shadertoy:
-//   glsl-lower render examples/shaders/lantern.frag --size=960x400 --set iTime=0 -o lantern.png
+//   glsl-lower render examples/shaders/lantern.frag --size=1200x500 --set iTime=0 -o lantern.png
 
 const uint SAMPLES = 4u;
 const vec3 CENTRE = vec3(0.0, 1.04, 0.0);
@@ -77,7 +77,7 @@ vec3 shadeFloor(vec3 p, vec3 ray)
 {
     float slant = normalize(CENTRE - p).y;
     float open = smoothstep(0.2, 2.6, length(p.xz));
-    vec3 colour = 6.0 * flameLight(p, 0.35) * slant + MOON * 0.03 * open;
+    vec3 colour = 3.6 * flameLight(p, 0.35) * slant + MOON * 0.03 * open;
 
     vec3 mirrored = reflect(ray, vec3(0.0, 1.0, 0.0));
     float t = march(p, mirrored);
@@ -94,7 +94,7 @@ vec3 glow(vec3 origin, vec3 ray, float reach, float jitter)
     for (float i = 0.0; i < 48.0; i++) {
         float t = nearest + (i + jitter - 24.0) * 0.14;
         if (t < reach)
-            sum += 0.011 * flameLight(origin + t * ray, 0.15);
+            sum += 0.009 * flameLight(origin + t * ray, 0.15);
     }
     return sum;
 }

@@ -68,6 +68,7 @@ typedef struct gll_slot {
     const void *initial; /* `bytes` bytes that hold the uniforms' initialisers, or null */
     const char *image_format;   /* as GLSL's layout qualifier spells it */
     uint32_t image_size_offset; /* of its width, height and layers, as ints among the uniforms */
+    bool is_written;            /* the shader may change the buffer */
 } gll_slot;
 
 GLL_API gll_status gll_program_get_slot(const gll_program *program, uint32_t index, gll_slot *slot);

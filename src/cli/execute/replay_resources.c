@@ -119,10 +119,10 @@ void replay_take_back_images(replay *r)
     bool is_compute = r->command->verb == SCRIPT_COMPUTE;
     for (unsigned index = 0; index < REPLAY_STAGES; index++) {
         const stage *s = &r->stages[index];
-        if (!s->info.writes_memory || (index == REPLAY_COMPUTE) != is_compute)
+        if ((index == REPLAY_COMPUTE) != is_compute)
             continue;
         for (uint32_t slot = 0; slot < s->info.slot_count; slot++)
-            if (works_on_copy(&s->slots[slot]))
+            if (s->slots[slot].is_written && works_on_copy(&s->slots[slot]))
                 take_back_image(&s->buffers[slot], &r->textures[r->image_units[index][slot]]);
     }
 }

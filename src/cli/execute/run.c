@@ -96,37 +96,22 @@ static void warn_of_empty_buffers(const run *r, const cli_input *input)
     }
 }
 
-static bool is_all_zeros(gll_buffer buffer)
-{
-    const char *bytes = buffer.data;
-    return buffer.size == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, buffer.size - 1) == 0);
-}
-
+/* Each round of --repeat starts from the same contents. */
 static void remember_buffers(run *r)
 {
     const stage *s = &r->stage;
-    for (uint32_t i = 0; i < s->info.slot_count; i++) {
+    for (uint32_t i = 0; r->arguments->repeat > 1 && i < s->info.slot_count; i++) {
         gll_buffer buffer = s->buffers[i];
-        if (stage_slot_is(s, i, STAGE_MEMORY) && !is_all_zeros(buffer))
+        if (stage_slot_is(s, i, STAGE_MEMORY) && s->slots[i].is_written)
             r->before[i] = memcpy(cli_allocate(buffer.size, 1), buffer.data, buffer.size);
     }
 }
 
-static bool has_changed(const run *r, uint32_t slot)
-{
-    gll_buffer buffer = r->stage.buffers[slot];
-    return !r->before[slot] || memcmp(r->before[slot], buffer.data, buffer.size) != 0;
-}
-
 static void restore_buffers(run *r)
 {
-    for (uint32_t i = 0; i < r->stage.info.slot_count; i++) {
-        gll_buffer buffer = r->stage.buffers[i];
-        if (r->before[i] && has_changed(r, i))
-            memcpy(buffer.data, r->before[i], buffer.size);
-        else if (!r->before[i] && stage_slot_is(&r->stage, i, STAGE_MEMORY))
-            memset(buffer.data, 0, buffer.size);
-    }
+    for (uint32_t i = 0; i < r->stage.info.slot_count; i++)
+        if (r->before[i])
+            memcpy(r->stage.buffers[i].data, r->before[i], r->stage.buffers[i].size);
 }
 
 /* ---- The dispatch ---- */
@@ -181,15 +166,12 @@ static bool is_saved(const run *r, uint32_t slot, const gll_variable *variable)
     return false;
 }
 
-/* A buffer counts as an output unless it was given contents and still has them. */
 static void print_unsaved(const run *r)
 {
     const stage *s = &r->stage;
-    unsigned kinds = STAGE_OUTPUTS | (s->info.writes_memory ? STAGE_MEMORY : 0);
     for (uint32_t i = 0; i < s->info.variable_count; i++) {
         const gll_variable *variable = &s->variables[i];
-        if (stage_slot_is(s, variable->slot, kinds) && !is_saved(r, variable->slot, variable) &&
-            has_changed(r, variable->slot))
+        if (s->slots[variable->slot].is_written && !is_saved(r, variable->slot, variable))
             data_print(s, variable, r->width);
     }
     for (uint32_t i = 0; i < s->info.slot_count; i++) {

@@ -98,6 +98,7 @@ static ir_home place_counter(layout *l, const ir_var *var)
     uint32_t end = stated == IR_ABSENT ? slot->bytes : (uint32_t)stated;
     uint32_t offset = append(l, &end, var, MAX_UNIFORM_BYTES, "atomic counters");
     slot->bytes = UTIL_MAX(slot->bytes, end);
+    slot->is_written |= ir_usage_of(l->survey, var).written;
     return (ir_home){IR_HOME_BUFFER, index_of(l, slot), offset, false};
 }
 
@@ -106,6 +107,7 @@ static ir_home place_buffer(layout *l, const ir_var *var, gll_slot_kind kind)
     ir_usage usage = ir_usage_of(l->survey, var);
     gll_slot *slot = add_slot_for(l, kind, var);
     slot->binding = binding_of(var);
+    slot->is_written = usage.written;
     if (!var->type->is_concrete) {
         ir_place tail = {.type = var->type};
         if (var->type->base == IR_STRUCT)
@@ -124,6 +126,7 @@ static ir_home place_per_invocation(layout *l, const ir_var *var, gll_slot_kind 
 {
     gll_slot *slot = add_slot_for(l, kind, var);
     slot->stride = slot->bytes;
+    slot->is_written = kind == GLL_SLOT_OUTPUT;
     return (ir_home){IR_HOME_INVOCATION, index_of(l, slot), 0, kind == GLL_SLOT_INPUT};
 }
 
@@ -259,6 +262,7 @@ const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena)
     if (survey.discards) {
         gll_slot *slot = add_slot(&l, GLL_SLOT_DISCARDED, "discarded");
         slot->bytes = slot->stride = sizeof(uint32_t);
+        slot->is_written = true;
         interface->discarded_slot = (int32_t)index_of(&l, slot);
     }
     return interface;

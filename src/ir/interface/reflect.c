@@ -4,6 +4,7 @@
 
 enum {
     MAX_VARIABLES = 1 << 16,
+    MAX_NAME_LENGTH = 1 << 11,
     /* A larger array of aggregates in a storage buffer shows only its first element, as in GL. */
     MAX_LISTED_COMPONENTS = 1 << 12,
 };
@@ -23,6 +24,9 @@ static void add_variable(reflector *r, ir_place place, gll_interpolation interpo
         gll_fail(r->job, GLL_ERROR_LIMIT, r->var->at,
                  "with '%s', the shader's interface has more than %d named parts", r->var->name,
                  MAX_VARIABLES);
+    if (r->name.size > MAX_NAME_LENGTH)
+        gll_fail(r->job, GLL_ERROR_LIMIT, r->var->at,
+                 "a name in the shader's interface is longer than %d bytes", MAX_NAME_LENGTH);
     gll_variable variable = {
         .size = sizeof variable,
         .name = gll_arena_string(r->arena, r->name.bytes, r->name.size),

@@ -15,6 +15,11 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static _Noreturn void refuse_subgroups(surveyor *s, gll_location at, const char *name)
+{
+    REFUSE(s, at, "cannot run '%s': subgroup operations are not supported", name);
+}
+
 /* ---- Variables ---- */
 
 static bool is_unsized_array(const ir_type *type)
@@ -73,7 +78,7 @@ static void use_variable(surveyor *s, const ir_var *var, gll_location at)
     if (is_supplied &&
         (starts_with(var->name, "gl_Subgroup") || starts_with(var->name, "gl_SubGroup") ||
          starts_with(var->name, "gl_NumSubgroups")))
-        REFUSE(s, at, "cannot run '%s': subgroup operations are not supported", var->name);
+        refuse_subgroups(s, at, var->name);
     if (var->mode == IR_MODE_TASK_PAYLOAD)
         REFUSE(s, at, "cannot run '%s': task payloads are not supported", var->name);
     if (!gll_ir_has_layout(var))
@@ -216,6 +221,10 @@ static void reach(surveyor *s, const ir_function *function)
 static void survey_function_call(surveyor *s, const ir_stmt *call)
 {
     const ir_function *function = call->function;
+    if (!function->body.first && starts_with(function->name, "subgroup"))
+        refuse_subgroups(s, call->at, function->name);
+    if (!function->result_type->is_concrete && function->result_type->base != IR_VOID)
+        refuse_type(s, call->at, function->name, function->result_type);
     if (!function->body.first)
         REFUSE(s, call->at, "cannot run '%s': the function has no body", function->name);
     reach(s, function);
@@ -233,9 +242,7 @@ static bool survey_callee(surveyor *s, const ir_stmt *call)
     case IR_FAMILY_FENCE: return false;
     case IR_FAMILY_ATOMIC: survey_atomic(s, call); return true;
     case IR_FAMILY_IMAGE: survey_image(s, call); return true;
-    case IR_FAMILY_SUBGROUP:
-        REFUSE(s, call->at, "cannot run '%s': subgroup operations are not supported",
-               function->name);
+    case IR_FAMILY_SUBGROUP: refuse_subgroups(s, call->at, function->name);
     default: REFUSE(s, call->at, "cannot run '%s': it is not supported", function->name);
     }
 }
@@ -303,6 +310,8 @@ ir_survey gll_ir_survey(ir_shader *shader)
         REFUSE(&s, GLL_NOWHERE, "cannot run a shader that has no function 'main'");
 
     survey_block(&s, &shader->body);
+    if (entry->parameters.count > 0)
+        gll_fail(s.job, GLL_ERROR_INVALID, entry->at, "'main' must have no parameters");
     reach(&s, entry);
     while (s.pending.count > 0)
         survey_block(&s, &util_pop(&s.pending)->body);

@@ -5,11 +5,19 @@ enum {
     /* More lanes share the cost of the walk, but wait longer for the slowest in a loop. */
     USUAL_LANES = 64,
     MAX_BATCH_BYTES = 1 << 27,
+    /* Calls can multiply without any loop, where the loop budget would not stop them. */
+    MAX_CALLS = 1 << 22,
     ROWS_FOR_SLOTS = 2, /* the lanes' offsets in a slot, and which of them were discarded */
 };
 
+typedef struct demand {
+    uint64_t rows;  /* the most that are on the stack at once */
+    uint64_t calls; /* if each loop runs once */
+} demand;
+
 typedef struct planner {
     ir_interpreter *program;
+    demand *functions; /* by id; with no calls until it is planned */
     UTIL_ARRAY(const ir_var *) used;
 } planner;
 
@@ -22,7 +30,8 @@ static void use(planner *p, const ir_var *var, bool writes)
     variable->written |= writes;
 }
 
-/* Each of these returns the most rows that its node pushes. */
+/* ---- Values. Each function returns the most rows that its node pushes. ---- */
+
 static uint64_t plan_value(planner *p, const ir_value *value);
 
 static uint64_t plan_place(planner *p, const ir_value *value)
@@ -49,47 +58,62 @@ static uint64_t plan_value(planner *p, const ir_value *value)
     return rows;
 }
 
-static uint64_t plan_block(planner *p, const ir_block *block)
+/* ---- Statements ---- */
+
+static demand plan_block(planner *p, const ir_block *block);
+
+static demand plan_function(planner *p, const ir_function *function)
 {
-    uint64_t most = 0;
+    if (function->intrinsic)
+        return (demand){.rows = 1};
+    demand *known = &p->functions[function->id];
+    if (known->calls > 0)
+        return *known;
+
+    p->program->first_argument[function->id] = p->program->argument_count;
+    p->program->argument_count += function->parameters.count;
+    for (uint32_t i = 0; i < function->parameters.count; i++)
+        use(p, function->parameters.items[i], true);
+
+    demand body = plan_block(p, &function->body);
+    *known = (demand){body.rows + function->result_type->components, body.calls + 1};
+    if (known->calls > MAX_CALLS)
+        gll_fail(p->program->shader->job, GLL_ERROR_LIMIT, function->at,
+                 "'%s' leads to more than %d calls", function->name, MAX_CALLS);
+    return *known;
+}
+
+static demand plan_block(planner *p, const ir_block *block)
+{
+    demand total = {0};
     ir_for_each_stmt (stmt, block) {
-        /* A call pushes its result, whether or not that has a target. */
-        uint64_t rows = stmt->kind != IR_CALL       ? 0
-                        : stmt->function->intrinsic ? 1
-                                                    : stmt->function->result_type->components;
+        demand own = stmt->kind == IR_CALL ? plan_function(p, stmt->function) : (demand){0};
         for (unsigned i = 0; i < stmt->count; i++) {
             if (!stmt->src[i])
                 continue;
-            rows += plan_value(p, stmt->src[i]);
+            own.rows += plan_value(p, stmt->src[i]);
             if (gll_ir_is_place(stmt, i))
                 use(p, ir_root_var(stmt->src[i]), true);
         }
         for (unsigned i = 0; i < ir_block_count(stmt); i++) {
-            uint64_t inner = plan_block(p, &stmt->blocks[i]);
-            rows = UTIL_MAX(rows, inner);
+            demand inner = plan_block(p, &stmt->blocks[i]);
+            own = (demand){UTIL_MAX(own.rows, inner.rows), own.calls + inner.calls};
         }
-        most = UTIL_MAX(most, rows);
+        total = (demand){UTIL_MAX(total.rows, own.rows), total.calls + own.calls};
     }
-    return most;
+    return total;
 }
 
-/* No function is on the call stack twice, so the sum over them all is enough. */
 static uint64_t plan_shader(planner *p, const ir_shader *shader)
 {
-    uint64_t rows = plan_block(p, &shader->body);
-    ir_for_each_stmt (stmt, &shader->body) {
+    /* An output is stored even if nothing mentions it. */
+    ir_for_each_stmt (stmt, &shader->body)
         if (stmt->kind == IR_DECLARE && stmt->var->mode == IR_MODE_OUTPUT &&
             stmt->var->type->is_concrete)
             use(p, stmt->var, true);
-        if (stmt->kind != IR_FUNCTION)
-            continue;
-        p->program->first_argument[stmt->function->id] = p->program->argument_count;
-        p->program->argument_count += stmt->function->parameters.count;
-        util_for_each (parameter, &stmt->function->parameters)
-            use(p, *parameter, true);
-        rows += plan_block(p, &stmt->function->body);
-    }
-    return rows + p->program->main->result_type->components;
+    demand globals = plan_block(p, &shader->body);
+    demand entry = plan_function(p, p->program->main);
+    return UTIL_MAX(globals.rows, entry.rows);
 }
 
 static uint64_t assign_rows(planner *p, util_arena *arena)
@@ -124,7 +148,8 @@ const ir_interpreter *gll_ir_prepare_interpreter(const ir_shader *shader,
     program->first_argument = UTIL_NEW_ARRAY(arena, uint32_t, shader->function_count);
     program->by_group = interface->has_barrier || interface->shared_bytes > 0;
 
-    planner p = {.program = program};
+    planner p = {program,
+                 .functions = UTIL_NEW_ARRAY(shader->job->scratch, demand, shader->function_count)};
     uint64_t stack_rows = plan_shader(&p, shader) + ROWS_FOR_SLOTS;
     uint64_t variable_rows = assign_rows(&p, arena);
     uint64_t lane_bytes = (variable_rows + stack_rows) * sizeof(uint64_t);

@@ -1,1 +1,1 @@
-unit_tests += {}
+unit_tests += {'interface': files('interface_test.cpp')}

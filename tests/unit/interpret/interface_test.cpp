@@ -1,0 +1,163 @@
+// Slots, reflection, refusals and dispatch checks, and the interpreter's own limits.
+// What shaders compute is checked for every target in tests/conformance.
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+#include "glsl-lower/program.h"
+#include "support/support.h"
+
+namespace
+{
+
+using Program = std::unique_ptr<gll_program, void (*)(gll_program *)>;
+
+std::string with_main(const std::string &globals, const std::string &body = "")
+{
+    return globals + "(function main (signature void (parameters) (" + body + ")))";
+}
+
+gll_status try_compile(const std::string &text, gll_program **program, gll_error *error)
+{
+    gll_options options = support::options(nullptr, "interp");
+    return gll_program_compile(support::read_shader(text).get(), &options, program, error);
+}
+
+Program compile(const std::string &text)
+{
+    gll_program *program;
+    gll_error error = support::no_error();
+    support::check(try_compile(text, &program, &error), error);
+    return {program, gll_program_free};
+}
+
+void expect_refusal(const std::string &text, gll_status status, const char *words)
+{
+    gll_program *program;
+    gll_error error = support::no_error();
+    EXPECT_EQ(try_compile(text, &program, &error), status) << text;
+    EXPECT_NE(std::strstr(error.message, words), nullptr) << error.message;
+    gll_program_free(program);
+}
+
+gll_slot slot_of(const Program &program, uint32_t index)
+{
+    gll_slot slot = {sizeof slot};
+    EXPECT_EQ(gll_program_get_slot(program.get(), index, &slot), GLL_OK);
+    return slot;
+}
+
+// "name slot+offset columns x rows x length" for each variable.
+std::vector<std::string> list_variables(const Program &program)
+{
+    std::vector<std::string> lines;
+    gll_variable v = {sizeof v};
+    for (uint32_t i = 0; gll_program_get_variable(program.get(), i, &v) == GLL_OK; i++) {
+        char line[200];
+        snprintf(line, sizeof line, "%s %u+%u %ux%ux%u", v.name, v.slot, v.offset, v.columns,
+                 v.rows, v.length);
+        lines.push_back(line);
+    }
+    return lines;
+}
+
+TEST(Interface, LooseUniformsShareASlotAndKeepTheirInitialisers)
+{
+    Program program = compile(with_main("(declare (uniform) int a) (constant int (-2))"
+                                        "(declare (uniform) sampler2D unused)"
+                                        "(declare (uniform) (array (array mat3x2 3) 2) b)"
+                                        "(declare (uniform) bool c) (constant bool (1))"));
+    EXPECT_EQ(list_variables(program),
+              (std::vector<std::string>{"a 0+0 1x1x1", "b[0] 0+8 3x2x3", "b[1] 0+80 3x2x3",
+                                        "c 0+152 1x1x1"}));
+    gll_slot slot = slot_of(program, 0);
+    ASSERT_EQ(slot.bytes, 156u);
+    EXPECT_EQ(static_cast<const int32_t *>(slot.initial)[0], -2);
+    EXPECT_EQ(static_cast<const int32_t *>(slot.initial)[38], 1);
+}
+
+TEST(Interface, CountersOfOneBindingShareASlot)
+{
+    Program program = compile(with_main("(declare (uniform) (array atomic_uint 2) a)"
+                                        "(declare (binding=1 uniform) atomic_uint b)"
+                                        "(declare (uniform) atomic_uint c)"));
+    EXPECT_EQ(list_variables(program),
+              (std::vector<std::string>{"a 0+0 1x1x2", "b 1+0 1x1x1", "c 0+8 1x1x1"}));
+    EXPECT_EQ(slot_of(program, 0).bytes, 12u);
+    EXPECT_EQ(slot_of(program, 1).binding, 1);
+}
+
+TEST(Interface, AMesaDumpGivesItsGroupSizeThroughTheConstant)
+{
+    Program program = compile(with_main(
+        "(declare () uvec3 gl_WorkGroupSize) (constant uvec3 (5 3 2)) (constant uvec3 (5 3 2))"));
+    gll_program_info info = {sizeof info};
+    gll_program_get_info(program.get(), &info);
+    EXPECT_EQ(std::vector<uint32_t>(info.group_size, info.group_size + 3),
+              (std::vector<uint32_t>{5, 3, 2}));
+}
+
+TEST(Interface, RefusesByNameWhatNoTargetRuns)
+{
+    const std::string globals =
+        "(declare (uniform) sampler2D bricks) (declare (uniform) Light lamp)"
+        "(declare () vec4 v) (declare () bool b)"
+        "(declare (shader_shared) uint64_t wide)"
+        "(function outside (signature void (parameters) ()))";
+    const char *cases[][2] = {
+        {"(assign (xyzw) (var_ref v) (txf vec4 (var_ref bricks) (constant ivec2 (0 0)) 0 0"
+         " (constant int (0))))",
+         "'bricks': texture sampling"},
+        {"(assign (xyzw) (var_ref v) (expression vec4 dFdy (var_ref v)))", "'dFdy': derivatives"},
+        {"(assign (xyzw) (var_ref v) (record_ref (var_ref lamp) colour))", "'Light'"},
+        {"(call __intrinsic_vote_any (var_ref b) ((var_ref b)))", "vote_any': subgroup"},
+        {"(call __intrinsic_atomic_add (var_ref wide) ((var_ref wide) (var_ref wide)))",
+         "uint64_t"},
+        {"(call outside ())", "'outside': the function has no body"},
+        {"(emit-vertex (constant int (0)))", "geometry"},
+    };
+    for (const auto &[body, words] : cases) {
+        expect_refusal(with_main(globals, body), GLL_ERROR_UNSUPPORTED, words);
+        compile(with_main(globals + "(function unreached (signature void (parameters) (" + body +
+                          ")))"));
+    }
+}
+
+TEST(Interface, StatesTheLimitThatIsPassed)
+{
+    expect_refusal(with_main("(declare (shader_shared) (array vec4 70000) s)"), GLL_ERROR_LIMIT,
+                   "1048576 bytes, and 's' needs 1120000");
+    expect_refusal(with_main("(declare () uvec3 gl_WorkGroupSize) (constant uvec3 (33 32 1))"),
+                   GLL_ERROR_LIMIT, "33x32x1");
+}
+
+TEST(Interpreter, RefusesCallsThatDoubleAtEachLevel)
+{
+    std::string functions = "(function f0 (signature void (parameters) ((return))))";
+    for (int level = 1; level <= 80; level++) {
+        std::string call = "(call f" + std::to_string(level - 1) + " ())";
+        functions += "(function f" + std::to_string(level) + " (signature void (parameters) (" +
+                     call + call + ")))";
+    }
+    expect_refusal(with_main(functions, "(call f80 ())"), GLL_ERROR_LIMIT, "calls");
+}
+
+TEST(Dispatch, WrongOnesAreRefused)
+{
+    Program program = compile(with_main("(declare (shader_out) int n)"));
+    int32_t value = 7;
+    gll_buffer good = {&value, sizeof value}, without_data = {nullptr, 4};
+    auto run = [&](gll_dispatch dispatch) {
+        dispatch.size = sizeof dispatch;
+        return gll_program_run(program.get(), &dispatch, nullptr);
+    };
+    EXPECT_EQ(run({0, &good, 0}), GLL_ERROR_ARGUMENT);
+    EXPECT_EQ(run({0, &without_data, 1}), GLL_ERROR_ARGUMENT);
+    EXPECT_EQ(run({0, &good, 1, {2, 2, 1}, 0, 3, 2}), GLL_ERROR_ARGUMENT);
+    EXPECT_EQ(run({0, &good, 1, {1u << 26, 1, 1}}), GLL_ERROR_LIMIT);
+    EXPECT_EQ(value, 7);
+    EXPECT_EQ(run({0, &good, 1}), GLL_OK);
+    EXPECT_EQ(value, 0);
+}
+
+} // namespace
