@@ -1,2 +1,17 @@
 core_sources += files(
+  'assembler.c',
+  'build.c',
+  'compile.c',
+  'emit.c',
+  'grid.c',
+  'instructions.c',
+  'jit.c',
+  'lanes.c',
+  'listing.c',
+  'memory.c',
+  'patterns.c',
+  'scalar_patterns.c',
+  'select.c',
+  'sequences.c',
+  'vector_patterns.c',
 )

@@ -1,0 +1,411 @@
+/* Selects loads, stores and atomics, and their bounds checks.
+ *
+ * One check decides for a whole vector of lanes. If every lane is in bounds and, for a store, takes
+ * part, lanes.c moves them unchecked. Otherwise a cold loop goes through them one by one. For a
+ * load that loop only fills the bounce buffer, so the same code then reads either.
+ */
+#include "backend/x86/selector.h"
+
+enum { MOST_WORDS = X86_WIDEST_ACCESS / 4, LARGEST_DISPLACEMENT = 1 << 30 };
+
+typedef struct access {
+    x86_selector *s;
+    const dag_node *node;
+    const dag_node *address;
+    const x86_region *region;
+    unsigned bytes;
+    unsigned word_count;
+    uint32_t offset;
+    uint32_t stride;
+    bool is_regular; /* lane 0 is at `start` + `displacement`; otherwise the lanes are scattered */
+    mir_value start; /* a scalar */
+    uint32_t displacement;
+    mir_value offsets; /* a vector, once they are staged */
+} access;
+
+static mir_value plus_constant(x86_selector *s, mir_value vector, uint32_t constant)
+{
+    return constant ? X86_DO(s, X86_paddd, vector, gll_x86_splat(s, constant)) : vector;
+}
+
+static mir_value lane_offsets(const access *a)
+{
+    x86_selector *s = a->s;
+    mir_value offsets = gll_x86_vector_of(s, a->node->src[0]);
+    if (a->stride)
+        offsets = X86_DO(s, X86_paddd, offsets, gll_x86_steps(s, a->stride));
+    return plus_constant(s, offsets, a->offset);
+}
+
+static void stage_offsets(access *a)
+{
+    if (!a->offsets) {
+        a->offsets = lane_offsets(a);
+        X86_DO_AT(a->s, X86_movaps_store, x86_staged_offsets(), a->offsets);
+    }
+}
+
+static void stage_words(const access *a, const mir_value *words)
+{
+    for (unsigned i = 0; i < a->word_count; i++)
+        X86_DO_AT(a->s, X86_movaps_store, x86_staged_words(i), words[i]);
+}
+
+/* A small offset can go in the displacement, because the check is in 64 bits: a sum that should
+ * wrap round fails it. That is right for a vector, whose slow path adds in 32 bits. */
+static void find_start(access *a, bool may_fail_check)
+{
+    uint32_t offset = a->offset;
+    bool cannot_wrap = a->address->maximum <= UINT32_MAX - offset;
+    a->start = gll_x86_scalar_of(a->s, a->node->src[0]);
+    if (offset < LARGEST_DISPLACEMENT && (cannot_wrap || may_fail_check))
+        a->displacement = offset;
+    else
+        a->start = X86_READ(a->s, X86_lea, x86_offset(a->start, offset));
+}
+
+static x86_address first_lane(const access *a, mir_value base)
+{
+    return (x86_address){
+        .base = base, .index = a->start, .scale = 1, .displacement = (int32_t)a->displacement};
+}
+
+/* `span` counts from the address of lane 0, or of each lane if they are scattered. */
+static bool needs_check(const access *a, uint32_t span)
+{
+    if (a->node->access.space != DAG_SHARED)
+        return a->region->size;
+    if (a->stride && !a->is_regular)
+        return true;
+    uint64_t end = (uint64_t)a->address->maximum + a->offset + span;
+    return end > a->s->machine->program->interface->shared_bytes;
+}
+
+/* Leaves X86_ABOVE in the flags if the span reaches past the region. */
+static void compare_end(const access *a, uint32_t span)
+{
+    x86_address end = x86_offset(a->start, a->displacement + span);
+    X86_DO(a->s, X86_cmp | X86_QUAD, X86_READ(a->s, X86_lea | X86_QUAD, end), a->region->size);
+}
+
+/* A vector that is negative in the lanes whose span reaches past the region. */
+static mir_value lanes_outside(const access *a, uint32_t span)
+{
+    x86_selector *s = a->s;
+    mir_value last = X86_DO(s, X86_psubd, a->region->size_vector, gll_x86_splat(s, span));
+    return X86_DO(s, X86_por, X86_DO(s, X86_pcmpgtd, a->offsets, last), a->offsets);
+}
+
+static mir_value lane_bits(x86_selector *s, dag_ref mask)
+{
+    if (s->nodes[mask].op == DAG_const)
+        return gll_x86_word(s, s->nodes[mask].bits ? x86_all_lanes(s) : 0);
+    return X86_DO(s, X86_movmskps, gll_x86_vector_of(s, mask));
+}
+
+static void loop_over_lanes(access *a, mir_value lanes, uint32_t bounce_stride)
+{
+    mir_function *function = a->s->function;
+    const dag_node *node = a->node;
+    stage_offsets(a);
+    mir_instruction *loop =
+        mir_emit(function, X86_lane_loop, X86_LOOP_BASE, X86_LOOP_OPERAND_COUNT - X86_LOOP_BASE);
+    for (unsigned i = 0; i < X86_LOOP_BASE; i++)
+        loop->operands[i] =
+            (mir_operand){mir_new_value(function, MIR_SCALAR, 1, 1), .flags = MIR_EARLY};
+    if (node->op == DAG_atomic)
+        loop->operands[X86_LOOP_WORD].flags |= MIR_FIXED;
+    loop->operands[X86_LOOP_BASE].value = a->region->base;
+    loop->operands[X86_LOOP_SIZE].value = a->region->size;
+    loop->operands[X86_LOOP_LANES].value = lanes;
+    loop->immediate = (int32_t)bounce_stride;
+    loop->modifiers =
+        (x86_modifiers){.work = {node->op == DAG_load_wide ? DAG_load : node->op, (uint8_t)a->bytes,
+                                 node->access.atomic, node->access.space == DAG_BUFFER}}
+            .bits;
+}
+
+typedef struct two_paths {
+    mir_label fast;
+    mir_label meet;
+} two_paths;
+
+/* The slow path comes first in the machine IR, so that what it reads can die on the fast path. */
+static two_paths begin_slow_path(x86_selector *s, x86_condition condition)
+{
+    mir_label slow = gll_x86_new_cold_block(s), fast = gll_mir_new_block(s->function);
+    gll_x86_branch(s, condition, slow, fast, slow);
+    return (two_paths){fast, gll_mir_new_block(s->function)};
+}
+
+/* What a load's lanes are relative to: `pointer` if they are in bounds, or else a padded copy. */
+static mir_value checked_pointer(access *a, mir_value pointer, uint32_t span)
+{
+    x86_selector *s = a->s;
+    if (a->is_regular) {
+        compare_end(a, span);
+    } else {
+        mir_value outside = X86_DO(s, X86_movmskps, lanes_outside(a, span));
+        X86_DO(s, X86_test, outside, outside);
+    }
+    two_paths paths = begin_slow_path(s, a->is_regular ? X86_ABOVE : X86_NOT_EQUAL);
+    loop_over_lanes(a, gll_x86_word(s, x86_all_lanes(s)),
+                    a->is_regular ? a->stride : X86_WIDEST_ACCESS);
+    mir_value copy =
+        X86_READ(s, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, bounce)));
+    gll_mir_jump(s->function, paths.meet, &copy, 1);
+
+    gll_mir_start_block(s->function, paths.fast, NULL, 0);
+    gll_mir_jump(s->function, paths.meet, &pointer, 1);
+    mir_value chosen = mir_new_value(s->function, MIR_SCALAR, 1, 1);
+    gll_mir_start_block(s->function, paths.meet, &chosen, 1);
+    s->memory_epoch++;
+    return chosen;
+}
+
+/* The results of a load, in the order of its words; null where one is unused. */
+static void find_results(const access *a, x86_selected **results)
+{
+    x86_selector *s = a->s;
+    dag_ref ref = (dag_ref)(a->node - s->nodes);
+    if (a->node->op == DAG_load) {
+        results[0] = &s->selected[ref];
+        return;
+    }
+    for (unsigned left = util_count_ones(a->node->access.parts); left > 0; left--) {
+        ref++;
+        results[s->nodes[ref].component] = &s->selected[ref];
+    }
+}
+
+static void offer_reload(x86_selector *s, x86_selected *result, x86_address address)
+{
+    util_push(s->arena, &s->loads, (x86_load){address, s->memory_epoch});
+    result->load = s->loads.count;
+}
+
+/* Out of bounds, the pointer is turned to a zero, which needs no branch. */
+static void load_scalars(access *a, x86_selected **results)
+{
+    x86_selector *s = a->s;
+    unsigned unit = UTIL_MIN(a->bytes, 4);
+    for (unsigned i = 0; i < a->word_count; i++) {
+        if (!results[i])
+            continue;
+        access word = *a;
+        word.offset += 4 * i;
+        find_start(&word, false);
+        x86_address address = first_lane(&word, a->region->base);
+        if (needs_check(&word, unit)) {
+            mir_value inside = X86_READ(s, X86_lea | X86_QUAD, address);
+            mir_value zero =
+                X86_READ(s, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, zero)));
+            compare_end(&word, unit);
+            address = x86_offset(X86_DO(s, X86_cmov | X86_QUAD, inside, zero, X86_ABOVE), 0);
+        }
+        results[i]->scalar = X86_READ(s, x86_load_opcode(unit), address);
+        if (unit == 4)
+            offer_reload(s, results[i], address);
+    }
+}
+
+static void load_vectors(access *a, x86_selected **results)
+{
+    x86_selector *s = a->s;
+    x86_spread spread = {.stride = a->is_regular ? a->stride : 0, .bytes = a->bytes};
+    uint32_t span = gll_x86_load_span(s, spread.stride, a->bytes);
+    bool checks = needs_check(a, span);
+    mir_value pointer = a->region->base;
+    if (a->is_regular) {
+        find_start(a, checks);
+        pointer = X86_READ(s, X86_lea | X86_QUAD, first_lane(a, pointer));
+    } else {
+        stage_offsets(a);
+    }
+    spread.first = x86_offset(checks ? checked_pointer(a, pointer, span) : pointer, 0);
+
+    mir_value words[MOST_WORDS];
+    gll_x86_load_lanes(s, &spread, results[0] && results[0]->feeds_float, words);
+    for (unsigned i = 0; i < a->word_count; i++) {
+        if (!results[i])
+            continue;
+        results[i]->vector = words[i];
+        if (spread.stride == 4 && a->bytes >= 4 && s->has_avx) /* SSE would need it aligned */
+            offer_reload(s, results[i], x86_plus(spread.first, 4 * (size_t)i));
+    }
+}
+
+static void find_stored_words(const access *a, mir_value *words)
+{
+    dag_ref value = a->node->src[1];
+    const dag_node *group = &a->s->nodes[value];
+    for (unsigned i = 0; i < a->word_count; i++)
+        words[i] = gll_x86_vector_of(a->s, group->op == DAG_group ? group->src[i] : value);
+}
+
+/* Sets the flags, and returns the condition under which the fast path will not do. */
+static x86_condition check_store(access *a, dag_ref mask, bool needs_all_lanes)
+{
+    x86_selector *s = a->s;
+    uint32_t span = (a->is_regular ? a->stride * (s->lanes - 1) : 0) + a->bytes;
+    if (!needs_all_lanes && a->is_regular) {
+        compare_end(a, span);
+        return X86_ABOVE;
+    }
+    mir_value ready;
+    if (a->is_regular) {
+        ready = lane_bits(s, mask);
+        compare_end(a, span);
+        ready = X86_DO(s, X86_cmov, ready, gll_x86_word(s, 0), X86_ABOVE);
+    } else {
+        mir_value outside = lanes_outside(a, span);
+        ready = X86_DO(s, X86_movmskps, X86_DO(s, X86_pandn, outside, gll_x86_vector_of(s, mask)));
+    }
+    X86_DO(s, X86_cmp, ready, gll_x86_word(s, x86_all_lanes(s)));
+    return X86_NOT_EQUAL;
+}
+
+static void store_slowly(access *a, const mir_value *words)
+{
+    stage_words(a, words);
+    loop_over_lanes(a, lane_bits(a->s, a->node->src[2]), 0);
+}
+
+static void store(access *a)
+{
+    x86_selector *s = a->s;
+    dag_ref mask = a->node->src[2];
+    mir_value words[MOST_WORDS];
+    find_stored_words(a, words);
+    if (a->is_regular && a->stride < a->bytes) {
+        store_slowly(a, words); /* the lanes overlap, and as a rule only one takes part */
+        return;
+    }
+
+    x86_spread spread = {x86_offset(a->region->base, 0), 0, a->bytes};
+    if (a->is_regular) {
+        find_start(a, true);
+        spread.first = first_lane(a, a->region->base);
+        spread.stride = a->stride;
+    } else {
+        stage_offsets(a);
+    }
+    bool is_masked = s->nodes[mask].op != DAG_const || !s->nodes[mask].bits;
+    bool masks_itself = is_masked && s->has_avx && spread.stride == 4 && a->bytes == 4;
+    two_paths paths = begin_slow_path(s, check_store(a, mask, is_masked && !masks_itself));
+    store_slowly(a, words);
+    gll_mir_jump(s->function, paths.meet, NULL, 0);
+
+    gll_mir_start_block(s->function, paths.fast, NULL, 0);
+    if (masks_itself)
+        X86_DO_AT(s, X86_pmaskmovd, spread.first, gll_x86_vector_of(s, mask), words[0]);
+    else
+        gll_x86_store_lanes(s, &spread, words);
+    gll_mir_jump(s->function, paths.meet, NULL, 0);
+    gll_mir_start_block(s->function, paths.meet, NULL, 0);
+}
+
+static mir_value update_atomically(access *a)
+{
+    x86_selector *s = a->s;
+    const dag_ref *sources = a->node->src;
+    X86_DO_AT(s, X86_movaps_store, x86_staged_words(0), gll_x86_vector_of(s, sources[1]));
+    if (a->node->access.atomic == DAG_ATOMIC_COMPARE_SWAP)
+        X86_DO_AT(s, X86_movaps_store, x86_staged_words(1), gll_x86_vector_of(s, sources[3]));
+    loop_over_lanes(a, lane_bits(s, sources[2]), 0);
+    return X86_READ(s, X86_movaps, x86_staged_words(0));
+}
+
+/* Private memory holds a vector for each word, so that a uniform index needs no scattering. */
+static x86_address private_vector(const access *a, unsigned word)
+{
+    x86_selector *s = a->s;
+    x86_address address = x86_fixed(X86_RBP, sizeof(x86_frame) + (size_t)word * 4 * s->lanes);
+    if (a->address->op == DAG_const)
+        return x86_plus(address, (size_t)((uint32_t)a->address->bits + a->offset) * s->lanes);
+    address.index = gll_x86_scalar_of(s, a->node->src[0]);
+    if (a->offset)
+        address.index = X86_READ(s, X86_lea, x86_offset(address.index, a->offset));
+    address.scale = (uint8_t)s->lanes;
+    return address;
+}
+
+/* Stages each lane's offset in the frame. With a mask, the idle lanes point at the sink. */
+static x86_spread private_lanes(const access *a, unsigned word, mir_value mask)
+{
+    x86_selector *s = a->s;
+    mir_value offsets = X86_DO(s, X86_pslld, lane_offsets(a), (uint32_t)util_lowest_bit(s->lanes));
+    offsets = plus_constant(s, offsets, sizeof(x86_frame) + word * 4 * s->lanes);
+    if (mask)
+        offsets = X86_DO(s, X86_pand, offsets, mask);
+    offsets = X86_DO(s, X86_paddd, offsets, gll_x86_steps(s, 4));
+    X86_DO_AT(s, X86_movaps_store, x86_staged_offsets(), offsets);
+    return (x86_spread){x86_fixed(X86_RBP, offsetof(x86_frame, sink)), 0, 4};
+}
+
+static void load_private(const access *a, x86_selected **results)
+{
+    for (unsigned i = 0; i < a->word_count; i++) {
+        if (results[i] && a->is_regular && a->stride == 0) {
+            results[i]->vector = X86_READ(a->s, X86_movaps, private_vector(a, i));
+        } else if (results[i]) {
+            x86_spread spread = private_lanes(a, i, MIR_NO_VALUE);
+            gll_x86_load_lanes(a->s, &spread, results[i]->feeds_float, &results[i]->vector);
+        }
+    }
+}
+
+static void store_private(const access *a)
+{
+    x86_selector *s = a->s;
+    const dag_node *condition = &s->nodes[a->node->src[2]];
+    bool is_masked = condition->op != DAG_const || !condition->bits;
+    mir_value words[MOST_WORDS], mask = is_masked ? gll_x86_vector_of(s, a->node->src[2]) : 0;
+    find_stored_words(a, words);
+    for (unsigned i = 0; i < a->word_count; i++) {
+        if (!a->is_regular || a->stride) {
+            x86_spread spread = private_lanes(a, i, mask);
+            gll_x86_store_lanes(s, &spread, &words[i]);
+            continue;
+        }
+        x86_address address = private_vector(a, i);
+        if (is_masked) {
+            mir_value kept = X86_DO_AT(s, X86_pandn, address, mask);
+            words[i] = X86_DO(s, X86_por, kept, X86_DO(s, X86_pand, words[i], mask));
+        }
+        X86_DO_AT(s, X86_movaps_store, address, words[i]);
+    }
+}
+
+void gll_x86_select_access(x86_selector *s, dag_ref ref)
+{
+    const dag_node *node = &s->nodes[ref], *address = &s->nodes[node->src[0]];
+    bool is_private = node->access.space == DAG_PRIVATE;
+    access a = {
+        .s = s,
+        .node = node,
+        .address = address,
+        .region = x86_region_of(s, node->access.space, node->access.slot),
+        .bytes = node->access.bytes,
+        .word_count = (node->access.bytes + 3u) / 4,
+        .offset = node->access.offset,
+        .stride = (uint32_t)node->access.lane_stride,
+        .is_regular = dag_is_scalar(address) && x86_is_regular(&node->access),
+    };
+    if (node->op == DAG_load || node->op == DAG_load_wide) {
+        x86_selected *results[MOST_WORDS] = {0};
+        find_results(&a, results);
+        if (is_private)
+            load_private(&a, results);
+        else
+            (a.is_regular && a.stride == 0 ? load_scalars : load_vectors)(&a, results);
+        return;
+    }
+    if (node->op == DAG_atomic)
+        s->selected[ref].vector = update_atomically(&a);
+    else if (is_private)
+        store_private(&a);
+    else
+        store(&a);
+    s->memory_epoch++;
+}

@@ -1,0 +1,166 @@
+/* Applies the selection tables: finds a node's row, and emits its tree of instructions. */
+#include "backend/x86/selector.h"
+
+#include "backend/x86/patterns.h"
+
+enum { WHOLE = 2, EVEN_WORDS = 0x88 };
+
+typedef struct emission {
+    x86_selector *s;
+    const dag_match *match;
+    unsigned half; /* 0, 1 or WHOLE */
+} emission;
+
+static mir_value emit_term(emission e, const dag_term *term, x86_size size);
+
+static mir_value variable_value(emission e, dag_ref ref, x86_size size)
+{
+    if (size > X86_XMM)
+        return gll_x86_scalar_of(e.s, ref);
+    if (e.half != WHOLE && e.s->nodes[ref].type != DAG_WORD)
+        return gll_x86_half_of(e.s, ref, e.half);
+    return gll_x86_vector_of(e.s, ref);
+}
+
+static mir_value constant_value(emission e, const dag_term *term, x86_size size)
+{
+    uint64_t bits = gll_dag_term_value(e.s->nodes, term, e.match);
+    if (size > X86_XMM)
+        return gll_x86_word(e.s, (uint32_t)bits);
+    return term->type == DAG_DOUBLE ? gll_x86_repeat(e.s, bits, bits)
+                                    : gll_x86_splat(e.s, (uint32_t)bits);
+}
+
+/* Where a term is in memory, if it is a load with no other user that fills an operand exactly. */
+static const x86_address *foldable(emission e, const dag_term *term, x86_size size)
+{
+    if (term->kind != DAG_TERM_VALUE)
+        return NULL;
+    dag_ref ref = e.match->bound[term->value];
+    const x86_selected *selected = &e.s->selected[ref];
+    if (!selected->load || e.s->nodes[ref].uses != 1 ||
+        size != (selected->scalar ? X86_NATURAL : X86_FULL_VECTOR))
+        return NULL;
+    return gll_x86_reloadable(e.s, ref);
+}
+
+/* Finds a load to fold into a binary instruction, and gives the term that is left. */
+static const x86_address *fold_load(emission e, const dag_term *term, const dag_term **other)
+{
+    const x86_instruction_info *info = x86_info((unsigned)term->value);
+    struct x86_slot last = info->shape.operands[2];
+    if (info->shape.count != 3 || last.field != X86_IN_RM || term->value & X86_QUAD)
+        return NULL;
+    for (unsigned i = 0; i < (info->flags & X86_COMMUTES ? 2 : 1); i++) {
+        const x86_address *address = foldable(e, &term->operands[1 - i], last.size);
+        *other = &term->operands[i];
+        if (address)
+            return address;
+    }
+    return NULL;
+}
+
+static mir_value emit_instruction(emission e, const dag_term *term)
+{
+    unsigned opcode = (unsigned)term->value;
+    const x86_shape *shape = &x86_info(opcode)->shape;
+    uint32_t arguments[3] = {0};
+    const dag_term *other = NULL;
+    const x86_address *address = e.s->loads.count ? fold_load(e, term, &other) : NULL;
+    if (address) {
+        arguments[0] = emit_term(e, other, shape->operands[1].size);
+        return gll_x86_build(e.s, opcode, address, arguments);
+    }
+
+    for (unsigned i = 1; i < shape->count; i++) {
+        const dag_term *operand = &term->operands[i - 1];
+        arguments[i - 1] = x86_is_literal(shape->operands[i].field)
+                               ? (uint32_t)gll_dag_term_value(e.s->nodes, operand, e.match)
+                               : emit_term(e, operand, shape->operands[i].size);
+    }
+    return term->kind == X86_TERM_SHARED ? gll_x86_build_once(e.s, opcode, arguments)
+                                         : gll_x86_build(e.s, opcode, NULL, arguments);
+}
+
+static mir_value emit_term(emission e, const dag_term *term, x86_size size)
+{
+    switch (term->kind) {
+    case DAG_TERM_VALUE: return variable_value(e, e.match->bound[term->value], size);
+    case X86_TERM_INSTRUCTION:
+    case X86_TERM_SHARED: return emit_instruction(e, term);
+    case X86_TERM_BYTES:
+        return gll_x86_repeat(e.s, term->operands[0].value, term->operands[1].value);
+    case X86_TERM_HALF:
+        return emit_term((emission){e.s, e.match, (unsigned)term->value}, term->operands, size);
+    case X86_TERM_BY_HALF: return emit_term(e, &term->operands[e.half], size);
+    default: return constant_value(e, term, size);
+    }
+}
+
+/* Most rows fail on an operand's operation, which is far cheaper to see here. */
+static bool might_match(const dag_node *nodes, const dag_node *node, const dag_term *pattern)
+{
+    for (unsigned i = 0; i < node->count; i++) {
+        const dag_term *term = &pattern->operands[i];
+        unsigned op = term->kind == DAG_TERM_ONCE ? term->operands->kind : term->kind;
+        if (op == DAG_TERM_CONSTANT || op == DAG_TERM_LITERAL)
+            op = DAG_const;
+        if (op < DAG_OP_COUNT && nodes[node->src[i]].op != op &&
+            (i > 1 || nodes[node->src[i ^ 1]].op != op))
+            return false;
+    }
+    return true;
+}
+
+static const x86_pattern *find_row(const x86_selector *s, const dag_node *node, dag_match *match)
+{
+    const x86_pattern *row =
+        (dag_is_scalar(node) ? gll_x86_scalar_patterns : gll_x86_vector_patterns)[node->op];
+    for (; row && row->name; row++) {
+        if (row->needs > s->machine->target)
+            continue;
+        if (!row->match.operands) {
+            memcpy(match->bound, node->src, sizeof node->src);
+            return row;
+        }
+        if (might_match(s->nodes, node, &row->match) &&
+            gll_dag_match(s->nodes, node, &row->match, row->when, match))
+            return row;
+    }
+    gll_fail(s->arena->job, GLL_ERROR_INTERNAL, GLL_NOWHERE, "x86 has no pattern for '%s'",
+             gll_dag_ops[node->op].name);
+}
+
+/* Whether a node is logic on masks that all came from doubles, and so has their width too. */
+static bool has_wide_operands(const x86_selector *s, const dag_node *node)
+{
+    for (unsigned i = 0; i < node->count; i++) {
+        if (!s->selected[node->src[i]].halves[0])
+            return false;
+    }
+    return node->type == DAG_BOOL;
+}
+
+void gll_x86_select_pure(x86_selector *s, dag_ref ref)
+{
+    const dag_node *node = &s->nodes[ref];
+    x86_selected *selected = &s->selected[ref];
+    dag_match match;
+    const dag_term *tree = &find_row(s, node, &match)->emit;
+    if (dag_is_scalar(node)) {
+        selected->scalar = emit_term((emission){s, &match, WHOLE}, tree, X86_NATURAL);
+        return;
+    }
+
+    bool compares_doubles =
+        node->type == DAG_BOOL && gll_dag_ops[node->op].operand_type == DAG_DOUBLE;
+    if (node->type == DAG_DOUBLE || compares_doubles || has_wide_operands(s, node)) {
+        for (unsigned half = 0; half < 2; half++)
+            selected->halves[half] = emit_term((emission){s, &match, half}, tree, X86_FULL_VECTOR);
+    }
+    if (compares_doubles)
+        selected->vector =
+            X86_DO(s, X86_shufps, selected->halves[0], selected->halves[1], EVEN_WORDS);
+    else if (node->type != DAG_DOUBLE)
+        selected->vector = emit_term((emission){s, &match, WHOLE}, tree, X86_FULL_VECTOR);
+}
