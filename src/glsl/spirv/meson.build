@@ -1,6 +1,3 @@
-if not import('fs').exists('../../ir/evaluate.c')
-  subdir_done()
-endif
 spirv_grammar_folder = dependency('SPIRV-Headers').get_variable('includedir') / 'spirv' / 'unified1'
 
 core_sources += custom_target(
@@ -30,4 +27,15 @@ core_sources += files(
   'matrix.c',
   'module.c',
   'operation.c',
+  'patch/declarations.c',
+  'patch/emit.c',
+  'patch/export.c',
+  'patch/export_operations.c',
+  'patch/locations.c',
+  'patch/memory.c',
+  'patch/patch.c',
+  'patch/preamble.c',
+  'patch/recipes.c',
+  'patch/shapes.c',
+  'patch/vectors.c',
 )

@@ -23,18 +23,30 @@ const uint32_t *gll_spirv_expect(const spirv_module *module, uint32_t id, SpvOp 
     return definition;
 }
 
-uint32_t gll_spirv_type_of(const spirv_module *module, uint32_t id)
+const uint32_t *gll_spirv_value_definition(const spirv_module *module, uint32_t id)
 {
-    const uint32_t *definition = spirv_definition(module, id);
-    const spirv_opcode *row = spirv_describe(spirv_op(definition));
-    if (row->result_word != 2)
-        spirv_invalid(module, "%%%u: expected a value, found %s", id, row->name);
-    return definition[1];
+    const uint32_t *definition = spirv_value_or_null(module, id);
+    if (!definition)
+        spirv_invalid(module, "%%%u: expected a value, found %s", id,
+                      spirv_describe(spirv_op(spirv_definition(module, id)))->name);
+    return definition;
+}
+
+const uint32_t *gll_spirv_innermost_type(const spirv_module *module, const uint32_t *variable)
+{
+    const uint32_t *holder = gll_spirv_expect(module, variable[1], SpvOpTypePointer);
+    const uint32_t *type = spirv_definition(module, holder[3]);
+    while ((spirv_op(type) == SpvOpTypeArray || spirv_op(type) == SpvOpTypeRuntimeArray) &&
+           type < holder) {
+        holder = type;
+        type = spirv_definition(module, type[2]);
+    }
+    return type;
 }
 
 uint32_t gll_spirv_case_words(const spirv_module *module, const uint32_t *instruction)
 {
-    uint32_t type = gll_spirv_type_of(module, instruction[1]);
+    uint32_t type = spirv_type_of(module, instruction[1]);
     return gll_spirv_expect(module, type, SpvOpTypeInt)[2] > 32 ? 2 : 1;
 }
 
@@ -70,14 +82,13 @@ static spirv_id *checked_id(const spirv_module *module, uint32_t id)
     return &module->ids[id];
 }
 
-static void decorate(spirv_module *module, uint32_t id, uint32_t member, uint32_t kind,
-                     uint32_t value)
+static void decorate(spirv_module *module, uint32_t id, spirv_decoration decoration)
 {
     spirv_id *target = checked_id(module, id);
-    util_push(module->arena, &module->decorations,
-              (spirv_decoration){kind, value, member, target->decorations});
+    decoration.next = target->decorations;
+    util_push(module->arena, &module->decorations, decoration);
     target->decorations = module->decorations.count;
-    module->has_no_contraction |= kind == SpvDecorationNoContraction;
+    module->has_no_contraction |= decoration.kind == SpvDecorationNoContraction;
 }
 
 /* `kind` is the word that holds it; the operands follow. */
@@ -87,7 +98,9 @@ static void read_decoration(spirv_module *module, const uint32_t *instruction, u
     if (instruction[kind] >= SPIRV_MEMBER_NAME)
         spirv_invalid(module, "there is no decoration %u", instruction[kind]);
     uint32_t value = kind + 1 < spirv_length(instruction) ? instruction[kind + 1] : 0;
-    decorate(module, instruction[1], member, instruction[kind], value);
+    decorate(
+        module, instruction[1],
+        (spirv_decoration){instruction[kind], value, member, 0, spirv_offset(module, instruction)});
 }
 
 static void apply_group(spirv_module *module, const uint32_t *instruction, bool to_members)
@@ -97,7 +110,8 @@ static void apply_group(spirv_module *module, const uint32_t *instruction, bool 
         for (uint32_t link = module->ids[instruction[1]].decorations; link;) {
             spirv_decoration shared = *spirv_decoration_at(module, link);
             spirv_spend(module, STEPS_PER_WORD / 4);
-            decorate(module, instruction[word], member, shared.kind, shared.value);
+            shared.member = member;
+            decorate(module, instruction[word], shared);
             link = shared.next;
         }
     }
@@ -149,8 +163,9 @@ static void index_special(spirv_module *module, const uint32_t *instruction)
         checked_id(module, instruction[1])->name = string_offset(module, instruction, 2);
         break;
     case SpvOpMemberName:
-        decorate(module, instruction[1], instruction[2], SPIRV_MEMBER_NAME,
-                 string_offset(module, instruction, 3));
+        decorate(module, instruction[1],
+                 (spirv_decoration){SPIRV_MEMBER_NAME, string_offset(module, instruction, 3),
+                                    instruction[2], 0, spirv_offset(module, instruction)});
         break;
     case SpvOpDecorate: read_decoration(module, instruction, SPIRV_WHOLE, 2); break;
     case SpvOpMemberDecorate: read_decoration(module, instruction, instruction[2], 3); break;

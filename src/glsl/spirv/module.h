@@ -31,6 +31,7 @@ typedef struct spirv_decoration {
     uint32_t value;  /* its first operand, or the word offset of the name */
     uint32_t member; /* or SPIRV_WHOLE */
     uint32_t next;
+    uint32_t instruction; /* the word offset of the one that gave it */
 } spirv_decoration;
 
 typedef enum spirv_set {
@@ -123,8 +124,25 @@ static inline const uint32_t *spirv_definition(const spirv_module *module, uint3
 /* The same, but it must be an `op`. */
 const uint32_t *gll_spirv_expect(const spirv_module *module, uint32_t id, SpvOp op);
 
+/* Takes any number. The definition, if that is a known instruction with a result type. */
+static inline const uint32_t *spirv_value_or_null(const spirv_module *module, uint32_t id)
+{
+    uint32_t at = id < module->bound ? module->ids[id].definition : 0;
+    return at && spirv_describe(spirv_op(module->words + at))->result_word == 2 ? module->words + at
+                                                                                : NULL;
+}
+
+/* The same, but it fails instead. */
+const uint32_t *gll_spirv_value_definition(const spirv_module *module, uint32_t id);
+
 /* The id of a value's type, which is below the bound. */
-uint32_t gll_spirv_type_of(const spirv_module *module, uint32_t id);
+static inline uint32_t spirv_type_of(const spirv_module *module, uint32_t id)
+{
+    return gll_spirv_value_definition(module, id)[1];
+}
+
+/* The definition of the type that an OpVariable holds, or of that array's elements. */
+const uint32_t *gll_spirv_innermost_type(const spirv_module *module, const uint32_t *variable);
 
 /* How many words each of an OpSwitch's literals has. */
 uint32_t gll_spirv_case_words(const spirv_module *module, const uint32_t *instruction);

@@ -50,6 +50,33 @@ ir_value *gll_spirv_coerce(ir_builder *b, ir_value *value, const ir_type *type)
     return value;
 }
 
+const ir_type *gll_spirv_number_type(const spirv_module *module, const uint32_t *instruction)
+{
+    uint32_t width = instruction[2];
+    bool is_float = spirv_op(instruction) == SpvOpTypeFloat;
+    if (!util_is_power_of_two(width) || width < (is_float ? 16 : 8) || width > 64)
+        spirv_unsupported(module, "there is no such type of %u bits", width);
+    if (!is_float)
+        return ir_scalar_type(ir_integer_base(width, instruction[3]));
+    return ir_scalar_type(width == 16 ? IR_FLOAT16 : width == 32 ? IR_FLOAT : IR_DOUBLE);
+}
+
+const ir_type *gll_spirv_shaped_type(ir_builder *b, const uint32_t *instruction,
+                                     const ir_type *part)
+{
+    uint32_t count = instruction[3];
+    if (count < 2 || count > 4)
+        spirv_invalid(b->shader, "expected from 2 to 4 parts, found %u", count);
+    if (spirv_op(instruction) == SpvOpTypeVector) {
+        if (!ir_is_scalar(part))
+            gll_spirv_wrong_type(b, "a scalar type", part);
+        return ir_vector_type(part->base, count);
+    }
+    if (!ir_is_float(part->base) || part->rows < 2 || ir_is_matrix(part))
+        gll_spirv_wrong_type(b, "a vector of floats", part);
+    return ir_matrix_type(part->base, count, part->rows);
+}
+
 const ir_type *gll_spirv_pair_type(ir_builder *b, const ir_type *first, const ir_type *second)
 {
     const ir_member members[] = {{.name = "first", .type = first},

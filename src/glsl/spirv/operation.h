@@ -79,6 +79,11 @@ ir_value *gll_spirv_apply(ir_builder *b, const spirv_operation *operation, spirv
 void gll_spirv_apply_into(ir_builder *b, const spirv_operation *operation, spirv_application *use,
                           ir_var *result, ir_block *block);
 
+/* An OpTypeInt or an OpTypeFloat; and an OpTypeVector or an OpTypeMatrix of `part`. */
+const ir_type *gll_spirv_number_type(const spirv_module *module, const uint32_t *instruction);
+const ir_type *gll_spirv_shaped_type(ir_builder *b, const uint32_t *instruction,
+                                     const ir_type *part);
+
 /* The struct of the two parts of an operation with SPIRV_POINTER. */
 const ir_type *gll_spirv_pair_type(ir_builder *b, const ir_type *first, const ir_type *second);
 

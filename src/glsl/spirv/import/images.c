@@ -43,7 +43,7 @@ static const uint32_t *image_definition(const spirv_module *module, uint32_t typ
 
 static const uint32_t *image_of(const spirv_module *module, uint32_t id)
 {
-    return image_definition(module, gll_spirv_type_of(module, id));
+    return image_definition(module, spirv_type_of(module, id));
 }
 
 static ir_value *texture(importer *in, const uint32_t *instruction, ir_texture_op op,
@@ -165,7 +165,7 @@ uint32_t gll_import_texel_arguments(importer *in, uint32_t id, ir_value **argume
     arguments[0] = gll_import_place(in, pointer[3]);
     arguments[1] = coordinate(in, pointer[4]);
     const uint32_t *type =
-        gll_spirv_expect(module, gll_spirv_type_of(module, pointer[3]), SpvOpTypePointer);
+        gll_spirv_expect(module, spirv_type_of(module, pointer[3]), SpvOpTypePointer);
     if (!image_definition(module, type[3])[IMAGE_MULTISAMPLED])
         return 2;
     arguments[2] = coordinate(in, pointer[5]);

@@ -1,33 +1,6 @@
 /* Imports types, with the layout that their decorations give. */
 #include "glsl/spirv/import/importer.h"
 
-static const ir_type *number_type(importer *in, const uint32_t *instruction)
-{
-    uint32_t width = instruction[2];
-    bool is_float = spirv_op(instruction) == SpvOpTypeFloat;
-    if (!util_is_power_of_two(width) || width < (is_float ? 16 : 8) || width > 64)
-        spirv_unsupported(in->module, "there is no such type of %u bits", width);
-    if (!is_float)
-        return ir_scalar_type(ir_integer_base(width, instruction[3]));
-    return ir_scalar_type(width == 16 ? IR_FLOAT16 : width == 32 ? IR_FLOAT : IR_DOUBLE);
-}
-
-static const ir_type *vector_or_matrix_type(importer *in, const uint32_t *instruction)
-{
-    const ir_type *part = import_type(in, instruction[2]);
-    uint32_t count = instruction[3];
-    if (count < 2 || count > 4)
-        spirv_invalid(in->module, "expected from 2 to 4 parts, found %u", count);
-    if (spirv_op(instruction) == SpvOpTypeVector) {
-        if (!ir_is_scalar(part))
-            gll_spirv_wrong_type(&in->b, "a scalar type", part);
-        return ir_vector_type(part->base, count);
-    }
-    if (!ir_is_float(part->base) || part->rows < 2 || ir_is_matrix(part))
-        gll_spirv_wrong_type(&in->b, "a vector of floats", part);
-    return ir_matrix_type(part->base, count, part->rows);
-}
-
 static const ir_type *data_type(importer *in, uint32_t id)
 {
     const ir_type *type = import_type(in, id);
@@ -145,9 +118,10 @@ static const ir_type *build_type(importer *in, const uint32_t *instruction)
     case SpvOpTypeVoid: return &gll_ir_void_type;
     case SpvOpTypeBool: return ir_scalar_type(IR_BOOL);
     case SpvOpTypeInt:
-    case SpvOpTypeFloat: return number_type(in, instruction);
+    case SpvOpTypeFloat: return gll_spirv_number_type(in->module, instruction);
     case SpvOpTypeVector:
-    case SpvOpTypeMatrix: return vector_or_matrix_type(in, instruction);
+    case SpvOpTypeMatrix:
+        return gll_spirv_shaped_type(&in->b, instruction, import_type(in, instruction[2]));
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray: return array_type(in, instruction);
     case SpvOpTypeStruct: return struct_type(in, instruction);

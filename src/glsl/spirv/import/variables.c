@@ -93,15 +93,6 @@ static void apply_decorations(importer *in, ir_var *var, uint32_t id, uint32_t m
     }
 }
 
-/* The definition of what a variable holds, or of its elements. Its type has been imported. */
-static const uint32_t *innermost_type(const spirv_module *module, const uint32_t *variable)
-{
-    const uint32_t *type = spirv_definition(module, spirv_definition(module, variable[1])[3]);
-    while (spirv_op(type) == SpvOpTypeArray || spirv_op(type) == SpvOpTypeRuntimeArray)
-        type = spirv_definition(module, type[2]);
-    return type;
-}
-
 /* The memory qualifiers that all of a block's members have. */
 static uint32_t common_qualifiers(importer *in, const uint32_t *block)
 {
@@ -191,7 +182,7 @@ ir_var *gll_import_built_in_member(importer *in, uint32_t variable, uint64_t mem
         spirv_invalid(in->module, "'%s' has only %u members", block->name, block->length);
     ir_var **var = &in->items[variable].members[member];
     if (!*var) {
-        const uint32_t *type = innermost_type(in->module, definition);
+        const uint32_t *type = gll_spirv_innermost_type(in->module, definition);
         *var = gll_ir_variable(&in->b, block->members[member].name, block->members[member].type,
                                mode_of(in, definition[3], type));
         apply_decorations(in, *var, type[1], (uint32_t)member);
@@ -230,7 +221,7 @@ void gll_import_variable(importer *in, const uint32_t *instruction)
     uint32_t id = instruction[2];
     uint32_t storage_class = instruction[3];
     const ir_type *type = gll_import_item(in, instruction[1], IMPORT_POINTER_TYPE)->type;
-    const uint32_t *innermost = innermost_type(in->module, instruction);
+    const uint32_t *innermost = gll_spirv_innermost_type(in->module, instruction);
     if ((storage_class == SpvStorageClassFunction) != (in->scope != NULL) ||
         (in->scope && in->scope->parent))
         spirv_invalid(in->module,

@@ -1,0 +1,344 @@
+/* Rewrites the access chains, loads and stores that reach wide types.
+ *
+ * No new pointer can name a component of a wide vector, or a column of a row-major matrix. So an
+ * access chain only extends a place, and the load or the store emits the chains that it needs. A
+ * store writes no word that the original would not.
+ */
+#include "glsl/spirv/patch/patcher.h"
+
+enum { LONGEST_PATH = IR_MAX_TYPE_DEPTH + 8, MOST_UNROLLED_ELEMENTS = 4096 };
+
+typedef struct patch_place {
+    uint32_t root; /* a pointer of the output */
+    uint32_t storage_class;
+    const patch_shape *shape;
+    uint32_t first_sibling; /* with PATCH_SIBLINGS, where the path leads to the struct */
+    patch_index column;     /* of PATCH_ROWS */
+    patch_index component;  /* of a vector */
+    uint32_t length;
+    uint32_t path[LONGEST_PATH];
+} patch_place;
+
+/* The optional operands of a load or a store, which each of its pieces repeats. */
+typedef struct memory_operands {
+    uint32_t count;
+    const uint32_t *words;
+} memory_operands;
+
+/* Only the path's used part is kept. */
+static size_t kept_size(const patch_place *place)
+{
+    return offsetof(patch_place, path) + place->length * sizeof *place->path;
+}
+
+static void keep_place(patcher *p, uint32_t id, const patch_place *place)
+{
+    p->items[id].place = util_duplicate(p->arena, place, kept_size(place));
+}
+
+void gll_patch_note_variable(patcher *p, const uint32_t *instruction, const patch_shape *shape)
+{
+    keep_place(
+        p, instruction[2],
+        &(patch_place){.root = instruction[2], .storage_class = instruction[3], .shape = shape});
+}
+
+static patch_place place_of(patcher *p, uint32_t pointer)
+{
+    patch_place place = {.root = pointer};
+    const patch_place *kept = p->items[pointer].place;
+    if (kept) {
+        memcpy(&place, kept, kept_size(kept));
+        return place;
+    }
+    uint32_t type = spirv_type_of(p->module, pointer);
+    const uint32_t *definition = gll_spirv_expect(p->module, type, SpvOpTypePointer);
+    gll_patch_value_type(p, type);
+    place.storage_class = definition[2];
+    place.shape = gll_patch_shape(p, definition[3], gll_patch_rules(definition[2]));
+    return place;
+}
+
+/* ---- Paths ---- */
+
+static void push(patcher *p, patch_place *place, uint32_t index)
+{
+    if (place->length == LONGEST_PATH)
+        spirv_past_limit(p->module, "types nest deeper than %d levels", IR_MAX_TYPE_DEPTH);
+    place->path[place->length++] = index;
+}
+
+static void enter_member(patcher *p, patch_place *place, patch_index index)
+{
+    if (!index.is_constant || index.value >= place->shape->length)
+        spirv_invalid(p->module, "a struct's index must be a constant that names a member");
+    const patch_member *member = &place->shape->members[index.value];
+    place->shape = member->shape;
+    if (member->shape->form == PATCH_SIBLINGS)
+        place->first_sibling = member->index;
+    else
+        push(p, place, gll_patch_uint(p, member->index));
+}
+
+static void enter(patcher *p, patch_place *place, patch_index index)
+{
+    const patch_shape *shape = place->shape;
+    if (shape->form == PATCH_STRUCT) {
+        enter_member(p, place, index);
+    } else if (shape->form == PATCH_ROWS && !place->column.id) {
+        place->column = index;
+    } else if (shape->element || shape->form == PATCH_UNCHANGED) {
+        push(p, place, index.id);
+        place->shape = shape->element ? shape->element : shape;
+        place->component = place->column;
+        place->column.id = 0;
+    } else if (shape->form == PATCH_SCALAR || place->component.id) {
+        spirv_invalid(p->module, "a scalar cannot be indexed");
+    } else {
+        place->component = index;
+    }
+}
+
+static patch_place part_of(patcher *p, const patch_place *whole, uint32_t index)
+{
+    patch_place part = *whole;
+    spirv_spend(p->module, 8);
+    enter(p, &part, (patch_index){gll_patch_uint(p, index), index, true});
+    return part;
+}
+
+static uint32_t emit_chain(patcher *p, const patch_place *place, uint32_t pointer_type)
+{
+    uint32_t id = gll_patch_value(p, SpvOpAccessChain, pointer_type, 1, &place->root);
+    gll_patch_extend(p, &p->code, p->newest_value, place->length, place->path);
+    return id;
+}
+
+static uint32_t pointer_to(patcher *p, const patch_place *place, uint32_t pointee)
+{
+    if (place->length == 0)
+        return place->root;
+    return emit_chain(p, place, gll_patch_pointer_type(p, place->storage_class, pointee));
+}
+
+static uint32_t compute_index(patcher *p, SpvOp op, uint32_t index, uint32_t operand)
+{
+    uint32_t constant = gll_patch_uint(p, operand);
+    return gll_patch_value(p, op, patch_words_type(p, 1), PATCH_LIST(index, constant));
+}
+
+/* A pointer to the low or the high word of a component. */
+static uint32_t pointer_to_word(patcher *p, patch_place place, uint32_t word)
+{
+    patch_index index = place.component;
+    patch_form form = place.shape->form;
+    if (index.is_constant && index.value >= place.shape->numeric->rows)
+        spirv_invalid(p->module, "%s has no component %u", place.shape->numeric->name, index.value);
+    if (form == PATCH_WRAPPED)
+        push(p, &place, gll_patch_uint(p, 0));
+
+    if (form == PATCH_PAIRS) {
+        push(p, &place, index.id);
+        push(p, &place, gll_patch_uint(p, word));
+    } else if (index.is_constant) {
+        if (form != PATCH_QUAD)
+            push(p, &place, gll_patch_uint(p, place.first_sibling + index.value / 2));
+        push(p, &place, gll_patch_uint(p, index.value % 2 * 2 + word));
+    } else {
+        if (form != PATCH_QUAD)
+            push(p, &place, compute_index(p, SpvOpShiftRightLogical, index.id, 1));
+        uint32_t pair = compute_index(p, SpvOpBitwiseAnd, index.id, 1);
+        uint32_t low = compute_index(p, SpvOpShiftLeftLogical, pair, 1);
+        push(p, &place, word ? compute_index(p, SpvOpBitwiseOr, low, 1) : low);
+    }
+    return pointer_to(p, &place, patch_words_type(p, 1));
+}
+
+/* ---- Whole values ---- */
+
+/* The original type of a place that holds a wide vector, or else null. */
+static const ir_type *vector_at(const patch_place *place)
+{
+    if (place->column.id)
+        return gll_ir_element_type(place->shape->numeric);
+    return place->shape->form >= PATCH_QUAD && !place->component.id ? place->shape->numeric : NULL;
+}
+
+static uint32_t value_type_at(patcher *p, const patch_place *place)
+{
+    const ir_type *vector = vector_at(place);
+    if (place->component.id)
+        return patch_words_type(p, 2);
+    return vector ? gll_patch_type(p, gll_patch_value_tree_type(p, vector))
+                  : gll_patch_value_type(p, place->shape->original);
+}
+
+/* Whether one load or store moves it. */
+static bool holds_value_type(patcher *p, const patch_place *place)
+{
+    return !place->component.id && !place->column.id && place->shape->form != PATCH_ROWS &&
+           place->shape->type == value_type_at(p, place);
+}
+
+static uint32_t part_count(patcher *p, const patch_place *place)
+{
+    const ir_type *vector = vector_at(place);
+    uint32_t count = vector ? vector->rows : place->shape->length;
+    if (count == 0 || count > MOST_UNROLLED_ELEMENTS)
+        spirv_unsupported(p->module,
+                          "a copy of a whole array of 64-bit values, to or from an "
+                          "interface, needs a fixed length of at most %d",
+                          MOST_UNROLLED_ELEMENTS);
+    return count;
+}
+
+static uint32_t emit_load(patcher *p, uint32_t type, uint32_t pointer, memory_operands extra)
+{
+    uint32_t id = gll_patch_value(p, SpvOpLoad, type, 1, &pointer);
+    gll_patch_extend(p, &p->code, p->newest_value, extra.count, extra.words);
+    return id;
+}
+
+static uint32_t load(patcher *p, const patch_place *place, memory_operands extra);
+
+static uint32_t load_component(patcher *p, const patch_place *place, memory_operands extra)
+{
+    if (place->shape->form == PATCH_SIBLINGS && !place->component.is_constant) {
+        patch_place vector = *place;
+        vector.component.id = 0;
+        return gll_patch_dynamic_component(p, place->shape->numeric, load(p, &vector, extra),
+                                           place->component.id);
+    }
+    uint32_t words[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t pointer = pointer_to_word(p, *place, i);
+        words[i] = emit_load(p, patch_words_type(p, 1), pointer, extra);
+    }
+    return gll_patch_value(p, SpvOpCompositeConstruct, patch_words_type(p, 2), 2, words);
+}
+
+static uint32_t load(patcher *p, const patch_place *place, memory_operands extra)
+{
+    if (place->component.id)
+        return load_component(p, place, extra);
+    uint32_t type = value_type_at(p, place);
+    if (holds_value_type(p, place))
+        return emit_load(p, type, pointer_to(p, place, type), extra);
+
+    uint32_t count = part_count(p, place);
+    uint32_t *parts = UTIL_NEW_ARRAY(p->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        patch_place part = part_of(p, place, i);
+        parts[i] = load(p, &part, extra);
+    }
+    return vector_at(place) ? gll_patch_join(p, vector_at(place), parts)
+                            : gll_patch_value(p, SpvOpCompositeConstruct, type, count, parts);
+}
+
+static void emit_store(patcher *p, uint32_t pointer, uint32_t value, memory_operands extra)
+{
+    uint32_t start = p->code.count;
+    gll_patch_put(p, &p->code, SpvOpStore, PATCH_LIST(pointer, value));
+    gll_patch_extend(p, &p->code, start, extra.count, extra.words);
+}
+
+static void store(patcher *p, const patch_place *place, uint32_t value, memory_operands extra)
+{
+    if (place->shape->form == PATCH_SIBLINGS)
+        spirv_invalid(p->module, "a uniform block cannot be written to");
+    if (place->component.id) {
+        for (uint32_t i = 0; i < 2; i++) {
+            uint32_t word = gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 1),
+                                            PATCH_LIST(value, i));
+            emit_store(p, pointer_to_word(p, *place, i), word, extra);
+        }
+        return;
+    }
+    if (holds_value_type(p, place)) {
+        emit_store(p, pointer_to(p, place, place->shape->type), value, extra);
+        return;
+    }
+    const ir_type *vector = vector_at(place);
+    for (uint32_t i = 0, count = part_count(p, place); i < count; i++) {
+        patch_place part = part_of(p, place, i);
+        uint32_t piece = vector ? gll_patch_component(p, vector, value, i)
+                                : gll_patch_value(p, SpvOpCompositeExtract, value_type_at(p, &part),
+                                                  PATCH_LIST(value, i));
+        store(p, &part, piece, extra);
+    }
+}
+
+void gll_patch_store(patcher *p, uint32_t pointer, uint32_t value)
+{
+    patch_place place = place_of(p, pointer);
+    store(p, &place, value, (memory_operands){0});
+}
+
+/* ---- Instructions ---- */
+
+/* A pointer that a call may take is emitted; any other lives on only as a place. */
+static void define_pointer(patcher *p, const uint32_t *instruction, const patch_place *place)
+{
+    bool is_whole = !place->component.id && !place->column.id;
+    if (place->shape->form == PATCH_UNCHANGED ||
+        (is_whole && gll_patch_rules(place->storage_class) <= PATCH_LOOSE)) {
+        gll_patch_finish(p, instruction,
+                         emit_chain(p, place, gll_patch_value_type(p, instruction[1])));
+        return;
+    }
+    keep_place(p, instruction[2], place);
+    p->items[instruction[2]].is_dropped = true;
+}
+
+static void access_chain(patcher *p, const uint32_t *instruction)
+{
+    patch_place place = place_of(p, instruction[3]);
+    for (uint32_t word = 4; word < spirv_length(instruction); word++)
+        enter(p, &place, gll_patch_index(p, instruction[word]));
+    define_pointer(p, instruction, &place);
+}
+
+static void array_length(patcher *p, const uint32_t *instruction)
+{
+    patch_place block = place_of(p, instruction[3]);
+    if (!block.shape->members || instruction[4] >= block.shape->length)
+        spirv_invalid(p->module, "expected a block and one of its members");
+    uint32_t pointer = pointer_to(p, &block, block.shape->type);
+    gll_patch_put(p, &p->code, SpvOpArrayLength,
+                  PATCH_LIST(instruction[1], instruction[2], pointer,
+                             block.shape->members[instruction[4]].index));
+}
+
+static memory_operands operands_from(const uint32_t *instruction, uint32_t word)
+{
+    return (memory_operands){spirv_length(instruction) - word, instruction + word};
+}
+
+bool gll_patch_access(patcher *p, const uint32_t *instruction)
+{
+    patch_place place;
+    switch (spirv_op(instruction)) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain: access_chain(p, instruction); return true;
+    case SpvOpArrayLength: array_length(p, instruction); return true;
+    case SpvOpLoad:
+        place = place_of(p, instruction[3]);
+        gll_patch_finish(p, instruction, load(p, &place, operands_from(instruction, 4)));
+        return true;
+    case SpvOpStore:
+        place = place_of(p, instruction[1]);
+        store(p, &place, instruction[2], operands_from(instruction, 3));
+        return true;
+    case SpvOpCopyMemory:
+        place = place_of(p, instruction[2]);
+        gll_patch_store(p, instruction[1], load(p, &place, (memory_operands){0}));
+        return true;
+    case SpvOpCopyObject:
+        if (!p->items[instruction[3]].place)
+            return false;
+        place = place_of(p, instruction[3]);
+        define_pointer(p, instruction, &place);
+        return true;
+    default: return false;
+    }
+}
