@@ -8,14 +8,6 @@ WEAK bool gll_backend_host(backend_target *target)
 {
     return false;
 }
-WEAK void gll_backend_plan(backend_target target, lower_plan *plan)
-{
-}
-WEAK backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interface,
-                                      const backend_request *request, util_arena *arena)
-{
-    MISSING(shader->job);
-}
 WEAK void gll_backend_run(gll_job *job, const backend_code *code, const ir_interface *interface,
                           const ir_launch *launch)
 {

@@ -1,4 +1,5 @@
 core_sources += files(
+  'backend.c',
 )
 subdir('dag')
 subdir('mir')

@@ -35,8 +35,9 @@ enum {
     DAG_OP_OPTIONAL = 1 << 2,
     DAG_OP_EFFECT = 1 << 3,
     DAG_OP_INTERNAL = 1 << 4,
-    DAG_OP_CHOOSES = 1 << 5,
-    DAG_OP_SCALES = 1 << 6,
+    DAG_OP_CHOOSES = 1 << 5, /* its first operand is a bool */
+    DAG_OP_SCALES = 1 << 6,  /* its second operand is a word */
+    DAG_OP_ROUNDS = 1 << 7,  /* it may be DAG_LOOSE */
 };
 
 typedef struct dag_op_info {
@@ -124,6 +125,10 @@ typedef struct dag_node {
         /* Links an imul and a high multiply, or an iadd and a carry, of the same operands, when
          * they stand next to each other. Otherwise 0. */
         dag_ref partner;
+        struct {
+            dag_ref next;
+            uint32_t trips;
+        } marker; /* see graph.h */
     };
 } dag_node;
 

@@ -29,16 +29,6 @@ uint64_t gll_dag_term_value(const dag_node *nodes, const dag_term *term, const d
     return gll_dag_evaluate(term->kind, operands);
 }
 
-/* Looks no deeper than the node itself, which is enough to reject most candidates. */
-static inline bool may_fit(const dag_term *term, const dag_node *node)
-{
-    if (term->kind < DAG_OP_COUNT)
-        return term->kind == node->op;
-    if (term->kind == DAG_TERM_LITERAL)
-        return node->op == DAG_const && node->bits == term->value;
-    return term->kind != DAG_TERM_CONSTANT || node->op == DAG_const;
-}
-
 static bool solve(const matcher *m, const goal *first);
 
 static bool solve_operands(const matcher *m, const dag_term *term, const dag_node *node,
@@ -52,12 +42,13 @@ static bool solve_operands(const matcher *m, const dag_term *term, const dag_nod
         unsigned i = 0;
         for (; i < count; i++) {
             dag_ref operand = node->src[i < 2 ? i ^ swap : i];
-            if (!may_fit(&term->operands[i], &m->nodes[operand]))
+            if (!dag_may_fit(&term->operands[i], &m->nodes[operand]))
                 break;
             goals[i] = (goal){&term->operands[i], operand, i + 1 < count ? &goals[i + 1] : rest};
         }
         if (i == count && solve(m, count ? goals : rest)) {
-            m->match->common_flags &= node->flags;
+            if (gll_dag_ops[node->op].flags & DAG_OP_ROUNDS && !(node->flags & DAG_LOOSE))
+                m->match->loose = false;
             return true;
         }
     }
@@ -67,10 +58,10 @@ static bool solve_operands(const matcher *m, const dag_term *term, const dag_nod
 static bool solve_inner(const matcher *m, const goal *outer)
 {
     goal inner = {outer->term->operands, outer->ref, outer->next};
-    return may_fit(inner.term, &m->nodes[inner.ref]) && solve(m, &inner);
+    return dag_may_fit(inner.term, &m->nodes[inner.ref]) && solve(m, &inner);
 }
 
-/* Each goal's term is known to pass may_fit. */
+/* Each goal's term is known to pass dag_may_fit. */
 static bool solve(const matcher *m, const goal *first)
 {
     if (!first)
@@ -99,7 +90,7 @@ static bool solve(const matcher *m, const goal *first)
 bool gll_dag_match(const dag_node *nodes, const dag_node *root, const dag_term *pattern,
                    const dag_term *condition, dag_match *match)
 {
-    *match = (dag_match){.common_flags = UINT8_MAX};
+    *match = (dag_match){.loose = true};
     matcher m = {nodes, condition, match};
     return pattern->kind == root->op && solve_operands(&m, pattern, root, NULL);
 }

@@ -27,7 +27,7 @@ typedef struct dag_term {
 
 typedef struct dag_match {
     dag_ref bound[DAG_VARIABLE_COUNT];
-    uint8_t common_flags; /* those that every matched operation has */
+    bool loose; /* every matched operation that can be DAG_LOOSE is */
 } dag_match;
 
 /* Whether `root`, which need not be among `nodes`, fits a pattern and the condition, if there is
@@ -37,5 +37,15 @@ bool gll_dag_match(const dag_node *nodes, const dag_node *root, const dag_term *
 
 /* The value of a term that is made of constants, literals, POSSIBLE and MAXIMUM. */
 uint64_t gll_dag_term_value(const dag_node *nodes, const dag_term *term, const dag_match *match);
+
+/* Looks no deeper than the node itself, which is enough to reject most candidates. */
+static inline bool dag_may_fit(const dag_term *term, const dag_node *node)
+{
+    if (term->kind < DAG_OP_COUNT)
+        return term->kind == node->op;
+    if (term->kind == DAG_TERM_LITERAL)
+        return node->op == DAG_const && node->bits == term->value;
+    return term->kind != DAG_TERM_CONSTANT || node->op == DAG_const;
+}
 
 #endif

@@ -17,6 +17,7 @@ enum {
     INTERNAL = DAG_OP_INTERNAL,
     CHOOSES = DAG_OP_CHOOSES,
     SCALES = DAG_OP_SCALES,
+    ROUNDS = DAG_OP_ROUNDS,
 };
 
 const dag_op_info gll_dag_ops[DAG_OP_COUNT] = {

@@ -29,7 +29,7 @@ static bool applies(const gcn_selector *s, const gcn_pattern *row, const dag_nod
     return gcn_has(s->generation, gcn_available_form(s->generation, (gcn_op)row->emit.value)) &&
            (!(row->needs & GCN_IF_RELAXED) || s->kernel->program->relaxed) &&
            gll_dag_match(s->nodes, node, &row->match, row->when, match) &&
-           (!(row->needs & GCN_IF_LOOSE) || match->common_flags & DAG_LOOSE);
+           (!(row->needs & GCN_IF_LOOSE) || match->loose);
 }
 
 /* The last instruction of the first row that applies; its op is GCN_none if there is none. */

@@ -1,0 +1,71 @@
+/* The back end's pipeline, and what the tree passes must remove before it. */
+#include "backend/backend.h"
+
+#include "backend/amdgpu/amdgpu.h"
+#include "backend/x86/x86.h"
+
+typedef struct family {
+    void (*describe)(backend_target target, dag_target *description);
+    backend_code (*compile)(gll_job *job, const dag_program *program,
+                            const backend_request *request, util_arena *result);
+} family;
+
+static family family_of(backend_target target)
+{
+    return target < BACKEND_GFX6 ? (family){gll_x86_describe, gll_x86_compile}
+                                 : (family){gll_gcn_describe, gll_gcn_compile};
+}
+
+enum { UP_TO_FLOAT = IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32 };
+
+/* The operations that are left to the tree passes on a target without the DAG's operation. The DAG
+ * itself expands the smaller ones, whose operands it may find to be constants. */
+static const struct {
+    dag_op needed;
+    lower_op operation;
+} LOWERED_WITHOUT[] = {
+    {DAG_bit_count, {IR_bit_count, IR_TYPES_INTEGER}},
+    {DAG_bit_reverse, {IR_bitfield_reverse, IR_TYPES_INTEGER}},
+    {DAG_find_lsb, {IR_find_lsb, IR_TYPES_INTEGER}},
+    {DAG_count_zeros, {IR_find_msb, IR_TYPES_INTEGER}},
+    {DAG_count_zeros, {IR_clz, IR_TYPES_INT32}},
+    {DAG_fldexp, {IR_ldexp, UP_TO_FLOAT}},
+    {DAG_fsignificand, {IR_frexp_sig, UP_TO_FLOAT}},
+    {DAG_fexponent, {IR_frexp_exp, UP_TO_FLOAT}},
+    {DAG_dldexp, {IR_ldexp, IR_TYPES_DOUBLE}},
+    {DAG_dsignificand, {IR_frexp_sig, IR_TYPES_DOUBLE}},
+    {DAG_dexponent, {IR_frexp_exp, IR_TYPES_DOUBLE}},
+    {DAG_dfloor, {IR_floor, IR_TYPES_DOUBLE}},
+    {DAG_dfloor, {IR_fract, IR_TYPES_DOUBLE}},
+    {DAG_dfloor, {IR_mod, IR_TYPES_DOUBLE}},
+    {DAG_dceil, {IR_ceil, IR_TYPES_DOUBLE}},
+    {DAG_dtrunc, {IR_trunc, IR_TYPES_DOUBLE}},
+    {DAG_dround, {IR_round_even, IR_TYPES_DOUBLE}},
+};
+
+void gll_backend_plan(backend_target target, lower_plan *plan)
+{
+    dag_target description = {0};
+    family_of(target).describe(target, &description);
+
+    for (size_t i = 0; i < UTIL_COUNT(LOWERED_WITHOUT); i++)
+        if (!description.has[LOWERED_WITHOUT[i].needed])
+            gll_plan_add_operations(plan, LOWER_OPS(LOWERED_WITHOUT[i].operation));
+}
+
+backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interface,
+                                 const backend_request *request, util_arena *arena)
+{
+    gll_job *job = shader->job;
+    family target = family_of(request->target);
+    dag_target description = {0};
+    target.describe(request->target, &description);
+
+    dag_program program =
+        gll_dag_compile(shader, interface, &description, request->flags, job->scratch);
+    if (request->out && request->format == GLL_FORMAT_DAG) {
+        gll_dag_print(request->out, &program);
+        return (backend_code){.target = request->target};
+    }
+    return target.compile(job, &program, request, arena);
+}

@@ -1,0 +1,25 @@
+/* From a shader to a scheduled program. */
+#include "backend/dag/phases.h"
+
+dag_program gll_dag_compile(const ir_shader *shader, const ir_interface *interface,
+                            const dag_target *target, uint32_t flags, util_arena *arena)
+{
+    dag_program program = {.interface = interface, .relaxed = flags & GLL_RELAXED};
+    dag_graph scalar = {
+        .arena = gll_arena_create(arena), .target = target, .relaxed = program.relaxed};
+    dag_graph vector = scalar;
+    vector.is_vector = true;
+
+    gll_dag_start(&scalar, 0);
+    gll_dag_translate(&scalar, shader, &program);
+    gll_dag_count_uses(&scalar);
+
+    gll_dag_start(&vector, scalar.count + scalar.count / 8);
+    gll_dag_vectorise(&vector, &scalar, &program);
+    gll_dag_count_uses(&vector);
+    gll_dag_schedule(&vector, &program, arena);
+
+    program.table = util_duplicate(arena, program.table, program.table_words * sizeof(uint32_t));
+    gll_arena_destroy(scalar.arena);
+    return program;
+}

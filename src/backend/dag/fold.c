@@ -1,0 +1,118 @@
+/* The constructor of pure operations: it folds constants, orders operands and applies the rules. */
+#include "backend/dag/graph.h"
+#include "backend/dag/rule.h"
+
+static dag_ref build(dag_graph *g, const dag_term *term, const dag_match *match)
+{
+    if (term->kind == DAG_TERM_LITERAL)
+        return gll_dag_constant(g, term->type, term->value);
+    if (term->kind >= DAG_OP_COUNT)
+        return match->bound[term->value];
+
+    dag_ref operands[3] = {0};
+    for (unsigned i = 0; i < gll_dag_ops[term->kind].operand_count; i++)
+        operands[i] = build(g, &term->operands[i], match);
+    return gll_dag_op(g, term->kind, operands[0], operands[1], operands[2]);
+}
+
+/* Rejects most rules without a call: by the kinds of the first two operands alone. */
+static inline bool is_candidate(const dag_term *terms, const dag_node *node, const dag_node *first,
+                                const dag_node *second)
+{
+    if (node->count == 1)
+        return dag_may_fit(&terms[0], first);
+    return (dag_may_fit(&terms[0], first) && dag_may_fit(&terms[1], second)) ||
+           (dag_may_fit(&terms[0], second) && dag_may_fit(&terms[1], first));
+}
+
+/* What the first rule that fits gives, or 0. */
+static dag_ref apply(dag_graph *g, const dag_rule *rule, const dag_node *node)
+{
+    const dag_node *first = &g->nodes[node->src[0]], *second = &g->nodes[node->src[1]];
+    for (; rule && rule->name; rule++) {
+        dag_match match;
+        if (!is_candidate(rule->match.operands, node, first, second) ||
+            (rule->needs && !g->target->has[rule->needs]) ||
+            !gll_dag_match(g->nodes, node, &rule->match, rule->when, &match) ||
+            (rule->loose && !match.loose))
+            continue;
+
+        uint8_t outer = g->loose;
+        g->loose = match.loose && dag_op_is(node->op, DAG_OP_ROUNDS) ? DAG_LOOSE : 0;
+        dag_ref result = build(g, &rule->give, &match);
+        g->loose = outer;
+        return result;
+    }
+    return 0;
+}
+
+static dag_ref fold_constants(dag_graph *g, const dag_node *node)
+{
+    uint64_t operands[3] = {0};
+    for (unsigned i = 0; i < node->count; i++) {
+        if (!dag_is(g, node->src[i], DAG_const))
+            return 0;
+        operands[i] = g->nodes[node->src[i]].bits;
+    }
+    return gll_dag_constant(g, node->type, gll_dag_evaluate(node->op, operands));
+}
+
+static bool is_out_of_order(const dag_graph *g, dag_ref a, dag_ref b)
+{
+    return dag_is(g, a, DAG_const) || (a > b && !dag_is(g, b, DAG_const));
+}
+
+static const dag_rule *folds_of(dag_op op)
+{
+    if (gll_dag_integer_folds[op])
+        return gll_dag_integer_folds[op];
+    return gll_dag_logic_folds[op] ? gll_dag_logic_folds[op] : gll_dag_float_folds[op];
+}
+
+dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c)
+{
+    const dag_op_info *info = &gll_dag_ops[op];
+    dag_node node = {.op = op,
+                     .type = info->result_type,
+                     .flags = info->flags & DAG_OP_ROUNDS ? g->loose : 0,
+                     .count = info->operand_count,
+                     .src = {a, b, c},
+                     .access = {0}};
+    for (unsigned i = 0; i < node.count && g->is_vector; i++)
+        if (dag_is(g, node.src[i], DAG_broadcast))
+            node.src[i] = g->nodes[node.src[i]].src[0];
+
+    dag_ref result = fold_constants(g, &node);
+    if (result)
+        return result;
+    if (info->flags & DAG_OP_COMMUTES && is_out_of_order(g, node.src[0], node.src[1])) {
+        dag_ref first = node.src[0];
+        node.src[0] = node.src[1];
+        node.src[1] = first;
+    }
+    result = apply(g, folds_of(op), &node);
+    if (!result && info->flags & DAG_OP_OPTIONAL && !g->target->has[op])
+        result = apply(g, gll_dag_expansions[op], &node);
+    if (!result)
+        result = gll_dag_unfolded(g, &node);
+    return g->nodes[result].possible ? result : node.type == DAG_WORD ? DAG_ZERO : result;
+}
+
+dag_ref gll_dag_select(dag_graph *g, dag_ref condition, dag_ref a, dag_ref b)
+{
+    if (a == b || condition == DAG_TRUE || dag_is(g, b, DAG_undef))
+        return a;
+    if (condition == DAG_FALSE || dag_is(g, a, DAG_undef))
+        return b;
+    if (g->nodes[a].type != DAG_BOOL)
+        return gll_dag_op(g, g->nodes[a].type == DAG_WORD ? DAG_select : DAG_dselect, condition, a,
+                          b);
+
+    if (a == DAG_TRUE || a == condition)
+        return dag_op2(g, DAG_bor, condition, b);
+    dag_ref opposite = dag_op1(g, DAG_bnot, condition);
+    if (b == DAG_TRUE)
+        return dag_op2(g, DAG_bor, opposite, a);
+    dag_ref from_a = dag_op2(g, DAG_band, condition, a);
+    return dag_op2(g, DAG_bor, from_a, dag_op2(g, DAG_band, opposite, b));
+}

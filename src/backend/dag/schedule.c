@@ -1,0 +1,322 @@
+/* Places each pure node in a region, and puts all nodes in order.
+ *
+ * A node goes into as few loops as its operands allow, and within that into the innermost arm that
+ * holds all its uses (Click, "Global code motion, global value numbering", 1995). Within a region
+ * nodes keep the order in which they were made, which is the source's. A construct stands where
+ * its last marker was made, so all that it takes from outside comes before it. */
+#include "backend/dag/phases.h"
+
+enum { ROOT = 1, WORDS_IN_WIDE_LOAD = 4 };
+
+typedef struct region {
+    uint32_t parent;
+    uint32_t depth;
+    uint32_t loops; /* how many it lies in */
+    dag_ref opening;
+    dag_ref first; /* of a list through `next` */
+} region;
+
+typedef struct placement {
+    uint32_t region; /* until it is settled, the innermost one around its uses; 0 for none */
+    uint32_t loops;  /* the fewest that it can lie in */
+    dag_ref next;
+    dag_ref number; /* in the program */
+    uint32_t inner; /* a marker's: the region that it opens, or that an end marker's opening did */
+    bool is_pinned;
+    bool is_ordered;
+} placement;
+
+typedef struct scheduler {
+    dag_graph *g;
+    placement *places;
+    UTIL_ARRAY(region) regions;
+    dag_ref *order;
+    uint32_t ordered;
+} scheduler;
+
+static bool is_live(const dag_node *node)
+{
+    return node->uses || dag_op_is(node->op, DAG_OP_EFFECT);
+}
+
+static bool is_immediate(const dag_node *node)
+{
+    return node->op == DAG_const || node->op == DAG_undef;
+}
+
+/* ---- Placing ---- */
+
+static uint32_t open_region(scheduler *s, uint32_t parent, dag_ref opening)
+{
+    region outer = s->regions.items[parent];
+    uint32_t loops = outer.loops + dag_is(s->g, opening, DAG_loop);
+    util_push(
+        s->g->arena, &s->regions,
+        (region){.parent = parent, .depth = outer.depth + 1, .loops = loops, .opening = opening});
+    return s->places[opening].inner = s->regions.count - 1;
+}
+
+static void use_in(scheduler *s, dag_ref value, uint32_t user)
+{
+    placement *place = &s->places[value];
+    const region *regions = s->regions.items;
+    if (place->is_pinned || is_immediate(&s->g->nodes[value]))
+        return;
+    for (uint32_t other = place->region; other && other != user;) {
+        if (regions[other].depth > regions[user].depth)
+            other = regions[other].parent;
+        else
+            user = regions[user].parent;
+    }
+    place->region = user;
+}
+
+static bool is_pinned(const dag_node *node)
+{
+    bool loads = node->op == DAG_load || node->op == DAG_load_wide;
+    if (loads)
+        return node->access.space != DAG_READ_ONLY && node->access.space != DAG_TABLE;
+    return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_INTERNAL) || node->op == DAG_phi ||
+           node->op == DAG_group;
+}
+
+/* A phi reads each operand at the end of the way that it comes by. `joined` is the last marker. */
+static void use_operands_of_pinned(scheduler *s, const dag_node *node, uint32_t here,
+                                   dag_ref joined)
+{
+    uint32_t users[DAG_MAX_OPERANDS] = {here, here, here, here};
+    if (node->op == DAG_exit) {
+        users[0] = s->places[node->marker.next].inner;
+    } else if (node->op == DAG_phi && dag_is(s->g, joined, DAG_loop)) {
+        users[0] = s->regions.items[here].parent;
+    } else if (node->op == DAG_phi) {
+        users[0] = s->places[joined].inner;
+        users[1] = s->places[s->g->nodes[s->regions.items[users[0]].opening].marker.next].inner;
+    }
+    for (unsigned i = 0; i < node->count; i++)
+        use_in(s, node->src[i], users[i]);
+}
+
+/* Follows a marker into or out of its region, and gives the region after it. */
+static uint32_t pass_marker(scheduler *s, dag_ref ref, uint32_t here)
+{
+    uint32_t parent = s->regions.items[here].parent;
+    switch (s->g->nodes[ref].op) {
+    case DAG_if:
+        s->places[s->g->nodes[s->g->nodes[ref].marker.next].marker.next].inner = s->regions.count;
+        return open_region(s, here, ref);
+    case DAG_loop: return open_region(s, here, ref);
+    case DAG_else: return open_region(s, parent, ref);
+    case DAG_end_loop: s->places[ref].inner = here; return s->places[ref].region = parent;
+    case DAG_end_if: return s->places[ref].region = parent;
+    default: return here;
+    }
+}
+
+static void pin(scheduler *s)
+{
+    uint32_t here = ROOT;
+    dag_ref joined = 0;
+    for (dag_ref ref = 1; ref < s->g->count; ref++) {
+        const dag_node *node = &s->g->nodes[ref];
+        placement *place = &s->places[ref];
+        if (!is_live(node))
+            continue;
+        if (!is_pinned(node)) {
+            for (unsigned i = 0; i < node->count; i++)
+                place->loops = UTIL_MAX(place->loops, s->places[node->src[i]].loops);
+            continue;
+        }
+        place->is_pinned = true;
+        place->region = here;
+        place->loops = s->regions.items[here].loops;
+        use_operands_of_pinned(s, node, here, joined);
+        here = pass_marker(s, ref, here);
+        if (node->op == DAG_loop || node->op == DAG_end_if)
+            joined = ref;
+    }
+}
+
+/* Users come after their operands, so going backwards each node's uses are settled before it. */
+static void place_and_list(scheduler *s)
+{
+    region *regions = s->regions.items;
+    for (dag_ref ref = s->g->count - 1; ref > 0; ref--) {
+        const dag_node *node = &s->g->nodes[ref];
+        placement *place = &s->places[ref];
+        if (!place->region || node->op == DAG_if || node->op == DAG_else || node->op == DAG_loop)
+            continue;
+        if (!place->is_pinned) {
+            while (regions[place->region].loops > place->loops)
+                place->region = regions[place->region].parent;
+            for (unsigned i = 0; i < node->count; i++)
+                use_in(s, node->src[i], place->region);
+        }
+        place->next = regions[place->region].first;
+        regions[place->region].first = ref;
+    }
+}
+
+/* ---- Ordering ---- */
+
+static void put(scheduler *s, dag_ref ref)
+{
+    s->places[ref].is_ordered = true;
+    s->order[s->ordered++] = ref;
+}
+
+/* Trims a wide load to the words that are used. A single one makes it an ordinary load. */
+static void put_wide_load(scheduler *s, dag_ref ref)
+{
+    dag_node *nodes = s->g->nodes, *load = &nodes[ref];
+    dag_ref parts[WORDS_IN_WIDE_LOAD];
+    unsigned used = 0;
+    for (unsigned i = 0; i < WORDS_IN_WIDE_LOAD; i++) {
+        dag_node part = dag_part(ref, i, load->flags);
+        parts[i] = gll_dag_find(s->g, &part);
+        used |= (unsigned)(parts[i] && nodes[parts[i]].uses) << i;
+    }
+    unsigned first = (unsigned)util_lowest_bit(used), last = (unsigned)util_highest_bit(used);
+    load->access.offset += 4 * first;
+    load->access.bytes = (uint8_t)(4 * (last - first + 1));
+    if (first == last) {
+        load->op = DAG_load;
+        load->type = DAG_WORD;
+        nodes[parts[first]] = *load;
+        put(s, parts[first]);
+        return;
+    }
+    load->access.parts = (uint8_t)(used >> first);
+    put(s, ref);
+    for (unsigned i = first; i <= last; i++) {
+        if (used >> i & 1) {
+            nodes[parts[i]].component -= first;
+            put(s, parts[i]);
+        }
+    }
+}
+
+/* Two results of one machine operation stand together. */
+static void put_partner(scheduler *s, dag_ref ref, dag_op op)
+{
+    dag_node *nodes = s->g->nodes, wanted = nodes[ref];
+    wanted.op = op;
+    wanted.type = gll_dag_ops[op].result_type;
+    dag_ref partner = nodes[ref].partner ? 0 : gll_dag_find(s->g, &wanted);
+    if (partner && !s->places[partner].is_ordered &&
+        s->places[partner].region == s->places[ref].region) {
+        nodes[ref].partner = partner;
+        nodes[partner].partner = ref;
+        put(s, partner);
+    }
+}
+
+static void put_region(scheduler *s, uint32_t index);
+
+static void put_node(scheduler *s, dag_ref ref)
+{
+    const dag_node *node = &s->g->nodes[ref];
+    if (node->op == DAG_load_wide) {
+        put_wide_load(s, ref);
+        return;
+    }
+    if (node->op == DAG_end_if || node->op == DAG_end_loop) {
+        uint32_t inner = s->places[ref].inner;
+        put_region(s, inner);
+        if (node->op == DAG_end_if)
+            put_region(s,
+                       s->places[s->g->nodes[s->regions.items[inner].opening].marker.next].inner);
+    }
+    put(s, ref);
+    switch (node->op) {
+    case DAG_imul:
+        put_partner(s, ref, DAG_umul_high);
+        put_partner(s, ref, DAG_imul_high);
+        break;
+    case DAG_umul_high:
+    case DAG_imul_high: put_partner(s, ref, DAG_imul); break;
+    case DAG_iadd:
+        if (s->g->target->has[DAG_carry])
+            put_partner(s, ref, DAG_carry);
+        break;
+    case DAG_carry: put_partner(s, ref, DAG_iadd); break;
+    default: break;
+    }
+}
+
+static void put_region(scheduler *s, uint32_t index)
+{
+    const region *here = &s->regions.items[index];
+    if (here->opening)
+        put(s, here->opening);
+    /* A loop's phis come first, though what follows from one may have been made before the next. */
+    for (dag_ref ref = here->first; dag_is(s->g, here->opening, DAG_loop) && ref;
+         ref = s->places[ref].next) {
+        if (dag_op_is(s->g->nodes[ref].op, DAG_OP_EFFECT))
+            break;
+        if (dag_is(s->g, ref, DAG_phi))
+            put(s, ref);
+    }
+    for (dag_ref ref = here->first; ref; ref = s->places[ref].next)
+        if (!s->places[ref].is_ordered)
+            put_node(s, ref);
+}
+
+/* ---- The program ---- */
+
+static uint32_t number_nodes(scheduler *s)
+{
+    const dag_node *nodes = s->g->nodes;
+    uint32_t count = 1, ordered = s->ordered;
+    for (uint32_t i = 0; i < ordered; i++) {
+        const dag_node *node = &nodes[s->order[i]];
+        for (unsigned k = 0; k < node->count; k++) {
+            dag_ref operand = node->src[k];
+            if (is_immediate(&nodes[operand]) && !s->places[operand].number) {
+                s->places[operand].number = count++;
+                put(s, operand);
+            }
+        }
+    }
+    for (uint32_t i = 0; i < ordered; i++) {
+        const dag_node *node = &nodes[s->order[i]];
+        s->places[s->order[i]].number =
+            node->op == DAG_exit ? s->places[node->src[0]].number : count++;
+    }
+    return count;
+}
+
+static void write_program(scheduler *s, dag_program *program, util_arena *arena)
+{
+    program->count = number_nodes(s);
+    dag_node *nodes = UTIL_NEW_ARRAY(arena, dag_node, program->count);
+    for (uint32_t i = 0; i < s->ordered; i++) {
+        const dag_node *from = &s->g->nodes[s->order[i]];
+        if (from->op == DAG_exit)
+            continue;
+        dag_node *node = &nodes[s->places[s->order[i]].number];
+        uint32_t uses = node->uses;
+        *node = *from;
+        node->uses = uses;
+        for (unsigned k = 0; k < DAG_MAX_OPERANDS; k++) {
+            node->src[k] = k < node->count ? s->places[node->src[k]].number : 0;
+            nodes[node->src[k]].uses++;
+        }
+        if (dag_op_is(node->op, DAG_OP_PURE))
+            node->partner = s->places[node->partner].number;
+    }
+    program->nodes = nodes;
+}
+
+void gll_dag_schedule(dag_graph *g, dag_program *program, util_arena *arena)
+{
+    scheduler s = {.g = g,
+                   .places = UTIL_NEW_ARRAY(g->arena, placement, g->count),
+                   .order = UTIL_NEW_ARRAY(g->arena, dag_ref, g->count)};
+    util_push(g->arena, &s.regions, (region){0});
+    util_push(g->arena, &s.regions, (region){0});
+    pin(&s);
+    place_and_list(&s);
+    put_region(&s, ROOT);
+    write_program(&s, program, arena);
+}
