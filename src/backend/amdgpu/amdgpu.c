@@ -44,6 +44,7 @@ void gll_gcn_describe(backend_target target, dag_target *description)
     description->scalar_spaces = 1 << DAG_READ_ONLY | 1 << DAG_TABLE;
     description->skip_cost = 16;
     description->hardware_launch = true;
+    description->skips_either_nan = true;
     description->most_invocations = 1 << 27;
     description->tables = true;
 }

@@ -146,8 +146,9 @@ typedef struct dag_target {
     bool hardware_launch;
     uint32_t most_invocations; /* along one axis, if the launch has such a limit; else 0 */
 
-    bool strided; /* it wants dag_access's lane_stride */
-    bool tables;  /* it has DAG_TABLE */
+    bool skips_either_nan; /* its fmin, fmax, dmin and dmax, and not only the first operand */
+    bool strided;          /* it wants dag_access's lane_stride */
+    bool tables;           /* it has DAG_TABLE */
     /* A scalar word reaches the vector unit, phis included, only through `broadcast`. A scalar
      * bool always does. Constants never do. */
     bool broadcasts_words;

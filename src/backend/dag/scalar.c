@@ -166,10 +166,16 @@ static dag_ref real(dag_graph *g, ir_base base, double value)
     return gll_dag_constant(g, dag_type_of(base), util_float_round(value, ir_bit_width(base)));
 }
 
-/* A constant goes second, where it decides what a NaN gives. */
-static dag_ref bound(dag_graph *g, dag_op op, dag_ref a, dag_ref b)
+/* GLSL leaves the minimum with a NaN open, but many shaders rely on getting the other operand. The
+ * DAG's operations skip a NaN only in first place, so a constant goes second. */
+static dag_ref bound(dag_graph *g, dag_op op, ir_base base, dag_ref a, dag_ref b)
 {
-    return dag_is(g, a, DAG_const) ? dag_op2(g, op, b, a) : dag_op2(g, op, a, b);
+    if (dag_is(g, a, DAG_const))
+        return dag_op2(g, op, b, a);
+    dag_ref result = dag_op2(g, op, a, b);
+    if (g->loose || g->target->skips_either_nan)
+        return result;
+    return gll_dag_select(g, apply(g, IR_equal, base, b, b), result, a);
 }
 
 static dag_ref sign_of(dag_graph *g, ir_base base, dag_ref a)
@@ -193,8 +199,8 @@ static dag_ref float_formula(dag_graph *g, ir_op op, ir_base base, const dag_ref
 
     switch (op) {
     case IR_gequal: return dag_op2(g, is_double ? DAG_dle : DAG_fle, b, a);
-    case IR_min: return bound(g, is_double ? DAG_dmin : DAG_fmin, a, b);
-    case IR_max: return bound(g, is_double ? DAG_dmax : DAG_fmax, a, b);
+    case IR_min: return bound(g, is_double ? DAG_dmin : DAG_fmin, base, a, b);
+    case IR_max: return bound(g, is_double ? DAG_dmax : DAG_fmax, base, a, b);
     case IR_sign: return sign_of(g, base, a);
     case IR_mod:
         a = apply(g, IR_floor, base, apply(g, IR_div, base, a, b), 0);

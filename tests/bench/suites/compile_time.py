@@ -1,0 +1,76 @@
+"""SPIR-V bytes to callable code, beside lavapipe; and how time and memory grow with a shader."""
+from pathlib import Path
+from typing import Callable
+
+from harness import KERNELS, Bench, geometric_mean, table, usage
+
+HEADER = """#version 450
+layout(local_size_x = 64) in;
+layout(std430, binding = 0) readonly buffer In { uint src[]; };
+layout(std430, binding = 1) writeonly buffer Out { uint dst[]; };
+uint mix_in(uint x, uint k) { return (x ^ x >> 15) * k + 1u; }
+void main()
+{
+    uint i = gl_GlobalInvocationID.x;
+    uint a = src[4u * i], b = src[4u * i + 1u], c = src[4u * i + 2u];
+"""
+
+# Each is repeated to make a shader of any length; K is a different constant each time.
+SHAPES = {
+    "arithmetic": "a += (b ^ K) * c; b = (b << 3 | b >> 29) + a; c ^= a >> 5;",
+    "calls": "a = mix_in(a + b, K); b ^= mix_in(c, a);",
+    "branches": "if (a < K) { b += c * a; } else { c ^= b >> 3; } a = a * 5u + b;",
+    "loops": "for (uint n = 0u; n < (b & 7u); n++) { a = a * K + n; if (a < c) break; } b += a;",
+    "returns": "a = a * K + b; if (a == c) { dst[i] = b; return; }",
+    "memory": "a += src[(b ^ K) & 1023u]; dst[i + K] = a; b += a;",
+}
+
+
+def our_time(bench: Bench, module: Path, repeat: int) -> Callable[[], float]:
+    return lambda: float(bench.stats("run", module, "--target=avx2", "--relaxed", "--count=0",
+                                     "--size", "0=4", "--size", "1=4",
+                                     f"--repeat={repeat}")["compile_us"])
+
+
+def compare_with_lavapipe(bench: Bench) -> None:
+    rows = []
+    for kernel in sorted(KERNELS.glob("*.comp")):
+        if kernel.stem == "baseline":  # it warms lavapipe up, which then has it compiled
+            continue
+        module = bench.spirv(kernel)
+        ours, theirs = bench.best(
+            our_time(bench, module, 200),
+            lambda: 1e3 * min(float(result["compile_ms"])
+                              for result in bench.lavapipes(module, "avx2")))
+        rows.append((kernel.stem, round(ours), round(theirs), theirs / ours))
+    table(["kernel", "glsl-lower, us", "lavapipe, us", "ratio"], rows)
+    bench.goal("times as fast as lavapipe", geometric_mean(row[3] for row in rows), at_least=150)
+
+
+def repeated(bench: Bench, shape: str, count: int) -> Path:
+    lines = (SHAPES[shape].replace("K", f"{(n + 1) * 0x9e3779b9 % 2**32}u") for n in range(count))
+    source = bench.file(f"{shape}-{count}.comp")
+    if not source.exists():
+        source.write_text(HEADER + "\n".join(lines) + "\ndst[i] = a ^ b ^ c;\n}\n")
+    return bench.spirv(source)
+
+
+def check_scaling(bench: Bench) -> None:
+    def peak(module: Path) -> float:
+        return usage([bench.command, "--target=avx2", "--emit=obj", module]).peak_megabytes
+
+    rows = []
+    at_rest = peak(bench.spirv(KERNELS / "baseline.comp"))
+    for shape in SHAPES:
+        short, long = repeated(bench, shape, 500), repeated(bench, shape, 5000)
+        times = bench.best(our_time(bench, short, 5), our_time(bench, long, 2))
+        memory = (peak(long) - at_rest) / (peak(short) - at_rest)
+        rows.append((shape, times[0] / 1e3, times[1] / 1e3, times[1] / times[0], memory))
+    table(["shape", "500 times, ms", "5,000 times, ms", "time ratio", "memory ratio"], rows)
+    bench.goal("time for ten times the shader", max(row[3] for row in rows), at_most=15)
+    bench.goal("memory for ten times the shader", max(row[4] for row in rows), at_most=15)
+
+
+def run(bench: Bench) -> None:
+    check_scaling(bench)
+    compare_with_lavapipe(bench)
