@@ -129,7 +129,7 @@ def main() -> bool:
                            "--load", f"words={operands}", "--load", f"Uniforms={operands}",
                            "--load", f"results={results}", "--save", f"results={results}")
                 wrong += count_wrong(cases, results.read_bytes(), f"{way} {' '.join(options)}")
-    print(f"{len(cases)} rows, {len(SOURCES)} kinds of operand, {', '.join(targets)}: {wrong} wrong")
+    print(f"{len(cases)} rows on {', '.join(targets)}: {wrong} wrong")
     return wrong == 0
 
 

@@ -57,7 +57,8 @@ def agrees(output: bytes, reference: bytes, tolerance: int) -> bool:
         tolerance > 0 and all(abs(a - b) <= tolerance for a, b in zip(values, reference))))
 
 
-def check_kernel(runner: Runner, kernel: str, checksum: str, targets: list[str], count: int) -> bool:
+def check_kernel(runner: Runner, kernel: str, checksum: str, targets: list[str],
+                 count: int) -> bool:
     forms = runner.forms(kernel)
     problems = []
     if checksum == "-":

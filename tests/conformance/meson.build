@@ -4,7 +4,7 @@ if not adapters_dep.found()
   subdir_done()
 endif
 
-targets = ['interp']
+targets = ['interp', 'sse2', 'sse4.1', 'avx2', 'gfx6', 'gfx8', 'gfx9']
 all_targets = '--targets=' + ','.join(targets)
 sanitized = get_option('b_sanitize') != 'none'
 

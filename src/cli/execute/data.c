@@ -1,5 +1,5 @@
 /* --set, --size, --load and --save, and the printing of results. */
-#include "data.h"
+#include "cli/execute/data.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef GLL_CLI_DATA_H
 #define GLL_CLI_DATA_H
 
-#include "stage.h"
+#include "cli/execute/stage.h"
 
 /* What NAME stands for in NAME=VALUE. */
 typedef struct data_target {
@@ -15,7 +15,8 @@ typedef struct data_target {
 } data_target;
 
 /* Finds a target among some kinds of slot by a binding number, or by the name of a variable, a
- * block, a block's instance or a block's member. `option` is for messages. */
+ * block, a block's instance or a block's member. Only for the option --set may it end in an index.
+ */
 int data_find(const stage *s, unsigned kinds, const char *option, const char *assignment,
               data_target *target);
 

@@ -1,8 +1,8 @@
 /* Assembles triangles, interpolates their varyings, and shades fragments in batches. Fragments with
  * the same inputs as the one before share its invocation, unless the shader writes memory. */
-#include "draw.h"
+#include "cli/execute/draw.h"
 
-#include "raster.h"
+#include "cli/execute/raster.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef GLL_CLI_DRAW_H
 #define GLL_CLI_DRAW_H
 
-#include "script.h"
-#include "stage.h"
+#include "cli/execute/script.h"
+#include "cli/execute/stage.h"
 
 /* Rows run from the bottom up. */
 typedef struct surface {

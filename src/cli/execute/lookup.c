@@ -1,5 +1,5 @@
 /* Finds what a name on the command line stands for, or else the nearest name that there is. */
-#include "data.h"
+#include "cli/execute/data.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -177,7 +177,7 @@ int data_find(const stage *s, unsigned kinds, const char *option, const char *as
         match_binding(&found, strtol(name, NULL, 10));
     else
         match_name(&found);
-    if (found.matches == 0)
+    if (found.matches == 0 && strcmp(option, "--set") == 0)
         match_element(&found, name);
 
     int status = found.matches == 1 ? CLI_SUCCESS : report_mismatch(&found, option);

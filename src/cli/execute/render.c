@@ -1,6 +1,6 @@
 /* glsl-lower render: runs a fragment shader for every pixel of a picture, and writes a PNG. */
-#include "data.h"
-#include "shadertoy.h"
+#include "cli/execute/data.h"
+#include "cli/execute/shadertoy.h"
 
 #include <png.h>
 #include <stdatomic.h>
@@ -196,22 +196,22 @@ static int draw_picture(const cli_arguments *arguments, const cli_input *input, 
     return write_png(p, arguments->output);
 }
 
-int cli_render(const cli_arguments *given)
+int cli_render(const cli_arguments *arguments)
 {
-    cli_arguments arguments = *given;
-    if (arguments.inputs.count != 1 || !arguments.output)
+    cli_arguments as_fragment = *arguments;
+    if (arguments->inputs.count != 1 || !arguments->output)
         return cli_error(CLI_WRONG_CALL, "render: expected one fragment shader, and -o OUT.png");
-    if (arguments.stage == GLL_STAGE_UNKNOWN)
-        arguments.stage = GLL_STAGE_FRAGMENT;
+    if (as_fragment.stage == GLL_STAGE_UNKNOWN)
+        as_fragment.stage = GLL_STAGE_FRAGMENT;
     picture p = {0};
-    int status = read_size(&arguments, &p);
+    int status = read_size(arguments, &p);
     if (status != CLI_SUCCESS)
         return status;
 
     cli_input input;
-    if (!cli_read(arguments.inputs.items[0], GLL_MAX_INPUT_SIZE, &input))
+    if (!cli_read(arguments->inputs.items[0], GLL_MAX_INPUT_SIZE, &input))
         return CLI_BAD_INPUT;
-    status = draw_picture(&arguments, &input, &p);
+    status = draw_picture(&as_fragment, &input, &p);
     stage_close(&p.stage);
     free(p.pixels);
     free(p.is_set);

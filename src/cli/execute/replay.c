@@ -1,5 +1,5 @@
 /* Carries out the commands of a .shader_test file's [test] section, in order. */
-#include "replay.h"
+#include "cli/execute/replay.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

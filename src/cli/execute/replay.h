@@ -2,7 +2,7 @@
 #ifndef GLL_CLI_REPLAY_H
 #define GLL_CLI_REPLAY_H
 
-#include "draw.h"
+#include "cli/execute/draw.h"
 
 /* Lines in the error are the file's own. GLL_ERROR_UNSUPPORTED calls for skipping the test; any
  * other error, a probe's among them, fails it. */

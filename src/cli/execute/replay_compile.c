@@ -1,5 +1,5 @@
 /* Compiles a .shader_test file's shaders, and stands in for the fixed functions that it lacks. */
-#include "replay.h"
+#include "cli/execute/replay.h"
 
 #include "glsl-lower/adapters.h"
 

@@ -1,5 +1,5 @@
 /* Probes: which pixels they will look at, and whether they find what they expect. */
-#include "replay.h"
+#include "cli/execute/replay.h"
 
 #include <math.h>
 #include <string.h>

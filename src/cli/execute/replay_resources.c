@@ -1,5 +1,5 @@
 /* The textures and buffers of a .shader_test file, and their binding to the stages' slots. */
-#include "replay.h"
+#include "cli/execute/replay.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -76,8 +76,9 @@ static bool lend_image(replay *r, stage *s, uint32_t slot, const surface *textur
 
     stage_resize(s, slot, count * s->slots[slot].stride);
     float *texels = s->buffers[slot].data;
-    for (size_t i = 0; i < 4 * count; i++)
-        texels[i] = texture->pixels[i / 4].channels[i % 4] / 255.0f;
+    for (size_t i = 0; i < count; i++)
+        for (unsigned channel = 0; channel < 4; channel++)
+            *texels++ = texture->pixels[i].channels[channel] / 255.0f;
     return true;
 }
 

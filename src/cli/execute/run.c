@@ -1,5 +1,5 @@
 /* glsl-lower run: one dispatch of a shader on the data that the command line gives. */
-#include "data.h"
+#include "cli/execute/data.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Converts scalars between text, values and bits. A long double holds every one exactly. */
-#include "scalar.h"
+#include "cli/execute/scalar.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* Cuts a .shader_test file into sections and lines, and reads its vertex data. */
-#include "script_reader.h"
+#include "cli/execute/script_reader.h"
 
 #include <stdlib.h>
 #include <string.h>

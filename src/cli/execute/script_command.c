@@ -1,5 +1,5 @@
 /* The [test] section: one row for each command. */
-#include "script_reader.h"
+#include "cli/execute/script_reader.h"
 
 #include <string.h>
 

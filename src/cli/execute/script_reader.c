@@ -1,7 +1,7 @@
 /* Takes words, numbers and types from a line of a .shader_test file. */
-#include "script_reader.h"
+#include "cli/execute/script_reader.h"
 
-#include "scalar.h"
+#include "cli/execute/scalar.h"
 
 #include <math.h>
 #include <stdarg.h>

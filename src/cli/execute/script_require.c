@@ -1,5 +1,5 @@
 /* The [require] section: what the test runner offers, as an OpenGL implementation would say it. */
-#include "script_reader.h"
+#include "cli/execute/script_reader.h"
 
 #include <string.h>
 
@@ -24,6 +24,8 @@ static const char *const extensions[] = {
     "GL_AMD_gpu_shader_half_float",
     "GL_AMD_gpu_shader_int16",
     "GL_AMD_shader_trinary_minmax",
+    "GL_ARB_ES2_compatibility",
+    "GL_ARB_ES3_compatibility",
     "GL_ARB_arrays_of_arrays",
     "GL_ARB_compute_shader",
     "GL_ARB_enhanced_layouts",
@@ -38,6 +40,7 @@ static const char *const extensions[] = {
     "GL_ARB_shader_bit_encoding",
     "GL_ARB_shader_image_load_store",
     "GL_ARB_shader_image_size",
+    "GL_ARB_shader_precision",
     "GL_ARB_shader_storage_buffer_object",
     "GL_ARB_shading_language_420pack",
     "GL_ARB_shading_language_packing",

@@ -1,5 +1,5 @@
 /* Completes a Shadertoy shader with the declarations and the main that the site supplies. */
-#include "shadertoy.h"
+#include "cli/execute/shadertoy.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef GLL_CLI_SHADERTOY_H
 #define GLL_CLI_SHADERTOY_H
 
-#include "../cli.h"
+#include "cli/cli.h"
 
 bool shadertoy_detect(const cli_input *input);
 

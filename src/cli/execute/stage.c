@@ -1,8 +1,9 @@
 /* Owns a program's buffers, finds its variables, and runs it on the processor or the simulator. */
-#include "stage.h"
+#include "cli/execute/stage.h"
 
 #include "glsl-lower/simulator.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -233,7 +234,7 @@ pixel pixel_from_colour(const double colour[4])
     pixel result;
     for (unsigned i = 0; i < 4; i++)
         result.channels[i] = colour[i] >= 1  ? 255
-                             : colour[i] > 0 ? (uint8_t)(colour[i] * 255 + 0.5)
+                             : colour[i] > 0 ? (uint8_t)lrint(colour[i] * 255)
                                              : 0;
     return result;
 }

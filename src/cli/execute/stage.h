@@ -2,8 +2,8 @@
 #ifndef GLL_CLI_STAGE_H
 #define GLL_CLI_STAGE_H
 
-#include "../cli.h"
-#include "scalar.h"
+#include "cli/cli.h"
+#include "cli/execute/scalar.h"
 
 /* Sets of slot kinds. */
 enum {

@@ -1,5 +1,5 @@
 /* glsl-lower test: runs piglit's .shader_test files side by side, and reports them in order. */
-#include "replay.h"
+#include "cli/execute/replay.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -96,7 +96,7 @@ ir_value *gll_ir_decode_texel(ir_builder *b, const ir_texel_format *format, ir_v
     for (unsigned i = 0, position = 0; i < 4; position += format->widths[i++]) {
         unsigned width = format->widths[i];
         if (width == 0) {
-            channels[i] = ir_imm(b, channels[0], i == 3);
+            channels[i] = ir_convert(b, ir_int(b, i == 3), colour_base(format));
             continue;
         }
         ir_value *word = ir_component(b, words, position / 32);

@@ -16,7 +16,7 @@ def find_shader_runner() -> str:
     installed = map(str, Path("/usr/lib").glob("*/piglit/bin/shader_runner"))
     path = os.environ.get("SHADER_RUNNER") or shutil.which("shader_runner") or next(installed, None)
     if not path:
-        raise Skip("needs piglit's shader_runner: see tests/conformance/drivers/fetch-shader-runner")
+        raise Skip("needs shader_runner: see tests/conformance/drivers/fetch-shader-runner")
     return path
 
 
