@@ -26,6 +26,9 @@ enum {
     GLL_GLSL_LINES = 1 << 0,
     /* Use Vulkan's rules, as a shader gets anyway if it has something that only Vulkan has. */
     GLL_GLSL_VULKAN = 1 << 1,
+    /* Leave loose bool uniforms bools, for a module that only this library will read. SPIR-V
+     * forbids them, so they otherwise become uints. */
+    GLL_GLSL_KEEP_BOOLS = 1 << 2,
 };
 
 typedef struct gll_glsl_input {
@@ -33,7 +36,7 @@ typedef struct gll_glsl_input {
     const gll_glsl_source *sources; /* linked together, as a program's shaders of one stage are */
     size_t source_count;
     gll_stage stage;
-    uint32_t flags;                 /* GLL_GLSL_LINES, GLL_GLSL_VULKAN */
+    uint32_t flags;                 /* GLL_GLSL_LINES and the like */
     const char *const *definitions; /* "NAME" or "NAME=VALUE", as after -D */
     size_t definition_count;
     const char *const *include_folders;

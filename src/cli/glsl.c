@@ -71,7 +71,7 @@ gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *in
     gll_glsl_source source;
     gll_glsl_input glsl;
     gll_status status = describe(arguments, input, &source, &glsl, error);
-    glsl.flags |= with_lines ? GLL_GLSL_LINES : 0;
+    glsl.flags |= with_lines ? GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS : 0;
     return status == GLL_OK ? gll_glsl_to_spirv(&glsl, cli_append, spirv, error) : status;
 }
 

@@ -1,4 +1,3 @@
-layer = []
 if not cc.has_header('GL/glcorearb.h', required: get_option('layer'))
   subdir_done()
 endif

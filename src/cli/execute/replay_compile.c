@@ -69,7 +69,7 @@ static bool compile_stage(replay *r, unsigned index, const stage_sources *source
         .sources = sources->items,
         .source_count = sources->count,
         .stage = stages[index].stage,
-        .flags = GLL_GLSL_LINES,
+        .flags = GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS,
         .definitions = arguments->defines.items,
         .definition_count = arguments->defines.count,
     };

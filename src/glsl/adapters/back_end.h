@@ -8,8 +8,6 @@
 
 #include "glsl/adapters/front_end.h"
 
-#include <spirv_cross_c.h>
-
 /* A placeholder is this, the name's index and BACK_PLACEHOLDER_END. */
 #define BACK_PLACEHOLDER "glslLowerName"
 #define BACK_PLACEHOLDER_END 'x'
@@ -29,8 +27,7 @@ typedef struct back_name {
 typedef struct back_end {
     gll_job *job;
     gll_glsl_input input; /* has no sources if the input was SPIR-V */
-    const uint32_t *words;
-    size_t word_count;
+    spirv_words module;   /* lowered */
 
     const char *target; /* null for the input's own version */
     unsigned version;
@@ -42,6 +39,7 @@ typedef struct back_end {
     spvc_compiler compiler;
     UTIL_ARRAY(back_name) names;
     util_text notes; /* comments on what the host must now set */
+    bool has_bindings;
     bool has_anonymous_push_constants;
     const char *missing_extension; /* the first that SPIRV-Cross wants and the target lacks */
 } back_end;

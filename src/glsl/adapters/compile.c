@@ -3,10 +3,7 @@
 
 #include "glsl-lower/polyfill.h"
 
-#include <spirv/unified1/spirv.h>
 #include <stdio.h>
-
-enum { HEADER_WORDS = 5 };
 
 static void check_input(gll_job *job, const gll_glsl_input *input)
 {
@@ -157,7 +154,7 @@ static void restore_string(const front_end *front, util_text *out, const uint32_
                            unsigned first)
 {
     util_arena *arena = front->job->arena;
-    SpvOp op = words[0] & SpvOpCodeMask;
+    SpvOp op = op_of(words);
     char *given = gll_arena_format(arena, "%s", (const char *)(words + first));
     gll_front_restore_names(given);
     const char *name = op == SpvOpString ? gll_front_path(front, given, strlen(given)) : given;
@@ -167,23 +164,22 @@ static void restore_string(const front_end *front, util_text *out, const uint32_
     uint32_t *restored = UTIL_NEW_ARRAY(arena, uint32_t, count);
     memcpy(restored, words, first * sizeof *words);
     memcpy(restored + first, name, length);
-    restored[0] = (uint32_t)count << SpvWordCountShift | op;
+    restored[0] = first_word(op, count);
     util_put_bytes(out, restored, count * sizeof *words);
 }
 
-static front_module restore_names(const front_end *front, const uint32_t *words, size_t count)
+static spirv_words restore_names(const front_end *front, spirv_words module)
 {
     util_text out = {.arena = front->job->arena};
-    util_put_bytes(&out, words, HEADER_WORDS * sizeof *words);
-    for (size_t at = HEADER_WORDS; at < count; at += words[at] >> SpvWordCountShift) {
-        SpvOp op = words[at] & SpvOpCodeMask;
+    util_put_bytes(&out, module.words, SPIRV_HEADER_WORDS * sizeof *module.words);
+    for_each_instruction (words, module) {
+        SpvOp op = op_of(words);
         if (op == SpvOpName || op == SpvOpString || op == SpvOpMemberName)
-            restore_string(front, &out, words + at, op == SpvOpMemberName ? 3 : 2);
+            restore_string(front, &out, words, op == SpvOpMemberName ? 3 : 2);
         else
-            util_put_bytes(&out, words + at, (words[at] >> SpvWordCountShift) * sizeof *words);
+            util_put_bytes(&out, words, length_of(words) * sizeof *words);
     }
-    return (front_module){(const uint32_t *)out.bytes, out.size / sizeof *words, front->version,
-                          front->request.vulkan, front->extensions};
+    return (spirv_words){(const uint32_t *)out.bytes, out.size / sizeof *module.words};
 }
 
 /* GLSL allows any built-in in a constant expression, but glslang evaluates only the older ones. */
@@ -228,7 +224,11 @@ front_module gll_front_compile(gll_job *job, const gll_glsl_input *input, bool a
         status = gll_front_run(job, &front.request, &output, &size);
     if (status != GLL_OK)
         fail_with_log(&front, status, output);
-    return restore_names(&front, (const uint32_t *)output, size / sizeof(uint32_t));
+    spirv_words module = {(const uint32_t *)output, size / sizeof *module.words};
+    if (!(front.input.flags & GLL_GLSL_KEEP_BOOLS))
+        module = gll_front_store_bools(job->arena, module);
+    return (front_module){restore_names(&front, module), front.version, front.request.vulkan,
+                          front.extensions};
 }
 
 typedef struct spirv_request {
@@ -240,8 +240,8 @@ typedef struct spirv_request {
 static void write_spirv(gll_job *job, void *context)
 {
     const spirv_request *request = context;
-    front_module module = gll_front_compile(job, request->input, true);
-    if (!request->write(request->context, module.words, module.word_count * sizeof *module.words))
+    spirv_words module = gll_front_compile(job, request->input, true).spirv;
+    if (!request->write(request->context, module.words, module.count * sizeof *module.words))
         gll_fail(job, GLL_ERROR_CALLBACK, GLL_NOWHERE, "the output was refused");
 }
 

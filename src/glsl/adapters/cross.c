@@ -74,7 +74,7 @@ static void set_options(const back_end *back, spvc_context context)
         {SPVC_COMPILER_OPTION_GLSL_VERSION, back->version},
         {SPVC_COMPILER_OPTION_GLSL_ES, back->es},
         {SPVC_COMPILER_OPTION_GLSL_VULKAN_SEMANTICS, back->vulkan},
-        {SPVC_COMPILER_OPTION_GLSL_ENABLE_420PACK_EXTENSION, !back->target},
+        {SPVC_COMPILER_OPTION_GLSL_ENABLE_420PACK_EXTENSION, back->has_bindings && !back->target},
         {SPVC_COMPILER_OPTION_GLSL_SUPPORT_NONZERO_BASE_INSTANCE, false},
         {SPVC_COMPILER_OPTION_GLSL_ES_DEFAULT_FLOAT_PRECISION_HIGHP, true},
         {SPVC_COMPILER_OPTION_GLSL_ES_DEFAULT_INT_PRECISION_HIGHP, true},
@@ -99,7 +99,8 @@ const char *gll_back_cross_compile(back_end *back)
     gll_arena_on_destroy(back->job->arena, destroy_context, context);
 
     spvc_parsed_ir module = NULL;
-    check(back, context, spvc_context_parse_spirv(context, back->words, back->word_count, &module));
+    check(back, context,
+          spvc_context_parse_spirv(context, back->module.words, back->module.count, &module));
     check(back, context,
           spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, module,
                                        SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &back->compiler));

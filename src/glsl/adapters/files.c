@@ -58,19 +58,34 @@ static void check_version(const front_end *front, const char *path)
                 "#version: expected 110 to 150, 330 or 400 to 460; or 100, 300 es, 310 es, 320 es");
 }
 
-/* glslang's preprocessor recurses on parentheses with no limit. */
+/* glslang's preprocessor recurses on parentheses and unary operators with no limit. */
 static void check_nesting(const front_end *front, const char *path, const scan_token *tokens)
 {
-    unsigned depth = 0;
+    unsigned parentheses = 0, operators = 0;
     scan_for_each (token, tokens) {
-        if (scan_is(token, "(") && ++depth > GLL_MAX_NESTING)
+        parentheses = scan_is(token, ";") ? 0 : parentheses + scan_is(token, "(");
+        parentheses -= parentheses > 0 && scan_is(token, ")");
+        operators = token->in_directive && token->kind == SCAN_SYMBOL ? operators + 1 : 0;
+        if (parentheses > GLL_MAX_NESTING || operators > GLL_MAX_NESTING)
             fail_at(front, path, token->line, GLL_ERROR_LIMIT,
                     gll_arena_format(front->job->arena, "the code nests more than %d levels deep",
                                      GLL_MAX_NESTING));
-        if (scan_is(token, ")") && depth > 0)
-            depth--;
-        if (scan_is(token, ";"))
-            depth = 0;
+    }
+}
+
+/* Below 3.30 and ES 3.00, #line numbers its own line, not the next. */
+static bool is_old_line_number(const scan_token *token, scan_version version)
+{
+    return token->kind == SCAN_NUMBER && scan_is_directive(token - 2, "line") &&
+           version.number < 300;
+}
+
+/* glslang counts only line feeds. */
+static void mend_line_breaks(char *text)
+{
+    for (char *found = strchr(text, '\r'); found; found = strchr(found + 1, '\r')) {
+        if (found[1] != '\n')
+            *found = '\n';
     }
 }
 
@@ -94,11 +109,16 @@ static const char *prepare_text(front_end *front, front_file *file, const char *
         } else if (scan_is(token, "__VERSION__") && !gll_scan_is_any(token - 1, "ifdef ifndef")) {
             gll_scan_replace(&editor, token, token,
                              gll_arena_format(out.arena, "%u", front->version.number));
+        } else if (is_old_line_number(token, front->version)) {
+            gll_scan_copy_to(&editor, token->text);
+            util_put(&out, "1 + ");
         }
     }
     gll_scan_copy_to(&editor, token->text);
     util_put_char(&out, '\n');
-    return gll_text_string(&out);
+    const char *prepared = gll_text_string(&out);
+    mend_line_breaks(out.bytes);
+    return prepared;
 }
 
 front_file *gll_front_add_file(front_end *front, const gll_glsl_source *source, bool is_header)

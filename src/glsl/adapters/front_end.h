@@ -8,6 +8,7 @@
 
 #include "glsl-lower/adapters.h"
 #include "glsl/adapters/glslang.h"
+#include "glsl/adapters/words.h"
 #include "glsl/polyfill/scan.h"
 
 /* glslang sees this before a name that it would refuse. The SPIR-V has the name without it. */
@@ -37,8 +38,7 @@ typedef struct front_end {
 } front_end;
 
 typedef struct front_module {
-    const uint32_t *words;
-    size_t word_count;
+    spirv_words spirv;
     scan_version version; /* of the last source */
     bool vulkan;
     front_names extensions;
@@ -46,6 +46,9 @@ typedef struct front_module {
 
 /* compile.c. The module is in the job's arena. */
 front_module gll_front_compile(gll_job *job, const gll_glsl_input *input, bool assign_locations);
+
+/* booleans.c */
+spirv_words gll_front_store_bools(util_arena *arena, spirv_words module);
 
 /* files.c */
 

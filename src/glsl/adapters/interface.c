@@ -3,7 +3,7 @@
 #include "glsl/adapters/legacy.h"
 
 /* SPIRV-Cross recurses from each block of a function into the next. */
-enum { HEADER_WORDS = 5, BOUND_WORD = 3, MAX_BLOCKS = 6000 };
+enum { MAX_BLOCKS = 6000 };
 
 typedef struct module_id {
     const uint32_t *definition; /* of a type or a constant */
@@ -17,17 +17,6 @@ typedef struct module_walk {
     module_id *ids;
     unsigned next_output; /* the location for a fragment output that has none */
 } module_walk;
-
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define for_each_instruction(words, back)                                                          \
-    for (const uint32_t *words = (back)->words + HEADER_WORDS;                                     \
-         words < (back)->words + (back)->word_count; words += words[0] >> SpvWordCountShift)
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-static SpvOp op_of(const uint32_t *instruction)
-{
-    return instruction ? instruction[0] & SpvOpCodeMask : SpvOpNop;
-}
 
 static bool has(const module_walk *walk, SpvId id, SpvDecoration decoration)
 {
@@ -103,7 +92,7 @@ static const char *missing_kind(const module_walk *walk, const uint32_t *variabl
     if (op_of(definition) == SpvOpTypeImage && definition[SAMPLED_WORD] == FOR_STORAGE &&
         definition[3] != SpvDimSubpassData)
         return "image";
-    bool is_initialized = variable[0] >> SpvWordCountShift > 4;
+    bool is_initialized = length_of(variable) > 4;
     if (variable[3] == SpvStorageClassUniformConstant && is_initialized && walk->back->es)
         return "initialised uniform";
     return NULL;
@@ -173,7 +162,7 @@ static void name_block(module_walk *walk, const uint32_t *variable, SpvId type)
 
 static void visit_variable(module_walk *walk, const uint32_t *variable)
 {
-    const back_end *back = walk->back;
+    back_end *back = walk->back;
     SpvStorageClass storage = variable[3];
     if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
         storage == SpvStorageClassWorkgroup || has(walk, variable[2], SpvDecorationBuiltIn))
@@ -182,6 +171,7 @@ static void visit_variable(module_walk *walk, const uint32_t *variable)
     bool is_block =
         has(walk, type, SpvDecorationBlock) || has(walk, type, SpvDecorationBufferBlock);
     const char *name = walk->ids[is_block ? type : variable[2]].name;
+    back->has_bindings |= has(walk, variable[2], SpvDecorationBinding);
     if (back->target)
         fit_to_target(walk, variable, type, name ? name : "");
     if (back->es && back->stage == GLL_STAGE_FRAGMENT && storage == SpvStorageClassOutput)
@@ -205,10 +195,10 @@ static void visit_member_name(module_walk *walk, const uint32_t *words)
 
 void gll_back_prepare_interface(back_end *back)
 {
-    module_walk walk = {back, UTIL_NEW_ARRAY(back->job->arena, module_id, back->words[BOUND_WORD]),
-                        0};
+    module_walk walk = {
+        back, UTIL_NEW_ARRAY(back->job->arena, module_id, back->module.words[SPIRV_BOUND_WORD]), 0};
     unsigned blocks = 0;
-    for_each_instruction (words, back) {
+    for_each_instruction (words, back->module) {
         SpvOp op = op_of(words);
         if (op == SpvOpName)
             walk.ids[words[1]].name = (const char *)(words + 2);
@@ -224,7 +214,7 @@ void gll_back_prepare_interface(back_end *back)
                      "a function has more than %d basic blocks, the limit for GLSL output",
                      MAX_BLOCKS);
     }
-    for_each_instruction (words, back) {
+    for_each_instruction (words, back->module) {
         if (op_of(words) == SpvOpMemberName)
             visit_member_name(&walk, words);
     }

@@ -33,6 +33,7 @@ adapter_utilities = files(
 
 adapters = shared_library(
   'glsl-lower-adapters',
+  'booleans.c',
   'calls.c',
   'compile.c',
   'cross.c',

@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { OLDEST_DESKTOP = 330, OLDEST_ES = 300, FOR_SPIRV = 450, HEADER_WORDS = 5 };
+enum { OLDEST_DESKTOP = 330, OLDEST_ES = 300, FOR_SPIRV = 450 };
 
 static const struct {
     const char *name;
@@ -65,7 +65,7 @@ static void choose_target(back_end *back, const gll_options *options)
 static front_module read_glsl(back_end *back, const gll_glsl_input *input)
 {
     gll_sized_read(&back->input, sizeof back->input, input);
-    back->input.flags |= GLL_GLSL_LINES;
+    back->input.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS;
     /* A location that we made up would override the host's glBindAttribLocation. */
     front_module module = gll_front_compile(back->job, &back->input, false);
     module.version.number =
@@ -92,7 +92,7 @@ static void validate_spirv(gll_job *job, const uint32_t *words, size_t count)
 
 static bool is_for_vulkan(const uint32_t *words)
 {
-    switch (words[0] & SpvOpCodeMask) {
+    switch (op_of(words)) {
     case SpvOpExecutionMode: return words[2] == SpvExecutionModeOriginUpperLeft;
     case SpvOpTypePointer: return words[2] == SpvStorageClassPushConstant;
     case SpvOpTypeSampler: return true;
@@ -110,27 +110,27 @@ static front_module read_spirv(gll_job *job, const void *bytes, size_t size)
         gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE, "the module is larger than 256 MiB");
     uint32_t *words = util_duplicate(job->arena, bytes, size);
     size_t count = size / sizeof *words;
-    if (size % sizeof *words != 0 || count < HEADER_WORDS)
+    if (size % sizeof *words != 0 || count < SPIRV_HEADER_WORDS)
         gll_fail(job, GLL_ERROR_INVALID, GLL_NOWHERE, "the SPIR-V module is cut short");
     bool is_swapped = words[0] != SpvMagicNumber;
     for (size_t i = 0; is_swapped && i < count; i++)
         words[i] = __builtin_bswap32(words[i]);
     validate_spirv(job, words, count);
 
-    front_module module = {.words = words, .word_count = count, .version.number = FOR_SPIRV};
-    for (size_t at = HEADER_WORDS; at < count; at += words[at] >> SpvWordCountShift)
-        module.vulkan |= is_for_vulkan(words + at);
+    front_module module = {.spirv = {words, count}, .version.number = FOR_SPIRV};
+    for_each_instruction (instruction, module.spirv)
+        module.vulkan |= is_for_vulkan(instruction);
     return module;
 }
 
-static void lower(back_end *back, const front_module *module, const gll_options *options)
+static void lower(back_end *back, spirv_words module, const gll_options *options)
 {
     gll_error error = {.size = sizeof error};
     front_output output = {0};
-    gll_translate(module->words, module->word_count * sizeof *module->words, options,
-                  GLL_FORMAT_SPIRV, gll_front_gather, &output, &error);
-    back->words = (const uint32_t *)gll_front_take_output(back->job, &output, &error);
-    back->word_count = output.size / sizeof *back->words;
+    gll_translate(module.words, module.count * sizeof *module.words, options, GLL_FORMAT_SPIRV,
+                  gll_front_gather, &output, &error);
+    back->module.words = (const uint32_t *)gll_front_take_output(back->job, &output, &error);
+    back->module.count = output.size / sizeof *module.words;
 }
 
 static const char *assemble(back_end *back, unsigned version, const char *extensions,
@@ -212,7 +212,7 @@ static void translate(gll_job *job, void *context)
         back.vulkan = module.vulkan;
     }
 
-    lower(&back, &module, &request->options);
+    lower(&back, module.spirv, &request->options);
     const char *body = gll_back_restore_names(&back, gll_back_cross_compile(&back));
     const char *text = checked_output(&back, &module, body);
     if (!request->write(request->context, text, strlen(text)))

@@ -1,1 +1,60 @@
+# Real drivers judge the layer, the polyfills and the GLSL output: llvmpipe, and Chromium's ANGLE.
+drivers_suite = ['drivers', 'external']
 
+if is_variable('layer')
+  with_layer = find_program('with-layer')
+  xvfb_run = find_program('xvfb-run', required: false)
+  egl = dependency('egl', required: false)
+
+  # Each program, its libraries, and whether it opens a window.
+  foreach row : [
+    ['epoxy', [dependency('epoxy', required: false)], false],
+    ['es3', [egl, dependency('glesv2', required: false)], false],
+    ['glfw', [dependency('glfw3', required: false)], true],
+    ['sdl2', [dependency('sdl2', required: false, include_type: 'system')], true],
+    ['no_gl', [dependency('dl')], false],
+  ]
+    can_run = xvfb_run.found() or not row[2]
+    foreach library : row[1]
+      can_run = can_run and library.found()
+    endforeach
+    if not can_run
+      test('layer-' + row[0], python, args: ['-c', 'exit(77)'], suite: drivers_suite)
+      continue
+    endif
+    program = executable(
+      'layer_' + row[0],
+      'programs' / row[0] + '.c',
+      'programs/check.c',
+      dependencies: row[1],
+    )
+    test(
+      'layer-' + row[0],
+      row[2] ? xvfb_run : with_layer,
+      args: (row[2] ? ['-a', with_layer.full_path()] : []) + [layer, program],
+      suite: drivers_suite,
+      is_parallel: not row[2],
+      timeout: 300,
+    )
+  endforeach
+
+  test(
+    'layer-piglit',
+    python,
+    args: [files('piglit_layer.py'), layer, shared_folder / 'corpus' / 'piglit'],
+    suite: drivers_suite,
+    timeout: 900,
+  )
+endif
+
+if is_variable('glsl_lower') and adapters_dep.found()
+  foreach driver : ['chromium', 'llvmpipe']
+    test(
+      'bits-' + driver,
+      python,
+      args: ['-B', files('bits.py'), glsl_lower, driver],
+      suite: drivers_suite,
+      timeout: 900,
+    )
+  endforeach
+endif

@@ -40,7 +40,7 @@ def run(runner: str, tests: list[str], hidden: str, layer: str) -> tuple[list[st
     output = subprocess.run([runner, *tests, "-auto", "-fbo", "-report-subtests"], env=environment,
                             text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
     results = dict(re.findall(r'"subtest": {"([^"]+)" *: "(\w+)"', output))
-    return [results.get(name_of(test), "crash") for test in tests], output
+    return [results.get(name_of(test), "fail") for test in tests], output
 
 
 def name_of(test: str) -> str:
@@ -48,19 +48,23 @@ def name_of(test: str) -> str:
 
 
 def check_extension(runner: str, tests: list[str], hidden: str, layer: str) -> bool:
-    if set(run(runner, tests, hidden, "")[0]) != {"skip"}:
-        print("without the layer, not every test skips")
+    if run(runner, tests[:1], hidden, "")[0] != ["skip"]:
+        print("the driver has the extension without the layer")
         return False
-    results, output = run(runner, tests, hidden, layer)
-    is_good = True
-    for name, result in zip(map(name_of, tests), results):
-        if result != ("fail" if name in EXPECTED_FAILURES else "pass"):
-            print(f"{name}: {result}")
-            is_good = False
-        elif name in EXPECTED_FAILURES:
-            print(f"{name} fails as expected: it {EXPECTED_FAILURES[name]}")
-    print(f"{results.count('pass')} of {len(tests)} pass", "" if is_good else output)
-    return is_good
+    # The runner exits when a shader does not compile, so the known failures each run alone.
+    failing = [test for test in tests if name_of(test) in EXPECTED_FAILURES]
+    passing = [test for test in tests if test not in failing]
+    results, output = run(runner, passing, hidden, layer)
+    print(f"{results.count('pass')} of {len(tests)} pass")
+    if set(results) != {"pass"}:
+        print(output)
+        return False
+    for test in failing:
+        if run(runner, [test], hidden, layer)[0] == ["pass"]:
+            print(f"{name_of(test)} passes, though it is listed as failing")
+            return False
+        print(f"{name_of(test)} fails: it {EXPECTED_FAILURES[name_of(test)]}")
+    return True
 
 
 def main() -> int:

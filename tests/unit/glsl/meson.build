@@ -1,1 +1,4 @@
-unit_tests += {}
+unit_tests += {'polyfill': files('polyfill_test.cpp')}
+if adapters_dep.found()
+  unit_tests += {'adapters': files('adapters_test.cpp')}
+endif

@@ -1,0 +1,59 @@
+"""What the GL layer adds to llvmpipe's time to compile and link a shader that it rewrites."""
+from pathlib import Path
+
+from harness import Bench, Skip, fields, output, table
+
+DRIVER = {
+    "EGL_PLATFORM": "surfaceless", "LIBGL_ALWAYS_SOFTWARE": "1", "LP_NUM_THREADS": "0",
+    "MESA_SHADER_CACHE_DISABLE": "true",
+    "MESA_EXTENSION_OVERRIDE":
+        "-GL_ARB_gpu_shader5 -GL_MESA_shader_integer_functions -GL_ARB_shading_language_packing",
+}
+VERTEX = "#version 330\nin vec4 position;\nvoid main() { gl_Position = position; }\n"
+HEADER = """#version 330
+#extension GL_MESA_shader_integer_functions : require
+#extension GL_ARB_shading_language_packing : require
+#extension GL_INTEL_shader_integer_functions2 : require
+uniform uvec4 u;
+out uvec4 color;
+"""
+SEVERAL = """
+    uvec4 high, low;
+    umulExtended(color, u, high, low);
+    vec4 scaled = ldexp(unpackUnorm4x8(high.x), findMSB(low));
+    color = addSaturate(bitfieldReverse(color), uvec4(packHalf2x16(scaled.xy)));
+"""
+BODIES = {
+    "one built-in": "color = uvec4(bitCount(u));",
+    "seven built-ins": "color = u;" + SEVERAL,
+    "one built-in, 200 other lines":
+        "color = uvec4(bitCount(u));" +
+        "".join(f"\n    color = color.yzwx * {2 * i + 3}u + (color >> u.x);" for i in range(200)),
+}
+REPEATS = "20"
+
+
+def run(bench: Bench) -> None:
+    layer = bench.build / "src/layer/libglsl-lower-gl.so"
+    if not layer.exists():
+        raise Skip("needs the layer")
+    program = bench.peer("gl_compile", "-lEGL", "-lGL")
+    layered = {**DRIVER, "LD_PRELOAD": str(layer)}
+    vertex, original, rewritten = (bench.file(f"layer-{name}") for name in ("v", "in", "out"))
+    vertex.write_text(VERTEX)
+
+    def time(fragment: Path, environment: dict[str, str], field: str) -> float:
+        return float(fields(output([program, vertex, fragment, REPEATS], environment))[field])
+
+    rows = []
+    for name, body in BODIES.items():
+        original.write_text(f"{HEADER}void main() {{\n    {body}\n}}\n")
+        log = output([program, vertex, original, "1"], {**layered, "GLSL_LOWER_DEBUG": "source"})
+        rewritten.write_text(log[log.index("#version"):log.rindex("}") + 1])
+        direct, through, rewriting = bench.best(lambda: time(rewritten, DRIVER, "total_us"),
+                                                lambda: time(original, layered, "total_us"),
+                                                lambda: time(original, layered, "source_us"))
+        rows.append((name, direct, through, rewriting, 100 * (through / direct - 1)))
+    table(["Shader", "Rewritten text, µs", "Through the layer, µs", "Of that in glShaderSource",
+           "Added, %"], rows)
+    bench.goal("most that the layer adds, in percent", max(row[4] for row in rows), at_most=5)

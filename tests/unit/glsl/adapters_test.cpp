@@ -1,0 +1,318 @@
+// GLSL in and out. spirv-val judges the SPIR-V; tests/conformance/drivers runs the GLSL.
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <thread>
+
+#include "glsl-lower/adapters.h"
+#include "support/support.h"
+
+namespace
+{
+
+struct Written {
+    gll_error error = support::no_error();
+    std::string text;
+
+    bool has(const std::string &part) const
+    {
+        return text.find(part) != std::string::npos;
+    }
+
+    std::string failure() const
+    {
+        return std::string(error.file) + ":" + std::to_string(error.line) + ": " + error.message;
+    }
+};
+
+struct Glsl {
+    std::vector<std::string> texts;
+    gll_stage stage = GLL_STAGE_FRAGMENT;
+    std::string file = "a: 'b'.glsl";
+    std::vector<const char *> definitions = {};
+    std::vector<const char *> folders = {};
+
+    // With no options, to SPIR-V.
+    Written compile(const gll_options *options = nullptr) const
+    {
+        std::vector<gll_glsl_source> sources;
+        for (const std::string &text : texts)
+            sources.push_back({text.data(), text.size(), file.c_str()});
+        gll_glsl_input input = {
+            sizeof input,       sources.data(),     sources.size(), stage,         0,
+            definitions.data(), definitions.size(), folders.data(), folders.size()};
+        Written result;
+        if (options)
+            gll_glsl_translate(&input, options, support::append_to_string, &result.text,
+                               &result.error);
+        else
+            gll_glsl_to_spirv(&input, support::append_to_string, &result.text, &result.error);
+        return result;
+    }
+
+    Written lower(const char *target, const char *passes = nullptr) const
+    {
+        gll_options options = support::options(passes, target);
+        return compile(&options);
+    }
+};
+
+Glsl fragment(const std::string &text)
+{
+    return {{text}};
+}
+
+Glsl vertex(const std::string &text)
+{
+    return {{text}, GLL_STAGE_VERTEX};
+}
+
+void expect_valid(const Glsl &glsl)
+{
+    Written module = glsl.compile();
+    ASSERT_EQ(module.error.status, GLL_OK) << module.failure() << "\n" << glsl.texts[0];
+    support::Finished validator = support::run({"spirv-val", "-"}, module.text);
+    EXPECT_TRUE(validator.status == 0 || validator.status == 127) << validator.err << glsl.texts[0];
+}
+
+void expect_has(const Written &result, std::initializer_list<const char *> parts)
+{
+    ASSERT_EQ(result.error.status, GLL_OK) << result.failure();
+    for (const char *part : parts)
+        EXPECT_TRUE(result.has(part)) << part << " is not in\n" << result.text;
+}
+
+std::string repeat(const std::string &text, int count)
+{
+    std::string repeated;
+    for (int i = 0; i < count; i++)
+        repeated += text;
+    return repeated;
+}
+
+const char legacy_vertex[] = R"(
+attribute vec2 sample;
+void main() {
+    gl_FrontColor = gl_Color * gl_LightSource[1].diffuse * gl_DepthRange.far;
+    gl_TexCoord[0].xy = sample;
+    gl_Position = ftransform();
+})";
+
+const char legacy_fragment[] = R"(#version 120
+#extension GL_ARB_shader_texture_lod : require
+uniform sampler2D image;
+uniform sampler2DShadow depths;
+invariant varying vec3 place;
+float round(float x) { return floor(x + 0.5); }
+void main() {
+    gl_FragData[1] = texture2DLod(image, gl_TexCoord[0].xy, round(1.2)) * gl_Color;
+    gl_FragData[0] = shadow2D(depths, (place)).rrra;
+})";
+
+TEST(GlslIn, TakesWhatDriversTake)
+{
+    expect_valid(vertex(legacy_vertex));
+    for (const char *source : {
+             legacy_fragment,
+             "uniform sampler2D texture; void main() { gl_FragColor = texture2D(texture, vec2(0)); "
+             "}",
+             "#version 100\nprecision mediump float; varying vec2 buffer;\n"
+             "float fma(float x) { return x; } void main() { gl_FragColor = vec4(fma(buffer.x)); }",
+             "\xef\xbb\xbf// caf\xc3\xa9\r\n#version 330 core\r\nlayout(shared) uniform U { int i; "
+             "};\r\n"
+             "#if __VERSION__ != 330\r\n#error\r\n#endif\r\nout int o; void main() { o = i; }",
+             "#version 330\rout int o;\r// note\rvoid main() { o = 1; }\r",
+             "#version 130\n#extension GL_MESA_shader_integer_functions : require\n"
+             "const int n = bitCount(7); float a[findMSB(n)]; void main() {}",
+             "#version 450\nlayout(push_constant) uniform P { int i; }; void main() {}",
+             "#version 450\n#extension GL_KHR_shader_subgroup_vote : enable\n"
+             "void main() { if (subgroupAny(gl_FrontFacing)) discard; }",
+             "#version 330\nuniform bool b = true; uniform bvec2 v[2]; struct S { bool b; int i; "
+             "};\n"
+             "uniform S s[2]; void main() { S t = s[1]; if (b && v[1].y && all(v[0]) && t.b) "
+             "discard; }",
+         })
+        expect_valid(fragment(source));
+    expect_valid({{"float f(); void main() { gl_FragColor = vec4(f()); }",
+                   "float f() { return gl_Color.x; }"}});
+}
+
+TEST(GlslIn, KeepsLegacyNames)
+{
+    Written module = vertex(legacy_vertex).compile();
+    expect_has(module, {"gl_Vertex", "gl_ModelViewProjectionMatrix", "gl_FrontColor", "sample"});
+    EXPECT_FALSE(module.has("_gl_Vertex") || module.has("_sample"));
+}
+
+TEST(GlslIn, PointsAtTheUsersLine)
+{
+    const std::pair<const char *, const char *> rows[] = {
+        {"\n#version 330\r\n\r\nint x = y;", "4: 'y': undeclared identifier"},
+        {"#define A \\\n 1\nvoid main() {\ngl_Color = vec4(A);\n}",
+         "4: 'assign': l-value required"},
+        {"#version 120\n#line 10\nint x = y;", "11: 'y'"},
+        {"#version 330\n#line 10\nint x = y;", "10: 'y'"},
+        {"#version 330\r// note\rint x = y;", "3: 'y'"},
+        {"\n#version 320\n", "2: #version: expected"},
+        {"#version 400\n\nsubroutine void f();", "3: subroutines are not supported"},
+        {"#if 1\n#error stop\n#endif", "2: '#error': stop"},
+    };
+    for (auto [source, expected] : rows) {
+        Written result = fragment(source).compile();
+        EXPECT_EQ(result.failure().rfind(std::string("a: 'b'.glsl:") + expected, 0), 0u)
+            << result.failure();
+        EXPECT_EQ(result.text, "");
+    }
+}
+
+TEST(GlslIn, IncludesAndDefines)
+{
+    support::TemporaryFolder folder;
+    std::string library = folder / "library";
+    std::filesystem::create_directory(library);
+    support::write_file(library + "/outer.h", "#include \"inner.h\"\n#include \"./inner.h\"");
+    support::write_file(library + "/inner.h", "#pragma once\n\nfloat f() { return VALUE; }");
+    support::write_file(folder / "self.h", "#include \"self.h\"\n#include \"self.h\"\n");
+
+    Glsl glsl = fragment("#include <outer.h>\nvoid main() { gl_FragColor = vec4(f() + ONE); }");
+    glsl.file = folder / "main.frag";
+    EXPECT_EQ(glsl.compile().failure(),
+              glsl.file + ":1: cannot find 'outer.h' to include; -I adds a folder to search");
+    glsl.folders = {library.c_str()};
+    EXPECT_EQ(glsl.compile().failure(), library + "/inner.h:3: 'VALUE': undeclared identifier");
+    glsl.definitions = {"VALUE=oops", "VALUE=0.5", "ONE"};
+    expect_valid(glsl);
+
+    glsl.texts = {"#include \"self.h\""};
+    EXPECT_EQ(glsl.compile().error.status, GLL_ERROR_LIMIT);
+    glsl.definitions = {"A=1\n#define B"};
+    EXPECT_EQ(glsl.compile().error.status, GLL_ERROR_ARGUMENT);
+}
+
+TEST(GlslIn, RefusesGreatDepth)
+{
+    const std::string start = "#define F(x) x\nuniform float a; void main() { gl_FragDepth = ";
+    for (const std::string &source :
+         {start + repeat("a + ", 30000) + "a; }", start + repeat("F(", 30000) + "a",
+          "#if " + repeat("!", 300000) + "1\n#endif"})
+        EXPECT_EQ(fragment(source).compile().error.status, GLL_ERROR_LIMIT);
+    expect_valid(fragment(start + repeat("a + ", GLL_MAX_NESTING - 10) + "a; }"));
+}
+
+TEST(GlslIn, RefusesWrongCalls)
+{
+    EXPECT_EQ(Glsl{}.compile().error.status, GLL_ERROR_ARGUMENT);
+    EXPECT_EQ((Glsl{{"void main() {}"}, GLL_STAGE_UNKNOWN}).compile().error.status,
+              GLL_ERROR_ARGUMENT);
+    EXPECT_EQ(gll_glsl_to_spirv(nullptr, nullptr, nullptr, nullptr), GLL_ERROR_ARGUMENT);
+    EXPECT_EQ(fragment("void main() {}").lower("webgl").error.status, GLL_ERROR_ARGUMENT);
+    EXPECT_EQ(fragment({"\xff\xfev\0o\0i\0", 8}).compile().error.status, GLL_ERROR_INVALID);
+}
+
+TEST(GlslIn, GivesTheSameBytesOnManyThreads)
+{
+    const Glsl glsl = fragment(legacy_fragment);
+    std::string results[4];
+    std::vector<std::thread> threads;
+    for (std::string &result : results)
+        threads.emplace_back([&] { result = glsl.compile().text + glsl.lower("gl330").text; });
+    for (std::thread &thread : threads)
+        thread.join();
+    for (const std::string &result : results)
+        EXPECT_EQ(result, glsl.compile().text + glsl.lower("gl330").text);
+}
+
+TEST(GlslOut, KeepsNamesThatSpirvCrossWouldChange)
+{
+    Written result = vertex(R"(#version 330
+        uniform View { float tint; mat4 _m0; };
+        uniform float distance, _7;
+        in vec4 position;
+        float f(float x) { float tint = x * x; return tint + tint; }
+        void main() { gl_Position = _m0 * position * f(tint) * distance * _7; })")
+                         .lower("gl330");
+    expect_has(result, {"uniform View\n{\n    float tint;\n    mat4 _m0;\n};", "float distance;",
+                        "uniform float _7;", "\nin vec4 position;", "float local1tint = x * x;"});
+}
+
+TEST(GlslOut, GivesTheInputsOwnVersion)
+{
+    const char code[] = "\nuniform highp int i; out highp int o; void main() { o = bitCount(i); }";
+    const std::pair<std::string, const char *> rows[] = {
+        {"#version 130\n#extension GL_MESA_shader_integer_functions : require", "#version 330\n\n"},
+        {"#version 310 es", "#version 310 es\n"},
+        {"#version 430", "#version 430\n"},
+    };
+    for (const auto &[header, expected] : rows) {
+        Written result = fragment(header + code).lower(nullptr, "bitcount");
+        expect_has(result, {expected});
+        EXPECT_FALSE(result.has("bitCount(") || result.has("#extension")) << result.text;
+    }
+    expect_has(fragment(rows[0].first + code).lower(nullptr, "ldexp"),
+               {"#extension GL_MESA_shader_integer_functions : enable", "bitCount(i)"});
+    expect_has(fragment("#version 450\nlayout(set = 1, binding = 2) uniform U { int i; };\n"
+                        "void main() {}")
+                   .lower(nullptr),
+               {"set = 1, binding = 2"});
+}
+
+TEST(GlslOut, KeepsFixedFunctionStateWhereItCan)
+{
+    Written own = vertex(legacy_vertex).lower(nullptr);
+    expect_has(own, {"#version 330 compatibility", "gl_ModelViewProjectionMatrix * gl_Vertex"});
+    expect_has(vertex(legacy_vertex).lower("webgl2"),
+               {"in vec4 gll_Vertex;", "out vec4 gll_FrontColor;", "gl_DepthRange.far"});
+    expect_has(fragment(legacy_fragment).lower("webgl2"),
+               {"in vec4 gll_FrontColor;", "out vec4 gll_FragData[2];"});
+}
+
+TEST(GlslOut, FitsVulkanShadersToGl)
+{
+    expect_has(fragment(R"(#version 450
+        layout(push_constant) uniform Push { vec2 place; };
+        layout(set = 0, binding = 3) uniform texture2D image;
+        layout(set = 0, binding = 4) uniform sampler nearest;
+        layout(location = 0) out vec4 color;
+        void main() { color = texture(sampler2D(image, nearest), place); })")
+                   .lower("webgl2"),
+               {"sampler2D image;", "texture(image, place)", "// image had binding 3"});
+}
+
+TEST(GlslOut, RefusesByNameAndPlace)
+{
+    const std::pair<const char *, const char *> rows[] = {
+        {"buffer Sums { int sum; };", "'Sums': webgl2 has no storage buffers"},
+        {"layout(r32ui) uniform uimage2D canvas;", "'canvas': webgl2 has no images"},
+        {"uniform float gain = 2.0;", "'gain': webgl2 has no initialised uniforms"},
+        {"uniform sampler2D s; vec4 v = textureGather(s, vec2(0));", "textureGather"},
+        {"noperspective in float depth;", "noperspective"},
+    };
+    for (auto [line, expected] : rows) {
+        Written result =
+            fragment(std::string("#version 450\n") + line + "\nvoid main() {}").lower("webgl2");
+        EXPECT_EQ(result.error.status, GLL_ERROR_UNSUPPORTED);
+        EXPECT_EQ(result.error.line, 2u) << result.failure();
+        EXPECT_NE(result.failure().find(expected), std::string::npos) << result.failure();
+        EXPECT_EQ(result.text, "");
+    }
+    EXPECT_STREQ(
+        (Glsl{{"#version 430\nvoid main() {}"}, GLL_STAGE_COMPUTE}).lower("gl410").error.message,
+        "gl410 has no compute shaders");
+}
+
+TEST(GlslOut, TakesOnlyValidSpirv)
+{
+    auto from_spirv = [](const std::string &module) {
+        Written result;
+        gll_options options = support::options(nullptr, "gl330");
+        gll_glsl_from_spirv(module.data(), module.size(), &options, support::append_to_string,
+                            &result.text, &result.error);
+        return result;
+    };
+    std::string module = fragment(legacy_fragment).compile().text;
+    expect_has(from_spirv(module), {"#version 330\n", "uniform sampler2DShadow depths;"});
+    for (size_t size = 0; size < module.size(); size += 37)
+        EXPECT_EQ(from_spirv(module.substr(0, size)).error.status, GLL_ERROR_INVALID) << size;
+}
+
+} // namespace
