@@ -1,2 +1,16 @@
 core_sources += files(
+  'convert.c',
+  'emit.c',
+  'int64/bits.c',
+  'int64/divide.c',
+  'int64/int64.c',
+  'limbs.c',
+  'pair.c',
+  'retype/declarations.c',
+  'retype/equality.c',
+  'retype/expressions.c',
+  'retype/obstacles.c',
+  'retype/statements.c',
+  'retype/values.c',
+  'word.c',
 )
