@@ -17,10 +17,20 @@ typedef struct x86_launch {
 /* Returns GLL_OK or GLL_ERROR_LOOP_BUDGET. */
 typedef int x86_entry(const x86_launch *launch);
 
+/* A gll_slot's numbers. */
+typedef struct x86_slot_needs {
+    uint32_t kind;
+    int32_t binding;
+    int32_t location;
+    uint32_t bytes;
+    uint32_t stride;
+} x86_slot_needs;
+
 typedef struct x86_needs {
     uint32_t workspace_bytes;
     uint32_t group_size[3];
     uint32_t slot_count;
+    x86_slot_needs slots[];
 } x86_needs;
 
 enum {

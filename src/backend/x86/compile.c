@@ -89,6 +89,18 @@ static void put_name(util_text *out, const char *name)
     }
 }
 
+static void put_symbol_start(util_text *out, const char *section, unsigned alignment,
+                             const char *name, const char *type)
+{
+    gll_text_format(out, "\t.section %s\n\t.balign %u\n\t.globl %s\n\t.type %s, @%s\n%s:\n",
+                    section, alignment, name, name, type, name);
+}
+
+static void put_symbol_end(util_text *out, const char *name)
+{
+    gll_text_format(out, "\t.size %s, . - %s\n\n", name, name);
+}
+
 static void begin_listing(util_text *out, const ir_interface *interface)
 {
     for (uint32_t i = 0; i < interface->slots.count; i++) {
@@ -99,24 +111,27 @@ static void begin_listing(util_text *out, const ir_interface *interface)
             gll_text_format(out, ", binding %d", slot->binding);
         util_put_char(out, '\n');
     }
-    gll_text_format(out,
-                    "\t.intel_syntax noprefix\n\t.text\n\t.balign %u\n"
-                    "\t.globl " ENTRY_SYMBOL "\n\t.type " ENTRY_SYMBOL ", @function\n" ENTRY_SYMBOL
-                    ":\n",
-                    X86_ALIGNMENT);
+    util_put(out, "\t.intel_syntax noprefix\n");
+    put_symbol_start(out, ".text", X86_ALIGNMENT, ENTRY_SYMBOL, "function");
+}
+
+static size_t size_of_needs(uint32_t slot_count)
+{
+    return sizeof(x86_needs) + slot_count * sizeof(x86_slot_needs);
 }
 
 static void end_listing(util_text *out, const x86_needs *needs)
 {
-    gll_text_format(out,
-                    "\t.size " ENTRY_SYMBOL ", . - " ENTRY_SYMBOL "\n\n"
-                    "\t.section .rodata\n\t.balign 4\n"
-                    "\t.globl " NEEDS_SYMBOL "\n\t.type " NEEDS_SYMBOL ", @object\n" NEEDS_SYMBOL
-                    ":\n\t.long %u, %u, %u, %u, %u\n"
-                    "\t.size " NEEDS_SYMBOL ", . - " NEEDS_SYMBOL "\n\n"
-                    "\t.section .note.GNU-stack, \"\", @progbits\n",
-                    needs->workspace_bytes, needs->group_size[0], needs->group_size[1],
-                    needs->group_size[2], needs->slot_count);
+    put_symbol_end(out, ENTRY_SYMBOL);
+    put_symbol_start(out, ".rodata", 4, NEEDS_SYMBOL, "object");
+    gll_text_format(out, "\t.long %u, %u, %u, %u, %u\n", needs->workspace_bytes,
+                    needs->group_size[0], needs->group_size[1], needs->group_size[2],
+                    needs->slot_count);
+    for (const x86_slot_needs *slot = needs->slots; slot < needs->slots + needs->slot_count; slot++)
+        gll_text_format(out, "\t.long %u, %d, %d, %u, %u\n", slot->kind, slot->binding,
+                        slot->location, slot->bytes, slot->stride);
+    put_symbol_end(out, NEEDS_SYMBOL);
+    util_put(out, "\t.section .note.GNU-stack, \"\", @progbits\n");
 }
 
 static void write_object(util_text *out, const x86_assembler *as, const x86_needs *needs)
@@ -124,12 +139,12 @@ static void write_object(util_text *out, const x86_assembler *as, const x86_need
     const mir_elf_section sections[] = {
         {".text", SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, X86_ALIGNMENT, as->bytes.items,
          as->bytes.count},
-        {".rodata", SHT_PROGBITS, SHF_ALLOC, 4, needs, sizeof *needs},
+        {".rodata", SHT_PROGBITS, SHF_ALLOC, 4, needs, size_of_needs(needs->slot_count)},
         {".note.GNU-stack", SHT_PROGBITS, 0, 1, NULL, 0},
     };
     const mir_elf_symbol symbols[] = {
         {ENTRY_SYMBOL, STT_FUNC, 0, 0, as->bytes.count},
-        {NEEDS_SYMBOL, STT_OBJECT, 1, 0, sizeof *needs},
+        {NEEDS_SYMBOL, STT_OBJECT, 1, 0, size_of_needs(needs->slot_count)},
     };
     gll_mir_write_elf(out, &(mir_elf_object){.machine = EM_X86_64,
                                              .sections = sections,
@@ -141,10 +156,15 @@ static void write_object(util_text *out, const x86_assembler *as, const x86_need
 static const x86_needs *state_needs(util_arena *arena, const ir_interface *interface,
                                     const x86_layout *layout)
 {
-    x86_needs *needs = UTIL_NEW(arena, x86_needs);
+    x86_needs *needs = util_allocate(arena, size_of_needs(interface->slots.count));
     needs->workspace_bytes = layout->frames_end + X86_ALIGNMENT - 1;
     memcpy(needs->group_size, interface->group_size, sizeof needs->group_size);
     needs->slot_count = interface->slots.count;
+    for (uint32_t i = 0; i < needs->slot_count; i++) {
+        const gll_slot *slot = &interface->slots.items[i];
+        needs->slots[i] =
+            (x86_slot_needs){slot->kind, slot->binding, slot->location, slot->bytes, slot->stride};
+    }
     return needs;
 }
 

@@ -120,6 +120,7 @@ const x86_pattern *const gll_x86_vector_patterns[DAG_OP_COUNT] = {
 
     [DAG_ishl] = ROWS(
         {"shifted_condition", MATCH(OP(ishl, OP(select, X, K0, ZERO), K1)), EMIT(pand, X, OP(ishl, K0, K1))},
+        {"shifted_masked_condition", MATCH(OP(ishl, OP(iand, MASK(X), K0), K1)), EMIT(pand, X, OP(ishl, K0, K1))},
         {"double", MATCH(OP(ishl, X, IMM(1))), EMIT(paddd, X, X)},
         SHIFT_ROWS(ishl, pslld, psllvd),
         {"ishl_by_product", EMIT(pmulld, X, POWER_OF_TWO(Y)), SSE4_1},

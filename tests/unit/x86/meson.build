@@ -1,3 +1,5 @@
+unit_tests += {'x86': files('x86_test.cpp')}
+
 sanitized = get_option('b_sanitize') != 'none'
 
 test(
