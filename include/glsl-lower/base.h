@@ -66,6 +66,8 @@ typedef struct gll_specialization {
     uint64_t bits;
 } gll_specialization;
 
+typedef struct gll_lack gll_lack; /* see op.h */
+
 /* Each call reads the fields that concern it. Every `options` argument may be null. */
 typedef struct gll_options {
     size_t size;
@@ -76,6 +78,8 @@ typedef struct gll_options {
     size_t memory_limit;     /* bytes that each new shader or program may allocate */
     const gll_specialization *specializations;
     size_t specialization_count;
+    const gll_lack *lacks; /* describes hardware; adds the passes that it needs */
+    size_t lack_count;
 } gll_options;
 
 /* Receives output piece by piece. Returning false stops the call with GLL_ERROR_CALLBACK. */

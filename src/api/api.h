@@ -3,6 +3,7 @@
 #define GLL_API_API_H
 
 #include "backend/backend.h"
+#include "glsl-lower/op.h"
 #include "glsl-lower/program.h"
 #include "glsl/pass.h"
 
@@ -25,8 +26,23 @@ void gll_api_require_usable(gll_job *job, const ir_shader *shader);
 
 void gll_api_check_input_size(gll_job *job, size_t size);
 
-void gll_spirv_patch(gll_job *job, const void *bytes, size_t size, const lower_plan *plan,
-                     util_text *out);
+static inline bool api_is_op(gll_op op)
+{
+    return op >= 0 && (int)op < IR_OP_COUNT;
+}
+
+/* ---- inspect.c ---- */
+
+/* A flag of gll_var_info, and the qualifier or the ir_layout that it stands for. */
+typedef struct api_flag {
+    uint32_t flag;
+    uint32_t internal;
+} api_flag;
+
+enum { API_FLAG_COUNT = 4 };
+extern const api_flag gll_api_qualifiers[API_FLAG_COUNT];
+extern const api_flag gll_api_layouts[API_FLAG_COUNT];
+
 /* ---- target.c ---- */
 
 typedef struct api_target {

@@ -53,10 +53,25 @@ const api_target *gll_api_target(gll_job *job, const char *name)
              name, nearest.best);
 }
 
+static void add_lack(gll_job *job, lower_plan *plan, const gll_lack *lack)
+{
+    if ((lack->op != GLL_OP_NONE && !api_is_op(lack->op)) || lack->scalars > IR_TYPES_ALL)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "a lack names no operation or no type");
+    if (lack->op == GLL_OP_NONE)
+        gll_plan_require_types_removed(job, plan, (ir_type_set)lack->scalars);
+    else
+        gll_plan_require_lowered(job, plan,
+                                 (lower_op){(ir_op)lack->op, (ir_type_set)lack->scalars});
+}
+
 lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target)
 {
     lower_plan plan = {.flags = options->flags};
     gll_plan_add_names(job, &plan, options->passes);
+    if (options->lack_count && !options->lacks)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the lacks are null");
+    for (size_t i = 0; i < options->lack_count; i++)
+        add_lack(job, &plan, &options->lacks[i]);
     if (target && (target->kind == GLL_TARGET_X86 || target->kind == GLL_TARGET_AMDGPU))
         gll_backend_plan(target->which, &plan);
     if (target && target->kind == GLL_TARGET_GLSL)

@@ -35,6 +35,29 @@ const lower_pass *gll_find_lowering(ir_op op, ir_base base)
     return found;
 }
 
+void gll_plan_require_lowered(gll_job *job, lower_plan *plan, lower_op operation)
+{
+    const ir_op_info *op = &gll_ir_ops[operation.op];
+    for (ir_base base = 0; base <= IR_DOUBLE; base++) {
+        if (ir_base_in(base, operation.types & op->types) && !gll_find_lowering(operation.op, base))
+            gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE, "no pass lowers '%s' on %s", op->name,
+                     ir_scalar_type(base)->name);
+    }
+    plan->operations[operation.op] |= operation.types;
+}
+
+void gll_plan_require_types_removed(gll_job *job, lower_plan *plan, ir_type_set types)
+{
+    for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
+        if (gll_passes[id]->removes_types & types)
+            gll_plan_add_pass(plan, id);
+        types &= (ir_type_set)~gll_passes[id]->removes_types;
+    }
+    if (types)
+        gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE, "no pass removes the type %s",
+                 ir_scalar_type(util_lowest_bit(types))->name);
+}
+
 static bool is_named(const char *name, const char *text, size_t length)
 {
     return strlen(name) == length && !memcmp(name, text, length);

@@ -283,6 +283,17 @@ static inline unsigned ir_block_count(const ir_stmt *stmt)
     return stmt->kind == IR_IF ? 2 : stmt->kind == IR_LOOP;
 }
 
+/* For the kinds from IR_IF on, which have one operand at most. */
+static inline bool ir_needs_operand(ir_stmt_kind kind)
+{
+    return kind == IR_IF || kind == IR_EMIT_VERTEX || kind == IR_END_PRIMITIVE;
+}
+
+static inline bool ir_takes_operand(ir_stmt_kind kind)
+{
+    return ir_needs_operand(kind) || kind == IR_RETURN || kind == IR_DISCARD;
+}
+
 static inline bool ir_assigns_precise(const ir_stmt *stmt)
 {
     return stmt->kind == IR_ASSIGN && ir_root_var(stmt->src[0])->qualifiers & IR_PRECISE;
@@ -327,6 +338,9 @@ typedef struct ir_intrinsic_info {
 
 extern const ir_intrinsic_info gll_ir_intrinsics[IR_INTRINSIC_COUNT];
 
+/* By its name with the prefix; IR_INTRINSIC_other if it is unknown. */
+ir_intrinsic gll_ir_find_intrinsic(const char *name);
+
 enum { IR_MAX_ARGUMENTS = 254 };
 
 /* One signature. An intrinsic has only a name and its enum, and stands in no block. */
@@ -367,7 +381,8 @@ struct gll_shader {
     ir_type_set scalar_types;            /* in any variable, constant or result */
 
     /* For the public API. */
-    bool is_unfinished;    /* it is being built, so it may not be a tree yet */
+    bool is_unfinished; /* it is being built, so it may not be a tree yet */
+    bool is_being_visited;
     gll_error first_error; /* that left it good only for freeing */
 };
 

@@ -24,3 +24,11 @@ const ir_intrinsic_info gll_ir_intrinsics[IR_INTRINSIC_COUNT] = {
 #include "ir/intrinsics.def"
 #undef IR_INTRINSIC
 };
+
+ir_intrinsic gll_ir_find_intrinsic(const char *name)
+{
+    ir_intrinsic intrinsic = IR_NOT_INTRINSIC + 1;
+    while (intrinsic < IR_INTRINSIC_other && strcmp(gll_ir_intrinsics[intrinsic].name, name) != 0)
+        intrinsic++;
+    return intrinsic;
+}

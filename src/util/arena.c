@@ -125,13 +125,35 @@ static void ask_for_huge_pages(char *memory, size_t size)
 #endif
 }
 
+/* Starts every block that does not grow, so that gll_arena_holds can find them. */
+typedef struct util_block {
+    const struct util_block *older;
+    size_t size;
+} util_block;
+
+static char *add_block(util_arena *arena, size_t size)
+{
+    util_block *block = (void *)resize_block(arena, NULL, 0, sizeof *block + size);
+    *block = (util_block){arena->newest_block, size};
+    arena->newest_block = block;
+    return (char *)(block + 1);
+}
+
+bool gll_arena_holds(const util_arena *arena, const void *object)
+{
+    const util_block *block = arena->newest_block;
+    while (block && (uintptr_t)object - (uintptr_t)(block + 1) >= block->size)
+        block = block->older;
+    return block != NULL;
+}
+
 static void add_chunk(util_arena *arena)
 {
     size_t size = UTIL_MIN(UTIL_MAX(arena->bytes_held, SMALLEST_CHUNK), LARGEST_CHUNK);
     if (arena->bytes_held >= HUGE_PAGE && !arena->job->memory_limit)
         size = HUGE_CHUNK;
     size = util_align_up(size, UTIL_ALIGNMENT);
-    arena->cursor = arena->end = resize_block(arena, NULL, 0, size);
+    arena->cursor = arena->end = add_block(arena, size);
     arena->chunk_end = arena->end + size;
     ask_for_huge_pages(arena->end, size);
 }
@@ -139,7 +161,7 @@ static void add_chunk(util_arena *arena)
 void *gll_arena_allocate_slowly(util_arena *arena, size_t size)
 {
     if (size >= OWN_BLOCK_SIZE)
-        return memset(resize_block(arena, NULL, 0, size), 0, size);
+        return memset(add_block(arena, size), 0, size);
     if (size >= (size_t)(arena->chunk_end - arena->cursor))
         add_chunk(arena);
 

@@ -3,6 +3,7 @@
 #ifndef GLL_UTIL_ARENA_H
 #define GLL_UTIL_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -12,6 +13,7 @@ typedef struct util_arena {
     char *cursor; /* the free, zeroed part of the newest chunk */
     char *end;
     char *chunk_end;
+    const struct util_block *newest_block;
     struct gll_job *job;
     size_t bytes_held;
 } util_arena;
@@ -46,6 +48,9 @@ static inline void *util_duplicate(util_arena *arena, const void *bytes, size_t 
     void *copy = util_allocate(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;
 }
+
+/* Whether an address lies in something that util_allocate gave. */
+bool gll_arena_holds(const util_arena *arena, const void *object);
 
 /* Enlarges memory that this function gave, or null. It may move; the new part is not zeroed. */
 void *gll_arena_grow(util_arena *arena, void *memory, size_t old_size, size_t new_size);

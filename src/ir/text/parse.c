@@ -9,14 +9,6 @@ static void read_block(text_parser *p, ir_block *block);
 
 /* ---- Calls ---- */
 
-static ir_intrinsic find_intrinsic(const char *name)
-{
-    ir_intrinsic intrinsic = IR_NOT_INTRINSIC + 1;
-    while (intrinsic < IR_INTRINSIC_other && strcmp(gll_ir_intrinsics[intrinsic].name, name) != 0)
-        intrinsic++;
-    return intrinsic;
-}
-
 static overloads *overloads_of(text_parser *p, text_span spelling)
 {
     void **slot = gll_map_slot(p->job->scratch, &p->functions, spelling.start, spelling.length);
@@ -54,7 +46,7 @@ static ir_function *choose_callee(text_parser *p, const ir_stmt *call)
     text_span spelling = {name, strlen(name)}, rest = spelling;
     const overloads *candidates = overloads_of(p, spelling);
     if (candidates->count == 0 && span_take(&rest, "__intrinsic_")) {
-        ir_function *intrinsic = gll_ir_intrinsic(&p->b, find_intrinsic(name));
+        ir_function *intrinsic = gll_ir_intrinsic(&p->b, gll_ir_find_intrinsic(name));
         if (intrinsic->intrinsic == IR_INTRINSIC_other)
             intrinsic->name = gll_text_name(p, spelling);
         return intrinsic;
@@ -140,10 +132,8 @@ static ir_stmt *read_assignment(text_parser *p, gll_location at)
 
 static ir_stmt *read_simple_statement(text_parser *p, ir_stmt_kind kind, gll_location at)
 {
-    bool needs_operand = kind == IR_IF || kind == IR_EMIT_VERTEX || kind == IR_END_PRIMITIVE;
-    bool may_have_operand = kind == IR_RETURN || kind == IR_DISCARD;
-    ir_value *operand =
-        needs_operand || (may_have_operand && !text_at(p, ')')) ? gll_text_value(p) : NULL;
+    bool has_operand = ir_needs_operand(kind) || (ir_takes_operand(kind) && !text_at(p, ')'));
+    ir_value *operand = has_operand ? gll_text_value(p) : NULL;
     p->b.at = at;
     ir_stmt *stmt = gll_ir_statement(&p->b, kind, operand);
     for (unsigned i = 0; i < ir_block_count(stmt); i++)

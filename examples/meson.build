@@ -1,0 +1,9 @@
+# A project of its own, built as a user of the library would build it: against the installed
+# library through pkg-config, or against a copy in subprojects/glsl-lower.
+project('glsl-lower-examples', 'c', default_options: ['c_std=c11', 'warning_level=3'])
+
+glsl_lower = dependency('glsl-lower')
+
+foreach name : ['lower', 'custom_pass', 'driver']
+  executable(name, name + '.c', dependencies: glsl_lower)
+endforeach
