@@ -49,7 +49,12 @@ static inline void wide_emit(wide_emitter *e, ir_stmt *stmt)
 /* Assigns a value to a new variable here, and gives a read of that. */
 ir_value *gll_wide_let(wide_emitter *e, const char *name, ir_value *value);
 
-/* Assigns again to a variable from gll_wide_let. */
+static inline wide_pair wide_let_pair(wide_emitter *e, const char *name, wide_pair x)
+{
+    return gll_pair_split(e->b, gll_wide_let(e, name, gll_pair_join(e->b, x)));
+}
+
+/* Assigns again to a variable from gll_wide_let, or to a parameter. */
 static inline void wide_set(wide_emitter *e, const ir_value *variable, ir_value *value)
 {
     wide_emit(e, ir_assign(e->b, variable->var, value));

@@ -23,7 +23,7 @@ static ir_value *build_divide(wide_emitter *e, const wide_pair *parameters)
             step = pair_from_word(b, step.low);
         quotient = gll_pair_add(b, quotient, step);
         remainder = gll_pair_sub(b, remainder, gll_pair_mul(b, step, divisor));
-        remainder = gll_pair_split(b, gll_wide_let(e, "remainder", gll_pair_join(b, remainder)));
+        remainder = wide_let_pair(e, "remainder", remainder);
     }
 
     ir_value *is_done = ir_named("is_done", gll_pair_less(b, remainder, divisor, false));
