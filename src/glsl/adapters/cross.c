@@ -25,9 +25,12 @@ static void check(const back_end *back, spvc_context context, spvc_result result
 {
     if (result == SPVC_ERROR_OUT_OF_MEMORY)
         gll_fail(back->job, GLL_ERROR_OUT_OF_MEMORY, GLL_NOWHERE, "out of memory");
-    if (result != SPVC_SUCCESS)
-        gll_back_refuse(back, NULL, "cannot write GLSL %u%s: %s", back->version,
-                        back->es ? " es" : "", spvc_context_get_last_error_string(context));
+    if (result == SPVC_SUCCESS)
+        return;
+    /* A message about a missing built-in starts with its name. */
+    const char *message = spvc_context_get_last_error_string(context);
+    gll_back_refuse(back, gll_arena_string(back->job->arena, message, strcspn(message, " (")),
+                    "cannot write GLSL %u%s: %s", back->version, back->es ? " es" : "", message);
 }
 
 static void find_stage(back_end *back)

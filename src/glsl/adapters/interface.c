@@ -107,10 +107,12 @@ static bool is_varying(const back_end *back, SpvStorageClass storage)
 static void note_dropped(module_walk *walk, SpvId id, const char *name, SpvDecoration decoration,
                          const char *advice)
 {
-    if (has(walk, id, decoration) && is_plain_name(name))
+    unsigned number = spvc_compiler_get_decoration(walk->back->compiler, id, decoration);
+    bool is_default = decoration == SpvDecorationBinding && number == 0;
+    if (has(walk, id, decoration) && !is_default && is_plain_name(name))
         gll_text_format(&walk->back->notes, "// %s had %s %u; %s.\n", name,
-                        decoration == SpvDecorationBinding ? "binding" : "location",
-                        spvc_compiler_get_decoration(walk->back->compiler, id, decoration), advice);
+                        decoration == SpvDecorationBinding ? "binding" : "location", number,
+                        advice);
 }
 
 static void fit_to_target(module_walk *walk, const uint32_t *variable, SpvId type, const char *name)
@@ -171,7 +173,8 @@ static void visit_variable(module_walk *walk, const uint32_t *variable)
     bool is_block =
         has(walk, type, SpvDecorationBlock) || has(walk, type, SpvDecorationBufferBlock);
     const char *name = walk->ids[is_block ? type : variable[2]].name;
-    back->has_bindings |= has(walk, variable[2], SpvDecorationBinding);
+    back->has_bindings |=
+        spvc_compiler_get_decoration(back->compiler, variable[2], SpvDecorationBinding) != 0;
     if (back->target)
         fit_to_target(walk, variable, type, name ? name : "");
     if (back->es && back->stage == GLL_STAGE_FRAGMENT && storage == SpvStorageClassOutput)

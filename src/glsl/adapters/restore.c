@@ -126,8 +126,12 @@ static const scan_token *restore_token(restorer *r, const scan_token *token, boo
     const scan_token *end = built_in_declaration(r, token);
     if (end)
         return remove_tokens(r, token, end);
-    if (is_placeholder(r, token, BACK_ANONYMOUS))
-        return remove_tokens(r, token, token + scan_is(token + 1, "."));
+    if (is_placeholder(r, token, BACK_ANONYMOUS) && scan_is(token + 1, "."))
+        return remove_tokens(r, token, token + 1);
+    if (is_placeholder(r, token, BACK_ANONYMOUS) && scan_is(token - 1, "}")) {
+        gll_scan_replace(&r->editor, token - 1, token, "}");
+        return token;
+    }
 
     const char *spelling = NULL;
     if (has_placeholder(token))

@@ -137,6 +137,11 @@ static void put_name(const printer *p, const ir_var *var)
         gll_text_unsigned(p->out, p->numbers[var->id]);
 }
 
+static bool is_shift(const ir_value *value)
+{
+    return value->op == IR_shl || value->op == IR_shr;
+}
+
 /* GLSL's comparisons, logic and ?: take only scalars, and most functions want equal sizes. */
 static bool needs_splitting(const ir_value *value)
 {
@@ -147,8 +152,7 @@ static bool needs_splitting(const ir_value *value)
         return false;
     if (value->op == IR_csel || (value->type->base == IR_BOOL && value->op != IR_convert))
         return true;
-    bool is_shift = value->op == IR_shl || value->op == IR_shr;
-    return value->src[0]->type->rows == 1 && (is_shift || !infix_operators[value->op]);
+    return value->src[0]->type->rows == 1 && (is_shift(value) || !infix_operators[value->op]);
 }
 
 /* Looks through the nodes that only pick a component. */
@@ -245,7 +249,11 @@ static void put_expression(printer *p, const ir_value *value, int component)
     } else if (infix_operators[value->op]) {
         put_operand(p, value, 0, component);
         gll_text_format(p->out, " %s ", infix_operators[value->op]);
+        /* Mesa takes only 32-bit shift counts. */
+        bool narrows = is_shift(value) && ir_bit_width(value->src[1]->type->base) == 64;
+        util_put(p->out, narrows ? "int(" : "");
         put_operand(p, value, 1, component);
+        util_put(p->out, narrows ? ")" : "");
     } else if (value->op == IR_csel) {
         put_choice(p, value, component);
     } else {

@@ -91,10 +91,10 @@ std::string repeat(const std::string &text, int count)
 }
 
 const char legacy_vertex[] = R"(
-attribute vec2 sample;
+attribute vec2 buffer;
 void main() {
     gl_FrontColor = gl_Color * gl_LightSource[1].diffuse * gl_DepthRange.far;
-    gl_TexCoord[0].xy = sample;
+    gl_TexCoord[0].xy = buffer;
     gl_Position = ftransform();
 })";
 
@@ -140,8 +140,8 @@ TEST(GlslIn, TakesWhatDriversTake)
 TEST(GlslIn, KeepsLegacyNames)
 {
     Written module = vertex(legacy_vertex).compile();
-    expect_has(module, {"gl_Vertex", "gl_ModelViewProjectionMatrix", "gl_FrontColor", "sample"});
-    EXPECT_FALSE(module.has("_gl_Vertex") || module.has("_sample"));
+    expect_has(module, {"gl_Vertex", "gl_ModelViewProjectionMatrix", "gl_FrontColor", "buffer"});
+    EXPECT_FALSE(module.has("_gl_Vertex") || module.has("_buffer"));
 }
 
 TEST(GlslIn, PointsAtTheUsersLine)
