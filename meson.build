@@ -21,6 +21,9 @@ add_project_arguments(
 if get_option('b_sanitize').contains('address')
   add_project_arguments('-DGLL_ALLOCATE_SINGLY', language: 'c')
 endif
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-gline-tables-only', language: 'c')
+endif
 
 public_includes = include_directories('include')
 private_includes = include_directories('include', 'src')
@@ -31,18 +34,18 @@ threads = dependency('threads')
 subdir('src')
 
 # Declared here, so that it lands at the top of the build folder.
-if png.found()
+if cli_dep.found()
   glsl_lower = executable(
     'glsl-lower',
-    cli_sources,
-    c_args: adapters_dep.found() ? ['-DGLL_WITH_ADAPTERS'] : [],
-    include_directories: private_includes,
-    dependencies: [glsl_lower_dep, adapters_dep, simulator_dep, png, libm, threads],
+    'src/cli/main.c',
+    dependencies: cli_dep,
     install: true,
+    install_rpath: '$ORIGIN' / '..' / get_option('libdir'),
   )
+  install_man('docs/glsl-lower.1')
 endif
 
-if get_option('tests').disable_auto_if(meson.is_subproject()).require(png.found()).allowed()
+if get_option('tests').disable_auto_if(meson.is_subproject()).require(cli_dep.found()).allowed()
   subdir('tests')
   configure_file(
     input: 'tests/CTestTestfile.cmake.in',

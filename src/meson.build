@@ -29,3 +29,21 @@ subdir('glsl/adapters')
 subdir('backend/amdgpu/sim')
 subdir('layer')
 subdir('cli')
+
+# What is installed, and what a parent project finds by name.
+pkgconfig = import('pkgconfig')
+install_subdir(
+  '../include/glsl-lower',
+  install_dir: get_option('includedir'),
+  exclude_files: adapters_dep.found() ? [] : ['adapters.h'],
+)
+pkgconfig.generate(core, description: 'Exact lowerings of shader operations, and fast back ends')
+meson.override_dependency('glsl-lower', glsl_lower_dep)
+
+pkgconfig.generate(simulator, libraries: core, description: 'The AMDGPU simulator of glsl-lower')
+meson.override_dependency('glsl-lower-simulator', simulator_dep)
+
+if adapters_dep.found()
+  pkgconfig.generate(adapters, libraries: core, description: 'GLSL in and out for glsl-lower')
+  meson.override_dependency('glsl-lower-adapters', adapters_dep)
+endif

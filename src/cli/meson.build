@@ -1,4 +1,9 @@
+cli_dep = dependency('', required: false)
 png = dependency('libpng', required: get_option('cli'))
+if not png.found()
+  subdir_done()
+endif
+
 cli_sources = files(
   'arguments.c',
   'batch.c',
@@ -6,7 +11,6 @@ cli_sources = files(
   'files.c',
   'glsl.c',
   'help.c',
-  'main.c',
   'polyfill.c',
   'report.c',
   'stats.c',
@@ -14,3 +18,17 @@ cli_sources = files(
   'workers.c',
 )
 subdir('execute')
+
+# All of the command but its main, which a fuzzer replaces.
+cli_libraries = [glsl_lower_dep, adapters_dep, simulator_dep, png, libm, threads]
+cli_dep = declare_dependency(
+  link_with: static_library(
+    'cli',
+    cli_sources,
+    c_args: adapters_dep.found() ? ['-DGLL_WITH_ADAPTERS'] : [],
+    include_directories: private_includes,
+    dependencies: cli_libraries,
+  ),
+  include_directories: private_includes,
+  dependencies: cli_libraries,
+)
