@@ -48,6 +48,7 @@ void gll_backend_plan(backend_target target, lower_plan *plan)
     dag_target description = {0};
     family_of(target).describe(target, &description);
 
+    gll_plan_add_pass(plan, LOWER_int64);
     for (size_t i = 0; i < UTIL_COUNT(LOWERED_WITHOUT); i++)
         if (!description.has[LOWERED_WITHOUT[i].needed])
             gll_plan_add_operations(plan, LOWER_OPS(LOWERED_WITHOUT[i].operation));
