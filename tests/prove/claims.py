@@ -11,7 +11,7 @@ from scalars import SCALARS, Scalar, unsigned
 
 PROOF_COMMENT = re.compile(r"/\* Proof\.(.*?)\*/", re.DOTALL)
 KEYS = {
-    "prove": {"pass", "for", "also", "with", "given", "equals", "satisfies", "by", "slow", "only"},
+    "prove": {"pass", "for", "also", "each", "with", "naming", "in", "given", "equals", "satisfies", "by", "slow", "only"},
     "check": {"pass", "test", "how"},
 }
 TYPE_GROUPS = {
@@ -40,11 +40,13 @@ class Instance:
     result: str
     op: str
     operands: tuple[tuple[str, Optional[str]], ...]  # a type, and a constant's value
+    index: Optional[int]  # the claim's `i`, if it has :each
     is_quick: bool
 
     def __str__(self) -> str:
         operands = ", ".join(constant or type_name for type_name, constant in self.operands)
-        return f"{self.claim.pass_name}: {self.op}({operands})"
+        index = "" if self.index is None else f", i = {self.index}"
+        return f"{self.claim.pass_name}: {self.op}({operands}){index}"
 
 
 def read_claim(path: Path, form: Tree, definitions: list[Tree]) -> Claim:
@@ -96,14 +98,16 @@ def operand_choices(operand: Tree, scalar: Scalar) -> list[tuple[str, Optional[s
 
 
 def instances_of(claim: Claim) -> Iterator[Instance]:
-    """The quick ones have a type of 32 bits, or the only type, and one choice of constants."""
+    """The quick ones have a type of 32 bits, or the only type, and the middle choice of constants."""
     result, op, *operands = claim.operation
     scalars = scalars_named(claim.options["for"])
     usual = [scalar for scalar in scalars if scalar.width == 32] or scalars[-1:]
     slow = scalars_named(claim.options.get("slow", []))
+    indices = range(int(claim.options["each"])) if "each" in claim.options else [None]
     variants = [operands, *claim.options.get("also", [])]
     for scalar, variant in itertools.product(scalars, variants):
-        choices = list(itertools.product(*(operand_choices(x, scalar) for x in variant)))
-        for index, choice in enumerate(choices):
-            is_quick = scalar in usual and scalar not in slow and index == len(choices) // 2
-            yield Instance(claim, scalar, type_named(result, scalar), op, choice, is_quick)
+        choices = list(itertools.product(indices, *(operand_choices(x, scalar) for x in variant)))
+        for number, (index, *choice) in enumerate(choices, 1):
+            is_quick = scalar in usual and scalar not in slow and number == len(choices) // 2 + 1
+            yield Instance(claim, scalar, type_named(result, scalar), op, tuple(choice), index,
+                           is_quick)

@@ -1,5 +1,5 @@
 ; What a claim may use besides SMT-LIB. As in a claim, a numeral is a Whole: a signed bit vector so
-; wide that no sum or product of two operands overflows.
+; wide that no sum or difference of two operands overflows.
 
 (define-fun power-of-two ((n Whole)) Whole (bvshl 1 n))
 (define-fun bit ((x Whole) (index Whole)) Whole (bvand (bvashr x index) 1))

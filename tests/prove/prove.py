@@ -19,8 +19,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator
 
+from bit_model import BitModel
 from claims import Claim, Instance, instances_of, read_claims
-from expressions import parse
+from expressions import parse, show
+from number_model import NumberModel
 from query import counterexample_query, shader_text
 from translate import Translation
 
@@ -30,7 +32,6 @@ MOST_MUTANTS = 8
 SOLVERS = {
     "z3": ["z3", "-in"],
     "cvc5": ["cvc5", "--lang=smt2", "--fp-exp"],
-    "cvc5-integers": ["cvc5", "--lang=smt2", "--solve-bv-as-int=sum"],
 }
 
 
@@ -44,7 +45,9 @@ class Proof:
         return str(self.instance) + (" --portable" if self.is_portable else "")
 
     def translation(self, mutated: int = -1) -> Translation:
-        return Translation(parse(self.lowered)[0], self.is_portable, mutated)
+        in_numbers = self.instance.claim.options.get("in") == "numbers"
+        model = NumberModel() if in_numbers else BitModel(flushes=self.is_portable)
+        return Translation(parse(self.lowered)[0], model, mutated)
 
 
 def lower(command: Path, instance: Instance, *flags: str) -> str:
@@ -94,10 +97,10 @@ def find_fault(proof: Proof, timeout: int) -> str:
 
 def counterexample(proof: Proof, lowered: Translation, solver: str, query: str,
                    timeout: int) -> str:
-    named = [(name, value.bits) for name, values in lowered.inputs.items() for value in values]
-    question = f"(get-value ({' '.join(bits for _, bits in named)}))"
+    named = [(name, value.term) for name, values in lowered.inputs.items() for value in values]
+    question = f"(get-value ({' '.join(term for _, term in named)}))"
     model = parse(solve(solver, f"(set-option :produce-models true){query}{question}", timeout))[1]
-    return ", ".join(f"{name} = {value}" for (name, _), (_, value) in zip(named, model))
+    return ", ".join(f"{name} = {show(value)}" for (name, _), (_, value) in zip(named, model))
 
 
 def report(proof: Proof, timeout: int) -> bool:

@@ -1,11 +1,13 @@
 """Writes the one-operation shader of an instance, and the question whether its lowered form can
 break the claim."""
 import re
+from abc import ABC, abstractmethod
 from pathlib import Path
 
 from claims import Instance, limits_of
 from expressions import Tree, parse, show
-from operations import Value
+from model import Model, Value
+from number_model import NumberModel, numeral
 from scalars import bit_vector, resize, shape
 from translate import COMPONENTS, Translation
 
@@ -29,35 +31,32 @@ def shader_text(instance: Instance) -> str:
     return "\n".join(lines)
 
 
-class Vocabulary:
-    """Turns the terms of a claim into plain SMT-LIB, for one type T."""
+class Vocabulary(ABC):
+    """Turns the terms of a claim into plain SMT-LIB, for one instance."""
 
     def __init__(self, instance: Instance) -> None:
         self.scalar = instance.scalar
-        types = [instance.result, *(type_name for type_name, _ in instance.operands)]
-        widths = [shape(name)[0].width for name in types if not shape(name)[0].is_float]
-        self.whole_width = max([32, *widths]) + (0 if self.scalar.is_float else self.scalar.width) + 2
         self.names = {name: str(value) for name, value in limits_of(self.scalar).items()}
-        self.names["is-signed"] = str(self.scalar.is_signed).lower()
-        digits = self.scalar.width - self.scalar.exponent_width
-        self.indices = {
-            "exponent-width": str(self.scalar.exponent_width),
-            "digits": str(digits),
-            "fraction-width": str(digits - 1),
-            "whole-width": str(self.whole_width),
-        }
-        self.names.update({"Whole": f"(_ BitVec {self.whole_width})", "T": self.scalar.sort})
+        self.names["i"] = str(instance.index) if instance.index is not None else "i"
+        self.widths: dict[str, str] = {}
+        self.prelude: list[Tree] = []
+
+    @abstractmethod
+    def number(self, value: int) -> str:
+        """A numeral as a Whole."""
+
+    @abstractmethod
+    def whole(self, value: Value) -> str:
+        """An integer of the IR as a Whole."""
 
     def expand(self, tree: Tree, names: dict[str, str]) -> Tree:
         if isinstance(tree, str):
             tree = names.get(tree, tree)
             if re.fullmatch(r"-?\d+", tree):
-                return bit_vector(int(tree), self.whole_width)
-            if re.fullmatch(r"-?\d+\.\d+", tree):
-                return self.scalar.literal(tree)
-            return tree
+                return self.number(int(tree))
+            return self.scalar.literal(tree) if re.fullmatch(r"-?\d+\.\d+", tree) else tree
         if tree[:1] == ["_"]:
-            return [self.indices.get(index, index) for index in tree]
+            return [self.widths.get(index, index) for index in tree]
         if tree[:1] == ["sum-over-bits"]:
             _, index, term = tree
             terms = (self.expand(term, {**names, index: str(i)}) for i in range(self.scalar.width))
@@ -67,35 +66,76 @@ class Vocabulary:
     def text(self, tree: Tree) -> str:
         return show(self.expand(tree, self.names))
 
-    def bind(self, name: str, type_name: str, values: list[Value]) -> str:
-        """Defines `name`, or for a vector `(name-at index)`, with the type that the claim gives."""
-        scalar, rows = shape(type_name)
-        if len(values) > rows:  # a pass has split the type into words
-            values = [Value(scalar, scalar.from_bits(f"(concat {values[1].term} {values[0].term})"))]
-        sort, terms = scalar.sort, [value.term for value in values]
-        if scalar.kind in ("signed", "unsigned"):
-            sort, terms = self.text("Whole"), [resize(x, scalar, self.whole_width) for x in terms]
-        if rows == 1:
-            return f"(define-fun {name} () {sort} {terms[0]})"
-        chosen = terms.pop()
-        for index, term in enumerate(terms):
-            chosen = f"(ite (= index {self.text(str(index))}) {term} {chosen})"
-        return f"(define-fun {name}-at ((index {self.text('Whole')})) {sort} {chosen})"
+    def bind(self, name: str, values: list[Value]) -> str:
+        """Defines `name`. For a vector it is the component at the claim's `i`."""
+        value = values[int(self.names["i"])] if len(values) > 1 else values[0]
+        if value.scalar.kind in ("float", "bool"):
+            return f"(define-fun {name} () {value.scalar.sort} {value.term})"
+        return f"(define-fun {name} () {self.text('Whole')} {self.whole(value)})"
+
+
+class BitVocabulary(Vocabulary):
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(instance)
+        scalar = self.scalar
+        types = [instance.result, *(type_name for type_name, _ in instance.operands)]
+        widths = [shape(name)[0].width for name in types if not shape(name)[0].is_float]
+        self.width = max([32, *widths]) + 2
+        digits = scalar.width - scalar.exponent_width
+        self.widths = {
+            "exponent-width": str(scalar.exponent_width),
+            "digits": str(digits),
+            "fraction-width": str(digits - 1),
+            "whole-width": str(self.width),
+        }
+        self.names["Whole"] = f"(_ BitVec {self.width})"
+        self.names["T"] = scalar.sort
+        self.names["is-signed"] = str(scalar.is_signed).lower()
+        self.prelude = PRELUDE + (FLOAT_PRELUDE if scalar.is_float else [])
+
+    def number(self, value: int) -> str:
+        return bit_vector(value, self.width)
+
+    def whole(self, value: Value) -> str:
+        return resize(value.term, value.scalar, self.width)
+
+
+class NumberVocabulary(Vocabulary):
+    def __init__(self, instance: Instance, model: NumberModel) -> None:
+        super().__init__(instance)
+        self.model = model
+        self.names["Whole"] = "Int"
+
+    def number(self, value: int) -> str:
+        return numeral(value)
+
+    def whole(self, value: Value) -> str:
+        return self.model.wrapped(value).term
+
+
+def as_declared(model: Model, type_name: str, values: list[Value]) -> list[Value]:
+    """Joins the words into which a pass has split a 64-bit scalar."""
+    scalar, rows = shape(type_name)
+    return [model.join(scalar, *values)] if len(values) > rows else values
 
 
 def counterexample_query(instance: Instance, lowered: Translation) -> str:
-    words, options = Vocabulary(instance), instance.claim.options
-    prelude = PRELUDE + (FLOAT_PRELUDE if instance.scalar.is_float else [])
-    lines = ["(set-logic ALL)", *lowered.script.lines]
-    lines += [words.text(form) for form in prelude + instance.claim.definitions]
+    model, options = lowered.model, instance.claim.options
+    words = (NumberVocabulary(instance, model) if isinstance(model, NumberModel)
+             else BitVocabulary(instance))
+    lines = [words.text(form) for form in words.prelude + instance.claim.definitions]
     for name, (type_name, constant) in zip(OPERAND_NAMES, instance.operands):
-        scalar = shape(type_name)[0]
-        values = [Value(scalar, scalar.literal(constant))] if constant else lowered.inputs[name]
-        lines.append(words.bind(name, type_name, values))
-    lines.append(words.bind("result", instance.result, lowered.variables["result"]))
+        values = [model.constant(shape(type_name)[0], constant)] if constant else lowered.inputs[name]
+        lines.append(words.bind(name, as_declared(model, type_name, values)))
+    result = as_declared(model, instance.result, lowered.variables["result"])
+    lines.append(words.bind("result", result))
+    for temporary in options.get("naming", []):
+        values = next(x for spelling, x in lowered.variables.items()
+                      if spelling.partition("@")[0] == temporary)
+        lines.append(words.bind(temporary, values))
     lines += [words.text(["declare-const", name, "Whole"]) for name in options.get("with", [])]
 
     promise = options.get("satisfies") or ["=", "result", options["equals"]]
     lines.append(words.text(["assert", options.get("given", "true")]))
     lines.append(words.text(["assert", ["not", promise]]))
-    return "\n".join([*lines, "(check-sat)", ""])
+    return "\n".join(["(set-logic ALL)", *model.lines, *lines, "(check-sat)", ""])

@@ -2,8 +2,8 @@
 from typing import Optional
 
 from expressions import Tree
-from operations import BOOL, Script, Value, apply
-from scalars import bit_vector, shape, unsigned
+from model import Model, Value
+from scalars import shape
 
 COMPONENTS = "xyzw"
 
@@ -11,11 +11,10 @@ COMPONENTS = "xyzw"
 class Translation:
     """Takes a main of scalars and vectors, with branches but no loops or calls.
 
-    With `mutated`, the value of that number comes out wrong: a negated bool or float, or an integer
-    with its lowest bit flipped. That is the variant which a proof must refute."""
+    With `mutated`, the value of that number comes out wrong."""
 
-    def __init__(self, shader: Tree, flushes: bool, mutated: Optional[int] = None) -> None:
-        self.script = Script(flushes)
+    def __init__(self, shader: Tree, model: Model, mutated: Optional[int] = None) -> None:
+        self.model = model
         self.variables: dict[str, list[Value]] = {}
         self.inputs: dict[str, list[Value]] = {}
         self.mutated = mutated
@@ -38,10 +37,7 @@ class Translation:
     def declare(self, qualifiers: list[str], type_name: str, name: str) -> None:
         """Inputs, and variables that are yet to be assigned, may hold anything."""
         scalar, rows = shape(type_name)
-        stored = unsigned(scalar.width) if scalar.is_float else scalar
-        self.variables[name] = [
-            self.script.from_bits(scalar, self.script.free(stored)) for _ in range(rows)
-        ]
+        self.variables[name] = [self.model.unknown(scalar) for _ in range(rows)]
         if "shader_in" in qualifiers:
             self.inputs[name] = self.variables[name]
 
@@ -59,7 +55,7 @@ class Translation:
         self.run(otherwise)
         for name in before:
             self.variables[name] = [
-                x if x == y else self.script.define(x.scalar, f"(ite {test} {x.term} {y.term})")
+                x if x == y else self.model.define(x.scalar, f"(ite {test} {x.term} {y.term})")
                 for x, y in zip(if_true[name], self.variables[name])
             ]
 
@@ -67,7 +63,7 @@ class Translation:
         components = self.evaluate_faithfully(tree)
         self.value_count += 1
         if self.value_count - 1 == self.mutated:
-            return [self.spoil(components[0]), *components[1:]]
+            return [self.model.spoil(components[0]), *components[1:]]
         return components
 
     def evaluate_faithfully(self, tree: Tree) -> list[Value]:
@@ -78,16 +74,7 @@ class Translation:
             source = self.evaluate(rest[0])
             return [source[COMPONENTS.index(letter)] for letter in first]
         if kind == "constant":
-            scalar = shape(first)[0]
-            return [Value(scalar, scalar.literal(number)) for number in rest[0]]
+            return [self.model.constant(shape(first)[0], number) for number in rest[0]]
         if kind == "expression":
-            return apply(self.script, rest[0], *shape(first), list(map(self.evaluate, rest[1:])))
+            return self.model.apply(rest[0], *shape(first), list(map(self.evaluate, rest[1:])))
         raise ValueError(f"the prover cannot translate a '{kind}' value")
-
-    def spoil(self, value: Value) -> Value:
-        scalar = value.scalar
-        if scalar is BOOL or scalar.is_float:
-            term = f"({'fp.neg' if scalar.is_float else 'not'} {value.term})"
-        else:
-            term = f"(bvxor {value.term} {bit_vector(1, scalar.width)})"
-        return self.script.define(scalar, term)

@@ -28,7 +28,7 @@ const lower_pass gll_pass_bitinsert = {
 
 /* Proof.
  * (prove (T bitfield_insert T T int int) :for integers :with (i)
- *        :also ((T T (int 0 3) (int 0 1 5)) (T T (int 0) (int width)))
+ *        :also ((T T (int 0 1 3) (int 0 2 5)) (T T (int 0) (int width)))
  *        :given (and (is-field c d) (between i 0 (bvsub width 1)))
  *        :satisfies (= (bit result i)
  *                      (ite (between i c (bvsub (bvadd c d) 1)) (bit b (bvsub i c)) (bit a i))))

@@ -11,7 +11,7 @@ const lower_pass gll_pass_dldexp = {
 };
 
 /* Proof.
- * (prove (T ldexp T int) :for double :only portable :by cvc5
+ * (prove (T ldexp T int) :for double :only portable :slow double
  *        :equals (scale a b))
  * (check :test references :how "libm, on structured and random operands")
  */

@@ -134,9 +134,14 @@ const lower_pass gll_pass_dround = {
 };
 
 /* Proof.
- * (prove (T round_even T) :for double :by cvc5 :equals (fp.roundToIntegral RNE a))
- * (prove (T trunc T) :for double :by cvc5 :equals (fp.roundToIntegral RTZ a))
- * (prove (T floor T) :for double :by cvc5 :equals (fp.roundToIntegral RTN a))
- * (prove (T ceil T) :for double :by cvc5 :equals (fp.roundToIntegral RTP a))
- * (prove (T fract T) :for double :by cvc5 :equals (fp.sub RNE a (fp.roundToIntegral RTN a)))
+ * (prove (T round_even T) :for double :by cvc5 :slow double
+ *        :equals (fp.roundToIntegral RNE a))
+ * (prove (T trunc T) :for double :by cvc5 :slow double
+ *        :equals (fp.roundToIntegral RTZ a))
+ * (prove (T floor T) :for double :by cvc5 :slow double
+ *        :equals (fp.roundToIntegral RTN a))
+ * (prove (T ceil T) :for double :by cvc5 :slow double
+ *        :equals (fp.roundToIntegral RTP a))
+ * (prove (T fract T) :for double :by cvc5 :slow double
+ *        :equals (fp.sub RNE a (fp.roundToIntegral RTN a)))
  */

@@ -13,10 +13,10 @@ const lower_pass gll_pass_frexp = {
 };
 
 /* Proof.
- * (prove (T frexp_sig T) :for (float16_t float) :with (e) :by cvc5
+ * (prove (T frexp_sig T) :for (float16_t float) :with (e)
  *        :given (is-exponent-of a e)
  *        :equals (scale a (bvneg e)))
- * (prove (int frexp_exp T) :for (float16_t float) :with (e) :by cvc5
+ * (prove (int frexp_exp T) :for (float16_t float) :with (e)
  *        :given (is-exponent-of a e)
  *        :equals e)
  */

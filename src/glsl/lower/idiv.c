@@ -18,7 +18,7 @@ static ir_value *biased_reciprocal(ir_builder *b, ir_value *divisor, double bias
 static ir_value *estimate(ir_builder *b, ir_value *dividend, ir_value *reciprocal, ir_base base)
 {
     ir_value *product = ir_mul(b, ir_convert(b, dividend, IR_FLOAT), reciprocal);
-    return ir_named("estimate", ir_convert(b, ir_precise("product", product), base));
+    return ir_convert(b, ir_precise("product", product), base);
 }
 
 /* Up to 16 bits, an estimate that errs upwards by under 2^-16 stays below the next integer. */
@@ -34,9 +34,9 @@ static ir_value *narrow_quotient(ir_builder *b, ir_value *x, ir_value *y)
 static ir_value *divide_unsigned(ir_builder *b, ir_op op, ir_value *x, ir_value *y)
 {
     ir_value *reciprocal = biased_reciprocal(b, y, -BIAS);
-    ir_value *first = estimate(b, x, reciprocal, IR_UINT);
+    ir_value *first = ir_named("first", estimate(b, x, reciprocal, IR_UINT));
     ir_value *rest = ir_named("rest", ir_sub(b, x, ir_mul(b, first, y)));
-    ir_value *second = ir_as_unsigned(b, estimate(b, rest, reciprocal, IR_INT));
+    ir_value *second = ir_named("second", ir_as_unsigned(b, estimate(b, rest, reciprocal, IR_INT)));
     rest = ir_named("rest", ir_sub(b, rest, ir_mul(b, second, y)));
 
     /* Where y does not fit once more, the difference wraps and loses. */
@@ -184,9 +184,31 @@ const lower_pass gll_pass_idiv = {
 };
 
 /* Proof.
- * (prove (T / T (T 1 2 3 5 7 10 19 641 65536 1000000007 largest)) :for (int uint)
- *        :by cvc5-integers :equals (bvsdiv a b))
- * (prove (T / T (T -2 -3 -7 smallest)) :for int :by cvc5-integers :equals (bvsdiv a b))
- * (prove (T % T (T 1 3 7 8 10 largest)) :for (int uint) :by cvc5-integers :equals (bvsrem a b))
- * (check :test references :how "C's division, on all 16-bit pairs, and on every 32-bit divisor")
+ * (define-fun is-remainder ((r Whole) (a Whole) (b Whole)) Bool
+ *   (ite (< a 0) (and (< (- (abs b)) r) (<= r 0)) (and (<= 0 r) (< r (abs b)))))
+ * (prove (T / T T) :for (int uint) :in numbers :by cvc5
+ *        :also ((T (T 3 5 6 7 10 641 largest)))
+ *        :given (and (distinct b 0) (or (distinct a smallest) (distinct b -1)))
+ *        :satisfies (is-remainder (- a (* result b)) a b))
+ * ; The estimates show that the remainder differs from a by a multiple of b.
+ * (prove (T % T T) :for (int uint) :in numbers :by cvc5 :naming (first second)
+ *        :given (distinct b 0)
+ *        :satisfies (let ((rest (- (abs a) (* (+ first second) (abs b)))))
+ *                     (and (is-remainder result a b)
+ *                          (or (= (abs result) rest) (= (abs result) (- rest (abs b)))))))
+ * (prove (T % T (T 3 7 largest)) :for (int uint) :in numbers :by cvc5 :with (q)
+ *        :given (is-remainder (- a (* q b)) a b)
+ *        :equals (- a (* q b)))
+ * (prove (T / T (T -3 -7 -10)) :for int :in numbers :by cvc5
+ *        :satisfies (is-remainder (- a (* result b)) a b))
+ */
+
+/* Proof.
+ * ; Powers of two, bit for bit.
+ * (prove (T / T (T 1 8 64)) :for (int8_t uint8_t int16_t uint16_t int uint)
+ *        :equals (bvsdiv a b))
+ * (prove (T % T (T 1 8 64)) :for (int8_t uint8_t int16_t uint16_t int uint)
+ *        :equals (bvsrem a b))
+ * (prove (T / T (T -2 smallest)) :for (int8_t int16_t int) :equals (bvsdiv a b))
+ * (check :test references :how "C's division: all pairs of 8 and of 16 bits")
  */

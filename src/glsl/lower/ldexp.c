@@ -11,6 +11,6 @@ const lower_pass gll_pass_ldexp = {
 };
 
 /* Proof.
- * (prove (T ldexp T int) :for (float16_t float) :also ((T (int -150 -126 5 127 128))) :by cvc5
- *        :equals (scale a b))
+ * (prove (T ldexp T int) :for (float16_t float) :slow float :equals (scale a b))
+ * (prove (T ldexp T (int -150 -126 5 127 128)) :for (float16_t float) :equals (scale a b))
  */

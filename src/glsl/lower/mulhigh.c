@@ -37,6 +37,6 @@ const lower_pass gll_pass_mulhigh = {
 };
 
 /* Proof.
- * (prove (T imul_high T T) :for (int uint) :by cvc5-integers
- *        :equals (bvashr (bvmul a b) 32))
+ * (prove (T imul_high T T) :for (int uint) :in numbers :by cvc5
+ *        :equals (div (* a b) 4294967296))
  */

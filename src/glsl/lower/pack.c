@@ -54,8 +54,8 @@ static ir_value *encode_normalized(ir_builder *b, struct layout layout, ir_value
     ir_value *clamped = lower_clamp(b, x, layout.encoding == SNORM ? -1 : 0, 1);
     ir_value *scaled = ir_precise("scaled", ir_mul_imm(b, clamped, largest_field(layout)));
     ir_value *fields = ir_as_unsigned(b, ir_convert(b, ir_op1(b, IR_round_even, scaled), IR_INT));
-    if (layout.encoding == UNORM)
-        return fields;
+
+    /* The mask cuts a sign short, and keeps what a NaN gives out of the other fields. */
     return ir_and_imm(b, fields, (int64_t)util_low_mask(layout.width));
 }
 
@@ -99,29 +99,44 @@ static ir_value *decode_halves(ir_builder *b, ir_value *raised)
 }
 
 /* Dividing by 2^n - 1 is multiplying by 2^-n and by the rest of the reciprocal. For every field the
- * sum rounds as the quotient does, fused or not; a driver's own division need not. */
-static ir_value *decode_normalized(ir_builder *b, struct layout layout, ir_value *raised)
+ * sum rounds as the quotient does, fused or not; a driver's own division need not. A driver that
+ * reassociates would factor the sum, so `portable` gives the second product a factor of its own. */
+static ir_value *decode_normalized(ir_builder *b, struct layout layout, ir_value *raised,
+                                   bool portable)
 {
     bool is_signed = layout.encoding == SNORM;
-    ir_value *fields =
+    ir_value *lowered =
         ir_shr_imm(b, is_signed ? ir_as_signed(b, raised) : raised, 32 - layout.width);
-    ir_value *units = ir_named("units", ir_convert(b, ir_as_signed(b, fields), IR_FLOAT));
+    ir_value *fields = ir_named("fields", ir_as_signed(b, lowered));
+    ir_value *units = ir_named("units", ir_convert(b, fields, IR_FLOAT));
+    ir_value *factor = portable ? ir_convert(b, ir_shl_imm(b, fields, 1), IR_FLOAT) : units;
 
     double largest = (double)largest_field(layout);
+    double remainder = (portable ? 0.5 : 1) / (largest * (largest + 1));
     ir_value *most = ir_mul(b, units, ir_real(b, IR_FLOAT, 1 / (largest + 1)));
-    ir_value *rest = ir_mul(b, units, ir_real(b, IR_FLOAT, 1 / (largest * (largest + 1))));
+    ir_value *rest = ir_mul(b, factor, ir_real(b, IR_FLOAT, remainder));
     ir_value *quotient = ir_precise("quotient", ir_add(b, most, rest));
     return is_signed ? ir_max_imm(b, quotient, -1) : quotient;
 }
 
-static ir_value *lower_packing(ir_builder *b, ir_value *expr)
+static ir_value *pack_or_unpack(ir_builder *b, ir_value *expr, bool portable)
 {
     struct layout layout = LAYOUTS[expr->op];
     if (expr->type->base == IR_UINT)
         return pack(b, layout, expr->src[0]);
     ir_value *raised = raise_fields(b, layout, expr->src[0]);
     return layout.encoding == HALF ? decode_halves(b, raised)
-                                   : decode_normalized(b, layout, raised);
+                                   : decode_normalized(b, layout, raised, portable);
+}
+
+static ir_value *lower_packing(ir_builder *b, ir_value *expr)
+{
+    return pack_or_unpack(b, expr, false);
+}
+
+static ir_value *lower_packing_portably(ir_builder *b, ir_value *expr)
+{
+    return pack_or_unpack(b, expr, true);
 }
 
 const lower_pass gll_pass_pack = {
@@ -135,10 +150,11 @@ const lower_pass gll_pass_pack = {
                   {IR_pack_snorm_4x8, IR_TYPES_FLOAT32}, {IR_unpack_snorm_4x8, IR_TYPES_INT32},
                   {IR_pack_unorm_4x8, IR_TYPES_FLOAT32}, {IR_unpack_unorm_4x8, IR_TYPES_INT32}),
     .lower = lower_packing,
+    .portable = lower_packing_portably,
 };
 
 /* Proof.
- * ; Each proof is for any field i, and the component that goes with it.
+ * ; Each proof is for one field i, and the component that goes with it.
  * (define-fun unsigned-field ((word Whole) (i Whole) (count Whole)) Whole
  *   (low-bits (bvlshr word (bvmul i count)) count))
  * (define-fun signed-field ((word Whole) (i Whole) (count Whole)) Whole
@@ -151,28 +167,28 @@ const lower_pass gll_pass_pack = {
  * (define-fun from-field ((field Whole) (largest-field Float32)) Float32
  *   (let ((x (fp.div RNE ((_ to_fp 8 24) RNE field) largest-field))) (ite (fp.lt x -1.0) -1.0 x)))
  *
- * (prove (uint packHalf2x16 vec2) :for float :with (i) :given (between i 0 1) :by cvc5
- *        :satisfies (= (half-in result i) ((_ to_fp 5 11) RNE (a-at i))))
- * (prove (vec2 unpackHalf2x16 uint) :for float :with (i) :given (between i 0 1) :by cvc5
- *        :satisfies (= (result-at i) ((_ to_fp 8 24) RNE (half-in a i))))
- * (prove (uint packUnorm2x16 vec2) :for float :with (i) :by cvc5
- *        :given (and (between i 0 1) (not (fp.isNaN (a-at i))))
- *        :satisfies (= (unsigned-field result i 16) (to-field (a-at i) 0.0 65535.0)))
- * (prove (vec2 unpackUnorm2x16 uint) :for float :with (i) :given (between i 0 1) :by cvc5
- *        :satisfies (= (result-at i) (from-field (unsigned-field a i 16) 65535.0)))
- * (prove (uint packSnorm2x16 vec2) :for float :with (i) :by cvc5
- *        :given (and (between i 0 1) (not (fp.isNaN (a-at i))))
- *        :satisfies (= (signed-field result i 16) (to-field (a-at i) -1.0 32767.0)))
- * (prove (vec2 unpackSnorm2x16 uint) :for float :with (i) :given (between i 0 1) :by cvc5
- *        :satisfies (= (result-at i) (from-field (signed-field a i 16) 32767.0)))
- * (prove (uint packUnorm4x8 vec4) :for float :with (i) :by cvc5
- *        :given (and (between i 0 3) (not (fp.isNaN (a-at i))))
- *        :satisfies (= (unsigned-field result i 8) (to-field (a-at i) 0.0 255.0)))
- * (prove (vec4 unpackUnorm4x8 uint) :for float :with (i) :given (between i 0 3) :by cvc5
- *        :satisfies (= (result-at i) (from-field (unsigned-field a i 8) 255.0)))
- * (prove (uint packSnorm4x8 vec4) :for float :with (i) :by cvc5
- *        :given (and (between i 0 3) (not (fp.isNaN (a-at i))))
- *        :satisfies (= (signed-field result i 8) (to-field (a-at i) -1.0 127.0)))
- * (prove (vec4 unpackSnorm4x8 uint) :for float :with (i) :given (between i 0 3) :by cvc5
- *        :satisfies (= (result-at i) (from-field (signed-field a i 8) 127.0)))
+ * (prove (uint packHalf2x16 vec2) :for float :each 2
+ *        :satisfies (= (half-in result i) ((_ to_fp 5 11) RNE a)))
+ * (prove (vec2 unpackHalf2x16 uint) :for float :each 2
+ *        :equals ((_ to_fp 8 24) RNE (half-in a i)))
+ * (prove (uint packUnorm2x16 vec2) :for float :each 2 :slow float
+ *        :given (not (fp.isNaN a))
+ *        :satisfies (= (unsigned-field result i 16) (to-field a 0.0 65535.0)))
+ * (prove (vec2 unpackUnorm2x16 uint) :for float :each 2 :by cvc5 :slow float
+ *        :equals (from-field (unsigned-field a i 16) 65535.0))
+ * (prove (uint packSnorm2x16 vec2) :for float :each 2 :slow float
+ *        :given (not (fp.isNaN a))
+ *        :satisfies (= (signed-field result i 16) (to-field a -1.0 32767.0)))
+ * (prove (vec2 unpackSnorm2x16 uint) :for float :each 2 :by cvc5 :slow float
+ *        :equals (from-field (signed-field a i 16) 32767.0))
+ * (prove (uint packUnorm4x8 vec4) :for float :each 4 :slow float
+ *        :given (not (fp.isNaN a))
+ *        :satisfies (= (unsigned-field result i 8) (to-field a 0.0 255.0)))
+ * (prove (vec4 unpackUnorm4x8 uint) :for float :each 4 :by cvc5 :slow float
+ *        :equals (from-field (unsigned-field a i 8) 255.0))
+ * (prove (uint packSnorm4x8 vec4) :for float :each 4 :slow float
+ *        :given (not (fp.isNaN a))
+ *        :satisfies (= (signed-field result i 8) (to-field a -1.0 127.0)))
+ * (prove (vec4 unpackSnorm4x8 uint) :for float :each 4 :by cvc5 :slow float
+ *        :equals (from-field (signed-field a i 8) 127.0))
  */

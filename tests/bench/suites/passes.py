@@ -1,0 +1,65 @@
+"""All passes together: the time for each node read and written, at two sizes of shader."""
+import itertools
+import subprocess
+from pathlib import Path
+
+from harness import Bench, table
+
+SIZES = (200_000, 2_000_000)
+TYPES = {"f": "float", "i": "int", "u": "uint", "d": "double", "l": "int64_t", "v": "vec2"}
+
+# The result's variable, the operator, and the operands' variables: something for every lowering.
+USES = """
+f ldexp f i, d ldexp d i, f frexp_sig f, i frexp_exp d, i bit_count u, u bitfield_reverse u,
+i bitfield_extract i i i, u bitfield_insert u u i i, i find_lsb u, i find_msb i, u carry u u,
+u borrow u u, i imul_high i i, l * i i, l + l l, i add_sat i i, u / u u, d floor d, d sign d,
+u packHalf2x16 v, v unpackUnorm2x16 u, f - f f, f sat f, f % f f, d dot d d, d lrp d d d, f / f f,
+d / d d, f exp f, f log f, f pow f f, f sqrt f
+"""
+FILLERS = 9
+
+
+def statement(use: str) -> str:
+    """One operation to lower among nine others, as in big-shader.py."""
+    result, op, *operands = use.split()
+    kind = TYPES[result]
+    value = f"(expression {kind} {op} {' '.join(f'(var_ref {name})' for name in operands)})"
+    filler = "(var_ref i)"
+    for other in itertools.islice(itertools.cycle("+^*"), FILLERS):
+        filler = f"(expression int {other} {filler} (var_ref i))"
+    return (f"(assign ({'xy' if kind == 'vec2' else 'x'}) (var_ref {result}) {value})\n"
+            f"(assign (x) (var_ref i) {filler})\n")
+
+
+def write_shader(path: Path, nodes: int) -> None:
+    """The variables are outputs, so that no statement is dead."""
+    statements = itertools.cycle(map(statement, USES.split(",")))
+    with path.open("w") as text:
+        text.writelines(f"(declare (shader_out) {kind} {name})\n" for name, kind in TYPES.items())
+        text.write("(function main (signature void (parameters) (\n")
+        text.writelines(itertools.islice(statements, nodes // (1 + FILLERS)))
+        text.write(")))\n")
+
+
+def nodes_written(bench: Bench, passes: str, shader: Path) -> int:
+    with subprocess.Popen([bench.command, passes, shader], stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        nodes = sum(line.count(b"(expression ") for line in process.stdout)
+    if process.returncode:
+        raise RuntimeError(f"lowering {shader} failed")
+    return nodes
+
+
+def run(bench: Bench) -> None:
+    listing = subprocess.check_output([bench.command, "--list-passes"], text=True)
+    passes = "--passes=" + ",".join(line.split()[0] for line in listing.splitlines()[1:])
+    rows, costs = [], []
+    for nodes in SIZES:
+        shader = bench.file(f"every-pass-{nodes}.ir")
+        write_shader(shader, nodes)
+        written = nodes_written(bench, passes, shader)
+        microseconds, = bench.best(lambda: bench.stats(passes, shader)["lower_us"])
+        costs.append(1000 * microseconds / (nodes + written))
+        rows.append((nodes, written, microseconds / 1000, costs[-1]))
+    table(("nodes read", "nodes written", "passes, ms", "ns a node"), rows)
+    bench.goal("time for a node, large shader over small", costs[1] / costs[0], at_most=1.5)
