@@ -69,7 +69,7 @@ static void end_if(dag_translator *t)
 {
     dag_branch branch = util_pop(&t->branches);
     uint32_t end = t->changes.count;
-    gll_dag_spend(t, end - branch.first_change);
+    dag_spend(t, end - branch.first_change);
     gll_dag_next_marker(t->g, branch.marker, DAG_end_if, 0);
 
     /* The outer arm logs at most one entry for each that is read, so the log is reused in place. */

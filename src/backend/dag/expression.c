@@ -175,28 +175,11 @@ static uint32_t push_reference(dag_translator *t, const ir_value *value)
     return result;
 }
 
-/* Most values are whole variables in slots. */
-static bool push_slots(dag_translator *t, const ir_value *value)
+/* Leaves only the result on the stack. */
+static void push_any(dag_translator *t, const ir_value *value)
 {
-    if (value->kind != IR_VAR_REF || !ir_is_numeric(value->type))
-        return false;
-    const dag_variable *variable = &t->variables[value->var->id];
-    if (!variable->first || variable->in_memory)
-        return false;
-    for (uint32_t i = 0; i < value->type->components; i++)
-        dag_push(t, dag_slot_value(t, variable->first + i));
-    return true;
-}
-
-uint32_t gll_dag_push(dag_translator *t, const ir_value *value)
-{
-    uint32_t first = t->stack.count, result = first;
-    t->work++;
-    if (push_slots(t, value))
-        return first;
-    if (value->kind == IR_CONSTANT)
-        gll_dag_push_constant(t, value);
-    else if (value->kind == IR_SWIZZLE)
+    uint32_t first = t->stack.count, result;
+    if (value->kind == IR_SWIZZLE)
         result = push_swizzle(t, value);
     else if (value->kind == IR_EXPRESSION && value->op != IR_unsized_array_length)
         result = push_expression(t, value);
@@ -207,11 +190,47 @@ uint32_t gll_dag_push(dag_translator *t, const ir_value *value)
     for (uint32_t i = 0; i < count; i++)
         t->stack.items[first + i] = t->stack.items[result + i];
     t->stack.count = first + count;
+}
+
+uint32_t gll_dag_push(dag_translator *t, const ir_value *value)
+{
+    uint32_t first = t->stack.count, slot = dag_first_slot(t, value);
+    t->work++;
+    if (slot) {
+        for (uint32_t i = 0; i < value->type->components; i++)
+            dag_push(t, dag_slot_value(t, slot + i));
+    } else if (ir_is_scalar(value->type)) {
+        dag_push(t, gll_dag_scalar_value(t, value));
+    } else if (value->kind == IR_CONSTANT) {
+        gll_dag_push_constant(t, value);
+    } else {
+        push_any(t, value);
+    }
     return first;
 }
 
+static bool is_plain_operation(const ir_value *value)
+{
+    ir_signature signature = gll_ir_ops[value->op].signature;
+    return signature == IR_SIG_SAME || signature == IR_SIG_COMPARE || signature == IR_SIG_SHIFT;
+}
+
+/* The commonest scalars need no stack. */
 dag_ref gll_dag_scalar_value(dag_translator *t, const ir_value *value)
 {
-    gll_dag_push(t, value);
-    return util_pop(&t->stack);
+    bool picks = value->kind == IR_SWIZZLE;
+    uint32_t slot = dag_first_slot(t, picks ? value->src[0] : value);
+    t->work++;
+    if (slot)
+        return dag_slot_value(t, slot + (picks ? ir_swizzle_component(value, 0) : 0));
+    if (value->kind == IR_CONSTANT)
+        return dag_scalar_constant(t->g, value->type->base, value->bits[0]);
+    if (value->kind != IR_EXPRESSION || !is_plain_operation(value)) {
+        push_any(t, value);
+        return util_pop(&t->stack);
+    }
+    dag_ref x[IR_MAX_OPERANDS] = {0};
+    for (unsigned i = 0; i < value->count; i++)
+        x[i] = gll_dag_scalar_value(t, value->src[i]);
+    return gll_dag_componentwise(t->g, value->op, value->src[0]->type->base, x);
 }

@@ -67,7 +67,7 @@ static facts of_signed_maximum(const dag_node *a, const dag_node *b)
 static facts of_node(const dag_node *nodes, const dag_node *node)
 {
     const dag_node *a = &nodes[node->src[0]], *b = &nodes[node->src[1]], *c = &nodes[node->src[2]];
-    uint64_t product = (uint64_t)a->maximum * b->maximum;
+    
 
     switch (node->op) {
     case DAG_const: return within_bits((uint32_t)node->bits);
@@ -81,8 +81,8 @@ static facts of_node(const dag_node *nodes, const dag_node *node)
     case DAG_isub:
         return arithmetic(a->op == DAG_const && b->maximum <= a->maximum ? a->maximum : UINT32_MAX,
                           low_zeros(a->possible | b->possible));
-    case DAG_imul: return arithmetic(product, low_zeros(a->possible) + low_zeros(b->possible));
-    case DAG_umul_high: return arithmetic(product >> 32, 0);
+    case DAG_imul: return arithmetic((uint64_t)a->maximum * b->maximum, low_zeros(a->possible) + low_zeros(b->possible));
+    case DAG_umul_high: return arithmetic((uint64_t)a->maximum * b->maximum >> 32, 0);
     case DAG_iand: return (facts){a->possible & b->possible, UTIL_MIN(a->maximum, b->maximum)};
     case DAG_ior:
     case DAG_ixor: return within_bits(a->possible | b->possible);
@@ -109,7 +109,8 @@ static facts of_node(const dag_node *nodes, const dag_node *node)
 
 void gll_dag_derive_facts(const dag_node *nodes, dag_node *node)
 {
-    facts known = node->type == DAG_WORD ? of_node(nodes, node) : UNKNOWN;
+    bool is_integer = node->type == DAG_WORD && !dag_op_is(node->op, DAG_OP_ROUNDS);
+    facts known = is_integer ? of_node(nodes, node) : UNKNOWN;
     node->possible =
         known.possible & (uint32_t)util_low_mask((unsigned)(util_highest_bit(known.maximum) + 1));
     node->maximum = UTIL_MIN(known.maximum, node->possible);

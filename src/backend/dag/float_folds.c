@@ -16,13 +16,10 @@
 #define ADD_RULES(p, zero, minus_zero) \
     {#p "add_minus_zero", MATCH(OP(p##add, X, minus_zero)),           GIVE(X)}, \
     {#p "add_zero",       MATCH(OP(p##add, X, zero)),                 GIVE(X), .loose = true}, \
-    {#p "add_negated",    MATCH(OP(p##add, OP(p##neg, Y), X)),        GIVE(OP(p##sub, X, Y))}, \
-    {#p "add_contracts",  MATCH(OP(p##add, OP(p##mul, X, Y), Z)),     GIVE(OP(p##fma, X, Y, Z)), NEEDS(p##fma), .loose = true}
+    {#p "add_negated",    MATCH(OP(p##add, OP(p##neg, Y), X)),        GIVE(OP(p##sub, X, Y))}
 #define SUBTRACT_RULES(p) \
     {#p "sub_constant",   MATCH(OP(p##sub, X, K0)),                   GIVE(OP(p##add, X, OP(p##neg, K0)))}, \
-    {#p "sub_negated",    MATCH(OP(p##sub, X, OP(p##neg, Y))),        GIVE(OP(p##add, X, Y))}, \
-    {#p "sub_contracts",  MATCH(OP(p##sub, OP(p##mul, X, Y), Z)),     GIVE(OP(p##fma, X, Y, OP(p##neg, Z))), NEEDS(p##fma), .loose = true}, \
-    {#p "sub_product_contracts", MATCH(OP(p##sub, Z, OP(p##mul, X, Y))), GIVE(OP(p##fma, X, OP(p##neg, Y), Z)), NEEDS(p##fma), .loose = true}
+    {#p "sub_negated",    MATCH(OP(p##sub, X, OP(p##neg, Y))),        GIVE(OP(p##add, X, Y))}
 #define MULTIPLY_RULES(p, one, minus_one) \
     {#p "mul_one",        MATCH(OP(p##mul, X, one)),                  GIVE(X)}, \
     {#p "mul_minus_one",  MATCH(OP(p##mul, X, minus_one)),            GIVE(OP(p##neg, X))}, \
@@ -85,5 +82,22 @@ const dag_rule *const gll_dag_float_folds[DAG_OP_COUNT] = {
     {"low_of_pack",       MATCH(OP(dlow, OP(dpack, X, Y))),           GIVE(X)}),
 [DAG_dhigh] = RULES(
     {"high_of_pack",      MATCH(OP(dhigh, OP(dpack, X, Y))),          GIVE(Y)}),
+};
+
+/* A product that nothing else uses goes first, since fusing that one saves an operation. */
+#define PRODUCT(p) OP(p##mul, X, Y)
+#define FUSED(p) NEEDS(p##fma), .loose = true
+#define ADD_CONTRACTIONS(p, name, product) \
+    {#p "add_fuses" name, MATCH(OP(p##add, product, Z)),              GIVE(OP(p##fma, X, Y, Z)), FUSED(p)}
+#define SUBTRACT_CONTRACTIONS(p, name, product) \
+    {#p "sub_fuses_first" name,  MATCH(OP(p##sub, product, Z)),       GIVE(OP(p##fma, X, Y, OP(p##neg, Z))), FUSED(p)}, \
+    {#p "sub_fuses_second" name, MATCH(OP(p##sub, Z, product)),       GIVE(OP(p##fma, X, OP(p##neg, Y), Z)), FUSED(p)}
+#define CONTRACTIONS(rows, p) RULES(rows(p, "", ONCE(PRODUCT(p))), rows(p, "_shared", PRODUCT(p)))
+
+const dag_rule *const gll_dag_contractions[DAG_OP_COUNT] = {
+[DAG_fadd] = CONTRACTIONS(ADD_CONTRACTIONS, f),
+[DAG_dadd] = CONTRACTIONS(ADD_CONTRACTIONS, d),
+[DAG_fsub] = CONTRACTIONS(SUBTRACT_CONTRACTIONS, f),
+[DAG_dsub] = CONTRACTIONS(SUBTRACT_CONTRACTIONS, d),
 };
 /* clang-format on */

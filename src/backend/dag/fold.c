@@ -15,35 +15,58 @@ static dag_ref build(dag_graph *g, const dag_term *term, const dag_match *match)
     return gll_dag_op(g, term->kind, operands[0], operands[1], operands[2]);
 }
 
-/* Rejects most rules without a call: by the kinds of the first two operands alone. */
-static inline bool is_candidate(const dag_term *terms, const dag_node *node, const dag_node *first,
-                                const dag_node *second)
+/* Rejects most rules without a call, by the first two operands alone. */
+static inline bool is_candidate(const dag_term *terms, const dag_node *first, const dag_node *second)
 {
-    if (node->count == 1)
+    if (!second)
         return dag_may_fit(&terms[0], first);
+    if (terms[0].kind == DAG_TERM_VALUE && terms[1].kind == DAG_TERM_VALUE)
+        return terms[0].value != terms[1].value || first == second;
     return (dag_may_fit(&terms[0], first) && dag_may_fit(&terms[1], second)) ||
-           (dag_may_fit(&terms[0], second) && dag_may_fit(&terms[1], first));
+           (terms[0].kind < DAG_OP_COUNT && terms[0].kind == second->op && dag_may_fit(&terms[1], first));
+}
+
+const dag_rule *gll_dag_first_rule(const dag_target *target, const dag_rule *rule,
+                                   const dag_node *nodes, const dag_node *node, dag_match *match)
+{
+    const dag_node *first = &nodes[node->src[0]];
+    const dag_node *second = node->count > 1 ? &nodes[node->src[1]] : NULL;
+    for (; rule->name; rule++)
+        if (is_candidate(rule->match.operands, first, second) &&
+            (!rule->needs || target->has[rule->needs]) &&
+            gll_dag_match(nodes, node, &rule->match, rule->when, match) &&
+            (!rule->loose || match->loose))
+            return rule;
+    return NULL;
+}
+
+static dag_ref give(dag_graph *g, const dag_rule *rule, const dag_match *match)
+{
+    uint8_t outer = g->loose;
+    g->loose = match->loose && dag_op_is(rule->match.kind, DAG_OP_ROUNDS) ? DAG_LOOSE : 0;
+    dag_ref result = build(g, &rule->give, match);
+    g->loose = outer;
+    return result;
 }
 
 /* What the first rule that fits gives, or 0. */
-static dag_ref apply(dag_graph *g, const dag_rule *rule, const dag_node *node)
+static inline dag_ref apply(dag_graph *g, const dag_rule *rules, const dag_node *node)
 {
-    const dag_node *first = &g->nodes[node->src[0]], *second = &g->nodes[node->src[1]];
-    for (; rule && rule->name; rule++) {
-        dag_match match;
-        if (!is_candidate(rule->match.operands, node, first, second) ||
-            (rule->needs && !g->target->has[rule->needs]) ||
-            !gll_dag_match(g->nodes, node, &rule->match, rule->when, &match) ||
-            (rule->loose && !match.loose))
-            continue;
+    dag_match match;
+    const dag_rule *rule = rules ? gll_dag_first_rule(g->target, rules, g->nodes, node, &match) : NULL;
+    return rule ? give(g, rule, &match) : 0;
+}
 
-        uint8_t outer = g->loose;
-        g->loose = match.loose && dag_op_is(node->op, DAG_OP_ROUNDS) ? DAG_LOOSE : 0;
-        dag_ref result = build(g, &rule->give, &match);
-        g->loose = outer;
-        return result;
-    }
-    return 0;
+dag_ref gll_dag_contract(dag_graph *g, const dag_node *old_nodes, const dag_node *old,
+                         const dag_ref *image)
+{
+    dag_match match;
+    const dag_rule *rule = gll_dag_contractions[old->op];
+    if (rule)
+        rule = gll_dag_first_rule(g->target, rule, old_nodes, old, &match);
+    for (unsigned i = 0; rule && i < DAG_VARIABLE_COUNT; i++)
+        match.bound[i] = image[match.bound[i]];
+    return rule ? give(g, rule, &match) : 0;
 }
 
 static dag_ref fold_constants(dag_graph *g, const dag_node *node)
@@ -90,6 +113,9 @@ dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c)
         node.src[0] = node.src[1];
         node.src[1] = first;
     }
+    /* So that no target meets a constant count that it cannot encode. */
+    if (op >= DAG_ishl && op <= DAG_ishr && dag_is(g, b, DAG_const) && g->nodes[b].bits > 31)
+        node.src[1] = dag_word(g, g->nodes[b].bits & 31);
     result = apply(g, folds_of(op), &node);
     if (!result && info->flags & DAG_OP_OPTIONAL && !g->target->has[op])
         result = apply(g, gll_dag_expansions[op], &node);

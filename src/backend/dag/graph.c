@@ -3,19 +3,18 @@
 
 enum { SMALLEST_CAPACITY = 256, NOT_HASHED = UINT32_MAX >> 1 };
 
-static uint32_t bucket_of(const dag_graph *g, const dag_node *node)
+static inline uint32_t bucket_of(const dag_graph *g, const dag_node *node)
 {
-    uint64_t low = node->src[0] | (uint64_t)node->src[1] << 32;
-    uint64_t high = (node->src[2] ^ node->src[3]) | (uint64_t)node->op << 32;
-    uint64_t hash = (low ^ node->bits ^ node->bits >> 29) * 0x9e3779b97f4a7c15u +
-                    (high + node->access.slot) * 0xc2b2ae3d27d4eb4fu;
-    return (uint32_t)(hash >> 40) & (g->capacity - 1);
+    uint32_t operands = node->src[0] + 0x10001 * node->src[1] + 0x3f1 * node->src[2];
+    uint64_t key = (node->bits ^ node->bits >> 31) + ((uint64_t)operands << 7) + node->op;
+    key += 0x51 * (node->src[DAG_STATE] + node->access.slot);
+    return (uint32_t)(key * 0x9e3779b97f4a7c15u >> 40) & (g->capacity - 1);
 }
 
-static bool same_node(const dag_node *a, const dag_node *b)
+static inline bool same_node(const dag_node *a, const dag_node *b)
 {
-    return a->op == b->op && a->type == b->type && a->flags == b->flags &&
-           memcmp(a->src, b->src, sizeof a->src) == 0 &&
+    return a->op == b->op && a->src[0] == b->src[0] && a->bits == b->bits && a->src[1] == b->src[1] &&
+           a->type == b->type && a->src[2] == b->src[2] && a->flags == b->flags && a->src[3] == b->src[3] &&
            memcmp(&a->access, &b->access, sizeof a->access) == 0;
 }
 
@@ -97,7 +96,7 @@ dag_ref gll_dag_next_marker(dag_graph *g, dag_ref previous, dag_op op, dag_ref o
     return marker;
 }
 
-static dag_ref search(const dag_graph *g, const dag_node *node, uint32_t bucket)
+static inline dag_ref search(const dag_graph *g, const dag_node *node, uint32_t bucket)
 {
     dag_ref ref = g->buckets[bucket];
     while (ref && !same_node(&g->nodes[ref], node))

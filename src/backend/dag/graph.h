@@ -70,6 +70,10 @@ dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c);
 /* The same for an operation that is known not to fold. Changes `node`. */
 dag_ref gll_dag_unfolded(dag_graph *g, dag_node *node);
 
+/* The fused form of a sum in another graph, whose nodes have these images in `g`; or 0. */
+dag_ref gll_dag_contract(dag_graph *g, const dag_node *old_nodes, const dag_node *old,
+                         const dag_ref *image);
+
 /* A select of any type. */
 dag_ref gll_dag_select(dag_graph *g, dag_ref condition, dag_ref a, dag_ref b);
 

@@ -76,13 +76,11 @@ const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
 [DAG_ishl] = RULES(
     {"shift_left_by_zero", MATCH(OP(ishl, X, ZERO)),                  GIVE(X)},
     {"shift_zero_left",   MATCH(OP(ishl, ZERO, X)),                   GIVE(ZERO)},
-    {"shift_left_too_far", MATCH(OP(ishl, X, K0)), WHEN(OP(ult, IMM(31), K0)), GIVE(ZERO)},
     {"shift_left_twice",  MATCH(OP(ishl, OP(ishl, X, K0), K1)), WHEN(SUM_FITS), GIVE(OP(ishl, X, OP(iadd, K0, K1)))},
     {"shift_back_left",   MATCH(OP(ishl, OP(ushr, X, K0), K0)),       GIVE(OP(iand, X, OP(ishl, ONES, K0)))},
     {"shift_drops_mask",  MATCH(OP(ishl, OP(iand, X, K0), K1)), WHEN(WITHIN(OP(ushr, ONES, K1), K0)), GIVE(OP(ishl, X, K1))}),
 [DAG_ushr] = RULES(
     {"shift_right_by_zero", MATCH(OP(ushr, X, ZERO)),                 GIVE(X)},
-    {"shift_right_too_far", MATCH(OP(ushr, X, K0)), WHEN(OP(ult, IMM(31), K0)), GIVE(ZERO)},
     {"shift_right_twice", MATCH(OP(ushr, OP(ushr, X, K0), K1)), WHEN(SUM_FITS), GIVE(OP(ushr, X, OP(iadd, K0, K1)))},
     {"shift_back_right",  MATCH(OP(ushr, OP(ishl, X, K0), K0)),       GIVE(OP(iand, X, OP(ushr, ONES, K0)))},
     {"shift_out_signs",   MATCH(OP(ushr, OP(ishr, X, Y), IMM(31))),   GIVE(OP(ushr, X, IMM(31)))},
@@ -91,7 +89,6 @@ const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
 [DAG_ishr] = RULES(
     {"shift_signed_by_zero", MATCH(OP(ishr, X, ZERO)),                GIVE(X)},
     {"shift_without_sign", MATCH(OP(ishr, X, Y)), WHEN(NOT_NEGATIVE(X)), GIVE(OP(ushr, X, Y))},
-    {"shift_signed_too_far", MATCH(OP(ishr, X, K0)), WHEN(OP(ult, IMM(31), K0)), GIVE(ZERO)},
     {"shift_signed_twice", MATCH(OP(ishr, OP(ishr, X, K0), K1)), WHEN(COUNTS_FIT), GIVE(OP(ishr, X, OP(umin, OP(iadd, K0, K1), IMM(31))))},
     {"shifts_make_field", MATCH(OP(ishr, OP(ishl, X, K0), K1)), WHEN(BOTH(COUNTS_FIT, BOTH(OP(ult, ZERO, K0), AT_MOST(K0, K1)))),
                           GIVE(OP(ifield, X, OP(isub, K1, K0), OP(isub, IMM(32), K1))), NEEDS(ifield)}),

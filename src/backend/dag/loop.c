@@ -41,7 +41,7 @@ typedef struct scan {
 
 static void carry_slots(const scan *s, uint32_t first, uint32_t count)
 {
-    gll_dag_spend(s->t, count);
+    dag_spend(s->t, count);
     for (uint32_t slot = first; slot < first + count; slot++)
         util_push(s->t->g->arena, &s->loop->carried,
                   (carried){.slot = slot, .entry = dag_slot_value(s->t, slot)});
@@ -84,7 +84,7 @@ static void scan_call(scan s, const ir_stmt *call)
 static void scan_block(scan s, const ir_block *block)
 {
     ir_for_each_stmt (stmt, block) {
-        gll_dag_spend(s.t, 1);
+        dag_spend(s.t, 1);
         switch (stmt->kind) {
         case IR_DECLARE: meet(&s, &s.t->variables[stmt->var->id].scan); break;
         case IR_ASSIGN: scan_target(&s, stmt->src[0]); break;
@@ -139,7 +139,7 @@ static dag_ref undef_like(dag_graph *g, dag_ref value)
 /* What has left takes no part in later iterations, so that a counter stays uniform. */
 static void forget_carried(dag_translator *t, const dag_loop *loop)
 {
-    gll_dag_spend(t, loop->carried.count);
+    dag_spend(t, loop->carried.count);
     for (uint32_t i = 0; i < loop->carried.count; i++) {
         const carried *item = &loop->carried.items[i];
         if (item->slot >= DAG_FLAG_END)

@@ -1,11 +1,11 @@
 /* Matches patterns against nodes, backtracking over the orders of commutative operations. */
 #include "backend/dag/match.h"
 
-/* What is left to match, as a list that lives on the C stack. */
+/* The operations whose operands are left to match, as a list that lives on the C stack. */
 typedef struct goal {
     const dag_term *term;
-    dag_ref ref;
-    const struct goal *next;
+    const dag_node *node;
+ const struct goal *next;
 } goal;
 
 typedef struct matcher {
@@ -14,76 +14,90 @@ typedef struct matcher {
     dag_match *match;
 } matcher;
 
-uint64_t gll_dag_term_value(const dag_node *nodes, const dag_term *term, const dag_match *match)
+static inline uint64_t value_of(const dag_node *nodes, const dag_term *term, const dag_match *match)
 {
     switch (term->kind) {
     case DAG_TERM_LITERAL: return term->value;
     case DAG_TERM_CONSTANT: return nodes[match->bound[term->value]].bits;
     case DAG_TERM_POSSIBLE: return nodes[match->bound[term->operands->value]].possible;
     case DAG_TERM_MAXIMUM: return nodes[match->bound[term->operands->value]].maximum;
-    default: break;
+    default: return gll_dag_term_value(nodes, term, match);
     }
-    uint64_t operands[3] = {0};
-    for (unsigned i = 0; i < gll_dag_ops[term->kind].operand_count; i++)
-        operands[i] = gll_dag_term_value(nodes, &term->operands[i], match);
+}
+
+uint64_t gll_dag_term_value(const dag_node *nodes, const dag_term *term, const dag_match *match)
+{
+    if (term->kind >= DAG_OP_COUNT)
+        return value_of(nodes, term, match);
+    uint64_t operands[3] = {value_of(nodes, term->operands, match)};
+    if (term->kind == DAG_band && !operands[0])
+        return false;
+    for (unsigned i = 1; i < gll_dag_ops[term->kind].operand_count; i++)
+        operands[i] = value_of(nodes, &term->operands[i], match);
     return gll_dag_evaluate(term->kind, operands);
 }
 
-static bool solve(const matcher *m, const goal *first);
-
 static bool solve_operands(const matcher *m, const dag_term *term, const dag_node *node,
-                           const goal *rest)
-{
-    unsigned count = node->count;
-    unsigned orders = gll_dag_ops[node->op].flags & DAG_OP_COMMUTES ? 2 : 1;
+                           const goal *rest);
 
-    for (unsigned swap = 0; swap < orders; swap++) {
-        goal goals[DAG_MAX_OPERANDS];
-        unsigned i = 0;
-        for (; i < count; i++) {
-            dag_ref operand = node->src[i < 2 ? i ^ swap : i];
-            if (!dag_may_fit(&term->operands[i], &m->nodes[operand]))
-                break;
-            goals[i] = (goal){&term->operands[i], operand, i + 1 < count ? &goals[i + 1] : rest};
-        }
-        if (i == count && solve(m, count ? goals : rest)) {
-            if (gll_dag_ops[node->op].flags & DAG_OP_ROUNDS && !(node->flags & DAG_LOOSE))
-                m->match->loose = false;
+static inline bool solve(const matcher *m, const goal *first)
+{
+    if (first)
+        return solve_operands(m, first->term, first->node, first->next);
+    return !m->condition || gll_dag_term_value(m->nodes, m->condition, m->match);
+}
+
+/* Checks an operand itself and binds it; an operation's own operands are left to `*deeper`. */
+static inline bool bind(const matcher *m, const dag_term *term, dag_ref ref, const dag_term **deeper)
+{
+    const dag_node *node = &m->nodes[ref];
+    for (; dag_may_fit(term, node); term = term->operands) {
+        if (term->kind < DAG_OP_COUNT)
+            *deeper = term;
+        if (term->kind < DAG_OP_COUNT || term->kind == DAG_TERM_LITERAL)
             return true;
+        if (term->kind == DAG_TERM_ONCE) {
+            if (node->uses != 1)
+                return false;
+            continue;
         }
+        dag_ref *variable = &m->match->bound[term->value];
+        if (*variable && *variable != ref)
+            return false;
+        *variable = ref;
+        if (term->kind != DAG_TERM_NAMED)
+            return true;
     }
     return false;
 }
 
-static bool solve_inner(const matcher *m, const goal *outer)
+static bool solve_operands(const matcher *m, const dag_term *term, const dag_node *node,
+                           const goal *rest)
 {
-    goal inner = {outer->term->operands, outer->ref, outer->next};
-    return dag_may_fit(inner.term, &m->nodes[inner.ref]) && solve(m, &inner);
-}
+    unsigned flags = gll_dag_ops[node->op].flags;
+    if (flags & DAG_OP_ROUNDS && !(node->flags & DAG_LOOSE))
+        m->match->loose = false;
+    dag_match before = *m->match;
 
-/* Each goal's term is known to pass dag_may_fit. */
-static bool solve(const matcher *m, const goal *first)
-{
-    if (!first)
-        return !m->condition || gll_dag_term_value(m->nodes, m->condition, m->match);
-
-    const dag_term *term = first->term;
-    const dag_node *node = &m->nodes[first->ref];
-    if (term->kind < DAG_OP_COUNT)
-        return solve_operands(m, term, node, first->next);
-    if (term->kind == DAG_TERM_LITERAL)
-        return solve(m, first->next);
-    if (term->kind == DAG_TERM_ONCE)
-        return node->uses == 1 && solve_inner(m, first);
-
-    dag_ref *variable = &m->match->bound[term->value];
-    dag_ref before = *variable;
-    if (before && before != first->ref)
-        return false;
-    *variable = first->ref;
-    if (term->kind == DAG_TERM_NAMED ? solve_inner(m, first) : solve(m, first->next))
-        return true;
-    *variable = before;
+    for (unsigned swap = 0; swap < (flags & DAG_OP_COMMUTES ? 2u : 1u); swap++) {
+        goal goals[DAG_MAX_OPERANDS];
+        const goal *first = rest;
+        unsigned left = node->count;
+        for (; left > 0; left--) {
+            unsigned i = left - 1;
+            dag_ref operand = node->src[i < 2 ? i ^ swap : i];
+            const dag_term *deeper = NULL;
+            if (!bind(m, &term->operands[i], operand, &deeper))
+                break;
+            if (deeper) {
+                goals[i] = (goal){deeper, &m->nodes[operand], first};
+                first = &goals[i];
+            }
+        }
+        if (left == 0 && solve(m, first))
+            return true;
+        *m->match = before;
+    }
     return false;
 }
 

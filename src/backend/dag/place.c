@@ -21,17 +21,13 @@ typedef struct declaration {
     uint32_t next_slot; /* 0 to push the values instead */
 } declaration;
 
-static void declare_scalar(void *context, ir_base base, uint32_t offset)
+static inline void declare_scalar(void *context, ir_base base, uint32_t offset)
 {
     declaration *d = context;
     dag_translator *t = d->t;
     (void)offset;
-    uint64_t bits = d->initial ? *d->initial++ : 0;
-    dag_ref value =
-        bits == 0 && dag_type_of(base) == DAG_WORD
-            ? DAG_ZERO
-            : gll_dag_constant(t->g, dag_type_of(base), base == IR_DOUBLE ? bits : (uint32_t)bits);
-    if (!d->next_slot) {
+    dag_ref value = dag_scalar_constant(t->g, base, d->initial ? *d->initial++ : 0);
+if (!d->next_slot) {
         dag_push(t, value);
         return;
     }
@@ -42,9 +38,9 @@ static void declare_scalar(void *context, ir_base base, uint32_t offset)
     d->next_slot++;
 }
 
-static void declare_scalars(declaration *d, const ir_type *type)
+static inline void declare_scalars(declaration *d, const ir_type *type)
 {
-    gll_dag_spend(d->t, type->components);
+    dag_spend(d->t, type->components);
     if (!ir_is_numeric(type))
         gll_ir_place_scalars((ir_place){.type = type}, declare_scalar, d);
     for (uint32_t i = 0; ir_is_numeric(type) && i < type->components; i++)
@@ -236,7 +232,7 @@ static bool is_table(dag_translator *t, const dag_place *place)
             return false;
 
     uint32_t first = t->stack.count;
-    gll_dag_spend(t, span);
+    dag_spend(t, span);
     for (uint32_t i = 0; i < span; i++)
         dag_push(t, scalar_at(t, place, i));
     gll_dag_read_table(t, place, first);
@@ -252,7 +248,7 @@ static void read_by_selects(dag_translator *t, const dag_place *place)
     for (uint32_t i = 0; i < place->layout.type->components; i++) {
         dag_type type = g->nodes[scalar_at(t, place, i)].type;
         dag_ref value = moves ? stand_in(g, type) : gll_dag_constant(g, type, 0);
-        gll_dag_spend(t, choices);
+        dag_spend(t, choices);
         for (uint32_t choice = 0; choice < choices && place->in_range != DAG_FALSE; choice++) {
             dag_ref held = scalar_at(t, place, choice * place->step + i);
             bool is_default = choice == 0 && place->in_range == DAG_TRUE;
@@ -266,7 +262,7 @@ static void read_by_selects(dag_translator *t, const dag_place *place)
 
 void gll_dag_read(dag_translator *t, const dag_place *place)
 {
-    gll_dag_spend(t, place->layout.type->components);
+    dag_spend(t, place->layout.type->components);
     if (place->kind >= DAG_IN_PRIVATE) {
         gll_dag_read_memory(t, place);
     } else if (!place->index && place->in_range == DAG_TRUE) {
@@ -288,7 +284,7 @@ static void write_scalar(dag_translator *t, const dag_place *place, uint32_t slo
     }
     bool moves = moves_to_memory(t, place);
     dag_ref unknown = moves ? stand_in(g, g->nodes[value].type) : 0;
-    gll_dag_spend(t, place->choices);
+    dag_spend(t, place->choices);
     for (uint32_t choice = 0; choice < place->choices; choice++, slot += place->step) {
         dag_ref held = dag_slot_value(t, slot);
         if (g->nodes[held].type == g->nodes[value].type)

@@ -6,20 +6,12 @@
 #include "backend/dag/translate.h"
 
 enum {
-    MOST_WORK = 1 << 25,
+    
     /* So many jumps may each nest the rest of their blocks one deeper; then nesting starts anew. */
     MOST_OPEN_IN_BLOCK = 8,
     /* After so many attempts, arrays that are still in slots get long selects instead of memory. */
     MOST_ATTEMPTS = 4,
 };
-
-void gll_dag_spend(dag_translator *t, uint64_t work)
-{
-    t->work += work;
-    if (t->work > MOST_WORK)
-        gll_fail(t->g->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
-                 "inlining the shader's calls takes more than %d steps", MOST_WORK);
-}
 
 static void set_looseness(dag_translator *t, const ir_value *target)
 {
@@ -32,8 +24,13 @@ static void assign(dag_translator *t, const ir_stmt *stmt)
 {
     set_looseness(t, stmt->src[0]);
     uint32_t value = gll_dag_push(t, stmt->src[1]);
-    dag_place target = gll_dag_locate(t, stmt->src[0]);
-    gll_dag_write(t, &target, stmt->mask, value);
+    uint32_t slot = dag_first_slot(t, stmt->src[0]);
+    if (slot && ir_is_scalar(stmt->src[0]->type)) {
+        gll_dag_set_slot(t, slot, t->stack.items[value]);
+    } else {
+        dag_place target = gll_dag_locate(t, stmt->src[0]);
+        gll_dag_write(t, &target, stmt->mask, value);
+    }
     set_looseness(t, NULL);
 }
 
@@ -279,7 +276,7 @@ void gll_dag_statements(dag_translator *t, const ir_stmt *first, const ir_stmt *
             break;
         if (dag_slot_value(t, DAG_STOPPED) != DAG_FALSE)
             guard_rest(t);
-        gll_dag_spend(t, 1);
+        dag_spend(t, 1);
         statement(t, stmt);
         t->stack.count = top;
     }

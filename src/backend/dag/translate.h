@@ -96,8 +96,16 @@ typedef struct dag_translator {
     util_map tables; /* from words that are in it to their address */
 } dag_translator;
 
+enum { DAG_MOST_WORK = 1 << 25 };
+
 /* Counts towards the cap on inlining. */
-void gll_dag_spend(dag_translator *t, uint64_t work);
+static inline void dag_spend(dag_translator *t, uint64_t work)
+{
+    t->work += work;
+    if (t->work > DAG_MOST_WORK)
+        gll_fail(t->g->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                 "inlining the shader's calls takes more than %d steps", DAG_MOST_WORK);
+}
 
 /* ---- branch.c ---- */
 
@@ -190,6 +198,23 @@ static inline dag_ref dag_slot_value(const dag_translator *t, uint32_t slot)
 static inline dag_type dag_type_of(ir_base base)
 {
     return base == IR_BOOL ? DAG_BOOL : base == IR_DOUBLE ? DAG_DOUBLE : DAG_WORD;
+}
+
+/* From the bits of a constant in the tree. */
+static inline dag_ref dag_scalar_constant(dag_graph *g, ir_base base, uint64_t bits)
+{
+    if (bits == 0 && dag_type_of(base) == DAG_WORD)
+        return DAG_ZERO;
+    return gll_dag_constant(g, dag_type_of(base), base == IR_DOUBLE ? bits : (uint32_t)bits);
+}
+
+/* The first slot of a value that is a whole scalar, vector or matrix in slots; otherwise 0. */
+static inline uint32_t dag_first_slot(const dag_translator *t, const ir_value *value)
+{
+    if (value->kind != IR_VAR_REF || !ir_is_numeric(value->type))
+        return 0;
+    const dag_variable *variable = &t->variables[value->var->id];
+    return variable->in_memory ? 0 : variable->first;
 }
 
 /* The bytes of each scalar of a variable in private memory. */

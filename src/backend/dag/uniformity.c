@@ -34,22 +34,26 @@ static unsigned first_deciding_operand(const dag_graph *g, const dag_node *node)
            (dag_is(g, node->src[1], DAG_undef) || dag_is(g, node->src[2], DAG_undef));
 }
 
-/* Returns whether anything changed. */
-static bool sweep(dag_graph *g)
+static void sweep(dag_graph *g)
 {
-    bool changed = false;
     for (dag_ref ref = 1; ref < g->count; ref++) {
         dag_node *node = &g->nodes[ref];
-        if (!node->uses || node->count == 0)
+        if (!node->uses || node->count == 0 || !(node->flags & DAG_UNIFORM))
             continue;
-        unsigned unit = best_unit(g, node) & DAG_EITHER_UNIT;
+        unsigned unit = best_unit(g, node);
         for (unsigned i = first_deciding_operand(g, node); i < node->count; i++)
             unit &= g->nodes[node->src[i]].flags;
-        uint8_t flags = node->flags & (DAG_LOOSE | unit);
-        changed |= flags != node->flags;
-        node->flags = flags;
+        node->flags &= DAG_LOOSE | unit;
     }
-    return changed;
+}
+
+/* Whether no back edge brings news. */
+static bool is_settled(const dag_graph *g)
+{
+    for (const dag_node *node = g->nodes; node < g->nodes + g->count; node++)
+        if (node->op == DAG_phi && node->uses && node->flags & ~g->nodes[node->src[1]].flags)
+            return false;
+    return true;
 }
 
 void gll_dag_find_uniform(dag_graph *g)
@@ -58,9 +62,10 @@ void gll_dag_find_uniform(dag_graph *g)
         if (g->nodes[ref].count > 0)
             g->nodes[ref].flags |= DAG_EITHER_UNIT;
 
-    for (unsigned sweeps = 0; sweeps < MOST_SWEEPS; sweeps++)
-        if (!sweep(g))
-            return;
+    for (unsigned sweeps = 0; sweeps < MOST_SWEEPS; sweeps++) {
+ sweep(g);
+ if (is_settled(g)) return;
+}
     for (dag_ref ref = 1; ref < g->count; ref++)
         if (dag_is(g, ref, DAG_phi))
             g->nodes[ref].flags = 0;

@@ -50,6 +50,9 @@ static dag_ref copy_operation(dag_vectoriser *v, const dag_node *old)
         may_fold |=
             g->nodes[node.src[i]].op != v->old[old->src[i]].op && !dag_is(g, node.src[i], DAG_part);
     }
+    dag_ref fused = old->flags & DAG_LOOSE ? gll_dag_contract(g, v->old, old, v->image) : 0;
+    if (fused)
+        return fused;
     if (!may_fold)
         return gll_dag_unfolded(g, &node);
     g->loose = old->flags & DAG_LOOSE;

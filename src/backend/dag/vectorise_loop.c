@@ -23,7 +23,8 @@ typedef struct loop {
     struct capture {
         dag_ref phi;
         dag_ref value; /* as of the test */
-    } * captures;
+        bool follows;  /* the phi starts as one of the loop's own does, and follows it while it runs */
+    } *captures;
 } loop;
 
 static const dag_node *phi_at(const loop *l, uint32_t index)
@@ -102,6 +103,35 @@ static void close_phi(dag_graph *g, dag_ref phi, dag_ref next)
     g->nodes[phi].src[1] = next;
 }
 
+/* The index of the phi that an exit takes at the test, if at the bottom it takes the same or that
+ * phi's next value; otherwise phi_count. */
+static uint32_t followed_phi(const loop *l, const dag_node *exit)
+{
+    const dag_node *old = l->v->old;
+    uint32_t index = exit->src[0] - (l->opening + 1);
+    if (!l->diverges || index >= l->phi_count || !l->carried[index].phi || l->carried[index].lanes)
+        return l->phi_count;
+    const dag_node *phi = phi_at(l, index), *at_bottom = dag_staying_value(old, exit->src[1]);
+    bool follows = !l->leaves_at_bottom || at_bottom == phi || at_bottom == dag_staying_value(old, phi->src[1]);
+    return follows ? index : l->phi_count;
+}
+
+/* A phi that varies anyway can be its own capture. */
+static void open_capture(loop *l, struct capture *item, const dag_node *exit)
+{
+    dag_graph *g = l->v->g;
+    uint32_t index = followed_phi(l, exit);
+    item->follows = index < l->phi_count;
+    if (!item->follows) {
+        unsigned unit = exit->flags & (exit->type == DAG_DOUBLE ? DAG_UNIFORM : DAG_EITHER_UNIT);
+        item->phi = open_phi(g, gll_dag_undef(g, exit->type), unit);
+    } else if (dag_is_uniform(g, l->carried[index].phi)) {
+        item->phi = open_phi(g, gll_dag_as_vector(g, g->nodes[l->carried[index].phi].src[0]), 0);
+    } else {
+        item->phi = l->carried[index].phi;
+    }
+}
+
 static void open_phis(loop *l)
 {
     dag_vectoriser *v = l->v;
@@ -125,18 +155,40 @@ static void open_phis(loop *l)
         l->running = open_phi(g, gll_dag_as_vector(g, v->mask), 0);
     else if (l->leaves_at_bottom)
         l->running = open_phi(g, DAG_TRUE, DAG_EITHER_UNIT);
-    for (uint32_t i = 0; i < l->exit_count && l->running != DAG_TRUE; i++) {
-        const dag_node *old = exit_at(l, i);
-        unsigned unit = old->flags & (old->type == DAG_DOUBLE ? DAG_UNIFORM : DAG_EITHER_UNIT);
-        if (old->uses)
-            l->captures[i].phi = open_phi(g, gll_dag_undef(g, old->type), unit);
-    }
+    for (uint32_t i = 0; i < l->exit_count && l->running != DAG_TRUE; i++)
+        if (exit_at(l, i)->uses)
+            open_capture(l, &l->captures[i], exit_at(l, i));
 }
 
-static void close_phis(const loop *l, dag_ref staying)
+/* `passed` are the lanes that passed the test, and `staying` those of them that go round again. */
+static dag_ref next_capture(const loop *l, uint32_t index, dag_ref passed, dag_ref staying)
+{
+    const dag_vectoriser *v = l->v;
+    dag_graph *g = v->g;
+    const struct capture *item = &l->captures[index];
+    const dag_node *exit = exit_at(l, index), *phi = &v->old[exit->src[0]];
+    dag_ref at_bottom = v->image[exit->src[1]];
+
+    if (!item->follows) {
+        dag_ref earlier = l->leaves_at_test ? item->value : item->phi;
+        if (!l->leaves_at_bottom)
+            return earlier;
+        return l->diverges ? gll_dag_select(g, passed, at_bottom, earlier) : at_bottom;
+    }
+    dag_ref next = v->image[phi->src[1]];
+    if (dag_staying_value(v->old, exit->src[1]) == phi)
+        return gll_dag_select(g, staying, next, item->phi);
+    return gll_dag_select(g, passed, gll_dag_select(g, staying, next, at_bottom), item->phi);
+}
+
+static void close_phis(const loop *l, dag_ref passed)
 {
     dag_vectoriser *v = l->v;
     dag_graph *g = v->g;
+    dag_ref staying = dag_op1(g, DAG_bnot, v->image[v->old[l->end].src[0]]);
+    if (l->diverges)
+        staying = dag_op2(g, DAG_band, passed, staying);
+
     for (uint32_t i = 0; i < l->phi_count; i++) {
         const struct carried *item = &l->carried[i];
         const dag_node *old = phi_at(l, i);
@@ -145,21 +197,11 @@ static void close_phis(const loop *l, dag_ref staying)
         else if (item->phi)
             close_phi(g, item->phi, v->image[old->src[1]]);
     }
-    for (uint32_t i = 0; i < l->exit_count; i++) {
-        const struct capture *item = &l->captures[i];
-        if (!item->phi)
-            continue;
-        dag_ref next = l->leaves_at_test ? item->value : item->phi;
-        dag_ref at_bottom = v->image[exit_at(l, i)->src[1]];
-        if (l->leaves_at_bottom)
-            next = l->diverges ? gll_dag_select(g, staying, at_bottom, next) : at_bottom;
-        close_phi(g, item->phi, next);
-    }
-    if (l->running != DAG_TRUE) {
-        dag_ref left = v->image[v->old[l->end].src[0]];
-        dag_ref stays = dag_op1(g, DAG_bnot, left);
-        close_phi(g, l->running, l->diverges ? dag_op2(g, DAG_band, staying, stays) : stays);
-    }
+    for (uint32_t i = 0; i < l->exit_count; i++)
+        if (l->captures[i].phi)
+            close_phi(g, l->captures[i].phi, next_capture(l, i, passed, staying));
+    if (l->running != DAG_TRUE)
+        close_phi(g, l->running, staying);
     if (l->budget)
         close_phi(g, l->budget, v->budget);
 }
@@ -169,21 +211,21 @@ static dag_ref add_test(loop *l)
 {
     dag_vectoriser *v = l->v;
     dag_graph *g = v->g;
-    dag_ref ends = v->image[v->old[l->test].src[0]], staying = l->running;
+    dag_ref ends = v->image[v->old[l->test].src[0]], passed = l->running;
     for (uint32_t i = 0; i < l->exit_count; i++) {
         struct capture *item = &l->captures[i];
-        item->value = v->image[exit_at(l, i)->src[0]];
-        if (item->phi && l->leaves_at_test)
+        item->value = item->follows ? item->phi : v->image[exit_at(l, i)->src[0]];
+ if (item->phi && l->leaves_at_test)
             item->value = gll_dag_select(g, l->running, item->value, item->phi);
     }
     if (l->leaves_at_test) {
-        staying = dag_op2(g, DAG_band, staying, dag_op1(g, DAG_bnot, ends));
+        passed = dag_op2(g, DAG_band, passed, dag_op1(g, DAG_bnot, ends));
         ends = DAG_FALSE;
     }
-    dag_ref none_stays = dag_op1(g, DAG_bnot, gll_dag_as_scalar(g, staying));
-    ends = dag_op2(g, DAG_bor, gll_dag_as_scalar(g, ends), none_stays);
+    dag_ref none_passes = dag_op1(g, DAG_bnot, gll_dag_as_scalar(g, passed));
+    ends = dag_op2(g, DAG_bor, gll_dag_as_scalar(g, ends), none_passes);
     l->marker = gll_dag_next_marker(g, l->marker, DAG_break_if, gll_dag_as_scalar(g, ends));
-    return staying;
+    return passed;
 }
 
 static dag_ref leave(dag_graph *g, dag_ref opening, dag_ref value)
@@ -209,7 +251,7 @@ static void add_exits(const loop *l, dag_ref opening)
         if (!exit_at(l, i)->uses)
             continue;
         dag_ref value = leave(g, opening, item->value);
-        if (item->phi && !l->leaves_at_test)
+        if (item->phi && !item->follows && !l->leaves_at_test)
             value = gll_dag_select(g, running, value, leave(g, opening, item->phi));
         v->image[l->end + 1 + i] = value;
     }
@@ -253,13 +295,13 @@ dag_ref gll_dag_vectorise_loop(dag_vectoriser *v, dag_ref opening)
     v->mask = l.diverges ? l.running : dag_op2(g, DAG_band, mask, l.running);
     gll_dag_vectorise_between(v, opening + l.phi_count, l.test);
 
-    dag_ref staying = add_test(&l);
+    dag_ref passed = add_test(&l);
     /* Even a body that is never reached has to give the phis their values. */
-    v->mask = !l.diverges ? mask : staying == DAG_FALSE ? l.running : staying;
+    v->mask = !l.diverges ? mask : passed == DAG_FALSE ? l.running : passed;
     if (v->budget && !is_free)
         spend_budget(v);
     gll_dag_vectorise_between(v, l.test, l.end);
-    close_phis(&l, staying);
+    close_phis(&l, passed);
     gll_dag_next_marker(g, l.marker, DAG_end_loop, 0);
 
     add_exits(&l, first);
