@@ -1,1 +1,18 @@
-
+# Seeded samples; docs/random-shaders.md has the commands for the full runs.
+random_numbers = files('numbers.c')
+differential = executable(
+  'differential',
+  random_numbers,
+  'compare.c',
+  'generator/effects.c',
+  'generator/expressions.c',
+  'generator/guards.c',
+  'generator/prune.c',
+  'generator/references.c',
+  'generator/shader.c',
+  'generator/statements.c',
+  'generator/types.c',
+  'main.c',
+  'trial.c',
+  dependencies: [core_internals, simulator_dep],
+)

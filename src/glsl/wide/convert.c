@@ -1,5 +1,5 @@
-/* Conversions between 64-bit integers and floats. They do no float arithmetic, so that a driver
- * has nothing to flush or reassociate. */
+/* Conversions between 64-bit integers and floats. They use integers only, since drivers flush,
+ * reassociate, and round large uints twice. */
 #include "glsl/wide/wide.h"
 
 wide_pair gll_wide_unpack(ir_builder *b, ir_value *value)
@@ -22,37 +22,39 @@ static ir_value *negative_mask(ir_builder *b, ir_value *top_word, bool is_signed
     return is_signed ? ir_named("negative", word_sign_mask(b, top_word)) : ir_uint(b, 0);
 }
 
-wide_pair gll_wide_int64_to_double(ir_builder *b, wide_pair x, bool is_signed)
+/* Gives the magnitude with its leading bit at the top, and in `*head` the sign and the exponent
+ * field, which starts at bit `position` of a word. The field is one too low: the leading bit adds
+ * one to it, and so does a carry out of the rounding. */
+static wide_pair normalize(ir_builder *b, wide_pair x, bool is_signed, unsigned position,
+                           ir_value **head)
 {
-    ir_value *negative = negative_mask(b, x.high, is_signed);
-    ir_value *shift;
+    ir_value *negative = negative_mask(b, x.high, is_signed), *shift;
     wide_pair normal = limbs_top(
         gll_limbs_normalize(b, limbs_of_pair(gll_pair_negate_if(b, x, negative)), &shift));
-    wide_pair rounded =
-        gll_pair_round(b, pair_shr_imm(b, normal, 11), ir_shl_imm(b, normal.low, 21));
-
-    /* The leading bit adds one to the exponent field, and so does a carry out of the rounding. */
-    ir_value *exponent = ir_shl_imm(b, ir_sub(b, ir_uint(b, 1023 + 62), shift), 20);
-    exponent = ir_and(b, exponent, word_sign_mask(b, normal.high));
-    ir_value *sign = ir_and_imm(b, negative, WORD_SIGN);
-    return pair_of(rounded.low, ir_or(b, ir_add(b, rounded.high, exponent), sign));
+    uint32_t bias = (1u << (30 - position)) - 1;
+    ir_value *field = ir_shl_imm(b, ir_sub(b, ir_uint(b, bias + 62), shift), position);
+    *head = ir_or(b, ir_and(b, field, word_sign_mask(b, normal.high)),
+                  ir_and_imm(b, negative, WORD_SIGN));
+    return normal;
 }
 
-/* The top 32 bits, with a sticky bit for the rest, round as the whole number does. */
+wide_pair gll_wide_int64_to_double(ir_builder *b, wide_pair x, bool is_signed)
+{
+    ir_value *head;
+    wide_pair normal = normalize(b, x, is_signed, 20, &head);
+    wide_pair rounded =
+        gll_pair_round(b, pair_shr_imm(b, normal, 11), ir_shl_imm(b, normal.low, 21));
+    return pair_of(rounded.low, ir_add(b, rounded.high, head));
+}
+
 ir_value *gll_wide_int64_to_float(ir_builder *b, wide_pair x, bool is_signed)
 {
-    ir_value *negative = negative_mask(b, x.high, is_signed);
-    wide_pair magnitude = gll_pair_negate_if(b, x, negative);
-    ir_value *shift = ir_op1(b, IR_clz, ir_or_imm(b, magnitude.high, 1));
-    wide_pair normal = gll_pair_shl_short(b, magnitude, ir_named("leading_zeros", shift));
-
-    ir_value *fits_word = ir_equal_imm(b, magnitude.high, 0);
-    ir_value *top = ir_or(b, normal.high, word_sticky(b, normal.low));
-    ir_value *scale = ir_shl_imm(b, ir_sub(b, ir_uint(b, 32), shift), 23);
-    ir_value *rounded = ir_convert(b, ir_select(b, fits_word, magnitude.low, top), IR_FLOAT);
-    ir_value *bits =
-        ir_add(b, ir_bitcast(b, rounded, IR_UINT), ir_select(b, fits_word, ir_uint(b, 0), scale));
-    return ir_bitcast(b, ir_or(b, bits, ir_and_imm(b, negative, WORD_SIGN)), IR_FLOAT);
+    ir_value *head;
+    wide_pair normal = normalize(b, x, is_signed, 23, &head);
+    ir_value *fraction = ir_or(b, ir_shl_imm(b, normal.high, 24), word_sticky(b, normal.low));
+    wide_pair rounded =
+        gll_pair_round(b, pair_from_word(b, ir_shr_imm(b, normal.high, 8)), fraction);
+    return ir_bitcast(b, ir_add(b, rounded.low, head), IR_FLOAT);
 }
 
 /* `fraction` is the float's, just below bit 63, and `shift` is 63 less its true exponent. */

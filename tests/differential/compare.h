@@ -1,0 +1,24 @@
+/* Runs a shader on the interpreter and in another way, on the same data, and compares all memory.
+ */
+#ifndef GLL_TESTS_DIFFERENTIAL_COMPARE_H
+#define GLL_TESTS_DIFFERENTIAL_COMPARE_H
+
+#include "glsl-lower/program.h"
+
+typedef enum verdict_kind {
+    VERDICT_AGREES,
+    VERDICT_DIFFERS,
+    VERDICT_REFUSED,      /* a pass, the compiler or the run gave an error */
+    VERDICT_NO_REFERENCE, /* the shader itself is at fault, or the interpreter */
+    VERDICT_CRASHED,
+} verdict_kind;
+
+typedef struct verdict {
+    verdict_kind kind;
+    char detail[700];
+} verdict;
+
+/* The data depends only on the variables' names and types. */
+verdict compare_with_interpreter(const char *text, size_t size, const gll_options *options);
+
+#endif

@@ -1,0 +1,28 @@
+/* One random shader against one configuration, in a process that may crash. */
+#ifndef GLL_TESTS_DIFFERENTIAL_TRIAL_H
+#define GLL_TESTS_DIFFERENTIAL_TRIAL_H
+
+#include "compare.h"
+#include "generate.h"
+
+/* It lies in memory that children share, so the parent sees how far one got. */
+typedef struct trial {
+    gll_options options;
+    bool has_random_passes;
+    uint64_t pass_set; /* of random passes, a bit for each that gll_get_pass lists */
+    verdict result;
+    blueprint plan;
+} trial;
+
+trial *trial_create(void);
+
+/* Tries the seeds from the plan's up to `end`, and stops at the first that fails. */
+bool trial_run_seeds(trial *t, uint64_t end);
+
+/* Simplifies a failing trial for as long as it fails in the same way. */
+void trial_shrink(trial *t);
+
+/* The shader as IR text, under a comment that has its options. The caller frees it. */
+char *trial_text(trial *t);
+
+#endif
