@@ -1,1 +1,48 @@
+# The importer and the patcher against Khronos's tools, SwiftShader and values computed in Python.
+# docs/spirv.md has the commands for the full-size runs.
+sanitized = get_option('b_sanitize') != 'none'
 
+spirv_scripts = {
+  'spirv-control-flow': [files('control_flow.py'), glsl_lower, sanitized ? '--seeds=3' : '--seeds=6'],
+  'spirv-features': [files('features.py'), glsl_lower],
+  'spirv-layouts': [files('layouts.py'), glsl_lower, sanitized ? '--seeds=4' : '--seeds=8'],
+  'spirv-meanings': [files('meanings.py'), glsl_lower],
+}
+if adapters_dep.found()
+  spirv_scripts += {
+    'spirv-corpus': [
+      files('corpus.py'),
+      glsl_lower,
+      shared_folder / 'corpus',
+      sanitized ? '--every=60' : '--every=8',
+    ],
+    'piglit-via-spirv': [
+      files('../piglit.py'),
+      glsl_lower,
+      shared_folder / 'corpus' / 'piglit',
+      '--via-spirv',
+      '--passes=exact',
+      sanitized ? '--every=60' : '--every=3',
+    ],
+  }
+endif
+foreach name, arguments : spirv_scripts
+  test(name, python, args: ['-B', arguments], suite: 'conformance', timeout: 1200)
+endforeach
+
+vulkan = dependency('vulkan', required: false)
+if vulkan.found()
+  vulkan_run = executable(
+    'vulkan-run',
+    files('../../bench/peers/lavapipe_run.c'),
+    dependencies: [vulkan, libm],
+    override_options: ['c_std=gnu11', 'warning_level=1'],
+  )
+  test(
+    'spirv-swiftshader',
+    python,
+    args: ['-B', files('swiftshader.py'), glsl_lower, vulkan_run],
+    suite: ['conformance', 'external'],
+    timeout: 1200,
+  )
+endif

@@ -1,1 +1,1 @@
-unit_tests += {}
+unit_tests += {'spirv': files('spirv_test.cpp')}

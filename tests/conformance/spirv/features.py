@@ -1,0 +1,53 @@
+"""Takes the shaders beside this file, which have what no target runs, through every pass.
+
+Each must import and read back, and stay valid when patched, in old and new SPIR-V, with debug
+information and after spirv-opt. What the passes do not touch must pass through."""
+
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from tools import (argument_parser, check_call, compile_glsl, instructions, need, optimise, patch,
+                   wide_capabilities)
+
+SHADERS = Path(__file__).with_name("shaders")
+OP_STRING, OP_LINE, OP_EXTENSION = 7, 8, 10
+UNTOUCHED = {OP_STRING, OP_LINE, OP_EXTENSION, *range(86, 108), *range(207, 243)}
+
+
+def untouched(module: Path) -> Counter[tuple[int, tuple[int, ...]]]:
+    """Texture, derivative, barrier and atomic instructions, and some debug information."""
+    return Counter(item for item in instructions(module) if item[0] in UNTOUCHED)
+
+
+def check(command: Path, module: Path, environment: str, pass_lists: list[str]) -> None:
+    text = module.with_suffix(".ir")
+    for passes in [], ["--passes=exact"]:
+        check_call(command, "--emit=ir", "--self-check", *passes, module, "-o", text)
+        if check_call(command, text) != text.read_text():
+            sys.exit(f"{module.name}: its IR does not read back")
+    for passes in pass_lists:
+        patched = patch(command, module, passes, environment)
+        if untouched(patched) != untouched(module):
+            sys.exit(f"{module.name}: {passes} changed an instruction that is not its own")
+        if passes == "exact" and wide_capabilities(patched):
+            sys.exit(f"{module.name}: still has {wide_capabilities(patched)}")
+    print(f"{module.name} for {environment}: right")
+
+
+def main() -> None:
+    command = argument_parser(__doc__).parse_args().command
+    need("glslangValidator", "spirv-opt", "spirv-val")
+    with tempfile.TemporaryDirectory() as folder:
+        for shader in sorted(SHADERS.iterdir()):
+            source = Path(shutil.copy(shader, folder))
+            module = compile_glsl(source, "vulkan1.1", "-g")
+            check(command, module, "vulkan1.1", ["exact", "int64", "fp64", "exact,inline,fold,dce"])
+            check(command, optimise(module, "-O"), "vulkan1.1", ["exact"])
+            check(command, compile_glsl(source, "vulkan1.3"), "vulkan1.3", ["exact"])
+
+
+if __name__ == "__main__":
+    main()
