@@ -1,5 +1,5 @@
-"""What the IR's operations mean bit for bit. A result that GLSL leaves undefined is a free variable,
-so a proof holds whatever a driver gives for it."""
+"""What the IR's operations mean bit for bit. A result that GLSL leaves undefined is a free
+variable, so a proof holds whatever a driver gives for it."""
 from model import BOOL, CONVERSION, Model, Value
 from scalars import Scalar, bit_vector, resize, unsigned
 
@@ -60,7 +60,8 @@ class BitModel(Model):
         return scalar.sort
 
     def unknown(self, scalar: Scalar) -> Value:
-        return self.from_bits(scalar, self.free(unsigned(scalar.width) if scalar.is_float else scalar))
+        stored = unsigned(scalar.width) if scalar.is_float else scalar
+        return self.from_bits(scalar, self.free(stored))
 
     def constant(self, scalar: Scalar, text: str) -> Value:
         return Value(scalar, scalar.literal(text))

@@ -11,7 +11,8 @@ from scalars import SCALARS, Scalar, unsigned
 
 PROOF_COMMENT = re.compile(r"/\* Proof\.(.*?)\*/", re.DOTALL)
 KEYS = {
-    "prove": {"pass", "for", "also", "each", "with", "naming", "in", "given", "equals", "satisfies", "by", "slow", "only"},
+    "prove": {"pass", "for", "also", "each", "with", "naming", "in", "given",
+              "equals", "satisfies", "by", "slow", "only"},
     "check": {"pass", "test", "how"},
 }
 TYPE_GROUPS = {
@@ -98,7 +99,7 @@ def operand_choices(operand: Tree, scalar: Scalar) -> list[tuple[str, Optional[s
 
 
 def instances_of(claim: Claim) -> Iterator[Instance]:
-    """The quick ones have a type of 32 bits, or the only type, and the middle choice of constants."""
+    """The quick ones have a type of 32 bits, or else the last type, and the middle constants."""
     result, op, *operands = claim.operation
     scalars = scalars_named(claim.options["for"])
     usual = [scalar for scalar in scalars if scalar.width == 32] or scalars[-1:]

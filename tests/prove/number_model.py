@@ -68,8 +68,8 @@ class NumberModel(Model):
         scalar = x.scalar
         if scalar.smallest <= x.low and x.high <= scalar.largest:
             return x
-        offset = -scalar.smallest
-        return self.in_range(scalar, f"(- (mod (+ {x.term} {offset}) {1 << scalar.width}) {offset})")
+        offset, period = -scalar.smallest, 1 << scalar.width
+        return self.in_range(scalar, f"(- (mod (+ {x.term} {offset}) {period}) {offset})")
 
     def ring(self, op: str, result: Scalar, x: Integer, y: Integer) -> Integer:
         """+, - and * need no wrapping first."""

@@ -115,7 +115,8 @@ def coverage_faults(build: Path, claims: list[Claim]) -> Iterator[str]:
     """Every pass needs a proof, or a check by a test that exists."""
     listing = subprocess.check_output([build / "glsl-lower", "--list-passes"], text=True)
     passes = {line.split()[0] for line in listing.splitlines() if line[:1].islower()}
-    tests = {test["name"] for test in json.loads((build / "meson-info/intro-tests.json").read_text())}
+    declared = json.loads((build / "meson-info/intro-tests.json").read_text())
+    tests = {test["name"] for test in declared}
     for name in sorted(passes ^ {claim.pass_name for claim in claims}):
         yield f"{name}: " + ("the pass has no proof or check" if name in passes else "no such pass")
     for claim in claims:

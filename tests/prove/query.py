@@ -125,7 +125,8 @@ def counterexample_query(instance: Instance, lowered: Translation) -> str:
              else BitVocabulary(instance))
     lines = [words.text(form) for form in words.prelude + instance.claim.definitions]
     for name, (type_name, constant) in zip(OPERAND_NAMES, instance.operands):
-        values = [model.constant(shape(type_name)[0], constant)] if constant else lowered.inputs[name]
+        scalar = shape(type_name)[0]
+        values = [model.constant(scalar, constant)] if constant else lowered.inputs[name]
         lines.append(words.bind(name, as_declared(model, type_name, values)))
     result = as_declared(model, instance.result, lowered.variables["result"])
     lines.append(words.bind("result", result))

@@ -3,15 +3,19 @@
 #include "glsl/opt/body.h"
 #include "glsl/pass.h"
 
+#include <inttypes.h>
+
 enum {
-    /* Calls can double a shader at every level, so the copies are counted before any is made. */
-    MOST_COPIED_NODES = 1 << 22,
+    /* Calls can double a shader at every level, so a call's nodes are counted before they are
+     * copied. The limit grows with the shader, so that size alone never passes it. */
+    BASE_ALLOWANCE = 1 << 22,
+    ALLOWANCE_PER_STATEMENT = 256,
     /* What follows an early return moves into the other arm, until it would nest this deep. */
     MOST_MOVED_TAILS = 16,
 };
 
 typedef struct function_facts {
-    uint32_t size; /* its nodes once its calls are inlined; 0 until measured */
+    uint64_t size; /* its nodes once its calls are inlined; 0 until measured */
     bool is_called;
 } function_facts;
 
@@ -21,6 +25,7 @@ typedef struct inliner {
     function_facts *functions;        /* by id */
     UTIL_ARRAY(ir_value *) stand_ins; /* by variable id: what a callee's variable became */
     uint64_t copied_nodes;
+    uint64_t most_copied_nodes;
 } inliner;
 
 typedef struct placed_stmt {
@@ -53,7 +58,7 @@ static uint64_t value_size(const ir_value *value)
     return size;
 }
 
-static uint32_t function_size(inliner *in, const ir_function *function);
+static uint64_t function_size(inliner *in, const ir_function *function);
 
 static uint64_t block_size(inliner *in, const ir_block *block)
 {
@@ -68,12 +73,12 @@ static uint64_t block_size(inliner *in, const ir_block *block)
     return size;
 }
 
-static uint32_t function_size(inliner *in, const ir_function *function)
+static uint64_t function_size(inliner *in, const ir_function *function)
 {
     function_facts *facts = &in->functions[function->id];
     if (facts->size == 0) {
         uint64_t size = block_size(in, &function->body) + 3 * function->parameters.count;
-        facts->size = (uint32_t)UTIL_MIN(size, MOST_COPIED_NODES + 1);
+        facts->size = UTIL_MIN(size, in->most_copied_nodes + 1);
     }
     return facts->size;
 }
@@ -82,6 +87,7 @@ static bool find_calls(inliner *in, const ir_block *block)
 {
     bool found = false;
     ir_for_each_stmt (stmt, block) {
+        in->most_copied_nodes += ALLOWANCE_PER_STATEMENT;
         if (is_inlined(stmt))
             found = in->functions[stmt->function->id].is_called = true;
         if (stmt->kind == IR_FUNCTION)
@@ -341,10 +347,10 @@ static void expand_call(inliner *in, ir_block *to, const ir_stmt *call)
 static void charge_for(inliner *in, const ir_stmt *call)
 {
     in->copied_nodes += function_size(in, call->function);
-    if (in->copied_nodes > MOST_COPIED_NODES)
+    if (in->copied_nodes > in->most_copied_nodes)
         gll_fail(in->b.shader->job, GLL_ERROR_LIMIT, call->at,
-                 "inlining '%s' passes the limit of %d copied nodes", call->function->name,
-                 MOST_COPIED_NODES);
+                 "inlining '%s' passes the limit of %" PRIu64 " copied nodes", call->function->name,
+                 in->most_copied_nodes);
 }
 
 static void expand_calls_in(inliner *in, ir_block *block)
@@ -371,6 +377,7 @@ static bool run(ir_shader *shader)
         .b = {.shader = shader},
         .scratch = scratch,
         .functions = UTIL_NEW_ARRAY(scratch, function_facts, shader->function_count),
+        .most_copied_nodes = BASE_ALLOWANCE,
     };
     if (!find_calls(&in, &shader->body))
         return false;

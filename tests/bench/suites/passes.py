@@ -3,7 +3,7 @@ import itertools
 import subprocess
 from pathlib import Path
 
-from harness import Bench, table
+from harness import Bench, table, usage
 
 SIZES = (200_000, 2_000_000)
 TYPES = {"f": "float", "i": "int", "u": "uint", "d": "double", "l": "int64_t", "v": "vec2"}
@@ -16,11 +16,11 @@ u borrow u u, i imul_high i i, l * i i, l + l l, i add_sat i i, u / u u, d floor
 u packHalf2x16 v, v unpackUnorm2x16 u, f - f f, f sat f, f % f f, d dot d d, d lrp d d d, f / f f,
 d / d d, f exp f, f log f, f pow f f, f sqrt f
 """
-FILLERS = 9
+FILLERS = 19
 
 
 def statement(use: str) -> str:
-    """One operation to lower among nine others, as in big-shader.py."""
+    """One operation to lower among others that stay."""
     result, op, *operands = use.split()
     kind = TYPES[result]
     value = f"(expression {kind} {op} {' '.join(f'(var_ref {name})' for name in operands)})"
@@ -58,8 +58,8 @@ def run(bench: Bench) -> None:
         shader = bench.file(f"every-pass-{nodes}.ir")
         write_shader(shader, nodes)
         written = nodes_written(bench, passes, shader)
-        microseconds, = bench.best(lambda: bench.stats(passes, shader)["lower_us"])
-        costs.append(1000 * microseconds / (nodes + written))
-        rows.append((nodes, written, microseconds / 1000, costs[-1]))
-    table(("nodes read", "nodes written", "passes, ms", "ns a node"), rows)
+        seconds, = bench.best(lambda: usage([bench.command, passes, shader]).cpu_seconds)
+        costs.append(1e9 * seconds / (nodes + written))
+        rows.append((nodes, written, seconds, costs[-1]))
+    table(("nodes read", "nodes written", "seconds", "ns a node"), rows)
     bench.goal("time for a node, large shader over small", costs[1] / costs[0], at_most=1.5)

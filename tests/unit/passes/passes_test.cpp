@@ -269,7 +269,7 @@ TEST(Inline, RefusesCallsThatDoubleAtEveryLevel)
     gll_options options = support::options("inline");
     gll_error error = support::no_error();
     EXPECT_EQ(gll_shader_lower(shader.get(), &options, &error), GLL_ERROR_LIMIT);
-    EXPECT_STREQ(error.message, "inlining 'f1' passes the limit of 4194304 copied nodes");
+    EXPECT_STREQ(error.message, "inlining 'f1' passes the limit of 4241152 copied nodes");
     EXPECT_EQ(error.line, 62u);
 }
 
