@@ -1,33 +1,6 @@
 /* Walks the blocks: decides what the registers hold on entry to each, and joins up the edges. */
 #include "backend/mir/allocator.h"
 
-static mir_snapshot take_snapshot(mir_allocator *allocator)
-{
-    uint32_t first = allocator->residents.count;
-    for (const mir_bank *bank = allocator->banks; bank < allocator->banks + MIR_CLASS_COUNT;
-         bank++) {
-        for (unsigned reg = 0; (reg = mir_set_next(&bank->occupied, reg)) != MIR_NO_REGISTER;) {
-            mir_value value = bank->owners[reg];
-            util_push(allocator->arena, &allocator->residents, (mir_resident){value, reg});
-            reg += allocator->values[value].width;
-        }
-    }
-    return (mir_snapshot){first, allocator->residents.count};
-}
-
-/* Keeps the values that are defined before one position and live at another. */
-static void restore(mir_allocator *allocator, mir_snapshot snapshot, uint32_t defined_before,
-                    uint32_t live_at)
-{
-    gll_mir_evict_all(allocator);
-    for (uint32_t i = snapshot.first; i < snapshot.end; i++) {
-        mir_resident resident = allocator->residents.items[i];
-        const mir_life *life = &allocator->lives[resident.value];
-        if (life->start < defined_before && life->end >= live_at)
-            mir_occupy(allocator, resident.value, resident.reg);
-    }
-}
-
 static mir_instruction *last_instruction(const mir_allocator *allocator, mir_label label)
 {
     const mir_function *function = allocator->function;
@@ -36,12 +9,20 @@ static mir_instruction *last_instruction(const mir_allocator *allocator, mir_lab
 
 static void add_transfer(mir_allocator *allocator, mir_value value, mir_value to_value, unsigned to)
 {
-    mir_transfer transfer = {value, to_value, allocator->lives[value].reg, .to = (uint16_t)to,
-                             .width = allocator->values[value].width};
+    const mir_life *life = &allocator->lives[value];
+    mir_transfer transfer = {value, to_value, life->on_edge, (uint16_t)to, 0, life->width};
     util_push(allocator->arena, &allocator->transfers, transfer);
 }
 
-/* Moves what the registers hold now, at the end of a block, to where its successor expects it. */
+static void mark_on_edge(mir_allocator *allocator, mir_snapshot exit, bool is_present)
+{
+    const mir_resident *residents = allocator->residents.items;
+    for (uint32_t i = exit.first; i < exit.end; i++)
+        allocator->lives[residents[i].value].on_edge =
+            is_present ? residents[i].reg : MIR_IN_MEMORY;
+}
+
+/* Moves what the registers hold at the end of a block to where its successor expects it. */
 static void connect(mir_allocator *allocator, mir_label from)
 {
     const mir_function *function = allocator->function;
@@ -50,6 +31,7 @@ static void connect(mir_allocator *allocator, mir_label from)
     const mir_instruction *jump = last_instruction(allocator, from);
     const mir_operand *parameters = function->instructions.items[start].operands;
 
+    mark_on_edge(allocator, allocator->flows[from].exit, true);
     mir_snapshot entry = allocator->flows[to].entry;
     for (uint32_t i = entry.first; i < entry.end; i++) {
         mir_resident resident = allocator->residents.items[i];
@@ -62,6 +44,7 @@ static void connect(mir_allocator *allocator, mir_label from)
         if (argument && parameter && !stays_in_slot)
             add_transfer(allocator, argument, parameter, parameters[i].reg);
     }
+    mark_on_edge(allocator, allocator->flows[from].exit, false);
     allocator->position = function->blocks.items[from].end - 1;
     gll_mir_copy_in_parallel(allocator);
 }
@@ -136,7 +119,7 @@ static int room_in_loop(const mir_allocator *allocator, mir_class class_id)
 {
     enum { FOR_TEMPORARIES = 1 };
     return count_members(&allocator->function->usable[class_id]) - FOR_TEMPORARIES -
-           (int)allocator->loops.items[allocator->loop].own_pressure[class_id] -
+           (int)allocator->loop->own_pressure[class_id] -
            count_members(&allocator->banks[class_id].occupied);
 }
 
@@ -186,7 +169,7 @@ static void preload_for_block(mir_allocator *allocator, const mir_block *block, 
 static void prepare_loop(mir_allocator *allocator, const mir_label *header)
 {
     const mir_function *function = allocator->function;
-    const mir_loop *loop = &allocator->loops.items[allocator->loop];
+    const mir_loop *loop = allocator->loop;
     for (mir_class class_id = 0; class_id < MIR_CLASS_COUNT; class_id++)
         make_room_in_loop(allocator, class_id, 0, 0);
     if (loop->has_inner_loop)
@@ -211,8 +194,8 @@ static void reserve_parameters(mir_allocator *allocator, mir_label header, bool 
         const mir_operand *parameter = &first->operands[i];
         if (parameter->reg != MIR_IN_MEMORY) {
             mir_register_set *reserved = &mir_bank_of(allocator, parameter->value)->reserved;
-            (reserves ? mir_set_add : mir_set_remove)(reserved, parameter->reg,
-                                                      allocator->values[parameter->value].width);
+            (reserves ? mir_set_include : mir_set_remove)(
+                reserved, parameter->reg, allocator->values[parameter->value].width);
         }
     }
 }
@@ -228,47 +211,70 @@ static mir_label leading_predecessor(const mir_allocator *allocator, const mir_f
     return leader;
 }
 
+/* Starts from what a predecessor left, less what is finished or does not reach here every way. */
+static void inherit(mir_allocator *allocator, const mir_label *label, mir_label leader)
+{
+    mir_snapshot exit = allocator->flows[leader].exit;
+    uint32_t dominated = allocator->function->blocks.items[allocator->flows[*label].dominator].end;
+    if (leader != label[-1])
+        gll_mir_restore(allocator, exit);
+    for (uint32_t i = exit.first; i < exit.end; i++) {
+        mir_value value = allocator->residents.items[i].value;
+        const mir_life *life = &allocator->lives[value];
+        if (life->start >= dominated || mir_is_finished(allocator, life, allocator->position))
+            mir_release(allocator, value);
+    }
+}
+
+static void keep_through_loop(mir_allocator *allocator, mir_label header)
+{
+    const mir_flow *flow = &allocator->flows[header];
+    for (uint32_t i = flow->entry.first; i < flow->entry.end; i++) {
+        mir_value value = allocator->residents.items[i].value;
+        if (allocator->values[value].is_constant)
+            allocator->lives[value].end = UTIL_MAX(allocator->lives[value].end, flow->loop_end);
+    }
+    reserve_parameters(allocator, header, true);
+}
+
 static void enter_block(mir_allocator *allocator, const mir_label *label)
 {
     const mir_function *function = allocator->function;
     mir_flow *flow = &allocator->flows[*label];
-    uint32_t start = function->blocks.items[*label].first;
-    mir_instruction *first = &function->instructions.items[start];
     mir_label leader = leading_predecessor(allocator, flow);
-    allocator->loop = flow->loop;
-    allocator->position = start;
-
+    allocator->loop = &allocator->loops.items[flow->loop];
+    allocator->position = function->blocks.items[*label].first;
     if (leader == MIR_NEVER) {
         gll_mir_evict_all(allocator);
     } else {
-        restore(allocator, allocator->flows[leader].exit,
-                function->blocks.items[flow->dominator].end, start);
+        inherit(allocator, label, leader);
         if (function->blocks.items[leader].successor_count == 2)
             return;
     }
+
+    mir_instruction *first = &function->instructions.items[allocator->position];
     if (flow->loop_end)
         prepare_loop(allocator, label);
-    if (first->opcode == MIR_PARAMETERS) {
+    if (first->opcode == MIR_PARAMETERS)
         place_parameters(allocator, first,
                          leader == MIR_NEVER ? NULL
                                              : last_instruction(allocator, leader)->operands);
-    }
+    flow->entry = gll_mir_take_snapshot(allocator);
     if (flow->loop_end)
-        reserve_parameters(allocator, *label, true);
-
-    flow->entry = take_snapshot(allocator);
+        keep_through_loop(allocator, *label);
     for (mir_label at = flow->first_predecessor; at != MIR_NEVER;
-         at = allocator->flows[at].next_predecessor) {
-        restore(allocator, allocator->flows[at].exit, MIR_NEVER, 0);
+         at = allocator->flows[at].next_predecessor)
         connect(allocator, at);
-    }
-    restore(allocator, flow->entry, MIR_NEVER, 0);
 }
 
-static void pass_jump(mir_allocator *allocator, mir_label label, const mir_instruction *jump)
+static void leave_block(mir_allocator *allocator, mir_label label)
 {
     const mir_function *function = allocator->function;
-    for (mir_operand *use = jump->operands; use < jump->operands + jump->use_count; use++) {
+    const mir_instruction *last = last_instruction(allocator, label);
+    allocator->flows[label].exit = gll_mir_take_snapshot(allocator);
+    if (last->opcode != MIR_JUMP)
+        return;
+    for (mir_operand *use = last->operands; use < last->operands + last->use_count; use++) {
         if (use->value) {
             mir_pass_use(allocator, use);
             use->reg = allocator->lives[use->value].reg;
@@ -287,13 +293,12 @@ static void allocate_block(mir_allocator *allocator, const mir_label *label)
     enter_block(allocator, label);
     for (uint32_t position = block->first; position < block->end; position++) {
         mir_instruction *instruction = &allocator->function->instructions.items[position];
+        unsigned opcode = instruction->opcode;
         allocator->position = position;
-        if (instruction->opcode == MIR_JUMP)
-            pass_jump(allocator, *label, instruction);
-        else if (instruction->opcode != MIR_PARAMETERS && instruction->opcode != MIR_NOTHING)
+        if (opcode != MIR_JUMP && opcode != MIR_PARAMETERS && opcode != MIR_NOTHING)
             gll_mir_place_operands(allocator, instruction);
     }
-    allocator->flows[*label].exit = take_snapshot(allocator);
+    leave_block(allocator, *label);
 }
 
 void gll_mir_allocate(mir_function *function)

@@ -16,14 +16,17 @@ enum { MIR_NO_REGISTER = MIR_IN_MEMORY, MIR_SET_WORDS = MIR_MAX_REGISTERS / 64 }
 
 typedef struct mir_life {
     uint32_t start; /* its definition */
-    uint32_t end;   /* its last use, or the end of a loop that uses it and does not define it */
+    uint32_t end;   /* its last use, or the end of a loop that it must last through */
     uint32_t next_use;
     uint32_t previous_use;
     uint32_t last_loop; /* the innermost loop around its last use */
     mir_value affinity; /* it saves a move to be `affinity_part` registers into this value */
     uint16_t reg;       /* where it is now */
+    uint16_t on_edge;   /* where it is on the edge that is being connected */
     uint16_t home;      /* where it was defined, or is planned to be */
     uint8_t affinity_part;
+    uint8_t class_id; /* these two are copied here, to be at hand */
+    uint8_t width;
     bool needs_slot;
     bool born_in_memory; /* a parameter for which there was no register */
 } mir_life;
@@ -31,7 +34,8 @@ typedef struct mir_life {
 /* Loop 0 stands for the whole function. */
 typedef struct mir_loop {
     uint32_t start;
-    uint32_t end; /* the position of its last back edge */
+    uint32_t end;       /* the position of its last back edge */
+    uint32_t last_exit; /* the position of the last branch or jump out of it */
     uint32_t parent;
     uint32_t own_pressure[MIR_CLASS_COUNT]; /* the most registers that its own values need */
     bool has_inner_loop;
@@ -94,20 +98,30 @@ typedef struct mir_allocator {
     UTIL_ARRAY(mir_transfer) transfers;
     UTIL_ARRAY(mir_placed_move) moves;
     uint32_t position;
-    uint32_t loop;
+    const mir_loop *loop;
     bool packs_tightly; /* wishes and reservations do not count */
     mir_bank banks[MIR_CLASS_COUNT];
 } mir_allocator;
 
 static inline mir_bank *mir_bank_of(mir_allocator *allocator, mir_value value)
 {
-    return &allocator->banks[allocator->values[value].class_id];
+    return &allocator->banks[allocator->lives[value].class_id];
+}
+
+/* No value's registers straddle two words of a set. */
+static inline uint64_t mir_run_bits(unsigned first, unsigned count)
+{
+    return (((uint64_t)1 << count) - 1) << (first % 64);
+}
+
+static inline void mir_set_include(mir_register_set *set, unsigned first, unsigned count)
+{
+    set->words[first / 64] |= mir_run_bits(first, count);
 }
 
 static inline void mir_set_remove(mir_register_set *set, unsigned first, unsigned count)
 {
-    for (unsigned reg = first; reg < first + count; reg++)
-        set->words[reg / 64] &= ~((uint64_t)1 << (reg % 64));
+    set->words[first / 64] &= ~mir_run_bits(first, count);
 }
 
 /* The first member from `reg` on, or MIR_NO_REGISTER. */
@@ -123,22 +137,40 @@ static inline unsigned mir_set_next(const mir_register_set *set, unsigned reg)
 
 static inline void mir_occupy(mir_allocator *allocator, mir_value value, unsigned reg)
 {
-    mir_bank *bank = mir_bank_of(allocator, value);
-    const mir_value_info *info = &allocator->values[value];
-    for (unsigned i = 0; i < info->width; i++)
+    mir_life *life = &allocator->lives[value];
+    mir_bank *bank = &allocator->banks[life->class_id];
+    bank->owners[reg] = value;
+    for (unsigned i = 1; i < life->width; i++)
         bank->owners[reg + i] = value;
-    mir_set_add(&bank->occupied, reg, info->width);
-    mir_set_add(&allocator->function->used[info->class_id], reg, info->width);
-    allocator->lives[value].reg = (uint16_t)reg;
+    mir_set_include(&bank->occupied, reg, life->width);
+    life->reg = (uint16_t)reg;
 }
 
 static inline void mir_release(mir_allocator *allocator, mir_value value)
 {
     mir_life *life = &allocator->lives[value];
     if (life->reg != MIR_NO_REGISTER)
-        mir_set_remove(&mir_bank_of(allocator, value)->occupied, life->reg,
-                       allocator->values[value].width);
+        mir_set_remove(&allocator->banks[life->class_id].occupied, life->reg, life->width);
     life->reg = MIR_NO_REGISTER;
+}
+
+/* Whether nothing wants a value from position `next` on. Past a loop's last exit, what the loop
+ * defines and only later code uses is finished too: it is defined again before the next exit. */
+static inline bool mir_is_finished(const mir_allocator *allocator, const mir_life *life,
+                                   uint32_t next)
+{
+    const mir_loop *loop = allocator->loop;
+    return life->end < next || (allocator->position > loop->last_exit &&
+                                life->next_use > loop->end && life->start >= loop->start);
+}
+
+/* Looks only at the first 64, for a value that takes one register of any number. */
+static inline bool mir_has_free_register(const mir_allocator *allocator, mir_value value)
+{
+    mir_class class_id = allocator->lives[value].class_id;
+    return allocator->values[value].alignment == 1 &&
+           allocator->function->usable[class_id].words[0] &
+               ~allocator->banks[class_id].occupied.words[0];
 }
 
 static inline void mir_pass_use(mir_allocator *allocator, const mir_operand *use)
@@ -163,6 +195,8 @@ unsigned gll_mir_claim(mir_allocator *allocator, mir_value value);
 void gll_mir_vacate(mir_allocator *allocator, mir_class class_id, unsigned first, unsigned count);
 void gll_mir_define(mir_allocator *allocator, mir_value value, unsigned reg);
 void gll_mir_evict_all(mir_allocator *allocator);
+mir_snapshot gll_mir_take_snapshot(mir_allocator *allocator);
+void gll_mir_restore(mir_allocator *allocator, mir_snapshot snapshot);
 
 /* moves.c: these place their moves before the current position. */
 void gll_mir_load(mir_allocator *allocator, mir_value value, unsigned reg);

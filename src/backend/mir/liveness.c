@@ -47,10 +47,22 @@ static void find_edges(mir_allocator *allocator)
     }
 }
 
+static void note_exits(mir_allocator *allocator, const mir_block *block, uint32_t innermost)
+{
+    mir_loop *loops = allocator->loops.items;
+    for (unsigned i = 0; i < block->successor_count; i++) {
+        uint32_t target = allocator->function->blocks.items[block->successors[i]].first;
+        for (mir_loop *loop = &loops[innermost]; target > loop->end || target < loop->start;
+             loop = &loops[loop->parent])
+            loop->last_exit = block->end - 1;
+    }
+}
+
 static void find_loops(mir_allocator *allocator)
 {
     mir_function *function = allocator->function;
-    util_push(allocator->arena, &allocator->loops, (mir_loop){.end = MIR_NEVER});
+    util_push(allocator->arena, &allocator->loops,
+              (mir_loop){.end = MIR_NEVER, .last_exit = MIR_NEVER});
     uint32_t current = 0;
     util_for_each (label, &function->order) {
         mir_flow *flow = &allocator->flows[*label];
@@ -64,6 +76,7 @@ static void find_loops(mir_allocator *allocator)
             current = allocator->loops.count - 1;
         }
         flow->loop = current;
+        note_exits(allocator, &function->blocks.items[*label], current);
     }
 }
 
@@ -165,11 +178,14 @@ static void scan_block(mir_allocator *allocator, mir_label label)
     }
 }
 
+/* A constant need only last through the loops that find it in a register. */
 static void extend_over_loops(mir_allocator *allocator)
 {
     const mir_loop *loops = allocator->loops.items;
     for (mir_value value = 1; value < allocator->function->values.count; value++) {
         mir_life *life = &allocator->lives[value];
+        if (allocator->values[value].is_constant)
+            continue;
         for (uint32_t loop = life->last_loop; loops[loop].start > life->start;
              loop = loops[loop].parent)
             life->end = loops[loop].end;
@@ -235,9 +251,15 @@ void gll_mir_analyse(mir_allocator *allocator)
     uint32_t value_count = UTIL_MAX(function->values.count, 1);
     allocator->flows = UTIL_NEW_ARRAY(allocator->arena, mir_flow, function->blocks.count);
     allocator->lives = gll_arena_grow(allocator->arena, NULL, 0, value_count * sizeof(mir_life));
-    for (mir_value value = 0; value < value_count; value++) {
-        allocator->lives[value] =
-            (mir_life){.next_use = MIR_NEVER, .reg = MIR_NO_REGISTER, .home = MIR_NO_REGISTER};
+    const mir_life unborn = {.next_use = MIR_NEVER,
+                             .reg = MIR_NO_REGISTER,
+                             .on_edge = MIR_IN_MEMORY,
+                             .home = MIR_NO_REGISTER};
+    allocator->lives[MIR_NO_VALUE] = unborn;
+    for (mir_value value = 1; value < value_count; value++) {
+        allocator->lives[value] = unborn;
+        allocator->lives[value].class_id = allocator->values[value].class_id;
+        allocator->lives[value].width = allocator->values[value].width;
     }
 
     find_edges(allocator);

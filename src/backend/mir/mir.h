@@ -41,7 +41,8 @@ typedef struct mir_value_info {
 } mir_value_info;
 
 enum mir_operand_flags {
-    /* It must be in `reg`. A definition that nothing uses is thus a clobber. */
+    /* It must be in `reg`, and not straddle a multiple of 64. A definition that nothing uses is
+       thus a clobber. */
     MIR_FIXED = 1 << 0,
     /* A definition that is written before the uses are read, so it shares no register with them.
      * A fixed definition beside a tied one must be early. */

@@ -198,9 +198,11 @@ void gll_mir_copy_in_parallel(mir_allocator *allocator)
 {
     bool moves[MIR_CLASS_COUNT] = {false}, stores[MIR_CLASS_COUNT] = {false};
     util_for_each (transfer, &allocator->transfers) {
-        mir_class class_id = allocator->values[transfer->value].class_id;
+        if (transfer->to == transfer->from && transfer->to != MIR_IN_MEMORY)
+            continue;
+        mir_class class_id = allocator->lives[transfer->value].class_id;
         stores[class_id] |= transfer->to == MIR_IN_MEMORY;
-        moves[class_id] |= transfer->to == MIR_IN_MEMORY || transfer->to != transfer->from;
+        moves[class_id] = true;
     }
     for (mir_class class_id = 0; class_id < MIR_CLASS_COUNT; class_id++) {
         if (!moves[class_id])

@@ -16,8 +16,8 @@ typedef struct placement {
 static void block(mir_allocator *allocator, mir_value value, unsigned reg)
 {
     mir_bank *bank = mir_bank_of(allocator, value);
-    mir_set_add(&bank->blocked, reg, allocator->values[value].width);
-    mir_set_add(&bank->touched, reg, allocator->values[value].width);
+    mir_set_include(&bank->blocked, reg, allocator->lives[value].width);
+    mir_set_include(&bank->touched, reg, allocator->lives[value].width);
 }
 
 static void unblock_all(mir_allocator *allocator, bool untouch)
@@ -37,7 +37,7 @@ static void vacate_for(mir_allocator *allocator, const mir_operand *operand)
 
 static bool dies_here(const mir_allocator *allocator, mir_value value)
 {
-    return allocator->lives[value].end == allocator->position;
+    return mir_is_finished(allocator, &allocator->lives[value], allocator->position + 1);
 }
 
 static bool is_fixed_beforehand(const mir_instruction *instruction, const mir_operand *operand)
@@ -65,15 +65,17 @@ static void place_fixed(mir_allocator *allocator, mir_instruction *instruction)
 }
 
 /* Best is a register that falls free; next, a value that has to be loaded anyway. */
-static mir_operand *choose_tied_use(const placement *p)
+static mir_operand *choose_tied_use(const mir_allocator *allocator,
+                                    const mir_instruction *instruction,
+                                    const mir_operand *definition)
 {
-    unsigned wish = gll_mir_wish(p->allocator, p->tied_definition->value);
+    unsigned wish = gll_mir_wish(allocator, definition->value);
     mir_operand *best = NULL;
     int best_score = -1;
-    for (unsigned rest = p->tied_definition->tied; rest; rest &= rest - 1) {
-        mir_operand *use = mir_uses(p->instruction) + util_lowest_bit(rest);
-        unsigned reg = p->allocator->lives[use->value].reg;
-        int score = reg == MIR_NO_REGISTER ? 1 : !dies_here(p->allocator, use->value) ? 0 : 2;
+    for (unsigned rest = definition->tied; rest; rest &= rest - 1) {
+        mir_operand *use = mir_uses(instruction) + util_lowest_bit(rest);
+        unsigned reg = allocator->lives[use->value].reg;
+        int score = reg == MIR_NO_REGISTER ? 1 : !dies_here(allocator, use->value) ? 0 : 2;
         score += score == 2 && reg == wish;
         if (score > best_score) {
             best = use;
@@ -185,7 +187,8 @@ static void hold_uses(mir_allocator *allocator, const mir_instruction *instructi
     }
 }
 
-static void release_dying(mir_allocator *allocator, const mir_operand *operands, unsigned count)
+static inline void release_dying(mir_allocator *allocator, const mir_operand *operands,
+                                 unsigned count)
 {
     for (const mir_operand *operand = operands; operand < operands + count; operand++) {
         if (operand->value && dies_here(allocator, operand->value))
@@ -229,7 +232,7 @@ static void place_ordinary(mir_allocator *allocator, mir_instruction *instructio
         place_fixed(allocator, instruction);
     hold_uses(allocator, instruction);
     if (p.tied_definition) {
-        p.tied_use = choose_tied_use(&p);
+        p.tied_use = choose_tied_use(allocator, instruction, p.tied_definition);
         p.tied_definition->tied = (uint8_t)(1u << (p.tied_use - uses));
     }
     if (!place_inputs(&p, 0))
@@ -300,8 +303,64 @@ static void place_split(mir_allocator *allocator, mir_instruction *split)
     gll_mir_copy_in_parallel(allocator);
 }
 
+/* Whether each use is in a register already, or is a constant that need not be. */
+static bool has_uses_in_place(const mir_allocator *allocator, mir_instruction *instruction)
+{
+    unsigned in_memory = 0;
+    mir_operand *use = mir_uses(instruction);
+    for (const mir_operand *end = use + instruction->use_count; use < end; use++) {
+        if (!use->value)
+            continue;
+        unsigned reg = allocator->lives[use->value].reg;
+        if (use->flags & MIR_FIXED)
+            return false;
+        if (reg == MIR_NO_REGISTER && (!(use->flags & MIR_MEMORY_OK) || in_memory++ ||
+                                       !allocator->values[use->value].is_constant))
+            return false;
+        use->reg = (uint16_t)(reg == MIR_NO_REGISTER ? MIR_IN_MEMORY : reg + use->part);
+    }
+    return true;
+}
+
+/* The common case, which needs no moves: the uses are in place, and the one result, if any, has a
+ * register to go to. Returns false, having changed nothing that matters, in any other. */
+static bool place_plainly(mir_allocator *allocator, mir_instruction *instruction)
+{
+    mir_operand *definition = instruction->operands, *uses = mir_uses(instruction);
+    bool defines = instruction->definition_count == 1;
+    if (instruction->definition_count > 1 || instruction->flags & MIR_CLOBBERS_ALL ||
+        (defines && (definition->flags || allocator->lives[definition->value].width != 1)) ||
+        !has_uses_in_place(allocator, instruction))
+        return false;
+
+    for (const mir_operand *use = uses; use < uses + instruction->use_count; use++) {
+        if (use->value)
+            mir_pass_use(allocator, use);
+    }
+    const mir_operand *tied = NULL;
+    if (defines && definition->tied) {
+        tied = choose_tied_use(allocator, instruction, definition);
+        if (tied->reg == MIR_IN_MEMORY || !dies_here(allocator, tied->value))
+            return false;
+        definition->tied = (uint8_t)(1u << (tied - uses));
+    } else if (defines && !mir_has_free_register(allocator, definition->value)) {
+        return false;
+    }
+
+    release_dying(allocator, uses, instruction->use_count);
+    if (defines) {
+        definition->reg =
+            tied ? tied->reg : (uint16_t)gll_mir_find_free(allocator, definition->value);
+        gll_mir_define(allocator, definition->value, definition->reg);
+        release_dying(allocator, definition, 1);
+    }
+    return true;
+}
+
 void gll_mir_place_operands(mir_allocator *allocator, mir_instruction *instruction)
 {
+    if (instruction->opcode >= MIR_FIRST_TARGET_OPCODE && place_plainly(allocator, instruction))
+        return;
     if (instruction->opcode == MIR_COLLECT)
         place_collect(allocator, instruction);
     else if (instruction->opcode == MIR_SPLIT)

@@ -5,7 +5,7 @@ uint64_t gll_mir_distance(const mir_allocator *allocator, mir_value value)
 {
     enum { CONSTANT_DISCOUNT = 4 }; /* a constant comes back without ever being stored */
     const mir_life *life = &allocator->lives[value];
-    const mir_loop *loop = &allocator->loops.items[allocator->loop];
+    const mir_loop *loop = allocator->loop;
     uint64_t use = life->next_use;
     if (use > loop->end) {
         bool next_time_round = life->start < loop->start && life->previous_use >= loop->start;
@@ -36,15 +36,12 @@ bool gll_mir_is_free(mir_allocator *allocator, mir_value value, unsigned reg)
     const mir_value_info *info = &allocator->values[value];
     const mir_bank *bank = mir_bank_of(allocator, value);
     const mir_register_set *usable = &allocator->function->usable[info->class_id];
-    if (reg > MIR_MAX_REGISTERS - (unsigned)info->width || reg & (info->alignment - 1u))
+    if (reg >= MIR_MAX_REGISTERS || reg % 64 + info->width > 64 || reg & (info->alignment - 1u))
         return false;
-    for (unsigned i = reg; i < reg + info->width; i++) {
-        if (mir_set_has(&bank->occupied, i) || mir_set_has(&bank->blocked, i))
-            return false;
-        if (!mir_set_has(usable, i) && info->hint != reg + 1)
-            return false;
-    }
-    return true;
+    uint64_t taken = bank->occupied.words[reg / 64] | bank->blocked.words[reg / 64];
+    if (info->hint != reg + 1)
+        taken |= ~usable->words[reg / 64];
+    return !(taken & mir_run_bits(reg, info->width));
 }
 
 /* Of 64 registers, those at which the value could start. */
@@ -59,8 +56,8 @@ static uint64_t run_starts(uint64_t available, const mir_value_info *info)
 }
 
 /* The lowest free run outside `avoided`, and outside the reservations if there is one. */
-static unsigned lowest_free(mir_allocator *allocator, mir_value value,
-                            const mir_register_set *avoided)
+static inline unsigned lowest_free(mir_allocator *allocator, mir_value value,
+                                   const mir_register_set *avoided)
 {
     const mir_value_info *info = &allocator->values[value];
     const mir_bank *bank = mir_bank_of(allocator, value);
@@ -85,13 +82,16 @@ static void plan_tuple(mir_allocator *allocator, mir_value whole)
     unsigned reg = lowest_free(allocator, whole, &bank->blocked);
     if (reg != MIR_NO_REGISTER) {
         allocator->lives[whole].home = (uint16_t)reg;
-        mir_set_add(&bank->reserved, reg, allocator->values[whole].width);
+        mir_set_include(&bank->reserved, reg, allocator->values[whole].width);
     }
 }
 
 unsigned gll_mir_find_free(mir_allocator *allocator, mir_value value)
 {
     mir_value related = allocator->lives[value].affinity;
+    if (!related && !allocator->values[value].hint &&
+        allocator->lives[value].home == MIR_NO_REGISTER)
+        return lowest_free(allocator, value, &mir_bank_of(allocator, value)->blocked);
     unsigned wish = gll_mir_wish(allocator, value);
     if (wish == MIR_NO_REGISTER && related &&
         allocator->values[related].width > allocator->values[value].width) {
@@ -141,7 +141,7 @@ static unsigned least_needed_run(mir_allocator *allocator, mir_value value)
 void gll_mir_vacate(mir_allocator *allocator, mir_class class_id, unsigned first, unsigned count)
 {
     mir_bank *bank = &allocator->banks[class_id];
-    mir_set_add(&bank->touched, first, count);
+    mir_set_include(&bank->touched, first, count);
     for (unsigned reg = first; reg < first + count; reg++) {
         if (!mir_set_has(&bank->occupied, reg))
             continue;
@@ -173,20 +173,52 @@ void gll_mir_define(mir_allocator *allocator, mir_value value, unsigned reg)
 {
     mir_life *life = &allocator->lives[value];
     mir_life *related = &allocator->lives[life->affinity];
-    unsigned width = allocator->values[value].width;
+    unsigned width = life->width;
     if (width > 1 && life->home != MIR_NO_REGISTER)
         mir_set_remove(&mir_bank_of(allocator, value)->reserved, life->home, width);
     life->home = (uint16_t)reg;
-    if (life->affinity && related->home == MIR_NO_REGISTER &&
-        allocator->values[life->affinity].width == width)
+    if (life->affinity && related->home == MIR_NO_REGISTER && related->width == width)
         related->home = (uint16_t)reg;
     mir_occupy(allocator, value, reg);
+    mir_set_include(&allocator->function->used[life->class_id], reg, width);
 }
 
 void gll_mir_evict_all(mir_allocator *allocator)
 {
     for (mir_bank *bank = allocator->banks; bank < allocator->banks + MIR_CLASS_COUNT; bank++) {
-        for (unsigned reg = 0; (reg = mir_set_next(&bank->occupied, reg)) != MIR_NO_REGISTER;)
-            mir_release(allocator, bank->owners[reg]);
+        for (unsigned w = 0; w < MIR_SET_WORDS; w++) {
+            for (uint64_t left = bank->occupied.words[w]; left; left &= left - 1)
+                allocator->lives[bank->owners[64 * w + util_lowest_bit(left)]].reg =
+                    MIR_NO_REGISTER;
+        }
+        bank->occupied = (mir_register_set){{0}};
     }
+}
+
+mir_snapshot gll_mir_take_snapshot(mir_allocator *allocator)
+{
+    uint32_t first = allocator->residents.count;
+    util_reserve(allocator->arena, &allocator->residents,
+                 first + MIR_CLASS_COUNT * MIR_MAX_REGISTERS);
+    mir_resident *end = allocator->residents.items + first;
+    for (const mir_bank *bank = allocator->banks; bank < allocator->banks + MIR_CLASS_COUNT;
+         bank++) {
+        for (unsigned w = 0; w < MIR_SET_WORDS; w++) {
+            for (uint64_t left = bank->occupied.words[w]; left; left &= left - 1) {
+                unsigned reg = 64 * w + (unsigned)util_lowest_bit(left);
+                if (allocator->lives[bank->owners[reg]].reg == reg)
+                    *end++ = (mir_resident){bank->owners[reg], (uint16_t)reg};
+            }
+        }
+    }
+    allocator->residents.count = (uint32_t)(end - allocator->residents.items);
+    return (mir_snapshot){first, allocator->residents.count};
+}
+
+void gll_mir_restore(mir_allocator *allocator, mir_snapshot snapshot)
+{
+    gll_mir_evict_all(allocator);
+    for (uint32_t i = snapshot.first; i < snapshot.end; i++)
+        mir_occupy(allocator, allocator->residents.items[i].value,
+                   allocator->residents.items[i].reg);
 }

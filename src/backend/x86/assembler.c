@@ -22,43 +22,42 @@ static bool fits_byte(int32_t number)
     return number == (int8_t)number;
 }
 
+/* Writes four bytes and keeps the first few. */
 static uint8_t *put_number(uint8_t *out, uint32_t number, unsigned bytes)
 {
-    for (unsigned i = 0; i < bytes; i++)
-        *out++ = (uint8_t)(number >> 8 * i);
-    return out;
+    memcpy(out, &number, sizeof number);
+    return out + bytes;
+}
+
+/* Only the last operand can be something other than reg, vvvv and r/m. */
+static void sort_last_operand(fields *f, x86_field field, const x86_place *place)
+{
+    if (field == X86_CONDITION) {
+        f->opcode += (unsigned)place->number;
+    } else if (field == X86_IN_BYTE) {
+        f->immediate = (uint32_t)place->reg << 4;
+        f->immediate_bytes = 1;
+    } else if (x86_is_literal(field)) {
+        f->immediate = (uint32_t)place->number;
+        f->immediate_bytes = field == X86_IMMEDIATE8 ? 1 : 4;
+    }
 }
 
 static fields sort_operands(const x86_instruction_info *info, const x86_place *places)
 {
-    fields f = {.opcode = info->opcode, .reg = info->digit};
-    for (unsigned i = 0; i < info->shape.count; i++) {
-        struct x86_slot slot = info->shape.operands[i];
-        const x86_place *place = &places[i];
-        f.is_256 |= slot.size == X86_FULL_VECTOR;
-        f.needs_rex |=
-            slot.size == X86_BYTE && place->kind == X86_REGISTER && place->reg >= X86_RSP;
-        switch (slot.field) {
-        case X86_IN_REG: f.reg = place->reg; break;
-        case X86_IN_VVVV: f.vvvv = place->reg; break;
-        case X86_IN_RM: f.rm = place; break;
-        case X86_IN_OPCODE:
-            f.opcode += place->reg & 7;
-            f.base = place->reg;
-            break;
-        case X86_CONDITION: f.opcode += (unsigned)place->number; break;
-        case X86_IN_BYTE:
-            f.immediate = (uint32_t)place->reg << 4;
-            f.immediate_bytes = 1;
-            break;
-        case X86_IMMEDIATE8:
-        case X86_IMMEDIATE32:
-            f.immediate = (uint32_t)place->number;
-            f.immediate_bytes = slot.field == X86_IMMEDIATE8 ? 1 : 4;
-            break;
-        default: break;
-        }
+    const x86_shape *shape = &info->shape;
+    fields f = {
+        .opcode = info->opcode,
+        .reg = shape->in_reg < X86_MOST_OPERANDS ? places[shape->in_reg].reg : info->digit,
+        .vvvv = shape->in_vvvv < X86_MOST_OPERANDS ? places[shape->in_vvvv].reg : 0,
+        .rm = shape->in_rm < X86_MOST_OPERANDS ? &places[shape->in_rm] : NULL,
+    };
+    if (shape->operands[0].field == X86_IN_OPCODE) {
+        f.base = places[0].reg;
+        f.opcode += f.base & 7;
     }
+    if (shape->count > 1)
+        sort_last_operand(&f, shape->operands[shape->count - 1].field, &places[shape->count - 1]);
     return f;
 }
 
@@ -84,7 +83,7 @@ static void choose_form(fields *f, const x86_instruction_info *info, const x86_p
 }
 
 /* The R, X and B bits, as REX has them. */
-static unsigned extension_bits(const fields *f)
+static inline unsigned extension_bits(const fields *f)
 {
     unsigned index = f->rm && f->rm->scale ? f->rm->index : 0, base = f->rm ? f->rm->reg : f->base;
     return (f->reg >> 3) << 2 | (index >> 3) << 1 | (base >> 3 & 1);
@@ -155,7 +154,8 @@ static uint8_t *put_modrm(x86_assembler *as, uint8_t *out, const fields *f)
 
 static uint8_t *begin_instruction(x86_assembler *as)
 {
-    util_reserve(as->arena, &as->bytes, (size_t)as->bytes.count + LONGEST_INSTRUCTION);
+    util_reserve(as->arena, &as->bytes,
+                 (size_t)as->bytes.count + LONGEST_INSTRUCTION + sizeof(uint32_t));
     as->instruction_count++;
     return as->bytes.items + as->bytes.count;
 }
@@ -165,9 +165,12 @@ void gll_x86_assemble(x86_assembler *as, unsigned opcode, const x86_place *place
     const x86_instruction_info *info = x86_info(opcode);
     fields f = sort_operands(info, places);
     f.wide = opcode & X86_QUAD || info->flags & X86_W1;
-    f.is_256 &= !(opcode & X86_NARROW);
-    if (info->flags & X86_GENERAL && f.rm)
+    f.is_256 = info->shape.has_full_vector && !(opcode & X86_NARROW);
+    if (info->flags & X86_GENERAL && f.rm) {
+        f.needs_rex = info->shape.operands[1].size == X86_BYTE && places[1].kind == X86_REGISTER &&
+                      places[1].reg >= X86_RSP;
         choose_form(&f, info, places);
+    }
 
     uint8_t *out = begin_instruction(as);
     out = x86_uses_vex(info, as->has_avx) ? put_vex(out, info, &f)

@@ -137,16 +137,16 @@ static void emit_table_instruction(const emitter *e, const mir_instruction *inst
     unsigned opcode = instruction->opcode;
     const x86_instruction_info *info = x86_info(opcode);
     x86_modifiers modifiers = {.bits = instruction->modifiers};
-    const mir_operand *operand = instruction->operands;
-    x86_place places[X86_MOST_OPERANDS] = {{0}};
-    for (unsigned i = 0; i < info->shape.count; i++) {
-        x86_field field = info->shape.operands[i].field;
-        if (x86_is_literal(field))
-            places[i] = x86_constant(modifiers.literal);
-        else if (field == X86_IN_RM && modifiers.has_address)
-            places[i] = address_place(e, instruction, operand++, modifiers.scale);
-        else
-            places[i] = operand_place(e, operand++);
+    const mir_operand *operands = instruction->operands;
+    x86_place places[X86_MOST_OPERANDS];
+    unsigned count =
+        instruction->definition_count + instruction->use_count - (modifiers.scale != 0);
+    if (count < X86_MOST_OPERANDS)
+        places[count] = x86_constant(modifiers.literal);
+    for (unsigned i = 0; i < count; i++) {
+        places[i] = modifiers.has_address && i == info->shape.in_rm
+                        ? address_place(e, instruction, &operands[i], modifiers.scale)
+                        : operand_place(e, &operands[i]);
     }
 
     unsigned tied = instruction->operands->tied;

@@ -50,6 +50,7 @@ typedef enum x86_field {
     X86_IN_REG,
     X86_IN_VVVV, /* without VEX it is nowhere, and the result is tied to the first source */
     X86_IN_RM,
+    X86_NOWHERE,
     X86_IN_OPCODE,
     X86_IN_BYTE,  /* a register in the top half of a last byte */
     X86_IMPLIED,  /* cl or xmm0 */
@@ -80,6 +81,12 @@ typedef struct x86_shape {
         uint8_t field;
         uint8_t size;
     } operands[X86_MOST_OPERANDS];
+
+    /* The same turned round: which operand each field holds, or X86_MOST_OPERANDS for none. */
+    uint8_t in_reg;
+    uint8_t in_vvvv;
+    uint8_t in_rm;
+    bool has_full_vector;
 } x86_shape;
 
 enum x86_instruction_flags {

@@ -2,6 +2,34 @@
  * gives. Arithmetic is in the pattern tables, and memory has its own file. */
 #include "backend/x86/selector.h"
 
+static x86_condition set_flags(x86_selector *s, dag_ref ref);
+
+static bool is_comparison(const dag_node *node)
+{
+    return node->op == DAG_ieq || node->op == DAG_ilt || node->op == DAG_ult;
+}
+
+static mir_value choose(x86_selector *s, dag_ref condition, mir_value if_true, mir_value if_false)
+{
+    x86_condition holds = set_flags(s, condition);
+    return X86_DO(s, X86_cmov, if_true, if_false, holds ^ 1);
+}
+
+/* A word that is zero just when a scalar bool is false, which is cheaper than the bool itself. */
+static mir_value nonzero_if(x86_selector *s, dag_ref ref)
+{
+    const dag_node *node = &s->nodes[ref];
+    if (node->op == DAG_any)
+        return X86_DO(s, X86_movmskps, gll_x86_vector_of(s, node->src[0]));
+    for (unsigned i = 0; node->op == DAG_band && i < 2; i++) {
+        if (s->nodes[node->src[i]].op == DAG_any && is_comparison(&s->nodes[node->src[!i]])) {
+            mir_value lanes = nonzero_if(s, node->src[i]);
+            return choose(s, node->src[!i], lanes, gll_x86_word(s, 0));
+        }
+    }
+    return gll_x86_scalar_of(s, ref);
+}
+
 /* Sets the flags from a scalar bool. A comparison is done again, which costs no more than a test.
  */
 static x86_condition set_flags(x86_selector *s, dag_ref ref)
@@ -9,22 +37,14 @@ static x86_condition set_flags(x86_selector *s, dag_ref ref)
     const dag_node *node = &s->nodes[ref];
     if (node->op == DAG_bnot)
         return set_flags(s, node->src[0]) ^ 1;
-    if (node->op == DAG_ieq || node->op == DAG_ilt || node->op == DAG_ult) {
+    if (is_comparison(node)) {
         mir_value left = gll_x86_scalar_of(s, node->src[0]);
         X86_DO(s, X86_cmp, left, gll_x86_scalar_of(s, node->src[1]));
         return node->op == DAG_ieq ? X86_EQUAL : node->op == DAG_ilt ? X86_LESS : X86_BELOW;
     }
-    mir_value bits = node->op == DAG_any
-                         ? X86_DO(s, X86_movmskps, gll_x86_vector_of(s, node->src[0]))
-                         : gll_x86_scalar_of(s, ref);
+    mir_value bits = nonzero_if(s, ref);
     X86_DO(s, X86_test, bits, bits);
     return X86_NOT_EQUAL;
-}
-
-static mir_value choose(x86_selector *s, dag_ref condition, mir_value if_true, mir_value if_false)
-{
-    x86_condition holds = set_flags(s, condition);
-    return X86_DO(s, X86_cmov, if_false, if_true, holds);
 }
 
 /* The scalar operations that go through the flags; MIR_NO_VALUE for any other. */
@@ -45,7 +65,7 @@ static mir_value select_conditional(x86_selector *s, dag_ref ref)
         mir_value if_true = gll_x86_scalar_of(s, node->src[1]);
         return choose(s, node->src[0], if_true, gll_x86_scalar_of(s, node->src[2]));
     }
-    if (node->op == DAG_ieq || node->op == DAG_ilt || node->op == DAG_ult || node->op == DAG_any) {
+    if (is_comparison(node) || node->op == DAG_any) {
         mir_value all_ones = gll_x86_word(s, UINT32_MAX);
         return choose(s, ref, all_ones, gll_x86_word(s, 0));
     }
