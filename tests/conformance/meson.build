@@ -11,11 +11,12 @@ sanitized = get_option('b_sanitize') != 'none'
 piglit = [files('piglit.py'), glsl_lower, shared_folder / 'corpus' / 'piglit']
 piglit_runs = {
   'piglit-falsified': ['--falsify', '--every=@0@'.format(sanitized ? 100 : 10)],
+  'piglit-patched': ['--passes=exact', '--via-spirv', '--every=@0@'.format(sanitized ? 20 : 1)],
 }
 foreach target : targets
   foreach way, options : {'': [], '-exact': ['--passes=exact']}
     # Most of a run's time is glslang's, so other targets take turns at the tests.
-    every = (target == 'interp' ? 1 : 5) * (sanitized ? 20 : 1)
+    every = (target == 'interp' ? 1 : 3) * (sanitized ? 20 : 1)
     turn = ['--every=@0@'.format(every), '--first=@0@'.format(piglit_runs.keys().length())]
     piglit_runs += {'piglit-' + target + way: ['--targets=' + target] + turn + options}
   endforeach

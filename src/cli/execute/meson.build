@@ -17,6 +17,7 @@ cli_sources += script_sources + files(
   'replay_compile.c',
   'replay_probe.c',
   'replay_resources.c',
+  'replay_uniform.c',
   'run.c',
   'shadertoy.c',
   'stage.c',

@@ -42,6 +42,11 @@ __attribute__((format(printf, 3, 4))) bool replay_fail(replay *r, gll_status sta
 /* replay_compile.c */
 bool replay_compile(replay *r, const cli_arguments *arguments);
 
+/* replay_uniform.c */
+void replay_reset_uniforms(replay *r);
+bool replay_set_uniform(replay *r);
+bool replay_set_ortho(replay *r);
+
 /* replay_probe.c */
 void replay_find_wanted(replay *r);
 bool replay_probe_colour(replay *r);
