@@ -1,8 +1,6 @@
 # Seeded samples; docs/random-shaders.md has the commands for the full runs.
-random_numbers = files('numbers.c')
 differential = executable(
   'differential',
-  random_numbers,
   'compare.c',
   'generator/effects.c',
   'generator/expressions.c',
@@ -13,6 +11,7 @@ differential = executable(
   'generator/statements.c',
   'generator/types.c',
   'main.c',
+  'numbers.c',
   'trial.c',
   dependencies: [core_internals, simulator_dep],
 )
