@@ -13,6 +13,7 @@ core_sources += files(
   'int64/bits.c',
   'int64/divide.c',
   'int64/int64.c',
+  'int64/saturate.c',
   'limbs.c',
   'pair.c',
   'retype/declarations.c',

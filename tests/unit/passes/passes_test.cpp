@@ -350,7 +350,7 @@ TEST_F(Dumps, LoseAllThatIsExactOrNameAnUndefinedMember)
 {
     auto is_included = [](const lower_pass &pass) { return pass.accuracy == GLL_EXACT; };
     for (const std::string &error : lower_dumps(paths, "exact", is_included))
-        EXPECT_TRUE(std::regex_search(error, std::regex(R"('\w+\.\w+')"))) << error;
+        EXPECT_TRUE(std::regex_search(error, std::regex(R"(retype \w+\.\w+)"))) << error;
 }
 
 } // namespace

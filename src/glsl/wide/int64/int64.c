@@ -69,6 +69,8 @@ static wide_pair lower(wide_emitter *e, const wide_operation *operation)
     case IR_mul_wide: return gll_pair_product(b, x.low, y.low);
     case IR_div:
     case IR_mod: return gll_int64_divide(e, operation->op, x, y, is_signed);
+    case IR_add_sat:
+    case IR_sub_sat: return gll_int64_saturate(b, operation);
     case IR_carry: return from_bool(b, gll_pair_less(b, pair_not(b, x), y, false));
     case IR_borrow: return from_bool(b, gll_pair_less(b, x, y, false));
     case IR_min: return pair_select(b, gll_pair_less(b, x, y, is_signed), x, y);
@@ -96,7 +98,6 @@ const lower_pass gll_pass_int64 = {
     .accuracy = GLL_EXACT,
     .run = run,
     .removes_types = IR_TYPES_INT64,
-    .lowers_first = LOWER_OPS({IR_add_sat, IR_TYPES_INT64}, {IR_sub_sat, IR_TYPES_INT64},
-                              {IR_abs_sub, IR_TYPES_INT64}, {IR_average, IR_TYPES_INT64},
+    .lowers_first = LOWER_OPS({IR_abs_sub, IR_TYPES_INT64}, {IR_average, IR_TYPES_INT64},
                               {IR_average_rounded, IR_TYPES_INT64}),
 };

@@ -7,6 +7,9 @@
 /* `op` is div or mod. */
 wide_pair gll_int64_divide(wide_emitter *e, ir_op op, wide_pair x, wide_pair y, bool is_signed);
 
+/* For add_sat and sub_sat. */
+wide_pair gll_int64_saturate(ir_builder *b, const wide_operation *operation);
+
 /* Shifts, bitwise logic, counts and fields. Refuses any other operation. */
 wide_pair gll_int64_lower_bits(wide_emitter *e, const wide_operation *operation);
 
