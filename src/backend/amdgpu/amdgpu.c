@@ -4,6 +4,9 @@
 #include "backend/amdgpu/kernel.h"
 #include "backend/amdgpu/select/patterns.h"
 
+/* Enough for any one instruction and its copies. */
+enum { FEWEST_REGISTERS = 8 };
+
 static const char *const names[GCN_GENERATION_COUNT] = {"gfx6", "gfx8", "gfx9"};
 
 static gcn_generation generation_of(backend_target target)
@@ -71,7 +74,7 @@ static unsigned vector_register_budget(const gcn_kernel *kernel, uint32_t limit)
 {
     unsigned waves_per_simd = (gcn_waves_per_group(kernel) + 3) / 4;
     unsigned budget = MIR_MAX_REGISTERS / waves_per_simd / 4 * 4;
-    return limit ? UTIL_MIN(budget, limit) : budget;
+    return limit ? UTIL_MIN(budget, UTIL_MAX(limit, FEWEST_REGISTERS)) : budget;
 }
 
 /* Spilled scalars live in the lanes of vector registers, and how many shows only afterwards. */

@@ -103,11 +103,13 @@ static bool writes(const gcn_instruction *instruction, gcn_place registers)
 
 /* ---- Waits ---- */
 
-static bool must_wait(const gcn_instruction *instruction, const event *e)
+/* A fence drains what another wave could see. */
+static bool must_wait(const resolver *r, const gcn_instruction *instruction, const event *e)
 {
     gcn_format format = gll_gcn_ops[instruction->op].format;
     if (instruction->op == GCN_s_waitcnt)
-        return e->kind == BUFFER_ACCESS || e->kind == LDS_ACCESS;
+        return e->kind == BUFFER_ACCESS ||
+               (e->kind == LDS_ACCESS && gcn_waves_per_group(r->kernel) > 1);
     if (e->kind == STORE_DATA)
         return writes(instruction, e->registers);
     bool in_order = (e->kind == BUFFER_ACCESS && format == GCN_MUBUF) ||
@@ -142,7 +144,7 @@ static void wait_for_memory(resolver *r, const gcn_instruction *instruction)
         counts[counter] = (uint8_t)gcn_counter_limit(r->kernel->generation, counter);
     bool is_needed = false;
     util_for_each (e, &r->events) {
-        if (is_memory_event(e->kind) && must_wait(instruction, e)) {
+        if (is_memory_event(e->kind) && must_wait(r, instruction, e)) {
             counts[counter_of(e->kind)] = UTIL_MIN(counts[counter_of(e->kind)], e->age);
             is_needed = true;
         }

@@ -14,6 +14,7 @@ core_sources += files(
   'select/integers.c',
   'select/memory.c',
   'select/merges.c',
+  'select/pairs.c',
   'select/patterns.c',
   'select/select.c',
   'select/values.c',

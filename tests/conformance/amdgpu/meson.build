@@ -9,9 +9,9 @@ amdgpu_helpers = [
   ),
 ]
 
-amdgpu_scripts = {'faults': [], 'llc': []}
+amdgpu_scripts = {'faults': [], 'llc': [], 'selection': []}
 if adapters_dep.found()
-  amdgpu_scripts += {'encodings': ['--every=25']}
+  amdgpu_scripts += {'encodings': ['--every=25'], 'limits': []}
 endif
 foreach name, options : amdgpu_scripts
   test(

@@ -6,7 +6,7 @@ static gcn_operand evaluate(gcn_selector *s, const dag_term *term, const dag_mat
 
 static gcn_request build_request(gcn_selector *s, const dag_term *term, const dag_match *match)
 {
-    gcn_request request = {.op = (gcn_op)term->value};
+    gcn_request request = {(gcn_op)term->value, .modifiers.clamp = term->kind == GCN_TERM_CLAMPED};
     for (unsigned i = 0; i < gll_gcn_ops[request.op].source_count; i++)
         request.sources[i] = evaluate(s, &term->operands[i], match);
     return request;
@@ -15,6 +15,7 @@ static gcn_request build_request(gcn_selector *s, const dag_term *term, const da
 static gcn_operand evaluate(gcn_selector *s, const dag_term *term, const dag_match *match)
 {
     switch (term->kind) {
+    case GCN_TERM_CLAMPED:
     case GCN_TERM_INSTRUCTION: return gll_gcn_emit(s, build_request(s, term, match)).value;
     case GCN_TERM_NEGATED: return gcn_negated(evaluate(s, term->operands, match));
     case DAG_TERM_VALUE:
@@ -26,7 +27,8 @@ static gcn_operand evaluate(gcn_selector *s, const dag_term *term, const dag_mat
 static bool applies(const gcn_selector *s, const gcn_pattern *row, const dag_node *node,
                     dag_match *match)
 {
-    return gcn_has(s->generation, gcn_available_form(s->generation, (gcn_op)row->emit.value)) &&
+    return s->generation >= row->since &&
+           gcn_has(s->generation, gcn_available_form(s->generation, (gcn_op)row->emit.value)) &&
            (!(row->needs & GCN_IF_RELAXED) || s->kernel->program->relaxed) &&
            gll_dag_match(s->nodes, node, &row->match, row->when, match) &&
            (!(row->needs & GCN_IF_LOOSE) || match->loose);

@@ -299,8 +299,7 @@ static gcn_results emit_vector(gcn_selector *s, gcn_request *request)
     info = &gll_gcn_ops[request->op];
     const char *types = info->sources;
     if (modifiers.result_part) {
-        request->sources[2] = (gcn_operand){
-            .value = gll_gcn_whole_value(s, request->merged, GCN_VECTOR, 1), .kind = GCN_VECTOR};
+        request->sources[2] = gll_gcn_own_value(s, request->merged, GCN_VECTOR, 1);
         types = "www";
     }
     gcn_operand results[GCN_MAX_RESULTS] = {new_result(s, info, info->results[0])};

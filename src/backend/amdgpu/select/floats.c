@@ -207,13 +207,6 @@ static gcn_operand change_sign(gcn_selector *s, gcn_operand x, gcn_op op, uint32
     return gll_gcn_collect(s, GCN_VECTOR, words, 2);
 }
 
-/* Two scalar words stay scalar, where they serve the vector unit as they are. */
-static gcn_operand pack_double(gcn_selector *s, gcn_operand low, gcn_operand high)
-{
-    bool is_vector = low.kind == GCN_VECTOR || high.kind == GCN_VECTOR;
-    return gll_gcn_collect(s, is_vector ? GCN_VECTOR : GCN_SCALAR, (gcn_operand[]){low, high}, 2);
-}
-
 gcn_operand gll_gcn_select_float(gcn_selector *s, const dag_node *node)
 {
     gcn_operand x = gcn_source(s, node, 0), y = gcn_source(s, node, 1);
@@ -232,7 +225,7 @@ gcn_operand gll_gcn_select_float(gcn_selector *s, const dag_node *node)
     case DAG_flog2: return logarithm(s, x);
     case DAG_dneg: return change_sign(s, x, GCN_v_xor_b32, 0x80000000);
     case DAG_dabs: return change_sign(s, x, GCN_v_and_b32, 0x7fffffff);
-    case DAG_dpack: return pack_double(s, x, y);
+    case DAG_dpack: return gll_gcn_pair(s, node->src[0], node->src[1]);
     default: return gcn_word(x, node->op == DAG_dhigh);
     }
 }

@@ -114,8 +114,17 @@ static gcn_op clamping_op(const dag_node *node, dag_saturation lanes)
     return ops[node->op - DAG_uadd_sat][util_lowest_bit(lanes)];
 }
 
-static gcn_operand half_of(gcn_operand word, unsigned half, bool is_signed)
+/* One half of a source. A pair that was packed only for this need not be. */
+static gcn_operand half_of(const gcn_selector *s, const dag_node *node, unsigned index,
+                           unsigned half)
 {
+    bool is_signed = node->op == DAG_iadd_sat || node->op == DAG_isub_sat;
+    const dag_node *source = gcn_source_node(s, node, index);
+    gcn_operand word = gcn_source(s, node, index);
+    if (source->op == DAG_pack_halves) {
+        word = gcn_source(s, source, half);
+        half = 0;
+    }
     if (!gcn_is_value(word)) {
         uint64_t bits = word.bits >> 16 * half & 0xffff;
         return gcn_constant((uint32_t)(is_signed ? (uint64_t)util_sign_extend(bits, 16) : bits));
@@ -131,28 +140,28 @@ static gcn_operand saturate_by_packing(gcn_selector *s, const dag_node *node, da
     gcn_op op = node->op == DAG_iadd_sat ? GCN_v_add_u32 : GCN_v_sub_u32;
     gcn_operand sums[2] = {gcn_constant(0), gcn_constant(0)};
     for (unsigned half = 0; half < (lanes == DAG_SATURATE_PAIR ? 2 : 1); half++)
-        sums[half] = gcn_op2(s, op, half_of(gcn_source(s, node, 0), half, true),
-                             half_of(gcn_source(s, node, 1), half, true));
+        sums[half] = gcn_op2(s, op, half_of(s, node, 0, half), half_of(s, node, 1, half));
     return gcn_op2(s, GCN_v_cvt_pk_i16_i32, sums[0], sums[1]);
 }
 
 static gcn_operand saturate(gcn_selector *s, const dag_node *node)
 {
     dag_saturation lanes = (dag_saturation)gcn_source_node(s, node, 2)->bits;
-    gcn_operand a = gcn_source(s, node, 0), b = gcn_source(s, node, 1);
-    gcn_request request = {clamping_op(node, lanes), {a, b}, .modifiers.clamp = true};
+    gcn_request request = {clamping_op(node, lanes),
+                           {gcn_source(s, node, 0), gcn_source(s, node, 1)},
+                           .modifiers.clamp = true};
     if (s->generation == GCN_GFX9)
         return gll_gcn_emit(s, request).value;
     if (node->op == DAG_iadd_sat || node->op == DAG_isub_sat)
         return saturate_by_packing(s, node, lanes);
     if (lanes == DAG_SATURATE_PAIR) {
         request.op = clamping_op(node, DAG_SATURATE_16);
-        request.sources[0] = gcn_is_value(a) ? a : half_of(a, 0, false);
-        request.sources[1] = gcn_is_value(b) ? b : half_of(b, 0, false);
+        request.sources[0] = half_of(s, node, 0, 0);
+        request.sources[1] = half_of(s, node, 1, 0);
         request.merged = gll_gcn_emit(s, request).value;
         request.modifiers.result_part = GCN_HALF_1;
-        request.sources[0] = half_of(a, 1, false);
-        request.sources[1] = half_of(b, 1, false);
+        request.sources[0] = half_of(s, node, 0, 1);
+        request.sources[1] = half_of(s, node, 1, 1);
     }
     return gll_gcn_emit(s, request).value;
 }

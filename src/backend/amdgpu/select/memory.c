@@ -235,6 +235,24 @@ static gcn_operand load_narrow(gcn_selector *s, const dag_node *node)
     return result;
 }
 
+/* gfx9 loads a half straight into the top of a pair. The load moves here, so nothing may write to
+ * its buffer. */
+static gcn_operand load_high_half(gcn_selector *s, const dag_node *pair)
+{
+    const dag_node *high = gcn_source_node(s, pair, 1);
+    if (high->uses == 1 && sign_extends(s, high, 16))
+        high = gcn_source_node(s, high, 0);
+    if (s->generation != GCN_GFX9 || high->op != DAG_load || high->uses != 1 ||
+        high->access.bytes != 2 || high->access.space != DAG_READ_ONLY ||
+        gcn_ref(s, high) < s->block_start)
+        return (gcn_operand){0};
+    access a = {high, GCN_buffer_load_short_d16_hi, 1, .offset = high->access.offset};
+    a.sources[GCN_DATA] = gll_gcn_own_value(s, gcn_source(s, pair, 0), GCN_VECTOR, 1);
+    gcn_operand result = gll_gcn_new_value(s, GCN_VECTOR, 1);
+    emit_access(s, &a, result, 0)->operands[0].tied = 1 << GCN_DATA;
+    return result;
+}
+
 static void load_uniform_words(gcn_selector *s, const dag_node *node, gcn_operand words[4])
 {
     static const gcn_op ops[] = {GCN_s_buffer_load_dword, GCN_s_buffer_load_dwordx2,
@@ -270,7 +288,29 @@ static gcn_operand load(gcn_selector *s, const dag_node *node)
 
 /* ---- Stores and atomics ---- */
 
-static void store(gcn_selector *s, const dag_node *node)
+static bool is_high_half(const gcn_selector *s, const dag_node *node)
+{
+    const dag_node *count = gcn_source_node(s, node, 1);
+    return (node->op == DAG_ushr || node->op == DAG_ishr) && count->op == DAG_const &&
+           count->bits == 16;
+}
+
+static void store_narrow(gcn_selector *s, const dag_node *node)
+{
+    const dag_node *data = gcn_source_node(s, node, 1);
+    bool is_half = node->access.bytes == 2;
+    access a = {node, unit_of(node)->narrow[1][is_half ? HALF : BYTE], 1,
+                .offset = node->access.offset};
+    gcn_operand word = gcn_source(s, node, 1);
+    if (a.op == GCN_buffer_store_short && s->generation == GCN_GFX9 && is_high_half(s, data)) {
+        a.op = GCN_buffer_store_short_d16_hi;
+        word = gcn_source(s, data, 0);
+    }
+    a.sources[GCN_DATA] = gll_gcn_in_registers(s, word, GCN_VECTOR, 1);
+    emit_access(s, &a, (gcn_operand){0}, node->src[2]);
+}
+
+static void store_words(gcn_selector *s, const dag_node *node)
 {
     const dag_node *data = gcn_source_node(s, node, 1);
     gcn_operand words[4] = {gcn_source(s, node, 1)};
@@ -280,8 +320,6 @@ static void store(gcn_selector *s, const dag_node *node)
 
     for (unsigned done = 0; done < count;) {
         access a = next_piece(s, node, done, count - done);
-        if (node->access.bytes < 4)
-            a.op = unit_of(node)->narrow[1][node->access.bytes == 2 ? HALF : BYTE];
         bool is_split = a.op == GCN_ds_write2_b32;
         a.sources[GCN_DATA] = gll_gcn_collect(s, GCN_VECTOR, words + done, is_split ? 1 : a.words);
         if (is_split)
@@ -305,8 +343,7 @@ static gcn_operand atomic(gcn_selector *s, const dag_node *node)
             a.sources[GCN_MORE_DATA] = gll_gcn_in_registers(s, data[0], GCN_VECTOR, 1);
     } else {
         gcn_operand both = gll_gcn_collect(s, GCN_VECTOR, data, a.words);
-        a.sources[GCN_DATA] = (gcn_operand){
-            .value = gll_gcn_whole_value(s, both, GCN_VECTOR, a.words), .kind = GCN_VECTOR};
+        a.sources[GCN_DATA] = gll_gcn_own_value(s, both, GCN_VECTOR, a.words);
     }
     gcn_operand old = returns ? gll_gcn_new_value(s, GCN_VECTOR, a.words) : (gcn_operand){0};
     mir_instruction *instruction = emit_access(s, &a, old, node->src[2]);
@@ -340,7 +377,8 @@ gcn_operand gll_gcn_select_memory(gcn_selector *s, const dag_node *node)
     case DAG_load:
     case DAG_load_wide: return load(s, node);
     case DAG_atomic: return atomic(s, node);
-    case DAG_store: store(s, node); break;
+    case DAG_pack_halves: return load_high_half(s, node);
+    case DAG_store: (node->access.bytes < 4 ? store_narrow : store_words)(s, node); break;
     case DAG_fence:
     case DAG_barrier: synchronise(s, node); break;
     default: break;

@@ -5,6 +5,7 @@
 
 /* clang-format off */
 #define DO(op, ...) {GCN_TERM_INSTRUCTION, 0, GCN_##op, DAG_TERMS(__VA_ARGS__)}
+#define CLAMPED(op, ...) {GCN_TERM_CLAMPED, 0, GCN_##op, DAG_TERMS(__VA_ARGS__)}
 #define NEG(...) {GCN_TERM_NEGATED, 0, 0, DAG_TERMS(__VA_ARGS__)}
 #define EMIT(...) .emit = DO(__VA_ARGS__)
 #define RELAXED .needs = GCN_IF_RELAXED
@@ -29,6 +30,26 @@
 #define LOW_ONES(width) ONCE(OP(iadd, ONCE(OP(ishl, IMM(1), width)), IMM(-1)))
 #define FITS(value, bits) OP(ult, MAXIMUM(value), IMM(1u << (bits)))
 #define AS_SHORT(value) ONCE(OP(imin, ONCE(OP(imax, value, IMM(-32768))), IMM(32767)))
+
+/* A saturating sum of K0 bits, done at the top of the word. SDWA serves bytes and halves better. */
+#define SPARE_BITS OP(isub, IMM(32), K0)
+#define SATURATE_AT_TOP(op, instruction) \
+    {MATCH(OP(imin, ONCE(OP(imax, ONCE(OP(op, ONCE(OP(ifield, X, IMM(0), K0)), ONCE(OP(ifield, Y, IMM(0), K0)))), K1)), K2)), \
+     WHEN(OP(band, OP(band, OP(ieq, K2, OP(ushr, IMM(INT32_MAX), SPARE_BITS)), OP(ieq, K1, OP(inot, K2))), \
+                   OP(band, OP(ult, IMM(5), K0), OP(ult, IMM(0), OP(iand, K0, IMM(7)))))), \
+     EMIT(v_ashrrev_i32, SPARE_BITS, CLAMPED(instruction, DO(v_lshlrev_b32, SPARE_BITS, X), DO(v_lshlrev_b32, SPARE_BITS, Y))), \
+     .since = GCN_GFX9}
+
+/* The fraction of W, as it is written or with W's own product contracted into it. */
+#define FRACTION OP(fsub, W, OP(ffloor, W))
+#define CONTRACTED_FRACTION OP(ffma, X, Y, OP(fneg, OP(ffloor, AS_W(OP(fmul, X, Y)))))
+
+/* Before gfx9 an angle must be within 256 turns. */
+#define PERIODIC(op, instruction) \
+    {MATCH(OP(op, FRACTION)), EMIT(instruction, W), .since = GCN_GFX9}, \
+    {MATCH(OP(op, CONTRACTED_FRACTION)), EMIT(instruction, W), .since = GCN_GFX9}, \
+    {MATCH(OP(op, FRACTION)), EMIT(instruction, DO(v_fract_f32, W))}, \
+    UNARY(op, instruction)
 
 #define FROM_BYTE(convert) \
     {MATCH(OP(convert, OP(iand, X, IMM(0xff)))),          EMIT(v_cvt_f32_ubyte0, X)}, \
@@ -87,10 +108,14 @@ const gcn_pattern *const gll_gcn_vector_patterns[DAG_OP_COUNT] = {
         {MATCH(OP(ishr, X, OP(iand, Y, IMM(31)))), EMIT(v_ashrrev_i32, Y, X)},
         {MATCH(OP(ishr, X, Y)), EMIT(v_ashrrev_i32, Y, X)}),
     [DAG_imin] = ROWS(
+        SATURATE_AT_TOP(iadd, v_add_i32),
+        SATURATE_AT_TOP(isub, v_sub_i32),
         CLAMP(imin, imax, OP(ilt, K0, K1), v_med3_i32),
         FUSED(imin, imin, v_min3_i32),
         BINARY(imin, v_min_i32)),
     [DAG_imax] = ROWS(
+        {MATCH(OP(imax, ONCE(OP(isub, X, Y)), IMM(0))), WHEN(OP(band, FITS(X, 31), FITS(Y, 31))),
+         .emit = CLAMPED(v_sub_u32, X, Y), .since = GCN_GFX8},
         CLAMP(imax, imin, OP(ilt, K1, K0), v_med3_i32),
         FUSED(imax, imax, v_max3_i32),
         BINARY(imax, v_max_i32)),
@@ -136,12 +161,13 @@ const gcn_pattern *const gll_gcn_vector_patterns[DAG_OP_COUNT] = {
         {MATCH(OP(fadd, ONCE(OP(fmul, X, Y)), Z)), EMIT(v_mad_f32, X, Y, Z), RELAXED},
         BINARY(fadd, v_add_f32)),
     [DAG_fsub] = ROWS(
+        {MATCH(FRACTION), EMIT(v_fract_f32, W), LOOSE},
         {MATCH(OP(fsub, Z, ONCE(OP(fmul, X, Y)))), EMIT(v_mad_f32, NEG(X), Y, Z), RELAXED},
         {MATCH(OP(fsub, ONCE(OP(fmul, X, Y)), Z)), EMIT(v_mad_f32, X, Y, NEG(Z)), RELAXED},
-        {MATCH(OP(fsub, X, OP(ffloor, X))), EMIT(v_fract_f32, X), LOOSE},
         BINARY(fsub, v_sub_f32)),
     [DAG_fmul] = ROWS(BINARY(fmul, v_mul_f32)),
     [DAG_ffma] = ROWS(
+        {MATCH(CONTRACTED_FRACTION), EMIT(v_fract_f32, W), LOOSE},
         {MATCH(OP(ffma, X, Y, Z)), EMIT(v_mad_f32, X, Y, Z), LOOSE},
         TERNARY(ffma, v_fma_f32)),
     [DAG_fdiv] = ROWS({MATCH(OP(fdiv, X, Y)), EMIT(v_mul_f32, X, DO(v_rcp_f32, Y)), LOOSE}),
@@ -167,8 +193,8 @@ const gcn_pattern *const gll_gcn_vector_patterns[DAG_OP_COUNT] = {
     [DAG_frsq] = ROWS({MATCH(OP(frsq, X)), EMIT(v_rsq_f32, X), RELAXED}),
     [DAG_fexp2] = ROWS({MATCH(OP(fexp2, X)), EMIT(v_exp_f32, X), RELAXED}),
     [DAG_flog2] = ROWS({MATCH(OP(flog2, X)), EMIT(v_log_f32, X), RELAXED}),
-    [DAG_fsin_turns] = ROWS(UNARY(fsin_turns, v_sin_f32)),
-    [DAG_fcos_turns] = ROWS(UNARY(fcos_turns, v_cos_f32)),
+    [DAG_fsin_turns] = ROWS(PERIODIC(fsin_turns, v_sin_f32)),
+    [DAG_fcos_turns] = ROWS(PERIODIC(fcos_turns, v_cos_f32)),
 
     [DAG_dadd] = ROWS(BINARY(dadd, v_add_f64)),
     [DAG_dsub] = ROWS({MATCH(OP(dsub, X, Y)), EMIT(v_add_f64, X, NEG(Y))}),

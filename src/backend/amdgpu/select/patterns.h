@@ -7,7 +7,8 @@
 
 /* What a row emits is a term too. Beside variables and constant expressions, it may hold these. */
 enum {
-    GCN_TERM_INSTRUCTION = 254, /* `value` is its gcn_op */
+    GCN_TERM_INSTRUCTION = 253, /* `value` is its gcn_op */
+    GCN_TERM_CLAMPED,           /* the same, with the clamp bit */
     GCN_TERM_NEGATED,
 };
 
@@ -24,6 +25,7 @@ typedef struct gcn_pattern {
     const dag_term *when;
     dag_term emit;
     uint8_t needs;
+    uint8_t since; /* the first generation on which it is right */
 } gcn_pattern;
 
 /* By the root's operation; each list ends with a zeroed row. Masks count as vectors. */

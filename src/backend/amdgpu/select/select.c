@@ -7,7 +7,6 @@ typedef struct region {
     mir_label other; /* the else arm, or the loop's head */
     mir_label after;
     dag_ref phis;
-    uint32_t preload; /* the instruction that loads an outermost loop's constants */
 } region;
 
 typedef UTIL_ARRAY(region) region_stack;
@@ -29,7 +28,9 @@ static const struct {
     [DAG_isub_sat] = {.last = gll_gcn_select_integer},
     [DAG_ior] = {gll_gcn_select_merge},
     [DAG_bit_select] = {gll_gcn_select_merge},
-    [DAG_select] = {.last = gll_gcn_select_condition},
+    [DAG_pack_halves] = {gll_gcn_select_memory},
+    [DAG_bor] = {gll_gcn_select_pair},
+    [DAG_select] = {gll_gcn_select_pair, gll_gcn_select_condition},
     [DAG_dselect] = {.last = gll_gcn_select_condition},
 };
 
@@ -91,7 +92,7 @@ static void jump(gcn_selector *s, mir_label to, dag_ref phis, unsigned edge)
     for (uint32_t i = 0; i < count; i++) {
         const dag_node *phi = &s->nodes[phis + i];
         arguments[i] =
-            gll_gcn_whole_value(s, gcn_source(s, phi, edge), kind_of(phi), words_of(phi));
+            gll_gcn_own_value(s, gcn_source(s, phi, edge), kind_of(phi), words_of(phi)).value;
         if (phi->type == DAG_BOOL)
             s->function->values.items[arguments[i]].hint = 0;
     }
@@ -120,25 +121,10 @@ static region open_region(gcn_selector *s, const dag_node *node)
         return r;
     }
     r.phis = ref + 1;
-    r.preload = s->function->instructions.count;
-    if (s->loop_depth++ == 0)
-        mir_emit(s->function, MIR_PRELOAD, 0, 0);
+    s->loop_depth++;
     jump(s, r.other, r.phis, 0);
     start_block(s, r.other, r.phis);
     return r;
-}
-
-static void close_loop(gcn_selector *s, const region *r)
-{
-    jump(s, r->other, r->phis, 1);
-    start_block(s, r->after, 0);
-    if (--s->loop_depth > 0)
-        return;
-    mir_instruction *preload = &s->function->instructions.items[r->preload];
-    preload->use_count = (uint16_t)s->loop_constants.count;
-    preload->operands = util_duplicate(s->kernel->arena, s->loop_constants.items,
-                                       s->loop_constants.count * sizeof(mir_operand));
-    s->loop_constants.count = 0;
 }
 
 static void continue_region(gcn_selector *s, region_stack *open, const dag_node *node)
@@ -154,7 +140,10 @@ static void continue_region(gcn_selector *s, region_stack *open, const dag_node 
         jump(s, r->after, r->phis, 1);
         start_block(s, r->after, r->phis);
         break;
-    default: close_loop(s, r);
+    default:
+        jump(s, r->other, r->phis, 1);
+        start_block(s, r->after, 0);
+        s->loop_depth--;
     }
     open->count--;
 }
@@ -205,6 +194,7 @@ void gll_gcn_select(gcn_kernel *kernel)
         .kernel = kernel,
         .function = &kernel->function,
         .generation = kernel->generation,
+        .block_start = 1,
         .nodes = program->nodes,
         .states = UTIL_NEW_ARRAY(kernel->arena, gcn_node_state, program->count),
     };
@@ -223,6 +213,8 @@ void gll_gcn_select(gcn_kernel *kernel)
             continue_region(&s, &open, node);
         else if (!s.states[ref].operand.kind)
             gcn_define(&s, ref, select_node(&s, node));
+        if (node->op >= DAG_if)
+            s.block_start = ref + 1;
     }
     gll_gcn_append(&s, GCN_s_endpgm, NULL, 0, NULL, "");
     gll_mir_exit(s.function);

@@ -78,10 +78,11 @@ typedef struct gcn_selector {
     gcn_node_state *states;
 
     uint32_t block; /* counts them from 1 */
+    dag_ref
+        block_start; /* a node from here on may get a new operand, since that dominates its users */
     unsigned loop_depth;
     util_map constants;
-    UTIL_ARRAY(mir_operand) loop_constants; /* what the innermost loop needs in registers */
-    mir_value vcc_owner;                    /* the newest mask */
+    mir_value vcc_owner; /* the newest mask */
 
     gcn_operand launch_table;
     gcn_operand group_ids[3];
@@ -182,7 +183,7 @@ gcn_operand gll_gcn_in_registers(gcn_selector *s, gcn_operand operand, gcn_opera
                                  unsigned words);
 
 /* The same, as a value of its own. */
-mir_value gll_gcn_whole_value(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
+gcn_operand gll_gcn_own_value(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
                               unsigned words);
 
 gcn_operand gll_gcn_collect(gcn_selector *s, gcn_operand_kind kind, const gcn_operand *words,
@@ -242,6 +243,7 @@ typedef gcn_operand gcn_select_fn(gcn_selector *s, const dag_node *node);
 gcn_select_fn gll_gcn_select_pattern;   /* apply.c */
 gcn_select_fn gll_gcn_select_condition; /* conditions.c */
 gcn_select_fn gll_gcn_select_integer;   /* integers.c */
+gcn_select_fn gll_gcn_select_pair;      /* pairs.c */
 gcn_select_fn gll_gcn_select_merge;     /* merges.c */
 gcn_select_fn gll_gcn_select_float;     /* floats.c */
 gcn_select_fn gll_gcn_select_memory;    /* memory.c */
@@ -250,6 +252,9 @@ gcn_select_fn gll_gcn_select_memory;    /* memory.c */
 gcn_test gll_gcn_test(const gcn_selector *s, dag_ref condition);
 gcn_operand gll_gcn_choose_pair(gcn_selector *s, gcn_operand mask, gcn_operand if_set,
                                 gcn_operand if_clear);
+
+/* pairs.c: two words as one 64-bit operand. */
+gcn_operand gll_gcn_pair(gcn_selector *s, dag_ref low, dag_ref high);
 
 /* memory.c: what the launch gives, and the descriptors. */
 void gll_gcn_select_entry(gcn_selector *s);

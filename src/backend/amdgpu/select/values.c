@@ -44,19 +44,6 @@ static gcn_operand constant_value(gcn_selector *s, uint64_t bits, gcn_operand_ki
     return (gcn_operand){.value = entry->value, .kind = kind};
 }
 
-/* Asks for a constant to be loaded ahead of the loop. A few are enough to fill the registers that
- * this is worth. */
-static void hoist(gcn_selector *s, mir_value constant)
-{
-    enum { MOST_HOISTED = 24 };
-    if (!s->loop_depth || s->loop_constants.count == MOST_HOISTED)
-        return;
-    util_for_each (known, &s->loop_constants)
-        if (known->value == constant)
-            return;
-    util_push(s->kernel->arena, &s->loop_constants, (mir_operand){.value = constant});
-}
-
 static gcn_operand copy_word(gcn_selector *s, gcn_operand word, gcn_operand_kind kind)
 {
     gcn_op op = kind == GCN_VECTOR        ? GCN_v_mov_b32
@@ -93,12 +80,11 @@ gcn_operand gll_gcn_in_registers(gcn_selector *s, gcn_operand operand, gcn_opera
     return cached->operand;
 }
 
-mir_value gll_gcn_whole_value(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
+gcn_operand gll_gcn_own_value(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
                               unsigned words)
 {
     operand = gll_gcn_in_registers(s, operand, kind, words);
-    return info_of(s, operand.value)->width == words ? operand.value
-                                                     : copy(s, operand, kind, words).value;
+    return info_of(s, operand.value)->width == words ? operand : copy(s, operand, kind, words);
 }
 
 /* The value whose words these are, all of them and in order. */
@@ -121,7 +107,7 @@ gcn_operand gll_gcn_collect(gcn_selector *s, gcn_operand_kind kind, const gcn_op
     unsigned part_count = 0;
     for (unsigned i = 0; i < count; i++) {
         bool is_pair = i + 1 < count && words[i].kind == kind && are_one_value(s, words + i, 2);
-        parts[part_count++] = gll_gcn_whole_value(s, words[i], kind, 1 + is_pair);
+        parts[part_count++] = gll_gcn_own_value(s, words[i], kind, 1 + is_pair).value;
         i += is_pair;
     }
     gcn_operand whole = gll_gcn_new_value(s, kind, count);
@@ -156,10 +142,7 @@ static mir_operand make_use(gcn_selector *s, gcn_operand operand, char type)
     /* The short encodings need their mask in VCC. A mask asks for it only while no later one has
      * been made, so that those that ask never overlap. */
     mir_value_info *info = info_of(s, operand.value);
-    if (info->is_constant)
-        hoist(s, operand.value);
-    else if (info->hint == GCN_VCC + 1 && operand.kind == GCN_SCALAR &&
-             operand.value != s->vcc_owner)
+    if (info->hint == GCN_VCC + 1 && operand.kind == GCN_SCALAR && operand.value != s->vcc_owner)
         info->hint = 0;
     return (mir_operand){.value = operand.value, .part = operand.word};
 }

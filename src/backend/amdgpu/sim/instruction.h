@@ -44,6 +44,7 @@ typedef enum sim_trait {
     SIM_ATOMIC = 1 << 9,
     SIM_TWO_OFFSETS = 1 << 10, /* an LDS access to two words */
     SIM_BARRIER = 1 << 11,
+    SIM_HIGH_HALF = 1 << 12, /* a load or a store of a register's upper 16 bits */
 } sim_trait;
 
 typedef struct sim_wave sim_wave;

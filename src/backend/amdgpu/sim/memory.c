@@ -77,10 +77,10 @@ static void access_lane(sim_wave *wave, const sim_instruction *instruction, unsi
     const sim_operation *operation = instruction->operation;
     const sim_operand *result = &instruction->results[0];
     uint32_t data[4] = {0};
-    unsigned count = 0;
+    unsigned count = 0, shift = operation->traits & SIM_HIGH_HALF ? 16 : 0;
     for (unsigned i = SIM_DATA; i <= SIM_MORE_DATA; i++)
         for (unsigned word = 0; word < instruction->sources[i].words; word++)
-            data[count++] = sim_vector(wave, &instruction->sources[i], word)[lane];
+            data[count++] = sim_vector(wave, &instruction->sources[i], word)[lane] >> shift;
 
     if (operation->traits & SIM_ATOMIC) {
         uint32_t old = places[0] ? update_atomically(wave, operation, places[0], data) : 0;
@@ -99,7 +99,8 @@ static void access_lane(sim_wave *wave, const sim_instruction *instruction, unsi
             memcpy(&value, places[word], size);
         if (operation->traits & SIM_SIGN_EXTENDS)
             value = (uint32_t)util_sign_extend(value, 8 * size);
-        sim_vector(wave, result, word)[lane] = value;
+        uint32_t *target = &sim_vector(wave, result, word)[lane];
+        *target = value << shift | (*target & (uint32_t)util_low_mask(shift));
     }
 }
 
@@ -221,6 +222,8 @@ const sim_operation gll_sim_memory_operations[] = {
     BUFFER("buffer_atomic_and",     57, 72, "w", "w", SIM_ATOMIC,       bit_and),
     BUFFER("buffer_atomic_or",      58, 73, "w", "w", SIM_ATOMIC,       bit_or),
     BUFFER("buffer_atomic_xor",     59, 74, "w", "w", SIM_ATOMIC,       bit_xor),
+    {"buffer_load_short_d16_hi",  SIM_MUBUF, {-1, -1, 37}, "h", "", SIM_HIGH_HALF, .execute = access_buffer},
+    {"buffer_store_short_d16_hi", SIM_MUBUF, {-1, -1, 27}, "", "h", SIM_HIGH_HALF, .execute = access_buffer},
 
     LDS("ds_read_i8",        57,  57,  "b", "",   SIM_SIGN_EXTENDS, NULL),
     LDS("ds_read_u8",        58,  58,  "b", "",   0,                NULL),
