@@ -1,6 +1,6 @@
 /* Goes through what a module declares to the outside, before SPIRV-Cross writes it. */
-#include "glsl/adapters/back_end.h"
 #include "glsl/adapters/legacy.h"
+#include "glsl/adapters/writer.h"
 
 /* SPIRV-Cross recurses from each block of a function into the next. */
 enum { MAX_BLOCKS = 6000 };
@@ -13,21 +13,21 @@ typedef struct module_id {
 } module_id;
 
 typedef struct module_walk {
-    back_end *back;
+    glsl_writer *writer;
     module_id *ids;
     unsigned next_output; /* the location for a fragment output that has none */
 } module_walk;
 
 static bool has(const module_walk *walk, SpvId id, SpvDecoration decoration)
 {
-    return spvc_compiler_has_decoration(walk->back->compiler, id, decoration);
+    return spvc_compiler_has_decoration(walk->writer->compiler, id, decoration);
 }
 
-const char *gll_back_placeholder(back_end *back, const char *text, back_name_kind kind)
+const char *gll_writer_placeholder(glsl_writer *writer, const char *text, writer_name_kind kind)
 {
-    util_push(back->job->arena, &back->names, (back_name){text, kind});
-    return gll_arena_format(back->job->arena, BACK_PLACEHOLDER "%u%c", back->names.count - 1,
-                            BACK_PLACEHOLDER_END);
+    util_push(writer->job->arena, &writer->names, (writer_name){text, kind});
+    return gll_arena_format(writer->job->arena, WRITER_PLACEHOLDER "%u%c", writer->names.count - 1,
+                            WRITER_PLACEHOLDER_END);
 }
 
 /* Other names stay with SPIRV-Cross, which makes identifiers of them. */
@@ -39,23 +39,23 @@ static bool is_plain_name(const char *name)
 
 /* Core GLSL lacks the legacy variables, so there they become ordinary ones. The compatibility
  * profile keeps them, and with them the host's fixed-function state. */
-static const char *legacy_placeholder(back_end *back, const char *name)
+static const char *legacy_placeholder(glsl_writer *writer, const char *name)
 {
     scan_token word = {.text = name, .length = (uint32_t)strlen(name), .kind = SCAN_WORD};
-    if (!gll_legacy_variable(&word, back->stage))
+    if (!gll_legacy_variable(&word, writer->stage))
         return NULL;
-    if (scan_starts_with(&word, "gl_DepthRange") && !back->vulkan)
-        return gll_back_placeholder(back, name, BACK_BUILT_IN);
-    if (!back->target && !back->es && !back->vulkan &&
+    if (scan_starts_with(&word, "gl_DepthRange") && !writer->vulkan)
+        return gll_writer_placeholder(writer, name, WRITER_BUILT_IN);
+    if (!writer->target && !writer->es && !writer->vulkan &&
         !gll_scan_is_any(&word, "gl_FragColor gl_FragData")) {
-        back->compatibility = true;
-        return gll_back_placeholder(back, name, BACK_BUILT_IN);
+        writer->compatibility = true;
+        return gll_writer_placeholder(writer, name, WRITER_BUILT_IN);
     }
     bool is_front_color =
-        back->stage == GLL_STAGE_FRAGMENT && gll_scan_is_any(&word, "gl_Color gl_SecondaryColor");
-    const char *ordinary = gll_arena_format(back->job->arena, "gll_%s%s",
+        writer->stage == GLL_STAGE_FRAGMENT && gll_scan_is_any(&word, "gl_Color gl_SecondaryColor");
+    const char *ordinary = gll_arena_format(writer->job->arena, "gll_%s%s",
                                             is_front_color ? "Front" : "", name + strlen("gl_"));
-    return gll_back_placeholder(back, ordinary, BACK_GLOBAL);
+    return gll_writer_placeholder(writer, ordinary, WRITER_GLOBAL);
 }
 
 static void keep_name(module_walk *walk, SpvId id, const char *name)
@@ -64,10 +64,10 @@ static void keep_name(module_walk *walk, SpvId id, const char *name)
         return;
     walk->ids[id].is_renamed = true;
     const char *placeholder = is_plain_name(name)
-                                  ? gll_back_placeholder(walk->back, name, BACK_GLOBAL)
-                                  : legacy_placeholder(walk->back, name);
+                                  ? gll_writer_placeholder(walk->writer, name, WRITER_GLOBAL)
+                                  : legacy_placeholder(walk->writer, name);
     if (placeholder)
-        spvc_compiler_set_name(walk->back->compiler, id, placeholder);
+        spvc_compiler_set_name(walk->writer->compiler, id, placeholder);
 }
 
 /* The type under a variable's pointer and arrays. */
@@ -80,52 +80,55 @@ static SpvId inner_type(const module_walk *walk, const uint32_t *variable)
     return type;
 }
 
-/* What a variable is, if no GL target has its kind; else null. */
+/* A variable's kind if the target lacks it, else null. */
 static const char *missing_kind(const module_walk *walk, const uint32_t *variable, SpvId type)
 {
     enum { SAMPLED_WORD = 7, FOR_STORAGE = 2 };
     const uint32_t *definition = walk->ids[type].definition;
     if (variable[3] == SpvStorageClassStorageBuffer || has(walk, type, SpvDecorationBufferBlock))
-        return "storage buffer";
+        return "storage buffers";
     if (variable[3] == SpvStorageClassAtomicCounter)
-        return "atomic counter";
+        return "atomic counters";
     if (op_of(definition) == SpvOpTypeImage && definition[SAMPLED_WORD] == FOR_STORAGE &&
         definition[3] != SpvDimSubpassData)
-        return "image";
+        return "images";
+    if (variable[3] == SpvStorageClassInput && walk->writer->stage == GLL_STAGE_VERTEX &&
+        walk->writer->es && type != walk->ids[variable[1]].definition[3])
+        return "arrays as attributes, which 64-bit types past two components become";
     bool is_initialized = length_of(variable) > 4;
-    if (variable[3] == SpvStorageClassUniformConstant && is_initialized && walk->back->es)
-        return "initialised uniform";
+    if (variable[3] == SpvStorageClassUniformConstant && is_initialized && walk->writer->es)
+        return "initialised uniforms";
     return NULL;
 }
 
-static bool is_varying(const back_end *back, SpvStorageClass storage)
+static bool is_varying(const glsl_writer *writer, SpvStorageClass storage)
 {
-    return (storage == SpvStorageClassInput && back->stage != GLL_STAGE_VERTEX) ||
-           (storage == SpvStorageClassOutput && back->stage != GLL_STAGE_FRAGMENT);
+    return (storage == SpvStorageClassInput && writer->stage != GLL_STAGE_VERTEX) ||
+           (storage == SpvStorageClassOutput && writer->stage != GLL_STAGE_FRAGMENT);
 }
 
 static void note_dropped(module_walk *walk, SpvId id, const char *name, SpvDecoration decoration,
                          const char *advice)
 {
-    unsigned number = spvc_compiler_get_decoration(walk->back->compiler, id, decoration);
+    unsigned number = spvc_compiler_get_decoration(walk->writer->compiler, id, decoration);
     bool is_default = decoration == SpvDecorationBinding && number == 0;
     if (has(walk, id, decoration) && !is_default && is_plain_name(name))
-        gll_text_format(&walk->back->notes, "// %s had %s %u; %s.\n", name,
+        gll_text_format(&walk->writer->notes, "// %s had %s %u; %s.\n", name,
                         decoration == SpvDecorationBinding ? "binding" : "location", number,
                         advice);
 }
 
 static void fit_to_target(module_walk *walk, const uint32_t *variable, SpvId type, const char *name)
 {
-    const back_end *back = walk->back;
+    const glsl_writer *writer = walk->writer;
     const char *kind = missing_kind(walk, variable, type);
     if (kind)
-        gll_back_refuse(back, name, "'%s': %s has no %ss", name, back->target, kind);
+        gll_writer_refuse(writer, name, "'%s': %s has no %s", name, writer->target, kind);
 
     note_dropped(walk, variable[2], name, SpvDecorationBinding, "the host must set it");
     if (variable[3] == SpvStorageClassUniformConstant)
         note_dropped(walk, variable[2], name, SpvDecorationLocation, "the host must look it up");
-    else if (is_varying(back, variable[3]) && back->version < 410)
+    else if (is_varying(writer, variable[3]) && writer->version < 410)
         note_dropped(walk, variable[2], name, SpvDecorationLocation, "it now links by name");
 }
 
@@ -136,7 +139,7 @@ static void number_output(module_walk *walk, const uint32_t *variable)
     if (has(walk, variable[2], SpvDecorationBuiltIn) ||
         has(walk, variable[2], SpvDecorationLocation))
         return;
-    spvc_compiler_set_decoration(walk->back->compiler, variable[2], SpvDecorationLocation,
+    spvc_compiler_set_decoration(walk->writer->compiler, variable[2], SpvDecorationLocation,
                                  walk->next_output);
     const uint32_t *length = op_of(type) == SpvOpTypeArray ? walk->ids[type[3]].definition : NULL;
     walk->next_output += length ? length[3] : 1;
@@ -144,7 +147,7 @@ static void number_output(module_walk *walk, const uint32_t *variable)
 
 static void name_block(module_walk *walk, const uint32_t *variable, SpvId type)
 {
-    back_end *back = walk->back;
+    glsl_writer *writer = walk->writer;
     const char *instance = walk->ids[variable[2]].name;
     const char *block = walk->ids[type].name;
     if (!is_plain_name(block))
@@ -152,19 +155,19 @@ static void name_block(module_walk *walk, const uint32_t *variable, SpvId type)
     keep_name(walk, type, block);
     /* ES 3.00 has no blocks between stages. SPIRV-Cross joins the instance's name to each
      * member's, but it is the block's name that the stages have in common. */
-    if (back->es && back->version < 310 && is_varying(back, variable[3])) {
+    if (writer->es && writer->version < 310 && is_varying(writer, variable[3])) {
         keep_name(walk, variable[2], block);
     } else if (instance && !instance[0]) {
-        spvc_compiler_set_name(back->compiler, variable[2],
-                               gll_back_placeholder(back, "", BACK_ANONYMOUS));
+        spvc_compiler_set_name(writer->compiler, variable[2],
+                               gll_writer_placeholder(writer, "", WRITER_ANONYMOUS));
         walk->ids[type].is_anonymous_block = true;
-        back->has_anonymous_push_constants |= variable[3] == SpvStorageClassPushConstant;
+        writer->has_anonymous_push_constants |= variable[3] == SpvStorageClassPushConstant;
     }
 }
 
 static void visit_variable(module_walk *walk, const uint32_t *variable)
 {
-    back_end *back = walk->back;
+    glsl_writer *writer = walk->writer;
     SpvStorageClass storage = variable[3];
     if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
         storage == SpvStorageClassWorkgroup || has(walk, variable[2], SpvDecorationBuiltIn))
@@ -173,11 +176,11 @@ static void visit_variable(module_walk *walk, const uint32_t *variable)
     bool is_block =
         has(walk, type, SpvDecorationBlock) || has(walk, type, SpvDecorationBufferBlock);
     const char *name = walk->ids[is_block ? type : variable[2]].name;
-    back->has_bindings |=
-        spvc_compiler_get_decoration(back->compiler, variable[2], SpvDecorationBinding) != 0;
-    if (back->target)
+    writer->has_bindings |=
+        spvc_compiler_get_decoration(writer->compiler, variable[2], SpvDecorationBinding) != 0;
+    if (writer->target)
         fit_to_target(walk, variable, type, name ? name : "");
-    if (back->es && back->stage == GLL_STAGE_FRAGMENT && storage == SpvStorageClassOutput)
+    if (writer->es && writer->stage == GLL_STAGE_FRAGMENT && storage == SpvStorageClassOutput)
         number_output(walk, variable);
 
     if (is_block)
@@ -190,18 +193,19 @@ static void visit_variable(module_walk *walk, const uint32_t *variable)
 static void visit_member_name(module_walk *walk, const uint32_t *words)
 {
     const char *name = (const char *)(words + 3);
-    back_name_kind kind = walk->ids[words[1]].is_anonymous_block ? BACK_GLOBAL : BACK_MEMBER;
+    writer_name_kind kind = walk->ids[words[1]].is_anonymous_block ? WRITER_GLOBAL : WRITER_MEMBER;
     if (is_plain_name(name))
-        spvc_compiler_set_member_name(walk->back->compiler, words[1], words[2],
-                                      gll_back_placeholder(walk->back, name, kind));
+        spvc_compiler_set_member_name(walk->writer->compiler, words[1], words[2],
+                                      gll_writer_placeholder(walk->writer, name, kind));
 }
 
-void gll_back_prepare_interface(back_end *back)
+void gll_writer_prepare_interface(glsl_writer *writer)
 {
     module_walk walk = {
-        back, UTIL_NEW_ARRAY(back->job->arena, module_id, back->module.words[SPIRV_BOUND_WORD]), 0};
+        writer,
+        UTIL_NEW_ARRAY(writer->job->arena, module_id, writer->module.words[SPIRV_BOUND_WORD]), 0};
     unsigned blocks = 0;
-    for_each_instruction (words, back->module) {
+    for_each_instruction (words, writer->module) {
         SpvOp op = op_of(words);
         if (op == SpvOpName)
             walk.ids[words[1]].name = (const char *)(words + 2);
@@ -213,11 +217,11 @@ void gll_back_prepare_interface(back_end *back)
             visit_variable(&walk, words);
         blocks = op == SpvOpFunction ? 0 : blocks + (op == SpvOpLabel);
         if (blocks > MAX_BLOCKS)
-            gll_fail(back->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+            gll_fail(writer->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
                      "a function has more than %d basic blocks, the limit for GLSL output",
                      MAX_BLOCKS);
     }
-    for_each_instruction (words, back->module) {
+    for_each_instruction (words, writer->module) {
         if (op_of(words) == SpvOpMemberName)
             visit_member_name(&walk, words);
     }

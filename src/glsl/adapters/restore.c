@@ -1,11 +1,11 @@
 /* Puts the real names in place of the placeholders in SPIRV-Cross's text. */
-#include "glsl/adapters/back_end.h"
+#include "glsl/adapters/writer.h"
 #include "util/map.h"
 
 #include <stdlib.h>
 
 typedef struct restorer {
-    back_end *back;
+    glsl_writer *writer;
     util_arena *arena;
     scan_editor editor;
     util_map words;   /* every word of the text, and every name that comes back */
@@ -14,22 +14,22 @@ typedef struct restorer {
 } restorer;
 
 /* The name whose placeholder starts at `text`, or null. */
-static const back_name *name_at(const restorer *r, const char *text, const char **end)
+static const writer_name *name_at(const restorer *r, const char *text, const char **end)
 {
-    if (strncmp(text, BACK_PLACEHOLDER, strlen(BACK_PLACEHOLDER)) != 0)
+    if (strncmp(text, WRITER_PLACEHOLDER, strlen(WRITER_PLACEHOLDER)) != 0)
         return NULL;
     char *after = NULL;
-    unsigned long index = strtoul(text + strlen(BACK_PLACEHOLDER), &after, 10);
+    unsigned long index = strtoul(text + strlen(WRITER_PLACEHOLDER), &after, 10);
     *end = after + 1;
-    return *after == BACK_PLACEHOLDER_END && index < r->back->names.count
-               ? &r->back->names.items[index]
+    return *after == WRITER_PLACEHOLDER_END && index < r->writer->names.count
+               ? &r->writer->names.items[index]
                : NULL;
 }
 
-static bool is_placeholder(const restorer *r, const scan_token *token, back_name_kind kind)
+static bool is_placeholder(const restorer *r, const scan_token *token, writer_name_kind kind)
 {
     const char *end = NULL;
-    const back_name *name = token->kind == SCAN_WORD ? name_at(r, token->text, &end) : NULL;
+    const writer_name *name = token->kind == SCAN_WORD ? name_at(r, token->text, &end) : NULL;
     return name && name->kind == kind && end == token->text + token->length;
 }
 
@@ -39,7 +39,7 @@ static const char *without_placeholders(const restorer *r, const scan_token *wor
     util_text out = {.arena = r->arena};
     for (const char *at = word->text; at < word->text + word->length;) {
         const char *end = NULL;
-        const back_name *name = name_at(r, at, &end);
+        const writer_name *name = name_at(r, at, &end);
         util_put_bytes(&out, name ? name->text : at, name ? strlen(name->text) : 1);
         at = name ? end : at + 1;
     }
@@ -48,9 +48,9 @@ static const char *without_placeholders(const restorer *r, const scan_token *wor
 
 static bool has_placeholder(const scan_token *word)
 {
-    size_t length = strlen(BACK_PLACEHOLDER);
+    size_t length = strlen(WRITER_PLACEHOLDER);
     for (size_t i = 0; i + length < word->length; i++) {
-        if (memcmp(word->text + i, BACK_PLACEHOLDER, length) == 0)
+        if (memcmp(word->text + i, WRITER_PLACEHOLDER, length) == 0)
             return true;
     }
     return false;
@@ -64,9 +64,9 @@ static void add(restorer *r, util_map *map, const char *text, size_t length, con
 /* A local that has a global's name would hide it, so the local gives way. */
 static void find_clashes(restorer *r, const scan_token *tokens)
 {
-    util_for_each (name, &r->back->names) {
+    util_for_each (name, &r->writer->names) {
         add(r, &r->words, name->text, strlen(name->text), name);
-        if (name->kind == BACK_GLOBAL)
+        if (name->kind == WRITER_GLOBAL)
             add(r, &r->globals, name->text, strlen(name->text), name);
     }
     scan_for_each (token, tokens)
@@ -75,10 +75,11 @@ static void find_clashes(restorer *r, const scan_token *tokens)
         if (token->kind != SCAN_WORD || !gll_map_find(&r->globals, token->text, token->length) ||
             !gll_scan_is_declared(token) || gll_map_find(&r->clashes, token->text, token->length))
             continue;
+        const char *joint = token->text[token->length - 1] == '_' ? "" : "_";
         const char *spelling = NULL;
         for (unsigned n = 1; !spelling || gll_map_find(&r->words, spelling, strlen(spelling)); n++)
             spelling =
-                gll_arena_format(r->arena, "local%u%.*s", n, (int)token->length, token->text);
+                gll_arena_format(r->arena, "%.*s%s%u", (int)token->length, token->text, joint, n);
         add(r, &r->words, spelling, strlen(spelling), token);
         add(r, &r->clashes, token->text, token->length, spelling);
     }
@@ -93,7 +94,7 @@ static const scan_token *built_in_declaration(const restorer *r, const scan_toke
     const scan_token *last = first;
     while (last->kind != SCAN_END && !gll_scan_is_any(last, "; { ["))
         last++;
-    if (!is_placeholder(r, last - 1, BACK_BUILT_IN) ||
+    if (!is_placeholder(r, last - 1, WRITER_BUILT_IN) ||
         (scan_is(last, "[") && first->text[0] != 'u'))
         return NULL;
     while (scan_is(first, "struct") && last->kind != SCAN_END && !scan_is(last, "}"))
@@ -115,10 +116,10 @@ static const scan_token *remove_tokens(restorer *r, const scan_token *first, con
 /* Returns the last token that was dealt with. */
 static const scan_token *restore_token(restorer *r, const scan_token *token, bool in_layout)
 {
-    back_end *back = r->back;
-    if (back->target && scan_is_directive(token, "extension")) {
-        if (!back->missing_extension)
-            back->missing_extension = gll_arena_string(r->arena, token[2].text, token[2].length);
+    glsl_writer *writer = r->writer;
+    if (writer->target && scan_is_directive(token, "extension")) {
+        if (!writer->missing_extension)
+            writer->missing_extension = gll_arena_string(r->arena, token[2].text, token[2].length);
         return remove_tokens(r, token, gll_scan_directive_end(token));
     }
     if (token->kind != SCAN_WORD)
@@ -126,9 +127,9 @@ static const scan_token *restore_token(restorer *r, const scan_token *token, boo
     const scan_token *end = built_in_declaration(r, token);
     if (end)
         return remove_tokens(r, token, end);
-    if (is_placeholder(r, token, BACK_ANONYMOUS) && scan_is(token + 1, "."))
+    if (is_placeholder(r, token, WRITER_ANONYMOUS) && scan_is(token + 1, "."))
         return remove_tokens(r, token, token + 1);
-    if (is_placeholder(r, token, BACK_ANONYMOUS) && scan_is(token - 1, "}")) {
+    if (is_placeholder(r, token, WRITER_ANONYMOUS) && scan_is(token - 1, "}")) {
         gll_scan_replace(&r->editor, token - 1, token, "}");
         return token;
     }
@@ -143,12 +144,12 @@ static const scan_token *restore_token(restorer *r, const scan_token *token, boo
     return token;
 }
 
-const char *gll_back_restore_names(back_end *back, const char *text)
+const char *gll_writer_restore_names(glsl_writer *writer, const char *text)
 {
-    util_arena *arena = back->job->arena;
+    util_arena *arena = writer->job->arena;
     util_text out = {.arena = arena};
     text += strcspn(text, "\n");
-    restorer r = {.back = back, .arena = arena, .editor = {&out, text + 1}};
+    restorer r = {.writer = writer, .arena = arena, .editor = {&out, text + 1}};
     const scan_token *tokens = gll_scan(arena, text, strlen(text));
     find_clashes(&r, tokens);
 

@@ -1,5 +1,5 @@
 /* The steps from GLSL or SPIR-V to lowered GLSL: patch, write, and compile what was written. */
-#include "glsl/adapters/back_end.h"
+#include "glsl/adapters/writer.h"
 
 #include <spirv-tools/libspirv.h>
 #include <stdarg.h>
@@ -22,12 +22,12 @@ typedef struct translation {
     void *context;
 } translation;
 
-static void locate(const back_end *back, const char *word, gll_error *error)
+static void locate(const glsl_writer *writer, const char *word, gll_error *error)
 {
-    for (size_t i = 0; word && i < back->input.source_count; i++) {
-        const gll_glsl_source *source = &back->input.sources[i];
+    for (size_t i = 0; word && i < writer->input.source_count; i++) {
+        const gll_glsl_source *source = &writer->input.sources[i];
         const char *text = source->size ? source->text : "";
-        scan_for_each (token, gll_scan(back->job->arena, text, source->size)) {
+        scan_for_each (token, gll_scan(writer->job->arena, text, source->size)) {
             if (scan_is(token, word)) {
                 error->line = token->line;
                 snprintf(error->file, sizeof error->file, "%s", source->file ? source->file : "");
@@ -37,37 +37,37 @@ static void locate(const back_end *back, const char *word, gll_error *error)
     }
 }
 
-void gll_back_refuse(const back_end *back, const char *word, const char *format, ...)
+void gll_writer_refuse(const glsl_writer *writer, const char *word, const char *format, ...)
 {
     gll_error error = {.size = sizeof error, .status = GLL_ERROR_UNSUPPORTED};
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error.message, sizeof error.message, format, arguments);
     va_end(arguments);
-    locate(back, word, &error);
-    gll_fail_with(back->job, &error);
+    locate(writer, word, &error);
+    gll_fail_with(writer->job, &error);
 }
 
-static void choose_target(back_end *back, const gll_options *options)
+static void choose_target(glsl_writer *writer, const gll_options *options)
 {
     gll_error error = {.size = sizeof error};
     if (gll_options_check(options, &error) != GLL_OK)
-        gll_fail_with(back->job, &error);
+        gll_fail_with(writer->job, &error);
     for (size_t i = 0; options->target && i < UTIL_COUNT(targets); i++) {
         if (strcmp(options->target, targets[i].name) == 0) {
-            back->target = targets[i].name;
-            back->version = targets[i].version;
-            back->es = targets[i].es;
+            writer->target = targets[i].name;
+            writer->version = targets[i].version;
+            writer->es = targets[i].es;
         }
     }
 }
 
-static front_module read_glsl(back_end *back, const gll_glsl_input *input)
+static front_module read_glsl(glsl_writer *writer, const gll_glsl_input *input)
 {
-    gll_sized_read(&back->input, sizeof back->input, input);
-    back->input.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS;
+    gll_sized_read(&writer->input, sizeof writer->input, input);
+    writer->input.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS;
     /* A location that we made up would override the host's glBindAttribLocation. */
-    front_module module = gll_front_compile(back->job, &back->input, false);
+    front_module module = gll_front_compile(writer->job, &writer->input, false);
     module.version.number =
         UTIL_MAX(module.version.number, module.version.es ? OLDEST_ES : OLDEST_DESKTOP);
     return module;
@@ -123,59 +123,96 @@ static front_module read_spirv(gll_job *job, const void *bytes, size_t size)
     return module;
 }
 
-static void lower(back_end *back, spirv_words module, const gll_options *options)
+static void set_constant(uint32_t *words, uint64_t bits)
+{
+    if (op_of(words) != SpvOpSpecConstant)
+        words[0] =
+            first_word(bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse, length_of(words));
+    for (uint32_t i = 3; i < length_of(words); i++, bits >>= 32)
+        words[i] = (uint32_t)bits;
+}
+
+/* GL's hosts cannot specialise GLSL, so the options' values become the defaults. */
+static spirv_words specialize(gll_job *job, spirv_words module, const gll_options *options)
+{
+    if (!options->specializations || options->specialization_count == 0)
+        return module;
+    uint32_t *copy = util_duplicate(job->arena, module.words, module.count * sizeof *copy);
+    const gll_specialization **by_id =
+        UTIL_NEW_ARRAY(job->arena, const gll_specialization *, copy[SPIRV_BOUND_WORD]);
+    for_each_instruction (words, module) {
+        SpvOp op = op_of(words);
+        if (op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstant && by_id[words[2]])
+            set_constant(copy + (words - module.words), by_id[words[2]]->bits);
+        if (op != SpvOpDecorate || words[2] != SpvDecorationSpecId)
+            continue;
+        for (size_t i = 0; i < options->specialization_count; i++) {
+            if (options->specializations[i].id == words[3])
+                by_id[words[1]] = &options->specializations[i];
+        }
+    }
+    return (spirv_words){copy, module.count};
+}
+
+static void lower(glsl_writer *writer, spirv_words module, const gll_options *options)
 {
     gll_error error = {.size = sizeof error};
     front_output output = {0};
     gll_translate(module.words, module.count * sizeof *module.words, options, GLL_FORMAT_SPIRV,
                   gll_front_gather, &output, &error);
-    back->module.words = (const uint32_t *)gll_front_take_output(back->job, &output, &error);
-    back->module.count = output.size / sizeof *module.words;
+    writer->module.words = (const uint32_t *)gll_front_take_output(writer->job, &output, &error);
+    writer->module.count = output.size / sizeof *module.words;
 }
 
-static const char *assemble(back_end *back, unsigned version, const char *extensions,
+static const char *assemble(glsl_writer *writer, unsigned version, const char *extensions,
                             const char *body)
 {
-    const char *profile = back->es ? " es" : back->compatibility ? " compatibility" : "";
-    return gll_arena_format(back->job->arena, "#version %u%s\n%s%s%s", version, profile, extensions,
-                            gll_text_string(&back->notes), body);
+    const char *profile = writer->es ? " es" : writer->compatibility ? " compatibility" : "";
+    return gll_arena_format(writer->job->arena, "#version %u%s\n%s%s%s", version, profile,
+                            extensions, gll_text_string(&writer->notes), body);
 }
 
 /* The status is GLL_OK if a driver for the text's own version would take it. */
-static gll_error check(const back_end *back, const char *text)
+static gll_error check(const glsl_writer *writer, const char *text)
 {
-    glslang_request request = {.task = back->vulkan ? GLSLANG_COMPILE : GLSLANG_CHECK,
-                               .stage = back->stage,
+    glslang_request request = {.task = writer->vulkan ? GLSLANG_COMPILE : GLSLANG_CHECK,
+                               .stage = writer->stage,
                                .texts = &text,
                                .text_count = 1,
                                .preamble = "",
-                               .vulkan = back->vulkan,
+                               .vulkan = writer->vulkan,
                                .spirv_1_3 = true};
     char *log;
     size_t size;
-    gll_status status = gll_front_run(back->job, &request, &log, &size);
+    gll_status status = gll_front_run(writer->job, &request, &log, &size);
     return gll_front_read_log(status, status == GLL_OK ? "" : log);
 }
 
 /* glslang's messages start with the word at fault, in quotes. */
-static _Noreturn void refuse_output(const back_end *back, const gll_error *error)
+static _Noreturn void refuse_output(const glsl_writer *writer, const gll_error *error)
 {
-    util_arena *arena = back->job->arena;
+    util_arena *arena = writer->job->arena;
     const char *quoted = error->message + (error->message[0] == '\'');
     const char *word = gll_arena_string(arena, quoted, strcspn(quoted, "'"));
-    const char *language =
-        back->target ? back->target
-                     : gll_arena_format(arena, "GLSL %u%s", back->version, back->es ? " es" : "");
-    if (!back->missing_extension)
-        gll_back_refuse(back, word, "%s cannot express this shader: %s", language, error->message);
-    gll_back_refuse(back, word, "%s lacks %s%s%s", language, back->missing_extension,
-                    error->status == GLL_OK ? "" : ": ", error->message);
+    const char *language = writer->target ? writer->target
+                                          : gll_arena_format(arena, "GLSL %u%s", writer->version,
+                                                             writer->es ? " es" : "");
+    for (uint32_t i = 0; i < writer->names.count && !writer->missing_extension; i++) {
+        if (strcmp(writer->names.items[i].text, word) == 0)
+            gll_writer_refuse(writer, word, "%s cannot keep '%s' as it is named and declared: %s",
+                              language, word, error->message);
+    }
+    if (!writer->missing_extension)
+        gll_writer_refuse(writer, word, "%s cannot express this shader: %s", language,
+                          error->message);
+    gll_writer_refuse(writer, word, "%s lacks %s%s%s", language, writer->missing_extension,
+                      error->status == GLL_OK ? "" : ": ", error->message);
 }
 
 /* SPIRV-Cross asks for the extensions of types, but not for those of functions. */
-static const char *source_extensions(const back_end *back, const front_module *module)
+static const char *source_extensions(const glsl_writer *writer, const front_module *module)
 {
-    util_text lines = {.arena = back->job->arena};
+    util_text lines = {.arena = writer->job->arena};
     for (uint32_t i = 0; i < module->extensions.count; i++) {
         const char *name = module->extensions.items[i];
         if (!strstr(name, "fp64") && !strstr(name, "int64") && !strstr(name, "include"))
@@ -184,37 +221,38 @@ static const char *source_extensions(const back_end *back, const front_module *m
     return gll_text_string(&lines);
 }
 
-static const char *checked_output(back_end *back, const front_module *module, const char *body)
+static const char *checked_output(glsl_writer *writer, const front_module *module, const char *body)
 {
-    const char *text = assemble(back, back->version, "", body);
-    gll_error error = check(back, text);
-    if (error.status == GLL_OK && !back->missing_extension)
+    const char *text = assemble(writer, writer->version, "", body);
+    gll_error error = check(writer, text);
+    if (error.status == GLL_OK && !writer->missing_extension)
         return text;
 
     /* glslang knows the functions of many extensions only as part of a later version. */
-    const char *extensions = back->target ? "" : source_extensions(back, module);
+    const char *extensions = writer->target ? "" : source_extensions(writer, module);
     if (extensions[0] &&
-        check(back, assemble(back, back->es ? 320 : 460, extensions, body)).status == GLL_OK)
-        return assemble(back, back->version, extensions, body);
-    refuse_output(back, &error);
+        check(writer, assemble(writer, writer->es ? 320 : 460, extensions, body)).status == GLL_OK)
+        return assemble(writer, writer->version, extensions, body);
+    refuse_output(writer, &error);
 }
 
 static void translate(gll_job *job, void *context)
 {
     const translation *request = context;
-    back_end back = {.job = job, .notes.arena = job->arena};
-    choose_target(&back, &request->options);
-    front_module module = request->input ? read_glsl(&back, request->input)
+    glsl_writer writer = {.job = job, .notes.arena = job->arena};
+    choose_target(&writer, &request->options);
+    front_module module = request->input ? read_glsl(&writer, request->input)
                                          : read_spirv(job, request->bytes, request->size);
-    if (!back.target) {
-        back.version = module.version.number;
-        back.es = module.version.es;
-        back.vulkan = module.vulkan;
+    writer.is_from_vulkan = module.vulkan;
+    if (!writer.target) {
+        writer.version = module.version.number;
+        writer.es = module.version.es;
+        writer.vulkan = module.vulkan;
     }
 
-    lower(&back, module.spirv, &request->options);
-    const char *body = gll_back_restore_names(&back, gll_back_cross_compile(&back));
-    const char *text = checked_output(&back, &module, body);
+    lower(&writer, specialize(job, module.spirv, &request->options), &request->options);
+    const char *body = gll_writer_restore_names(&writer, gll_writer_cross_compile(&writer));
+    const char *text = checked_output(&writer, &module, body);
     if (!request->write(request->context, text, strlen(text)))
         gll_fail(job, GLL_ERROR_CALLBACK, GLL_NOWHERE, "the output was refused");
 }

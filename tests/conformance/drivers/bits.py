@@ -15,8 +15,12 @@ import drivers
 
 SKIP = 77
 EVERYTHING = Path(__file__).with_name("everything.frag")
-UNIFORMS = ["Fog.density", "albedo", "light.direction", "light.power", "origin", "seed", "tint",
-            "zoom"]
+MANDELBROT = Path(__file__).resolve().parents[3] / "examples/web/mandelbrot.frag"
+UNIFORMS = {
+    EVERYTHING: ["Fog.density", "albedo", "light.direction", "light.power", "origin", "seed",
+                 "tint", "zoom"],
+    MANDELBROT: ["center", "middle", "most_steps", "pixel_size"],
+}
 INT64 = "#extension GL_ARB_gpu_shader_int64 : require\n"
 NATIVE = f"#version 450\n{INT64}#extension GL_INTEL_shader_integer_functions2 : require\n"
 
@@ -25,7 +29,8 @@ NATIVE = f"#version 450\n{INT64}#extension GL_INTEL_shader_integer_functions2 : 
 class Check:
     name: str
     fragment: str
-    cases: list[str]  # none: only the uniforms' names are checked
+    cases: list[str]
+    uniforms: list[str]  # the names that the driver must report
 
 
 def glsl_lower(*arguments: str, source: str = "") -> str:
@@ -36,26 +41,32 @@ def glsl_lower(*arguments: str, source: str = "") -> str:
 def polyfilled(target: str, header: str, chosen: list[str]) -> Check:
     names = sorted({case.split("$")[1].split("(")[0] for case in chosen})
     header += glsl_lower("polyfill", f"--target={target}", "--prefix=my_", *names)
-    return Check(f"polyfills for {target}", cases.shader(header, chosen, "my_"), chosen)
+    return Check(f"polyfills for {target}", cases.shader(header, chosen, "my_"), chosen, [])
 
 
 def lowered(target: str, chosen: list[str]) -> Check:
-    source = cases.shader(NATIVE, chosen) if chosen else EVERYTHING.read_text()
+    source = cases.shader(NATIVE, chosen)
     fragment = glsl_lower(f"--target={target}", "--stage=frag", "-", source=source)
-    return Check(f"lowered for {target}", fragment, chosen)
+    return Check(f"lowered for {target}", fragment, chosen, [])
+
+
+def lowered_file(target: str, path: Path) -> Check:
+    fragment = glsl_lower(f"--target={target}", "-DREAL=double", str(path))
+    return Check(f"{path.name} for {target}", fragment, [], UNIFORMS[path])
 
 
 def checks_for(driver: str) -> list[Check]:
     if driver == "chromium":
         return [polyfilled("webgl2", "#version 300 es\n", cases.INTEGER + cases.PAIRS),
-                *(lowered("webgl2", chosen)
-                  for chosen in (cases.INTEGER, cases.INT64, cases.DOUBLE, []))]
+                lowered("webgl2", cases.INTEGER), lowered("webgl2", cases.INT64),
+                lowered("webgl2", cases.DOUBLE),
+                lowered_file("webgl2", EVERYTHING), lowered_file("webgl2", MANDELBROT)]
     return [polyfilled("gl330", "#version 130\n#extension GL_ARB_shader_bit_encoding : require\n",
                        cases.INTEGER + cases.PAIRS),
             polyfilled("gl410", f"#version 410\n{INT64}#define my_INT64\n", cases.WIDE_POLYFILLS),
             lowered("gl330", cases.INTEGER + cases.PAIRS), lowered("gl330", cases.DOUBLE[:4]),
             lowered("gl410", cases.INT64[:3] + cases.PAIRS[:2]),
-            lowered("gl330", []), lowered("gl410", [])]
+            lowered_file("gl330", EVERYTHING), lowered_file("gl410", EVERYTHING)]
 
 
 def interpret(chosen: list[str], attributes: list[bytes]) -> bytes:
@@ -73,8 +84,10 @@ def interpret(chosen: list[str], attributes: list[bytes]) -> bytes:
 def differences(check: Check, job: drivers.Job, result: drivers.Result) -> list[str]:
     if result.log:
         return [result.log]
+    if sorted(result.uniforms) != check.uniforms:
+        return [f"its uniforms are {result.uniforms}"]
     if not check.cases:
-        return [] if sorted(result.uniforms) == UNIFORMS else [f"uniforms: {result.uniforms}"]
+        return []
 
     expected = interpret(check.cases, job.attributes)
     first_by_case: dict[str, str] = {}

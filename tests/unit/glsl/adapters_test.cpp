@@ -232,7 +232,7 @@ TEST(GlslOut, KeepsNamesThatSpirvCrossWouldChange)
         void main() { gl_Position = _m0 * position * f(tint) * distance * _7; })")
                          .lower("gl330");
     expect_has(result, {"uniform View\n{\n    float tint;\n    mat4 _m0;\n};", "float distance;",
-                        "uniform float _7;", "\nin vec4 position;", "float local1tint = x * x;"});
+                        "uniform float _7;", "\nin vec4 position;", "float tint_1 = x * x;"});
 }
 
 TEST(GlslOut, GivesTheInputsOwnVersion)
@@ -278,6 +278,31 @@ TEST(GlslOut, FitsVulkanShadersToGl)
                {"sampler2D image;", "texture(image, place)", "// image had binding 3"});
 }
 
+TEST(GlslOut, KeepsTheOrigin)
+{
+    const std::string line =
+        "layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;";
+    Written result =
+        fragment("#version 330\n" + line + "out vec4 o; void main() { o = gl_FragCoord; }")
+            .lower("gl330");
+    expect_has(result, {"origin_upper_left", "pixel_center_integer", ") in vec4 gl_FragCoord;"});
+}
+
+TEST(GlslOut, Specializes)
+{
+    const gll_specialization values[] = {{3, 7}, {4, 1}};
+    gll_options options = support::options(nullptr, "gl330");
+    options.specializations = values;
+    options.specialization_count = 2;
+    expect_has(fragment(R"(#version 450
+        layout(constant_id = 3) const int n = 2;
+        layout(constant_id = 4) const bool b = false;
+        out int o;
+        void main() { o = b ? n : 0; })")
+                   .compile(&options),
+               {"CONSTANT_ID_3 7", "CONSTANT_ID_4 true"});
+}
+
 TEST(GlslOut, RefusesByNameAndPlace)
 {
     const std::pair<const char *, const char *> rows[] = {
@@ -285,6 +310,8 @@ TEST(GlslOut, RefusesByNameAndPlace)
         {"layout(r32ui) uniform uimage2D canvas;", "'canvas': webgl2 has no images"},
         {"uniform float gain = 2.0;", "'gain': webgl2 has no initialised uniforms"},
         {"uniform sampler2D s; vec4 v = textureGather(s, vec2(0));", "textureGather"},
+        {"layout(origin_upper_left) in vec4 gl_FragCoord;", "GLSL ES has no origin_upper_left"},
+        {"uniform float step;", "webgl2 cannot keep 'step'"},
         {"noperspective in float depth;", "noperspective"},
     };
     for (auto [line, expected] : rows) {
@@ -298,6 +325,9 @@ TEST(GlslOut, RefusesByNameAndPlace)
     EXPECT_STREQ(
         (Glsl{{"#version 430\nvoid main() {}"}, GLL_STAGE_COMPUTE}).lower("gl410").error.message,
         "gl410 has no compute shaders");
+    EXPECT_EQ(vertex("#version 410\nin dvec3 p; void main() {}").lower("webgl2").failure(),
+              "a: 'b'.glsl:2: 'p': webgl2 has no arrays as attributes, which 64-bit types past two "
+              "components become");
 }
 
 TEST(GlslOut, TakesOnlyValidSpirv)

@@ -3,31 +3,32 @@
  * SPIRV-Cross changes names as it sees fit, and programs find things by name. So it is given a
  * placeholder for each name that matters, and the names are put back into the text that it writes.
  */
-#ifndef GLL_GLSL_ADAPTERS_BACK_END_H
-#define GLL_GLSL_ADAPTERS_BACK_END_H
+#ifndef GLL_GLSL_ADAPTERS_WRITER_H
+#define GLL_GLSL_ADAPTERS_WRITER_H
 
 #include "glsl/adapters/front_end.h"
 
-/* A placeholder is this, the name's index and BACK_PLACEHOLDER_END. */
-#define BACK_PLACEHOLDER "glslLowerName"
-#define BACK_PLACEHOLDER_END 'x'
+/* A placeholder is this, the name's index and WRITER_PLACEHOLDER_END. */
+#define WRITER_PLACEHOLDER "glslLowerName"
+#define WRITER_PLACEHOLDER_END 'x'
 
-typedef enum back_name_kind {
-    BACK_GLOBAL,    /* a variable, a block, or a member of a block with no instance name */
-    BACK_MEMBER,    /* reached only after a dot */
-    BACK_ANONYMOUS, /* the instance name of a block that has none */
-    BACK_BUILT_IN,  /* a legacy variable or struct that the output's GLSL has itself */
-} back_name_kind;
+typedef enum writer_name_kind {
+    WRITER_GLOBAL,    /* a variable, a block, or a member of a block with no instance name */
+    WRITER_MEMBER,    /* reached only after a dot */
+    WRITER_ANONYMOUS, /* the instance name of a block that has none */
+    WRITER_BUILT_IN,  /* a legacy variable or struct that the output's GLSL has itself */
+} writer_name_kind;
 
-typedef struct back_name {
+typedef struct writer_name {
     const char *text;
-    back_name_kind kind;
-} back_name;
+    writer_name_kind kind;
+} writer_name;
 
-typedef struct back_end {
+typedef struct glsl_writer {
     gll_job *job;
     gll_glsl_input input; /* has no sources if the input was SPIR-V */
     spirv_words module;   /* lowered */
+    bool is_from_vulkan;
 
     const char *target; /* null for the input's own version */
     unsigned version;
@@ -37,28 +38,28 @@ typedef struct back_end {
 
     gll_stage stage;
     spvc_compiler compiler;
-    UTIL_ARRAY(back_name) names;
+    UTIL_ARRAY(writer_name) names;
     util_text notes; /* comments on what the host must now set */
     bool has_bindings;
     bool has_anonymous_push_constants;
     const char *missing_extension; /* the first that SPIRV-Cross wants and the target lacks */
-} back_end;
+} glsl_writer;
 
 /* translate.c. Fails as unsupported, at the first place where the GLSL input has `word`. */
 __attribute__((noreturn, format(printf, 3, 4))) void
-gll_back_refuse(const back_end *back, const char *word, const char *format, ...);
+gll_writer_refuse(const glsl_writer *writer, const char *word, const char *format, ...);
 
 /* cross.c. Gives SPIRV-Cross's text, with placeholders. */
-const char *gll_back_cross_compile(back_end *back);
+const char *gll_writer_cross_compile(glsl_writer *writer);
 
 /* interface.c. Refuses what the target cannot declare, and gives the compiler the placeholders. */
-void gll_back_prepare_interface(back_end *back);
+void gll_writer_prepare_interface(glsl_writer *writer);
 
 /* Registers a name, and returns its placeholder. */
-const char *gll_back_placeholder(back_end *back, const char *text, back_name_kind kind);
+const char *gll_writer_placeholder(glsl_writer *writer, const char *text, writer_name_kind kind);
 
 /* restore.c. Gives the text from below its #version line, with the real names. For a GL target it
  * leaves out #extension lines. */
-const char *gll_back_restore_names(back_end *back, const char *text);
+const char *gll_writer_restore_names(glsl_writer *writer, const char *text);
 
 #endif
