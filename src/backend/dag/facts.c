@@ -67,7 +67,6 @@ static facts of_signed_maximum(const dag_node *a, const dag_node *b)
 static facts of_node(const dag_node *nodes, const dag_node *node)
 {
     const dag_node *a = &nodes[node->src[0]], *b = &nodes[node->src[1]], *c = &nodes[node->src[2]];
-    
 
     switch (node->op) {
     case DAG_const: return within_bits((uint32_t)node->bits);
@@ -81,7 +80,9 @@ static facts of_node(const dag_node *nodes, const dag_node *node)
     case DAG_isub:
         return arithmetic(a->op == DAG_const && b->maximum <= a->maximum ? a->maximum : UINT32_MAX,
                           low_zeros(a->possible | b->possible));
-    case DAG_imul: return arithmetic((uint64_t)a->maximum * b->maximum, low_zeros(a->possible) + low_zeros(b->possible));
+    case DAG_imul:
+        return arithmetic((uint64_t)a->maximum * b->maximum,
+                          low_zeros(a->possible) + low_zeros(b->possible));
     case DAG_umul_high: return arithmetic((uint64_t)a->maximum * b->maximum >> 32, 0);
     case DAG_iand: return (facts){a->possible & b->possible, UTIL_MIN(a->maximum, b->maximum)};
     case DAG_ior:
@@ -96,8 +97,8 @@ static facts of_node(const dag_node *nodes, const dag_node *node)
     case DAG_ufield:
         return c->op == DAG_const ? within_bits((uint32_t)util_low_mask(c->bits & 63)) : UNKNOWN;
     case DAG_select:
-    case DAG_merge:
-    case DAG_bit_select: return either(b, c);
+    case DAG_merge: return either(b, c);
+    case DAG_bit_select: return within_bits(b->possible | c->possible);
     case DAG_fabs: return within_bits(~DAG_SIGN);
     case DAG_f2h: return within_bits(0xffff);
     case DAG_broadcast:

@@ -25,13 +25,11 @@
     {#p "mul_minus_one",  MATCH(OP(p##mul, X, minus_one)),            GIVE(OP(p##neg, X))}, \
     {#p "mul_negated",    MATCH(OP(p##mul, OP(p##neg, X), K0)),       GIVE(OP(p##mul, X, OP(p##neg, K0)))}, \
     {#p "mul_both_negated", MATCH(OP(p##mul, OP(p##neg, X), OP(p##neg, Y))), GIVE(OP(p##mul, X, Y))}
-#define FMA_RULES(p, one, minus_zero) \
-    {#p "fma_one",        MATCH(OP(p##fma, X, one, Y)),               GIVE(OP(p##add, X, Y))}, \
+#define FMA_RULES(p, minus_zero) \
     {#p "fma_minus_zero", MATCH(OP(p##fma, X, Y, minus_zero)),        GIVE(OP(p##mul, X, Y))}
 #define NEGATE_RULES(p) \
     {#p "neg_twice",      MATCH(OP(p##neg, OP(p##neg, X))),           GIVE(X)}
 #define ABS_RULES(p) \
-    {#p "abs_twice",      MATCH(OP(p##abs, OP(p##abs, X))),           GIVE(OP(p##abs, X))}, \
     {#p "abs_of_negated", MATCH(OP(p##abs, OP(p##neg, X))),           GIVE(OP(p##abs, X))}
 
 const dag_rule *const gll_dag_float_folds[DAG_OP_COUNT] = {
@@ -44,14 +42,16 @@ const dag_rule *const gll_dag_float_folds[DAG_OP_COUNT] = {
     {"fmul_zero",         MATCH(OP(fmul, X, ZERO)),                   GIVE(ZERO), .loose = true},
     {"fmul_constants",    MATCH(OP(fmul, OP(fmul, X, K0), K1)), WHEN(IS_MODERATE(OP(fmul, K0, K1))), GIVE(OP(fmul, X, OP(fmul, K0, K1))), .loose = true}),
 [DAG_dmul] = RULES(MULTIPLY_RULES(d, DOUBLE_ONE, DOUBLE_MINUS_ONE)),
-[DAG_ffma] = RULES(FMA_RULES(f, FLOAT_ONE, SIGN)),
-[DAG_dfma] = RULES(FMA_RULES(d, DOUBLE_ONE, DOUBLE_MINUS_ZERO)),
+[DAG_ffma] = RULES(FMA_RULES(f, SIGN)),
+[DAG_dfma] = RULES(FMA_RULES(d, DOUBLE_MINUS_ZERO)),
 [DAG_fneg] = RULES(NEGATE_RULES(f)),
 [DAG_dneg] = RULES(NEGATE_RULES(d)),
 [DAG_fabs] = RULES(
     {"fabs_known",        MATCH(OP(fabs, X)), WHEN(NOT_NEGATIVE(X)),  GIVE(X)},
     ABS_RULES(f)),
-[DAG_dabs] = RULES(ABS_RULES(d)),
+[DAG_dabs] = RULES(
+    {"dabs_twice",        MATCH(OP(dabs, OP(dabs, X))),               GIVE(OP(dabs, X))},
+    ABS_RULES(d)),
 [DAG_fdiv] = RULES(
     {"fdiv_by_power",     MATCH(OP(fdiv, X, K0)), WHEN(BOTH(IS_MODERATE(K0), DISJOINT(K0, IMM(0x7fffff)))), GIVE(OP(fmul, X, OP(fdiv, FLOAT_ONE, K0)))},
     {"fdiv_by_constant",  MATCH(OP(fdiv, X, K0)), WHEN(IS_MODERATE(K0)), GIVE(OP(fmul, X, OP(fdiv, FLOAT_ONE, K0))), .loose = true},

@@ -25,6 +25,7 @@ struct dag_loop {
     uint32_t first_capture; /* as many slots, for the values with which a break leaves */
     const ir_stmt *test;    /* the `if (...) break` after straight-line code, or null */
     bool is_flat;           /* it runs once or is unrolled, so there is no loop in the graph */
+    uint32_t scope;         /* how many variables are in scope outside it */
     unsigned breaks;
     bool continues;
     bool returns;
@@ -55,13 +56,13 @@ static bool meet(const scan *s, uint32_t *latest_scan)
     return is_new;
 }
 
-static void scan_target(const scan *s, const ir_value *target)
+/* What is not in scope yet is declared inside the loop, and starts anew in each iteration. */
+static void scan_variable(const scan *s, const ir_var *var)
 {
-    const ir_var *var = target ? ir_root_var(target) : NULL;
     if (!var)
         return;
     dag_variable *variable = &s->t->variables[var->id];
-    if (meet(s, &variable->scan) && variable->first && !variable->in_memory)
+    if (variable->in_scope && !variable->in_memory && meet(s, &variable->scan))
         carry_slots(s, variable->first, var->type->components);
 }
 
@@ -72,11 +73,9 @@ static void scan_call(scan s, const ir_stmt *call)
     const ir_function *function = call->function;
     for (unsigned i = 0; i < call->count; i++)
         if (gll_ir_is_place(call, i))
-            scan_target(&s, call->src[i]);
+            scan_variable(&s, call->src[i] ? ir_root_var(call->src[i]) : NULL);
     if (function->intrinsic || !meet(&s, &s.t->function_scans[function->id]))
         return;
-    for (uint32_t i = 0; i < function->parameters.count; i++)
-        meet(&s, &s.t->variables[function->parameters.items[i]->id].scan);
     s.in_callee = s.in_inner_loop = true;
     scan_block(s, &function->body);
 }
@@ -86,8 +85,8 @@ static void scan_block(scan s, const ir_block *block)
     ir_for_each_stmt (stmt, block) {
         dag_spend(s.t, 1);
         switch (stmt->kind) {
-        case IR_DECLARE: meet(&s, &s.t->variables[stmt->var->id].scan); break;
-        case IR_ASSIGN: scan_target(&s, stmt->src[0]); break;
+        case IR_DECLARE: scan_variable(&s, stmt->var); break;
+        case IR_ASSIGN: scan_variable(&s, ir_root_var(stmt->src[0])); break;
         case IR_CALL: scan_call(s, stmt); break;
         case IR_BREAK: s.loop->breaks += !s.in_inner_loop; break;
         case IR_CONTINUE: s.loop->continues |= !s.in_inner_loop; break;
@@ -223,6 +222,7 @@ static uint32_t count_trips(const dag_graph *g, dag_ref loop, dag_ref ends)
 /* Translates up to the test, and gives the condition on which it leaves. */
 static dag_ref translate_head(dag_translator *t, const dag_loop *loop, const ir_block *body)
 {
+    gll_dag_end_scope(t, loop->scope);
     if (!loop->test)
         return DAG_FALSE;
     gll_dag_statements(t, body->first, loop->test);
@@ -233,8 +233,10 @@ static dag_ref translate_head(dag_translator *t, const dag_loop *loop, const ir_
 static void translate_rest(dag_translator *t, const dag_loop *loop, const ir_block *body)
 {
     const ir_stmt *test = loop->test;
+    uint32_t scope = t->scope.count;
     if (test)
         gll_dag_statements(t, test->blocks[is_lone_break(&test->blocks[0])].first, NULL);
+    gll_dag_end_scope(t, scope);
     gll_dag_statements(t, test ? test->next : body->first, NULL);
     gll_dag_set_slot(t, DAG_STOPPED, DAG_FALSE);
 }
@@ -302,6 +304,8 @@ static bool is_worth_unrolling(const dag_graph *g, dag_ref first, uint32_t trips
     uint32_t size = 0;
     for (dag_ref ref = first; ref < g->count; ref++) {
         dag_op op = g->nodes[ref].op;
+        if (op == DAG_loop && ref != first && !indexes)
+            return false;
         size += op != DAG_const && op != DAG_phi && !dag_op_is(op, DAG_OP_INTERNAL);
     }
     return size * trips <= most;
@@ -338,7 +342,7 @@ static void translate_or_unroll(dag_translator *t, dag_loop *loop, const ir_bloc
 void gll_dag_loop(dag_translator *t, const ir_stmt *stmt)
 {
     const ir_block *body = &stmt->blocks[0];
-    dag_loop loop = {.outer = t->loop};
+    dag_loop loop = {.outer = t->loop, .scope = t->scope.count};
     survey(t, &loop, body);
     loop.is_flat = body->last && body->last->kind == IR_BREAK && !loop.continues;
 
@@ -352,4 +356,5 @@ void gll_dag_loop(dag_translator *t, const ir_stmt *stmt)
         t->loop = loop.outer;
         gll_dag_return_if(t, dag_slot_value(t, DAG_RETURNED));
     }
+    gll_dag_end_scope(t, loop.scope);
 }

@@ -72,10 +72,13 @@ static dag_access access_at(const transfer *move, uint32_t offset, unsigned byte
     return access;
 }
 
-/* How many elements fit into a buffer, if the first one ends at `end`. */
-static dag_ref elements_within(dag_graph *g, uint32_t slot, uint32_t end, uint32_t stride)
+/* How many elements fit into a buffer or into shared memory, if the first one ends at `end`. */
+static dag_ref elements_within(const dag_translator *t, dag_space space, uint32_t slot,
+                               uint32_t end, uint32_t stride)
 {
-    dag_ref size = gll_dag_input(g, DAG_buffer_size, slot, BUFFER_LIMIT);
+    dag_graph *g = t->g;
+    dag_ref size = space == DAG_SHARED ? dag_word(g, t->interface->shared_bytes)
+                                       : gll_dag_input(g, DAG_buffer_size, slot, BUFFER_LIMIT);
     dag_ref reach = dag_imm(g, DAG_umax, dag_imm(g, DAG_iadd, size, stride), end);
     return gll_dag_divide(g, dag_imm(g, DAG_isub, reach, end), dag_word(g, stride), false);
 }
@@ -83,21 +86,24 @@ static dag_ref elements_within(dag_graph *g, uint32_t slot, uint32_t end, uint32
 dag_ref gll_dag_unsized_length(dag_translator *t, const dag_place *array)
 {
     uint32_t stride = array->layout.type->stride;
-    return elements_within(t->g, array->slot, array->layout.offset + stride, stride);
+    return elements_within(t, array->space, array->slot, array->layout.offset + stride, stride);
 }
 
-/* What a load gives after a store of `value`: a buffer may have dropped it. 0 if that is unclear.
- */
-static dag_ref stored_value(dag_graph *g, dag_ref address, dag_access access, dag_ref value)
+/* What a load gives after a store of `value`, which the bounds check may have dropped. Gives 0 if
+ * that is unclear. */
+static dag_ref stored_value(const dag_translator *t, dag_ref address, dag_access access,
+                            dag_ref value)
 {
-    if (access.space != DAG_BUFFER)
-        return value;
+    dag_graph *g = t->g;
     dag_node element = g->nodes[address];
     bool is_element = element.op == DAG_element;
+    if (access.space != DAG_BUFFER && !is_element)
+        return value;
     if ((is_element ? element.src[2] : address) != DAG_ZERO)
         return 0;
     uint32_t stride = is_element ? (uint32_t)g->nodes[element.src[1]].bits : 1;
-    dag_ref length = elements_within(g, access.slot, access.offset + access.bytes, stride);
+    dag_ref length =
+        elements_within(t, access.space, access.slot, access.offset + access.bytes, stride);
     dag_ref inside = dag_op2(g, DAG_ult, is_element ? element.src[0] : DAG_ZERO, length);
     return gll_dag_select(g, inside, value, DAG_ZERO);
 }
@@ -118,7 +124,7 @@ static dag_ref forwarded(const transfer *move, dag_access access)
             store->src[2] != move->in_range)
             break;
         dag_ref value = gll_dag_extend(g, store->src[1], 8 * access.bytes, false);
-        return stored_value(g, move->address, access, value);
+        return stored_value(move->t, move->address, access, value);
     }
     return 0;
 }

@@ -27,7 +27,7 @@ static inline void declare_scalar(void *context, ir_base base, uint32_t offset)
     dag_translator *t = d->t;
     (void)offset;
     dag_ref value = dag_scalar_constant(t->g, base, d->initial ? *d->initial++ : 0);
-if (!d->next_slot) {
+    if (!d->next_slot) {
         dag_push(t, value);
         return;
     }
@@ -52,6 +52,17 @@ void gll_dag_push_constant(dag_translator *t, const ir_value *constant)
     declare_scalars(&(declaration){t, constant->bits, 0}, constant->type);
 }
 
+void gll_dag_initialise(dag_translator *t, const ir_var *var)
+{
+    const ir_value *initializer = ir_var_extras(var)->initializer;
+    if (!initializer)
+        return;
+    dag_place place = gll_dag_place_of_variable(t, var);
+    uint32_t value = gll_dag_push(t, initializer);
+    gll_dag_write(t, &place, 0, value);
+    t->stack.count = value;
+}
+
 static void declare_in_memory(dag_translator *t, const ir_var *var, dag_variable *variable)
 {
     uint32_t bytes = var->type->components * dag_private_pitch(var->type);
@@ -64,15 +75,16 @@ static void declare_in_memory(dag_translator *t, const ir_var *var, dag_variable
                  "the shader's arrays take %u bytes for each invocation; the limit is %d",
                  t->private_bytes, MOST_PRIVATE_BYTES);
 
-    const ir_value *initializer = ir_var_extras(var)->initializer;
-    if (initializer) {
-        dag_place place = gll_dag_place_of_variable(t, var);
-        uint32_t value = gll_dag_push(t, initializer);
-        gll_dag_write(t, &place, 0, value);
-        t->stack.count = value;
-    } else {
+    if (ir_var_extras(var)->initializer)
+        gll_dag_initialise(t, var);
+    else
         gll_dag_clear_private(t, variable->first - 1, bytes);
-    }
+}
+
+void gll_dag_end_scope(dag_translator *t, uint32_t count)
+{
+    while (t->scope.count > count)
+        t->variables[util_pop(&t->scope)].in_scope = false;
 }
 
 void gll_dag_declare(dag_translator *t, const ir_var *var)
@@ -80,6 +92,8 @@ void gll_dag_declare(dag_translator *t, const ir_var *var)
     if (!is_own(t, var) || !var->type->is_concrete)
         return;
     dag_variable *variable = &t->variables[var->id];
+    variable->in_scope = true;
+    util_push(t->g->arena, &t->scope, var->id);
     variable->in_memory |= var->type->components > MOST_SCALARS_IN_SLOTS;
     if (variable->in_memory) {
         declare_in_memory(t, var, variable);
@@ -96,7 +110,11 @@ dag_place gll_dag_place_of_variable(dag_translator *t, const ir_var *var)
 {
     const dag_variable *variable = &t->variables[var->id];
     dag_place place = {.layout = {.type = var->type}, .var = var, .in_range = DAG_TRUE};
-    if (variable->first) {
+    if (!variable->in_scope && is_own(t, var) && var->type->is_concrete) {
+        t->scope_escaped = true;
+        gll_dag_declare(t, var);
+    }
+    if (variable->in_scope) {
         place.kind = variable->in_memory ? DAG_IN_PRIVATE : DAG_IN_SLOTS;
         place.first = variable->in_memory ? 0 : variable->first;
         return place;
@@ -148,6 +166,13 @@ static void add_index(dag_graph *g, dag_place *place, dag_ref index, uint32_t st
     place->choices = choices;
 }
 
+/* Then the target's check of the space's bounds is also the array's. */
+static bool ends_shared_memory(const dag_translator *t, const dag_place *place, uint64_t bytes)
+{
+    return place->kind == DAG_IN_MEMORY && place->space == DAG_SHARED && !place->index &&
+           !place->element && place->layout.offset + bytes == t->interface->shared_bytes;
+}
+
 void gll_dag_index(dag_translator *t, dag_place *place, dag_ref index)
 {
     uint32_t length = gll_ir_element_count(place->layout.type), stride;
@@ -155,7 +180,9 @@ void gll_dag_index(dag_translator *t, dag_place *place, dag_ref index)
     uint32_t step = place->kind == DAG_IN_MEMORY ? stride : place->layout.type->components;
     const dag_node *node = &t->g->nodes[index];
 
-    if (length == 0) {
+    bool may_pass_end = node->op != DAG_const && node->maximum >= length;
+    if (length == 0 || (may_pass_end && place->layout.type->size <= stride &&
+                        ends_shared_memory(t, place, (uint64_t)length * stride))) {
         place->element = index;
         place->stride = stride;
     } else if (node->op != DAG_const) {

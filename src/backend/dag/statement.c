@@ -6,7 +6,7 @@
 #include "backend/dag/translate.h"
 
 enum {
-    
+
     /* So many jumps may each nest the rest of their blocks one deeper; then nesting starts anew. */
     MOST_OPEN_IN_BLOCK = 8,
     /* After so many attempts, arrays that are still in slots get long selects instead of memory. */
@@ -85,6 +85,13 @@ static void discard(dag_translator *t, const ir_stmt *stmt)
     leave_if(t, conditional ? gll_dag_scalar_value(t, stmt->src[0]) : DAG_TRUE, true);
 }
 
+static void translate_block(dag_translator *t, const ir_block *block)
+{
+    uint32_t scope = t->scope.count;
+    gll_dag_statements(t, block->first, NULL);
+    gll_dag_end_scope(t, scope);
+}
+
 static bool ends_in_jump(const ir_block *block)
 {
     return block->last && block->last->kind >= IR_BREAK && block->last->kind <= IR_DISCARD;
@@ -95,16 +102,16 @@ static void branch(dag_translator *t, const ir_stmt *stmt)
 {
     dag_ref condition = gll_dag_scalar_value(t, stmt->src[0]);
     if (dag_is(t->g, condition, DAG_const)) {
-        gll_dag_statements(t, stmt->blocks[condition == DAG_FALSE].first, NULL);
+        translate_block(t, &stmt->blocks[condition == DAG_FALSE]);
         return;
     }
     bool swapped = ends_in_jump(&stmt->blocks[1]) && !ends_in_jump(&stmt->blocks[0]);
     uint32_t depth = t->branches.count;
     gll_dag_begin_if(t, swapped ? dag_op1(t->g, DAG_bnot, condition) : condition);
-    gll_dag_statements(t, stmt->blocks[swapped].first, NULL);
+    translate_block(t, &stmt->blocks[swapped]);
     bool always_jumps = dag_slot_value(t, DAG_STOPPED) == DAG_TRUE;
     gll_dag_begin_else(t);
-    gll_dag_statements(t, stmt->blocks[!swapped].first, NULL);
+    translate_block(t, &stmt->blocks[!swapped]);
     if (!always_jumps)
         gll_dag_end_ifs(t, depth);
 }
@@ -156,6 +163,16 @@ static void declare_result(void *context, ir_base base, uint32_t offset)
     gll_dag_new_slot(t, gll_dag_undef(t->g, dag_type_of(base)));
 }
 
+static void declare_all(dag_translator *t, const ir_block *block)
+{
+    ir_for_each_stmt (stmt, block) {
+        if (stmt->kind == IR_DECLARE)
+            gll_dag_declare(t, stmt->var);
+        for (unsigned i = 0; i < ir_block_count(stmt); i++)
+            declare_all(t, &stmt->blocks[i]);
+    }
+}
+
 /* Pushes the result. */
 static void inline_body(dag_translator *t, const ir_function *function)
 {
@@ -167,7 +184,9 @@ static void inline_body(dag_translator *t, const ir_function *function)
     t->results = function->result_type->components;
     if (t->results)
         gll_ir_place_scalars((ir_place){.type = function->result_type}, declare_result, t);
-    gll_dag_statements(t, function->body.first, NULL);
+    if (t->hoists_locals)
+        declare_all(t, &function->body);
+    translate_block(t, &function->body);
     for (uint32_t i = 0; i < t->results; i++)
         dag_push(t, dag_slot_value(t, t->result + i));
     gll_dag_set_slot(t, DAG_STOPPED, DAG_FALSE);
@@ -227,7 +246,7 @@ static void call(dag_translator *t, const ir_stmt *stmt)
     uint32_t target = t->arguments.count, value = t->stack.count, block_arm = t->block_arm;
     if (stmt->src[0])
         util_push(t->g->arena, &t->arguments, gll_dag_locate(t, stmt->src[0]));
-    uint32_t first_argument = t->arguments.count;
+    uint32_t first_argument = t->arguments.count, scope = t->scope.count;
 
     if (function->intrinsic) {
         call_atomic(t, stmt);
@@ -244,6 +263,7 @@ static void call(dag_translator *t, const ir_stmt *stmt)
             gll_dag_write(t, &t->arguments.items[target], 0, value);
     }
     t->arguments.count = target;
+    gll_dag_end_scope(t, scope);
 }
 
 /* ---- Blocks ---- */
@@ -251,7 +271,12 @@ static void call(dag_translator *t, const ir_stmt *stmt)
 static void statement(dag_translator *t, const ir_stmt *stmt)
 {
     switch (stmt->kind) {
-    case IR_DECLARE: gll_dag_declare(t, stmt->var); break;
+    case IR_DECLARE:
+        if (t->variables[stmt->var->id].in_scope)
+            gll_dag_initialise(t, stmt->var);
+        else
+            gll_dag_declare(t, stmt->var);
+        break;
     case IR_ASSIGN: assign(t, stmt); break;
     case IR_CALL: call(t, stmt); break;
     case IR_IF: branch(t, stmt); break;
@@ -323,9 +348,7 @@ static void translate_shader(dag_translator *t)
     for (uint32_t flag = 0; flag < DAG_FLAG_END; flag++)
         gll_dag_new_slot(t, DAG_FALSE);
     set_looseness(t, NULL);
-    ir_for_each_stmt (stmt, &t->shader->body)
-        if (stmt->kind == IR_DECLARE)
-            gll_dag_declare(t, stmt->var);
+    declare_all(t, &t->shader->body);
     ir_for_each_stmt (stmt, &t->shader->body) {
         if (stmt->kind != IR_DECLARE && stmt->kind != IR_FUNCTION)
             gll_dag_statements(t, stmt, stmt->next);
@@ -343,6 +366,7 @@ void gll_dag_translate(dag_graph *g, const ir_shader *shader, dag_program *progr
 {
     dag_variable *variables = UTIL_NEW_ARRAY(g->arena, dag_variable, shader->var_count);
     dag_ref start = g->count;
+    bool hoists_locals = false;
     for (unsigned attempt = 1;; attempt++) {
         dag_translator t = {
             .g = g,
@@ -351,9 +375,11 @@ void gll_dag_translate(dag_graph *g, const ir_shader *shader, dag_program *progr
             .variables = variables,
             .function_scans = UTIL_NEW_ARRAY(g->arena, uint32_t, shader->function_count),
             .may_retry = attempt < MOST_ATTEMPTS,
+            .hoists_locals = hoists_locals,
         };
         translate_shader(&t);
-        if (t.indexed.count == 0) {
+        hoists_locals |= t.scope_escaped;
+        if (t.indexed.count == 0 && hoists_locals == t.hoists_locals) {
             program->private_bytes = t.private_bytes;
             program->table = t.table.items;
             program->table_words = t.table.count;

@@ -31,6 +31,7 @@ typedef struct dag_variable {
     uint32_t first; /* its first slot, or if in_memory one more than its address; 0 for none yet */
     uint32_t scan;  /* the latest scan that has met it */
     bool in_memory;
+    bool in_scope;
 } dag_variable;
 
 /* Where a value lies. Slots, the stack and private memory count scalars; the rest count bytes. */
@@ -79,6 +80,7 @@ typedef struct dag_translator {
     UTIL_ARRAY(dag_branch) branches;
     UTIL_ARRAY(dag_ref) stack; /* the scalars of values that are being computed */
     UTIL_ARRAY(dag_place) arguments;
+    UTIL_ARRAY(uint32_t) scope; /* the ids of the variables that are in scope */
     uint32_t arms;
     uint32_t arm;
     uint32_t block_arm; /* the arm in which the current block began */
@@ -90,6 +92,10 @@ typedef struct dag_translator {
     /* Variables in slots that met an index with many choices, and so belong in memory. */
     UTIL_ARRAY(const ir_var *) indexed;
     bool may_retry;
+    /* The tree lets a local be used outside its block. If one is, all live as long as their calls.
+     */
+    bool scope_escaped;
+    bool hoists_locals;
     uint32_t dynamic_indices;
     uint32_t private_bytes;
     UTIL_ARRAY(uint32_t) table;
@@ -139,6 +145,12 @@ void gll_dag_forget_stopped(dag_translator *t);
 
 /* Gives a variable its slots or its memory, and its first value. */
 void gll_dag_declare(dag_translator *t, const ir_var *var);
+
+/* Gives a variable its initializer's value, if it has one. */
+void gll_dag_initialise(dag_translator *t, const ir_var *var);
+
+/* Ends the scope of all but the first `count` variables in t->scope. */
+void gll_dag_end_scope(dag_translator *t, uint32_t count);
 
 void gll_dag_push_constant(dag_translator *t, const ir_value *constant);
 
@@ -214,7 +226,7 @@ static inline uint32_t dag_first_slot(const dag_translator *t, const ir_value *v
     if (value->kind != IR_VAR_REF || !ir_is_numeric(value->type))
         return 0;
     const dag_variable *variable = &t->variables[value->var->id];
-    return variable->in_memory ? 0 : variable->first;
+    return variable->in_memory || !variable->in_scope ? 0 : variable->first;
 }
 
 /* The bytes of each scalar of a variable in private memory. */

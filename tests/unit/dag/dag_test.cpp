@@ -1,0 +1,300 @@
+// Whole shaders through the DAG: the shape of the result, and its values beside the interpreter's.
+#include "support/support.h"
+
+#include "glsl-lower/adapters.h"
+#include "glsl-lower/program.h"
+
+#include <cmath>
+#include <cstring>
+#include <gtest/gtest.h>
+#include <random>
+
+namespace
+{
+
+using Words = std::vector<uint32_t>;
+
+support::Shader kernel(const std::string &body, const std::string &globals = "")
+{
+    std::string text = "#version 450\nlayout(local_size_x = 64) in;\n"
+                       "layout(std430, binding = 0) readonly buffer In { uint src[]; };\n"
+                       "layout(std430, binding = 1) buffer Out { uint dst[]; };\n"
+                       "#define F uintBitsToFloat\n#define U floatBitsToUint\n" +
+                       globals + "\nvoid main() { uint i = gl_GlobalInvocationID.x, x = src[i];\n" +
+                       body + "\n}\n";
+    gll_glsl_source source = {text.data(), text.size(), nullptr};
+    gll_glsl_input input = {sizeof input, &source, 1, GLL_STAGE_COMPUTE};
+    gll_error error = support::no_error();
+    std::string module;
+    support::check(gll_glsl_to_spirv(&input, support::append_to_string, &module, &error), error);
+    return support::read_shader(module);
+}
+
+std::string dag(const support::Shader &shader, const char *target = "avx2", uint32_t flags = 0)
+{
+    gll_options options = support::options(nullptr, target, flags);
+    gll_error error = support::no_error();
+    std::string text;
+    support::check(gll_shader_write(shader.get(), &options, GLL_FORMAT_DAG,
+                                    support::append_to_string, &text, &error),
+                   error);
+    return text;
+}
+
+size_t count(const std::string &text, const std::string &part)
+{
+    size_t found = 0;
+    for (size_t at = text.find(part); at != text.npos; at = text.find(part, at + 1))
+        found++;
+    return found;
+}
+
+// One invocation for each word of `input`; the output has twice as many words, all 7 at first.
+Words run(const support::Shader &shader, Words input, const char *target, uint32_t flags = 0)
+{
+    gll_options options = support::options(nullptr, target, flags | GLL_SELF_CHECK);
+    gll_error error = support::no_error();
+    gll_program *made;
+    support::check(gll_program_compile(shader.get(), &options, &made, &error), error);
+    std::unique_ptr<gll_program, void (*)(gll_program *)> program(made, gll_program_free);
+
+    Words output(2 * input.size(), 7);
+    std::vector<gll_buffer> buffers;
+    for (gll_slot slot = {sizeof slot};
+         gll_program_get_slot(made, buffers.size(), &slot) == GLL_OK;) {
+        Words &words = slot.binding == 1 ? output : input;
+        buffers.push_back({words.data(), 4 * words.size()});
+    }
+    gll_dispatch dispatch = {sizeof dispatch, buffers.data(), buffers.size()};
+    dispatch.invocations = input.size();
+    dispatch.loop_budget = 100000;
+    support::check(gll_program_run(made, &dispatch, &error), error);
+    return output;
+}
+
+#define SKIP_UNLESS_X86()                                                                          \
+    if (!IS_X86)                                                                                   \
+    GTEST_SKIP() << "needs an x86-64 processor"
+#ifdef __x86_64__
+const bool IS_X86 = true;
+#else
+const bool IS_X86 = false;
+#endif
+
+void expect_as_interpreted(const support::Shader &shader)
+{
+    std::mt19937 random(1);
+    Words input(101);
+    for (uint32_t &word : input)
+        word = random() >> random() % 32;
+    Words expected = run(shader, input, "interp");
+    for (const char *target : {"sse2", "host"})
+        EXPECT_EQ(run(shader, input, target), expected) << target;
+}
+
+TEST(Shape, EqualOperationsAreOneNode)
+{
+    std::string text = dag(kernel("uint y = src[i + 64], h, l; umulExtended(x, y, h, l);"
+                                  "dst[i] = (y * x ^ h) + (x * y | l);"));
+    EXPECT_EQ(count(text, "= imul "), 1u) << text;
+}
+
+TEST(Shape, NeighboursAreOneStridedAccess)
+{
+    std::string text = dag(kernel("dst[2 * i] = src[4 * i + 3]; dst[2 * i + 1] = src[4 * i + 1];"));
+    EXPECT_EQ(count(text, "load"), 1u) << text;
+    EXPECT_EQ(count(text, "12 bytes"), 1u) << text;
+    EXPECT_EQ(count(text, "stride 16"), 1u) << text;
+    EXPECT_EQ(count(text, "store"), 1u) << text;
+}
+
+TEST(Shape, AnIndexThatStepsUniformlyStaysStrided)
+{
+    std::string text = dag(kernel("for (uint k = i; k < src.length(); k += 64) dst[k] = src[k];"));
+    EXPECT_EQ(count(text, "stride 4"), 2u) << text;
+}
+
+TEST(Shape, AStoredValueIsForwarded)
+{
+    std::string text = dag(kernel("dst[2 * i] = x; dst[2 * i] += 1u;"));
+    EXPECT_EQ(count(text, "load"), 1u) << text;
+}
+
+TEST(Shape, ShortCountedLoopsAreUnrolledAndKeepArraysInRegisters)
+{
+    std::string text = dag(kernel("uint a[40]; for (int k = 0; k < 40; k++) a[k] = x * k;"
+                                  "for (int k = 39; k >= 0; k -= 3) x ^= a[k]; dst[i] = x;"));
+    EXPECT_EQ(count(text, "loop") + count(text, "private"), 0u) << text;
+}
+
+TEST(Shape, InvariantsLeaveLoopsAndCountersStayScalar)
+{
+    std::string text = dag(kernel("uint s = 0; for (uint k = 0; k < 50; k++) {"
+                                  "s += x * 12345u + src[k]; if (s < x) break; } dst[i] = s;"));
+    EXPECT_LT(text.find("= imul"), text.find("loop\n")) << text;
+    EXPECT_EQ(count(text, "scalar word = load"), 1u) << text;
+    EXPECT_EQ(count(text, "fail_if"), 0u) << text;
+}
+
+TEST(Shape, OnlyUniformOrLongArmsBranch)
+{
+    const std::string costly = "x = U(sin(F(x)) + log(F(x)));";
+    EXPECT_EQ(count(dag(kernel("if (x > 5) x++; dst[i] = x;")), "end_if"), 0u);
+    EXPECT_EQ(count(dag(kernel("if (x > 5)" + costly + "dst[i] = x;")), "= any"), 1u);
+    std::string uniform = dag(kernel("if (src[0] > 5)" + costly + "dst[i] = x;"));
+    EXPECT_EQ(count(uniform, "end_if"), 1u) << uniform;
+    EXPECT_EQ(count(uniform, "= any"), 0u) << uniform;
+}
+
+TEST(Shape, KnownBitsDropMasks)
+{
+    EXPECT_EQ(count(dag(kernel("dst[i] = x >> 24 & 0xffu;")), "iand"), 0u);
+}
+
+TEST(Shape, OnlyRelaxedCodeOutsidePreciseIsRewritten)
+{
+    const std::string sum = "float y = F(x) / 3.0 * F(x) + 1.0; dst[i] = U(y);";
+    for (const std::string &exact :
+         {dag(kernel(sum)), dag(kernel("precise " + sum), "avx2", GLL_RELAXED)}) {
+        EXPECT_EQ(count(exact, "ffma"), 0u) << exact;
+        EXPECT_EQ(count(exact, "fdiv"), 1u) << exact;
+    }
+    std::string relaxed = dag(kernel(sum), "avx2", GLL_RELAXED);
+    EXPECT_EQ(count(relaxed, "ffma"), 1u) << relaxed;
+    EXPECT_EQ(count(relaxed, "fdiv"), 0u) << relaxed;
+}
+
+TEST(Values, AwkwardShadersEqualTheInterpreter)
+{
+    SKIP_UNLESS_X86();
+    const char *const globals =
+        "shared uint tile[64]; uint seen; const uint TABLE[7] = uint[](3, 1, 4, 1, 5, 9, 2);"
+        "uint find(uint v, out uint steps) { for (steps = 0; steps < 40; steps++) {"
+        "  for (uint k = 0; k < (v & 3); k++) { seen++; if (v % 7 == k) return v; }"
+        "  if (v % 5 == 0) continue; if (v < 9) break; v /= 3; } return ~v; }";
+    for (
+        const char *body : {
+            "dst[i] = src[i - 1] + src[i + 1] + src[i + 0x40000000u] + src[100 - i];",
+            "dst[i + 150] = x; dst[i] = dst[i + 150] + 1;",
+            "uint n; dst[i] = find(x, n); dst[i + 101] = n * 1000 + seen;",
+            "uint a[50]; for (uint k = 0; k < 50; k++) a[k] = x + k; a[x % 60] = 5;"
+            "dst[i] = a[x % 61] + a[7] + TABLE[x % 9];",
+            "uvec2 a[3][2] = uvec2[3][2](uvec2[](uvec2(1), uvec2(2)), uvec2[](uvec2(3), uvec2(x)),"
+            "uvec2[](uvec2(5), uvec2(6))); a[x % 4][x % 3].y = i; dst[i] = a[i % 4][i % 3][x & 1];",
+            "for (uint k = 0; k < 5; k++) switch (x % 4) { case 0: x += 7; case 1: x ^= i; break;"
+            "case 2: x /= 2; continue; default: dst[i] = k; return; } dst[i] = x;",
+            "uint k = 0; do { x >>= 1; if (src[k] > 1000000) break; } while (++k < x); dst[i] = k;",
+            "uint l = gl_LocalInvocationIndex; tile[l] = x; barrier(); dst[i] = tile[l & 31] + "
+            "tile[l + 64];",
+        }) {
+        SCOPED_TRACE(body);
+        expect_as_interpreted(kernel(body, globals));
+    }
+}
+
+TEST(Values, ManyEarlyReturnsKeepLaterVariables)
+{
+    SKIP_UNLESS_X86();
+    std::string body;
+    for (unsigned k = 0; k < 40; k++)
+        body += "x = x * 5 + 1; dst[i] += x; if (x % 29 == " + std::to_string(k) + ") return;";
+    expect_as_interpreted(kernel(body));
+}
+
+TEST(Values, ALocalMayOutliveItsBlock)
+{
+    SKIP_UNLESS_X86();
+    expect_as_interpreted(support::read_shader(R"(
+        (declare (binding=0 readonly shader_storage) (array uint 0) src)
+        (declare (binding=1 shader_storage) (array uint 0) dst)
+        (declare (sys) uvec3 gl_GlobalInvocationID)
+        (function main (signature void (parameters) (
+          (declare () uint i)
+          (assign (x) (var_ref i) (swiz x (var_ref gl_GlobalInvocationID)))
+          (if (expression bool < (array_ref (var_ref src) (var_ref i)) (constant uint (999))) (
+            (declare () uint inner)
+            (assign (x) (var_ref inner) (var_ref i))) ())
+          (assign (x) (array_ref (var_ref dst) (var_ref i)) (var_ref inner))))))"));
+}
+
+TEST(Limits, ARunawayLoopStops)
+{
+    SKIP_UNLESS_X86();
+    support::Shader shader = kernel("while (x != 5) x |= 2; dst[i] = x;");
+    EXPECT_EQ(run(shader, {5}, "host")[0], 5u);
+    EXPECT_THROW(run(shader, {5, 1}, "host"), std::exception);
+}
+
+TEST(Limits, InliningIsCapped)
+{
+    std::string functions = "uint f0(uint v) { return v * v + 1; }";
+    for (unsigned k = 1; k <= 40; k++)
+        functions += "uint f" + std::to_string(k) + "(uint v) { return f" + std::to_string(k - 1) +
+                     "(f" + std::to_string(k - 1) + "(v)); }";
+    support::Shader shader = kernel("dst[i] = f40(x);", functions);
+    gll_program *program;
+    gll_options options = support::options(nullptr, "gfx9");
+    EXPECT_EQ(gll_program_compile(shader.get(), &options, &program, nullptr), GLL_ERROR_LIMIT);
+}
+
+struct Bounded {
+    const char *expression; // of v
+    double (*exact)(double);
+    double low, high;
+    double (*bound)(double v, double ulp); // GLSL 4.60 section 4.7.1, or Vulkan's
+};
+
+double exp_bound(double v, double ulp)
+{
+    return (3 + 2 * std::fabs(v)) * ulp;
+}
+
+double log_bound(double v, double ulp)
+{
+    return v >= 0.5 && v <= 2 ? 0x1p-21 : 3 * ulp;
+}
+
+// Far inside the 2^-11 and the 4096 ulp that Vulkan allows, since users expect that.
+double angle_bound(double, double)
+{
+    return 2e-6;
+}
+
+TEST(Values, TranscendentalsKeepTheirBounds)
+{
+    SKIP_UNLESS_X86();
+    const Bounded functions[] = {
+        {"exp2(v)", std::exp2, -125, 127.9, exp_bound},
+        {"exp2(v)", std::exp2, -1, 1, exp_bound},
+        {"exp(v)", std::exp, -86, 88, exp_bound},
+        {"log2(v)", std::log2, 1e-3, 8, log_bound},
+        {"log(v)", std::log, 1e-3, 8, log_bound},
+        {"log(v)", std::log, 1, 1e38, log_bound},
+        {"sin(v)", std::sin, -100, 100, angle_bound},
+        {"cos(v)", std::cos, -100, 100, angle_bound},
+        {"atan(v)", std::atan, -20, 20, angle_bound},
+        {"atan(v, -0.5)", [](double v) { return std::atan2(v, -0.5); }, -3, 3, angle_bound},
+    };
+    for (const Bounded &f : functions) {
+        std::vector<float> values(20000);
+        for (size_t i = 0; i < values.size(); i++)
+            values[i] = f.low + (f.high - f.low) * i / values.size();
+        Words input(values.size());
+        std::memcpy(input.data(), values.data(), 4 * values.size());
+        support::Shader shader =
+            kernel(std::string("float v = F(x); dst[i] = U(") + f.expression + ");");
+
+        for (const char *target : {"sse2", "host"})
+            for (uint32_t flags : {0u, uint32_t(GLL_RELAXED)}) {
+                Words output = run(shader, input, target, flags);
+                for (size_t i = 0; i < values.size(); i++) {
+                    double exact = f.exact(values[i]);
+                    double ulp = exact ? std::ldexp(1, std::ilogb(exact) - 23) : 0;
+                    ASSERT_NEAR(util_float_from_bits(output[i]), exact, f.bound(values[i], ulp))
+                        << f.expression << " of " << values[i] << " on " << target << ", " << flags;
+                }
+            }
+    }
+}
+
+} // namespace
