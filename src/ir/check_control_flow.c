@@ -1,7 +1,7 @@
 /* Checks jumps, returns, recursion, and nesting through calls. */
 #include "ir/typecheck.h"
 
-enum { UNSEEN = 0, IN_PROGRESS = UINT32_MAX };
+enum { UNSEEN = 0, IN_PROGRESS = INT32_MAX };
 
 typedef struct flow_checker {
     gll_job *job;

@@ -10,7 +10,8 @@
 #include <talloc.h>
 
 enum {
-    SMALLEST_CHUNK = 4 << 10,
+    ZEROED_AT_ONCE = 4 << 10,
+    SMALLEST_CHUNK = 16 << 10,
     LARGEST_CHUNK = 64 << 10, /* stays below the size at which malloc maps fresh pages */
     HUGE_PAGE = 2 << 20,
     HUGE_CHUNK = 32 << 20,
@@ -22,7 +23,7 @@ enum {
 #ifdef GLL_ALLOCATE_SINGLY
 static const size_t OWN_BLOCK_SIZE = 0;
 #else
-static const size_t OWN_BLOCK_SIZE = SMALLEST_CHUNK / 2;
+static const size_t OWN_BLOCK_SIZE = ZEROED_AT_ONCE;
 #endif
 
 void *gll_arena_create_root(size_t size)
@@ -166,7 +167,7 @@ void *gll_arena_allocate_slowly(util_arena *arena, size_t size)
         add_chunk(arena);
 
     /* Zeroing a little at a time leaves the memory in the cache for its first use. */
-    size_t zeroed = UTIL_MIN((size_t)(arena->chunk_end - arena->end), (size_t)SMALLEST_CHUNK);
+    size_t zeroed = UTIL_MIN((size_t)(arena->chunk_end - arena->end), (size_t)ZEROED_AT_ONCE);
     memset(arena->end, 0, zeroed);
     arena->end += zeroed;
     return util_allocate(arena, size);

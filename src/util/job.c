@@ -37,8 +37,12 @@ static gll_status catch_failure(gll_job *job, util_work_fn *work, void *context)
 gll_status gll_job_run(gll_job *job, util_work_fn *work, void *context, gll_error *error)
 {
     util_arena *scratch = gll_arena_try_create(job, NULL);
-    if (!scratch)
-        return gll_error_set(error, GLL_ERROR_OUT_OF_MEMORY, "out of memory");
+    if (!scratch) {
+        job->failure.size = sizeof job->failure;
+        gll_error_set(&job->failure, GLL_ERROR_OUT_OF_MEMORY, "out of memory");
+        gll_sized_write(error, &job->failure, sizeof job->failure);
+        return job->failure.status;
+    }
 
     jmp_buf *outer_unwind = job->unwind;
     util_arena *outer_scratch = job->scratch;

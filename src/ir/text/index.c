@@ -299,19 +299,26 @@ ir_text_index gll_ir_index_text(gll_job *job, const char *text, size_t size)
     return s.found;
 }
 
-/* Whether a line has what every GLSL file has one of. */
+/* Whether a line has a directive, a declaration or a main function. */
 static bool looks_like_glsl(text_span line)
 {
-    if (span_take(&line, "#")) {
+    static const char *const OPENINGS[] = {"version", "include",  "define", "extension",
+                                           "void ",   "uniform ", "layout", "precision ",
+                                           "float ",  "int ",     "vec"};
+    if (span_take(&line, "#"))
         line = trimmed_line(line.start, line.start + line.length);
-        return span_take(&line, "version") || span_take(&line, "include");
+    else if (!memchr(line.start, '(', line.length) && !memchr(line.start, ';', line.length))
+        return false;
+    for (size_t i = 0; i < UTIL_COUNT(OPENINGS); i++) {
+        if (span_take(&line, OPENINGS[i]))
+            return true;
     }
     for (; line.length; line = (text_span){line.start + 1, line.length - 1}) {
         text_span rest = line;
         if (span_take(&rest, "main")) {
             span_take(&rest, "Image");
             rest = trimmed_line(rest.start, rest.start + UTIL_MIN(rest.length, 80));
-            if (rest.length == 0 || *rest.start == '(')
+            if (span_take(&rest, "("))
                 return true;
         }
     }

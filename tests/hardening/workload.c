@@ -1,0 +1,75 @@
+/* The tour. */
+#include "workload.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SLOTS = 8, WORDS = 128 };
+
+void workload_read(const char *path, workload_file *file)
+{
+    FILE *stream = fopen(path, "rb");
+    if (!stream) {
+        perror(path);
+        exit(1);
+    }
+    file->size = fread(file->bytes, 1, sizeof file->bytes, stream);
+    fclose(stream);
+}
+
+bool workload_hash(void *hash, const void *bytes, size_t size)
+{
+    uint64_t *state = hash;
+    for (size_t i = 0; i < size; i++)
+        *state = (*state ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3u;
+    return true;
+}
+
+gll_status workload_run(const gll_program *program, uint64_t *hash)
+{
+    uint32_t words[MOST_SLOTS][WORDS];
+    gll_buffer buffers[MOST_SLOTS];
+    for (uint32_t slot = 0; slot < MOST_SLOTS; slot++) {
+        for (uint32_t i = 0; i < WORDS; i++)
+            words[slot][i] = i * 0x9e3779b9u;
+        buffers[slot] = (gll_buffer){words[slot], sizeof words[slot]};
+    }
+    gll_program_info info = {.size = sizeof info};
+    gll_program_get_info(program, &info);
+    gll_dispatch dispatch = {.size = sizeof dispatch,
+                             .buffers = buffers,
+                             .buffer_count = info.slot_count,
+                             .invocations = 21};
+    gll_status status = gll_program_run(program, &dispatch, NULL);
+    workload_hash(hash, words, sizeof words);
+    return status;
+}
+
+gll_status workload_shader(const void *bytes, size_t size, const char *passes, const char *target,
+                           uint64_t *hash)
+{
+    gll_options lowering = {.size = sizeof lowering, .passes = passes, .flags = GLL_SELF_CHECK};
+    gll_options compiling = {.size = sizeof compiling, .target = target};
+    gll_shader *shader = NULL, *copy = NULL;
+    gll_program *program = NULL;
+
+    gll_status status = gll_shader_read(bytes, size, NULL, &shader, NULL);
+    if (status == GLL_OK)
+        status = gll_shader_clone(shader, &copy, NULL);
+    if (status == GLL_OK)
+        status = gll_shader_lower(copy, &lowering, NULL);
+    if (status == GLL_OK)
+        status = gll_shader_write(copy, NULL, GLL_FORMAT_IR, workload_hash, hash, NULL);
+    if (status == GLL_OK && strcmp(target, "interp") != 0)
+        status = gll_shader_write(copy, &compiling, GLL_FORMAT_OBJECT, workload_hash, hash, NULL);
+    if (status == GLL_OK)
+        status = gll_program_compile(copy, &compiling, &program, NULL);
+    if (status == GLL_OK && strncmp(target, "gfx", 3) != 0)
+        status = workload_run(program, hash);
+
+    gll_program_free(program);
+    gll_shader_free(copy);
+    gll_shader_free(shader);
+    return status;
+}

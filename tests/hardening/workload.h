@@ -1,0 +1,25 @@
+/* A tour of the library that the hardening tests repeat under duress. */
+#ifndef GLL_TESTS_WORKLOAD_H
+#define GLL_TESTS_WORKLOAD_H
+
+#include "glsl-lower/glsl-lower.h"
+
+typedef struct workload_file {
+    char bytes[1 << 16];
+    size_t size;
+} workload_file;
+
+/* Ends the program if it cannot. */
+void workload_read(const char *path, workload_file *file);
+
+/* A gll_write_fn that folds its bytes into a uint64_t. */
+bool workload_hash(void *hash, const void *bytes, size_t size);
+
+/* Runs a program on fixed data, and folds all its buffers into `hash`. */
+gll_status workload_run(const gll_program *program, uint64_t *hash);
+
+/* Reads, clones, lowers, prints, compiles for `target`, lists and runs; or stops at a failure. */
+gll_status workload_shader(const void *bytes, size_t size, const char *passes, const char *target,
+                           uint64_t *hash);
+
+#endif

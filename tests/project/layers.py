@@ -1,0 +1,49 @@
+"""Checks that includes point one way, and that only the arena uses talloc."""
+import re
+import sys
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2] / "src"
+
+IR = ["util/", "ir/"]
+DAG = IR + ["backend/code.h", "backend/dag/"]
+MIR = DAG + ["backend/mir/"]
+
+# What the files of each folder may include, besides their own folder and the public headers.
+# The longest matching folder counts.
+ALLOWED = {
+    "util/": [],
+    "ir/": IR,
+    "glsl/": IR + ["glsl/"],
+    "glsl/adapters/": ["util/", "glsl/polyfill/scan.h"],
+    "backend/": IR + ["glsl/pass.h"],
+    "backend/dag/": DAG,
+    "backend/mir/": MIR,
+    "backend/x86/": MIR,
+    "backend/amdgpu/": MIR,
+    "backend/amdgpu/sim/": IR,
+    "api/": IR + ["glsl/", "backend/backend.h"],
+    "layer/": ["util/"],
+    "cli/": [],
+}
+
+
+def main() -> int:
+    faults = []
+    files = [path for path in sorted(SOURCE.rglob("*")) if path.suffix in (".c", ".h", ".cpp")]
+    for path in files:
+        name = path.relative_to(SOURCE).as_posix()
+        folder = max((folder for folder in ALLOWED if name.startswith(folder)), key=len)
+        text = path.read_text()
+        for header in re.findall(r'#include "(.+)"', text):
+            is_ours = (SOURCE / header).exists() or header.startswith("..")
+            if is_ours and not header.startswith((folder, *ALLOWED[folder])):
+                faults.append(f"{name} may not include {header}")
+        if "<talloc.h>" in text and name != "util/arena.c":
+            faults.append(f"{name} uses talloc")
+    print("\n".join(faults) or f"{len(files)} files keep to their layers")
+    return 1 if faults or not files else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

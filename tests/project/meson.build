@@ -1,0 +1,14 @@
+test('layers', python, args: files('layers.py'), suite: 'project')
+test('documents', python, args: files('documents.py'), suite: 'project')
+test('command', python, args: [files('command.py'), glsl_lower], suite: 'project', timeout: 300)
+
+# A sanitizer's run-time library and padding are not what users install.
+if get_option('b_sanitize') == 'none'
+  test(
+    'install',
+    python,
+    args: [files('install.py'), meson.global_build_root()],
+    suite: 'project',
+    timeout: 300,
+  )
+endif
