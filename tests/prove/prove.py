@@ -6,6 +6,7 @@ claim's domain break it. Then one value in the lowered code is made wrong, and t
 operands that do: so the domain is not empty, and the claim can fail. A timeout is a failure.
 """
 import argparse
+import itertools
 import json
 import os
 import resource
@@ -86,11 +87,13 @@ def find_fault(proof: Proof, timeout: int) -> str:
     if answer != "unsat":
         return f"{solver} gave {answer}"
 
-    # A wrong value can be harmless, as in a bit that is masked off later.
+    # A wrong value can be harmless, as in a bit that is masked off later, and showing that is as
+    # slow as the proof. So each variant first gets a short turn.
     count = faithful.value_count
-    for mutated in range(count // 2, count, max(1, count // (2 * MOST_MUTANTS))):
+    variants = [*range(count // 2, count - 1, 1 + count // (2 * MOST_MUTANTS)), count - 1]
+    for limit, mutated in itertools.product((1, timeout), variants):
         query = counterexample_query(proof.instance, proof.translation(mutated))
-        if solve(solver, query, timeout) == "sat":
+        if solve(solver, query, limit) == "sat":
             return ""
     return "no wrong variant was refuted: the domain is empty, or the claim says nothing"
 

@@ -47,8 +47,7 @@ static ir_value *lower_rounding(ir_builder *b, ir_value *expr)
     }
 }
 
-/* ---- In integers: add to the bits below the point, then clear them. A carry out of the fraction
- * raises the exponent, as it should. ---- */
+/* ---- In integers ---- */
 
 /* Whether floor or ceil moves this number away from zero. */
 static ir_value *rounds_away(ir_builder *b, ir_op op, lower_words x)
@@ -69,7 +68,8 @@ static lower_words half_to_even(ir_builder *b, lower_words x, lower_words mask)
     return (lower_words){ir_and(b, half.low, mask.low), half.high};
 }
 
-/* For a magnitude of at least one. */
+/* For a magnitude of at least one: adds to the bits below the point, then clears them. A carry out
+ * of the fraction raises the exponent, as it should. */
 static lower_words round_large(ir_builder *b, ir_op op, lower_words x, ir_value *exponent)
 {
     lower_words fraction = {ir_uint(b, UINT32_MAX),

@@ -55,10 +55,10 @@ static ir_value *divide_signed(ir_builder *b, ir_op op, ir_value *x, ir_value *y
     return ir_sub(b, ir_xor(b, ir_as_signed(b, magnitude), signs), signs);
 }
 
-/* ---- A constant divisor: Granlund and Montgomery, "Division by Invariant Integers using
- * Multiplication", 1994. The components of a vector share the longest sequence that one needs. ----
- */
+/* ---- A constant divisor ---- */
 
+/* After Granlund and Montgomery, "Division by Invariant Integers using Multiplication", 1994. The
+ * components of a vector share the longest sequence that one of them needs. */
 typedef struct constant_divisor {
     const ir_type *type;
     uint64_t magnitudes[4];
@@ -191,7 +191,7 @@ const lower_pass gll_pass_idiv = {
  *        :given (and (distinct b 0) (or (distinct a smallest) (distinct b -1)))
  *        :satisfies (is-remainder (- a (* result b)) a b))
  * ; The estimates show that the remainder differs from a by a multiple of b.
- * (prove (T % T T) :for (int uint) :in numbers :by cvc5 :naming (first second)
+ * (prove (T % T T) :for (int uint) :in numbers :by cvc5 :naming (first second) :slow (int uint)
  *        :given (distinct b 0)
  *        :satisfies (let ((rest (- (abs a) (* (+ first second) (abs b)))))
  *                     (and (is-remainder result a b)
