@@ -2,7 +2,9 @@
 import re
 from functools import partial
 
-from harness import INVOCATIONS, KERNELS, Bench, checksum, output, table
+from harness import KERNELS, Bench, checksum, output, table
+
+COUNT = 2048  # few enough that some dispatch runs without a context switch
 
 # An operation's result type, spelling and operand types.
 OPERATIONS = {
@@ -59,8 +61,8 @@ def measure_operation(bench: Bench, passes: str, operation: str) -> tuple[int, i
 def time_mandelbrot(bench: Bench, name: str, *options: str) -> float:
     figures = bench.stats(
         "run", bench.spirv(KERNELS / "mandelbrot64.comp"), "--target=avx2", "--threads=1",
-        f"--count={INVOCATIONS}", "--load", f"0={bench.kernel_input()}",
-        "--size", f"1={4 * INVOCATIONS}", "--save", f"1={bench.file(name)}", *options)
+        f"--count={COUNT}", "--repeat=50", "--load", f"0={bench.kernel_input()}",
+        "--size", f"1={4 * COUNT}", "--save", f"1={bench.file(name)}", *options)
     return float(figures["ns_per_invocation"])
 
 
