@@ -41,7 +41,7 @@ if vulkan.found()
   test(
     'spirv-swiftshader',
     python,
-    args: ['-B', files('swiftshader.py'), glsl_lower, vulkan_run],
+    args: ['-B', files('swiftshader.py'), glsl_lower, vulkan_run, '--count=1024'],
     suite: ['conformance', 'external'],
     timeout: 1200,
   )

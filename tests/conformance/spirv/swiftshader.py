@@ -1,9 +1,10 @@
 """Runs the kernels on SwiftShader, which has neither doubles nor 64-bit integers, after the exact
-passes have patched them. Each must be valid and give its checksum."""
+passes have patched them. Each must be valid, and give its checksum. With --count, it runs that many
+invocations on random input instead, and must give what the unpatched kernel gives interpreted."""
 
 import csv
 import os
-import re
+import random
 import shutil
 import sys
 import tempfile
@@ -13,12 +14,35 @@ from tools import (DATA, argument_parser, check_call, compile_glsl, need, patch,
                    wide_capabilities)
 
 DRIVER = Path("/usr/lib/chromium/vk_swiftshader_icd.json")
+UNSUMMED_COUNT = 4096
+
+
+def agrees(command: Path, runner: Path, module: Path, patched: Path, count: int, slack: int) -> bool:
+    data, found, expected = (module.with_name(name) for name in ("input", "found", "expected"))
+    data.write_bytes(random.Random(1).randbytes(16 * count))
+    check_call(runner, "-r", 1, "-n", count, "-i", data, "-o", found, patched)
+    check_call(command, "run", module, "--target=interp", f"--count={count}",
+               "--load", f"src={data}", "--size", f"dst={4 * count}", "--save", f"dst={expected}")
+    return all(abs(a - b) <= slack
+               for a, b in zip(found.read_bytes(), expected.read_bytes(), strict=True))
+
+
+def check(command: Path, runner: Path, source: Path, checksum: str, count: int) -> bool:
+    module = compile_glsl(source)
+    patched = patch(command, module, "exact")
+    if wide_capabilities(patched):
+        return False
+    if checksum == "-":  # Its functions are only bounded, so each byte may be off by one.
+        return agrees(command, runner, module, patched, count or UNSUMMED_COUNT, 1)
+    if count:
+        return agrees(command, runner, module, patched, count, 0)
+    return f"checksum={checksum}" in check_call(runner, "-r", 1, patched)
 
 
 def main() -> bool:
     parser = argument_parser(__doc__)
     parser.add_argument("runner", type=Path, help="the vulkan-run program")
-    parser.add_argument("--skip", default="", help="kernels to validate only, with commas between")
+    parser.add_argument("--count", type=int, default=0, help="a multiple of 64")
     arguments = parser.parse_args()
     need("glslangValidator", "spirv-val")
     if not DRIVER.exists():
@@ -26,29 +50,15 @@ def main() -> bool:
     os.environ["VK_ICD_FILENAMES"] = str(DRIVER)
 
     with open(DATA / "kernels" / "expected.tsv", newline="") as table:
-        checksums = {row["kernel"]: row["checksum"] for row in csv.DictReader(table, delimiter="\t")}
-    all_right = True
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    results = []
     with tempfile.TemporaryDirectory() as folder:
-        def run(module: Path) -> bytes:
-            output = Path(folder, "output")
-            report = check_call(arguments.runner, "-r", 1, "-o", output, module)
-            found = re.search(r"checksum=(\w+)", report)
-            return output.read_bytes() if checksum == "-" or not found else found[1].encode()
-
-        for kernel, checksum in checksums.items():
-            module = compile_glsl(Path(shutil.copy(DATA / "kernels" / f"{kernel}.comp", folder)))
-            patched = patch(arguments.command, module, "exact")
-            is_right = not wide_capabilities(patched)
-            if kernel in arguments.skip.split(","):
-                pass
-            elif checksum == "-":
-                # Its functions are only bounded, so the unpatched bytes stand in, give or take one.
-                is_right &= all(abs(a - b) <= 1 for a, b in zip(run(patched), run(module)))
-            else:
-                is_right &= run(patched) == checksum.encode()
-            print(f"{kernel}:", "right" if is_right else "WRONG", flush=True)
-            all_right &= is_right
-    return all_right
+        for row in rows:
+            source = Path(shutil.copy(DATA / "kernels" / f"{row['kernel']}.comp", folder))
+            results.append(check(arguments.command, arguments.runner, source, row["checksum"],
+                                 arguments.count))
+            print(f"{row['kernel']}:", "right" if results[-1] else "WRONG", flush=True)
+    return all(results)
 
 
 if __name__ == "__main__":

@@ -145,7 +145,9 @@ bool gll_import_operation(importer *in, const uint32_t *instruction)
         use.x[i] = gll_import_value(in, instruction[first + i]);
 
     /* Sharing does no harm to a specialisation constant's tree, which is only evaluated. */
-    if (!spirv_shares(operation, &use) || (!in->scope && spirv_op(instruction) == SpvOpSMod))
+    SpvOp op = spirv_op(instruction);
+    bool is_evaluated = !in->scope && (op == SpvOpSMod || op == SpvOpQuantizeToF16);
+    if (is_evaluated || !spirv_shares(operation, &use))
         gll_import_define(in, instruction, gll_spirv_apply(&in->b, operation, &use));
     else if (!in->scope)
         return false;

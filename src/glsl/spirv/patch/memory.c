@@ -15,6 +15,7 @@ typedef struct patch_place {
     uint32_t first_sibling; /* with PATCH_SIBLINGS, where the path leads to the struct */
     patch_index column;     /* of PATCH_ROWS */
     patch_index component;  /* of a vector */
+    bool is_non_uniform;
     uint32_t length;
     uint32_t path[LONGEST_PATH];
 } patch_place;
@@ -68,6 +69,11 @@ static void push(patcher *p, patch_place *place, uint32_t index)
     place->path[place->length++] = index;
 }
 
+static void push_constant(patcher *p, patch_place *place, uint32_t index)
+{
+    push(p, place, gll_patch_constant_index(p, index).id);
+}
+
 static void enter_member(patcher *p, patch_place *place, patch_index index)
 {
     if (!index.is_constant || index.value >= place->shape->length)
@@ -77,7 +83,7 @@ static void enter_member(patcher *p, patch_place *place, patch_index index)
     if (member->shape->form == PATCH_SIBLINGS)
         place->first_sibling = member->index;
     else
-        push(p, place, gll_patch_uint(p, member->index));
+        push_constant(p, place, member->index);
 }
 
 static void enter(patcher *p, patch_place *place, patch_index index)
@@ -103,7 +109,7 @@ static patch_place part_of(patcher *p, const patch_place *whole, uint32_t index)
 {
     patch_place part = *whole;
     spirv_spend(p->module, 8);
-    enter(p, &part, (patch_index){gll_patch_uint(p, index), index, true});
+    enter(p, &part, gll_patch_constant_index(p, index));
     return part;
 }
 
@@ -118,13 +124,17 @@ static uint32_t pointer_to(patcher *p, const patch_place *place, uint32_t pointe
 {
     if (place->length == 0)
         return place->root;
-    return emit_chain(p, place, gll_patch_pointer_type(p, place->storage_class, pointee));
+    uint32_t id = emit_chain(p, place, gll_patch_pointer_type(p, place->storage_class, pointee));
+    if (place->is_non_uniform)
+        gll_patch_put(p, &p->annotations, SpvOpDecorate, PATCH_LIST(id, SpvDecorationNonUniform));
+    return id;
 }
 
 static uint32_t compute_index(patcher *p, SpvOp op, uint32_t index, uint32_t operand)
 {
-    uint32_t constant = gll_patch_uint(p, operand);
-    return gll_patch_value(p, op, patch_words_type(p, 1), PATCH_LIST(index, constant));
+    uint32_t constant = gll_patch_constant_index(p, operand).id;
+    return gll_patch_value(p, op, gll_patch_type(p, ir_scalar_type(IR_INT)),
+                           PATCH_LIST(index, constant));
 }
 
 /* A pointer to the low or the high word of a component. */
@@ -135,18 +145,18 @@ static uint32_t pointer_to_word(patcher *p, patch_place place, uint32_t word)
     if (index.is_constant && index.value >= place.shape->numeric->rows)
         spirv_invalid(p->module, "%s has no component %u", place.shape->numeric->name, index.value);
     if (form == PATCH_WRAPPED)
-        push(p, &place, gll_patch_uint(p, 0));
+        push_constant(p, &place, 0);
 
     if (form == PATCH_PAIRS) {
         push(p, &place, index.id);
-        push(p, &place, gll_patch_uint(p, word));
+        push_constant(p, &place, word);
     } else if (index.is_constant) {
         if (form != PATCH_QUAD)
-            push(p, &place, gll_patch_uint(p, place.first_sibling + index.value / 2));
-        push(p, &place, gll_patch_uint(p, index.value % 2 * 2 + word));
+            push_constant(p, &place, place.first_sibling + index.value / 2);
+        push_constant(p, &place, index.value % 2 * 2 + word);
     } else {
         if (form != PATCH_QUAD)
-            push(p, &place, compute_index(p, SpvOpShiftRightLogical, index.id, 1));
+            push(p, &place, compute_index(p, SpvOpShiftRightArithmetic, index.id, 1));
         uint32_t pair = compute_index(p, SpvOpBitwiseAnd, index.id, 1);
         uint32_t low = compute_index(p, SpvOpShiftLeftLogical, pair, 1);
         push(p, &place, word ? compute_index(p, SpvOpBitwiseOr, low, 1) : low);
@@ -173,11 +183,15 @@ static uint32_t value_type_at(patcher *p, const patch_place *place)
                   : gll_patch_value_type(p, place->shape->original);
 }
 
-/* Whether one load or store moves it. */
+/* Whether one load or store moves it. A matrix in an interface goes by columns in any case, since
+ * an array of them may be flattened on its way to GLSL. */
 static bool holds_value_type(patcher *p, const patch_place *place)
 {
-    return !place->component.id && !place->column.id && place->shape->form != PATCH_ROWS &&
-           place->shape->type == value_type_at(p, place);
+    const ir_type *numeric = place->shape->numeric;
+    bool is_private = gll_patch_rules(place->storage_class) == PATCH_PRIVATE;
+    if (numeric && ir_is_matrix(numeric) && place->shape->form != PATCH_UNCHANGED && !is_private)
+        return false;
+    return !place->component.id && place->shape->type == value_type_at(p, place);
 }
 
 static uint32_t part_count(patcher *p, const patch_place *place)
@@ -293,6 +307,8 @@ static void define_pointer(patcher *p, const uint32_t *instruction, const patch_
 static void access_chain(patcher *p, const uint32_t *instruction)
 {
     patch_place place = place_of(p, instruction[3]);
+    if (spirv_find_decoration(p->module, instruction[2], SpvDecorationNonUniform))
+        place.is_non_uniform = true;
     for (uint32_t word = 4; word < spirv_length(instruction); word++)
         enter(p, &place, gll_patch_index(p, instruction[word]));
     define_pointer(p, instruction, &place);

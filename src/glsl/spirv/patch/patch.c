@@ -1,10 +1,15 @@
 /* Patches a module: walks its instructions, lowers the recipes, and puts the output together. */
 #include "glsl/spirv/patch/patcher.h"
-#include "glsl/spirv/spirv.h"
 
 static bool is_type(SpvOp op)
 {
     return op >= SpvOpTypeVoid && op <= SpvOpTypeFunction;
+}
+
+/* An extension's type or constant. */
+static bool is_foreign_declaration(SpvOp op)
+{
+    return op > SpvOpVariable;
 }
 
 static void survey(patcher *p)
@@ -18,7 +23,7 @@ static void survey(patcher *p)
             gll_patch_survey_type(p, at);
             p->has_wide_types |= p->items[at[1]].is_wide;
         }
-        p->changed |= op == SpvOpCapability && gll_patch_drops_capability(p, at[1]);
+        p->changed |= gll_patch_drops_feature(p, at);
         p->has_fragment_stage |= op == SpvOpEntryPoint && at[1] == SpvExecutionModelFragment;
         p->has_vertex_stage |= op == SpvOpEntryPoint && at[1] == SpvExecutionModelVertex;
     }
@@ -57,8 +62,7 @@ static _Noreturn void refuse(patcher *p, const uint32_t *instruction)
                                      : "this instruction cannot be kept without its 64-bit type");
 }
 
-/* For instructions that hand on whole values and pointers, and so need only their type changed. */
-static void retype(patcher *p, const uint32_t *instruction)
+static void check_pointers_exist(patcher *p, const uint32_t *instruction)
 {
     const spirv_opcode *row = spirv_describe(spirv_op(instruction));
     for (uint32_t word = 3; word < spirv_length(instruction); word++) {
@@ -68,6 +72,12 @@ static void retype(patcher *p, const uint32_t *instruction)
                 p->module,
                 "a pointer into a 64-bit vector or into an interface cannot be passed on");
     }
+}
+
+/* For instructions that hand on whole values and pointers, and so need only their type changed. */
+static void retype(patcher *p, const uint32_t *instruction)
+{
+    check_pointers_exist(p, instruction);
     uint32_t signature =
         spirv_op(instruction) == SpvOpFunction ? gll_patch_value_type(p, instruction[4]) : 0;
     uint32_t *copy = gll_patch_retype(p, &p->code, instruction);
@@ -77,6 +87,8 @@ static void retype(patcher *p, const uint32_t *instruction)
 
 static void patch_wide_instruction(patcher *p, const uint32_t *instruction)
 {
+    if (spirv_op(instruction) == SpvOpSelect)
+        check_pointers_exist(p, instruction);
     if (gll_patch_access(p, instruction) || gll_patch_operation(p, instruction, true) ||
         gll_patch_move_values(p, instruction))
         return;
@@ -162,6 +174,8 @@ static void patch_module(spirv_module *module, void *context)
     const uint32_t *declarations = gll_patch_preamble_end(module);
     for (const uint32_t *at = declarations; at < module->functions; at = spirv_next(at)) {
         module->current = at;
+        if (is_foreign_declaration(spirv_op(at)) && involves_wide_type(&p, at))
+            refuse(&p, at);
         gll_patch_declaration(&p, at);
     }
     if (p.has_wide_types)

@@ -13,8 +13,8 @@
 #ifndef GLL_GLSL_SPIRV_PATCH_PATCHER_H
 #define GLL_GLSL_SPIRV_PATCH_PATCHER_H
 
-#include "glsl/pass.h"
 #include "glsl/spirv/operation.h"
+#include "glsl/spirv/spirv.h"
 #include "util/map.h"
 
 typedef UTIL_ARRAY(uint32_t) patch_words;
@@ -189,12 +189,14 @@ void gll_patch_move_locations(patcher *p, const uint32_t *declarations, SpvStora
 
 /* The first instruction after the annotations. */
 const uint32_t *gll_patch_preamble_end(const spirv_module *module);
-bool gll_patch_drops_capability(const patcher *p, uint32_t capability);
+
+/* Whether this declares a capability, an extension or a set that the output does without. */
+bool gll_patch_drops_feature(const patcher *p, const uint32_t *instruction);
 void gll_patch_write_preamble(patcher *p, patch_words *to);
 
 /* ---- vectors.c ---- */
 
-/* An index of the input, as a 32-bit integer. */
+/* An index, as an int: SPIRV-Cross multiplies it by one when it flattens an array of arrays. */
 typedef struct patch_index {
     uint32_t id; /* 0 for none */
     uint32_t value;
@@ -202,6 +204,7 @@ typedef struct patch_index {
 } patch_index;
 
 patch_index gll_patch_index(patcher *p, uint32_t id);
+patch_index gll_patch_constant_index(patcher *p, uint32_t value);
 
 /* These take the original's type, and work on the new values. */
 uint32_t gll_patch_component(patcher *p, const ir_type *type, uint32_t vector, uint32_t index);

@@ -40,15 +40,28 @@ const uint32_t *gll_patch_preamble_end(const spirv_module *module)
     return at;
 }
 
-bool gll_patch_drops_capability(const patcher *p, uint32_t capability)
+static bool drops_capability(const patcher *p, uint32_t capability)
 {
     switch (capability) {
     case SpvCapabilityFloat64: return ir_base_in(IR_DOUBLE, p->wide_types);
     case SpvCapabilityInt64:
     case SpvCapabilityInt64Atomics:
     case SpvCapabilityInt64ImageEXT: return ir_base_in(IR_INT64, p->wide_types);
+    case SpvCapabilityIntegerFunctions2INTEL: return p->plan.flags & SPIRV_NO_VENDOR_FUNCTIONS;
     default: return false;
     }
+}
+
+bool gll_patch_drops_feature(const patcher *p, const uint32_t *instruction)
+{
+    SpvOp op = spirv_op(instruction);
+    if (op == SpvOpCapability)
+        return drops_capability(p, instruction[1]);
+    if (section_of(op) != EXTENSIONS || !(p->plan.flags & SPIRV_NO_VENDOR_FUNCTIONS))
+        return false;
+    const char *name = gll_spirv_string(p->module, instruction, op == SpvOpExtension ? 1 : 2);
+    return !strcmp(name, "SPV_INTEL_shader_integer_functions2") ||
+           !strcmp(name, "SPV_AMD_shader_trinary_minmax");
 }
 
 static bool is_gone(const patcher *p, uint32_t id)
@@ -91,8 +104,7 @@ static void write_instruction(patcher *p, patch_words *to, const uint32_t *instr
 {
     SpvOp op = spirv_op(instruction);
     bool has_target = op == SpvOpName || op == SpvOpMemberName || section_of(op) == ANNOTATIONS;
-    if ((has_target && is_gone(p, instruction[1])) ||
-        (op == SpvOpCapability && gll_patch_drops_capability(p, instruction[1])))
+    if ((has_target && is_gone(p, instruction[1])) || gll_patch_drops_feature(p, instruction))
         return;
     if (op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate)
         write_group(p, to, instruction);

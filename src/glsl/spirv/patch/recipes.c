@@ -171,7 +171,7 @@ static const char *recipe_name(patcher *p, const uint32_t *instruction, const ir
     return gll_arena_format(p->arena, "gll_%s_%s", name, operand->name);
 }
 
-static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, bool is_wide)
+static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, bool must_go)
 {
     ir_builder *b = &p->b;
     const spirv_operation *operation = made->key.operation;
@@ -182,7 +182,7 @@ static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, 
     const ir_type *first_operand = use.x[0]->type;
     ir_var *result = declare(p, function, "result", use.type);
     gll_spirv_apply_into(b, operation, &use, result, &function->body);
-    if (!is_wide && !has_removed_operation(p, function))
+    if (!must_go && !has_removed_operation(p, function))
         return;
 
     ir_block statements = {0};
@@ -236,11 +236,22 @@ static bool may_be_lowered(const patcher *p, const uint32_t *instruction,
            definition && p->items[definition[1]].numeric;
 }
 
+static bool is_vendor_function(const patcher *p, const uint32_t *instruction)
+{
+    if (spirv_op(instruction) == SpvOpExtInst)
+        return gll_spirv_set_of(p->module, instruction) == SPIRV_SET_TRINARY_MINMAX;
+    return spirv_op(instruction) >= SpvOpUCountLeadingZerosINTEL;
+}
+
 bool gll_patch_operation(patcher *p, const uint32_t *instruction, bool is_wide)
 {
     uint32_t first;
     const spirv_operation *operation = gll_spirv_find_operation(p->module, instruction, &first);
-    if (!operation || (!is_wide && !may_be_lowered(p, instruction, operation, instruction[first])))
+    if (!operation)
+        return false;
+    bool must_go = is_wide || (p->plan.flags & SPIRV_NO_VENDOR_FUNCTIONS &&
+                               is_vendor_function(p, instruction));
+    if (!must_go && !may_be_lowered(p, instruction, operation, instruction[first]))
         return false;
 
     recipe_key key = {operation, {instruction[1]}, {0}};
@@ -260,7 +271,7 @@ bool gll_patch_operation(patcher *p, const uint32_t *instruction, bool is_wide)
     if (!found) {
         found = UTIL_NEW(p->arena, recipe);
         found->key = key;
-        build_recipe(p, found, instruction, is_wide);
+        build_recipe(p, found, instruction, must_go);
         *gll_map_slot(p->arena, &p->recipes, &found->key, sizeof key) = found;
     }
     if (!found->function)

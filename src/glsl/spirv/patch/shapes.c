@@ -124,7 +124,7 @@ static void shape_array(patcher *p, patch_shape *shape, const uint32_t *definiti
     if (length && gll_patch_read_integer(p, length, &shape->length))
         length = gll_patch_uint(p, shape->length);
     request.type = definition[2];
-    request.room = stride;
+    request.room = stride ? stride : ANY_ROOM;
     request.is_member = false;
     shape->form = PATCH_ARRAY;
     shape->element = shape_of(p, request);

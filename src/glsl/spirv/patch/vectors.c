@@ -17,18 +17,24 @@ static uint32_t bools_type(patcher *p, unsigned count)
 
 patch_index gll_patch_index(patcher *p, uint32_t id)
 {
-    patch_index index = {.id = id};
-    index.is_constant = gll_patch_read_integer(p, id, &index.value);
-    if (type_of_value(p, id)->size == sizeof(uint32_t))
-        return index;
-    if (index.is_constant)
-        index.id = gll_patch_uint(p, index.value);
-    else if (patch_is_wide_value(p, id))
-        index.id =
-            gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 1), PATCH_LIST(id, 0));
-    else
-        index.id = gll_patch_value(p, SpvOpUConvert, patch_words_type(p, 1), 1, &id);
-    return index;
+    uint32_t value;
+    if (gll_patch_read_integer(p, id, &value))
+        return gll_patch_constant_index(p, value);
+    const ir_type *type = type_of_value(p, id);
+    if (type->base == IR_INT)
+        return (patch_index){.id = id};
+    bool is_wide = patch_is_wide_value(p, id);
+    if (is_wide)
+        id = gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 1), PATCH_LIST(id, 0));
+    SpvOp conversion = is_wide || type->base == IR_UINT ? SpvOpBitcast : SpvOpSConvert;
+    return (patch_index){
+        .id = gll_patch_value(p, conversion, gll_patch_type(p, ir_scalar_type(IR_INT)), 1, &id)};
+}
+
+patch_index gll_patch_constant_index(patcher *p, uint32_t value)
+{
+    return (patch_index){gll_patch_constant(p, ir_scalar_type(IR_INT), &(uint64_t){value}), value,
+                         true};
 }
 
 uint32_t gll_patch_component(patcher *p, const ir_type *type, uint32_t vector, uint32_t index)
@@ -79,7 +85,7 @@ static uint32_t choose(patcher *p, uint32_t condition, uint32_t chosen, uint32_t
 
 static uint32_t equals(patcher *p, uint32_t index, uint32_t number)
 {
-    uint32_t constant = gll_patch_uint(p, number);
+    uint32_t constant = gll_patch_constant_index(p, number).id;
     return gll_patch_value(p, SpvOpIEqual, bools_type(p, 1), PATCH_LIST(index, constant));
 }
 
