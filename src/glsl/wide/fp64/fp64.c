@@ -4,6 +4,8 @@
 
 #include "glsl/pass.h"
 
+#include <math.h>
+
 static const wide_routine *const ROUTINES[IR_OP_COUNT] = {
     [IR_add] = &gll_fp64_add,
     [IR_mul] = &gll_fp64_mul,
@@ -80,11 +82,31 @@ static wide_pair interpolate(wide_emitter *e, wide_pair x, wide_pair y, wide_pai
     return binary(e, IR_add, from_x, binary(e, IR_mul, y, weight));
 }
 
+/* A positive or negative normal constant with no fraction. */
+static bool is_power_of_two(wide_pair x)
+{
+    double value = pair_is_constant(x) ? util_double_from_bits(pair_constant_bits(x)) : 0;
+    return isnormal(value) && (util_double_bits(value) & util_low_mask(52)) == 0;
+}
+
+static wide_pair scale(wide_emitter *e, wide_pair x, int exponent)
+{
+    return exponent == 0 ? x : binary(e, IR_ldexp, x, pair_narrow(ir_int(e->b, exponent)));
+}
+
+/* `op` is mul or div. With a power of two, ldexp rounds alike in a third of the operations. */
+static wide_pair multiply_or_divide(wide_emitter *e, ir_op op, wide_pair x, wide_pair y)
+{
+    if (!is_power_of_two(y))
+        return op == IR_mul && is_power_of_two(x) ? multiply_or_divide(e, op, y, x)
+                                                  : binary(e, op, x, y);
+    double factor = util_double_from_bits(pair_constant_bits(y));
+    return scale(e, factor < 0 ? negate(e->b, x) : x,
+                 op == IR_mul ? ilogb(factor) : -ilogb(factor));
+}
+
 static wide_pair lower(wide_emitter *e, const wide_operation *operation)
 {
-    if (ROUTINES[operation->op])
-        return gll_wide_call(e, ROUTINES[operation->op], operation->src);
-
     ir_builder *b = e->b;
     wide_pair x = operation->src[0], y = operation->src[1];
     switch (operation->op) {
@@ -93,14 +115,19 @@ static wide_pair lower(wide_emitter *e, const wide_operation *operation)
     case IR_sign: return sign(b, x);
     case IR_sat: return saturate(b, x);
     case IR_sub: return subtract(e, x, y);
+    case IR_mul:
+    case IR_div: return multiply_or_divide(e, operation->op, x, y);
     case IR_mod: return modulo(e, x, y);
     case IR_fract: return subtract(e, x, unary(e, IR_floor, x));
     case IR_rcp: return binary(e, IR_div, one(b), x);
     case IR_rsq: return binary(e, IR_div, one(b), unary(e, IR_sqrt, x));
     case IR_lrp: return interpolate(e, x, y, operation->src[2]);
     case IR_convert: return gll_fp64_convert(e, operation);
-    default: gll_wide_refuse(e, operation);
+    default: break;
     }
+    if (!ROUTINES[operation->op])
+        gll_wide_refuse(e, operation);
+    return gll_wide_call(e, ROUTINES[operation->op], operation->src);
 }
 
 /* Proof.
