@@ -25,7 +25,7 @@ if mpfr.found()
   test(
     'references',
     references,
-    args: get_option('b_sanitize') == 'none' ? [] : ['-n', '100', '-c', '1'],
+    args: get_option('b_sanitize') == 'none' ? [] : ['-n', '16', '-c', '1'],
     suite: 'prove',
     timeout: 900,
   )

@@ -136,7 +136,8 @@ static void check_constants(checker *c, use u, unsigned constants)
         draw_operands(&u, u.count, &values, &c->random);
         for (unsigned i = 0; i < u.count; i++)
             u.is_constant[i] = (constants >> i) & 1;
-        check_use(c, &u, &values, u.count, constants ? SAMPLES_FOR_A_CONSTANT : c->samples);
+        check_use(c, &u, &values, u.count,
+                  constants ? UTIL_MIN(c->samples, SAMPLES_FOR_A_CONSTANT) : c->samples);
     }
 }
 

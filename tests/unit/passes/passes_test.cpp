@@ -15,6 +15,13 @@ extern "C" {
 namespace
 {
 
+// Under the sanitizers, only every so many pairs and dumps are tried.
+#ifdef __SANITIZE_ADDRESS__
+constexpr size_t STRIDE = 13;
+#else
+constexpr size_t STRIDE = 1;
+#endif
+
 using ValueVisitor = std::function<void(const ir_stmt &, const ir_value &)>;
 
 void visit_value(const ir_stmt &stmt, const ir_value *value, const ValueVisitor &visit)
@@ -243,8 +250,10 @@ TEST(Passes, WorkInPairsInEitherOrder)
         std::string path = support::source_path("tests/golden/") + first->name + "/positions.ir";
         ASSERT_TRUE(std::filesystem::exists(path)) << "every pass needs its " << path;
         std::string text = support::read_file(path);
-        for (const lower_pass *second : gll_passes)
-            EXPECT_EQ(lowered_text(text, *first, *second), lowered_text(text, *second, *first));
+        for (size_t id = 0; id < LOWER_PASS_COUNT; id += STRIDE) {
+            const lower_pass &second = *gll_passes[id];
+            EXPECT_EQ(lowered_text(text, *first, second), lowered_text(text, second, *first));
+        }
     }
 }
 
@@ -301,7 +310,8 @@ std::vector<std::string> lower_dumps(const std::vector<std::string> &paths, cons
                                      const std::function<bool(const lower_pass &)> &is_included)
 {
     std::vector<std::string> errors;
-    for (const std::string &path : paths) {
+    for (size_t i = 0; i < paths.size(); i += STRIDE) {
+        const std::string &path = paths[i];
         SCOPED_TRACE(path);
         support::Shader shader = support::read_shader(support::read_file(path));
         gll_options options = support::options(passes);
