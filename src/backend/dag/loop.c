@@ -8,6 +8,8 @@ enum {
     MOST_UNROLLED_NODES = 768,
     /* Unrolling is worth more where it can keep an array in registers. */
     MOST_UNROLLED_INDEXING_NODES = 4096,
+    /* Nested attempts multiply, and must not use up what inlining may need. */
+    MOST_WORK_TO_UNROLL = DAG_MOST_WORK / 32,
     DEEPEST_COUNTER = 4,
 };
 
@@ -304,39 +306,69 @@ static bool is_worth_unrolling(const dag_graph *g, dag_ref first, uint32_t trips
     uint32_t size = 0;
     for (dag_ref ref = first; ref < g->count; ref++) {
         dag_op op = g->nodes[ref].op;
-        if (op == DAG_loop && ref != first && !indexes)
-            return false;
+
         size += op != DAG_const && op != DAG_phi && !dag_op_is(op, DAG_OP_INTERNAL);
     }
     return size * trips <= most;
 }
 
-static void translate_or_unroll(dag_translator *t, dag_loop *loop, const ir_block *body)
+/* What translating a loop adds to, so that it can be undone. */
+typedef struct checkpoint {
+    dag_ref first;
+    dag_ref states[DAG_SPACE_COUNT];
+    uint32_t indexed;
+    uint32_t dynamic_indices;
+} checkpoint;
+
+static void roll_back(dag_translator *t, const dag_loop *loop, const checkpoint *start)
 {
-    dag_graph *g = t->g;
-    dag_ref first = g->count, states[DAG_SPACE_COUNT];
-    uint32_t indexed = t->indexed.count, dynamic_indices = t->dynamic_indices;
-    memcpy(states, g->states, sizeof states);
+    for (uint32_t i = 0; i < loop->carried.count; i++)
+        gll_dag_set_slot(t, loop->carried.items[i].slot, loop->carried.items[i].entry);
+    gll_dag_truncate(t->g, start->first);
+    memcpy(t->g->states, start->states, sizeof start->states);
+    t->indexed.count = start->indexed;
+    t->dynamic_indices = start->dynamic_indices;
+}
 
-    uint32_t trips = translate_real_loop(t, loop, body);
-    bool indexes = t->dynamic_indices != dynamic_indices;
-    if (!loop->test || loop->breaks > 1 || loop->returns ||
-        !is_worth_unrolling(g, first, trips, indexes))
-        return;
+static bool has_loop_from(const dag_graph *g, dag_ref first)
+{
+    while (first < g->count && !dag_is(g, first, DAG_loop))
+        first++;
+    return first < g->count;
+}
 
-    util_for_each (item, &loop->carried)
-        gll_dag_set_slot(t, item->slot, item->entry);
-    gll_dag_truncate(g, first);
-    memcpy(g->states, states, sizeof states);
-    t->indexed.count = indexed;
-    t->dynamic_indices = dynamic_indices;
-
-    loop->is_flat = true;
+/* Gives up, and returns false, at an inner loop that does not unroll too. */
+static bool unroll(dag_translator *t, dag_loop *loop, const ir_block *body, uint32_t trips)
+{
     translate_head(t, loop, body);
     for (uint32_t trip = 0; trip < trips; trip++) {
+        dag_ref first = t->g->count;
         translate_rest(t, loop, body);
+        if (trips > 1 && has_loop_from(t->g, first))
+            return false;
         translate_head(t, loop, body);
     }
+    return true;
+}
+
+static void translate_or_unroll(dag_translator *t, dag_loop *loop, const ir_block *body)
+{
+    checkpoint start = {t->g->count, {0}, t->indexed.count, t->dynamic_indices};
+    memcpy(start.states, t->g->states, sizeof start.states);
+
+    uint32_t trips = translate_real_loop(t, loop, body);
+    bool indexes = t->dynamic_indices != start.dynamic_indices;
+    if (!loop->test || loop->breaks > 1 || loop->returns || t->work > MOST_WORK_TO_UNROLL ||
+        !is_worth_unrolling(t->g, start.first, trips, indexes))
+        return;
+
+    roll_back(t, loop, &start);
+    loop->is_flat = true;
+    if (unroll(t, loop, body, trips))
+        return;
+    roll_back(t, loop, &start);
+    loop->is_flat = false;
+    translate_real_loop(t, loop, body);
 }
 
 void gll_dag_loop(dag_translator *t, const ir_stmt *stmt)

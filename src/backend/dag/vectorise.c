@@ -37,7 +37,7 @@ dag_ref gll_dag_phi(dag_graph *g, dag_ref first, dag_ref second, unsigned unit)
                                          .src = {first, second}});
 }
 
-/* Folding again pays only where an operand has become another kind of thing. */
+/* Folding again pays only where an operand has become another kind of thing, or better known. */
 static dag_ref copy_operation(dag_vectoriser *v, const dag_node *old)
 {
     dag_graph *g = v->g;
@@ -47,8 +47,8 @@ static dag_ref copy_operation(dag_vectoriser *v, const dag_node *old)
         node.src[i] = v->image[old->src[i]];
         if (!node.src[i])
             return 0;
-        may_fold |=
-            g->nodes[node.src[i]].op != v->old[old->src[i]].op && !dag_is(g, node.src[i], DAG_part);
+        const dag_node *was = &v->old[old->src[i]], *is = &g->nodes[node.src[i]];
+        may_fold |= (is->op != was->op && is->op != DAG_part) || is->maximum < was->maximum;
     }
     dag_ref fused = old->flags & DAG_LOOSE ? gll_dag_contract(g, v->old, old, v->image) : 0;
     if (fused)

@@ -19,12 +19,14 @@ typedef struct loop {
     struct carried {
         dag_ref phi;    /* 0 if the value never changes */
         uint32_t lanes; /* the value is the phi plus so many times the lane */
+        bool captures;
     } * carried;
     struct capture {
         dag_ref phi;
         dag_ref value; /* as of the test */
-        bool follows;  /* the phi starts as one of the loop's own does, and follows it while it runs */
-    } *captures;
+        const dag_node
+            *follows; /* an old phi that this one equals in the lanes that run, or null */
+    } * captures;
 } loop;
 
 static const dag_node *phi_at(const loop *l, uint32_t index)
@@ -103,32 +105,36 @@ static void close_phi(dag_graph *g, dag_ref phi, dag_ref next)
     g->nodes[phi].src[1] = next;
 }
 
-/* The index of the phi that an exit takes at the test, if at the bottom it takes the same or that
- * phi's next value; otherwise phi_count. */
-static uint32_t followed_phi(const loop *l, const dag_node *exit)
+/* The old phi that an exit takes at the test, if at the bottom it takes the same or that phi's
+ * next value; otherwise null. */
+static const dag_node *followed_phi(const loop *l, const dag_node *exit)
 {
-    const dag_node *old = l->v->old;
-    uint32_t index = exit->src[0] - (l->opening + 1);
-    if (!l->diverges || index >= l->phi_count || !l->carried[index].phi || l->carried[index].lanes)
-        return l->phi_count;
-    const dag_node *phi = phi_at(l, index), *at_bottom = dag_staying_value(old, exit->src[1]);
-    bool follows = !l->leaves_at_bottom || at_bottom == phi || at_bottom == dag_staying_value(old, phi->src[1]);
-    return follows ? index : l->phi_count;
+    const dag_node *old = l->v->old, *at_bottom = dag_staying_value(old, exit->src[1]);
+    const dag_node *phi = old[exit->src[0]].op == DAG_undef ? at_bottom : &old[exit->src[0]];
+    if (!l->diverges || phi < phi_at(l, 0) || phi >= phi_at(l, l->phi_count))
+        return NULL;
+    const struct carried *item = &l->carried[phi - phi_at(l, 0)];
+    bool follows = !l->leaves_at_bottom || at_bottom == phi ||
+                   at_bottom == dag_staying_value(old, phi->src[1]);
+    return follows && item->phi && !item->lanes ? phi : NULL;
 }
 
-/* A phi that varies anyway can be its own capture. */
+/* A phi that varies anyway can be its own capture, for one exit. */
 static void open_capture(loop *l, struct capture *item, const dag_node *exit)
 {
     dag_graph *g = l->v->g;
-    uint32_t index = followed_phi(l, exit);
-    item->follows = index < l->phi_count;
+    item->follows = followed_phi(l, exit);
     if (!item->follows) {
         unsigned unit = exit->flags & (exit->type == DAG_DOUBLE ? DAG_UNIFORM : DAG_EITHER_UNIT);
         item->phi = open_phi(g, gll_dag_undef(g, exit->type), unit);
-    } else if (dag_is_uniform(g, l->carried[index].phi)) {
-        item->phi = open_phi(g, gll_dag_as_vector(g, g->nodes[l->carried[index].phi].src[0]), 0);
+        return;
+    }
+    struct carried *own = &l->carried[item->follows - phi_at(l, 0)];
+    if (own->captures || dag_is_uniform(g, own->phi)) {
+        item->phi = open_phi(g, gll_dag_as_vector(g, g->nodes[own->phi].src[0]), 0);
     } else {
-        item->phi = l->carried[index].phi;
+        item->phi = own->phi;
+        own->captures = true;
     }
 }
 
@@ -166,7 +172,7 @@ static dag_ref next_capture(const loop *l, uint32_t index, dag_ref passed, dag_r
     const dag_vectoriser *v = l->v;
     dag_graph *g = v->g;
     const struct capture *item = &l->captures[index];
-    const dag_node *exit = exit_at(l, index), *phi = &v->old[exit->src[0]];
+    const dag_node *exit = exit_at(l, index), *phi = item->follows;
     dag_ref at_bottom = v->image[exit->src[1]];
 
     if (!item->follows) {
@@ -215,7 +221,7 @@ static dag_ref add_test(loop *l)
     for (uint32_t i = 0; i < l->exit_count; i++) {
         struct capture *item = &l->captures[i];
         item->value = item->follows ? item->phi : v->image[exit_at(l, i)->src[0]];
- if (item->phi && l->leaves_at_test)
+        if (item->phi && l->leaves_at_test)
             item->value = gll_dag_select(g, l->running, item->value, item->phi);
     }
     if (l->leaves_at_test) {
@@ -226,6 +232,34 @@ static dag_ref add_test(loop *l)
     ends = dag_op2(g, DAG_bor, gll_dag_as_scalar(g, ends), none_passes);
     l->marker = gll_dag_next_marker(g, l->marker, DAG_break_if, gll_dag_as_scalar(g, ends));
     return passed;
+}
+
+/* A counter that rises from a known start keeps its sign. */
+static bool never_negative(const loop *l, const dag_node *phi, uint32_t limit)
+{
+    const dag_node *old = l->v->old, *next = dag_staying_value(old, phi->src[1]);
+    return old[phi->src[0]].maximum < DAG_SIGN && next->op == DAG_iadd &&
+           &old[next->src[0]] == phi && (uint64_t)old[next->src[1]].maximum + limit <= DAG_SIGN;
+}
+
+/* Past the test `counter < limit`, a uniform counter is known to be so. Tells its phi, for as long
+ * as BODY is made, and returns the phi; or 0. */
+static dag_ref bound_counter(const loop *l)
+{
+    const dag_node *old = l->v->old, *ends = &old[old[l->test].src[0]], *test = &old[ends->src[0]];
+    const dag_node *counter = &old[test->src[0]];
+    uint32_t limit = old[test->src[1]].maximum;
+    if (l->leaves_at_test || ends->op != DAG_bnot || counter < phi_at(l, 0) ||
+        counter >= phi_at(l, l->phi_count) || limit == 0 ||
+        !(test->op == DAG_ult || (test->op == DAG_ilt && never_negative(l, counter, limit))))
+        return 0;
+    dag_ref phi = l->carried[counter - phi_at(l, 0)].phi;
+    if (phi) {
+        l->v->g->nodes[phi].maximum = limit - 1;
+        l->v->g->nodes[phi].possible =
+            (uint32_t)util_low_mask((unsigned)util_highest_bit(limit) + 1);
+    }
+    return phi;
 }
 
 static dag_ref leave(dag_graph *g, dag_ref opening, dag_ref value)
@@ -300,7 +334,9 @@ dag_ref gll_dag_vectorise_loop(dag_vectoriser *v, dag_ref opening)
     v->mask = !l.diverges ? mask : passed == DAG_FALSE ? l.running : passed;
     if (v->budget && !is_free)
         spend_budget(v);
+    dag_ref counter = bound_counter(&l);
     gll_dag_vectorise_between(v, l.test, l.end);
+    gll_dag_derive_facts(g->nodes, &g->nodes[counter]);
     close_phis(&l, passed);
     gll_dag_next_marker(g, l.marker, DAG_end_loop, 0);
 

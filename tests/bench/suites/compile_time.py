@@ -1,8 +1,7 @@
 """SPIR-V bytes to callable code, beside lavapipe; and how time and memory grow with a shader."""
 from pathlib import Path
-from typing import Callable
 
-from harness import KERNELS, Bench, geometric_mean, table, usage
+from harness import KERNELS, Bench, Command, geometric_mean, table, usage
 
 HEADER = """#version 450
 layout(local_size_x = 64) in;
@@ -26,10 +25,10 @@ SHAPES = {
 }
 
 
-def our_time(bench: Bench, module: Path, repeat: int) -> Callable[[], float]:
-    return lambda: float(bench.stats("run", module, "--target=avx2", "--relaxed", "--count=0",
-                                     "--size", "0=4", "--size", "1=4",
-                                     f"--repeat={repeat}")["compile_us"])
+def compiling(module: Path, repeat: int) -> list[str]:
+    """Arguments that compile a module for running so many times, and then run nothing."""
+    return ["run", str(module), "--target=avx2", "--relaxed", "--count=0", "--size=0=4",
+            "--size=1=4", f"--repeat={repeat}"]
 
 
 def compare_with_lavapipe(bench: Bench) -> None:
@@ -39,7 +38,7 @@ def compare_with_lavapipe(bench: Bench) -> None:
             continue
         module = bench.spirv(kernel)
         ours, theirs = bench.best(
-            our_time(bench, module, 200),
+            lambda: float(bench.stats(*compiling(module, 300))["compile_us"]),
             lambda: 1e3 * min(float(result["compile_ms"])
                               for result in bench.lavapipes(module, "avx2")))
         rows.append((kernel.stem, round(ours), round(theirs), theirs / ours))
@@ -56,16 +55,18 @@ def repeated(bench: Bench, shape: str, count: int) -> Path:
 
 
 def check_scaling(bench: Bench) -> None:
-    def peak(module: Path) -> float:
-        return usage([bench.command, "--target=avx2", "--emit=obj", module]).peak_megabytes
+    """Each compile is a new process, so that no size profits from memory that is already mapped."""
+    def cost(module: Path) -> list[float]:
+        command: Command = [bench.command, *compiling(module, 1)]
+        return bench.best(lambda: usage(command).cpu_seconds * 1e3,
+                          lambda: usage(command).peak_megabytes)
 
     rows = []
-    at_rest = peak(bench.spirv(KERNELS / "baseline.comp"))
+    at_rest = cost(bench.spirv(KERNELS / "baseline.comp"))
     for shape in SHAPES:
-        short, long = repeated(bench, shape, 500), repeated(bench, shape, 5000)
-        times = bench.best(our_time(bench, short, 5), our_time(bench, long, 2))
-        memory = (peak(long) - at_rest) / (peak(short) - at_rest)
-        rows.append((shape, times[0] / 1e3, times[1] / 1e3, times[1] / times[0], memory))
+        short, long = ([used - idle for used, idle in zip(cost(repeated(bench, shape, n)), at_rest)]
+                       for n in (500, 5000))
+        rows.append((shape, short[0], long[0], long[0] / short[0], long[1] / short[1]))
     table(["shape", "500 times, ms", "5,000 times, ms", "time ratio", "memory ratio"], rows)
     bench.goal("time for ten times the shader", max(row[3] for row in rows), at_most=15)
     bench.goal("memory for ten times the shader", max(row[4] for row in rows), at_most=15)
