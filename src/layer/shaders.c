@@ -172,9 +172,9 @@ static void get_source(layer_get_source_fn *driver, GLuint shader, GLsizei capac
                        GLsizei *length, GLchar *source)
 {
     GLint size = 0;
-    if (capacity > 0 && source && DRIVER(glGetShaderiv))
+    if (capacity > 0 && DRIVER(glGetShaderiv))
         DRIVER(glGetShaderiv)(shader, GL_SHADER_SOURCE_LENGTH, &size);
-    char *original = original_source(shader, size);
+    char *original = source ? original_source(shader, size) : NULL;
     if (!original) {
         driver(shader, capacity, length, source);
         return;

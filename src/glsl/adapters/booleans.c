@@ -74,14 +74,15 @@ static uint32_t stored(retyper *r, uint32_t id)
     /* Every operand of the other types and constants is an id. */
     word_list operands = {0};
     unsigned result = op == SpvOpTypeArray || op == SpvOpTypeStruct ? 1 : 2;
+    entry->stored = r->bound++;
     for (unsigned i = 1; i < length_of(words); i++)
-        util_push(r->arena, &operands, i == result ? r->bound++ : stored(r, words[i]));
+        util_push(r->arena, &operands, i == result ? entry->stored : stored(r, words[i]));
     if (op == SpvOpConstantTrue || op == SpvOpConstantFalse) {
         util_push(r->arena, &operands, op == SpvOpConstantTrue);
         op = SpvOpConstant;
     }
     put(r, op, operands.items, operands.count);
-    return entry->stored = operands.items[result - 1];
+    return entry->stored;
 }
 
 /* Makes `result`, of `type`, from a value in that type's stored form. */

@@ -93,7 +93,7 @@ static void combine_samplers(glsl_writer *writer, spvc_context context)
 
 static void set_options(const glsl_writer *writer, spvc_context context)
 {
-    bool has_nested_arrays = writer->version >= (writer->es ? 310 : 430);
+
     const struct {
         spvc_compiler_option option;
         unsigned value;
@@ -109,8 +109,7 @@ static void set_options(const glsl_writer *writer, spvc_context context)
         {SPVC_COMPILER_OPTION_GLSL_EMIT_PUSH_CONSTANT_AS_UNIFORM_BUFFER,
          writer->has_anonymous_push_constants && !writer->vulkan},
         {SPVC_COMPILER_OPTION_GLSL_ENABLE_ROW_MAJOR_LOAD_WORKAROUND, false},
-        {SPVC_COMPILER_OPTION_FLATTEN_MULTIDIMENSIONAL_ARRAYS,
-         writer->target && !has_nested_arrays},
+        {SPVC_COMPILER_OPTION_FLATTEN_MULTIDIMENSIONAL_ARRAYS, !writer->has_nested_arrays},
     };
     spvc_compiler_options options = NULL;
     check(writer, context, spvc_compiler_create_compiler_options(writer->compiler, &options));

@@ -165,6 +165,17 @@ static void name_block(module_walk *walk, const uint32_t *variable, SpvId type)
     }
 }
 
+static void name_counter(module_walk *walk, SpvId id)
+{
+    glsl_writer *writer = walk->writer;
+    const char *name = is_plain_name(walk->ids[id].name)
+                           ? walk->ids[id].name
+                           : gll_arena_format(writer->job->arena, "counter%u", id);
+    spvc_compiler_set_name(writer->compiler, id,
+                           gll_writer_placeholder(writer, name, WRITER_COUNTER));
+    writer->has_bindings = true; /* a counter has no default one */
+}
+
 static void visit_variable(module_walk *walk, const uint32_t *variable)
 {
     glsl_writer *writer = walk->writer;
@@ -187,7 +198,10 @@ static void visit_variable(module_walk *walk, const uint32_t *variable)
         name_block(walk, variable, type);
     else if (!is_plain_name(walk->ids[type].name))
         keep_name(walk, type, walk->ids[type].name);
-    keep_name(walk, variable[2], walk->ids[variable[2]].name);
+    if (storage == SpvStorageClassAtomicCounter)
+        name_counter(walk, variable[2]);
+    else
+        keep_name(walk, variable[2], walk->ids[variable[2]].name);
 }
 
 static void visit_member_name(module_walk *walk, const uint32_t *words)
@@ -215,6 +229,9 @@ void gll_writer_prepare_interface(glsl_writer *writer)
             walk.ids[words[2]].definition = words;
         else if (op == SpvOpVariable)
             visit_variable(&walk, words);
+        else if (op >= SpvOpUCountLeadingZerosINTEL && op <= SpvOpUMul32x16INTEL)
+            gll_writer_refuse(writer, "GL_INTEL_shader_integer_functions2",
+                              "Intel's integer functions can be written only for a GL target");
         blocks = op == SpvOpFunction ? 0 : blocks + (op == SpvOpLabel);
         if (blocks > MAX_BLOCKS)
             gll_fail(writer->job, GLL_ERROR_LIMIT, GLL_NOWHERE,

@@ -66,7 +66,7 @@ static void find_clashes(restorer *r, const scan_token *tokens)
 {
     util_for_each (name, &r->writer->names) {
         add(r, &r->words, name->text, strlen(name->text), name);
-        if (name->kind == WRITER_GLOBAL)
+        if (name->kind == WRITER_GLOBAL || name->kind == WRITER_COUNTER)
             add(r, &r->globals, name->text, strlen(name->text), name);
     }
     scan_for_each (token, tokens)
@@ -137,6 +137,8 @@ static const scan_token *restore_token(restorer *r, const scan_token *token, boo
     const char *spelling = NULL;
     if (has_placeholder(token))
         spelling = without_placeholders(r, token);
+    else if (scan_is(token, "uint") && is_placeholder(r, token + 1, WRITER_COUNTER))
+        spelling = "uniform atomic_uint";
     else if (!in_layout && !scan_is(token - 1, "."))
         spelling = gll_map_find(&r->clashes, token->text, token->length);
     if (spelling)

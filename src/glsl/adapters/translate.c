@@ -164,11 +164,10 @@ static void lower(glsl_writer *writer, spirv_words module, const gll_options *op
     writer->module.count = output.size / sizeof *module.words;
 }
 
-static const char *assemble(glsl_writer *writer, unsigned version, const char *extensions,
-                            const char *body)
+static const char *assemble(glsl_writer *writer, const char *extensions, const char *body)
 {
     const char *profile = writer->es ? " es" : writer->compatibility ? " compatibility" : "";
-    return gll_arena_format(writer->job->arena, "#version %u%s\n%s%s%s", version, profile,
+    return gll_arena_format(writer->job->arena, "#version %u%s\n%s%s%s", writer->version, profile,
                             extensions, gll_text_string(&writer->notes), body);
 }
 
@@ -221,19 +220,49 @@ static const char *source_extensions(const glsl_writer *writer, const front_modu
     return gll_text_string(&lines);
 }
 
+static bool ignore(void *context, const void *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+    return true;
+}
+
 static const char *checked_output(glsl_writer *writer, const front_module *module, const char *body)
 {
-    const char *text = assemble(writer, writer->version, "", body);
+    const char *text = assemble(writer, "", body);
     gll_error error = check(writer, text);
     if (error.status == GLL_OK && !writer->missing_extension)
         return text;
-
-    /* glslang knows the functions of many extensions only as part of a later version. */
     const char *extensions = writer->target ? "" : source_extensions(writer, module);
-    if (extensions[0] &&
-        check(writer, assemble(writer, writer->es ? 320 : 460, extensions, body)).status == GLL_OK)
-        return assemble(writer, writer->version, extensions, body);
-    refuse_output(writer, &error);
+    if (!extensions[0])
+        refuse_output(writer, &error);
+
+    /* glslang has many extensions only as part of a later version, so this text is checked as the
+     * input was. */
+    text = assemble(writer, extensions, body);
+    gll_glsl_source source = {text, strlen(text), NULL};
+    gll_glsl_input input = {.size = sizeof input,
+                            .sources = &source,
+                            .source_count = 1,
+                            .stage = writer->stage,
+                            .flags = writer->vulkan ? GLL_GLSL_VULKAN : 0};
+    if (gll_glsl_to_spirv(&input, ignore, NULL, &error) != GLL_OK)
+        refuse_output(writer, &error);
+    return text;
+}
+
+/* Takes from the input what no target has decided. */
+static void choose_language(glsl_writer *writer, const front_module *module)
+{
+    writer->is_from_vulkan = module->vulkan;
+    if (writer->target)
+        return;
+    writer->version = module->version.number;
+    writer->es = module->version.es;
+    writer->vulkan = module->vulkan;
+    writer->has_nested_arrays = writer->version >= (writer->es ? 310 : 430);
+    for (uint32_t i = 0; i < module->extensions.count; i++)
+        writer->has_nested_arrays |=
+            !strcmp(module->extensions.items[i], "GL_ARB_arrays_of_arrays");
 }
 
 static void translate(gll_job *job, void *context)
@@ -243,12 +272,7 @@ static void translate(gll_job *job, void *context)
     choose_target(&writer, &request->options);
     front_module module = request->input ? read_glsl(&writer, request->input)
                                          : read_spirv(job, request->bytes, request->size);
-    writer.is_from_vulkan = module.vulkan;
-    if (!writer.target) {
-        writer.version = module.version.number;
-        writer.es = module.version.es;
-        writer.vulkan = module.vulkan;
-    }
+    choose_language(&writer, &module);
 
     lower(&writer, specialize(job, module.spirv, &request->options), &request->options);
     const char *body = gll_writer_restore_names(&writer, gll_writer_cross_compile(&writer));

@@ -14,6 +14,7 @@
 
 typedef enum writer_name_kind {
     WRITER_GLOBAL,    /* a variable, a block, or a member of a block with no instance name */
+    WRITER_COUNTER,   /* an atomic counter, which SPIRV-Cross declares as a plain uint */
     WRITER_MEMBER,    /* reached only after a dot */
     WRITER_ANONYMOUS, /* the instance name of a block that has none */
     WRITER_BUILT_IN,  /* a legacy variable or struct that the output's GLSL has itself */
@@ -34,6 +35,7 @@ typedef struct glsl_writer {
     unsigned version;
     bool es;
     bool vulkan;
+    bool has_nested_arrays;
     bool compatibility; /* the output uses that profile's built-in variables */
 
     gll_stage stage;

@@ -1,6 +1,8 @@
 /* What each version of GLSL lacks, from the version histories in the specifications. */
 #include "glsl/polyfill/gl_targets.h"
 
+#include "glsl/spirv/spirv.h"
+
 #include <limits.h>
 
 static const polyfill_target targets[] = {
@@ -60,4 +62,5 @@ void gll_plan_add_gl_target(gll_job *job, lower_plan *plan, const polyfill_targe
 {
     gll_plan_add_missing_builtins(plan, target->version, target->es);
     gll_plan_add_names(job, plan, target->type_passes);
+    plan->flags |= SPIRV_NO_VENDOR_FUNCTIONS;
 }

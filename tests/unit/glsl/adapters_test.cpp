@@ -278,6 +278,22 @@ TEST(GlslOut, FitsVulkanShadersToGl)
                {"sampler2D image;", "texture(image, place)", "// image had binding 3"});
 }
 
+TEST(GlslOut, KeepsWhatOnlyTheOwnVersionHas)
+{
+    Glsl counting = {{R"(#version 330
+        #extension GL_ARB_compute_shader : require
+        #extension GL_ARB_shader_atomic_counters : require
+        #extension GL_ARB_arrays_of_arrays : require
+        layout(local_size_x = 4) in;
+        layout(binding = 0) uniform atomic_uint total;
+        uniform int grid[2][3];
+        void main() { if (grid[1][2] > 0) atomicCounterIncrement(total); })"},
+                     GLL_STAGE_COMPUTE};
+    expect_has(counting.lower(nullptr, "exact"),
+               {"layout(binding = 0, offset = 0) uniform atomic_uint total;",
+                "atomicCounterIncrement(total)", "grid[1][2]"});
+}
+
 TEST(GlslOut, KeepsTheOrigin)
 {
     const std::string line =
