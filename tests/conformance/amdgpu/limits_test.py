@@ -69,7 +69,7 @@ class Shaders(unittest.TestCase):
             self.listing("gfx9")
 
     def test_group_size_limit(self) -> None:
-        with self.assertRaisesRegex(AssertionError, "2048.*1024"):
+        with self.assertRaisesRegex(AssertionError, "1024 invocations.*64x32x1"):
             self.write("", "layout(local_size_y = 32) in;")
             self.listing("gfx9")
 

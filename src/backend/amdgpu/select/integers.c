@@ -5,11 +5,11 @@
  * together with `node`; or 0. */
 static dag_ref find_sibling(const gcn_selector *s, const dag_node *node, dag_op op)
 {
-    enum { REACH = 12 };
-    dag_ref ref = gcn_ref(s, node), end = UTIL_MIN(ref + REACH, s->kernel->program->count);
-    while (++ref < end && !(gll_dag_ops[s->nodes[ref].op].flags & DAG_OP_EFFECT)) {
+    enum { REACH = 48 };
+    dag_ref ref = gcn_ref(s, node), end = UTIL_MIN(ref + REACH, s->block_end);
+    while ((ref = s->states[ref].next_sharer) && ref < end) {
         const dag_node *other = &s->nodes[ref];
-        if (other->op == op && other->src[0] == node->src[0] && other->src[1] == node->src[1])
+        if (other->op == op && other->src[1] == node->src[1])
             return dag_is_scalar(other) ? 0 : ref;
     }
     return 0;

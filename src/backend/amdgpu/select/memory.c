@@ -286,6 +286,27 @@ static gcn_operand load(gcn_selector *s, const dag_node *node)
     return words[0];
 }
 
+/* Also starts the loads ahead whose addresses are ready, so that all share one trip to memory and
+ * one wait. */
+static gcn_operand load_batch(gcn_selector *s, const dag_node *node)
+{
+    enum { REACH = 96, MOST_BYTES = 96 };
+    gcn_operand result = load(s, node);
+    dag_ref ref = gcn_ref(s, node), end = UTIL_MIN(ref + REACH, s->block_end);
+    bool may_have_changed = false;
+    for (unsigned bytes = node->access.bytes; ++ref < end && bytes < MOST_BYTES;) {
+        const dag_node *later = &s->nodes[ref];
+        may_have_changed |= gll_dag_ops[later->op].flags & DAG_OP_EFFECT;
+        if ((later->op != DAG_load && later->op != DAG_load_wide) || gcn_operand_of(s, ref).kind ||
+            !gcn_source(s, later, 0).kind ||
+            (may_have_changed && later->access.space != DAG_READ_ONLY))
+            continue;
+        gcn_define(s, ref, load(s, later));
+        bytes += UTIL_MAX(later->access.bytes, 4);
+    }
+    return result;
+}
+
 /* ---- Stores and atomics ---- */
 
 static bool is_high_half(const gcn_selector *s, const dag_node *node)
@@ -375,7 +396,7 @@ gcn_operand gll_gcn_select_memory(gcn_selector *s, const dag_node *node)
                             gcn_constant(GCN_TABLE_GROUP_COUNTS + 4 * node->component));
     case DAG_buffer_size: return gcn_word(slot_descriptor(s, node->access.slot), SIZE_WORD);
     case DAG_load:
-    case DAG_load_wide: return load(s, node);
+    case DAG_load_wide: return load_batch(s, node);
     case DAG_atomic: return atomic(s, node);
     case DAG_pack_halves: return load_high_half(s, node);
     case DAG_store: (node->access.bytes < 4 ? store_narrow : store_words)(s, node); break;

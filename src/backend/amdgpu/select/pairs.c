@@ -61,11 +61,9 @@ static dag_ref find_near(const gcn_selector *s, const dag_node *node, const dag_
                          const dag_match *wanted)
 {
     enum { REACH = 24 };
-    dag_ref here = gcn_ref(s, node), end = UTIL_MIN(here + REACH, s->kernel->program->count);
+    dag_ref here = gcn_ref(s, node), end = UTIL_MIN(here + REACH, s->block_end);
     for (dag_ref ref = UTIL_MAX(s->block_start + REACH, here) - REACH; ref < end; ref++) {
         dag_match found;
-        if (s->nodes[ref].op >= DAG_if)
-            break;
         if (!gll_dag_match(s->nodes, &s->nodes[ref], pattern, NULL, &found))
             continue;
         bool agrees = true;

@@ -50,6 +50,11 @@ static gcn_operand select_value(gcn_selector *s, const dag_node *node)
 
 /* ---- Blocks ---- */
 
+static bool is_control(const dag_node *node)
+{
+    return node->op >= DAG_if && node->op <= DAG_end_loop;
+}
+
 static unsigned words_of(const dag_node *node)
 {
     return node->type == DAG_WORD ? 1 : 2;
@@ -116,7 +121,7 @@ static region open_region(gcn_selector *s, const dag_node *node)
     region r = {.other = gll_mir_new_block(s->function)};
     r.after = gll_mir_new_block(s->function);
     if (node->op == DAG_if) {
-        r.phis = s->states[ref].last_user + 1;
+        r.phis = s->states[ref].user + 1;
         branch(s, node->src[0], false, r.other);
         return r;
     }
@@ -174,17 +179,31 @@ static gcn_operand select_node(gcn_selector *s, const dag_node *node)
 /* An `if` counts as used by its end_if. */
 static void find_users(gcn_selector *s)
 {
-    UTIL_ARRAY(dag_ref) open_ifs = {0};
-    for (dag_ref ref = 1; ref < s->kernel->program->count; ref++) {
+    UTIL_ARRAY(dag_ref) ends = {0};
+    for (dag_ref ref = s->kernel->program->count - 1; ref > 0; ref--) {
         const dag_node *node = &s->nodes[ref];
         for (unsigned i = 0; i < node->count; i++)
-            s->states[node->src[i]].last_user = ref;
-        if (node->op == DAG_if)
-            util_push(s->kernel->arena, &open_ifs, ref);
-        else if (node->op == DAG_end_if && open_ifs.count)
-            s->states[util_pop(&open_ifs)].last_user = ref;
+            s->states[node->src[i]].user = ref;
+        s->states[ref].next_sharer = s->states[node->src[0]].first_leader;
+        s->states[node->src[0]].first_leader = ref;
+        if (node->op == DAG_end_if)
+            util_push(s->kernel->arena, &ends, ref);
+        else if (node->op == DAG_if && ends.count)
+            s->states[ref].user = util_pop(&ends);
         s->synchronises |= node->op == DAG_atomic || node->op == DAG_fence;
     }
+}
+
+/* Selects the nodes from `first` up to the next that changes the flow, which it gives. */
+static dag_ref select_block(gcn_selector *s, dag_ref first)
+{
+    s->block_start = s->block_end = first;
+    while (s->block_end < s->kernel->program->count && !is_control(&s->nodes[s->block_end]))
+        s->block_end++;
+    for (dag_ref ref = first; ref < s->block_end; ref++)
+        if (!s->states[ref].operand.kind)
+            gcn_define(s, ref, select_node(s, &s->nodes[ref]));
+    return s->block_end;
 }
 
 void gll_gcn_select(gcn_kernel *kernel)
@@ -194,7 +213,6 @@ void gll_gcn_select(gcn_kernel *kernel)
         .kernel = kernel,
         .function = &kernel->function,
         .generation = kernel->generation,
-        .block_start = 1,
         .nodes = program->nodes,
         .states = UTIL_NEW_ARRAY(kernel->arena, gcn_node_state, program->count),
     };
@@ -205,16 +223,12 @@ void gll_gcn_select(gcn_kernel *kernel)
     gll_gcn_select_entry(&s);
 
     region_stack open = {0};
-    for (dag_ref ref = 1; ref < program->count; ref++) {
+    for (dag_ref ref = 0; (ref = select_block(&s, ref + 1)) < program->count;) {
         const dag_node *node = &s.nodes[ref];
         if (node->op == DAG_if || node->op == DAG_loop)
             util_push(kernel->arena, &open, open_region(&s, node));
-        else if (open.count && node->op >= DAG_else && node->op <= DAG_end_loop)
+        else if (open.count)
             continue_region(&s, &open, node);
-        else if (!s.states[ref].operand.kind)
-            gcn_define(&s, ref, select_node(&s, node));
-        if (node->op >= DAG_if)
-            s.block_start = ref + 1;
     }
     gll_gcn_append(&s, GCN_s_endpgm, NULL, 0, NULL, "");
     gll_mir_exit(s.function);

@@ -65,8 +65,10 @@ typedef struct gcn_cached {
 } gcn_cached;
 
 typedef struct gcn_node_state {
-    gcn_operand operand; /* GCN_NOTHING until the node is selected */
-    dag_ref last_user;
+    gcn_operand operand;  /* GCN_NOTHING until the node is selected */
+    dag_ref user;         /* the first */
+    dag_ref first_leader; /* the first node that has it as its first operand */
+    dag_ref next_sharer;  /* the next node with the same first operand */
     gcn_cached in_vector; /* the node, plus `key`, in a vector register */
 } gcn_node_state;
 
@@ -80,6 +82,7 @@ typedef struct gcn_selector {
     uint32_t block; /* counts them from 1 */
     dag_ref
         block_start; /* a node from here on may get a new operand, since that dominates its users */
+    dag_ref block_end;
     unsigned loop_depth;
     util_map constants;
     mir_value vcc_owner; /* the newest mask */
@@ -164,7 +167,7 @@ static inline dag_ref gcn_ref(const gcn_selector *s, const dag_node *node)
 /* The node's one user, or else the placeholder. */
 static inline const dag_node *gcn_only_user(const gcn_selector *s, const dag_node *node)
 {
-    return &s->nodes[node->uses == 1 ? s->states[gcn_ref(s, node)].last_user : 0];
+    return &s->nodes[node->uses == 1 ? s->states[gcn_ref(s, node)].user : 0];
 }
 
 static inline void gcn_define(gcn_selector *s, dag_ref ref, gcn_operand operand)
