@@ -15,3 +15,33 @@ differential = executable(
   'trial.c',
   dependencies: [core_internals, simulator_dep],
 )
+
+share = get_option('b_sanitize') == 'none' ? 1 : 30
+samples = {'passes': [600, []]}
+foreach target : ['sse2', 'sse4.1', 'avx2', 'gfx6', 'gfx8', 'gfx9']
+  samples += {target: [240, ['--target=' + target]]}
+  samples += {target + '-four-registers': [90, ['--target=' + target, '--registers=4']]}
+endforeach
+samples += {'avx2-passes': [90, ['--target=avx2', '--passes=random']]}
+first = 0
+foreach name, sample : samples
+  test(
+    'random-' + name,
+    differential,
+    args: ['--seed=@0@'.format(first), '--count=@0@'.format(sample[0] / share), sample[1]],
+    suite: 'differential',
+    timeout: 1200,
+  )
+  first += sample[0]
+endforeach
+
+# Shrinking forks hundreds of times, which is slow under a sanitizer.
+if share == 1
+  test(
+    'random-finds-faults',
+    python,
+    args: ['-B', files('finds_faults.py'), differential],
+    suite: 'differential',
+    timeout: 1200,
+  )
+endif

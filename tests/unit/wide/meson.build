@@ -7,3 +7,4 @@ routines = executable(
 )
 cases = get_option('b_sanitize') == 'none' ? 100000 : 2000
 test('wide-routines', routines, args: ['interp', cases.to_string()], suite: 'unit', timeout: 600)
+unit_tests += {'wide': files('wide_test.cpp')}

@@ -115,6 +115,8 @@ static void lower_parts(wide_retyper *r, const ir_value *expr, const operand *op
 
 wide_pair *gll_wide_lower_expression(wide_retyper *r, ir_value *expr)
 {
+    if (expr->op == IR_vector_insert && ir_is_unknown(expr->src[2]))
+        expr->src[2]->type = ir_scalar_type(IR_INT);
     gll_ir_settle_operands(r->b, expr);
     operand *operands = UTIL_NEW_ARRAY(r->scratch, operand, expr->count);
     for (unsigned i = 0; i < expr->count; i++)
