@@ -181,7 +181,7 @@ static void run(gll_job *job, void *context)
     if (program->interpreter)
         gll_ir_interpret(job, program->interpreter, &launch);
     else
-        gll_backend_run(job, &program->code, program->interface, &launch);
+        gll_backend_run(job, &program->code, &launch);
 }
 
 gll_status gll_program_run(const gll_program *program, const gll_dispatch *dispatch,

@@ -70,3 +70,13 @@ backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interfac
     }
     return target.compile(job, &program, request, arena);
 }
+
+bool gll_backend_host(backend_target *target)
+{
+    return gll_x86_host(target);
+}
+
+void gll_backend_run(gll_job *job, const backend_code *code, const ir_launch *launch)
+{
+    gll_x86_run(job, code, launch);
+}

@@ -17,7 +17,6 @@ backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interfac
                                  const backend_request *request, util_arena *arena);
 
 /* Runs x86 code on this thread. Fails if the processor lacks the target. */
-void gll_backend_run(gll_job *job, const backend_code *code, const ir_interface *interface,
-                     const ir_launch *launch);
+void gll_backend_run(gll_job *job, const backend_code *code, const ir_launch *launch);
 
 #endif

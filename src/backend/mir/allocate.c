@@ -77,7 +77,7 @@ static void admit_parameter(mir_allocator *allocator, mir_value value)
             return;
         mir_release(allocator, victim);
     }
-    gll_mir_define(allocator, value, reg);
+    mir_define(allocator, value, reg);
 }
 
 /* `arguments` are those of the predecessor that sets the tone, with the registers they were in. */
@@ -89,7 +89,7 @@ static void place_parameters(mir_allocator *allocator, mir_instruction *instruct
         mir_value value = parameters[i].value;
         if (allocator->lives[value].end > allocator->position && arguments[i].value &&
             gll_mir_is_free(allocator, value, arguments[i].reg))
-            gll_mir_define(allocator, value, arguments[i].reg);
+            mir_define(allocator, value, arguments[i].reg);
     }
     for (unsigned i = 0; i < instruction->definition_count; i++) {
         const mir_life *life = &allocator->lives[parameters[i].value];
@@ -154,9 +154,10 @@ static void preload_for_block(mir_allocator *allocator, const mir_block *block, 
             continue;
         const mir_operand *uses = mir_uses(instruction);
         for (const mir_operand *use = uses; use < uses + instruction->use_count; use++) {
+            if (use->flags & (MIR_MEMORY_OK | MIR_FIXED) || !use->value)
+                continue;
             const mir_life *life = &allocator->lives[use->value];
-            if (!use->value || life->start >= allocator->position || life->reg != MIR_NO_REGISTER ||
-                use->flags & (MIR_MEMORY_OK | MIR_FIXED))
+            if (life->start >= allocator->position || life->reg != MIR_NO_REGISTER)
                 continue;
             mir_class class_id = allocator->values[use->value].class_id;
             is_full[class_id] = is_full[class_id] || !preload(allocator, use->value);
@@ -287,26 +288,18 @@ static void leave_block(mir_allocator *allocator, mir_label label)
         reserve_parameters(allocator, target, false);
 }
 
-static void allocate_block(mir_allocator *allocator, const mir_label *label)
-{
-    const mir_block *block = &allocator->function->blocks.items[*label];
-    enter_block(allocator, label);
-    for (uint32_t position = block->first; position < block->end; position++) {
-        mir_instruction *instruction = &allocator->function->instructions.items[position];
-        unsigned opcode = instruction->opcode;
-        allocator->position = position;
-        if (opcode != MIR_JUMP && opcode != MIR_PARAMETERS && opcode != MIR_NOTHING)
-            gll_mir_place_operands(allocator, instruction);
-    }
-    leave_block(allocator, *label);
-}
-
 void gll_mir_allocate(mir_function *function)
 {
     mir_allocator allocator = {
         .function = function, .arena = function->arena, .values = function->values.items};
     gll_mir_analyse(&allocator);
-    util_for_each (label, &function->order)
-        allocate_block(&allocator, label);
+    util_for_each (label, &function->order) {
+        const mir_block *block = &function->blocks.items[*label];
+        enter_block(&allocator, label);
+        allocator.position = block->first;
+        gll_mir_place_instructions(&allocator, block->end);
+        allocator.position = block->end - 1;
+        leave_block(&allocator, *label);
+    }
     gll_mir_finish_moves(&allocator);
 }

@@ -146,6 +146,21 @@ static inline void mir_occupy(mir_allocator *allocator, mir_value value, unsigne
     life->reg = (uint16_t)reg;
 }
 
+/* Also tells the values that want to share its register where that is. */
+static inline void mir_define(mir_allocator *allocator, mir_value value, unsigned reg)
+{
+    mir_life *life = &allocator->lives[value];
+    mir_life *related = &allocator->lives[life->affinity];
+    unsigned width = life->width;
+    if (width > 1 && life->home != MIR_NO_REGISTER)
+        mir_set_remove(&mir_bank_of(allocator, value)->reserved, life->home, width);
+    life->home = (uint16_t)reg;
+    if (life->affinity && related->home == MIR_NO_REGISTER && related->width == width)
+        related->home = (uint16_t)reg;
+    mir_occupy(allocator, value, reg);
+    mir_set_include(&allocator->function->used[life->class_id], reg, width);
+}
+
 static inline void mir_release(mir_allocator *allocator, mir_value value)
 {
     mir_life *life = &allocator->lives[value];
@@ -162,15 +177,6 @@ static inline bool mir_is_finished(const mir_allocator *allocator, const mir_lif
     const mir_loop *loop = allocator->loop;
     return life->end < next || (allocator->position > loop->last_exit &&
                                 life->next_use > loop->end && life->start >= loop->start);
-}
-
-/* Looks only at the first 64, for a value that takes one register of any number. */
-static inline bool mir_has_free_register(const mir_allocator *allocator, mir_value value)
-{
-    mir_class class_id = allocator->lives[value].class_id;
-    return allocator->values[value].alignment == 1 &&
-           allocator->function->usable[class_id].words[0] &
-               ~allocator->banks[class_id].occupied.words[0];
 }
 
 static inline void mir_pass_use(mir_allocator *allocator, const mir_operand *use)
@@ -193,7 +199,6 @@ unsigned gll_mir_find_free(mir_allocator *allocator, mir_value value);
 unsigned gll_mir_claim(mir_allocator *allocator, mir_value value);
 /* Moves or evicts whatever is in a run of registers. */
 void gll_mir_vacate(mir_allocator *allocator, mir_class class_id, unsigned first, unsigned count);
-void gll_mir_define(mir_allocator *allocator, mir_value value, unsigned reg);
 void gll_mir_evict_all(mir_allocator *allocator);
 mir_snapshot gll_mir_take_snapshot(mir_allocator *allocator);
 void gll_mir_restore(mir_allocator *allocator, mir_snapshot snapshot);
@@ -204,6 +209,9 @@ void gll_mir_copy_in_parallel(mir_allocator *allocator); /* does and empties `tr
 
 /* operands.c */
 void gll_mir_place_operands(mir_allocator *allocator, mir_instruction *instruction);
+
+/* plain.c: does the same for the instructions from the current position up to `end`. */
+void gll_mir_place_instructions(mir_allocator *allocator, uint32_t end);
 
 /* slots.c: numbers the slots, adds the stores, and hands the moves to their instructions. */
 void gll_mir_finish_moves(mir_allocator *allocator);

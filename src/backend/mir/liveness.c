@@ -80,7 +80,7 @@ static void find_loops(mir_allocator *allocator)
     }
 }
 
-static bool is_dead(const mir_allocator *allocator, const mir_instruction *instruction)
+static inline bool is_dead(const mir_allocator *allocator, const mir_instruction *instruction)
 {
     if (instruction->flags & MIR_SERVES_NEXT)
         return instruction[1].opcode == MIR_NOTHING;
@@ -178,45 +178,35 @@ static void scan_block(mir_allocator *allocator, mir_label label)
     }
 }
 
-/* A constant need only last through the loops that find it in a register. */
-static void extend_over_loops(mir_allocator *allocator)
-{
-    const mir_loop *loops = allocator->loops.items;
-    for (mir_value value = 1; value < allocator->function->values.count; value++) {
-        mir_life *life = &allocator->lives[value];
-        if (allocator->values[value].is_constant)
-            continue;
-        for (uint32_t loop = life->last_loop; loops[loop].start > life->start;
-             loop = loops[loop].parent)
-            life->end = loops[loop].end;
-    }
-}
-
 typedef struct pressure {
     int32_t registers[MIR_CLASS_COUNT];
 } pressure;
 
-/* By position: how the demand for registers changes there. */
-static pressure *pressure_changes(const mir_allocator *allocator)
+/* Makes each value last through the loops that use it but do not define it, and returns how the
+ * demand for registers changes at each position. Constants are left out: they can always go. */
+static pressure *extend_over_loops(mir_allocator *allocator)
 {
     const mir_function *function = allocator->function;
+    const mir_loop *loops = allocator->loops.items;
     pressure *changes = UTIL_NEW_ARRAY(allocator->arena, pressure, function->instructions.count);
-    for (mir_value value = 1; value < function->values.count; value++) {
-        const mir_value_info *info = &allocator->values[value];
-        if (!info->is_constant) {
-            changes[allocator->lives[value].start].registers[info->class_id] += info->width;
-            changes[allocator->lives[value].end].registers[info->class_id] -= info->width;
-        }
+    for (mir_value value = 1, count = function->values.count; value < count; value++) {
+        mir_life *life = &allocator->lives[value];
+        if (allocator->values[value].is_constant)
+            continue;
+        for (const mir_loop *loop = &loops[life->last_loop]; loop->start > life->start;
+             loop = &loops[loop->parent])
+            life->end = loop->end;
+        changes[life->start].registers[life->class_id] += life->width;
+        changes[life->end].registers[life->class_id] -= life->width;
     }
     return changes;
 }
 
 /* All that is live on entry to a loop stays so throughout; the peak above that is the loop's own.
  */
-static void measure_loops(mir_allocator *allocator)
+static void measure_loops(mir_allocator *allocator, const pressure *changes)
 {
     mir_function *function = allocator->function;
-    const pressure *changes = pressure_changes(allocator);
     pressure *on_entry = UTIL_NEW_ARRAY(allocator->arena, pressure, allocator->loops.count);
     pressure *peaks = UTIL_NEW_ARRAY(allocator->arena, pressure, allocator->loops.count);
     pressure now = {{0}};
@@ -266,8 +256,6 @@ void gll_mir_analyse(mir_allocator *allocator)
     find_loops(allocator);
     for (uint32_t i = function->order.count; i-- > 0;)
         scan_block(allocator, function->order.items[i]);
-    if (allocator->loops.count > 1) {
-        extend_over_loops(allocator);
-        measure_loops(allocator);
-    }
+    if (allocator->loops.count > 1)
+        measure_loops(allocator, extend_over_loops(allocator));
 }

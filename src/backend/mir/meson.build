@@ -6,6 +6,7 @@ core_sources += files(
   'mir.c',
   'moves.c',
   'operands.c',
+  'plain.c',
   'registers.c',
   'slots.c',
 )

@@ -187,8 +187,7 @@ static void hold_uses(mir_allocator *allocator, const mir_instruction *instructi
     }
 }
 
-static inline void release_dying(mir_allocator *allocator, const mir_operand *operands,
-                                 unsigned count)
+static void release_dying(mir_allocator *allocator, const mir_operand *operands, unsigned count)
 {
     for (const mir_operand *operand = operands; operand < operands + count; operand++) {
         if (operand->value && dies_here(allocator, operand->value))
@@ -212,7 +211,7 @@ static void place_outputs(placement *p)
             vacate_for(allocator, definition);
         else if (!place_definition(allocator, definition))
             fail_too_few_registers(allocator);
-        gll_mir_define(allocator, definition->value, definition->reg);
+        mir_define(allocator, definition->value, definition->reg);
     }
 }
 
@@ -252,7 +251,7 @@ static void define_near(mir_allocator *allocator, mir_operand *definition, unsig
         block(allocator, definition->value, reg);
     else if (!place_definition(allocator, definition))
         fail_too_few_registers(allocator);
-    gll_mir_define(allocator, definition->value, definition->reg);
+    mir_define(allocator, definition->value, definition->reg);
 }
 
 static void place_collect(mir_allocator *allocator, mir_instruction *collect)
@@ -280,6 +279,22 @@ static void place_collect(mir_allocator *allocator, mir_instruction *collect)
     gll_mir_copy_in_parallel(allocator);
 }
 
+/* A tuple that a part of another will join is best built around that part. */
+static void plan_around(mir_allocator *allocator, mir_value part)
+{
+    const mir_life *life = &allocator->lives[part];
+    mir_life *whole = &allocator->lives[life->affinity];
+    if (whole->width <= life->width || whole->home != MIR_NO_REGISTER ||
+        life->reg < life->affinity_part)
+        return;
+    unsigned first = life->reg - life->affinity_part;
+    if (first % allocator->values[life->affinity].alignment == 0 &&
+        first % 64 + whole->width <= 64) {
+        whole->home = (uint16_t)first;
+        mir_set_include(&mir_bank_of(allocator, part)->reserved, first, whole->width);
+    }
+}
+
 static void place_split(mir_allocator *allocator, mir_instruction *split)
 {
     mir_operand *whole = mir_uses(split);
@@ -295,6 +310,7 @@ static void place_split(mir_allocator *allocator, mir_instruction *split)
         part->reg = MIR_NO_REGISTER;
         if (!dies_here(allocator, part->value)) {
             define_near(allocator, part, from);
+            plan_around(allocator, part->value);
             util_push(allocator->arena, &allocator->transfers,
                       (mir_transfer){whole->value, MIR_NO_VALUE, from, part->reg, offset, width});
         }
@@ -303,64 +319,8 @@ static void place_split(mir_allocator *allocator, mir_instruction *split)
     gll_mir_copy_in_parallel(allocator);
 }
 
-/* Whether each use is in a register already, or is a constant that need not be. */
-static bool has_uses_in_place(const mir_allocator *allocator, mir_instruction *instruction)
-{
-    unsigned in_memory = 0;
-    mir_operand *use = mir_uses(instruction);
-    for (const mir_operand *end = use + instruction->use_count; use < end; use++) {
-        if (!use->value)
-            continue;
-        unsigned reg = allocator->lives[use->value].reg;
-        if (use->flags & MIR_FIXED)
-            return false;
-        if (reg == MIR_NO_REGISTER && (!(use->flags & MIR_MEMORY_OK) || in_memory++ ||
-                                       !allocator->values[use->value].is_constant))
-            return false;
-        use->reg = (uint16_t)(reg == MIR_NO_REGISTER ? MIR_IN_MEMORY : reg + use->part);
-    }
-    return true;
-}
-
-/* The common case, which needs no moves: the uses are in place, and the one result, if any, has a
- * register to go to. Returns false, having changed nothing that matters, in any other. */
-static bool place_plainly(mir_allocator *allocator, mir_instruction *instruction)
-{
-    mir_operand *definition = instruction->operands, *uses = mir_uses(instruction);
-    bool defines = instruction->definition_count == 1;
-    if (instruction->definition_count > 1 || instruction->flags & MIR_CLOBBERS_ALL ||
-        (defines && (definition->flags || allocator->lives[definition->value].width != 1)) ||
-        !has_uses_in_place(allocator, instruction))
-        return false;
-
-    for (const mir_operand *use = uses; use < uses + instruction->use_count; use++) {
-        if (use->value)
-            mir_pass_use(allocator, use);
-    }
-    const mir_operand *tied = NULL;
-    if (defines && definition->tied) {
-        tied = choose_tied_use(allocator, instruction, definition);
-        if (tied->reg == MIR_IN_MEMORY || !dies_here(allocator, tied->value))
-            return false;
-        definition->tied = (uint8_t)(1u << (tied - uses));
-    } else if (defines && !mir_has_free_register(allocator, definition->value)) {
-        return false;
-    }
-
-    release_dying(allocator, uses, instruction->use_count);
-    if (defines) {
-        definition->reg =
-            tied ? tied->reg : (uint16_t)gll_mir_find_free(allocator, definition->value);
-        gll_mir_define(allocator, definition->value, definition->reg);
-        release_dying(allocator, definition, 1);
-    }
-    return true;
-}
-
 void gll_mir_place_operands(mir_allocator *allocator, mir_instruction *instruction)
 {
-    if (instruction->opcode >= MIR_FIRST_TARGET_OPCODE && place_plainly(allocator, instruction))
-        return;
     if (instruction->opcode == MIR_COLLECT)
         place_collect(allocator, instruction);
     else if (instruction->opcode == MIR_SPLIT)

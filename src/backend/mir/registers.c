@@ -56,8 +56,8 @@ static uint64_t run_starts(uint64_t available, const mir_value_info *info)
 }
 
 /* The lowest free run outside `avoided`, and outside the reservations if there is one. */
-static inline unsigned lowest_free(mir_allocator *allocator, mir_value value,
-                                   const mir_register_set *avoided)
+static unsigned lowest_free(mir_allocator *allocator, mir_value value,
+                            const mir_register_set *avoided)
 {
     const mir_value_info *info = &allocator->values[value];
     const mir_bank *bank = mir_bank_of(allocator, value);
@@ -89,9 +89,6 @@ static void plan_tuple(mir_allocator *allocator, mir_value whole)
 unsigned gll_mir_find_free(mir_allocator *allocator, mir_value value)
 {
     mir_value related = allocator->lives[value].affinity;
-    if (!related && !allocator->values[value].hint &&
-        allocator->lives[value].home == MIR_NO_REGISTER)
-        return lowest_free(allocator, value, &mir_bank_of(allocator, value)->blocked);
     unsigned wish = gll_mir_wish(allocator, value);
     if (wish == MIR_NO_REGISTER && related &&
         allocator->values[related].width > allocator->values[value].width) {
@@ -167,20 +164,6 @@ unsigned gll_mir_claim(mir_allocator *allocator, mir_value value)
     if (reg != MIR_NO_REGISTER)
         gll_mir_vacate(allocator, info->class_id, reg, info->width);
     return reg;
-}
-
-void gll_mir_define(mir_allocator *allocator, mir_value value, unsigned reg)
-{
-    mir_life *life = &allocator->lives[value];
-    mir_life *related = &allocator->lives[life->affinity];
-    unsigned width = life->width;
-    if (width > 1 && life->home != MIR_NO_REGISTER)
-        mir_set_remove(&mir_bank_of(allocator, value)->reserved, life->home, width);
-    life->home = (uint16_t)reg;
-    if (life->affinity && related->home == MIR_NO_REGISTER && related->width == width)
-        related->home = (uint16_t)reg;
-    mir_occupy(allocator, value, reg);
-    mir_set_include(&allocator->function->used[life->class_id], reg, width);
 }
 
 void gll_mir_evict_all(mir_allocator *allocator)

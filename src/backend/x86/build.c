@@ -7,62 +7,78 @@ static mir_class class_of(x86_size size)
     return size <= X86_XMM ? MIR_VECTOR : MIR_SCALAR;
 }
 
-static mir_operand source_operand(const x86_selector *s, const x86_instruction_info *info,
-                                  struct x86_slot slot, mir_value value, bool may_be_memory)
-{
-    if (slot.field == X86_IMPLIED)
-        return (mir_operand){value, .reg = slot.size == X86_BYTE ? X86_RCX : 0, .flags = MIR_FIXED};
-    if (class_of(slot.size) == MIR_SCALAR && s->function->values.items[value].is_constant)
-        may_be_memory &= (info->flags & X86_HAS_IMMEDIATE) != 0;
-    return (mir_operand){value, .flags = may_be_memory ? MIR_MEMORY_OK : 0};
-}
-
 /* The sources whose register the result may, and must, take. */
 static unsigned tied_sources(const x86_selector *s, const x86_instruction_info *info,
                              bool has_address)
 {
-    const struct x86_slot *slots = info->shape.operands;
-    if (slots[1].field == X86_REPLACED)
+    if (info->shape.operands[1].field == X86_REPLACED)
         return 7;
-    if (x86_uses_vex(info, s->has_avx) ||
-        (slots[0].field != X86_IN_VVVV && slots[1].field != X86_IN_VVVV))
+    if (x86_uses_vex(info, s->has_avx) || info->shape.in_vvvv > 1)
         return 0;
     return info->flags & X86_COMMUTES && !has_address ? 3 : 1;
+}
+
+/* r/m may be memory, and so may the sources that can change places with it. */
+static void allow_memory(const x86_selector *s, const x86_instruction_info *info,
+                         mir_operand *operands)
+{
+    bool any_order = info->flags & X86_COMMUTES || info->shape.operands[1].field == X86_REPLACED;
+    unsigned last = info->shape.in_rm;
+    bool takes_constants =
+        info->shape.operands[last].size <= X86_XMM || info->flags & X86_HAS_IMMEDIATE;
+    for (unsigned i = any_order ? 1 : last; i <= last; i++) {
+        if (takes_constants || !s->function->values.items[operands[i].value].is_constant)
+            operands[i].flags = MIR_MEMORY_OK;
+    }
+}
+
+/* Puts the base in the place of r/m, among operands that have room for it and for the index. */
+static void insert_address(mir_instruction *instruction, unsigned rm, const x86_address *address)
+{
+    mir_operand *operands = instruction->operands;
+    unsigned count = instruction->definition_count + instruction->use_count;
+    if (address->scale)
+        operands[--count].value = address->index;
+    for (unsigned i = count - 1; i > rm; i--)
+        operands[i] = operands[i - 1];
+    operands[rm] = (mir_operand){address->base, .reg = address->base_register};
+    instruction->immediate = address->displacement;
 }
 
 mir_value gll_x86_build(x86_selector *s, unsigned opcode, const x86_address *address,
                         const uint32_t *arguments)
 {
     const x86_instruction_info *info = x86_info(opcode);
-    const struct x86_slot *slots = info->shape.operands;
-    bool defines = info->shape.defines && !(address && slots[0].field == X86_IN_RM);
-    bool has_literal = x86_is_literal(slots[info->shape.count - 1].field);
-    unsigned count = info->shape.count - has_literal;
-    mir_value result = defines ? mir_new_value(s->function, class_of(slots[0].size), 1, 1) : 0;
+    const x86_shape shape = info->shape;
+    struct x86_slot last = info->shape.operands[shape.count - 1];
+    bool has_literal = x86_is_literal(last.field);
+    unsigned defines = shape.defines && !(address && shape.in_rm == 0);
+    unsigned given = shape.count - has_literal - defines - (address != NULL);
+    mir_value result =
+        defines ? mir_new_value(s->function, class_of(shape.operands[0].size), 1, 1) : MIR_NO_VALUE;
 
     mir_instruction *instruction =
-        mir_emit(s->function, opcode, defines, count - defines + (address && address->scale));
+        mir_emit(s->function, opcode, defines, given + (address ? 1 + (address->scale != 0) : 0));
     mir_operand *operands = instruction->operands;
     instruction->flags = defines ? MIR_PURE : info->flags & X86_SETS_FLAGS ? MIR_SERVES_NEXT : 0;
-    if (defines)
-        operands[0] = (mir_operand){result, .tied = (uint8_t)tied_sources(s, info, address)};
-
-    bool allows_memory = !address && !(info->flags & X86_REGISTER_ONLY);
-    bool any_order = info->flags & X86_COMMUTES || slots[1].field == X86_REPLACED;
-    for (unsigned i = defines; i < count; i++) {
-        bool is_rm = slots[i].field == X86_IN_RM;
-        operands[i] = address && is_rm ? (mir_operand){address->base, .reg = address->base_register}
-                                       : source_operand(s, info, slots[i], *arguments++,
-                                                        allows_memory && (is_rm || any_order));
+    if (defines) {
+        operands[0].value = result;
+        operands[0].tied = (uint8_t)tied_sources(s, info, address);
     }
+    for (unsigned i = 0; i < given; i++)
+        operands[defines + i].value = arguments[i];
 
-    x86_modifiers modifiers = {.literal = has_literal ? (uint8_t)*arguments : 0};
+    x86_modifiers modifiers = {.literal = has_literal ? (uint8_t)arguments[given] : 0};
     if (address) {
         modifiers.has_address = true;
         modifiers.scale = address->scale;
-        instruction->immediate = address->displacement;
-        if (address->scale)
-            operands[count].value = address->index;
+        insert_address(instruction, shape.in_rm, address);
+    } else if (shape.in_rm >= defines && !(info->flags & X86_REGISTER_ONLY)) {
+        allow_memory(s, info, operands);
+    }
+    if (last.field == X86_IMPLIED) {
+        operands[shape.count - 1].flags = MIR_FIXED;
+        operands[shape.count - 1].reg = last.size == X86_BYTE ? X86_RCX : 0;
     }
     instruction->modifiers = modifiers.bits;
     return result;

@@ -86,10 +86,9 @@ static void emit_moves(const emitter *e, const mir_instruction *instruction)
     }
 }
 
-static x86_place operand_place(const emitter *e, const mir_operand *operand)
+/* Of an operand that is in no register. */
+static x86_place home_place(const emitter *e, const mir_operand *operand)
 {
-    if (operand->reg != MIR_IN_MEMORY)
-        return x86_reg(operand->reg);
     const mir_value_info *info = &e->function->values.items[operand->value];
     if (!info->is_constant)
         return slot_place(e, info->class_id, info->slot);
@@ -144,10 +143,13 @@ static void emit_table_instruction(const emitter *e, const mir_instruction *inst
     if (count < X86_MOST_OPERANDS)
         places[count] = x86_constant(modifiers.literal);
     for (unsigned i = 0; i < count; i++) {
-        places[i] = modifiers.has_address && i == info->shape.in_rm
-                        ? address_place(e, instruction, &operands[i], modifiers.scale)
-                        : operand_place(e, &operands[i]);
+        places[i] = x86_reg(operands[i].reg);
+        if (operands[i].reg == MIR_IN_MEMORY)
+            places[i] = home_place(e, &operands[i]);
     }
+    if (modifiers.has_address)
+        places[info->shape.in_rm] =
+            address_place(e, instruction, &operands[info->shape.in_rm], modifiers.scale);
 
     unsigned tied = instruction->operands->tied;
     if (info->shape.operands[1].field == X86_REPLACED)

@@ -1,7 +1,7 @@
 /* Runs x86 code: what the processor has, executable memory, and the call itself. */
 #define _DEFAULT_SOURCE /* for MAP_ANONYMOUS and MAP_POPULATE */
-#include "backend/backend.h"
 #include "backend/x86/machine.h"
+#include "backend/x86/x86.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -16,7 +16,7 @@
 #define HAS(glibc_name, compiler_name) false
 #endif
 
-bool gll_backend_host(backend_target *target)
+bool gll_x86_host(backend_target *target)
 {
     /* Not every compiler can ask for F16C, but every processor with FMA has it. */
     bool has_sse4_1 = HAS(SSSE3, "ssse3") && HAS(SSE4_1, "sse4.1");
@@ -62,7 +62,7 @@ static void require_target(gll_job *job, backend_target target)
         [BACKEND_AVX2] = "'avx2', which needs AVX2, FMA, F16C, BMI1 and BMI2",
     };
     backend_target best;
-    if (!gll_backend_host(&best) || best < target)
+    if (!gll_x86_host(&best) || best < target)
         gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE, "this processor cannot run target %s",
                  needs[target]);
 }
@@ -79,10 +79,8 @@ call(const uint8_t *code, const x86_launch *launch)
     return entry(launch);
 }
 
-void gll_backend_run(gll_job *job, const backend_code *code, const ir_interface *interface,
-                     const ir_launch *launch)
+void gll_x86_run(gll_job *job, const backend_code *code, const ir_launch *launch)
 {
-    (void)interface;
     require_target(job, code->target);
     if (launch->group_count == 0)
         return;

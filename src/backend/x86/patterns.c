@@ -13,13 +13,13 @@ typedef struct emission {
 
 static mir_value emit_term(emission e, const dag_term *term, x86_size size);
 
-static mir_value variable_value(emission e, dag_ref ref, x86_size size)
+static inline mir_value variable_value(emission e, dag_ref ref, x86_size size)
 {
     if (size > X86_XMM)
         return gll_x86_scalar_of(e.s, ref);
     if (e.half != WHOLE && e.s->nodes[ref].type != DAG_WORD)
         return gll_x86_half_of(e.s, ref, e.half);
-    return gll_x86_vector_of(e.s, ref);
+    return e.s->selected[ref].vector ? e.s->selected[ref].vector : gll_x86_vector_of(e.s, ref);
 }
 
 static mir_value constant_value(emission e, const dag_term *term, x86_size size)
@@ -66,7 +66,10 @@ static mir_value emit_instruction(emission e, const dag_term *term)
     const x86_shape *shape = &x86_info(opcode)->shape;
     uint32_t arguments[3] = {0};
     const dag_term *other = NULL;
-    const x86_address *address = e.s->loads.count ? fold_load(e, term, &other) : NULL;
+    const x86_address *address =
+        e.s->loads.count && util_last(&e.s->loads).epoch == e.s->memory_epoch
+            ? fold_load(e, term, &other)
+            : NULL;
     if (address) {
         arguments[0] = emit_term(e, other, shape->operands[1].size);
         return gll_x86_build(e.s, opcode, address, arguments);
@@ -74,9 +77,13 @@ static mir_value emit_instruction(emission e, const dag_term *term)
 
     for (unsigned i = 1; i < shape->count; i++) {
         const dag_term *operand = &term->operands[i - 1];
-        arguments[i - 1] = x86_is_literal(shape->operands[i].field)
-                               ? (uint32_t)gll_dag_term_value(e.s->nodes, operand, e.match)
-                               : emit_term(e, operand, shape->operands[i].size);
+        struct x86_slot slot = shape->operands[i];
+        if (operand->kind == DAG_TERM_VALUE)
+            arguments[i - 1] = variable_value(e, e.match->bound[operand->value], slot.size);
+        else if (x86_is_literal(slot.field))
+            arguments[i - 1] = (uint32_t)gll_dag_term_value(e.s->nodes, operand, e.match);
+        else
+            arguments[i - 1] = emit_term(e, operand, slot.size);
     }
     return term->kind == X86_TERM_SHARED ? gll_x86_build_once(e.s, opcode, arguments)
                                          : gll_x86_build(e.s, opcode, NULL, arguments);
@@ -134,11 +141,10 @@ static const x86_pattern *find_row(const x86_selector *s, const dag_node *node, 
 /* Whether a node is logic on masks that all came from doubles, and so has their width too. */
 static bool has_wide_operands(const x86_selector *s, const dag_node *node)
 {
-    for (unsigned i = 0; i < node->count; i++) {
-        if (!s->selected[node->src[i]].halves[0])
-            return false;
-    }
-    return node->type == DAG_BOOL;
+    bool are_wide = node->type == DAG_BOOL;
+    for (unsigned i = 0; are_wide && i < node->count; i++)
+        are_wide = s->selected[node->src[i]].halves[0];
+    return are_wide;
 }
 
 void gll_x86_select_pure(x86_selector *s, dag_ref ref)

@@ -1,0 +1,116 @@
+/* Places operands in the common case, which is most of the allocator's time: the uses are where
+ * they may be, and the one result has a register to go to. The rest is left to operands.c. */
+#include "backend/mir/allocator.h"
+
+enum { MOST_USES = 8 };
+
+typedef struct plain_uses {
+    unsigned dying_count;
+    unsigned dying_bits; /* by use */
+    mir_value dying[MOST_USES];
+} plain_uses;
+
+/* Giving up half way does no harm, since operands.c then does the same steps again. */
+static bool find_uses(mir_allocator *allocator, const mir_instruction *instruction,
+                      plain_uses *found)
+{
+    mir_life *lives = allocator->lives;
+    mir_operand *uses = mir_uses(instruction);
+    uint32_t position = allocator->position;
+    bool has_memory_use = false;
+    for (unsigned i = 0, count = instruction->use_count; i < count; i++) {
+        mir_operand use = uses[i];
+        if (!use.value)
+            continue;
+        mir_life *life = &lives[use.value];
+        if (use.flags & MIR_FIXED)
+            return false;
+        life->next_use = use.next_use;
+        life->previous_use = position;
+        if (life->reg == MIR_NO_REGISTER) {
+            if (!(use.flags & MIR_MEMORY_OK) || has_memory_use)
+                return false;
+            has_memory_use = true;
+            life->needs_slot = !allocator->values[use.value].is_constant;
+            uses[i].reg = MIR_IN_MEMORY;
+            continue;
+        }
+        uses[i].reg = life->reg + use.part;
+        if (mir_is_finished(allocator, life, position + 1)) {
+            found->dying[found->dying_count++] = use.value;
+            found->dying_bits |= 1u << i;
+        }
+    }
+    return true;
+}
+
+static void release_uses(mir_allocator *allocator, const plain_uses *found)
+{
+    for (unsigned i = 0; i < found->dying_count; i++)
+        mir_release(allocator, found->dying[i]);
+}
+
+/* Of the tied uses that die here, the one in the register that the result wants, or the first. */
+static unsigned take_tied(const mir_allocator *allocator, mir_instruction *instruction,
+                          unsigned choices)
+{
+    mir_operand *definition = instruction->operands;
+    const mir_operand *uses = mir_uses(instruction);
+    int chosen = util_lowest_bit(choices), last = util_highest_bit(choices);
+    if (chosen != last && uses[last].reg == gll_mir_wish(allocator, definition->value))
+        chosen = last;
+    definition->tied = (uint8_t)(1u << chosen);
+    return uses[chosen].reg;
+}
+
+static bool place_plainly(mir_allocator *allocator, mir_instruction *instruction)
+{
+    plain_uses found;
+    found.dying_count = found.dying_bits = 0;
+    if (instruction->definition_count > 1 || instruction->use_count > MOST_USES ||
+        instruction->flags & MIR_CLOBBERS_ALL || !find_uses(allocator, instruction, &found))
+        return false;
+    if (instruction->definition_count == 0) {
+        release_uses(allocator, &found);
+        return true;
+    }
+
+    mir_operand *definition = instruction->operands;
+    mir_value value = definition->value;
+    mir_life *life = &allocator->lives[value];
+    const mir_value_info *info = &allocator->values[value];
+    if (definition->flags || life->width != 1 || info->alignment != 1)
+        return false;
+    mir_bank *bank = &allocator->banks[life->class_id];
+    uint64_t usable = allocator->function->usable[life->class_id].words[0];
+    if (definition->tied ? !(definition->tied & found.dying_bits)
+                         : !(usable & ~bank->occupied.words[0]))
+        return false;
+
+    release_uses(allocator, &found);
+    uint64_t unwanted = usable & ~bank->occupied.words[0] & ~bank->reserved.words[0];
+    if (definition->tied)
+        definition->reg =
+            (uint16_t)take_tied(allocator, instruction, definition->tied & found.dying_bits);
+    else if (unwanted && !life->affinity && !info->hint && life->home == MIR_NO_REGISTER)
+        definition->reg = (uint16_t)util_lowest_bit(unwanted);
+    else
+        definition->reg = (uint16_t)gll_mir_find_free(allocator, value);
+    mir_define(allocator, value, definition->reg);
+    if (life->end == allocator->position)
+        mir_release(allocator, value);
+    return true;
+}
+
+void gll_mir_place_instructions(mir_allocator *allocator, uint32_t end)
+{
+    mir_instruction *instructions = allocator->function->instructions.items;
+    for (; allocator->position < end; allocator->position++) {
+        mir_instruction *instruction = &instructions[allocator->position];
+        unsigned opcode = instruction->opcode;
+        if (opcode == MIR_JUMP || opcode == MIR_PARAMETERS || opcode == MIR_NOTHING)
+            continue;
+        if (opcode < MIR_FIRST_TARGET_OPCODE || !place_plainly(allocator, instruction))
+            gll_mir_place_operands(allocator, instruction);
+    }
+}
