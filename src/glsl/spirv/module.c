@@ -68,7 +68,8 @@ spirv_set gll_spirv_set_of(const spirv_module *module, const uint32_t *instructi
         return SPIRV_SET_GLSL;
     if (!strcmp(name, "SPV_AMD_shader_trinary_minmax"))
         return SPIRV_SET_TRINARY_MINMAX;
-    if (!strncmp(name, "NonSemantic.", strlen("NonSemantic.")) || strstr(name, "DebugInfo"))
+    if (!strncmp(name, "NonSemantic.", strlen("NonSemantic.")) || !strcmp(name, "DebugInfo") ||
+        !strcmp(name, "OpenCL.DebugInfo.100"))
         return SPIRV_SET_NON_SEMANTIC;
     return SPIRV_SET_UNKNOWN;
 }

@@ -58,7 +58,8 @@ class Generator:
         if self.random.random() < 0.7:
             return first
         second = self.test()
-        return Test(f"({first.text} && {second.text})", lambda s: first.holds(s) and second.holds(s))
+        return Test(f"({first.text} && {second.text})",
+                    lambda s: first.holds(s) and second.holds(s))
 
     def block(self, depth: int, jumps: list[str], jump_chance: float = 0.35) -> Code:
         makers = [self.condition, self.condition, self.loop, self.switch]

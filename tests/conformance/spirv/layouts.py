@@ -143,7 +143,8 @@ def main() -> bool:
     arguments = parser.parse_args()
     need("glslangValidator", "spirv-opt", "spirv-val", "spirv-cross")
     with tempfile.TemporaryDirectory() as folder:
-        return all([check(arguments.command, Path(folder), seed) for seed in range(arguments.seeds)])
+        return all([check(arguments.command, Path(folder), seed)
+                    for seed in range(arguments.seeds)])
 
 
 if __name__ == "__main__":

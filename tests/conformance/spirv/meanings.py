@@ -8,7 +8,7 @@ import struct
 import sys
 import tempfile
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Sequence
 
 from tools import argument_parser, check_call, compile_glsl, need, patch
 
@@ -84,7 +84,7 @@ def word(value: int | float) -> int:
 INTEGERS = [(7, -3), (-7, 3), (-6, -3), (-(1 << 62) - 5, (1 << 35) + 1)]
 COMPARED = [(1.0, 1.0), (1.0, 2.0), (math.nan, 1.0)]
 # The instructions, their operands, and what they give.
-CASES: list[tuple[str, list, Callable]] = [
+CASES: list[tuple[str, Sequence[tuple[float, float]], Callable[..., float]]] = [
     ("%r = OpSMod %ulong %a %b", INTEGERS, lambda a, b: a % b),
     ("%r = OpSRem %ulong %a %b", INTEGERS, lambda a, b: abs(a) % abs(b) * (-1 if a < 0 else 1)),
     ("%p = OpSMulExtended %pair %a %b" + HIGH_HALF, INTEGERS, lambda a, b: a * b >> 64),
@@ -173,8 +173,9 @@ def check_functions(command: Path, folder: Path) -> list[str]:
 def main() -> bool:
     command = argument_parser(__doc__).parse_args().command
     need("glslangValidator", "spirv-as", "spirv-val")
-    with tempfile.TemporaryDirectory() as folder:
-        problems = check_instructions(command, Path(folder)) + check_functions(command, Path(folder))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        problems = check_instructions(command, folder) + check_functions(command, folder)
     print(*problems, f"{len(problems)} problems", sep="\n")
     return not problems
 

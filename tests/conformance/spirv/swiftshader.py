@@ -17,7 +17,8 @@ DRIVER = Path("/usr/lib/chromium/vk_swiftshader_icd.json")
 UNSUMMED_COUNT = 4096
 
 
-def agrees(command: Path, runner: Path, module: Path, patched: Path, count: int, slack: int) -> bool:
+def agrees(command: Path, runner: Path, module: Path, patched: Path, count: int,
+           slack: int) -> bool:
     data, found, expected = (module.with_name(name) for name in ("input", "found", "expected"))
     data.write_bytes(random.Random(1).randbytes(16 * count))
     check_call(runner, "-r", 1, "-n", count, "-i", data, "-o", found, patched)

@@ -124,8 +124,12 @@ ir_var *gll_import_call_prototype(importer *in, const char *name, const ir_type 
 {
     util_text key = {.arena = in->arena};
     util_put(&key, name);
-    for (uint32_t i = 0; i < count; i++)
-        gll_text_format(&key, " %s", gll_ir_type_name(in->arena, arguments[i]->type));
+    for (uint32_t i = 0; i < count; i++) {
+        const ir_type *type = arguments[i]->type;
+        if (!ir_is_scalar_or_vector(type) && type->base != IR_OPAQUE)
+            gll_spirv_wrong_type(&in->b, "a scalar, a vector, an image or a sampler", type);
+        gll_text_format(&key, " %s", type->name);
+    }
     void **slot = gll_map_slot(in->arena, &in->prototypes, key.bytes, key.size);
     if (!*slot) {
         ir_function *prototype = gll_ir_function(&in->b, import_string(in, name), result_type);

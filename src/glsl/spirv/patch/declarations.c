@@ -3,14 +3,19 @@
 
 /* ---- Types ---- */
 
+/* Null also for an extension's numbers (other widths, encodings or lengths), which pass through. */
 static const ir_type *numeric_type(patcher *p, const uint32_t *instruction)
 {
     SpvOp op = spirv_op(instruction);
     if (op == SpvOpTypeBool)
         return ir_scalar_type(IR_BOOL);
-    if (op == SpvOpTypeInt || op == SpvOpTypeFloat)
+    if ((op == SpvOpTypeInt && instruction[2] >= 8) ||
+        (op == SpvOpTypeFloat && spirv_length(instruction) == 3))
         return gll_spirv_number_type(p->module, instruction);
     if (op != SpvOpTypeVector && op != SpvOpTypeMatrix)
+        return NULL;
+    const patch_item *part = &p->items[instruction[2]];
+    if (!part->is_wide && (!part->numeric || instruction[3] > 4))
         return NULL;
     return gll_spirv_shaped_type(&p->b, instruction, gll_patch_numeric(p, instruction[2]));
 }

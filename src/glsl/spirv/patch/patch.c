@@ -117,6 +117,8 @@ static void patch_code(patcher *p)
     util_reserve(p->arena, &p->code, (size_t)(module->end - module->functions));
     for (const uint32_t *at = module->functions; at < module->end; at = spirv_next(at)) {
         module->current = at;
+        if (is_type(spirv_op(at)))
+            spirv_invalid(module, "types must come before the functions");
         if (starts_wide_switch(p, at)) {
             gll_patch_switch(p, at, spirv_next(at));
             at = spirv_next(at);
@@ -126,7 +128,6 @@ static void patch_code(patcher *p)
             gll_patch_copy(p, &p->code, at);
         }
     }
-    module->current = NULL;
 }
 
 /* SPIR-V's core has no instruction for what these remove, so no recipe may keep it. */
@@ -178,11 +179,12 @@ static void patch_module(spirv_module *module, void *context)
             refuse(&p, at);
         gll_patch_declaration(&p, at);
     }
+    patch_code(&p);
     if (p.has_wide_types)
         gll_patch_move_locations(&p, declarations, SpvStorageClassUniformConstant);
     if (p.has_wide_types && p.has_vertex_stage)
         gll_patch_move_locations(&p, declarations, SpvStorageClassInput);
-    patch_code(&p);
+    module->current = NULL;
 
     if (!p.changed && p.unexported.count == 0) {
         util_put_bytes(asked->out, asked->bytes, asked->size);

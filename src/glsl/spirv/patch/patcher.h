@@ -153,13 +153,9 @@ typedef struct patch_shape {
     bool is_aligned_to_32; /* the original, in std140 */
 } patch_shape;
 
-patch_rules gll_patch_rules(uint32_t storage_class);
 const patch_shape *gll_patch_shape(patcher *p, uint32_t type, patch_rules rules);
 
-/* The new type of values of a type of the input. */
-uint32_t gll_patch_value_type(patcher *p, uint32_t type);
-
-/* The same between trees' types, for scalars, vectors, matrices and structs of those. */
+/* The new type of values, as a tree's type: of a scalar, a vector, a matrix or a pair of those. */
 const ir_type *gll_patch_value_tree_type(patcher *p, const ir_type *type);
 
 static inline bool patch_is_wide_value(const patcher *p, uint32_t id)
@@ -178,6 +174,11 @@ bool gll_patch_read_integer(patcher *p, uint32_t id, uint32_t *value);
 
 /* Notes which types are wide, ahead of all else. */
 void gll_patch_survey_type(patcher *p, const uint32_t *instruction);
+patch_rules gll_patch_rules(uint32_t storage_class);
+
+/* The new type of values of a type of the input. */
+uint32_t gll_patch_value_type(patcher *p, uint32_t type);
+
 void gll_patch_declaration(patcher *p, const uint32_t *instruction);
 void gll_patch_variable(patcher *p, const uint32_t *instruction, patch_words *to);
 

@@ -32,12 +32,17 @@ static section section_of(SpvOp op)
     }
 }
 
+/* An extension's instruction may stand anywhere in the preamble, so it does not end it. */
 const uint32_t *gll_patch_preamble_end(const spirv_module *module)
 {
-    const uint32_t *at = module->words + SPIRV_HEADER_WORDS;
-    while (at < module->functions && section_of(spirv_op(at)) != DECLARATIONS)
-        at = spirv_next(at);
-    return at;
+    const uint32_t *end = module->words + SPIRV_HEADER_WORDS;
+    for (const uint32_t *at = end; at < module->functions; at = spirv_next(at)) {
+        if (section_of(spirv_op(at)) != DECLARATIONS)
+            end = spirv_next(at);
+        else if (spirv_op(at) <= SpvOpVariable)
+            break;
+    }
+    return end;
 }
 
 static bool drops_capability(const patcher *p, uint32_t capability)
@@ -130,9 +135,14 @@ void gll_patch_write_preamble(patcher *p, patch_words *to)
                                                  [MODELS_AND_NAMES] = p->names,
                                                  [ANNOTATIONS] = p->annotations};
     const uint32_t *at = module->words + SPIRV_HEADER_WORDS;
+    const uint32_t *end = gll_patch_preamble_end(module);
     for (section current = CAPABILITIES; current < DECLARATIONS; current++) {
-        for (; at < module->functions && section_of(spirv_op(at)) <= current; at = spirv_next(at))
+        for (; at < end; at = spirv_next(at)) {
+            section own = section_of(spirv_op(at));
+            if (own > current && own != DECLARATIONS)
+                break;
             write_instruction(p, to, at);
+        }
         gll_patch_append(p, to, additions[current].count, additions[current].items);
     }
 }

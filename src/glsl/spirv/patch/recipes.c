@@ -232,8 +232,10 @@ static bool may_be_lowered(const patcher *p, const uint32_t *instruction,
                            const spirv_operation *operation, uint32_t operand)
 {
     const uint32_t *definition = spirv_value_or_null(p->module, operand);
-    return !(operation->flags & SPIRV_COMPOUND) && spirv_op(instruction) != SpvOpBitcast &&
-           definition && p->items[definition[1]].numeric;
+    bool has_known_types = definition && p->items[definition[1]].numeric &&
+                           (p->items[instruction[1]].numeric || operation->flags & SPIRV_SHARES);
+    return has_known_types && !(operation->flags & SPIRV_COMPOUND) &&
+           spirv_op(instruction) != SpvOpBitcast;
 }
 
 static bool is_vendor_function(const patcher *p, const uint32_t *instruction)
