@@ -9,7 +9,8 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { FRAGMENT_COUNT = 69 };
+/* Neither fills a whole number of vectors, and some reads pass the end of an unsized source. */
+enum { FEWEST_INVOCATIONS = 69, UNSIZED_SOURCE_LENGTH = 131 };
 
 /* Two programs with the same slots, and the memory of each. */
 typedef struct comparison {
@@ -52,18 +53,22 @@ static size_t buffer_size(const comparison *c, const gll_slot *slot)
 {
     if (is_per_invocation(slot))
         return (size_t)slot->stride * c->invocations;
+    if (!slot->is_written)
+        return slot->bytes + (size_t)slot->stride * UNSIZED_SOURCE_LENGTH;
     size_t count = is_named(slot, "estimates") ? ESTIMATES : OBSERVED_WORDS;
     return slot->bytes + slot->stride * count * MOST_INVOCATIONS;
 }
 
 typedef void scalar_visitor(void *context, ir_base base, uint8_t *bytes);
 
-/* Visits nothing of an unsized array. */
+/* Leaves out the unsized arrays of results. */
 static void visit_scalars(const comparison *c, const gll_variable *variable,
                           const gll_buffer *buffers, scalar_visitor *visit, void *context)
 {
     gll_slot slot = slot_at(c, variable->slot);
     size_t count = is_per_invocation(&slot) ? c->invocations : variable->length;
+    if (count == 0 && !slot.is_written)
+        count = UNSIZED_SOURCE_LENGTH;
     size_t stride = is_per_invocation(&slot) ? slot.stride : variable->array_stride;
     for (size_t element = 0; element < count; element++) {
         uint8_t *bytes =
@@ -189,10 +194,8 @@ static void compare_buffer(const comparison *c, uint32_t index, bool is_exact)
         memcpy(&wanted, (char *)reference->data + offset, length);
         memcpy(&got, (char *)found->data + offset, length);
     }
-    gll_fail(c->job, GLL_ERROR_INTERNAL, GLL_NOWHERE,
-             "word %zu of '%s' (%zu modulo %d) is 0x%08x, not 0x%08x", offset / 4 - 1,
-             slot.name ? slot.name : "", (offset / 4 - 1) % MOST_INVOCATIONS, MOST_INVOCATIONS, got,
-             wanted);
+    gll_fail(c->job, GLL_ERROR_INTERNAL, GLL_NOWHERE, "word %zu of '%s' is 0x%08x, not 0x%08x",
+             offset / 4 - 1, slot.name ? slot.name : "", got, wanted);
 }
 
 static bool gather(void *text, const void *bytes, size_t size)
@@ -230,7 +233,7 @@ static void compare(gll_job *job, void *context)
     c->info.size = sizeof c->info;
     gll_program_get_info(c->programs[0], &c->info);
     uint32_t group = c->info.stage == GLL_STAGE_COMPUTE ? c->info.group_size[0] : 1;
-    c->invocations = (FRAGMENT_COUNT + group - 1) / group * group;
+    c->invocations = (FEWEST_INVOCATIONS + group - 1) / group * group;
     fill_buffers(c);
     run(c, 0, false);
 

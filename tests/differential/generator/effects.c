@@ -6,9 +6,11 @@ static ir_value *next_element(generator *g, ir_var *buffer, unsigned *count,
                               unsigned per_invocation)
 {
     ir_builder *b = g->b;
-    int64_t first = (int64_t)(*count % per_invocation) * MOST_INVOCATIONS;
-    ++*count;
-    return gll_ir_array_ref(b, ir_load(b, buffer), ir_add_imm(b, invocation_index(g), first));
+    int64_t turn = (*count)++ % per_invocation;
+    ir_value *index = invocation_index(g);
+    index = g->keeps_results_together ? ir_add_imm(b, ir_mul_imm(b, index, per_invocation), turn)
+                                      : ir_add_imm(b, index, turn * MOST_INVOCATIONS);
+    return gll_ir_array_ref(b, ir_load(b, buffer), index);
 }
 
 static void observe_word(generator *g, ir_block *block, ir_value *word)

@@ -22,6 +22,13 @@ typedef struct root {
     root_kind kind;
 } root;
 
+/* The innermost loop. */
+typedef struct loop_state {
+    unsigned depth;
+    bool has_barriers;
+    bool may_continue;
+} loop_state;
+
 typedef struct generator {
     ir_builder *b;
     util_arena *arena;
@@ -36,12 +43,12 @@ typedef struct generator {
     ir_var *index, *local_index, *observed, *estimates, *totals[2], *cells, *shared_cells;
     unsigned observed_count, estimate_count;
     bool has_barriers;
+    bool keeps_results_together; /* an invocation's are adjacent, and not interleaved */
 
     ir_function *function;
     ir_block declarations;
     int budget; /* of statements */
-    unsigned loop_depth;
-    bool loop_has_barriers; /* the innermost one */
+    loop_state loop;
 } generator;
 
 static inline uint32_t pick(generator *g, uint32_t limit)

@@ -46,7 +46,8 @@ static void add_buffer(generator *g, const char *stem, const ir_type *element, r
     ir_shader *shader = g->b->shader;
     uint32_t vector_stride = 4 * ir_scalar_type(element->base)->size;
     uint32_t stride = ir_is_matrix(element) ? 4 * vector_stride : one_in(g, 4) * 2 * vector_stride;
-    const ir_type *type = gll_ir_array_type(shader, GLL_NOWHERE, element, MOST_INVOCATIONS, stride);
+    uint32_t length = kind == ROOT_INPUT_BUFFER && one_in(g, 2) ? 0 : MOST_INVOCATIONS;
+    const ir_type *type = gll_ir_array_type(shader, GLL_NOWHERE, element, length, stride);
     if (ir_is_matrix(element)) {
         ir_member member = {next_name(g, "matrices"), type, .matrix_stride = vector_stride,
                             .row_major = one_in(g, 2)};
@@ -108,6 +109,7 @@ static void add_interface(generator *g)
     add_variables(g, "global", pick(g, 3), IR_MODE_AUTO);
     choose_stage(g);
 
+    g->keeps_results_together = one_in(g, 2);
     g->observed = add_global(g, "observed", array_of(g, word, 0), IR_MODE_STORAGE);
     g->estimates = add_global(g, "estimates", array_of(g, estimate, 0), IR_MODE_STORAGE);
     const ir_type *cell = ir_scalar_type(random_base(g, IR_TYPES_INT32));

@@ -51,8 +51,9 @@ static void emit_jump(generator *g, ir_block *block)
     ir_builder *b = g->b;
     const ir_type *result = g->function->result_type;
     bool is_main = strcmp(g->function->name, "main") == 0;
-    if (g->loop_depth > 0 && !g->loop_has_barriers && !one_in(g, 5))
-        emit(block, gll_ir_statement(b, one_in(g, 2) ? IR_CONTINUE : IR_BREAK, NULL));
+    if (g->loop.depth > 0 && !g->loop.has_barriers && !one_in(g, 5))
+        emit(block, gll_ir_statement(
+                        b, g->loop.may_continue && !one_in(g, 3) ? IR_CONTINUE : IR_BREAK, NULL));
     else if (b->shader->stage == GLL_STAGE_FRAGMENT && one_in(g, 4))
         emit(block, gll_ir_statement(b, IR_DISCARD, one_in(g, 2) ? NULL : random_condition(g)));
     else if (!is_main || (!g->has_barriers && one_in(g, 3)))
@@ -63,7 +64,7 @@ static void emit_jump(generator *g, ir_block *block)
 static void emit_arm(generator *g, ir_block *arm, unsigned depth)
 {
     emit_statements(g, arm, pick(g, 4), depth - 1, false);
-    if (one_in(g, g->loop_depth > 0 ? 2 : 4)) {
+    if (one_in(g, g->loop.depth > 0 ? 2 : 4)) {
         uint32_t number = open_choice(g);
         ir_block jump = {0};
         emit_jump(g, &jump);
@@ -86,32 +87,41 @@ static void emit_if(generator *g, ir_block *block, unsigned depth)
         emit(block, stmt);
 }
 
-/* The body may read the counter but not change it, and the step comes first, ahead of any
- * `continue`. A loop with barriers has a constant count, and nothing leaves it early. */
+/* Where a loop tests and steps its counter. The step must come first if the body may `continue`. */
+typedef enum loop_form { TEST_STEP_BODY, TEST_BODY_STEP, BODY_STEP_TEST, LOOP_FORMS } loop_form;
+
+/* A loop with barriers has a constant count, and nothing leaves it early. */
+static ir_value *trip_count(generator *g, const ir_type *type)
+{
+    if (g->loop.has_barriers || one_in(g, 2))
+        return gll_ir_splat(g->b, type, pick(g, g->loop.depth == 1 && one_in(g, 4) ? 14 : 5));
+    return ir_and_imm(g->b, random_value(g, type, 1), 3);
+}
+
+/* The body may read the counter, but not change it. */
 static void emit_loop(generator *g, ir_block *block, unsigned depth, bool is_uniform)
 {
     ir_builder *b = g->b;
     const ir_type *type = ir_scalar_type(random_base(g, IR_TYPES_INT32));
     ir_var *counter = add_local(g, "i", type);
-    bool outer_has_barriers = g->loop_has_barriers;
-    g->loop_has_barriers = is_uniform && g->has_barriers && one_in(g, 2);
-    ir_value *count = g->loop_has_barriers || one_in(g, 2)
-                          ? gll_ir_splat(b, type, 1 + pick(g, 4))
-                          : ir_and_imm(b, random_value(g, type, 1), 3);
+    loop_form form = (loop_form)(pick(g, LOOP_FORMS + 1) % LOOP_FORMS);
+    loop_state outer = g->loop;
+    g->loop = (loop_state){outer.depth + 1, is_uniform && g->has_barriers && one_in(g, 2),
+                           form == TEST_STEP_BODY};
 
     ir_stmt *loop = gll_ir_statement(b, IR_LOOP, NULL);
-    ir_stmt *test = gll_ir_statement(b, IR_IF, ir_gequal(b, ir_load(b, counter), count));
+    ir_value *is_finished = ir_gequal(b, ir_load(b, counter), trip_count(g, type));
+    ir_stmt *test = gll_ir_statement(b, IR_IF, is_finished);
+    ir_stmt *step = ir_assign(b, counter, ir_add_imm(b, ir_load(b, counter), 1 + one_in(g, 5)));
     emit(&test->blocks[0], gll_ir_statement(b, IR_BREAK, NULL));
-    emit(loop->blocks, test);
-    emit(loop->blocks, ir_assign(b, counter, ir_add_imm(b, ir_load(b, counter), 1)));
     emit(block, ir_assign(b, counter, gll_ir_splat(b, type, 0)));
     emit(block, loop);
 
     util_push(g->arena, &g->roots, (root){counter, type, ROOT_READ_ONLY});
-    g->loop_depth++;
-    emit_statements(g, loop->blocks, 1 + pick(g, 5), depth - 1, g->loop_has_barriers);
-    g->loop_depth--;
-    g->loop_has_barriers = outer_has_barriers;
+    emit_statements(g, loop->blocks, 1 + pick(g, 5), depth - 1, g->loop.has_barriers);
+    gll_ir_link(loop->blocks, form == TEST_STEP_BODY ? loop->blocks->first : NULL, step);
+    gll_ir_link(loop->blocks, form == BODY_STEP_TEST ? NULL : loop->blocks->first, test);
+    g->loop = outer;
 }
 
 static void emit_statement(generator *g, ir_block *block, unsigned depth, bool is_uniform)
@@ -119,7 +129,7 @@ static void emit_statement(generator *g, ir_block *block, unsigned depth, bool i
     uint32_t percent = pick(g, 100);
     if (percent < 18 && depth > 0)
         emit_if(g, block, depth);
-    else if (percent < 28 && depth > 0 && g->loop_depth < DEEPEST_LOOP)
+    else if (percent < 28 && depth > 0 && g->loop.depth < DEEPEST_LOOP)
         emit_loop(g, block, depth, is_uniform);
     else if (percent >= 28 && percent < 38 && g->functions.count > 0)
         emit_call(g, block);

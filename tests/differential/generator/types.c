@@ -1,9 +1,14 @@
 /* Random types and constants. */
 #include "generator.h"
 
+enum { ALWAYS_PRESENT = IR_TYPES_BOOL | IR_TYPES_INT32 };
+
+/* Conditions and indices use the types that every shader has, so the others are favoured here. */
 ir_base random_base(generator *g, ir_type_set allowed)
 {
     unsigned left = g->types & allowed;
+    if (left & ~ALWAYS_PRESENT && one_in(g, 2))
+        left &= ~ALWAYS_PRESENT;
     if (left == 0)
         return IR_VOID;
     for (uint32_t skipped = pick(g, util_count_ones(left)); skipped > 0; skipped--)
@@ -60,7 +65,7 @@ void choose_types(generator *g)
         uint32_t percent;
     } OPTIONAL[] = {{IR_TYPES_FLOAT32, 60}, {IR_TYPES_DOUBLE, 30}, {IR_TYPES_INT64, 30},
                     {IR_TYPES_INT16, 20},   {IR_TYPES_INT8, 15},   {IR_TYPES_FLOAT16, 12}};
-    g->types = IR_TYPES_BOOL | IR_TYPES_INT32;
+    g->types = ALWAYS_PRESENT;
     for (size_t i = 0; i < UTIL_COUNT(OPTIONAL); i++)
         g->types |= pick(g, 100) < OPTIONAL[i].percent ? OPTIONAL[i].types : 0;
     for (uint32_t count = pick(g, 4); count > 0; count--)
