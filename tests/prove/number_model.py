@@ -27,6 +27,7 @@ class Estimate(Value):
     divisor: str = "1"
     low: Fraction = Fraction(1)
     high: Fraction = Fraction(1)
+    is_negative: str = "false"  # the other fields give the magnitude
 
     def blurred(self, units: Fraction = Fraction(1)) -> "Estimate":
         return replace(self, low=self.low * (1 - units * UNIT), high=self.high * (1 + units * UNIT))
@@ -53,7 +54,9 @@ class NumberModel(Model):
 
     def constant(self, scalar: Scalar, text: str) -> Value:
         if scalar.is_float:  # the text is the shortest that rounds to the float
-            return Estimate(scalar, "1", "1", Fraction(text), Fraction(text)).blurred()
+            magnitude = abs(Fraction(text))
+            is_negative = str(text.startswith("-")).lower()
+            return Estimate(scalar, "1", "1", magnitude, magnitude, is_negative).blurred()
         return Integer(scalar, numeral(int(text)), int(text), int(text))
 
     def spoil(self, value: Value) -> Value:
@@ -89,16 +92,19 @@ class NumberModel(Model):
         return result
 
     def truncated(self, x: Estimate, to: Scalar) -> Integer:
-        """Only of a result that is positive and in range is anything known."""
+        """Only of a result that is in range is anything known."""
         result = self.unknown(to)
         low, high = (f"(* {factor.numerator} {x.term})" for factor in (x.low, x.high))
         times = f"(* {result.term} {x.divisor})"
         self.require(
-            f"(=> (and (>= {x.term} 0) (> {x.divisor} 0)"
+            f"(=> (and {'true' if to.is_signed else f'(not {x.is_negative})'} (> {x.divisor} 0)"
             f"         (< {high} (* {(to.largest + 1) * x.high.denominator} {x.divisor})))"
             f"    (and (>= {result.term} 0) (<= (* {x.high.denominator} {times}) {high})"
             f"         (> (* {x.low.denominator} (+ {times} {x.divisor})) {low})))")
-        return result
+        if not to.is_signed:
+            return result
+        signed = f"(ite {x.is_negative} (- {result.term}) {result.term})"
+        return self.integer(to, signed, result.low, -result.low)
 
     def convert(self, x: Value, to: Scalar) -> Value:
         if isinstance(x, Estimate):
@@ -106,16 +112,20 @@ class NumberModel(Model):
         if x.scalar is BOOL:
             return self.integer(to, f"(ite {x.term} 1 0)", 0, 1)
         if to is SCALARS["float"]:
-            return Estimate(to, self.wrapped(x).term).blurred()
+            x = self.wrapped(x)
+            if x.low >= 0:
+                return Estimate(to, x.term).blurred()
+            return Estimate(to, f"(abs {x.term})", is_negative=f"(< {x.term} 0)").blurred()
         return replace(x if to.width <= x.scalar.width else self.wrapped(x), scalar=to)
 
     def on_floats(self, op: str, x: Estimate, y: Estimate) -> Estimate:
         if op == "rcp":
-            inverse = Estimate(x.scalar, x.divisor, x.term, 1 / x.high, 1 / x.low)
+            inverse = Estimate(x.scalar, x.divisor, x.term, 1 / x.high, 1 / x.low, x.is_negative)
             return inverse.blurred(RECIPROCAL_UNITS)
         if op == "*":
             return Estimate(x.scalar, f"(* {x.term} {y.term})", f"(* {x.divisor} {y.divisor})",
-                            x.low * y.low, x.high * y.high).blurred()
+                            x.low * y.low, x.high * y.high,
+                            f"(xor {x.is_negative} {y.is_negative})").blurred()
         raise ValueError(f"in numbers, the prover has no meaning for '{op}' on floats")
 
     def on_integers(self, op: str, result: Scalar, x: Integer, y: Integer) -> Value:

@@ -131,9 +131,8 @@ def counterexample_query(instance: Instance, lowered: Translation) -> str:
     result = as_declared(model, instance.result, lowered.variables["result"])
     lines.append(words.bind("result", result))
     for temporary in options.get("naming", []):
-        values = next(x for spelling, x in lowered.variables.items()
-                      if spelling.partition("@")[0] == temporary)
-        lines.append(words.bind(temporary, values))
+        by_name = {spelling.partition("@")[0]: x for spelling, x in lowered.variables.items()}
+        lines.append(words.bind(temporary, by_name[temporary]))
     lines += [words.text(["declare-const", name, "Whole"]) for name in options.get("with", [])]
 
     promise = options.get("satisfies") or ["=", "result", options["equals"]]

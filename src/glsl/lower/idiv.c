@@ -74,7 +74,7 @@ static constant_divisor read_divisor(const ir_value *y)
         int64_t value = (int64_t)y->bits[i];
         uint64_t magnitude = value == 0 ? 1 : (uint64_t)(value < 0 ? -value : value);
         divisor.magnitudes[i] = magnitude;
-        divisor.logarithms[i] = (uint64_t)(util_highest_bit(magnitude - 1) + 1);
+        divisor.logarithms[i] = (uint64_t)util_highest_bit(2 * magnitude - 1);
         divisor.all_powers_of_two &= util_is_power_of_two(magnitude);
     }
     return divisor;
@@ -168,7 +168,9 @@ static ir_value *lower_division(ir_builder *b, ir_value *expr)
         return divide_by_constant(b, expr->op, x, y);
     if (is_narrow) {
         ir_value *quotient = narrow_quotient(b, x, y);
-        return expr->op == IR_div ? quotient : ir_sub(b, x, ir_mul(b, quotient, y));
+        if (expr->op == IR_div)
+            return quotient;
+        return ir_sub(b, x, ir_mul(b, ir_named("quotient", quotient), y));
     }
     return base == IR_INT ? divide_signed(b, expr->op, x, y) : divide_unsigned(b, expr->op, x, y);
 }
@@ -186,9 +188,13 @@ const lower_pass gll_pass_idiv = {
 /* Proof.
  * (define-fun is-remainder ((r Whole) (a Whole) (b Whole)) Bool
  *   (ite (< a 0) (and (< (- (abs b)) r) (<= r 0)) (and (<= 0 r) (< r (abs b)))))
- * (prove (T / T T) :for (int uint) :in numbers :by cvc5
- *        :also ((T (T 3 5 6 7 10 641 largest)))
+ * (prove (T / T T) :for (int8_t uint8_t int16_t uint16_t int uint) :in numbers :by cvc5
  *        :given (and (distinct b 0) (or (distinct a smallest) (distinct b -1)))
+ *        :satisfies (is-remainder (- a (* result b)) a b))
+ * (prove (T % T T) :for (int8_t uint8_t int16_t uint16_t) :in numbers :by cvc5 :naming (quotient)
+ *        :given (and (distinct b 0) (or (distinct a smallest) (distinct b -1)))
+ *        :satisfies (and (is-remainder result a b) (= result (- a (* quotient b)))))
+ * (prove (T / T (T 3 5 6 7 10 641 largest)) :for (int uint) :in numbers :by cvc5
  *        :satisfies (is-remainder (- a (* result b)) a b))
  * ; The estimates show that the remainder differs from a by a multiple of b.
  * (prove (T % T T) :for (int uint) :in numbers :by cvc5 :naming (first second) :slow (int uint)
@@ -210,5 +216,4 @@ const lower_pass gll_pass_idiv = {
  * (prove (T % T (T 1 8 64)) :for (int8_t uint8_t int16_t uint16_t int uint)
  *        :equals (bvsrem a b))
  * (prove (T / T (T -2 smallest)) :for (int8_t int16_t int) :equals (bvsdiv a b))
- * (check :test references :how "C's division: all pairs of 8 and of 16 bits")
  */
