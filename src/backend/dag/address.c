@@ -86,7 +86,9 @@ static void address_each_lane(dag_graph *g, element e, address *at)
 {
     dag_linear index = split_exactly(g, e.index, e.stride), rest = split_exactly(g, e.rest, 1);
     at->access.offset += index.constant * e.stride + rest.constant;
-    uint64_t end = ((uint64_t)g->nodes[index.rest].maximum + 1) * e.stride + at->access.offset;
+    uint64_t reach = (uint64_t)at->access.offset + at->access.bytes +
+                     UTIL_MIN(g->nodes[rest.rest].maximum, e.stride);
+    uint64_t end = (uint64_t)g->nodes[index.rest].maximum * e.stride + UTIL_MAX(reach, e.stride);
     if (end > (uint64_t)UINT32_MAX + 1)
         index.rest = dag_imm(g, DAG_umin, index.rest, (DAG_SIGN - 1) / e.stride + 1);
     at->base = combine(g, index.rest, e.stride, rest.rest);

@@ -76,19 +76,24 @@ static dag_ref full_scale(dag_graph *g, packing how)
     return dag_float(g, (float)util_low_mask(how.width - how.is_signed));
 }
 
-static dag_ref pack_normalised(dag_translator *t, packing how, uint32_t from)
+static dag_ref normalised_field(dag_graph *g, packing how, dag_ref value)
 {
-    dag_graph *g = t->g;
-    dag_ref word = DAG_ZERO;
-    for (unsigned offset = 0; offset < 32; offset += how.width) {
-        dag_ref lowest = dag_float(g, how.is_signed ? -1 : 0);
-        dag_ref above = dag_op2(g, DAG_fmax, t->stack.items[from++], lowest);
-        dag_ref clamped = dag_op2(g, DAG_fmin, above, dag_float(g, 1));
-        dag_ref scaled = dag_op2(g, DAG_fmul, clamped, full_scale(g, how));
-        dag_ref field = dag_op1(g, DAG_f2i, dag_op1(g, DAG_fround, scaled));
+    dag_ref above = dag_op2(g, DAG_fmax, value, dag_float(g, how.is_signed ? -1 : 0));
+    dag_ref clamped = dag_op2(g, DAG_fmin, above, dag_float(g, 1));
+    dag_ref scaled = dag_op2(g, DAG_fmul, clamped, full_scale(g, how));
+    return dag_op1(g, DAG_f2i, dag_op1(g, DAG_fround, scaled));
+}
+
+static dag_ref pack_normalised(dag_graph *g, packing how, const dag_ref *values)
+{
+    dag_ref word = normalised_field(g, how, values[0]);
+    if (how.width == 16)
+        return dag_op2(g, DAG_pack_halves, word, normalised_field(g, how, values[1]));
+    for (unsigned i = 1; i < 4; i++) {
         if (how.is_signed)
-            field = gll_dag_extend(g, field, how.width, false);
-        word = dag_op2(g, DAG_ior, word, dag_imm(g, DAG_ishl, field, offset));
+            word = gll_dag_extend(g, word, 8 * i, false);
+        word = dag_op2(g, DAG_ior, word,
+                       dag_imm(g, DAG_ishl, normalised_field(g, how, values[i]), 8 * i));
     }
     return word;
 }
@@ -127,7 +132,7 @@ void gll_dag_repack(dag_translator *t, ir_op op, uint32_t from)
         if (NORMALISED[op].unpacks)
             unpack_normalised(t, NORMALISED[op], first);
         else
-            dag_push(t, pack_normalised(t, NORMALISED[op], from));
+            dag_push(t, pack_normalised(g, NORMALISED[op], &t->stack.items[from]));
     }
 }
 

@@ -4,6 +4,7 @@
 
 /* clang-format off */
 #define SIGNS(a) OP(ishr, a, IMM(31))
+#define IF_NEGATIVE(a, b) OP(select, OP(ilt, a, ZERO), b, ZERO)
 #define SIGN_OF(a) OP(iand, a, SIGN)
 #define ABSOLUTE(a) OP(iand, a, MAGNITUDE)
 #define TWO_TO_23 IMM(0x4b000000)
@@ -28,7 +29,7 @@
 
 const dag_rule *const gll_dag_expansions[DAG_OP_COUNT] = {
 [DAG_imul_high] = RULES({"expand_imul_high", MATCH(OP(imul_high, X, Y)),
-    GIVE(OP(isub, OP(isub, OP(umul_high, X, Y), OP(iand, SIGNS(X), Y)), OP(iand, SIGNS(Y), X)))}),
+    GIVE(OP(isub, OP(isub, OP(umul_high, X, Y), IF_NEGATIVE(X, Y)), IF_NEGATIVE(Y, X)))}),
 [DAG_imin] = RULES({"expand_imin", MATCH(OP(imin, X, Y)), GIVE(OP(select, OP(ilt, X, Y), X, Y))}),
 [DAG_imax] = RULES({"expand_imax", MATCH(OP(imax, X, Y)), GIVE(OP(select, OP(ilt, X, Y), Y, X))}),
 [DAG_umin] = RULES({"expand_umin", MATCH(OP(umin, X, Y)), GIVE(OP(select, OP(ult, X, Y), X, Y))}),

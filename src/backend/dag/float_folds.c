@@ -83,21 +83,4 @@ const dag_rule *const gll_dag_float_folds[DAG_OP_COUNT] = {
 [DAG_dhigh] = RULES(
     {"high_of_pack",      MATCH(OP(dhigh, OP(dpack, X, Y))),          GIVE(Y)}),
 };
-
-/* A product that nothing else uses goes first, since fusing that one saves an operation. */
-#define PRODUCT(p) OP(p##mul, X, Y)
-#define FUSED(p) NEEDS(p##fma), .loose = true
-#define ADD_CONTRACTIONS(p, name, product) \
-    {#p "add_fuses" name, MATCH(OP(p##add, product, Z)),              GIVE(OP(p##fma, X, Y, Z)), FUSED(p)}
-#define SUBTRACT_CONTRACTIONS(p, name, product) \
-    {#p "sub_fuses_first" name,  MATCH(OP(p##sub, product, Z)),       GIVE(OP(p##fma, X, Y, OP(p##neg, Z))), FUSED(p)}, \
-    {#p "sub_fuses_second" name, MATCH(OP(p##sub, Z, product)),       GIVE(OP(p##fma, X, OP(p##neg, Y), Z)), FUSED(p)}
-#define CONTRACTIONS(rows, p) RULES(rows(p, "", ONCE(PRODUCT(p))), rows(p, "_shared", PRODUCT(p)))
-
-const dag_rule *const gll_dag_contractions[DAG_OP_COUNT] = {
-[DAG_fadd] = CONTRACTIONS(ADD_CONTRACTIONS, f),
-[DAG_dadd] = CONTRACTIONS(ADD_CONTRACTIONS, d),
-[DAG_fsub] = CONTRACTIONS(SUBTRACT_CONTRACTIONS, f),
-[DAG_dsub] = CONTRACTIONS(SUBTRACT_CONTRACTIONS, d),
-};
 /* clang-format on */

@@ -16,14 +16,16 @@ static dag_ref build(dag_graph *g, const dag_term *term, const dag_match *match)
 }
 
 /* Rejects most rules without a call, by the first two operands alone. */
-static inline bool is_candidate(const dag_term *terms, const dag_node *first, const dag_node *second)
+static inline bool is_candidate(const dag_term *terms, const dag_node *first,
+                                const dag_node *second)
 {
     if (!second)
         return dag_may_fit(&terms[0], first);
     if (terms[0].kind == DAG_TERM_VALUE && terms[1].kind == DAG_TERM_VALUE)
         return terms[0].value != terms[1].value || first == second;
     return (dag_may_fit(&terms[0], first) && dag_may_fit(&terms[1], second)) ||
-           (terms[0].kind < DAG_OP_COUNT && terms[0].kind == second->op && dag_may_fit(&terms[1], first));
+           (terms[0].kind < DAG_OP_COUNT && terms[0].kind == second->op &&
+            dag_may_fit(&terms[1], first));
 }
 
 const dag_rule *gll_dag_first_rule(const dag_target *target, const dag_rule *rule,
@@ -53,17 +55,17 @@ static dag_ref give(dag_graph *g, const dag_rule *rule, const dag_match *match)
 static inline dag_ref apply(dag_graph *g, const dag_rule *rules, const dag_node *node)
 {
     dag_match match;
-    const dag_rule *rule = rules ? gll_dag_first_rule(g->target, rules, g->nodes, node, &match) : NULL;
+    const dag_rule *rule =
+        rules ? gll_dag_first_rule(g->target, rules, g->nodes, node, &match) : NULL;
     return rule ? give(g, rule, &match) : 0;
 }
 
-dag_ref gll_dag_contract(dag_graph *g, const dag_node *old_nodes, const dag_node *old,
-                         const dag_ref *image)
+dag_ref gll_dag_fold_late(dag_graph *g, const dag_node *old_nodes, const dag_node *old,
+                          const dag_ref *image)
 {
     dag_match match;
-    const dag_rule *rule = gll_dag_contractions[old->op];
-    if (rule)
-        rule = gll_dag_first_rule(g->target, rule, old_nodes, old, &match);
+    const dag_rule *rule =
+        gll_dag_first_rule(g->target, gll_dag_late_folds[old->op], old_nodes, old, &match);
     for (unsigned i = 0; rule && i < DAG_VARIABLE_COUNT; i++)
         match.bound[i] = image[match.bound[i]];
     return rule ? give(g, rule, &match) : 0;

@@ -4,8 +4,13 @@
 
 #include "backend/dag/graph.h"
 
+typedef struct dag_division {
+    dag_ref quotient;
+    dag_ref remainder;
+} dag_division;
+
 /* Truncates. Any value comes of a zero divisor or of overflow. */
-dag_ref gll_dag_divide(dag_graph *g, dag_ref dividend, dag_ref divisor, bool is_signed);
+dag_division gll_dag_divide(dag_graph *g, dag_ref dividend, dag_ref divisor, bool is_signed);
 
 /* x * y + z, fused where the target can. */
 dag_ref gll_dag_multiply_add(dag_graph *g, dag_ref x, dag_ref y, dag_ref z);

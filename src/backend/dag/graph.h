@@ -70,9 +70,10 @@ dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c);
 /* The same for an operation that is known not to fold. Changes `node`. */
 dag_ref gll_dag_unfolded(dag_graph *g, dag_node *node);
 
-/* The fused form of a sum in another graph, whose nodes have these images in `g`; or 0. */
-dag_ref gll_dag_contract(dag_graph *g, const dag_node *old_nodes, const dag_node *old,
-                         const dag_ref *image);
+/* What a late fold gives for a node of another graph, whose nodes have these images in `g`; or 0.
+ */
+dag_ref gll_dag_fold_late(dag_graph *g, const dag_node *old_nodes, const dag_node *old,
+                          const dag_ref *image);
 
 /* A select of any type. */
 dag_ref gll_dag_select(dag_graph *g, dag_ref condition, dag_ref a, dag_ref b);
@@ -129,6 +130,11 @@ static inline bool dag_is_uniform(const dag_graph *g, dag_ref ref)
 static inline bool dag_op_is(dag_op op, unsigned flags)
 {
     return gll_dag_ops[op].flags & flags;
+}
+
+static inline bool dag_is_slow(dag_op op)
+{
+    return op == DAG_load || op == DAG_fdiv || op == DAG_fsqrt || op == DAG_ddiv || op == DAG_dsqrt;
 }
 
 static inline dag_node dag_part(dag_ref load, uint32_t component, uint8_t flags)

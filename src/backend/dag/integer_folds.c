@@ -23,6 +23,7 @@ const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
     {"subtract_constant", MATCH(OP(isub, X, K0)),                     GIVE(OP(iadd, X, NEGATED(K0)))},
     {"subtract_itself",   MATCH(OP(isub, X, X)),                      GIVE(ZERO)},
     {"subtract_addend",   MATCH(OP(isub, OP(iadd, X, Y), Y)),         GIVE(X)},
+    {"subtract_own_bits", MATCH(OP(isub, X, OP(iand, X, K0))),        GIVE(OP(iand, X, OP(inot, K0)))},
     {"subtract_negated",  MATCH(OP(isub, X, NEGATED(Y))),             GIVE(OP(iadd, X, Y))},
     {"subtract_sum",      MATCH(OP(isub, K0, OP(iadd, X, K1))),       GIVE(OP(isub, OP(isub, K0, K1), X))},
     {"abs_idiom_subtract", MATCH(OP(isub, OP(ixor, X, OP(ishr, X, IMM(31))), OP(ishr, X, IMM(31)))), GIVE(OP(iabs, X)), NEEDS(iabs)}),

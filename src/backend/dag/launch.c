@@ -33,13 +33,10 @@ static dag_ref coordinate(dag_graph *g, const ir_interface *interface, dag_ref i
         below *= interface->group_size[i];
     if (size == 1)
         return DAG_ZERO;
-    dag_ref rows = gll_dag_divide(g, index, dag_word(g, below), false);
+    dag_ref rows = gll_dag_divide(g, index, dag_word(g, below), false).quotient;
     if (below * size == group_total(interface))
         return rows;
-    if (util_is_power_of_two(size))
-        return dag_imm(g, DAG_iand, rows, size - 1);
-    dag_ref planes = gll_dag_divide(g, rows, dag_word(g, size), false);
-    return dag_op2(g, DAG_isub, rows, dag_imm(g, DAG_imul, planes, size));
+    return gll_dag_divide(g, rows, dag_word(g, size), false).remainder;
 }
 
 /* `origin` and the local id, summed so that the uniform part stays apart from the lane. */

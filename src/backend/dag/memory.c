@@ -80,7 +80,7 @@ static dag_ref elements_within(const dag_translator *t, dag_space space, uint32_
     dag_ref size = space == DAG_SHARED ? dag_word(g, t->interface->shared_bytes)
                                        : gll_dag_input(g, DAG_buffer_size, slot, BUFFER_LIMIT);
     dag_ref reach = dag_imm(g, DAG_umax, dag_imm(g, DAG_iadd, size, stride), end);
-    return gll_dag_divide(g, dag_imm(g, DAG_isub, reach, end), dag_word(g, stride), false);
+    return gll_dag_divide(g, dag_imm(g, DAG_isub, reach, end), dag_word(g, stride), false).quotient;
 }
 
 dag_ref gll_dag_unsized_length(dag_translator *t, const dag_place *array)

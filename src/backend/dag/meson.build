@@ -11,6 +11,7 @@ core_sources += files(
   'fold.c',
   'graph.c',
   'integer_folds.c',
+  'late_folds.c',
   'launch.c',
   'logic_folds.c',
   'loop.c',

@@ -25,7 +25,7 @@ extern const dag_rule *const gll_dag_float_folds[DAG_OP_COUNT];
 extern const dag_rule *const gll_dag_expansions[DAG_OP_COUNT];
 
 /* These are matched in the scalar graph once its uses are known, and given in the vector graph. */
-extern const dag_rule *const gll_dag_contractions[DAG_OP_COUNT];
+extern const dag_rule *const gll_dag_late_folds[DAG_OP_COUNT];
 
 /* The first of a list of rules that the target allows and that fits `node`, or null. */
 const dag_rule *gll_dag_first_rule(const dag_target *target, const dag_rule *rule,

@@ -100,15 +100,6 @@ static dag_ref carry(dag_graph *g, unsigned width, dag_ref a, dag_ref b)
     return gll_dag_convert(g, dag_op2(g, DAG_carry, a, b), IR_BOOL, IR_UINT);
 }
 
-static dag_ref remainder_of(dag_graph *g, bool is_signed, dag_ref a, dag_ref b)
-{
-    const dag_node *divisor = &g->nodes[b];
-    if (divisor->op == DAG_const && util_is_power_of_two(divisor->bits) &&
-        (!is_signed || (g->nodes[a].maximum | divisor->maximum) < DAG_SIGN))
-        return dag_imm(g, DAG_iand, a, (uint32_t)divisor->bits - 1);
-    return dag_op2(g, DAG_isub, a, dag_op2(g, DAG_imul, gll_dag_divide(g, a, b, is_signed), b));
-}
-
 static dag_ref integer_formula(dag_graph *g, ir_op op, ir_base base, const dag_ref x[4])
 {
     bool is_signed = ir_is_signed(base);
@@ -120,8 +111,8 @@ static dag_ref integer_formula(dag_graph *g, ir_op op, ir_base base, const dag_r
     case IR_sign:
         a = apply(g, IR_min, base, a, dag_word(g, 1));
         return is_signed ? dag_imm(g, DAG_imax, a, UINT32_MAX) : a;
-    case IR_div: return gll_dag_divide(g, a, b, is_signed);
-    case IR_mod: return remainder_of(g, is_signed, a, b);
+    case IR_div: return gll_dag_divide(g, a, b, is_signed).quotient;
+    case IR_mod: return gll_dag_divide(g, a, b, is_signed).remainder;
     case IR_gequal: return dag_op1(g, DAG_bnot, apply(g, IR_less, base, a, b));
     case IR_bit_count: return dag_op1(g, DAG_bit_count, gll_dag_extend(g, a, width, false));
     case IR_find_msb: return highest_bit(g, is_signed, a);

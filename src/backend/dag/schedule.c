@@ -2,11 +2,12 @@
  *
  * A node goes into as few loops as its operands allow, and within that into the innermost arm that
  * holds all its uses (Click, "Global code motion, global value numbering", 1995). Within a region
- * nodes keep the order in which they were made, which is the source's. A construct stands where
- * its last marker was made, so all that it takes from outside comes before it. */
+ * nodes keep the order in which they were made, which is the source's, except that one waits for
+ * its first user if that takes no more registers. A construct stands where its last marker was
+ * made, so all that it takes from outside comes before it. */
 #include "backend/dag/phases.h"
 
-enum { ROOT = 1, WORDS_IN_WIDE_LOAD = 4 };
+enum { ROOT = 1, WORDS_IN_WIDE_LOAD = 4, LONGEST_DEFERRED_CHAIN = 16 };
 
 typedef struct region {
     uint32_t parent;
@@ -22,6 +23,10 @@ typedef struct placement {
     dag_ref next;
     dag_ref number; /* in the program */
     uint32_t inner; /* a marker's: the region that it opens, or that an end marker's opening did */
+    dag_ref first_use; /* where, among the nodes, its users will stand */
+    dag_ref last_use;
+    uint8_t deferred; /* how many deferred nodes lead from it to one that stays, itself included */
+    bool must_stay;   /* a phi or another region uses it */
     bool is_pinned;
     bool is_ordered;
 } placement;
@@ -56,12 +61,17 @@ static uint32_t open_region(scheduler *s, uint32_t parent, dag_ref opening)
     return s->places[opening].inner = s->regions.count - 1;
 }
 
-static void use_in(scheduler *s, dag_ref value, uint32_t user)
+static inline void use_in(scheduler *s, dag_ref value, uint32_t user, dag_ref position)
 {
     placement *place = &s->places[value];
     const region *regions = s->regions.items;
-    if (place->is_pinned || is_immediate(&s->g->nodes[value]))
+    if (is_immediate(&s->g->nodes[value]))
         return;
+    place->last_use = UTIL_MAX(place->last_use, position);
+    if (place->is_pinned)
+        return;
+    place->first_use = place->first_use ? UTIL_MIN(place->first_use, position) : position;
+    place->must_stay |= place->region && place->region != user;
     for (uint32_t other = place->region; other && other != user;) {
         if (regions[other].depth > regions[user].depth)
             other = regions[other].parent;
@@ -93,8 +103,11 @@ static void use_operands_of_pinned(scheduler *s, const dag_node *node, uint32_t 
         users[0] = s->places[joined].inner;
         users[1] = s->places[s->g->nodes[s->regions.items[users[0]].opening].marker.next].inner;
     }
-    for (unsigned i = 0; i < node->count; i++)
-        use_in(s, node->src[i], users[i]);
+    for (unsigned i = 0; i < node->count; i++) {
+        use_in(s, node->src[i], users[i], (dag_ref)(node - s->g->nodes));
+        s->places[node->src[i]].must_stay |=
+            node->op == DAG_phi || node->op == DAG_exit || node->op == DAG_if;
+    }
 }
 
 /* Follows a marker into or out of its region, and gives the region after it. */
@@ -137,6 +150,37 @@ static void pin(scheduler *s)
     }
 }
 
+/* Whether a node can wait for its first user without more vector values being alive meanwhile.
+ * What is slow starts early instead. */
+static bool is_better_deferred(const scheduler *s, const dag_node *node, const placement *place)
+{
+    if (place->must_stay || place->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) ||
+        dag_is_slow(node->op) || !(dag_op_is(node->op, DAG_OP_PURE) || node->op == DAG_broadcast))
+        return false;
+    unsigned prolonged = 0;
+    for (unsigned i = 0; i < node->count; i++)
+        prolonged += !dag_is_scalar(&s->g->nodes[node->src[i]]) &&
+                     s->places[node->src[i]].last_use < place->first_use;
+    return prolonged <= 1;
+}
+
+static void place_floating(scheduler *s, dag_ref ref)
+{
+    const dag_node *node = &s->g->nodes[ref];
+    placement *place = &s->places[ref];
+    while (s->regions.items[place->region].loops > place->loops) {
+        place->region = s->regions.items[place->region].parent;
+        place->must_stay = true;
+    }
+    place->deferred = is_better_deferred(s, node, place) ? place->deferred + 1 : 0;
+    for (unsigned i = 0; i < node->count; i++) {
+        placement *operand = &s->places[node->src[i]];
+        use_in(s, node->src[i], place->region, place->deferred ? place->first_use : ref);
+        if (!operand->is_pinned)
+            operand->deferred = UTIL_MAX(operand->deferred, place->deferred);
+    }
+}
+
 /* Users come after their operands, so going backwards each node's uses are settled before it. */
 static void place_and_list(scheduler *s)
 {
@@ -146,12 +190,10 @@ static void place_and_list(scheduler *s)
         placement *place = &s->places[ref];
         if (!place->region || node->op == DAG_if || node->op == DAG_else || node->op == DAG_loop)
             continue;
-        if (!place->is_pinned) {
-            while (regions[place->region].loops > place->loops)
-                place->region = regions[place->region].parent;
-            for (unsigned i = 0; i < node->count; i++)
-                use_in(s, node->src[i], place->region);
-        }
+        if (!place->is_pinned)
+            place_floating(s, ref);
+        if (place->deferred)
+            continue;
         place->next = regions[place->region].first;
         regions[place->region].first = ref;
     }
@@ -216,6 +258,10 @@ static void put_region(scheduler *s, uint32_t index);
 static void put_node(scheduler *s, dag_ref ref)
 {
     const dag_node *node = &s->g->nodes[ref];
+    for (unsigned i = 0; i < node->count; i++)
+        if (s->places[node->src[i]].deferred && s->places[node->src[i]].region &&
+            !s->places[node->src[i]].is_ordered)
+            put_node(s, node->src[i]);
     if (node->op == DAG_load_wide) {
         put_wide_load(s, ref);
         return;

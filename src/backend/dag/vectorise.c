@@ -3,6 +3,7 @@
 
 #include "backend/dag/launch.h"
 #include "backend/dag/phases.h"
+#include "backend/dag/rule.h"
 
 /* Nested counted loops may run so many trips in all without touching the budget. */
 enum { MOST_FREE_TRIPS = 4096, SLOW_COST = 4, ALWAYS_SKIPPED = UINT8_MAX };
@@ -14,12 +15,7 @@ static unsigned cost_of(const dag_node *node)
     case DAG_barrier: return ALWAYS_SKIPPED;
     case DAG_atomic: return 4 * SLOW_COST;
     case DAG_store: return 2 * SLOW_COST;
-    case DAG_load:
-    case DAG_fdiv:
-    case DAG_fsqrt:
-    case DAG_ddiv:
-    case DAG_dsqrt: return node->uses ? SLOW_COST : 0;
-    default: return node->uses && node->count;
+    default: return !node->uses ? 0 : dag_is_slow(node->op) ? SLOW_COST : node->count > 0;
     }
 }
 
@@ -50,9 +46,9 @@ static dag_ref copy_operation(dag_vectoriser *v, const dag_node *old)
         const dag_node *was = &v->old[old->src[i]], *is = &g->nodes[node.src[i]];
         may_fold |= (is->op != was->op && is->op != DAG_part) || is->maximum < was->maximum;
     }
-    dag_ref fused = old->flags & DAG_LOOSE ? gll_dag_contract(g, v->old, old, v->image) : 0;
-    if (fused)
-        return fused;
+    dag_ref folded = gll_dag_late_folds[old->op] ? gll_dag_fold_late(g, v->old, old, v->image) : 0;
+    if (folded)
+        return folded;
     if (!may_fold)
         return gll_dag_unfolded(g, &node);
     g->loose = old->flags & DAG_LOOSE;

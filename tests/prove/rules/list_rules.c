@@ -7,8 +7,8 @@
 static void print_term(const dag_term *term)
 {
     if (term->kind == DAG_TERM_ONCE) {
- print_term(term->operands);
- } else if (term->kind == DAG_TERM_LITERAL) {
+        print_term(term->operands);
+    } else if (term->kind == DAG_TERM_LITERAL) {
         printf("[\"literal\", %u, %" PRIu64 "]", term->type, term->value);
     } else if (term->kind == DAG_TERM_VALUE || term->kind == DAG_TERM_CONSTANT) {
         printf("[\"variable\", \"%c\"]", "xyzwvklm"[term->value]);
@@ -43,7 +43,7 @@ static void print_rule(const dag_rule *rule)
 int main(void)
 {
     const dag_rule *const *tables[] = {gll_dag_integer_folds, gll_dag_logic_folds,
-                                       gll_dag_float_folds, gll_dag_contractions, gll_dag_expansions};
+                                       gll_dag_float_folds, gll_dag_late_folds, gll_dag_expansions};
     for (size_t i = 0; i < UTIL_COUNT(tables); i++)
         for (unsigned op = 0; op < DAG_OP_COUNT; op++)
             for (const dag_rule *rule = tables[i][op]; rule && rule->name; rule++)

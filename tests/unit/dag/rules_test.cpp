@@ -121,7 +121,7 @@ TEST(Rules, EachFiresAheadOfTheOthers)
 {
     support::in_job([](gll_job *job) {
         for (auto table : {gll_dag_integer_folds, gll_dag_logic_folds, gll_dag_float_folds,
-                           gll_dag_contractions, gll_dag_expansions})
+                           gll_dag_late_folds, gll_dag_expansions})
             for (unsigned op = 0; op < DAG_OP_COUNT; op++)
                 for (const dag_rule *rule = table[op]; rule && rule->name; rule++) {
                     EXPECT_EQ(rule->match.kind, op) << rule->name;
@@ -208,7 +208,7 @@ TEST(Division, EqualsCsOnEachKindOfTarget)
             uint32_t divisor = std::max(any_word(random), 1u);
             uint32_t maximum = round & 8 ? UINT32_MAX : std::max(any_word(random), 1u);
             dag_ref a = unknown(&g, DAG_WORD, maximum), b = unknown(&g, DAG_WORD, UINT32_MAX);
-            dag_ref quotient =
+            dag_division result =
                 gll_dag_divide(&g, a, is_constant ? dag_word(&g, divisor) : b, is_signed);
 
             uint32_t multiple = maximum / divisor * divisor;
@@ -218,7 +218,9 @@ TEST(Division, EqualsCsOnEachKindOfTarget)
                     continue;
                 uint32_t expected =
                     is_signed ? int32_t(dividend) / int32_t(divisor) : dividend / divisor;
-                ASSERT_EQ(evaluate(g, {dividend, divisor})[quotient], expected)
+                std::vector<uint64_t> values = evaluate(g, {dividend, divisor});
+                ASSERT_EQ(values[result.remainder], dividend - expected * divisor);
+                ASSERT_EQ(values[result.quotient], expected)
                     << dividend << " / " << divisor << " in round " << round;
             }
         });
