@@ -127,10 +127,14 @@ gcn_operand gll_gcn_select_merge(gcn_selector *s, const dag_node *node)
 
     /* A constant leaf is cheaper as the literal of an `or` than as the start of a chain. */
     unsigned inserted = 0, variables = 0;
+    bool is_part = false;
     for (const leaf *l = t.leaves; l < t.leaves + t.count; l++) {
         inserted += is_inserted(s, &t, l);
+        is_part |= l->mask == 0xff || l->mask == 0xffff;
         variables += s->nodes[l->value].op != DAG_const;
     }
-    bool pays = inserted > 1 || (inserted == 1 && variables > 1 && s->generation == GCN_GFX6);
+    /* One `and` is free on gfx9, beside v_and_or_b32, and on gfx8 where SDWA does it. */
+    bool one_is_free = s->generation == GCN_GFX9 || (s->generation == GCN_GFX8 && is_part);
+    bool pays = inserted > 1 || (inserted == 1 && variables > 1 && !one_is_free);
     return pays ? emit_chain(s, &t, inserted) : (gcn_operand){0};
 }

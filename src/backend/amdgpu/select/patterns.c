@@ -31,6 +31,11 @@
 #define FITS(value, bits) OP(ult, MAXIMUM(value), IMM(1u << (bits)))
 #define AS_SHORT(value) ONCE(OP(imin, ONCE(OP(imax, value, IMM(-32768))), IMM(32767)))
 
+/* The manuals do not say whether v_cvt_pknorm rounds its product, so it counts as approximate. */
+#define NORMALISED(scale, ...) OP(f2i, OP(fround, OP(fmul, __VA_ARGS__, IMM(scale))))
+#define AS_SNORM(value) NORMALISED(0x46fffe00, OP(fmin, OP(fmax, value, IMM(0xbf800000)), IMM(0x3f800000)))
+#define AS_UNORM(value) NORMALISED(0x477fff00, OP(fsat, value))
+
 /* A saturating sum of K0 bits, done at the top of the word. SDWA serves bytes and halves better. */
 #define SPARE_BITS OP(isub, IMM(32), K0)
 #define SATURATE_AT_TOP(op, instruction) \
@@ -131,12 +136,16 @@ const gcn_pattern *const gll_gcn_vector_patterns[DAG_OP_COUNT] = {
     [DAG_bit_count] = ROWS({MATCH(OP(bit_count, X)), EMIT(v_bcnt_u32_b32, X, IMM(0))}),
     [DAG_bit_reverse] = ROWS(UNARY(bit_reverse, v_bfrev_b32)),
     [DAG_find_lsb] = ROWS(UNARY(find_lsb, v_ffbl_b32)),
-    [DAG_count_zeros] = ROWS(UNARY(count_zeros, v_ffbh_u32)),
+    [DAG_count_zeros] = ROWS(
+        {MATCH(OP(count_zeros, OP(ixor, X, OP(ishr, X, IMM(31))))), EMIT(v_ffbh_i32, X)},
+        UNARY(count_zeros, v_ffbh_u32)),
     [DAG_bit_select] = ROWS(TERNARY(bit_select, v_bfi_b32)),
     [DAG_funnel] = ROWS(TERNARY(funnel, v_alignbit_b32)),
     [DAG_ufield] = ROWS(TERNARY(ufield, v_bfe_u32)),
     [DAG_ifield] = ROWS(TERNARY(ifield, v_bfe_i32)),
     [DAG_pack_halves] = ROWS(
+        {MATCH(OP(pack_halves, AS_SNORM(X), AS_SNORM(Y))), EMIT(v_cvt_pknorm_i16_f32, X, Y), LOOSE},
+        {MATCH(OP(pack_halves, AS_UNORM(X), AS_UNORM(Y))), EMIT(v_cvt_pknorm_u16_f32, X, Y), LOOSE},
         {MATCH(OP(pack_halves, AS_SHORT(X), AS_SHORT(Y))), EMIT(v_cvt_pk_i16_i32, X, Y)},
         {MATCH(OP(pack_halves, ONCE(OP(umin, X, IMM(0xffff))), ONCE(OP(umin, Y, IMM(0xffff))))),
          EMIT(v_cvt_pk_u16_u32, X, Y)},
@@ -153,6 +162,7 @@ const gcn_pattern *const gll_gcn_vector_patterns[DAG_OP_COUNT] = {
     [DAG_bor] = ROWS(BINARY(bor, s_or_b64)),
     [DAG_bxor] = ROWS(BINARY(bxor, s_xor_b64)),
     [DAG_select] = ROWS(
+        {MATCH(OP(select, Z, X, ONCE(OP(iadd, X, IMM(1))))), EMIT(v_subb_co_u32, X, IMM(-1), Z)},
         {MATCH(OP(select, Z, ONCE(OP(iadd, X, IMM(1))), X)), EMIT(v_addc_co_u32, IMM(0), X, Z)},
         {MATCH(OP(select, Z, ONCE(OP(iadd, X, IMM(-1))), X)), EMIT(v_subb_co_u32, X, IMM(0), Z)}),
 

@@ -29,6 +29,7 @@ static const struct {
     [DAG_ior] = {gll_gcn_select_merge},
     [DAG_bit_select] = {gll_gcn_select_merge},
     [DAG_pack_halves] = {gll_gcn_select_memory},
+    [DAG_band] = {gll_gcn_select_condition},
     [DAG_bor] = {gll_gcn_select_pair},
     [DAG_select] = {gll_gcn_select_pair, gll_gcn_select_condition},
     [DAG_dselect] = {.last = gll_gcn_select_condition},

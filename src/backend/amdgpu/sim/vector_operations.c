@@ -77,6 +77,11 @@ static inline int64_t to_integer(double x, int64_t low, int64_t high)
     return isnan(x) ? 0 : x <= (double)low ? low : x >= (double)high ? high : (int64_t)x;
 }
 
+static inline uint32_t normalise(float x, int low, int high)
+{
+    return (uint16_t)to_integer(rintf(x * (float)high), low, high);
+}
+
 /* A condition has a bit each for less, equal, greater and unordered. */
 static inline bool holds(uint32_t condition, bool less, bool equal, bool greater)
 {
