@@ -209,6 +209,18 @@ static void run_each_group(x86_selector *s)
     end_loop(s, &loop, X86_NOT_EQUAL, state);
 }
 
+/* Lookups read whole rows and vectors, so the table is followed by some zeros. */
+static void add_table(x86_machine *machine)
+{
+    const dag_program *program = machine->program;
+    size_t size = program->table_words * sizeof *program->table;
+    if (size == 0)
+        return;
+    util_put_bytes(&machine->data, program->table, size);
+    while (machine->data.size < size + X86_SHORT_LOOKUP_BYTES || machine->data.size % X86_ALIGNMENT)
+        util_put_char(&machine->data, 0);
+}
+
 static void reserve_room(x86_selector *s)
 {
     enum { FOR_THE_LOOPS = 128 };
@@ -216,11 +228,6 @@ static void reserve_room(x86_selector *s)
     size_t expected = program->count + program->count / 2 + FOR_THE_LOOPS;
     util_reserve(s->arena, &s->function->instructions, expected);
     util_reserve(s->arena, &s->function->values, expected);
-
-    util_text *data = &s->machine->data;
-    util_put_bytes(data, program->table, program->table_words * sizeof *program->table);
-    while (data->size % X86_ALIGNMENT)
-        util_put_char(data, 0);
 }
 
 void gll_x86_select(x86_machine *machine)
@@ -242,6 +249,7 @@ void gll_x86_select(x86_machine *machine)
     machine->vector_count = (size[0] * size[1] * size[2] + s.lanes - 1) / s.lanes;
     survey(&s);
     reserve_room(&s);
+    add_table(machine);
 
     gll_mir_start_block(s.function, gll_mir_new_block(s.function), NULL, 0);
     s.launch = X86_READ(&s, X86_mov | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, launch)));

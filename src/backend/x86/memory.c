@@ -235,6 +235,32 @@ static void load_vectors(access *a, x86_selected **results)
     }
 }
 
+/* A lookup that can reach only sixteen words of the table is a permutation of two vectors. */
+static bool is_short_lookup(const access *a)
+{
+    return a->s->has_avx && a->node->access.space == DAG_TABLE && !dag_is_scalar(a->address) &&
+           a->address->maximum < X86_SHORT_LOOKUP_BYTES && a->offset < LARGEST_DISPLACEMENT;
+}
+
+static void look_up(access *a, x86_selected **results)
+{
+    enum { VECTOR_BYTES = 32, TO_SIGN = 26 }; /* the shift that makes bit 5 the top one */
+    x86_selector *s = a->s;
+    mir_value offsets = gll_x86_vector_of(s, a->node->src[0]);
+    mir_value indices = X86_DO(s, X86_psrld, offsets, 2);
+    for (unsigned i = 0; i < a->word_count; i++) {
+        if (!results[i])
+            continue;
+        x86_address table = x86_fixed(X86_LABEL_BASE, a->offset + 4 * i);
+        mir_value word = X86_DO_AT(s, X86_permd, table, indices);
+        if (a->address->maximum >= VECTOR_BYTES) {
+            mir_value later = X86_DO_AT(s, X86_permd, x86_plus(table, VECTOR_BYTES), indices);
+            word = X86_DO(s, X86_vblendvps, word, later, X86_DO(s, X86_pslld, offsets, TO_SIGN));
+        }
+        results[i]->vector = word;
+    }
+}
+
 static void find_stored_words(const access *a, mir_value *words)
 {
     dag_ref value = a->node->src[1];
@@ -397,6 +423,8 @@ void gll_x86_select_access(x86_selector *s, dag_ref ref)
         find_results(&a, results);
         if (is_private)
             load_private(&a, results);
+        else if (is_short_lookup(&a))
+            look_up(&a, results);
         else
             (a.is_regular && a.stride == 0 ? load_scalars : load_vectors)(&a, results);
         return;

@@ -64,7 +64,7 @@ typedef struct x86_construct {
     mir_label other; /* the else arm, or the block after a loop */
 } x86_construct;
 
-enum { X86_CACHE_BITS = 6 };
+enum { X86_CACHE_BITS = 6, X86_SHORT_LOOKUP_BYTES = 64 };
 
 typedef struct x86_selector {
     x86_machine *machine;

@@ -71,10 +71,13 @@
 #define WIDENING(op, opcode) [DAG_##op] = ROWS( \
     {#op "_avx2", EMIT(opcode, BY_HALF(GATHERED, DO(permq, X, TAKE(1, 3, 1, 3)))), AVX2}, \
     {#op, EMIT(opcode, BY_HALF(X, DO(pshufd, X, TAKE(2, 3, 2, 3))))})
+#define NARROWED_AVX2(...) \
+    DO(permq, DO(inserti128, HALF(0, __VA_ARGS__), HALF(1, __VA_ARGS__), IMM(1)), TAKE(0, 2, 1, 3))
+#define NARROWED(...) DO(unpcklpd, HALF(0, __VA_ARGS__), HALF(1, __VA_ARGS__))
 #define NARROWING(op, opcode) [DAG_##op] = ROWS( \
-    {#op "_avx2", EMIT(permq, DO(inserti128, HALF(0, DO(opcode, X)), HALF(1, DO(opcode, X)), IMM(1)), \
-                       TAKE(0, 2, 1, 3)), AVX2}, \
-    {#op, EMIT(unpcklpd, HALF(0, DO(opcode, X)), HALF(1, DO(opcode, X)))})
+    {#op "_avx2", GIVE(NARROWED_AVX2(DO(opcode, X))), AVX2}, {#op, GIVE(NARROWED(DO(opcode, X)))})
+/* A double's whole part less 2^31, which fits a signed word if the double fits an unsigned one. */
+#define BIASED_INTEGERS DO(cvttpd2dq, DO(subpd, DO(roundpd, X, IMM(8 + 3)), DOUBLE_IMM(0x41e0000000000000)))
 
 const x86_pattern *const gll_x86_vector_patterns[DAG_OP_COUNT] = {
     [DAG_iadd] = ROWS(
@@ -217,6 +220,12 @@ const x86_pattern *const gll_x86_vector_patterns[DAG_OP_COUNT] = {
     [DAG_f2i] = ROWS(
         {"round_to_integer", MATCH(OP(f2i, OP(fround, X))), EMIT(cvtps2dq, X)},
         {"f2i", EMIT(cvttps2dq, X)}),
+    /* From 2^31 on the first conversion gives just the top bit, and the second the rest. */
+    [DAG_f2u] = ROWS({"f2u",
+        EMIT(por, DO(cvttps2dq, X), DO(cvttps2dq, DO(maxps, DO(subps, X, IMM(0x4f000000)), ZERO)))}),
+    [DAG_d2u] = ROWS(
+        {"d2u_avx2", EMIT(pxor, NARROWED_AVX2(BIASED_INTEGERS), SIGN), AVX2},
+        {"d2u", EMIT(pxor, NARROWED(BIASED_INTEGERS), SIGN)}),
     WIDENING(i2d, cvtdq2pd),
     WIDENING(f2d, cvtps2pd),
     NARROWING(d2i, cvttpd2dq),

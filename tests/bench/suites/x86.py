@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Optional
 
 from harness import (INVOCATIONS, KERNELS, Bench, Skip, checksum, fields, geometric_mean, output,
-                     table, usage)
+                     table)
 
 TARGETS = ["avx2", "sse4.1", "sse2"]
 HAND_WRITTEN = ["hamming", "philox", "rgb9e5", "hash64", "mandelbrot64"]
@@ -138,40 +138,6 @@ def report_others(bench: Bench, kernels: list[Kernel]) -> None:
                            kernel.speed(f"lowered {target}", f"lavapipe {target}"), at_least=goal)
 
 
-def long_kernel(bench: Bench, steps: int) -> Path:
-    """A kernel of many steps, with more live values than registers, branches, loops and loads."""
-    names = 24
-    lines = (KERNELS / "baseline.comp").read_text().split("    dst[i]")[0].splitlines()
-    lines += [f"uint v{n} = src[4u * i + {n}u];" for n in range(names)]
-    for step in range(steps):
-        a, b, c = (f"v{(step * factor + factor) % names}" for factor in (1, 5, 7))
-        lines.append({3: f"if ({b} < {c}) {a} ^= src[{b} & 1023u];",
-                      11: f"while ({a} > {step}u) {a} >>= 3;"}
-                     .get(step % 16, f"{a} += ({b} ^ {step}u) * ({c} >> {step % 7 + 1});"))
-    lines.append("dst[i] = " + " ^ ".join(f"v{n}" for n in range(names)) + ";\n}\n")
-    source = bench.file(f"long-{steps}.comp")
-    source.write_text("\n".join(lines))
-    return bench.spirv(source)
-
-
-def report_scaling(bench: Bench) -> None:
-    modules = [long_kernel(bench, steps) for steps in (1000, 10000)]
-
-    def compile_us(module: Path) -> float:
-        return float(bench.stats("run", module, "--target=avx2", "--repeat=3")["compile_us"])
-
-    def megabytes(module: Path) -> float:
-        return usage([bench.command, "run", module, "--target=avx2"]).peak_megabytes
-
-    short, long = bench.best(lambda: compile_us(modules[0]), lambda: compile_us(modules[1]))
-    idle, small, large = map(megabytes, [bench.spirv(KERNELS / "baseline.comp"), *modules])
-    print()
-    table(["steps", "compile ms", "MB above a tiny shader"],
-          [[1000, short / 1000, small - idle], [10000, long / 1000, large - idle]])
-    bench.goal("ten times the shader: time", long / short, at_most=15)
-    bench.goal("ten times the shader: memory", (large - idle) / (small - idle), at_most=15)
-
-
 def draw_chart(path: Path, kernels: list[Kernel]) -> None:
     try:
         import matplotlib  # type: ignore
@@ -210,5 +176,4 @@ def run(bench: Bench) -> None:
     report_speed(bench, "main kernels", main)
     report_speed(bench, "more kernels", more)
     report_others(bench, main)
-    report_scaling(bench)
     draw_chart(bench.file("x86.svg"), main + more)

@@ -178,6 +178,11 @@ const Combine COMBINES[] = {
     {"HighProducts", "sse4.1", "pmuludq pmuldq",
      "uint low; int high, rest; umulExtended(a, b, r, low); imulExtended(int(a), int(c), high, rest); r += high"},
     {"NegatedProduct", "avx2", "vfnmadd", "r = floatBitsToUint(fma(-F(a), F(b), 0.5))"},
+    {"FloatToUnsigned", "sse2", "cvttps2dq maxps", "r = uint(float(a & 0xffffff00u)) + uint(abs(F(b)) / 7.0)"},
+    {"DoubleToUnsigned", "sse4.1", "roundpd cvttpd2dq", "r = uint(double(a) + 0.75lf)"},
+    {"ShortLookups", "avx2", "vpermd -vpinsrd",
+     "const uvec2 pairs[7] = {{3, 1}, {4, 1}, {5, 9}, {2, 6}, {5, 3}, {5, 8}, {9, 7}};"
+     "const uint words[3] = {2, 7, 1}; r = pairs[a & 7u].x * 16u + pairs[a & 7u].y + 256u * words[b & 3u]"},
     {"Halves", "avx2", "vcvtph2ps vcvtps2ph", "r = packHalf2x16(unpackHalf2x16(a & 0xbfffbfffu) * 3.0)"},
 };
 // clang-format on
