@@ -1,13 +1,13 @@
 """Importing SPIR-V beside spirv-val, and patching it beside spirv-opt -O."""
 from pathlib import Path
 
-from harness import KERNELS, Bench, need, table, usage
+from harness import KERNELS, Bench, Command, fields, need, output, table, usage
 
+WORDS_PER_RUN = 6_000_000
 EMPTY = "#version 450\nvoid main() {}\n"
 STEP = """
     if (bitCount(h) > {0} % 23) {{ x = x * 0.75 - double(h); w = w * 0x9e3779b9ul + h / {0}u; }}
     h = bitfieldReverse(h) + uint(w >> 17) + dst[{0}];"""
-PEER_RUNS = 10
 
 
 def generated(bench: Bench, functions: int) -> Path:
@@ -24,37 +24,60 @@ def generated(bench: Bench, functions: int) -> Path:
     return bench.spirv(source)
 
 
-def tool_microseconds(module: Path, *command: str) -> float:
-    """The CPU time of a tool, start-up included; run() takes that away."""
-    runs = PEER_RUNS if module.stat().st_size < 100_000 else 1
-    return min(usage([*command, module]).cpu_seconds for _ in range(runs)) * 1e6
+def import_us(bench: Bench, module: Path) -> float:
+    return float(bench.stats("--emit=ir", "--repeat=10", module)["read_us"])
+
+
+def patch_us(bench: Bench, module: Path) -> float:
+    return float(bench.stats("--passes=exact", "--repeat=10", module)["lower_us"])
+
+
+def optimise_us(bench: Bench, module: Path) -> float:
+    return usage([need("spirv-opt"), "-O", "-o", bench.file("out.spv"), module]).cpu_seconds * 1e6
+
+
+def words(module: Path) -> int:
+    return module.stat().st_size // 4
+
+
+def beside_peers(bench: Bench) -> None:
+    validator = bench.peer("spirv_validate", "-lSPIRV-Tools", "-lstdc++")
+    bench.file("empty.comp").write_text(EMPTY)
+    start_up = min(optimise_us(bench, bench.spirv(bench.file("empty.comp"))) for _ in range(20))
+    rows: list[tuple[str, int, int, int, int, int]] = []
+    for kernel in sorted(set(KERNELS.glob("*.comp")) - {KERNELS / "baseline.comp"}):
+        module = bench.spirv(kernel)
+        importing, validating, patching, optimising = map(round, bench.best(
+            lambda: import_us(bench, module),
+            lambda: float(fields(output([validator, module]))["validate_us"]),
+            lambda: patch_us(bench, module),
+            lambda: optimise_us(bench, module) - start_up))
+        rows.append((kernel.stem, words(module), importing, validating, patching, optimising))
+    table(["kernel", "words", "import, us", "spirv-val, us", "patch, us", "spirv-opt -O, us"], rows)
+    bench.goal("import over spirv-val, at worst", max(r[2] / r[3] for r in rows), at_most=1)
+    bench.goal("patch over spirv-opt, at worst", max(r[4] / max(r[5], 1) for r in rows), at_most=1)
+
+
+def cpu_ns_per_word(bench: Bench, module: Path, option: str) -> float:
+    """From the whole process, since the clock of --stats also counts time spent waiting to run."""
+    repeat = WORDS_PER_RUN // words(module)
+    command: Command = [bench.command, option, f"--repeat={repeat}", module]
+    return usage(command).cpu_seconds * 1e9 / (repeat * words(module))
+
+
+def growth(bench: Bench) -> None:
+    rows: list[list[float]] = []
+    for functions in 4, 40, 400:
+        module = generated(bench, functions)
+        rows.append([words(module), *bench.best(
+            lambda: cpu_ns_per_word(bench, module, "--emit=ir"),
+            lambda: cpu_ns_per_word(bench, module, "--passes=exact"))])
+    table(["words", "import and print, ns a word", "patch, ns a word"], rows)
+    for column, name in (1, "import"), (2, "patch"):
+        times = [row[column] for row in rows]
+        bench.goal(f"{name} time a word, largest over best", times[-1] / min(times), at_most=1.5)
 
 
 def run(bench: Bench) -> None:
-    validate = [need("spirv-val")]
-    optimise = [need("spirv-opt"), "-O", "-o", str(bench.file("optimised.spv"))]
-    bench.file("empty.comp").write_text(EMPTY)
-    empty = bench.spirv(bench.file("empty.comp"))
-    modules = [bench.spirv(kernel) for kernel in sorted(KERNELS.glob("*.comp"))
-               if kernel.stem != "baseline"] + [generated(bench, 4), generated(bench, 40)]
-
-    rows = []
-    for module in modules:
-        importing, patching, validating, optimising, idle_validating, idle_optimising = bench.best(
-            lambda: bench.stats("--emit=ir", "--repeat=20", module)["read_us"],
-            lambda: bench.stats("--passes=exact", "--repeat=20", module)["lower_us"],
-            lambda: tool_microseconds(module, *validate),
-            lambda: tool_microseconds(module, *optimise),
-            lambda: tool_microseconds(empty, *validate),
-            lambda: tool_microseconds(empty, *optimise))
-        rows.append((module.name.split(".")[0], module.stat().st_size // 4,
-                     importing, round(validating - idle_validating),
-                     patching, round(optimising - idle_optimising)))
-
-    table(["module", "words", "import, us", "spirv-val, us", "patch, us", "spirv-opt -O, us"], rows)
-    bench.goal("import over spirv-val, at worst", max(r[2] / max(r[3], 1) for r in rows), at_most=1)
-    bench.goal("patch over spirv-opt, at worst", max(r[4] / max(r[5], 1) for r in rows), at_most=1)
-    small, large = rows[-2:]
-    growth = large[1] / small[1]
-    bench.goal("import time per word, large over small", large[2] / small[2] / growth, at_most=1.5)
-    bench.goal("patch time per word, large over small", large[4] / small[4] / growth, at_most=1.5)
+    beside_peers(bench)
+    growth(bench)

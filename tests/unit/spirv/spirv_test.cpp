@@ -140,6 +140,27 @@ TEST_F(Spirv, NamesAnUnsupportedCapability)
                       GLL_ERROR_UNSUPPORTED, "^word 7: OpCapability: the capability RayQueryKHR"));
 }
 
+TEST_F(Spirv, RefusesArgumentsThatCopyingWouldKeepApart)
+{
+    const std::string callee = R"(
+        %pointer = OpTypePointer Function %uint
+        %takes_two = OpTypeFunction %void %pointer %pointer
+        %callee = OpFunction %void None %takes_two
+        %written = OpFunctionParameter %pointer
+        %read = OpFunctionParameter %pointer
+        %start = OpLabel
+        OpStore %written %one
+        %value = OpLoad %uint %read
+        OpReturn
+        OpFunctionEnd)";
+    const std::string call =
+        "%a = OpVariable %pointer Function\n%b = OpVariable %pointer Function\n"
+        "%x = OpFunctionCall %void %callee %a ";
+    EXPECT_STREQ(translate(assemble(call + "%b", callee), GLL_FORMAT_IR).error.message, "");
+    EXPECT_TRUE(fails(translate(assemble(call + "%a", callee), GLL_FORMAT_IR),
+                      GLL_ERROR_UNSUPPORTED, "OpFunctionCall: .* in two ways"));
+}
+
 TEST_F(Spirv, ChecksTheHeader)
 {
     std::string module = assemble("");

@@ -146,16 +146,18 @@ ir_var *gll_import_call_prototype(importer *in, const char *name, const ir_type 
 
 /* ---- The call graph ---- */
 
-static void check_written_argument(importer *in, const import_call *call, uint32_t index)
+static void check_pointer_argument(importer *in, const import_call *call, uint32_t index)
 {
     ir_value *const *arguments = call->stmt->src + 1;
     const ir_function *function = call->callee->function;
     ir_var *root = ir_root_var(arguments[index]);
-    gll_import_note_store(in, root);
+    bool is_written = function->parameters.items[index]->mode == IR_MODE_INOUT;
+    if (is_written)
+        gll_import_note_store(in, root);
 
     bool is_aliased = ir_is_memory(root) ||
                       (in->variables.items[root->id].is_private && call->callee->uses_private);
-    for (uint32_t i = 0; i < function->parameters.count; i++) {
+    for (uint32_t i = 0; is_written && i < function->parameters.count; i++) {
         is_aliased |= i != index && is_pointer_parameter(in, function->parameters.items[i]) &&
                       ir_root_var(arguments[i]) == root;
     }
@@ -191,8 +193,8 @@ static void finish_function(importer *in, import_function *caller, uint32_t nest
         caller->uses_private |= callee->uses_private;
         check_nesting(in, caller->nesting);
         for (uint32_t i = 0; i < callee->function->parameters.count; i++) {
-            if (callee->function->parameters.items[i]->mode == IR_MODE_INOUT)
-                check_written_argument(in, call, i);
+            if (is_pointer_parameter(in, callee->function->parameters.items[i]))
+                check_pointer_argument(in, call, i);
         }
     }
     caller->state = IMPORT_CHECKED;
