@@ -2,8 +2,8 @@
 #include "backend/amdgpu/isa.h"
 
 const gcn_op_info gll_gcn_ops[GCN_OP_COUNT] = {
-    [GCN_none] = {"none", {-1, -1, -1}},
-    [GCN_label] = {"label", {-1, -1, -1}},
+    [GCN_none] = {"none", .opcodes = {-1, -1, -1}},
+    [GCN_label] = {"label", .opcodes = {-1, -1, -1}},
 #define GCN_0 0
 #define GCN_OP(name, format, gfx6, gfx8, gfx9, results, sources, swapped, traits)                  \
     {#name,        {gfx6, gfx8, gfx9},  GCN_##swapped,       GCN_##format,                         \

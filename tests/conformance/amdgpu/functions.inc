@@ -62,6 +62,8 @@ INTRINSIC(u32, write_lane, "amdgcn.writelane", u32, u32, u32)
 INTRINSIC(float, from_half, "convert.from.fp16.f32", short)
 INTRINSIC(short, to_half, "convert.to.fp16.f32", float)
 
+u32 field_mask(u32 width, u32 offset); /* see llc_test.py */
+
 static inline float flush(float x)
 {
     return __builtin_fabsf(x) < 0x1p-126f ? __builtin_copysignf(0, x) : x;
@@ -94,7 +96,7 @@ BOTH(leading, a ? __builtin_clz(a) : -1)
 BOTH(field, a >> 5 & 0x7ff)
 BOTH(signed_field, (int)(a << 9) >> 20)
 BOTH(extend, (signed char)a ^ (short)b)
-BOTH(ones, (c = 1u << (a >> 27), ((c - 1) << (b >> 27)) ^ c))
+BOTH(ones, EITHER(field_mask(a >> 27, b >> 27), ((1u << (a >> 27)) - 1) << (b >> 27)))
 BOTH(choose_equal, a == b ? c : 1234)
 BOTH(choose_less, i < j ? c : 1234)
 BOTH(choose_below, a < b ? c : 1234)

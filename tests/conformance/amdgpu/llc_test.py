@@ -20,6 +20,14 @@ CASES = 256
 # Ours that llc has no way to select in straight-line code.
 UNREACHED = {"s_and_saveexec_b64", "s_getpc_b64", "s_setpc_b64"}
 
+# clang would rewrite this into a form that llc does not select as s_bfm_b32 or v_bfm_b32.
+FIELD_MASK = b"""define internal i32 @field_mask(i32 %width, i32 %offset) alwaysinline {
+    %power = shl i32 1, %width
+    %ones = add i32 %power, -1
+    %mask = shl i32 %ones, %offset
+    ret i32 %mask
+}"""
+
 # A function takes three 64-bit arguments in v0 to v5, and returns in v0 and v1.
 PROLOGUE = """
     v_lshlrev_b32 v63, 5, v0
@@ -66,6 +74,7 @@ def agree(name: str, ours: int, theirs: int) -> bool:
 def compile_for_chip(target: str) -> dict[str, str]:
     ir = output("clang", *FLAGS, f"-DGFX={target[3]}", f"--target={TRIPLE}", "-nogpulib",
                 f"-mcpu={CHIPS[target]}", "-S", "-emit-llvm", "-o", "-", SOURCE)
+    ir = re.sub(rb"declare .*@field_mask.*", FIELD_MASK, ir)
     text = output("llc-19", given=ir).decode()
     return dict(re.findall(r"^([wlfdn]_\w+):.*?\n(.*?)\ts_setpc_b64", text, re.M | re.S))
 

@@ -9,17 +9,25 @@ amdgpu_helpers = [
   ),
 ]
 
-amdgpu_scripts = {'faults': [], 'llc': [], 'selection': []}
-if adapters_dep.found()
-  amdgpu_scripts += {'encodings': ['--every=25'], 'limits': []}
+# Each script, and its arguments. Sanitizers take a few of the tests that need no compiler.
+if get_option('b_sanitize') == 'none'
+  amdgpu_scripts = {'faults': [], 'llc': [], 'selection': []}
+  if adapters_dep.found()
+    amdgpu_scripts += {'encodings': ['--every=25'], 'limits': []}
+  endif
+else
+  amdgpu_scripts = {
+    'faults': ['Faults.test_waves_meet_at_a_barrier'],
+    'selection': ['BitFields.test_partitions_become_chains', 'Saturation.test_counts'],
+  }
 endif
-foreach name, options : amdgpu_scripts
+foreach name, arguments : amdgpu_scripts
   test(
     'amdgpu-' + name,
     python,
-    args: ['-B', files(name + '_test.py'), meson.project_build_root(), options],
+    args: ['-B', files(name + '_test.py'), meson.project_build_root(), arguments],
     depends: [amdgpu_helpers, glsl_lower],
-    suite: ['conformance', 'external'],
+    suite: 'conformance',
     timeout: 1200,
   )
 endforeach

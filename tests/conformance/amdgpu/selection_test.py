@@ -2,6 +2,7 @@
 
 import random
 import re
+import shutil
 import struct
 import tempfile
 import unittest
@@ -157,6 +158,28 @@ WIDTHS = 7, 8, 16, 32, 64
 SATURATIONS = [(name, width, rows) for name in ("sadd", "ssub", "uadd", "usub")
                for width in WIDTHS for rows in (1, 2, 3, 4)]
 
+# A row for each operation, in it a group for each width, and in that 1 to 4 components.
+SATURATION_COUNTS = {
+    "gfx6": [
+        "  5  9 13 17   3  6  8 10   3  9  8 18   7 14 21 28   9 18 27 36",
+        "  5  9 13 17   3  6  8 10   3  9  8 18   7 14 21 28   9 18 27 36",
+        "  4  8 12 16   2  4  6  8   2  7  6 14   3  6  9 12   4  8 12 16",
+        "  4  8 12 16   2  4  6  8   2 10  6 20   2  4  6  8   4  8 12 16",
+    ],
+    "gfx8": [
+        "  5  9 13 17   3  6  8 10   2  3  6  6   7 14 21 28   9 18 27 36",
+        "  5  9 13 17   3  6  8 10   2  3  6  6   7 14 21 28   9 18 27 36",
+        "  4  8 12 16   2  4  6  8   1  2  4  4   1  2  3  4   4  8 12 16",
+        "  3  6  9 12   1  2  3  4   1  2  4  4   1  2  3  4   4  8 12 16",
+    ],
+    "gfx9": [
+        "  4  8 12 16   3  6  8 10   1  1  2  2   1  2  3  4   9 18 27 36",
+        "  4  8 12 16   3  6  8 10   1  1  2  2   1  2  3  4   9 18 27 36",
+        "  4  8 12 16   2  4  6  8   1  1  2  2   1  2  3  4   4  8 12 16",
+        "  3  6  9 12   1  2  3  4   1  1  2  2   1  2  3  4   4  8 12 16",
+    ],
+}
+
 
 def saturating_shader(name: str, width: int, rows: int) -> str:
     bits = "" if width == 32 else max(width, 8)
@@ -186,6 +209,15 @@ def llc_counts(target: str) -> list[int]:
 class Saturation(unittest.TestCase):
     maxDiff = None
 
+    def test_counts(self) -> None:
+        shaders = [saturating_shader(*case) for case in SATURATIONS]
+        for target, expected in SATURATION_COUNTS.items():
+            counts = [len(work(listing)) for listing in compile_all(target, shaders)]
+            rows = [" ".join("".join(f"{n:3}" for n in counts[start + i:start + i + 4])
+                             for i in range(0, 20, 4)) for start in range(0, len(counts), 20)]
+            self.assertEqual(rows, expected, target)
+
+    @unittest.skipUnless(shutil.which("llc-19"), "needs llc-19")
     def test_never_longer_than_llc(self) -> None:
         shaders = [saturating_shader(*case) for case in SATURATIONS]
         for target in CHIPS:
@@ -219,4 +251,4 @@ class Saturation(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    main("llc-19")
+    main()

@@ -1,1 +1,11 @@
-unit_tests += {}
+test(
+  'amdgpu-patterns',
+  executable(
+    'patterns_test',
+    'patterns_test.c',
+    objects: simulator.extract_objects(simulator_machine),
+    dependencies: core_internals,
+  ),
+  suite: 'unit',
+  timeout: 600,
+)

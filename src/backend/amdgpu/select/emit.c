@@ -105,10 +105,12 @@ static void fold_parts(const gcn_selector *s, gcn_request *request)
         gcn_part part = extracted_part(s, node);
         if (!part || gcn_source(s, node, 0).kind != GCN_VECTOR || !suits_sdwa(s, request))
             continue;
+        bool is_half_float = request->op == GCN_v_cvt_f32_f16; /* it has no sign extension */
+        if (is_half_float && part < GCN_HALF_0)
+            continue;
         *source = gcn_source(s, node, 0);
         source->part = part;
-        source->sign_extend =
-            (node->op == DAG_ishr || node->op == DAG_ifield) && request->op != GCN_v_cvt_f32_f16;
+        source->sign_extend = (node->op == DAG_ishr || node->op == DAG_ifield) && !is_half_float;
     }
 }
 

@@ -169,7 +169,7 @@ static gcn_operand saturate(gcn_selector *s, const dag_node *node)
 gcn_operand gll_gcn_select_integer(gcn_selector *s, const dag_node *node)
 {
     if (dag_is_scalar(node))
-        return (gcn_operand){0};
+        return gll_gcn_select_pair(s, node);
     switch (node->op) {
     case DAG_iadd: return add(s, node);
     case DAG_carry: return with_carry(s, node, GCN_v_add_co_u32, DAG_iadd);

@@ -1,4 +1,4 @@
-/* What the launch gives, and loads, stores and atomics in each kind of memory. */
+/* Loads, stores and atomics in each kind of memory. */
 #include "backend/amdgpu/select/selector.h"
 
 enum { BYTE, HALF, SIGNED_BYTE, SIGNED_HALF, NARROW_COUNT };
@@ -49,81 +49,6 @@ typedef struct access {
 static const memory_unit *unit_of(const dag_node *node)
 {
     return node->access.space == DAG_SHARED ? &lds_unit : &buffer_unit;
-}
-
-/* ---- Descriptors ---- */
-
-static gcn_operand load_scalars(gcn_selector *s, gcn_op op, gcn_operand base, gcn_operand offset)
-{
-    const gcn_op_info *info = &gll_gcn_ops[op];
-    uint32_t most_immediate = s->generation == GCN_GFX6 ? 255 * 4 : (1 << 20) - 1;
-    bool is_immediate = offset.kind == GCN_CONSTANT && offset.bits <= most_immediate;
-    gcn_operand sources[GCN_MAX_SOURCES] = {[GCN_DESCRIPTOR] = base};
-    if (!is_immediate)
-        sources[GCN_SCALAR_OFFSET] = gll_gcn_in_registers(s, offset, GCN_SCALAR, 1);
-    gcn_operand result = gll_gcn_new_value(s, GCN_SCALAR, gcn_type_words(*info->results));
-    gll_gcn_append(s, op, &result, 1, sources, info->sources)->immediate =
-        is_immediate ? (int32_t)offset.bits : 0;
-    return result;
-}
-
-static gcn_operand slot_descriptor(gcn_selector *s, uint32_t slot)
-{
-    gcn_cached *cached = &s->descriptors[slot];
-    if (!cached->operand.kind || (cached->block && cached->block != s->block))
-        *cached = (gcn_cached){load_scalars(s, GCN_s_load_dwordx4, s->launch_table,
-                                            gcn_constant(GCN_TABLE_SLOTS + 16 * slot)),
-                               s->block, 0};
-    return cached->operand;
-}
-
-static gcn_operand descriptor(gcn_selector *s, const dag_access *where)
-{
-    if (where->space == DAG_PRIVATE)
-        return gcn_special(GCN_SCRATCH_DESCRIPTOR);
-    return where->space == DAG_TABLE ? s->table_descriptor : slot_descriptor(s, where->slot);
-}
-
-static gcn_operand describe_table(gcn_selector *s)
-{
-    enum { XYZW_AS_32_BIT_FLOATS = 0x27fac };
-    gcn_operand address = gll_gcn_new_value(s, GCN_SCALAR, 2);
-    gll_gcn_append(s, GCN_s_getpc_b64, &address, 1, NULL, "");
-    gcn_operand words[] = {gcn_word(address, 0), gcn_word(address, 1),
-                           gcn_constant(4 * s->kernel->program->table_words),
-                           gcn_constant(XYZW_AS_32_BIT_FLOATS)};
-    return gll_gcn_collect(s, GCN_SCALAR, words, 4);
-}
-
-static gcn_operand given(gcn_selector *s, mir_operand **next, gcn_operand_kind kind, unsigned first,
-                         unsigned words)
-{
-    gcn_operand operand = gll_gcn_new_value(s, kind, words);
-    *(*next)++ = (mir_operand){operand.value, .reg = (uint16_t)first, .flags = MIR_FIXED};
-    return operand;
-}
-
-/* The first descriptors are loaded here, behind one wait. Any more would only be spilled. */
-void gll_gcn_select_entry(gcn_selector *s)
-{
-    enum { EARLY_SLOTS = 12 };
-    uint32_t slots = s->kernel->program->interface->slots.count;
-    unsigned direct = UTIL_MIN(slots, GCN_DIRECT_SLOTS), axes = gcn_local_id_count(s->kernel);
-    mir_operand *next = mir_emit(s->function, MIR_DEFINE, direct + 4 + axes, 0)->operands;
-    s->descriptors = UTIL_NEW_ARRAY(s->kernel->arena, gcn_cached, slots);
-    for (unsigned slot = 0; slot < direct; slot++)
-        s->descriptors[slot].operand = given(s, &next, GCN_SCALAR, 4 * slot, 4);
-    s->launch_table = given(s, &next, GCN_SCALAR, GCN_LAUNCH_TABLE_SGPR, 2);
-    for (unsigned axis = 0; axis < 3; axis++) {
-        s->group_ids[axis] = given(s, &next, GCN_SCALAR, GCN_GROUP_ID_SGPR + axis, 1);
-        s->local_ids[axis] = axis < axes ? given(s, &next, GCN_VECTOR, axis, 1) : gcn_constant(0);
-    }
-    for (unsigned slot = direct; slot < UTIL_MIN(slots, EARLY_SLOTS); slot++) {
-        slot_descriptor(s, slot);
-        s->descriptors[slot].block = 0;
-    }
-    if (s->kernel->program->table_words)
-        s->table_descriptor = describe_table(s);
 }
 
 /* ---- Addresses ---- */
@@ -187,7 +112,7 @@ static mir_instruction *emit_access(gcn_selector *s, access *a, gcn_operand resu
     set_address(s, a,
                 info->traits & GCN_TWO_OFFSETS ? TWO_OFFSET_RANGE : unit_of(a->node)->offset_range);
     if (info->format == GCN_MUBUF) {
-        a->sources[GCN_DESCRIPTOR] = descriptor(s, &a->node->access);
+        a->sources[GCN_DESCRIPTOR] = gll_gcn_descriptor(s, &a->node->access);
         a->sources[GCN_SCALAR_OFFSET] = gcn_constant(0);
     }
     s->kernel->uses_lds |= info->format == GCN_DS;
@@ -263,8 +188,8 @@ static void load_uniform_words(gcn_selector *s, const dag_node *node, gcn_operan
     else if (node->access.offset)
         offset = gcn_op2(s, GCN_s_add_u32, offset, gcn_constant(node->access.offset));
     gcn_op op = ops[node->access.bytes / 4 - 1];
-    gll_gcn_split(s, load_scalars(s, op, descriptor(s, &node->access), offset), words,
-                  gcn_type_words(*gll_gcn_ops[op].results));
+    gll_gcn_split(s, gll_gcn_load_scalars(s, op, gll_gcn_descriptor(s, &node->access), offset),
+                  words, gcn_type_words(*gll_gcn_ops[op].results));
 }
 
 static gcn_operand load(gcn_selector *s, const dag_node *node)
@@ -387,14 +312,7 @@ static void synchronise(gcn_selector *s, const dag_node *node)
 
 gcn_operand gll_gcn_select_memory(gcn_selector *s, const dag_node *node)
 {
-    enum { SIZE_WORD = 2 };
     switch (node->op) {
-    case DAG_group_id: return s->group_ids[node->component];
-    case DAG_local_id: return s->local_ids[node->component];
-    case DAG_group_count:
-        return load_scalars(s, GCN_s_load_dword, s->launch_table,
-                            gcn_constant(GCN_TABLE_GROUP_COUNTS + 4 * node->component));
-    case DAG_buffer_size: return gcn_word(slot_descriptor(s, node->access.slot), SIZE_WORD);
     case DAG_load:
     case DAG_load_wide: return load_batch(s, node);
     case DAG_atomic: return atomic(s, node);

@@ -141,11 +141,24 @@ static gcn_operand shift(gcn_selector *s, const dag_node *node)
     return (gcn_operand){0};
 }
 
+/* The scalar unit's carry is SCC. */
+static gcn_operand scalar_high_sum(gcn_selector *s, const dag_node *node)
+{
+    dag_match sum;
+    if (!gll_dag_match(s->nodes, node, &high_sum, NULL, &sum))
+        return (gcn_operand){0};
+    gcn_test carry = gll_gcn_test(s, sum.bound[LOW_TEST]);
+    if (carry.is_inverted)
+        return (gcn_operand){0};
+    return gll_gcn_emit_tested(s, GCN_s_addc_u32, gcn_operand_of(s, sum.bound[HIGH_A]),
+                               gcn_operand_of(s, sum.bound[HIGH_B]), carry);
+}
+
 gcn_operand gll_gcn_select_pair(gcn_selector *s, const dag_node *node)
 {
     dag_match less;
     if (dag_is_scalar(node))
-        return (gcn_operand){0};
+        return scalar_high_sum(s, node);
     if (node->op == DAG_select)
         return shift(s, node);
     if (gll_dag_match(s->nodes, node, &unsigned_less, NULL, &less))

@@ -16,21 +16,21 @@ static const struct {
     gcn_select_fn *first;
     gcn_select_fn *last;
 } selectors[DAG_OP_COUNT] = {
-    [DAG_iadd] = {gll_gcn_select_integer},
-    [DAG_isub] = {gll_gcn_select_integer},
-    [DAG_imul] = {gll_gcn_select_integer},
-    [DAG_umul_high] = {gll_gcn_select_integer},
+    [DAG_iadd] = {.first = gll_gcn_select_integer},
+    [DAG_isub] = {.first = gll_gcn_select_integer},
+    [DAG_imul] = {.first = gll_gcn_select_integer},
+    [DAG_umul_high] = {.first = gll_gcn_select_integer},
     [DAG_carry] = {gll_gcn_select_integer, gll_gcn_select_condition},
     [DAG_ult] = {gll_gcn_select_integer, gll_gcn_select_condition},
     [DAG_uadd_sat] = {.last = gll_gcn_select_integer},
     [DAG_usub_sat] = {.last = gll_gcn_select_integer},
     [DAG_iadd_sat] = {.last = gll_gcn_select_integer},
     [DAG_isub_sat] = {.last = gll_gcn_select_integer},
-    [DAG_ior] = {gll_gcn_select_merge},
-    [DAG_bit_select] = {gll_gcn_select_merge},
-    [DAG_pack_halves] = {gll_gcn_select_memory},
-    [DAG_band] = {gll_gcn_select_condition},
-    [DAG_bor] = {gll_gcn_select_pair},
+    [DAG_ior] = {.first = gll_gcn_select_merge},
+    [DAG_bit_select] = {.first = gll_gcn_select_merge},
+    [DAG_pack_halves] = {.first = gll_gcn_select_memory},
+    [DAG_band] = {.first = gll_gcn_select_condition},
+    [DAG_bor] = {.first = gll_gcn_select_pair},
     [DAG_select] = {gll_gcn_select_pair, gll_gcn_select_condition},
     [DAG_dselect] = {.last = gll_gcn_select_condition},
 };
@@ -168,6 +168,10 @@ static gcn_operand select_node(gcn_selector *s, const dag_node *node)
     switch (node->op) {
     case DAG_const:
     case DAG_undef: return constant(node);
+    case DAG_group_id:
+    case DAG_group_count:
+    case DAG_local_id:
+    case DAG_buffer_size: return gll_gcn_select_given(s, node);
     case DAG_broadcast: return gcn_source(s, node, 0);
     case DAG_first_lane: return gll_gcn_in_registers(s, gcn_source(s, node, 0), GCN_SCALAR, 1);
     case DAG_any: return gll_gcn_select_condition(s, node);

@@ -249,6 +249,7 @@ gcn_select_fn gll_gcn_select_integer;   /* integers.c */
 gcn_select_fn gll_gcn_select_pair;      /* pairs.c */
 gcn_select_fn gll_gcn_select_merge;     /* merges.c */
 gcn_select_fn gll_gcn_select_float;     /* floats.c */
+gcn_select_fn gll_gcn_select_given;     /* launch.c */
 gcn_select_fn gll_gcn_select_memory;    /* memory.c */
 
 /* conditions.c */
@@ -259,7 +260,9 @@ gcn_operand gll_gcn_choose_pair(gcn_selector *s, gcn_operand mask, gcn_operand i
 /* pairs.c: two words as one 64-bit operand. */
 gcn_operand gll_gcn_pair(gcn_selector *s, dag_ref low, dag_ref high);
 
-/* memory.c: what the launch gives, and the descriptors. */
+/* launch.c */
 void gll_gcn_select_entry(gcn_selector *s);
+gcn_operand gll_gcn_descriptor(gcn_selector *s, const dag_access *where);
+gcn_operand gll_gcn_load_scalars(gcn_selector *s, gcn_op op, gcn_operand base, gcn_operand offset);
 
 #endif
