@@ -3,7 +3,6 @@
 
 #include "util/number.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* In place of a component's index: print the whole value. */
@@ -64,12 +63,20 @@ void gll_glsl_put_type(util_text *out, const ir_type *type)
 
 /* ---- Constants ---- */
 
+/* printf would take a quarter of the time that the layer adds to a shader. */
+static void put_hexadecimal(util_text *out, uint64_t bits)
+{
+    util_put(out, "0x");
+    for (int digit = util_highest_bit(bits | 1) / 4; digit >= 0; digit--)
+        util_put_char(out, "0123456789abcdef"[bits >> 4 * digit & 15]);
+}
+
 static void put_unsigned(util_text *out, uint64_t bits, unsigned width)
 {
     if (bits < 128)
         gll_text_unsigned(out, bits);
     else
-        gll_text_format(out, "0x%" PRIx64, bits);
+        put_hexadecimal(out, bits);
     util_put(out, width == 64 ? "ul" : "u");
 }
 
@@ -84,7 +91,7 @@ static void put_signed(util_text *out, uint64_t bits, ir_base base)
         return;
     }
     if ((int64_t)bits > 0xffff)
-        gll_text_format(out, "0x%" PRIx64, bits);
+        put_hexadecimal(out, bits);
     else
         gll_text_signed(out, (int64_t)bits);
     util_put(out, width == 64 ? "l" : "");
@@ -248,7 +255,9 @@ static void put_expression(printer *p, const ir_value *value, int component)
         put_operand(p, value, 0, component);
     } else if (infix_operators[value->op]) {
         put_operand(p, value, 0, component);
-        gll_text_format(p->out, " %s ", infix_operators[value->op]);
+        util_put_char(p->out, ' ');
+        util_put(p->out, infix_operators[value->op]);
+        util_put_char(p->out, ' ');
         /* Mesa takes only 32-bit shift counts. */
         bool narrows = is_shift(value) && ir_bit_width(value->src[1]->type->base) == 64;
         util_put(p->out, narrows ? "int(" : "");

@@ -1,12 +1,14 @@
-/* Times how long GL takes to compile and link a program, in CPU microseconds: the best of N.
+/* Times how long GL takes to compile and link a program: from its original source through the
+ * preloaded layer, and from the rewritten text straight to the driver. The two take turns, since a
+ * machine's speed drifts by more than they differ. Prints medians, in CPU microseconds.
  *
  *   cc -O2 gl_compile.c -o gl_compile -lEGL -lGL
- *   EGL_PLATFORM=surfaceless ./gl_compile VERTEX FRAGMENT N
+ *   EGL_PLATFORM=surfaceless LD_PRELOAD=LAYER ./gl_compile VERTEX ORIGINAL REWRITTEN PAIRS
  */
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <GL/glcorearb.h>
-#include <math.h>
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -33,34 +35,69 @@ static const char *read_file(const char *path)
     return text;
 }
 
+typedef struct timing {
+    double source; /* in glShaderSource */
+    double total;
+} timing;
+
+static timing build(PFNGLSHADERSOURCEPROC set_source, const char *vertex, const char *fragment)
+{
+    GLuint program = glCreateProgram();
+    GLuint shaders[] = {glCreateShader(GL_VERTEX_SHADER), glCreateShader(GL_FRAGMENT_SHADER)};
+    double start = microseconds();
+    set_source(shaders[0], 1, &vertex, NULL);
+    set_source(shaders[1], 1, &fragment, NULL);
+    timing took = {.source = microseconds() - start};
+
+    for (int i = 0; i < 2; i++) {
+        glCompileShader(shaders[i]);
+        glAttachShader(program, shaders[i]);
+        glDeleteShader(shaders[i]);
+    }
+    GLint is_linked = 0;
+    glLinkProgram(program);
+    glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
+    took.total = microseconds() - start;
+    glDeleteProgram(program);
+    if (!is_linked) {
+        fputs("the program does not link\n", stderr);
+        exit(1);
+    }
+    return took;
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare);
+    return values[count / 2];
+}
+
 int main(int count, char **arguments)
 {
-    if (count != 4 || !make_egl_context(false))
+    enum { MOST_PAIRS = 1000 };
+    size_t pairs = count == 5 ? strtoul(arguments[4], NULL, 10) : 0;
+    if (pairs == 0 || pairs > MOST_PAIRS || !make_egl_context(false))
         return 2;
-    const GLenum stages[] = {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER};
-    const char *sources[] = {read_file(arguments[1]), read_file(arguments[2])};
-    double best_source = INFINITY, best_total = INFINITY;
-    for (long round = strtol(arguments[3], NULL, 10); round > 0; round--) {
-        GLuint program = glCreateProgram();
-        GLuint shaders[] = {glCreateShader(stages[0]), glCreateShader(stages[1])};
-        double start = microseconds();
-        for (int i = 0; i < 2; i++)
-            glShaderSource(shaders[i], 1, &sources[i], NULL);
-        best_source = fmin(best_source, microseconds() - start);
+    const char *vertex = read_file(arguments[1]);
+    const char *original = read_file(arguments[2]), *rewritten = read_file(arguments[3]);
 
-        for (int i = 0; i < 2; i++) {
-            glCompileShader(shaders[i]);
-            glAttachShader(program, shaders[i]);
-            glDeleteShader(shaders[i]);
-        }
-        GLint is_linked = 0;
-        glLinkProgram(program);
-        glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
-        best_total = fmin(best_total, microseconds() - start);
-        glDeleteProgram(program);
-        if (!is_linked)
-            return 1;
+    /* The layer has its own dlsym, so the driver's function has to come from libc's. */
+    void *(*look_up)(void *, const char *) = dlsym(dlopen("libc.so.6", RTLD_LAZY), "dlsym");
+    PFNGLSHADERSOURCEPROC driver = look_up(dlopen("libGL.so.1", RTLD_LAZY), "glShaderSource");
+
+    double direct[MOST_PAIRS], source[MOST_PAIRS], ratio[MOST_PAIRS];
+    for (size_t i = 0; i < pairs; i++) {
+        timing layered = build(glShaderSource, vertex, original);
+        direct[i] = build(driver, vertex, rewritten).total;
+        source[i] = layered.source;
+        ratio[i] = layered.total / direct[i];
     }
-    printf("source_us=%.1f total_us=%.1f\n", best_source, best_total);
+    printf("direct_us=%.0f source_us=%.0f ratio=%.4f\n", median(direct, pairs),
+           median(source, pairs), median(ratio, pairs));
     return 0;
 }

@@ -1,6 +1,4 @@
 """What the GL layer adds to llvmpipe's time to compile and link a shader that it rewrites."""
-from pathlib import Path
-
 from harness import Bench, Skip, fields, output, table
 
 DRIVER = {
@@ -30,7 +28,7 @@ BODIES = {
         "color = uvec4(bitCount(u));" +
         "".join(f"\n    color = color.yzwx * {2 * i + 3}u + (color >> u.x);" for i in range(200)),
 }
-REPEATS = "20"
+PAIRS_PER_ROUND = 20
 
 
 def run(bench: Bench) -> None:
@@ -39,21 +37,20 @@ def run(bench: Bench) -> None:
         raise Skip("needs the layer")
     program = bench.peer("gl_compile", "-lEGL", "-lGL")
     layered = {**DRIVER, "LD_PRELOAD": str(layer)}
-    vertex, original, rewritten = (bench.file(f"layer-{name}") for name in ("v", "in", "out"))
+    vertex, trivial, original, rewritten = (
+        bench.file(f"layer-{name}.glsl") for name in ("vertex", "trivial", "original", "rewritten"))
     vertex.write_text(VERTEX)
-
-    def time(fragment: Path, environment: dict[str, str], field: str) -> float:
-        return float(fields(output([program, vertex, fragment, REPEATS], environment))[field])
+    trivial.write_text("#version 330\nvoid main() {}\n")
 
     rows = []
     for name, body in BODIES.items():
         original.write_text(f"{HEADER}void main() {{\n    {body}\n}}\n")
-        log = output([program, vertex, original, "1"], {**layered, "GLSL_LOWER_DEBUG": "source"})
+        log = output([program, vertex, original, trivial, "1"],
+                     {**layered, "GLSL_LOWER_DEBUG": "source"})
         rewritten.write_text(log[log.index("#version"):log.rindex("}") + 1])
-        direct, through, rewriting = bench.best(lambda: time(rewritten, DRIVER, "total_us"),
-                                                lambda: time(original, layered, "total_us"),
-                                                lambda: time(original, layered, "source_us"))
-        rows.append((name, direct, through, rewriting, 100 * (through / direct - 1)))
-    table(["Shader", "Rewritten text, µs", "Through the layer, µs", "Of that in glShaderSource",
-           "Added, %"], rows)
-    bench.goal("most that the layer adds, in percent", max(row[4] for row in rows), at_most=5)
+        pairs = str(PAIRS_PER_ROUND * bench.rounds)
+        times = fields(output([program, vertex, original, rewritten, pairs], layered))
+        rows.append((name, times["direct_us"], times["source_us"],
+                     100 * (float(times["ratio"]) - 1)))
+    table(["Shader", "Driver alone, µs", "The layer's glShaderSource, µs", "Added, %"], rows)
+    bench.goal("most that the layer adds, in percent", max(row[3] for row in rows), at_most=5)

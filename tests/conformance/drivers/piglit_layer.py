@@ -40,6 +40,9 @@ def run(runner: str, tests: list[str], hidden: str, layer: str) -> tuple[list[st
     output = subprocess.run([runner, *tests, "-auto", "-fbo", "-report-subtests"], env=environment,
                             text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
     results = dict(re.findall(r'"subtest": {"([^"]+)" *: "(\w+)"', output))
+    # A last test that gets a context of its own is reported only as the whole run's result.
+    for result in re.findall(r'"result": "(\w+)"', output):
+        results.setdefault(name_of(tests[-1]), result)
     return [results.get(name_of(test), "fail") for test in tests], output
 
 
@@ -53,15 +56,17 @@ def check_extension(runner: str, tests: list[str], hidden: str, layer: str) -> b
         return False
     # The runner exits when a shader does not compile, so the known failures each run alone.
     failing = [test for test in tests if name_of(test) in EXPECTED_FAILURES]
-    passing = [test for test in tests if test not in failing]
+    # The 64-bit tests need another kind of context, and each change of context is slow.
+    passing = sorted((test for test in tests if test not in failing),
+                     key=lambda test: "int64" in name_of(test))
     results, output = run(runner, passing, hidden, layer)
     print(f"{results.count('pass')} of {len(tests)} pass")
     if set(results) != {"pass"}:
         print(output)
         return False
     for test in failing:
-        if run(runner, [test], hidden, layer)[0] == ["pass"]:
-            print(f"{name_of(test)} passes, though it is listed as failing")
+        if run(runner, [test], hidden, layer)[0] != ["fail"]:
+            print(f"{name_of(test)} is listed as failing, but does not")
             return False
         print(f"{name_of(test)} fails: it {EXPECTED_FAILURES[name_of(test)]}")
     return True
