@@ -47,6 +47,7 @@ adapters = shared_library(
   adapter_utilities,
   include_directories: private_includes,
   dependencies: [glsl_lower_dep, libm, talloc, adapter_libraries],
+  cpp_args: '-fno-rtti', # as glslang is built
   gnu_symbol_visibility: 'inlineshidden',
   # Without the script, glslang's archives and C++'s templates would be exported too.
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
