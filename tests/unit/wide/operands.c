@@ -65,7 +65,7 @@ static void hard_product(random_source *source, operands *o)
 static void hard_quotient(random_source *source, operands *o)
 {
     uint64_t divisor = odd_significand(source);
-    uint64_t residue = (uint64_t)(2 * between(source, -2, 1) + 1);
+    uint64_t residue = 2 * (uint64_t)between(source, -2, 1) + 1;
     uint64_t midpoint = residue * inverse_of(divisor) & util_low_mask(54);
     o->x = (double)(uint64_t)(((uint128)divisor * midpoint + 8) >> 54);
     o->y = ldexp((double)divisor, between(source, -80, -20));

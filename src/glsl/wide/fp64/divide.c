@@ -14,14 +14,6 @@ static ir_value *next_digit(ir_builder *b, wide_pair *remainder, wide_pair divis
     return digit;
 }
 
-/* An operand is NaN, or both are zero, or both infinite. */
-static ir_value *quotient_is_nan(ir_builder *b, ir_value *x_exponent, ir_value *y_exponent)
-{
-    ir_value *distance = ir_abs(b, ir_add(b, x_exponent, y_exponent));
-    return ir_logic_or(b, ir_equal_imm(b, ir_max(b, x_exponent, y_exponent), FP64_NAN_EXPONENT),
-                       ir_equal_imm(b, distance, FP64_INFINITE_EXPONENT - FP64_ZERO_EXPONENT));
-}
-
 static ir_value *build_div(wide_emitter *e, const wide_pair *parameters)
 {
     ir_builder *b = e->b;
@@ -50,7 +42,7 @@ static ir_value *build_div(wide_emitter *e, const wide_pair *parameters)
     ir_value *fraction = ir_or(b, ir_shl_imm(b, quotient.low, 31), word_sticky(b, rest));
     ir_value *sign = ir_and_imm(b, ir_xor(b, parameters[0].high, parameters[1].high), WORD_SIGN);
     wide_pair rounded = gll_fp64_round(e, sign, exact, fraction);
-    return gll_pair_join(b, fp64_nan_if(b, quotient_is_nan(b, x.exponent, y.exponent), rounded));
+    return gll_pair_join(b, fp64_nan_if(b, gll_fp64_gives_nan(b, IR_div, x, y), rounded));
 }
 
 const wide_routine gll_fp64_div = {
@@ -100,7 +92,7 @@ static ir_value *build_sqrt(wide_emitter *e, const wide_pair *parameters)
     ir_value *field = ir_shr_imm(b, ir_add_imm(b, x.exponent, FP64_BIAS - 2), 1);
     root.high = ir_add(b, root.high, ir_shl_imm(b, word_unsigned(b, field), FP64_FRACTION_BITS));
 
-    ir_value *is_own_root = ir_gequal_imm(b, ir_abs(b, x.exponent), FP64_INFINITE_EXPONENT);
+    ir_value *is_own_root = fp64_is_special(b, x);
     ir_value *is_negative = ir_logic_and(b, ir_less_imm(b, word_signed(b, parameters[0].high), 0),
                                          ir_nequal_imm(b, x.exponent, FP64_ZERO_EXPONENT));
     root = pair_select(b, is_own_root, parameters[0], root);

@@ -48,6 +48,14 @@ fp64_parts gll_fp64_unpack(wide_emitter *e, wide_pair x)
     return (fp64_parts){gll_pair_split(b, parts), word_signed(b, exponent)};
 }
 
+/* Zero times infinity has exponents as far apart as can be; 0 / 0 and inf / inf the largest sum. */
+ir_value *gll_fp64_gives_nan(ir_builder *b, ir_op op, fp64_parts x, fp64_parts y)
+{
+    ir_value *extent = ir_abs(b, ir_op2(b, op == IR_mul ? IR_sub : IR_add, x.exponent, y.exponent));
+    return ir_logic_or(b, ir_equal_imm(b, ir_max(b, x.exponent, y.exponent), FP64_NAN_EXPONENT),
+                       ir_equal_imm(b, extent, FP64_INFINITE_EXPONENT - FP64_ZERO_EXPONENT));
+}
+
 /* Gives a magnitude. The significand's leading bit adds one to the exponent field, and so does a
  * carry out of the rounding, which takes the largest numbers to infinity. */
 static ir_value *build_round(wide_emitter *e, const wide_pair *parameters)

@@ -75,6 +75,15 @@ typedef struct fp64_parts {
 
 fp64_parts gll_fp64_unpack(wide_emitter *e, wide_pair x);
 
+/* Zero, infinity or NaN. */
+static inline ir_value *fp64_is_special(ir_builder *b, fp64_parts x)
+{
+    return ir_gequal_imm(b, ir_abs(b, x.exponent), FP64_INFINITE_EXPONENT);
+}
+
+/* Whether the product or the quotient, as `op` says, is NaN. */
+ir_value *gll_fp64_gives_nan(ir_builder *b, ir_op op, fp64_parts x, fp64_parts y);
+
 /* The nearest double. `fraction` is the 32 bits below the significand, the lowest of them sticky.
  */
 wide_pair gll_fp64_round(wide_emitter *e, ir_value *sign, fp64_parts parts, ir_value *fraction);

@@ -1,14 +1,6 @@
 /* Multiplication, alone and fused with an addition. */
 #include "glsl/wide/fp64/fp64.h"
 
-/* An operand is NaN, or one is zero and the other infinite. */
-static ir_value *product_is_nan(ir_builder *b, ir_value *x_exponent, ir_value *y_exponent)
-{
-    ir_value *distance = ir_abs(b, ir_sub(b, x_exponent, y_exponent));
-    return ir_logic_or(b, ir_equal_imm(b, ir_max(b, x_exponent, y_exponent), FP64_NAN_EXPONENT),
-                       ir_equal_imm(b, distance, FP64_INFINITE_EXPONENT - FP64_ZERO_EXPONENT));
-}
-
 static ir_value *product_exponent(ir_builder *b, fp64_parts x, fp64_parts y)
 {
     return ir_sub_imm(b, ir_add(b, x.exponent, y.exponent), FP64_BIAS);
@@ -33,7 +25,7 @@ static ir_value *build_mul(wide_emitter *e, const wide_pair *parameters)
     ir_value *fraction = ir_or(b, ir_shl(b, word[1], up), word_sticky(b, word[0]));
     ir_value *sign = ir_and_imm(b, ir_xor(b, parameters[0].high, parameters[1].high), WORD_SIGN);
     wide_pair rounded = gll_fp64_round(e, sign, exact, fraction);
-    return gll_pair_join(b, fp64_nan_if(b, product_is_nan(b, x.exponent, y.exponent), rounded));
+    return gll_pair_join(b, fp64_nan_if(b, gll_fp64_gives_nan(b, IR_mul, x, y), rounded));
 }
 
 const wide_routine gll_fp64_mul = {
@@ -116,7 +108,7 @@ static ir_value *build_fma(wide_emitter *e, const wide_pair *parameters)
     ir_value *both = ir_min(b, ir_max(b, x.exponent, y.exponent), z.exponent);
     ir_value *infinities_cancel =
         ir_equal_imm(b, ir_and(b, both, word_signed(b, subtracts)), FP64_INFINITE_EXPONENT);
-    ir_value *is_nan = ir_logic_or(b, product_is_nan(b, x.exponent, y.exponent),
+    ir_value *is_nan = ir_logic_or(b, gll_fp64_gives_nan(b, IR_mul, x, y),
                                    ir_equal_imm(b, z.exponent, FP64_NAN_EXPONENT));
     return gll_pair_join(b, fp64_nan_if(b, ir_logic_or(b, is_nan, infinities_cancel), rounded));
 }

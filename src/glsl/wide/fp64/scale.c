@@ -16,26 +16,20 @@ static ir_value *build_ldexp(wide_emitter *e, const wide_pair *parameters)
                          fp64_nan_if(b, ir_equal_imm(b, x.exponent, FP64_NAN_EXPONENT), rounded));
 }
 
-/* Zero, infinity or NaN. */
-static ir_value *has_no_exponent(ir_builder *b, fp64_parts x)
-{
-    return ir_gequal_imm(b, ir_abs(b, x.exponent), FP64_INFINITE_EXPONENT);
-}
-
 static ir_value *build_frexp_sig(wide_emitter *e, const wide_pair *x)
 {
     ir_builder *b = e->b;
     fp64_parts parts = gll_fp64_unpack(e, *x);
     ir_value *high = ir_add_imm(b, parts.significand.high, (FP64_BIAS - 2) << FP64_FRACTION_BITS);
     wide_pair below_one = pair_of(parts.significand.low, ir_or(b, high, fp64_sign(b, *x)));
-    return gll_pair_join(b, pair_select(b, has_no_exponent(b, parts), *x, below_one));
+    return gll_pair_join(b, pair_select(b, fp64_is_special(b, parts), *x, below_one));
 }
 
 static ir_value *build_frexp_exp(wide_emitter *e, const wide_pair *x)
 {
     ir_builder *b = e->b;
     fp64_parts parts = gll_fp64_unpack(e, *x);
-    return ir_select(b, has_no_exponent(b, parts), ir_int(b, 0),
+    return ir_select(b, fp64_is_special(b, parts), ir_int(b, 0),
                      ir_sub_imm(b, parts.exponent, FP64_BIAS - 1));
 }
 
