@@ -110,9 +110,7 @@ static facts of_node(const dag_node *nodes, const dag_node *node)
 
 void gll_dag_derive_facts(const dag_node *nodes, dag_node *node)
 {
-    bool is_integer = node->type == DAG_WORD && !dag_op_is(node->op, DAG_OP_ROUNDS);
-    facts known = is_integer ? of_node(nodes, node) : UNKNOWN;
-    node->possible =
-        known.possible & (uint32_t)util_low_mask((unsigned)(util_highest_bit(known.maximum) + 1));
+    facts known = node->type == DAG_WORD ? of_node(nodes, node) : UNKNOWN;
+    node->possible = known.maximum ? known.possible & UINT32_MAX >> __builtin_clz(known.maximum) : 0;
     node->maximum = UTIL_MIN(known.maximum, node->possible);
 }

@@ -15,17 +15,20 @@ static dag_ref build(dag_graph *g, const dag_term *term, const dag_match *match)
     return gll_dag_op(g, term->kind, operands[0], operands[1], operands[2]);
 }
 
-/* Rejects most rules without a call, by the first two operands alone. */
-static inline bool is_candidate(const dag_term *terms, const dag_node *first,
-                                const dag_node *second)
+/* Rejects most rules without a call, by the first two operands alone. Where an operation commutes, a rule names an inner operation first. */
+static inline bool is_candidate(const dag_term *terms, const dag_node *first, const dag_node *second)
 {
+    unsigned kind = terms[0].kind;
+    if (kind < DAG_OP_COUNT)
+        return kind == first->op ? !second || dag_may_fit(&terms[1], second)
+                                 : second && kind == second->op && dag_may_fit(&terms[1], first);
     if (!second)
         return dag_may_fit(&terms[0], first);
-    if (terms[0].kind == DAG_TERM_VALUE && terms[1].kind == DAG_TERM_VALUE)
+    if (kind == DAG_TERM_VALUE && terms[1].kind == DAG_TERM_VALUE)
         return terms[0].value != terms[1].value || first == second;
-    return (dag_may_fit(&terms[0], first) && dag_may_fit(&terms[1], second)) ||
-           (terms[0].kind < DAG_OP_COUNT && terms[0].kind == second->op &&
-            dag_may_fit(&terms[1], first));
+    if (kind == DAG_TERM_ONCE)
+        return terms[0].operands->kind == first->op || terms[0].operands->kind == second->op;
+    return dag_may_fit(&terms[1], second) && dag_may_fit(&terms[0], first);
 }
 
 const dag_rule *gll_dag_first_rule(const dag_target *target, const dag_rule *rule,
@@ -36,6 +39,7 @@ const dag_rule *gll_dag_first_rule(const dag_target *target, const dag_rule *rul
     for (; rule->name; rule++)
         if (is_candidate(rule->match.operands, first, second) &&
             (!rule->needs || target->has[rule->needs]) &&
+            (!rule->loose || node->flags & DAG_LOOSE) &&
             gll_dag_match(nodes, node, &rule->match, rule->when, match) &&
             (!rule->loose || match->loose))
             return rule;
@@ -71,22 +75,6 @@ dag_ref gll_dag_fold_late(dag_graph *g, const dag_node *old_nodes, const dag_nod
     return rule ? give(g, rule, &match) : 0;
 }
 
-static dag_ref fold_constants(dag_graph *g, const dag_node *node)
-{
-    uint64_t operands[3] = {0};
-    for (unsigned i = 0; i < node->count; i++) {
-        if (!dag_is(g, node->src[i], DAG_const))
-            return 0;
-        operands[i] = g->nodes[node->src[i]].bits;
-    }
-    return gll_dag_constant(g, node->type, gll_dag_evaluate(node->op, operands));
-}
-
-static bool is_out_of_order(const dag_graph *g, dag_ref a, dag_ref b)
-{
-    return dag_is(g, a, DAG_const) || (a > b && !dag_is(g, b, DAG_const));
-}
-
 static const dag_rule *folds_of(dag_op op)
 {
     if (gll_dag_integer_folds[op])
@@ -94,36 +82,46 @@ static const dag_rule *folds_of(dag_op op)
     return gll_dag_logic_folds[op] ? gll_dag_logic_folds[op] : gll_dag_float_folds[op];
 }
 
+static inline dag_ref without_broadcast(const dag_graph *g, dag_ref ref)
+{
+    return dag_is(g, ref, DAG_broadcast) ? g->nodes[ref].src[0] : ref;
+}
+
+static inline bool is_constant_or_absent(const dag_graph *g, dag_ref ref)
+{
+    return !ref || dag_is(g, ref, DAG_const);
+}
+
 dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c)
 {
     const dag_op_info *info = &gll_dag_ops[op];
+    if (g->is_vector) {
+        a = without_broadcast(g, a);
+        b = without_broadcast(g, b);
+        c = without_broadcast(g, c);
+    }
+    bool a_is_constant = dag_is(g, a, DAG_const), b_is_constant = dag_is(g, b, DAG_const);
+    if (a_is_constant && is_constant_or_absent(g, b) && is_constant_or_absent(g, c)) {
+        uint64_t operands[3] = {g->nodes[a].bits, g->nodes[b].bits, g->nodes[c].bits};
+        return gll_dag_constant(g, info->result_type, gll_dag_evaluate(op, operands));
+    }
+    /* So that no target meets a constant count that it cannot encode. */
+    if (b_is_constant && op >= DAG_ishl && op <= DAG_ishr && g->nodes[b].bits > 31)
+        b = dag_word(g, g->nodes[b].bits & 31);
+
+    bool swaps = info->flags & DAG_OP_COMMUTES && !b_is_constant && (a_is_constant || a > b);
     dag_node node = {.op = op,
                      .type = info->result_type,
                      .flags = info->flags & DAG_OP_ROUNDS ? g->loose : 0,
                      .count = info->operand_count,
-                     .src = {a, b, c},
+                     .src = {swaps ? b : a, swaps ? a : b, c},
                      .access = {0}};
-    for (unsigned i = 0; i < node.count && g->is_vector; i++)
-        if (dag_is(g, node.src[i], DAG_broadcast))
-            node.src[i] = g->nodes[node.src[i]].src[0];
-
-    dag_ref result = fold_constants(g, &node);
-    if (result)
-        return result;
-    if (info->flags & DAG_OP_COMMUTES && is_out_of_order(g, node.src[0], node.src[1])) {
-        dag_ref first = node.src[0];
-        node.src[0] = node.src[1];
-        node.src[1] = first;
-    }
-    /* So that no target meets a constant count that it cannot encode. */
-    if (op >= DAG_ishl && op <= DAG_ishr && dag_is(g, b, DAG_const) && g->nodes[b].bits > 31)
-        node.src[1] = dag_word(g, g->nodes[b].bits & 31);
-    result = apply(g, folds_of(op), &node);
+    dag_ref result = apply(g, folds_of(op), &node);
     if (!result && info->flags & DAG_OP_OPTIONAL && !g->target->has[op])
         result = apply(g, gll_dag_expansions[op], &node);
     if (!result)
         result = gll_dag_unfolded(g, &node);
-    return g->nodes[result].possible ? result : node.type == DAG_WORD ? DAG_ZERO : result;
+    return g->nodes[result].possible ? result : DAG_ZERO;
 }
 
 dag_ref gll_dag_select(dag_graph *g, dag_ref condition, dag_ref a, dag_ref b)

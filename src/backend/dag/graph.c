@@ -1,56 +1,91 @@
 /* Stores a graph's nodes, finds equal ones, and assigns each to the scalar or the vector unit. */
 #include "backend/dag/graph.h"
 
-enum { SMALLEST_CAPACITY = 256, NOT_HASHED = UINT32_MAX >> 1 };
+enum { SMALLEST_CAPACITY = 1024, GROWTH = 4 };
 
-static inline uint32_t bucket_of(const dag_graph *g, const dag_node *node)
+/* Never 0. */
+static inline uint32_t hash_of(dag_op op, uint64_t key)
 {
-    uint32_t operands = node->src[0] + 0x10001 * node->src[1] + 0x3f1 * node->src[2];
-    uint64_t key = (node->bits ^ node->bits >> 31) + ((uint64_t)operands << 7) + node->op;
-    key += 0x51 * (node->src[DAG_STATE] + node->access.slot);
-    return (uint32_t)(key * 0x9e3779b97f4a7c15u >> 40) & (g->capacity - 1);
+    return (uint32_t)((key + ((uint64_t)op << 56)) * 0x9e3779b97f4a7c15u >> 32) | 1;
 }
 
-static inline bool same_node(const dag_node *a, const dag_node *b)
+static inline uint32_t hash_of_constant(uint64_t bits)
 {
-    return a->op == b->op && a->src[0] == b->src[0] && a->bits == b->bits && a->src[1] == b->src[1] &&
-           a->type == b->type && a->src[2] == b->src[2] && a->flags == b->flags && a->src[3] == b->src[3] &&
-           memcmp(&a->access, &b->access, sizeof a->access) == 0;
+    return hash_of(DAG_const, bits ^ bits >> 32);
 }
 
-static void link_node(dag_graph *g, dag_ref ref, uint32_t bucket)
+static inline uint32_t hash_of_operation(const dag_node *node)
 {
-    g->chain[ref] = g->buckets[bucket];
-    g->buckets[bucket] = ref;
+    return hash_of(node->op, node->src[0] + ((uint64_t)node->src[1] << 17) + ((uint64_t)node->src[2] << 34));
 }
 
-static void resize(dag_graph *g, uint32_t capacity)
+static uint32_t hash_of_any(const dag_node *node)
 {
-    if (capacity > DAG_MAX_NODES)
+    if (node->op == DAG_const)
+        return hash_of_constant(node->bits);
+    uint64_t payload = node->bits + ((uint64_t)(node->src[DAG_STATE] + node->access.slot) << 24);
+    return hash_of_operation(node) ^ (uint32_t)(payload * 0xc2b2ae3d27d4eb4fu >> 32) << 1;
+}
+
+static inline dag_ref *bucket_of(const dag_graph *g, uint32_t hash)
+{
+    return &g->buckets[(uint64_t)hash * g->capacity >> 32];
+}
+
+static inline void link_node(dag_graph *g, dag_ref ref, uint32_t hash)
+{
+    dag_ref *bucket = bucket_of(g, hash);
+    g->links[ref] = (dag_link){hash, *bucket};
+    *bucket = ref;
+}
+
+static void resize(dag_graph *g, size_t capacity)
+{
+    size_t before = g->capacity;
+    if (before == DAG_MAX_NODES)
         gll_fail(g->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
                  "the shader has more than %d operations once its calls are inlined",
                  DAG_MAX_NODES);
-    size_t before = g->capacity;
-    g->nodes =
-        gll_arena_grow(g->arena, g->nodes, before * sizeof(dag_node), capacity * sizeof(dag_node));
-    g->chain =
-        gll_arena_grow(g->arena, g->chain, before * sizeof(dag_ref), capacity * sizeof(dag_ref));
-    g->buckets =
-        gll_arena_grow(g->arena, g->buckets, before * sizeof(dag_ref), capacity * sizeof(dag_ref));
-    g->capacity = capacity;
+    capacity = UTIL_MIN(capacity, DAG_MAX_NODES);
+    g->nodes = gll_arena_grow(g->arena, g->nodes, before * sizeof(dag_node), capacity * sizeof(dag_node));
+    g->links = gll_arena_grow(g->arena, g->links, before * sizeof(dag_link), capacity * sizeof(dag_link));
+    g->buckets = gll_arena_grow(g->arena, g->buckets, before * sizeof(dag_ref), capacity * sizeof(dag_ref));
+    g->capacity = (uint32_t)capacity;
     memset(g->buckets, 0, capacity * sizeof(dag_ref));
     for (dag_ref ref = 0; ref < g->count; ref++)
-        if (g->chain[ref] != NOT_HASHED)
-            link_node(g, ref, bucket_of(g, &g->nodes[ref]));
+        if (g->links[ref].hash)
+            link_node(g, ref, g->links[ref].hash);
+}
+
+/* Leaves the facts unset. A hash of 0 keeps the node from being found. */
+static inline dag_ref add(dag_graph *g, const dag_node *node, uint32_t hash)
+{
+    if (g->count == g->capacity)
+        resize(g, (size_t)GROWTH * g->capacity);
+    dag_ref ref = g->count++;
+    g->nodes[ref] = *node;
+    g->nodes[ref].uses = 0;
+    g->links[ref].hash = 0;
+    if (hash)
+        link_node(g, ref, hash);
+    return ref;
+}
+
+static inline dag_ref add_with_facts(dag_graph *g, const dag_node *node, uint32_t hash)
+{
+    dag_ref ref = add(g, node, hash);
+    dag_node *added = &g->nodes[ref];
+    if (node->type == DAG_WORD && !dag_op_is(node->op, DAG_OP_ROUNDS))
+        gll_dag_derive_facts(g->nodes, added);
+    else
+        added->possible = added->maximum = UINT32_MAX;
+    return ref;
 }
 
 void gll_dag_start(dag_graph *g, uint32_t expected_nodes)
 {
-    uint32_t capacity = SMALLEST_CAPACITY;
-    while (capacity < expected_nodes && capacity < DAG_MAX_NODES)
-        capacity *= 2;
-    resize(g, capacity);
-    gll_dag_append(g, &(dag_node){.op = DAG_undef, .flags = DAG_EITHER_UNIT});
+    resize(g, UTIL_MAX(expected_nodes, SMALLEST_CAPACITY));
+gll_dag_append(g, &(dag_node){.op = DAG_undef, .flags = DAG_EITHER_UNIT});
     gll_dag_constant(g, DAG_BOOL, false);
     gll_dag_constant(g, DAG_BOOL, true);
     gll_dag_constant(g, DAG_WORD, 0);
@@ -61,20 +96,14 @@ void gll_dag_truncate(dag_graph *g, dag_ref first)
 {
     while (g->count > first) {
         dag_ref ref = --g->count;
-        if (g->chain[ref] != NOT_HASHED)
-            g->buckets[bucket_of(g, &g->nodes[ref])] = g->chain[ref];
+        if (g->links[ref].hash)
+ *bucket_of(g, g->links[ref].hash) = g->links[ref].next;
     }
 }
 
 dag_ref gll_dag_append(dag_graph *g, const dag_node *node)
 {
-    if (g->count == g->capacity)
-        resize(g, 2 * g->capacity);
-    dag_ref ref = g->count++;
-    g->nodes[ref] = *node;
-    g->chain[ref] = NOT_HASHED;
-    gll_dag_derive_facts(g->nodes, &g->nodes[ref]);
-    return ref;
+ return add_with_facts(g, node, 0);
 }
 
 dag_ref gll_dag_effect(dag_graph *g, const dag_node *node)
@@ -96,37 +125,40 @@ dag_ref gll_dag_next_marker(dag_graph *g, dag_ref previous, dag_op op, dag_ref o
     return marker;
 }
 
-static inline dag_ref search(const dag_graph *g, const dag_node *node, uint32_t bucket)
+static inline dag_ref search(const dag_graph *g, const dag_node *wanted, uint32_t hash)
 {
-    dag_ref ref = g->buckets[bucket];
-    while (ref && !same_node(&g->nodes[ref], node))
-        ref = g->chain[ref];
+    dag_ref ref = *bucket_of(g, hash);
+    for (; ref; ref = g->links[ref].next) {
+        const dag_node *node = &g->nodes[ref];
+        if (g->links[ref].hash == hash && node->op == wanted->op && node->type == wanted->type &&
+            node->flags == wanted->flags && memcmp(node->src, wanted->src, sizeof node->src) == 0 &&
+            memcmp(&node->access, &wanted->access, sizeof node->access) == 0)
+            break;
+    }
     return ref;
 }
 
 dag_ref gll_dag_find(const dag_graph *g, const dag_node *node)
 {
-    return search(g, node, bucket_of(g, node));
+    return search(g, node, hash_of_any(node));
 }
 
 dag_ref gll_dag_intern(dag_graph *g, const dag_node *node)
 {
-    if (g->count == g->capacity)
-        resize(g, 2 * g->capacity);
-    uint32_t bucket = bucket_of(g, node);
-    dag_ref ref = search(g, node, bucket);
-    if (!ref) {
-        ref = gll_dag_append(g, node);
-        link_node(g, ref, bucket);
-    }
-    return ref;
+    uint32_t hash = hash_of_any(node);
+    dag_ref ref = search(g, node, hash);
+    return ref ? ref : add_with_facts(g, node, hash);
 }
 
 dag_ref gll_dag_constant(dag_graph *g, dag_type type, uint64_t bits)
 {
-    dag_node node = {.op = DAG_const, .type = type, .flags = DAG_EITHER_UNIT, .access = {0}};
+    uint32_t hash = hash_of_constant(bits), most = type == DAG_WORD ? (uint32_t)bits : UINT32_MAX;
+    for (dag_ref ref = *bucket_of(g, hash); ref; ref = g->links[ref].next)
+        if (g->nodes[ref].bits == bits && g->nodes[ref].op == DAG_const && g->nodes[ref].type == type)
+            return ref;
+    dag_node node = {.op = DAG_const, .type = type, .flags = DAG_EITHER_UNIT, .possible = most, .maximum = most, .access = {0}};
     node.bits = bits;
-    return gll_dag_intern(g, &node);
+    return add(g, &node, hash);
 }
 
 dag_ref gll_dag_undef(dag_graph *g, dag_type type)
@@ -187,14 +219,17 @@ dag_ref gll_dag_as_scalar(dag_graph *g, dag_ref value)
 dag_ref gll_dag_unfolded(dag_graph *g, dag_node *node)
 {
     if (g->is_vector) {
+        /* An absent operand is the placeholder, which serves either unit. */
+        const dag_node *a = &g->nodes[node->src[0]], *b = &g->nodes[node->src[1]], *c = &g->nodes[node->src[2]];
         unsigned unit = g->target->scalar[node->op] ? DAG_EITHER_UNIT : DAG_UNIFORM;
-        for (unsigned i = 0; i < node->count; i++)
-            unit &= g->nodes[node->src[i]].flags;
-        node->flags = (node->flags & DAG_LOOSE) | unit;
+        node->flags = (node->flags & DAG_LOOSE) | (unit & a->flags & b->flags & c->flags);
         for (unsigned i = 0; i < node->count && !dag_is_scalar(node); i++)
-            node->src[i] = gll_dag_as_vector(g, node->src[i]);
+            if (dag_is_scalar(&g->nodes[node->src[i]]))
+                node->src[i] = gll_dag_as_vector(g, node->src[i]);
     }
-    return gll_dag_intern(g, node);
+    uint32_t hash = hash_of_operation(node);
+    dag_ref ref = search(g, node, hash);
+    return ref ? ref : add_with_facts(g, node, hash);
 }
 
 /* One sweep from the end reaches all but what only a back edge keeps alive, which a stack does. */
@@ -203,8 +238,7 @@ void gll_dag_count_uses(dag_graph *g)
     dag_node *nodes = g->nodes;
     UTIL_ARRAY(dag_ref) behind = {0};
 
-    for (dag_ref ref = 0; ref < g->count; ref++)
-        nodes[ref].uses = 0;
+    
     for (dag_ref sweep = g->count - 1; sweep > 0; sweep--) {
         if (!nodes[sweep].uses && !dag_op_is(nodes[sweep].op, DAG_OP_EFFECT))
             continue;

@@ -25,14 +25,19 @@
 enum { DAG_EITHER_UNIT = DAG_UNIFORM | DAG_SCALAR, DAG_STATE = 3, DAG_MAX_NODES = 1 << 21 };
 #define DAG_SIGN 0x80000000u
 
+typedef struct dag_link {
+ uint32_t hash; /* 0 for a node that is in no bucket */
+ dag_ref next;
+} dag_link;
+
 typedef struct dag_graph {
     util_arena *arena;
     const dag_target *target;
     dag_node *nodes;
     uint32_t count;
-    uint32_t capacity; /* a power of two, and the number of buckets */
+    uint32_t capacity; /* also the number of buckets */
     dag_ref *buckets;
-    dag_ref *chain; /* by node: the next in its bucket */
+    dag_link *links; /* by node */
     dag_ref states[DAG_SPACE_COUNT];
     uint8_t loose; /* DAG_LOOSE or 0, for new float operations */
     bool relaxed;
@@ -86,7 +91,7 @@ dag_ref gll_dag_as_scalar(dag_graph *g, dag_ref value);
 /* Sets a word's `possible` and `maximum` from its operands'. */
 void gll_dag_derive_facts(const dag_node *nodes, dag_node *node);
 
-/* Sets every node's `uses`, counting from the effects, so that dead nodes have none. */
+/* Sets every node's `uses`, once, counting from the effects, so that dead nodes have none. */
 void gll_dag_count_uses(dag_graph *g);
 
 static inline dag_ref dag_op1(dag_graph *g, dag_op op, dag_ref a)

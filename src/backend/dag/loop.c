@@ -271,7 +271,8 @@ static void end_carrying(dag_translator *t, const dag_loop *loop, dag_ref marker
                          .count = 2,
                          .src = {item->at_test, dag_slot_value(t, loop->first_capture + i)},
                          .marker = {.next = marker}};
-        bool stays_false = exit.src[0] == DAG_FALSE && exit.src[1] == DAG_FALSE;
+        /* Outer loops rely on a flag that no jump sets being the constant. */
+        bool stays_false = item->slot < DAG_FLAG_END && (exit.src[1] == DAG_FALSE || dag_is(g, exit.src[1], DAG_undef));
         gll_dag_set_slot(t, item->slot, stays_false ? DAG_FALSE : gll_dag_append(g, &exit));
     }
 }

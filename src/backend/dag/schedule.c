@@ -7,7 +7,7 @@
  * made, so all that it takes from outside comes before it. */
 #include "backend/dag/phases.h"
 
-enum { ROOT = 1, WORDS_IN_WIDE_LOAD = 4, LONGEST_DEFERRED_CHAIN = 16 };
+enum { ROOT = 1, WORDS_IN_WIDE_LOAD = 4, SHORTEST_DEFERRAL = 8, LONGEST_DEFERRED_CHAIN = 16 };
 
 typedef struct region {
     uint32_t parent;
@@ -37,6 +37,9 @@ typedef struct scheduler {
     UTIL_ARRAY(region) regions;
     dag_ref *order;
     uint32_t ordered;
+ bool has_carries;
+ bool has_loops; /* so far */
+ uint32_t immediates; /* the live constants and undefined values */
 } scheduler;
 
 static bool is_live(const dag_node *node)
@@ -81,8 +84,8 @@ static inline void use_in(scheduler *s, dag_ref value, uint32_t user, dag_ref po
     place->region = user;
 }
 
-static bool is_pinned(const dag_node *node)
-{
+static bool is_pinned(const dag_node *node) {
+ if (dag_op_is(node->op, DAG_OP_PURE)) return false;
     bool loads = node->op == DAG_load || node->op == DAG_load_wide;
     if (loads)
         return node->access.space != DAG_READ_ONLY && node->access.space != DAG_TABLE;
@@ -136,8 +139,9 @@ static void pin(scheduler *s)
         if (!is_live(node))
             continue;
         if (!is_pinned(node)) {
-            for (unsigned i = 0; i < node->count; i++)
-                place->loops = UTIL_MAX(place->loops, s->places[node->src[i]].loops);
+ s->immediates += is_immediate(node);
+ s->has_carries |= node->op == DAG_carry;
+ for (unsigned i = 0; i < node->count && s->has_loops; i++) place->loops = UTIL_MAX(place->loops, s->places[node->src[i]].loops);
             continue;
         }
         place->is_pinned = true;
@@ -145,7 +149,8 @@ static void pin(scheduler *s)
         place->loops = s->regions.items[here].loops;
         use_operands_of_pinned(s, node, here, joined);
         here = pass_marker(s, ref, here);
-        if (node->op == DAG_loop || node->op == DAG_end_if)
+        s->has_loops |= node->op == DAG_loop;
+ if (node->op == DAG_loop || node->op == DAG_end_if)
             joined = ref;
     }
 }
@@ -154,7 +159,8 @@ static void pin(scheduler *s)
  * What is slow starts early instead. */
 static bool is_better_deferred(const scheduler *s, const dag_node *node, const placement *place)
 {
-    if (place->must_stay || place->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) ||
+    
+ if (place->must_stay || place->first_use - (dag_ref)(node - s->g->nodes) < SHORTEST_DEFERRAL || place->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) ||
         dag_is_slow(node->op) || !(dag_op_is(node->op, DAG_OP_PURE) || node->op == DAG_broadcast))
         return false;
     unsigned prolonged = 0;
@@ -176,8 +182,7 @@ static void place_floating(scheduler *s, dag_ref ref)
     for (unsigned i = 0; i < node->count; i++) {
         placement *operand = &s->places[node->src[i]];
         use_in(s, node->src[i], place->region, place->deferred ? place->first_use : ref);
-        if (!operand->is_pinned)
-            operand->deferred = UTIL_MAX(operand->deferred, place->deferred);
+        if (place->deferred && !operand->is_pinned) operand->deferred = UTIL_MAX(operand->deferred, place->deferred);
     }
 }
 
@@ -275,14 +280,13 @@ static void put_node(scheduler *s, dag_ref ref)
     }
     put(s, ref);
     switch (node->op) {
-    case DAG_imul:
-        put_partner(s, ref, DAG_umul_high);
+    case DAG_imul: put_partner(s, ref, DAG_umul_high);
         put_partner(s, ref, DAG_imul_high);
         break;
     case DAG_umul_high:
     case DAG_imul_high: put_partner(s, ref, DAG_imul); break;
     case DAG_iadd:
-        if (s->g->target->has[DAG_carry])
+        if (s->has_carries)
             put_partner(s, ref, DAG_carry);
         break;
     case DAG_carry: put_partner(s, ref, DAG_iadd); break;
@@ -310,48 +314,42 @@ static void put_region(scheduler *s, uint32_t index)
 
 /* ---- The program ---- */
 
-static uint32_t number_nodes(scheduler *s)
-{
-    const dag_node *nodes = s->g->nodes;
-    uint32_t count = 1, ordered = s->ordered;
-    for (uint32_t i = 0; i < ordered; i++) {
-        const dag_node *node = &nodes[s->order[i]];
-        for (unsigned k = 0; k < node->count; k++) {
-            dag_ref operand = node->src[k];
-            if (is_immediate(&nodes[operand]) && !s->places[operand].number) {
-                s->places[operand].number = count++;
-                put(s, operand);
-            }
-        }
-    }
-    for (uint32_t i = 0; i < ordered; i++) {
-        const dag_node *node = &nodes[s->order[i]];
-        s->places[s->order[i]].number =
-            node->op == DAG_exit ? s->places[node->src[0]].number : count++;
-    }
-    return count;
-}
-
+/* Constants take the first numbers, in the order of their first uses. */
 static void write_program(scheduler *s, dag_program *program, util_arena *arena)
 {
-    program->count = number_nodes(s);
-    dag_node *nodes = UTIL_NEW_ARRAY(arena, dag_node, program->count);
+    const dag_node *from = s->g->nodes;
+    uint32_t constants = 0, count = s->immediates + 1;
     for (uint32_t i = 0; i < s->ordered; i++) {
-        const dag_node *from = &s->g->nodes[s->order[i]];
-        if (from->op == DAG_exit)
+        const dag_node *node = &from[s->order[i]];
+        s->places[s->order[i]].number = node->op == DAG_exit ? s->places[node->src[0]].number : count++;
+    }
+
+    dag_node *nodes = UTIL_NEW_ARRAY(arena, dag_node, count);
+    for (uint32_t i = 0; i < s->ordered; i++) {
+        dag_ref ref = s->order[i];
+        if (from[ref].op == DAG_exit)
             continue;
-        dag_node *node = &nodes[s->places[s->order[i]].number];
+        dag_node *node = &nodes[s->places[ref].number];
         uint32_t uses = node->uses;
-        *node = *from;
+        *node = from[ref];
         node->uses = uses;
-        for (unsigned k = 0; k < DAG_MAX_OPERANDS; k++) {
-            node->src[k] = k < node->count ? s->places[node->src[k]].number : 0;
-            nodes[node->src[k]].uses++;
+        for (unsigned k = 0; k < node->count; k++) {
+            placement *operand = &s->places[node->src[k]];
+            if (!operand->number) {
+                operand->number = ++constants;
+                nodes[constants] = from[node->src[k]];
+                nodes[constants].uses = 0;
+            }
+            node->src[k] = operand->number;
+            nodes[operand->number].uses++;
         }
-        if (dag_op_is(node->op, DAG_OP_PURE))
+        if (node->count <= DAG_STATE)
+            node->src[DAG_STATE] = 0;
+        if (node->partner && dag_op_is(node->op, DAG_OP_PURE))
             node->partner = s->places[node->partner].number;
     }
     program->nodes = nodes;
+    program->count = count;
 }
 
 void gll_dag_schedule(dag_graph *g, dag_program *program, util_arena *arena)

@@ -120,3 +120,17 @@ REAL_MEANINGS = {
     "fma": "(+ (* {0} {1}) {2})", "div": "(* {0} (inverse {1}))", "rcp": "(inverse {0})",
     "sqrt": "(root {0})", "rsq": "(inverse (root {0}))",
 }
+
+# Words as unbounded integers, for products, on which bit vectors defeat the solvers.
+INTEGER_PRELUDE = """
+(define-fun wrap ((a Int)) Int (mod a 4294967296))
+(define-fun sign ((a Int)) Int (ite (< a 2147483648) 0 1))
+(define-fun signed ((a Int)) Int (- a (* 4294967296 (sign a))))
+(declare-const x Int) (assert (and (<= 0 x) (< x 4294967296)))
+(declare-const y Int) (assert (and (<= 0 y) (< y 4294967296)))
+"""
+INTEGER_MEANINGS = {
+    "isub": "(wrap (- {0} {1}))", "ilt": "(< (signed {0}) (signed {1}))",
+    "select": "(ite {0} {1} {2})", "umul_high": "(div (* {0} {1}) 4294967296)",
+    "imul_high": "(wrap (div (* (signed {0}) (signed {1})) 4294967296))",
+}

@@ -13,7 +13,7 @@ import sys
 import time
 from typing import Any
 
-from meanings import MEANINGS, REAL_MEANINGS
+from meanings import INTEGER_MEANINGS, INTEGER_PRELUDE, MEANINGS, REAL_MEANINGS
 
 Term = list[Any]
 Rule = dict[str, Any]
@@ -24,11 +24,15 @@ BITS_OF = {"F": "W", "D": "Q", "H": "W"}
 FROM_BITS = {"F": "((_ to_fp 8 24) {})", "D": "((_ to_fp 11 53) {})",
              "H": "((_ to_fp 5 11) ((_ extract 15 0) {}))"}
 LITERAL_TYPES = {1: "B", 2: "W", 3: "Q"}
-SOLVERS = {"cvc5": ["cvc5", "--lang=smt2", "--fp-exp"], "z3": ["z3", "-in"],
-           "cvc5 on integers": ["cvc5", "--lang=smt2", "--solve-bv-as-int=sum"]}
+SOLVERS = [["cvc5", "--lang=smt2", "--fp-exp"], ["z3", "-in"]]
 
 # These take a solver a second or more, so --quick leaves them out.
-SLOW: set[str] = set()
+SLOW = """multiply_by_power high_by_power shift_left_twice shift_right_twice shift_makes_field
+    shift_signed_twice shifts_make_field fdiv_by_power scale_by_constant ddiv_by_two
+    dfma_minus_zero f2i_truncated expand_ifield expand_ffloor expand_fceil expand_ftrunc
+    expand_fround expand_small_u2f expand_u2f expand_f2u expand_u2d expand_d2u
+    expand_imul_high""".split()
+IN_INTEGERS = ["expand_imul_high"]
 
 X, Y, K, L = (["variable", name] for name in "xykl")
 ZERO = ["literal", 2, 0]
@@ -136,10 +140,21 @@ def real_query(rule: Rule) -> str:
     return "\n".join(lines)
 
 
+def integer_value(term: Term) -> str:
+    if term[0] in ("variable", "literal"):
+        return str(term[-1])
+    return INTEGER_MEANINGS[term[0]].format(*map(integer_value, term[1:]))
+
+
+def integer_query(rule: Rule) -> str:
+    sides = " ".join(integer_value(rule[side]) for side in ("match", "give"))
+    return f"{INTEGER_PRELUDE}(assert (distinct {sides}))"
+
+
 def solve(query: str, seconds: float) -> str:
     """Gives each solver a short try and then a long one; returns the first answer."""
     for limit in seconds / 30, seconds:
-        for command in SOLVERS.values():
+        for command in SOLVERS:
             try:
                 done = subprocess.run(command, input=f"(set-logic ALL)\n{query}\n(check-sat)\n",
                                       text=True, capture_output=True, timeout=limit)
@@ -154,7 +169,11 @@ def verdict(rule: Rule, seconds: float) -> str:
     applies, fails = exact_queries(rule)
     if "when" in rule and solve(applies, seconds) != "sat":
         return "never applies"
-    answer = solve(real_query(rule) if rule.get("loose") else fails, seconds)
+    if rule.get("loose"):
+        fails = real_query(rule)
+    elif rule["name"] in IN_INTEGERS:
+        fails = integer_query(rule)
+    answer = solve(fails, seconds)
     return {"unsat": "proved", "sat": "refuted"}.get(answer, "undecided")
 
 
@@ -164,8 +183,8 @@ def main() -> int:
     parser.add_argument("names", nargs="*", help="only these rules")
     parser.add_argument("--quick", action="store_true", help="leave out the slow proofs")
     parser.add_argument("--seconds", type=float, default=600, help="for each solver and query")
-    arguments = parser.parse_args()
-    if not all(shutil.which(command[0]) for command in SOLVERS.values()):
+    arguments = parser.parse_intermixed_args()
+    if not all(shutil.which(command[0]) for command in SOLVERS):
         print("needs cvc5 and z3")
         return 77
 

@@ -169,14 +169,16 @@ TEST(Values, AwkwardShadersEqualTheInterpreter)
     SKIP_UNLESS_X86();
     const char *const globals =
         "shared uint tile[64]; uint seen; const uint TABLE[7] = uint[](3, 1, 4, 1, 5, 9, 2);"
-        "uint find(uint v, out uint steps) { for (steps = 0; steps < 40; steps++) {"
+        "uint never_early(uint v) { bool stop = false; while (v < 9) { if (stop) return 0; v += 4; } return v; }"
+"uint find(uint v, out uint steps) { for (steps = 0; steps < 40; steps++) {"
         "  for (uint k = 0; k < (v & 3); k++) { seen++; if (v % 7 == k) return v; }"
         "  if (v % 5 == 0) continue; if (v < 9) break; v /= 3; } return ~v; }";
     for (
         const char *body : {
             "dst[i] = src[i - 1] + src[i + 1] + src[i + 0x40000000u] + src[100 - i];",
             "dst[i + 150] = x; dst[i] = dst[i + 150] + 1;",
-            "uint n; dst[i] = find(x, n); dst[i + 101] = n * 1000 + seen;",
+            "for (uint k = 0; k < (x & 3); k++) seen += never_early(k); dst[i] = seen;",
+"uint n; dst[i] = find(x, n); dst[i + 101] = n * 1000 + seen;",
             "uint a[50]; for (uint k = 0; k < 50; k++) a[k] = x + k; a[x % 60] = 5;"
             "dst[i] = a[x % 61] + a[7] + TABLE[x % 9];",
             "uvec2 a[3][2] = uvec2[3][2](uvec2[](uvec2(1), uvec2(2)), uvec2[](uvec2(3), uvec2(x)),"
