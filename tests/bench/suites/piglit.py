@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness import ROOT, SHARED, Bench, Skip, table, usage
+from harness import ROOT, SHARED, Bench, Command, Skip, table, usage
 
 # No display is needed, and no compiled shader may be left over from an earlier run.
 LLVMPIPE = {"PIGLIT_PLATFORM": "surfaceless_egl", "LIBGL_ALWAYS_SOFTWARE": "1",
@@ -42,7 +42,8 @@ def run(bench: Bench) -> None:
         raise Skip(f"needs piglit's tests in {SHARED}/corpus/piglit")
     runner = find_shader_runner()
     failures = ROOT / "tests/conformance/piglit-failures.txt"
-    command = [bench.command, "test", "--target=interp", f"--expect-failures={failures}", *files]
+    command: Command = [bench.command, "test", "--target=interp",
+                        f"--expect-failures={failures}", *files]
 
     (ours,) = bench.best(lambda: usage(command).cpu_seconds)
     theirs, passed = time_llvmpipe(runner, files)  # once, since it takes minutes
