@@ -9,6 +9,8 @@ enum {
 
     /* So many jumps may each nest the rest of their blocks one deeper; then nesting starts anew. */
     MOST_OPEN_IN_BLOCK = 8,
+ /* Deeper than this none stays open, since later phases recurse on the nesting. */
+ DEEPEST_OPEN = 64,
     /* After so many attempts, arrays that are still in slots get long selects instead of memory. */
     MOST_ATTEMPTS = 4,
 };
@@ -145,12 +147,7 @@ static dag_atomic_kind atomic_kind(ir_intrinsic intrinsic, bool is_signed)
 static void call_atomic(dag_translator *t, const ir_stmt *call)
 {
     dag_place place = gll_dag_locate(t, call->src[1]);
-    ir_base base = place.layout.type->base;
-    dag_atomic_kind kind = atomic_kind(call->function->intrinsic, ir_is_signed(base));
-    if (place.kind != DAG_IN_MEMORY || (ir_is_float(base) && kind != DAG_ATOMIC_EXCHANGE))
-        gll_fail(t->g->arena->job, GLL_ERROR_UNSUPPORTED, call->at,
-                 "'%s' needs an integer in a buffer or in shared memory", call->function->name);
-
+    dag_atomic_kind kind = atomic_kind(call->function->intrinsic, ir_is_signed(place.layout.type->base));
     dag_ref comparand = call->count > 3 ? gll_dag_scalar_value(t, call->src[2]) : 0;
     dag_ref value = gll_dag_scalar_value(t, call->src[call->count - 1]);
     dag_push(t, gll_dag_atomic(t, &place, kind, value, comparand));
@@ -295,7 +292,7 @@ void gll_dag_statements(dag_translator *t, const ir_stmt *first, const ir_stmt *
     uint32_t depth = t->branches.count, top = t->stack.count, block_arm = t->block_arm;
     t->block_arm = t->arm;
     for (const ir_stmt *stmt = first; stmt != end; stmt = stmt->next) {
-        if (t->branches.count - depth > MOST_OPEN_IN_BLOCK)
+        if (t->branches.count - depth > MOST_OPEN_IN_BLOCK || t->branches.count > DEEPEST_OPEN)
             gll_dag_end_ifs(t, depth);
         if (dag_slot_value(t, DAG_STOPPED) == DAG_TRUE)
             break;
