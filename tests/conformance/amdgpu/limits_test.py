@@ -133,8 +133,7 @@ class Shaders(unittest.TestCase):
         self.check_everywhere()
 
     def test_the_object_tells_a_driver_how_to_launch(self) -> None:
-        self.write("words[i % 300u] = x; barrier(); x = words[x % 300u];", "shared uint words[300];",
-                   group_size=128)
+        self.write("words[i] = x; barrier(); x = words[x];", "shared uint words[300];", 128)
         for target, granule in zip(CHIPS, (256, 512, 512)):
             elf = output(COMMAND, f"--target={target}", "--emit=obj", self.shader)
             settings = dict(struct.iter_unpack("<II", sections(elf)[".AMDGPU.config"]))

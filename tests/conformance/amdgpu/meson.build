@@ -11,7 +11,7 @@ amdgpu_helpers = [
 
 # Each script, and its arguments. Sanitizers take a few of the tests that need no compiler.
 if get_option('b_sanitize') == 'none'
-  amdgpu_scripts = {'faults': [], 'llc': [], 'selection': []}
+  amdgpu_scripts = {'faults': [], 'llc': [], 'rounding': [], 'selection': []}
   if adapters_dep.found()
     amdgpu_scripts += {'encodings': ['--every=25'], 'limits': []}
   endif

@@ -4,11 +4,10 @@ import random
 import re
 import shutil
 import struct
-import tempfile
 import unittest
-from pathlib import Path
 
-from tools import CHIPS, COMMAND, TRIPLE, main, mnemonics, output
+from expressions import compile_all, op, run, shader
+from tools import CHIPS, TRIPLE, main, mnemonics, output
 
 LANES = 128
 
@@ -23,46 +22,6 @@ def work(assembly: str) -> list[str]:
 
 def vector_work(assembly: str) -> list[str]:
     return [name for name in work(assembly) if name.startswith("v_")]
-
-
-def compile_all(target: str, shaders: list[str]) -> list[str]:
-    listings = output(COMMAND, f"--target={target}", "--self-check", *write(shaders)).decode()
-    return listings.split("gll_main:")[1:]
-
-
-FOLDER = tempfile.TemporaryDirectory()
-
-
-def write(shaders: list[str]) -> list[Path]:
-    paths = [Path(FOLDER.name, f"{index}.ir") for index in range(len(shaders))]
-    for path, shader in zip(paths, shaders):
-        path.write_text(shader)
-    return paths
-
-
-def run(target: str, shader: str, inputs: dict[str, bytes]) -> bytes:
-    result = Path(FOLDER.name, "result")
-    loads = []
-    for name, values in inputs.items():
-        Path(FOLDER.name, name).write_bytes(values)
-        loads += ["--load", f"{name}={FOLDER.name}/{name}"]
-    output(COMMAND, "run", *write([shader]), f"--target={target}", f"--count={LANES}", *loads,
-           "--threads=1", "--save", f"r={result}")
-    return result.read_bytes()
-
-
-def shader(inputs: dict[str, str], result_type: str, value: str) -> str:
-    rows = int(result_type[-1]) if "vec" in result_type else 1
-    return ("".join(f"(declare (shader_in) {kind} {name})\n" for name, kind in inputs.items())
-            + f"(declare (shader_out) {result_type} r)\n"
-            + "(function main (signature void (parameters) (\n"
-            + f"(assign ({'xyzw'[:rows]}) (var_ref r) {value}))))\n")
-
-
-def op(name: str, *operands: str | int, kind: str = "uint") -> str:
-    words = [f"(constant uint ({x}))" if isinstance(x, int) else x if "(" in x else f"(var_ref {x})"
-             for x in operands]
-    return f"(expression {kind} {name} {' '.join(words)})"
 
 
 def or_tree(rng: random.Random, leaves: list[str]) -> str:
@@ -92,8 +51,9 @@ class BitFields(unittest.TestCase):
         packed = op("|", op("|", op("&", scaled("z"), 0xc00003ff),
                             op("&", op("<<", op("f2u", "y"), 10), 0xffc00)),
                     op("&", op("<<", scaled("x"), 20), 0x3ff00000))
+        source = shader(dict.fromkeys("xyz", "float"), "uint", packed)
         for target in CHIPS:
-            (listing,) = compile_all(target, [shader(dict.fromkeys("xyz", "float"), "uint", packed)])
+            (listing,) = compile_all(target, [source])
             names = vector_work(listing)
             self.assertEqual((len(names), names.count("v_bfi_b32")), (9, 2), listing)
 
@@ -116,11 +76,11 @@ class BitFields(unittest.TestCase):
             for mask, column in zip(masks, columns):
                 expected = [merged | word & mask for merged, word in zip(expected, column)]
             inputs = {f"x{i}": struct.pack(f"<{LANES}I", *c) for i, c in enumerate(columns)}
-            self.assertEqual(run(list(CHIPS)[case % 3], merge(rng, masks), inputs),
+            self.assertEqual(run(list(CHIPS)[case % 3], merge(rng, masks), inputs, LANES),
                              struct.pack(f"<{LANES}I", *expected), masks)
 
     def test_other_users_cost_nothing_more(self) -> None:
-        """Beside the `xor`, at most the three `and`s and two `or`s as written."""
+        """Beside the multiply, at most the three `and`s and two `or`s as written."""
         low, middle, high = (op("&", name, 0x7ff << 11 * i & 0xffffffff)
                              for i, name in enumerate("abc"))
         whole = op("|", op("|", low, middle), high)
@@ -186,7 +146,8 @@ def saturating_shader(name: str, width: int, rows: int) -> str:
     scalar = f"{'u' if name[0] == 'u' else ''}int{bits}{'_t' if bits else ''}"
     kind = scalar if rows == 1 else f"{'u' if name[0] == 'u' else 'i'}{bits}vec{rows}"
     narrower = [width] if width == 7 else []
-    return shader({"a": kind, "b": kind}, kind, op(f"{name[1:]}_sat", "a", "b", *narrower, kind=kind))
+    value = op(f"{name[1:]}_sat", "a", "b", *narrower, kind=kind)
+    return shader({"a": kind, "b": kind}, kind, value)
 
 
 def llc_counts(target: str) -> list[int]:
@@ -207,8 +168,6 @@ def llc_counts(target: str) -> list[int]:
 
 
 class Saturation(unittest.TestCase):
-    maxDiff = None
-
     def test_counts(self) -> None:
         shaders = [saturating_shader(*case) for case in SATURATIONS]
         for target, expected in SATURATION_COUNTS.items():
@@ -238,7 +197,8 @@ class Saturation(unittest.TestCase):
         for name, width, rows in SATURATIONS:
             signed, size = name[0] == "s", max(width, 8) // 8
             low, high = (-2**(width - 1), 2**(width - 1) - 1) if signed else (0, 2**width - 1)
-            a, b = ([rng.choice([low, low + 1, 0, 1, high // 2, high] + [rng.randint(low, high)] * 3)
+            edges = [low, low + 1, 0, 1, high // 2, high]
+            a, b = ([rng.choice(edges + [rng.randint(low, high)] * 3)
                      for _ in range(LANES * rows)] for _ in "ab")
             exact = [x + y if "add" in name else x - y for x, y in zip(a, b)]
             a_bytes, b_bytes, expected = (
@@ -247,7 +207,7 @@ class Saturation(unittest.TestCase):
             for target in CHIPS:
                 with self.subTest(target=target, case=(name, width, rows)):
                     self.assertEqual(run(target, saturating_shader(name, width, rows),
-                                         {"a": a_bytes, "b": b_bytes}), expected)
+                                         {"a": a_bytes, "b": b_bytes}, LANES), expected)
 
 
 if __name__ == "__main__":

@@ -200,7 +200,8 @@ static int take_literal(gcn_selector *s, gcn_request *request, gcn_modifiers mod
 }
 
 /* One scalar register or literal can reach the lanes. A mask has no other way, so it comes first;
- * and a constant costs a move in any case, so it comes last. */
+ * and a constant costs a move in any case, so it comes last. gfx8's SDWA closes the bus, even to
+ * inline constants. */
 static void share_constant_bus(gcn_selector *s, gcn_request *request, int literal, bool is_closed)
 {
     const gcn_op_info *info = &gll_gcn_ops[request->op];
@@ -228,7 +229,7 @@ static void share_constant_bus(gcn_selector *s, gcn_request *request, int litera
 
 bool gll_gcn_is_cheap(const gcn_selector *s, const gcn_request *request)
 {
-    enum { MOVE = 16 };
+    enum { MOVE = 16 }; /* in parts, to share out */
     unsigned cost = 0, scalars = 0;
     for (unsigned i = 0; i < gll_gcn_ops[request->op].source_count; i++) {
         gcn_operand source = request->sources[i];
@@ -285,9 +286,9 @@ static gcn_results emit_vector(gcn_selector *s, gcn_request *request)
 {
     request->op = gcn_available_form(s->generation, request->op);
     const gcn_op_info *info = &gll_gcn_ops[request->op];
-    for (unsigned i = 0; i < info->source_count; i++)
-        if (is_float_type(info->sources[i]) &&
-            info->result_count == 1) /* a second result takes abs's field */
+    bool has_sign_fields = info->result_count == 1; /* a second result takes their place */
+    for (unsigned i = 0; i < info->source_count && has_sign_fields; i++)
+        if (is_float_type(info->sources[i]))
             request->sources[i] = fold_signs(s, request->sources[i], info->sources[i]);
     fold_parts(s, request);
     put_vector_second(s, request);

@@ -5,7 +5,8 @@
  *
  * Every bool is a lane mask in a pair of scalar registers, with no bit set outside EXEC.
  *
- * The calls that give an operand may also emit, so an argument list holds at most one of them.
+ * Most calls that give an operand also emit. An argument list holds at most one of those, so that
+ * C's order of evaluation cannot reach the code.
  */
 #ifndef GLL_BACKEND_AMDGPU_SELECTOR_H
 #define GLL_BACKEND_AMDGPU_SELECTOR_H
@@ -15,8 +16,8 @@
 
 typedef enum gcn_operand_kind {
     GCN_NOTHING,
-    GCN_VECTOR, /* a value of either class */
-    GCN_SCALAR,
+    GCN_VECTOR, /* a value in vector registers */
+    GCN_SCALAR, /* one in scalar registers */
     GCN_CONSTANT,
     GCN_SPECIAL, /* `bits` is what the machine IR has in place of a register */
 } gcn_operand_kind;
@@ -80,8 +81,8 @@ typedef struct gcn_selector {
     gcn_node_state *states;
 
     uint32_t block; /* counts them from 1 */
-    dag_ref
-        block_start; /* a node from here on may get a new operand, since that dominates its users */
+    /* This block's nodes. They may be given new operands, which still dominate their users. */
+    dag_ref block_start;
     dag_ref block_end;
     unsigned loop_depth;
     util_map constants;
