@@ -47,7 +47,7 @@ def beside_peers(bench: Bench) -> None:
     rows: list[tuple[str, int, int, int, int, int]] = []
     for kernel in sorted(set(KERNELS.glob("*.comp")) - {KERNELS / "baseline.comp"}):
         module = bench.spirv(kernel)
-        importing, validating, patching, optimising = map(round, bench.best(
+        importing, validating, patching, optimising = (round(time) for time in bench.best(
             lambda: import_us(bench, module),
             lambda: float(fields(output([validator, module]))["validate_us"]),
             lambda: patch_us(bench, module),

@@ -56,12 +56,7 @@ def check_patched(original: Path, patched: Path) -> str:
         return f"still has {wide_capabilities(patched)}"
     if not variable_names(original) <= variable_names(patched):
         return "lost a variable's name"
-    problem = call("spirv-val", patched).stderr
-    # glslang takes a few things that SPIR-V forbids, such as a bool uniform or an empty switch.
-    if problem and call("spirv-val", original).stderr:
-        print(f"{original.name}: glslang's own output is invalid")
-        return ""
-    return problem
+    return call("spirv-val", patched).stderr
 
 
 def main() -> bool:

@@ -40,11 +40,14 @@ def check(command: Path, module: Path, environment: str, pass_lists: list[str]) 
 def main() -> None:
     command = argument_parser(__doc__).parse_args().command
     need("glslangValidator", "spirv-opt", "spirv-val")
+    listing = check_call(command, "--list-passes")
+    every_pass = [line.split()[0] for line in listing.splitlines()]
     with tempfile.TemporaryDirectory() as folder:
         for shader in sorted(SHADERS.iterdir()):
             source = Path(shutil.copy(shader, folder))
             module = compile_glsl(source, "vulkan1.1", "-g")
-            check(command, module, "vulkan1.1", ["exact", "int64", "fp64", "exact,inline,fold,dce"])
+            alone = every_pass if shader.stem == "arithmetic" else ["int64", "fp64"]
+            check(command, module, "vulkan1.1", ["exact", *alone, ",".join(every_pass)])
             check(command, optimise(module, "-O"), "vulkan1.1", ["exact"])
             check(command, compile_glsl(source, "vulkan1.3"), "vulkan1.3", ["exact"])
 

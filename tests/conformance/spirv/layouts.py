@@ -13,6 +13,20 @@ from tools import (argument_parser, check_call, compile_glsl, need, optimise, pa
 BUFFER_SIZE = 1 << 15
 SCALARS = {"d": "double", "u64": "uint64_t", "i64": "int64_t", "": "float", "u": "uint"}
 ENVIRONMENTS = ["vulkan1.0", "vulkan1.2"]
+ARRAYS = """#version 450
+uniform dmat2 turns[2];
+uniform dvec4 places[3];
+uniform int i;
+uniform uint u;
+out vec4 colour;
+void main() {
+    dmat2 turn[2];
+    dvec4 place[2];
+    turn[i] = turns[u];
+    place[u] = places[i];
+    colour = vec4(place[i]) + float(turn[u][i].x * turns[1][u][i]);
+}
+"""
 
 
 @dataclass
@@ -137,12 +151,24 @@ def uniform_block_alone(command: Path, source: Path, environment: str) -> Path:
     return patch(command, compile_glsl(reduced, environment), "int64,fp64", environment)
 
 
+def check_flattening(command: Path, folder: Path) -> None:
+    """GLSL ES 3.00 has no arrays of arrays, so SPIRV-Cross must be able to flatten the new ones."""
+    source, flat = folder / "arrays.frag", folder / "flat.frag"
+    source.write_text(ARRAYS)
+    check_call("glslangValidator", "-G", "--aml", source, "-o", source.with_suffix(".spv"))
+    patched = patch(command, source.with_suffix(".spv"), "exact", "opengl4.5")
+    check_call("spirv-cross", "--es", "--version", "300", "--flatten-multidimensional-arrays",
+               patched, "--output", flat)
+    check_call("glslangValidator", flat)
+
+
 def main() -> bool:
     parser = argument_parser(__doc__)
     parser.add_argument("--seeds", type=int, default=8)
     arguments = parser.parse_args()
     need("glslangValidator", "spirv-opt", "spirv-val", "spirv-cross")
     with tempfile.TemporaryDirectory() as folder:
+        check_flattening(arguments.command, Path(folder))
         return all([check(arguments.command, Path(folder), seed)
                     for seed in range(arguments.seeds)])
 

@@ -309,9 +309,10 @@ TEST_F(Spirv, KeepsLongCodeShallow)
         cases.append("case ").append(number).append(": n += 3;\n");
     }
     const std::string start = "layout(binding = 0) buffer B { int n; }; void main() { ";
-    for (const std::string &module :
-         {assemble(chain), from_glsl(start + "for (; n < 9; n++) {" + exits + "} }"),
-          from_glsl(start + "switch (n) {" + cases + "} }")})
+    const std::string modules[] = {assemble(chain),
+                                   from_glsl(start + "for (; n < 9; n++) {" + exits + "} }"),
+                                   from_glsl(start + "switch (n) {" + cases + "} }")};
+    for (const std::string &module : modules)
         EXPECT_STREQ(import_on_the_stated_stack(module).error.message, "");
 }
 

@@ -197,7 +197,7 @@ static ir_value *select_value(importer *in, const uint32_t *instruction)
 static ir_value *dynamic_component(importer *in, const uint32_t *instruction, ir_op op)
 {
     ir_value *operands[3];
-    unsigned count = gll_ir_ops[op].operand_count;
+    unsigned count = op == IR_vector_insert ? 3 : 2;
     for (unsigned i = 0; i < count; i++)
         operands[i] = vector_operand(in, instruction[3 + i]);
     ir_value **index = &operands[count - 1];

@@ -166,6 +166,6 @@ void gll_import_constant(importer *in, const uint32_t *instruction)
         return;
     value = gll_spirv_coerce(&in->b, value, ir_vector_type(IR_UINT, 3));
     for (unsigned i = 0; i < 3; i++)
-        in->b.shader->group_size[i] = (uint32_t)value->bits[i];
+        gll_import_group_size(in, i, value->bits[i]);
     in->has_group_size_constant = true;
 }

@@ -69,6 +69,13 @@ static bool is_group_size(const importer *in, const uint32_t *mode)
            (mode[2] == SpvExecutionModeLocalSize || mode[2] == SpvExecutionModeLocalSizeId);
 }
 
+void gll_import_group_size(importer *in, unsigned axis, uint64_t size)
+{
+    if (size == 0 || size > INT32_MAX)
+        spirv_invalid(in->module, "a work group's size must be from 1 to %d", INT32_MAX);
+    in->b.shader->group_size[axis] = (uint32_t)size;
+}
+
 static void read_group_size(importer *in, const uint32_t *mode)
 {
     import_focus(in, mode);
@@ -76,9 +83,7 @@ static void read_group_size(importer *in, const uint32_t *mode)
         uint32_t word = spirv_word(in->module, mode, 3 + i);
         uint64_t size =
             mode[2] == SpvExecutionModeLocalSizeId ? gll_import_integer(in, word) : word;
-        if (size == 0 || size > INT32_MAX)
-            spirv_invalid(in->module, "a work group's size must be from 1 to %d", INT32_MAX);
-        in->b.shader->group_size[i] = (uint32_t)size;
+        gll_import_group_size(in, i, size);
     }
 }
 

@@ -151,7 +151,9 @@ ir_value *gll_import_load(importer *in, ir_var *var);
 /* Assigns a value to a new temporary now. */
 ir_var *gll_import_spill(importer *in, uint32_t id, ir_value *value);
 
-/* ---- Declarations: types.c, constants.c, variables.c ---- */
+/* ---- Declarations: import.c, types.c, constants.c, variables.c ---- */
+
+void gll_import_group_size(importer *in, unsigned axis, uint64_t size);
 
 void gll_import_type(importer *in, const uint32_t *instruction);
 void gll_import_constant(importer *in, const uint32_t *instruction);

@@ -183,13 +183,12 @@ static uint32_t value_type_at(patcher *p, const patch_place *place)
                   : gll_patch_value_type(p, place->shape->original);
 }
 
-/* Whether one load or store moves it. A matrix in an interface goes by columns in any case, since
- * an array of them may be flattened on its way to GLSL. */
+/* Whether one load or store moves it. A matrix inside something else goes by columns in any case,
+ * since an array of them may be flattened on its way to GLSL. */
 static bool holds_value_type(patcher *p, const patch_place *place)
 {
-    const ir_type *numeric = place->shape->numeric;
-    bool is_private = gll_patch_rules(place->storage_class) == PATCH_PRIVATE;
-    if (numeric && ir_is_matrix(numeric) && place->shape->form != PATCH_UNCHANGED && !is_private)
+    patch_form form = place->shape->form;
+    if (form == PATCH_ROWS || (form == PATCH_COLUMNS && place->length > 0))
         return false;
     return !place->component.id && place->shape->type == value_type_at(p, place);
 }
@@ -290,12 +289,13 @@ void gll_patch_store(patcher *p, uint32_t pointer, uint32_t value)
 
 /* ---- Instructions ---- */
 
-/* A pointer that a call may take is emitted; any other lives on only as a place. */
+/* A pointer to something wide lives on only as a place. The exception is a uniform struct, which
+ * may hold a sampler and so be passed to a function; calls take no other access chain. */
 static void define_pointer(patcher *p, const uint32_t *instruction, const patch_place *place)
 {
-    bool is_whole = !place->component.id && !place->column.id;
     if (place->shape->form == PATCH_UNCHANGED ||
-        (is_whole && gll_patch_rules(place->storage_class) <= PATCH_LOOSE)) {
+        (place->shape->form == PATCH_STRUCT &&
+         place->storage_class == SpvStorageClassUniformConstant)) {
         gll_patch_finish(p, instruction,
                          emit_chain(p, place, gll_patch_value_type(p, instruction[1])));
         return;

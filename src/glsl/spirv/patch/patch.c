@@ -68,9 +68,7 @@ static void check_pointers_exist(patcher *p, const uint32_t *instruction)
     for (uint32_t word = 3; word < spirv_length(instruction); word++) {
         bool is_id = spirv_word_is_id(row, word) || spirv_op(instruction) == SpvOpPhi;
         if (is_id && p->items[instruction[word]].is_dropped)
-            spirv_unsupported(
-                p->module,
-                "a pointer into a 64-bit vector or into an interface cannot be passed on");
+            spirv_unsupported(p->module, "a pointer into 64-bit data cannot be passed on");
     }
 }
 

@@ -179,7 +179,6 @@ static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, 
     ir_function *function = gll_ir_function(b, "", gll_patch_value_tree_type(p, use.type));
     for (unsigned i = 0; i < operation->operand_count; i++)
         use.x[i] = add_operand(p, function, i, made->key.operands[i]);
-    const ir_type *first_operand = use.x[0]->type;
     ir_var *result = declare(p, function, "result", use.type);
     gll_spirv_apply_into(b, operation, &use, result, &function->body);
     if (!must_go && !has_removed_operation(p, function))
@@ -194,7 +193,7 @@ static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, 
     gll_ir_link(&statements, NULL, gll_ir_statement(b, IR_RETURN, ir_load(b, result)));
     gll_ir_place(b, &function->body, NULL, &statements);
     gll_ir_link(&b->shader->body, NULL, gll_ir_define(b, function));
-    function->name = recipe_name(p, instruction, first_operand);
+    function->name = recipe_name(p, instruction, gll_patch_numeric(p, made->key.operands[0]));
     made->function = function;
     made->result_type = gll_patch_type(p, function->result_type);
 }
