@@ -41,7 +41,7 @@ def main() -> None:
     command = argument_parser(__doc__).parse_args().command
     need("glslangValidator", "spirv-opt", "spirv-val")
     listing = check_call(command, "--list-passes")
-    every_pass = [line.split()[0] for line in listing.splitlines()]
+    every_pass = [line.split()[0] for line in listing.splitlines()[1:]]
     with tempfile.TemporaryDirectory() as folder:
         for shader in sorted(SHADERS.iterdir()):
             source = Path(shutil.copy(shader, folder))
