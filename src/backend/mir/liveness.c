@@ -160,7 +160,7 @@ static void scan_block(mir_allocator *allocator, mir_label label)
     for (uint32_t position = block->end; position-- > block->first;) {
         mir_instruction *instruction = &allocator->function->instructions.items[position];
         if (is_dead(allocator, instruction)) {
-            *instruction = (mir_instruction){.opcode = MIR_NOTHING};
+            *instruction = (mir_instruction){instruction->operands, .opcode = MIR_NOTHING};
             continue;
         }
         for (unsigned i = 0; i < instruction->definition_count; i++) {

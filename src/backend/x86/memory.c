@@ -4,48 +4,28 @@
  * part, lanes.c moves them unchecked. Otherwise a cold loop goes through them one by one. For a
  * load that loop only fills the bounce buffer, so the same code then reads either.
  */
-#include "backend/x86/selector.h"
+#include "backend/x86/access.h"
 
-enum { MOST_WORDS = X86_WIDEST_ACCESS / 4, LARGEST_DISPLACEMENT = 1 << 30 };
+enum { LARGEST_DISPLACEMENT = 1 << 30 };
 
-typedef struct access {
-    x86_selector *s;
-    const dag_node *node;
-    const dag_node *address;
-    const x86_region *region;
-    unsigned bytes;
-    unsigned word_count;
-    uint32_t offset;
-    uint32_t stride;
-    bool is_regular; /* lane 0 is at `start` + `displacement`; otherwise the lanes are scattered */
-    mir_value start; /* a scalar */
-    uint32_t displacement;
-    mir_value offsets; /* a vector, once they are staged */
-} access;
-
-static mir_value plus_constant(x86_selector *s, mir_value vector, uint32_t constant)
-{
-    return constant ? X86_DO(s, X86_paddd, vector, gll_x86_splat(s, constant)) : vector;
-}
-
-static mir_value lane_offsets(const access *a)
+mir_value gll_x86_lane_offsets(const x86_access *a)
 {
     x86_selector *s = a->s;
     mir_value offsets = gll_x86_vector_of(s, a->node->src[0]);
     if (a->stride)
         offsets = X86_DO(s, X86_paddd, offsets, gll_x86_steps(s, a->stride));
-    return plus_constant(s, offsets, a->offset);
+    return x86_plus_constant(s, offsets, a->offset);
 }
 
-static void stage_offsets(access *a)
+static void stage_offsets(x86_access *a)
 {
     if (!a->offsets) {
-        a->offsets = lane_offsets(a);
+        a->offsets = gll_x86_lane_offsets(a);
         X86_DO_AT(a->s, X86_movaps_store, x86_staged_offsets(), a->offsets);
     }
 }
 
-static void stage_words(const access *a, const mir_value *words)
+static void stage_words(const x86_access *a, const mir_value *words)
 {
     for (unsigned i = 0; i < a->word_count; i++)
         X86_DO_AT(a->s, X86_movaps_store, x86_staged_words(i), words[i]);
@@ -53,7 +33,7 @@ static void stage_words(const access *a, const mir_value *words)
 
 /* A small offset can go in the displacement, because the check is in 64 bits: a sum that should
  * wrap round fails it. That is right for a vector, whose slow path adds in 32 bits. */
-static void find_start(access *a, bool may_fail_check)
+static void find_start(x86_access *a, bool may_fail_check)
 {
     uint32_t offset = a->offset;
     bool cannot_wrap = a->address->maximum <= UINT32_MAX - offset;
@@ -64,14 +44,14 @@ static void find_start(access *a, bool may_fail_check)
         a->start = X86_READ(a->s, X86_lea, x86_offset(a->start, offset));
 }
 
-static x86_address first_lane(const access *a, mir_value base)
+static x86_address first_lane(const x86_access *a, mir_value base)
 {
     return (x86_address){
         .base = base, .index = a->start, .scale = 1, .displacement = (int32_t)a->displacement};
 }
 
 /* `span` counts from the address of lane 0, or of each lane if they are scattered. */
-static bool needs_check(const access *a, uint32_t span)
+static bool needs_check(const x86_access *a, uint32_t span)
 {
     if (a->node->access.space != DAG_SHARED)
         return a->region->size;
@@ -82,14 +62,14 @@ static bool needs_check(const access *a, uint32_t span)
 }
 
 /* Leaves X86_ABOVE in the flags if the span reaches past the region. */
-static void compare_end(const access *a, uint32_t span)
+static void compare_end(const x86_access *a, uint32_t span)
 {
     x86_address end = x86_offset(a->start, a->displacement + span);
     X86_DO(a->s, X86_cmp | X86_QUAD, X86_READ(a->s, X86_lea | X86_QUAD, end), a->region->size);
 }
 
 /* A vector that is negative in the lanes whose span reaches past the region. */
-static mir_value lanes_outside(const access *a, uint32_t span)
+static mir_value lanes_outside(const x86_access *a, uint32_t span)
 {
     x86_selector *s = a->s;
     mir_value last = X86_DO(s, X86_psubd, a->region->size_vector, gll_x86_splat(s, span));
@@ -103,7 +83,7 @@ static mir_value lane_bits(x86_selector *s, dag_ref mask)
     return X86_DO(s, X86_movmskps, gll_x86_vector_of(s, mask));
 }
 
-static void loop_over_lanes(access *a, mir_value lanes, uint32_t bounce_stride)
+static void loop_over_lanes(x86_access *a, mir_value lanes, uint32_t bounce_stride)
 {
     mir_function *function = a->s->function;
     const dag_node *node = a->node;
@@ -139,7 +119,7 @@ static two_paths begin_slow_path(x86_selector *s, x86_condition condition)
 }
 
 /* What a load's lanes are relative to: `pointer` if they are in bounds, or else a padded copy. */
-static mir_value checked_pointer(access *a, mir_value pointer, uint32_t span)
+static mir_value checked_pointer(x86_access *a, mir_value pointer, uint32_t span)
 {
     x86_selector *s = a->s;
     if (a->is_regular) {
@@ -164,7 +144,7 @@ static mir_value checked_pointer(access *a, mir_value pointer, uint32_t span)
 }
 
 /* The results of a load, in the order of its words; null where one is unused. */
-static void find_results(const access *a, x86_selected **results)
+static void find_results(const x86_access *a, x86_selected **results)
 {
     x86_selector *s = a->s;
     dag_ref ref = (dag_ref)(a->node - s->nodes);
@@ -185,14 +165,14 @@ static void offer_reload(x86_selector *s, x86_selected *result, x86_address addr
 }
 
 /* Out of bounds, the pointer is turned to a zero, which needs no branch. */
-static void load_scalars(access *a, x86_selected **results)
+static void load_scalars(x86_access *a, x86_selected **results)
 {
     x86_selector *s = a->s;
     unsigned unit = UTIL_MIN(a->bytes, 4);
     for (unsigned i = 0; i < a->word_count; i++) {
         if (!results[i])
             continue;
-        access word = *a;
+        x86_access word = *a;
         word.offset += 4 * i;
         find_start(&word, false);
         x86_address address = first_lane(&word, a->region->base);
@@ -209,7 +189,7 @@ static void load_scalars(access *a, x86_selected **results)
     }
 }
 
-static void load_vectors(access *a, x86_selected **results)
+static void load_vectors(x86_access *a, x86_selected **results)
 {
     x86_selector *s = a->s;
     x86_spread spread = {.stride = a->is_regular ? a->stride : 0, .bytes = a->bytes};
@@ -224,7 +204,7 @@ static void load_vectors(access *a, x86_selected **results)
     }
     spread.first = x86_offset(checks ? checked_pointer(a, pointer, span) : pointer, 0);
 
-    mir_value words[MOST_WORDS];
+    mir_value words[X86_MOST_WORDS];
     gll_x86_load_lanes(s, &spread, results[0] && results[0]->feeds_float, words);
     for (unsigned i = 0; i < a->word_count; i++) {
         if (!results[i])
@@ -236,13 +216,13 @@ static void load_vectors(access *a, x86_selected **results)
 }
 
 /* A lookup that can reach only sixteen words of the table is a permutation of two vectors. */
-static bool is_short_lookup(const access *a)
+static bool is_short_lookup(const x86_access *a)
 {
     return a->s->has_avx && a->node->access.space == DAG_TABLE && !dag_is_scalar(a->address) &&
            a->address->maximum < X86_SHORT_LOOKUP_BYTES && a->offset < LARGEST_DISPLACEMENT;
 }
 
-static void look_up(access *a, x86_selected **results)
+static void look_up(x86_access *a, x86_selected **results)
 {
     enum { VECTOR_BYTES = 32, TO_SIGN = 26 }; /* the shift that makes bit 5 the top one */
     x86_selector *s = a->s;
@@ -261,7 +241,7 @@ static void look_up(access *a, x86_selected **results)
     }
 }
 
-static void find_stored_words(const access *a, mir_value *words)
+void gll_x86_stored_words(const x86_access *a, mir_value *words)
 {
     dag_ref value = a->node->src[1];
     const dag_node *group = &a->s->nodes[value];
@@ -270,7 +250,7 @@ static void find_stored_words(const access *a, mir_value *words)
 }
 
 /* Sets the flags, and returns the condition under which the fast path will not do. */
-static x86_condition check_store(access *a, dag_ref mask, bool needs_all_lanes)
+static x86_condition check_store(x86_access *a, dag_ref mask, bool needs_all_lanes)
 {
     x86_selector *s = a->s;
     uint32_t span = (a->is_regular ? a->stride * (s->lanes - 1) : 0) + a->bytes;
@@ -291,18 +271,18 @@ static x86_condition check_store(access *a, dag_ref mask, bool needs_all_lanes)
     return X86_NOT_EQUAL;
 }
 
-static void store_slowly(access *a, const mir_value *words)
+static void store_slowly(x86_access *a, const mir_value *words)
 {
     stage_words(a, words);
     loop_over_lanes(a, lane_bits(a->s, a->node->src[2]), 0);
 }
 
-static void store(access *a)
+static void store(x86_access *a)
 {
     x86_selector *s = a->s;
     dag_ref mask = a->node->src[2];
-    mir_value words[MOST_WORDS];
-    find_stored_words(a, words);
+    mir_value words[X86_MOST_WORDS];
+    gll_x86_stored_words(a, words);
     if (a->is_regular && a->stride < a->bytes) {
         store_slowly(a, words); /* the lanes overlap, and as a rule only one takes part */
         return;
@@ -316,7 +296,7 @@ static void store(access *a)
     } else {
         stage_offsets(a);
     }
-    bool is_masked = s->nodes[mask].op != DAG_const || !s->nodes[mask].bits;
+    bool is_masked = x86_is_masked(a);
     bool masks_itself = is_masked && s->has_avx && spread.stride == 4 && a->bytes == 4;
     two_paths paths = begin_slow_path(s, check_store(a, mask, is_masked && !masks_itself));
     store_slowly(a, words);
@@ -331,7 +311,7 @@ static void store(access *a)
     gll_mir_start_block(s->function, paths.meet, NULL, 0);
 }
 
-static mir_value update_atomically(access *a)
+static mir_value update_atomically(x86_access *a)
 {
     x86_selector *s = a->s;
     const dag_ref *sources = a->node->src;
@@ -342,72 +322,11 @@ static mir_value update_atomically(access *a)
     return X86_READ(s, X86_movaps, x86_staged_words(0));
 }
 
-/* Private memory holds a vector for each word, so that a uniform index needs no scattering. */
-static x86_address private_vector(const access *a, unsigned word)
-{
-    x86_selector *s = a->s;
-    x86_address address = x86_fixed(X86_RBP, sizeof(x86_frame) + (size_t)word * 4 * s->lanes);
-    if (a->address->op == DAG_const)
-        return x86_plus(address, (size_t)((uint32_t)a->address->bits + a->offset) * s->lanes);
-    address.index = gll_x86_scalar_of(s, a->node->src[0]);
-    if (a->offset)
-        address.index = X86_READ(s, X86_lea, x86_offset(address.index, a->offset));
-    address.scale = (uint8_t)s->lanes;
-    return address;
-}
-
-/* Stages each lane's offset in the frame. With a mask, the idle lanes point at the sink. */
-static x86_spread private_lanes(const access *a, unsigned word, mir_value mask)
-{
-    x86_selector *s = a->s;
-    mir_value offsets = X86_DO(s, X86_pslld, lane_offsets(a), (uint32_t)util_lowest_bit(s->lanes));
-    offsets = plus_constant(s, offsets, sizeof(x86_frame) + word * 4 * s->lanes);
-    if (mask)
-        offsets = X86_DO(s, X86_pand, offsets, mask);
-    offsets = X86_DO(s, X86_paddd, offsets, gll_x86_steps(s, 4));
-    X86_DO_AT(s, X86_movaps_store, x86_staged_offsets(), offsets);
-    return (x86_spread){x86_fixed(X86_RBP, offsetof(x86_frame, sink)), 0, 4};
-}
-
-static void load_private(const access *a, x86_selected **results)
-{
-    for (unsigned i = 0; i < a->word_count; i++) {
-        if (results[i] && a->is_regular && a->stride == 0) {
-            results[i]->vector = X86_READ(a->s, X86_movaps, private_vector(a, i));
-        } else if (results[i]) {
-            x86_spread spread = private_lanes(a, i, MIR_NO_VALUE);
-            gll_x86_load_lanes(a->s, &spread, results[i]->feeds_float, &results[i]->vector);
-        }
-    }
-}
-
-static void store_private(const access *a)
-{
-    x86_selector *s = a->s;
-    const dag_node *condition = &s->nodes[a->node->src[2]];
-    bool is_masked = condition->op != DAG_const || !condition->bits;
-    mir_value words[MOST_WORDS], mask = is_masked ? gll_x86_vector_of(s, a->node->src[2]) : 0;
-    find_stored_words(a, words);
-    for (unsigned i = 0; i < a->word_count; i++) {
-        if (!a->is_regular || a->stride) {
-            x86_spread spread = private_lanes(a, i, mask);
-            gll_x86_store_lanes(s, &spread, &words[i]);
-            continue;
-        }
-        x86_address address = private_vector(a, i);
-        if (is_masked) {
-            mir_value kept = X86_DO_AT(s, X86_pandn, address, mask);
-            words[i] = X86_DO(s, X86_por, kept, X86_DO(s, X86_pand, words[i], mask));
-        }
-        X86_DO_AT(s, X86_movaps_store, address, words[i]);
-    }
-}
-
 void gll_x86_select_access(x86_selector *s, dag_ref ref)
 {
     const dag_node *node = &s->nodes[ref], *address = &s->nodes[node->src[0]];
     bool is_private = node->access.space == DAG_PRIVATE;
-    access a = {
+    x86_access a = {
         .s = s,
         .node = node,
         .address = address,
@@ -419,10 +338,10 @@ void gll_x86_select_access(x86_selector *s, dag_ref ref)
         .is_regular = dag_is_scalar(address) && x86_is_regular(&node->access),
     };
     if (node->op == DAG_load || node->op == DAG_load_wide) {
-        x86_selected *results[MOST_WORDS] = {0};
+        x86_selected *results[X86_MOST_WORDS] = {0};
         find_results(&a, results);
         if (is_private)
-            load_private(&a, results);
+            gll_x86_load_private(&a, results);
         else if (is_short_lookup(&a))
             look_up(&a, results);
         else
@@ -432,7 +351,7 @@ void gll_x86_select_access(x86_selector *s, dag_ref ref)
     if (node->op == DAG_atomic)
         s->selected[ref].vector = update_atomically(&a);
     else if (is_private)
-        store_private(&a);
+        gll_x86_store_private(&a);
     else
         store(&a);
     s->memory_epoch++;

@@ -10,6 +10,7 @@ core_sources += files(
   'listing.c',
   'memory.c',
   'patterns.c',
+  'private.c',
   'scalar_patterns.c',
   'select.c',
   'sequences.c',

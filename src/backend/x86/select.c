@@ -186,6 +186,15 @@ static mir_value select_given(x86_selector *s, const dag_node *node)
     }
 }
 
+/* Unlike add, lea leaves its source as it is, which saves a copy. */
+static mir_value select_offset(x86_selector *s, const dag_node *node)
+{
+    const dag_node *offset = &s->nodes[node->src[1]];
+    if (node->op != DAG_iadd || offset->op != DAG_const)
+        return MIR_NO_VALUE;
+    return X86_READ(s, X86_lea, x86_offset(gll_x86_scalar_of(s, node->src[0]), offset->bits));
+}
+
 static void select_value(x86_selector *s, dag_ref ref)
 {
     x86_selected *selected = &s->selected[ref];
@@ -193,6 +202,8 @@ static void select_value(x86_selector *s, dag_ref ref)
         selected->scalar = select_given(s, &s->nodes[ref]);
         if (!selected->scalar)
             selected->scalar = select_conditional(s, ref);
+        if (!selected->scalar)
+            selected->scalar = select_offset(s, &s->nodes[ref]);
     }
     if (!selected->scalar)
         gll_x86_select_pure(s, ref);
