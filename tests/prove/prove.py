@@ -92,7 +92,10 @@ def find_fault(proof: Proof, timeout: int) -> str:
     count = faithful.value_count
     variants = [*range(count // 2, count - 1, 1 + count // (2 * MOST_MUTANTS)), count - 1]
     for limit, mutated in itertools.product((1, timeout), variants):
-        query = counterexample_query(proof.instance, proof.translation(mutated))
+        try:
+            query = counterexample_query(proof.instance, proof.translation(mutated))
+        except ValueError:  # in numbers, a wrong mask or count may have no meaning
+            continue
         if solve(solver, query, limit) == "sat":
             return ""
     return "no wrong variant was refuted: the domain is empty, or the claim says nothing"

@@ -63,7 +63,7 @@ class Translation:
         components = self.evaluate_faithfully(tree)
         self.value_count += 1
         if self.value_count - 1 == self.mutated:
-            return [self.model.spoil(components[0]), *components[1:]]
+            return [self.model.spoil(component) for component in components]
         return components
 
     def evaluate_faithfully(self, tree: Tree) -> list[Value]:

@@ -142,6 +142,8 @@ const lower_pass gll_pass_dround = {
  *        :equals (fp.roundToIntegral RTN a))
  * (prove (T ceil T) :for double :by cvc5 :slow double
  *        :equals (fp.roundToIntegral RTP a))
- * (prove (T fract T) :for double :by cvc5 :slow double
- *        :equals (fp.sub RNE a (fp.roundToIntegral RTN a)))
+ * ; No solver finishes comparing two subtractions whose operands it must first find equal.
+ * (prove (T fract T) :for double :by cvc5 :slow double :only plain :naming (floor)
+ *        :satisfies (and (= floor (fp.roundToIntegral RTN a)) (= result (fp.sub RNE a floor))))
+ * (check :test references :how "libm, for the portable fract")
  */

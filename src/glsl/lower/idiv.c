@@ -154,7 +154,7 @@ static ir_value *divide_by_constant(ir_builder *b, ir_op op, ir_value *x, ir_val
         quotient = ir_sub(b, multiply_by_inverse(b, x, &divisor), signs);
     }
     if (op == IR_mod)
-        return ir_sub(b, x, ir_mul(b, quotient, magnitude));
+        return ir_sub(b, x, ir_mul(b, ir_named("quotient", quotient), magnitude));
     return is_signed ? ir_mul(b, quotient, ir_op1(b, IR_sign, y)) : quotient;
 }
 
@@ -191,9 +191,6 @@ const lower_pass gll_pass_idiv = {
  * (prove (T / T T) :for (int8_t uint8_t int16_t uint16_t int uint) :in numbers :by cvc5
  *        :given (and (distinct b 0) (or (distinct a smallest) (distinct b -1)))
  *        :satisfies (is-remainder (- a (* result b)) a b))
- * (prove (T % T T) :for (int8_t uint8_t int16_t uint16_t) :in numbers :by cvc5 :naming (quotient)
- *        :given (and (distinct b 0) (or (distinct a smallest) (distinct b -1)))
- *        :satisfies (and (is-remainder result a b) (= result (- a (* quotient b)))))
  * (prove (T / T (T 3 5 6 7 10 641 largest)) :for (int uint) :in numbers :by cvc5
  *        :satisfies (is-remainder (- a (* result b)) a b))
  * ; The estimates show that the remainder differs from a by a multiple of b.
@@ -202,9 +199,13 @@ const lower_pass gll_pass_idiv = {
  *        :satisfies (let ((rest (- (abs a) (* (+ first second) (abs b)))))
  *                     (and (is-remainder result a b)
  *                          (or (= (abs result) rest) (= (abs result) (- rest (abs b)))))))
- * (prove (T % T (T 3 7 largest)) :for (int uint) :in numbers :by cvc5 :with (q)
- *        :given (is-remainder (- a (* q b)) a b)
- *        :equals (- a (* q b)))
+ * (define-fun follows-from ((r Whole) (q Whole) (a Whole) (b Whole)) Bool
+ *   (and (is-remainder (- a (* q b)) a b) (= (mod (- a (* q b) r) (- largest smallest -1)) 0)))
+ * (prove (T % T T) :for (int8_t uint8_t int16_t uint16_t) :in numbers :by cvc5 :naming (quotient)
+ *        :given (and (distinct b 0) (or (distinct a smallest) (distinct b -1)))
+ *        :satisfies (follows-from result quotient a b))
+ * (prove (T % T (T 3 7 largest)) :for (int uint) :in numbers :by cvc5 :naming (quotient)
+ *        :satisfies (follows-from result quotient a b))
  * (prove (T / T (T -3 -7 -10)) :for int :in numbers :by cvc5
  *        :satisfies (is-remainder (- a (* result b)) a b))
  */

@@ -155,12 +155,12 @@ const lower_pass gll_pass_pack = {
 
 /* Proof.
  * ; Each proof is for one field i, and the component that goes with it.
- * (define-fun unsigned-field ((word Whole) (i Whole) (count Whole)) Whole
- *   (low-bits (bvlshr word (bvmul i count)) count))
- * (define-fun signed-field ((word Whole) (i Whole) (count Whole)) Whole
- *   (let ((x (unsigned-field word i count))) (bvsub x (bvshl (bit x (bvsub count 1)) count))))
- * (define-fun half-in ((word Whole) (i Whole)) Float16
- *   ((_ to_fp 5 11) ((_ extract 15 0) (unsigned-field word i 16))))
+ * (define-fun unsigned-field ((word Whole) (index Whole) (count Whole)) Whole
+ *   (low-bits (bvlshr word (bvmul index count)) count))
+ * (define-fun signed-field ((word Whole) (index Whole) (count Whole)) Whole
+ *   (let ((x (unsigned-field word index count))) (bvsub x (bvshl (bit x (bvsub count 1)) count))))
+ * (define-fun half-in ((word Whole) (index Whole)) Float16
+ *   ((_ to_fp 5 11) ((_ extract 15 0) (unsigned-field word index 16))))
  * (define-fun to-field ((x Float32) (lowest Float32) (largest-field Float32)) Whole
  *   ((_ fp.to_sbv whole-width) RNE
  *     (fp.mul RNE (ite (fp.lt x lowest) lowest (ite (fp.gt x 1.0) 1.0 x)) largest-field)))
