@@ -9,14 +9,11 @@ uint32_t gll_dag_new_slot(dag_translator *t, dag_ref value)
     return t->slots.count - 1;
 }
 
-void gll_dag_set_slot(dag_translator *t, uint32_t slot, dag_ref value)
+void gll_dag_log_change(dag_translator *t, uint32_t slot)
 {
     dag_slot *held = &t->slots.items[slot];
-    if (held->value == value)
-        return;
-    if (held->arm != t->arm)
-        util_push(t->g->arena, &t->changes, (dag_change){slot, *held, held->value});
-    *held = (dag_slot){value, t->arm};
+    util_push(t->g->arena, &t->changes, (dag_change){slot, *held, held->value});
+    held->arm = t->arm;
 }
 
 /* The rest of a block may be the second arm of a branch that ends before the block does. So a slot
@@ -28,7 +25,7 @@ void gll_dag_declare_slot(dag_translator *t, uint32_t slot, dag_ref value)
         return;
     }
     t->slots.items[slot] = (dag_slot){gll_dag_undef(t->g, t->g->nodes[value].type), t->block_arm};
-    gll_dag_set_slot(t, slot, value);
+    dag_set_slot(t, slot, value);
 }
 
 void gll_dag_begin_if(dag_translator *t, dag_ref condition)
@@ -79,7 +76,7 @@ static void end_if(dag_translator *t)
         dag_change change = t->changes.items[i];
         dag_ref after_else = dag_slot_value(t, change.slot);
         t->slots.items[change.slot] = change.before;
-        gll_dag_set_slot(t, change.slot, merge(t->g, &branch, change.after_then, after_else));
+        dag_set_slot(t, change.slot, merge(t->g, &branch, change.after_then, after_else));
     }
 }
 

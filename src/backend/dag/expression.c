@@ -225,6 +225,8 @@ dag_ref gll_dag_scalar_value(dag_translator *t, const ir_value *value)
         return dag_slot_value(t, slot + (picks ? ir_swizzle_component(value, 0) : 0));
     if (value->kind == IR_CONSTANT)
         return dag_scalar_constant(t->g, value->type->base, value->bits[0]);
+    if (ir_is_op(value, IR_convert))
+        return gll_dag_convert(t->g, gll_dag_scalar_value(t, value->src[0]), value->src[0]->type->base, value->type->base);
     if (value->kind != IR_EXPRESSION || !is_plain_operation(value)) {
         push_any(t, value);
         return util_pop(&t->stack);

@@ -1,7 +1,7 @@
 /* Stores a graph's nodes, finds equal ones, and assigns each to the scalar or the vector unit. */
 #include "backend/dag/graph.h"
 
-enum { SMALLEST_CAPACITY = 1024, GROWTH = 4 };
+enum { FEWEST_BUCKETS = 512, BUCKET_GROWTH = 4 };
 
 /* Never 0. */
 static inline uint32_t hash_of(dag_op op, uint64_t key)
@@ -29,7 +29,7 @@ static uint32_t hash_of_any(const dag_node *node)
 
 static inline dag_ref *bucket_of(const dag_graph *g, uint32_t hash)
 {
-    return &g->buckets[(uint64_t)hash * g->capacity >> 32];
+    return &g->buckets[(uint64_t)hash * g->bucket_count >> 32];
 }
 
 static inline void link_node(dag_graph *g, dag_ref ref, uint32_t hash)
@@ -39,29 +39,41 @@ static inline void link_node(dag_graph *g, dag_ref ref, uint32_t hash)
     *bucket = ref;
 }
 
-static void resize(dag_graph *g, size_t capacity)
+static void reserve(dag_graph *g, size_t capacity)
 {
     size_t before = g->capacity;
-    if (before == DAG_MAX_NODES)
-        gll_fail(g->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
-                 "the shader has more than %d operations once its calls are inlined",
-                 DAG_MAX_NODES);
     capacity = UTIL_MIN(capacity, DAG_MAX_NODES);
     g->nodes = gll_arena_grow(g->arena, g->nodes, before * sizeof(dag_node), capacity * sizeof(dag_node));
     g->links = gll_arena_grow(g->arena, g->links, before * sizeof(dag_link), capacity * sizeof(dag_link));
-    g->buckets = gll_arena_grow(g->arena, g->buckets, before * sizeof(dag_ref), capacity * sizeof(dag_ref));
     g->capacity = (uint32_t)capacity;
-    memset(g->buckets, 0, capacity * sizeof(dag_ref));
+}
+
+static void rehash(dag_graph *g, size_t bucket_count)
+{
+    bucket_count = UTIL_MIN(bucket_count, g->capacity);
+    g->buckets = UTIL_NEW_ARRAY(g->arena, dag_ref, bucket_count);
+    g->bucket_count = (uint32_t)bucket_count;
     for (dag_ref ref = 0; ref < g->count; ref++)
         if (g->links[ref].hash)
             link_node(g, ref, g->links[ref].hash);
 }
 
+static void make_room(dag_graph *g)
+{
+    if (g->count == DAG_MAX_NODES)
+        gll_fail(g->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                 "the shader has more than %d operations once its calls are inlined",
+                 DAG_MAX_NODES);
+    if (g->count == g->capacity)
+        reserve(g, (size_t)2 * g->capacity);
+    rehash(g, (size_t)BUCKET_GROWTH * g->bucket_count);
+}
+
 /* Leaves the facts unset. A hash of 0 keeps the node from being found. */
 static inline dag_ref add(dag_graph *g, const dag_node *node, uint32_t hash)
 {
-    if (g->count == g->capacity)
-        resize(g, (size_t)GROWTH * g->capacity);
+    if (g->count == g->bucket_count)
+ make_room(g);
     dag_ref ref = g->count++;
     g->nodes[ref] = *node;
     g->nodes[ref].uses = 0;
@@ -82,9 +94,11 @@ static inline dag_ref add_with_facts(dag_graph *g, const dag_node *node, uint32_
     return ref;
 }
 
-void gll_dag_start(dag_graph *g, uint32_t expected_nodes)
+void gll_dag_start(dag_graph *g, uint32_t expected, uint32_t reserved)
 {
-    resize(g, UTIL_MAX(expected_nodes, SMALLEST_CAPACITY));
+    expected = UTIL_MAX(expected, FEWEST_BUCKETS);
+ reserve(g, UTIL_MAX(expected, reserved));
+ rehash(g, expected);
 gll_dag_append(g, &(dag_node){.op = DAG_undef, .flags = DAG_EITHER_UNIT});
     gll_dag_constant(g, DAG_BOOL, false);
     gll_dag_constant(g, DAG_BOOL, true);

@@ -35,7 +35,8 @@ typedef struct dag_graph {
     const dag_target *target;
     dag_node *nodes;
     uint32_t count;
-    uint32_t capacity; /* also the number of buckets */
+    uint32_t capacity;
+ uint32_t bucket_count; /* from `count` up to `capacity` */
     dag_ref *buckets;
     dag_link *links; /* by node */
     dag_ref states[DAG_SPACE_COUNT];
@@ -44,8 +45,8 @@ typedef struct dag_graph {
     bool is_vector;
 } dag_graph;
 
-/* The target, the arena and the flags are the caller's to set first. */
-void gll_dag_start(dag_graph *g, uint32_t expected_nodes);
+/* The target, the arena and the flags are the caller's to set first. Both sizes count nodes, and are only hints. */
+void gll_dag_start(dag_graph *g, uint32_t expected, uint32_t reserved);
 
 /* Drops the nodes from `first` on. */
 void gll_dag_truncate(dag_graph *g, dag_ref first);

@@ -144,7 +144,7 @@ static void forget_carried(dag_translator *t, const dag_loop *loop)
     for (uint32_t i = 0; i < loop->carried.count; i++) {
         const carried *item = &loop->carried.items[i];
         if (item->slot >= DAG_FLAG_END)
-            gll_dag_set_slot(t, item->slot, undef_like(t->g, item->entry));
+            dag_set_slot(t, item->slot, undef_like(t->g, item->entry));
     }
 }
 
@@ -154,12 +154,12 @@ void gll_dag_break(dag_translator *t)
     const dag_loop *loop = t->loop;
     while (loop && loop->is_flat && dag_slot_value(t, DAG_RETURNED) == DAG_TRUE)
         loop = loop->outer;
-    gll_dag_set_slot(t, DAG_STOPPED, DAG_TRUE);
+    dag_set_slot(t, DAG_STOPPED, DAG_TRUE);
     if (!loop || loop->is_flat)
         return;
-    gll_dag_set_slot(t, DAG_LEFT, DAG_TRUE);
+    dag_set_slot(t, DAG_LEFT, DAG_TRUE);
     for (uint32_t i = 0; i < loop->carried.count; i++)
-        gll_dag_set_slot(t, loop->first_capture + i,
+        dag_set_slot(t, loop->first_capture + i,
                          dag_slot_value(t, loop->carried.items[i].slot));
     forget_carried(t, loop);
 }
@@ -240,7 +240,7 @@ static void translate_rest(dag_translator *t, const dag_loop *loop, const ir_blo
         gll_dag_statements(t, test->blocks[is_lone_break(&test->blocks[0])].first, NULL);
     gll_dag_end_scope(t, scope);
     gll_dag_statements(t, test ? test->next : body->first, NULL);
-    gll_dag_set_slot(t, DAG_STOPPED, DAG_FALSE);
+    dag_set_slot(t, DAG_STOPPED, DAG_FALSE);
 }
 
 static void begin_carrying(dag_translator *t, dag_loop *loop)
@@ -249,7 +249,7 @@ static void begin_carrying(dag_translator *t, dag_loop *loop)
         dag_node phi = {.op = DAG_phi, .type = t->g->nodes[item->entry].type, .count = 2};
         phi.src[0] = phi.src[1] = item->entry;
         item->phi = item->slot < DAG_FLAG_END ? DAG_FALSE : gll_dag_append(t->g, &phi);
-        gll_dag_set_slot(t, item->slot, item->phi);
+        dag_set_slot(t, item->slot, item->phi);
     }
     uint32_t block_arm = t->block_arm;
     t->block_arm = t->arm;
@@ -273,7 +273,7 @@ static void end_carrying(dag_translator *t, const dag_loop *loop, dag_ref marker
                          .marker = {.next = marker}};
         /* Outer loops rely on a flag that no jump sets being the constant. */
         bool stays_false = item->slot < DAG_FLAG_END && (exit.src[1] == DAG_FALSE || dag_is(g, exit.src[1], DAG_undef));
-        gll_dag_set_slot(t, item->slot, stays_false ? DAG_FALSE : gll_dag_append(g, &exit));
+        dag_set_slot(t, item->slot, stays_false ? DAG_FALSE : gll_dag_append(g, &exit));
     }
 }
 
@@ -290,7 +290,7 @@ static uint32_t translate_real_loop(dag_translator *t, dag_loop *loop, const ir_
     dag_ref test = gll_dag_next_marker(g, opening, DAG_break_if, ends);
     translate_rest(t, loop, body);
     gll_dag_next_marker(g, test, DAG_end_loop, dag_slot_value(t, DAG_LEFT));
-    gll_dag_set_slot(t, DAG_LEFT, DAG_FALSE);
+    dag_set_slot(t, DAG_LEFT, DAG_FALSE);
     end_carrying(t, loop, opening);
 
     uint32_t trips = count_trips(g, opening, ends);
@@ -307,6 +307,8 @@ static bool is_worth_unrolling(const dag_graph *g, dag_ref first, uint32_t trips
     uint32_t size = 0;
     for (dag_ref ref = first; ref < g->count; ref++) {
         dag_op op = g->nodes[ref].op;
+ /* Where a barrier is one instruction, it costs far more than the loop around it. */
+ if (op == DAG_barrier && g->target->hardware_launch) return false;
 
         size += op != DAG_const && op != DAG_phi && !dag_op_is(op, DAG_OP_INTERNAL);
     }
@@ -324,7 +326,7 @@ typedef struct checkpoint {
 static void roll_back(dag_translator *t, const dag_loop *loop, const checkpoint *start)
 {
     for (uint32_t i = 0; i < loop->carried.count; i++)
-        gll_dag_set_slot(t, loop->carried.items[i].slot, loop->carried.items[i].entry);
+        dag_set_slot(t, loop->carried.items[i].slot, loop->carried.items[i].entry);
     gll_dag_truncate(t->g, start->first);
     memcpy(t->g->states, start->states, sizeof start->states);
     t->indexed.count = start->indexed;
@@ -383,7 +385,7 @@ void gll_dag_loop(dag_translator *t, const ir_stmt *stmt)
     if (loop.is_flat) {
         gll_dag_statements(t, body->first, NULL);
         t->loop = loop.outer;
-        gll_dag_set_slot(t, DAG_STOPPED, dag_slot_value(t, DAG_RETURNED));
+        dag_set_slot(t, DAG_STOPPED, dag_slot_value(t, DAG_RETURNED));
     } else {
         translate_or_unroll(t, &loop, body);
         t->loop = loop.outer;

@@ -127,7 +127,7 @@ dag_place gll_dag_place_of_variable(dag_translator *t, const ir_var *var)
     if (home.kind >= IR_HOME_LOCAL_ID) {
         place.kind = DAG_ON_STACK;
         place.first = t->stack.count;
-        for (unsigned axis = 0; axis < var->type->components; axis++)
+                for (unsigned axis = 0; axis < var->type->components; axis++)
             dag_push(t, gll_dag_built_in(t->g, t->interface, home.kind, axis));
         return place;
     }
@@ -306,7 +306,7 @@ static void write_scalar(dag_translator *t, const dag_place *place, uint32_t slo
 {
     dag_graph *g = t->g;
     if (!place->index) {
-        gll_dag_set_slot(t, slot, value);
+        dag_set_slot(t, slot, value);
         return;
     }
     bool moves = moves_to_memory(t, place);
@@ -315,7 +315,7 @@ static void write_scalar(dag_translator *t, const dag_place *place, uint32_t slo
     for (uint32_t choice = 0; choice < place->choices; choice++, slot += place->step) {
         dag_ref held = dag_slot_value(t, slot);
         if (g->nodes[held].type == g->nodes[value].type)
-            gll_dag_set_slot(t, slot,
+            dag_set_slot(t, slot,
                              moves ? unknown
                                    : gll_dag_select(g, is_chosen(g, place, choice), value, held));
     }

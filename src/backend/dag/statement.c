@@ -25,11 +25,16 @@ static void set_looseness(dag_translator *t, const ir_value *target)
 static void assign(dag_translator *t, const ir_stmt *stmt)
 {
     set_looseness(t, stmt->src[0]);
-    uint32_t value = gll_dag_push(t, stmt->src[1]);
     uint32_t slot = dag_first_slot(t, stmt->src[0]);
     if (slot && ir_is_scalar(stmt->src[0]->type)) {
-        gll_dag_set_slot(t, slot, t->stack.items[value]);
+        dag_set_slot(t, slot, gll_dag_scalar_value(t, stmt->src[1]));
+    } else if (slot) {
+        uint32_t value = gll_dag_push(t, stmt->src[1]);
+        for (uint32_t i = 0; i < stmt->src[0]->type->components; i++)
+            if (!stmt->mask || stmt->mask >> i & 1)
+                dag_set_slot(t, slot + i, t->stack.items[value++]);
     } else {
+        uint32_t value = gll_dag_push(t, stmt->src[1]);
         dag_place target = gll_dag_locate(t, stmt->src[0]);
         gll_dag_write(t, &target, stmt->mask, value);
     }
@@ -40,7 +45,7 @@ static void assign(dag_translator *t, const ir_stmt *stmt)
 
 void gll_dag_return(dag_translator *t)
 {
-    gll_dag_set_slot(t, DAG_RETURNED, DAG_TRUE);
+    dag_set_slot(t, DAG_RETURNED, DAG_TRUE);
     gll_dag_break(t);
 }
 
@@ -49,7 +54,7 @@ static void return_value(dag_translator *t, const ir_stmt *stmt)
     if (stmt->count > 0 && stmt->src[0]) {
         uint32_t value = gll_dag_push(t, stmt->src[0]);
         for (uint32_t i = 0; i < t->results; i++)
-            gll_dag_set_slot(t, t->result + i, t->stack.items[value + i]);
+            dag_set_slot(t, t->result + i, t->stack.items[value + i]);
     }
     gll_dag_return(t);
 }
@@ -58,7 +63,7 @@ static void return_value(dag_translator *t, const ir_stmt *stmt)
 static void clear_flags(dag_translator *t)
 {
     for (uint32_t flag = DAG_STOPPED; flag < DAG_FLAG_END; flag++)
-        gll_dag_set_slot(t, flag, DAG_FALSE);
+        dag_set_slot(t, flag, DAG_FALSE);
 }
 
 static void leave_if(dag_translator *t, dag_ref condition, bool discards)
@@ -68,7 +73,7 @@ static void leave_if(dag_translator *t, dag_ref condition, bool discards)
     if (condition != DAG_TRUE)
         gll_dag_begin_if(t, condition);
     if (discards)
-        gll_dag_set_slot(t, DAG_DISCARDED, DAG_TRUE);
+        dag_set_slot(t, DAG_DISCARDED, DAG_TRUE);
     gll_dag_return(t);
     if (condition != DAG_TRUE) {
         gll_dag_begin_else(t);
@@ -122,7 +127,7 @@ static void branch(dag_translator *t, const ir_stmt *stmt)
 static void guard_rest(dag_translator *t)
 {
     gll_dag_begin_if(t, dag_slot_value(t, DAG_STOPPED));
-    gll_dag_set_slot(t, DAG_STOPPED, DAG_TRUE);
+    dag_set_slot(t, DAG_STOPPED, DAG_TRUE);
     gll_dag_forget_stopped(t);
     gll_dag_begin_else(t);
     clear_flags(t);
@@ -186,8 +191,8 @@ static void inline_body(dag_translator *t, const ir_function *function)
     translate_block(t, &function->body);
     for (uint32_t i = 0; i < t->results; i++)
         dag_push(t, dag_slot_value(t, t->result + i));
-    gll_dag_set_slot(t, DAG_STOPPED, DAG_FALSE);
-    gll_dag_set_slot(t, DAG_RETURNED, DAG_FALSE);
+    dag_set_slot(t, DAG_STOPPED, DAG_FALSE);
+    dag_set_slot(t, DAG_RETURNED, DAG_FALSE);
 
     t->loop = loop;
     t->result = result;
@@ -279,7 +284,7 @@ static void statement(dag_translator *t, const ir_stmt *stmt)
     case IR_IF: branch(t, stmt); break;
     case IR_LOOP: gll_dag_loop(t, stmt); break;
     case IR_BREAK: gll_dag_break(t); break;
-    case IR_CONTINUE: gll_dag_set_slot(t, DAG_STOPPED, DAG_TRUE); break;
+    case IR_CONTINUE: dag_set_slot(t, DAG_STOPPED, DAG_TRUE); break;
     case IR_RETURN: return_value(t, stmt); break;
     case IR_DISCARD: discard(t, stmt); break;
     case IR_BARRIER: gll_dag_effect(t->g, &(dag_node){.op = DAG_barrier}); break;

@@ -116,7 +116,10 @@ static inline void dag_spend(dag_translator *t, uint64_t work)
 /* ---- branch.c ---- */
 
 uint32_t gll_dag_new_slot(dag_translator *t, dag_ref value);
-void gll_dag_set_slot(dag_translator *t, uint32_t slot, dag_ref value);
+
+
+/* Saves the value of a slot that this arm is about to change for the first time. */
+void gll_dag_log_change(dag_translator *t, uint32_t slot);
 
 /* Starts the life of a slot whose earlier value means nothing here. */
 void gll_dag_declare_slot(dag_translator *t, uint32_t slot, dag_ref value);
@@ -205,6 +208,16 @@ static inline void dag_push(dag_translator *t, dag_ref value)
 static inline dag_ref dag_slot_value(const dag_translator *t, uint32_t slot)
 {
     return t->slots.items[slot].value;
+}
+
+static inline void dag_set_slot(dag_translator *t, uint32_t slot, dag_ref value)
+{
+    dag_slot *held = &t->slots.items[slot];
+    if (held->value == value)
+        return;
+    if (held->arm != t->arm)
+        gll_dag_log_change(t, slot);
+    held->value = value;
 }
 
 static inline dag_type dag_type_of(ir_base base)
