@@ -17,6 +17,11 @@ typedef struct address {
 
 /* ---- Linear forms ---- */
 
+static dag_ref sum(dag_graph *g, dag_ref a, dag_ref b)
+{
+    return b == DAG_ZERO ? a : dag_op2(g, DAG_iadd, a, b);
+}
+
 static dag_linear split(dag_graph *g, dag_ref value, bool takes_lanes, unsigned depth)
 {
     dag_node node = g->nodes[value];
@@ -39,11 +44,9 @@ static dag_linear split(dag_graph *g, dag_ref value, bool takes_lanes, unsigned 
     if (!(x.lanes | x.constant | y.lanes | y.constant))
         return whole;
     if (scales)
-        return (dag_linear){dag_imm(g, DAG_imul, x.rest, factor), x.lanes * factor,
-                            x.constant * factor};
+        return (dag_linear){dag_scaled(g, x.rest, factor), x.lanes * factor, x.constant * factor};
     if (adds)
-        return (dag_linear){dag_op2(g, DAG_iadd, x.rest, y.rest), x.lanes + y.lanes,
-                            x.constant + y.constant};
+        return (dag_linear){sum(g, x.rest, y.rest), x.lanes + y.lanes, x.constant + y.constant};
     return (dag_linear){dag_op2(g, DAG_isub, x.rest, y.rest), x.lanes - y.lanes,
                         x.constant - y.constant};
 }
@@ -79,7 +82,7 @@ typedef struct element {
 
 static dag_ref combine(dag_graph *g, dag_ref index, uint32_t stride, dag_ref rest)
 {
-    return dag_op2(g, DAG_iadd, dag_imm(g, DAG_imul, index, stride), rest);
+    return sum(g, dag_scaled(g, index, stride), rest);
 }
 
 static void address_each_lane(dag_graph *g, element e, address *at)

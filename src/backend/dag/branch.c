@@ -4,8 +4,9 @@
 
 uint32_t gll_dag_new_slot(dag_translator *t, dag_ref value)
 {
-    util_push(t->g->arena, &t->slots, (dag_slot){0, 0});
-    gll_dag_declare_slot(t, t->slots.count - 1, value);
+    util_push(t->g->arena, &t->slots, (dag_slot){value, t->arm});
+    if (t->arm != t->block_arm)
+        gll_dag_declare_slot(t, t->slots.count - 1, value);
     return t->slots.count - 1;
 }
 

@@ -26,8 +26,8 @@ enum { DAG_EITHER_UNIT = DAG_UNIFORM | DAG_SCALAR, DAG_STATE = 3, DAG_MAX_NODES 
 #define DAG_SIGN 0x80000000u
 
 typedef struct dag_link {
- uint32_t hash; /* 0 for a node that is in no bucket */
- dag_ref next;
+    uint32_t hash; /* 0 for a node that is in no bucket */
+    dag_ref next;
 } dag_link;
 
 typedef struct dag_graph {
@@ -36,7 +36,7 @@ typedef struct dag_graph {
     dag_node *nodes;
     uint32_t count;
     uint32_t capacity;
- uint32_t bucket_count; /* from `count` up to `capacity` */
+    uint32_t bucket_count; /* from `count` up to `capacity` */
     dag_ref *buckets;
     dag_link *links; /* by node */
     dag_ref states[DAG_SPACE_COUNT];
@@ -45,7 +45,8 @@ typedef struct dag_graph {
     bool is_vector;
 } dag_graph;
 
-/* The target, the arena and the flags are the caller's to set first. Both sizes count nodes, and are only hints. */
+/* The target, the arena and the flags are the caller's to set first. Both sizes count nodes, and
+ * are only hints. */
 void gll_dag_start(dag_graph *g, uint32_t expected, uint32_t reserved);
 
 /* Drops the nodes from `first` on. */
@@ -122,6 +123,15 @@ static inline dag_ref dag_imm(dag_graph *g, dag_op op, dag_ref a, uint32_t bits)
 
 /* Every graph starts with these. */
 enum { DAG_FALSE = 1, DAG_TRUE, DAG_ZERO };
+
+/* A product, without the detour through the rules that addresses would mostly take. */
+static inline dag_ref dag_scaled(dag_graph *g, dag_ref a, uint32_t factor)
+{
+    if (a == DAG_ZERO || factor == 1)
+        return a;
+    return util_is_power_of_two(factor) ? dag_imm(g, DAG_ishl, a, (uint32_t)util_lowest_bit(factor))
+                                        : dag_imm(g, DAG_imul, a, factor);
+}
 
 static inline bool dag_is(const dag_graph *g, dag_ref ref, dag_op op)
 {

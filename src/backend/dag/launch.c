@@ -31,9 +31,8 @@ static dag_ref coordinate(dag_graph *g, const ir_interface *interface, dag_ref i
     uint32_t size = interface->group_size[axis], below = 1;
     for (unsigned i = 0; i < axis; i++)
         below *= interface->group_size[i];
-    if (size == 1)
-        return DAG_ZERO;
-    dag_ref rows = gll_dag_divide(g, index, dag_word(g, below), false).quotient;
+    dag_ref rows =
+        below == 1 ? index : gll_dag_divide(g, index, dag_word(g, below), false).quotient;
     if (below * size == group_total(interface))
         return rows;
     return gll_dag_divide(g, rows, dag_word(g, size), false).remainder;
@@ -42,6 +41,8 @@ static dag_ref coordinate(dag_graph *g, const ir_interface *interface, dag_ref i
 /* `origin` and the local id, summed so that the uniform part stays apart from the lane. */
 static dag_ref position(dag_graph *g, const ir_interface *interface, dag_ref origin, unsigned axis)
 {
+    if (interface->group_size[axis] == 1)
+        return origin;
     if (g->target->hardware_launch)
         return dag_op2(g, DAG_iadd, origin,
                        gll_dag_input(g, DAG_local_id, axis, interface->group_size[axis] - 1));
@@ -49,7 +50,7 @@ static dag_ref position(dag_graph *g, const ir_interface *interface, dag_ref ori
     dag_ref first = first_index(g, interface);
     dag_ref local = coordinate(g, interface, in_row ? first : plus_lane(g, first), axis);
     dag_ref sum = dag_op2(g, DAG_iadd, origin, local);
-    return in_row && axis == 0 && interface->group_size[0] > 1 ? plus_lane(g, sum) : sum;
+    return in_row && axis == 0 ? plus_lane(g, sum) : sum;
 }
 
 static dag_ref local_index(dag_graph *g, const ir_interface *interface)
@@ -72,7 +73,7 @@ static dag_ref group_id(dag_graph *g, const ir_interface *interface, unsigned ax
 
 static dag_ref group_origin(dag_graph *g, const ir_interface *interface, unsigned axis)
 {
-    return dag_imm(g, DAG_imul, group_id(g, interface, axis), interface->group_size[axis]);
+    return dag_scaled(g, group_id(g, interface, axis), interface->group_size[axis]);
 }
 
 dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, ir_home_kind kind,

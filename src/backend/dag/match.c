@@ -5,7 +5,7 @@
 typedef struct goal {
     const dag_term *term;
     const dag_node *node;
- const struct goal *next;
+    const struct goal *next;
 } goal;
 
 typedef struct matcher {
@@ -14,27 +14,42 @@ typedef struct matcher {
     dag_match *match;
 } matcher;
 
-static inline uint64_t value_of(const dag_node *nodes, const dag_term *term, const dag_match *match)
+static uint64_t value_of_operation(const dag_node *nodes, const dag_term *term,
+                                   const dag_ref *bound);
+
+static inline uint64_t value_of(const dag_node *nodes, const dag_term *term, const dag_ref *bound)
 {
-    switch (term->kind) {
-    case DAG_TERM_LITERAL: return term->value;
-    case DAG_TERM_CONSTANT: return nodes[match->bound[term->value]].bits;
-    case DAG_TERM_POSSIBLE: return nodes[match->bound[term->operands->value]].possible;
-    case DAG_TERM_MAXIMUM: return nodes[match->bound[term->operands->value]].maximum;
-    default: return gll_dag_term_value(nodes, term, match);
-    }
+    if (term->kind < DAG_OP_COUNT)
+        return value_of_operation(nodes, term, bound);
+    if (term->kind == DAG_TERM_LITERAL)
+        return term->value;
+    if (term->kind == DAG_TERM_CONSTANT)
+        return nodes[bound[term->value]].bits;
+    const dag_node *known = &nodes[bound[term->operands->value]];
+    return term->kind == DAG_TERM_POSSIBLE ? known->possible : known->maximum;
+}
+
+/* The operations that conditions mostly consist of are done here, without the general folder. */
+static uint64_t value_of_operation(const dag_node *nodes, const dag_term *term,
+                                   const dag_ref *bound)
+{
+    const dag_term *operands = term->operands;
+    unsigned count = gll_dag_ops[term->kind].operand_count;
+    uint64_t a = value_of(nodes, &operands[0], bound);
+    if (term->kind == DAG_band && !a)
+        return false;
+    uint64_t b = count > 1 ? value_of(nodes, &operands[1], bound) : 0;
+    if (term->kind == DAG_band || term->kind == DAG_iand)
+        return a & b;
+    if (term->kind == DAG_ieq || term->kind == DAG_ult)
+        return term->kind == DAG_ieq ? a == b : a < b;
+    uint64_t values[3] = {a, b, count > 2 ? value_of(nodes, &operands[2], bound) : 0};
+    return gll_dag_evaluate(term->kind, values);
 }
 
 uint64_t gll_dag_term_value(const dag_node *nodes, const dag_term *term, const dag_match *match)
 {
-    if (term->kind >= DAG_OP_COUNT)
-        return value_of(nodes, term, match);
-    uint64_t operands[3] = {value_of(nodes, term->operands, match)};
-    if (term->kind == DAG_band && !operands[0])
-        return false;
-    for (unsigned i = 1; i < gll_dag_ops[term->kind].operand_count; i++)
-        operands[i] = value_of(nodes, &term->operands[i], match);
-    return gll_dag_evaluate(term->kind, operands);
+    return value_of(nodes, term, match->bound);
 }
 
 static bool solve_operands(const matcher *m, const dag_term *term, const dag_node *node,
@@ -44,11 +59,12 @@ static inline bool solve(const matcher *m, const goal *first)
 {
     if (first)
         return solve_operands(m, first->term, first->node, first->next);
-    return !m->condition || gll_dag_term_value(m->nodes, m->condition, m->match);
+    return !m->condition || value_of(m->nodes, m->condition, m->match->bound);
 }
 
 /* Checks an operand itself and binds it; an operation's own operands are left to `*deeper`. */
-static inline bool bind(const matcher *m, const dag_term *term, dag_ref ref, const dag_term **deeper)
+static inline bool bind(const matcher *m, const dag_term *term, dag_ref ref,
+                        const dag_term **deeper)
 {
     const dag_node *node = &m->nodes[ref];
     for (; dag_may_fit(term, node); term = term->operands) {
@@ -71,30 +87,38 @@ static inline bool bind(const matcher *m, const dag_term *term, dag_ref ref, con
     return false;
 }
 
+static inline bool solve_in_order(const matcher *m, const dag_term *terms, const dag_node *node,
+                                  unsigned swap, const goal *rest)
+{
+    goal goals[DAG_MAX_OPERANDS];
+    for (unsigned i = node->count; i-- > 0;) {
+        dag_ref operand = node->src[i < 2 ? i ^ swap : i];
+        const dag_term *deeper = NULL;
+        if (!bind(m, &terms[i], operand, &deeper))
+            return false;
+        if (deeper) {
+            goals[i] = (goal){deeper, &m->nodes[operand], rest};
+            rest = &goals[i];
+        }
+    }
+    return solve(m, rest);
+}
+
+/* A failure may leave variables bound: whoever tries again restores them. */
 static bool solve_operands(const matcher *m, const dag_term *term, const dag_node *node,
                            const goal *rest)
 {
     unsigned flags = gll_dag_ops[node->op].flags;
     if (flags & DAG_OP_ROUNDS && !(node->flags & DAG_LOOSE))
         m->match->loose = false;
-    dag_match before = *m->match;
 
-    for (unsigned swap = 0; swap < (flags & DAG_OP_COMMUTES ? 2u : 1u); swap++) {
-        goal goals[DAG_MAX_OPERANDS];
-        const goal *first = rest;
-        unsigned left = node->count;
-        for (; left > 0; left--) {
-            unsigned i = left - 1;
-            dag_ref operand = node->src[i < 2 ? i ^ swap : i];
-            const dag_term *deeper = NULL;
-            if (!bind(m, &term->operands[i], operand, &deeper))
-                break;
-            if (deeper) {
-                goals[i] = (goal){deeper, &m->nodes[operand], first};
-                first = &goals[i];
-            }
-        }
-        if (left == 0 && solve(m, first))
+    const dag_term *terms = term->operands;
+    if (!(flags & DAG_OP_COMMUTES) || !dag_may_fit(&terms[1], &m->nodes[node->src[0]]) ||
+        !dag_may_fit(&terms[0], &m->nodes[node->src[1]]))
+        return solve_in_order(m, terms, node, 0, rest);
+    dag_match before = *m->match;
+    for (unsigned swap = 0; swap < 2; swap++) {
+        if (solve_in_order(m, terms, node, swap, rest))
             return true;
         *m->match = before;
     }

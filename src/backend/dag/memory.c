@@ -22,7 +22,7 @@ typedef struct transfer {
 
 static dag_ref scaled_index(dag_graph *g, const dag_place *place, uint32_t scale)
 {
-    return place->index ? dag_imm(g, DAG_imul, place->index, place->step * scale) : DAG_ZERO;
+    return place->index ? dag_scaled(g, place->index, place->step * scale) : DAG_ZERO;
 }
 
 static bool moves_in_pairs(const dag_place *place)

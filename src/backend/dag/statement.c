@@ -9,10 +9,11 @@ enum {
 
     /* So many jumps may each nest the rest of their blocks one deeper; then nesting starts anew. */
     MOST_OPEN_IN_BLOCK = 8,
- /* Deeper than this none stays open, since later phases recurse on the nesting. */
- DEEPEST_OPEN = 64,
+    /* Deeper than this none stays open, since later phases recurse on the nesting. */
+    DEEPEST_OPEN = 64,
     /* After so many attempts, arrays that are still in slots get long selects instead of memory. */
     MOST_ATTEMPTS = 4,
+    USUAL_DEPTH = 64, /* of the translator's stacks */
 };
 
 static void set_looseness(dag_translator *t, const ir_value *target)
@@ -152,7 +153,8 @@ static dag_atomic_kind atomic_kind(ir_intrinsic intrinsic, bool is_signed)
 static void call_atomic(dag_translator *t, const ir_stmt *call)
 {
     dag_place place = gll_dag_locate(t, call->src[1]);
-    dag_atomic_kind kind = atomic_kind(call->function->intrinsic, ir_is_signed(place.layout.type->base));
+    dag_atomic_kind kind =
+        atomic_kind(call->function->intrinsic, ir_is_signed(place.layout.type->base));
     dag_ref comparand = call->count > 3 ? gll_dag_scalar_value(t, call->src[2]) : 0;
     dag_ref value = gll_dag_scalar_value(t, call->src[call->count - 1]);
     dag_push(t, gll_dag_atomic(t, &place, kind, value, comparand));
@@ -379,6 +381,9 @@ void gll_dag_translate(dag_graph *g, const ir_shader *shader, dag_program *progr
             .may_retry = attempt < MOST_ATTEMPTS,
             .hoists_locals = hoists_locals,
         };
+        util_reserve(g->arena, &t.slots, 2 * (size_t)shader->var_count + USUAL_DEPTH);
+        util_reserve(g->arena, &t.stack, USUAL_DEPTH);
+        util_reserve(g->arena, &t.scope, USUAL_DEPTH);
         translate_shader(&t);
         hoists_locals |= t.scope_escaped;
         if (t.indexed.count == 0 && hoists_locals == t.hoists_locals) {
