@@ -15,7 +15,9 @@
 /* Reading the driver's list takes about as long as rewriting a shader, so each thread keeps its
  * last answer for as long as the context describes itself in the same words. */
 typedef struct known_context {
-    char description[256];
+    char version[256];
+    char renderer[256];
+    GLuint extension_count;
     uint32_t offered;
 } known_context;
 
@@ -63,12 +65,14 @@ uint32_t gll_layer_offered_extensions(void)
     if (strcmp(number, "3.0") < 0 || !DRIVER(glGetIntegerv) || !DRIVER(glGetStringi))
         return 0;
 
-    known_context current = {0};
-    snprintf(current.description, sizeof current.description, "%u %s %s", driver_extension_count(),
-             version, driver_string(GL_RENDERER));
-    if (strcmp(current.description, known.description) != 0) {
-        current.offered = find_lacking(es, es || strcmp(number, "3.3") >= 0);
-        known = current;
+    const char *renderer = driver_string(GL_RENDERER);
+    GLuint count = driver_extension_count();
+    if (count != known.extension_count || strcmp(version, known.version) != 0 ||
+        strcmp(renderer, known.renderer) != 0) {
+        snprintf(known.version, sizeof known.version, "%s", version);
+        snprintf(known.renderer, sizeof known.renderer, "%s", renderer);
+        known.extension_count = count;
+        known.offered = find_lacking(es, es || strcmp(number, "3.3") >= 0);
     }
     return known.offered;
 }

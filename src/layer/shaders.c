@@ -14,38 +14,50 @@
 /* After it, each byte that could end or continue the comment is `%` and two letters from a to p. */
 static const char original_mark[] = "\n\n// The source before glsl-lower: ";
 
-static bool is_debugging(const char *topic)
+typedef enum verbosity { UNREAD, QUIET, REASONS, SOURCES } verbosity;
+
+static verbosity debug_level(void)
 {
-    const char *setting = getenv("GLSL_LOWER_DEBUG");
-    return setting && setting[0] && strcmp(setting, "0") != 0 && strstr(setting, topic);
+    static _Atomic verbosity level;
+    if (level == UNREAD) {
+        const char *setting = getenv("GLSL_LOWER_DEBUG");
+        bool is_off = !setting || !setting[0] || strcmp(setting, "0") == 0;
+        level = is_off ? QUIET : strcmp(setting, "source") == 0 ? SOURCES : REASONS;
+    }
+    return level;
 }
 
 static void report_unchanged(GLuint shader, uint32_t line, const char *reason)
 {
-    if (is_debugging("") && line > 0)
+    if (debug_level() > QUIET && line > 0)
         fprintf(stderr, "glsl-lower: shader %u is unchanged: line %u: %s\n", shader, line, reason);
-    else if (is_debugging(""))
+    else if (debug_level() > QUIET)
         fprintf(stderr, "glsl-lower: shader %u is unchanged: %s\n", shader, reason);
+}
+
+static size_t length_of(const GLchar *const *strings, const GLint *lengths, GLsizei index)
+{
+    bool has_length = lengths && lengths[index] >= 0;
+    return has_length ? strnlen(strings[index], (size_t)lengths[index]) : strlen(strings[index]);
 }
 
 /* Null if memory runs out, or if the call is wrong and the driver is to say so. */
 static char *join(GLsizei count, const GLchar *const *strings, const GLint *lengths)
 {
-    char *joined = NULL;
-    size_t size = 0;
-    FILE *stream = count >= 0 && strings ? open_memstream(&joined, &size) : NULL;
-    if (!stream)
-        return NULL;
-    bool is_whole = true;
-    for (GLsizei i = 0; i < count && is_whole; i++) {
-        size_t limit = lengths && lengths[i] >= 0 ? (size_t)lengths[i] : SIZE_MAX;
-        size_t length = strings[i] ? strnlen(strings[i], limit) : 0;
-        is_whole = strings[i] && fwrite(strings[i], 1, length, stream) == length;
+    size_t size = 1;
+    for (GLsizei i = 0; i < count; i++) {
+        if (!strings || !strings[i])
+            return NULL;
+        size += length_of(strings, lengths, i);
     }
-    if (fclose(stream) == 0 && is_whole)
-        return joined;
-    free(joined);
-    return NULL;
+    char *joined = calloc(size, 1);
+    size_t used = 0;
+    for (GLsizei i = 0; joined && i < count; i++) {
+        size_t length = length_of(strings, lengths, i);
+        memcpy(joined + used, strings[i], length);
+        used += length;
+    }
+    return joined;
 }
 
 static bool names_an_extension(const char *source)
@@ -101,7 +113,7 @@ static bool take_rewritten(void *context, const void *bytes, size_t size)
         return false;
     memcpy(result->text, bytes, size);
     encode(stpcpy(result->text + size, original_mark), result->original);
-    if (is_debugging("source"))
+    if (debug_level() == SOURCES)
         fprintf(stderr, "%.*s\n", (int)size, (const char *)bytes);
     return true;
 }
@@ -123,7 +135,7 @@ static char *rewrite(GLuint shader, GLsizei count, const GLchar *const *strings,
         report_unchanged(shader, error.line, error.message);
     else if (!result.text)
         report_unchanged(shader, 0, "it names no extension that the layer adds to this context");
-    else if (is_debugging(""))
+    else if (debug_level() > QUIET)
         fprintf(stderr, "glsl-lower: shader %u is rewritten\n", shader);
     free(source);
     return result.text;

@@ -130,9 +130,11 @@ const char *gll_polyfill_extension_name(uint32_t extension)
     }
 }
 
+/* Every word of a source comes here, so most must fail before the call. No known name is short. */
 static bool is_name(const char *known, const char *name, size_t length)
 {
-    return known[0] == name[0] && strncmp(known, name, length) == 0 && known[length] == '\0';
+    return length > 2 && known[0] == name[0] && known[1] == name[1] &&
+           strncmp(known, name, length) == 0 && known[length] == '\0';
 }
 
 const polyfill_builtin *gll_polyfill_find(const char *name, size_t length)

@@ -3,6 +3,8 @@
 
 #include "util/number.h"
 
+enum { FIRST_TOKENS = 1 << 16 }; /* the most that room is made for on a guess */
+
 typedef struct scanner {
     const char *at;
     const char *end;
@@ -159,6 +161,7 @@ const scan_token *gll_scan(util_arena *arena, const char *text, size_t size)
 {
     scanner s = {.at = text, .end = text + size, .line = 1, .line_is_empty = true};
     UTIL_ARRAY(scan_token) tokens = {0};
+    util_reserve(arena, &tokens, UTIL_MIN(size / 4 + 2 * (size_t)SCAN_MARGIN, FIRST_TOKENS));
     for (unsigned i = 0; i < SCAN_MARGIN; i++)
         util_push(arena, &tokens, (scan_token){.text = text, .line = 1});
     for (unsigned ends = 0; ends < SCAN_MARGIN; ends += util_last(&tokens).kind == SCAN_END)
@@ -168,11 +171,12 @@ const scan_token *gll_scan(util_arena *arena, const char *text, size_t size)
 
 bool gll_scan_is_any(const scan_token *token, const char *words)
 {
-    while (*words) {
-        size_t length = strcspn(words, " ");
-        if (length == token->length && memcmp(words, token->text, length) == 0)
+    for (const char *word = words, *at = words; *word; at++) {
+        if (*at != ' ' && *at != '\0')
+            continue;
+        if (at - word == token->length && memcmp(word, token->text, token->length) == 0)
             return true;
-        words += length + (words[length] == ' ');
+        word = at + (*at == ' ');
     }
     return false;
 }

@@ -92,8 +92,12 @@ int main(int count, char **arguments)
 
     double direct[MOST_PAIRS], source[MOST_PAIRS], ratio[MOST_PAIRS];
     for (size_t i = 0; i < pairs; i++) {
+        /* Each goes first as often, in case the driver's heap favours one place. */
+        if (i % 2)
+            direct[i] = build(driver, vertex, rewritten).total;
         timing layered = build(glShaderSource, vertex, original);
-        direct[i] = build(driver, vertex, rewritten).total;
+        if (i % 2 == 0)
+            direct[i] = build(driver, vertex, rewritten).total;
         source[i] = layered.source;
         ratio[i] = layered.total / direct[i];
     }
