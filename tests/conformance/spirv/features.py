@@ -37,6 +37,15 @@ def check(command: Path, module: Path, environment: str, pass_lists: list[str]) 
     print(f"{module.name} for {environment}: right")
 
 
+def check_vendor_functions(command: Path, module: Path) -> None:
+    """A GL target drops their extensions, and spirv-val sees that no instruction needs one."""
+    patched = module.with_suffix(".gl.spv")
+    check_call(command, "--target=gl410", "--emit=spirv", module, "-o", patched)
+    check_call("spirv-val", patched)
+    if b"SPV_INTEL" in patched.read_bytes() or b"SPV_AMD" in patched.read_bytes():
+        sys.exit(f"{module.name}: gl410 keeps a vendor's extension")
+
+
 def main() -> None:
     command = argument_parser(__doc__).parse_args().command
     need("glslangValidator", "spirv-opt", "spirv-val")
@@ -50,6 +59,7 @@ def main() -> None:
             check(command, module, "vulkan1.1", ["exact", *alone, ",".join(every_pass)])
             check(command, optimise(module, "-O"), "vulkan1.1", ["exact"])
             check(command, compile_glsl(source, "vulkan1.3"), "vulkan1.3", ["exact"])
+        check_vendor_functions(command, Path(folder, "arithmetic.spv"))
 
 
 if __name__ == "__main__":

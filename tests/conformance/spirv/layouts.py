@@ -118,7 +118,7 @@ def run(command: Path, module: Path, folder: Path) -> bytes:
 
 def check(command: Path, folder: Path, seed: int) -> bool:
     is_scalar = seed % 4 == 3
-    environment = ENVIRONMENTS[seed // 4 % 2]
+    environment = ENVIRONMENTS[(seed + seed // 4) % 2]
     generator = Generator(seed)
     source = folder / f"{'scalar' if is_scalar else 'standard'}{seed}.comp"
     source.write_text(generator.shader(["scalar"] * 4 if is_scalar

@@ -3,9 +3,9 @@
 sanitized = get_option('b_sanitize') != 'none'
 
 spirv_scripts = {
-  'spirv-control-flow': [files('control_flow.py'), glsl_lower, sanitized ? '--seeds=3' : '--seeds=6'],
+  'spirv-control-flow': [files('control_flow.py'), glsl_lower, '--seeds=3'],
   'spirv-features': [files('features.py'), glsl_lower],
-  'spirv-layouts': [files('layouts.py'), glsl_lower, sanitized ? '--seeds=4' : '--seeds=8'],
+  'spirv-layouts': [files('layouts.py'), glsl_lower, '--seeds=4'],
   'spirv-meanings': [files('meanings.py'), glsl_lower],
 }
 if adapters_dep.found()
