@@ -65,14 +65,14 @@ static dag_ref compare_whole(dag_translator *t, const ir_value *value, const ope
     return value->op == IR_all_equal ? c.all_equal : dag_op1(t->g, DAG_bnot, c.all_equal);
 }
 
-static void extract(dag_translator *t, const ir_value *value, const operands *in)
+static dag_ref extract(dag_translator *t, const ir_value *value, const operands *in)
 {
-    dag_place place = {.kind = DAG_ON_STACK,
-                       .layout = {.type = value->src[0]->type},
-                       .first = in->first[0],
-                       .in_range = DAG_TRUE};
-    gll_dag_index(t, &place, component(t, in, 1, 0));
-    gll_dag_read(t, &place);
+    dag_ref result = dag_scalar_constant(t->g, value->type->base, 0);
+    for (uint32_t i = 0; i < in->count[0]; i++) {
+        dag_ref chosen = dag_imm(t->g, DAG_ieq, component(t, in, 1, 0), i);
+        result = gll_dag_select(t->g, chosen, component(t, in, 0, i), result);
+    }
+    return result;
 }
 
 static void insert(dag_translator *t, const operands *in)
@@ -143,7 +143,7 @@ static uint32_t push_expression(dag_translator *t, const ir_value *value)
     case IR_SIG_FIXED: gll_dag_repack(t, value->op, in.first[0]); break;
     case IR_SIG_REDUCE: dag_push(t, compare_whole(t, value, &in)); break;
     case IR_SIG_PRODUCT: multiply_matrices(t, value, &in); break;
-    case IR_SIG_EXTRACT: extract(t, value, &in); break;
+    case IR_SIG_EXTRACT: dag_push(t, extract(t, value, &in)); break;
     case IR_SIG_INSERT: insert(t, &in); break;
     case IR_SIG_SATURATE: saturate(t, value, &in); break;
     case IR_SIG_DOT:
@@ -226,7 +226,8 @@ dag_ref gll_dag_scalar_value(dag_translator *t, const ir_value *value)
     if (value->kind == IR_CONSTANT)
         return dag_scalar_constant(t->g, value->type->base, value->bits[0]);
     if (ir_is_op(value, IR_convert))
-        return gll_dag_convert(t->g, gll_dag_scalar_value(t, value->src[0]), value->src[0]->type->base, value->type->base);
+        return gll_dag_convert(t->g, gll_dag_scalar_value(t, value->src[0]),
+                               value->src[0]->type->base, value->type->base);
     if (value->kind != IR_EXPRESSION || !is_plain_operation(value)) {
         push_any(t, value);
         return util_pop(&t->stack);

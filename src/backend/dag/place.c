@@ -127,7 +127,7 @@ dag_place gll_dag_place_of_variable(dag_translator *t, const ir_var *var)
     if (home.kind >= IR_HOME_LOCAL_ID) {
         place.kind = DAG_ON_STACK;
         place.first = t->stack.count;
-                for (unsigned axis = 0; axis < var->type->components; axis++)
+        for (unsigned axis = 0; axis < var->type->components; axis++)
             dag_push(t, gll_dag_built_in(t->g, t->interface, home.kind, axis));
         return place;
     }
@@ -173,7 +173,7 @@ static bool ends_shared_memory(const dag_translator *t, const dag_place *place, 
            !place->element && place->layout.offset + bytes == t->interface->shared_bytes;
 }
 
-void gll_dag_index(dag_translator *t, dag_place *place, dag_ref index)
+static void apply_index(dag_translator *t, dag_place *place, dag_ref index)
 {
     uint32_t length = gll_ir_element_count(place->layout.type), stride;
     place->layout = gll_ir_place_element(place->layout, &stride);
@@ -207,7 +207,7 @@ dag_place gll_dag_locate(dag_translator *t, const ir_value *value)
 
     dag_place place = gll_dag_locate(t, value->src[0]);
     if (value->kind == IR_ARRAY_REF) {
-        gll_dag_index(t, &place, gll_dag_scalar_value(t, value->src[1]));
+        apply_index(t, &place, gll_dag_scalar_value(t, value->src[1]));
         return place;
     }
     for (uint32_t i = 0; i < value->member; i++)
@@ -316,8 +316,8 @@ static void write_scalar(dag_translator *t, const dag_place *place, uint32_t slo
         dag_ref held = dag_slot_value(t, slot);
         if (g->nodes[held].type == g->nodes[value].type)
             dag_set_slot(t, slot,
-                             moves ? unknown
-                                   : gll_dag_select(g, is_chosen(g, place, choice), value, held));
+                         moves ? unknown
+                               : gll_dag_select(g, is_chosen(g, place, choice), value, held));
     }
 }
 

@@ -117,7 +117,6 @@ static inline void dag_spend(dag_translator *t, uint64_t work)
 
 uint32_t gll_dag_new_slot(dag_translator *t, dag_ref value);
 
-
 /* Saves the value of a slot that this arm is about to change for the first time. */
 void gll_dag_log_change(dag_translator *t, uint32_t slot);
 
@@ -161,7 +160,6 @@ dag_place gll_dag_place_of_variable(dag_translator *t, const ir_var *var);
 
 /* Evaluates the indices. A value that is no variable's part stays on the stack. */
 dag_place gll_dag_locate(dag_translator *t, const ir_value *value);
-void gll_dag_index(dag_translator *t, dag_place *place, dag_ref index);
 
 /* Pushes a place's scalars; and stores the scalars at `from` on the stack, by a statement's mask.
  */

@@ -169,8 +169,9 @@ TEST(Values, AwkwardShadersEqualTheInterpreter)
     SKIP_UNLESS_X86();
     const char *const globals =
         "shared uint tile[64]; uint seen; const uint TABLE[7] = uint[](3, 1, 4, 1, 5, 9, 2);"
-        "uint never_early(uint v) { bool stop = false; while (v < 9) { if (stop) return 0; v += 4; } return v; }"
-"uint find(uint v, out uint steps) { for (steps = 0; steps < 40; steps++) {"
+        "uint never_early(uint v) { bool stop = false; while (v < 9) { if (stop) return 0; v += 4; "
+        "} return v; }"
+        "uint find(uint v, out uint steps) { for (steps = 0; steps < 40; steps++) {"
         "  for (uint k = 0; k < (v & 3); k++) { seen++; if (v % 7 == k) return v; }"
         "  if (v % 5 == 0) continue; if (v < 9) break; v /= 3; } return ~v; }";
     for (
@@ -178,7 +179,7 @@ TEST(Values, AwkwardShadersEqualTheInterpreter)
             "dst[i] = src[i - 1] + src[i + 1] + src[i + 0x40000000u] + src[100 - i];",
             "dst[i + 150] = x; dst[i] = dst[i + 150] + 1;",
             "for (uint k = 0; k < (x & 3); k++) seen += never_early(k); dst[i] = seen;",
-"uint n; dst[i] = find(x, n); dst[i + 101] = n * 1000 + seen;",
+            "uint n; dst[i] = find(x, n); dst[i + 101] = n * 1000 + seen;",
             "uint a[50]; for (uint k = 0; k < 50; k++) a[k] = x + k; a[x % 60] = 5;"
             "dst[i] = a[x % 61] + a[7] + TABLE[x % 9];",
             "uvec2 a[3][2] = uvec2[3][2](uvec2[](uvec2(1), uvec2(2)), uvec2[](uvec2(3), uvec2(x)),"
@@ -219,6 +220,13 @@ TEST(Values, ALocalMayOutliveItsBlock)
           (assign (x) (array_ref (var_ref dst) (var_ref i)) (var_ref inner))))))"));
 }
 
+TEST(Values, AScalarIsAVectorOfOne)
+{
+    SKIP_UNLESS_X86();
+    std::string path = support::source_path("tests/fuzz/found/ir_text/extract-from-scalar.ir");
+    expect_as_interpreted(support::read_shader(support::read_file(path)));
+}
+
 TEST(Limits, ARunawayLoopStops)
 {
     SKIP_UNLESS_X86();
@@ -229,6 +237,10 @@ TEST(Limits, ARunawayLoopStops)
 
 TEST(Limits, InliningIsCapped)
 {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "millions of operations take too long under the sanitizers";
+#endif
+
     std::string functions = "uint f0(uint v) { return v * v + 1; }";
     for (unsigned k = 1; k <= 40; k++)
         functions += "uint f" + std::to_string(k) + "(uint v) { return f" + std::to_string(k - 1) +
