@@ -11,7 +11,11 @@
 #include "backend/dag/match.h"
 
 /* clang-format off */
+#ifdef __clang_analyzer__
+#define DAG_TERMS(...) NULL /* clang-tidy takes time exponential in the nesting of initialisers */
+#else
 #define DAG_TERMS(...) ((const dag_term[]){__VA_ARGS__})
+#endif
 
 #define MATCH(...) .match = __VA_ARGS__
 #define WHEN(...) .when = DAG_TERMS(__VA_ARGS__)

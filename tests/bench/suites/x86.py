@@ -6,16 +6,14 @@ import csv
 import math
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Optional
+from typing import Any, Mapping, Optional
 
-from harness import (INVOCATIONS, KERNELS, Bench, Skip, checksum, fields, geometric_mean, output,
+from harness import (INVOCATIONS, KERNELS, ROOT, Bench, Skip, fields, geometric_mean, output,
                      table)
 
-TARGETS = ["avx2", "sse4.1", "sse2"]
 HAND_WRITTEN = ["hamming", "philox", "rgb9e5", "hash64", "mandelbrot64"]
 LOWERED_GOALS = {"sse4.1": 1.2, "avx2": 1.5}
-RUNS = 3  # in each round
-COMPILES = 200
+RUNS = 2  # in each round
 
 
 @dataclass
@@ -23,10 +21,6 @@ class Best:
     """The best of each figure so far."""
     nanoseconds: float = math.inf
     compile_us: float = math.inf
-
-    def offer(self, nanoseconds: float = math.inf, compile_us: float = math.inf) -> None:
-        self.nanoseconds = min(self.nanoseconds, nanoseconds)
-        self.compile_us = min(self.compile_us, compile_us)
 
 
 class Kernel:
@@ -41,8 +35,10 @@ class Kernel:
         self.reference = bench.file("lavapipe.bin")
         self.best: dict[str, Best] = {}
 
-    def figures(self, who: str) -> Best:
-        return self.best.setdefault(who, Best())
+    def record(self, who: str, result: Mapping[str, Any]) -> None:
+        best = self.best.setdefault(who, Best())
+        best.nanoseconds = min(best.nanoseconds, float(result["ns_per_invocation"]))
+        best.compile_us = min(best.compile_us, 1000 * float(result.get("compile_ms", math.inf)))
 
     def speed(self, ours: str, theirs: str) -> float:
         return self.best[theirs].nanoseconds / self.best[ours].nanoseconds
@@ -50,53 +46,50 @@ class Kernel:
     def compile_speed(self) -> float:
         return self.best["lavapipe avx2"].compile_us / self.best["avx2"].compile_us
 
+    def check(self, who: str, checksum: str) -> None:
+        self.expected = self.expected or checksum
+        if self.is_exact and checksum != self.expected:
+            raise RuntimeError(f"{self.name}: {who} gives {checksum}, not {self.expected}")
+
+    def peer_options(self, saved: Path) -> list[str]:
+        return [f"-i{self.bench.kernel_input()}", f"-o{saved}", f"-r{RUNS}"]
+
     def run_lavapipe(self, like: str) -> None:
-        arguments = [f"-i{self.bench.kernel_input()}", f"-o{self.reference}", f"-r{RUNS}"]
-        for result in self.bench.lavapipes(self.module, like, *arguments):
-            self.expected = self.expected or result["checksum"]
-            if self.is_exact and result["checksum"] != self.expected:
-                raise RuntimeError(f"{self.name}: lavapipe's checksum is not {self.expected}")
-            self.figures(f"lavapipe {like}").offer(float(result["ns_per_invocation"]),
-                                                   1000 * float(result["compile_ms"]))
+        for result in self.bench.lavapipes(self.module, like, *self.peer_options(self.reference)):
+            self.check("lavapipe", result["checksum"])
+            self.record(f"lavapipe {like}", result)
 
-    def check(self, saved: Path) -> None:
-        ours, theirs = saved.read_bytes(), self.reference.read_bytes()
-        if ours == theirs or (checksum(saved) == self.expected if self.is_exact else
-                              all(abs(a - b) <= 1 for a, b in zip(ours, theirs))):
-            return
-        raise RuntimeError(f"{self.name}: our output is wrong")
+    def run_ours(self, who: str, target: str, shader: Path, passes: str = "") -> None:
+        library, saved = self.bench.build / "src", self.bench.file("ours.bin")
+        program = self.bench.peer("our_run", f"-I{ROOT / 'include'}", f"-L{library}",
+                                  f"-Wl,-rpath,{library}", "-lglsl-lower")
+        result = fields(output([program, target, passes, *self.peer_options(saved), shader]))
+        self.check(who, result["checksum"])
+        if not self.is_exact and any(abs(ours - theirs) > 1 for ours, theirs
+                                     in zip(saved.read_bytes(), self.reference.read_bytes())):
+            raise RuntimeError(f"{self.name}: a byte from {who} is not within 1 of lavapipe's")
+        self.record(who, result)
 
-    def run_ours(self, who: str, shader: Path, *options: str) -> None:
-        saved = self.bench.file("ours.bin")
-        stats = self.bench.stats("run", shader, *options, f"--count={INVOCATIONS}",
-                                 f"--repeat={RUNS}", "--load", f"src={self.bench.kernel_input()}",
-                                 "--size", f"dst={4 * INVOCATIONS}", "--save", f"dst={saved}")
-        if who not in self.best:
-            self.check(saved)
-        self.figures(who).offer(nanoseconds=stats["ns_per_invocation"])
+    def run_pair(self, target: str) -> None:
+        self.run_lavapipe(target)
+        self.run_ours(target, target, self.module)
+        if self.name in ("hamming", "rgb9e5") and target in LOWERED_GOALS:
+            self.run_ours(f"lowered {target}", target, KERNELS / f"{self.name}.ir",
+                          "ldexp,bitcount")
 
-    def compile_ours(self) -> None:
-        stats = self.bench.stats("run", self.module, "--target=avx2", "--relaxed", "--threads=1",
-                                 f"--repeat={COMPILES}")
-        self.figures("avx2").offer(compile_us=stats["compile_us"])
-
-    def run_round(self, targets: list[str]) -> None:
-        for target in targets:
-            self.run_lavapipe(target)
-            self.run_ours(target, self.module, f"--target={target}", "--relaxed", "--threads=1")
-            if self.name in ("hamming", "rgb9e5") and target in LOWERED_GOALS:
-                self.run_ours(f"lowered {target}", KERNELS / f"{self.name}.ir", "--threads=1",
-                              f"--target={target}", "--passes=ldexp,bitcount")
-        self.compile_ours()
-
-    def run_extras(self) -> None:
-        self.run_ours("two threads", self.module, "--target=avx2", "--relaxed", "--threads=2")
+    def run_others(self) -> None:
+        self.run_pair("sse4.1")
+        self.run_pair("sse2")
         if has_feature("avx512f"):
             self.run_lavapipe("native")
         if self.name in HAND_WRITTEN:
             floor = self.bench.peer("floor", "-O3", "-mavx2", "-ffp-contract=off", compiler="clang")
-            result = fields(output([floor, "-i", self.bench.kernel_input(), self.name]))
-            self.figures("floor").offer(float(result["ns_per_invocation"]))
+            self.record("floor", fields(output([floor, self.name])))
+        # Two threads can only be timed by the wall clock, so the command runs them.
+        self.record("two threads", self.bench.stats(
+            "run", self.module, "--target=avx2", "--relaxed", "--threads=2", f"--repeat={RUNS}",
+            f"--count={INVOCATIONS}", "--load", f"src={self.bench.kernel_input()}",
+            "--size", f"dst={4 * INVOCATIONS}", "--save", f"dst={self.bench.file('ours.bin')}"))
 
 
 def has_feature(flag: str) -> bool:
@@ -143,7 +136,8 @@ def draw_chart(path: Path, kernels: list[Kernel]) -> None:
         import matplotlib  # type: ignore
         from matplotlib.figure import Figure  # type: ignore
     except ImportError:
-        raise Skip("the chart needs matplotlib (Debian: python3-matplotlib)") from None
+        print("the chart needs matplotlib (Debian: python3-matplotlib)")
+        return
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "x86"})
     figure = Figure(figsize=(9, 0.26 * len(kernels) + 1), layout="tight")
     panels = {"Runs this many times as fast as lavapipe":
@@ -156,7 +150,7 @@ def draw_chart(path: Path, kernels: list[Kernel]) -> None:
         axes.set(title=title, ylim=(len(kernels) - 0.4, -0.6), xlim=(0, 1.12 * max(ratios)))
         axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(path, metadata={"Date": None})
-    print(f"\nchart: {path}")
+    print(f"chart: {path}\n", flush=True)
 
 
 def run(bench: Bench) -> None:
@@ -166,14 +160,12 @@ def run(bench: Bench) -> None:
         main = [Kernel(bench, KERNELS / f"{row['kernel']}.comp", row["checksum"])
                 for row in csv.DictReader(rows, delimiter="\t")]
     more = [Kernel(bench, source, None) for source in sorted(KERNELS.glob("more/*.comp"))]
-    for _ in range(bench.rounds):
-        for kernel in main:
-            kernel.run_round(TARGETS)
-            kernel.run_extras()
-        for kernel in more:
-            kernel.run_round(["avx2"])
-
+    for kernel in (main + more) * bench.rounds:
+        kernel.run_pair("avx2")
     report_speed(bench, "main kernels", main)
     report_speed(bench, "more kernels", more)
-    report_others(bench, main)
     draw_chart(bench.file("x86.svg"), main + more)
+
+    for kernel in main * bench.rounds:
+        kernel.run_others()
+    report_others(bench, main)
