@@ -1,6 +1,7 @@
 """What the GL layer adds to llvmpipe's time to compile and link a shader that it rewrites."""
 from harness import Bench, Skip, fields, output, table
 
+LAYER = "src/layer/libglsl-lower-gl.so"
 DRIVER = {
     "EGL_PLATFORM": "surfaceless", "LIBGL_ALWAYS_SOFTWARE": "1", "LP_NUM_THREADS": "0",
     "MESA_SHADER_CACHE_DISABLE": "true",
@@ -32,9 +33,10 @@ PAIRS_PER_ROUND = 20
 
 
 def run(bench: Bench) -> None:
-    layer = bench.build / "src/layer/libglsl-lower-gl.so"
-    if not layer.exists():
-        raise Skip("needs the layer")
+    layer = bench.build / LAYER
+    if LAYER not in (bench.build / "build.ninja").read_text():
+        raise Skip("needs the layer (Debian: libgl-dev, libegl-dev)")
+    output(["ninja", "-C", bench.build, LAYER])
     program = bench.peer("gl_compile", "-lEGL", "-lGL")
     layered = {**DRIVER, "LD_PRELOAD": str(layer)}
     vertex, trivial, original, rewritten = (
