@@ -10,9 +10,14 @@ SKIPPED = 77
 DATA = Path(__file__).resolve().parent.parent / "data"
 
 
+def program(path: str) -> Path:
+    """Absolute, since a Path drops the ./ that keeps it from being looked up in PATH."""
+    return Path(path).absolute()
+
+
 def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("command", type=Path, help="the glsl-lower to test")
+    parser.add_argument("command", type=program, help="the glsl-lower to test")
     parser.add_argument("--targets", default="interp", type=lambda names: names.split(","),
                         help="with commas between")
     return parser

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from common import DATA, argument_parser, check_call, runnable, skip
+from common import DATA, argument_parser, check_call, program, runnable, skip
 
 KERNELS = DATA / "kernels"
 WHOLE = 1 << 20
@@ -80,7 +80,7 @@ def check_kernel(runner: Runner, kernel: str, checksum: str, targets: list[str],
 
 def main() -> bool:
     parser = argument_parser(__doc__)
-    parser.add_argument("data_tool", type=Path, help="the kernel-data program")
+    parser.add_argument("data_tool", type=program, help="the kernel-data program")
     parser.add_argument("--count", type=int, default=WHOLE)
     arguments = parser.parse_args()
     if not shutil.which("glslangValidator") or not shutil.which("spirv-opt"):

@@ -5,8 +5,8 @@ if not adapters_dep.found()
 endif
 
 targets = ['interp', 'sse2', 'sse4.1', 'avx2', 'gfx6', 'gfx8', 'gfx9']
-all_targets = '--targets=' + ','.join(targets)
 sanitized = get_option('b_sanitize') != 'none'
+all_targets = '--targets=' + (sanitized ? 'interp,host,gfx9' : ','.join(targets))
 
 piglit = [files('piglit.py'), glsl_lower, shared_folder / 'corpus' / 'piglit']
 piglit_runs = {

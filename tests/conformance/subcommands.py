@@ -8,9 +8,9 @@ import unittest
 import zlib
 from pathlib import Path
 
-from common import DATA, call
+from common import DATA, call, program
 
-COMMAND = Path(sys.argv.pop(1))
+COMMAND = program(sys.argv.pop(1))
 EXAMPLES = DATA.parent.parent / "examples" / "shaders"
 
 INPUTS_AND_OUTPUTS = """
