@@ -51,7 +51,8 @@ static ir_value *encode_halves(ir_builder *b, ir_value *x)
 
 static ir_value *encode_normalized(ir_builder *b, struct layout layout, ir_value *x)
 {
-    ir_value *clamped = lower_clamp(b, x, layout.encoding == SNORM ? -1 : 0, 1);
+    ir_value *clamped =
+        ir_named("clamped", lower_clamp(b, x, layout.encoding == SNORM ? -1 : 0, 1));
     ir_value *scaled = ir_precise("scaled", ir_mul_imm(b, clamped, largest_field(layout)));
     ir_value *fields = ir_as_unsigned(b, ir_convert(b, ir_op1(b, IR_round_even, scaled), IR_INT));
 
@@ -161,9 +162,9 @@ const lower_pass gll_pass_pack = {
  *   (let ((x (unsigned-field word index count))) (bvsub x (bvshl (bit x (bvsub count 1)) count))))
  * (define-fun half-in ((word Whole) (index Whole)) Float16
  *   ((_ to_fp 5 11) ((_ extract 15 0) (unsigned-field word index 16))))
- * (define-fun to-field ((x Float32) (lowest Float32) (largest-field Float32)) Whole
- *   ((_ fp.to_sbv whole-width) RNE
- *     (fp.mul RNE (ite (fp.lt x lowest) lowest (ite (fp.gt x 1.0) 1.0 x)) largest-field)))
+ * (define-fun encodes ((field Whole) (x T) (clamped T) (lowest T) (largest-field T)) Bool
+ *   (and (fp.eq clamped (ite (fp.lt x lowest) lowest (ite (fp.gt x 1.0) 1.0 x)))
+ *        (= field ((_ fp.to_sbv whole-width) RNE (fp.mul RNE clamped largest-field)))))
  * (define-fun from-field ((field Whole) (largest-field Float32)) Float32
  *   (let ((x (fp.div RNE ((_ to_fp 8 24) RNE field) largest-field))) (ite (fp.lt x -1.0) -1.0 x)))
  *
@@ -171,24 +172,24 @@ const lower_pass gll_pass_pack = {
  *        :satisfies (= (half-in result i) ((_ to_fp 5 11) RNE a)))
  * (prove (vec2 unpackHalf2x16 uint) :for float :each 2
  *        :equals ((_ to_fp 8 24) RNE (half-in a i)))
- * (prove (uint packUnorm2x16 vec2) :for float :each 2 :slow float
+ * (prove (uint packUnorm2x16 vec2) :for float :each 2 :slow float :naming (clamped)
  *        :given (not (fp.isNaN a))
- *        :satisfies (= (unsigned-field result i 16) (to-field a 0.0 65535.0)))
+ *        :satisfies (encodes (unsigned-field result i 16) a clamped 0.0 65535.0))
  * (prove (vec2 unpackUnorm2x16 uint) :for float :each 2 :by cvc5 :slow float
  *        :equals (from-field (unsigned-field a i 16) 65535.0))
- * (prove (uint packSnorm2x16 vec2) :for float :each 2 :slow float
+ * (prove (uint packSnorm2x16 vec2) :for float :each 2 :slow float :naming (clamped)
  *        :given (not (fp.isNaN a))
- *        :satisfies (= (signed-field result i 16) (to-field a -1.0 32767.0)))
+ *        :satisfies (encodes (signed-field result i 16) a clamped -1.0 32767.0))
  * (prove (vec2 unpackSnorm2x16 uint) :for float :each 2 :by cvc5 :slow float
  *        :equals (from-field (signed-field a i 16) 32767.0))
- * (prove (uint packUnorm4x8 vec4) :for float :each 4 :slow float
+ * (prove (uint packUnorm4x8 vec4) :for float :each 4 :slow float :naming (clamped)
  *        :given (not (fp.isNaN a))
- *        :satisfies (= (unsigned-field result i 8) (to-field a 0.0 255.0)))
+ *        :satisfies (encodes (unsigned-field result i 8) a clamped 0.0 255.0))
  * (prove (vec4 unpackUnorm4x8 uint) :for float :each 4 :by cvc5 :slow float
  *        :equals (from-field (unsigned-field a i 8) 255.0))
- * (prove (uint packSnorm4x8 vec4) :for float :each 4 :slow float
+ * (prove (uint packSnorm4x8 vec4) :for float :each 4 :slow float :naming (clamped)
  *        :given (not (fp.isNaN a))
- *        :satisfies (= (signed-field result i 8) (to-field a -1.0 127.0)))
+ *        :satisfies (encodes (signed-field result i 8) a clamped -1.0 127.0))
  * (prove (vec4 unpackSnorm4x8 uint) :for float :each 4 :by cvc5 :slow float
  *        :equals (from-field (signed-field a i 8) 127.0))
  */
