@@ -68,7 +68,7 @@ def compare_compile_time(bench: Bench) -> None:
     rows = []
     for kernel in recorded_counts("gfx9"):
         our_time, their_time = bench.best(
-            lambda: ours(bench, kernel, "gfx9", "--repeat=100")["compile_us"],
+            lambda: float(ours(bench, kernel, "gfx9", "--repeat=100")["compile_us"]),
             lambda: 1e3 * float(radv(bench, kernel, "gfx9", "-w", warm_up)["compile_ms"]))
         rows.append((kernel.stem, round(our_time), round(their_time), their_time / our_time))
     table(["kernel", "glsl-lower, us", "ACO, us", "ratio"], rows)

@@ -58,7 +58,7 @@ typedef struct sim_inputs sim_inputs;
  * For memory they give only the data. */
 typedef struct sim_operation {
     const char *name;
-    sim_format format;
+    uint16_t format;                 /* a sim_format */
     int16_t opcodes[SIM_CHIP_COUNT]; /* -1 where the chip lacks it */
     const char *results;
     const char *sources;
