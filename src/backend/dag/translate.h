@@ -133,7 +133,7 @@ void gll_dag_end_ifs(dag_translator *t, uint32_t depth);
 
 /* Translates from `first` up to `end`, which is null for the rest of the block. */
 void gll_dag_statements(dag_translator *t, const ir_stmt *first, const ir_stmt *end);
-void gll_dag_loop(dag_translator *t, const ir_stmt *loop);
+void gll_dag_loop(dag_translator *t, const ir_stmt *stmt);
 void gll_dag_break(dag_translator *t);
 void gll_dag_return(dag_translator *t);
 
