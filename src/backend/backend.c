@@ -57,7 +57,11 @@ void gll_backend_plan(backend_target target, lower_plan *plan)
 backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interface,
                                  const backend_request *request, util_arena *arena)
 {
+    /* Given many blocks to free, malloc hands their pages back to the system, and faulting them in
+     * again makes the next compile a third slower. One large block teaches it to keep them. */
+    enum { POOL_BYTES = 1 << 20 };
     gll_job *job = shader->job;
+    job->scratch = gll_arena_create_pooled(job->scratch, POOL_BYTES);
     family target = family_of(request->target);
     dag_target description = {0};
     target.describe(request->target, &description);

@@ -43,14 +43,18 @@ static int refund_arena(void *pointer)
     return 0;
 }
 
-util_arena *gll_arena_try_create(gll_job *job, util_arena *parent)
+static util_arena *start_arena(util_arena *arena, gll_job *job)
 {
-    util_arena *arena = talloc_zero(parent ? (void *)parent : (void *)job, util_arena);
     if (arena) {
-        arena->job = job;
+        *arena = (util_arena){.job = job};
         _talloc_set_destructor(arena, refund_arena);
     }
     return arena;
+}
+
+util_arena *gll_arena_try_create(gll_job *job, util_arena *parent)
+{
+    return start_arena(talloc(parent ? (void *)parent : (void *)job, util_arena), job);
 }
 
 static _Noreturn void fail_out_of_memory(const util_arena *arena)
@@ -64,6 +68,12 @@ util_arena *gll_arena_create(util_arena *parent)
     if (!arena)
         fail_out_of_memory(parent);
     return arena;
+}
+
+util_arena *gll_arena_create_pooled(util_arena *parent, size_t size)
+{
+    util_arena *pool = OWN_BLOCK_SIZE ? talloc_pooled_object(parent, util_arena, 1, size) : NULL;
+    return pool ? start_arena(pool, parent->job) : gll_arena_create(parent);
 }
 
 void gll_arena_destroy(util_arena *arena)

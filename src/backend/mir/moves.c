@@ -20,12 +20,14 @@ static void add_move(mir_allocator *allocator, mir_move move)
     if (move.kind == MIR_MOVE_RELOAD)
         allocator->lives[move.value].needs_slot = true;
 
-    mir_placed_move *last = allocator->moves.count ? &util_last(&allocator->moves) : NULL;
-    if (last && last->position == allocator->position && continues(&last->move, &move))
-        last->move.width += move.width;
-    else
-        util_push(allocator->arena, &allocator->moves,
-                  (mir_placed_move){move, allocator->position});
+    if (allocator->moves.count) {
+        mir_placed_move *last = &util_last(&allocator->moves);
+        if (last->position == allocator->position && continues(&last->move, &move)) {
+            last->move.width += move.width;
+            return;
+        }
+    }
+    util_push(allocator->arena, &allocator->moves, (mir_placed_move){move, allocator->position});
 }
 
 static void fetch(mir_allocator *allocator, mir_value value, unsigned part, unsigned width,

@@ -9,3 +9,6 @@ test(
   suite: 'unit',
   timeout: 600,
 )
+
+# The test compiles this itself; the target only tells the linter how.
+static_library('x86_caller', 'caller.c', build_by_default: false)
