@@ -22,7 +22,12 @@ if get_option('b_sanitize').contains('address')
   add_project_arguments('-DGLL_ALLOCATE_SINGLY', language: 'c')
 endif
 if get_option('fuzzers')
-  add_project_arguments('-fsanitize=fuzzer-no-link', '-gline-tables-only', language: 'c')
+  # Tracing comparisons would take half of the time, and the seeds already hold the keywords.
+  add_project_arguments(
+    '-fsanitize=fuzzer-no-link',
+    '-fno-sanitize-coverage=trace-cmp,stack-depth',
+    language: 'c',
+  )
 endif
 
 public_includes = include_directories('include')

@@ -55,20 +55,30 @@ ir_value *gll_ir_constant(ir_builder *b, const ir_type *type, const uint64_t *bi
 
 ir_value *gll_ir_splat(ir_builder *b, const ir_type *type, uint64_t bits)
 {
-    ir_value *constant = new_value(b, IR_CONSTANT, type, 0, NULL);
-    uint64_t *words = UTIL_NEW_ARRAY(b->shader->arena, uint64_t, type->components);
+    ir_shader *shader = b->shader;
+    shader->scalar_types |= type->contains;
+    bits = ir_normalize_bits(type->base, bits);
+    size_t hash = (bits + type->base) * 0x9e3779b97f4a7c15u >> 32;
+    ir_value **recent = &shader->recent_constants[hash % UTIL_COUNT(shader->recent_constants)];
+    if (*recent && (*recent)->type == type && (*recent)->bits[0] == bits)
+        return *recent;
+
+    uint64_t *words = UTIL_NEW_ARRAY(shader->arena, uint64_t, type->components);
     for (uint32_t i = 0; i < type->components; i++)
-        words[i] = ir_normalize_bits(type->base, bits);
-    constant->bits = words;
-    b->shader->scalar_types |= type->contains;
-    return constant;
+        words[i] = bits;
+    *recent = new_value(b, IR_CONSTANT, type, 0, NULL);
+    (*recent)->bits = words;
+    return *recent;
 }
 
+/* Each read of memory is an event of its own, which share.c may turn into a temporary. */
 ir_value *gll_ir_load(ir_builder *b, ir_var *var)
 {
-    ir_value *value = new_value(b, IR_VAR_REF, var->type, 0, NULL);
-    value->var = var;
-    return value;
+    if (!var->read || var->read->type != var->type || ir_is_memory(var)) {
+        var->read = new_value(b, IR_VAR_REF, var->type, 0, NULL);
+        var->read->var = var;
+    }
+    return var->read;
 }
 
 /* The type of a part of an unknown member: `rows` components of it, or 0 if that is unknown too. */

@@ -51,6 +51,7 @@ static ir_var *clone_var(cloner *c, const ir_var *var)
     ir_shader *shader = c->b.shader;
     ir_var *copy = c->vars[var->id] = util_duplicate(shader->arena, var, sizeof *var);
     copy->id = shader->var_count++;
+    copy->read = NULL;
     copy->name = clone_string(c, var->name);
     copy->type = clone_type(c, var->type);
     if (var->extra) {
@@ -68,13 +69,15 @@ static ir_value *clone_value(cloner *c, const ir_value *value)
 {
     if (!value)
         return NULL;
+    if (value->kind == IR_VAR_REF) {
+        c->b.at = value->at;
+        return gll_ir_load(&c->b, clone_var(c, value->var));
+    }
     ir_value *copy = gll_ir_copy_node(&c->b, value);
     copy->type = clone_type(c, value->type);
     if (value->kind == IR_CONSTANT)
         copy->bits = util_duplicate(c->b.shader->arena, value->bits,
                                     value->type->components * sizeof *value->bits);
-    else if (value->kind == IR_VAR_REF)
-        copy->var = clone_var(c, value->var);
     else
         copy->name = value->kind == IR_RECORD_REF ? clone_string(c, value->name) : NULL;
     for (unsigned i = 0; i < value->count; i++)

@@ -1,7 +1,8 @@
 /* The tree IR: variables, values, statements, functions and shaders.
  *
  * Values are pure and have no order among themselves; statements have effects. The stored IR is a
- * strict tree. See build.h for making nodes, and iterate.h for changing a tree.
+ * strict tree, but for its leaves: one constant or var_ref may stand in many places, so a leaf is
+ * never edited. See build.h for making nodes, and iterate.h for changing a tree.
  */
 #ifndef GLL_IR_IR_H
 #define GLL_IR_IR_H
@@ -86,7 +87,8 @@ struct gll_var {
     const char *name; /* need not be unique, and may be any text */
     const ir_type *type;
     ir_var_extra *extra;
-    uint32_t id; /* below the shader's var_count, for side tables */
+    ir_value *read; /* the var_ref that gll_ir_load hands out */
+    uint32_t id;    /* below the shader's var_count, for side tables */
     uint32_t qualifiers;
     gll_location at;
     uint8_t mode;
@@ -379,6 +381,8 @@ struct gll_shader {
      * kind clears them. So passes with nothing to do cost nothing. */
     ir_type_set operations[IR_OP_COUNT]; /* by gll_ir_operation_base */
     ir_type_set scalar_types;            /* in any variable, constant or result */
+
+    ir_value *recent_constants[64]; /* that gll_ir_splat hands out again */
 
     /* For the public API. */
     bool is_unfinished; /* it is being built, so it may not be a tree yet */

@@ -12,13 +12,20 @@ typedef struct placer {
     ir_stmt *outer_before;
 } placer;
 
+/* Whether the node itself may stand in many places. */
+static bool is_plain_leaf(const ir_value *value)
+{
+    if (value->kind != IR_VAR_REF)
+        return value->kind == IR_CONSTANT;
+    return !(value->flags & IR_VALUE_MOVED) && !ir_is_memory(value->var);
+}
+
 /* Whether each use gets a copy of the node, which is when a temporary would gain nothing. */
 static bool is_copied(const ir_value *value)
 {
     switch ((ir_value_kind)value->kind) {
-    case IR_CONSTANT:
     case IR_SWIZZLE: return true;
-    case IR_VAR_REF: return !ir_is_memory(value->var) || !ir_is_scalar_or_vector(value->type);
+    case IR_VAR_REF:
     case IR_ARRAY_REF:
     case IR_RECORD_REF: return !ir_is_scalar_or_vector(value->type);
     default: return false;
@@ -29,7 +36,7 @@ static bool is_copied(const ir_value *value)
 
 static void mark_for_precise(ir_value *value)
 {
-    if (!value || value->flags & IR_VALUE_FOR_PRECISE)
+    if (!value || value->count == 0 || value->flags & IR_VALUE_FOR_PRECISE)
         return;
     value->flags |= IR_VALUE_FOR_PRECISE;
     for (unsigned i = 0; i < value->count; i++)
@@ -38,6 +45,8 @@ static void mark_for_precise(ir_value *value)
 
 static void count_use(ir_value *value)
 {
+    if (is_plain_leaf(value))
+        return;
     if (value->flags & IR_VALUE_SEEN) {
         value->flags |= IR_VALUE_SHARED;
         if (!is_copied(value))
@@ -60,7 +69,8 @@ static void count_place(ir_builder *b, ir_value **slot)
         if ((*slot)->kind == IR_ARRAY_REF)
             count_use((*slot)->src[1]);
     }
-    *slot = gll_ir_copy_node(b, *slot);
+    if (!is_plain_leaf(*slot))
+        *slot = gll_ir_copy_node(b, *slot);
 }
 
 static void count_block(ir_builder *b, const ir_block *block)
@@ -109,8 +119,7 @@ static void move_to_temporary(placer *p, ir_value *value)
     value->var = temporary;
     value->count = 0;
     value->height = 1;
-    value->flags &= IR_VALUE_SEEN | IR_VALUE_SHARED;
-    value->flags |= value->flags & IR_VALUE_SHARED ? IR_VALUE_MOVED : 0;
+    value->flags = IR_VALUE_MOVED;
 }
 
 static void declare_if_due(placer *p, const ir_value *value)
@@ -119,24 +128,34 @@ static void declare_if_due(placer *p, const ir_value *value)
         gll_ir_link(p->outer_block, p->outer_before, gll_ir_declare(p->b, value->var));
 }
 
-static ir_value *unshare(placer *p, ir_value *value)
+static ir_value *read_moved(placer *p, const ir_value *moved)
 {
-    if (value->flags & IR_VALUE_MOVED && value->var->out_of_scope)
+    if (moved->var->out_of_scope)
         gll_fail(p->b->shader->job, GLL_ERROR_INVALID, p->b->at,
                  "a value that is first used in a branch, a loop or a function is used outside it");
+    return ir_load(p->b, moved->var);
+}
+
+static ir_value *unshare(placer *p, ir_value *value)
+{
+    declare_if_due(p, value);
+    if (is_plain_leaf(value))
+        return value;
+    if (value->flags & IR_VALUE_MOVED)
+        return read_moved(p, value);
+
     if (value->flags & IR_VALUE_SHARED && is_copied(value))
         value = gll_ir_copy_node(p->b, value);
-    declare_if_due(p, value);
     for (unsigned i = 0; i < value->count; i++) {
         if (value->src[i])
             value->src[i] = unshare(p, value->src[i]);
     }
     ir_measure_height(value);
 
-    if (value->flags & (IR_VALUE_SHARED | IR_VALUE_NAMED) && !is_copied(value))
+    if (value->flags & (IR_VALUE_SHARED | IR_VALUE_NAMED) && !is_copied(value)) {
         move_to_temporary(p, value);
-    if (value->flags & IR_VALUE_MOVED)
-        return gll_ir_copy_node(p->b, value);
+        return read_moved(p, value);
+    }
     value->flags &= IR_VALUE_SPARSE;
     return value;
 }

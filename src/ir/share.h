@@ -7,9 +7,9 @@
  * after that block. Temporaries from gll_ir_temporary get their declarations here too, ahead of
  * the outermost statement that first mentions them.
  *
- * Constants and reads of a whole variable, swizzled or not, are not computations: they are copied,
- * so each use reads the variable anew. So are the places that statements write to, although their
- * indices are shared. A computation that an earlier call placed cannot be placed again.
+ * Constants and reads of a whole variable, swizzled or not, are not computations: each use
+ * reads the variable anew. Nor are the places that statements write to, although their indices are
+ * shared. A computation that is in the tree already cannot be placed a second time.
  */
 #ifndef GLL_IR_SHARE_H
 #define GLL_IR_SHARE_H

@@ -21,7 +21,7 @@ INVOCATIONS = 1 << 20
 Command = Sequence[Union[str, Path]]
 
 # What makes lavapipe use the same instructions as each of our targets.
-LAVAPIPE_LIKE = {
+LAVAPIPE_LIKE: dict[str, dict[str, str]] = {
     "sse2": {"LP_NATIVE_VECTOR_WIDTH": "128", "GALLIUM_OVERRIDE_CPU_CAPS": "sse2"},
     "sse4.1": {"LP_NATIVE_VECTOR_WIDTH": "128", "GALLIUM_OVERRIDE_CPU_CAPS": "sse4.1"},
     "avx2": {"LP_NATIVE_VECTOR_WIDTH": "256", "GALLIUM_OVERRIDE_CPU_CAPS": "avx"},

@@ -66,7 +66,8 @@ class Command(unittest.TestCase):
             self.assertIn(message, self.call(*arguments, status=2).stderr)
 
     def test_one_bad_file_does_not_stop_the_rest(self):
-        inputs = [self.write(f"{i}.ir", BROKEN if i == 3 else EXAMPLE.read_text()) for i in range(8)]
+        inputs = [self.write(f"{i}.ir", BROKEN if i == 3 else EXAMPLE.read_text())
+                  for i in range(8)]
         done = self.call("--passes=exact", *inputs, "absent.ir", "-o", "out", status=1)
         self.assertIn("3.ir:2:44: error", done.stderr)
         self.assertIn("cannot read absent.ir", done.stderr)
@@ -88,8 +89,8 @@ class Command(unittest.TestCase):
         self.assertEqual(stats["input"], name)
         self.assertEqual(set(stats), {"input", "read_us", "lower_us", "write_us"})
         stats = json.loads(self.call("--stats", "--target=gfx9", name).stderr)
-        self.assertLessEqual({"compile_us", "instructions", "code_bytes", "vgprs", "sgprs", "spills"},
-                             set(stats))
+        for key in "compile_us", "instructions", "code_bytes", "vgprs", "sgprs", "spills":
+            self.assertIn(key, stats)
 
     def test_every_option_is_in_the_manuals(self):
         options = set(re.findall(r"--[a-z-]+", self.call("--help").stdout))

@@ -37,8 +37,9 @@ class Installed(unittest.TestCase):
         cls.prefix = next(cls.folder.rglob("bin")).parent
 
     def compile(self, compiler, source, *flags):
-        found = output("pkg-config", f"--define-variable=prefix={self.prefix}", "--cflags", "--libs",
-                       "glsl-lower", PKG_CONFIG_PATH=str(self.library.parent / "pkgconfig"))
+        found = output("pkg-config", f"--define-variable=prefix={self.prefix}",
+                       "--cflags", "--libs", "glsl-lower",
+                       PKG_CONFIG_PATH=str(self.library.parent / "pkgconfig"))
         program = self.folder / "program"
         output(compiler, "-Wall", "-Wextra", "-Wpedantic", "-Werror", *flags, source, "-o", program,
                *found.split(), f"-Wl,-rpath,{self.library.parent}")
@@ -75,13 +76,15 @@ class Installed(unittest.TestCase):
         self.assertLess(self.library.stat().st_size, 1_000_000)
         dynamic = output("readelf", "-d", self.library)
         self.assertIn("[libglsl-lower.so.1]", dynamic)
-        self.assertEqual(set(re.findall(r"NEEDED.*\[(\w+)", dynamic)), {"libc", "libm", "libtalloc"})
+        needed = set(re.findall(r"NEEDED.*\[(\w+)", dynamic))
+        self.assertEqual(needed, {"libc", "libm", "libtalloc"})
 
     def test_it_exports_just_what_the_headers_declare(self):
         headers = [path.read_text() for path in (ROOT / "include/glsl-lower").glob("*.h")
                    if path.name not in ("adapters.h", "simulator.h")]
         declared = set(re.findall(r"^GLL_API [^(;]*\b(gll_\w+)\(", "".join(headers), re.MULTILINE))
-        self.assertEqual({name for _, name in symbols("-D", "--defined-only", self.library)}, declared)
+        exported = {name for _, name in symbols("-D", "--defined-only", self.library)}
+        self.assertEqual(exported, declared)
 
     def test_the_archive_can_sit_inside_a_driver(self):
         self.assertTrue(self.library.with_suffix(".a").exists())

@@ -76,13 +76,13 @@ static void resolve_calls(text_parser *p)
 }
 
 /* A result that goes to one of several globals of one name needs the callee's type at once. */
-static void choose_result(text_parser *p, const ir_stmt *call)
+static void choose_result(text_parser *p, ir_stmt *call)
 {
     const char *name = call->function->name;
     const overloads *candidates = overloads_of(p, (text_span){name, strlen(name)});
     util_for_each (candidate, candidates) {
         if (gll_ir_arguments_fit(*candidate, call->count - 1u, call->src + 1))
-            gll_text_choose_temporary(p, call->src[0],
+            gll_text_choose_temporary(p, &call->src[0],
                                       (unsigned)util_low_mask((*candidate)->result_type->rows),
                                       (*candidate)->result_type);
     }
@@ -117,7 +117,7 @@ static ir_stmt *read_assignment(text_parser *p, gll_location at)
     unsigned mask = read_mask(p);
     ir_value *target = gll_text_value(p);
     ir_value *value = gll_text_value(p);
-    gll_text_choose_temporary(p, target, mask, value->type);
+    gll_text_choose_temporary(p, &target, mask, value->type);
 
     if (ir_is_matrix(target->type) && mask == util_low_mask(target->type->rows))
         mask = 0; /* Mesa sometimes prints a whole matrix's mask as that of a column */

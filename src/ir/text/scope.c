@@ -96,9 +96,10 @@ ir_var *gll_text_find_variable(text_parser *p, text_span spelling)
     return binding->older ? choose_direction(p, spelling, binding) : binding->var;
 }
 
-void gll_text_choose_temporary(text_parser *p, ir_value *target, unsigned mask, const ir_type *type)
+void gll_text_choose_temporary(text_parser *p, ir_value **slot, unsigned mask, const ir_type *type)
 {
     enum { MOST_CANDIDATES = 4096 };
+    const ir_value *target = *slot;
     if (p->function || target->kind != IR_VAR_REF || target->var->mode != IR_MODE_TEMPORARY)
         return;
     text_binding *first =
@@ -120,8 +121,7 @@ void gll_text_choose_temporary(text_parser *p, ir_value *target, unsigned mask, 
         return;
 
     /* Later reads mean the one that was written last. */
-    target->var = best->var;
-    target->type = best->var->type;
+    *slot = gll_ir_load(&p->b, best->var);
     best->var = first->var;
-    first->var = target->var;
+    first->var = (*slot)->var;
 }
