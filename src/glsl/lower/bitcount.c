@@ -43,6 +43,7 @@ const lower_pass gll_pass_bitcount = {
 };
 
 /* Proof.
- * (prove (int bit_count T) :for integers
- *        :equals (sum-over-bits i (bit a i)))
+ * (prove (int bit_count T) :for (int8_t uint8_t int16_t uint16_t int uint)
+ *        :equals (sum-over-bits j (bit a j)))
+ * (check :test references :how "64 bits: counting bit by bit, on structured and random operands")
  */
