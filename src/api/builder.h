@@ -28,11 +28,7 @@ void *gll_api_build(gll_shader *shader, api_build_fn *build, api_call *call);
 
 __attribute__((noreturn)) void gll_api_fail_argument(const api_call *call, const char *problem);
 
-static inline void api_require(const api_call *call, bool holds, const char *problem)
-{
-    if (!holds)
-        gll_api_fail_argument(call, problem);
-}
+#define api_require(call, holds, problem) ((holds) ? (void)0 : gll_api_fail_argument(call, problem))
 
 /* Each returns its argument, once it is known to be this shader's and not null. */
 void *gll_api_own_node(const api_call *call, const void *node);

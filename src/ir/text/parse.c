@@ -17,7 +17,7 @@ static overloads *overloads_of(text_parser *p, text_span spelling)
     return *slot;
 }
 
-/* The callee may be defined further down, so for now the call holds only its spelling. */
+/* The callee may be defined further down, so until the end a call holds only its spelling. */
 static ir_stmt *read_call(text_parser *p, gll_location at)
 {
     text_span spelling = gll_text_atom(p, "a function's name");

@@ -244,11 +244,12 @@ static ir_value *read_texture(text_parser *p, ir_texture_op op, gll_location at)
         read_texture_item(p, &items[count++]);
 
     const char *layout = NULL;
-    for (size_t i = 0; i < IR_TEXTURE_LAYOUTS && form->layouts[i]; i++)
+    size_t expected = strlen(form->layouts[0]);
+ for (size_t i = 0; i < IR_TEXTURE_LAYOUTS && form->layouts[i]; i++)
         layout = strlen(form->layouts[i]) == count ? form->layouts[i] : layout;
     if (!layout)
         gll_fail(p->job, GLL_ERROR_INVALID, at, "operands of '%s': expected %zu, found %zu",
-                 form->name, strlen(form->layouts[0]), count);
+                 form->name, expected, count);
 
     ir_value *operands[IR_TEXTURE_OPERAND_COUNT] = {0};
     bool is_sparse = false;

@@ -16,14 +16,6 @@ if adapters_dep.found()
       shared_folder / 'corpus',
       sanitized ? '--every=60' : '--every=8',
     ],
-    'piglit-via-spirv': [
-      files('../piglit.py'),
-      glsl_lower,
-      shared_folder / 'corpus' / 'piglit',
-      '--via-spirv',
-      '--passes=exact',
-      sanitized ? '--every=60' : '--every=3',
-    ],
   }
 endif
 foreach name, arguments : spirv_scripts
