@@ -30,8 +30,13 @@ static ir_shader *prepare(gll_job *job, const ir_shader *original, const gll_opt
 {
     lower_plan plan = gll_api_plan(job, options, program->target);
     gll_api_require_usable(job, original);
-    ir_shader *shader = gll_ir_clone(job, original);
-    if (passes_opaque_values(shader)) {
+
+    /* The interpreter keeps its tree, and passes change it; otherwise it is only read. */
+    bool needs_inlining = passes_opaque_values(original);
+    bool needs_copy = program->target->kind == GLL_TARGET_INTERPRETER || needs_inlining ||
+                      gll_plan_has_work(original, &plan);
+    ir_shader *shader = needs_copy ? gll_ir_clone(job, original) : gll_ir_borrow(job, original);
+    if (needs_inlining) {
         lower_plan inlining = {0};
         gll_plan_add_names(job, &inlining, "inline");
         gll_plan_run(shader, &inlining);

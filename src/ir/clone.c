@@ -158,3 +158,18 @@ ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader)
     clone_block(&c, &copy->body, &shader->body);
     return copy;
 }
+
+ir_shader *gll_ir_borrow(gll_job *job, const ir_shader *shader)
+{
+    ir_shader *view = util_duplicate(job->arena, shader, sizeof *shader);
+    view->job = job;
+    view->arena = job->arena;
+    view->is_borrowed = true;
+    view->body = (ir_block){0};
+    ir_for_each_stmt (stmt, &shader->body) {
+        size_t size = sizeof *stmt + stmt->count * sizeof *stmt->src;
+        gll_ir_link(&view->body, NULL, util_duplicate(job->arena, stmt, size));
+    }
+    job->source = shader->job->source;
+    return view;
+}

@@ -375,6 +375,7 @@ struct gll_shader {
     uint32_t var_count;
     uint32_t function_count;
     bool has_structs;
+    bool is_borrowed; /* see gll_ir_borrow */
     bool is_deep; /* it was read with so much nesting that passes could take it past the limit */
 
     /* What may be present: building a node sets its bits, and only a pass that removes all of a
@@ -395,6 +396,10 @@ ir_shader *gll_ir_shader_create(gll_job *job);
 
 /* A deep copy, locations included, in the job's arena. */
 ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader);
+
+/* A much cheaper copy, in which only the list of the top level may be changed: all nodes, and the
+ * locations, are still the original's. */
+ir_shader *gll_ir_borrow(gll_job *job, const ir_shader *shader);
 
 /* The function `main` that has a body, or else one that has none, or null. */
 ir_function *gll_ir_find_main(const ir_shader *shader);

@@ -6,7 +6,8 @@
 static bool is_quick(const script *s)
 {
     double work = (double)s->width * s->height;
-    for (const script_command *c = s->commands; c < s->commands + s->command_count; c++) {
+    for (size_t i = 0; i < s->command_count; i++) {
+        const script_command *c = &s->commands[i];
         if (c->verb == SCRIPT_COMPUTE)
             work += 4096 * c->numbers[0] * c->numbers[1] * c->numbers[2];
     }

@@ -88,6 +88,7 @@ static void link_input(pipeline *p, const gll_variable *to)
 pipeline *pipeline_link(stage *vertex, stage *fragment)
 {
     pipeline *p = cli_allocate(1, sizeof *p);
+    p->varyings = cli_allocate(0, sizeof *p->varyings);
     p->vertex = vertex;
     p->fragment = fragment;
     p->position = stage_find(vertex, STAGE_OUTPUTS, "gl_Position");
