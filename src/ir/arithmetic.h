@@ -11,17 +11,11 @@ static inline ir_value *ir_op1(ir_builder *b, ir_op op, ir_value *x)
     return gll_ir_expression(b, op, NULL, 1, &x);
 }
 
-static inline ir_value *ir_op2(ir_builder *b, ir_op op, ir_value *x, ir_value *y)
-{
-    ir_value *operands[] = {x, y};
-    return gll_ir_expression(b, op, NULL, 2, operands);
-}
+ir_value *gll_ir_op2(ir_builder *b, ir_op op, ir_value *x, ir_value *y);
+#define ir_op2 gll_ir_op2
 
-static inline ir_value *ir_op3(ir_builder *b, ir_op op, ir_value *x, ir_value *y, ir_value *z)
-{
-    ir_value *operands[] = {x, y, z};
-    return gll_ir_expression(b, op, NULL, 3, operands);
-}
+ir_value *gll_ir_op3(ir_builder *b, ir_op op, ir_value *x, ir_value *y, ir_value *z);
+#define ir_op3 gll_ir_op3
 
 static inline ir_value *ir_op4(ir_builder *b, ir_op op, ir_value *x, ir_value *y, ir_value *z,
                                ir_value *w)
@@ -69,20 +63,16 @@ static inline ir_value *ir_uint(ir_builder *b, uint32_t value)
 }
 
 /* A scalar of a float type, rounded to it. */
-static inline ir_value *ir_real(ir_builder *b, ir_base base, double value)
-{
-    return gll_ir_splat(b, ir_scalar_type(base), util_float_round(value, ir_bit_width(base)));
-}
+ir_value *gll_ir_real(ir_builder *b, ir_base base, double value);
+#define ir_real gll_ir_real
 
 /* A scalar of the same scalar type as `like`, integer or float. */
-static inline ir_value *ir_imm(ir_builder *b, const ir_value *like, int64_t value)
-{
-    ir_base base = like->type->base;
-    return ir_is_float(base) ? ir_real(b, base, (double)value)
-                             : gll_ir_splat(b, ir_scalar_type(base), (uint64_t)value);
-}
+ir_value *gll_ir_imm(ir_builder *b, const ir_value *like, int64_t value);
+#define ir_imm gll_ir_imm
 
 /* ---- Operations ---- */
+
+ir_value *gll_ir_op2_imm(ir_builder *b, ir_op op, ir_value *x, int64_t y);
 
 #define IR_UNARY_SHORTHAND(name, op)                                                               \
     static inline ir_value *ir_##name(ir_builder *b, ir_value *x)                                  \
@@ -98,7 +88,7 @@ static inline ir_value *ir_imm(ir_builder *b, const ir_value *like, int64_t valu
     }                                                                                              \
     static inline ir_value *ir_##name##_imm(ir_builder *b, ir_value *x, int64_t y)                 \
     {                                                                                              \
-        return ir_op2(b, op, x, ir_imm(b, x, y));                                                  \
+        return gll_ir_op2_imm(b, op, x, y);                                                        \
     }
 
 IR_UNARY_SHORTHAND(neg, IR_neg)
@@ -131,41 +121,24 @@ static inline ir_value *ir_select(ir_builder *b, ir_value *condition, ir_value *
 
 /* ---- Conversions. Each gives `x` itself if it has the type already. ---- */
 
-static inline ir_value *ir_convert(ir_builder *b, ir_value *x, ir_base base)
-{
-    const ir_type *type = ir_with_base(x->type, base);
-    return type == x->type ? x : gll_ir_expression(b, IR_convert, type, 1, &x);
-}
+ir_value *gll_ir_convert(ir_builder *b, ir_value *x, ir_base base);
+#define ir_convert gll_ir_convert
 
 /* The same bits as another type of the same width. */
-static inline ir_value *ir_bitcast(ir_builder *b, ir_value *x, ir_base base)
-{
-    if (ir_is_float(x->type->base) == ir_is_float(base))
-        return ir_convert(b, x, base);
-    return gll_ir_expression(b, IR_bitcast, ir_with_base(x->type, base), 1, &x);
-}
+ir_value *gll_ir_bitcast(ir_builder *b, ir_value *x, ir_base base);
+#define ir_bitcast gll_ir_bitcast
 
-static inline ir_value *ir_as_unsigned(ir_builder *b, ir_value *x)
-{
-    return ir_bitcast(b, x, ir_integer_base(ir_bit_width(x->type->base), false));
-}
+ir_value *gll_ir_as_unsigned(ir_builder *b, ir_value *x);
+#define ir_as_unsigned gll_ir_as_unsigned
 
-static inline ir_value *ir_as_signed(ir_builder *b, ir_value *x)
-{
-    return ir_bitcast(b, x, ir_integer_base(ir_bit_width(x->type->base), true));
-}
+ir_value *gll_ir_as_signed(ir_builder *b, ir_value *x);
+#define ir_as_signed gll_ir_as_signed
 
 /* ---- Vectors ---- */
 
 /* One component; a scalar stands for every one. */
-static inline ir_value *ir_component(ir_builder *b, ir_value *x, unsigned index)
-{
-    if (ir_is_scalar(x->type))
-        return x;
-    if (ir_is_constant(x))
-        return gll_ir_splat(b, ir_scalar_type(x->type->base), x->bits[index]);
-    return gll_ir_swizzle(b, x, index, 1);
-}
+ir_value *gll_ir_component(ir_builder *b, ir_value *x, unsigned index);
+#define ir_component gll_ir_component
 
 /* A vector of `count` scalars, or the one scalar. */
 static inline ir_value *ir_vector(ir_builder *b, unsigned count, ir_value *const *components)
@@ -174,13 +147,7 @@ static inline ir_value *ir_vector(ir_builder *b, unsigned count, ir_value *const
 }
 
 /* A scalar repeated to `rows` components; a vector stays as it is. */
-static inline ir_value *ir_broadcast(ir_builder *b, ir_value *x, unsigned rows)
-{
-    if (x->type->rows == rows)
-        return x;
-    if (ir_is_constant(x))
-        return gll_ir_splat(b, ir_vector_type(x->type->base, rows), x->bits[0]);
-    return gll_ir_swizzle(b, x, 0, rows);
-}
+ir_value *gll_ir_broadcast(ir_builder *b, ir_value *x, unsigned rows);
+#define ir_broadcast gll_ir_broadcast
 
 #endif

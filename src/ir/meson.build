@@ -1,4 +1,5 @@
 core_sources += files(
+  'arithmetic.c',
   'build_stmt.c',
   'build_value.c',
   'check_control_flow.c',

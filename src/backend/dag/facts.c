@@ -111,6 +111,7 @@ static facts of_node(const dag_node *nodes, const dag_node *node)
 void gll_dag_derive_facts(const dag_node *nodes, dag_node *node)
 {
     facts known = node->type == DAG_WORD ? of_node(nodes, node) : UNKNOWN;
-    node->possible = known.maximum ? known.possible & UINT32_MAX >> __builtin_clz(known.maximum) : 0;
+    node->possible =
+        known.maximum ? known.possible & UINT32_MAX >> __builtin_clz(known.maximum) : 0;
     node->maximum = UTIL_MIN(known.maximum, node->possible);
 }

@@ -15,8 +15,10 @@ static dag_ref build(dag_graph *g, const dag_term *term, const dag_match *match)
     return gll_dag_op(g, term->kind, operands[0], operands[1], operands[2]);
 }
 
-/* Rejects most rules without a call, by the first two operands alone. Where an operation commutes, a rule names an inner operation first. */
-static inline bool is_candidate(const dag_term *terms, const dag_node *first, const dag_node *second)
+/* Rejects most rules without a call, by the first two operands alone. Where an operation commutes,
+ * a rule names an inner operation first. */
+static inline bool is_candidate(const dag_term *terms, const dag_node *first,
+                                const dag_node *second)
 {
     unsigned kind = terms[0].kind;
     if (kind < DAG_OP_COUNT)

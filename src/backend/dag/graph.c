@@ -16,7 +16,8 @@ static inline uint32_t hash_of_constant(uint64_t bits)
 
 static inline uint32_t hash_of_operation(const dag_node *node)
 {
-    return hash_of(node->op, node->src[0] + ((uint64_t)node->src[1] << 17) + ((uint64_t)node->src[2] << 34));
+    return hash_of(node->op,
+                   node->src[0] + ((uint64_t)node->src[1] << 17) + ((uint64_t)node->src[2] << 34));
 }
 
 static uint32_t hash_of_any(const dag_node *node)
@@ -43,8 +44,10 @@ static void reserve(dag_graph *g, size_t capacity)
 {
     size_t before = g->capacity;
     capacity = UTIL_MIN(capacity, DAG_MAX_NODES);
-    g->nodes = gll_arena_grow(g->arena, g->nodes, before * sizeof(dag_node), capacity * sizeof(dag_node));
-    g->links = gll_arena_grow(g->arena, g->links, before * sizeof(dag_link), capacity * sizeof(dag_link));
+    g->nodes =
+        gll_arena_grow(g->arena, g->nodes, before * sizeof(dag_node), capacity * sizeof(dag_node));
+    g->links =
+        gll_arena_grow(g->arena, g->links, before * sizeof(dag_link), capacity * sizeof(dag_link));
     g->capacity = (uint32_t)capacity;
 }
 
@@ -73,7 +76,7 @@ static void make_room(dag_graph *g)
 static inline dag_ref add(dag_graph *g, const dag_node *node, uint32_t hash)
 {
     if (g->count == g->bucket_count)
- make_room(g);
+        make_room(g);
     dag_ref ref = g->count++;
     g->nodes[ref] = *node;
     g->nodes[ref].uses = 0;
@@ -97,9 +100,9 @@ static inline dag_ref add_with_facts(dag_graph *g, const dag_node *node, uint32_
 void gll_dag_start(dag_graph *g, uint32_t expected, uint32_t reserved)
 {
     expected = UTIL_MAX(expected, FEWEST_BUCKETS);
- reserve(g, UTIL_MAX(expected, reserved));
- rehash(g, expected);
-gll_dag_append(g, &(dag_node){.op = DAG_undef, .flags = DAG_EITHER_UNIT});
+    reserve(g, UTIL_MAX(expected, reserved));
+    rehash(g, expected);
+    gll_dag_append(g, &(dag_node){.op = DAG_undef, .flags = DAG_EITHER_UNIT});
     gll_dag_constant(g, DAG_BOOL, false);
     gll_dag_constant(g, DAG_BOOL, true);
     gll_dag_constant(g, DAG_WORD, 0);
@@ -111,13 +114,13 @@ void gll_dag_truncate(dag_graph *g, dag_ref first)
     while (g->count > first) {
         dag_ref ref = --g->count;
         if (g->links[ref].hash)
- *bucket_of(g, g->links[ref].hash) = g->links[ref].next;
+            *bucket_of(g, g->links[ref].hash) = g->links[ref].next;
     }
 }
 
 dag_ref gll_dag_append(dag_graph *g, const dag_node *node)
 {
- return add_with_facts(g, node, 0);
+    return add_with_facts(g, node, 0);
 }
 
 dag_ref gll_dag_effect(dag_graph *g, const dag_node *node)
@@ -168,9 +171,15 @@ dag_ref gll_dag_constant(dag_graph *g, dag_type type, uint64_t bits)
 {
     uint32_t hash = hash_of_constant(bits), most = type == DAG_WORD ? (uint32_t)bits : UINT32_MAX;
     for (dag_ref ref = *bucket_of(g, hash); ref; ref = g->links[ref].next)
-        if (g->nodes[ref].bits == bits && g->nodes[ref].op == DAG_const && g->nodes[ref].type == type)
+        if (g->nodes[ref].bits == bits && g->nodes[ref].op == DAG_const &&
+            g->nodes[ref].type == type)
             return ref;
-    dag_node node = {.op = DAG_const, .type = type, .flags = DAG_EITHER_UNIT, .possible = most, .maximum = most, .access = {0}};
+    dag_node node = {.op = DAG_const,
+                     .type = type,
+                     .flags = DAG_EITHER_UNIT,
+                     .possible = most,
+                     .maximum = most,
+                     .access = {0}};
     node.bits = bits;
     return add(g, &node, hash);
 }
@@ -234,7 +243,8 @@ dag_ref gll_dag_unfolded(dag_graph *g, dag_node *node)
 {
     if (g->is_vector) {
         /* An absent operand is the placeholder, which serves either unit. */
-        const dag_node *a = &g->nodes[node->src[0]], *b = &g->nodes[node->src[1]], *c = &g->nodes[node->src[2]];
+        const dag_node *a = &g->nodes[node->src[0]], *b = &g->nodes[node->src[1]],
+                       *c = &g->nodes[node->src[2]];
         unsigned unit = g->target->scalar[node->op] ? DAG_EITHER_UNIT : DAG_UNIFORM;
         node->flags = (node->flags & DAG_LOOSE) | (unit & a->flags & b->flags & c->flags);
         for (unsigned i = 0; i < node->count && !dag_is_scalar(node); i++)
@@ -252,7 +262,6 @@ void gll_dag_count_uses(dag_graph *g)
     dag_node *nodes = g->nodes;
     UTIL_ARRAY(dag_ref) behind = {0};
 
-    
     for (dag_ref sweep = g->count - 1; sweep > 0; sweep--) {
         if (!nodes[sweep].uses && !dag_op_is(nodes[sweep].op, DAG_OP_EFFECT))
             continue;

@@ -159,8 +159,7 @@ void gll_dag_break(dag_translator *t)
         return;
     dag_set_slot(t, DAG_LEFT, DAG_TRUE);
     for (uint32_t i = 0; i < loop->carried.count; i++)
-        dag_set_slot(t, loop->first_capture + i,
-                         dag_slot_value(t, loop->carried.items[i].slot));
+        dag_set_slot(t, loop->first_capture + i, dag_slot_value(t, loop->carried.items[i].slot));
     forget_carried(t, loop);
 }
 
@@ -272,7 +271,8 @@ static void end_carrying(dag_translator *t, const dag_loop *loop, dag_ref marker
                          .src = {item->at_test, dag_slot_value(t, loop->first_capture + i)},
                          .marker = {.next = marker}};
         /* Outer loops rely on a flag that no jump sets being the constant. */
-        bool stays_false = item->slot < DAG_FLAG_END && (exit.src[1] == DAG_FALSE || dag_is(g, exit.src[1], DAG_undef));
+        bool stays_false = item->slot < DAG_FLAG_END &&
+                           (exit.src[1] == DAG_FALSE || dag_is(g, exit.src[1], DAG_undef));
         dag_set_slot(t, item->slot, stays_false ? DAG_FALSE : gll_dag_append(g, &exit));
     }
 }
@@ -307,8 +307,9 @@ static bool is_worth_unrolling(const dag_graph *g, dag_ref first, uint32_t trips
     uint32_t size = 0;
     for (dag_ref ref = first; ref < g->count; ref++) {
         dag_op op = g->nodes[ref].op;
- /* Where a barrier is one instruction, it costs far more than the loop around it. */
- if (op == DAG_barrier && g->target->hardware_launch) return false;
+        /* Where a barrier is one instruction, it costs far more than the loop around it. */
+        if (op == DAG_barrier && g->target->hardware_launch)
+            return false;
 
         size += op != DAG_const && op != DAG_phi && !dag_op_is(op, DAG_OP_INTERNAL);
     }

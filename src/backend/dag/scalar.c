@@ -198,8 +198,8 @@ static dag_ref float_formula(dag_graph *g, ir_op op, ir_base base, const dag_ref
         return apply(g, IR_sub, base, x[0], apply(g, IR_mul, base, b, a));
     case IR_fract: return apply(g, IR_sub, base, a, apply(g, IR_floor, base, a, 0));
     case IR_sat:
- return dag_op2(g, DAG_dmin, dag_op2(g, DAG_dmax, a, real(g, base, 0)), real(g, base, 1));
-case IR_rcp: return apply(g, IR_div, base, real(g, base, 1), a);
+        return dag_op2(g, DAG_dmin, dag_op2(g, DAG_dmax, a, real(g, base, 0)), real(g, base, 1));
+    case IR_rcp: return apply(g, IR_div, base, real(g, base, 1), a);
     case IR_rsq: return apply(g, IR_rcp, base, apply(g, IR_sqrt, base, a, 0), 0);
     case IR_fma: return gll_dag_multiply_add(g, a, b, x[2]);
     case IR_lrp: return interpolate(g, base, x);

@@ -37,9 +37,9 @@ typedef struct scheduler {
     UTIL_ARRAY(region) regions;
     dag_ref *order;
     uint32_t ordered;
- bool has_carries;
- bool has_loops; /* so far */
- uint32_t immediates; /* the live constants and undefined values */
+    bool has_carries;
+    bool has_loops;      /* so far */
+    uint32_t immediates; /* the live constants and undefined values */
 } scheduler;
 
 static bool is_live(const dag_node *node)
@@ -84,8 +84,10 @@ static inline void use_in(scheduler *s, dag_ref value, uint32_t user, dag_ref po
     place->region = user;
 }
 
-static bool is_pinned(const dag_node *node) {
- if (dag_op_is(node->op, DAG_OP_PURE)) return false;
+static bool is_pinned(const dag_node *node)
+{
+    if (dag_op_is(node->op, DAG_OP_PURE))
+        return false;
     bool loads = node->op == DAG_load || node->op == DAG_load_wide;
     if (loads)
         return node->access.space != DAG_READ_ONLY && node->access.space != DAG_TABLE;
@@ -139,9 +141,10 @@ static void pin(scheduler *s)
         if (!is_live(node))
             continue;
         if (!is_pinned(node)) {
- s->immediates += is_immediate(node);
- s->has_carries |= node->op == DAG_carry;
- for (unsigned i = 0; i < node->count && s->has_loops; i++) place->loops = UTIL_MAX(place->loops, s->places[node->src[i]].loops);
+            s->immediates += is_immediate(node);
+            s->has_carries |= node->op == DAG_carry;
+            for (unsigned i = 0; i < node->count && s->has_loops; i++)
+                place->loops = UTIL_MAX(place->loops, s->places[node->src[i]].loops);
             continue;
         }
         place->is_pinned = true;
@@ -150,7 +153,7 @@ static void pin(scheduler *s)
         use_operands_of_pinned(s, node, here, joined);
         here = pass_marker(s, ref, here);
         s->has_loops |= node->op == DAG_loop;
- if (node->op == DAG_loop || node->op == DAG_end_if)
+        if (node->op == DAG_loop || node->op == DAG_end_if)
             joined = ref;
     }
 }
@@ -159,9 +162,10 @@ static void pin(scheduler *s)
  * What is slow starts early instead. */
 static bool is_better_deferred(const scheduler *s, const dag_node *node, const placement *place)
 {
-    
- if (place->must_stay || place->first_use - (dag_ref)(node - s->g->nodes) < SHORTEST_DEFERRAL || place->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) ||
-        dag_is_slow(node->op) || !(dag_op_is(node->op, DAG_OP_PURE) || node->op == DAG_broadcast))
+
+    if (place->must_stay || place->first_use - (dag_ref)(node - s->g->nodes) < SHORTEST_DEFERRAL ||
+        place->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) || dag_is_slow(node->op) ||
+        !(dag_op_is(node->op, DAG_OP_PURE) || node->op == DAG_broadcast))
         return false;
     unsigned prolonged = 0;
     for (unsigned i = 0; i < node->count; i++)
@@ -182,7 +186,8 @@ static void place_floating(scheduler *s, dag_ref ref)
     for (unsigned i = 0; i < node->count; i++) {
         placement *operand = &s->places[node->src[i]];
         use_in(s, node->src[i], place->region, place->deferred ? place->first_use : ref);
-        if (place->deferred && !operand->is_pinned) operand->deferred = UTIL_MAX(operand->deferred, place->deferred);
+        if (place->deferred && !operand->is_pinned)
+            operand->deferred = UTIL_MAX(operand->deferred, place->deferred);
     }
 }
 
@@ -280,7 +285,8 @@ static void put_node(scheduler *s, dag_ref ref)
     }
     put(s, ref);
     switch (node->op) {
-    case DAG_imul: put_partner(s, ref, DAG_umul_high);
+    case DAG_imul:
+        put_partner(s, ref, DAG_umul_high);
         put_partner(s, ref, DAG_imul_high);
         break;
     case DAG_umul_high:
@@ -321,7 +327,8 @@ static void write_program(scheduler *s, dag_program *program, util_arena *arena)
     uint32_t constants = 0, count = s->immediates + 1;
     for (uint32_t i = 0; i < s->ordered; i++) {
         const dag_node *node = &from[s->order[i]];
-        s->places[s->order[i]].number = node->op == DAG_exit ? s->places[node->src[0]].number : count++;
+        s->places[s->order[i]].number =
+            node->op == DAG_exit ? s->places[node->src[0]].number : count++;
     }
 
     dag_node *nodes = UTIL_NEW_ARRAY(arena, dag_node, count);

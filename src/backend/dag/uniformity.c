@@ -63,9 +63,10 @@ void gll_dag_find_uniform(dag_graph *g)
             g->nodes[ref].flags |= DAG_EITHER_UNIT;
 
     for (unsigned sweeps = 0; sweeps < MOST_SWEEPS; sweeps++) {
- sweep(g);
- if (is_settled(g)) return;
-}
+        sweep(g);
+        if (is_settled(g))
+            return;
+    }
     for (dag_ref ref = 1; ref < g->count; ref++)
         if (dag_is(g, ref, DAG_phi))
             g->nodes[ref].flags = 0;

@@ -46,7 +46,7 @@ static dag_ref copy_operation(dag_vectoriser *v, const dag_node *old)
         const dag_node *was = &v->old[old->src[i]], *is = &g->nodes[node.src[i]];
         may_fold |= (is->op != was->op && is->op != DAG_part) || is->maximum < was->maximum;
     }
-        dag_ref folded = gll_dag_late_folds[old->op] ? gll_dag_fold_late(g, v->old, old, v->image) : 0;
+    dag_ref folded = gll_dag_late_folds[old->op] ? gll_dag_fold_late(g, v->old, old, v->image) : 0;
     if (folded)
         return folded;
     if (!may_fold)

@@ -37,8 +37,7 @@ static bool is_declared_name(const scan_token *word)
 
 static void find_own_names(modernizer *m)
 {
-    scan_for_each(token, m->tokens)
-    {
+    scan_for_each (token, m->tokens) {
         if (token->kind != SCAN_WORD || token->in_directive || !is_declared_name(token))
             continue;
         if (scan_starts_with(token, "gl_"))
@@ -52,8 +51,7 @@ static void find_own_names(modernizer *m)
 /* glslang can size gl_FragData by its use, so that it needs no more draw buffers than that. */
 static bool has_only_literal_indices(const modernizer *m, const char *name)
 {
-    scan_for_each(token, m->tokens)
-    {
+    scan_for_each (token, m->tokens) {
         if (scan_is(token, name) && (token[2].kind != SCAN_NUMBER || !scan_is(token + 3, "]")))
             return false;
     }

@@ -245,7 +245,7 @@ static ir_value *read_texture(text_parser *p, ir_texture_op op, gll_location at)
 
     const char *layout = NULL;
     size_t expected = strlen(form->layouts[0]);
- for (size_t i = 0; i < IR_TEXTURE_LAYOUTS && form->layouts[i]; i++)
+    for (size_t i = 0; i < IR_TEXTURE_LAYOUTS && form->layouts[i]; i++)
         layout = strlen(form->layouts[i]) == count ? form->layouts[i] : layout;
     if (!layout)
         gll_fail(p->job, GLL_ERROR_INVALID, at, "operands of '%s': expected %zu, found %zu",

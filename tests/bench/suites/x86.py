@@ -133,8 +133,8 @@ def report_others(bench: Bench, kernels: list[Kernel]) -> None:
 
 def draw_chart(path: Path, kernels: list[Kernel]) -> None:
     try:
-        import matplotlib  # type: ignore
-        from matplotlib.figure import Figure  # type: ignore
+        import matplotlib
+        from matplotlib.figure import Figure
     except ImportError:
         print("the chart needs matplotlib (Debian: python3-matplotlib)")
         return
