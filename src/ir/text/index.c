@@ -80,6 +80,9 @@ static void check_encoding(scanner *s)
                                      (unsigned char)*at));
         at += length;
     }
+    const char *carriage_return = memchr(s->text, '\r', (size_t)(s->end - s->text));
+    if (carriage_return && carriage_return + 1 < s->end && line_end(s->text, s->end) == s->end)
+        fail_at(s, carriage_return, "lines end in CR alone; save the file with LF or CRLF");
     const char *zero = memchr(s->text, 0, (size_t)(s->end - s->text));
     if (zero)
         fail_at(s, zero, "a zero byte has no place in text; save the file as UTF-8");

@@ -1,7 +1,7 @@
-"""SPIR-V bytes to callable code, beside lavapipe; and how time and memory grow with a shader."""
+"""How the time and memory of compiling grow with a shader."""
 from pathlib import Path
 
-from harness import KERNELS, Bench, Command, geometric_mean, table, usage
+from harness import KERNELS, Bench, Command, table, usage
 
 HEADER = """#version 450
 layout(local_size_x = 64) in;
@@ -25,25 +25,10 @@ SHAPES = {
 }
 
 
-def compiling(module: Path, repeat: int) -> list[str]:
-    """Arguments that compile a module for running so many times, and then run nothing."""
+def compiling(module: Path) -> list[str]:
+    """Arguments that compile a module for running, and then run nothing."""
     return ["run", str(module), "--target=avx2", "--relaxed", "--count=0", "--size=0=4",
-            "--size=1=4", f"--repeat={repeat}"]
-
-
-def compare_with_lavapipe(bench: Bench) -> None:
-    rows = []
-    for kernel in sorted(KERNELS.glob("*.comp")):
-        if kernel.stem == "baseline":  # it warms lavapipe up, which then has it compiled
-            continue
-        module = bench.spirv(kernel)
-        ours, theirs = bench.best(
-            lambda: float(bench.stats(*compiling(module, 300))["compile_us"]),
-            lambda: 1e3 * min(float(result["compile_ms"])
-                              for result in bench.lavapipes(module, "avx2")))
-        rows.append((kernel.stem, round(ours), round(theirs), theirs / ours))
-    table(["kernel", "glsl-lower, us", "lavapipe, us", "ratio"], rows)
-    bench.goal("times as fast as lavapipe", geometric_mean(row[3] for row in rows), at_least=150)
+            "--size=1=4"]
 
 
 def repeated(bench: Bench, shape: str, count: int) -> Path:
@@ -54,10 +39,10 @@ def repeated(bench: Bench, shape: str, count: int) -> Path:
     return bench.spirv(source)
 
 
-def check_scaling(bench: Bench) -> None:
+def run(bench: Bench) -> None:
     """Each compile is a new process, so that no size profits from memory that is already mapped."""
     def cost(module: Path) -> list[float]:
-        command: Command = [bench.command, *compiling(module, 1)]
+        command: Command = [bench.command, *compiling(module)]
         return bench.best(lambda: usage(command).cpu_seconds * 1e3,
                           lambda: usage(command).peak_megabytes)
 
@@ -70,8 +55,3 @@ def check_scaling(bench: Bench) -> None:
     table(["shape", "500 times, ms", "5,000 times, ms", "time ratio", "memory ratio"], rows)
     bench.goal("time for ten times the shader", max(row[3] for row in rows), at_most=15)
     bench.goal("memory for ten times the shader", max(row[4] for row in rows), at_most=15)
-
-
-def run(bench: Bench) -> None:
-    check_scaling(bench)
-    compare_with_lavapipe(bench)

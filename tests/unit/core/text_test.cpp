@@ -113,6 +113,7 @@ TEST(Text, ErrorsGiveThePlaceAndTheCause)
         {"(\n(declare () float f))\n(declare () float g)\n)",
          "3:1: this stands outside the shader's list: is there a ')' too many above?"},
         {"(\n; caf\xe9\n)", "2:6: the byte 0xe9 is not UTF-8; save the file as UTF-8"},
+        {"; note\r(\r)\r", "1:7: lines end in CR alone; save the file with LF or CRLF"},
         {"((declare () (array (array float 65536) 65536) a))",
          "1:14: a type is too large: the limits are 16777216 components and 1073741824 bytes"},
     };

@@ -136,8 +136,8 @@ TEST(Interpreter, RefusesCallsThatDoubleAtEachLevel)
     std::string functions = "(function f0 (signature void (parameters) ((return))))";
     for (int level = 1; level <= 80; level++) {
         std::string call = "(call f" + std::to_string(level - 1) + " ())";
-        functions += "(function f" + std::to_string(level) + " (signature void (parameters) (" +
-                     call + call + ")))";
+        functions += "(function f" + std::to_string(level) + " (signature void (parameters) (";
+        functions.append(call).append(call).append(")))");
     }
     expect_refusal(with_main(functions, "(call f80 ())"), GLL_ERROR_LIMIT, "calls");
 }

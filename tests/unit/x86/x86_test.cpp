@@ -90,6 +90,7 @@ std::vector<Words> run(const Program &program, size_t bytes = 4 * WORDS)
     gll_program_get_info(program.get(), &info);
     std::vector<Words> memory(info.slot_count, input_words());
     std::vector<gll_buffer> buffers;
+    buffers.reserve(memory.size());
     for (Words &words : memory)
         buffers.push_back({words.data(), bytes});
     gll_dispatch dispatch = {sizeof dispatch, buffers.data(), buffers.size()};
@@ -102,7 +103,8 @@ std::vector<Words> run(const Program &program, size_t bytes = 4 * WORDS)
     return memory;
 }
 
-void expect_like_interpreter(const support::Shader &shader, std::vector<size_t> sizes = {4 * WORDS})
+void expect_like_interpreter(const support::Shader &shader,
+                             const std::vector<size_t> &sizes = {4 * WORDS})
 {
     Program reference = compile(shader, "interp");
     for (const char *target : TARGETS) {
