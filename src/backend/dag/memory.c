@@ -156,9 +156,9 @@ static void store(const transfer *move, uint32_t offset, unsigned bytes, dag_ref
 
 static bool is_paired(const transfer *move)
 {
-    unsigned both = 3u << (move->scalar & ~1u);
+    /* Only a vector has a mask, so with one the scalar's number is below four. */
     return move->pairs && (move->scalar | 1) < move->count &&
-           (!move->mask || (move->mask & both) == both);
+           (!move->mask || (move->mask >> (move->scalar & ~1u) & 3) == 3);
 }
 
 static void read_scalar(void *context, ir_base base, uint32_t offset)
