@@ -66,6 +66,16 @@ typedef struct gll_specialization {
     uint64_t bits;
 } gll_specialization;
 
+typedef enum gll_stage {
+    GLL_STAGE_UNKNOWN, /* Mesa's dumps do not say */
+    GLL_STAGE_VERTEX,
+    GLL_STAGE_TESS_CONTROL,
+    GLL_STAGE_TESS_EVALUATION,
+    GLL_STAGE_GEOMETRY,
+    GLL_STAGE_FRAGMENT,
+    GLL_STAGE_COMPUTE,
+} gll_stage;
+
 typedef struct gll_lack gll_lack; /* see op.h */
 
 /* Each call reads the fields that concern it. Every `options` argument may be null. */
@@ -80,6 +90,15 @@ typedef struct gll_options {
     size_t specialization_count;
     const gll_lack *lacks; /* describes hardware; adds the passes that it needs */
     size_t lack_count;
+
+    /* These concern reading. The first two choose among a module's entry points. IR text that
+     * states no stage or no work group is given these; an input that states others is an error. */
+    const char *entry;
+    gll_stage stage;
+    uint32_t group_size[3];
+    /* Specialisation constants as text, "ID=VALUE" with commas between, as for --specialize. Each
+     * value is read by its constant's type, and an id that no constant has is an error. */
+    const char *constants;
 } gll_options;
 
 /* Receives output piece by piece. Returning false stops the call with GLL_ERROR_CALLBACK. */

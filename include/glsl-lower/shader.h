@@ -10,16 +10,6 @@ extern "C" {
 
 typedef struct gll_shader gll_shader;
 
-typedef enum gll_stage {
-    GLL_STAGE_UNKNOWN, /* Mesa's dumps do not say */
-    GLL_STAGE_VERTEX,
-    GLL_STAGE_TESS_CONTROL,
-    GLL_STAGE_TESS_EVALUATION,
-    GLL_STAGE_GEOMETRY,
-    GLL_STAGE_FRAGMENT,
-    GLL_STAGE_COMPUTE,
-} gll_stage;
-
 typedef enum gll_scalar {
     GLL_BOOL,
     GLL_INT8,

@@ -1,0 +1,8 @@
+"""Runs one script of this folder's. Usage: run.py SCRIPT GLSL-LOWER [unittest's arguments]"""
+
+import runpy
+import sys
+
+# This file's folder, which holds support.py, stays first on the path.
+del sys.argv[0]
+runpy.run_path(sys.argv[0], run_name="__main__")
