@@ -34,6 +34,8 @@ enum {
     X(REPEAT, "repeat", required_argument, LOWERING)                                               \
     X(THREADS, "threads", required_argument, LOWERING)                                             \
     X(STAGE, "stage", required_argument, READING)                                                  \
+    X(ENTRY, "entry", required_argument, READING)                                                  \
+    X(GROUP_SIZE, "group-size", required_argument, READING)                                        \
     X(DEFINE, "define", required_argument, READING)                                                \
     X(INCLUDE, "include-folder", required_argument, READING)                                       \
     X(VULKAN, "vulkan", no_argument, READING)                                                      \
@@ -104,44 +106,22 @@ static int read_number(option_id id, const char *text, uint32_t lowest, uint32_t
     return CLI_SUCCESS;
 }
 
-static int read_groups(const char *text, uint32_t groups[3])
+static int read_extents(option_id id, const char *text, uint32_t extents[3])
 {
     const char *rest = text;
-    groups[1] = groups[2] = 1;
+    extents[1] = extents[2] = 1;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint64_t number;
         if (!take_number(&rest, UINT32_MAX, &number) || number == 0)
             break;
-        groups[axis] = (uint32_t)number;
+        extents[axis] = (uint32_t)number;
         if (*rest == '\0')
             return CLI_SUCCESS;
         if (*rest++ != ',')
             break;
     }
-    return cli_error(CLI_WRONG_CALL, "--groups takes X,Y,Z, each from 1, not '%s'", text);
-}
-
-/* An integer gives its own bits, and a number with a point a float's. */
-static int read_specialization(const char *text, gll_options *options)
-{
-    const char *value = text;
-    uint64_t id, bits = 0;
-    char *end = NULL;
-    if (take_number(&value, UINT32_MAX, &id) && *value++ == '=' && *value) {
-        float real = strtof(value, &end);
-        if (strchr(value, '.'))
-            memcpy(&bits, &real, sizeof real);
-        else
-            bits = strtoull(value, &end, strpbrk(value, "xX") ? 16 : 10);
-    }
-    if (!end || *end)
-        return cli_error(CLI_WRONG_CALL, "--specialize takes ID=NUMBER, not '%s'", text);
-
-    gll_specialization *all = cli_reallocate((void *)options->specializations,
-                                             options->specialization_count + 1, sizeof *all);
-    all[options->specialization_count++] = (gll_specialization){(uint32_t)id, bits};
-    options->specializations = all;
-    return CLI_SUCCESS;
+    return cli_error(CLI_WRONG_CALL, "--%s takes X,Y,Z, each from 1, not '%s'",
+                     LONG_OPTIONS[id].name, text);
 }
 
 static int read_format(const char *text, cli_arguments *arguments)
@@ -167,19 +147,19 @@ static int read_stage(const char *text, gll_stage *stage)
     return CLI_SUCCESS;
 }
 
-/* Several --passes add up. */
-static void add_passes(gll_options *options, const char *names)
+/* An option that is given several times adds to its list, which has commas between. */
+static void join(const char **list, const char *more)
 {
-    size_t used = options->passes ? strlen(options->passes) : 0, size = strlen(names) + 2;
-    char *all = cli_reallocate((void *)options->passes, used + size, 1);
-    snprintf(all + used, size, "%s,", names);
-    options->passes = all;
+    size_t used = *list ? strlen(*list) : 0, size = strlen(more) + 2;
+    char *all = cli_reallocate((void *)*list, used + size, 1);
+    snprintf(all + used, size, "%s%s", used ? "," : "", more);
+    *list = all;
 }
 
 static int apply(cli_arguments *a, option_id id, const char *text)
 {
     switch (id) {
-    case OPTION_PASSES: add_passes(&a->options, text); break;
+    case OPTION_PASSES: join(&a->options.passes, text); break;
     case OPTION_TARGET: a->options.target = text; break;
     case OPTION_EMIT: return read_format(text, a);
     case OPTION_OUTPUT: a->output = text; break;
@@ -190,13 +170,15 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_STATS: a->stats = true; break;
     case OPTION_REPEAT: return read_number(id, text, 1, UINT32_MAX, &a->repeat);
     case OPTION_THREADS: return read_number(id, text, 1, MOST_THREADS, &a->threads);
-    case OPTION_STAGE: return read_stage(text, &a->stage);
+    case OPTION_STAGE: return read_stage(text, &a->options.stage);
+    case OPTION_ENTRY: a->options.entry = text; break;
+    case OPTION_GROUP_SIZE: return read_extents(id, text, a->options.group_size);
     case OPTION_DEFINE: add(&a->defines, text); break;
     case OPTION_INCLUDE: add(&a->include_folders, text); break;
     case OPTION_VULKAN: a->vulkan = true; break;
-    case OPTION_SPECIALIZE: return read_specialization(text, &a->options);
+    case OPTION_SPECIALIZE: join(&a->options.constants, text); break;
     case OPTION_COUNT: a->has_count = true; return read_number(id, text, 0, UINT32_MAX, &a->count);
-    case OPTION_GROUPS: return read_groups(text, a->groups);
+    case OPTION_GROUPS: return read_extents(id, text, a->groups);
     case OPTION_SET: add(&a->sets, text); break;
     case OPTION_LOAD: add(&a->loads, text); break;
     case OPTION_SIZE: add(&a->sizes, text); break;
@@ -290,5 +272,5 @@ void cli_arguments_free(cli_arguments *arguments)
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         free(lists[i].items);
     free((void *)arguments->options.passes);
-    free((void *)arguments->options.specializations);
+    free((void *)arguments->options.constants);
 }

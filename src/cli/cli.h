@@ -23,7 +23,6 @@ typedef struct cli_arguments {
     const char *output; /* -o, or null */
     bool has_format;    /* --emit */
     gll_format format;
-    gll_stage stage;
     cli_list defines;
     cli_list include_folders;
     const char *prefix;

@@ -52,7 +52,7 @@ static gll_status describe(const cli_arguments *arguments, const cli_input *inpu
         .size = sizeof *glsl,
         .sources = source,
         .source_count = 1,
-        .stage = arguments->stage ? arguments->stage : stage_by_suffix(input->name),
+        .stage = arguments->options.stage ? arguments->options.stage : stage_by_suffix(input->name),
         .flags = arguments->vulkan ? GLL_GLSL_VULKAN : 0,
         .definitions = arguments->defines.items,
         .definition_count = arguments->defines.count,

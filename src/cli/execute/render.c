@@ -201,8 +201,8 @@ int cli_render(const cli_arguments *arguments)
     cli_arguments as_fragment = *arguments;
     if (arguments->inputs.count != 1 || !arguments->output)
         return cli_error(CLI_WRONG_CALL, "render: expected one fragment shader, and -o OUT.png");
-    if (as_fragment.stage == GLL_STAGE_UNKNOWN)
-        as_fragment.stage = GLL_STAGE_FRAGMENT;
+    if (as_fragment.options.stage == GLL_STAGE_UNKNOWN)
+        as_fragment.options.stage = GLL_STAGE_FRAGMENT;
     picture p = {0};
     int status = read_size(arguments, &p);
     if (status != CLI_SUCCESS)
