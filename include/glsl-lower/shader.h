@@ -85,6 +85,10 @@ GLL_API gll_status gll_shader_write(const gll_shader *shader, const gll_options 
 GLL_API gll_status gll_shader_clone(const gll_shader *shader, gll_shader **copy, gll_error *error);
 GLL_API gll_status gll_shader_validate(const gll_shader *shader, gll_error *error);
 GLL_API gll_stage gll_shader_stage(const gll_shader *shader);
+/* Whether the shader has a layout qualifier of its whole stage, spelt as in IR text:
+ * "origin_upper_left", "pixel_center_integer", "max_vertices". Gives its number, or 0, in `number`
+ * unless that is null. */
+GLL_API bool gll_shader_get_layout(const gll_shader *shader, const char *name, uint32_t *number);
 GLL_API void gll_shader_free(gll_shader *shader);
 
 /* Checks the names of passes and of the target, and suggests the nearest for a wrong one. */

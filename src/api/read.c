@@ -95,8 +95,6 @@ static void read_indexed(gll_job *job, void *context)
     if (request->index >= gll_reader_shader_count(reader))
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the input has no shader number %zu",
                  request->index);
-    if (request->options.specialization_count && !request->options.specializations)
-        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the specializations are null");
 
     request->shader =
         reader->format == GLL_FORMAT_SPIRV

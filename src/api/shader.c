@@ -108,6 +108,17 @@ gll_stage gll_shader_stage(const gll_shader *shader)
     return shader ? shader->stage : GLL_STAGE_UNKNOWN;
 }
 
+bool gll_shader_get_layout(const gll_shader *shader, const char *name, uint32_t *number)
+{
+    ir_setting setting =
+        shader && name ? gll_ir_find_setting(name, strlen(name)) : IR_SETTING_COUNT;
+    ir_setting_value value =
+        setting < IR_SETTING_COUNT ? shader->settings[setting] : (ir_setting_value){0};
+    if (number)
+        *number = (uint32_t)value.number;
+    return value.is_set;
+}
+
 void gll_shader_free(gll_shader *shader)
 {
     if (shader)

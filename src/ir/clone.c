@@ -145,6 +145,7 @@ ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader)
     copy->has_structs = shader->has_structs;
     copy->scalar_types = shader->scalar_types;
     memcpy(copy->group_size, shader->group_size, sizeof copy->group_size);
+    memcpy(copy->settings, shader->settings, sizeof copy->settings);
     memcpy(copy->operations, shader->operations, sizeof copy->operations);
 
     cloner c = {

@@ -359,6 +359,28 @@ struct gll_function {
 
 /* ---- Shaders ---- */
 
+typedef enum ir_setting {
+#define IR_SETTING(name, has_number) IR_SETTING_##name,
+#include "ir/settings.def"
+#undef IR_SETTING
+    IR_SETTING_COUNT
+} ir_setting;
+
+typedef struct ir_setting_info {
+    const char *name;
+    bool has_number;
+} ir_setting_info;
+
+extern const ir_setting_info gll_ir_settings[IR_SETTING_COUNT];
+
+/* IR_SETTING_COUNT for an unknown name. */
+ir_setting gll_ir_find_setting(const char *name, size_t length);
+
+typedef struct ir_setting_value {
+    bool is_set;
+    int32_t number;
+} ir_setting_value;
+
 struct gll_shader {
     gll_job *job;
     util_arena *arena; /* the job's */
@@ -371,6 +393,7 @@ struct gll_shader {
     uint32_t group_size[3]; /* zeros if the shader states none */
     const char *origin;     /* "shader" or "program" for one from a Mesa log, else null */
     uint32_t origin_number;
+    ir_setting_value settings[IR_SETTING_COUNT];
 
     uint32_t var_count;
     uint32_t function_count;

@@ -9,7 +9,8 @@ enum { RESERVED_NODES = 1 << 15 };
 dag_program gll_dag_compile(const ir_shader *shader, const ir_interface *interface,
                             const dag_target *target, uint32_t flags, util_arena *arena)
 {
-    dag_program program = {.interface = interface, .relaxed = flags & GLL_RELAXED};
+    bool relaxed = flags & GLL_RELAXED && !shader->settings[IR_SETTING_strict_floats].is_set;
+    dag_program program = {.interface = interface, .relaxed = relaxed};
     dag_graph scalar = {
         .arena = gll_arena_create(arena), .target = target, .relaxed = program.relaxed};
     dag_graph vector = scalar;

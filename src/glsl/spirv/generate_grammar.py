@@ -66,7 +66,8 @@ def main(core_path: str, glsl_path: str, output_path: str) -> None:
     kinds = {kind["kind"]: kind for kind in core["operand_kinds"]}
     for name, kind in [("capability_names", "Capability"), ("built_in_names", "BuiltIn"),
                        ("storage_class_names", "StorageClass"), ("model_names", "ExecutionModel"),
-                       ("image_format_names", "ImageFormat")]:
+                       ("image_format_names", "ImageFormat"), ("mode_names", "ExecutionMode"),
+                       ("decoration_names", "Decoration")]:
         pairs = [(item["value"], item["enumerant"]) for item in kinds[kind]["enumerants"]]
         parts.append(name_table(name, pairs))
     with open(output_path, "w", encoding="utf-8") as file:

@@ -8,6 +8,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of SPV_KHR_maximal_reconvergence and SPV_KHR_float_controls2, which older headers lack. */
+enum {
+    SPIRV_MODE_MAXIMALLY_RECONVERGES = 6023,
+    SPIRV_MODE_FP_FAST_MATH_DEFAULT = 6028,
+    SPIRV_CAPABILITY_FLOAT_CONTROLS_2 = 6029,
+};
+
+/* Whether a mask of FPFastMathMode allows all that GLL_RELAXED may do. */
+static inline bool spirv_allows_all_latitude(uint64_t mask)
+{
+    /* NotNaN, NotInf, NSZ and AllowRecip; AllowContract, AllowReassoc and AllowTransform. */
+    enum { EACH_LATITUDE = 0x7000f };
+    return mask & SpvFPFastMathModeFastMask || (mask & EACH_LATITUDE) == EACH_LATITUDE;
+}
+
 typedef struct spirv_opcode {
     const char *name; /* null for an opcode that the grammar lacks */
     uint32_t ids;     /* a bit for each word that uses an id; the last stands for all further */
@@ -47,6 +62,8 @@ extern const spirv_name gll_spirv_built_in_names[];
 extern const spirv_name gll_spirv_storage_class_names[];
 extern const spirv_name gll_spirv_model_names[];
 extern const spirv_name gll_spirv_image_format_names[];
+extern const spirv_name gll_spirv_mode_names[];
+extern const spirv_name gll_spirv_decoration_names[];
 
 /* Null for a number that the list lacks. */
 const char *gll_spirv_find_name(const spirv_name *names, uint32_t number);

@@ -11,6 +11,7 @@ core_sources += custom_target(
 
 core_sources += files(
   'core_operations.c',
+  'entry.c',
   'extended_operations.c',
   'grammar.c',
   'import/calls.c',
@@ -21,6 +22,7 @@ core_sources += files(
   'import/images.c',
   'import/import.c',
   'import/instructions.c',
+  'import/modes.c',
   'import/types.c',
   'import/values.c',
   'import/variables.c',
@@ -38,4 +40,5 @@ core_sources += files(
   'patch/recipes.c',
   'patch/shapes.c',
   'patch/vectors.c',
+  'specialize.c',
 )

@@ -6,7 +6,7 @@
 #include "glsl/pass.h"
 #include "util/text.h"
 
-/* The entry point named main, or else the first, as a shader in the job's arena. */
+/* The entry point that the options choose (see entry.h), as a shader in the job's arena. */
 ir_shader *gll_spirv_import(gll_job *job, const void *bytes, size_t size,
                             const gll_options *options);
 

@@ -236,6 +236,22 @@ static unsigned read_choice(text_parser *p, const char *const *names, const char
     return (unsigned)index;
 }
 
+static void read_setting(text_parser *p)
+{
+    text_span word = gll_text_atom(p, "a layout qualifier or ')'");
+    const char *sign = memchr(word.start, '=', word.length);
+    size_t length = sign ? (size_t)(sign - word.start) : word.length;
+    ir_setting setting = gll_ir_find_setting(word.start, length);
+    if (setting == IR_SETTING_COUNT)
+        TEXT_FAIL(p, word.start, "unknown layout qualifier '%.*s'", SPAN_ARGUMENTS(word));
+    if (gll_ir_settings[setting].has_number != (sign != NULL))
+        TEXT_FAIL(p, word.start, "'%s' takes %s number", gll_ir_settings[setting].name,
+                  sign ? "no" : "'=' and a");
+    uint32_t number =
+        sign ? gll_text_number(p, (text_span){sign + 1, word.length - length - 1}) : 0;
+    p->b.shader->settings[setting] = (ir_setting_value){true, (int32_t)number};
+}
+
 static bool read_property(text_parser *p)
 {
     static const char *const ORIGINS[] = {"shader", "program", NULL};
@@ -249,6 +265,9 @@ static bool read_property(text_parser *p)
             if (shader->group_size[axis] == 0)
                 TEXT_FAIL(p, digits.start, "a work group's size cannot be 0");
         }
+    } else if (gll_text_accept_head(p, "layout")) {
+        while (!text_at(p, ')'))
+            read_setting(p);
     } else if (gll_text_accept_head(p, "origin")) {
         shader->origin = ORIGINS[read_choice(p, ORIGINS, "'shader' or 'program'")];
         shader->origin_number = gll_text_number(p, gll_text_atom(p, "a number"));

@@ -244,6 +244,21 @@ static void put_stmt(text_printer *p, const ir_stmt *stmt, bool is_global)
 
 /* ---- Shaders ---- */
 
+static void put_settings(text_printer *p, const ir_shader *shader)
+{
+    bool has_any = false;
+    for (ir_setting setting = 0; setting < IR_SETTING_COUNT; setting++) {
+        if (!shader->settings[setting].is_set)
+            continue;
+        util_put(p->out, has_any ? " " : "\n(layout ");
+        util_put(p->out, gll_ir_settings[setting].name);
+        if (gll_ir_settings[setting].has_number)
+            gll_text_format(p->out, "=%d", shader->settings[setting].number);
+        has_any = true;
+    }
+    util_put_first(p->out, ")", 1, has_any);
+}
+
 static void put_properties(text_printer *p, const ir_shader *shader)
 {
     const uint32_t *size = shader->group_size;
@@ -253,6 +268,7 @@ static void put_properties(text_printer *p, const ir_shader *shader)
         gll_text_format(p->out, "\n(stage %s)", gll_ir_stage_names[shader->stage]);
     if (size[0])
         gll_text_format(p->out, "\n(workgroup %u %u %u)", size[0], size[1], size[2]);
+    put_settings(p, shader);
 }
 
 static void put_item(text_printer *p, const ir_shader *shader, const ir_stmt *stmt)

@@ -39,6 +39,21 @@ int gll_ir_find_name(const char *const *names, text_span word)
     return -1;
 }
 
+const ir_setting_info gll_ir_settings[IR_SETTING_COUNT] = {
+#define IR_SETTING(name, has_number) {#name, has_number},
+#include "ir/settings.def"
+#undef IR_SETTING
+};
+
+ir_setting gll_ir_find_setting(const char *name, size_t length)
+{
+    ir_setting setting = 0;
+    while (setting < IR_SETTING_COUNT &&
+           !span_is((text_span){name, length}, gll_ir_settings[setting].name))
+        setting++;
+    return setting;
+}
+
 const char *gll_ir_conversion_name(ir_base base)
 {
     static const char *const NAMES[IR_SCALAR_COUNT] = {"b", "i",   "u",   "i",   "u", "i",

@@ -89,14 +89,9 @@ static ir_value *scalar_constant(importer *in, const uint32_t *instruction, cons
     if (ir_bit_width(type->base) == 64)
         bits |= (uint64_t)spirv_word(in->module, instruction, 4) << 32;
 
-    const spirv_decoration *number =
-        op >= SpvOpSpecConstantTrue
-            ? spirv_find_decoration(in->module, instruction[2], SpvDecorationSpecId)
-            : NULL;
-    for (size_t i = 0; number && i < in->options->specialization_count; i++) {
-        if (in->options->specializations[i].id == number->value)
-            bits = in->options->specializations[i].bits;
-    }
+    if (in->next_specialization < in->specializations.count &&
+        in->specializations.items[in->next_specialization].constant == instruction)
+        bits = in->specializations.items[in->next_specialization++].bits;
     return gll_ir_splat(&in->b, type, bits);
 }
 

@@ -1,12 +1,13 @@
 /* Imports a module: chooses its entry point and reads its declarations. */
+#include "glsl/spirv/entry.h"
 #include "glsl/spirv/import/importer.h"
 #include "glsl/spirv/spirv.h"
 
 static bool is_supported(uint32_t capability)
 {
     static const struct {
-        SpvCapability first;
-        SpvCapability last;
+        uint32_t first;
+        uint32_t last;
     } ranges[] = {
         {SpvCapabilityMatrix, SpvCapabilityTessellation},
         {SpvCapabilityFloat16, SpvCapabilityInt64},
@@ -26,24 +27,13 @@ static bool is_supported(uint32_t capability)
         {SpvCapabilityVulkanMemoryModel, SpvCapabilityVulkanMemoryModelDeviceScope},
         {SpvCapabilityDemoteToHelperInvocation, SpvCapabilityDemoteToHelperInvocation},
         {SpvCapabilityIntegerFunctions2INTEL, SpvCapabilityIntegerFunctions2INTEL},
+        {SPIRV_CAPABILITY_FLOAT_CONTROLS_2, SPIRV_CAPABILITY_FLOAT_CONTROLS_2},
     };
     for (size_t i = 0; i < UTIL_COUNT(ranges); i++) {
-        if (capability >= (uint32_t)ranges[i].first && capability <= (uint32_t)ranges[i].last)
+        if (capability >= ranges[i].first && capability <= ranges[i].last)
             return true;
     }
     return false;
-}
-
-static void consider_entry_point(importer *in, const uint32_t *instruction)
-{
-    in->has_other_entry_points = in->entry_point != NULL;
-    if (in->entry_point && (!strcmp((const char *)&in->entry_point[3], "main") ||
-                            strcmp((const char *)&instruction[3], "main") != 0))
-        return;
-    in->entry_point = instruction;
-    bool is_known = instruction[1] <= SpvExecutionModelGLCompute;
-    in->b.shader->stage =
-        is_known ? (gll_stage)(GLL_STAGE_VERTEX + instruction[1]) : GLL_STAGE_UNKNOWN;
 }
 
 /* With several entry points, the inputs and outputs of the others are left out. */
@@ -52,39 +42,13 @@ static bool belongs_to_entry_point(importer *in, const uint32_t *variable)
     if (!in->has_other_entry_points ||
         (variable[3] != SpvStorageClassInput && variable[3] != SpvStorageClassOutput))
         return true;
-    const uint32_t *entry = in->entry_point;
-    spirv_spend(in->module, spirv_length(entry));
-    for (size_t word = 4 + strlen((const char *)&entry[3]) / 4; word < spirv_length(entry);
-         word++) {
-        if (entry[word] == variable[2])
+    spirv_spend(in->module, spirv_length(in->entry_point));
+    for (const uint32_t *id = spirv_entry_interface(in->entry_point);
+         id < spirv_next(in->entry_point); id++) {
+        if (*id == variable[2])
             return true;
     }
     return false;
-}
-
-/* Returns whether the instruction gives the entry point's work-group size. */
-static bool is_group_size(const importer *in, const uint32_t *mode)
-{
-    return in->entry_point && mode[1] == in->entry_point[2] &&
-           (mode[2] == SpvExecutionModeLocalSize || mode[2] == SpvExecutionModeLocalSizeId);
-}
-
-void gll_import_group_size(importer *in, unsigned axis, uint64_t size)
-{
-    if (size == 0 || size > INT32_MAX)
-        spirv_invalid(in->module, "a work group's size must be from 1 to %d", INT32_MAX);
-    in->b.shader->group_size[axis] = (uint32_t)size;
-}
-
-static void read_group_size(importer *in, const uint32_t *mode)
-{
-    import_focus(in, mode);
-    for (unsigned i = 0; i < 3; i++) {
-        uint32_t word = spirv_word(in->module, mode, 3 + i);
-        uint64_t size =
-            mode[2] == SpvExecutionModeLocalSizeId ? gll_import_integer(in, word) : word;
-        gll_import_group_size(in, i, size);
-    }
 }
 
 static bool is_between(SpvOp op, SpvOp first, SpvOp last)
@@ -117,7 +81,7 @@ static void import_declaration(importer *in, const uint32_t *instruction)
         if (!is_supported(instruction[1]))
             gll_spirv_refuse(module, "capability", gll_spirv_capability_names, instruction[1]);
     } else if (op == SpvOpEntryPoint) {
-        consider_entry_point(in, instruction);
+        in->has_other_entry_points |= instruction != in->entry_point;
     } else if (op == SpvOpMemoryModel) {
         if (instruction[1] != SpvAddressingModelLogical)
             spirv_unsupported(module, "only Logical addressing is supported");
@@ -130,12 +94,9 @@ static void import_declaration(importer *in, const uint32_t *instruction)
 static void import_declarations(importer *in)
 {
     spirv_module *module = in->module;
-    const uint32_t *group_size = NULL;
     for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->functions;
          at = spirv_next(at)) {
         SpvOp op = spirv_op(at);
-        if ((op == SpvOpExecutionMode || op == SpvOpExecutionModeId) && is_group_size(in, at))
-            group_size = at;
         if (is_annotation(op))
             continue;
         import_focus(in, at);
@@ -143,8 +104,32 @@ static void import_declarations(importer *in)
             spirv_unsupported(module, "this instruction is not supported");
         import_declaration(in, at);
     }
-    if (group_size && !in->has_group_size_constant)
-        read_group_size(in, group_size);
+}
+
+static void choose_entry_point(importer *in)
+{
+    in->entry_point = gll_spirv_choose_entry(in->module, in->options);
+    import_focus(in, in->entry_point);
+    in->b.shader->stage = spirv_entry_stage(in->entry_point);
+    if (in->b.shader->stage == GLL_STAGE_UNKNOWN)
+        gll_spirv_refuse(in->module, "stage", gll_spirv_model_names, in->entry_point[1]);
+}
+
+/* A module states its own work group, so one in the options can only agree. */
+static void check_group_size(importer *in)
+{
+    const uint32_t *given = in->options->group_size;
+    const uint32_t *own = in->b.shader->group_size;
+    in->module->current = NULL;
+    if (!(given[0] | given[1] | given[2]))
+        return;
+    if (!own[0])
+        spirv_invalid(in->module, "a work group is given, but the entry point has none");
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (UTIL_MAX(given[axis], 1) != own[axis])
+            spirv_invalid(in->module, "the shader's work group is %u,%u,%u, not the one given",
+                          own[0], own[1], own[2]);
+    }
 }
 
 static void import_module(spirv_module *module, void *context)
@@ -153,13 +138,12 @@ static void import_module(spirv_module *module, void *context)
     in->module = module;
     in->arena = module->job->scratch;
     in->items = UTIL_NEW_ARRAY(in->arena, import_item, module->bound);
+    choose_entry_point(in);
+    in->specializations = gll_spirv_specialize(module, in->options);
     import_declarations(in);
-
-    module->current = in->entry_point;
-    if (!in->entry_point)
-        spirv_invalid(module, "the module has no entry point");
-    if (in->b.shader->stage == GLL_STAGE_UNKNOWN)
-        gll_spirv_refuse(module, "stage", gll_spirv_model_names, in->entry_point[1]);
+    gll_import_modes(in);
+    check_group_size(in);
+    import_focus(in, in->entry_point);
     gll_import_functions(in);
 }
 

@@ -7,6 +7,7 @@
 #define GLL_GLSL_SPIRV_IMPORT_IMPORTER_H
 
 #include "glsl/spirv/operation.h"
+#include "glsl/spirv/specialize.h"
 #include "util/map.h"
 
 /* A block of the tree. Those of a function form a tree themselves. */
@@ -77,6 +78,8 @@ typedef struct importer {
     UTIL_ARRAY(import_function *) functions;
     util_map function_names;
     util_map prototypes;
+    spirv_specializations specializations;
+    uint32_t next_specialization;
     const uint32_t *entry_point;
     bool has_other_entry_points;
     bool has_group_size_constant;
@@ -151,8 +154,10 @@ ir_value *gll_import_load(importer *in, ir_var *var);
 /* Assigns a value to a new temporary now. */
 ir_var *gll_import_spill(importer *in, uint32_t id, ir_value *value);
 
-/* ---- Declarations: import.c, types.c, constants.c, variables.c ---- */
+/* ---- Declarations: modes.c, types.c, constants.c, variables.c ---- */
 
+/* Needs the constants. */
+void gll_import_modes(importer *in);
 void gll_import_group_size(importer *in, unsigned axis, uint64_t size);
 
 void gll_import_type(importer *in, const uint32_t *instruction);
@@ -167,6 +172,9 @@ ir_value *gll_import_constant_part(importer *in, const ir_value *constant, uint3
 /* The constant that constant parts make up, or null if one is not. */
 ir_value *gll_import_join_constants(importer *in, const ir_type *type, const uint32_t *ids,
                                     uint32_t count);
+
+/* The number, which must fit a layout qualifier. */
+int32_t gll_import_layout_number(importer *in, uint32_t number);
 
 void gll_import_variable(importer *in, const uint32_t *instruction);
 ir_var *gll_import_built_in_member(importer *in, uint32_t variable, uint64_t member);

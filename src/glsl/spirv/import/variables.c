@@ -62,16 +62,21 @@ static ir_layout layout_of(uint32_t decoration)
     }
 }
 
+int32_t gll_import_layout_number(importer *in, uint32_t number)
+{
+    if (number > INT32_MAX)
+        spirv_past_limit(in->module, "a layout number is %u; the limit is %d", number, INT32_MAX);
+    return (int32_t)number;
+}
+
 static void apply_decoration(importer *in, ir_var *var, const spirv_decoration *decoration)
 {
     ir_shader *shader = in->b.shader;
     ir_layout layout = layout_of(decoration->kind);
     var->qualifiers |= qualifier_of(decoration->kind);
     if (layout != IR_LAYOUT_COUNT) {
-        if (decoration->value > INT32_MAX)
-            spirv_past_limit(in->module, "a layout number is %u; the limit is %d",
-                             decoration->value, INT32_MAX);
-        gll_ir_edit_extras(shader, var)->layout[layout] = (int32_t)decoration->value;
+        gll_ir_edit_extras(shader, var)->layout[layout] =
+            gll_import_layout_number(in, decoration->value);
     } else if (decoration->kind == SpvDecorationFlat) {
         gll_ir_edit_extras(shader, var)->interpolation = GLL_INTERPOLATION_FLAT;
     } else if (decoration->kind == SpvDecorationNoPerspective) {
