@@ -41,6 +41,9 @@ typedef struct gll_glsl_input {
     size_t definition_count;
     const char *const *include_folders;
     size_t include_folder_count;
+    /* If not null, is told the path of each included file before it is read, perhaps repeatedly. */
+    void (*on_include)(void *context, const char *path);
+    void *include_context;
 } gll_glsl_input;
 
 /* Compiles GLSL as a driver takes it: versions 110 to 460 and ES, with loose uniforms and the

@@ -200,6 +200,8 @@ static const glslang_file *try_path(front_end *front, const char *path)
         if ((*file)->once && (*file)->device == status.st_dev && (*file)->inode == status.st_ino)
             return &nothing;
     }
+    if (front->input.on_include)
+        front->input.on_include(front->input.include_context, path);
     gll_glsl_source source = read_header(front->job, path, (size_t)status.st_size);
     front_file *file = gll_front_add_file(front, &source, true);
     file->device = status.st_dev;
