@@ -25,14 +25,15 @@ static bool add_word(modernizer *m, util_map *set, const char *text, size_t leng
     return is_new;
 }
 
-/* A list such as `float a, sample;` declares too, which shows only for a keyword. */
+/* A list such as `float a, sample = 1.0;` declares too, which shows only for a keyword. */
 static bool is_declared_name(const scan_token *word)
 {
     if (!gll_scan_is_any(word + 1, "; = , ( ) ["))
         return false;
     if (scan_is(word, "layout"))
         return !scan_is(word + 1, "(");
-    return gll_scan_is_declared(word) || (scan_is(word - 1, ",") && scan_is(word + 1, ";"));
+    bool is_listed = scan_is(word - 1, ",") && !gll_scan_is_any(word + 1, "( )");
+    return gll_scan_is_declared(word) || (is_listed && !scan_starts_with(word, "gl_"));
 }
 
 static void find_own_names(modernizer *m)
