@@ -88,6 +88,10 @@ typedef struct gll_variable {
     uint32_t column_stride;
     uint32_t array_stride;
     gll_interpolation interpolation;
+    /* Null unless it lies in a block that has an instance name. "Params.gain" may have the instance
+     * "params" and the member ".gain"; a block's name can hold dots of its own. */
+    const char *instance;
+    const char *member;
 } gll_variable;
 
 GLL_API gll_status gll_program_get_variable(const gll_program *program, uint32_t index,

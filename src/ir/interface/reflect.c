@@ -15,7 +15,9 @@ typedef struct reflector {
     gll_job *job;
     const ir_var *var;
     uint32_t slot;
-    util_text name; /* of the part in hand */
+    util_text name;       /* of the part in hand */
+    const char *instance; /* null outside a block that has one */
+    size_t block_length;  /* of the block's name, with which `name` starts */
 } reflector;
 
 static void add_variable(reflector *r, ir_place place, gll_interpolation interpolation)
@@ -34,7 +36,9 @@ static void add_variable(reflector *r, ir_place place, gll_interpolation interpo
         .offset = place.offset,
         .length = 1,
         .interpolation = interpolation,
+        .instance = r->instance,
     };
+    variable.member = r->instance ? variable.name + r->block_length : NULL;
     if (place.type->base == IR_ARRAY) {
         variable.length = place.type->length;
         place = gll_ir_place_element(place, &variable.array_stride);
@@ -103,12 +107,15 @@ void gll_ir_reflect(ir_interface *interface, const ir_var *var, ir_home home, ut
     const ir_var_extra *extras = ir_var_extras(var);
     const ir_type *type = extras->declared_type ? extras->declared_type : var->type;
     const ir_type *block = ir_without_arrays(type);
-    reflector r = {interface, arena, job, var, home.slot, {.arena = job->scratch}};
+    reflector r = {interface, arena, job, var, home.slot, .name.arena = job->scratch};
 
     /* GL knows a block's members by the block's name, not by its instance's. */
-    if (!block->is_block)
+    if (!block->is_block) {
         util_put(&r.name, var->name);
-    else
-        util_put(&r.name, var->qualifiers & IR_ANONYMOUS ? "" : block->name);
+    } else if (!(var->qualifiers & IR_ANONYMOUS)) {
+        util_put(&r.name, block->name);
+        r.block_length = r.name.size;
+        r.instance = gll_arena_string(arena, var->name, strlen(var->name));
+    }
     reflect_place(&r, (ir_place){.type = type, .offset = home.offset}, extras->interpolation);
 }
