@@ -6,6 +6,7 @@ typedef struct surveyor {
     ir_survey survey;
     bool *reached; /* by function id */
     UTIL_ARRAY(const ir_function *) pending;
+    bool uses_invocation_id;
 } surveyor;
 
 #define REFUSE(s, at, ...) gll_fail((s)->job, GLL_ERROR_UNSUPPORTED, at, __VA_ARGS__)
@@ -79,6 +80,8 @@ static void use_variable(surveyor *s, const ir_var *var, gll_location at)
         (starts_with(var->name, "gl_Subgroup") || starts_with(var->name, "gl_SubGroup") ||
          starts_with(var->name, "gl_NumSubgroups")))
         refuse_subgroups(s, at, var->name);
+    if (is_supplied && !strcmp(var->name, "gl_InvocationID"))
+        s->uses_invocation_id = true;
     if (var->mode == IR_MODE_TASK_PAYLOAD)
         REFUSE(s, at, "cannot run '%s': task payloads are not supported", var->name);
     if (!gll_ir_has_layout(var))
@@ -315,6 +318,10 @@ ir_survey gll_ir_survey(ir_shader *shader)
     reach(&s, entry);
     while (s.pending.count > 0)
         survey_block(&s, &util_pop(&s.pending)->body);
+    if (shader->stage == GLL_STAGE_TESS_CONTROL ||
+        (shader->stage == GLL_STAGE_UNKNOWN && s.uses_invocation_id))
+        REFUSE(&s, entry->at,
+               "cannot run a tessellation control shader: a patch's invocations share outputs");
     drop_unreached_functions(&s, shader);
     return s.survey;
 }
