@@ -3,6 +3,8 @@
 #include "glsl/polyfill/gl_targets.h"
 #include "util/nearest.h"
 
+#include <strings.h>
+
 enum { HOST = -1 };
 
 static const api_target TARGETS[] = {
@@ -40,12 +42,27 @@ static const api_target *host_target(void)
     return &TARGETS[0];
 }
 
+/* AMD names a chip by its generation and two more digits. A near name may have another encoding. */
+static _Noreturn void refuse_chip(gll_job *job, const char *name)
+{
+    for (const api_target *target = TARGETS; target < TARGETS + UTIL_COUNT(TARGETS); target++) {
+        size_t length = strlen(target->name);
+        if (strlen(name) == length + 2 && !strncasecmp(name, target->name, length))
+            gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                     "unknown target '%s'; did you mean '%s'?", name, target->name);
+    }
+    gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+             "unknown target '%.100s'; AMD's are gfx6, gfx8 and gfx9", name);
+}
+
 const api_target *gll_api_target(gll_job *job, const char *name)
 {
     for (const api_target *target = TARGETS; target < TARGETS + UTIL_COUNT(TARGETS); target++) {
         if (!strcmp(target->name, name))
             return target->which == HOST ? host_target() : target;
     }
+    if (!strncasecmp(name, "gfx", 3))
+        refuse_chip(job, name);
     util_nearest nearest = {.wanted = name, .length = strlen(name)};
     for (size_t i = 0; i < UTIL_COUNT(TARGETS); i++)
         gll_nearest_offer(&nearest, TARGETS[i].name);
