@@ -30,7 +30,7 @@ typedef struct x86_needs {
     uint32_t workspace_bytes;
     uint32_t group_size[3];
     uint32_t slot_count;
-    x86_slot_needs slots[];
+    x86_slot_needs slots[]; /* and after them, the set of each as an int32_t */
 } x86_needs;
 
 enum {

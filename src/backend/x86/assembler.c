@@ -45,6 +45,8 @@ static void sort_last_operand(fields *f, x86_field field, const x86_place *place
 
 static fields sort_operands(const x86_instruction_info *info, const x86_place *places)
 {
+    if (info->flags & X86_FIXED_MODRM)
+        return (fields){.opcode = info->opcode, .immediate = info->digit, .immediate_bytes = 1};
     const x86_shape *shape = &info->shape;
     fields f = {
         .opcode = info->opcode,

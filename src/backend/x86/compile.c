@@ -11,6 +11,20 @@ enum {
     LARGEST_WORKSPACE = 255 << 20,
 };
 
+/* The note by which an object tells the linker that it is fit for indirect branch tracking and for
+ * a shadow stack. One object without it turns both off for the whole program. */
+static const struct {
+    Elf64_Nhdr header;
+    char owner[4];
+    uint32_t type, size, features, padding;
+} PROPERTY_NOTE = {
+    .header = {.n_namesz = 4, .n_descsz = 16, .n_type = NT_GNU_PROPERTY_TYPE_0},
+    .owner = "GNU",
+    .type = GNU_PROPERTY_X86_FEATURE_1_AND,
+    .size = 4,
+    .features = GNU_PROPERTY_X86_FEATURE_1_IBT | GNU_PROPERTY_X86_FEATURE_1_SHSTK,
+};
+
 void gll_x86_describe(backend_target target, dag_target *description)
 {
     static const struct {
@@ -108,6 +122,8 @@ static void begin_listing(util_text *out, const ir_interface *interface)
         const gll_slot *slot = &interface->slots.items[i];
         gll_text_format(out, "# buffers[%u]: ", i);
         put_name(out, slot->name ? slot->name : "");
+        if (slot->set > 0)
+            gll_text_format(out, ", set %d", slot->set);
         if (slot->binding >= 0)
             gll_text_format(out, ", binding %d", slot->binding);
         util_put_char(out, '\n');
@@ -118,21 +134,29 @@ static void begin_listing(util_text *out, const ir_interface *interface)
 
 static size_t size_of_needs(uint32_t slot_count)
 {
-    return sizeof(x86_needs) + slot_count * sizeof(x86_slot_needs);
+    return sizeof(x86_needs) + slot_count * (sizeof(x86_slot_needs) + sizeof(int32_t));
+}
+
+static void put_words(util_text *out, const void *words, size_t size)
+{
+    enum { ROW = sizeof(x86_slot_needs) };
+    for (size_t at = 0; at < size; at += sizeof(int32_t)) {
+        int32_t word;
+        memcpy(&word, (const char *)words + at, sizeof word);
+        gll_text_format(out, at % ROW ? ", %d" : at ? "\n\t.long %d" : "\t.long %d", word);
+    }
+    util_put_char(out, '\n');
 }
 
 static void end_listing(util_text *out, const x86_needs *needs)
 {
     put_symbol_end(out, ENTRY_SYMBOL);
     put_symbol_start(out, ".rodata", 4, NEEDS_SYMBOL, "object");
-    gll_text_format(out, "\t.long %u, %u, %u, %u, %u\n", needs->workspace_bytes,
-                    needs->group_size[0], needs->group_size[1], needs->group_size[2],
-                    needs->slot_count);
-    for (const x86_slot_needs *slot = needs->slots; slot < needs->slots + needs->slot_count; slot++)
-        gll_text_format(out, "\t.long %u, %d, %d, %u, %u\n", slot->kind, slot->binding,
-                        slot->location, slot->bytes, slot->stride);
+    put_words(out, needs, size_of_needs(needs->slot_count));
     put_symbol_end(out, NEEDS_SYMBOL);
     util_put(out, "\t.section .note.GNU-stack, \"\", @progbits\n");
+    util_put(out, "\t.section .note.gnu.property, \"a\", @note\n\t.balign 8\n");
+    put_words(out, &PROPERTY_NOTE, sizeof PROPERTY_NOTE);
 }
 
 static void write_object(util_text *out, const x86_assembler *as, const x86_needs *needs)
@@ -142,6 +166,7 @@ static void write_object(util_text *out, const x86_assembler *as, const x86_need
          as->bytes.count},
         {".rodata", SHT_PROGBITS, SHF_ALLOC, 4, needs, size_of_needs(needs->slot_count)},
         {".note.GNU-stack", SHT_PROGBITS, 0, 1, NULL, 0},
+        {".note.gnu.property", SHT_NOTE, SHF_ALLOC, 8, &PROPERTY_NOTE, sizeof PROPERTY_NOTE},
     };
     const mir_elf_symbol symbols[] = {
         {ENTRY_SYMBOL, STT_FUNC, 0, 0, as->bytes.count},
@@ -161,10 +186,12 @@ static const x86_needs *state_needs(util_arena *arena, const ir_interface *inter
     needs->workspace_bytes = layout->frames_end + X86_ALIGNMENT - 1;
     memcpy(needs->group_size, interface->group_size, sizeof needs->group_size);
     needs->slot_count = interface->slots.count;
+    int32_t *sets = (int32_t *)(needs->slots + needs->slot_count);
     for (uint32_t i = 0; i < needs->slot_count; i++) {
         const gll_slot *slot = &interface->slots.items[i];
         needs->slots[i] =
             (x86_slot_needs){slot->kind, slot->binding, slot->location, slot->bytes, slot->stride};
+        sets[i] = slot->set;
     }
     return needs;
 }

@@ -18,6 +18,7 @@ enum {
     SHORT_BY_ONE = X86_SHORT_BY_ONE,
     SETS_FLAGS = X86_SETS_FLAGS,
     PREDICATED = X86_PREDICATED,
+    FIXED_MODRM = X86_FIXED_MODRM,
 };
 
 /* A shape is named for its result and its sources: a full Vector, an Xmm register, a general

@@ -100,6 +100,7 @@ enum x86_instruction_flags {
     X86_SHORT_BY_ONE = 1 << 7,  /* opcode + 0x10 shifts by one */
     X86_SETS_FLAGS = 1 << 8,    /* and does nothing else */
     X86_PREDICATED = 1 << 9,    /* its immediate is spelt in the mnemonic */
+    X86_FIXED_MODRM = 1 << 10,  /* its digit is the whole ModRM byte */
 };
 
 typedef struct x86_instruction_info {

@@ -18,6 +18,13 @@ static void set(x86_assembler *as, x86_place reg, uint32_t bits)
     X86_ASSEMBLE(as, X86_mov_constant, reg, x86_constant(bits));
 }
 
+/* Under indirect branch tracking, a jump through a pointer faults unless it lands on endbr64. */
+static void place_landing(x86_assembler *as, x86_label label)
+{
+    gll_x86_place_label(as, label);
+    gll_x86_assemble(as, X86_endbr64, NULL);
+}
+
 /* Each frame is made to resume at the program's start. They are filled from the last down. */
 static void start_coroutines(x86_assembler *as, const x86_machine *machine,
                              const x86_layout *layout)
@@ -34,13 +41,14 @@ static void start_coroutines(x86_assembler *as, const x86_machine *machine,
     X86_ASSEMBLE(as, X86_mov_store | X86_QUAD, FRAME(resume), rax);
     X86_ASSEMBLE(as, X86_mov_store, FRAME(first_index), rcx);
     gll_x86_jump(as, X86_NOT_EQUAL, next);
-    gll_x86_place_label(as, start);
+    place_landing(as, start);
 }
 
 void gll_x86_prologue(x86_assembler *as, const x86_machine *machine, const x86_layout *layout,
                       x86_label epilogue)
 {
     x86_place rax = x86_reg(X86_RAX), rbx = x86_reg(X86_RBX);
+    gll_x86_assemble(as, X86_endbr64, NULL);
     for (unsigned i = 0; i < UTIL_COUNT(callee_saved); i++)
         X86_ASSEMBLE(as, X86_push, x86_reg(callee_saved[i]));
     X86_ASSEMBLE(as, X86_mov | X86_QUAD, rbx, x86_at(X86_RDI, offsetof(x86_launch, workspace)));
@@ -87,7 +95,7 @@ void gll_x86_suspend(x86_assembler *as, const x86_layout *layout)
     X86_ASSEMBLE(as, X86_cmp | X86_QUAD, rbp, rax);
     X86_ASSEMBLE(as, X86_cmov | X86_QUAD, rbp, rbp, rcx, x86_constant(X86_EQUAL));
     X86_ASSEMBLE(as, X86_jmp_to, FRAME(resume));
-    gll_x86_place_label(as, resume);
+    place_landing(as, resume);
 }
 
 typedef struct lane_loop {
