@@ -3,6 +3,9 @@
  * Conventions
  * - A struct that starts with `size` may grow in later releases. Zero it, and set `size` to its
  *   sizeof; zero always means the default.
+ * - A size that no release gives its struct is GLL_ERROR_ARGUMENT, in a gll_error too, which is
+ *   then left as it is. So is a flag, a value of an enum or a field that this release does not
+ *   know. A call that returns a bool gives false for these.
  * - The library never prints, exits, starts a thread or keeps global state. Calls on different
  *   objects may run at once, and so may calls that take one object as const.
  * - Calls work in the default floating-point environment and give the caller's back.

@@ -1,7 +1,7 @@
 /* Reading the tree IR. docs/ir-text.md describes what the nodes mean.
  *
  * Nodes belong to their shader and live as long as it does. These calls never fail: given a null,
- * a node of another kind or an index out of range, they return null, zero or false.
+ * a node of another kind, an index out of range or a wrong `size`, they return null, zero or false.
  */
 #ifndef GLSL_LOWER_IR_H
 #define GLSL_LOWER_IR_H

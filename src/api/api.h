@@ -6,14 +6,11 @@
 #include "glsl-lower/op.h"
 #include "glsl-lower/program.h"
 #include "glsl/pass.h"
+#include "util/sized.h"
 
-/* A caller's options at our own size. */
-static inline gll_options api_options(const gll_options *theirs)
-{
-    gll_options ours;
-    gll_sized_read(&ours, sizeof ours, theirs);
-    return ours;
-}
+/* Copies a caller's options, and checks all that needs no names. False is GLL_ERROR_ARGUMENT. */
+__attribute__((warn_unused_result)) bool
+gll_api_read_options(gll_options *ours, const gll_options *theirs, gll_error *error);
 
 /* Reports that `function` was given a null that it cannot take. */
 gll_status gll_api_null_argument(gll_error *error, const char *function);

@@ -24,10 +24,14 @@ static const void *struct_type(api_call *call)
     const gll_member *first = call->items;
     api_require(call, first && call->text, "an argument is null");
     api_require(call, call->count <= IR_MAX_MEMBERS, "there are too many members");
+    api_require(call, !(call->number & ~(uint32_t)(GLL_STRUCT_BLOCK | GLL_STRUCT_HAS_OFFSETS)),
+                "there is no such flag");
     ir_member *members = UTIL_NEW_ARRAY(call->b.shader->job->scratch, ir_member, call->count);
     for (uint32_t i = 0; i < call->count; i++) {
+        const gll_member *theirs = (const void *)((const char *)first + i * first->size);
+        api_require(call, theirs->size == first->size, "the members differ in size");
         gll_member given;
-        gll_sized_read(&given, sizeof given, (const char *)first + i * first->size);
+        UTIL_TAKE_SIZED(call->b.shader->job, &given, theirs);
         members[i] = (ir_member){
             .name = given.name,
             .type = gll_api_own_type(call, given.type),
@@ -64,7 +68,9 @@ static void set_extras(api_call *call, ir_var *var, const gll_var_info *info)
 {
     ir_var_extra extra = gll_ir_no_extras;
     const uint32_t numbers[] = {info->set, info->binding, info->location, info->offset};
+    uint32_t known_flags = 0;
     for (size_t i = 0; i < API_FLAG_COUNT; i++) {
+        known_flags |= gll_api_qualifiers[i].flag | gll_api_layouts[i].flag;
         if (info->flags & gll_api_qualifiers[i].flag)
             var->qualifiers |= gll_api_qualifiers[i].internal;
         if (info->flags & gll_api_layouts[i].flag) {
@@ -72,6 +78,7 @@ static void set_extras(api_call *call, ir_var *var, const gll_var_info *info)
             extra.layout[gll_api_layouts[i].internal] = (int32_t)numbers[i];
         }
     }
+    api_require(call, !(info->flags & ~known_flags), "there is no such flag");
     api_require(call, (unsigned)info->interpolation <= GLL_INTERPOLATION_EXPLICIT,
                 "there is no such interpolation");
     extra.interpolation = info->interpolation;
@@ -90,7 +97,7 @@ static const void *variable(api_call *call)
 {
     gll_var_info info;
     api_require(call, call->items, "an argument is null");
-    gll_sized_read(&info, sizeof info, call->items);
+    UTIL_TAKE_SIZED(call->b.shader->job, &info, call->items);
     api_require(call, (unsigned)info.mode < IR_MODE_COUNT, "there is no such mode");
 
     call->text = info.name;

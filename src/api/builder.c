@@ -78,8 +78,11 @@ gll_status gll_shader_create(gll_stage stage, const uint32_t *group_size,
             return gll_error_set(error, GLL_ERROR_ARGUMENT, "a work group's size cannot be %u",
                                  group_size[axis]);
     }
+    gll_options given;
+    if (!gll_api_read_options(&given, options, error))
+        return GLL_ERROR_ARGUMENT;
 
-    gll_status status = gll_api_create(api_options(options).memory_limit, create, shader, error);
+    gll_status status = gll_api_create(given.memory_limit, create, shader, error);
     if (status != GLL_OK)
         return status;
     (*shader)->stage = stage;
@@ -118,7 +121,7 @@ static const void *finish(api_call *call)
 gll_status gll_api_report(const ir_shader *shader, gll_error *error)
 {
     if (shader->first_error.status != GLL_OK)
-        gll_sized_write(error, &shader->first_error, sizeof shader->first_error);
+        UTIL_WRITE_SIZED(error, &shader->first_error);
     return shader->first_error.status;
 }
 
@@ -126,6 +129,8 @@ gll_status gll_shader_finish(gll_shader *shader, gll_error *error)
 {
     if (!shader)
         return gll_api_null_argument(error, __func__);
+    if (!UTIL_HAS_VALID_SIZE(error))
+        return GLL_ERROR_ARGUMENT;
     API_BUILD(shader, finish, .count = 0);
     return gll_api_report(shader, error);
 }

@@ -6,6 +6,34 @@ gll_status gll_api_null_argument(gll_error *error, const char *function)
     return gll_error_set(error, GLL_ERROR_ARGUMENT, "%s: an argument is null", function);
 }
 
+static const char *find_fault(const gll_options *options)
+{
+    if (options->flags & ~(uint32_t)(GLL_RELAXED | GLL_PORTABLE | GLL_SELF_CHECK))
+        return "flags has a bit that this release does not know";
+    if ((unsigned)options->stage > GLL_STAGE_COMPUTE)
+        return "stage is no stage";
+    if (options->specialization_count && !options->specializations)
+        return "specializations is null";
+    if (options->lack_count && !options->lacks)
+        return "lacks is null";
+    for (size_t i = 0; i < options->lack_count; i++) {
+        gll_lack lack = options->lacks[i];
+        if ((lack.op != GLL_OP_NONE && !api_is_op(lack.op)) || lack.scalars > IR_TYPES_ALL)
+            return "lacks names an operation or a type that does not exist";
+    }
+    return NULL;
+}
+
+bool gll_api_read_options(gll_options *ours, const gll_options *theirs, gll_error *error)
+{
+    if (!UTIL_READ_SIZED(ours, theirs, error))
+        return false;
+    const char *fault = find_fault(ours);
+    if (fault)
+        gll_error_set(error, GLL_ERROR_ARGUMENT, "gll_options.%s", fault);
+    return !fault;
+}
+
 gll_status gll_api_create(size_t memory_limit, util_work_fn *work, void *context, gll_error *error)
 {
     gll_job *job = gll_job_create(memory_limit);
@@ -28,6 +56,5 @@ bool gll_get_pass(size_t index, gll_pass_info *info)
         return false;
     const lower_pass *pass = gll_passes[index];
     gll_pass_info ours = {sizeof ours, pass->name, pass->summary, pass->accuracy};
-    gll_sized_write(info, &ours, sizeof ours);
-    return true;
+    return UTIL_WRITE_SIZED(info, &ours);
 }

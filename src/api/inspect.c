@@ -72,8 +72,7 @@ bool gll_type_get_info(const gll_type *type, gll_type_info *info)
         .bytes = type->size,
         .is_block = type->is_block,
     };
-    gll_sized_write(info, &ours, sizeof ours);
-    return true;
+    return UTIL_WRITE_SIZED(info, &ours);
 }
 
 bool gll_type_get_member(const gll_type *type, uint32_t index, gll_member *member)
@@ -82,8 +81,7 @@ bool gll_type_get_member(const gll_type *type, uint32_t index, gll_member *membe
         return false;
     const ir_member *m = &type->members[index];
     gll_member ours = {sizeof ours, m->name, m->type, m->offset, m->matrix_stride, m->row_major};
-    gll_sized_write(member, &ours, sizeof ours);
-    return true;
+    return UTIL_WRITE_SIZED(member, &ours);
 }
 
 bool gll_var_get_info(const gll_var *var, gll_var_info *info)
@@ -110,8 +108,7 @@ bool gll_var_get_info(const gll_var *var, gll_var_info *info)
             *numbers[i] = (uint32_t)number;
         }
     }
-    gll_sized_write(info, &ours, sizeof ours);
-    return true;
+    return UTIL_WRITE_SIZED(info, &ours);
 }
 
 /* ---- Values ---- */

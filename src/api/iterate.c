@@ -65,7 +65,8 @@ gll_status gll_shader_iterate(gll_shader *shader, const gll_visitor *visitor, bo
         return gll_error_set(error, GLL_ERROR_ARGUMENT, "the shader is being built or visited");
 
     gll_visitor theirs;
-    gll_sized_read(&theirs, sizeof theirs, visitor);
+    if (!UTIL_HAS_VALID_SIZE(error) || !UTIL_READ_SIZED(&theirs, visitor, error))
+        return GLL_ERROR_ARGUMENT;
     bool changed = API_BUILD(shader, iterate, .node = &theirs) != NULL;
     if (progress)
         *progress = changed;

@@ -113,7 +113,9 @@ gll_status gll_program_compile(const gll_shader *shader, const gll_options *opti
         *program = NULL;
     if (!shader || !program)
         return gll_api_null_argument(error, __func__);
-    compile_request request = {.shader = shader, .options = api_options(options)};
+    compile_request request = {.shader = shader};
+    if (!gll_api_read_options(&request.options, options, error))
+        return GLL_ERROR_ARGUMENT;
     gll_status status = gll_api_create(request.options.memory_limit, compile, &request, error);
     if (status == GLL_OK)
         *program = request.program;
@@ -147,16 +149,15 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
         .scratch_bytes = program->code.scratch_bytes,
     };
     memcpy(ours.group_size, interface->group_size, sizeof ours.group_size);
-    gll_sized_write(info, &ours, sizeof ours);
-    return GLL_OK;
+    return UTIL_WRITE_SIZED(info, &ours) ? GLL_OK : GLL_ERROR_ARGUMENT;
 }
 
 gll_status gll_program_get_slot(const gll_program *program, uint32_t index, gll_slot *slot)
 {
     if (!program || !slot || index >= program->interface->slots.count)
         return GLL_ERROR_ARGUMENT;
-    gll_sized_write(slot, &program->interface->slots.items[index], sizeof *slot);
-    return GLL_OK;
+    return UTIL_WRITE_SIZED(slot, &program->interface->slots.items[index]) ? GLL_OK
+                                                                           : GLL_ERROR_ARGUMENT;
 }
 
 gll_status gll_program_get_variable(const gll_program *program, uint32_t index,
@@ -164,13 +165,14 @@ gll_status gll_program_get_variable(const gll_program *program, uint32_t index,
 {
     if (!program || !variable || index >= program->interface->variables.count)
         return GLL_ERROR_ARGUMENT;
-    gll_sized_write(variable, &program->interface->variables.items[index], sizeof *variable);
-    return GLL_OK;
+    return UTIL_WRITE_SIZED(variable, &program->interface->variables.items[index])
+               ? GLL_OK
+               : GLL_ERROR_ARGUMENT;
 }
 
 typedef struct run_request {
     const gll_program *program;
-    gll_dispatch dispatch;
+    const gll_dispatch *dispatch;
 } run_request;
 
 static void run(gll_job *job, void *context)
@@ -182,7 +184,7 @@ static void run(gll_job *job, void *context)
                  "code for '%s' runs on a GPU, or through gll_simulator_run",
                  program->target->name);
     job->source = program->job->source;
-    ir_launch launch = gll_ir_resolve_dispatch(job, program->interface, &request->dispatch);
+    ir_launch launch = gll_ir_resolve_dispatch(job, program->interface, request->dispatch);
     if (program->interpreter)
         gll_ir_interpret(job, program->interpreter, &launch);
     else
@@ -194,7 +196,6 @@ gll_status gll_program_run(const gll_program *program, const gll_dispatch *dispa
 {
     if (!program || !dispatch)
         return gll_api_null_argument(error, __func__);
-    run_request request = {.program = program};
-    gll_sized_read(&request.dispatch, sizeof request.dispatch, dispatch);
+    run_request request = {program, dispatch};
     return gll_job_run_once(program->job->memory_limit, run, &request, error);
 }

@@ -71,8 +71,7 @@ bool gll_reader_get_missing(const gll_reader *reader, size_t index, gll_error *w
 {
     if (!reader || index >= reader->index.missing.count)
         return false;
-    gll_sized_write(why, &reader->index.missing.items[index], sizeof *why);
-    return true;
+    return UTIL_WRITE_SIZED(why, &reader->index.missing.items[index]);
 }
 
 void gll_reader_free(gll_reader *reader)
@@ -137,7 +136,9 @@ gll_status gll_reader_get_shader(const gll_reader *reader, size_t index, const g
         *shader = NULL;
     if (!reader || !shader)
         return gll_api_null_argument(error, __func__);
-    read_request request = {.reader = *reader, .index = index, .options = api_options(options)};
+    read_request request = {.reader = *reader, .index = index};
+    if (!gll_api_read_options(&request.options, options, error))
+        return GLL_ERROR_ARGUMENT;
     return finish(&request, read_indexed, shader, error);
 }
 
@@ -148,7 +149,8 @@ gll_status gll_shader_read(const void *bytes, size_t size, const gll_options *op
         *shader = NULL;
     if (!bytes || !shader)
         return gll_api_null_argument(error, __func__);
-    read_request request = {.reader = {.bytes = bytes, .size = size},
-                            .options = api_options(options)};
+    read_request request = {.reader = {.bytes = bytes, .size = size}};
+    if (!gll_api_read_options(&request.options, options, error))
+        return GLL_ERROR_ARGUMENT;
     return finish(&request, read_only_one, shader, error);
 }

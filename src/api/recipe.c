@@ -21,10 +21,7 @@ static void make_recipe(gll_job *job, void *context)
                                                   request->count, request->operand_types, NULL);
 
     /* The operation itself goes too, unless it goes with its types. */
-    ir_type_set removed_types = 0;
-    for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
-        removed_types |= plan.whole_passes[id] ? gll_passes[id]->removes_types : 0;
-    if (!(b.shader->scalar_types & removed_types))
+    if (!(b.shader->scalar_types & gll_plan_removed_types(&plan)))
         plan.operations[request->op] |= b.shader->operations[request->op];
 
     /* Tidying keeps only what main reaches, and a recipe has no main. */
@@ -40,6 +37,8 @@ gll_status gll_recipe_create(gll_op op, const gll_type *result_type,
 {
     if (shader)
         *shader = NULL;
+    if (function)
+        *function = NULL;
     if (!operand_types || !shader || !function)
         return gll_api_null_argument(error, __func__);
     bool is_valid =
@@ -55,8 +54,9 @@ gll_status gll_recipe_create(gll_op op, const gll_type *result_type,
         .result_type = result_type,
         .operand_types = operand_types,
         .count = count,
-        .options = api_options(options),
     };
+    if (!gll_api_read_options(&request.options, options, error))
+        return GLL_ERROR_ARGUMENT;
     gll_status status = gll_api_create(request.options.memory_limit, make_recipe, &request, error);
     *shader = status == GLL_OK ? request.shader : NULL;
     *function = status == GLL_OK ? request.function : NULL;

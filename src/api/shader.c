@@ -33,7 +33,9 @@ gll_status gll_shader_lower(gll_shader *shader, const gll_options *options, gll_
 {
     if (!shader)
         return gll_api_null_argument(error, __func__);
-    shader_request request = {.shader = shader, .options = api_options(options)};
+    shader_request request = {.shader = shader};
+    if (!gll_api_read_options(&request.options, options, error))
+        return GLL_ERROR_ARGUMENT;
     gll_status status = gll_job_run(shader->job, lower, &request, error);
     if (status != GLL_OK && request.changed)
         shader->first_error = shader->job->failure;
@@ -49,6 +51,8 @@ static void write_shader(gll_job *job, void *context)
         gll_ir_print(request->shader, &request->out);
     else if (request->format >= GLL_FORMAT_DAG && request->format <= GLL_FORMAT_OBJECT)
         gll_api_write_code(job, request->shader, &request->options, request->format, &request->out);
+    else if ((unsigned)request->format > GLL_FORMAT_OBJECT)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "there is no format %d", request->format);
     else
         gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
                  "IR cannot be written as SPIR-V or GLSL; those need SPIR-V or GLSL input");
@@ -62,10 +66,11 @@ gll_status gll_shader_write(const gll_shader *shader, const gll_options *options
         return gll_api_null_argument(error, __func__);
     shader_request request = {
         .shader = shader,
-        .options = api_options(options),
         .format = format,
         .out = {.write = write, .context = context},
     };
+    if (!gll_api_read_options(&request.options, options, error))
+        return GLL_ERROR_ARGUMENT;
     return gll_job_run_once(request.options.memory_limit, write_shader, &request, error);
 }
 

@@ -27,8 +27,7 @@ bool gll_get_target(size_t index, gll_target_info *info)
         return false;
     const api_target *target = &TARGETS[index];
     gll_target_info ours = {sizeof ours, target->name, target->description, target->kind};
-    gll_sized_write(info, &ours, sizeof ours);
-    return true;
+    return UTIL_WRITE_SIZED(info, &ours);
 }
 
 static const api_target *host_target(void)
@@ -70,29 +69,29 @@ const api_target *gll_api_target(gll_job *job, const char *name)
              name, nearest.best);
 }
 
-static void add_lack(gll_job *job, lower_plan *plan, const gll_lack *lack)
+/* The types come first, since their operations go with them. */
+static void add_lacks(gll_job *job, lower_plan *plan, const gll_lack *lacks, size_t count)
 {
-    if ((lack->op != GLL_OP_NONE && !api_is_op(lack->op)) || lack->scalars > IR_TYPES_ALL)
-        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "a lack names no operation or no type");
-    if (lack->op == GLL_OP_NONE)
-        gll_plan_require_types_removed(job, plan, (ir_type_set)lack->scalars);
-    else
-        gll_plan_require_lowered(job, plan,
-                                 (lower_op){(ir_op)lack->op, (ir_type_set)lack->scalars});
+    for (size_t i = 0; i < count; i++) {
+        if (lacks[i].op == GLL_OP_NONE)
+            gll_plan_require_types_removed(job, plan, (ir_type_set)lacks[i].scalars);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (lacks[i].op != GLL_OP_NONE)
+            gll_plan_require_lowered(job, plan,
+                                     (lower_op){(ir_op)lacks[i].op, (ir_type_set)lacks[i].scalars});
+    }
 }
 
 lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target)
 {
     lower_plan plan = {.flags = options->flags};
     gll_plan_add_names(job, &plan, options->passes);
-    if (options->lack_count && !options->lacks)
-        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the lacks are null");
-    for (size_t i = 0; i < options->lack_count; i++)
-        add_lack(job, &plan, &options->lacks[i]);
     if (target && (target->kind == GLL_TARGET_X86 || target->kind == GLL_TARGET_AMDGPU))
         gll_backend_plan(target->which, &plan);
     if (target && target->kind == GLL_TARGET_GLSL)
         gll_plan_add_gl_target(job, &plan, gll_find_gl_target(target->name));
+    add_lacks(job, &plan, options->lacks, options->lack_count);
     return plan;
 }
 
@@ -109,6 +108,8 @@ static void check_options(gll_job *job, void *options)
 
 gll_status gll_options_check(const gll_options *options, gll_error *error)
 {
-    gll_options ours = api_options(options);
+    gll_options ours;
+    if (!gll_api_read_options(&ours, options, error))
+        return GLL_ERROR_ARGUMENT;
     return gll_job_run_once(0, check_options, &ours, error);
 }

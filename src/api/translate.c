@@ -36,8 +36,9 @@ gll_status gll_translate(const void *bytes, size_t size, const gll_options *opti
     if (!bytes || !write)
         return gll_api_null_argument(error, __func__);
     if (format == GLL_FORMAT_SPIRV && gll_detect_format(bytes, size) == GLL_FORMAT_SPIRV) {
-        patch_request request = {
-            bytes, size, api_options(options), {.write = write, .context = context}};
+        patch_request request = {bytes, size, .out = {.write = write, .context = context}};
+        if (!gll_api_read_options(&request.options, options, error))
+            return GLL_ERROR_ARGUMENT;
         return gll_job_run_once(request.options.memory_limit, patch, &request, error);
     }
 

@@ -63,9 +63,12 @@ void gll_plan_add_names(gll_job *job, lower_plan *plan, const char *names);
 /* Adds operations that some hardware lacks. Each must have a lowering. */
 void gll_plan_add_operations(lower_plan *plan, const lower_op *operations);
 
-/* The same for a caller's description, which fails where no pass can help. */
+/* The same for a caller's description, which fails where no pass can help. An operation needs no
+ * lowering on a type that the plan removes already. */
 void gll_plan_require_lowered(gll_job *job, lower_plan *plan, lower_op operation);
 void gll_plan_require_types_removed(gll_job *job, lower_plan *plan, ir_type_set types);
+
+ir_type_set gll_plan_removed_types(const lower_plan *plan);
 
 /* The lowering that removes an operation, an exact one if there is a choice; or null. */
 const lower_pass *gll_find_lowering(ir_op op, ir_base base);

@@ -35,9 +35,18 @@ const lower_pass *gll_find_lowering(ir_op op, ir_base base)
     return found;
 }
 
+ir_type_set gll_plan_removed_types(const lower_plan *plan)
+{
+    ir_type_set types = 0;
+    for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
+        types |= plan->whole_passes[id] ? gll_passes[id]->removes_types : 0;
+    return types;
+}
+
 void gll_plan_require_lowered(gll_job *job, lower_plan *plan, lower_op operation)
 {
     const ir_op_info *op = &gll_ir_ops[operation.op];
+    operation.types &= (ir_type_set)~gll_plan_removed_types(plan);
     for (ir_base base = 0; base <= IR_DOUBLE; base++) {
         if (ir_base_in(base, operation.types & op->types) && !gll_find_lowering(operation.op, base))
             gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE, "no pass lowers '%s' on %s", op->name,

@@ -1,6 +1,8 @@
 /* Entry points and unwinding. This file holds the library's only setjmp. */
 #include "util/job.h"
 
+#include "util/sized.h"
+
 #include <fenv.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -36,11 +38,13 @@ static gll_status catch_failure(gll_job *job, util_work_fn *work, void *context)
 
 gll_status gll_job_run(gll_job *job, util_work_fn *work, void *context, gll_error *error)
 {
+    if (!UTIL_HAS_VALID_SIZE(error))
+        return GLL_ERROR_ARGUMENT;
     util_arena *scratch = gll_arena_try_create(job, NULL);
     if (!scratch) {
         job->failure.size = sizeof job->failure;
         gll_error_set(&job->failure, GLL_ERROR_OUT_OF_MEMORY, "out of memory");
-        gll_sized_write(error, &job->failure, sizeof job->failure);
+        UTIL_WRITE_SIZED(error, &job->failure);
         return job->failure.status;
     }
 
@@ -58,7 +62,7 @@ gll_status gll_job_run(gll_job *job, util_work_fn *work, void *context, gll_erro
     job->unwind = outer_unwind;
     fesetenv(&callers_environment);
     if (status != GLL_OK)
-        gll_sized_write(error, &job->failure, sizeof job->failure);
+        UTIL_WRITE_SIZED(error, &job->failure);
     return status;
 }
 
@@ -116,28 +120,5 @@ gll_status gll_error_set(gll_error *error, gll_status status, const char *format
     va_start(arguments, format);
     vsnprintf(ours.message, sizeof ours.message, format, arguments);
     va_end(arguments);
-    gll_sized_write(error, &ours, sizeof ours);
-    return status;
-}
-
-/* Copies what follows the leading size, as far as both structs reach. */
-static void copy_fields(void *to, const void *from, size_t size, size_t other_size)
-{
-    size_t common = UTIL_MIN(size, other_size);
-    if (common > sizeof(size_t))
-        memcpy((size_t *)to + 1, (const size_t *)from + 1, common - sizeof(size_t));
-}
-
-void gll_sized_read(void *ours, size_t our_size, const void *theirs)
-{
-    memset(ours, 0, our_size);
-    *(size_t *)ours = our_size;
-    if (theirs)
-        copy_fields(ours, theirs, our_size, *(const size_t *)theirs);
-}
-
-void gll_sized_write(void *theirs, const void *ours, size_t our_size)
-{
-    if (theirs)
-        copy_fields(theirs, ours, our_size, *(const size_t *)theirs);
+    return UTIL_WRITE_SIZED(error, &ours) ? status : GLL_ERROR_ARGUMENT;
 }

@@ -41,7 +41,8 @@ typedef void util_work_fn(gll_job *job, void *context);
 gll_job *gll_job_create(size_t memory_limit);
 void gll_job_destroy(gll_job *job);
 
-/* Calls `work` in the default floating-point environment, and catches its failure. May nest. */
+/* Calls `work` in the default floating-point environment, and catches its failure. May nest.
+ * If the size of `error` is wrong, `work` is not called. */
 gll_status gll_job_run(gll_job *job, util_work_fn *work, void *context, gll_error *error);
 
 /* The same, in a job that lasts only for the call. */
@@ -58,11 +59,5 @@ __attribute__((noreturn, cold)) void gll_fail_with(gll_job *job, const gll_error
 /* Fills in `error` and returns `status`, for code that has no job to unwind. */
 __attribute__((cold, format(printf, 3, 4))) gll_status
 gll_error_set(gll_error *error, gll_status status, const char *format, ...);
-
-/* Copies a caller's sized struct, which may be null, shorter or longer, over a zeroed one. */
-void gll_sized_read(void *ours, size_t our_size, const void *theirs);
-
-/* Copies as much as fits into a caller's sized struct, which may be null, and keeps its size. */
-void gll_sized_write(void *theirs, const void *ours, size_t our_size);
 
 #endif

@@ -5,5 +5,6 @@ core_sources += files(
   'map.c',
   'nearest.c',
   'number.c',
+  'sized.c',
   'text.c',
 )

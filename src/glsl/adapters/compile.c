@@ -2,6 +2,7 @@
 #include "glsl/adapters/front_end.h"
 
 #include "glsl-lower/polyfill.h"
+#include "util/sized.h"
 
 #include <stdio.h>
 
@@ -20,6 +21,9 @@ static void check_input(gll_job *job, const gll_glsl_input *input)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the GLSL input has no source, or a null");
     if (input->stage < GLL_STAGE_VERTEX || input->stage > GLL_STAGE_COMPUTE)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "GLSL needs a stage");
+    if (input->flags & ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS))
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "gll_glsl_input.flags has a bit that this release does not know");
 }
 
 static void write_definition(gll_job *job, util_text *preamble, const char *definition)
@@ -200,7 +204,7 @@ static bool fold_calls(gll_job *job, const char **texts, size_t count)
 front_module gll_front_compile(gll_job *job, const gll_glsl_input *input, bool assign_locations)
 {
     front_end front = {.job = job, .include_failure.size = sizeof(gll_error)};
-    gll_sized_read(&front.input, sizeof front.input, input);
+    UTIL_TAKE_SIZED(job, &front.input, input);
     check_input(job, &front.input);
 
     size_t count = front.input.source_count;

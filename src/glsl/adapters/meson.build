@@ -27,6 +27,7 @@ adapter_utilities = files(
   '../../util/job.c',
   '../../util/map.c',
   '../../util/number.c',
+  '../../util/sized.c',
   '../../util/text.c',
   '../polyfill/scan.c',
 )

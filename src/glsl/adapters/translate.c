@@ -1,6 +1,8 @@
 /* The steps from GLSL or SPIR-V to lowered GLSL: patch, write, and compile what was written. */
 #include "glsl/adapters/writer.h"
 
+#include "util/sized.h"
+
 #include <spirv-tools/libspirv.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -64,7 +66,7 @@ static void choose_target(glsl_writer *writer, const gll_options *options)
 
 static front_module read_glsl(glsl_writer *writer, const gll_glsl_input *input)
 {
-    gll_sized_read(&writer->input, sizeof writer->input, input);
+    UTIL_TAKE_SIZED(writer->job, &writer->input, input);
     writer->input.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS;
     /* A location that we made up would override the host's glBindAttribLocation. */
     front_module module = gll_front_compile(writer->job, &writer->input, false);
@@ -285,7 +287,8 @@ static gll_status run(translation request, const gll_options *options, gll_error
 {
     if ((!request.input && !request.bytes) || !request.write)
         return gll_error_set(error, GLL_ERROR_ARGUMENT, "the input or the callback is null");
-    gll_sized_read(&request.options, sizeof request.options, options);
+    if (!UTIL_READ_SIZED(&request.options, options, error))
+        return GLL_ERROR_ARGUMENT;
     return gll_job_run_once(request.options.memory_limit, translate, &request, error);
 }
 

@@ -197,6 +197,11 @@ gll_status gll_polyfill_rewrite(const char *source, size_t size, uint32_t extens
                                 const char *prefix, gll_write_fn *write, void *context,
                                 gll_error *error)
 {
+    for (uint32_t left = extensions; left; left &= left - 1) {
+        if (!gll_polyfill_extension_name(left & -left))
+            return gll_error_set(error, GLL_ERROR_ARGUMENT, "there is no extension 0x%x",
+                                 left & -left);
+    }
     return run_on_source(rewrite,
                          (source_request){source, size, extensions, prefix, write, context}, error);
 }

@@ -1,5 +1,6 @@
 /* Checks a host's dispatch and fills in its defaults. */
 #include "ir/interface.h"
+#include "util/sized.h"
 
 static const gll_buffer *resolve_buffers(gll_job *job, const ir_interface *interface,
                                          const gll_dispatch *dispatch)
@@ -43,7 +44,7 @@ ir_launch gll_ir_resolve_dispatch(gll_job *job, const ir_interface *interface,
                                   const gll_dispatch *dispatch)
 {
     gll_dispatch given;
-    gll_sized_read(&given, sizeof given, dispatch);
+    UTIL_TAKE_SIZED(job, &given, dispatch);
     ir_launch launch = {
         .buffers = resolve_buffers(job, interface, &given),
         .first_group = given.first_group,

@@ -340,20 +340,6 @@ TEST(Api, NullsAreRefused)
     EXPECT_EQ(gll_type_numeric(GLL_INT, 2, 2), nullptr);
 }
 
-TEST(Api, AShorterStructFromAnOlderProgramIsNotOverrun)
-{
-    gll_error error = no_error();
-    error.size = offsetof(gll_error, file);
-    error.message[0] = '!';
-    gll_options wanted = options("no_such_pass", "no_such_target");
-    wanted.size = offsetof(gll_options, passes);
-    EXPECT_EQ(gll_options_check(&wanted, &error), GLL_OK);
-    wanted.size = sizeof wanted;
-    EXPECT_EQ(gll_options_check(&wanted, &error), GLL_ERROR_ARGUMENT);
-    EXPECT_EQ(error.status, GLL_ERROR_ARGUMENT);
-    EXPECT_EQ(error.message[0], '!');
-}
-
 TEST(Api, AWriterMayStopTheCall)
 {
     auto refuse = [](void *, const void *, size_t) { return false; };

@@ -16,6 +16,7 @@ simulator_borrows = files(
   '../../../util/array.c',
   '../../../util/job.c',
   '../../../util/number.c',
+  '../../../util/sized.c',
   '../../../util/text.c',
 )
 
