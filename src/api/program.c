@@ -5,6 +5,7 @@
 struct gll_program {
     gll_job *job;
     const api_target *target;
+    uint32_t flags;
     gll_stage stage;
     const ir_interface *interface;
     const ir_interpreter *interpreter; /* or else the code */
@@ -90,6 +91,7 @@ static void compile(gll_job *job, void *context)
     util_arena *kept = job->arena;
     gll_program *program = request->program = UTIL_NEW(kept, gll_program);
     program->job = job;
+    program->flags = request->options.flags;
     program->target = choose_target(job, &request->options);
     if (program->target->kind == GLL_TARGET_INTERPRETER) {
         ir_shader *shader = prepare(job, request->shader, &request->options, program, kept);
@@ -147,6 +149,7 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
         .spills = program->code.spills,
         .shared_bytes = interface->shared_bytes,
         .scratch_bytes = program->code.scratch_bytes,
+        .flags = program->flags,
     };
     memcpy(ours.group_size, interface->group_size, sizeof ours.group_size);
     return UTIL_WRITE_SIZED(info, &ours) ? GLL_OK : GLL_ERROR_ARGUMENT;
@@ -185,6 +188,7 @@ static void run(gll_job *job, void *context)
                  program->target->name);
     job->source = program->job->source;
     ir_launch launch = gll_ir_resolve_dispatch(job, program->interface, request->dispatch);
+    launch.is_hostile = program->flags & GLL_SELF_CHECK;
     if (program->interpreter)
         gll_ir_interpret(job, program->interpreter, &launch);
     else

@@ -73,10 +73,17 @@ typedef struct ir_launch {
     uint64_t first_group;
     uint64_t group_count;
     uint32_t loop_budget;
+    bool is_hostile; /* for self-checks: the machine is as unkind as a real one may be */
 } ir_launch;
 
 ir_launch gll_ir_resolve_dispatch(gll_job *job, const ir_interface *interface,
                                   const gll_dispatch *dispatch);
+
+/* The same bytes every time, with no pattern that code could get right by luck. */
+void gll_ir_fill_with_garbage(gll_buffer memory);
+
+/* Readies memory that a shader must write before it reads: zeros, or garbage if it is hostile. */
+void gll_ir_refresh(const ir_launch *launch, gll_buffer memory);
 
 /* Fails with GLL_ERROR_LOOP_BUDGET, in the same words for every target. */
 __attribute__((noreturn)) void gll_ir_fail_loop_budget(gll_job *job, const ir_launch *launch);

@@ -8,6 +8,7 @@ regression = ['-B', files('run.py')]
 
 subdir('api')
 subdir('command')
+subdir('hostile')
 subdir('import')
 subdir('layer')
 subdir('logs')

@@ -46,11 +46,12 @@ static dag_ref divide_signed_by_constant(dag_graph *g, dag_ref dividend, uint32_
 }
 
 /* Rodeheffer, "Software integer division", 2008: a float reciprocal that errs low, one Newton step
- * in integers, and two corrections. */
+ * in integers, and two corrections. The conversion, the reciprocal and the product may together be
+ * 2^-22 high, so the scale is that much short of 2^32. */
 static dag_division divide_by_reciprocal(dag_graph *g, dag_ref dividend, dag_ref divisor)
 {
     dag_ref reciprocal = dag_op1(g, DAG_frcp, dag_op1(g, DAG_u2f, divisor));
-    dag_ref scaled = dag_op2(g, DAG_fmul, reciprocal, dag_float(g, 0x1.fffffcp31f));
+    dag_ref scaled = dag_op2(g, DAG_fmul, reciprocal, dag_float(g, 0x1.fffff8p31f));
     dag_ref estimate = dag_op1(g, DAG_f2u, scaled);
     dag_ref error = dag_op2(g, DAG_imul, dag_op2(g, DAG_isub, DAG_ZERO, divisor), estimate);
     estimate = dag_op2(g, DAG_iadd, estimate, dag_op2(g, DAG_umul_high, estimate, error));

@@ -162,7 +162,7 @@ static dag_ref real(dag_graph *g, ir_base base, double value)
 static dag_ref bound(dag_graph *g, dag_op op, ir_base base, dag_ref a, dag_ref b)
 {
     if (dag_is(g, a, DAG_const))
-        return dag_op2(g, op, b, a);
+        return gll_dag_select(g, apply(g, IR_equal, base, a, a), dag_op2(g, op, b, a), b);
     dag_ref result = dag_op2(g, op, a, b);
     if (g->loose || g->target->skips_either_nan)
         return result;

@@ -167,6 +167,22 @@ static void declare_result(void *context, ir_base base, uint32_t offset)
     gll_dag_new_slot(t, gll_dag_undef(t->g, dag_type_of(base)));
 }
 
+/* A function that runs off its end gives zeros, and not what some register held. */
+static void declare_zero_result(void *context, ir_base base, uint32_t offset)
+{
+    dag_translator *t = context;
+    (void)offset;
+    gll_dag_new_slot(t, dag_scalar_constant(t->g, base, 0));
+}
+
+static bool always_returns(const ir_block *block)
+{
+    const ir_stmt *last = block->last;
+    if (last && last->kind == IR_IF)
+        return always_returns(&last->blocks[0]) && always_returns(&last->blocks[1]);
+    return last && last->kind == IR_RETURN;
+}
+
 static void declare_all(dag_translator *t, const ir_block *block)
 {
     ir_for_each_stmt (stmt, block) {
@@ -187,7 +203,9 @@ static void inline_body(dag_translator *t, const ir_function *function)
     t->result = t->slots.count;
     t->results = function->result_type->components;
     if (t->results)
-        gll_ir_place_scalars((ir_place){.type = function->result_type}, declare_result, t);
+        gll_ir_place_scalars((ir_place){.type = function->result_type},
+                             always_returns(&function->body) ? declare_result : declare_zero_result,
+                             t);
     if (t->hoists_locals)
         declare_all(t, &function->body);
     translate_block(t, &function->body);

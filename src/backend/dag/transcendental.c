@@ -1,5 +1,6 @@
 /* The transcendental functions: the target's own instructions where it has them, and otherwise a
- * range reduction and a minimax polynomial, with no branch and no table. */
+ * range reduction and a minimax polynomial, with no branch and no table. NaNs, infinities and zeros
+ * give what they give in C, unless the code is relaxed. */
 #include "backend/dag/formula.h"
 
 #include <math.h>
@@ -64,6 +65,11 @@ static dag_ref copy_sign(dag_graph *g, dag_ref magnitude, dag_ref sign)
     return dag_op2(g, DAG_ior, magnitude, dag_imm(g, DAG_iand, sign, DAG_SIGN));
 }
 
+static dag_ref pass_nan(dag_graph *g, dag_ref operand, dag_ref result)
+{
+    return gll_dag_select(g, dag_op2(g, DAG_feq, operand, operand), result, operand);
+}
+
 static dag_ref exp2_of(dag_graph *g, dag_ref x)
 {
     if (g->target->has[DAG_fexp2] || dag_is(g, x, DAG_const))
@@ -81,7 +87,7 @@ static dag_ref exp2_of(dag_graph *g, dag_ref x)
     dag_ref half = dag_imm(g, DAG_ishl, dag_imm(g, DAG_ushr, whole, 1), 23);
     dag_ref scaled = dag_op2(g, DAG_iadd, power, dag_op2(g, DAG_isub, exponent, half));
     dag_ref result = dag_op2(g, DAG_fmul, scaled, dag_imm(g, DAG_iadd, half, util_float_bits(1)));
-    return gll_dag_select(g, dag_op2(g, DAG_feq, x, x), result, x);
+    return pass_nan(g, x, result);
 }
 
 /* For a positive normal number; `bias` is added to the exponent. */
@@ -123,12 +129,46 @@ static dag_ref small_power(dag_graph *g, dag_ref x, unsigned power)
     return power % 2 ? dag_op2(g, DAG_fmul, square, x) : square;
 }
 
+static dag_ref is_whole(dag_graph *g, dag_ref x)
+{
+    return dag_op2(g, DAG_feq, dag_op1(g, DAG_ftrunc, x), x);
+}
+
+/* C's pow: a negative base has whole powers, and x^0 and 1^y are 1 even where the logarithm's
+ * product is a NaN. */
+static dag_ref power_of_any(dag_graph *g, dag_ref x, dag_ref y)
+{
+    dag_ref magnitude = dag_op1(g, DAG_fabs, x);
+    dag_ref is_one =
+        dag_op2(g, DAG_bor, with_float(g, DAG_feq, y, 0), with_float(g, DAG_feq, magnitude, 1));
+    dag_ref exponent = dag_op2(g, DAG_fmul, log2_of(g, magnitude), y);
+    dag_ref power = exp2_of(g, gll_dag_select(g, is_one, DAG_ZERO, exponent));
+
+    dag_ref is_even = is_whole(g, with_float(g, DAG_fmul, y, 0.5f));
+    dag_ref whole_power = gll_dag_select(g, is_even, power, copy_sign(g, power, x));
+    dag_ref has_no_roots = dag_op2(g, DAG_band, with_float(g, DAG_flt, x, 0),
+                                   with_float(g, DAG_flt, magnitude, INFINITY));
+    dag_ref other_power = gll_dag_select(g, has_no_roots, dag_float(g, NAN), power);
+    return gll_dag_select(g, is_whole(g, y), whole_power, other_power);
+}
+
 static dag_ref power_of(dag_graph *g, dag_ref x, dag_ref y)
 {
     for (unsigned power = 1; power <= LARGEST_UNROLLED_POWER; power++)
         if (dag_is(g, y, DAG_const) && g->nodes[y].bits == util_float_bits((float)power))
             return small_power(g, x, power);
-    return exp2_of(g, dag_op2(g, DAG_fmul, log2_of(g, x), y));
+    return g->relaxed ? exp2_of(g, dag_op2(g, DAG_fmul, log2_of(g, x), y)) : power_of_any(g, x, y);
+}
+
+static dag_ref native_sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
+{
+    dag_ref turns = with_float(g, DAG_fmul, x, (float)(0.5 / PI));
+    dag_ref fraction = dag_op2(g, DAG_fsub, turns, dag_op1(g, DAG_ffloor, turns));
+    dag_ref result = dag_op1(g, is_cosine ? DAG_fcos_turns : DAG_fsin_turns, fraction);
+    if (is_cosine || g->relaxed)
+        return result;
+    /* The fraction loses a tiny angle and the sign of a zero, which are their own sines. */
+    return gll_dag_select(g, with_float(g, DAG_flt, dag_op1(g, DAG_fabs, x), 0x1p-12f), x, result);
 }
 
 /* Takes off the nearest multiple of pi, or for the cosine the nearest odd multiple of pi/2. Pi
@@ -136,11 +176,8 @@ static dag_ref power_of(dag_graph *g, dag_ref x, dag_ref y)
 static dag_ref sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
 {
     static const float MINUS_PI[] = {-3.140625f, -9.67502593994140625e-4f, -1.509957990978376e-7f};
-    dag_op native = is_cosine ? DAG_fcos_turns : DAG_fsin_turns;
-    if (g->target->has[native]) {
-        dag_ref turns = with_float(g, DAG_fmul, x, (float)(0.5 / PI));
-        return dag_op1(g, native, dag_op2(g, DAG_fsub, turns, dag_op1(g, DAG_ffloor, turns)));
-    }
+    if (g->target->has[DAG_fsin_turns])
+        return native_sine_or_cosine(g, x, is_cosine);
 
     dag_ref phase = dag_float(g, is_cosine ? 0.5f : -0.0f);
     dag_ref half_turns = gll_dag_multiply_add(g, x, dag_float(g, (float)(1 / PI)), phase);
@@ -148,12 +185,15 @@ static dag_ref sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
     dag_ref multiple = with_float(g, DAG_fsub, whole, ROUNDER);
     if (is_cosine)
         multiple = dag_op2(g, DAG_fsub, multiple, phase);
+    dag_ref rest = x;
     for (size_t i = 0; i < UTIL_COUNT(MINUS_PI); i++)
-        x = gll_dag_multiply_add(g, multiple, dag_float(g, MINUS_PI[i]), x);
+        rest = gll_dag_multiply_add(g, multiple, dag_float(g, MINUS_PI[i]), rest);
 
     /* A huge argument has no meaningful remainder, but its sine still lies in [-1, 1]. */
-    dag_ref sine = clamp(g, odd_polynomial(g, x, SINE, UTIL_COUNT(SINE)), -1, 1);
-    return dag_op2(g, DAG_ixor, sine, dag_imm(g, DAG_ishl, whole, 31));
+    dag_ref sine = clamp(g, odd_polynomial(g, rest, SINE, UTIL_COUNT(SINE)), -1, 1);
+    sine = dag_op2(g, DAG_ixor, sine, dag_imm(g, DAG_ishl, whole, 31));
+    /* x - x is a NaN unless x is finite. */
+    return g->relaxed ? sine : dag_op2(g, DAG_fsub, sine, dag_op2(g, DAG_fsub, x, x));
 }
 
 static dag_ref mirror_if(dag_graph *g, dag_ref condition, dag_ref angle, float full)
@@ -172,14 +212,15 @@ static dag_ref angle_of(dag_graph *g, dag_ref y, dag_ref x)
     dag_ref ratio = dag_op2(g, DAG_fdiv, smaller, larger);
     g->loose = 0;
     /* Two zeros give a ratio of 0 and two infinities one of 1, as in C, instead of a NaN. */
-    if (!dag_is(g, x, DAG_const))
+    if (!dag_is(g, width, DAG_const) || width == dag_float(g, INFINITY))
         ratio = with_float(g, DAG_fmin, ratio, 1);
     ratio = gll_dag_select(g, with_float(g, DAG_feq, smaller, 0), DAG_ZERO, ratio);
 
     dag_ref angle = odd_polynomial(g, ratio, ARCTANGENT, UTIL_COUNT(ARCTANGENT));
     angle = mirror_if(g, dag_op2(g, DAG_flt, width, height), angle, (float)(PI / 2));
     angle = mirror_if(g, dag_op2(g, DAG_ilt, x, DAG_ZERO), angle, (float)PI);
-    return copy_sign(g, angle, y);
+    angle = copy_sign(g, angle, y);
+    return g->relaxed ? angle : pass_nan(g, x, pass_nan(g, y, angle));
 }
 
 static dag_ref function_of(dag_graph *g, ir_op op, dag_ref x, dag_ref y)

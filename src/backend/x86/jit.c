@@ -96,6 +96,8 @@ void gll_x86_run(gll_job *job, const backend_code *code, const ir_launch *launch
         .invocations = launch->invocations,
         .loop_budget = launch->loop_budget,
     };
+    if (launch->is_hostile)
+        gll_ir_fill_with_garbage((gll_buffer){arguments.workspace, needs->workspace_bytes});
     if (call(code->bytes, &arguments) != GLL_OK)
         gll_ir_fail_loop_budget(job, launch);
 }

@@ -60,7 +60,7 @@ static ir_value *arc_cosine(ir_builder *b, spirv_application *use)
 static ir_value *odd_function(ir_builder *b, ir_value *x, double third, ir_value *formula)
 {
     ir_value *square = ir_mul(b, x, x);
-    ir_value *series = ir_add(b, x, ir_mul(b, x, ir_mul(b, square, spirv_real(b, x, third))));
+    ir_value *series = ir_mul(b, x, ir_add_imm(b, ir_mul(b, square, spirv_real(b, x, third)), 1));
     return ir_select(b, ir_less(b, square, spirv_real(b, x, 0x1p-11)), series, formula);
 }
 

@@ -1,4 +1,4 @@
-/* Checks a host's dispatch and fills in its defaults. */
+/* What every target does to start a run: check the dispatch, and ready fresh memory. */
 #include "ir/interface.h"
 #include "util/sized.h"
 
@@ -62,6 +62,21 @@ ir_launch gll_ir_resolve_dispatch(gll_job *job, const ir_interface *interface,
                  (unsigned long long)total);
     launch.group_count = given.group_count ? given.group_count : total - given.first_group;
     return launch;
+}
+
+void gll_ir_fill_with_garbage(gll_buffer memory)
+{
+    uint8_t *bytes = memory.data;
+    for (size_t i = 0; i < memory.size; i++)
+        bytes[i] = (uint8_t)((uint32_t)(i + 1) * 0x9e3779b1u >> 24 | 1);
+}
+
+void gll_ir_refresh(const ir_launch *launch, gll_buffer memory)
+{
+    if (launch->is_hostile)
+        gll_ir_fill_with_garbage(memory);
+    else
+        memset(memory.data, 0, memory.size);
 }
 
 void gll_ir_fail_loop_budget(gll_job *job, const ir_launch *launch)

@@ -110,7 +110,7 @@ static void run_batch(batch *b)
         return;
     m->stack = m->rows + m->program->variable_rows * m->lanes;
     memset(m->rows, 0, (size_t)(m->stack - m->rows) * sizeof *m->rows);
-    memset(m->shared.data, 0, m->shared.size);
+    gll_ir_refresh(m->launch, m->shared);
     memset(m->waiting, 0, m->lanes * sizeof *m->waiting);
     run_every_lane(m);
     for (uint32_t i = 0; i < m->program->preset.count; i++)

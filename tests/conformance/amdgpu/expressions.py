@@ -27,7 +27,7 @@ def run(target: str, shader: str, inputs: dict[str, bytes], count: int) -> bytes
         Path(FOLDER.name, name).write_bytes(values)
         loads += ["--load", f"{name}={FOLDER.name}/{name}"]
     output(COMMAND, "run", *write([shader]), f"--target={target}", f"--count={count}", *loads,
-           "--threads=1", "--save", f"r={result}")
+           "--self-check", "--threads=1", "--save", f"r={result}")
     return result.read_bytes()
 
 

@@ -1,4 +1,5 @@
-"""Division and square root must round correctly on the operands that bring them nearest to a tie.
+"""Division and square root must round correctly on the operands that bring them nearest to a tie,
+while the simulator's estimates err as far as they may.
 
 Python's doubles are the reference. Rounding one of those to a float is right for both operations.
 """
@@ -20,7 +21,8 @@ FORMATS = {"float": ("f", 24, 127), "double": ("d", 53, 1023)}
 def hard_quotient(rng: random.Random, precision: int) -> tuple[int, int]:
     """Integers whose quotient misses the midpoint of two floats by as little as it can."""
     modulus = 2 ** (precision + 1)
-    denominator = rng.choice([rng.getrandbits(precision) | 1] * 7 + [2**precision - 1])
+    denominator = rng.choice([rng.getrandbits(precision) | 1] * 6
+                             + [2**precision - 1, 2**precision - rng.randrange(1, 300, 2)])
     miss = rng.choice([-1, 1])
     midpoint = miss * pow(denominator, -1, modulus) % modulus
     return (denominator * midpoint - miss) // modulus, denominator
@@ -63,6 +65,19 @@ class Rounding(unittest.TestCase):
             self.check(kind, "/", {"a": a, "b": b}, [rounded(x / y) for x, y in zip(a, b)])
             a = [anywhere(hard_square(rng, precision)) for _ in range(COUNT)]
             self.check(kind, "sqrt", {"a": a}, [rounded(math.sqrt(x)) for x in a])
+
+    def test_integer_division(self) -> None:
+        """A divisor that rounds down as a float brings its reciprocal nearest to being too high."""
+        rng = random.Random(5)
+        b = [60492498] + [2**32 // rng.randrange(2, 256) + rng.randrange(1, 4)
+                          for _ in range(COUNT - 1)]
+        a = [rng.choice([2**32 - 1, rng.getrandbits(32)]) for _ in b]
+        layout = f"<{COUNT}I"
+        source = shader({"a": "uint", "b": "uint"}, "uint", op("/", "a", "b"))
+        inputs = {"a": struct.pack(layout, *a), "b": struct.pack(layout, *b)}
+        for target in CHIPS:
+            for x, y, found in zip(a, b, struct.unpack(layout, run(target, source, inputs, COUNT))):
+                self.assertEqual(found, x // y, f"{target}: {x} / {y}")
 
 
 if __name__ == "__main__":

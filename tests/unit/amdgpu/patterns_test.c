@@ -186,7 +186,7 @@ int main(void)
     static trial t;
     uint32_t vectors[2][SIM_LANES] = {{0}};
     const sim_kernel kernel = {.chip = SIM_GFX9};
-    const sim_device device = {.kernel = &kernel};
+    const sim_device device = {.kernel = &kernel, .dispatch = &(ir_launch){0}};
     t.wave = (sim_wave){&device, .vectors = vectors, .scalars[SIM_EXEC] = 1};
 
     const gcn_pattern *const *tables[] = {gll_gcn_vector_patterns, gll_gcn_scalar_patterns};

@@ -220,6 +220,25 @@ TEST(Values, ALocalMayOutliveItsBlock)
           (assign (x) (array_ref (var_ref dst) (var_ref i)) (var_ref inner))))))"));
 }
 
+TEST(Values, AFunctionThatRunsOffItsEndGivesZero)
+{
+    SKIP_UNLESS_X86();
+    support::Shader shader = support::read_shader(R"(
+        (declare (binding=0 shader_storage) (array uint 0) src)
+        (declare (binding=1 shader_storage) (array uint 0) dst)
+        (function some (signature uint (parameters (declare (in) uint x)) (
+          (if (expression bool < (var_ref x) (constant uint (9))) ((return (var_ref x))) ()))))
+        (function none (signature uint (parameters) ((declare () uint unused))))
+        (function main (signature void (parameters) (
+          (call some (array_ref (var_ref dst) (constant int (0)))
+            ((array_ref (var_ref src) (constant int (0)))))
+          (call none (array_ref (var_ref dst) (constant int (1))) ())))))");
+    for (const char *target : {"interp", "sse2", "host"}) {
+        EXPECT_EQ(run(shader, {5}, target), Words({5, 0})) << target;
+        EXPECT_EQ(run(shader, {50}, target), Words({0, 0})) << target;
+    }
+}
+
 TEST(Values, AScalarIsAVectorOfOne)
 {
     SKIP_UNLESS_X86();

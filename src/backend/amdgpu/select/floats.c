@@ -43,10 +43,18 @@ static gcn_operand find_rescale(gcn_selector *s, const gcn_operand given[2],
     return gcn_op2(s, GCN_s_xor_b64, unchanged[0], unchanged[1]);
 }
 
+/* Newton's step errs low, by the square of `error`: up to 2^-92 in a double's last step. The
+ * reciprocal of a significand just below 2 lies less than that above a tie, and would round down.
+ * This makes the step err as slightly high instead, which no quotient shows. */
+static gcn_operand raise_error(gcn_selector *s, gcn_operand error)
+{
+    return gcn_op3(s, GCN_v_fma_f64, gcn_absolute(error), gcn_double(0x1p-44), error);
+}
+
 /* Newton's iteration between the hardware's scaling and its fix-up, as those are meant to be used.
  * v_rcp_f64 is only half as precise as its type, so it takes two steps. */
 static gcn_operand divide(gcn_selector *s, const float_ops *ops, gcn_operand numerator,
-                          gcn_operand denominator)
+                          gcn_operand denominator, bool is_loose)
 {
     gcn_operand d = gcn_op3(s, ops->scale, denominator, denominator, numerator);
     gcn_results n =
@@ -58,6 +66,8 @@ static gcn_operand divide(gcn_selector *s, const float_ops *ops, gcn_operand num
     gcn_operand reciprocal = gcn_op1(s, ops->reciprocal, d);
     for (unsigned step = 0; step < (ops == &doubles ? 2 : 1); step++) {
         gcn_operand error = residual(s, ops, d, reciprocal, gcn_constant(ops->one));
+        if (step == 1 && !is_loose)
+            error = raise_error(s, error);
         reciprocal = gcn_op3(s, ops->fma, error, reciprocal, reciprocal);
     }
     gcn_operand quotient = gcn_op2(s, ops->multiply, n.value, reciprocal);
@@ -210,11 +220,12 @@ static gcn_operand change_sign(gcn_selector *s, gcn_operand x, gcn_op op, uint32
 gcn_operand gll_gcn_select_float(gcn_selector *s, const dag_node *node)
 {
     gcn_operand x = gcn_source(s, node, 0), y = gcn_source(s, node, 1);
+    bool is_loose = node->flags & DAG_LOOSE;
     switch (node->op) {
-    case DAG_fdiv: return divide(s, &singles, x, y);
-    case DAG_ddiv: return divide(s, &doubles, x, y);
+    case DAG_fdiv: return divide(s, &singles, x, y, is_loose);
+    case DAG_ddiv: return divide(s, &doubles, x, y, is_loose);
     case DAG_fsqrt: return single_root(s, x);
-    case DAG_dsqrt: return double_root(s, x, node->flags & DAG_LOOSE);
+    case DAG_dsqrt: return double_root(s, x, is_loose);
     case DAG_fsignificand: return significand(s, &singles, x);
     case DAG_dsignificand: return significand(s, &doubles, x);
     case DAG_fexponent: return exponent(s, &singles, x);

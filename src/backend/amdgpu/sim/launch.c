@@ -7,9 +7,6 @@ enum { TABLE_REGION = 1, SCRATCH_REGION, FIRST_SLOT_REGION };
 /* The scalar registers at launch. */
 enum { DIRECT_SLOTS = 3, TABLE_SGPR = 12, GROUP_SGPR = 14, SCRATCH_SGPR = 17, LAUNCH_SGPRS = 18 };
 
-/* What the code may not rely on is filled with this. */
-enum { JUNK = 0xa5 };
-
 typedef struct launch_table {
     uint32_t group_counts[4];
     uint32_t scratch[4];
@@ -22,6 +19,7 @@ typedef struct launch {
     sim_wave *waves;
     uint32_t wave_count;
     uint32_t wave_scratch_bytes;
+    size_t wave_vector_bytes;
 } launch;
 
 static void describe(uint32_t *words, uint32_t region, size_t size)
@@ -53,7 +51,6 @@ static void map_memory(launch *l)
     regions[TABLE_REGION] =
         new_region(job, sizeof(launch_table) + sizeof(uint32_t[4]) * (slot_count + DIRECT_SLOTS));
     regions[SCRATCH_REGION] = new_region(job, (size_t)l->wave_scratch_bytes * l->wave_count);
-    memset(regions[SCRATCH_REGION].data, JUNK, regions[SCRATCH_REGION].size);
 
     launch_table *table = regions[TABLE_REGION].data;
     memcpy(table->group_counts, l->device.dispatch->groups, sizeof l->device.dispatch->groups);
@@ -93,6 +90,8 @@ static void start_wave(const launch *l, uint32_t index, const uint32_t group[3])
 {
     sim_wave *wave = &l->waves[index];
     gll_sim_forget(&wave->history);
+    gll_ir_fill_with_garbage((gll_buffer){wave->scalars, sizeof wave->scalars});
+    gll_ir_fill_with_garbage((gll_buffer){wave->vectors, l->wave_vector_bytes});
     memcpy(wave->scalars, l->table->slots, DIRECT_SLOTS * sizeof *l->table->slots);
     sim_set_scalar_pair(wave, TABLE_SGPR, (uint64_t)TABLE_REGION << 32);
     memcpy(wave->scalars + GROUP_SGPR, group, 3 * sizeof *group);
@@ -129,7 +128,8 @@ static void run_group(const launch *l, uint64_t index)
     const uint32_t *counts = l->device.dispatch->groups;
     uint32_t group[3] = {(uint32_t)(index % counts[0]), (uint32_t)(index / counts[0] % counts[1]),
                          (uint32_t)(index / counts[0] / counts[1])};
-    memset(l->device.lds.data, 0, l->device.lds.size);
+    gll_ir_refresh(l->device.dispatch, l->device.lds);
+    gll_ir_fill_with_garbage(l->device.regions[SCRATCH_REGION]);
     for (uint32_t i = 0; i < l->wave_count; i++)
         start_wave(l, i, group);
     for (bool waiting = true; waiting;) {
@@ -150,13 +150,13 @@ void gll_sim_launch(gll_job *job, const sim_kernel *kernel, const ir_launch *dis
         .device = {job, kernel, code, .dispatch = dispatch},
         .wave_count = (invocations + SIM_LANES - 1) / SIM_LANES,
         .wave_scratch_bytes = (uint32_t)util_align_up(kernel->scratch_bytes, 4) * SIM_LANES,
+        .wave_vector_bytes = UTIL_MAX(kernel->vector_registers, 3) * sizeof(uint32_t[SIM_LANES]),
     };
     map_memory(&l);
     l.waves = UTIL_NEW_ARRAY(job->scratch, sim_wave, l.wave_count);
-    size_t vector_bytes = UTIL_MAX(kernel->vector_registers, 3) * sizeof *l.waves->vectors;
     for (uint32_t i = 0; i < l.wave_count; i++) {
         l.waves[i].device = &l.device;
-        l.waves[i].vectors = memset(util_allocate(job->scratch, vector_bytes), JUNK, vector_bytes);
+        l.waves[i].vectors = util_allocate(job->scratch, l.wave_vector_bytes);
     }
     for (uint64_t i = 0; i < dispatch->group_count; i++)
         run_group(&l, dispatch->first_group + i);

@@ -1,6 +1,7 @@
 # The wave64 simulator. The core's shared library exports only its public calls, so this library
 # has its own hidden copy of the few files that it shares with the core.
 simulator_machine = files(
+  'approximate.c',
   'check.c',
   'decode.c',
   'launch.c',

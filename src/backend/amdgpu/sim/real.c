@@ -1,4 +1,4 @@
-/* Classes, exponents, angles and the steps of a division. */
+/* Classes, exponents and the steps of a division. */
 #include "backend/amdgpu/sim/real.h"
 #include "util/number.h"
 
@@ -50,21 +50,6 @@ int gll_sim_exponent(sim_chip chip, double x)
     if (!isfinite(x))
         return chip == SIM_GFX6 ? -1 : 0;
     return x == 0 ? 0 : ilogb(x) + 1;
-}
-
-/* Before gfx9, an angle past 256 turns counts as zero. */
-double gll_sim_radians(sim_chip chip, double turns)
-{
-    if (chip != SIM_GFX9 && isfinite(turns) && fabs(turns) > 256)
-        return 0;
-    return remainder(turns, 1) * 0x1.921fb54442d18p+2;
-}
-
-/* The last bit stays, since Newton's iteration cannot find it when the divisor's significand is
- * all ones, and the hardware's division is right there too. */
-double gll_sim_estimate(double exact)
-{
-    return util_double_from_bits(util_double_bits(exact) & ~(util_low_mask(28) << 1));
 }
 
 /* The exponents by which a division scales its operands, so that no step leaves the normal range.

@@ -10,10 +10,6 @@ unsigned gll_sim_class(uint64_t bits, unsigned width);
 
 double gll_sim_significand(sim_chip chip, double x);
 int gll_sim_exponent(sim_chip chip, double x);
-double gll_sim_radians(sim_chip chip, double turns);
-
-/* Keeps the 24 bits that the manuals promise of v_rcp_f64 and v_rsq_f64. */
-double gll_sim_estimate(double exact);
 
 /* The steps of a division: v_div_scale's two results, v_div_fmas and v_div_fixup. */
 double gll_sim_divide_scale(unsigned width, double x, double denominator, double numerator);

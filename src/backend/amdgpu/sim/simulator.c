@@ -64,6 +64,7 @@ static void run(gll_job *job, void *context)
     };
     ir_interface interface = reflect(job, request->program, &info);
     ir_launch launch = gll_ir_resolve_dispatch(job, &interface, request->dispatch);
+    launch.is_hostile = info.flags & GLL_SELF_CHECK;
     check_grid(job, &launch, info.group_size);
     gll_sim_launch(job, &kernel, &launch);
 }

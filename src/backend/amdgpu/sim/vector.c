@@ -132,7 +132,8 @@ void gll_sim_execute_vector(sim_wave *wave, const sim_instruction *instruction)
     sim_inputs in = {.low = {zeros, zeros, zeros, zeros},
                      .chip = wave->device->kernel->chip,
                      .condition = (uint32_t)instruction->immediate,
-                     .clamp = instruction->clamp};
+                     .clamp = instruction->clamp,
+                     .errs = wave->device->dispatch->is_hostile};
     for (unsigned i = 0; instruction->sources[i].words; i++) {
         const sim_operand *source = &instruction->sources[i];
         if (source->type == 'm') {

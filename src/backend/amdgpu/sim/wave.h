@@ -74,6 +74,7 @@ struct sim_inputs {
     sim_chip chip;
     uint32_t condition;
     bool clamp;
+    bool errs; /* see approximate.h */
 };
 
 /* The code straddles a multiple of 4 GiB, so that address arithmetic must get its carry right. */
