@@ -98,7 +98,7 @@ static void read_indexed(gll_job *job, void *context)
     request->shader =
         reader->format == GLL_FORMAT_SPIRV
             ? gll_spirv_import(job, reader->bytes, reader->size, &request->options)
-            : gll_ir_parse(job, reader->bytes, &reader->index.units.items[request->index]);
+            : gll_ir_parse(job, reader->index.text, &reader->index.units.items[request->index]);
     if (request->options.flags & GLL_SELF_CHECK)
         gll_ir_validate(job, request->shader);
 }

@@ -15,6 +15,7 @@ core_sources += files(
   'simplify.c',
   'text/index.c',
   'text/lexer.c',
+  'text/log.c',
   'text/parse.c',
   'text/parse_declaration.c',
   'text/parse_type.c',

@@ -5,7 +5,7 @@
 #include "ir/ir.h"
 #include "util/text.h"
 
-/* Where one shader's list lies in the input, and what a Mesa log says about it. */
+/* Where one shader's list lies in the text, and what a Mesa log says about it. */
 typedef struct ir_text_unit {
     size_t start; /* of its opening parenthesis */
     size_t end;
@@ -18,6 +18,7 @@ typedef struct ir_text_unit {
 } ir_text_unit;
 
 typedef struct ir_text_index {
+    const char *text; /* what the units lie in: the input, or a copy without its margins */
     UTIL_ARRAY(ir_text_unit) units;
     UTIL_ARRAY(gll_error) missing; /* shaders that a log names but has no IR for */
 } ir_text_index;

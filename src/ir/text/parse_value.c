@@ -191,6 +191,9 @@ static ir_value *read_expression(text_parser *p, gll_location at)
     while (count < IR_MAX_OPERANDS && !text_at(p, ')'))
         operands[count++] = gll_text_value(p);
 
+    /* Mesa 22 leaves this of frexp on a scalar double. */
+    if (found.op == IR_vector && count == 1 && ir_is_scalar(type) && operands[0]->type == type)
+        return operands[0];
     if (found.op == IR_mul && count == 2)
         found.op = choose_product(type, operands[0]->type, operands[1]->type);
     p->b.at = at;

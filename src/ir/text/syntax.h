@@ -16,13 +16,17 @@ static inline bool span_is(text_span span, const char *word)
 }
 
 /* Takes a prefix off the span, if it starts with it. */
+static inline bool span_take_span(text_span *span, text_span prefix)
+{
+    if (prefix.length > span->length || memcmp(span->start, prefix.start, prefix.length) != 0)
+        return false;
+    *span = (text_span){span->start + prefix.length, span->length - prefix.length};
+    return true;
+}
+
 static inline bool span_take(text_span *span, const char *prefix)
 {
-    size_t length = strlen(prefix);
-    if (length > span->length || memcmp(span->start, prefix, length) != 0)
-        return false;
-    *span = (text_span){span->start + length, span->length - length};
-    return true;
+    return span_take_span(span, (text_span){prefix, strlen(prefix)});
 }
 
 /* For "%.*s" in a message, which has no room for more. */

@@ -1,0 +1,1 @@
+test('logs', python, args: [regression, files('logs.py'), glsl_lower], suite: 'regression')
