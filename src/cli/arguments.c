@@ -1,70 +1,13 @@
 /* The command line. */
 #include "cli/cli.h"
+#include "cli/options.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* Which subcommands take an option. */
-enum {
-    TRANSLATE = 1,
-    RUN = 2,
-    TEST = 4,
-    RENDER = 8,
-    POLYFILL = 16,
-    EXECUTING = RUN | TEST | RENDER,
-    READING = TRANSLATE | RUN | RENDER,
-    LOWERING = TRANSLATE | EXECUTING,
-    EVERY = LOWERING | POLYFILL,
-};
-
-/*         name             spelling           argument           subcommands */
-#define OPTIONS(X)                                                                                 \
-    X(PASSES, "passes", required_argument, LOWERING)                                               \
-    X(TARGET, "target", required_argument, EVERY)                                                  \
-    X(EMIT, "emit", required_argument, TRANSLATE)                                                  \
-    X(OUTPUT, "output", required_argument, TRANSLATE | RENDER | POLYFILL)                          \
-    X(RELAXED, "relaxed", no_argument, LOWERING)                                                   \
-    X(PORTABLE, "portable", no_argument, EVERY)                                                    \
-    X(SELF_CHECK, "self-check", no_argument, LOWERING)                                             \
-    X(REGISTERS, "registers", required_argument, LOWERING)                                         \
-    X(STATS, "stats", no_argument, LOWERING)                                                       \
-    X(REPEAT, "repeat", required_argument, LOWERING)                                               \
-    X(THREADS, "threads", required_argument, LOWERING)                                             \
-    X(STAGE, "stage", required_argument, READING)                                                  \
-    X(ENTRY, "entry", required_argument, READING)                                                  \
-    X(GROUP_SIZE, "group-size", required_argument, READING)                                        \
-    X(DEFINE, "define", required_argument, READING)                                                \
-    X(INCLUDE, "include-folder", required_argument, READING)                                       \
-    X(VULKAN, "vulkan", no_argument, READING)                                                      \
-    X(SPECIALIZE, "specialize", required_argument, READING)                                        \
-    X(COUNT, "count", required_argument, RUN)                                                      \
-    X(GROUPS, "groups", required_argument, RUN)                                                    \
-    X(SET, "set", required_argument, RUN | RENDER)                                                 \
-    X(LOAD, "load", required_argument, RUN | RENDER)                                               \
-    X(SIZE, "size", required_argument, RUN | RENDER)                                               \
-    X(SAVE, "save", required_argument, RUN)                                                        \
-    X(LOOP_BUDGET, "loop-budget", required_argument, EXECUTING)                                    \
-    X(VIA_SPIRV, "via-spirv", no_argument, TEST)                                                   \
-    X(EXPECT_FAILURES, "expect-failures", required_argument, TEST)                                 \
-    X(VERBOSE, "verbose", no_argument, TEST)                                                       \
-    X(PREFIX, "prefix", required_argument, POLYFILL)                                               \
-    X(LIST_PASSES, "list-passes", no_argument, EVERY)                                              \
-    X(LIST_TARGETS, "list-targets", no_argument, EVERY)                                            \
-    X(VERSION, "version", no_argument, EVERY)                                                      \
-    X(HELP, "help", no_argument, EVERY)
-
-#define AS_ENUM(name, spelling, argument, commands) OPTION_##name,
-#define AS_GETOPT(name, spelling, argument, commands)                                              \
-    {spelling, argument, NULL, FIRST_CODE + OPTION_##name},
-#define AS_COMMANDS(name, spelling, argument, commands) commands,
-
-typedef enum option_id { OPTIONS(AS_ENUM) NO_OPTION } option_id;
-enum { FIRST_CODE = 256, MOST_THREADS = 1024 };
-static const struct option LONG_OPTIONS[] = {OPTIONS(AS_GETOPT){0}};
-static const unsigned TAKEN_BY[] = {OPTIONS(AS_COMMANDS)};
+enum { MOST_THREADS = 1024 };
 
 static option_id option_of_code(int code)
 {
@@ -73,7 +16,7 @@ static option_id option_of_code(int code)
     case 'D': return OPTION_DEFINE;
     case 'I': return OPTION_INCLUDE;
     case 'h': return OPTION_HELP;
-    default: return code >= FIRST_CODE ? (option_id)(code - FIRST_CODE) : NO_OPTION;
+    default: return code >= FIRST_OPTION_CODE ? (option_id)(code - FIRST_OPTION_CODE) : NO_OPTION;
     }
 }
 
@@ -101,7 +44,7 @@ static int read_number(option_id id, const char *text, uint32_t lowest, uint32_t
     uint64_t number;
     if (!take_number(&rest, highest, &number) || *rest || number < lowest)
         return cli_error(CLI_WRONG_CALL, "--%s takes a number from %u to %u, not '%s'",
-                         LONG_OPTIONS[id].name, lowest, highest, text);
+                         cli_long_options[id].name, lowest, highest, text);
     *result = (uint32_t)number;
     return CLI_SUCCESS;
 }
@@ -121,7 +64,7 @@ static int read_extents(option_id id, const char *text, uint32_t extents[3])
             break;
     }
     return cli_error(CLI_WRONG_CALL, "--%s takes X,Y,Z, each from 1, not '%s'",
-                     LONG_OPTIONS[id].name, text);
+                     cli_long_options[id].name, text);
 }
 
 static int read_format(const char *text, cli_arguments *arguments)
@@ -150,9 +93,8 @@ static int read_stage(const char *text, gll_stage *stage)
 /* An option that is given several times adds to its list, which has commas between. */
 static void join(const char **list, const char *more)
 {
-    size_t used = *list ? strlen(*list) : 0, size = strlen(more) + 2;
-    char *all = cli_reallocate((void *)*list, used + size, 1);
-    snprintf(all + used, size, "%s%s", used ? "," : "", more);
+    char *all = *list ? cli_format("%s,%s", *list, more) : cli_format("%s", more);
+    free((void *)*list);
     *list = all;
 }
 
@@ -223,7 +165,7 @@ static int report_wrong_option(int code, const char *word)
 {
     if (code == ':')
         return cli_error(CLI_WRONG_CALL, "%s needs a value", word);
-    if (optopt > 0 && optopt < FIRST_CODE)
+    if (optopt > 0 && optopt < FIRST_OPTION_CODE)
         return cli_error(CLI_WRONG_CALL, "unknown option '-%c'; see glsl-lower --help", optopt);
     return cli_error(CLI_WRONG_CALL, "%s '%s'; see glsl-lower --help",
                      optopt ? "no value belongs to" : "unknown option", word);
@@ -240,13 +182,14 @@ int cli_parse_arguments(const char *command, int count, char **words, cli_argume
         .threads = cores > 1 ? (uint32_t)cores : 1,
     };
 
-    for (int code; (code = getopt_long(count, words, ":o:D:I:h", LONG_OPTIONS, NULL)) != -1;) {
+    for (int code; (code = getopt_long(count, words, ":o:D:I:h", cli_long_options, NULL)) != -1;) {
         option_id id = option_of_code(code);
         if (id == NO_OPTION)
             return report_wrong_option(code, words[optind - 1]);
-        if (!(TAKEN_BY[id] & bit))
+        if (!(cli_option_subcommands[id] & bit))
             return cli_error(CLI_WRONG_CALL, "--%s is no option of 'glsl-lower%s%s'; see --help",
-                             LONG_OPTIONS[id].name, *command ? " " : "", command);
+                             cli_long_options[id].name, *command ? " " : "", command);
+        arguments->given |= (uint64_t)1 << id;
         int status = apply(arguments, id, optarg);
         *done = id >= OPTION_LIST_PASSES;
         if (status != CLI_SUCCESS || *done)

@@ -2,6 +2,7 @@
 #ifndef GLL_CLI_CLI_H
 #define GLL_CLI_CLI_H
 
+#include "glsl-lower/adapters.h"
 #include "glsl-lower/program.h"
 
 #include <stdio.h>
@@ -18,6 +19,7 @@ typedef struct cli_list {
 /* Names of passes and of the target have been checked, and so have all numbers. */
 typedef struct cli_arguments {
     gll_options options; /* for run, test and render, the target defaults to "host" */
+    uint64_t given;      /* a bit for each row of options.def */
     gll_target_kind target_kind;
     cli_list inputs;
     const char *output; /* -o, or null */
@@ -35,7 +37,7 @@ typedef struct cli_arguments {
     uint32_t groups[3]; /* zeros unless --groups is given */
     cli_list sets;      /* each as typed: NAME=V,V */
     cli_list loads;
-    cli_list sizes; /* NAME=BYTES for run, WxH for render */
+    cli_list sizes; /* NAME=BYTES, and for render also WxH */
     cli_list saves;
     bool vulkan;
     bool verbose;
@@ -48,6 +50,20 @@ typedef struct cli_arguments {
 int cli_parse_arguments(const char *command, int count, char **words, cli_arguments *arguments,
                         bool *done);
 void cli_arguments_free(cli_arguments *arguments);
+
+/* ---- options.c ---- */
+
+/* What one input is, and what it becomes. A shader that is run becomes an object. */
+typedef struct cli_route {
+    gll_format from;
+    gll_format to;
+} cli_route;
+
+/* Reports an option that has an effect on none of the routes. Returns the exit status. */
+int cli_check_options(const cli_arguments *arguments, const cli_route *routes, size_t count);
+
+/* A shallow copy for one input of a batch, without what is meant for inputs of other kinds. */
+cli_arguments cli_arguments_for(const cli_arguments *arguments, cli_route route);
 
 /* ---- help.c ---- */
 
@@ -68,9 +84,11 @@ int cli_polyfill(const cli_arguments *arguments);
 /* Prints "glsl-lower: error: ..." and returns `status`. */
 __attribute__((format(printf, 2, 3))) int cli_error(int status, const char *format, ...);
 
-/* Zeroed memory; ends the program when there is none. */
+/* These end the program when there is no memory. What cli_allocate gives is zeroed. */
+void *cli_or_give_up(void *memory);
 void *cli_allocate(size_t count, size_t size);
 void *cli_reallocate(void *memory, size_t count, size_t size);
+__attribute__((format(printf, 1, 2))) char *cli_format(const char *format, ...);
 
 typedef struct cli_bytes {
     char *data; /* from malloc; followed by a zero that `size` does not count */
@@ -92,26 +110,39 @@ void cli_warn(const cli_input *input, const gll_error *warning);
 /* A gll_write_fn whose context is a cli_bytes. */
 bool cli_append(void *bytes, const void *data, size_t size);
 
-/* Reads a file, or standard input for "-", of at most `limit` bytes. Reports a failure. */
+const char *cli_skip_byte_order_mark(const char *text);
+
+/* What follows a path's last slash. */
+const char *cli_file_name(const char *path);
+
+/* Reads a file, or standard input for "-", of at most `limit` bytes, and keeps every output away
+ * from it. Reports a failure. */
 bool cli_read(const char *path, size_t limit, cli_input *input);
 
 /* The same for a regular file, without the report. */
 void cli_read_quietly(const char *path, size_t limit, cli_input *input);
 void cli_input_free(cli_input *input);
 
-/* A file that appears whole or not at all. */
-typedef struct cli_output {
-    FILE *stream;
-    const char *name;
-    char *path;      /* where it will appear, or null if `stream` is the destination itself */
-    char *temporary; /* where it is meanwhile */
-} cli_output;
+/* ---- output.c: each function reports its own failure, and returns the exit status ---- */
 
-/* A null path or "-" is standard output. Each of these reports its own failure. */
-bool cli_output_open(const char *path, cli_output *output);
-bool cli_output_commit(cli_output *output);
-void cli_output_discard(cli_output *output);
-bool cli_write_file(const char *path, const void *data, size_t size);
+/* A file appears whole or not at all, and only once every input is known. Standard output, a device
+ * or a pipe is written at once. An output lasts until the command ends. */
+typedef struct cli_output cli_output;
+
+/* Refuses a path that leads to an input or to another output; null or "-" is standard output.
+ * `source` says what it is made from, and must last. Call it while no other thread runs. */
+int cli_output_plan(const char *path, const char *source, cli_output **planned);
+
+int cli_output_open(cli_output *output, FILE **stream);
+
+/* `status` is the writer's own, and only an output that succeeded will appear. */
+int cli_output_close(cli_output *output, int status);
+
+/* Opens, writes and closes. */
+int cli_output_write(cli_output *output, const void *data, size_t size);
+
+/* Makes the files appear, unless an output has turned out to be an input. */
+int cli_publish_outputs(void);
 
 /* ---- glsl.c ---- */
 
@@ -122,6 +153,11 @@ gll_stage cli_stage_named(const char *name);
  * Without the adapters it fails, and says so. */
 gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *input,
                              bool with_lines, cli_bytes *spirv, gll_error *error);
+
+/* Links several sources of one stage into a module for running. */
+gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
+                         const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
+                         gll_error *error);
 
 /* Lowers GLSL or SPIR-V to GLSL. */
 gll_status cli_write_glsl(const cli_arguments *arguments, const cli_input *input, cli_bytes *glsl,
@@ -148,21 +184,22 @@ void cli_print_stats(const cli_input *input, const cli_stats *stats);
 
 /* ---- compile.c ---- */
 
-/* Compiles the one shader of any kind of input for the command's target, --repeat times, and fills
- * in `stats`. Reports a failure, and returns the exit status. */
-int cli_compile(const cli_arguments *arguments, const cli_input *input, gll_program **program,
-                cli_stats *stats);
+typedef struct cli_compiled {
+    gll_program *program;
+    cli_stats stats;
+    bool origin_upper_left; /* these two qualify gl_FragCoord */
+    bool pixel_center_integer;
+} cli_compiled;
 
-/* The same for bytes that are IR text or SPIR-V, without the report. */
-gll_status cli_compile_bytes(const cli_arguments *arguments, const cli_bytes *bytes,
-                             gll_program **program, cli_stats *stats, gll_error *error);
+/* Compiles the one shader in IR text or SPIR-V for the command's target, --repeat times. */
+gll_status cli_compile(const cli_arguments *arguments, const cli_bytes *bytes,
+                       cli_compiled *compiled, gll_error *error);
 
 /* ---- translate.c ---- */
 
-/* Writes the input as `format` to `path`, which is null for standard output. Reports a failure,
- * and returns the exit status. */
+/* Writes the input as `format`. Reports a failure, and returns the exit status. */
 int cli_translate_input(const cli_arguments *arguments, const cli_input *input, gll_format format,
-                        const char *path);
+                        cli_output *output);
 
 /* ---- workers.c ---- */
 

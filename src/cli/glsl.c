@@ -1,7 +1,9 @@
 /* GLSL in and out, through the adapters if the command was built with them. */
+#include "cli/claims.h"
 #include "cli/cli.h"
 
 #include <string.h>
+#include <strings.h>
 
 gll_stage cli_stage_named(const char *name)
 {
@@ -12,7 +14,7 @@ gll_stage cli_stage_named(const char *name)
     };
     for (size_t stage = 0; stage < sizeof NAMES / sizeof *NAMES; stage++) {
         for (size_t i = 0; i < 3; i++) {
-            if (!strcmp(name, NAMES[stage][i]))
+            if (!strcasecmp(name, NAMES[stage][i]))
                 return (gll_stage)(GLL_STAGE_VERTEX + stage);
         }
     }
@@ -28,14 +30,11 @@ static gll_status fail(gll_error *error, gll_status status, const char *message)
 
 #ifdef GLL_WITH_ADAPTERS
 
-#include "glsl-lower/adapters.h"
-
 /* The last suffix that names a stage, so that "blur.frag.glsl" has one too. */
 static gll_stage stage_by_suffix(const char *path)
 {
-    const char *slash = strrchr(path, '/');
     gll_stage stage = GLL_STAGE_UNKNOWN;
-    for (const char *dot = slash ? slash : path; (dot = strchr(dot, '.')) != NULL;) {
+    for (const char *dot = cli_file_name(path); (dot = strchr(dot, '.')) != NULL;) {
         char suffix[16];
         dot++;
         snprintf(suffix, sizeof suffix, "%.*s", (int)strcspn(dot, "."), dot);
@@ -44,21 +43,35 @@ static gll_stage stage_by_suffix(const char *path)
     return stage;
 }
 
-static gll_status describe(const cli_arguments *arguments, const cli_input *input,
-                           gll_glsl_source *source, gll_glsl_input *glsl, gll_error *error)
+static void claim_header(void *context, const char *path)
 {
-    *source = (gll_glsl_source){input->bytes.data, input->bytes.size, input->name};
-    *glsl = (gll_glsl_input){
-        .size = sizeof *glsl,
-        .sources = source,
-        .source_count = 1,
-        .stage = arguments->options.stage ? arguments->options.stage : stage_by_suffix(input->name),
+    (void)context;
+    claim_input(path);
+}
+
+static gll_glsl_input describe_sources(const cli_arguments *arguments, gll_stage stage,
+                                       const gll_glsl_source *sources, size_t count)
+{
+    return (gll_glsl_input){
+        .size = sizeof(gll_glsl_input),
+        .sources = sources,
+        .source_count = count,
+        .stage = stage,
         .flags = arguments->vulkan ? GLL_GLSL_VULKAN : 0,
         .definitions = arguments->defines.items,
         .definition_count = arguments->defines.count,
         .include_folders = arguments->include_folders.items,
         .include_folder_count = arguments->include_folders.count,
+        .on_include = claim_header,
     };
+}
+
+static gll_status describe(const cli_arguments *arguments, const cli_input *input,
+                           gll_glsl_source *source, gll_glsl_input *glsl, gll_error *error)
+{
+    gll_stage stage = arguments->options.stage;
+    *source = (gll_glsl_source){input->bytes.data, input->bytes.size, input->name};
+    *glsl = describe_sources(arguments, stage ? stage : stage_by_suffix(input->name), source, 1);
     if (glsl->stage == GLL_STAGE_UNKNOWN)
         return fail(error, GLL_ERROR_INVALID,
                     "the stage of this GLSL is unknown: give --stage, or a suffix such as .frag");
@@ -73,6 +86,15 @@ gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *in
     gll_status status = describe(arguments, input, &source, &glsl, error);
     glsl.flags |= with_lines ? GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS : 0;
     return status == GLL_OK ? gll_glsl_to_spirv(&glsl, cli_append, spirv, error) : status;
+}
+
+gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
+                         const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
+                         gll_error *error)
+{
+    gll_glsl_input glsl = describe_sources(arguments, stage, sources, count);
+    glsl.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS;
+    return gll_glsl_to_spirv(&glsl, cli_append, spirv, error);
 }
 
 gll_status cli_write_glsl(const cli_arguments *arguments, const cli_input *input, cli_bytes *glsl,
@@ -98,6 +120,14 @@ gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *in
                              bool with_lines, cli_bytes *spirv, gll_error *error)
 {
     (void)arguments, (void)input, (void)with_lines, (void)spirv;
+    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
+}
+
+gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
+                         const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
+                         gll_error *error)
+{
+    (void)arguments, (void)stage, (void)sources, (void)count, (void)spirv;
     return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
 }
 

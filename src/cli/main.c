@@ -1,5 +1,6 @@
 /* Chooses the subcommand. */
 #include "cli/cli.h"
+#include "cli/temporary.h"
 
 #include <errno.h>
 #include <string.h>
@@ -25,6 +26,7 @@ int main(int argc, char **argv)
         cli_parse_arguments(command->name, argc - skipped, argv + skipped, &arguments, &done);
     if (status == CLI_SUCCESS && !done)
         status = command->run(&arguments);
+    temporary_remove_all();
     cli_arguments_free(&arguments);
 
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == CLI_SUCCESS)

@@ -7,13 +7,17 @@ endif
 cli_sources = files(
   'arguments.c',
   'batch.c',
+  'claims.c',
   'compile.c',
   'files.c',
   'glsl.c',
   'help.c',
+  'options.c',
+  'output.c',
   'polyfill.c',
   'report.c',
   'stats.c',
+  'temporary.c',
   'translate.c',
   'workers.c',
 )

@@ -9,16 +9,20 @@ int cli_polyfill(const cli_arguments *arguments)
     if (arguments->target_kind != GLL_TARGET_GLSL)
         return cli_error(CLI_WRONG_CALL, "polyfill needs --target=webgl2, gl330 or gl410");
 
+    cli_output *output;
+    int status = cli_output_plan(arguments->output, "the polyfills", &output);
+    if (status != CLI_SUCCESS)
+        return status;
+
     cli_bytes glsl = {0};
     gll_error error = {.size = sizeof error};
-    int status = CLI_SUCCESS;
     if (gll_polyfill_print(arguments->inputs.items, arguments->inputs.count,
                            arguments->options.target, arguments->prefix, cli_append, &glsl,
-                           &error) != GLL_OK)
+                           &error) == GLL_OK)
+        status = cli_output_write(output, glsl.data, glsl.size);
+    else
         status = cli_error(error.status == GLL_ERROR_ARGUMENT ? CLI_WRONG_CALL : CLI_BAD_INPUT,
                            "%s", error.message);
-    else if (!cli_write_file(arguments->output, glsl.data, glsl.size))
-        status = CLI_BAD_INPUT;
     free(glsl.data);
-    return status;
+    return status == CLI_SUCCESS ? cli_publish_outputs() : status;
 }

@@ -1,5 +1,6 @@
 /* Diagnostics. */
 #include "cli/cli.h"
+#include "cli/temporary.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -22,23 +23,37 @@ int cli_error(int status, const char *format, ...)
     return status;
 }
 
-static void *or_give_up(void *memory)
+void *cli_or_give_up(void *memory)
 {
-    if (!memory)
-        _exit(cli_error(CLI_BAD_INPUT, "out of memory"));
-    return memory;
+    if (memory)
+        return memory;
+    temporary_remove_all();
+    _exit(cli_error(CLI_BAD_INPUT, "out of memory"));
 }
 
 void *cli_allocate(size_t count, size_t size)
 {
-    return or_give_up(calloc(count ? count : 1, size ? size : 1));
+    return cli_or_give_up(calloc(count ? count : 1, size ? size : 1));
 }
 
 void *cli_reallocate(void *memory, size_t count, size_t size)
 {
     size_t bytes;
-    return or_give_up(
+    return cli_or_give_up(
         __builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(memory, bytes ? bytes : 1));
+}
+
+char *cli_format(const char *format, ...)
+{
+    va_list arguments, again;
+    va_start(arguments, format);
+    va_copy(again, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    char *text = cli_allocate(size, 1);
+    vsnprintf(text, size, format, again);
+    va_end(again);
+    va_end(arguments);
+    return text;
 }
 
 /* The input's bytes reach a terminal only as visible characters. */
@@ -59,7 +74,7 @@ static bool continues_character(char byte)
 static void show_line(const cli_bytes *text, const gll_error *error)
 {
     const char *line = text->data, *end = line + text->size;
-    line += strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3;
+    line = cli_skip_byte_order_mark(line);
     for (uint32_t number = 1; number < error->line; number++) {
         line = memchr(line, '\n', (size_t)(end - line));
         if (!line++)

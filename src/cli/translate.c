@@ -84,11 +84,12 @@ static gll_status translate_bytes(translation *t)
 static gll_status compile_to_code(translation *t)
 {
     gll_status status = translate_bytes(t);
-    if (status == GLL_OK && t->arguments->stats) {
-        gll_program *program;
-        if (cli_compile_bytes(t->arguments, t->source, &program, &t->stats, NULL) != GLL_OK)
-            t->stats = (cli_stats){0}; /* a log of several shaders has no one set of figures */
-        gll_program_free(program);
+    if (status == GLL_OK && (t->arguments->stats || t->arguments->repeat > 1)) {
+        /* A log of several shaders fails here, since it has no one set of figures. */
+        cli_compiled compiled;
+        if (cli_compile(t->arguments, t->source, &compiled, NULL) == GLL_OK)
+            t->stats = compiled.stats;
+        gll_program_free(compiled.program);
     }
     return status;
 }
@@ -108,23 +109,22 @@ static gll_status produce(translation *t)
     return status;
 }
 
-static int write_result(translation *t, const char *path)
+static int write_result(translation *t, cli_output *output)
 {
-    cli_output output;
-    if (!cli_output_open(path, &output))
-        return CLI_BAD_INPUT;
+    FILE *stream;
+    int exit_status = cli_output_open(output, &stream);
+    if (exit_status != CLI_SUCCESS)
+        return exit_status;
     if (t->bytes.size)
-        write_to_stream(output.stream, t->bytes.data, t->bytes.size);
-    gll_status status = print_shaders(t, write_to_stream, output.stream);
-    if (status != GLL_OK && status != GLL_ERROR_CALLBACK) {
-        cli_output_discard(&output);
-        return cli_report(t->input, &t->error);
-    }
-    return cli_output_commit(&output) ? CLI_SUCCESS : CLI_BAD_INPUT;
+        write_to_stream(stream, t->bytes.data, t->bytes.size);
+    gll_status status = print_shaders(t, write_to_stream, stream);
+    if (status != GLL_OK && status != GLL_ERROR_CALLBACK) /* which closing reports */
+        exit_status = cli_report(t->input, &t->error);
+    return cli_output_close(output, exit_status);
 }
 
 int cli_translate_input(const cli_arguments *arguments, const cli_input *input, gll_format format,
-                        const char *path)
+                        cli_output *output)
 {
     translation t = {arguments, input, &input->bytes, format, .error = {.size = sizeof t.error}};
     cli_bytes spirv = {0};
@@ -137,7 +137,7 @@ int cli_translate_input(const cli_arguments *arguments, const cli_input *input, 
     if (status == GLL_OK)
         status = produce(&t);
 
-    int exit_status = status == GLL_OK ? write_result(&t, path) : cli_report(input, &t.error);
+    int exit_status = status == GLL_OK ? write_result(&t, output) : cli_report(input, &t.error);
     if (exit_status == CLI_SUCCESS && arguments->stats)
         cli_print_stats(input, &t.stats);
     drop_result(&t);

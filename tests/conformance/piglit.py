@@ -1,5 +1,6 @@
 """Runs piglit's tests. All must pass but those that piglit-failures.txt explains, and those must
-not. With --falsify it changes each test's last probe instead, and every test must fail."""
+fail; none may be skipped. With --falsify it changes each test's last probe instead, and every test
+must fail."""
 
 import re
 import sys
@@ -18,9 +19,8 @@ def check_results(command: Path, options: list[str], files: list[Path], whole: b
     result = call(command, "test", f"--expect-failures={FAILURES}", *options, *files)
     print(*options)
     print(result.stdout, result.stderr, sep="", end="")
-    summary = re.search(r"^(\d+) passed, \d+ failed, ", result.stdout, re.MULTILINE)
+    summary = re.search(r"^(\d+) passed, \d+ failed, 0 skipped$", result.stdout, re.MULTILINE)
     return (result.returncode == 0 and summary is not None
-            and not re.search("^SKIP ", result.stdout, re.MULTILINE)
             and (not whole or int(summary[1]) >= LEAST_PASS_RATE * len(files)))
 
 

@@ -116,8 +116,8 @@ class Test(InFolder):
             "  observed: 1 0.501961 0 1",
             "FAIL uniform:19: uniform uint colour 0xff0080ff: no shader has this uniform",
             "SKIP requirement:4: the test requires GL_NV_unheard_of",
-            "SKIP command:22: the command 'enable GL_BLEND' is not supported",
-            "1 passed, 3 failed, 2 skipped",
+            "FAIL command:22: the command 'enable GL_BLEND' is unknown or not supported",
+            "1 passed, 4 failed, 1 skipped",
         ])
 
     def test_a_listed_failure_that_passes_is_an_error(self) -> None:

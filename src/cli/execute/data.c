@@ -66,7 +66,7 @@ static int store_values(stage *s, const data_target *target, char *list, size_t 
     return CLI_SUCCESS;
 }
 
-int data_set(stage *s, const char *assignment, size_t invocations, data_target *target)
+static int set_values(stage *s, const char *assignment, size_t invocations, data_target *target)
 {
     unsigned kinds = (STAGE_UNIFORMS | STAGE_INPUTS | STAGE_MEMORY) & ~(1u << GLL_SLOT_IMAGE);
     int status = data_find(s, kinds, "--set", assignment, target);
@@ -84,8 +84,7 @@ int data_set(stage *s, const char *assignment, size_t invocations, data_target *
     if (status != CLI_SUCCESS)
         return status;
 
-    size_t size = strlen(target->value) + 1;
-    char *list = memcpy(cli_allocate(size, 1), target->value, size);
+    char *list = cli_format("%s", target->value);
     status = store_values(s, target, list, count, copies_in(s, target->slot, invocations));
     free(list);
     return status;
@@ -125,7 +124,7 @@ static int size_image(stage *s, const data_target *target)
     return CLI_SUCCESS;
 }
 
-int data_size(stage *s, const char *assignment)
+static int set_size(stage *s, const char *assignment)
 {
     data_target target;
     int status = data_find(s, BUFFERS, "--size", assignment, &target);
@@ -194,22 +193,21 @@ static int load_bytes(stage *s, const data_target *target, const cli_input *file
     return CLI_SUCCESS;
 }
 
-int data_load(stage *s, const char *assignment, size_t invocations)
+static int load_file(stage *s, const char *assignment, size_t invocations, data_target *target)
 {
-    data_target target;
     int status =
-        data_find(s, BUFFERS | STAGE_UNIFORMS | STAGE_INPUTS, "--load", assignment, &target);
+        data_find(s, BUFFERS | STAGE_UNIFORMS | STAGE_INPUTS, "--load", assignment, target);
     if (status != CLI_SUCCESS)
         return status;
     cli_input file;
-    if (!cli_read(target.value, MAX_BUFFER_SIZE, &file))
+    if (!cli_read(target->value, MAX_BUFFER_SIZE, &file))
         return CLI_BAD_INPUT;
-    status = load_bytes(s, &target, &file, copies_in(s, target.slot, invocations));
+    status = load_bytes(s, target, &file, copies_in(s, target->slot, invocations));
     cli_input_free(&file);
     return status;
 }
 
-int data_save(const stage *s, const data_target *target, size_t invocations)
+int data_save(const stage *s, const data_target *target, size_t invocations, cli_output *output)
 {
     gll_buffer bytes = s->buffers[target->slot];
     char *packed = NULL;
@@ -218,9 +216,42 @@ int data_save(const stage *s, const data_target *target, size_t invocations)
         bytes.data = packed = cli_allocate(bytes.size, 1);
         copy_packed(s, target, invocations, packed, false);
     }
-    bool is_written = cli_write_file(target->value, bytes.data, bytes.size);
+    int status = cli_output_write(output, bytes.data, bytes.size);
     free(packed);
-    return is_written ? CLI_SUCCESS : CLI_BAD_INPUT;
+    return status;
+}
+
+/* ---- All that is given ---- */
+
+int data_fill(stage *s, size_t invocations, bool *is_given)
+{
+    const cli_arguments *a = s->arguments;
+    int status = CLI_SUCCESS;
+    for (size_t i = 0; i < a->sizes.count && status == CLI_SUCCESS; i++)
+        status = set_size(s, a->sizes.items[i]);
+    for (size_t i = 0; i < a->loads.count + a->sets.count && status == CLI_SUCCESS; i++) {
+        data_target target;
+        status = i < a->loads.count
+                     ? load_file(s, a->loads.items[i], invocations, &target)
+                     : set_values(s, a->sets.items[i - a->loads.count], invocations, &target);
+        if (status == CLI_SUCCESS && is_given)
+            is_given[target.slot] = true;
+    }
+    return status;
+}
+
+void data_warn_of_empty_buffers(const stage *s, const cli_input *input)
+{
+    for (uint32_t i = 0; i < s->info.slot_count; i++) {
+        const gll_slot *slot = &s->slots[i];
+        if (!stage_slot_is(s, i, STAGE_MEMORY) || slot->stride == 0 ||
+            s->buffers[i].size > slot->bytes)
+            continue;
+        gll_error warning = {.size = sizeof warning};
+        snprintf(warning.message, sizeof warning.message,
+                 "'%s' has no elements; --load or --size gives it some", slot->name);
+        cli_warn(input, &warning);
+    }
 }
 
 /* ---- Printing ---- */

@@ -20,13 +20,15 @@ typedef struct data_target {
 int data_find(const stage *s, unsigned kinds, const char *option, const char *assignment,
               data_target *target);
 
-/* --set, --size and --load. The stage's inputs must have room for the invocations. */
-int data_set(stage *s, const char *assignment, size_t invocations, data_target *target);
-int data_size(stage *s, const char *assignment);
-int data_load(stage *s, const char *assignment, size_t invocations);
+/* Applies every --size, then every --load, then every --set. The stage's inputs must have room for
+ * the invocations. Unless `is_given` is null, marks there the slots that got values. */
+int data_fill(stage *s, size_t invocations, bool *is_given);
+
+/* Warns of each buffer and image that has no room for an element. */
+void data_warn_of_empty_buffers(const stage *s, const cli_input *input);
 
 /* --save. */
-int data_save(const stage *s, const data_target *target, size_t invocations);
+int data_save(const stage *s, const data_target *target, size_t invocations, cli_output *output);
 
 /* Prints `name = values` on standard output. */
 void data_print(const stage *s, const gll_variable *variable, size_t invocations);

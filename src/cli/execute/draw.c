@@ -36,6 +36,7 @@ struct pipeline {
     const gll_variable *position;
     const gll_variable *coordinate;
     const gll_variable *front_facing;
+    const gll_variable *primitive_id;
     const gll_variable *colour;
     varying *varyings;
     size_t varying_count;
@@ -45,6 +46,7 @@ struct pipeline {
     const uint8_t *wanted;
     gll_error *error;
     gll_status status;
+    uint32_t primitive;
     uint32_t invocation_count;
     uint32_t span_count;
     span spans[BATCH_SPANS];
@@ -70,11 +72,11 @@ static const gll_variable *find_source(const pipeline *p, const gll_variable *in
     return NULL;
 }
 
-static void link_input(pipeline *p, const gll_variable *to)
+static bool link_input(pipeline *p, const gll_variable *to)
 {
     const gll_variable *from = find_source(p, to);
     if (!from || scalar_size(from->scalar) != scalar_size(to->scalar))
-        return;
+        return false;
     size_t written = variable_components(from) * from->length;
     size_t read = variable_components(to) * to->length;
     size_t count = written < read ? written : read;
@@ -83,9 +85,10 @@ static void link_input(pipeline *p, const gll_variable *to)
     bool is_clamped = strncmp(from->name, "gl_Front", strlen("gl_Front")) == 0;
     for (size_t i = 0; i < count; i++)
         p->varyings[p->varying_count++] = (varying){from, to, i, .is_clamped = is_clamped};
+    return true;
 }
 
-pipeline *pipeline_link(stage *vertex, stage *fragment)
+pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unmatched)
 {
     pipeline *p = cli_allocate(1, sizeof *p);
     p->varyings = cli_allocate(0, sizeof *p->varyings);
@@ -94,10 +97,15 @@ pipeline *pipeline_link(stage *vertex, stage *fragment)
     p->position = stage_find(vertex, STAGE_OUTPUTS, "gl_Position");
     p->coordinate = stage_find(fragment, STAGE_INPUTS, "gl_FragCoord");
     p->front_facing = stage_find(fragment, STAGE_INPUTS, "gl_FrontFacing");
+    p->primitive_id = stage_find(fragment, STAGE_INPUTS, "gl_PrimitiveID");
     p->colour = stage_find_colour(fragment);
-    for (uint32_t i = 0; i < fragment->info.variable_count; i++)
-        if (stage_slot_is(fragment, fragment->variables[i].slot, STAGE_INPUTS))
-            link_input(p, &fragment->variables[i]);
+    *unmatched = NULL;
+    for (uint32_t i = 0; i < fragment->info.variable_count; i++) {
+        const gll_variable *input = &fragment->variables[i];
+        if (stage_slot_is(fragment, input->slot, STAGE_INPUTS) && !link_input(p, input) &&
+            strncmp(input->name, "gl_", 3) != 0)
+            *unmatched = input;
+    }
 
     stage_reserve(fragment, BATCH_INVOCATIONS);
     stage_cover_samples(fragment, BATCH_INVOCATIONS);
@@ -169,9 +177,11 @@ static void add_fragment(pipeline *p, const raster_triangle *triangle, uint32_t 
         shade_batch(p);
     uint32_t invocation = p->invocation_count;
     raster_sample sample = raster_sample_at(triangle, column, row);
-    double coordinate[] = {column + 0.5, row + 0.5, sample.depth, sample.inverse_w};
+    double coordinate[] = {0, 0, sample.depth, sample.inverse_w};
+    stage_locate_pixel(p->fragment, column, row, p->target->height, coordinate);
     stage_put(p->fragment, p->coordinate, invocation, coordinate, 4);
     stage_put(p->fragment, p->front_facing, invocation, &(double){triangle->is_front}, 1);
+    stage_put(p->fragment, p->primitive_id, invocation, &(double){p->primitive}, 1);
     for (const varying *v = p->varyings; v < p->varyings + p->varying_count; v++)
         scalar_store(v->to->scalar, stage_address(p->fragment, v->to, invocation, v->scalar),
                      interpolate(v, &sample));
@@ -243,6 +253,9 @@ static void draw_triangle(pipeline *p, const uint32_t vertices[3])
 static void draw_primitives(pipeline *p, script_primitive primitive, uint32_t count)
 {
     for (uint32_t last = 2; last < count && p->status == GLL_OK; last++) {
+        p->primitive = primitive == SCRIPT_TRIANGLES ? last / 3
+                       : primitive == SCRIPT_QUADS   ? last / 4
+                                                     : last - 2;
         if (primitive == SCRIPT_TRIANGLE_FAN) {
             draw_triangle(p, (uint32_t[]){0, last - 1, last});
         } else if (primitive == SCRIPT_TRIANGLE_STRIP) {

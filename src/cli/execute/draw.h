@@ -18,8 +18,8 @@ void pixels_fill(pixel *pixels, size_t count, pixel colour);
 typedef struct pipeline pipeline;
 
 /* Matches the fragment stage's inputs to the vertex stage's outputs, by name or else by location.
- */
-pipeline *pipeline_link(stage *vertex, stage *fragment);
+ * `*unmatched` becomes one of the shader's own inputs that has no match, or null. */
+pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unmatched);
 void pipeline_free(pipeline *p);
 
 /* Shades `count` vertices, whose inputs are in place, and draws them. `wanted` has a byte for each

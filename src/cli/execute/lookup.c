@@ -29,15 +29,13 @@ static const char *by_full_name(const search *s, const gll_variable *variable)
 
 static const char *by_instance(const search *s, const gll_variable *variable)
 {
-    const char *member = after_prefix(s->name, s->stage->slots[variable->slot].name);
-    if (!member || *member == '\0')
-        return member;
-    return after_prefix(variable->name + strcspn(variable->name, ".["), member);
+    const char *member = variable->instance ? after_prefix(s->name, variable->instance) : NULL;
+    return member ? after_prefix(variable->member, member) : NULL;
 }
 
 static const char *by_member(const search *s, const gll_variable *variable)
 {
-    const char *dot = strchr(variable->name, '.');
+    const char *dot = strchr(variable->member ? variable->member : variable->name, '.');
     return dot ? after_prefix(dot + 1, s->name) : NULL;
 }
 
@@ -84,16 +82,25 @@ static void match_binding(search *s, long binding)
                 match_slot(s, slot);
 }
 
+static void match_slot_name(search *s, unsigned kinds)
+{
+    for (uint32_t slot = 0; slot < s->stage->info.slot_count && s->matches == 0; slot++)
+        if (stage_slot_is(s->stage, slot, s->kinds & kinds) &&
+            !strcmp(s->stage->slots[slot].name, s->name))
+            match_slot(s, slot);
+}
+
+/* An image comes first, since the uniform that holds its size is named like a member of it. */
 static void match_name(search *s)
 {
-    match_variables(s, by_full_name);
+    match_slot_name(s, 1 << GLL_SLOT_IMAGE);
+    if (s->matches == 0)
+        match_variables(s, by_full_name);
     if (s->matches == 0)
         match_variables(s, by_instance);
     if (s->matches == 0)
         match_variables(s, by_member);
-    for (uint32_t slot = 0; slot < s->stage->info.slot_count && s->matches == 0; slot++)
-        if (stage_slot_is(s->stage, slot, s->kinds) && !strcmp(s->stage->slots[slot].name, s->name))
-            match_slot(s, slot);
+    match_slot_name(s, s->kinds);
 }
 
 /* Tries the name without its last index. */

@@ -21,7 +21,7 @@ typedef struct picture {
     uint32_t width;
     uint32_t height;
     pixel *pixels; /* from the top row down */
-    bool *is_set;  /* by slot: --set gave this input its value, which the stage holds */
+    bool *is_set;  /* by slot: the command line gave this input its value, which the stage holds */
     atomic_bool has_failed;
     gll_error error;
 } picture;
@@ -46,11 +46,13 @@ static void fill_input(const picture *p, stage *s, const gll_variable *input, si
     for (size_t i = 0; i < count; i++) {
         size_t x, y;
         locate(band, i, &x, &y);
+        double coordinate[] = {0, 0, 0.5, 1};
+        stage_locate_pixel(s, x, y, p->height, coordinate);
         if (p->is_set[input->slot])
             memcpy((char *)s->buffers[input->slot].data + i * stride,
                    p->stage.buffers[input->slot].data, stride);
         else if (is_coordinate)
-            stage_put(s, input, i, (double[]){x + 0.5, y + 0.5, 0.5, 1}, 4);
+            stage_put(s, input, i, coordinate, 4);
         else if (is_facing)
             stage_put(s, input, i, (double[]){1}, 1);
         else if (scalar_is_float(input->scalar))
@@ -93,42 +95,39 @@ static void shade_band(void *context, size_t band)
 
 /* ---- Setting up ---- */
 
-static int read_size(const cli_arguments *arguments, picture *p)
+/* Takes the picture's size out of the sizes, and leaves those of buffers, which have a name. */
+static int take_size(cli_list *sizes, picture *p)
 {
     uint32_t extents[3] = {DEFAULT_WIDTH, DEFAULT_HEIGHT};
-    for (size_t i = 0; i < arguments->sizes.count; i++)
-        if (data_parse_extents(arguments->sizes.items[i], extents) != 2 ||
-            extents[0] > MAX_EXTENT || extents[1] > MAX_EXTENT)
+    size_t named = 0;
+    for (size_t i = 0; i < sizes->count; i++) {
+        if (strchr(sizes->items[i], '='))
+            sizes->items[named++] = sizes->items[i];
+        else if (data_parse_extents(sizes->items[i], extents) != 2 || extents[0] > MAX_EXTENT ||
+                 extents[1] > MAX_EXTENT)
             return cli_error(CLI_WRONG_CALL, "--size: expected WxH, each from 1 to %d, found '%s'",
-                             MAX_EXTENT, arguments->sizes.items[i]);
+                             MAX_EXTENT, sizes->items[i]);
+    }
+    sizes->count = named;
     p->width = extents[0];
     p->height = extents[1];
     return CLI_SUCCESS;
 }
 
-static int compile(const cli_arguments *arguments, const cli_input *input, stage *s,
-                   cli_stats *stats)
+static int compile(const cli_arguments *arguments, const cli_input *input, stage *s)
 {
-    if (!shadertoy_detect(input)) {
-        gll_program *program;
-        int status = cli_compile(arguments, input, &program, stats);
-        if (status == CLI_SUCCESS)
-            stage_open(s, program, arguments);
-        return status;
-    }
+    if (!shadertoy_detect(input))
+        return stage_compile_input(s, input, arguments);
     cli_bytes spirv = {0};
     gll_error error = {.size = sizeof error};
     gll_status status = shadertoy_to_spirv(arguments, input, &spirv, &error);
-    double start = cli_now_us();
     if (status == GLL_OK)
         status = stage_compile(s, &spirv, arguments, &error);
-    stats->compile_us = cli_now_us() - start;
-    stats->program = s->info;
     free(spirv.data);
     return status == GLL_OK ? CLI_SUCCESS : cli_report(input, &error);
 }
 
-static int set_variables(const cli_arguments *arguments, picture *p)
+static int set_variables(picture *p)
 {
     /* The names that Shadertoy, The Book of Shaders and GLSL Sandbox give the picture's size. */
     static const char *const resolutions[] = {"iResolution", "u_resolution", "resolution"};
@@ -137,19 +136,14 @@ static int set_variables(const cli_arguments *arguments, picture *p)
         stage_put(s, stage_find(s, STAGE_UNIFORMS, resolutions[i]), 0,
                   (double[]){p->width, p->height, 1}, 3);
 
-    for (size_t i = 0; i < arguments->sets.count; i++) {
-        data_target target;
-        int status = data_set(s, arguments->sets.items[i], 1, &target);
-        if (status != CLI_SUCCESS)
-            return status;
-        p->is_set[target.slot] = true;
-    }
-    return CLI_SUCCESS;
+    stage_reserve(s, 1);
+    p->is_set = cli_allocate(s->info.slot_count, sizeof *p->is_set);
+    return data_fill(s, 1, p->is_set);
 }
 
 /* ---- The whole command ---- */
 
-static int write_png(const picture *p, const char *path)
+static int write_png(const picture *p, cli_output *output)
 {
     png_image image = {
         .version = PNG_IMAGE_VERSION,
@@ -157,19 +151,19 @@ static int write_png(const picture *p, const char *path)
         .height = p->height,
         .format = PNG_FORMAT_RGBA,
     };
-    cli_output output;
-    if (!cli_output_open(path, &output))
-        return CLI_BAD_INPUT;
-    if (png_image_write_to_stdio(&image, output.stream, false, p->pixels, 0, NULL))
-        return cli_output_commit(&output) ? CLI_SUCCESS : CLI_BAD_INPUT;
-    cli_output_discard(&output);
-    return cli_error(CLI_BAD_INPUT, "cannot write '%s': %s", path, image.message);
+    FILE *stream;
+    int status = cli_output_open(output, &stream);
+    if (status != CLI_SUCCESS)
+        return status;
+    if (!png_image_write_to_stdio(&image, stream, false, p->pixels, 0, NULL) && !ferror(stream))
+        status = cli_error(CLI_BAD_INPUT, "cannot encode the picture: %s", image.message);
+    status = cli_output_close(output, status);
+    return status == CLI_SUCCESS ? cli_publish_outputs() : status;
 }
 
 static int draw_picture(const cli_arguments *arguments, const cli_input *input, picture *p)
 {
-    cli_stats stats = {0};
-    int status = compile(arguments, input, &p->stage, &stats);
+    int status = compile(arguments, input, &p->stage);
     if (status != CLI_SUCCESS)
         return status;
     gll_stage kind = p->stage.info.stage;
@@ -177,14 +171,19 @@ static int draw_picture(const cli_arguments *arguments, const cli_input *input, 
     if (!p->colour || (kind != GLL_STAGE_FRAGMENT && kind != GLL_STAGE_UNKNOWN))
         return cli_error(CLI_BAD_INPUT, "%s: expected a fragment shader that writes a colour",
                          input->name);
-    p->is_set = cli_allocate(p->stage.info.slot_count, sizeof *p->is_set);
-    status = set_variables(arguments, p);
+    cli_output *output;
+    status = set_variables(p);
+    if (status == CLI_SUCCESS)
+        status = cli_output_plan(arguments->output, input->name, &output);
     if (status != CLI_SUCCESS)
         return status;
+    data_warn_of_empty_buffers(&p->stage, input);
 
+    cli_stats stats = p->stage.compiled.stats;
     size_t count = (size_t)p->width * p->height;
     p->pixels = cli_allocate(count, sizeof *p->pixels);
     for (uint32_t round = 0; round < arguments->repeat && !p->has_failed; round++) {
+        stage_start_round(&p->stage, round);
         double start = cli_now_us();
         cli_for_each(arguments->threads, (p->height + TILE - 1) / TILE, "bands", shade_band, p);
         cli_keep_best(&stats.ns_per_invocation, (cli_now_us() - start) * 1e3 / (double)count);
@@ -193,7 +192,7 @@ static int draw_picture(const cli_arguments *arguments, const cli_input *input, 
         return cli_report(input, &p->error);
     if (arguments->stats)
         cli_print_stats(input, &stats);
-    return write_png(p, arguments->output);
+    return write_png(p, output);
 }
 
 int cli_render(const cli_arguments *arguments)
@@ -204,7 +203,7 @@ int cli_render(const cli_arguments *arguments)
     if (as_fragment.options.stage == GLL_STAGE_UNKNOWN)
         as_fragment.options.stage = GLL_STAGE_FRAGMENT;
     picture p = {0};
-    int status = read_size(arguments, &p);
+    int status = take_size(&as_fragment.sizes, &p);
     if (status != CLI_SUCCESS)
         return status;
 

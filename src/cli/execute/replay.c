@@ -10,9 +10,13 @@ bool replay_fail(replay *r, gll_status status, const char *format, ...)
     enum { LONGEST_QUOTE = 160 };
     const script_command *command = r->command;
     gll_error *error = r->error;
-    *error = (gll_error){.size = sizeof *error, .status = status, .line = command->line};
-    int quoted = command->text_length < LONGEST_QUOTE ? command->text_length : LONGEST_QUOTE;
-    int used = snprintf(error->message, sizeof error->message, "%.*s: ", quoted, command->text);
+    *error = (gll_error){.size = sizeof *error, .status = status};
+    int used = 0;
+    if (command) {
+        int quoted = command->text_length < LONGEST_QUOTE ? command->text_length : LONGEST_QUOTE;
+        used = snprintf(error->message, sizeof error->message, "%.*s: ", quoted, command->text);
+        error->line = command->line;
+    }
 
     va_list arguments;
     va_start(arguments, format);
@@ -34,7 +38,7 @@ static void reset_attributes(replay *r, uint32_t first, uint32_t count)
         double value[4] = {0, 0, strcmp(v->name, "gl_Normal") == 0, 1};
         if (strcmp(v->name, "gl_Color") == 0)
             memcpy(value, r->vertex_colour, sizeof value);
-        bool is_index = strcmp(v->name, "gl_VertexID") == 0;
+        bool is_index = !strcmp(v->name, "gl_VertexID") || !strcmp(v->name, "gl_VertexIndex");
         for (uint32_t i = 0; i < count; i++)
             stage_put(s, v, i, is_index ? (double[]){first + i} : value, is_index ? 1 : v->rows);
     }
@@ -54,8 +58,7 @@ static const gll_variable *find_position(const stage *s)
     return found;
 }
 
-/* Names the command in the error of a shader that it ran. That always fails the test, even where
- * the cause is a target that the processor lacks. */
+/* Names the command in the error of a shader that it ran. */
 static bool finish_running(replay *r, gll_status status)
 {
     replay_take_back_images(r);
@@ -141,7 +144,7 @@ static bool compute(replay *r)
 {
     const stage *s = &r->stages[REPLAY_COMPUTE];
     const double *n = r->command->numbers;
-    if (!s->program)
+    if (!s->compiled.program)
         return replay_fail(r, GLL_ERROR_INVALID, "there is no compute shader");
     if (n[0] * n[1] * n[2] == 0)
         return true;
@@ -207,7 +210,7 @@ static bool (*const handlers[SCRIPT_VERB_COUNT])(replay *) = {
     [SCRIPT_PROBE_SSBO] = replay_probe_storage,
 };
 
-static void reset_state(replay *r)
+static bool reset_state(replay *r)
 {
     size_t size = (size_t)r->script->width * r->script->height;
     r->window = (surface){r->script->width, r->script->height, cli_allocate(size, sizeof(pixel))};
@@ -218,7 +221,7 @@ static void reset_state(replay *r)
         r->vertex_colour[i] = 1;
         r->tolerance[i] = 0.01; /* piglit's */
     }
-    replay_reset_uniforms(r);
+    return replay_reset_uniforms(r);
 }
 
 static void release(replay *r)
@@ -237,12 +240,17 @@ static void release(replay *r)
     free(r->wanted);
 }
 
-gll_status replay_script(const script *s, const cli_arguments *arguments, gll_error *error)
+gll_status replay_script(const script *s, const char *path, const cli_arguments *arguments,
+                         cli_stats *stats, gll_error *error)
 {
-    replay r = {.script = s, .error = error};
-    bool passes = replay_compile(&r, arguments);
-    if (passes)
-        reset_state(&r);
+    replay r = {.script = s, .path = path, .error = error};
+    bool passes = replay_compile(&r, arguments) && reset_state(&r);
+    for (const stage *each = r.stages; each < r.stages + REPLAY_STAGES; each++) {
+        stats->read_us += each->compiled.stats.read_us;
+        stats->compile_us += each->compiled.stats.compile_us;
+        if (each->info.target)
+            stats->program.target = each->info.target;
+    }
     for (size_t i = 0; passes && i < s->command_count; i++) {
         r.command = &s->commands[i];
         passes = !handlers[r.command->verb] || handlers[r.command->verb](&r);

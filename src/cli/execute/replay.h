@@ -4,9 +4,10 @@
 
 #include "cli/execute/draw.h"
 
-/* Lines in the error are the file's own. GLL_ERROR_UNSUPPORTED calls for skipping the test; any
- * other error, a probe's among them, fails it. */
-gll_status replay_script(const script *s, const cli_arguments *arguments, gll_error *error);
+/* Lines in the error are the file's own, and #include looks beside `path`. The times of compiling
+ * are added to `stats`. */
+gll_status replay_script(const script *s, const char *path, const cli_arguments *arguments,
+                         cli_stats *stats, gll_error *error);
 
 /* ---- Between the files that do it ---- */
 
@@ -15,7 +16,8 @@ enum { REPLAY_VERTEX, REPLAY_FRAGMENT, REPLAY_COMPUTE, REPLAY_STAGES };
 /* The state that commands change. */
 typedef struct replay {
     const script *script;
-    const script_command *command; /* in hand */
+    const char *path;
+    const script_command *command; /* in hand, or null ahead of the first */
     gll_error *error;
 
     stage stages[REPLAY_STAGES];
@@ -43,7 +45,7 @@ __attribute__((format(printf, 3, 4))) bool replay_fail(replay *r, gll_status sta
 bool replay_compile(replay *r, const cli_arguments *arguments);
 
 /* replay_uniform.c */
-void replay_reset_uniforms(replay *r);
+bool replay_reset_uniforms(replay *r);
 bool replay_set_uniform(replay *r);
 bool replay_set_ortho(replay *r);
 

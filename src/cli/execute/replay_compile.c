@@ -1,8 +1,6 @@
 /* Compiles a .shader_test file's shaders, and stands in for the fixed functions that it lacks. */
 #include "cli/execute/replay.h"
 
-#include "glsl-lower/adapters.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,23 +21,24 @@ static const struct {
     [REPLAY_COMPUTE] = {GLL_STAGE_COMPUTE, NULL},
 };
 
-/* A source is named by the line of its heading, which turns its lines into the file's. */
+/* A source is named "PATH:LINE" after its heading. That puts it in the test's folder, for #include,
+ * and tells which section an error is in. */
 typedef struct stage_sources {
+    const char *path;
     gll_glsl_source items[SCRIPT_MAX_SHADERS];
-    char names[SCRIPT_MAX_SHADERS][16];
+    uint32_t lines[SCRIPT_MAX_SHADERS];
     size_t count;
 } stage_sources;
 
 static void add_source(stage_sources *sources, const char *text, size_t size, uint32_t line)
 {
-    char *name = sources->names[sources->count];
-    snprintf(name, sizeof *sources->names, "%u", line);
-    sources->items[sources->count++] = (gll_glsl_source){text, size, name};
+    sources->lines[sources->count] = line;
+    sources->items[sources->count++] =
+        (gll_glsl_source){text, size, cli_format("%s:%u", sources->path, line)};
 }
 
 static void gather_sources(const script *s, gll_stage kind, stage_sources *sources)
 {
-    sources->count = 0;
     for (const script_shader *shader = s->shaders; shader < s->shaders + s->shader_count;
          shader++) {
         if (shader->stage == kind && shader->text)
@@ -49,40 +48,33 @@ static void gather_sources(const script *s, gll_stage kind, stage_sources *sourc
     }
 }
 
-static gll_status to_spirv(const gll_glsl_input *input, cli_bytes *spirv, gll_error *error)
+/* Gives the error a line of the test. A place in an included file goes into the message. */
+static void place_error(replay *r, const stage_sources *sources)
 {
-#ifdef GLL_WITH_ADAPTERS
-    return gll_glsl_to_spirv(input, cli_append, spirv, error);
-#else
-    (void)input;
-    (void)spirv;
-    snprintf(error->message, sizeof error->message, "this build has no glslang to read GLSL with");
-    return error->status = GLL_ERROR_UNSUPPORTED;
-#endif
+    gll_error cause = *r->error;
+    for (size_t i = 0; i < sources->count; i++) {
+        if (!*cause.file || !strncmp(cause.file, sources->items[i].file, sizeof cause.file - 1)) {
+            r->error->line += sources->lines[i];
+            *r->error->file = '\0';
+            return;
+        }
+    }
+    replay_fail(r, cause.status, "%s:%u: %s", cause.file, cause.line, cause.message);
+    r->error->line = sources->lines[0];
 }
 
 static bool compile_stage(replay *r, unsigned index, const stage_sources *sources,
                           const cli_arguments *arguments)
 {
-    gll_glsl_input input = {
-        .size = sizeof input,
-        .sources = sources->items,
-        .source_count = sources->count,
-        .stage = stages[index].stage,
-        .flags = GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS,
-        .definitions = arguments->defines.items,
-        .definition_count = arguments->defines.count,
-    };
     cli_bytes spirv = {0};
-    gll_error *error = r->error;
-    bool compiled = to_spirv(&input, &spirv, error) == GLL_OK &&
-                    stage_compile(&r->stages[index], &spirv, arguments, error) == GLL_OK;
+    gll_status status = cli_link_glsl(arguments, stages[index].stage, sources->items,
+                                      sources->count, &spirv, r->error);
+    if (status == GLL_OK)
+        status = stage_compile(&r->stages[index], &spirv, arguments, r->error);
+    if (status != GLL_OK)
+        place_error(r, sources);
     free(spirv.data);
-    if (!compiled) {
-        error->line += (uint32_t)strtoul(*error->file ? error->file : sources->names[0], NULL, 10);
-        *error->file = '\0';
-    }
-    return compiled;
+    return status == GLL_OK;
 }
 
 bool replay_compile(replay *r, const cli_arguments *arguments)
@@ -92,14 +84,22 @@ bool replay_compile(replay *r, const cli_arguments *arguments)
         draws |= r->script->shaders[i].stage != GLL_STAGE_COMPUTE;
 
     for (unsigned i = 0; i < REPLAY_STAGES; i++) {
-        stage_sources sources;
+        stage_sources sources = {.path = r->path};
         gather_sources(r->script, stages[i].stage, &sources);
         if (sources.count == 0 && draws && stages[i].fixed_function)
             add_source(&sources, stages[i].fixed_function, strlen(stages[i].fixed_function), 0);
-        if (sources.count > 0 && !compile_stage(r, i, &sources, arguments))
+        bool is_compiled = sources.count == 0 || compile_stage(r, i, &sources, arguments);
+        while (sources.count > 0)
+            free((void *)sources.items[--sources.count].file);
+        if (!is_compiled)
             return false;
     }
-    if (draws)
-        r->pipeline = pipeline_link(&r->stages[REPLAY_VERTEX], &r->stages[REPLAY_FRAGMENT]);
-    return true;
+    if (!draws)
+        return true;
+    const gll_variable *unmatched;
+    r->pipeline = pipeline_link(&r->stages[REPLAY_VERTEX], &r->stages[REPLAY_FRAGMENT], &unmatched);
+    return !unmatched ||
+           replay_fail(r, GLL_ERROR_INVALID,
+                       "the vertex shader has no output for the fragment shader's '%s'",
+                       unmatched->name);
 }

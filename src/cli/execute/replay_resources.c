@@ -71,7 +71,7 @@ static bool lend_image(replay *r, stage *s, uint32_t slot, const surface *textur
         return true;
     }
     if (!works_on_copy(&s->slots[slot]))
-        return replay_fail(r, GLL_ERROR_UNSUPPORTED, "textures for '%s' images are not supported",
+        return replay_fail(r, GLL_ERROR_INVALID, "textures for '%s' images are not supported",
                            s->slots[slot].image_format);
 
     stage_resize(s, slot, count * s->slots[slot].stride);

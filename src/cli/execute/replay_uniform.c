@@ -1,9 +1,9 @@
-/* The uniforms of a .shader_test file: its own, the images' units and the legacy matrices. */
+/* The uniforms of a .shader_test file: its own, the images' units and the built-in ones. */
 #include "cli/execute/replay.h"
 
 #include <string.h>
 
-static void set_matrix(replay *r, const char *name, const double *values, size_t count)
+static void set_built_in(replay *r, const char *name, const double *values, size_t count)
 {
     for (stage *s = r->stages; s < r->stages + REPLAY_STAGES; s++)
         stage_put(s, stage_find(s, STAGE_UNIFORMS, name), 0, values, count);
@@ -18,8 +18,8 @@ static void project(replay *r, double left, double right, double bottom, double 
                          [12] = -(right + left) / (right - left),
                          [13] = -(top + bottom) / (top - bottom),
                          [15] = 1};
-    set_matrix(r, "gl_ProjectionMatrix", matrix, 16);
-    set_matrix(r, "gl_ModelViewProjectionMatrix", matrix, 16);
+    set_built_in(r, "gl_ProjectionMatrix", matrix, 16);
+    set_built_in(r, "gl_ModelViewProjectionMatrix", matrix, 16);
 }
 
 bool replay_set_ortho(replay *r)
@@ -93,7 +93,7 @@ bool replay_set_uniform(replay *r)
     bool is_found = false;
     for (unsigned i = 0; i < REPLAY_STAGES; i++) {
         stage *s = &r->stages[i];
-        if (s->program && store_as_words(r->command, s)) {
+        if (s->compiled.program && store_as_words(r->command, s)) {
             is_found = true;
             continue;
         }
@@ -107,16 +107,41 @@ bool replay_set_uniform(replay *r)
     return is_found || replay_fail(r, GLL_ERROR_INVALID, "no shader has this uniform");
 }
 
-void replay_reset_uniforms(replay *r)
+/* A built-in uniform that nothing here sets would read as zero. */
+static bool check_built_ins(replay *r, const stage *s)
+{
+    static const char *const supplied[] = {
+        "gl_ModelViewMatrix", "gl_ProjectionMatrix", "gl_ModelViewProjectionMatrix",
+        "gl_NormalMatrix",    "gl_DepthRange.near",  "gl_DepthRange.far",
+        "gl_DepthRange.diff", "gl_NumSamples",
+    };
+    for (uint32_t i = 0; i < s->info.variable_count; i++) {
+        const gll_variable *v = &s->variables[i];
+        bool is_missing = stage_slot_is(s, v->slot, STAGE_UNIFORMS) && !strncmp(v->name, "gl_", 3);
+        for (size_t j = 0; j < sizeof supplied / sizeof *supplied; j++)
+            is_missing &= strcmp(v->name, supplied[j]) != 0;
+        if (is_missing)
+            return replay_fail(r, GLL_ERROR_INVALID, "the built-in uniform '%s' is not supported",
+                               v->name);
+    }
+    return true;
+}
+
+bool replay_reset_uniforms(replay *r)
 {
     project(r, -1, 1, -1, 1, 1);
-    set_matrix(r, "gl_ModelViewMatrix", (double[16]){[0] = 1, [5] = 1, [10] = 1, [15] = 1}, 16);
-    set_matrix(r, "gl_NormalMatrix", (double[9]){[0] = 1, [4] = 1, [8] = 1}, 9);
+    set_built_in(r, "gl_ModelViewMatrix", (double[16]){[0] = 1, [5] = 1, [10] = 1, [15] = 1}, 16);
+    set_built_in(r, "gl_NormalMatrix", (double[9]){[0] = 1, [4] = 1, [8] = 1}, 9);
+    set_built_in(r, "gl_DepthRange.far", &(double){1}, 1);
+    set_built_in(r, "gl_DepthRange.diff", &(double){1}, 1);
 
     for (unsigned i = 0; i < REPLAY_STAGES; i++) {
         const stage *s = &r->stages[i];
         r->image_units[i] = cli_allocate(s->info.slot_count, sizeof *r->image_units[i]);
         for (uint32_t slot = 0; slot < s->info.slot_count; slot++)
             r->image_units[i][slot] = (uint32_t)s->slots[slot].binding % SCRIPT_BINDINGS;
+        if (!check_built_ins(r, s))
+            return false;
     }
+    return true;
 }

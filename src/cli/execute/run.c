@@ -8,14 +8,18 @@
 /* Enough pieces that threads end together even where the cost of groups is uneven. */
 enum { PIECES_FOR_EACH_THREAD = 16 };
 
+typedef struct save {
+    data_target target;
+    cli_output *output;
+} save;
+
 typedef struct run {
     const cli_arguments *arguments;
     stage stage;
     gll_dispatch dispatch;
     uint32_t width; /* invocations along x */
     uint64_t group_count;
-    char **before; /* by slot: what a buffer that the shader may write held at first, or null */
-    data_target *saves;
+    save *saves;
 
     uint64_t groups_in_piece;
     atomic_bool has_failed;
@@ -33,7 +37,11 @@ static int plan_grid(run *r)
     if (arguments->groups[0] > 0) {
         memcpy(groups, arguments->groups, sizeof r->dispatch.groups);
         uint64_t whole = (uint64_t)groups[0] * group_width;
-        width = arguments->has_count && width < whole ? width : whole;
+        if (arguments->has_count && width > whole)
+            return cli_error(CLI_WRONG_CALL,
+                             "--count is %u, but --groups has only %u invocations along x",
+                             arguments->count, (uint32_t)whole);
+        width = arguments->has_count ? width : whole;
     } else {
         groups[0] = (uint32_t)((width + group_width - 1) / group_width);
     }
@@ -62,56 +70,33 @@ static void number_vertices(run *r)
         stage_put(&r->stage, index, i, &(double){i}, 1);
 }
 
-static int fill_buffers(run *r)
+static int plan_saves(run *r)
 {
-    const cli_arguments *a = r->arguments;
-    stage *s = &r->stage;
+    const cli_list *assignments = &r->arguments->saves;
     int status = CLI_SUCCESS;
-    stage_reserve(s, r->width);
-    number_vertices(r);
-    for (size_t i = 0; i < a->sizes.count && status == CLI_SUCCESS; i++)
-        status = data_size(s, a->sizes.items[i]);
-    for (size_t i = 0; i < a->loads.count && status == CLI_SUCCESS; i++)
-        status = data_load(s, a->loads.items[i], r->width);
-    for (size_t i = 0; i < a->sets.count && status == CLI_SUCCESS; i++)
-        status = data_set(s, a->sets.items[i], r->width, &(data_target){0});
-    for (size_t i = 0; i < a->saves.count && status == CLI_SUCCESS; i++)
-        status = data_find(s, STAGE_MEMORY | (STAGE_PER_INVOCATION & ~STAGE_INPUTS), "--save",
-                           a->saves.items[i], &r->saves[i]);
+    for (size_t i = 0; i < assignments->count && status == CLI_SUCCESS; i++) {
+        save *each = &r->saves[i];
+        status = data_find(&r->stage, STAGE_MEMORY | (STAGE_PER_INVOCATION & ~STAGE_INPUTS),
+                           "--save", assignments->items[i], &each->target);
+        if (status == CLI_SUCCESS)
+            status = cli_output_plan(each->target.value, assignments->items[i], &each->output);
+    }
     return status;
 }
 
-static void warn_of_empty_buffers(const run *r, const cli_input *input)
+static int prepare(run *r)
 {
-    const stage *s = &r->stage;
-    for (uint32_t i = 0; i < s->info.slot_count; i++) {
-        const gll_slot *slot = &s->slots[i];
-        if (!stage_slot_is(s, i, STAGE_MEMORY) || slot->stride == 0 ||
-            s->buffers[i].size > slot->bytes)
-            continue;
-        gll_error warning = {.size = sizeof warning};
-        snprintf(warning.message, sizeof warning.message,
-                 "'%s' has no elements; --load or --size gives it some", slot->name);
-        cli_warn(input, &warning);
-    }
-}
+    int status = plan_grid(r);
+    if (status != CLI_SUCCESS)
+        return status;
+    stage_reserve(&r->stage, r->width);
+    number_vertices(r);
+    status = data_fill(&r->stage, r->width, NULL);
 
-/* Each round of --repeat starts from the same contents. */
-static void remember_buffers(run *r)
-{
-    const stage *s = &r->stage;
-    for (uint32_t i = 0; r->arguments->repeat > 1 && i < s->info.slot_count; i++) {
-        gll_buffer buffer = s->buffers[i];
-        if (stage_slot_is(s, i, STAGE_MEMORY) && s->slots[i].is_written)
-            r->before[i] = memcpy(cli_allocate(buffer.size, 1), buffer.data, buffer.size);
-    }
-}
-
-static void restore_buffers(run *r)
-{
-    for (uint32_t i = 0; i < r->stage.info.slot_count; i++)
-        if (r->before[i])
-            memcpy(r->stage.buffers[i].data, r->before[i], r->stage.buffers[i].size);
+    cli_output *printed;
+    if (status == CLI_SUCCESS)
+        status = cli_output_plan(NULL, "the printed results", &printed);
+    return status == CLI_SUCCESS ? plan_saves(r) : status;
 }
 
 /* ---- The dispatch ---- */
@@ -143,8 +128,7 @@ static bool dispatch(run *r, cli_stats *stats)
     const uint32_t *size = r->stage.info.group_size;
     double rows = (double)r->group_count / r->dispatch.groups[0] * size[1] * size[2];
     for (uint32_t round = 0; round < r->arguments->repeat && !r->has_failed; round++) {
-        if (round > 0)
-            restore_buffers(r);
+        stage_start_round(&r->stage, round);
         double start = cli_now_us();
         cli_for_each(threads, (size_t)pieces, NULL, run_piece, r);
         cli_keep_best(&stats->ns_per_invocation, (cli_now_us() - start) * 1e3 / (rows * r->width));
@@ -157,10 +141,10 @@ static bool dispatch(run *r, cli_stats *stats)
 static bool is_saved(const run *r, uint32_t slot, const gll_variable *variable)
 {
     for (size_t i = 0; i < r->arguments->saves.count; i++) {
-        const data_target *save = &r->saves[i];
-        if (save->slot == slot &&
+        const data_target *saved = &r->saves[i].target;
+        if (saved->slot == slot &&
             (!stage_slot_is(&r->stage, slot, STAGE_OUTPUTS) ||
-             (variable >= save->variables && variable < save->variables + save->variable_count)))
+             (variable >= saved->variables && variable < saved->variables + saved->variable_count)))
             return true;
     }
     return false;
@@ -186,40 +170,24 @@ static void print_unsaved(const run *r)
     }
 }
 
-static int run_stage(run *r, const cli_input *input, cli_stats *stats)
+static int run_stage(run *r, const cli_input *input)
 {
-    int status = plan_grid(r);
-    if (status == CLI_SUCCESS)
-        status = fill_buffers(r);
+    int status = prepare(r);
     if (status != CLI_SUCCESS)
         return status;
-    warn_of_empty_buffers(r, input);
-    remember_buffers(r);
-    if (!dispatch(r, stats))
+    data_warn_of_empty_buffers(&r->stage, input);
+    cli_stats stats = r->stage.compiled.stats;
+    if (!dispatch(r, &stats))
         return cli_report(input, &r->error);
 
     for (size_t i = 0; i < r->arguments->saves.count && status == CLI_SUCCESS; i++)
-        status = data_save(&r->stage, &r->saves[i], r->width);
+        status = data_save(&r->stage, &r->saves[i].target, r->width, r->saves[i].output);
+    if (status == CLI_SUCCESS)
+        status = cli_publish_outputs();
     if (status == CLI_SUCCESS)
         print_unsaved(r);
     if (r->arguments->stats)
-        cli_print_stats(input, stats);
-    return status;
-}
-
-static int run_program(const cli_arguments *arguments, gll_program *program, const cli_input *input,
-                       cli_stats *stats)
-{
-    run r = {.arguments = arguments};
-    stage_open(&r.stage, program, arguments);
-    r.before = cli_allocate(r.stage.info.slot_count, sizeof *r.before);
-    r.saves = cli_allocate(arguments->saves.count, sizeof *r.saves);
-    int status = run_stage(&r, input, stats);
-    for (uint32_t i = 0; i < r.stage.info.slot_count; i++)
-        free(r.before[i]);
-    free(r.before);
-    free(r.saves);
-    stage_close(&r.stage);
+        cli_print_stats(input, &stats);
     return status;
 }
 
@@ -232,11 +200,12 @@ int cli_run(const cli_arguments *arguments)
     if (!cli_read(arguments->inputs.items[0], GLL_MAX_INPUT_SIZE, &input))
         return CLI_BAD_INPUT;
 
-    gll_program *program;
-    cli_stats stats = {0};
-    int status = cli_compile(arguments, &input, &program, &stats);
+    run r = {arguments, .saves = cli_allocate(arguments->saves.count, sizeof *r.saves)};
+    int status = stage_compile_input(&r.stage, &input, arguments);
     if (status == CLI_SUCCESS)
-        status = run_program(arguments, program, &input, &stats);
+        status = run_stage(&r, &input);
+    stage_close(&r.stage);
+    free(r.saves);
     cli_input_free(&input);
     return status;
 }

@@ -59,7 +59,7 @@ static bool read_column(script_reader *r, char *word, script_column *column)
     else if (is_known && script_find_type(shape, &declared) && declared.columns == 1)
         column->type.rows = declared.rows;
     else
-        return script_fail(r, GLL_ERROR_UNSUPPORTED, "vertex data of type %s/%s is not supported",
+        return script_fail(r, GLL_ERROR_INVALID, "vertex data of type %s/%s is not supported",
                            stored, shape);
     return true;
 }
@@ -166,7 +166,7 @@ static bool start_section(script_reader *r, section *current, const char *body)
             headings[i].stage, *current == SECTION_SHADER ? body : NULL, 0, r->line};
         return true;
     }
-    return script_fail(r, GLL_ERROR_UNSUPPORTED, "the section %.*s is not supported",
+    return script_fail(r, GLL_ERROR_INVALID, "the section %.*s is unknown or not supported",
                        r->text_length, r->text);
 }
 
@@ -208,14 +208,28 @@ static bool read_lines(script_reader *r, const char *text, size_t size)
                        "no section with a shader: is it a .shader_test file?");
 }
 
+static bool check_text(script_reader *r, const char *text, size_t size)
+{
+    if (size > GLL_MAX_INPUT_SIZE)
+        return script_fail(r, GLL_ERROR_LIMIT, "the file is larger than %zu bytes",
+                           GLL_MAX_INPUT_SIZE);
+    if (size > 0 && memchr(text, '\0', size))
+        return script_fail(r, GLL_ERROR_INVALID,
+                           "a test cannot hold a zero byte; if this is UTF-16, save it as UTF-8");
+    for (size_t i = 0; i + 1 < size; i++) {
+        if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r')
+            return script_fail(r, GLL_ERROR_INVALID,
+                               "a line ends in a lone CR; save the file with LF or CRLF");
+    }
+    return true;
+}
+
 gll_status script_parse(const char *text, size_t size, script *parsed, gll_error *error)
 {
     *parsed = (script){.width = DEFAULT_EXTENT, .height = DEFAULT_EXTENT};
     script_reader r = {.script = parsed, .error = error};
-    if (size > GLL_MAX_INPUT_SIZE) {
-        script_fail(&r, GLL_ERROR_LIMIT, "the file is larger than %zu bytes", GLL_MAX_INPUT_SIZE);
+    if (!check_text(&r, text, size))
         return error->status;
-    }
     parsed->words = malloc(size + 1);
     if (!parsed->words) {
         script_fail(&r, GLL_ERROR_OUT_OF_MEMORY, "out of memory");

@@ -114,7 +114,7 @@ typedef struct script {
 } script;
 
 /* `text` must outlive the script, which needs freeing whatever the result. GLL_ERROR_UNSUPPORTED
- * means a requirement, a section or a command that calls for skipping the test. */
+ * means a requirement that is not met, which alone calls for skipping the test. */
 gll_status script_parse(const char *text, size_t size, script *parsed, gll_error *error);
 void script_free(script *parsed);
 

@@ -1,6 +1,7 @@
 /* The [test] section: one row for each command. */
 #include "cli/execute/script_reader.h"
 
+#include <ctype.h>
 #include <string.h>
 
 /* A letter for each operand:
@@ -9,7 +10,7 @@
  *   t  a type          u  the type uint, unwritten w  a name               v  values of the type
  *   3, 4  a colour     =  a comparison             ?  what follows may be left out
  *   d  the word `subdata`                          .  the end of the line
- * Longer phrases come before those that they start with. As in piglit, further words are ignored.
+ * Longer phrases come before those that they start with.
  */
 static const struct command_form {
     const char *phrase;
@@ -30,7 +31,7 @@ static const struct command_form {
     {"image texture", "bf", SCRIPT_IMAGE_TEXTURE},
     {"fb tex 2d", "b.", SCRIPT_FB_TEX},
     {"atomic counters", "e", SCRIPT_ATOMIC_COUNTERS},
-    {"ssbo", "bdtsv", SCRIPT_SSBO_SUBDATA},
+    {"ssbo", "bdtsv.", SCRIPT_SSBO_SUBDATA},
     {"ssbo", "bs", SCRIPT_SSBO},
     {"link success", "", SCRIPT_LINK_SUCCESS},
     {"probe all rgba", "4", SCRIPT_PROBE_ALL},
@@ -43,13 +44,13 @@ static const struct command_form {
     {"relative probe rgb", "nn3", SCRIPT_PROBE_RELATIVE_PIXEL},
     {"relative probe rect rgba", "nnnn4", SCRIPT_PROBE_RELATIVE_RECT},
     {"relative probe rect rgb", "nnnn3", SCRIPT_PROBE_RELATIVE_RECT},
-    {"probe atomic counter", "iu=v", SCRIPT_PROBE_COUNTER},
-    {"probe ssbo", "tbs=v", SCRIPT_PROBE_SSBO},
+    {"probe atomic counter", "iu=v.", SCRIPT_PROBE_COUNTER},
+    {"probe ssbo", "tbs=v.", SCRIPT_PROBE_SSBO},
 };
 
 static bool unsupported(script_reader *r)
 {
-    return script_fail(r, GLL_ERROR_UNSUPPORTED, "the command '%.*s' is not supported",
+    return script_fail(r, GLL_ERROR_INVALID, "the command '%.*s' is unknown or not supported",
                        r->text_length, r->text);
 }
 
@@ -102,6 +103,16 @@ static bool take_operand(script_reader *r, char letter, script_command *command,
     }
 }
 
+/* Piglit ignores the rest of a line, and its tests have a fourth number after `rgb`. A word there,
+ * outside a comment, would be a command or an operand that is lost. */
+static bool skip_surplus(script_reader *r)
+{
+    for (; r->next < r->word_count && r->words[r->next][0] != '/'; r->next++)
+        if (isalpha((unsigned char)r->words[r->next][0]))
+            return unsupported(r);
+    return true;
+}
+
 static bool take_operands(script_reader *r, const struct command_form *form,
                           script_command *command)
 {
@@ -109,7 +120,7 @@ static bool take_operands(script_reader *r, const struct command_form *form,
     double *number = command->numbers;
 
     /* A word where the first number should be makes it another of piglit's commands. */
-    if (strchr("ni", form->operands[0]) && r->next < r->word_count && r->words[r->next][0] >= 'a')
+    if (strspn(form->operands, "ni") > 0 && r->next < r->word_count && r->words[r->next][0] >= 'a')
         return unsupported(r);
     for (const char *letter = form->operands; *letter; letter++) {
         if (*letter == '?' && r->next == r->word_count)
@@ -117,7 +128,7 @@ static bool take_operands(script_reader *r, const struct command_form *form,
         if (*letter != '?' && !take_operand(r, *letter, command, &number))
             return false;
     }
-    return true;
+    return skip_surplus(r);
 }
 
 bool script_read_command(script_reader *r, script_command *command)

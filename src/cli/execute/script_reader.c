@@ -97,7 +97,7 @@ bool script_take_comparison(script_reader *r, unsigned *comparison)
             return true;
     }
     if (strcmp(word, "~=") == 0)
-        return script_fail(r, GLL_ERROR_UNSUPPORTED, "the comparison '~=' is not supported");
+        return script_fail(r, GLL_ERROR_INVALID, "the comparison '~=' is not supported");
     return fail_expecting(r, "a comparison", word);
 }
 

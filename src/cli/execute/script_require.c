@@ -31,6 +31,7 @@ static const char *const extensions[] = {
     "GL_ARB_enhanced_layouts",
     "GL_ARB_explicit_attrib_location",
     "GL_ARB_explicit_uniform_location",
+    "GL_ARB_fragment_coord_conventions",
     "GL_ARB_gpu_shader5",
     "GL_ARB_gpu_shader_fp64",
     "GL_ARB_gpu_shader_int64",
@@ -50,6 +51,9 @@ static const char *const extensions[] = {
     "GL_INTEL_shader_integer_functions2",
     "GL_MESA_shader_integer_functions",
 };
+
+/* What else piglit's tests may ask for. */
+static const char *const features[] = {"INT", "SHADER CACHE", "SPIRV", "SSO", "depthbuffer"};
 
 static bool lacks(script_reader *r)
 {
@@ -87,8 +91,15 @@ bool script_read_requirement(script_reader *r)
         if (script_take_phrase(r, quantities[i].phrase))
             return check_quantity(r, quantities[i].value);
 
+    for (size_t i = 0; i < SCRIPT_COUNT(features); i++)
+        if (script_take_phrase(r, features[i]))
+            return lacks(r);
+
     const char *name = script_take_word(r);
     bool must_be_absent = *name == '!';
+    if (strncmp(name + must_be_absent, "GL_", 3) != 0)
+        return script_fail(r, GLL_ERROR_INVALID, "unknown requirement '%.*s'", r->text_length,
+                           r->text);
     bool is_present = false;
     for (size_t i = 0; i < SCRIPT_COUNT(extensions); i++)
         is_present |= strcmp(name + must_be_absent, extensions[i]) == 0;

@@ -30,19 +30,36 @@ static size_t word_length(const char *text)
     return length;
 }
 
-/* The first use of a word outside comments, or null. */
-static const char *find_word(const char *text, const char *word)
+/* Past white space and comments. */
+static const char *skip_space(const char *text)
 {
-    while (text && *text) {
-        size_t length = word_length(text);
-        if (length == strlen(word) && strncmp(text, word, length) == 0)
+    for (;;) {
+        text += strspn(text, " \t\r\n");
+        if (strncmp(text, "//", 2) == 0) {
+            text += strcspn(text, "\r\n");
+        } else if (strncmp(text, "/*", 2) == 0) {
+            const char *end = strstr(text + 2, "*/");
+            text = end ? end + 2 : text + strlen(text);
+        } else {
             return text;
-        if (strncmp(text, "//", 2) == 0)
-            text = strchr(text, '\n');
-        else if (strncmp(text, "/*", 2) == 0)
-            text = (text = strstr(text + 2, "*/")) ? text + 2 : NULL;
-        else
-            text += length ? length : 1;
+        }
+    }
+}
+
+/* A token is a word, or any one other character. */
+static bool is_token(const char *text, const char *token)
+{
+    return strncmp(text, token, strlen(token)) == 0 && word_length(text) == word_length(token);
+}
+
+/* Where one token first follows another outside comments, or null. */
+static const char *find_pair(const char *text, const char *first, const char *second)
+{
+    for (text = skip_space(text); *text;) {
+        const char *next = skip_space(text + (word_length(text) ? word_length(text) : 1));
+        if (is_token(text, first) && is_token(next, second))
+            return text;
+        text = next;
     }
     return NULL;
 }
@@ -51,24 +68,25 @@ bool shadertoy_detect(const cli_input *input)
 {
     const cli_bytes *bytes = &input->bytes;
     return gll_detect_format(bytes->data, bytes->size) == GLL_FORMAT_GLSL &&
-           find_word(bytes->data, "mainImage") && !find_word(bytes->data, "main");
+           (find_pair(bytes->data, "mainImage", "(") ||
+            find_pair(bytes->data, "define", "mainImage")) &&
+           !find_pair(bytes->data, "void", "main");
 }
 
 static gll_status compile_as(const char *version, const cli_arguments *arguments,
                              const cli_input *input, cli_bytes *spirv, gll_error *error)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    size_t skipped = strncmp(input->bytes.data, byte_order_mark, 3) == 0 ? 3 : 0;
+    size_t skipped = (size_t)(cli_skip_byte_order_mark(input->bytes.data) - input->bytes.data);
     cli_input whole = {.name = input->name};
     cli_append(&whole.bytes, version, strlen(version));
     cli_append(&whole.bytes, prologue, strlen(prologue));
     size_t start = whole.bytes.size;
     cli_append(&whole.bytes, input->bytes.data + skipped, input->bytes.size - skipped);
 
-    /* The shader's own #version would no longer come first, so it becomes a comment. */
-    const char *stated = find_word(whole.bytes.data + start, "version");
-    if (stated && stated[-1] == '#')
-        memset(whole.bytes.data + (stated - 1 - whole.bytes.data), '/', 2);
+    /* A #version must come first, so the shader's own becomes a comment. */
+    const char *stated = find_pair(whole.bytes.data + start, "#", "version");
+    if (stated)
+        memset(whole.bytes.data + (stated - whole.bytes.data), '/', 2);
 
     gll_status status = cli_glsl_to_spirv(arguments, &whole, true, spirv, error);
     free(whole.bytes.data);

@@ -11,12 +11,13 @@ static void allocate_buffers(stage *s)
 {
     s->buffers = cli_allocate(s->info.slot_count, sizeof *s->buffers);
     s->owned = cli_allocate(s->info.slot_count, sizeof *s->owned);
+    s->remembered = cli_allocate(s->info.slot_count, sizeof *s->remembered);
 }
 
-void stage_open(stage *s, gll_program *program, const cli_arguments *arguments)
+static void open_stage(stage *s, const cli_compiled *compiled, const cli_arguments *arguments)
 {
-    *s = (stage){.program = program, .info.size = sizeof s->info, .arguments = arguments};
-    gll_program_get_info(program, &s->info);
+    const gll_program *program = compiled->program;
+    *s = (stage){.compiled = *compiled, .info = compiled->stats.program, .arguments = arguments};
     s->slots = cli_allocate(s->info.slot_count, sizeof *s->slots);
     s->variables = cli_allocate(s->info.variable_count, sizeof *s->variables);
     allocate_buffers(s);
@@ -35,43 +36,50 @@ void stage_open(stage *s, gll_program *program, const cli_arguments *arguments)
     }
 }
 
-static gll_status compile(const cli_bytes *spirv, const gll_options *options, gll_program **program,
-                          gll_error *error)
-{
-    gll_shader *shader = NULL;
-    gll_status status = gll_shader_read(spirv->data, spirv->size, options, &shader, error);
-    if (status == GLL_OK)
-        status = gll_program_compile(shader, options, program, error);
-    gll_shader_free(shader);
-    return status;
-}
-
 /* Applies the passes to the SPIR-V itself, so that the target gets the patched module. */
-static gll_status patch_and_compile(const cli_bytes *spirv, const gll_options *options,
-                                    gll_program **program, gll_error *error)
+static gll_status patch_and_compile(const cli_arguments *arguments, const cli_bytes *spirv,
+                                    cli_compiled *compiled, gll_error *error)
 {
-    gll_options patching = *options;
-    gll_options compiling = *options;
-    patching.target = compiling.passes = NULL;
+    gll_options patching = arguments->options;
+    cli_arguments compiling = *arguments;
+    patching.target = compiling.options.passes = NULL;
 
     cli_bytes patched = {0};
     gll_status status = gll_translate(spirv->data, spirv->size, &patching, GLL_FORMAT_SPIRV,
                                       cli_append, &patched, error);
     if (status == GLL_OK)
-        status = compile(&patched, &compiling, program, error);
+        status = cli_compile(&compiling, &patched, compiled, error);
     free(patched.data);
     return status;
 }
 
-gll_status stage_compile(stage *s, const cli_bytes *spirv, const cli_arguments *arguments,
+gll_status stage_compile(stage *s, const cli_bytes *bytes, const cli_arguments *arguments,
                          gll_error *error)
 {
-    gll_program *program;
-    gll_status status = (arguments->via_spirv ? patch_and_compile : compile)(
-        spirv, &arguments->options, &program, error);
+    cli_compiled compiled;
+    gll_status status = (arguments->via_spirv ? patch_and_compile : cli_compile)(arguments, bytes,
+                                                                                 &compiled, error);
     if (status == GLL_OK)
-        stage_open(s, program, arguments);
+        open_stage(s, &compiled, arguments);
     return status;
+}
+
+int stage_compile_input(stage *s, const cli_input *input, const cli_arguments *arguments)
+{
+    cli_route route = {gll_detect_format(input->bytes.data, input->bytes.size), GLL_FORMAT_OBJECT};
+    int exit_status = cli_check_options(arguments, &route, 1);
+    if (exit_status != CLI_SUCCESS)
+        return exit_status;
+
+    gll_error error = {.size = sizeof error};
+    cli_bytes spirv = {0};
+    bool is_glsl = route.from == GLL_FORMAT_GLSL;
+    gll_status status =
+        is_glsl ? cli_glsl_to_spirv(arguments, input, true, &spirv, &error) : GLL_OK;
+    if (status == GLL_OK)
+        status = stage_compile(s, is_glsl ? &spirv : &input->bytes, arguments, &error);
+    free(spirv.data);
+    return status == GLL_OK ? CLI_SUCCESS : cli_report(input, &error);
 }
 
 stage stage_fork(const stage *s)
@@ -87,15 +95,18 @@ stage stage_fork(const stage *s)
 
 void stage_close(stage *s)
 {
-    for (uint32_t i = 0; i < s->info.slot_count; i++)
+    for (uint32_t i = 0; i < s->info.slot_count; i++) {
         free(s->owned[i]);
+        free(s->remembered[i]);
+    }
+    free(s->remembered);
     free(s->owned);
     free(s->buffers);
     if (s->is_fork)
         return;
     free(s->slots);
     free(s->variables);
-    gll_program_free(s->program);
+    gll_program_free(s->compiled.program);
 }
 
 void stage_resize(stage *s, uint32_t slot, size_t size)
@@ -126,6 +137,19 @@ void stage_set_image_size(stage *s, uint32_t slot, const uint32_t extents[3])
                    3 * sizeof *extents);
 }
 
+void stage_start_round(stage *s, uint32_t round)
+{
+    for (uint32_t i = 0; s->arguments->repeat > 1 && i < s->info.slot_count; i++) {
+        gll_buffer buffer = s->buffers[i];
+        if (!stage_slot_is(s, i, STAGE_MEMORY) || !s->slots[i].is_written)
+            continue;
+        if (round == 0)
+            s->remembered[i] = memcpy(cli_allocate(buffer.size, 1), buffer.data, buffer.size);
+        else
+            memcpy(buffer.data, s->remembered[i], buffer.size);
+    }
+}
+
 gll_status stage_run(const stage *s, gll_dispatch dispatch, gll_error *error)
 {
     dispatch.size = sizeof dispatch;
@@ -133,8 +157,8 @@ gll_status stage_run(const stage *s, gll_dispatch dispatch, gll_error *error)
     dispatch.buffer_count = s->info.slot_count;
     dispatch.loop_budget = s->arguments->loop_budget;
     if (s->arguments->target_kind == GLL_TARGET_AMDGPU)
-        return gll_simulator_run(s->program, &dispatch, error);
-    return gll_program_run(s->program, &dispatch, error);
+        return gll_simulator_run(s->compiled.program, &dispatch, error);
+    return gll_program_run(s->compiled.program, &dispatch, error);
 }
 
 /* ---- Variables ---- */
@@ -227,6 +251,15 @@ void stage_cover_samples(stage *s, size_t invocations)
         stage_put(s, mask, i, (double[]){1}, 1);
         stage_put(s, position, i, (double[]){0.5, 0.5}, 2);
     }
+}
+
+void stage_locate_pixel(const stage *s, size_t column, size_t row, size_t height,
+                        double coordinate[2])
+{
+    double centre = s->compiled.pixel_center_integer ? 0 : 0.5;
+    coordinate[0] = (double)column + centre;
+    coordinate[1] =
+        (s->compiled.origin_upper_left ? (double)height - 1 - (double)row : (double)row) + centre;
 }
 
 pixel pixel_from_colour(const double colour[4])

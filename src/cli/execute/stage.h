@@ -16,22 +16,25 @@ enum {
 
 /* A zeroed one is absent, has no slots, and may be closed. */
 typedef struct stage {
-    gll_program *program;
+    cli_compiled compiled;
     gll_program_info info;
     gll_slot *slots;
     gll_variable *variables;
     gll_buffer *buffers; /* by slot: the stage's own memory, or some that has been lent to it */
     void **owned;        /* by slot */
+    void **remembered;   /* by slot: what a buffer that the shader may write held, or null */
     const cli_arguments *arguments;
     bool is_fork;
 } stage;
 
-/* Takes over a program. Each buffer starts as its slot's fixed part, with the initial values. */
-void stage_open(stage *s, gll_program *program, const cli_arguments *arguments);
-
-/* Compiles SPIR-V for the command's target, and opens that. */
-gll_status stage_compile(stage *s, const cli_bytes *spirv, const cli_arguments *arguments,
+/* Compiles IR text or SPIR-V for the command's target. Each buffer starts as its slot's fixed part,
+ * with the initial values. */
+gll_status stage_compile(stage *s, const cli_bytes *bytes, const cli_arguments *arguments,
                          gll_error *error);
+
+/* The same for an input of any kind, which the options must suit. Reports a failure, and returns
+ * the exit status. */
+int stage_compile_input(stage *s, const cli_input *input, const cli_arguments *arguments);
 
 /* A stage for another thread, with inputs and outputs of its own and all else shared. */
 stage stage_fork(const stage *s);
@@ -44,6 +47,9 @@ void stage_resize(stage *s, uint32_t slot, size_t size);
 void stage_reserve(stage *s, size_t invocations);
 
 void stage_set_image_size(stage *s, uint32_t slot, const uint32_t extents[3]);
+
+/* Lets each round of --repeat start from the contents that the first had. */
+void stage_start_round(stage *s, uint32_t round);
 
 /* Fills in the dispatch's size, buffers and loop budget. */
 gll_status stage_run(const stage *s, gll_dispatch dispatch, gll_error *error);
@@ -88,6 +94,10 @@ void stage_put(stage *s, const gll_variable *variable, size_t invocation, const 
 
 /* Tells the first fragments that their pixel's one sample, at its centre, is covered. */
 void stage_cover_samples(stage *s, size_t invocations);
+
+/* The x and y of gl_FragCoord, as the shader qualifies it, for a row that counts from below. */
+void stage_locate_pixel(const stage *s, size_t column, size_t row, size_t height,
+                        double coordinate[2]);
 
 /* A colour as a window with 8 bits for each channel keeps it. */
 typedef struct pixel {

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 typedef enum verdict { PENDING, PASSED, FAILED, SKIPPED, VERDICT_COUNT } verdict;
 
@@ -22,30 +23,34 @@ typedef struct test_run {
     size_t surprises; /* failures that were not expected, and passes that were not */
 } test_run;
 
-static gll_status run_file(const cli_arguments *arguments, const char *path, gll_error *error)
+static verdict run_file(const cli_arguments *arguments, const char *path, gll_error *error)
 {
     cli_input input;
     if (!cli_read(path, GLL_MAX_INPUT_SIZE, &input)) {
         snprintf(error->message, sizeof error->message, "the file cannot be read");
-        return GLL_ERROR_INVALID;
+        return FAILED;
     }
     script parsed;
+    cli_stats stats = {0};
     gll_status status = script_parse(input.bytes.data, input.bytes.size, &parsed, error);
+    bool is_unmet = status == GLL_ERROR_UNSUPPORTED;
     if (status == GLL_OK)
-        status = replay_script(&parsed, arguments, error);
+        status = replay_script(&parsed, path, arguments, &stats, error);
+    if (arguments->stats)
+        cli_print_stats(&input, &stats);
     script_free(&parsed);
     cli_input_free(&input);
-    return status;
+    return is_unmet ? SKIPPED : status == GLL_OK ? PASSED : FAILED;
 }
 
 /* What follows a test's file name, with or without its suffix, on some line; or null. */
 static const char *find_expectation(const char *line, const char *path)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = cli_file_name(path);
     while (line && *line) {
         size_t length = strcspn(line, " \t\r\n");
         if (length > 0 && strncmp(line, name, length) == 0 &&
-            (name[length] == '\0' || strcmp(name + length, ".shader_test") == 0))
+            (name[length] == '\0' || strcasecmp(name + length, ".shader_test") == 0))
             return line + length + strspn(line + length, " \t");
         line += strcspn(line, "\n");
         line += *line == '\n';
@@ -90,11 +95,8 @@ static void test_file(void *context, size_t index)
 {
     test_run *run = context;
     gll_error error = {.size = sizeof error};
-    gll_status status = run_file(run->arguments, run->arguments->inputs.items[index], &error);
-
-    outcome result = {PASSED, NULL};
-    if (status != GLL_OK) {
-        result.verdict = status == GLL_ERROR_UNSUPPORTED ? SKIPPED : FAILED;
+    outcome result = {run_file(run->arguments, run->arguments->inputs.items[index], &error), NULL};
+    if (result.verdict != PASSED) {
         result.cause = cli_allocate(1, sizeof error);
         *result.cause = error;
     }
@@ -104,16 +106,27 @@ static void test_file(void *context, size_t index)
     pthread_mutex_unlock(&run->lock);
 }
 
+static bool read_expectations(const char *path, cli_input *list)
+{
+    if (!cli_read(path, GLL_MAX_INPUT_SIZE, list))
+        return false;
+    if (strlen(list->bytes.data) == list->bytes.size)
+        return true;
+    cli_error(CLI_BAD_INPUT, "%s holds a zero byte; if it is UTF-16, save it as UTF-8", list->name);
+    cli_input_free(list);
+    return false;
+}
+
 int cli_test(const cli_arguments *arguments)
 {
     cli_input expected = {0};
-    if (arguments->expected_failures &&
-        !cli_read(arguments->expected_failures, GLL_MAX_INPUT_SIZE, &expected))
+    if (arguments->expected_failures && !read_expectations(arguments->expected_failures, &expected))
         return CLI_BAD_INPUT;
 
     size_t count = arguments->inputs.count;
-    test_run run = {arguments, expected.bytes.data, PTHREAD_MUTEX_INITIALIZER,
-                    .outcomes = cli_allocate(count, sizeof *run.outcomes)};
+    test_run run = {
+        arguments, expected.bytes.data ? cli_skip_byte_order_mark(expected.bytes.data) : NULL,
+        PTHREAD_MUTEX_INITIALIZER, .outcomes = cli_allocate(count, sizeof *run.outcomes)};
     cli_for_each(arguments->threads, count, "tests", test_file, &run);
     free(run.outcomes);
     cli_input_free(&expected);

@@ -1,0 +1,77 @@
+/* Which files the command reads and writes, so that an output replaces no input and no other
+ * output. A file is known by its device and inode, which every link and spelling shares. */
+#define _XOPEN_SOURCE 700 /* tsearch */
+#include "cli/claims.h"
+
+#include "cli/cli.h"
+
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for the rest */
+static void *claims; /* a tree for tsearch, kept until the command ends */
+static bool has_clash;
+
+static int compare_files(const void *first, const void *second)
+{
+    const claim *a = first, *b = second;
+    if (a->device != b->device)
+        return a->device < b->device ? -1 : 1;
+    if (a->inode != b->inode)
+        return a->inode < b->inode ? -1 : 1;
+    return strcmp(a->new_name, b->new_name);
+}
+
+static void keep(const claim *c)
+{
+    claim *copy = cli_allocate(1, sizeof *copy);
+    *copy = *c;
+    copy->new_name = cli_format("%s", c->new_name);
+    copy->path = cli_format("%s", c->path);
+    cli_or_give_up(tsearch(copy, &claims, compare_files));
+}
+
+static void report_clash(const claim *earlier, const claim *later)
+{
+    const claim *input = earlier->use == CLAIM_READ ? earlier : later;
+    const claim *output = input == earlier ? later : earlier;
+    if (input->use == CLAIM_READ)
+        cli_error(CLI_WRONG_CALL, "writing %s would change the input %s", output->path,
+                  input->path);
+    else
+        cli_error(CLI_WRONG_CALL, "%s and %s would be written to the same file, %s",
+                  earlier->source, later->source, later->path);
+}
+
+bool claim_file(const claim *c)
+{
+    pthread_mutex_lock(&lock);
+    const claim *const *earlier = tfind(c, &claims, compare_files);
+    bool clashes = earlier && ((*earlier)->use != c->use || c->use == CLAIM_REPLACE);
+    if (clashes)
+        report_clash(*earlier, c);
+    else if (!earlier)
+        keep(c);
+    has_clash |= clashes;
+    pthread_mutex_unlock(&lock);
+    return !clashes;
+}
+
+void claim_input(const char *path)
+{
+    struct stat status;
+    if ((path ? stat(path, &status) : fstat(STDIN_FILENO, &status)) == 0 && S_ISREG(status.st_mode))
+        claim_file(
+            &(claim){status.st_dev, status.st_ino, "", CLAIM_READ, path ? path : "<stdin>", NULL});
+}
+
+bool claims_clash(void)
+{
+    pthread_mutex_lock(&lock);
+    bool result = has_clash;
+    pthread_mutex_unlock(&lock);
+    return result;
+}
