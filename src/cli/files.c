@@ -71,7 +71,13 @@ static int read_path(const char *path, size_t limit, cli_input *input)
 
 bool cli_read(const char *path, size_t limit, cli_input *input)
 {
-    claim_input(strcmp(path, "-") != 0 ? path : NULL);
+    bool is_standard = !strcmp(path, "-");
+    if (is_standard && feof(stdin)) {
+        *input = (cli_input){0};
+        cli_error(CLI_BAD_INPUT, "standard input can be read only once");
+        return false;
+    }
+    claim_input(is_standard ? NULL : path);
     int failure = read_path(path, limit, input);
     if (failure == EFBIG)
         cli_error(CLI_BAD_INPUT, "%s is larger than the limit of %zu MiB", input->name,

@@ -34,6 +34,7 @@ struct pipeline {
     stage *vertex;
     stage *fragment;
     const gll_variable *position;
+    const gll_variable *cull_distance;
     const gll_variable *coordinate;
     const gll_variable *front_facing;
     const gll_variable *primitive_id;
@@ -95,6 +96,7 @@ pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unm
     p->vertex = vertex;
     p->fragment = fragment;
     p->position = stage_find(vertex, STAGE_OUTPUTS, "gl_Position");
+    p->cull_distance = stage_find(vertex, STAGE_OUTPUTS, "gl_CullDistance");
     p->coordinate = stage_find(fragment, STAGE_INPUTS, "gl_FragCoord");
     p->front_facing = stage_find(fragment, STAGE_INPUTS, "gl_FrontFacing");
     p->primitive_id = stage_find(fragment, STAGE_INPUTS, "gl_PrimitiveID");
@@ -219,6 +221,21 @@ static bool load_corners(pipeline *p, const uint32_t vertices[3])
     return all_constant;
 }
 
+/* A triangle is dropped if one distance is negative at all of its corners. */
+static bool is_culled(const pipeline *p, const uint32_t vertices[3])
+{
+    const gll_variable *distance = p->cull_distance;
+    for (uint32_t plane = 0; distance && plane < distance->length; plane++) {
+        bool is_outside = true;
+        for (unsigned i = 0; i < 3; i++)
+            is_outside &=
+                *(const float *)stage_address(p->vertex, distance, vertices[i], plane) < 0;
+        if (is_outside)
+            return true;
+    }
+    return false;
+}
+
 /* The last vertex is the provoking one. */
 static void draw_triangle(pipeline *p, const uint32_t vertices[3])
 {
@@ -226,7 +243,8 @@ static void draw_triangle(pipeline *p, const uint32_t vertices[3])
     for (unsigned i = 0; i < 3; i++)
         corners[i] = (const float *)stage_address(p->vertex, p->position, vertices[i], 0);
     raster_triangle triangle;
-    if (!raster_set_up(&triangle, corners, p->target->width, p->target->height))
+    if (is_culled(p, vertices) ||
+        !raster_set_up(&triangle, corners, p->target->width, p->target->height))
         return;
     bool is_even = load_corners(p, vertices) && !p->coordinate && !p->fragment->info.writes_memory;
     bool has_invocation = false;
