@@ -4,6 +4,7 @@
 #include "cli/cli.h"
 
 #include <assert.h>
+#include <string.h>
 
 static_assert(NO_OPTION <= 64, "cli_arguments.given has a bit for each option");
 
@@ -24,6 +25,7 @@ const unsigned cli_option_subcommands[] = {
 /* Sets of formats. */
 enum {
     ANY = -1,
+    IR = 1 << GLL_FORMAT_IR,
     GLSL = 1 << GLL_FORMAT_GLSL,
     SPIRV = 1 << GLL_FORMAT_SPIRV,
     DAG = 1 << GLL_FORMAT_DAG,
@@ -39,6 +41,8 @@ typedef struct need {
 static const need NEEDS_NOTHING = {ANY, ANY, NULL};
 static const need NEEDS_GLSL = {GLSL, ANY, "GLSL input"};
 static const need NEEDS_MODULE = {GLSL | SPIRV, ANY, "GLSL or SPIR-V input"};
+static const need NEEDS_TREE = {ANY, IR | DAG | CODE,
+                                "a lowering: in SPIR-V and GLSL, only what that adds is tidied"};
 static const need NEEDS_COMPILING = {ANY, DAG | CODE, "dag, asm or obj output"};
 static const need NEEDS_MACHINE_CODE = {ANY, CODE, "asm or obj output"};
 
@@ -48,20 +52,46 @@ static const need *const NEEDS[] = {
 #undef OPTION
 };
 
-static bool suits(option_id id, cli_route route)
+static bool is_tidying(const char *name, size_t length)
 {
-    return NEEDS[id]->inputs & 1 << route.from && NEEDS[id]->outputs & 1 << route.to;
+    gll_pass_info pass = {.size = sizeof pass};
+    for (size_t i = 0; gll_get_pass(i, &pass); i++) {
+        if (strlen(pass.name) == length && !strncmp(pass.name, name, length))
+            return pass.accuracy == GLL_TIDYING;
+    }
+    return false;
+}
+
+static bool only_tidies(const gll_options *options)
+{
+    const char *names = options->passes;
+    while (names && is_tidying(names, strcspn(names, ","))) {
+        names = strchr(names, ',');
+        names = names ? names + 1 : NULL;
+    }
+    return !names && !options->target;
+}
+
+static const need *need_of(const cli_arguments *arguments, option_id id)
+{
+    return id == OPTION_PASSES && only_tidies(&arguments->options) ? &NEEDS_TREE : NEEDS[id];
+}
+
+static bool suits(const need *n, cli_route route)
+{
+    return n->inputs & 1 << route.from && n->outputs & 1 << route.to;
 }
 
 int cli_check_options(const cli_arguments *arguments, const cli_route *routes, size_t count)
 {
     for (option_id id = 0; id < NO_OPTION; id++) {
+        const need *n = need_of(arguments, id);
         bool is_idle = arguments->given >> id & 1;
         for (size_t i = 0; i < count && is_idle; i++)
-            is_idle = !suits(id, routes[i]);
+            is_idle = !suits(n, routes[i]);
         if (is_idle)
             return cli_error(CLI_WRONG_CALL, "--%s has no effect without %s",
-                             cli_long_options[id].name, NEEDS[id]->words);
+                             cli_long_options[id].name, n->words);
     }
     return CLI_SUCCESS;
 }
@@ -69,9 +99,9 @@ int cli_check_options(const cli_arguments *arguments, const cli_route *routes, s
 cli_arguments cli_arguments_for(const cli_arguments *arguments, cli_route route)
 {
     cli_arguments own = *arguments;
-    if (!suits(OPTION_ENTRY, route))
+    if (!suits(NEEDS[OPTION_ENTRY], route))
         own.options.entry = NULL;
-    if (!suits(OPTION_SPECIALIZE, route))
+    if (!suits(NEEDS[OPTION_SPECIALIZE], route))
         own.options.constants = NULL;
     return own;
 }
