@@ -36,7 +36,8 @@ GLL_API gll_status gll_polyfill_print(const char *const *names, size_t count, co
 /* Rewrites a shader's source for a driver that lacks `extensions`, so that it behaves as if the
  * driver had them: their #extension lines go, their macros hold, and calls of their built-ins
  * reach polyfills or, with constant arguments, become values. Line numbers are kept. A source that
- * names none of these extensions is written byte for byte.
+ * names none of these extensions is written byte for byte. The result does not compile if the
+ * source relies on MESA's conversion from int to uint; the original may, if it tests the macro.
  *
  * Two sources that are linked into one stage need different prefixes. A null prefix gives one that
  * is made from the source's bytes. */

@@ -60,6 +60,12 @@ static inline bool polyfill_is_in_version(const polyfill_builtin *builtin, unsig
     return first != 0 && version >= first;
 }
 
+/* GLSL's implicit conversions go up the order of ir_base, but not from 64-bit integers to float. */
+static inline bool polyfill_converts(ir_base from, ir_base to)
+{
+    return from <= to && ir_bit_width(from) <= ir_bit_width(to);
+}
+
 typedef struct polyfill_overload {
     const polyfill_builtin *builtin;
     ir_base base;

@@ -63,8 +63,8 @@ static void put_signature(util_text *out, polyfill_overload overload, const char
     util_put_char(out, ')');
 }
 
-static void put_scalar_call(util_text *out, polyfill_overload overload, const char *prefix,
-                            unsigned component)
+/* Passes the parameters on: the vectors' `component`, or with none, the whole of each. */
+static void put_call(util_text *out, polyfill_overload overload, const char *prefix, char component)
 {
     const polyfill_signature *signature = overload.builtin->signature;
     util_put(out, prefix);
@@ -73,9 +73,9 @@ static void put_scalar_call(util_text *out, polyfill_overload overload, const ch
         util_put(out, i ? ", " : "(");
         util_put(out, signature->parameters[i].name);
         util_put_char(out, '_');
-        if (gll_polyfill_type(overload, signature->parameters[i].shape)->rows > 1) {
+        if (component && gll_polyfill_type(overload, signature->parameters[i].shape)->rows > 1) {
             util_put_char(out, '.');
-            util_put_char(out, "xyzw"[component]);
+            util_put_char(out, component);
         }
     }
     util_put_char(out, ')');
@@ -92,7 +92,7 @@ static void put_scalar_calls(util_text *out, polyfill_overload overload, const c
     }
     for (unsigned i = 0; i < overload.rows; i++) {
         util_put(out, i == 0 ? "" : result == SHAPE_VOID ? ";\n    " : ",\n        ");
-        put_scalar_call(out, overload, prefix, i);
+        put_call(out, overload, prefix, "xyzw"[i]);
     }
     util_put(out, result == SHAPE_VOID ? ";\n" : ");\n");
 }
@@ -100,11 +100,6 @@ static void put_scalar_calls(util_text *out, polyfill_overload overload, const c
 static void put_overload(util_text *out, polyfill_overload overload, const polyfill_style *style)
 {
     put_signature(out, overload, style->prefix);
-    /* Vector overloads still call a scalar one that the shader defines further down. */
-    if (style->left_out & polyfill_overload_bit(overload)) {
-        util_put(out, ";\n");
-        return;
-    }
     util_put(out, "\n{\n");
     if (overload.rows == 1)
         put_recipe(out, overload);
@@ -123,13 +118,26 @@ void gll_polyfill_define(util_text *out, const polyfill_builtin *builtin,
             continue;
         /* The 64-bit overloads come last, and no built-in has both kinds. */
         if (ir_base_in(overload.base, style->guarded_types) && !is_guarding) {
-            gll_text_format(out, "#ifdef %s%s\n", style->guard_prefix,
-                            polyfill_guard(overload.base));
+            gll_text_format(out, "#ifdef %s%s\n", style->prefix, polyfill_guard(overload.base));
             is_guarding = true;
         }
         put_overload(out, overload, style);
     }
     util_put(out, is_guarding ? "#endif\n\n" : "\n");
+}
+
+void gll_polyfill_declare_alias(util_text *out, polyfill_overload overload)
+{
+    put_signature(out, overload, "");
+    util_put(out, ";\n");
+}
+
+void gll_polyfill_define_alias(util_text *out, polyfill_overload overload, const char *prefix)
+{
+    put_signature(out, overload, "");
+    util_put(out, overload.builtin->signature->result == SHAPE_VOID ? " { " : " { return ");
+    put_call(out, overload, prefix, 0);
+    util_put(out, "; }\n");
 }
 
 void gll_polyfill_check_prefix(gll_job *job, const char *prefix)
@@ -183,7 +191,6 @@ static polyfill_style style_for(const polyfill_target *target, const char *prefi
         .prefix = prefix,
         .types = IR_TYPES_INT32 | IR_TYPES_FLOAT32 | wide,
         .guarded_types = target->version >= 400 ? IR_TYPES_INT64 : wide,
-        .guard_prefix = prefix,
     };
 }
 

@@ -6,11 +6,9 @@
 #include "util/text.h"
 
 typedef struct polyfill_style {
-    const char *prefix;        /* of the functions' names */
+    const char *prefix;        /* of the names of functions and macros */
     ir_type_set types;         /* the overloads to write */
-    ir_type_set guarded_types; /* of those, the ones that stand under gll_polyfill_guard */
-    const char *guard_prefix;
-    uint64_t left_out; /* polyfill_overload_bit of the overloads that the shader defines itself */
+    ir_type_set guarded_types; /* of those, the ones that stand under polyfill_guard */
 } polyfill_style;
 
 static inline uint64_t polyfill_overload_bit(polyfill_overload overload)
@@ -18,7 +16,7 @@ static inline uint64_t polyfill_overload_bit(polyfill_overload overload)
     return (uint64_t)1 << (overload.base * 4 + overload.rows - 1);
 }
 
-/* What follows `guard_prefix` in the macro that says that a 64-bit type is there. */
+/* What follows the prefix in the macro that says that a 64-bit type is there. */
 static inline const char *polyfill_guard(ir_base base)
 {
     return base == IR_DOUBLE ? "DOUBLE" : "INT64";
@@ -26,6 +24,10 @@ static inline const char *polyfill_guard(ir_base base)
 
 void gll_polyfill_define(util_text *out, const polyfill_builtin *builtin,
                          const polyfill_style *style);
+
+/* Gives an overload's polyfill the built-in's own name too: as a prototype, or as a function. */
+void gll_polyfill_declare_alias(util_text *out, polyfill_overload overload);
+void gll_polyfill_define_alias(util_text *out, polyfill_overload overload, const char *prefix);
 
 /* Fails unless names that start with `prefix` are legal and free for a shader to use. */
 void gll_polyfill_check_prefix(gll_job *job, const char *prefix);

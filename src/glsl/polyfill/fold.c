@@ -22,6 +22,7 @@ struct polyfill_folder {
     util_map names;
     const scan_token *at;
     unsigned depth;
+    bool wrote_bit_cast;
     bool may_use_names; /* not in a macro's body, where a word may be a parameter */
 };
 
@@ -45,12 +46,6 @@ static bool accept(polyfill_folder *f, const char *symbol)
     bool is_there = scan_is(f->at, symbol);
     f->at += is_there;
     return is_there;
-}
-
-/* GLSL's implicit conversions go up the order of ir_base, but not from 64-bit integers to float. */
-static bool converts(ir_base from, ir_base to)
-{
-    return from <= to && ir_bit_width(from) <= ir_bit_width(to);
 }
 
 static bool take_suffix(scan_token *number, const char *suffixes, uint32_t length)
@@ -138,7 +133,7 @@ static bool takes(polyfill_overload overload, ir_value *const *arguments)
     for (unsigned i = 0; i < signature->count; i++) {
         const ir_type *type = gll_polyfill_type(overload, signature->parameters[i].shape);
         if (signature->parameters[i].is_out || arguments[i]->type->rows != type->rows ||
-            !converts(arguments[i]->type->base, type->base))
+            !polyfill_converts(arguments[i]->type->base, type->base))
             return false;
     }
     return true;
@@ -248,7 +243,7 @@ static ir_value *combine(polyfill_folder *f, size_t row, ir_value *left, ir_valu
         return NULL;
     if (op == IR_shl || op == IR_shr)
         return ir_op2(&f->b, op, left, right);
-    if (!converts(left->type->base, base) || !converts(right->type->base, base))
+    if (!polyfill_converts(left->type->base, base) || !polyfill_converts(right->type->base, base))
         return NULL;
     return ir_op2(&f->b, op, ir_convert(&f->b, left, base), ir_convert(&f->b, right, base));
 }
@@ -313,6 +308,20 @@ const scan_token *gll_polyfill_fold_call(polyfill_folder *folder, scan_editor *e
 
     util_text text = {.arena = folder->arena};
     gll_glsl_put_constant(&text, value);
-    gll_scan_replace(editor, name, folder->at - 1, gll_text_string(&text));
+    const char *spelling = gll_text_string(&text);
+
+    /* Infinities and NaNs have no literals. */
+    static const char BIT_CAST[] = "uintBitsToFloat";
+    if (strstr(spelling, BIT_CAST)) {
+        if (gll_map_find(&folder->names, BIT_CAST, strlen(BIT_CAST)))
+            return NULL;
+        folder->wrote_bit_cast = true;
+    }
+    gll_scan_replace(editor, name, folder->at - 1, spelling);
     return folder->at - 1;
+}
+
+bool gll_polyfill_wrote_bit_cast(const polyfill_folder *folder)
+{
+    return folder && folder->wrote_bit_cast;
 }

@@ -13,4 +13,7 @@ polyfill_folder *gll_polyfill_folder(gll_job *job, const scan_token *tokens);
 const scan_token *gll_polyfill_fold_call(polyfill_folder *folder, scan_editor *editor,
                                          const scan_token *name);
 
+/* Whether any of those values needs uintBitsToFloat. */
+bool gll_polyfill_wrote_bit_cast(const polyfill_folder *folder);
+
 #endif

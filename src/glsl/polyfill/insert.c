@@ -17,6 +17,7 @@ typedef struct inserter {
     bool counts_from_next;
     bool is_placed;                 /* on every path that leads here */
     UTIL_ARRAY(bool) placed_before; /* for each open #if */
+    uint32_t longer_branches;       /* how many of those have had lines added */
     unsigned copies;
 } inserter;
 
@@ -27,18 +28,24 @@ static void put_line_number(inserter *in, uint32_t line)
     gll_text_signed(in->editor.out, line + in->line_shift - !in->counts_from_next);
 }
 
-static void place(inserter *in, const scan_token *token)
+static void put_lines(inserter *in, const scan_token *token, const char *lines)
 {
     util_text *out = in->editor.out;
-    if (++in->copies > MAX_COPIES)
-        gll_fail(out->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
-                 "code stands under more than %d conditions before the last #extension line",
-                 MAX_COPIES);
     gll_scan_copy_to(&in->editor, token->text);
     util_put_char(out, '\n');
-    util_put(out, in->definitions);
+    util_put(out, lines);
     put_line_number(in, token->line);
     util_put_char(out, '\n');
+    in->longer_branches = in->placed_before.count;
+}
+
+static void place(inserter *in, const scan_token *token)
+{
+    if (++in->copies > MAX_COPIES)
+        gll_fail(in->editor.out->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                 "code stands under more than %d conditions before the last #extension line",
+                 MAX_COPIES);
+    put_lines(in, token, in->definitions);
     in->is_placed = true;
 }
 
@@ -48,8 +55,10 @@ static void end_branch(inserter *in, const scan_token *directive)
     if (in->placed_before.count == 0)
         return;
     in->is_placed = util_last(&in->placed_before);
+    bool is_longer = in->placed_before.count <= in->longer_branches;
     in->placed_before.count -= scan_is(directive + 1, "endif");
-    if (in->is_placed || in->copies == 0)
+    in->longer_branches = UTIL_MIN(in->longer_branches, in->placed_before.count);
+    if (!is_longer)
         return;
     const scan_token *end = gll_scan_directive_end(directive);
     gll_scan_copy_to(&in->editor, end->text);
@@ -67,24 +76,30 @@ static void follow_line_directive(inserter *in, const scan_token *directive)
             (int64_t)number + !in->counts_from_next - (gll_scan_directive_end(directive)->line + 1);
 }
 
-void gll_polyfill_insert(util_text *out, const char *source, size_t size, const char *definitions)
+void gll_polyfill_insert(util_text *out, const char *source, size_t size,
+                         const polyfill_insertions *insertions)
 {
     const scan_token *tokens = gll_scan(out->arena, source, size);
     scan_version version = gll_scan_version(tokens);
     const scan_token *last_extension = tokens;
     scan_for_each (token, tokens) {
-        if (scan_is_directive(token, "extension"))
+        if (scan_is_directive(token, "extension") ||
+            token->text == source + insertions->last_switch)
             last_extension = token;
     }
 
     inserter in = {.editor = {out, source},
-                   .definitions = definitions,
+                   .definitions = insertions->definitions,
                    .counts_from_next = version.es || version.number >= 330};
+    uint32_t note = 0;
     scan_for_each (token, tokens) {
         if (token->kind == SCAN_DIRECTIVE && gll_scan_is_any(token + 1, "else elif endif"))
             end_branch(&in, token);
         else if (!in.is_placed && (!token->in_directive || token > last_extension))
             place(&in, token);
+        if (note < insertions->notes.count &&
+            token->text == source + insertions->notes.items[note].at)
+            put_lines(&in, token, insertions->notes.items[note++].lines);
         if (token->kind != SCAN_DIRECTIVE)
             continue;
         if (gll_scan_is_any(token + 1, "if ifdef ifndef"))

@@ -5,6 +5,7 @@ core_sources += files(
   'gl_targets.c',
   'glsl_text.c',
   'insert.c',
+  'preamble.c',
   'rewrite.c',
   'scan.c',
   'survey.c',

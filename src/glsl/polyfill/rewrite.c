@@ -2,7 +2,7 @@
 #include "glsl/polyfill/define.h"
 #include "glsl/polyfill/fold.h"
 #include "glsl/polyfill/insert.h"
-#include "glsl/polyfill/survey.h"
+#include "glsl/polyfill/preamble.h"
 
 typedef struct source_request {
     const char *source;
@@ -14,12 +14,11 @@ typedef struct source_request {
 } source_request;
 
 typedef struct rewriter {
-    util_arena *arena;
-    const char *prefix;
     polyfill_survey survey;
     polyfill_folder *folder;
     scan_editor editor;
-    bool is_called[POLYFILL_BUILTIN_COUNT];
+    polyfill_preamble preamble;
+    polyfill_insertions insertions;
     bool calls_any;
 } rewriter;
 
@@ -39,6 +38,27 @@ static const scan_token *replace(rewriter *r, const scan_token *first, const sca
     return last;
 }
 
+/* Where the text at a token will stand in the edited source. */
+static size_t edited_offset(rewriter *r, const scan_token *token)
+{
+    gll_scan_copy_to(&r->editor, token->text);
+    return r->editor.out->size;
+}
+
+static const scan_token *rewrite_extension_line(rewriter *r, const scan_token *line)
+{
+    uint32_t switched =
+        gll_polyfill_extension(line + 2, r->survey.enabled & ~r->survey.surely_enabled);
+    const char *text = "";
+    if (switched) {
+        r->insertions.last_switch = edited_offset(r, line);
+        text = gll_arena_format(r->preamble.arena, "#%s %s",
+                                polyfill_line_enables(line) ? "define" : "undef",
+                                gll_polyfill_switch(&r->preamble, switched));
+    }
+    return replace(r, line, gll_scan_directive_end(line), text);
+}
+
 /* No shader may define a GL_ macro, so each test of one gives way to its outcome. Returns the last
  * token that was dealt with. */
 static const scan_token *rewrite_extension_use(rewriter *r, const scan_token *token)
@@ -46,7 +66,7 @@ static const scan_token *rewrite_extension_use(rewriter *r, const scan_token *to
     uint32_t named = r->survey.named;
     if (token->kind == SCAN_DIRECTIVE && gll_polyfill_extension(token + 2, named)) {
         if (scan_is(token + 1, "extension"))
-            return replace(r, token, gll_scan_directive_end(token), "");
+            return rewrite_extension_line(r, token);
         if (gll_scan_is_any(token + 1, "ifdef ifndef"))
             return replace(r, token + 1, token + 2, scan_is(token + 1, "ifdef") ? "if 1" : "if 0");
     }
@@ -68,9 +88,21 @@ static const polyfill_builtin *missing_builtin(const rewriter *r, const scan_tok
     return builtin;
 }
 
-/* Where the shader has functions of the same name, another shader may link to them, so the name
- * stays and the polyfills join them as overloads. One that stands under #if with a built-in's own
- * parameters is a fallback: it is set aside, since no one can tell here whether it is compiled. */
+static void note_own_function(rewriter *r, const scan_token *name, const polyfill_builtin *builtin)
+{
+    const polyfill_use *use = &r->survey.uses[builtin - gll_polyfill_builtins];
+    uint64_t taken =
+        gll_polyfill_taken_overloads(&r->survey, builtin, name) & use->conditional_overloads;
+    if (!taken)
+        return;
+    util_text lines = {.arena = r->preamble.arena};
+    for (; taken; taken &= taken - 1)
+        gll_text_format(&lines, "#undef %s\n",
+                        gll_polyfill_vacancy(&r->preamble, builtin, taken & -taken));
+    util_push(lines.arena, &r->insertions.notes,
+              (polyfill_note){edited_offset(r, name), gll_text_string(&lines)});
+}
+
 static const scan_token *rewrite_builtin_use(rewriter *r, const scan_token *word,
                                              const polyfill_builtin *builtin)
 {
@@ -83,48 +115,14 @@ static const scan_token *rewrite_builtin_use(rewriter *r, const scan_token *word
     if (end)
         return end;
 
-    r->is_called[index] = r->calls_any = true;
-    if (!use->has_own_function ||
-        (is_call && !word->in_directive && gll_scan_is_declared(word) &&
-         (gll_polyfill_same_overload(builtin, word) & ~use->own_overloads))) {
+    r->preamble.is_called[index] = r->calls_any = true;
+    if (!polyfill_keeps_name(use)) {
         gll_scan_copy_to(&r->editor, word->text);
-        util_put(r->editor.out, r->prefix);
+        util_put(r->editor.out, r->preamble.prefix);
+    } else if (!word->in_directive && gll_scan_is_declared(word)) {
+        note_own_function(r, word, builtin);
     }
     return word;
-}
-
-static void put_extension_lines(const rewriter *r, util_text *out)
-{
-    if (!r->survey.version.es && r->survey.version.number < 330)
-        util_put(out, "#extension GL_ARB_shader_bit_encoding : enable\n");
-    for (size_t i = 0; i < UTIL_COUNT(gll_polyfill_type_extensions); i++) {
-        const polyfill_type_extension *extension = &gll_polyfill_type_extensions[i];
-        if (r->survey.extension_types & extension->types)
-            gll_text_format(out, "#ifdef %s\n#extension %s : enable\n#define %s%s\n#endif\n",
-                            extension->name, extension->name, r->prefix,
-                            polyfill_guard((ir_base)util_lowest_bit(extension->types)));
-    }
-}
-
-static const char *make_definitions(const rewriter *r)
-{
-    util_text out = {.arena = r->arena};
-    gll_text_format(&out, "#ifndef %sDEFINED\n#define %sDEFINED\n", r->prefix, r->prefix);
-    put_extension_lines(r, &out);
-    for (size_t i = 0; i < POLYFILL_BUILTIN_COUNT; i++) {
-        const polyfill_use *use = &r->survey.uses[i];
-        polyfill_style style = {
-            .prefix = use->has_own_function ? "" : r->prefix,
-            .types = IR_TYPES_INT32 | IR_TYPES_FLOAT32 | r->survey.extension_types,
-            .guarded_types = r->survey.extension_types,
-            .guard_prefix = r->prefix,
-            .left_out = use->own_overloads,
-        };
-        if (r->is_called[i])
-            gll_polyfill_define(&out, &gll_polyfill_builtins[i], &style);
-    }
-    util_put(&out, "#endif\n");
-    return gll_text_string(&out);
 }
 
 static void check_version(gll_job *job, const polyfill_survey *survey)
@@ -142,15 +140,17 @@ static void rewrite(gll_job *job, void *context)
 {
     const source_request *request = context;
     util_text edited = {.arena = job->arena};
-    rewriter r = {.arena = job->arena, .editor = {&edited, request->source}};
-    r.prefix = request->prefix ? request->prefix
-                               : prefix_from_bytes(r.arena, request->source, request->size);
-    gll_polyfill_check_prefix(job, r.prefix);
-    if (!r.prefix[0])
+    const char *prefix = request->prefix
+                             ? request->prefix
+                             : prefix_from_bytes(job->arena, request->source, request->size);
+    gll_polyfill_check_prefix(job, prefix);
+    if (!prefix[0])
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "rewriting needs a prefix that is not empty");
 
-    const scan_token *tokens = gll_scan(r.arena, request->source, request->size);
+    rewriter r = {.editor = {&edited, request->source}};
+    r.preamble = (polyfill_preamble){.arena = job->arena, .prefix = prefix, .survey = &r.survey};
+    const scan_token *tokens = gll_scan(job->arena, request->source, request->size);
     gll_polyfill_survey(tokens, request->extensions, &r.survey);
     check_version(job, &r.survey);
     r.folder = r.survey.enabled ? gll_polyfill_folder(job, tokens) : NULL;
@@ -162,9 +162,13 @@ static void rewrite(gll_job *job, void *context)
     gll_scan_copy_to(&r.editor, request->source + request->size);
 
     util_text whole = {.arena = job->arena};
-    if (r.calls_any)
-        gll_polyfill_insert(&whole, edited.bytes, edited.size, make_definitions(&r));
-    gll_polyfill_deliver(r.calls_any ? &whole : &edited, request->write, request->context);
+    bool inserts = r.calls_any || gll_polyfill_wrote_bit_cast(r.folder);
+    if (inserts) {
+        r.insertions.definitions = gll_polyfill_preamble(&r.preamble);
+        gll_polyfill_insert(&whole, edited.bytes, edited.size, &r.insertions);
+        gll_polyfill_put_postamble(&whole, &r.preamble);
+    }
+    gll_polyfill_deliver(inserts ? &whole : &edited, request->write, request->context);
 }
 
 static void fold(gll_job *job, void *context)
@@ -181,7 +185,14 @@ static void fold(gll_job *job, void *context)
         token = end ? end : token;
     }
     gll_scan_copy_to(&editor, request->source + request->size);
-    gll_polyfill_deliver(&edited, request->write, request->context);
+
+    util_text whole = {.arena = job->arena};
+    polyfill_insertions insertions = {.definitions =
+                                          gll_polyfill_bit_cast_line(gll_scan_version(tokens))};
+    bool inserts = *insertions.definitions && gll_polyfill_wrote_bit_cast(folder);
+    if (inserts)
+        gll_polyfill_insert(&whole, edited.bytes, edited.size, &insertions);
+    gll_polyfill_deliver(inserts ? &whole : &edited, request->write, request->context);
 }
 
 static gll_status run_on_source(util_work_fn *work, source_request request, gll_error *error)

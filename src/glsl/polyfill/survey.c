@@ -19,7 +19,17 @@ uint32_t gll_polyfill_extension(const scan_token *token, uint32_t extensions)
     return 0;
 }
 
-uint64_t gll_polyfill_same_overload(const polyfill_builtin *builtin, const scan_token *name)
+static bool takes(const polyfill_survey *survey, const ir_type *parameter, const ir_type *argument)
+{
+    if (!parameter || parameter->rows != argument->rows)
+        return false;
+    if (survey->version.es || (parameter->base == IR_UINT && !survey->converts_int_to_uint))
+        return parameter == argument;
+    return polyfill_converts(argument->base, parameter->base);
+}
+
+uint64_t gll_polyfill_taken_overloads(const polyfill_survey *survey,
+                                      const polyfill_builtin *builtin, const scan_token *name)
 {
     const ir_type *types[IR_MAX_OPERANDS] = {0};
     unsigned count = 1;
@@ -30,23 +40,34 @@ uint64_t gll_polyfill_same_overload(const polyfill_builtin *builtin, const scan_
         if (!types[count - 1])
             types[count - 1] = gll_polyfill_named_type(token->text, token->length);
     }
+    uint64_t taken = 0;
     for (polyfill_overload overload = {.builtin = builtin};
          gll_polyfill_next_overload(&overload);) {
-        bool is_same = true;
+        bool takes_all = true;
         for (unsigned i = 0; i < builtin->signature->count; i++)
-            is_same &=
-                types[i] == gll_polyfill_type(overload, builtin->signature->parameters[i].shape);
-        if (is_same)
-            return polyfill_overload_bit(overload);
+            takes_all &=
+                takes(survey, types[i],
+                      gll_polyfill_type(overload, builtin->signature->parameters[i].shape));
+        taken |= takes_all ? polyfill_overload_bit(overload) : 0;
     }
-    return 0;
+    return taken;
 }
 
-static void note_extension_line(polyfill_survey *survey, const scan_token *line, uint32_t lacking)
+static void note_extension_line(polyfill_survey *survey, const scan_token *line, uint32_t lacking,
+                                bool is_conditional)
 {
-    if (!gll_scan_is_any(line + 4, "enable require warn"))
+    uint32_t named = gll_polyfill_extension(line + 2, lacking);
+    if (!polyfill_line_enables(line)) {
+        uint32_t disabled = scan_is(line + 2, "all") ? lacking : named;
+        survey->surely_enabled &= ~disabled;
+        survey->enabled &= is_conditional ? UINT32_MAX : ~disabled;
         return;
-    survey->enabled |= gll_polyfill_extension(line + 2, lacking);
+    }
+    survey->converts_int_to_uint |=
+        scan_is(line + 2, "GL_ARB_gpu_shader5") ||
+        gll_polyfill_extension(line + 2, GLL_MESA_SHADER_INTEGER_FUNCTIONS & ~lacking);
+    survey->enabled |= named;
+    survey->surely_enabled |= is_conditional ? 0 : named;
     if (survey->enabled && !survey->enabling_line)
         survey->enabling_line = line;
     for (size_t i = 0; i < UTIL_COUNT(gll_polyfill_type_extensions); i++) {
@@ -58,27 +79,32 @@ static void note_extension_line(polyfill_survey *survey, const scan_token *line,
 static void note_word(polyfill_survey *survey, const scan_token *word, bool is_conditional)
 {
     const polyfill_builtin *builtin = gll_polyfill_find(word->text, word->length);
-    if (!builtin || !gll_scan_is_declared(word))
+    if (!builtin)
         return;
     polyfill_use *use = &survey->uses[builtin - gll_polyfill_builtins];
+    use->has_own_macro |= scan_is_directive(word - 2, "define");
+    if (!gll_scan_is_declared(word))
+        return;
     if (!scan_is(word + 1, "(")) {
         use->has_own_variable = true;
     } else if (!word->in_directive) {
         use->has_own_function = true;
-        use->own_overloads |= is_conditional ? 0 : gll_polyfill_same_overload(builtin, word);
+        uint64_t *overloads = is_conditional ? &use->conditional_overloads : &use->own_overloads;
+        *overloads |= gll_polyfill_taken_overloads(survey, builtin, word);
     }
 }
 
 void gll_polyfill_survey(const scan_token *tokens, uint32_t lacking, polyfill_survey *survey)
 {
     *survey = (polyfill_survey){.version = gll_scan_version(tokens)};
+    survey->converts_int_to_uint = survey->version.number >= 400;
     unsigned conditions = 0;
     scan_for_each (token, tokens) {
         if (token->kind == SCAN_WORD) {
             survey->named |= gll_polyfill_extension(token, lacking);
             note_word(survey, token, conditions > 0);
         } else if (scan_is_directive(token, "extension")) {
-            note_extension_line(survey, token, lacking);
+            note_extension_line(survey, token, lacking, conditions > 0);
         } else if (token->kind == SCAN_DIRECTIVE) {
             conditions += gll_scan_is_any(token + 1, "if ifdef ifndef");
             conditions -= conditions > 0 && scan_is(token + 1, "endif");

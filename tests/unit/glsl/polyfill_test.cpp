@@ -113,6 +113,15 @@ TEST(Rewrite, RenamesOnlyCallsOfEnabledExtensions)
     EXPECT_FALSE(result.has("p_findLSB"));
 }
 
+TEST(Rewrite, GivesCallsBackWhereTheExtensionStaysOff)
+{
+    Written result = rewrite("#version 330\n#if A\n" + mesa + "#endif\nint n = bitCount(x);");
+    EXPECT_TRUE(result.has("#if A\n#define p_ENABLED_MESA_shader_integer_functions\n#endif\n"));
+    EXPECT_TRUE(
+        result.has("#ifdef p_ENABLED_MESA_shader_integer_functions\nhighp int p_bitCount("));
+    EXPECT_TRUE(result.has("#else\n#define p_bitCount bitCount\n#endif\n"));
+}
+
 TEST(Rewrite, AnswersTestsOfTheExtensionsMacros)
 {
     EXPECT_EQ(rewrite("#ifndef GL_ARB_shading_language_packing\n"
@@ -171,6 +180,13 @@ TEST(Fold, GivesValues)
     };
     for (auto [source, expected] : rows)
         EXPECT_EQ(fold(source), expected);
+}
+
+TEST(Fold, EnablesTheBitCastThatItWrites)
+{
+    EXPECT_EQ(fold("#version 150\nldexp(1.0, 200)"),
+              "#version 150\n\n#extension GL_ARB_shader_bit_encoding : enable\n#line 1\n"
+              "float(uintBitsToFloat(0x7f800000u))");
 }
 
 TEST(Fold, LeavesWhatIsUnsure)

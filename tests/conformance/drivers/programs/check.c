@@ -64,7 +64,8 @@ static const struct {
     {"the shader's own function in the built-in's place",
      MESA "highp int bitCount(highp uint x) { highp int n = 1;\n"
           "for (; x != 0u; x &= x - 1u) n++; return n; }\n"
-          "highp uint result(highp uint x) { return uint(bitCount(uvec2(x)).y); }\n",
+          "highp uint result(highp uint x) { return uint(2 * bitCount(x) - bitCount(uvec2(x)).y - "
+          "1); }\n",
      ones_plus_one},
     {"a fallback that the extension's macro turns off",
      "#ifdef GL_MESA_shader_integer_functions\n" MESA
