@@ -15,10 +15,11 @@
 /* Reading the driver's list takes about as long as rewriting a shader, so each thread keeps its
  * last answer for as long as the context describes itself in the same words. */
 typedef struct known_context {
+    layer_driver *driver;
     char version[256];
     char renderer[256];
     GLuint extension_count;
-    uint32_t offered;
+    layer_context answer;
 } known_context;
 
 /* GL's strings have no owner who frees them, so each longer list is made once and kept. */
@@ -27,54 +28,59 @@ typedef struct extended_list {
     char text[];
 } extended_list;
 
-static const char *driver_string(GLenum name)
+static const char *driver_string(layer_driver *driver, GLenum name)
 {
-    return DRIVER(glGetString) ? (const char *)DRIVER(glGetString)(name) : NULL;
+    const GLubyte *text = DRIVER(driver, glGetString) ? DRIVER(driver, glGetString)(name) : NULL;
+    return text ? (const char *)text : "";
 }
 
-static GLuint driver_extension_count(void)
+static GLuint driver_extension_count(layer_driver *driver)
 {
     GLint count = 0;
-    DRIVER(glGetIntegerv)(GL_NUM_EXTENSIONS, &count);
+    DRIVER(driver, glGetIntegerv)(GL_NUM_EXTENSIONS, &count);
     return (GLuint)count;
 }
 
-static uint32_t find_lacking(bool es, bool has_bit_casts)
+static layer_context read_list(layer_driver *driver, bool es, bool has_bit_casts)
 {
     uint32_t lacking = GLL_MESA_SHADER_INTEGER_FUNCTIONS | GLL_INTEL_SHADER_INTEGER_FUNCTIONS2 |
                        (es ? 0 : GLL_ARB_SHADING_LANGUAGE_PACKING);
-    for (GLuint i = driver_extension_count(); i-- > 0;) {
-        const char *name = (const char *)DRIVER(glGetStringi)(GL_EXTENSIONS, i);
-        has_bit_casts |= name && strcmp(name, "GL_ARB_shader_bit_encoding") == 0;
+    bool has_debug_output = false;
+    for (GLuint i = driver_extension_count(driver); i-- > 0;) {
+        const char *name = (const char *)DRIVER(driver, glGetStringi)(GL_EXTENSIONS, i);
+        if (!name)
+            continue;
+        has_bit_casts |= strcmp(name, "GL_ARB_shader_bit_encoding") == 0;
+        has_debug_output |= strcmp(name, "GL_KHR_debug") == 0;
         for_each_extension (extension, lacking) {
-            if (name && strcmp(name, gll_polyfill_extension_name(extension)) == 0)
+            if (strcmp(name, gll_polyfill_extension_name(extension)) == 0)
                 lacking &= ~extension;
         }
     }
-    return has_bit_casts ? lacking : 0;
+    return (layer_context){has_bit_casts ? lacking : 0, has_debug_output};
 }
 
-uint32_t gll_layer_offered_extensions(void)
+layer_context gll_layer_current_context(layer_driver *driver)
 {
     static _Thread_local known_context known;
-    const char *version = driver_string(GL_VERSION);
-    if (!version)
-        return 0;
+    const char *version = driver_string(driver, GL_VERSION);
     const char *number = version + strcspn(version, "0123456789");
     bool es = number != version;
-    if (strcmp(number, "3.0") < 0 || !DRIVER(glGetIntegerv) || !DRIVER(glGetStringi))
-        return 0;
+    if (strcmp(number, "3.0") < 0 || !DRIVER(driver, glGetIntegerv) ||
+        !DRIVER(driver, glGetStringi))
+        return (layer_context){0};
 
-    const char *renderer = driver_string(GL_RENDERER);
-    GLuint count = driver_extension_count();
-    if (count != known.extension_count || strcmp(version, known.version) != 0 ||
-        strcmp(renderer, known.renderer) != 0) {
+    const char *renderer = driver_string(driver, GL_RENDERER);
+    GLuint count = driver_extension_count(driver);
+    if (driver != known.driver || count != known.extension_count ||
+        strcmp(version, known.version) != 0 || strcmp(renderer, known.renderer) != 0) {
+        known.answer = read_list(driver, es, es || strcmp(number, "3.3") >= 0);
+        known.driver = driver;
+        known.extension_count = count;
         snprintf(known.version, sizeof known.version, "%s", version);
         snprintf(known.renderer, sizeof known.renderer, "%s", renderer);
-        known.extension_count = count;
-        known.offered = find_lacking(es, es || strcmp(number, "3.3") >= 0);
     }
-    return known.offered;
+    return known.answer;
 }
 
 /* Takes the list, and returns it or an equal one from before. */
@@ -114,34 +120,38 @@ static const char *extend(const char *theirs, uint32_t offered)
     return keep(list);
 }
 
-const GLubyte *glGetString(GLenum name)
+const GLubyte *gll_layer_get_string(layer_driver *driver, PFNGLGETSTRINGPROC theirs, GLenum name)
 {
-    const char *theirs = driver_string(name);
-    uint32_t offered = theirs && name == GL_EXTENSIONS ? gll_layer_offered_extensions() : 0;
-    return (const GLubyte *)(offered ? extend(theirs, offered) : theirs);
+    const GLubyte *text = theirs(name);
+    uint32_t offered =
+        text && name == GL_EXTENSIONS ? gll_layer_current_context(driver).offered : 0;
+    return offered ? (const GLubyte *)extend((const char *)text, offered) : text;
 }
 
-const GLubyte *glGetStringi(GLenum name, GLuint index)
+const GLubyte *gll_layer_get_string_at(layer_driver *driver, PFNGLGETSTRINGIPROC theirs,
+                                       GLenum name, GLuint index)
 {
-    uint32_t offered = name == GL_EXTENSIONS ? gll_layer_offered_extensions() : 0;
-    GLuint next = offered ? driver_extension_count() : 0;
+    uint32_t offered = name == GL_EXTENSIONS ? gll_layer_current_context(driver).offered : 0;
+    GLuint next = offered ? driver_extension_count(driver) : 0;
     for_each_extension (extension, offered) {
         if (next++ == index)
             return (const GLubyte *)gll_polyfill_extension_name(extension);
     }
-    return DRIVER(glGetStringi)(name, index);
+    return theirs(name, index);
 }
 
-void glGetIntegerv(GLenum name, GLint *value)
+void gll_layer_get_integer(layer_driver *driver, PFNGLGETINTEGERVPROC theirs, GLenum name,
+                           GLint *value)
 {
-    DRIVER(glGetIntegerv)(name, value);
+    theirs(name, value);
     if (name == GL_NUM_EXTENSIONS && value)
-        *value += __builtin_popcount(gll_layer_offered_extensions());
+        *value += __builtin_popcount(gll_layer_current_context(driver).offered);
 }
 
-void glGetInteger64v(GLenum name, GLint64 *value)
+void gll_layer_get_integer_64(layer_driver *driver, PFNGLGETINTEGER64VPROC theirs, GLenum name,
+                              GLint64 *value)
 {
-    DRIVER(glGetInteger64v)(name, value);
+    theirs(name, value);
     if (name == GL_NUM_EXTENSIONS && value)
-        *value += __builtin_popcount(gll_layer_offered_extensions());
+        *value += __builtin_popcount(gll_layer_current_context(driver).offered);
 }
