@@ -2,9 +2,10 @@
 #include "ir/ir.h"
 
 const ir_var_extra gll_ir_no_extras = {
-    .layout = {IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT},
+    .layout = {IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT,
+               IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT},
 };
-_Static_assert(IR_LAYOUT_COUNT == 7, "each layout qualifier starts absent");
+_Static_assert(IR_LAYOUT_COUNT == 12, "each layout qualifier starts absent");
 
 ir_var_extra *gll_ir_edit_extras(ir_shader *shader, ir_var *var)
 {

@@ -57,19 +57,9 @@ enum {
     IR_HIGHP = 1 << 16,
     IR_MEDIUMP = 1 << 17,
     IR_LOWP = 1 << 18,
-};
 
-/* Qualifiers that carry a number. */
-typedef enum ir_layout {
-    IR_LAYOUT_SET,
-    IR_LAYOUT_BINDING,
-    IR_LAYOUT_LOCATION,
-    IR_LAYOUT_COMPONENT,
-    IR_LAYOUT_OFFSET, /* an atomic counter's */
-    IR_LAYOUT_FORMAT, /* an image's, as Mesa 22 numbers them; see gll_ir_image_format */
-    IR_LAYOUT_STREAM, /* with IR_STREAM_BY_COMPONENT, two bits for each of four components */
-    IR_LAYOUT_COUNT
-} ir_layout;
+    IR_MEMBER_QUALIFIERS = IR_INVARIANT | IR_CENTROID | IR_SAMPLE | IR_PATCH,
+};
 
 enum { IR_ABSENT = -1, IR_STREAM_BY_COMPONENT = 1 << 8 };
 

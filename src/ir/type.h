@@ -64,13 +64,41 @@ enum {
 
 typedef struct gll_type ir_type;
 
+/* Qualifiers that carry a number. */
+typedef enum ir_layout {
+    IR_LAYOUT_SET,
+    IR_LAYOUT_BINDING,
+    IR_LAYOUT_LOCATION,
+    IR_LAYOUT_COMPONENT,
+    IR_LAYOUT_OFFSET, /* an atomic counter's */
+    IR_LAYOUT_FORMAT, /* an image's, as Mesa 22 numbers them; see gll_ir_image_format */
+    IR_LAYOUT_STREAM, /* with IR_STREAM_BY_COMPONENT, two bits for each of four components */
+    IR_LAYOUT_INDEX,  /* which of a blend's two sources a fragment's output is */
+    IR_LAYOUT_INPUT_ATTACHMENT,
+    IR_LAYOUT_XFB_BUFFER,
+    IR_LAYOUT_XFB_OFFSET,
+    IR_LAYOUT_XFB_STRIDE,
+    IR_LAYOUT_COUNT
+} ir_layout;
+
+/* Those that a member may have. */
+enum {
+    IR_MEMBER_LAYOUTS = 1 << IR_LAYOUT_LOCATION | 1 << IR_LAYOUT_COMPONENT | 1 << IR_LAYOUT_STREAM |
+                        1 << IR_LAYOUT_XFB_BUFFER | 1 << IR_LAYOUT_XFB_OFFSET |
+                        1 << IR_LAYOUT_XFB_STRIDE,
+};
+
 typedef struct ir_member {
     const char *name;
     const ir_type *type;
     uint32_t offset;
     uint32_t matrix_stride; /* of the matrices in it, through arrays; 0 for std430's */
     bool row_major;
-    uint8_t interpolation; /* a gll_interpolation, for a member of an input or output block */
+
+    /* For a member of an input or output block. */
+    uint8_t interpolation;            /* a gll_interpolation */
+    uint32_t qualifiers;              /* among IR_MEMBER_QUALIFIERS */
+    uint32_t layout[IR_LAYOUT_COUNT]; /* each number plus one, or 0 if it is not given */
 } ir_member;
 
 struct gll_type {

@@ -31,6 +31,36 @@ static ir_value *to_unsigned(ir_builder *b, spirv_application *use)
     return convert_to(b, use, IR_TYPES_INTEGER, false);
 }
 
+/* Rounds to nearest, and takes the neighbour where that went the wrong way. Magnitudes are ordered
+ * as their bits are, from zero up to infinity. */
+static ir_value *to_float_directed(ir_builder *b, spirv_application *use, ir_value *rounds_outwards)
+{
+    ir_value *nearest = to_float(b, use);
+    ir_value *exact = ir_abs(b, use->x[0]);
+    ir_value *rounded = ir_abs(b, ir_convert(b, nearest, exact->type->base));
+    ir_base word = ir_integer_base(ir_bit_width(nearest->type->base), false);
+    ir_value *bits = ir_bitcast(b, nearest, word);
+    ir_value *outer = ir_add(b, bits, ir_convert(b, ir_less(b, rounded, exact), word));
+    ir_value *inner = ir_sub(b, bits, ir_convert(b, ir_less(b, exact, rounded), word));
+    return ir_bitcast(b, rounds_outwards ? ir_select(b, rounds_outwards, outer, inner) : inner,
+                      nearest->type->base);
+}
+
+static ir_value *to_float_inwards(ir_builder *b, spirv_application *use)
+{
+    return to_float_directed(b, use, NULL);
+}
+
+static ir_value *to_float_upwards(ir_builder *b, spirv_application *use)
+{
+    return to_float_directed(b, use, ir_gequal_imm(b, use->x[0], 0));
+}
+
+static ir_value *to_float_downwards(ir_builder *b, spirv_application *use)
+{
+    return to_float_directed(b, use, ir_less_imm(b, use->x[0], 0));
+}
+
 /* What is too small for a normal half becomes a zero of the same sign. */
 static ir_value *quantize(ir_builder *b, spirv_application *use)
 {
@@ -379,4 +409,16 @@ const spirv_operation *gll_spirv_core_operation(SpvOp op)
     if ((size_t)op < UTIL_COUNT(core_operations))
         return core_operations[op].operand_count ? &core_operations[op] : NULL;
     return intel_index < UTIL_COUNT(intel_operations) ? &intel_operations[intel_index] : NULL;
+}
+
+const spirv_operation *gll_spirv_rounding_conversion(uint32_t mode)
+{
+    enum { FLAGS = SPIRV_EXPANDED | SPIRV_PRECISE };
+    static const spirv_operation conversions[] = {
+        [SpvFPRoundingModeRTE] = SPIRV_EXPAND(1, FLOAT, to_float, SPIRV_MATRIX),
+        [SpvFPRoundingModeRTZ] = SPIRV_EXPAND(1, FLOAT, to_float_inwards, FLAGS),
+        [SpvFPRoundingModeRTP] = SPIRV_EXPAND(1, FLOAT, to_float_upwards, FLAGS),
+        [SpvFPRoundingModeRTN] = SPIRV_EXPAND(1, FLOAT, to_float_downwards, FLAGS),
+    };
+    return mode < UTIL_COUNT(conversions) ? &conversions[mode] : NULL;
 }

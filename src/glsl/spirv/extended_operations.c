@@ -322,9 +322,9 @@ static const spirv_operation glsl_operations[] = {
     GLSL(FindILsb) = {1, 0, SPIRV_INTEGER, SPIRV_RESIZE, IR_find_lsb, NULL},
     GLSL(FindSMsb) = SPIRV_ROW(1, SIGNED, find_msb, SPIRV_RESIZE),
     GLSL(FindUMsb) = SPIRV_ROW(1, UNSIGNED, find_msb, SPIRV_RESIZE),
-    GLSL(NMin) = SPIRV_ROW(2, FLOAT, min, 0),
-    GLSL(NMax) = SPIRV_ROW(2, FLOAT, max, 0),
-    GLSL(NClamp) = SPIRV_EXPAND(3, FLOAT, clamp, SPIRV_COMPOUND),
+    GLSL(NMin) = SPIRV_ROW(2, FLOAT, min, SPIRV_PRECISE),
+    GLSL(NMax) = SPIRV_ROW(2, FLOAT, max, SPIRV_PRECISE),
+    GLSL(NClamp) = SPIRV_EXPAND(3, FLOAT, clamp, SPIRV_COMPOUND | SPIRV_PRECISE),
 };
 
 #define TRINARY(name, view, expand)                                                                \

@@ -67,7 +67,11 @@ def main(core_path: str, glsl_path: str, output_path: str) -> None:
     for name, kind in [("capability_names", "Capability"), ("built_in_names", "BuiltIn"),
                        ("storage_class_names", "StorageClass"), ("model_names", "ExecutionModel"),
                        ("image_format_names", "ImageFormat"), ("mode_names", "ExecutionMode"),
-                       ("decoration_names", "Decoration")]:
+                       ("decoration_names", "Decoration"), ("scope_names", "Scope"),
+                       ("memory_model_names", "MemoryModel"), ("rounding_names", "FPRoundingMode"),
+                       ("memory_operand_names", "MemoryAccess"),
+                       ("image_operand_names", "ImageOperands"),
+                       ("semantics_names", "MemorySemantics")]:
         pairs = [(item["value"], item["enumerant"]) for item in kinds[kind]["enumerants"]]
         parts.append(name_table(name, pairs))
     with open(output_path, "w", encoding="utf-8") as file:

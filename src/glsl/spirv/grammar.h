@@ -8,20 +8,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Of SPV_KHR_maximal_reconvergence and SPV_KHR_float_controls2, which older headers lack. */
+/* Of Khronos extensions that older headers lack. */
 enum {
+    SPIRV_OP_EXT_INST_WITH_FORWARD_REFS = 4433,
     SPIRV_MODE_MAXIMALLY_RECONVERGES = 6023,
     SPIRV_MODE_FP_FAST_MATH_DEFAULT = 6028,
     SPIRV_CAPABILITY_FLOAT_CONTROLS_2 = 6029,
 };
-
-/* Whether a mask of FPFastMathMode allows all that GLL_RELAXED may do. */
-static inline bool spirv_allows_all_latitude(uint64_t mask)
-{
-    /* NotNaN, NotInf, NSZ and AllowRecip; AllowContract, AllowReassoc and AllowTransform. */
-    enum { EACH_LATITUDE = 0x7000f };
-    return mask & SpvFPFastMathModeFastMask || (mask & EACH_LATITUDE) == EACH_LATITUDE;
-}
 
 typedef struct spirv_opcode {
     const char *name; /* null for an opcode that the grammar lacks */
@@ -64,6 +57,14 @@ extern const spirv_name gll_spirv_model_names[];
 extern const spirv_name gll_spirv_image_format_names[];
 extern const spirv_name gll_spirv_mode_names[];
 extern const spirv_name gll_spirv_decoration_names[];
+extern const spirv_name gll_spirv_scope_names[];
+extern const spirv_name gll_spirv_memory_model_names[];
+extern const spirv_name gll_spirv_rounding_names[];
+
+/* These name the bits of masks. */
+extern const spirv_name gll_spirv_memory_operand_names[];
+extern const spirv_name gll_spirv_image_operand_names[];
+extern const spirv_name gll_spirv_semantics_names[];
 
 /* Null for a number that the list lacks. */
 const char *gll_spirv_find_name(const spirv_name *names, uint32_t number);

@@ -1,6 +1,9 @@
 /* The checked reader: one pass that indexes a module's ids, names, decorations and lines. */
 #include "glsl/spirv/module.h"
 
+/* No access chain can reach deeper, by the specification's universal limits. */
+enum { MOST_ARRAY_LEVELS = 255 };
+
 enum { NEWEST_VERSION = 0x10600, FREE_STEPS = 1 << 22, STEPS_PER_WORD = 64 };
 
 /* ---- Queries ---- */
@@ -36,8 +39,10 @@ const uint32_t *gll_spirv_innermost_type(const spirv_module *module, const uint3
 {
     const uint32_t *holder = gll_spirv_expect(module, variable[1], SpvOpTypePointer);
     const uint32_t *type = spirv_definition(module, holder[3]);
-    while ((spirv_op(type) == SpvOpTypeArray || spirv_op(type) == SpvOpTypeRuntimeArray) &&
-           type < holder) {
+    for (unsigned depth = 0;
+         spirv_op(type) == SpvOpTypeArray || spirv_op(type) == SpvOpTypeRuntimeArray; depth++) {
+        if (type >= holder || depth == MOST_ARRAY_LEVELS)
+            break;
         holder = type;
         type = spirv_definition(module, type[2]);
     }
@@ -90,6 +95,7 @@ static void decorate(spirv_module *module, uint32_t id, spirv_decoration decorat
     util_push(module->arena, &module->decorations, decoration);
     target->decorations = module->decorations.count;
     module->has_no_contraction |= decoration.kind == SpvDecorationNoContraction;
+    module->has_rounding_mode |= decoration.kind == SpvDecorationFPRoundingMode;
 }
 
 /* `kind` is the word that holds it; the operands follow. */

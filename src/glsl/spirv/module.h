@@ -55,6 +55,7 @@ typedef struct spirv_module {
     uint32_t glsl_set; /* an id that imports GLSL.std.450, or 0 */
     bool has_unknown_opcodes;
     bool has_no_contraction;
+    bool has_rounding_mode;
     int64_t budget; /* see spirv_spend */
 } spirv_module;
 

@@ -36,6 +36,7 @@ enum {
     SPIRV_COMPOUND = 1 << 5, /* no pass names it, so only the loss of a type takes it away */
     SPIRV_POINTER = 1 << 6,  /* the second part is stored through one more operand */
     SPIRV_RESHAPES = 1 << 7, /* it shares values only if the number of components changes */
+    SPIRV_PRECISE = 1 << 8,  /* it is there for its NaNs or its rounding, so is never relaxed */
     SPIRV_EXPANDED = SPIRV_SHARES | SPIRV_COMPOUND,
 };
 
@@ -43,7 +44,7 @@ typedef struct spirv_operation {
     uint8_t operand_count; /* 0 in a table's gaps */
     uint8_t viewed_count;  /* the view is for this many, and the rest are any integers */
     uint8_t view;
-    uint8_t flags;
+    uint16_t flags;
     ir_op op;
     spirv_expand_fn *expand; /* if there is no single op */
 } spirv_operation;
@@ -62,7 +63,10 @@ typedef struct spirv_operation {
 const spirv_operation *gll_spirv_core_operation(SpvOp op);
 const spirv_operation *gll_spirv_extended_operation(spirv_set set, uint32_t number);
 
-/* Either of those, with the word at which the operands start, whose number it checks. */
+/* OpFConvert under an FPRoundingMode; null for an unknown one. */
+const spirv_operation *gll_spirv_rounding_conversion(uint32_t mode);
+
+/* Either of the first two, with the word at which the operands start, whose number it checks. */
 const spirv_operation *gll_spirv_find_operation(const spirv_module *module,
                                                 const uint32_t *instruction, uint32_t *first);
 

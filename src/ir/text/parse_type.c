@@ -44,6 +44,21 @@ const ir_type *gll_text_type(text_parser *p)
     return type;
 }
 
+/* One that a variable could have too. */
+static bool read_member_qualifier(text_parser *p, ir_member *member, text_span word)
+{
+    for (ir_layout layout = 0; layout < IR_LAYOUT_COUNT; layout++) {
+        if (IR_MEMBER_LAYOUTS >> layout & 1 && span_take(&word, gll_ir_layout_names[layout])) {
+            member->layout[layout] = 1 + gll_text_number(p, word);
+            return true;
+        }
+    }
+    int bit = gll_ir_find_name(gll_ir_qualifier_names, word);
+    uint32_t flag = bit < 0 ? 0 : IR_MEMBER_QUALIFIERS & 1u << bit;
+    member->qualifiers |= flag;
+    return flag != 0;
+}
+
 /* Returns whether it has an offset. */
 static bool read_member(text_parser *p, ir_member *member)
 {
@@ -63,7 +78,7 @@ static bool read_member(text_parser *p, ir_member *member)
         } else if (span_take(&word, "offset=")) {
             member->offset = gll_text_number(p, word);
             has_offset = true;
-        } else {
+        } else if (!read_member_qualifier(p, member, word)) {
             TEXT_FAIL(p, word.start, "unknown qualifier '%.*s' of a member", SPAN_ARGUMENTS(word));
         }
     }

@@ -27,6 +27,13 @@ static void put_member(text_printer *p, const ir_member *member)
         gll_text_format(p->out, " matrix_stride=%u", member->matrix_stride);
     if (member->row_major)
         util_put(p->out, " row_major");
+    for (ir_layout layout = 0; layout < IR_LAYOUT_COUNT; layout++) {
+        if (member->layout[layout])
+            gll_text_format(p->out, " %s%u", gll_ir_layout_names[layout],
+                            member->layout[layout] - 1);
+    }
+    for (uint32_t flags = member->qualifiers; flags; flags &= flags - 1)
+        gll_text_format(p->out, " %s", gll_ir_qualifier_names[__builtin_ctz(flags)]);
     if (member->interpolation)
         gll_text_format(p->out, " %s", gll_ir_interpolation_names[member->interpolation]);
     util_put(p->out, ") ");

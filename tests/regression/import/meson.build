@@ -1,0 +1,8 @@
+foreach part : ['arithmetic', 'interface', 'memory', 'structure']
+  test(
+    'import-' + part,
+    python,
+    args: [regression, files(part + '_test.py'), glsl_lower],
+    suite: 'regression',
+  )
+endforeach

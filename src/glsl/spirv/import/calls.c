@@ -37,6 +37,8 @@ static void add_parameter(importer *in, ir_function *function, const uint32_t *i
     const char *name = spirv_name_of(in->module, instruction[2]);
     ir_var *var = gll_ir_add_parameter(
         &in->b, function, *name ? import_string(in, name) : "parameter", item->type, IR_MODE_IN);
+    if (!item->type->is_concrete)
+        gll_import_decorate_variable(in, var, instruction[2], SPIRV_WHOLE);
     gll_import_variable_info(in, var)->is_stable = !is_pointer;
     in->items[instruction[2]] = (import_item){.kind = is_pointer ? IMPORT_POINTER : IMPORT_VALUE,
                                               .value = ir_load(&in->b, var)};
@@ -193,7 +195,9 @@ static void finish_function(importer *in, import_function *caller, uint32_t nest
         caller->uses_private |= callee->uses_private;
         check_nesting(in, caller->nesting);
         for (uint32_t i = 0; i < callee->function->parameters.count; i++) {
-            if (is_pointer_parameter(in, callee->function->parameters.items[i]))
+            const ir_var *parameter = callee->function->parameters.items[i];
+            gll_import_note_access(call->stmt->src[1 + i], parameter->qualifiers);
+            if (is_pointer_parameter(in, parameter))
                 check_pointer_argument(in, call, i);
         }
     }
@@ -225,5 +229,6 @@ void gll_import_functions(importer *in)
         spirv_invalid(in->module, "an entry point takes nothing and returns nothing");
     for (uint32_t i = 0; i < in->functions.count; i++)
         import_function_body(in, in->functions.items[i]);
+    gll_import_initialize_shared(in, entry->function);
     finish_function(in, entry, 0);
 }

@@ -57,6 +57,8 @@ static void check_part(importer *in, const ir_type *whole, uint32_t index, ir_va
 ir_value *gll_import_join_constants(importer *in, const ir_type *type, const uint32_t *ids,
                                     uint32_t count)
 {
+    if (count == 0 && import_is_empty_struct(type))
+        return make_constant(in, type, NULL);
     uint64_t components = 0;
     for (uint32_t i = 0; i < count; i++) {
         const ir_value *part = gll_import_item(in, ids[i], IMPORT_VALUE)->value;
@@ -150,14 +152,27 @@ static ir_value *build_constant(importer *in, const uint32_t *instruction)
     }
 }
 
+/* Optimisers leave undefined pointers for debug information to name. Only a real use is refused. */
+static bool is_undefined_reference(importer *in, const uint32_t *instruction)
+{
+    const import_item *type = &in->items[instruction[1]];
+    return spirv_op(instruction) == SpvOpUndef &&
+           (type->kind == IMPORT_POINTER_TYPE ||
+            (type->kind == IMPORT_TYPE &&
+             (!type->type->is_concrete || type->type->base == IR_VOID)));
+}
+
 void gll_import_constant(importer *in, const uint32_t *instruction)
 {
+    if (is_undefined_reference(in, instruction))
+        return;
     ir_value *value = build_constant(in, instruction);
     in->items[instruction[2]] = (import_item){.kind = IMPORT_VALUE, .value = value};
 
     const spirv_decoration *built_in =
         spirv_find_decoration(in->module, instruction[2], SpvDecorationBuiltIn);
-    if (!built_in || built_in->value != SpvBuiltInWorkgroupSize)
+    if (!built_in || built_in->value != SpvBuiltInWorkgroupSize ||
+        in->b.shader->stage != GLL_STAGE_COMPUTE)
         return;
     value = gll_spirv_coerce(&in->b, value, ir_vector_type(IR_UINT, 3));
     for (unsigned i = 0; i < 3; i++)

@@ -127,7 +127,7 @@ static void assign_phis(flow *f, import_label *to, uint32_t from)
     f->copies.count = 0;
     for (const uint32_t *at = spirv_next(to->definition);; at = spirv_next(at)) {
         spirv_spend(in->module, 1);
-        if (spirv_op(at) == SpvOpLine || spirv_op(at) == SpvOpNoLine)
+        if (gll_import_is_remark(in, at))
             continue;
         if (spirv_op(at) != SpvOpPhi)
             break;

@@ -1,37 +1,9 @@
 /* Imports texture operations, and the loads, stores and queries of storage images. */
 #include "glsl/spirv/import/importer.h"
 
-enum { IMAGE_DIMENSIONS = 3, IMAGE_MULTISAMPLED = 6, IMAGE_SAMPLED = 7 };
+enum { IMAGE_TEXEL = 2, IMAGE_DIMENSIONS = 3, IMAGE_MULTISAMPLED = 6, IMAGE_SAMPLED = 7 };
 
 typedef ir_value *texture_operands[IR_TEXTURE_OPERAND_COUNT];
-
-/* Reads the optional operands from word `word` on, and returns their mask. */
-static uint32_t read_optional(importer *in, const uint32_t *instruction, uint32_t word,
-                              texture_operands operands)
-{
-    static const uint8_t slots[] = {
-        [SpvImageOperandsBiasShift] = IR_TEXTURE_LEVEL,
-        [SpvImageOperandsLodShift] = IR_TEXTURE_LEVEL,
-        [SpvImageOperandsGradShift] = IR_TEXTURE_LEVEL,
-        [SpvImageOperandsConstOffsetShift] = IR_TEXTURE_OFFSET,
-        [SpvImageOperandsOffsetShift] = IR_TEXTURE_OFFSET,
-        [SpvImageOperandsConstOffsetsShift] = IR_TEXTURE_OFFSET,
-        [SpvImageOperandsSampleShift] = IR_TEXTURE_LEVEL,
-        [SpvImageOperandsMinLodShift] = IR_TEXTURE_CLAMP,
-    };
-    uint32_t mask = word < spirv_length(instruction) ? instruction[word++] : 0;
-    for (uint32_t bit = 0; bit < UTIL_COUNT(slots); bit++) {
-        if (!(mask >> bit & 1))
-            continue;
-        if (operands[slots[bit]])
-            spirv_unsupported(in->module, "the image operands %#x do not go together", mask);
-        operands[slots[bit]] = gll_import_value(in, spirv_word(in->module, instruction, word++));
-        if (bit == SpvImageOperandsGradShift)
-            operands[IR_TEXTURE_GRADIENT_Y] =
-                gll_import_value(in, spirv_word(in->module, instruction, word++));
-    }
-    return mask;
-}
 
 /* The OpTypeImage of an image or of a sampled image. */
 static const uint32_t *image_definition(const spirv_module *module, uint32_t type)
@@ -46,10 +18,72 @@ static const uint32_t *image_of(const spirv_module *module, uint32_t id)
     return image_definition(module, spirv_type_of(module, id));
 }
 
+/* ---- Image operands ---- */
+
+enum {
+    LEVELS = SpvImageOperandsBiasMask | SpvImageOperandsLodMask | SpvImageOperandsGradMask |
+             SpvImageOperandsMinLodMask,
+    OFFSET = SpvImageOperandsConstOffsetMask | SpvImageOperandsOffsetMask,
+    OFFSETS = SpvImageOperandsConstOffsetsMask | SpvImageOperandsOffsetsMask,
+    SCOPED = SpvImageOperandsMakeTexelAvailableMask | SpvImageOperandsMakeTexelVisibleMask,
+    COHERENT = SCOPED | SpvImageOperandsNonPrivateTexelMask,
+    ALWAYS_ALLOWED = COHERENT | SpvImageOperandsVolatileTexelMask | SpvImageOperandsNontemporalMask,
+};
+
+/* The tree extends a texel by the sign of the image's type, so an operand can only agree. */
+static uint32_t own_extension(importer *in, uint32_t image)
+{
+    ir_base base = import_type(in, image_of(in->module, image)[IMAGE_TEXEL])->base;
+    if (!ir_is_integer(base))
+        return 0;
+    return ir_is_signed(base) ? SpvImageOperandsSignExtendMask : SpvImageOperandsZeroExtendMask;
+}
+
+/* Reads the image and the optional operands from `word` on, and returns their mask. Those that
+ * take a value are refused unless they are `allowed`. */
+static uint32_t read_operands(importer *in, const uint32_t *instruction, uint32_t word,
+                              uint32_t allowed, texture_operands operands)
+{
+    static const uint8_t slots[] = {
+        [SpvImageOperandsBiasShift] = IR_TEXTURE_LEVEL,
+        [SpvImageOperandsLodShift] = IR_TEXTURE_LEVEL,
+        [SpvImageOperandsGradShift] = IR_TEXTURE_LEVEL,
+        [SpvImageOperandsConstOffsetShift] = IR_TEXTURE_OFFSET,
+        [SpvImageOperandsOffsetShift] = IR_TEXTURE_OFFSET,
+        [SpvImageOperandsConstOffsetsShift] = IR_TEXTURE_OFFSET,
+        [SpvImageOperandsSampleShift] = IR_TEXTURE_LEVEL,
+        [SpvImageOperandsMinLodShift] = IR_TEXTURE_CLAMP,
+        [SpvImageOperandsOffsetsShift] = IR_TEXTURE_OFFSET,
+    };
+    uint32_t image = instruction[spirv_op(instruction) == SpvOpImageWrite ? 1 : 3];
+    uint32_t mask = word < spirv_length(instruction) ? instruction[word++] : 0;
+    import_check_mask(in, "image operand", gll_spirv_image_operand_names, mask,
+                      allowed | ALWAYS_ALLOWED | own_extension(in, image));
+    operands[IR_TEXTURE_SAMPLER] = gll_import_value(in, image);
+    gll_import_note_access(operands[IR_TEXTURE_SAMPLER],
+                           (mask & COHERENT ? IR_COHERENT : 0) |
+                               (mask & SpvImageOperandsVolatileTexelMask ? IR_VOLATILE : 0));
+
+    for (uint32_t left = mask & (allowed | SCOPED); left; left &= left - 1) {
+        unsigned bit = util_lowest_bit(left);
+        uint32_t id = spirv_word(in->module, instruction, word++);
+        if (SCOPED >> bit & 1)
+            continue;
+        if (operands[slots[bit]])
+            spirv_unsupported(in->module, "the image operands %#x do not go together", mask);
+        operands[slots[bit]] = gll_import_value(in, id);
+        if (bit == SpvImageOperandsGradShift)
+            operands[IR_TEXTURE_GRADIENT_Y] =
+                gll_import_value(in, spirv_word(in->module, instruction, word++));
+    }
+    return mask;
+}
+
+/* ---- Textures ---- */
+
 static ir_value *texture(importer *in, const uint32_t *instruction, ir_texture_op op,
                          texture_operands operands)
 {
-    operands[IR_TEXTURE_SAMPLER] = gll_import_value(in, instruction[3]);
     return gll_ir_texture(&in->b, op, import_type(in, instruction[1]), operands);
 }
 
@@ -79,7 +113,8 @@ static ir_value *sample(importer *in, const uint32_t *instruction)
     if (variant & COMPARES)
         operands[IR_TEXTURE_COMPARATOR] = gll_import_value(in, instruction[5]);
 
-    uint32_t mask = read_optional(in, instruction, variant & COMPARES ? 6 : 5, operands);
+    uint32_t mask =
+        read_operands(in, instruction, variant & COMPARES ? 6 : 5, LEVELS | OFFSET, operands);
     ir_texture_op op = mask & SpvImageOperandsGradMask   ? IR_TEXTURE_TXD
                        : mask & SpvImageOperandsLodMask  ? IR_TEXTURE_TXL
                        : mask & SpvImageOperandsBiasMask ? IR_TEXTURE_TXB
@@ -90,7 +125,9 @@ static ir_value *sample(importer *in, const uint32_t *instruction)
 static ir_value *fetch(importer *in, const uint32_t *instruction)
 {
     texture_operands operands = {[IR_TEXTURE_COORDINATE] = gll_import_value(in, instruction[4])};
-    bool has_sample = read_optional(in, instruction, 5, operands) & SpvImageOperandsSampleMask;
+    uint32_t allowed = SpvImageOperandsLodMask | SpvImageOperandsSampleMask | OFFSET;
+    bool has_sample =
+        read_operands(in, instruction, 5, allowed, operands) & SpvImageOperandsSampleMask;
     if (!operands[IR_TEXTURE_LEVEL])
         operands[IR_TEXTURE_LEVEL] = ir_int(&in->b, 0);
     return texture(in, instruction, has_sample ? IR_TEXTURE_TXF_MS : IR_TEXTURE_TXF, operands);
@@ -104,7 +141,7 @@ static ir_value *gather(importer *in, const uint32_t *instruction)
         gll_import_value(in, instruction[5]);
     if (compares)
         operands[IR_TEXTURE_LEVEL] = ir_int(&in->b, 0);
-    read_optional(in, instruction, 6, operands);
+    read_operands(in, instruction, 6, OFFSET | OFFSETS, operands);
     return texture(in, instruction, IR_TEXTURE_TG4, operands);
 }
 
@@ -121,7 +158,7 @@ static ir_value *query(importer *in, const uint32_t *instruction)
         return ir_load(&in->b, gll_import_call_intrinsic(in, intrinsic, ir_with_base(type, IR_INT),
                                                          1, &image));
     }
-    texture_operands operands = {0};
+    texture_operands operands = {[IR_TEXTURE_SAMPLER] = gll_import_value(in, instruction[3])};
     switch (op) {
     case SpvOpImageQueryLevels: return texture(in, instruction, IR_TEXTURE_QUERY_LEVELS, operands);
     case SpvOpImageQuerySamples: return texture(in, instruction, IR_TEXTURE_SAMPLES, operands);
@@ -188,13 +225,11 @@ static ir_value *access_image(importer *in, const uint32_t *instruction)
 {
     bool writes = spirv_op(instruction) == SpvOpImageWrite;
     const uint32_t *ids = instruction + (writes ? 1 : 3);
-    ir_value *arguments[4];
-    uint32_t count = 0;
-    arguments[count++] = gll_import_value(in, ids[0]);
-    arguments[count++] = coordinate(in, ids[1]);
-    texture_operands optional = {0};
-    if (read_optional(in, instruction, writes ? 4 : 5, optional) & SpvImageOperandsSampleMask)
-        arguments[count++] = optional[IR_TEXTURE_LEVEL];
+    texture_operands operands = {0};
+    read_operands(in, instruction, writes ? 4 : 5, SpvImageOperandsSampleMask, operands);
+    ir_value *arguments[4] = {operands[IR_TEXTURE_SAMPLER], coordinate(in, ids[1]),
+                              operands[IR_TEXTURE_LEVEL]};
+    uint32_t count = arguments[2] ? 3 : 2;
     if (writes) {
         arguments[count++] = resize_texel(in, gll_import_value(in, ids[2]), 4);
         gll_import_call_intrinsic(in, IR_INTRINSIC_image_store, NULL, count, arguments);

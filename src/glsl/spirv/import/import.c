@@ -3,39 +3,6 @@
 #include "glsl/spirv/import/importer.h"
 #include "glsl/spirv/spirv.h"
 
-static bool is_supported(uint32_t capability)
-{
-    static const struct {
-        uint32_t first;
-        uint32_t last;
-    } ranges[] = {
-        {SpvCapabilityMatrix, SpvCapabilityTessellation},
-        {SpvCapabilityFloat16, SpvCapabilityInt64},
-        {SpvCapabilityAtomicStorage, SpvCapabilitySampledRect},
-        {SpvCapabilityInt8, SpvCapabilityInputAttachment},
-        {SpvCapabilityMinLod, SpvCapabilityMultiViewport},
-        {SpvCapabilityGroupNonUniform, SpvCapabilityUniformDecoration},
-        {SpvCapabilitySubgroupBallotKHR, SpvCapabilityDrawParameters},
-        {SpvCapabilitySubgroupVoteKHR, SpvCapabilityMultiView},
-        {SpvCapabilityAtomicStorageOps, SpvCapabilityStoragePushConstant8},
-        {SpvCapabilityDenormPreserve, SpvCapabilityDenormPreserve},
-        {SpvCapabilitySignedZeroInfNanPreserve, SpvCapabilityRoundingModeRTE},
-        {SpvCapabilityStencilExportEXT, SpvCapabilityStencilExportEXT},
-        {SpvCapabilityShaderClockKHR, SpvCapabilityShaderClockKHR},
-        {SpvCapabilityShaderViewportIndexLayerEXT, SpvCapabilityShaderViewportIndexLayerEXT},
-        {SpvCapabilityShaderNonUniform, SpvCapabilityStorageTexelBufferArrayNonUniformIndexing},
-        {SpvCapabilityVulkanMemoryModel, SpvCapabilityVulkanMemoryModelDeviceScope},
-        {SpvCapabilityDemoteToHelperInvocation, SpvCapabilityDemoteToHelperInvocation},
-        {SpvCapabilityIntegerFunctions2INTEL, SpvCapabilityIntegerFunctions2INTEL},
-        {SPIRV_CAPABILITY_FLOAT_CONTROLS_2, SPIRV_CAPABILITY_FLOAT_CONTROLS_2},
-    };
-    for (size_t i = 0; i < UTIL_COUNT(ranges); i++) {
-        if (capability >= ranges[i].first && capability <= ranges[i].last)
-            return true;
-    }
-    return false;
-}
-
 /* With several entry points, the inputs and outputs of the others are left out. */
 static bool belongs_to_entry_point(importer *in, const uint32_t *variable)
 {
@@ -56,14 +23,38 @@ static bool is_between(SpvOp op, SpvOp first, SpvOp last)
     return op >= first && op <= last;
 }
 
-/* The reader has taken what matters from these. */
+bool gll_import_is_remark(importer *in, const uint32_t *instruction)
+{
+    uint32_t op = spirv_op(instruction);
+    if (op == SpvOpExtInst ||
+        (op == SPIRV_OP_EXT_INST_WITH_FORWARD_REFS && spirv_length(instruction) > 3))
+        return gll_spirv_set_of(in->module, instruction) == SPIRV_SET_NON_SEMANTIC;
+    return op == SpvOpNop || op == SpvOpLine || op == SpvOpNoLine;
+}
+
+static bool is_decoration(SpvOp op)
+{
+    return op == SpvOpDecorate || op == SpvOpMemberDecorate || op == SpvOpDecorateId ||
+           op == SpvOpDecorateString || op == SpvOpMemberDecorateString;
+}
+
+/* What matters in these is read elsewhere. */
 static bool is_annotation(SpvOp op)
 {
     return is_between(op, SpvOpSourceContinued, SpvOpExtInstImport) ||
-           is_between(op, SpvOpDecorate, SpvOpGroupMemberDecorate) ||
-           is_between(op, SpvOpModuleProcessed, SpvOpDecorateId) || op == SpvOpNop ||
-           op == SpvOpNoLine || op == SpvOpExecutionMode || op == SpvOpTypeFunction ||
-           op == SpvOpDecorateString || op == SpvOpMemberDecorateString;
+           is_between(op, SpvOpDecorationGroup, SpvOpGroupMemberDecorate) ||
+           op == SpvOpModuleProcessed || op == SpvOpExecutionMode || op == SpvOpExecutionModeId ||
+           op == SpvOpTypeFunction;
+}
+
+static void check_memory_model(importer *in, const uint32_t *instruction)
+{
+    uint32_t model = instruction[2];
+    if (instruction[1] != SpvAddressingModelLogical)
+        spirv_unsupported(in->module, "only Logical addressing is supported");
+    if (model != SpvMemoryModelSimple && model != SpvMemoryModelGLSL450 &&
+        model != SpvMemoryModelVulkan)
+        gll_spirv_refuse(in->module, "memory model", gll_spirv_memory_model_names, model);
 }
 
 static void import_declaration(importer *in, const uint32_t *instruction)
@@ -77,32 +68,47 @@ static void import_declaration(importer *in, const uint32_t *instruction)
     } else if (op == SpvOpVariable) {
         if (belongs_to_entry_point(in, instruction))
             gll_import_variable(in, instruction);
+    } else if (is_decoration(op)) {
+        gll_import_check_decoration(in, instruction);
     } else if (op == SpvOpCapability) {
-        if (!is_supported(instruction[1]))
-            gll_spirv_refuse(module, "capability", gll_spirv_capability_names, instruction[1]);
+        gll_import_capability(in, instruction[1]);
     } else if (op == SpvOpEntryPoint) {
         in->has_other_entry_points |= instruction != in->entry_point;
     } else if (op == SpvOpMemoryModel) {
-        if (instruction[1] != SpvAddressingModelLogical)
-            spirv_unsupported(module, "only Logical addressing is supported");
-    } else if (op != SpvOpExtInst ||
-               gll_spirv_set_of(module, instruction) != SPIRV_SET_NON_SEMANTIC) {
+        check_memory_model(in, instruction);
+    } else if (spirv_describe(op)->name) {
         spirv_invalid(module, "this cannot stand outside a function");
+    } else {
+        spirv_unsupported(module, "this instruction is not supported");
+    }
+}
+
+/* Types come before the variables that say what they are for. */
+static void find_holders(importer *in)
+{
+    spirv_module *module = in->module;
+    in->holders = UTIL_NEW_ARRAY(in->arena, uint8_t, module->bound);
+    for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->functions;
+         at = spirv_next(at)) {
+        if (spirv_op(at) != SpvOpVariable || at[3] == SpvStorageClassInput)
+            continue;
+        import_focus(in, at);
+        const uint32_t *type = gll_spirv_innermost_type(module, at);
+        if (spirv_op(type) == SpvOpTypeStruct)
+            in->holders[type[1]] |=
+                at[3] == SpvStorageClassOutput ? IMPORT_OUTPUT_HOLDS : IMPORT_OTHER_HOLDS;
     }
 }
 
 static void import_declarations(importer *in)
 {
     spirv_module *module = in->module;
+    find_holders(in);
     for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->functions;
          at = spirv_next(at)) {
-        SpvOp op = spirv_op(at);
-        if (is_annotation(op))
-            continue;
         import_focus(in, at);
-        if (!spirv_describe(op)->name)
-            spirv_unsupported(module, "this instruction is not supported");
-        import_declaration(in, at);
+        if (!is_annotation(spirv_op(at)) && !gll_import_is_remark(in, at))
+            import_declaration(in, at);
     }
 }
 

@@ -41,7 +41,25 @@ typedef struct import_item {
     uint8_t kind;
     bool pending; /* the tree waits for its one user; otherwise each user gets a copy */
     bool precise;
+
+    /* Of a type, or of a pointer to it. */
+    bool holds_empty_struct;
+    uint32_t qualifiers; /* the memory qualifiers that its members give to a variable */
 } import_item;
+
+enum {
+    /* What a variable has as soon as any part of it, or any access to it, has. */
+    IMPORT_ACCESS_QUALIFIERS = IR_VOLATILE | IR_COHERENT,
+    IMPORT_ALIASED = 1 << 30, /* cancels IR_RESTRICT, and is then dropped */
+};
+
+/* The tree has no empty structs, so one gets a member of this name, which holds nothing of use. */
+#define IMPORT_PLACEHOLDER "gll_empty"
+
+static inline bool import_is_empty_struct(const ir_type *type)
+{
+    return type->base == IR_STRUCT && !strcmp(type->members[0].name, IMPORT_PLACEHOLDER);
+}
 
 /* What is known of a variable, by its id. */
 typedef struct import_variable {
@@ -68,6 +86,8 @@ typedef struct import_function {
     bool uses_private;
 } import_function;
 
+enum { IMPORT_OUTPUT_HOLDS = 1, IMPORT_OTHER_HOLDS = 2 };
+
 typedef struct importer {
     ir_builder b;
     spirv_module *module;
@@ -81,6 +101,8 @@ typedef struct importer {
     spirv_specializations specializations;
     uint32_t next_specialization;
     const uint32_t *entry_point;
+    UTIL_ARRAY(const uint32_t *) initialized_shared; /* their OpVariables */
+    uint8_t *holders; /* by the id of a type: which variables are of it, or arrays of it */
     bool has_other_entry_points;
     bool has_group_size_constant;
 
@@ -112,6 +134,17 @@ static inline const char *import_string(importer *in, const char *text)
     return gll_arena_string(in->b.shader->arena, text, strlen(text));
 }
 
+/* Refuses, by name, a bit of the mask that is not among those `known`. */
+static inline void import_check_mask(importer *in, const char *what, const spirv_name *names,
+                                     uint32_t mask, uint32_t known)
+{
+    if (mask & ~known)
+        gll_spirv_refuse(in->module, what, names, 1u << util_lowest_bit(mask & ~known));
+}
+
+/* Whether the instruction is a line number or other debug information. */
+bool gll_import_is_remark(importer *in, const uint32_t *instruction);
+
 /* ---- values.c ---- */
 
 /* Takes any number. Fails unless it is of that kind, and is visible from the function in hand. */
@@ -125,6 +158,9 @@ static inline const ir_type *import_type(importer *in, uint32_t id)
 /* A tree of its own for one use of a value or of a pointer. */
 ir_value *gll_import_value(importer *in, uint32_t id);
 ir_value *gll_import_place(importer *in, uint32_t id);
+
+/* For a tree that reads only what does not change. */
+ir_value *gll_import_copy_tree(importer *in, const ir_value *value);
 
 /* As gll_import_place, for a store. */
 ir_value *gll_import_target(importer *in, uint32_t id);
@@ -154,11 +190,31 @@ ir_value *gll_import_load(importer *in, ir_var *var);
 /* Assigns a value to a new temporary now. */
 ir_var *gll_import_spill(importer *in, uint32_t id, ir_value *value);
 
-/* ---- Declarations: modes.c, types.c, constants.c, variables.c ---- */
+/* ---- capabilities.c, modes.c, decorations.c ---- */
+
+void gll_import_capability(importer *in, uint32_t capability);
 
 /* Needs the constants. */
 void gll_import_modes(importer *in);
 void gll_import_group_size(importer *in, unsigned axis, uint64_t size);
+
+/* Takes note of a mask of FPFastMathMode. */
+void gll_import_fast_math(importer *in, uint64_t mask);
+
+/* Takes an OpDecorate or one of its kin, and refuses a decoration that would be lost. */
+void gll_import_check_decoration(importer *in, const uint32_t *instruction);
+
+/* Gives a variable the decorations of an id, or of one member of it. */
+void gll_import_decorate_variable(importer *in, ir_var *var, uint32_t id, uint32_t member);
+
+/* This leaves memory qualifiers on the member too, for the caller to take off. */
+void gll_import_decorate_member(importer *in, ir_member *member,
+                                const spirv_decoration *decoration);
+
+/* The number, which must fit a layout qualifier. */
+int32_t gll_import_layout_number(importer *in, uint32_t number);
+
+/* ---- types.c, constants.c, variables.c, shared.c ---- */
 
 void gll_import_type(importer *in, const uint32_t *instruction);
 void gll_import_constant(importer *in, const uint32_t *instruction);
@@ -173,14 +229,26 @@ ir_value *gll_import_constant_part(importer *in, const ir_value *constant, uint3
 ir_value *gll_import_join_constants(importer *in, const ir_type *type, const uint32_t *ids,
                                     uint32_t count);
 
-/* The number, which must fit a layout qualifier. */
-int32_t gll_import_layout_number(importer *in, uint32_t number);
-
 void gll_import_variable(importer *in, const uint32_t *instruction);
 ir_var *gll_import_built_in_member(importer *in, uint32_t variable, uint64_t member);
 const char *gll_import_built_in_name(importer *in, uint32_t built_in, bool is_output);
 
-/* ---- Functions: calls.c, flow.c, instructions.c, composites.c, images.c, effects.c ---- */
+/* Puts the initialisers of shared variables ahead of the entry point's statements. */
+void gll_import_initialize_shared(importer *in, ir_function *entry);
+
+/* ---- memory.c ---- */
+
+void gll_import_access_chain(importer *in, const uint32_t *instruction);
+void gll_import_load_instruction(importer *in, const uint32_t *instruction);
+
+/* An OpStore or an OpCopyMemory. */
+void gll_import_store_instruction(importer *in, const uint32_t *instruction);
+void gll_import_store(importer *in, ir_value *place, ir_value *value);
+
+/* Makes the variable of a place volatile or coherent, if `qualifiers` say that an access is. */
+void gll_import_note_access(const ir_value *place, uint32_t qualifiers);
+
+/* ---- calls.c, flow.c, instructions.c, composites.c, images.c, atomics.c, effects.c ---- */
 
 /* Imports the entry point and all that it calls. */
 void gll_import_functions(importer *in);
@@ -203,7 +271,15 @@ void gll_import_instruction(importer *in, const uint32_t *instruction);
 bool gll_import_operation(importer *in, const uint32_t *instruction);
 bool gll_import_composite(importer *in, const uint32_t *instruction);
 bool gll_import_image_operation(importer *in, const uint32_t *instruction);
+bool gll_import_atomic(importer *in, const uint32_t *instruction);
 bool gll_import_synchronization(importer *in, const uint32_t *instruction);
+
+/* The mask of memory semantics that a constant holds. */
+uint32_t gll_import_semantics(importer *in, uint32_t id);
+
+/* A memory barrier at the scope that a constant holds. Semantics that name one kind of memory
+ * narrow it to that. */
+void gll_import_fence(importer *in, uint32_t scope, uint32_t semantics);
 
 /* A member, an element, a column or a component of a value or a place. */
 ir_value *gll_import_part(importer *in, ir_value *whole, uint64_t index);

@@ -1,4 +1,4 @@
-/* Imports the instructions inside a block: memory access and arithmetic here, the rest by kind. */
+/* Imports the instructions inside a block: arithmetic here, the rest by kind. */
 #include "glsl/spirv/import/importer.h"
 
 ir_var *gll_import_phi(importer *in, const uint32_t *instruction)
@@ -12,68 +12,6 @@ ir_var *gll_import_phi(importer *in, const uint32_t *instruction)
         *item = (import_item){.kind = IMPORT_VALUE, .value = ir_load(&in->b, var)};
     }
     return item->value->var;
-}
-
-/* ---- Memory ---- */
-
-static void import_access_chain(importer *in, const uint32_t *instruction)
-{
-    uint32_t word = 4;
-    ir_value *place;
-    if (in->items[instruction[3]].kind == IMPORT_BUILT_INS) {
-        uint64_t member = gll_import_integer(in, spirv_word(in->module, instruction, word++));
-        place = ir_load(&in->b, gll_import_built_in_member(in, instruction[3], member));
-    } else {
-        place = gll_import_place(in, instruction[3]);
-    }
-    for (; word < spirv_length(instruction); word++) {
-        if (place->type->base == IR_STRUCT) {
-            place = gll_import_part(in, place, gll_import_integer(in, instruction[word]));
-            continue;
-        }
-        ir_value *index = gll_import_value(in, instruction[word]);
-        if (ir_is_scalar(place->type) || !ir_is_integer(index->type->base))
-            gll_spirv_wrong_type(&in->b, "something to index, and an integer",
-                                 ir_is_scalar(place->type) ? place->type : index->type);
-        if (ir_bit_width(index->type->base) != 32)
-            index = ir_convert(&in->b, index, IR_INT);
-        place = gll_ir_array_ref(&in->b, place, index);
-    }
-    gll_import_define_pointer(in, instruction, place);
-}
-
-static bool is_constant_component(const ir_value *place)
-{
-    return place->kind == IR_ARRAY_REF && ir_is_scalar_or_vector(place->src[0]->type) &&
-           ir_is_constant(place->src[1]) && place->src[1]->bits[0] < place->src[0]->type->rows;
-}
-
-/* A constant component becomes a swizzle, unless its neighbours would be read from memory too. */
-static ir_value *load(importer *in, ir_value *place)
-{
-    if (is_constant_component(place) && !ir_is_memory(ir_root_var(place)))
-        return gll_ir_swizzle(&in->b, place->src[0], (unsigned)place->src[1]->bits[0], 1);
-    return place;
-}
-
-static void store(importer *in, ir_value *place, ir_value *value)
-{
-    value = gll_spirv_coerce(&in->b, value, place->type);
-    if (!value->type->is_concrete)
-        spirv_unsupported(in->module, "a %s cannot be stored",
-                          gll_ir_type_name(in->arena, value->type));
-    gll_import_effect(
-        in, is_constant_component(place)
-                ? gll_ir_assign_masked(&in->b, place->src[0], 1u << place->src[1]->bits[0], value)
-                : gll_ir_assign(&in->b, place, value));
-}
-
-static void import_store(importer *in, const uint32_t *instruction)
-{
-    ir_value *place = gll_import_target(in, instruction[1]);
-    store(in, place,
-          spirv_op(instruction) == SpvOpStore ? gll_import_value(in, instruction[2])
-                                              : gll_import_place(in, instruction[2]));
 }
 
 static void import_array_length(importer *in, const uint32_t *instruction)
@@ -102,12 +40,28 @@ static bool may_be_precise(const spirv_operation *operation)
 
 static bool is_precise(importer *in, const uint32_t *instruction, const spirv_operation *operation)
 {
+    if (operation->flags & SPIRV_PRECISE)
+        return true;
     if (!in->module->has_no_contraction || operation->view != SPIRV_FLOAT)
         return false;
     bool is_undecorated =
         spirv_op(instruction) == SpvOpExtInst || spirv_op(instruction) == SpvOpFMod;
     return (is_undecorated && may_be_precise(operation)) ||
            spirv_find_decoration(in->module, instruction[2], SpvDecorationNoContraction);
+}
+
+/* The tree rounds to nearest even. Only a conversion between floats can be made to do otherwise. */
+static const spirv_operation *with_rounding(importer *in, const uint32_t *instruction,
+                                            const spirv_operation *operation)
+{
+    const spirv_decoration *mode =
+        spirv_find_decoration(in->module, instruction[2], SpvDecorationFPRoundingMode);
+    if (!mode || mode->value == SpvFPRoundingModeRTE)
+        return operation;
+    operation = gll_spirv_rounding_conversion(mode->value);
+    if (!operation || spirv_op(instruction) != SpvOpFConvert)
+        gll_spirv_refuse(in->module, "rounding mode", gll_spirv_rounding_names, mode->value);
+    return operation;
 }
 
 static ir_var *apply_into_temporary(importer *in, const uint32_t *instruction,
@@ -129,7 +83,7 @@ static void apply_with_pointer(importer *in, const uint32_t *instruction,
     ir_value *place = gll_import_target(in, spirv_next(instruction)[-1]);
     use->type = gll_spirv_pair_type(&in->b, use->type, place->type);
     ir_var *pair = apply_into_temporary(in, instruction, operation, use);
-    store(in, place, gll_ir_record_ref(&in->b, ir_load(&in->b, pair), 1));
+    gll_import_store(in, place, gll_ir_record_ref(&in->b, ir_load(&in->b, pair), 1));
     gll_import_define(in, instruction, gll_ir_record_ref(&in->b, ir_load(&in->b, pair), 0));
 }
 
@@ -139,6 +93,8 @@ bool gll_import_operation(importer *in, const uint32_t *instruction)
     const spirv_operation *operation = gll_spirv_find_operation(in->module, instruction, &first);
     if (!operation)
         return false;
+    if (in->module->has_rounding_mode)
+        operation = with_rounding(in, instruction, operation);
     in->precise = is_precise(in, instruction, operation);
     spirv_application use = {.type = import_type(in, instruction[1])};
     for (unsigned i = 0; i < operation->operand_count; i++)
@@ -146,7 +102,8 @@ bool gll_import_operation(importer *in, const uint32_t *instruction)
 
     /* Sharing does no harm to a specialisation constant's tree, which is only evaluated. */
     SpvOp op = spirv_op(instruction);
-    bool is_evaluated = !in->scope && (op == SpvOpSMod || op == SpvOpQuantizeToF16);
+    bool is_evaluated =
+        !in->scope && (op == SpvOpSMod || op == SpvOpQuantizeToF16 || op == SpvOpFConvert);
     if (is_evaluated || !spirv_shares(operation, &use))
         gll_import_define(in, instruction, gll_spirv_apply(&in->b, operation, &use));
     else if (!in->scope)
@@ -167,7 +124,7 @@ static bool import_extended(importer *in, const uint32_t *instruction)
     static const ir_op ops[] = {IR_interpolate_at_centroid, IR_interpolate_at_sample,
                                 IR_interpolate_at_offset};
     if (set != SPIRV_SET_GLSL || which >= UTIL_COUNT(ops))
-        return set == SPIRV_SET_NON_SEMANTIC;
+        return false;
 
     ir_value *operands[2] = {gll_import_place(in, spirv_word(in->module, instruction, 5))};
     if (which > 0)
@@ -179,11 +136,14 @@ static bool import_extended(importer *in, const uint32_t *instruction)
 
 static bool import_rare_instruction(importer *in, const uint32_t *instruction)
 {
+    if (gll_import_is_remark(in, instruction))
+        return true;
     switch (spirv_op(instruction)) {
-    case SpvOpNop:
-    case SpvOpLine:
-    case SpvOpNoLine: return true;
-    case SpvOpPhi: gll_import_load(in, gll_import_phi(in, instruction)); return true;
+    case SpvOpPhi:
+        if (in->items[instruction[2]].kind != IMPORT_VALUE)
+            spirv_invalid(in->module, "phis must come first, in a block that is branched to");
+        gll_import_load(in, gll_import_phi(in, instruction));
+        return true;
     case SpvOpUndef: gll_import_constant(in, instruction); return true;
     case SpvOpVariable: gll_import_variable(in, instruction); return true;
     case SpvOpFunctionCall: gll_import_call(in, instruction); return true;
@@ -192,7 +152,7 @@ static bool import_rare_instruction(importer *in, const uint32_t *instruction)
     case SpvOpExtInst: return import_extended(in, instruction);
     default:
         return gll_import_composite(in, instruction) ||
-               gll_import_image_operation(in, instruction) ||
+               gll_import_image_operation(in, instruction) || gll_import_atomic(in, instruction) ||
                gll_import_synchronization(in, instruction);
     }
 }
@@ -202,13 +162,11 @@ void gll_import_instruction(importer *in, const uint32_t *instruction)
     import_focus(in, instruction);
     in->precise = false;
     switch (spirv_op(instruction)) {
-    case SpvOpLoad:
-        gll_import_define(in, instruction, load(in, gll_import_place(in, instruction[3])));
-        break;
+    case SpvOpLoad: gll_import_load_instruction(in, instruction); break;
     case SpvOpStore:
-    case SpvOpCopyMemory: import_store(in, instruction); break;
+    case SpvOpCopyMemory: gll_import_store_instruction(in, instruction); break;
     case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain: import_access_chain(in, instruction); break;
+    case SpvOpInBoundsAccessChain: gll_import_access_chain(in, instruction); break;
     default:
         if (!gll_import_operation(in, instruction) && !import_rare_instruction(in, instruction))
             spirv_unsupported(in->module, "this instruction is not supported in a function");

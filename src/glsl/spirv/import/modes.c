@@ -71,15 +71,22 @@ static void import_local_size(importer *in, const uint32_t *instruction)
     }
 }
 
+/* GLL_RELAXED takes every latitude, so it is off unless the mask gives them all. */
+void gll_import_fast_math(importer *in, uint64_t mask)
+{
+    /* NotNaN, NotInf, NSZ and AllowRecip; AllowContract, AllowReassoc and AllowTransform. */
+    enum { EVERY_LATITUDE = 0x7000f };
+    if (!(mask & SpvFPFastMathModeFastMask) && (mask & EVERY_LATITUDE) != EVERY_LATITUDE)
+        in->b.shader->settings[IR_SETTING_strict_floats].is_set = true;
+}
+
 static void import_mode(importer *in, const uint32_t *instruction)
 {
     switch (instruction[2]) {
     case SpvExecutionModeLocalSize:
     case SpvExecutionModeLocalSizeId: import_local_size(in, instruction); break;
     case SPIRV_MODE_FP_FAST_MATH_DEFAULT:
-        if (!spirv_allows_all_latitude(
-                gll_import_integer(in, spirv_word(in->module, instruction, 4))))
-            in->b.shader->settings[IR_SETTING_strict_floats].is_set = true;
+        gll_import_fast_math(in, gll_import_integer(in, spirv_word(in->module, instruction, 4)));
         break;
     case SpvExecutionModeOriginLowerLeft: /* these two are the tree's own rules */
     case SpvExecutionModeRoundingModeRTE:

@@ -1,6 +1,8 @@
 /* Imports types, with the layout that their decorations give. */
 #include "glsl/spirv/import/importer.h"
 
+enum { DEMANDS = IMPORT_ACCESS_QUALIFIERS | IMPORT_ALIASED };
+
 static const ir_type *data_type(importer *in, uint32_t id)
 {
     const ir_type *type = import_type(in, id);
@@ -23,26 +25,50 @@ static const ir_type *array_type(importer *in, const uint32_t *instruction)
                              (uint32_t)UTIL_MIN(length, UINT32_MAX), stride ? stride->value : 0);
 }
 
-/* Returns flags for gll_ir_struct_type. */
-static unsigned decorate_member(importer *in, ir_member *member, const spirv_decoration *decoration)
+static void decorate_member(importer *in, ir_member *member, const spirv_decoration *decoration)
 {
     switch (decoration->kind) {
     case SPIRV_MEMBER_NAME: {
         const char *name = (const char *)(in->module->words + decoration->value);
-        member->name = member->name || !*name ? member->name : name;
+        if (!member->name && *name && strcmp(name, IMPORT_PLACEHOLDER) != 0)
+            member->name = name;
         break;
     }
     case SpvDecorationBuiltIn:
         member->name = gll_import_built_in_name(in, decoration->value, true);
         break;
-    case SpvDecorationOffset: member->offset = decoration->value; return IR_STRUCT_EXPLICIT_LAYOUT;
     case SpvDecorationMatrixStride: member->matrix_stride = decoration->value; break;
     case SpvDecorationRowMajor: member->row_major = true; break;
-    case SpvDecorationFlat: member->interpolation = GLL_INTERPOLATION_FLAT; break;
-    case SpvDecorationNoPerspective: member->interpolation = GLL_INTERPOLATION_NOPERSPECTIVE; break;
-    default: break;
+    default: gll_import_decorate_member(in, member, decoration);
     }
-    return 0;
+}
+
+/* Offsets are read as those of transform feedback, which only some members need have. This makes
+ * them say where the members lie. Returns flags for gll_ir_struct_type. */
+static unsigned take_offsets(ir_member *members, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (!members[i].layout[IR_LAYOUT_XFB_OFFSET])
+            return 0;
+    }
+    for (ir_member *member = members; member < members + count; member++) {
+        member->offset = member->layout[IR_LAYOUT_XFB_OFFSET] - 1;
+        member->layout[IR_LAYOUT_XFB_OFFSET] = 0;
+    }
+    return IR_STRUCT_EXPLICIT_LAYOUT;
+}
+
+/* A promise holds for a variable if all its members make it, and a demand if any does. */
+static uint32_t take_memory_qualifiers(ir_member *members, uint32_t count)
+{
+    uint32_t promises = IR_READONLY | IR_WRITEONLY | IR_RESTRICT;
+    uint32_t demands = 0;
+    for (ir_member *member = members; member < members + count; member++) {
+        promises &= member->qualifiers;
+        demands |= member->qualifiers & DEMANDS;
+        member->qualifiers &= IR_MEMBER_QUALIFIERS;
+    }
+    return promises | demands;
 }
 
 /* IR text finds members by name, and SPIR-V's may be missing or equal. */
@@ -61,19 +87,23 @@ static void complete_names(importer *in, ir_member *members, uint32_t count)
     }
 }
 
-static const ir_type *struct_type(importer *in, const uint32_t *instruction)
+static import_item struct_type(importer *in, const uint32_t *instruction)
 {
     uint32_t id = instruction[1];
     uint32_t count = spirv_length(instruction) - 2;
-    ir_member *members = UTIL_NEW_ARRAY(in->arena, ir_member, count);
-    for (uint32_t i = 0; i < count; i++)
+    import_item item = {.kind = IMPORT_TYPE, .holds_empty_struct = count == 0};
+    ir_member *members = UTIL_NEW_ARRAY(in->arena, ir_member, UTIL_MAX(count, 1));
+    for (uint32_t i = 0; i < count; i++) {
         members[i].type = data_type(in, instruction[2 + i]);
+        members[i].qualifiers = in->items[instruction[2 + i]].qualifiers & DEMANDS;
+        item.holds_empty_struct |= in->items[instruction[2 + i]].holds_empty_struct;
+    }
 
     unsigned flags = 0;
     spirv_for_each_decoration(decoration, in->module, id)
     {
         if (decoration->member < count)
-            flags |= decorate_member(in, &members[decoration->member], decoration);
+            decorate_member(in, &members[decoration->member], decoration);
         else if (decoration->member != SPIRV_WHOLE)
             spirv_invalid(in->module, "member %u is decorated, but there are only %u",
                           decoration->member, count);
@@ -81,11 +111,17 @@ static const ir_type *struct_type(importer *in, const uint32_t *instruction)
                  decoration->kind == SpvDecorationBufferBlock)
             flags |= IR_STRUCT_BLOCK;
     }
+    if (count == 0)
+        members[count++] = (ir_member){.name = IMPORT_PLACEHOLDER, .type = ir_scalar_type(IR_UINT)};
     complete_names(in, members, count);
+    if (!(flags & IR_STRUCT_BLOCK) || in->holders[id] != IMPORT_OUTPUT_HOLDS)
+        flags |= take_offsets(members, count);
+    item.qualifiers = take_memory_qualifiers(members, count);
     const char *name = spirv_name_of(in->module, id);
-    return gll_ir_struct_type(in->b.shader, in->b.at,
-                              *name ? name : gll_arena_format(in->arena, "struct%u", id), members,
-                              count, flags);
+    item.type = gll_ir_struct_type(in->b.shader, in->b.at,
+                                   *name ? name : gll_arena_format(in->arena, "struct%u", id),
+                                   members, count, flags);
+    return item;
 }
 
 /* GLSL's name for an OpTypeImage, alone or combined with a sampler. */
@@ -122,9 +158,6 @@ static const ir_type *build_type(importer *in, const uint32_t *instruction)
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
         return gll_spirv_shaped_type(&in->b, instruction, import_type(in, instruction[2]));
-    case SpvOpTypeArray:
-    case SpvOpTypeRuntimeArray: return array_type(in, instruction);
-    case SpvOpTypeStruct: return struct_type(in, instruction);
     case SpvOpTypeImage: return image_type(in, instruction, false);
     case SpvOpTypeSampledImage:
         return image_type(in, gll_spirv_expect(in->module, instruction[2], SpvOpTypeImage), true);
@@ -142,15 +175,27 @@ static const ir_type *as_counters(importer *in, const ir_type *type)
                              0);
 }
 
+static import_item pointer_type(importer *in, const uint32_t *instruction)
+{
+    const ir_type *pointee = data_type(in, instruction[3]);
+    import_item item = in->items[instruction[3]];
+    item.kind = IMPORT_POINTER_TYPE;
+    item.type = instruction[2] == SpvStorageClassAtomicCounter ? as_counters(in, pointee) : pointee;
+    return item;
+}
+
 void gll_import_type(importer *in, const uint32_t *instruction)
 {
-    import_item item = {.kind = IMPORT_TYPE};
-    if (spirv_op(instruction) == SpvOpTypePointer) {
-        item = (import_item){.kind = IMPORT_POINTER_TYPE, .type = data_type(in, instruction[3])};
-        if (instruction[2] == SpvStorageClassAtomicCounter)
-            item.type = as_counters(in, item.type);
-    } else {
-        item.type = build_type(in, instruction);
+    import_item item;
+    switch (spirv_op(instruction)) {
+    case SpvOpTypePointer: item = pointer_type(in, instruction); break;
+    case SpvOpTypeStruct: item = struct_type(in, instruction); break;
+    case SpvOpTypeArray:
+    case SpvOpTypeRuntimeArray:
+        item = in->items[instruction[2]];
+        item.type = array_type(in, instruction);
+        break;
+    default: item = (import_item){.kind = IMPORT_TYPE, .type = build_type(in, instruction)};
     }
     in->items[instruction[1]] = item;
 }

@@ -165,14 +165,14 @@ void gll_import_effect(importer *in, ir_stmt *stmt)
 
 /* ---- Uses ---- */
 
-static ir_value *copy_tree(importer *in, const ir_value *value)
+ir_value *gll_import_copy_tree(importer *in, const ir_value *value)
 {
     if (value->kind == IR_VAR_REF)
         return gll_import_load(in, value->var);
     ir_value *copy = gll_ir_copy_node(&in->b, value);
     copy->at = in->b.at;
     for (unsigned i = 0; i < value->count; i++)
-        copy->src[i] = copy_tree(in, value->src[i]);
+        copy->src[i] = gll_import_copy_tree(in, value->src[i]);
     return copy;
 }
 
@@ -182,7 +182,7 @@ static ir_value *take(importer *in, uint32_t id, import_kind kind)
     if (item->precise && !in->precise)
         gll_import_settle(in, id);
     if (!item->pending)
-        return copy_tree(in, item->value);
+        return gll_import_copy_tree(in, item->value);
     item->pending = false;
     item->kind = IMPORT_NOTHING;
     return item->value;

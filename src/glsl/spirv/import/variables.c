@@ -33,89 +33,6 @@ const char *gll_import_built_in_name(importer *in, uint32_t built_in, bool is_ou
     return gll_arena_format(in->b.shader->arena, "gl_%s", name);
 }
 
-static uint32_t qualifier_of(uint32_t decoration)
-{
-    switch (decoration) {
-    case SpvDecorationRelaxedPrecision: return IR_MEDIUMP;
-    case SpvDecorationPatch: return IR_PATCH;
-    case SpvDecorationCentroid: return IR_CENTROID;
-    case SpvDecorationSample: return IR_SAMPLE;
-    case SpvDecorationInvariant: return IR_INVARIANT;
-    case SpvDecorationRestrict: return IR_RESTRICT;
-    case SpvDecorationVolatile: return IR_VOLATILE;
-    case SpvDecorationCoherent: return IR_COHERENT;
-    case SpvDecorationNonWritable: return IR_READONLY;
-    case SpvDecorationNonReadable: return IR_WRITEONLY;
-    default: return 0;
-    }
-}
-
-static ir_layout layout_of(uint32_t decoration)
-{
-    switch (decoration) {
-    case SpvDecorationDescriptorSet: return IR_LAYOUT_SET;
-    case SpvDecorationBinding: return IR_LAYOUT_BINDING;
-    case SpvDecorationLocation: return IR_LAYOUT_LOCATION;
-    case SpvDecorationComponent: return IR_LAYOUT_COMPONENT;
-    case SpvDecorationOffset: return IR_LAYOUT_OFFSET;
-    default: return IR_LAYOUT_COUNT;
-    }
-}
-
-int32_t gll_import_layout_number(importer *in, uint32_t number)
-{
-    if (number > INT32_MAX)
-        spirv_past_limit(in->module, "a layout number is %u; the limit is %d", number, INT32_MAX);
-    return (int32_t)number;
-}
-
-static void apply_decoration(importer *in, ir_var *var, const spirv_decoration *decoration)
-{
-    ir_shader *shader = in->b.shader;
-    ir_layout layout = layout_of(decoration->kind);
-    var->qualifiers |= qualifier_of(decoration->kind);
-    if (layout != IR_LAYOUT_COUNT) {
-        gll_ir_edit_extras(shader, var)->layout[layout] =
-            gll_import_layout_number(in, decoration->value);
-    } else if (decoration->kind == SpvDecorationFlat) {
-        gll_ir_edit_extras(shader, var)->interpolation = GLL_INTERPOLATION_FLAT;
-    } else if (decoration->kind == SpvDecorationNoPerspective) {
-        gll_ir_edit_extras(shader, var)->interpolation = GLL_INTERPOLATION_NOPERSPECTIVE;
-    } else if (decoration->kind == SpvDecorationBuiltIn) {
-        var->name = gll_import_built_in_name(in, decoration->value, var->mode == IR_MODE_OUTPUT);
-        if (var->mode == IR_MODE_INPUT && shader->stage == GLL_STAGE_COMPUTE)
-            var->mode = IR_MODE_SYSTEM;
-    }
-}
-
-static void apply_decorations(importer *in, ir_var *var, uint32_t id, uint32_t member)
-{
-    spirv_for_each_decoration(decoration, in->module, id)
-    {
-        spirv_spend(in->module, 1);
-        if (decoration->member == member)
-            apply_decoration(in, var, decoration);
-    }
-}
-
-/* The memory qualifiers that all of a block's members have. */
-static uint32_t common_qualifiers(importer *in, const uint32_t *block)
-{
-    uint32_t count = spirv_length(block) - 2;
-    uint32_t *qualifiers = UTIL_NEW_ARRAY(in->arena, uint32_t, count);
-    spirv_spend(in->module, count);
-    spirv_for_each_decoration(decoration, in->module, block[1])
-    {
-        spirv_spend(in->module, 1);
-        if (decoration->member < count)
-            qualifiers[decoration->member] |= qualifier_of(decoration->kind);
-    }
-    uint32_t common = IR_READONLY | IR_WRITEONLY | IR_COHERENT | IR_VOLATILE | IR_RESTRICT;
-    for (uint32_t i = 0; i < count; i++)
-        common &= qualifiers[i];
-    return common;
-}
-
 /* GLSL spells Rgba8Snorm as rgba8_snorm, and R11fG11fB10f as r11f_g11f_b10f. */
 static const char *image_format_name(importer *in, uint32_t format)
 {
@@ -155,12 +72,24 @@ static ir_mode mode_of(importer *in, uint32_t storage_class, const uint32_t *inn
     }
 }
 
+/* A uniform block is not, since a buffer that is written to may overlap it. */
+static bool is_stable(const ir_var *var)
+{
+    const ir_type *element = var->type;
+    while (element->base == IR_ARRAY)
+        element = element->element;
+    if (var->qualifiers & IR_VOLATILE)
+        return false;
+    if (var->mode == IR_MODE_UNIFORM)
+        return !element->is_block || var->qualifiers & IR_PUSH_CONSTANT;
+    return var->mode == IR_MODE_INPUT || var->mode == IR_MODE_SYSTEM;
+}
+
 /* Globals come before the functions, which are linked last. */
 static void declare(importer *in, ir_var *var, bool is_global)
 {
     import_variable *info = gll_import_variable_info(in, var);
-    info->is_stable =
-        var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_INPUT || var->mode == IR_MODE_SYSTEM;
+    info->is_stable = is_stable(var);
     info->is_private = is_global && var->mode == IR_MODE_AUTO;
     gll_ir_link(is_global ? &in->b.shader->body : in->scope->block, NULL,
                 gll_ir_declare(&in->b, var));
@@ -190,7 +119,8 @@ ir_var *gll_import_built_in_member(importer *in, uint32_t variable, uint64_t mem
         const uint32_t *type = gll_spirv_innermost_type(in->module, definition);
         *var = gll_ir_variable(&in->b, block->members[member].name, block->members[member].type,
                                mode_of(in, definition[3], type));
-        apply_decorations(in, *var, type[1], (uint32_t)member);
+        gll_import_decorate_variable(in, *var, variable, SPIRV_WHOLE);
+        gll_import_decorate_variable(in, *var, type[1], (uint32_t)member);
         declare(in, *var, true);
     }
     return *var;
@@ -211,14 +141,49 @@ static void name_variable(importer *in, ir_var *var, uint32_t id)
     }
 }
 
-static void initialize(importer *in, ir_var *var, uint32_t id)
+static void set_initializer(importer *in, ir_var *var, const ir_value *constant)
 {
-    ir_value *value = gll_spirv_coerce(&in->b, gll_import_value(in, id), var->type);
-    if (in->scope)
-        import_emit(in, ir_assign(&in->b, var, value));
-    else
-        gll_ir_edit_extras(in->b.shader, var)->initializer =
-            gll_ir_constant(&in->b, var->type, in->items[id].value->bits);
+    gll_ir_edit_extras(in->b.shader, var)->initializer =
+        gll_ir_constant(&in->b, var->type, constant->bits);
+}
+
+static ir_value *initial_value(importer *in, const uint32_t *variable, const ir_type *type)
+{
+    ir_value *value = gll_import_value(in, variable[4]);
+    if (!gll_ir_same_type(value->type, type))
+        gll_spirv_wrong_type(&in->b, gll_ir_type_name(in->arena, type), value->type);
+    return value;
+}
+
+static void initialize(importer *in, const uint32_t *variable, ir_var *var)
+{
+    ir_value *value = initial_value(in, variable, var->type);
+    switch (variable[3]) {
+    case SpvStorageClassFunction: import_emit(in, ir_assign(&in->b, var, value)); break;
+    case SpvStorageClassWorkgroup: util_push(in->arena, &in->initialized_shared, variable); break;
+    case SpvStorageClassPrivate:
+    case SpvStorageClassOutput:
+    case SpvStorageClassUniformConstant: set_initializer(in, var, value); break;
+    default:
+        gll_spirv_refuse(in->module, "initialiser of the class", gll_spirv_storage_class_names,
+                         variable[3]);
+    }
+}
+
+/* Its members are declared as they are used, or at once if they have initialisers. */
+static void import_built_in_block(importer *in, const uint32_t *variable, const ir_type *type)
+{
+    spirv_spend(in->module, type->length);
+    in->items[variable[2]] = (import_item){
+        .kind = IMPORT_BUILT_INS, .members = UTIL_NEW_ARRAY(in->arena, ir_var *, type->length)};
+    if (spirv_length(variable) <= 4)
+        return;
+    if (variable[3] != SpvStorageClassOutput)
+        spirv_invalid(in->module, "an input has no initialiser");
+    const ir_value *value = initial_value(in, variable, type);
+    for (uint32_t i = 0; i < type->length; i++)
+        set_initializer(in, gll_import_built_in_member(in, variable[2], i),
+                        gll_import_constant_part(in, value, i));
 }
 
 void gll_import_variable(importer *in, const uint32_t *instruction)
@@ -234,23 +199,21 @@ void gll_import_variable(importer *in, const uint32_t *instruction)
     ir_mode mode = mode_of(in, storage_class, innermost);
     if ((mode == IR_MODE_INPUT || mode == IR_MODE_OUTPUT) &&
         is_built_in_block(in, type, innermost)) {
-        spirv_spend(in->module, type->length);
-        in->items[id] = (import_item){.kind = IMPORT_BUILT_INS,
-                                      .members = UTIL_NEW_ARRAY(in->arena, ir_var *, type->length)};
+        import_built_in_block(in, instruction, type);
         return;
     }
 
     ir_var *var = gll_ir_variable(&in->b, "", type, mode);
     name_variable(in, var, id);
-    apply_decorations(in, var, id, SPIRV_WHOLE);
+    uint32_t of_members = in->items[instruction[1]].qualifiers;
+    var->qualifiers |= ir_is_memory(var) ? of_members : of_members & IMPORT_ACCESS_QUALIFIERS;
+    gll_import_decorate_variable(in, var, id, SPIRV_WHOLE);
     if (storage_class == SpvStorageClassPushConstant)
         var->qualifiers |= IR_PUSH_CONSTANT;
-    if (mode == IR_MODE_STORAGE && spirv_op(innermost) == SpvOpTypeStruct)
-        var->qualifiers |= common_qualifiers(in, innermost);
     if (spirv_op(innermost) == SpvOpTypeImage && innermost[8] != SpvImageFormatUnknown)
         gll_ir_edit_extras(in->b.shader, var)->image_format = image_format_name(in, innermost[8]);
     declare(in, var, !in->scope);
     if (spirv_length(instruction) > 4)
-        initialize(in, var, instruction[4]);
+        initialize(in, instruction, var);
     gll_import_define_pointer(in, instruction, ir_load(&in->b, var));
 }

@@ -1,0 +1,171 @@
+"""Entry points, specialisation constants, debug information and empty structs."""
+
+import unittest
+
+from modules import ImportCase
+from support import recent_tool
+
+
+class EntryPoints(ImportCase):
+    def test_the_stage_or_the_name_chooses(self):
+        module = self.assemble("two-entries.spvasm")
+        for choice in ["--stage=frag", "--entry=fsMain"]:
+            self.assertEqual(self.results(choice, module), {"o": "1 1 1 1"})
+            self.assertIn("(stage fragment)", self.tree(choice, module))
+        self.assertIn("(stage vertex)", self.tree("--stage=vert", module))
+
+    def test_a_choice_that_is_missing_or_wrong_lists_the_entry_points(self):
+        module = self.assemble("two-entries.spvasm")
+        for choice, cause in [([], "none is named main"), (["--entry=other"], "named 'other'"),
+                              (["--stage=comp"], "no GLCompute entry point"),
+                              (["--entry=vsMain", "--stage=frag"], "no Fragment entry point")]:
+            message = self.refusal("--emit=ir", *choice, module)
+            self.assertIn(cause, message)
+            self.assertIn("'vsMain' (Vertex), 'fsMain' (Fragment)", message)
+
+    def test_main_is_the_default(self):
+        module = self.assemble("main-second.spvasm")
+        self.assertEqual(self.results(module), {"o": "2"})
+        self.assertEqual(self.results("--stage=frag", module), {"o": "2"})
+        self.assertEqual(self.results("--stage=vert", module), {"v": "3"})
+        self.assertEqual(self.results("--entry=shadow", module), {"o": "1"})
+
+    def test_two_stages_named_main_need_a_stage(self):
+        module = self.edited("two-entries.spvasm", ("vsMain", "main"), ("fsMain", "main"))
+        self.assertIn("--stage", self.refusal("run", module))
+        self.assertEqual(self.results("--stage=frag", module), {"o": "1 1 1 1"})
+
+    def test_only_the_chosen_entry_point_gives_modes(self):
+        module = self.edited(
+            "two-entries.spvasm",
+            ("OpCapability Shader", "OpCapability Shader\nOpCapability RoundingModeRTZ"),
+            ('OpName %o', 'OpExecutionMode %fs RoundingModeRTZ 32\nOpName %o'))
+        self.assertNotIn("(layout", self.tree("--stage=vert", module))
+        self.assertIn("RoundingModeRTZ", self.refusal("run", "--stage=frag", module))
+
+    def test_a_given_work_group_must_be_the_modules(self):
+        self.tree("--group-size=1,1,1", self.compute())
+        self.assertIn("1,1,1", self.refusal("--emit=ir", "--group-size=2", self.compute()))
+
+
+class Constants(ImportCase):
+    WIDTHS = """#version 450
+    #extension GL_EXT_shader_explicit_arithmetic_types : require
+    layout(local_size_x = 1) in;
+    layout(constant_id = 0) const int16_t s = 1s;
+    layout(constant_id = 1) const uint64_t u = 1ul;
+    layout(constant_id = 2) const float16_t h = 1.0hf;
+    layout(std430, binding = 0) buffer O { uint64_t ou; int os; float oh; };
+    void main() { ou = u; os = s; oh = h; }
+    """
+
+    def specialized(self, shader, *values):
+        return self.results(shader, *(f"--specialize={value}" for value in values))
+
+    def test_a_value_is_read_by_its_constants_type(self):
+        self.assertEqual(self.specialized("specialize.comp", "0=2.5", "1=2", "2=true", "3=-7"),
+                         {"od": "2.5", "of": "2", "ob": "1", "oi": "-7"})
+        self.assertEqual(self.specialized(self.write("widths.comp", self.WIDTHS), "0=-32768",
+                                          f"1={2**64 - 1}", "2=0.25"),
+                         {"os": "-32768", "ou": str(2**64 - 1), "oh": "0.25"})
+
+    def test_hexadecimal_gives_the_bits_and_the_last_value_counts(self):
+        results = self.specialized("specialize.comp", "1=0x40400000", "3=5", "3=0xffffffff")
+        self.assertEqual((results["of"], results["oi"]), ("3", "-1"))
+
+    def test_a_value_of_another_type_is_an_error(self):
+        self.write("widths.comp", self.WIDTHS)
+        for shader, values in [("specialize.comp", ["3=2.5", "3=2147483648", "2=2", "1=1e39",
+                                                    "1=0x100000000", "0=x", "0="]),
+                               ("widths.comp", ["0=32768", "1=-1", "2=65520"])]:
+            for value in values:
+                self.assertIn(f"constant {value[0]}: expected",
+                              self.refusal("run", shader, "--specialize", value))
+
+    def test_an_unknown_id_is_an_error(self):
+        self.assertIn("id 9", self.refusal("run", "specialize.comp", "--specialize", "9=2"))
+        self.assertIn("id 0", self.refusal("run", self.compute(), "--specialize", "0=2"))
+
+    def test_the_work_group_follows_its_constants(self):
+        module = self.compute(size="OpExecutionModeId %main LocalSizeId %width %two %one",
+                              decorations="OpDecorate %width SpecId 4",
+                              declarations="%width = OpSpecConstant %uint 3")
+        self.assertIn("(workgroup 3 2 1)", self.tree(module))
+        self.assertIn("(workgroup 8 2 1)", self.tree(module, "--specialize=4=8"))
+
+
+class DebugInformation(ImportCase):
+    SCOPE = "%s = OpExtInst %void %dbg DebugScope %cu\n"
+    PHI = "%r = OpPhi %int %i7 %t %i9 %e\n"
+
+    def test_a_scope_ahead_of_a_phi(self):
+        self.expect({"v": "7"}, self.assemble("debugscope-phi.spvasm"), "--set", "v=0")
+
+    def test_a_scope_between_phis(self):
+        module = self.edited("debugscope-phi.spvasm",
+                             (self.SCOPE, "%q = OpPhi %int %i9 %t %i7 %e\nOpNop\n" + self.SCOPE))
+        self.expect({"v": "7"}, module, "--set", "v=0")
+
+    def test_a_phi_after_other_code_is_an_error(self):
+        module = self.edited("debugscope-phi.spvasm", (self.SCOPE, "%s = OpIAdd %int %x %x\n"))
+        self.assertIn("phis must come first", self.refusal("run", module))
+
+    def test_phis_that_the_optimiser_adds(self):
+        module = self.assemble("debugscope-ssa.spvasm")
+        self.tool("spirv-opt", "--ssa-rewrite", module, "-o", "b.spv")
+        self.expect({"v": "7"}, "b.spv", "--set", "v=0")
+
+    def test_optimised_code_with_source_level_information(self):
+        self.tool(recent_tool("glslang"), "-V", "-gVS", "debug-info.comp", "-o", "a.spv")
+        self.tool(recent_tool("spirv-opt"), "-O", "a.spv", "-o", "b.spv")
+        self.assertEqual(self.results("b.spv", "--size", "0=64"),
+                         self.results("debug-info.comp", "--size", "0=64"))
+
+    def test_an_undefined_pointer_is_refused_only_where_it_is_used(self):
+        undefined = "%nowhere = OpUndef %pointer\n"
+        self.expect({"a": "2"}, self.compute(undefined + "OpStore %pa %two"))
+        self.assertIn("OpUndef",
+                      self.refusal("run", self.compute(undefined + "OpStore %nowhere %two")))
+
+
+class EmptyStructs(ImportCase):
+    def test_one_that_is_only_declared(self):
+        self.expect({"o": "1"}, self.assemble("empty-struct.spvasm"))
+
+    def test_one_that_is_built_passed_and_returned(self):
+        module = self.compute(
+            declarations="""%Empty = OpTypeStruct
+                %Pair = OpTypeStruct %Empty %uint
+                %local = OpTypePointer Function %Empty
+                %identity = OpTypeFunction %Empty %Empty
+                %nothing = OpConstantComposite %Empty""",
+            variables="%v = OpVariable %local Function %nothing",
+            body="""%built = OpCompositeConstruct %Empty
+                %back = OpFunctionCall %Empty %same %built
+                OpStore %v %back
+                %pair = OpCompositeConstruct %Pair %back %two
+                %second = OpCompositeExtract %uint %pair 1
+                OpStore %pa %second""",
+            functions="""%same = OpFunction %Empty None %identity
+                %given = OpFunctionParameter %Empty
+                %start = OpLabel
+                OpReturnValue %given
+                OpFunctionEnd""")
+        self.tree(module)
+        self.expect({"a": "2"}, module)
+
+    def test_one_in_a_buffer_has_no_bytes(self):
+        module = self.compute(
+            result="%Holder",
+            decorations="""OpMemberName %Holder 0 "x"
+                OpMemberDecorate %Holder 0 Offset 0
+                OpMemberDecorate %Holder 1 Offset 0""",
+            declarations="""%Empty = OpTypeStruct
+                %Holder = OpTypeStruct %uint %Empty
+                %nothing = OpConstantNull %Empty
+                %holder = OpConstantComposite %Holder %two %nothing""",
+            body="OpStore %pc %holder")
+        self.expect({"c.x": "2"}, module)
+
+
+unittest.main()
