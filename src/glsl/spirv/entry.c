@@ -81,3 +81,18 @@ const uint32_t *gll_spirv_choose_entry(spirv_module *module, const gll_options *
                   "or --stage: %s",
                   describe(module, candidates));
 }
+
+void gll_spirv_check_group_size(spirv_module *module, const gll_options *options,
+                                const uint32_t *own)
+{
+    module->current = NULL;
+    if (!spirv_gives_group_size(options))
+        return;
+    if (!own[0])
+        spirv_invalid(module, "a work group is given, but the entry point has none");
+    for (unsigned axis = 0; axis < 3; axis++) {
+        if (UTIL_MAX(options->group_size[axis], 1) != own[axis])
+            spirv_invalid(module, "the shader's work group is %u,%u,%u, not the one given", own[0],
+                          own[1], own[2]);
+    }
+}

@@ -8,6 +8,16 @@
  * such, the one named main. Fails, with a list of them, unless that leaves exactly one. */
 const uint32_t *gll_spirv_choose_entry(spirv_module *module, const gll_options *options);
 
+static inline bool spirv_gives_group_size(const gll_options *options)
+{
+    return options->group_size[0] | options->group_size[1] | options->group_size[2];
+}
+
+/* An entry point states its `own` work group, or has zeros, so one in the options can only agree.
+ */
+void gll_spirv_check_group_size(spirv_module *module, const gll_options *options,
+                                const uint32_t *own);
+
 static inline const char *spirv_entry_name(const uint32_t *entry)
 {
     return (const char *)&entry[3];

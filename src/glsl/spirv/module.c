@@ -174,8 +174,10 @@ static void index_special(spirv_module *module, const uint32_t *instruction)
                  (spirv_decoration){SPIRV_MEMBER_NAME, string_offset(module, instruction, 3),
                                     instruction[2], 0, spirv_offset(module, instruction)});
         break;
-    case SpvOpDecorate: read_decoration(module, instruction, SPIRV_WHOLE, 2); break;
-    case SpvOpMemberDecorate: read_decoration(module, instruction, instruction[2], 3); break;
+    case SpvOpDecorate:
+    case SpvOpDecorateString: read_decoration(module, instruction, SPIRV_WHOLE, 2); break;
+    case SpvOpMemberDecorate:
+    case SpvOpMemberDecorateString: read_decoration(module, instruction, instruction[2], 3); break;
     case SpvOpGroupDecorate: apply_group(module, instruction, false); break;
     case SpvOpGroupMemberDecorate: apply_group(module, instruction, true); break;
     case SpvOpString: gll_spirv_string(module, instruction, 2); break;

@@ -121,23 +121,6 @@ static void choose_entry_point(importer *in)
         gll_spirv_refuse(in->module, "stage", gll_spirv_model_names, in->entry_point[1]);
 }
 
-/* A module states its own work group, so one in the options can only agree. */
-static void check_group_size(importer *in)
-{
-    const uint32_t *given = in->options->group_size;
-    const uint32_t *own = in->b.shader->group_size;
-    in->module->current = NULL;
-    if (!(given[0] | given[1] | given[2]))
-        return;
-    if (!own[0])
-        spirv_invalid(in->module, "a work group is given, but the entry point has none");
-    for (unsigned axis = 0; axis < 3; axis++) {
-        if (UTIL_MAX(given[axis], 1) != own[axis])
-            spirv_invalid(in->module, "the shader's work group is %u,%u,%u, not the one given",
-                          own[0], own[1], own[2]);
-    }
-}
-
 static void import_module(spirv_module *module, void *context)
 {
     importer *in = context;
@@ -148,7 +131,7 @@ static void import_module(spirv_module *module, void *context)
     in->specializations = gll_spirv_specialize(module, in->options);
     import_declarations(in);
     gll_import_modes(in);
-    check_group_size(in);
+    gll_spirv_check_group_size(module, in->options, in->b.shader->group_size);
     import_focus(in, in->entry_point);
     gll_import_functions(in);
 }
