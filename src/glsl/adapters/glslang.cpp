@@ -150,10 +150,87 @@ gll_status parse(glslang::TShader &shader, const glslang_request &request, std::
     return GLL_ERROR_LIMIT;
 }
 
-// Unlike the default resolver, this one steps around the numbers that the shader gives.
+bool is_wide(const glslang::TType &type)
+{
+    return type.containsDouble() || type.contains64BitInt();
+}
+
+// The locations that a type fills once its 64-bit numbers have become pairs of words.
+int lowered_locations(const glslang::TType &type, bool is_uniform)
+{
+    int count = 0;
+    if (type.isStruct()) {
+        for (const glslang::TTypeLoc &member : *type.getStruct())
+            count += lowered_locations(*member.type, is_uniform);
+    } else {
+        int rows = type.isMatrix() ? type.getMatrixRows() : type.getVectorSize();
+        int columns = type.isMatrix() && (is_wide(type) || !is_uniform) ? type.getMatrixCols() : 1;
+        count = columns * (is_wide(type) && rows > 2 ? 2 : 1);
+    }
+    return type.isSizedArray() ? count * type.getCumulativeArraySize() : count;
+}
+
+// Unlike the default resolver, this one's base steps around the numbers that the shader gives. But
+// it counts too few locations for 64-bit variables, which need all of theirs when they are lowered.
+class RoomyResolver : public glslang::TDefaultGlslIoResolver
+{
+  public:
+    using TDefaultGlslIoResolver::TDefaultGlslIoResolver;
+
+  private:
+    // 0 for a variable that is left to the base.
+    static int room_for(const glslang::TVarEntryInfo &entry)
+    {
+        const glslang::TType &type = entry.symbol->getType();
+        if (!is_wide(type) || type.isBuiltIn() || type.getBasicType() == glslang::EbtBlock)
+            return 0;
+        int count = lowered_locations(type, type.getQualifier().isUniform());
+        bool is_per_vertex = type.isSizedArray() && type.getQualifier().isArrayedIo(entry.stage);
+        return is_per_vertex ? count / type.getOuterArraySize() : count;
+    }
+
+    int space_of(const glslang::TVarEntryInfo &entry)
+    {
+        const glslang::TQualifier &qualifier = entry.symbol->getQualifier();
+        if (qualifier.isUniform())
+            return buildStorageKey(EShLangCount, glslang::EvqUniform);
+        return buildStorageKey(qualifier.isPipeInput() ? preStage : currentStage,
+                               glslang::EvqInOut);
+    }
+
+    bool assign(glslang::TVarEntryInfo &entry)
+    {
+        if (!room_for(entry) || entry.symbol->getQualifier().hasLocation())
+            return false;
+        entry.newLocation = getFreeSlot(space_of(entry), 0, room_for(entry));
+        return true;
+    }
+
+    void reserverStorageSlot(glslang::TVarEntryInfo &entry, TInfoSink &sink) override
+    {
+        TDefaultGlslIoResolver::reserverStorageSlot(entry, sink);
+        const glslang::TQualifier &qualifier = entry.symbol->getQualifier();
+        if (room_for(entry) && qualifier.hasLocation())
+            reserveSlot(space_of(entry), static_cast<int>(qualifier.layoutLocation),
+                        room_for(entry));
+    }
+
+    int resolveUniformLocation(EShLanguage stage, glslang::TVarEntryInfo &entry) override
+    {
+        return assign(entry) ? entry.newLocation
+                             : TDefaultGlslIoResolver::resolveUniformLocation(stage, entry);
+    }
+
+    int resolveInOutLocation(EShLanguage stage, glslang::TVarEntryInfo &entry) override
+    {
+        return assign(entry) ? entry.newLocation
+                             : TDefaultGlslIoResolver::resolveInOutLocation(stage, entry);
+    }
+};
+
 bool assign_locations(glslang::TProgram &program, const glslang::TIntermediate &linked)
 {
-    glslang::TDefaultGlslIoResolver resolver(linked);
+    RoomyResolver resolver(linked);
     glslang::TGlslIoMapper mapper;
     return program.mapIO(&resolver, &mapper);
 }
