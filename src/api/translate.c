@@ -16,7 +16,7 @@ static void patch(gll_job *job, void *context)
     lower_plan plan = gll_api_plan_of(job, &request->options);
     plan.flags |= GLL_PORTABLE;
     request->out.arena = job->scratch;
-    gll_spirv_patch(job, request->bytes, request->size, &plan, &request->out);
+    gll_spirv_patch(job, request->bytes, request->size, &request->options, &plan, &request->out);
     gll_text_flush(&request->out);
 }
 

@@ -67,6 +67,25 @@ static void keep_origin(const glsl_writer *writer, spvc_context context)
     check(writer, context, spvc_compiler_add_header_line(writer->compiler, gll_text_string(&line)));
 }
 
+/* GLSL can ask for no results but IEEE 754's default ones, and SPIRV-Cross would drop the request.
+ */
+static void check_float_modes(const glsl_writer *writer)
+{
+    for_each_instruction (words, writer->module) {
+        bool is_mode = op_of(words) == SpvOpExecutionMode;
+        const char *lost = NULL;
+        if (is_mode && words[2] == SpvExecutionModeRoundingModeRTZ)
+            lost = "the execution mode RoundingModeRTZ";
+        else if (is_mode && words[2] == SpvExecutionModeDenormFlushToZero)
+            lost = "the execution mode DenormFlushToZero";
+        else if (op_of(words) == SpvOpDecorate && words[2] == SpvDecorationFPRoundingMode &&
+                 words[3] != SpvFPRoundingModeRTE)
+            lost = "the decoration FPRoundingMode";
+        if (lost)
+            gll_writer_refuse(writer, NULL, "GLSL cannot express %s", lost);
+    }
+}
+
 /* GL has only combined samplers. One takes its texture's name, and its sampler's too if needed. */
 static void combine_samplers(glsl_writer *writer, spvc_context context)
 {
@@ -133,6 +152,7 @@ const char *gll_writer_cross_compile(glsl_writer *writer)
           spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, module,
                                        SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &writer->compiler));
     find_stage(writer);
+    check_float_modes(writer);
     gll_writer_prepare_interface(writer);
     keep_origin(writer, context);
     if (!writer->vulkan)

@@ -107,15 +107,50 @@ static bool is_varying(const glsl_writer *writer, SpvStorageClass storage)
            (storage == SpvStorageClassOutput && writer->stage != GLL_STAGE_FRAGMENT);
 }
 
-static void note_dropped(module_walk *walk, SpvId id, const char *name, SpvDecoration decoration,
-                         const char *advice)
+spirv_words gll_writer_take_uniform_locations(glsl_writer *writer, spirv_words module)
 {
-    unsigned number = spvc_compiler_get_decoration(walk->writer->compiler, id, decoration);
-    bool is_default = decoration == SpvDecorationBinding && number == 0;
-    if (has(walk, id, decoration) && !is_default && is_plain_name(name))
-        gll_text_format(&walk->writer->notes, "// %s had %s %u; %s.\n", name,
-                        decoration == SpvDecorationBinding ? "binding" : "location", number,
-                        advice);
+    util_arena *arena = writer->job->arena;
+    uint32_t bound = module.words[SPIRV_BOUND_WORD];
+    bool *is_uniform = UTIL_NEW_ARRAY(arena, bool, bound);
+    for_each_instruction (words, module) {
+        if (op_of(words) == SpvOpVariable)
+            is_uniform[words[2]] = words[3] == SpvStorageClassUniformConstant;
+    }
+    writer->uniform_locations = UTIL_NEW_ARRAY(arena, const uint32_t *, bound);
+    util_text out = {.arena = arena};
+    util_put_bytes(&out, module.words, SPIRV_HEADER_WORDS * sizeof *module.words);
+    for_each_instruction (words, module) {
+        if (op_of(words) == SpvOpDecorate && words[2] == SpvDecorationLocation &&
+            is_uniform[words[1]])
+            writer->uniform_locations[words[1]] = words;
+        else
+            util_put_bytes(&out, words, length_of(words) * sizeof *words);
+    }
+    return (spirv_words){(const uint32_t *)out.bytes, out.size / sizeof *module.words};
+}
+
+static void note(glsl_writer *writer, const char *name, const char *what, unsigned number,
+                 const char *advice)
+{
+    if (is_plain_name(name))
+        gll_text_format(&writer->notes, "// %s had %s %u; %s.\n", name, what, number, advice);
+}
+
+static void note_dropped(module_walk *walk, const uint32_t *variable, const char *name)
+{
+    glsl_writer *writer = walk->writer;
+    SpvId id = variable[2];
+    unsigned binding = spvc_compiler_get_decoration(writer->compiler, id, SpvDecorationBinding);
+    if (binding != 0)
+        note(writer, name, "binding", binding, "the host must set it");
+    if (variable[3] == SpvStorageClassUniformConstant && writer->uniform_locations[id])
+        note(writer, name, "location", writer->uniform_locations[id][3],
+             "the host must look it up");
+    if (is_varying(writer, variable[3]) && writer->version < 410 &&
+        has(walk, id, SpvDecorationLocation))
+        note(writer, name, "location",
+             spvc_compiler_get_decoration(writer->compiler, id, SpvDecorationLocation),
+             "it now links by name");
 }
 
 static void fit_to_target(module_walk *walk, const uint32_t *variable, SpvId type, const char *name)
@@ -124,12 +159,7 @@ static void fit_to_target(module_walk *walk, const uint32_t *variable, SpvId typ
     const char *kind = missing_kind(walk, variable, type);
     if (kind)
         gll_writer_refuse(writer, name, "'%s': %s has no %s", name, writer->target, kind);
-
-    note_dropped(walk, variable[2], name, SpvDecorationBinding, "the host must set it");
-    if (variable[3] == SpvStorageClassUniformConstant)
-        note_dropped(walk, variable[2], name, SpvDecorationLocation, "the host must look it up");
-    else if (is_varying(writer, variable[3]) && writer->version < 410)
-        note_dropped(walk, variable[2], name, SpvDecorationLocation, "it now links by name");
+    note_dropped(walk, variable, name);
 }
 
 /* Desktop GL numbers several outputs itself; ES wants the numbers written. */

@@ -125,35 +125,15 @@ static front_module read_spirv(gll_job *job, const void *bytes, size_t size)
     return module;
 }
 
-static void set_constant(uint32_t *words, uint64_t bits)
+/* GLSL has one entry point, where SPIR-V output would keep them all. */
+static gll_options with_one_entry(gll_options options, spirv_words module)
 {
-    if (op_of(words) != SpvOpSpecConstant)
-        words[0] =
-            first_word(bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse, length_of(words));
-    for (uint32_t i = 3; i < length_of(words); i++, bits >>= 32)
-        words[i] = (uint32_t)bits;
-}
-
-/* GL's hosts cannot specialise GLSL, so the options' values become the defaults. */
-static spirv_words specialize(gll_job *job, spirv_words module, const gll_options *options)
-{
-    if (!options->specializations || options->specialization_count == 0)
-        return module;
-    uint32_t *copy = util_duplicate(job->arena, module.words, module.count * sizeof *copy);
-    const gll_specialization **by_id =
-        UTIL_NEW_ARRAY(job->arena, const gll_specialization *, copy[SPIRV_BOUND_WORD]);
-    for_each_instruction (words, module) {
-        SpvOp op = op_of(words);
-        if (op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstant && by_id[words[2]])
-            set_constant(copy + (words - module.words), by_id[words[2]]->bits);
-        if (op != SpvOpDecorate || words[2] != SpvDecorationSpecId)
-            continue;
-        for (size_t i = 0; i < options->specialization_count; i++) {
-            if (options->specializations[i].id == words[3])
-                by_id[words[1]] = &options->specializations[i];
-        }
-    }
-    return (spirv_words){copy, module.count};
+    unsigned count = 0;
+    for_each_instruction (words, module)
+        count += op_of(words) == SpvOpEntryPoint;
+    if (count > 1 && !options.entry && options.stage == GLL_STAGE_UNKNOWN)
+        options.entry = "main";
+    return options;
 }
 
 static void lower(glsl_writer *writer, spirv_words module, const gll_options *options)
@@ -276,7 +256,10 @@ static void translate(gll_job *job, void *context)
                                          : read_spirv(job, request->bytes, request->size);
     choose_language(&writer, &module);
 
-    lower(&writer, specialize(job, module.spirv, &request->options), &request->options);
+    gll_options options = with_one_entry(request->options, module.spirv);
+    lower(&writer,
+          writer.target ? gll_writer_take_uniform_locations(&writer, module.spirv) : module.spirv,
+          &options);
     const char *body = gll_writer_restore_names(&writer, gll_writer_cross_compile(&writer));
     const char *text = checked_output(&writer, &module, body);
     if (!request->write(request->context, text, strlen(text)))

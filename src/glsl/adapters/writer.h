@@ -41,7 +41,8 @@ typedef struct glsl_writer {
     gll_stage stage;
     spvc_compiler compiler;
     UTIL_ARRAY(writer_name) names;
-    util_text notes; /* comments on what the host must now set */
+    const uint32_t **uniform_locations; /* by the input's ids: the OpDecorate that was taken out */
+    util_text notes;                    /* comments on what the host must now set */
     bool has_bindings;
     bool has_anonymous_push_constants;
     const char *missing_extension; /* the first that SPIRV-Cross wants and the target lacks */
@@ -54,7 +55,11 @@ gll_writer_refuse(const glsl_writer *writer, const char *word, const char *forma
 /* cross.c. Gives SPIRV-Cross's text, with placeholders. */
 const char *gll_writer_cross_compile(glsl_writer *writer);
 
-/* interface.c. Refuses what the target cannot declare, and gives the compiler the placeholders. */
+/* interface.c. No target has locations for uniforms, so they need not survive lowering. Gives the
+ * module without them. */
+spirv_words gll_writer_take_uniform_locations(glsl_writer *writer, spirv_words module);
+
+/* Refuses what the target cannot declare, and gives the compiler the placeholders. */
 void gll_writer_prepare_interface(glsl_writer *writer);
 
 /* Registers a name, and returns its placeholder. */

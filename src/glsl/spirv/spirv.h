@@ -14,8 +14,9 @@ ir_shader *gll_spirv_import(gll_job *job, const void *bytes, size_t size,
 enum { SPIRV_NO_VENDOR_FUNCTIONS = 1 << 16 };
 
 /* Writes the module with what the plan removes replaced by calls to recipes, and with the 64-bit
- * types that it removes retyped. If there is nothing to do, the bytes come out as they went in. */
-void gll_spirv_patch(gll_job *job, const void *bytes, size_t size, const lower_plan *plan,
-                     util_text *out);
+ * types that it removes retyped. The options' constants become the defaults, and an entry point
+ * that they choose the only one. If there is nothing to do, the bytes come out as they went in. */
+void gll_spirv_patch(gll_job *job, const void *bytes, size_t size, const gll_options *options,
+                     const lower_plan *plan, util_text *out);
 
 #endif

@@ -14,10 +14,10 @@ BUFFER_SIZE = 1 << 15
 SCALARS = {"d": "double", "u64": "uint64_t", "i64": "int64_t", "": "float", "u": "uint"}
 ENVIRONMENTS = ["vulkan1.0", "vulkan1.2"]
 ARRAYS = """#version 450
-uniform dmat2 turns[2];
-uniform dvec4 places[3];
-uniform int i;
-uniform uint u;
+layout(location = 0) uniform dmat2 turns[2];
+layout(location = 4) uniform dvec4 places[3];
+layout(location = 10) uniform int i;
+layout(location = 11) uniform uint u;
 out vec4 colour;
 void main() {
     dmat2 turn[2];

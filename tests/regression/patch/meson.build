@@ -1,0 +1,8 @@
+foreach name : ['entries', 'float_modes', 'locations', 'modules']
+  test(
+    'patch-' + name.replace('_', '-'),
+    python,
+    args: [regression, files(name + '.py'), glsl_lower],
+    suite: 'regression',
+  )
+endforeach

@@ -189,24 +189,6 @@ TEST_F(Spirv, RefusesWhatRetypingCannotKeep)
                       "OpSpecConstant: 'seed' cannot be kept"));
 }
 
-TEST_F(Spirv, MovesOnlyTheLocationsThatNoLongerFit)
-{
-    std::string module = from_glsl(R"(
-        layout(location = 0) uniform dvec4 crowded;
-        layout(location = 1) uniform double small;
-        layout(location = 2) uniform dvec3 roomy;
-        layout(location = 4) uniform vec2 plain[2];
-        void main() { gl_Position = vec4(crowded + small + roomy.x + plain[1].x); })",
-                                   "vert", "-G");
-    std::string text =
-        translate(translate(module, GLL_FORMAT_SPIRV, "fp64").bytes, GLL_FORMAT_IR).bytes;
-    for (const char *declaration :
-         {"(location=6 uniform) (array uvec4 2) crowded", "(location=1 uniform) uvec2 small",
-          "(location=2 uniform) (array uvec4 2) roomy",
-          "(location=4 uniform) (array vec2 2) plain"})
-        EXPECT_NE(text.find(declaration), std::string::npos) << declaration << " in\n" << text;
-}
-
 TEST_F(Spirv, PassesAnUnknownInstructionThrough)
 {
     const std::string unknown("\xf0\xff\x02\x00\x2a\x00\x00\x00", 8);

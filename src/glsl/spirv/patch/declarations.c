@@ -1,4 +1,4 @@
-/* Finds the wide types, and retypes the constants, variables and signatures that have them. */
+/* Finds the wide types, and retypes the constants and signatures that have them. */
 #include "glsl/spirv/patch/patcher.h"
 
 /* ---- Types ---- */
@@ -31,21 +31,28 @@ void gll_patch_survey_type(patcher *p, const uint32_t *instruction)
     for (uint32_t word = 2; word < spirv_length(instruction); word++) {
         if (!spirv_word_is_id(row, word))
             continue;
-        uint32_t at = p->module->ids[instruction[word]].definition;
-        bool is_pointer = at && spirv_op(p->module->words + at) == SpvOpTypePointer;
-        if (at >= spirv_offset(p->module, instruction) && (!is_pointer || op == SpvOpTypePointer))
-            spirv_invalid(p->module, "%%%u is used before its definition", instruction[word]);
         const patch_item *part = &p->items[instruction[word]];
+        if (p->module->ids[instruction[word]].definition >= spirv_offset(p->module, instruction) &&
+            !part->is_forward)
+            spirv_invalid(p->module, "%%%u is used before its definition", instruction[word]);
         item->is_wide |= part->is_wide;
         item->depth = UTIL_MAX(item->depth, UTIL_MIN(part->depth + 1, UINT8_MAX));
     }
     if (item->is_wide && item->depth > IR_MAX_TYPE_DEPTH)
         spirv_past_limit(p->module, "types nest deeper than %d levels", IR_MAX_TYPE_DEPTH);
     if (item->is_wide && op == SpvOpTypePointer &&
-        instruction[2] == SpvStorageClassPhysicalStorageBuffer)
+        (item->is_forward || instruction[2] == SpvStorageClassPhysicalStorageBuffer))
         spirv_unsupported(p->module, "a buffer reference to a 64-bit type cannot be kept");
     if (!item->is_wide && (item->numeric || op == SpvOpTypeVoid || op == SpvOpTypeFunction))
         gll_patch_register_type(p, instruction);
+}
+
+void gll_patch_survey_forward_pointer(patcher *p, const uint32_t *instruction)
+{
+    uint32_t at = p->module->ids[instruction[1]].definition;
+    if (at) /* else an unknown instruction defines it */
+        gll_spirv_expect(p->module, instruction[1], SpvOpTypePointer);
+    p->items[instruction[1]].is_forward = true;
 }
 
 patch_rules gll_patch_rules(uint32_t storage_class)
@@ -136,7 +143,12 @@ static void read_words(patcher *p, const uint32_t *constant, unsigned rows, uint
     }
 }
 
-static uint32_t constant_in_shape(patcher *p, const uint32_t *constant, const patch_shape *shape);
+static void check_not_split(patcher *p, const patch_shape *shape)
+{
+    if (shape->form == PATCH_SIBLINGS)
+        spirv_unsupported(p->module, "a 64-bit 3-vector that shares a location by Component can be "
+                                     "initialised only with OpConstantNull");
+}
 
 /* The operands of the composite that stands for a wide constant. */
 static patch_words constant_parts(patcher *p, const uint32_t *constant, const patch_shape *shape)
@@ -147,11 +159,14 @@ static patch_words constant_parts(patcher *p, const uint32_t *constant, const pa
             if (shape->members && i >= shape->length)
                 spirv_invalid(p->module, "the constant has too many members");
             const patch_shape *part = shape->members ? shape->members[i].shape : shape->element;
-            util_push(p->arena, &parts, constant_in_shape(p, constant_part(p, constant, i), part));
+            check_not_split(p, part);
+            util_push(p->arena, &parts,
+                      gll_patch_constant_in_shape(p, constant_part(p, constant, i), part));
         }
         return parts;
     }
 
+    check_not_split(p, shape);
     uint64_t words[8] = {0};
     read_words(p, constant, shape->numeric->rows, words);
     const ir_type *type = gll_patch_value_tree_type(p, shape->numeric);
@@ -171,7 +186,7 @@ static SpvOp composite_op(const uint32_t *constant)
                                                             : SpvOpConstantComposite;
 }
 
-static uint32_t constant_in_shape(patcher *p, const uint32_t *constant, const patch_shape *shape)
+uint32_t gll_patch_constant_in_shape(patcher *p, const uint32_t *constant, const patch_shape *shape)
 {
     spirv_spend(p->module, 16);
     if (shape->type == gll_patch_value_type(p, constant[1]))
@@ -193,56 +208,6 @@ static void retype_constant(patcher *p, const uint32_t *instruction)
     gll_patch_put(p, &p->declarations, composite_op(instruction),
                   PATCH_LIST(shape->type, instruction[2]));
     gll_patch_extend(p, &p->declarations, start, parts.count, parts.items);
-}
-
-/* ---- Variables ---- */
-
-static void check_interface(patcher *p, const uint32_t *instruction, const patch_shape *shape)
-{
-    spirv_module *module = p->module;
-    uint32_t id = instruction[2];
-    const char *why = NULL;
-    if (spirv_find_decoration(module, id, SpvDecorationBuiltIn))
-        why = "is a built-in of a 64-bit type";
-    else if (instruction[3] == SpvStorageClassWorkgroup &&
-             spirv_find_decoration(module, shape->original, SpvDecorationBlock))
-        why = "is a shared block with a 64-bit type";
-    else if (instruction[3] == SpvStorageClassOutput && shape->is_aligned_to_32 &&
-             spirv_find_decoration(module, id, SpvDecorationXfbStride))
-        why = "is captured by transform feedback, where its long 64-bit vectors no longer fit";
-    if (why)
-        spirv_unsupported(module, "'%s' cannot be kept: it %s", spirv_name_of(module, id), why);
-}
-
-void gll_patch_variable(patcher *p, const uint32_t *instruction, patch_words *to)
-{
-    spirv_module *module = p->module;
-    uint32_t id = instruction[2];
-    uint32_t storage_class = instruction[3];
-    const uint32_t *innermost = gll_spirv_innermost_type(module, instruction);
-    patch_rules rules = gll_patch_rules(storage_class);
-    if (rules == PATCH_UNIFORM &&
-        spirv_find_decoration(module, innermost[1], SpvDecorationBufferBlock))
-        rules = PATCH_STORAGE;
-    const patch_shape *shape =
-        gll_patch_shape(p, spirv_definition(module, instruction[1])[3], rules);
-    check_interface(p, instruction, shape);
-
-    uint32_t operands[] = {gll_patch_pointer_type(p, storage_class, shape->type), id, storage_class,
-                           0};
-    if (spirv_length(instruction) > 4 && rules >= PATCH_UNIFORM)
-        spirv_invalid(module, "a block cannot have an initialiser");
-    if (spirv_length(instruction) > 4)
-        operands[3] =
-            constant_in_shape(p, gll_spirv_value_definition(module, instruction[4]), shape);
-    gll_patch_put(p, to, SpvOpVariable, operands[3] ? 4 : 3, operands);
-    gll_patch_note_variable(p, instruction, shape);
-
-    if (storage_class == SpvStorageClassOutput && !p->has_fragment_stage &&
-        !spirv_find_decoration(module, innermost[1], SpvDecorationBlock) &&
-        !spirv_find_decoration(module, id, SpvDecorationFlat) &&
-        spirv_op(innermost) != SpvOpTypeStruct)
-        gll_patch_put(p, &p->annotations, SpvOpDecorate, PATCH_LIST(id, SpvDecorationFlat));
 }
 
 /* ---- Any declaration ---- */
@@ -269,7 +234,7 @@ static void retype_declaration(patcher *p, const uint32_t *instruction)
     default:
         spirv_unsupported(
             p->module, "'%s' cannot be kept: a 64-bit specialisation constant has no 32-bit form",
-            spirv_name_of(p->module, instruction[2]));
+            gll_patch_label(p, instruction[2]));
     }
 }
 
@@ -278,6 +243,8 @@ void gll_patch_declaration(patcher *p, const uint32_t *instruction)
     SpvOp op = spirv_op(instruction);
     uint32_t result_word = spirv_describe(op)->result_word;
     patch_item *type = result_word ? &p->items[instruction[1]] : NULL;
+    if (op == SpvOpVariable && p->items[instruction[2]].is_dropped)
+        return;
     if (result_word == 2 && (type->is_wide || (op == SpvOpSpecConstantOp &&
                                                computes_with_wide_constant(p, instruction)))) {
         retype_declaration(p, instruction);

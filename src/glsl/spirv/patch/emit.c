@@ -151,22 +151,36 @@ uint32_t gll_patch_array_type(patcher *p, uint32_t element, uint32_t length, uin
     return id;
 }
 
-/* A recipe may need a scalar type that the input does not. */
+/* What arithmetic on a scalar type needs. */
+static const struct {
+    SpvCapability capability;
+    ir_type_set types;
+} enablers[] = {
+    {SpvCapabilityInt8, IR_TYPES_INT8},      {SpvCapabilityInt16, IR_TYPES_INT16},
+    {SpvCapabilityInt64, IR_TYPES_INT64},    {SpvCapabilityFloat16, IR_TYPES_FLOAT16},
+    {SpvCapabilityFloat64, IR_TYPES_DOUBLE},
+};
+
+void gll_patch_register_capability(patcher *p, uint32_t capability)
+{
+    for (size_t i = 0; i < UTIL_COUNT(enablers); i++) {
+        if (capability == (uint32_t)enablers[i].capability)
+            p->enabled_types |= enablers[i].types;
+    }
+}
+
+/* A recipe may compute with a type that the input lacks, or only stores. */
 static uint32_t number_type(patcher *p, ir_base base)
 {
-    static const SpvCapability needs[IR_SCALAR_COUNT] = {
-        [IR_INT8] = SpvCapabilityInt8,       [IR_UINT8] = SpvCapabilityInt8,
-        [IR_INT16] = SpvCapabilityInt16,     [IR_UINT16] = SpvCapabilityInt16,
-        [IR_INT64] = SpvCapabilityInt64,     [IR_UINT64] = SpvCapabilityInt64,
-        [IR_FLOAT16] = SpvCapabilityFloat16, [IR_DOUBLE] = SpvCapabilityFloat64,
-    };
+    for (size_t i = 0; i < UTIL_COUNT(enablers); i++) {
+        if (ir_base_in(base, enablers[i].types & ~p->enabled_types)) {
+            gll_patch_put(p, &p->capabilities, SpvOpCapability, PATCH_LIST(enablers[i].capability));
+            p->enabled_types |= enablers[i].types;
+        }
+    }
     const uint32_t operands[] = {ir_bit_width(base), ir_is_signed(base)};
-    bool is_new;
-    uint32_t id = intern_type(p, ir_is_float(base) ? SpvOpTypeFloat : SpvOpTypeInt, 0,
-                              ir_is_float(base) ? 1 : 2, operands, &is_new);
-    if (is_new && needs[base])
-        gll_patch_put(p, &p->capabilities, SpvOpCapability, PATCH_LIST(needs[base]));
-    return id;
+    return ir_is_float(base) ? gll_patch_intern_type(p, SpvOpTypeFloat, 1, operands)
+                             : gll_patch_intern_type(p, SpvOpTypeInt, 2, operands);
 }
 
 static uint32_t struct_type(patcher *p, const char *name, uint32_t count, const ir_member *members)

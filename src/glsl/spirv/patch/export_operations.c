@@ -110,7 +110,17 @@ static uint32_t opcode_of(patcher *p, ir_op op, ir_base base)
     return opcode;
 }
 
-/* A recipe's float arithmetic is exact only as it is written. */
+/* A recipe's float arithmetic is exact only as it is written. With SPV_KHR_float_controls2 that is
+ * said of every instruction on floats, and NoContraction may be illegal. */
+static uint32_t keep_exact(patcher *p, const ir_value *expression, uint32_t id)
+{
+    ir_type_set types = expression->type->contains | expression->src[0]->type->contains;
+    if (p->has_float_controls_2 && types & IR_TYPES_FLOAT)
+        gll_patch_put(p, &p->annotations, SpvOpDecorate,
+                      PATCH_LIST(id, SpvDecorationFPFastMathMode, SpvFPFastMathModeMaskNone));
+    return id;
+}
+
 static uint32_t emit(patcher *p, uint32_t opcode, const ir_type *type, uint32_t count,
                      const uint32_t *operands)
 {
@@ -123,9 +133,9 @@ static uint32_t emit(patcher *p, uint32_t opcode, const ir_type *type, uint32_t 
         return id;
     }
     uint32_t id = gll_patch_value(p, (SpvOp)opcode, type_id, count, operands);
-    if (ir_is_float(type->base) && opcode >= SpvOpFNegate && opcode <= SpvOpDot)
-        gll_patch_put(p, &p->annotations, SpvOpDecorate,
-                      PATCH_LIST(id, SpvDecorationNoContraction));
+    if (!p->has_float_controls_2 && ir_is_float(type->base) && opcode >= SpvOpFNegate &&
+        opcode <= SpvOpDot)
+        gll_patch_decorate(p, id, SPIRV_WHOLE, SpvDecorationNoContraction);
     return id;
 }
 
@@ -190,7 +200,7 @@ static uint32_t export_half_of_pair(patcher *p, const ir_value *expression,
     uint32_t pair = emit(p, opcode_of(p, expression->op, first->base),
                          gll_spirv_pair_type(&p->b, first, second), expression->count, operands);
     return emit(p, SpvOpCompositeExtract, expression->type,
-                PATCH_LIST(pair, expression->op != IR_frexp_sig));
+                PATCH_LIST(keep_exact(p, expression, pair), expression->op != IR_frexp_sig));
 }
 
 /* SPIR-V's offset and count are scalars, so a vector is done component by component. */
@@ -221,7 +231,8 @@ static uint32_t export_reduction(patcher *p, const ir_value *expression, uint32_
     repeat_scalars(p, expression, 2, rows, operands);
     uint32_t opcode =
         opcode_of(p, is_all ? IR_equal : IR_nequal, gll_ir_operation_base(expression));
-    uint32_t each = emit(p, opcode, ir_vector_type(IR_BOOL, rows), 2, operands);
+    uint32_t each =
+        keep_exact(p, expression, emit(p, opcode, ir_vector_type(IR_BOOL, rows), 2, operands));
     return rows == 1 ? each : emit(p, is_all ? SpvOpAll : SpvOpAny, expression->type, 1, &each);
 }
 
@@ -242,8 +253,8 @@ uint32_t gll_patch_export_operation(patcher *p, const ir_value *expression, uint
     if (!(gll_ir_ops[op].flags & IR_OP_WHOLE))
         repeat_scalars(p, expression, expression->count, type->rows, operands);
 
+    uint32_t id;
     switch (op) {
-    case IR_convert: return export_conversion(p, expression->src[0]->type, type, operands[0]);
     case IR_all_equal:
     case IR_any_nequal: return export_reduction(p, expression, operands);
     case IR_carry:
@@ -252,9 +263,11 @@ uint32_t gll_patch_export_operation(patcher *p, const ir_value *expression, uint
     case IR_frexp_sig:
     case IR_frexp_exp: return export_half_of_pair(p, expression, operands);
     case IR_clz: return export_leading_zeros(p, type, operands[0]);
-    case IR_rcp: return emit(p, SpvOpFDiv, type, PATCH_LIST(one(p, type), operands[0]));
+    case IR_convert: id = export_conversion(p, expression->src[0]->type, type, operands[0]); break;
+    case IR_rcp: id = emit(p, SpvOpFDiv, type, PATCH_LIST(one(p, type), operands[0])); break;
     default:
-        return emit(p, opcode_of(p, op, gll_ir_operation_base(expression)), type, expression->count,
-                    operands);
+        id = emit(p, opcode_of(p, op, gll_ir_operation_base(expression)), type, expression->count,
+                  operands);
     }
+    return keep_exact(p, expression, id);
 }

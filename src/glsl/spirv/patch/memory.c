@@ -13,18 +13,13 @@ typedef struct patch_place {
     uint32_t storage_class;
     const patch_shape *shape;
     uint32_t first_sibling; /* with PATCH_SIBLINGS, where the path leads to the struct */
+    uint32_t second_root;   /* with that, where the siblings are variables */
     patch_index column;     /* of PATCH_ROWS */
     patch_index component;  /* of a vector */
     bool is_non_uniform;
     uint32_t length;
     uint32_t path[LONGEST_PATH];
 } patch_place;
-
-/* The optional operands of a load or a store, which each of its pieces repeats. */
-typedef struct memory_operands {
-    uint32_t count;
-    const uint32_t *words;
-} memory_operands;
 
 /* Only the path's used part is kept. */
 static size_t kept_size(const patch_place *place)
@@ -39,9 +34,11 @@ static void keep_place(patcher *p, uint32_t id, const patch_place *place)
 
 void gll_patch_note_variable(patcher *p, const uint32_t *instruction, const patch_shape *shape)
 {
-    keep_place(
-        p, instruction[2],
-        &(patch_place){.root = instruction[2], .storage_class = instruction[3], .shape = shape});
+    keep_place(p, instruction[2],
+               &(patch_place){.root = instruction[2],
+                              .storage_class = instruction[3],
+                              .shape = shape,
+                              .second_root = p->items[instruction[2]].sibling});
 }
 
 static patch_place place_of(patcher *p, uint32_t pointer)
@@ -58,6 +55,59 @@ static patch_place place_of(patcher *p, uint32_t pointer)
     place.storage_class = definition[2];
     place.shape = gll_patch_shape(p, definition[3], gll_patch_rules(definition[2]));
     return place;
+}
+
+/* ---- Memory operands ---- */
+
+/* The bits that a word follows, in the words' order. */
+static const uint32_t bits_with_a_word[] = {
+    SpvMemoryAccessAlignedMask, SpvMemoryAccessMakePointerAvailableMask,
+    SpvMemoryAccessMakePointerVisibleMask, SpvMemoryAccessAliasScopeINTELMaskMask,
+    SpvMemoryAccessNoAliasINTELMaskMask};
+
+typedef struct memory_operands {
+    uint32_t mask;
+    uint32_t words[UTIL_COUNT(bits_with_a_word)];
+} memory_operands;
+
+/* Reads the set that starts at `word`, if there is one, and steps past it. */
+static memory_operands read_operands(patcher *p, const uint32_t *instruction, uint32_t *word)
+{
+    memory_operands operands = {.mask =
+                                    *word < spirv_length(instruction) ? instruction[(*word)++] : 0};
+    uint32_t known = SpvMemoryAccessVolatileMask | SpvMemoryAccessNontemporalMask |
+                     SpvMemoryAccessNonPrivatePointerMask;
+    for (size_t i = 0; i < UTIL_COUNT(bits_with_a_word); i++) {
+        known |= bits_with_a_word[i];
+        if (operands.mask & bits_with_a_word[i])
+            operands.words[i] = spirv_word(p->module, instruction, (*word)++);
+    }
+    if (operands.mask & ~known)
+        spirv_unsupported(p->module, "the memory operand %#x cannot be kept on 64-bit data",
+                          operands.mask & ~known);
+    return operands;
+}
+
+static void write_operands(patcher *p, uint32_t start, memory_operands operands)
+{
+    if (operands.mask)
+        gll_patch_extend(p, &p->code, start, 1, &operands.mask);
+    for (size_t i = 0; i < UTIL_COUNT(bits_with_a_word); i++) {
+        if (operands.mask & bits_with_a_word[i])
+            gll_patch_extend(p, &p->code, start, 1, &operands.words[i]);
+    }
+}
+
+static memory_operands without(memory_operands operands, uint32_t bits)
+{
+    operands.mask &= ~bits;
+    return operands;
+}
+
+/* Each piece of an access is as volatile or coherent as the whole, but need not be as aligned. */
+static memory_operands for_pieces(memory_operands whole)
+{
+    return without(whole, SpvMemoryAccessAlignedMask);
 }
 
 /* ---- Paths ---- */
@@ -126,7 +176,7 @@ static uint32_t pointer_to(patcher *p, const patch_place *place, uint32_t pointe
         return place->root;
     uint32_t id = emit_chain(p, place, gll_patch_pointer_type(p, place->storage_class, pointee));
     if (place->is_non_uniform)
-        gll_patch_put(p, &p->annotations, SpvOpDecorate, PATCH_LIST(id, SpvDecorationNonUniform));
+        gll_patch_decorate(p, id, SPIRV_WHOLE, SpvDecorationNonUniform);
     return id;
 }
 
@@ -151,7 +201,9 @@ static uint32_t pointer_to_word(patcher *p, patch_place place, uint32_t word)
         push(p, &place, index.id);
         push_constant(p, &place, word);
     } else if (index.is_constant) {
-        if (form != PATCH_QUAD)
+        if (place.second_root)
+            place.root = index.value < 2 ? place.root : place.second_root;
+        else if (form != PATCH_QUAD)
             push_constant(p, &place, place.first_sibling + index.value / 2);
         push_constant(p, &place, index.value % 2 * 2 + word);
     } else {
@@ -208,7 +260,7 @@ static uint32_t part_count(patcher *p, const patch_place *place)
 static uint32_t emit_load(patcher *p, uint32_t type, uint32_t pointer, memory_operands extra)
 {
     uint32_t id = gll_patch_value(p, SpvOpLoad, type, 1, &pointer);
-    gll_patch_extend(p, &p->code, p->newest_value, extra.count, extra.words);
+    write_operands(p, p->newest_value, extra);
     return id;
 }
 
@@ -233,7 +285,7 @@ static uint32_t load_component(patcher *p, const patch_place *place, memory_oper
 static uint32_t load(patcher *p, const patch_place *place, memory_operands extra)
 {
     if (place->component.id)
-        return load_component(p, place, extra);
+        return load_component(p, place, for_pieces(extra));
     uint32_t type = value_type_at(p, place);
     if (holds_value_type(p, place))
         return emit_load(p, type, pointer_to(p, place, type), extra);
@@ -242,7 +294,7 @@ static uint32_t load(patcher *p, const patch_place *place, memory_operands extra
     uint32_t *parts = UTIL_NEW_ARRAY(p->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         patch_place part = part_of(p, place, i);
-        parts[i] = load(p, &part, extra);
+        parts[i] = load(p, &part, for_pieces(extra));
     }
     return vector_at(place) ? gll_patch_join(p, vector_at(place), parts)
                             : gll_patch_value(p, SpvOpCompositeConstruct, type, count, parts);
@@ -252,18 +304,19 @@ static void emit_store(patcher *p, uint32_t pointer, uint32_t value, memory_oper
 {
     uint32_t start = p->code.count;
     gll_patch_put(p, &p->code, SpvOpStore, PATCH_LIST(pointer, value));
-    gll_patch_extend(p, &p->code, start, extra.count, extra.words);
+    write_operands(p, start, extra);
 }
 
 static void store(patcher *p, const patch_place *place, uint32_t value, memory_operands extra)
 {
-    if (place->shape->form == PATCH_SIBLINGS)
-        spirv_invalid(p->module, "a uniform block cannot be written to");
     if (place->component.id) {
+        if (place->shape->form == PATCH_SIBLINGS && !place->component.is_constant)
+            spirv_unsupported(p->module, "a 64-bit 3-vector that shares a location by Component "
+                                         "cannot be written at a varying index");
         for (uint32_t i = 0; i < 2; i++) {
             uint32_t word = gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 1),
                                             PATCH_LIST(value, i));
-            emit_store(p, pointer_to_word(p, *place, i), word, extra);
+            emit_store(p, pointer_to_word(p, *place, i), word, for_pieces(extra));
         }
         return;
     }
@@ -277,17 +330,27 @@ static void store(patcher *p, const patch_place *place, uint32_t value, memory_o
         uint32_t piece = vector ? gll_patch_component(p, vector, value, i)
                                 : gll_patch_value(p, SpvOpCompositeExtract, value_type_at(p, &part),
                                                   PATCH_LIST(value, i));
-        store(p, &part, piece, extra);
+        store(p, &part, piece, for_pieces(extra));
     }
 }
 
+/* A store through a buffer reference must state an alignment. */
 void gll_patch_store(patcher *p, uint32_t pointer, uint32_t value)
 {
     patch_place place = place_of(p, pointer);
-    store(p, &place, value, (memory_operands){0});
+    memory_operands extra = {0};
+    if (place.storage_class == SpvStorageClassPhysicalStorageBuffer)
+        extra = (memory_operands){SpvMemoryAccessAlignedMask,
+                                  {ir_bit_width(place.shape->numeric->base) / 8}};
+    store(p, &place, value, extra);
 }
 
 /* ---- Instructions ---- */
+
+static bool is_non_uniform(patcher *p, const uint32_t *instruction)
+{
+    return spirv_find_decoration(p->module, instruction[2], SpvDecorationNonUniform);
+}
 
 /* A pointer to something wide lives on only as a place. The exception is a uniform struct, which
  * may hold a sampler and so be passed to a function; calls take no other access chain. */
@@ -298,19 +361,32 @@ static void define_pointer(patcher *p, const uint32_t *instruction, const patch_
          place->storage_class == SpvStorageClassUniformConstant)) {
         gll_patch_finish(p, instruction,
                          emit_chain(p, place, gll_patch_value_type(p, instruction[1])));
+        if (place->is_non_uniform && !is_non_uniform(p, instruction))
+            gll_patch_decorate(p, instruction[2], SPIRV_WHOLE, SpvDecorationNonUniform);
         return;
     }
     keep_place(p, instruction[2], place);
     p->items[instruction[2]].is_dropped = true;
 }
 
+/* Only behind a buffer reference can an element lie past the reach of a 32-bit index. */
+static void check_index(patcher *p, const patch_place *place, uint32_t id)
+{
+    uint32_t value;
+    if (place->storage_class == SpvStorageClassPhysicalStorageBuffer &&
+        patch_is_wide_value(p, id) && (!gll_patch_read_integer(p, id, &value) || value > INT32_MAX))
+        spirv_unsupported(p->module, "a 64-bit index into a buffer reference cannot be kept");
+}
+
+/* OpCopyObject is a chain with no indices. */
 static void access_chain(patcher *p, const uint32_t *instruction)
 {
     patch_place place = place_of(p, instruction[3]);
-    if (spirv_find_decoration(p->module, instruction[2], SpvDecorationNonUniform))
-        place.is_non_uniform = true;
-    for (uint32_t word = 4; word < spirv_length(instruction); word++)
+    place.is_non_uniform |= is_non_uniform(p, instruction);
+    for (uint32_t word = 4; word < spirv_length(instruction); word++) {
+        check_index(p, &place, instruction[word]);
         enter(p, &place, gll_patch_index(p, instruction[word]));
+    }
     define_pointer(p, instruction, &place);
 }
 
@@ -325,35 +401,46 @@ static void array_length(patcher *p, const uint32_t *instruction)
                              block.shape->members[instruction[4]].index));
 }
 
-static memory_operands operands_from(const uint32_t *instruction, uint32_t word)
+static void load_instruction(patcher *p, const uint32_t *instruction)
 {
-    return (memory_operands){spirv_length(instruction) - word, instruction + word};
+    patch_place place = place_of(p, instruction[3]);
+    memory_operands extra = read_operands(p, instruction, &(uint32_t){4});
+    gll_patch_finish(p, instruction, load(p, &place, extra));
+}
+
+static void store_instruction(patcher *p, const uint32_t *instruction)
+{
+    patch_place place = place_of(p, instruction[1]);
+    store(p, &place, instruction[2], read_operands(p, instruction, &(uint32_t){3}));
+}
+
+/* The first set of operands is the target's, and the source's too unless a second follows. All is
+ * read before anything is written, since the two may overlap. */
+static void copy_memory(patcher *p, const uint32_t *instruction)
+{
+    uint32_t word = 3;
+    memory_operands writing = read_operands(p, instruction, &word);
+    memory_operands reading =
+        word < spirv_length(instruction) ? read_operands(p, instruction, &word) : writing;
+    patch_place source = place_of(p, instruction[2]);
+    uint32_t value = load(p, &source, without(reading, SpvMemoryAccessMakePointerAvailableMask));
+    patch_place target = place_of(p, instruction[1]);
+    store(p, &target, value, without(writing, SpvMemoryAccessMakePointerVisibleMask));
 }
 
 bool gll_patch_access(patcher *p, const uint32_t *instruction)
 {
-    patch_place place;
     switch (spirv_op(instruction)) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: access_chain(p, instruction); return true;
     case SpvOpArrayLength: array_length(p, instruction); return true;
-    case SpvOpLoad:
-        place = place_of(p, instruction[3]);
-        gll_patch_finish(p, instruction, load(p, &place, operands_from(instruction, 4)));
-        return true;
-    case SpvOpStore:
-        place = place_of(p, instruction[1]);
-        store(p, &place, instruction[2], operands_from(instruction, 3));
-        return true;
-    case SpvOpCopyMemory:
-        place = place_of(p, instruction[2]);
-        gll_patch_store(p, instruction[1], load(p, &place, (memory_operands){0}));
-        return true;
+    case SpvOpLoad: load_instruction(p, instruction); return true;
+    case SpvOpStore: store_instruction(p, instruction); return true;
+    case SpvOpCopyMemory: copy_memory(p, instruction); return true;
     case SpvOpCopyObject:
         if (!p->items[instruction[3]].place)
             return false;
-        place = place_of(p, instruction[3]);
-        define_pointer(p, instruction, &place);
+        access_chain(p, instruction);
         return true;
     default: return false;
     }

@@ -1,5 +1,6 @@
 /* Patches a module: walks its instructions, lowers the recipes, and puts the output together. */
 #include "glsl/spirv/patch/patcher.h"
+#include "glsl/spirv/specialize.h"
 
 static bool is_type(SpvOp op)
 {
@@ -12,40 +13,110 @@ static bool is_foreign_declaration(SpvOp op)
     return op > SpvOpVariable;
 }
 
+/* ---- Ahead of the walk ---- */
+
+/* The module is read on from a copy, in which the options' values are the constants' defaults. */
+static void specialize(patcher *p, const gll_options *options)
+{
+    spirv_module *module = p->module;
+    spirv_specializations values = gll_spirv_specialize(module, options);
+    if (values.count == 0)
+        return;
+    uint32_t count = spirv_offset(module, module->end);
+    uint32_t *words = util_duplicate(p->arena, module->words, count * sizeof *words);
+    util_for_each (value, &values) {
+        uint32_t *constant = words + spirv_offset(module, value->constant);
+        if (spirv_op(constant) != SpvOpSpecConstant)
+            constant[0] = (constant[0] & ~SpvOpCodeMask) |
+                          (value->bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
+        for (uint32_t word = 3; word < UTIL_MIN(spirv_length(constant), 5); word++)
+            constant[word] = (uint32_t)(value->bits >> 32 * (word - 3));
+    }
+    module->functions = words + spirv_offset(module, module->functions);
+    module->end = words + count;
+    module->words = words;
+    p->changed = true;
+}
+
+static void survey_capability(patcher *p, uint32_t capability)
+{
+    enum { SHADER_64_BIT_INDEXING = 5426 }; /* of SPV_EXT_shader_64bit_indexing */
+    switch (capability) {
+    case SpvCapabilityKernel:
+        spirv_unsupported(p->module, "the capability Kernel is not supported: an OpenCL kernel is "
+                                     "no shader");
+    case SpvCapabilityRoundToInfinityINTEL:
+    case SpvCapabilityFloatingPointModeINTEL:
+    case SpvCapabilityFunctionFloatControlINTEL:
+        gll_spirv_refuse(p->module, "capability", gll_spirv_capability_names, capability);
+    case SHADER_64_BIT_INDEXING:
+        if (p->wide_types & IR_TYPES_INT64)
+            spirv_unsupported(p->module, "the capability Shader64BitIndexingEXT cannot be kept "
+                                         "without 64-bit integers");
+        break;
+    case SPIRV_CAPABILITY_FLOAT_CONTROLS_2: p->has_float_controls_2 = true; break;
+    default: gll_patch_register_capability(p, capability);
+    }
+}
+
+/* The modes precede the types, but are read with their help. */
 static void survey(patcher *p)
 {
     spirv_module *module = p->module;
-    for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->functions;
-         at = spirv_next(at)) {
+    patch_for_each_global (at, module) {
         SpvOp op = spirv_op(at);
         module->current = at;
+        if (op == SpvOpCapability)
+            survey_capability(p, at[1]);
+        if (op == SpvOpTypeForwardPointer)
+            gll_patch_survey_forward_pointer(p, at);
         if (is_type(op)) {
             gll_patch_survey_type(p, at);
             p->has_wide_types |= p->items[at[1]].is_wide;
         }
+    }
+    patch_for_each_global (at, module) {
+        SpvOp op = spirv_op(at);
+        module->current = at;
+        if (gll_patch_drops_entry(p, at))
+            continue;
+        if (patch_is_mode(op))
+            gll_patch_survey_mode(p, at);
         p->changed |= gll_patch_drops_feature(p, at);
         p->has_fragment_stage |= op == SpvOpEntryPoint && at[1] == SpvExecutionModelFragment;
-        p->has_vertex_stage |= op == SpvOpEntryPoint && at[1] == SpvExecutionModelVertex;
     }
-    p->changed |= p->has_wide_types;
+    p->changed |= p->has_wide_types || p->only_entry;
 }
 
-/* Whether its result or an operand is wide. Any word of an unknown instruction may be an id. */
+/* ---- The walk ---- */
+
+static bool is_non_semantic(const patcher *p, const uint32_t *instruction)
+{
+    return spirv_op(instruction) == SpvOpExtInst &&
+           gll_spirv_set_of(p->module, instruction) == SPIRV_SET_NON_SEMANTIC;
+}
+
+static bool is_printf(const patcher *p, const uint32_t *instruction)
+{
+    const uint32_t *set = spirv_definition(p->module, instruction[3]);
+    return !strcmp(gll_spirv_string(p->module, set, 2), "NonSemantic.DebugPrintf");
+}
+
+/* Whether its result or an operand is wide. Debug information may describe a value of any type. */
 static bool involves_wide_type(const patcher *p, const uint32_t *instruction)
 {
     SpvOp op = spirv_op(instruction);
-    const spirv_opcode *row = spirv_describe(op);
     if (!p->has_wide_types || op == SpvOpReturnValue)
         return false;
-    if (row->result_word == 2 && p->items[instruction[1]].is_wide)
+    if (spirv_describe(op)->result_word == 2 && p->items[instruction[1]].is_wide)
         return true;
     if (op == SpvOpFunction)
         return p->items[instruction[4]].is_wide;
-    if (op == SpvOpExtInst && gll_spirv_set_of(p->module, instruction) == SPIRV_SET_NON_SEMANTIC)
+    if (is_non_semantic(p, instruction) && !is_printf(p, instruction))
         return false;
     for (uint32_t word = 1; word < spirv_length(instruction); word++) {
         uint32_t id = instruction[word];
-        if ((spirv_word_is_id(row, word) || !row->name) &&
+        if (patch_may_be_id(instruction, word) &&
             (patch_is_wide_value(p, id) || (id < p->module->bound && p->items[id].is_wide)))
             return true;
     }
@@ -57,25 +128,44 @@ static _Noreturn void refuse(patcher *p, const uint32_t *instruction)
     SpvOp op = spirv_op(instruction);
     bool is_atomic = (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT ||
                      op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
+    if (is_non_semantic(p, instruction))
+        spirv_unsupported(p->module, "DebugPrintf cannot print a value without its 64-bit type");
     spirv_unsupported(p->module, is_atomic
                                      ? "64-bit atomics cannot be kept without the 64-bit type"
                                      : "this instruction cannot be kept without its 64-bit type");
 }
 
-static void check_pointers_exist(patcher *p, const uint32_t *instruction)
+/* Whether an operand from `first` on is gone, or is only half of what it was. */
+static bool has_lost_operand(const patcher *p, const uint32_t *instruction, uint32_t first)
 {
-    const spirv_opcode *row = spirv_describe(spirv_op(instruction));
-    for (uint32_t word = 3; word < spirv_length(instruction); word++) {
-        bool is_id = spirv_word_is_id(row, word) || spirv_op(instruction) == SpvOpPhi;
-        if (is_id && p->items[instruction[word]].is_dropped)
-            spirv_unsupported(p->module, "a pointer into 64-bit data cannot be passed on");
+    for (uint32_t word = first; word < spirv_length(instruction); word++) {
+        uint32_t id = instruction[word];
+        if (id < p->module->bound && (p->items[id].is_dropped || p->items[id].sibling))
+            return true;
+    }
+    return false;
+}
+
+/* This follows the walk, since a phi's operands may come after it. */
+static void check_passed_pointers(patcher *p)
+{
+    spirv_module *module = p->module;
+    for (const uint32_t *at = module->functions; at < module->end; at = spirv_next(at)) {
+        SpvOp op = spirv_op(at);
+        module->current = at;
+        if (op == SpvOpFunction && p->items[at[2]].is_dropped)
+            at = gll_patch_drop_function(p, at);
+        else if ((op == SpvOpPhi || op == SpvOpSelect || op == SpvOpFunctionCall ||
+                  op == SpvOpReturnValue) &&
+                 has_lost_operand(p, at, 1))
+            spirv_unsupported(module, "a pointer into 64-bit data cannot be passed on");
     }
 }
 
 /* For instructions that hand on whole values and pointers, and so need only their type changed. */
 static void retype(patcher *p, const uint32_t *instruction)
 {
-    check_pointers_exist(p, instruction);
+    p->items[instruction[2]].is_replaced = true;
     uint32_t signature =
         spirv_op(instruction) == SpvOpFunction ? gll_patch_value_type(p, instruction[4]) : 0;
     uint32_t *copy = gll_patch_retype(p, &p->code, instruction);
@@ -85,8 +175,6 @@ static void retype(patcher *p, const uint32_t *instruction)
 
 static void patch_wide_instruction(patcher *p, const uint32_t *instruction)
 {
-    if (spirv_op(instruction) == SpvOpSelect)
-        check_pointers_exist(p, instruction);
     if (gll_patch_access(p, instruction) || gll_patch_operation(p, instruction, true) ||
         gll_patch_move_values(p, instruction))
         return;
@@ -109,6 +197,30 @@ static bool starts_wide_switch(const patcher *p, const uint32_t *instruction)
            spirv_op(next) == SpvOpSwitch && patch_is_wide_value(p, next[1]);
 }
 
+static void note_foreign_result(patcher *p, const uint32_t *instruction)
+{
+    if (spirv_describe(spirv_op(instruction))->name)
+        return;
+    uint32_t result = patch_result_of(p->module, instruction);
+    if (result && p->items[instruction[1]].numeric)
+        p->items[result].foreign_type = instruction[1];
+}
+
+static void patch_declarations(patcher *p)
+{
+    const uint32_t *first = gll_patch_preamble_end(p->module);
+    patch_for_each_global (at, p->module) {
+        SpvOp op = spirv_op(at);
+        p->module->current = at;
+        note_foreign_result(p, at);
+        bool is_unread = at < first ? !spirv_describe(op)->name : is_foreign_declaration(op);
+        if (is_unread && involves_wide_type(p, at))
+            refuse(p, at);
+        if (at >= first)
+            gll_patch_declaration(p, at);
+    }
+}
+
 static void patch_code(patcher *p)
 {
     spirv_module *module = p->module;
@@ -117,7 +229,14 @@ static void patch_code(patcher *p)
         module->current = at;
         if (is_type(spirv_op(at)))
             spirv_invalid(module, "types must come before the functions");
-        if (starts_wide_switch(p, at)) {
+        note_foreign_result(p, at);
+        if (spirv_op(at) == SpvOpFunction)
+            p->function = at[2];
+        if (spirv_op(at) == SpvOpFunction && p->items[at[2]].is_dropped) {
+            at = gll_patch_drop_function(p, at);
+        } else if (is_non_semantic(p, at) && has_lost_operand(p, at, 5)) {
+            p->items[at[2]].is_dropped = true;
+        } else if (starts_wide_switch(p, at)) {
             gll_patch_switch(p, at, spirv_next(at));
             at = spirv_next(at);
         } else if (involves_wide_type(p, at)) {
@@ -127,6 +246,8 @@ static void patch_code(patcher *p)
         }
     }
 }
+
+/* ---- The output ---- */
 
 /* SPIR-V's core has no instruction for what these remove, so no recipe may keep it. */
 static void lower_recipes(patcher *p)
@@ -141,6 +262,7 @@ static void lower_recipes(patcher *p)
 typedef struct request {
     const void *bytes;
     size_t size;
+    const gll_options *options;
     const lower_plan *plan;
     util_text *out;
 } request;
@@ -149,6 +271,7 @@ static void write_module(patcher *p, util_text *out)
 {
     patch_words preamble = {0};
     gll_patch_write_preamble(p, &preamble);
+    p->module->current = NULL;
     const patch_words *sections[] = {&preamble, &p->declarations, &p->code};
     for (size_t i = 0; i < UTIL_COUNT(sections); i++)
         util_put_bytes(out, sections[i]->items, sections[i]->count * sizeof(uint32_t));
@@ -169,19 +292,16 @@ static void patch_module(spirv_module *module, void *context)
     for (int pass = 0; pass < LOWER_PASS_COUNT; pass++)
         p.wide_types |= p.plan.whole_passes[pass] ? gll_passes[pass]->removes_types : 0;
 
+    specialize(&p, asked->options);
+    gll_patch_choose_entry(&p, asked->options);
     survey(&p);
-    const uint32_t *declarations = gll_patch_preamble_end(module);
-    for (const uint32_t *at = declarations; at < module->functions; at = spirv_next(at)) {
-        module->current = at;
-        if (is_foreign_declaration(spirv_op(at)) && involves_wide_type(&p, at))
-            refuse(&p, at);
-        gll_patch_declaration(&p, at);
-    }
+    gll_patch_follow_entries(&p);
+    if (p.has_wide_types)
+        gll_patch_check_locations(&p);
+    patch_declarations(&p);
     patch_code(&p);
     if (p.has_wide_types)
-        gll_patch_move_locations(&p, declarations, SpvStorageClassUniformConstant);
-    if (p.has_wide_types && p.has_vertex_stage)
-        gll_patch_move_locations(&p, declarations, SpvStorageClassInput);
+        check_passed_pointers(&p);
     module->current = NULL;
 
     if (!p.changed && p.unexported.count == 0) {
@@ -193,9 +313,9 @@ static void patch_module(spirv_module *module, void *context)
     write_module(&p, asked->out);
 }
 
-void gll_spirv_patch(gll_job *job, const void *bytes, size_t size, const lower_plan *plan,
-                     util_text *out)
+void gll_spirv_patch(gll_job *job, const void *bytes, size_t size, const gll_options *options,
+                     const lower_plan *plan, util_text *out)
 {
-    request asked = {bytes, size, plan, out};
+    request asked = {bytes, size, options, plan, out};
     gll_spirv_with_module(job, bytes, size, patch_module, &asked);
 }

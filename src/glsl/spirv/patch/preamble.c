@@ -1,4 +1,5 @@
 /* Writes what comes before the types, once it is known what the rest has gained and lost. */
+#include "glsl/spirv/entry.h"
 #include "glsl/spirv/patch/patcher.h"
 
 /* The order that SPIR-V's logical layout asks for. */
@@ -48,7 +49,9 @@ const uint32_t *gll_patch_preamble_end(const spirv_module *module)
 static bool drops_capability(const patcher *p, uint32_t capability)
 {
     switch (capability) {
-    case SpvCapabilityFloat64: return ir_base_in(IR_DOUBLE, p->wide_types);
+    case SpvCapabilityFloat64:
+    case SpvCapabilityAtomicFloat64AddEXT:
+    case SpvCapabilityAtomicFloat64MinMaxEXT: return ir_base_in(IR_DOUBLE, p->wide_types);
     case SpvCapabilityInt64:
     case SpvCapabilityInt64Atomics:
     case SpvCapabilityInt64ImageEXT: return ir_base_in(IR_INT64, p->wide_types);
@@ -57,16 +60,26 @@ static bool drops_capability(const patcher *p, uint32_t capability)
     }
 }
 
+/* Also for an instruction set. */
+static bool drops_extension(const patcher *p, const char *name)
+{
+    if (!strcmp(name, "SPV_EXT_shader_image_int64"))
+        return drops_capability(p, SpvCapabilityInt64ImageEXT);
+    return p->plan.flags & SPIRV_NO_VENDOR_FUNCTIONS &&
+           (!strcmp(name, "SPV_INTEL_shader_integer_functions2") ||
+            !strcmp(name, "SPV_AMD_shader_trinary_minmax"));
+}
+
 bool gll_patch_drops_feature(const patcher *p, const uint32_t *instruction)
 {
     SpvOp op = spirv_op(instruction);
+    if (gll_patch_drops_float_control(p, instruction))
+        return true;
     if (op == SpvOpCapability)
         return drops_capability(p, instruction[1]);
-    if (section_of(op) != EXTENSIONS || !(p->plan.flags & SPIRV_NO_VENDOR_FUNCTIONS))
-        return false;
-    const char *name = gll_spirv_string(p->module, instruction, op == SpvOpExtension ? 1 : 2);
-    return !strcmp(name, "SPV_INTEL_shader_integer_functions2") ||
-           !strcmp(name, "SPV_AMD_shader_trinary_minmax");
+    return section_of(op) == EXTENSIONS &&
+           drops_extension(p,
+                           gll_spirv_string(p->module, instruction, op == SpvOpExtension ? 1 : 2));
 }
 
 static bool is_gone(const patcher *p, uint32_t id)
@@ -74,11 +87,20 @@ static bool is_gone(const patcher *p, uint32_t id)
     return id < p->module->bound && (p->items[id].is_wide || p->items[id].is_dropped);
 }
 
-static bool is_about_arithmetic(uint32_t decoration)
+/* A target that loses a decoration of its group leaves the group, and gets the rest one by one. */
+static bool stays_in_group(patcher *p, uint32_t group, uint32_t target)
 {
-    return decoration == SpvDecorationNoContraction || decoration == SpvDecorationFPFastMathMode ||
-           decoration == SpvDecorationFPRoundingMode || decoration == SpvDecorationNoSignedWrap ||
-           decoration == SpvDecorationNoUnsignedWrap;
+    bool keeps_all = true;
+    spirv_for_each_decoration(decoration, p->module, group)
+    {
+        keeps_all &= gll_patch_keeps_decoration(p, target, decoration->kind);
+    }
+    spirv_for_each_decoration(decoration, p->module, group)
+    {
+        if (!keeps_all && gll_patch_keeps_decoration(p, target, decoration->kind))
+            gll_patch_copy_decoration(p, decoration, target, SPIRV_WHOLE);
+    }
+    return keeps_all;
 }
 
 static void write_group(patcher *p, patch_words *to, const uint32_t *instruction)
@@ -88,34 +110,54 @@ static void write_group(patcher *p, patch_words *to, const uint32_t *instruction
     gll_patch_put(p, to, spirv_op(instruction), 1, &instruction[1]);
     for (const uint32_t *target = instruction + 2; target < spirv_next(instruction);
          target += step) {
-        if (!is_gone(p, *target))
+        if (!is_gone(p, *target) && stays_in_group(p, instruction[1], *target))
             gll_patch_extend(p, to, start, step, target);
     }
 }
 
-static void write_decoration(patcher *p, patch_words *to, const uint32_t *instruction)
+static void write_entry(patcher *p, patch_words *to, const uint32_t *entry)
 {
-    const patch_item *target = &p->items[instruction[1]];
-    if (target->is_replaced && is_about_arithmetic(instruction[2]))
-        return;
-    if (target->moved_location && instruction[2] == SpvDecorationLocation)
-        gll_patch_put(p, to, SpvOpDecorate,
-                      PATCH_LIST(instruction[1], instruction[2], target->moved_location));
-    else
-        gll_patch_copy(p, to, instruction);
+    uint32_t start = to->count;
+    gll_patch_copy(p, to, entry);
+    for (const uint32_t *id = spirv_entry_interface(entry); id < spirv_next(entry); id++) {
+        if (*id < p->module->bound && p->items[*id].sibling)
+            gll_patch_extend(p, to, start, 1, &p->items[*id].sibling);
+    }
+}
+
+/* The ids that follow a mode or a decoration must keep their types. */
+static void check_id_operands(patcher *p, const uint32_t *instruction)
+{
+    for (uint32_t word = 3; word < spirv_length(instruction); word++) {
+        if (!patch_is_wide_value(p, instruction[word]) && !is_gone(p, instruction[word]))
+            continue;
+        bool is_mode = patch_is_mode(spirv_op(instruction));
+        gll_spirv_refuse(
+            p->module,
+            is_mode ? "64-bit form of the execution mode" : "64-bit form of the decoration",
+            is_mode ? gll_spirv_mode_names : gll_spirv_decoration_names, instruction[2]);
+    }
 }
 
 static void write_instruction(patcher *p, patch_words *to, const uint32_t *instruction)
 {
     SpvOp op = spirv_op(instruction);
     bool has_target = op == SpvOpName || op == SpvOpMemberName || section_of(op) == ANNOTATIONS;
-    if ((has_target && is_gone(p, instruction[1])) || gll_patch_drops_feature(p, instruction))
+    p->module->current = instruction;
+    if (gll_patch_drops_entry(p, instruction) || (has_target && is_gone(p, instruction[1])))
         return;
-    if (op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate)
+    if (gll_patch_drops_feature(p, instruction)) {
+        if (patch_is_mode(op))
+            gll_patch_replace_mode(p, to, instruction);
+        return;
+    }
+    if (op == SpvOpExecutionModeId || op == SpvOpDecorateId)
+        check_id_operands(p, instruction);
+    if (op == SpvOpEntryPoint)
+        write_entry(p, to, instruction);
+    else if (op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate)
         write_group(p, to, instruction);
-    else if (op == SpvOpDecorate)
-        write_decoration(p, to, instruction);
-    else
+    else if (op != SpvOpDecorate || gll_patch_keeps_decoration(p, instruction[1], instruction[2]))
         gll_patch_copy(p, to, instruction);
 }
 
@@ -123,17 +165,16 @@ void gll_patch_write_preamble(patcher *p, patch_words *to)
 {
     const spirv_module *module = p->module;
     gll_patch_append(p, to, SPIRV_HEADER_WORDS, module->words);
-    to->items[SPIRV_BOUND_WORD] = p->bound;
 
     patch_words imports = {0};
     if (p->glsl_set != module->glsl_set) {
         gll_patch_put(p, &imports, SpvOpExtInstImport, 1, &p->glsl_set);
         gll_patch_extend_by_string(p, &imports, 0, "GLSL.std.450");
     }
-    const patch_words additions[DECLARATIONS] = {[CAPABILITIES] = p->capabilities,
-                                                 [EXTENSIONS] = imports,
-                                                 [MODELS_AND_NAMES] = p->names,
-                                                 [ANNOTATIONS] = p->annotations};
+    const patch_words *additions[DECLARATIONS] = {[CAPABILITIES] = &p->capabilities,
+                                                  [EXTENSIONS] = &imports,
+                                                  [MODELS_AND_NAMES] = &p->names,
+                                                  [ANNOTATIONS] = &p->annotations};
     const uint32_t *at = module->words + SPIRV_HEADER_WORDS;
     const uint32_t *end = gll_patch_preamble_end(module);
     for (section current = CAPABILITIES; current < DECLARATIONS; current++) {
@@ -143,6 +184,8 @@ void gll_patch_write_preamble(patcher *p, patch_words *to)
                 break;
             write_instruction(p, to, at);
         }
-        gll_patch_append(p, to, additions[current].count, additions[current].items);
+        if (additions[current])
+            gll_patch_append(p, to, additions[current]->count, additions[current]->items);
     }
+    to->items[SPIRV_BOUND_WORD] = p->bound;
 }

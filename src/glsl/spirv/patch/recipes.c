@@ -8,14 +8,17 @@
 /* What tells recipes apart. It is a map's key, so it has no padding. */
 typedef struct recipe_key {
     const spirv_operation *operation;
-    uint32_t result_types[2];           /* the second is the pointer's, with SPIRV_POINTER */
-    uint32_t operands[IR_MAX_OPERANDS]; /* the ids of their types, or of constants */
+    const ir_type *results[2]; /* the second is null, unless there is a struct or a pointer */
+    const ir_type *operands[IR_MAX_OPERANDS];
+    uint32_t constants[IR_MAX_OPERANDS]; /* the id of an operand that is built in, or 0 */
+    uint32_t flushed;                    /* types whose subnormals are read and given as zeros */
+    uint32_t feeds_half;                 /* the caller rounds the result to a half */
 } recipe_key;
 
 typedef struct recipe {
     recipe_key key;
     ir_function *function; /* null if the plan leaves the operation alone */
-    uint32_t result_type;  /* of the call */
+    patch_float_use floats;
 } recipe;
 
 /* ---- Between wide values and their words ---- */
@@ -53,11 +56,11 @@ static ir_value *vector_from_words(ir_builder *b, ir_value *words, const ir_type
     return ir_vector(b, type->rows, components);
 }
 
-static ir_value *from_words(patcher *p, ir_function *function, ir_var *words, const ir_type *type)
+static ir_var *from_words(patcher *p, ir_function *function, ir_var *words, const ir_type *type)
 {
     ir_builder *b = &p->b;
     if (words->type == type)
-        return ir_load(b, words);
+        return words;
     ir_var *value = declare(p, function, words->name, type);
     const ir_type *column = ir_vector_type(type->base, type->rows);
     for (unsigned i = 0; i < type->columns; i++) {
@@ -65,7 +68,7 @@ static ir_value *from_words(patcher *p, ir_function *function, ir_var *words, co
         ir_value *to = type == column ? ir_load(b, value) : element(b, ir_load(b, value), i);
         gll_ir_append(b, &function->body, gll_ir_assign(b, to, vector_from_words(b, from, column)));
     }
-    return ir_load(b, value);
+    return value;
 }
 
 /* A 3-vector's spare words repeat its last component. */
@@ -107,58 +110,76 @@ static void to_words(patcher *p, ir_block *statements, ir_value *value, ir_value
 
 /* ---- Building a recipe ---- */
 
-static bool is_removed(const patcher *p, const ir_value *value)
+static bool is_removed(const patcher *p, const ir_value *expression)
 {
-    if (value->kind == IR_EXPRESSION) {
-        bool is_root = value->op == IR_sqrt || value->op == IR_rsq;
-        if (ir_base_in(gll_ir_operation_base(value), p->plan.operations[value->op]) ||
-            (is_root && p->plan.whole_passes[LOWER_sqrtabs]))
-            return true;
-    }
+    bool is_root = expression->op == IR_sqrt || expression->op == IR_rsq;
+    return ir_base_in(gll_ir_operation_base(expression), p->plan.operations[expression->op]) ||
+           (is_root && p->plan.whole_passes[LOWER_sqrtabs]);
+}
+
+/* Returns whether the passes will change any of the value, and notes what they do to floats. */
+static bool survey_value(const patcher *p, const ir_value *value, patch_float_use *floats)
+{
+    bool changes = false;
+    ir_type_set types = value->type->contains;
     for (unsigned i = 0; i < value->count; i++) {
-        if (is_removed(p, value->src[i]))
-            return true;
+        changes |= survey_value(p, value->src[i], floats);
+        types |= value->src[i]->type->contains;
     }
-    return false;
+    bool is_wide = types & p->wide_types;
+    if (value->kind != IR_EXPRESSION || (!is_wide && !is_removed(p, value)))
+        return changes;
+    gll_patch_note_floats(floats, value, is_wide);
+    return true;
 }
 
-static bool has_removed_operation(const patcher *p, const ir_function *function)
+static bool survey_function(const patcher *p, const ir_function *function, patch_float_use *floats)
 {
-    ir_for_each_stmt (stmt, &function->body) {
-        if (stmt->kind == IR_ASSIGN && is_removed(p, stmt->src[1]))
-            return true;
-    }
-    return false;
+    bool changes = false;
+    ir_for_each_stmt (stmt, &function->body)
+        changes |= stmt->kind == IR_ASSIGN && survey_value(p, stmt->src[1], floats);
+    return changes;
 }
 
-static const ir_type *result_tree_type(patcher *p, const recipe_key *key)
+/* A member of a pair, a column of a matrix, or else the whole variable. */
+static ir_value *part_of(ir_builder *b, ir_var *var, unsigned index)
 {
-    uint32_t types[] = {key->result_types[0], key->result_types[1]};
-    const uint32_t *definition = spirv_definition(p->module, types[0]);
-    if (key->operation->flags & SPIRV_POINTER) {
-        types[1] = gll_spirv_expect(p->module, types[1], SpvOpTypePointer)[3];
-    } else if (spirv_op(definition) == SpvOpTypeStruct && spirv_length(definition) == 4) {
-        types[0] = definition[2];
-        types[1] = definition[3];
-    } else {
-        return gll_patch_numeric(p, types[0]);
-    }
-    const ir_type *first = gll_patch_numeric(p, types[0]);
-    return gll_spirv_pair_type(&p->b, first, gll_patch_numeric(p, types[1]));
+    if (var->type->base == IR_STRUCT)
+        return gll_ir_record_ref(b, ir_load(b, var), index);
+    return ir_is_matrix(var->type) ? element(b, ir_load(b, var), index) : ir_load(b, var);
 }
 
-static ir_value *add_operand(patcher *p, ir_function *function, unsigned index, uint32_t id)
+/* Appends `var = change(var)`, for the parts of the variable that have one of the types. */
+static void update(ir_builder *b, ir_function *function, ir_var *var, ir_type_set types,
+                   ir_value *(*change)(ir_builder *, ir_value *))
+{
+    unsigned count = var->type->base == IR_STRUCT ? var->type->length : var->type->columns;
+    for (unsigned i = 0; i < count; i++) {
+        ir_value *part = part_of(b, var, i);
+        if (ir_base_in(part->type->base, types))
+            gll_ir_append(b, &function->body,
+                          gll_ir_assign(b, part, change(b, part_of(b, var, i))));
+    }
+}
+
+static ir_value *add_operand(patcher *p, ir_function *function, const recipe_key *key,
+                             unsigned index)
 {
     static const char *const names[IR_MAX_OPERANDS] = {"a", "b", "c", "d"};
-    const uint32_t *definition = spirv_definition(p->module, id);
-    if (spirv_op(definition) == SpvOpConstant) {
+    ir_builder *b = &p->b;
+    const ir_type *type = key->operands[index];
+    if (key->constants[index]) {
+        const uint32_t *definition = spirv_definition(p->module, key->constants[index]);
         uint64_t high = spirv_length(definition) > 4 ? definition[4] : 0;
-        return gll_ir_splat(&p->b, gll_patch_numeric(p, definition[1]), high << 32 | definition[3]);
+        return gll_ir_splat(b, type, high << 32 | definition[3]);
     }
-    const ir_type *type = gll_patch_numeric(p, id);
-    ir_var *parameter = gll_ir_add_parameter(&p->b, function, names[index],
+    ir_var *parameter = gll_ir_add_parameter(b, function, names[index],
                                              gll_patch_value_tree_type(p, type), IR_MODE_IN);
-    return from_words(p, function, parameter, type);
+    ir_var *operand = from_words(p, function, parameter, type);
+    update(b, function, operand, (ir_type_set)key->flushed, gll_patch_flush);
+    if (key->feeds_half)
+        update(b, function, operand, IR_TYPES_DOUBLE, gll_patch_shorten_for_half);
+    return ir_load(b, operand);
 }
 
 /* "gll_FAdd_dvec2" */
@@ -174,15 +195,20 @@ static const char *recipe_name(patcher *p, const uint32_t *instruction, const ir
 static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, bool must_go)
 {
     ir_builder *b = &p->b;
-    const spirv_operation *operation = made->key.operation;
-    spirv_application use = {.type = result_tree_type(p, &made->key)};
+    const recipe_key *key = &made->key;
+    spirv_application use = {.type = key->results[1]
+                                         ? gll_spirv_pair_type(b, key->results[0], key->results[1])
+                                         : key->results[0]};
     ir_function *function = gll_ir_function(b, "", gll_patch_value_tree_type(p, use.type));
-    for (unsigned i = 0; i < operation->operand_count; i++)
-        use.x[i] = add_operand(p, function, i, made->key.operands[i]);
+    for (unsigned i = 0; i < key->operation->operand_count; i++)
+        use.x[i] = add_operand(p, function, key, i);
     ir_var *result = declare(p, function, "result", use.type);
-    gll_spirv_apply_into(b, operation, &use, result, &function->body);
-    if (!must_go && !has_removed_operation(p, function))
+    gll_spirv_apply_into(b, key->operation, &use, result, &function->body);
+    if (!survey_function(p, function, &made->floats) && !must_go)
         return;
+    if (key->feeds_half)
+        made->floats.rounded = 0;
+    update(b, function, result, (ir_type_set)key->flushed, gll_patch_flush);
 
     ir_block statements = {0};
     if (function->result_type != use.type) {
@@ -193,10 +219,24 @@ static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, 
     gll_ir_link(&statements, NULL, gll_ir_statement(b, IR_RETURN, ir_load(b, result)));
     gll_ir_place(b, &function->body, NULL, &statements);
     gll_ir_link(&b->shader->body, NULL, gll_ir_define(b, function));
-    function->name = recipe_name(p, instruction, gll_patch_numeric(p, made->key.operands[0]));
+    function->name = recipe_name(p, instruction, key->operands[0]);
     made->function = function;
-    made->result_type = gll_patch_type(p, function->result_type);
 }
+
+static const recipe *find_recipe(patcher *p, const recipe_key *key, const uint32_t *instruction,
+                                 bool must_go)
+{
+    recipe *found = gll_map_find(&p->recipes, key, sizeof *key);
+    if (!found) {
+        found = UTIL_NEW(p->arena, recipe);
+        found->key = *key;
+        build_recipe(p, found, instruction, must_go);
+        *gll_map_slot(p->arena, &p->recipes, &found->key, sizeof *key) = found;
+    }
+    return found;
+}
+
+/* ---- Reading an instruction ---- */
 
 /* A constant divisor, shift or field makes for a much shorter recipe. */
 static bool takes_constant(patcher *p, const uint32_t *instruction,
@@ -204,11 +244,57 @@ static bool takes_constant(patcher *p, const uint32_t *instruction,
 {
     SpvOp op = spirv_op(instruction);
     bool divides = op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod);
-    return index > 0 && (divides || index >= operation->viewed_count) &&
-           spirv_op(spirv_definition(p->module, id)) == SpvOpConstant;
+    const uint32_t *definition = spirv_value_or_null(p->module, id);
+    return index > 0 && (divides || index >= operation->viewed_count) && definition &&
+           spirv_op(definition) == SpvOpConstant;
 }
 
-/* ---- Calling it ---- */
+static void read_results(patcher *p, const uint32_t *instruction, recipe_key *key)
+{
+    uint32_t types[2] = {instruction[1], 0};
+    const uint32_t *definition = spirv_definition(p->module, types[0]);
+    if (key->operation->flags & SPIRV_POINTER) {
+        uint32_t pointer = spirv_type_of(p->module, spirv_next(instruction)[-1]);
+        types[1] = gll_spirv_expect(p->module, pointer, SpvOpTypePointer)[3];
+    } else if (spirv_op(definition) == SpvOpTypeStruct && spirv_length(definition) == 4) {
+        types[0] = definition[2];
+        types[1] = definition[3];
+    }
+    for (unsigned i = 0; i < 2 && types[i]; i++)
+        key->results[i] = gll_patch_numeric(p, types[i]);
+}
+
+/* False for a pointer's bitcast, and for arithmetic on an extension's types. */
+static bool has_known_types(const patcher *p, const uint32_t *instruction,
+                            const spirv_operation *operation, uint32_t operand)
+{
+    const uint32_t *definition = spirv_value_or_null(p->module, operand);
+    uint32_t type = definition ? definition[1] : p->items[operand].foreign_type;
+    return p->items[type].numeric &&
+           (p->items[instruction[1]].numeric || operation->flags & SPIRV_SHARES);
+}
+
+static bool is_vendor_function(const patcher *p, const uint32_t *instruction)
+{
+    if (spirv_op(instruction) == SpvOpExtInst)
+        return gll_spirv_set_of(p->module, instruction) == SPIRV_SET_TRINARY_MINMAX;
+    return spirv_op(instruction) >= SpvOpUCountLeadingZerosINTEL;
+}
+
+/* A module may only store 8- and 16-bit types, and can then do no more than change their width. So
+ * between those and 64 bits, the recipe takes or gives 32, and the instruction itself does the rest
+ * under its own rounding mode. Gives that 32-bit type for a narrow one, and otherwise null. */
+static const ir_type *halfway_type(SpvOp op, const ir_type *type)
+{
+    if ((op != SpvOpFConvert && op != SpvOpSConvert && op != SpvOpUConvert) ||
+        ir_bit_width(type->base) >= 32 || ir_is_matrix(type))
+        return NULL;
+    return ir_with_base(type, op == SpvOpFConvert   ? IR_FLOAT
+                              : op == SpvOpSConvert ? IR_INT
+                                                    : IR_UINT);
+}
+
+/* ---- Calling a recipe ---- */
 
 static void finish_pair(patcher *p, const uint32_t *instruction, const recipe *found, uint32_t pair)
 {
@@ -226,65 +312,56 @@ static void finish_pair(patcher *p, const uint32_t *instruction, const recipe *f
     gll_patch_finish(p, instruction, parts[0]);
 }
 
-/* No pass names a bitcast, which may be a pointer's, or arithmetic on an extension's types. */
-static bool may_be_lowered(const patcher *p, const uint32_t *instruction,
-                           const spirv_operation *operation, uint32_t operand)
-{
-    const uint32_t *definition = spirv_value_or_null(p->module, operand);
-    bool has_known_types = definition && p->items[definition[1]].numeric &&
-                           (p->items[instruction[1]].numeric || operation->flags & SPIRV_SHARES);
-    return has_known_types && !(operation->flags & SPIRV_COMPOUND) &&
-           spirv_op(instruction) != SpvOpBitcast;
-}
-
-static bool is_vendor_function(const patcher *p, const uint32_t *instruction)
-{
-    if (spirv_op(instruction) == SpvOpExtInst)
-        return gll_spirv_set_of(p->module, instruction) == SPIRV_SET_TRINARY_MINMAX;
-    return spirv_op(instruction) >= SpvOpUCountLeadingZerosINTEL;
-}
-
 bool gll_patch_operation(patcher *p, const uint32_t *instruction, bool is_wide)
 {
+    SpvOp op = spirv_op(instruction);
     uint32_t first;
     const spirv_operation *operation = gll_spirv_find_operation(p->module, instruction, &first);
     if (!operation)
         return false;
-    bool must_go = is_wide || (p->plan.flags & SPIRV_NO_VENDOR_FUNCTIONS &&
-                               is_vendor_function(p, instruction));
-    if (!must_go && !may_be_lowered(p, instruction, operation, instruction[first]))
+    bool is_unwanted =
+        p->plan.flags & SPIRV_NO_VENDOR_FUNCTIONS && is_vendor_function(p, instruction);
+    bool has_pass = !(operation->flags & SPIRV_COMPOUND) && op != SpvOpBitcast;
+    if (!is_unwanted &&
+        !((is_wide || has_pass) && has_known_types(p, instruction, operation, instruction[first])))
         return false;
 
-    recipe_key key = {operation, {instruction[1]}, {0}};
-    uint32_t call[1 + IR_MAX_OPERANDS];
+    recipe_key key = {.operation = operation};
+    read_results(p, instruction, &key);
+    uint32_t call[1 + IR_MAX_OPERANDS] = {0};
     uint32_t count = 1;
     for (unsigned i = 0; i < operation->operand_count; i++) {
         uint32_t id = instruction[first + i];
-        bool is_constant = takes_constant(p, instruction, operation, i, id);
-        key.operands[i] = is_constant ? id : spirv_type_of(p->module, id);
-        if (!is_constant)
+        key.operands[i] = gll_patch_numeric(p, patch_type_of(p, id));
+        if (takes_constant(p, instruction, operation, i, id))
+            key.constants[i] = id;
+        else
             call[count++] = id;
     }
-    if (operation->flags & SPIRV_POINTER)
-        key.result_types[1] = spirv_type_of(p->module, spirv_next(instruction)[-1]);
-
-    recipe *found = gll_map_find(&p->recipes, &key, sizeof key);
-    if (!found) {
-        found = UTIL_NEW(p->arena, recipe);
-        found->key = key;
-        build_recipe(p, found, instruction, must_go);
-        *gll_map_slot(p->arena, &p->recipes, &found->key, sizeof key) = found;
+    const ir_type *widened = is_wide ? halfway_type(op, key.operands[0]) : NULL;
+    const ir_type *unnarrowed = is_wide ? halfway_type(op, key.results[0]) : NULL;
+    if (widened) {
+        key.operands[0] = widened;
+        call[1] = gll_patch_value(p, op, gll_patch_type(p, widened), PATCH_LIST(call[1]));
     }
+    if (unnarrowed) {
+        key.results[0] = unnarrowed;
+        key.feeds_half = op == SpvOpFConvert;
+    }
+
+    const recipe *found = find_recipe(p, &key, instruction, is_wide || is_unwanted);
     if (!found->function)
         return false;
+    key.flushed = gll_patch_check_float_modes(p, instruction[2], found->floats);
+    if (key.flushed)
+        found = find_recipe(p, &key, instruction, true);
 
-    const spirv_decoration *rounding =
-        spirv_find_decoration(p->module, instruction[2], SpvDecorationFPRoundingMode);
-    if (rounding && rounding->value != SpvFPRoundingModeRTE)
-        spirv_unsupported(p->module, "only rounding to nearest even can be kept");
     call[0] = gll_patch_function_id(p, found->function);
-    uint32_t result = gll_patch_value(p, SpvOpFunctionCall, found->result_type, count, call);
-    if (found->key.result_types[1] || !p->items[instruction[1]].numeric)
+    uint32_t result = gll_patch_value(p, SpvOpFunctionCall,
+                                      gll_patch_type(p, found->function->result_type), count, call);
+    if (unnarrowed)
+        gll_patch_put(p, &p->code, op, PATCH_LIST(instruction[1], instruction[2], result));
+    else if (key.results[1])
         finish_pair(p, instruction, found, result);
     else
         gll_patch_finish(p, instruction, result);

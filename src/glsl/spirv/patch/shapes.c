@@ -1,7 +1,7 @@
 /* Declares the types that stand in for wide ones. In a block every word stays at its offset. */
 #include "glsl/spirv/patch/patcher.h"
 
-enum { QUAD_SIZE = 16, ANY_ROOM = INT32_MAX };
+enum { QUAD_SIZE = PATCH_QUAD_SIZE, ANY_ROOM = INT32_MAX };
 
 /* What a shape depends on. It is a map's key, so it has no padding. */
 typedef struct shape_request {
@@ -11,6 +11,7 @@ typedef struct shape_request {
     uint32_t row_major;
     uint32_t room; /* bytes until the next thing in the block */
     uint32_t is_member;
+    uint32_t is_split; /* see locations.c */
 } shape_request;
 
 static const patch_shape *shape_of(patcher *p, shape_request request);
@@ -24,12 +25,20 @@ const ir_type *gll_patch_numeric(patcher *p, uint32_t type)
 
 bool gll_patch_read_integer(patcher *p, uint32_t id, uint32_t *value)
 {
-    const uint32_t *definition = spirv_definition(p->module, id);
-    if (spirv_op(definition) != SpvOpConstant ||
+    const uint32_t *definition = spirv_value_or_null(p->module, id);
+    if (!definition || spirv_op(definition) != SpvOpConstant ||
         !ir_is_integer(gll_patch_numeric(p, definition[1])->base))
         return false;
     *value = spirv_length(definition) > 4 && definition[4] ? UINT32_MAX : definition[3];
     return true;
+}
+
+uint32_t gll_patch_default_value(patcher *p, uint32_t id)
+{
+    const uint32_t *constant = spirv_value_or_null(p->module, id);
+    bool is_stated = constant && (spirv_op(constant) == SpvOpConstant ||
+                                  spirv_op(constant) == SpvOpSpecConstant);
+    return is_stated ? constant[3] : 1;
 }
 
 const ir_type *gll_patch_value_tree_type(patcher *p, const ir_type *type)
@@ -78,13 +87,14 @@ static void shape_vector(patcher *p, patch_shape *shape, const shape_request *re
         static const patch_form forms[] = {PATCH_SCALAR, PATCH_QUAD, PATCH_WRAPPED, PATCH_WRAPPED};
         shape->form = forms[shape->numeric->rows - 1];
         shape->type = gll_patch_type(p, gll_patch_value_tree_type(p, shape->numeric));
+    } else if (request->is_split ||
+               (is_crowded && request->rules == PATCH_UNIFORM && request->is_member)) {
+        shape->form = PATCH_SIBLINGS;
+        shape->type = patch_words_type(p, 4);
     } else if (!is_crowded) {
         shape->form = PATCH_QUADS;
         shape->type =
             fixed_array(p, patch_words_type(p, 4), 2, has_layout(request) ? QUAD_SIZE : 0);
-    } else if (request->rules == PATCH_UNIFORM && request->is_member) {
-        shape->form = PATCH_SIBLINGS;
-        shape->type = patch_words_type(p, 4);
     } else {
         shape->form = PATCH_PAIRS;
         shape->type = fixed_array(p, patch_words_type(p, 2), 3, sizeof(uint64_t));
@@ -146,7 +156,9 @@ static member_layout *read_layouts(patcher *p, const uint32_t *definition, patch
     member_layout *members = UTIL_NEW_ARRAY(p->arena, member_layout, count);
     spirv_spend(p->module, 8 * count);
     for (uint32_t i = 0; i < count; i++)
-        members[i].request = (shape_request){definition[2 + i], rules, .is_member = true};
+        members[i].request = (shape_request){definition[2 + i], rules, .is_member = true,
+                                             .is_split = rules == PATCH_STAGE &&
+                                                         gll_patch_is_split(p, definition[1], i)};
     spirv_for_each_decoration(decoration, p->module, definition[1])
     {
         spirv_spend(p->module, 8);
@@ -212,12 +224,9 @@ typedef struct struct_builder {
     patch_words types;
 } struct_builder;
 
-static void add_extra_member(patcher *p, struct_builder *made, unsigned words, uint64_t offset,
-                             const char *name)
+static void add_extra_member(patcher *p, struct_builder *made, unsigned words, const char *name)
 {
     gll_patch_name(p, made->id, made->types.count, name);
-    gll_patch_put(p, &p->annotations, SpvOpMemberDecorate,
-                  PATCH_LIST(made->id, made->types.count, SpvDecorationOffset, (uint32_t)offset));
     util_push(p->arena, &made->types, patch_words_type(p, words));
 }
 
@@ -226,35 +235,27 @@ static void pad_to_32(patcher *p, struct_builder *made, const member_layout *pre
                       uint32_t limit)
 {
     uint64_t end = end_of_member(p, previous);
-    if (end % (2 * QUAD_SIZE) && end + QUAD_SIZE <= limit &&
-        previous->request.room >= end - previous->offset + QUAD_SIZE)
-        add_extra_member(
-            p, made, 4, end,
-            gll_arena_format(p->arena, "gll_padding%u_%u", made->id, made->types.count));
+    if (end % (2 * QUAD_SIZE) == 0 || end + QUAD_SIZE > limit ||
+        previous->request.room < end - previous->offset + QUAD_SIZE)
+        return;
+    gll_patch_put(p, &p->annotations, SpvOpMemberDecorate,
+                  PATCH_LIST(made->id, made->types.count, SpvDecorationOffset, (uint32_t)end));
+    add_extra_member(p, made, 4,
+                     gll_arena_format(p->arena, "gll_padding%u_%u", made->id, made->types.count));
 }
 
-static const char *member_name(patcher *p, uint32_t type, uint32_t member)
+/* `member` is null for a decoration of the whole struct. */
+static bool keeps_decoration(uint32_t kind, const patch_member *member, patch_rules rules)
 {
-    spirv_for_each_decoration(decoration, p->module, type)
-    {
-        spirv_spend(p->module, 1);
-        if (decoration->kind == SPIRV_MEMBER_NAME && decoration->member == member)
-            return (const char *)(p->module->words + decoration->value);
-    }
-    return gll_arena_format(p->arena, "member%u", member);
-}
-
-static bool keeps_decoration(const patch_shape *shape, const spirv_decoration *decoration,
-                             patch_rules rules)
-{
-    switch (decoration->kind) {
+    bool is_unchanged = member && member->shape->form == PATCH_UNCHANGED;
+    switch (kind) {
     case SPIRV_MEMBER_NAME:
-    case SpvDecorationRelaxedPrecision: return true;
+    case SpvDecorationVolatile:
+    case SpvDecorationCoherent: return true;
+    case SpvDecorationRelaxedPrecision: return is_unchanged;
     case SpvDecorationRowMajor:
     case SpvDecorationColMajor:
-    case SpvDecorationMatrixStride:
-        return rules >= PATCH_UNIFORM && decoration->member < shape->length &&
-               shape->members[decoration->member].shape->form == PATCH_UNCHANGED;
+    case SpvDecorationMatrixStride: return rules >= PATCH_UNIFORM && is_unchanged;
     default: return rules >= PATCH_STAGE;
     }
 }
@@ -266,22 +267,14 @@ static void copy_decorations(patcher *p, const patch_shape *shape, patch_rules r
         gll_patch_name(p, shape->type, SPIRV_WHOLE, spirv_name_of(module, shape->original));
     spirv_for_each_decoration(decoration, module, shape->original)
     {
-        bool is_whole = decoration->member == SPIRV_WHOLE;
-        if ((!is_whole && decoration->member >= shape->length) ||
-            !keeps_decoration(shape, decoration, rules))
+        const patch_member *member =
+            decoration->member < shape->length ? &shape->members[decoration->member] : NULL;
+        if ((!member && decoration->member != SPIRV_WHOLE) ||
+            !keeps_decoration(decoration->kind, member, rules))
             continue;
-        const uint32_t *original = module->words + decoration->instruction;
-        const uint32_t *rest = original + (spirv_op(original) == SpvOpDecorate ? 2 : 3);
-        bool is_name = decoration->kind == SPIRV_MEMBER_NAME;
-        patch_words *to = is_name ? &p->names : &p->annotations;
-        uint32_t start = to->count;
-        spirv_spend(p->module, spirv_length(original));
-        if (is_whole)
-            gll_patch_put(p, to, SpvOpDecorate, 1, &shape->type);
-        else
-            gll_patch_put(p, to, is_name ? SpvOpMemberName : SpvOpMemberDecorate,
-                          PATCH_LIST(shape->type, shape->members[decoration->member].index));
-        gll_patch_extend(p, to, start, (uint32_t)(spirv_next(original) - rest), rest);
+        gll_patch_copy_decoration(p, decoration, shape->type, member ? member->index : SPIRV_WHOLE);
+        if (member && member->shape->form == PATCH_SIBLINGS)
+            gll_patch_decorate_sibling(p, decoration, shape->type, member->index + 1);
     }
 }
 
@@ -304,8 +297,9 @@ static void shape_struct(patcher *p, patch_shape *shape, const uint32_t *definit
         util_push(p->arena, &made.types, member->type);
         shape->is_aligned_to_32 |= member->is_aligned_to_32;
         if (member->form == PATCH_SIBLINGS)
-            add_extra_member(p, &made, 2, layouts[i].offset + QUAD_SIZE,
-                             gll_arena_format(p->arena, "%s_z", member_name(p, request->type, i)));
+            add_extra_member(
+                p, &made, 2,
+                gll_arena_format(p->arena, "%s_z", gll_patch_member_name(p, request->type, i)));
     }
     if (pads && shape->is_aligned_to_32 && request->room != ANY_ROOM)
         pad_to_32(p, &made, &layouts[count - 1], request->room);
@@ -322,9 +316,12 @@ static void shape_struct(patcher *p, patch_shape *shape, const uint32_t *definit
     /* GLSL ES wants integers flat on both sides of an interface. */
     bool is_block = spirv_find_decoration(p->module, request->type, SpvDecorationBlock);
     for (uint32_t i = 0; request->rules == PATCH_STAGE && is_block && i < count; i++) {
-        if (members[i].shape->form != PATCH_UNCHANGED && !layouts[i].is_flat)
-            gll_patch_put(p, &p->annotations, SpvOpMemberDecorate,
-                          PATCH_LIST(made.id, i, SpvDecorationFlat));
+        patch_form form = members[i].shape->form;
+        if (form == PATCH_UNCHANGED || layouts[i].is_flat)
+            continue;
+        gll_patch_decorate(p, made.id, members[i].index, SpvDecorationFlat);
+        if (form == PATCH_SIBLINGS)
+            gll_patch_decorate(p, made.id, members[i].index + 1, SpvDecorationFlat);
     }
 }
 
@@ -350,7 +347,8 @@ static void build_shape(patcher *p, patch_shape *shape, const shape_request *req
 static const patch_shape *shape_of(patcher *p, shape_request request)
 {
     if (!has_layout(&request))
-        request = (shape_request){.type = request.type, .rules = request.rules};
+        request = (shape_request){
+            .type = request.type, .rules = request.rules, .is_split = request.is_split};
     patch_shape *shape = gll_map_find(&p->shapes, &request, sizeof request);
     if (shape)
         return shape;
@@ -369,4 +367,9 @@ static const patch_shape *shape_of(patcher *p, shape_request request)
 const patch_shape *gll_patch_shape(patcher *p, uint32_t type, patch_rules rules)
 {
     return shape_of(p, (shape_request){.type = type, .rules = rules, .room = ANY_ROOM});
+}
+
+const patch_shape *gll_patch_split_shape(patcher *p, uint32_t type)
+{
+    return shape_of(p, (shape_request){.type = type, .rules = PATCH_STAGE, .is_split = true});
 }

@@ -4,7 +4,7 @@
 
 static const ir_type *type_of_value(patcher *p, uint32_t id)
 {
-    const ir_type *type = gll_patch_numeric(p, spirv_type_of(p->module, id));
+    const ir_type *type = gll_patch_numeric(p, patch_type_of(p, id));
     if (ir_is_matrix(type))
         gll_spirv_wrong_type(&p->b, "a scalar or a vector", type);
     return type;
@@ -24,11 +24,15 @@ patch_index gll_patch_index(patcher *p, uint32_t id)
     if (type->base == IR_INT)
         return (patch_index){.id = id};
     bool is_wide = patch_is_wide_value(p, id);
-    if (is_wide)
-        id = gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 1), PATCH_LIST(id, 0));
+    uint32_t word = is_wide ? gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 1),
+                                              PATCH_LIST(id, 0))
+                            : id;
     SpvOp conversion = is_wide || type->base == IR_UINT ? SpvOpBitcast : SpvOpSConvert;
-    return (patch_index){
-        .id = gll_patch_value(p, conversion, gll_patch_type(p, ir_scalar_type(IR_INT)), 1, &id)};
+    uint32_t index =
+        gll_patch_value(p, conversion, gll_patch_type(p, ir_scalar_type(IR_INT)), 1, &word);
+    if (spirv_find_decoration(p->module, id, SpvDecorationNonUniform))
+        gll_patch_decorate(p, index, SPIRV_WHOLE, SpvDecorationNonUniform);
+    return (patch_index){.id = index};
 }
 
 patch_index gll_patch_constant_index(patcher *p, uint32_t value)
