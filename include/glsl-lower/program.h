@@ -94,6 +94,10 @@ typedef struct gll_variable {
      * "params" and the member ".gain"; a block's name can hold dots of its own. */
     const char *instance;
     const char *member;
+    /* Where an input or an output lies. The location is -1 if it has none. */
+    int32_t location;
+    uint32_t component;
+    uint32_t index; /* 1 for a fragment's second source of blending */
 } gll_variable;
 
 GLL_API gll_status gll_program_get_variable(const gll_program *program, uint32_t index,

@@ -61,13 +61,12 @@ static const gll_variable *find_source(const pipeline *p, const gll_variable *in
                        : strcmp(input->name, "gl_SecondaryColor") == 0 ? "gl_FrontSecondaryColor"
                                                                        : input->name;
     const gll_variable *named = stage_find(p->vertex, STAGE_OUTPUTS, name);
-    int32_t location = p->fragment->slots[input->slot].location;
-    if (named || location < 0 || strncmp(name, "gl_", 3) == 0)
+    if (named || input->location < 0 || strncmp(name, "gl_", 3) == 0)
         return named;
     for (uint32_t i = 0; i < p->vertex->info.variable_count; i++) {
         const gll_variable *output = &p->vertex->variables[i];
         if (stage_slot_is(p->vertex, output->slot, STAGE_OUTPUTS) &&
-            p->vertex->slots[output->slot].location == location && output->offset == input->offset)
+            output->location == input->location && output->component == input->component)
             return output;
     }
     return NULL;

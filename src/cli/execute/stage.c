@@ -205,11 +205,12 @@ const gll_variable *stage_find_colour(const stage *s)
     const gll_variable *colour = NULL;
     for (uint32_t i = 0; i < s->info.variable_count; i++) {
         const gll_variable *output = &s->variables[i];
-        bool is_colour = stage_slot_is(s, output->slot, STAGE_OUTPUTS);
+        bool is_colour = stage_slot_is(s, output->slot, STAGE_OUTPUTS) && output->index == 0;
         for (size_t j = 0; j < sizeof others / sizeof *others; j++)
             is_colour &= strcmp(output->name, others[j]) != 0;
         if (is_colour &&
-            (!colour || s->slots[output->slot].location < s->slots[colour->slot].location))
+            (!colour || output->location < colour->location ||
+             (output->location == colour->location && output->component > colour->component)))
             colour = output;
     }
     return colour;
@@ -272,12 +273,24 @@ pixel pixel_from_colour(const double colour[4])
     return result;
 }
 
+static void get_channels(const stage *s, const gll_variable *output, size_t invocation,
+                         double channels[4])
+{
+    for (unsigned i = 0; i < output->rows && output->component + i < 4; i++) {
+        uint64_t bits = scalar_load(output->scalar, stage_address(s, output, invocation, i));
+        channels[output->component + i] = (double)scalar_value(output->scalar, bits);
+    }
+}
+
 pixel stage_get_pixel(const stage *s, const gll_variable *colour, size_t invocation)
 {
     double channels[4] = {0, 0, 0, 1};
-    for (unsigned i = 0; i < colour->rows; i++) {
-        uint64_t bits = scalar_load(colour->scalar, stage_address(s, colour, invocation, i));
-        channels[i] = (double)scalar_value(colour->scalar, bits);
+    get_channels(s, colour, invocation, channels);
+    for (uint32_t i = 0; colour->component > 0 && i < s->info.variable_count; i++) {
+        const gll_variable *other = &s->variables[i];
+        if (stage_slot_is(s, other->slot, STAGE_OUTPUTS) && other->location == colour->location &&
+            other->index == 0)
+            get_channels(s, other, invocation, channels);
     }
     return pixel_from_colour(channels);
 }

@@ -66,7 +66,8 @@ const gll_variable *stage_find(const stage *s, unsigned kinds, const char *name)
 const gll_variable *stage_find_element(const stage *s, unsigned kinds, const char *name,
                                        uint32_t *element);
 
-/* The fragment's colour: the output with the lowest location. Null if there is none. */
+/* The fragment's colour: the output with the lowest location, and of several that share that, the
+ * one with the last components. Null if there is none. */
 const gll_variable *stage_find_colour(const stage *s);
 
 /* The flags of the fragments that were discarded, or null if none can be. */

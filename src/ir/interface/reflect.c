@@ -18,7 +18,21 @@ typedef struct reflector {
     util_text name;       /* of the part in hand */
     const char *instance; /* null outside a block that has one */
     size_t block_length;  /* of the block's name, with which `name` starts */
+    int64_t location;     /* of the next part; negative for none */
+    uint32_t component;
 } reflector;
+
+/* Each column of each element takes a location, or two if it is wider than 16 bytes. */
+static void take_location(reflector *r, gll_variable *variable)
+{
+    bool is_wide = variable->rows * ir_bit_width((ir_base)variable->scalar) > 128;
+    bool is_varying = r->var->mode == IR_MODE_INPUT || r->var->mode == IR_MODE_OUTPUT;
+    variable->location = is_varying && r->location <= INT32_MAX ? (int32_t)r->location : -1;
+    variable->component = r->component;
+    variable->index = (uint32_t)UTIL_MAX(ir_var_extras(r->var)->layout[IR_LAYOUT_INDEX], 0);
+    if (r->location >= 0)
+        r->location += (int64_t)variable->length * variable->columns * (1 + is_wide);
+}
 
 static void add_variable(reflector *r, ir_place place, gll_interpolation interpolation)
 {
@@ -50,6 +64,7 @@ static void add_variable(reflector *r, ir_place place, gll_interpolation interpo
         place = gll_ir_place_element(place, &variable.column_stride);
     if (!ir_is_scalar(place.type))
         gll_ir_place_element(place, &variable.row_stride);
+    take_location(r, &variable);
     util_push(r->arena, &r->interface->variables, variable);
 }
 
@@ -64,6 +79,9 @@ static void reflect_members(reflector *r, ir_place place, gll_interpolation inte
         if (prefix > 0)
             util_put_char(&r->name, '.');
         util_put(&r->name, member->name);
+        if (member->layout[IR_LAYOUT_LOCATION])
+            r->location = member->layout[IR_LAYOUT_LOCATION] - 1;
+        r->component = UTIL_MAX(member->layout[IR_LAYOUT_COMPONENT], 1) - 1;
         reflect_place(r, gll_ir_place_member(place, i),
                       member->interpolation ? member->interpolation : interpolation);
     }
@@ -108,6 +126,8 @@ void gll_ir_reflect(ir_interface *interface, const ir_var *var, ir_home home, ut
     const ir_type *type = extras->declared_type ? extras->declared_type : var->type;
     const ir_type *block = ir_without_arrays(type);
     reflector r = {interface, arena, job, var, home.slot, .name.arena = job->scratch};
+    r.location = extras->layout[IR_LAYOUT_LOCATION];
+    r.component = (uint32_t)UTIL_MAX(extras->layout[IR_LAYOUT_COMPONENT], 0);
 
     /* GL knows a block's members by the block's name, not by its instance's. */
     if (!block->is_block) {

@@ -96,6 +96,37 @@ class Decorations(ImportCase):
             self.assertEqual(sorted(self.results("a.vert").values()), ["1 0 0 0 1 0 0 0 1", "5"])
 
 
+class Drawing(ImportCase):
+    def draw(self, outputs, inputs, colours):
+        """The vertex shader's a and b must arrive as x and y, and `colour` be drawn."""
+        self.lower("test", self.write("a.shader_test", "\n".join([
+            "[vertex shader]", "#version 440", "in vec4 piglit_vertex;", outputs,
+            "void main() { gl_Position = piglit_vertex; a = 0.25; b = 0.75; }",
+            "[fragment shader]", "#version 440", inputs, colours,
+            "void main() { other = vec4(1); colour = vec4(x, y, 0, 1); }",
+            "[test]", "draw rect -1 -1 2 2", "probe all rgba 0.25 0.75 0 1\n"])))
+
+    def test_components_and_the_second_source(self):
+        self.draw("layout(location = 0) out float a;"
+                  "layout(location = 0, component = 1) out float b;",
+                  "layout(location = 0, component = 1) in float y;"
+                  "layout(location = 0) in float x;",
+                  "layout(location = 0, index = 1) out vec4 other;"
+                  "layout(location = 0, index = 0) out vec4 colour;")
+
+    def test_locations_of_members(self):
+        self.draw("out V { layout(location = 2) float a; layout(location = 1) float b; };",
+                  "layout(location = 1) in F { float y; float x; };",
+                  "layout(location = 1) out vec4 other; layout(location = 0) out vec4 colour;")
+
+    def test_a_colour_in_two_parts(self):
+        self.lower("test", self.write("a.shader_test", "\n".join([
+            "[vertex shader passthrough]", "[fragment shader]", "#version 440",
+            "layout(location = 0) out vec3 rgb; layout(location = 0, component = 3) out float a;",
+            "void main() { rgb = vec3(1, 0, 1); a = 0.5; }",
+            "[test]", "draw rect -1 -1 2 2", "probe all rgba 1 0 1 0.5\n"])))
+
+
 class Refusals(ImportCase):
     def test_each_names_what_it_refuses(self):
         for parts, cause in [
