@@ -29,6 +29,8 @@ enum {
     /* Leave loose bool uniforms bools, for a module that only this library will read. SPIR-V
      * forbids them, so they otherwise become uints. */
     GLL_GLSL_KEEP_BOOLS = 1 << 2,
+    /* Let #include follow any path, as a C compiler does. Only for shaders that you trust. */
+    GLL_GLSL_INCLUDE_ANYWHERE = 1 << 3,
 };
 
 typedef struct gll_glsl_input {

@@ -1,8 +1,6 @@
 /* Stores loose bool uniforms as uints, as blocks do. glslang leaves them bools, which SPIR-V
- * forbids. Pointer types keep their ids and get a new pointee, so only loads need new code. */
+ * forbids. Pointer types keep their ids and get a new pointee, so only loads change. */
 #include "glsl/adapters/front_end.h"
-
-typedef UTIL_ARRAY(uint32_t) word_list;
 
 typedef struct module_id {
     const uint32_t *definition; /* of a type or a constant */
@@ -15,25 +13,10 @@ typedef struct retyper {
     util_arena *arena;
     module_id *ids;
     uint32_t bound;
-    word_list out;
+    util_text out;
     uint32_t uint_types[5]; /* by components; 0 until one is needed or seen */
-    uint32_t zeros[5];      /* their null constants; 0 until they are declared in `out` */
+    bool is_declared[5];    /* in `out` */
 } retyper;
-
-static void put_words(retyper *r, word_list *list, const uint32_t *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        util_push(r->arena, list, words[i]);
-}
-
-static void put(retyper *r, SpvOp op, const uint32_t *operands, size_t count)
-{
-    util_push(r->arena, &r->out, first_word(op, count + 1));
-    put_words(r, &r->out, operands, count);
-}
-
-#define PUT(r, op, ...)                                                                            \
-    put(r, op, (uint32_t[]){__VA_ARGS__}, sizeof(uint32_t[]){__VA_ARGS__} / sizeof(uint32_t))
 
 /* How many uints a type is, or 0 for any other type. */
 static unsigned uint_components(const retyper *r, const uint32_t *words)
@@ -46,17 +29,16 @@ static unsigned uint_components(const retyper *r, const uint32_t *words)
 /* A type may be declared only once, so the module's own declaration moves up to its first need. */
 static uint32_t uint_type(retyper *r, unsigned components)
 {
-    if (r->zeros[components])
+    if (r->is_declared[components])
         return r->uint_types[components];
     uint32_t type = r->uint_types[components] ? r->uint_types[components] : r->bound++;
     if (components == 1) {
-        PUT(r, SpvOpTypeInt, type, 32, 0);
+        PUT(&r->out, SpvOpTypeInt, type, 32, 0);
     } else {
         uint32_t scalar = uint_type(r, 1);
-        PUT(r, SpvOpTypeVector, type, scalar, components);
+        PUT(&r->out, SpvOpTypeVector, type, scalar, components);
     }
-    r->zeros[components] = r->bound++;
-    PUT(r, SpvOpConstantNull, type, r->zeros[components]);
+    r->is_declared[components] = true;
     return r->uint_types[components] = type;
 }
 
@@ -72,7 +54,7 @@ static uint32_t stored(retyper *r, uint32_t id)
         return entry->stored = uint_type(r, op == SpvOpTypeBool ? 1 : words[3]);
 
     /* Every operand of the other types and constants is an id. */
-    word_list operands = {0};
+    UTIL_ARRAY(uint32_t) operands = {0};
     unsigned result = op == SpvOpTypeArray || op == SpvOpTypeStruct ? 1 : 2;
     entry->stored = r->bound++;
     for (unsigned i = 1; i < length_of(words); i++)
@@ -81,34 +63,8 @@ static uint32_t stored(retyper *r, uint32_t id)
         util_push(r->arena, &operands, op == SpvOpConstantTrue);
         op = SpvOpConstant;
     }
-    put(r, op, operands.items, operands.count);
+    put_instruction(&r->out, op, operands.items, operands.count);
     return entry->stored;
-}
-
-/* Makes `result`, of `type`, from a value in that type's stored form. */
-static void put_conversion(retyper *r, uint32_t type, uint32_t result, uint32_t value)
-{
-    const uint32_t *words = r->ids[type].definition;
-    if (op_of(words) == SpvOpTypeBool || op_of(words) == SpvOpTypeVector) {
-        PUT(r, SpvOpINotEqual, type, result, value,
-            r->zeros[op_of(words) == SpvOpTypeBool ? 1 : words[3]]);
-        return;
-    }
-    bool is_array = op_of(words) == SpvOpTypeArray;
-    uint32_t count = is_array ? r->ids[words[3]].definition[3] : length_of(words) - 2;
-    if (count > UINT16_MAX - 3)
-        gll_fail(r->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
-                 "a uniform array of %u bools is too long to copy whole", count);
-    word_list operands = {0};
-    put_words(r, &operands, (uint32_t[]){type, result}, 2);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t part_type = words[is_array ? 2 : 2 + i], part = r->bound++;
-        PUT(r, SpvOpCompositeExtract, stored(r, part_type), part, value, i);
-        util_push(r->arena, &operands, r->ids[part_type].has_bools ? r->bound++ : part);
-        if (r->ids[part_type].has_bools)
-            put_conversion(r, part_type, util_last(&operands), part);
-    }
-    put(r, SpvOpCompositeConstruct, operands.items, operands.count);
 }
 
 /* Returns whether the instruction declares a pointer to a uniform with bools. */
@@ -141,39 +97,39 @@ static void copy_instruction(retyper *r, const uint32_t *words)
         uint_type(r, uint_components(r, words));
     } else if (op == SpvOpTypePointer && r->ids[words[1]].is_retyped) {
         uint32_t pointee = stored(r, words[3]);
-        PUT(r, op, words[1], words[2], pointee);
+        PUT(&r->out, op, words[1], words[2], pointee);
     } else if (op == SpvOpVariable && r->ids[words[2]].is_retyped && length_of(words) > 4) {
         uint32_t initializer = stored(r, words[4]);
-        PUT(r, op, words[1], words[2], words[3], initializer);
+        PUT(&r->out, op, words[1], words[2], words[3], initializer);
     } else if (op == SpvOpLoad && r->ids[words[3]].is_retyped) {
         uint32_t value = r->bound++;
-        PUT(r, op, stored(r, words[1]), value, words[3]);
-        put_conversion(r, words[1], words[2], value);
+        PUT(&r->out, op, stored(r, words[1]), value, words[3]);
+        PUT(&r->out, SpvOpCopyObject, words[1], words[2], value);
     } else {
-        put_words(r, &r->out, words, length_of(words));
+        put_words(&r->out, words, length_of(words));
     }
 }
 
 /* A stored struct has the names of the one that it stands for. */
 static spirv_words with_names(retyper *r, spirv_words module)
 {
-    word_list named = {0};
-    put_words(r, &named, module.words, SPIRV_HEADER_WORDS);
-    named.items[SPIRV_BOUND_WORD] = r->bound;
+    util_text named = {.arena = r->arena};
+    put_words(&named, module.words, SPIRV_HEADER_WORDS);
+    ((uint32_t *)named.bytes)[SPIRV_BOUND_WORD] = r->bound;
     for_each_instruction (words, module) {
-        put_words(r, &named, words, length_of(words));
+        put_words(&named, words, length_of(words));
         if ((op_of(words) == SpvOpName || op_of(words) == SpvOpMemberName) &&
             r->ids[words[1]].stored) {
-            put_words(r, &named, words, length_of(words));
-            named.items[named.count - length_of(words) + 1] = r->ids[words[1]].stored;
+            put_words(&named, (uint32_t[]){words[0], r->ids[words[1]].stored}, 2);
+            put_words(&named, words + 2, length_of(words) - 2);
         }
     }
-    return (spirv_words){named.items, named.count};
+    return words_of(&named);
 }
 
 spirv_words gll_front_store_bools(util_arena *arena, spirv_words module)
 {
-    retyper r = {.arena = arena, .bound = module.words[SPIRV_BOUND_WORD]};
+    retyper r = {.arena = arena, .bound = module.words[SPIRV_BOUND_WORD], .out.arena = arena};
     r.ids = UTIL_NEW_ARRAY(arena, module_id, r.bound);
     bool has_bool_uniforms = false;
     for_each_instruction (words, module)
@@ -181,8 +137,8 @@ spirv_words gll_front_store_bools(util_arena *arena, spirv_words module)
     if (!has_bool_uniforms)
         return module;
 
-    put_words(&r, &r.out, module.words, SPIRV_HEADER_WORDS);
+    put_words(&r.out, module.words, SPIRV_HEADER_WORDS);
     for_each_instruction (words, module)
         copy_instruction(&r, words);
-    return with_names(&r, (spirv_words){r.out.items, r.out.count});
+    return with_names(&r, words_of(&r.out));
 }

@@ -96,6 +96,11 @@ gll_error gll_front_read_log(gll_status status, const char *log)
 
     if (strstr(error.message, "when generating SPIR-V"))
         error.status = GLL_ERROR_UNSUPPORTED;
+    /* That is how its parser says that its stack is full. */
+    if (strcmp(error.message, "memory exhausted") == 0) {
+        error.status = GLL_ERROR_LIMIT;
+        write_message(&error, "nesting is deeper than the limit of glslang's parser");
+    }
     if (strstr(error.message, "'subroutine': not allowed"))
         write_message(&error, "subroutines are not supported: SPIR-V has none");
     return error;

@@ -21,136 +21,173 @@ static void check_input(gll_job *job, const gll_glsl_input *input)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the GLSL input has no source, or a null");
     if (input->stage < GLL_STAGE_VERTEX || input->stage > GLL_STAGE_COMPUTE)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "GLSL needs a stage");
-    if (input->flags & ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS))
+    if (input->flags & ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS |
+                                   GLL_GLSL_INCLUDE_ANYWHERE))
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "gll_glsl_input.flags has a bit that this release does not know");
 }
 
-static void write_definition(gll_job *job, util_text *preamble, const char *definition)
+/* One source on its way to glslang. */
+typedef struct unit {
+    const front_file *file;
+    scan_version version;
+    const char *code; /* what follows the lines that state the version */
+    bool has_older_overloading;
+} unit;
+
+typedef struct compilation {
+    front_end front;
+    unit *units;
+    bool needs_vulkan;
+    bool has_precise;
+} compilation;
+
+static void read_sources(compilation *c)
 {
-    size_t name_length = strcspn(definition, "=");
-    const scan_token *name = gll_scan(job->arena, definition, name_length);
-    bool is_name = name->kind == SCAN_WORD && (name[1].kind == SCAN_END || scan_is(name + 1, "("));
-    if (!is_name || strpbrk(definition, "\r\n") || definition[strlen(definition) - 1] == '\\')
-        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
-                 "a definition is NAME or NAME=VALUE on one line, not '%s'", definition);
-    /* As in other compilers, the last definition of a name holds. */
-    gll_text_format(preamble, "#undef %.*s\n#define %.*s %s\n", (int)name->length, name->text,
-                    (int)name_length, definition,
-                    definition[name_length] ? definition + name_length + 1 : "1");
-}
-
-static const char *make_preamble(const front_end *front)
-{
-    util_text preamble = {.arena = front->job->arena};
-    gll_front_define_extensions(&preamble);
-    for (size_t i = 0; i < front->input.definition_count; i++)
-        write_definition(front->job, &preamble, front->input.definitions[i]);
-    return gll_text_string(&preamble);
-}
-
-/* Takes the place from the log, and the reason too unless a header could not be included. */
-static _Noreturn void fail_with_log(front_end *front, gll_status status, const char *log)
-{
-    const gll_error *include_failure = &front->include_failure;
-    if (include_failure->line > 0)
-        gll_fail_with(front->job, include_failure);
-
-    gll_error error = gll_front_read_log(status, log);
-    const char *path = gll_front_path(front, error.file, strlen(error.file));
-    snprintf(error.file, sizeof error.file, "%s", path);
-    if (include_failure->status != GLL_OK && strstr(error.message, "#include")) {
-        error.status = include_failure->status;
-        memcpy(error.message, include_failure->message, sizeof error.message);
-    }
-    gll_fail_with(front->job, &error);
-}
-
-static const char *with_header(const front_end *front, const char *declarations,
-                               const front_file *file, const char *body)
-{
-    return gll_arena_format(front->job->arena,
-                            "#version %s\n#extension GL_GOOGLE_include_directive : enable\n"
-                            "%s#line 1 \"%s\"\n%s",
-                            front->version.es ? "320 es" : "460", declarations, file->contents.name,
-                            body);
-}
-
-/* Preprocessing costs nearly as much as compiling, and many shaders can do without. */
-static bool needs_preprocessing(const front_end *front, const char *text, const scan_token *tokens)
-{
-    scan_for_each (token, tokens) {
-        if (token->kind == SCAN_DIRECTIVE && !gll_scan_is_any(token + 1, "extension pragma line"))
-            return true;
-    }
-    return front->input.definition_count > 0 || strchr(text, '\\');
-}
-
-static const char *preprocess(front_end *front, const front_file *file)
-{
-    const char *text = with_header(front, "", file, file->contents.text);
-    glslang_request request = front->request;
-    request.task = GLSLANG_PREPROCESS;
-    request.texts = &text;
-    request.preamble = make_preamble(front);
-
-    util_for_each (header, &front->files)
-        (*header)->once = false;
-    char *output;
-    size_t size;
-    gll_status status = gll_front_run(front->job, &request, &output, &size);
-    if (status != GLL_OK)
-        fail_with_log(front, status, output);
-    return output + strcspn(output, "\n"); /* past our own #version */
-}
-
-static bool is_vulkan_only(const scan_token *word, scan_version version)
-{
-    if (version.number < 140)
-        return false;
-    if (scan_starts_with(word, "gl_"))
-        return gll_scan_is_any(word, "gl_VertexIndex gl_InstanceIndex gl_ViewIndex");
-    if (scan_is(word, "uniform")) {
-        const scan_token *type = word + 1 + gll_scan_is_any(word + 1, "lowp mediump highp");
-        return !scan_is(type + 1, "{") &&
-               gll_scan_is_any(type, "sampler samplerShadow texture1D texture2D texture3D "
-                                     "textureCube texture2DArray itexture2D utexture2D");
-    }
-    if (!scan_is(word, "layout") || !scan_is(word + 1, "("))
-        return false;
-    for (word += 2; word->kind != SCAN_END && !gll_scan_is_any(word, ") layout"); word++) {
-        if (gll_scan_is_any(word, "set push_constant input_attachment_index buffer_reference"))
-            return true;
-    }
-    return false;
-}
-
-static void choose_rules(front_end *front, const scan_token *tokens)
-{
-    scan_for_each (token, tokens) {
-        if (token->kind == SCAN_WORD && is_vulkan_only(token, front->version))
-            front->request.vulkan = true;
-        if (token->in_directive && scan_starts_with(token, "GL_KHR_shader_subgroup"))
-            front->request.spirv_1_3 = true;
+    front_end *front = &c->front;
+    const gll_glsl_input *input = &front->input;
+    c->units = UTIL_NEW_ARRAY(front->job->arena, unit, input->source_count);
+    for (size_t i = 0; i < input->source_count; i++) {
+        const gll_glsl_source *source = &input->sources[i];
+        front->place.path = gll_front_add_path(front, source->file);
+        c->units[i].file = gll_front_read(front, source->size ? source->text : "", source->size);
+        c->units[i].version = gll_scan_version(c->units[i].file->tokens);
     }
 }
 
-static const char *prepare_source(front_end *front, const gll_glsl_source *source)
+static void prepare_unit(compilation *c, uint32_t index)
 {
+    front_end *front = &c->front;
     util_arena *arena = front->job->arena;
-    const front_file *file = gll_front_add_file(front, source, false);
-    const char *text = file->contents.text;
+    unit *u = &c->units[index];
+    front->version = u->version;
+    const char *text = gll_front_preprocess(front, u->file, index);
     const scan_token *tokens = gll_scan(arena, text, strlen(text));
-    if (needs_preprocessing(front, text, tokens)) {
-        text = preprocess(front, file);
-        tokens = gll_scan(arena, text, strlen(text));
+    gll_front_check_nesting(front, tokens);
+    gll_front_check_counts(front, tokens);
+    gll_front_read_aggregates(front, tokens);
+
+    c->needs_vulkan |= gll_front_needs_vulkan(front, tokens);
+    u->has_older_overloading = gll_front_has_older_overloading(front, tokens);
+    scan_for_each (token, tokens) {
+        c->has_precise |= scan_is(token, "precise");
+        front->request.spirv_1_3 |=
+            token->in_directive && scan_starts_with(token, "GL_KHR_shader_subgroup");
     }
-    choose_rules(front, tokens);
 
     util_text declarations = {.arena = arena};
     util_text body = {.arena = arena};
     gll_front_modernize(front, text, tokens, &declarations, &body);
-    return with_header(front, gll_text_string(&declarations), file, gll_text_string(&body));
+    u->code =
+        gll_arena_format(arena, "%s%s", gll_text_string(&declarations), gll_text_string(&body));
+}
+
+static void prepare_units(gll_job *job, void *context)
+{
+    (void)job;
+    compilation *c = context;
+    c->front.extensions.count = 0;
+    for (uint32_t i = 0; i < c->front.input.source_count; i++)
+        prepare_unit(c, i);
+}
+
+/* The rules define a macro, and what the macros leave decides the rules. A shader is Vulkan's if it
+ * shows so without that macro, or if only with it can it be preprocessed, and then shows so. */
+static void prepare_by_own_rules(compilation *c)
+{
+    gll_job *job = c->front.job;
+    glslang_request *request = &c->front.request;
+    gll_error error = {.size = sizeof error};
+    gll_job_run(job, prepare_units, c, &error);
+    if (!request->vulkan && (c->needs_vulkan || error.status == GLL_ERROR_INVALID)) {
+        request->vulkan = true;
+        gll_error second = {.size = sizeof second};
+        gll_job_run(job, prepare_units, c, &second);
+        if (c->needs_vulkan)
+            error = second;
+    }
+    if (error.status != GLL_OK)
+        gll_fail_with(job, &error);
+}
+
+typedef struct outcome {
+    gll_status status;
+    char *output; /* the module, or the log */
+    size_t size;
+} outcome;
+
+/* `keeps_overloading` raises a source only as far as leaves its calls their meaning. */
+static outcome run_glslang(compilation *c, bool keeps_overloading)
+{
+    front_end *front = &c->front;
+    glslang_request request = front->request;
+    const char **texts = UTIL_NEW_ARRAY(front->job->arena, const char *, front->input.source_count);
+    for (size_t i = 0; i < front->input.source_count; i++) {
+        const unit *u = &c->units[i];
+        unsigned number = keeps_overloading && u->has_older_overloading ? 330 : 0;
+        texts[i] = gll_arena_format(front->job->arena, "%s%s",
+                                    gll_front_version_lines(front, u->version, number), u->code);
+    }
+    request.texts = texts;
+    request.text_count = front->input.source_count;
+    outcome result;
+    result.status = gll_front_run(front->job, &request, &result.output, &result.size);
+    return result;
+}
+
+/* GLSL allows any built-in in a constant expression, but glslang evaluates only the older ones. */
+static bool fold_calls(compilation *c)
+{
+    bool changed = false;
+    for (unit *u = c->units; u < c->units + c->front.input.source_count; u++) {
+        gll_error error = {.size = sizeof error};
+        front_output output = {0};
+        gll_polyfill_fold(u->code, strlen(u->code), gll_front_gather, &output, &error);
+        const char *folded = gll_front_take_output(c->front.job, &output, &error);
+        changed |= strcmp(folded, u->code) != 0;
+        u->code = folded;
+    }
+    return changed;
+}
+
+/* Tries what is nearest to the source first. */
+static outcome compile_units(compilation *c)
+{
+    bool is_older = false;
+    for (size_t i = 0; i < c->front.input.source_count; i++)
+        is_older |= c->units[i].has_older_overloading;
+    outcome result = run_glslang(c, true);
+    if (result.status != GLL_OK && result.status != GLL_ERROR_LIMIT && is_older)
+        result = run_glslang(c, false);
+    if (result.status == GLL_ERROR_INVALID && fold_calls(c))
+        result = run_glslang(c, false);
+    return result;
+}
+
+static _Noreturn void fail_with_log(const compilation *c, outcome result)
+{
+    gll_error error = gll_front_read_log(result.status, result.output);
+    const char *name = gll_arena_format(c->front.job->arena, "%s", error.file);
+    snprintf(error.file, sizeof error.file, "%s", gll_front_path(&c->front, name));
+    if (c->units[0].has_older_overloading && strstr(error.message, "ambiguous")) {
+        size_t length = strlen(error.message);
+        snprintf(error.message + length, sizeof error.message - length,
+                 "; a shader that needs more than GLSL 3.30 is compiled as 4.60, where an int also "
+                 "converts to uint");
+    }
+    gll_fail_with(c->front.job, &error);
+}
+
+static spirv_words compile(compilation *c)
+{
+    outcome result;
+    do {
+        prepare_by_own_rules(c);
+        result = compile_units(c);
+    } while (gll_front_widen_rules(&c->front.request, result.status, result.output, result.size));
+    if (result.status != GLL_OK)
+        fail_with_log(c, result);
+    return (spirv_words){(const uint32_t *)result.output, result.size / sizeof(uint32_t)};
 }
 
 /* Copies an instruction that ends in a string at word `first`, with the user's own name there. */
@@ -161,7 +198,7 @@ static void restore_string(const front_end *front, util_text *out, const uint32_
     SpvOp op = op_of(words);
     char *given = gll_arena_format(arena, "%s", (const char *)(words + first));
     gll_front_restore_names(given);
-    const char *name = op == SpvOpString ? gll_front_path(front, given, strlen(given)) : given;
+    const char *name = op == SpvOpString ? gll_front_path(front, given) : given;
 
     size_t length = strnlen(name, (size_t)UINT16_MAX);
     size_t count = first + length / 4 + 1;
@@ -169,70 +206,43 @@ static void restore_string(const front_end *front, util_text *out, const uint32_
     memcpy(restored, words, first * sizeof *words);
     memcpy(restored + first, name, length);
     restored[0] = first_word(op, count);
-    util_put_bytes(out, restored, count * sizeof *words);
+    put_words(out, restored, count);
 }
 
 static spirv_words restore_names(const front_end *front, spirv_words module)
 {
     util_text out = {.arena = front->job->arena};
-    util_put_bytes(&out, module.words, SPIRV_HEADER_WORDS * sizeof *module.words);
+    put_words(&out, module.words, SPIRV_HEADER_WORDS);
     for_each_instruction (words, module) {
         SpvOp op = op_of(words);
         if (op == SpvOpName || op == SpvOpString || op == SpvOpMemberName)
             restore_string(front, &out, words, op == SpvOpMemberName ? 3 : 2);
         else
-            util_put_bytes(&out, words, length_of(words) * sizeof *words);
+            put_words(&out, words, length_of(words));
     }
-    return (spirv_words){(const uint32_t *)out.bytes, out.size / sizeof *module.words};
-}
-
-/* GLSL allows any built-in in a constant expression, but glslang evaluates only the older ones. */
-static bool fold_calls(gll_job *job, const char **texts, size_t count)
-{
-    bool changed = false;
-    for (size_t i = 0; i < count; i++) {
-        gll_error error = {.size = sizeof error};
-        front_output output = {0};
-        gll_polyfill_fold(texts[i], strlen(texts[i]), gll_front_gather, &output, &error);
-        const char *folded = gll_front_take_output(job, &output, &error);
-        changed |= strcmp(folded, texts[i]) != 0;
-        texts[i] = folded;
-    }
-    return changed;
+    return words_of(&out);
 }
 
 front_module gll_front_compile(gll_job *job, const gll_glsl_input *input, bool assign_locations)
 {
-    front_end front = {.job = job, .include_failure.size = sizeof(gll_error)};
-    UTIL_TAKE_SIZED(job, &front.input, input);
-    check_input(job, &front.input);
+    compilation c = {.front.job = job};
+    front_end *front = &c.front;
+    UTIL_TAKE_SIZED(job, &front->input, input);
+    check_input(job, &front->input);
+    front->request = (glslang_request){.task = GLSLANG_COMPILE,
+                                       .stage = front->input.stage,
+                                       .vulkan = front->input.flags & GLL_GLSL_VULKAN,
+                                       .emit_lines = front->input.flags & GLL_GLSL_LINES,
+                                       .assign_locations = assign_locations};
+    read_sources(&c);
 
-    size_t count = front.input.source_count;
-    const char **texts = UTIL_NEW_ARRAY(job->arena, const char *, count);
-    front.request = (glslang_request){.task = GLSLANG_COMPILE,
-                                      .stage = front.input.stage,
-                                      .texts = texts,
-                                      .text_count = count,
-                                      .vulkan = front.input.flags & GLL_GLSL_VULKAN,
-                                      .emit_lines = front.input.flags & GLL_GLSL_LINES,
-                                      .assign_locations = assign_locations,
-                                      .include = gll_front_include,
-                                      .context = &front};
-    for (size_t i = 0; i < count; i++)
-        texts[i] = prepare_source(&front, &front.input.sources[i]);
-
-    char *output;
-    size_t size;
-    gll_status status = gll_front_run(job, &front.request, &output, &size);
-    if (status == GLL_ERROR_INVALID && fold_calls(job, texts, count))
-        status = gll_front_run(job, &front.request, &output, &size);
-    if (status != GLL_OK)
-        fail_with_log(&front, status, output);
-    spirv_words module = {(const uint32_t *)output, size / sizeof *module.words};
-    if (!(front.input.flags & GLL_GLSL_KEEP_BOOLS))
+    spirv_words module = restore_names(front, compile(&c));
+    if (!(front->input.flags & GLL_GLSL_KEEP_BOOLS))
         module = gll_front_store_bools(job->arena, module);
-    return (front_module){restore_names(&front, module), front.version, front.request.vulkan,
-                          front.extensions};
+    module = gll_front_mend_types(job->arena, module, &front->bool_members);
+    if (c.has_precise)
+        module = gll_front_mark_precise(job->arena, module);
+    return (front_module){module, front->version, front->request.vulkan, front->extensions};
 }
 
 typedef struct spirv_request {

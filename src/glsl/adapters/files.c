@@ -1,134 +1,120 @@
-/* Sources and the headers that they include, made ready for glslang's preprocessor. */
+/* The text of sources and headers, and errors that name a place in them. */
 #include "glsl/adapters/front_end.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
-enum { MAX_INCLUDE_DEPTH = 64, MAX_FILES = 10000 };
-
-/* The newest version has what these add, but glslang does not know their names. */
-static const char *const absorbed_extensions[] = {
-    "GL_ARB_ES3_1_compatibility",     "GL_ARB_arrays_of_arrays",
-    "GL_ARB_compatibility",           "GL_ARB_conservative_depth",
-    "GL_ARB_cull_distance",           "GL_ARB_draw_buffers",
-    "GL_ARB_fragment_layer_viewport", "GL_ARB_shader_precision",
-    "GL_ARB_shader_subroutine",       "GL_ARB_shading_language_include",
-    "GL_ARB_texture_query_levels",    "GL_EXT_draw_buffers",
-    "GL_EXT_texture_array",           "GL_MESA_shader_integer_functions",
-};
-
-void gll_front_define_extensions(util_text *preamble)
+void gll_front_fail(const front_end *front, gll_status status, const char *format, ...)
 {
-    for (size_t i = 0; i < UTIL_COUNT(absorbed_extensions); i++)
-        gll_text_format(preamble, "#define %s 1\n", absorbed_extensions[i]);
-}
-
-static bool is_absorbed(const scan_token *name)
-{
-    for (size_t i = 0; i < UTIL_COUNT(absorbed_extensions); i++) {
-        if (scan_is(name, absorbed_extensions[i]))
-            return true;
-    }
-    return false;
-}
-
-static _Noreturn void fail_at(const front_end *front, const char *path, uint32_t line,
-                              gll_status status, const char *message)
-{
-    gll_error error = {.size = sizeof error};
-    gll_error_set(&error, status, "%s", message);
-    snprintf(error.file, sizeof error.file, "%s", path ? path : "");
-    error.line = line;
+    gll_error error = {.size = sizeof error, .status = status, .line = front->place.line};
+    snprintf(error.file, sizeof error.file, "%s", front->paths.items[front->place.path]);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
     gll_fail_with(front->job, &error);
 }
 
-static void check_version(const front_end *front, const char *path)
+void gll_front_go_to(front_end *front, const scan_token *token)
 {
-    const scan_token *directive = front->version.directive;
-    if (!directive)
+    const scan_token *directive = token;
+    while (!scan_is_directive(directive, "line"))
+        directive--;
+    front->place.path =
+        (uint32_t)strtoul(directive[3].text + strlen("\"" FRONT_FILE_MARK), NULL, 10);
+    front->place.line =
+        (uint32_t)strtoul(directive[2].text, NULL, 10) + token->line - (directive->line + 1);
+}
+
+void gll_front_check_count(front_end *front, const scan_token *token, size_t count, size_t limit,
+                           const char *what)
+{
+    if (count <= limit)
         return;
-    bool is_known = gll_scan_is_any(
-        directive + 2, front->version.es ? "100 300 310 320"
-                                         : "110 120 130 140 150 330 400 410 420 430 440 450 460");
-    const scan_token *end = directive + 3;
-    end += gll_scan_is_any(end, "es core compatibility");
-    if (!is_known || end->kind != SCAN_NEWLINE)
-        fail_at(front, path, directive->line, GLL_ERROR_INVALID,
-                "#version: expected 110 to 150, 330 or 400 to 460; or 100, 300 es, 310 es, 320 es");
+    gll_front_go_to(front, token);
+    gll_front_fail(front, GLL_ERROR_LIMIT, "the source is past the limit of %zu %s", limit, what);
 }
 
-/* glslang's preprocessor recurses on parentheses and unary operators with no limit. */
-static void check_nesting(const front_end *front, const char *path, const scan_token *tokens)
+void gll_front_fail_nesting(const front_end *front)
 {
-    unsigned parentheses = 0, operators = 0;
-    scan_for_each (token, tokens) {
-        parentheses = scan_is(token, ";") ? 0 : parentheses + scan_is(token, "(");
-        parentheses -= parentheses > 0 && scan_is(token, ")");
-        operators = token->in_directive && token->kind == SCAN_SYMBOL ? operators + 1 : 0;
-        if (parentheses > GLL_MAX_NESTING || operators > GLL_MAX_NESTING)
-            fail_at(front, path, token->line, GLL_ERROR_LIMIT,
-                    gll_arena_format(front->job->arena, "the code nests more than %d levels deep",
-                                     GLL_MAX_NESTING));
-    }
+    gll_front_fail(front, GLL_ERROR_LIMIT, "nesting is deeper than the limit of %d levels",
+                   GLL_MAX_NESTING);
 }
 
-/* Below 3.30 and ES 3.00, #line numbers its own line, not the next. */
-static bool is_old_line_number(const scan_token *token, scan_version version)
+void gll_front_check_character(const front_end *front, const scan_token *token)
 {
-    return token->kind == SCAN_NUMBER && scan_is_directive(token - 2, "line") &&
-           version.number < 300;
+    const unsigned char *bytes = (const unsigned char *)token->text;
+    if (token->kind != SCAN_SYMBOL || bytes[0] < 0x80)
+        return;
+    unsigned length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    unsigned code = bytes[0] & (0x7fu >> length), read = 1;
+    while (read < length && (bytes[read] & 0xc0) == 0x80)
+        code = code << 6 | (bytes[read++] & 0x3fu);
+    if (bytes[0] < 0xc0 || read < length)
+        gll_front_fail(front, GLL_ERROR_INVALID,
+                       "the byte 0x%02X is not ASCII, which GLSL allows only in comments",
+                       bytes[0]);
+    gll_front_fail(front, GLL_ERROR_INVALID,
+                   "the character U+%04X%s is not ASCII, which GLSL allows only in comments", code,
+                   code == 0xa0 ? " (a no-break space)" : "");
 }
 
-/* glslang counts only line feeds. */
-static void mend_line_breaks(char *text)
+uint32_t gll_front_add_path(front_end *front, const char *path)
 {
-    for (char *found = strchr(text, '\r'); found; found = strchr(found + 1, '\r')) {
-        if (found[1] != '\n')
-            *found = '\n';
-    }
+    util_push(front->job->arena, &front->paths, path ? path : "");
+    return front->paths.count - 1;
 }
 
-static const char *prepare_text(front_end *front, front_file *file, const char *text,
-                                const scan_token *tokens)
+const char *gll_front_path(const front_end *front, const char *name)
 {
-    util_text out = {.arena = front->job->arena};
-    scan_editor editor = {&out, text};
-    const scan_token *token = tokens;
-    for (; token->kind != SCAN_END; token++) {
-        bool is_once = scan_is_directive(token, "pragma") && scan_is(token + 2, "once");
-        file->once |= is_once;
-        if (scan_is_directive(token, "extension") && gll_scan_is_any(token + 4, "enable require"))
-            util_push(out.arena, &front->extensions,
-                      gll_arena_string(out.arena, token[2].text, token[2].length));
-        if (is_once || token == front->version.directive ||
-            (scan_is_directive(token, "extension") && is_absorbed(token + 2))) {
-            const scan_token *end = gll_scan_directive_end(token);
-            gll_scan_replace(&editor, token, end, "");
-            token = end;
-        } else if (scan_is(token, "__VERSION__") && !gll_scan_is_any(token - 1, "ifdef ifndef")) {
-            gll_scan_replace(&editor, token, token,
-                             gll_arena_format(out.arena, "%u", front->version.number));
-        } else if (is_old_line_number(token, front->version)) {
-            gll_scan_copy_to(&editor, token->text);
-            util_put(&out, "1 + ");
+    if (name[0] != FRONT_FILE_MARK[0])
+        return name[strspn(name, "0123456789")] ? name : front->paths.items[0];
+    unsigned long index = strtoul(name + 1, NULL, 10);
+    return index < front->paths.count ? front->paths.items[index] : name;
+}
+
+/* The length of the backslash and line break at `at`, or 0. */
+static size_t continuation_length(const char *at, const char *end)
+{
+    if (at[0] != '\\' || at + 1 == end || (at[1] != '\n' && at[1] != '\r'))
+        return 0;
+    return at[1] == '\r' && at + 2 < end && at[2] == '\n' ? 3 : 2;
+}
+
+/* A continuation may split a token. Each moves to the next white space, so lines still count. */
+static const char *join_tokens(util_arena *arena, const char *text, size_t size)
+{
+    char *joined = util_allocate(arena, size + 1), *out = joined;
+    size_t waiting = 0;
+    for (const char *at = text, *end = text + size; at < end;) {
+        size_t length = continuation_length(at, end);
+        if (length > 0) {
+            waiting++;
+            at += length;
+            continue;
         }
+        for (; waiting > 0 && strchr(" \t\r\n", *at); waiting--)
+            out = stpcpy(out, "\\\n");
+        *out++ = *at++;
     }
-    gll_scan_copy_to(&editor, token->text);
-    util_put_char(&out, '\n');
-    const char *prepared = gll_text_string(&out);
-    mend_line_breaks(out.bytes);
-    return prepared;
+    return joined;
 }
 
-front_file *gll_front_add_file(front_end *front, const gll_glsl_source *source, bool is_header)
+/* Such a comment swallows whatever follows the file. */
+static bool ends_in_comment(util_arena *arena, const char *after_last_token)
+{
+    const char *longer = gll_arena_format(arena, "%s\n\n;", after_last_token);
+    return gll_scan(arena, longer, strlen(longer))->kind == SCAN_END;
+}
+
+front_file *gll_front_read(front_end *front, const char *text, size_t size)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     util_arena *arena = front->job->arena;
-    const char *text = source->size ? source->text : "";
-    size_t size = source->size;
+    front->place.line = 0;
     if (size > GLL_MAX_INPUT_SIZE)
-        fail_at(front, source->file, 0, GLL_ERROR_LIMIT, "the source is larger than 256 MiB");
+        gll_front_fail(front, GLL_ERROR_LIMIT, "the source is larger than 256 MiB");
     if (size >= 3 && memcmp(text, byte_order_mark, 3) == 0) {
         text += 3;
         size -= 3;
@@ -137,115 +123,21 @@ front_file *gll_front_add_file(front_end *front, const gll_glsl_source *source, 
     if (size > 0 && text[size - 1] == '\0')
         size--;
     if (memchr(text, '\0', size))
-        fail_at(front, source->file, 0, GLL_ERROR_INVALID,
-                "GLSL cannot hold a zero byte; if this is UTF-16, save it as UTF-8");
+        gll_front_fail(front, GLL_ERROR_INVALID,
+                       "GLSL cannot hold a zero byte; if this is UTF-16, save it as UTF-8");
 
-    const scan_token *tokens = gll_scan(arena, text, size);
-    if (!is_header) {
-        front->version = gll_scan_version(tokens);
-        check_version(front, source->file);
-    }
-    check_nesting(front, source->file, tokens);
-
+    text = join_tokens(arena, text, size);
     front_file *file = UTIL_NEW(arena, front_file);
-    file->path = source->file;
-    file->contents.name = gll_arena_format(arena, FRONT_FILE_MARK "%u", front->files.count);
-    file->contents.text = prepare_text(front, file, text, tokens);
-    util_push(arena, &front->files, file);
+    *file = (front_file){.tokens = gll_scan(arena, text, strlen(text)), .size = size};
+    const scan_token *last = file->tokens - 1;
+    scan_for_each (token, file->tokens) {
+        last = token->kind == SCAN_NEWLINE ? last : token;
+        if (++front->token_count > FRONT_MAX_TOKENS)
+            gll_front_fail(front, GLL_ERROR_LIMIT,
+                           "the source has more than the limit of %d tokens", FRONT_MAX_TOKENS);
+    }
+    front->place.line = last->line;
+    if (ends_in_comment(arena, last->text + last->length))
+        gll_front_fail(front, GLL_ERROR_INVALID, "the comment after this line has no end");
     return file;
-}
-
-const char *gll_front_path(const front_end *front, const char *name, size_t length)
-{
-    const char *copy = gll_arena_string(front->job->arena, name, length);
-    bool is_ours = copy[0] == FRONT_FILE_MARK[0];
-    const char *digits = copy + is_ours;
-    if (digits[strspn(digits, "0123456789")] != '\0')
-        return copy;
-    /* A bare number comes from the shader's own #line, and says nothing of files. */
-    unsigned long index = is_ours ? strtoul(digits, NULL, 10) : 0;
-    const char *path = index < front->files.count ? front->files.items[index]->path : NULL;
-    return path ? path : "";
-}
-
-typedef struct include_search {
-    front_end *front;
-    const char *header;
-    const char *includer;
-    size_t depth;
-    const glslang_file *found;
-} include_search;
-
-static gll_glsl_source read_header(gll_job *job, const char *path, size_t size)
-{
-    if (size >= GLL_MAX_INPUT_SIZE)
-        gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE, "'%s' is larger than 256 MiB", path);
-    char *text = util_allocate(job->arena, size);
-    FILE *stream = fopen(path, "rb");
-    bool is_read = stream && fread(text, 1, size, stream) == size;
-    if (stream)
-        fclose(stream);
-    if (!is_read)
-        gll_fail(job, GLL_ERROR_INVALID, GLL_NOWHERE, "cannot read '%s'", path);
-    return (gll_glsl_source){text, size, path};
-}
-
-static const glslang_file *try_path(front_end *front, const char *path)
-{
-    static const glslang_file nothing = {FRONT_FILE_MARK "0", ""};
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return NULL;
-    util_for_each (file, &front->files) {
-        if ((*file)->once && (*file)->device == status.st_dev && (*file)->inode == status.st_ino)
-            return &nothing;
-    }
-    if (front->input.on_include)
-        front->input.on_include(front->input.include_context, path);
-    gll_glsl_source source = read_header(front->job, path, (size_t)status.st_size);
-    front_file *file = gll_front_add_file(front, &source, true);
-    file->device = status.st_dev;
-    file->inode = status.st_ino;
-    return &file->contents;
-}
-
-static void search_header(gll_job *job, void *context)
-{
-    include_search *search = context;
-    front_end *front = search->front;
-    const char *header = gll_arena_format(job->arena, "%s", search->header);
-    if (search->depth > MAX_INCLUDE_DEPTH)
-        gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE,
-                 "#include nests more than %d deep; does '%s' include itself?", MAX_INCLUDE_DEPTH,
-                 header);
-    if (front->files.count > MAX_FILES)
-        gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE, "more than %d files are included", MAX_FILES);
-
-    if (header[0] == '/') {
-        search->found = try_path(front, header);
-    } else if (search->includer) {
-        const char *beside = gll_front_path(front, search->includer, strlen(search->includer));
-        const char *slash = strrchr(beside, '/');
-        int folder_length = slash ? (int)(slash + 1 - beside) : 0;
-        search->found =
-            try_path(front, gll_arena_format(job->arena, "%.*s%s", folder_length, beside, header));
-    } else {
-        for (size_t i = 0; i < front->input.include_folder_count && !search->found; i++)
-            search->found =
-                try_path(front, gll_arena_format(job->arena, "%s/%s",
-                                                 front->input.include_folders[i], header));
-    }
-    if (!search->found && !search->includer)
-        gll_fail(job, GLL_ERROR_INVALID, GLL_NOWHERE,
-                 "cannot find '%s' to include; -I adds a folder to search", header);
-}
-
-const glslang_file *gll_front_include(void *context, const char *header, const char *includer,
-                                      size_t depth)
-{
-    front_end *front = context;
-    include_search search = {front, header, includer, depth, NULL};
-    if (front->include_failure.status == GLL_OK)
-        gll_job_run(front->job, search_header, &search, &front->include_failure);
-    return search.found;
 }

@@ -1,4 +1,4 @@
-// Calls glslang, whose own C interface has no include callbacks and no file names in errors.
+// Calls glslang, whose own C interface has no file names in errors.
 #include "glsl/adapters/glslang.h"
 
 #include <glslang/MachineIndependent/iomapper.h>
@@ -6,6 +6,7 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <list>
@@ -15,74 +16,121 @@ namespace
 
 constexpr int default_version = 110;
 
-class Includer : public glslang::TShader::Includer
+// glslang's defaults are lower than drivers' limits, and it refuses a shader that is past them.
+TBuiltInResource resources()
+{
+    TBuiltInResource limits = *GetDefaultResources();
+    limits.maxAtomicCounterBindings = 128;
+    limits.maxCombinedTextureImageUnits = 256;
+    limits.maxComputeWorkGroupSizeZ = 1024;
+    limits.maxGeometryOutputVertices = 1024;
+    limits.minProgramTexelOffset = -32;
+    limits.maxProgramTexelOffset = 31;
+    return limits;
+}
+
+// glslang writes code for each element when it compares arrays or structs, or moves them to or from
+// a block; and it lists each element's location or binding. Only its tree has the lengths of
+// arrays, which may be any constant expression.
+class LengthCheck : public glslang::TIntermTraverser
 {
   public:
-    explicit Includer(const glslang_request &request) : request_(request)
-    {
-    }
-
-    IncludeResult *includeLocal(const char *header, const char *includer, size_t depth) override
-    {
-        const glslang_file *file = request_.include
-                                       ? request_.include(request_.context, header, includer, depth)
-                                       : nullptr;
-        if (!file)
-            return nullptr;
-        return new IncludeResult(file->name, file->text, std::strlen(file->text), nullptr);
-    }
-
-    IncludeResult *includeSystem(const char *header, const char *, size_t depth) override
-    {
-        return includeLocal(header, nullptr, depth);
-    }
-
-    void releaseInclude(IncludeResult *result) override
-    {
-        delete result;
-    }
+    std::string failure;
 
   private:
-    const glslang_request &request_;
-};
+    static constexpr double most_copied = 1 << 15;
+    static constexpr double most_in_interface = 1 << 24;
+    double copying_cost_ = 0;
+    double interface_elements_ = 0;
 
-// glslang's passes recurse on its tree with no limit, so this one goes first and stops in time.
-class DepthCheck : public glslang::TIntermTraverser
-{
-  public:
-    const TIntermNode *too_deep = nullptr;
-
-  private:
-    bool enter(const TIntermNode *node)
+    void fail(const TIntermNode &node, const char *reason, double limit)
     {
-        if (depth > GLL_MAX_NESTING && !too_deep && node->getLoc().line > 0)
-            too_deep = node;
-        return !too_deep;
+        const glslang::TSourceLoc &place = node.getLoc();
+        failure = "ERROR: ";
+        if (place.line > 0)
+            failure += place.getStringNameOrNum(false) + ":" + std::to_string(place.line) + ": ";
+        failure +=
+            "the source is past the limit of " + std::to_string(static_cast<int>(limit)) + reason;
     }
 
-    bool visitAggregate(glslang::TVisit, glslang::TIntermAggregate *node) override
+    static double count_instances(const glslang::TType &type)
     {
-        return enter(node);
+        double count = 1;
+        for (int i = 0; type.isArray() && i < type.getArraySizes()->getNumDims(); i++)
+            count *= type.getArraySizes()->getDimSize(i);
+        return count;
+    }
+
+    static double count_elements(const glslang::TType &type)
+    {
+        double count = type.isStruct() ? 0 : 1;
+        if (type.isStruct()) {
+            for (const glslang::TTypeLoc &member : *type.getStruct())
+                count += count_elements(*member.type);
+        }
+        return count * count_instances(type);
+    }
+
+    static const glslang::TIntermTyped *indexed_by(const TIntermNode *node)
+    {
+        const glslang::TIntermBinary *binary = node->getAsBinaryNode();
+        bool is_index = binary && (binary->getOp() == glslang::EOpIndexDirect ||
+                                   binary->getOp() == glslang::EOpIndexIndirect ||
+                                   binary->getOp() == glslang::EOpIndexDirectStruct);
+        return is_index ? binary->getLeft() : nullptr;
+    }
+
+    static bool is_in_block(const glslang::TIntermTyped *node)
+    {
+        while (node && node->getBasicType() != glslang::EbtBlock && !node->isReference())
+            node = indexed_by(node);
+        return node;
+    }
+
+    bool is_used_whole(const glslang::TIntermBinary *node)
+    {
+        const glslang::TIntermUnary *unary = getParentNode()->getAsUnaryNode();
+        return indexed_by(getParentNode()) != node &&
+               !(unary && unary->getOp() == glslang::EOpArrayLength);
+    }
+
+    // For each element, glslang searches the constants that it has made for the others.
+    void count_copy(const glslang::TIntermTyped &value, const TIntermNode &use)
+    {
+        if (!value.isArray() && !value.isStruct())
+            return;
+        double elements = count_elements(value.getType());
+        copying_cost_ += elements * std::max(elements, 1024.0);
+        if (copying_cost_ > most_copied * most_copied)
+            fail(use,
+                 " elements that are compared, or copied to or from a block, at once "
+                 "(fewer, where that is done often)",
+                 most_copied);
+    }
+
+    void visitSymbol(glslang::TIntermSymbol *node) override
+    {
+        const glslang::TIntermAggregate *list = getParentNode()->getAsAggregate();
+        if (!failure.empty() || !list || list->getOp() != glslang::EOpLinkerObjects)
+            return;
+        const glslang::TQualifier &qualifier = node->getQualifier();
+        if (qualifier.isUniformOrBuffer() && node->getBasicType() == glslang::EbtBlock)
+            interface_elements_ += count_instances(node->getType());
+        else if (qualifier.isIo())
+            interface_elements_ += count_elements(node->getType());
+        if (interface_elements_ > most_in_interface)
+            fail(*node, " elements in inputs, outputs and uniforms", most_in_interface);
     }
 
     bool visitBinary(glslang::TVisit, glslang::TIntermBinary *node) override
     {
-        return enter(node);
-    }
-
-    bool visitUnary(glslang::TVisit, glslang::TIntermUnary *node) override
-    {
-        return enter(node);
-    }
-
-    bool visitSelection(glslang::TVisit, glslang::TIntermSelection *node) override
-    {
-        return enter(node);
-    }
-
-    bool visitLoop(glslang::TVisit, glslang::TIntermLoop *node) override
-    {
-        return enter(node);
+        if (!failure.empty())
+            return false;
+        if (node->getOp() == glslang::EOpEqual || node->getOp() == glslang::EOpNotEqual)
+            count_copy(*node->getLeft(), *node);
+        else if (indexed_by(node) && is_used_whole(node) && is_in_block(node))
+            count_copy(*node, *node);
+        return true;
     }
 };
 
@@ -113,7 +161,6 @@ void configure(glslang::TShader &shader, const glslang_request &request, size_t 
     if (request.task == GLSLANG_CHECK)
         return;
     EShClient client = request.vulkan ? EShClientVulkan : EShClientOpenGL;
-    shader.setPreamble(request.preamble);
     shader.setEnvInput(EShSourceGlsl, shader.getStage(), client, 100);
     shader.setEnvClient(client, request.vulkan ? EShTargetVulkan_1_1 : EShTargetOpenGL_450);
     shader.setEnvTarget(EShTargetSpv, request.spirv_1_3 ? EShTargetSpv_1_3 : EShTargetSpv_1_0);
@@ -124,10 +171,11 @@ void configure(glslang::TShader &shader, const glslang_request &request, size_t 
 gll_status preprocess(const glslang_request &request, std::string &output)
 {
     glslang::TShader shader(language_of(request.stage));
-    Includer includer(request);
+    glslang::TShader::ForbidIncluder includer;
+    const TBuiltInResource limits = resources();
     configure(shader, request, 0);
-    if (shader.preprocess(GetDefaultResources(), default_version, ENoProfile, false, false,
-                          rules_of(request), &output, includer))
+    if (shader.preprocess(&limits, default_version, ENoProfile, false, false, rules_of(request),
+                          &output, includer))
         return GLL_OK;
     output = shader.getInfoLog();
     return GLL_ERROR_INVALID;
@@ -135,19 +183,16 @@ gll_status preprocess(const glslang_request &request, std::string &output)
 
 gll_status parse(glslang::TShader &shader, const glslang_request &request, std::string &log)
 {
-    if (!shader.parse(GetDefaultResources(), default_version, false, rules_of(request))) {
+    const TBuiltInResource limits = resources();
+    if (!shader.parse(&limits, default_version, false, rules_of(request))) {
         log = shader.getInfoLog();
         return GLL_ERROR_INVALID;
     }
-    DepthCheck check;
+    LengthCheck check;
     if (TIntermNode *root = shader.getIntermediate()->getTreeRoot())
         root->traverse(&check);
-    if (!check.too_deep)
-        return GLL_OK;
-    const glslang::TSourceLoc &place = check.too_deep->getLoc();
-    log = "ERROR: " + place.getStringNameOrNum(false) + ":" + std::to_string(place.line) +
-          ": the code nests more than " + std::to_string(GLL_MAX_NESTING) + " levels deep";
-    return GLL_ERROR_LIMIT;
+    log = check.failure;
+    return log.empty() ? GLL_OK : GLL_ERROR_LIMIT;
 }
 
 bool is_wide(const glslang::TType &type)

@@ -8,16 +8,6 @@
 extern "C" {
 #endif
 
-typedef struct glslang_file {
-    const char *name;
-    const char *text;
-} glslang_file;
-
-/* Finds a header beside the file that includes it, or with a null `includer` in the search path.
- * Gives null if it is not there. It must not unwind. */
-typedef const glslang_file *glslang_include_fn(void *context, const char *header,
-                                               const char *includer, size_t depth);
-
 typedef enum glslang_task {
     GLSLANG_PREPROCESS, /* gives the first text, preprocessed */
     GLSLANG_COMPILE,    /* gives SPIR-V */
@@ -29,13 +19,10 @@ typedef struct glslang_request {
     gll_stage stage;
     const char *const *texts;
     size_t text_count;
-    const char *preamble;
     bool vulkan;
     bool spirv_1_3;
     bool emit_lines;
     bool assign_locations; /* and bindings, where the shader gives none */
-    glslang_include_fn *include;
-    void *context;
 } glslang_request;
 
 /* Sets `*output` to the result or, after a failure, to glslang's log. It is terminated and comes

@@ -3,6 +3,9 @@
 
 #include "glsl/adapters/front_end.h"
 #include "util/map.h"
+#include "util/number.h"
+
+#include <math.h>
 
 typedef struct modernizer {
     const front_end *front;
@@ -112,6 +115,9 @@ static const char *modern_word(modernizer *m, const scan_token *word)
         return gll_arena_format(m->arena, FRONT_RENAMED "%.*s", (int)word->length, word->text);
     if (scan_is(word + 1, "("))
         return modern_call(m, word);
+    /* glslang takes any member of this name for the method. */
+    if (scan_is(word, "length"))
+        return FRONT_RENAMED "length";
     if (scan_is(word, "attribute") && m->front->input.stage == GLL_STAGE_VERTEX)
         return "in";
     if (scan_is(word, "varying"))
@@ -132,10 +138,36 @@ static const char *close_parenthesis(modernizer *m)
     return "))";
 }
 
+/* glslang keeps every literal as a double, whatever its type, so it is given the rounded value. */
+static const char *rounded_literal(const modernizer *m, const scan_token *number)
+{
+    size_t length = strspn(number->text, "0123456789.eE+-");
+    length = UTIL_MIN(length, number->length);
+    scan_token suffix = {.text = number->text + length,
+                         .length = number->length - (uint32_t)length};
+    unsigned width = gll_scan_is_any(&suffix, "hf HF") ? 16 : 32;
+    uint64_t bits = 0;
+    bool is_integer = strspn(number->text, "0123456789") >= length;
+    if (is_integer || (width == 32 && suffix.length > 0 && !gll_scan_is_any(&suffix, "f F")) ||
+        !gll_parse_float(number->text, length, width, &bits))
+        return NULL;
+
+    util_text text = {.arena = m->arena};
+    double value = util_float_value(bits, width);
+    if (isinf(value))
+        util_put(&text, "1e999");
+    else
+        gll_text_float(&text, util_double_bits(value), 64);
+    util_put_bytes(&text, suffix.text, suffix.length);
+    return gll_text_string(&text);
+}
+
 static const char *modern_token(modernizer *m, const scan_token *token)
 {
     if (token->kind == SCAN_WORD)
         return modern_word(m, token);
+    if (token->kind == SCAN_NUMBER)
+        return rounded_literal(m, token);
     if (scan_is(token, "(")) {
         m->in_layout |= scan_is(token - 1, "layout");
         m->depth++;

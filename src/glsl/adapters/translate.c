@@ -160,7 +160,6 @@ static gll_error check(const glsl_writer *writer, const char *text)
                                .stage = writer->stage,
                                .texts = &text,
                                .text_count = 1,
-                               .preamble = "",
                                .vulkan = writer->vulkan,
                                .spirv_1_3 = true};
     char *log;

@@ -133,7 +133,7 @@ static scan_kind skip_token(scanner *s)
             s->at++;
         return SCAN_WORD;
     }
-    if (c == '"' && s->in_directive) {
+    if (c == '"') {
         skip_string(s);
         return SCAN_STRING;
     }

@@ -9,7 +9,7 @@ typedef enum scan_kind {
     SCAN_END,
     SCAN_WORD,
     SCAN_NUMBER,
-    SCAN_STRING,    /* in a directive, with its quotes */
+    SCAN_STRING,    /* with its quotes */
     SCAN_SYMBOL,    /* any other byte, or an operator of two */
     SCAN_DIRECTIVE, /* the # that starts one */
     SCAN_NEWLINE,   /* the empty token that ends one */

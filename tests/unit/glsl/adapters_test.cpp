@@ -176,8 +176,8 @@ TEST(GlslIn, IncludesAndDefines)
 
     Glsl glsl = fragment("#include <outer.h>\nvoid main() { gl_FragColor = vec4(f() + ONE); }");
     glsl.file = folder / "main.frag";
-    EXPECT_EQ(glsl.compile().failure(),
-              glsl.file + ":1: cannot find 'outer.h' to include; -I adds a folder to search");
+    EXPECT_EQ(glsl.compile().failure(), glsl.file + ":1: cannot find 'outer.h' to include under "
+                                                    "the source's folder or the include folders");
     glsl.folders = {library.c_str()};
     EXPECT_EQ(glsl.compile().failure(), library + "/inner.h:3: 'VALUE': undeclared identifier");
     glsl.definitions = {"VALUE=oops", "VALUE=0.5", "ONE"};
