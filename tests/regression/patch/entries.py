@@ -38,6 +38,10 @@ class Constants(PatchCase):
                 self.assertIn(message, self.refusal(output, "--specialize", value,
                                                     "specialize.comp", "-o", "a.out"))
 
+    def test_a_refusal_after_specialising_names_its_place(self):
+        message = self.refused(self.compiled(CONSTANTS), "--passes=fp64", "--specialize=0=2")
+        self.assertRegex(message, r"word \d+: OpSpecConstant: 'D'")
+
     def test_work_group(self):
         text = self.compiled(CONSTANTS)
         self.assertIn("work group is 1,1,1", self.refused(text, "--group-size=8,1,1"))

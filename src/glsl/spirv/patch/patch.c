@@ -15,7 +15,8 @@ static bool is_foreign_declaration(SpvOp op)
 
 /* ---- Ahead of the walk ---- */
 
-/* The module is read on from a copy, in which the options' values are the constants' defaults. */
+/* The module is read on from a copy, in which the options' values are the constants' defaults. The
+ * copy is in the module's arena, since a failure is described from it. */
 static void specialize(patcher *p, const gll_options *options)
 {
     spirv_module *module = p->module;
@@ -23,14 +24,15 @@ static void specialize(patcher *p, const gll_options *options)
     if (values.count == 0)
         return;
     uint32_t count = spirv_offset(module, module->end);
-    uint32_t *words = util_duplicate(p->arena, module->words, count * sizeof *words);
+    uint32_t *words = util_duplicate(module->arena, module->words, count * sizeof *words);
     util_for_each (value, &values) {
         uint32_t *constant = words + spirv_offset(module, value->constant);
         if (spirv_op(constant) != SpvOpSpecConstant)
             constant[0] = (constant[0] & ~SpvOpCodeMask) |
                           (value->bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
-        for (uint32_t word = 3; word < UTIL_MIN(spirv_length(constant), 5); word++)
-            constant[word] = (uint32_t)(value->bits >> 32 * (word - 3));
+        uint64_t bits = value->bits;
+        for (uint32_t word = 3; word < spirv_length(constant); word++, bits >>= 32)
+            constant[word] = (uint32_t)bits;
     }
     module->functions = words + spirv_offset(module, module->functions);
     module->end = words + count;
@@ -150,14 +152,15 @@ static bool has_lost_operand(const patcher *p, const uint32_t *instruction, uint
 static void check_passed_pointers(patcher *p)
 {
     spirv_module *module = p->module;
+    bool is_kept = false;
     for (const uint32_t *at = module->functions; at < module->end; at = spirv_next(at)) {
         SpvOp op = spirv_op(at);
         module->current = at;
-        if (op == SpvOpFunction && p->items[at[2]].is_dropped)
-            at = gll_patch_drop_function(p, at);
-        else if ((op == SpvOpPhi || op == SpvOpSelect || op == SpvOpFunctionCall ||
-                  op == SpvOpReturnValue) &&
-                 has_lost_operand(p, at, 1))
+        if (op == SpvOpFunction)
+            is_kept = !p->items[at[2]].is_dropped;
+        bool passes_on = op == SpvOpPhi || op == SpvOpSelect || op == SpvOpFunctionCall ||
+                         op == SpvOpReturnValue;
+        if (is_kept && passes_on && has_lost_operand(p, at, 1))
             spirv_unsupported(module, "a pointer into 64-bit data cannot be passed on");
     }
 }

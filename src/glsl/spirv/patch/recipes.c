@@ -281,7 +281,13 @@ static bool is_vendor_function(const patcher *p, const uint32_t *instruction)
     return spirv_op(instruction) >= SpvOpUCountLeadingZerosINTEL;
 }
 
-/* A module may only store 8- and 16-bit types, and can then do no more than change their width. So
+/* No pass names a bitcast or a compound operation, so only the loss of a type removes those. */
+static bool may_be_lowered(const uint32_t *instruction, const spirv_operation *operation)
+{
+    return !(operation->flags & SPIRV_COMPOUND) && spirv_op(instruction) != SpvOpBitcast;
+}
+
+/* Some modules can store 8- and 16-bit types, but do no more with them than change their width. So
  * between those and 64 bits, the recipe takes or gives 32, and the instruction itself does the rest
  * under its own rounding mode. Gives that 32-bit type for a narrow one, and otherwise null. */
 static const ir_type *halfway_type(SpvOp op, const ir_type *type)
@@ -289,9 +295,8 @@ static const ir_type *halfway_type(SpvOp op, const ir_type *type)
     if ((op != SpvOpFConvert && op != SpvOpSConvert && op != SpvOpUConvert) ||
         ir_bit_width(type->base) >= 32 || ir_is_matrix(type))
         return NULL;
-    return ir_with_base(type, op == SpvOpFConvert   ? IR_FLOAT
-                              : op == SpvOpSConvert ? IR_INT
-                                                    : IR_UINT);
+    ir_base base = op == SpvOpFConvert ? IR_FLOAT : ir_integer_base(32, op == SpvOpSConvert);
+    return ir_with_base(type, base);
 }
 
 /* ---- Calling a recipe ---- */
@@ -321,9 +326,9 @@ bool gll_patch_operation(patcher *p, const uint32_t *instruction, bool is_wide)
         return false;
     bool is_unwanted =
         p->plan.flags & SPIRV_NO_VENDOR_FUNCTIONS && is_vendor_function(p, instruction);
-    bool has_pass = !(operation->flags & SPIRV_COMPOUND) && op != SpvOpBitcast;
-    if (!is_unwanted &&
-        !((is_wide || has_pass) && has_known_types(p, instruction, operation, instruction[first])))
+    bool is_candidate = (is_wide || may_be_lowered(instruction, operation)) &&
+                        has_known_types(p, instruction, operation, instruction[first]);
+    if (!is_candidate && !is_unwanted)
         return false;
 
     recipe_key key = {.operation = operation};
