@@ -17,7 +17,7 @@
 extern "C" {
 #endif
 
-/* An empty shader. `group_size` is a compute shader's three sizes, or null. */
+/* An empty shader. `group_size` is a compute shader's three sizes, or null for 64, 1, 1. */
 GLL_API gll_status gll_shader_create(gll_stage stage, const uint32_t *group_size,
                                      const gll_options *options, gll_shader **shader,
                                      gll_error *error);

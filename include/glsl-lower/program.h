@@ -42,14 +42,18 @@ typedef struct gll_program_info {
     uint32_t scratch_bytes; /* for each invocation */
 
     uint32_t flags; /* those of the options that it was compiled with */
+
+    /* For a dispatch that gives none: GLL_DEFAULT_LOOP_BUDGET, which a group with a barrier or
+     * shared memory divides by an eighth of its invocations. */
+    uint32_t loop_budget;
 } gll_program_info;
 
 GLL_API gll_status gll_program_get_info(const gll_program *program, gll_program_info *info);
 
 typedef enum gll_slot_kind {
     GLL_SLOT_UNIFORMS,       /* all loose uniforms, and the sizes of images */
-    GLL_SLOT_UNIFORM_BLOCK,  /* also a block of push constants */
-    GLL_SLOT_STORAGE,        /* a storage block */
+    GLL_SLOT_UNIFORM_BLOCK,  /* the uniform blocks of one set and binding, or push constants */
+    GLL_SLOT_STORAGE,        /* the storage blocks of one set and binding */
     GLL_SLOT_ATOMIC_COUNTER, /* the counters of one binding */
     GLL_SLOT_IMAGE,          /* texels, row after row and layer after layer, with no padding */
     GLL_SLOT_INPUT,          /* a value for each invocation */
@@ -61,7 +65,7 @@ typedef enum gll_slot_kind {
 typedef struct gll_slot {
     size_t size;
     gll_slot_kind kind;
-    const char *name;    /* of the variable, or else of its block */
+    const char *name;    /* of its first variable, or else of that one's block */
     int32_t binding;     /* -1 if the kind has none */
     int32_t set;         /* -1 if the shader gives none */
     int32_t location;    /* -1 if the shader gives none */
@@ -103,7 +107,9 @@ typedef struct gll_variable {
 GLL_API gll_status gll_program_get_variable(const gll_program *program, uint32_t index,
                                             gll_variable *variable);
 
-/* Of a larger buffer, the first 2 GiB less one byte count. */
+#define GLL_MAX_BUFFER_SIZE ((size_t)INT32_MAX)
+
+/* Buffers may overlap, unless the shader declares one of them `restrict`. */
 typedef struct gll_buffer {
     void *data;
     size_t size;

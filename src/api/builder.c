@@ -86,6 +86,9 @@ gll_status gll_shader_create(gll_stage stage, const uint32_t *group_size,
     if (status != GLL_OK)
         return status;
     (*shader)->stage = stage;
+    static const uint32_t usual_size[3] = {IR_DEFAULT_GROUP_SIZE, 1, 1};
+    if (!group_size && stage == GLL_STAGE_COMPUTE)
+        group_size = usual_size;
     if (group_size)
         memcpy((*shader)->group_size, group_size, sizeof(*shader)->group_size);
     return GLL_OK;

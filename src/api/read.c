@@ -95,10 +95,13 @@ static void read_indexed(gll_job *job, void *context)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the input has no shader number %zu",
                  request->index);
 
-    request->shader =
-        reader->format == GLL_FORMAT_SPIRV
-            ? gll_spirv_import(job, reader->bytes, reader->size, &request->options)
-            : gll_ir_parse(job, reader->index.text, &reader->index.units.items[request->index]);
+    if (reader->format == GLL_FORMAT_SPIRV) {
+        request->shader = gll_spirv_import(job, reader->bytes, reader->size, &request->options);
+    } else {
+        request->shader =
+            gll_ir_parse(job, reader->index.text, &reader->index.units.items[request->index]);
+        gll_ir_apply_reading_options(request->shader, &request->options);
+    }
     if (request->options.flags & GLL_SELF_CHECK)
         gll_ir_validate(job, request->shader);
 }

@@ -31,10 +31,14 @@ typedef struct ir_home {
     ir_home_kind kind;
     uint32_t slot;
     uint32_t offset;
-    bool read_only; /* nothing in the shader writes to this slot */
 } ir_home;
 
-enum { IR_DEFAULT_GROUP_SIZE = 64, IR_MAX_GROUP_SIZE = 1024, IR_MAX_SHARED_BYTES = 1 << 20 };
+enum {
+    IR_DEFAULT_GROUP_SIZE = 64,
+    IR_MAX_GROUP_SIZE = 1024,
+    IR_MAX_SHARED_BYTES = 1 << 20,
+    IR_MAX_SLOTS = 1024,
+};
 
 typedef struct ir_interface {
     UTIL_ARRAY(gll_slot) slots;
@@ -43,6 +47,7 @@ typedef struct ir_interface {
     uint32_t home_count;
     uint32_t group_size[3];
     uint32_t shared_bytes;
+    uint32_t loop_budget;   /* of a dispatch that gives none */
     int32_t discarded_slot; /* -1 if the shader never discards */
     bool writes_memory;
     bool has_barrier;
@@ -51,21 +56,36 @@ typedef struct ir_interface {
 /* Variables that passes make afterwards are private. */
 static inline ir_home ir_home_of(const ir_interface *interface, const ir_var *var)
 {
-    ir_home private_home = {IR_HOME_PRIVATE, 0, 0, false};
+    ir_home private_home = {IR_HOME_PRIVATE, 0, 0};
     return var->id < interface->home_count ? interface->homes[var->id] : private_home;
+}
+
+static inline bool ir_group_works_together(const ir_interface *interface)
+{
+    return interface->has_barrier || interface->shared_bytes > 0;
+}
+
+/* Loose uniforms, push constants and inputs are values and not memory: no store changes them. Any
+ * two other slots may overlap, unless one's variable is IR_RESTRICT. */
+static inline bool ir_slot_holds_values(const gll_slot *slot)
+{
+    return slot->kind == GLL_SLOT_UNIFORMS || slot->kind == GLL_SLOT_INPUT ||
+           (slot->kind == GLL_SLOT_UNIFORM_BLOCK && slot->binding < 0);
 }
 
 /* Lays out the slots and reflects the variables, in `arena`, which may outlive the shader. Refuses
  * by name whatever main reaches that no target runs (textures, derivatives, subgroups, undefined
- * types, functions with no body). Rewrites the shader so that in what main reaches:
+ * types, functions with no body), and a shader whose results rest on what its Mesa dump leaves
+ * out. Rewrites the shader so that in what main reaches:
  * - images are storage arrays and counters are storage uints, and no value is opaque;
  * - the only intrinsics are the fences and the atomics from add to comp_swap, on 32-bit scalars;
+ *   an atomic load is a plain one, from a variable that has become IR_COHERENT;
  * - the only IR_OP_CONTEXT operation is unsized_array_length, on an array in a buffer;
  * - there is no IR_DEMOTE, IR_EMIT_VERTEX or IR_END_PRIMITIVE.
  * Passes may run afterwards, since those that retype a variable keep its id and its bytes. */
 const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena);
 
-/* A gll_dispatch that has been checked, with the defaults filled in and the sizes clamped. */
+/* A gll_dispatch that has been checked, with the defaults filled in. */
 typedef struct ir_launch {
     const gll_buffer *buffers;
     uint32_t groups[3];

@@ -102,6 +102,12 @@ static inline bool ir_is_memory(const ir_var *var)
     return var->mode == IR_MODE_STORAGE || var->mode == IR_MODE_SHARED;
 }
 
+/* Whether each read of it must be made anew, in its place, to see what others have written. */
+static inline bool ir_is_coherent(const ir_var *var)
+{
+    return var->qualifiers & (IR_COHERENT | IR_VOLATILE);
+}
+
 /* ---- Values ---- */
 
 typedef enum ir_value_kind {

@@ -32,6 +32,9 @@ ir_text_index gll_ir_index_text(gll_job *job, const char *text, size_t size);
 /* Parses and checks one of them, in the job's arena. */
 ir_shader *gll_ir_parse(gll_job *job, const char *text, const ir_text_unit *unit);
 
+/* Gives a shader that was just parsed the options' stage and work group. */
+void gll_ir_apply_reading_options(ir_shader *shader, const gll_options *options);
+
 /* Reading and printing the output again gives the same bytes. */
 void gll_ir_print(const ir_shader *shader, util_text *out);
 

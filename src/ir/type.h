@@ -198,6 +198,13 @@ static inline bool ir_is_matrix(const ir_type *type)
     return type->columns > 1;
 }
 
+static inline const ir_type *ir_without_arrays(const ir_type *type)
+{
+    while (type->base == IR_ARRAY)
+        type = type->element;
+    return type;
+}
+
 /* The stride that std430 gives an array of this type. */
 static inline uint32_t ir_natural_stride(const ir_type *element)
 {

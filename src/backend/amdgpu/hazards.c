@@ -103,13 +103,15 @@ static bool writes(const gcn_instruction *instruction, gcn_place registers)
 
 /* ---- Waits ---- */
 
-/* A fence drains what another wave could see. */
+/* A fence drains what another wave could see. A scalar load takes another way to memory than a
+ * store does, and must not be overtaken by one. */
 static bool must_wait(const resolver *r, const gcn_instruction *instruction, const event *e)
 {
     gcn_format format = gll_gcn_ops[instruction->op].format;
     if (instruction->op == GCN_s_waitcnt)
-        return e->kind == BUFFER_ACCESS ||
-               (e->kind == LDS_ACCESS && gcn_waves_per_group(r->kernel) > 1);
+        return e->kind == LDS_ACCESS ? gcn_waves_per_group(r->kernel) > 1 : e->kind != STORE_DATA;
+    if (e->kind == SCALAR_LOAD && format == GCN_MUBUF && instruction->sources[GCN_DATA].words)
+        return true;
     if (e->kind == STORE_DATA)
         return writes(instruction, e->registers);
     bool in_order = (e->kind == BUFFER_ACCESS && format == GCN_MUBUF) ||

@@ -55,8 +55,8 @@ typedef uint32_t dag_ref;
 
 typedef enum dag_space {
     /* The target checks each word's bounds: outside, a read gives zero and a write is dropped. */
-    DAG_READ_ONLY, /* the buffer of `slot`, which the shader never writes */
-    DAG_BUFFER,    /* the buffer of `slot` */
+    DAG_READ_ONLY, /* the buffer of `slot`, as it was at launch: see memory.c */
+    DAG_BUFFER,    /* the buffer of `slot`, which any other may overlap */
     DAG_SHARED,    /* the interface's shared_bytes */
     /* Whole aligned words, and in bounds in every lane. */
     DAG_PRIVATE, /* each lane's own private_bytes, which need no clearing */
@@ -77,6 +77,9 @@ typedef enum dag_atomic_kind {
     DAG_ATOMIC_COMPARE_SWAP,
 } dag_atomic_kind;
 
+/* Whose accesses a fence orders this invocation's with. */
+typedef enum dag_scope { DAG_SCOPE_GROUP, DAG_SCOPE_DEVICE } dag_scope;
+
 /* A lane's byte address is src[0] + offset + lane_stride * lane, modulo 2^32.
  *
  * lane_stride is 0 unless the target asks for `strided` addresses and src[0] is DAG_SCALAR. It lies
@@ -85,7 +88,8 @@ typedef enum dag_atomic_kind {
 typedef struct dag_access {
     uint32_t offset;
     int32_t lane_stride;
-    uint32_t slot;
+    uint16_t slot;
+    uint16_t is_coherent; /* of a load: it is made once, and passes by caches that may be stale */
     uint8_t space;
     uint8_t bytes;  /* 1 or 2 (loads extend with zeros), 4; or 8, 12 or 16 if wide or a group */
     uint8_t atomic; /* a dag_atomic_kind */
@@ -121,6 +125,7 @@ typedef struct dag_node {
     union {
         uint64_t bits; /* a constant's; a bool's are 0 or 1 */
         uint32_t component;
+        uint32_t scope; /* a fence's dag_scope */
         dag_access access;
         /* Links an imul and a high multiply, or an iadd and a carry, of the same operands, when
          * they stand next to each other. Otherwise 0. */
@@ -176,6 +181,11 @@ uint64_t gll_dag_evaluate(dag_op op, const uint64_t operands[3]);
 static inline bool dag_is_scalar(const dag_node *node)
 {
     return node->flags & DAG_SCALAR;
+}
+
+static inline bool dag_is_load(const dag_node *node)
+{
+    return node->op == DAG_load || node->op == DAG_load_wide;
 }
 
 #endif

@@ -201,7 +201,7 @@ dag_ref gll_dag_input(dag_graph *g, dag_op op, uint32_t component, uint32_t maxi
                      .maximum = maximum,
                      .access = {0}};
     if (op == DAG_buffer_size)
-        node.access.slot = component;
+        node.access.slot = (uint16_t)component;
     else
         node.component = component;
     if (op == DAG_first_index)

@@ -61,11 +61,17 @@ static bool meet(const scan *s, uint32_t *latest_scan)
 /* What is not in scope yet is declared inside the loop, and starts anew in each iteration. */
 static void scan_variable(const scan *s, const ir_var *var)
 {
-    if (!var)
-        return;
     dag_variable *variable = &s->t->variables[var->id];
     if (variable->in_scope && !variable->in_memory && meet(s, &variable->scan))
         carry_slots(s, variable->first, var->type->components);
+}
+
+static void scan_target(const scan *s, const ir_value *target)
+{
+    if (!target)
+        return;
+    scan_variable(s, ir_root_var(target));
+    gll_dag_note_write(s->t, ir_root_var(target));
 }
 
 static void scan_block(scan s, const ir_block *block);
@@ -75,7 +81,8 @@ static void scan_call(scan s, const ir_stmt *call)
     const ir_function *function = call->function;
     for (unsigned i = 0; i < call->count; i++)
         if (gll_ir_is_place(call, i))
-            scan_variable(&s, call->src[i] ? ir_root_var(call->src[i]) : NULL);
+            scan_target(&s, call->src[i]);
+    gll_dag_note_call(s.t, function);
     if (function->intrinsic || !meet(&s, &s.t->function_scans[function->id]))
         return;
     s.in_callee = s.in_inner_loop = true;
@@ -88,7 +95,7 @@ static void scan_block(scan s, const ir_block *block)
         dag_spend(s.t, 1);
         switch (stmt->kind) {
         case IR_DECLARE: scan_variable(&s, stmt->var); break;
-        case IR_ASSIGN: scan_variable(&s, ir_root_var(stmt->src[0])); break;
+        case IR_ASSIGN: scan_target(&s, stmt->src[0]); break;
         case IR_CALL: scan_call(s, stmt); break;
         case IR_BREAK: s.loop->breaks += !s.in_inner_loop; break;
         case IR_CONTINUE: s.loop->continues |= !s.in_inner_loop; break;

@@ -1,5 +1,14 @@
 /* Translates reads and writes of memory into loads and stores of at most a word, and forwards
- * stored values to later loads. */
+ * stored values to later loads.
+ *
+ * Any two buffers may overlap, so as a rule loads keep their places among the stores. A load from
+ * a buffer that the shader does not write is DAG_READ_ONLY, and free to move earlier, if nothing
+ * that could show it a change comes before it:
+ *
+ *     x = src[0];       read-only: what another invocation stores meanwhile would be a race
+ *     dst[i] = x;
+ *     y = src[1];       not so, unless src or dst is restrict
+ */
 #include "backend/dag/formula.h"
 #include "backend/dag/translate.h"
 
@@ -19,6 +28,46 @@ typedef struct transfer {
     unsigned mask;
     uint32_t from;
 } transfer;
+
+/* ---- What a load may see ---- */
+
+void gll_dag_note_write(dag_translator *t, const ir_var *var)
+{
+    t->has_stored |= var->mode == IR_MODE_STORAGE && !(var->qualifiers & IR_RESTRICT);
+}
+
+static dag_scope scope_of(const ir_function *fence)
+{
+    bool is_local = fence->intrinsic == IR_INTRINSIC_memory_barrier_shared ||
+                    fence->intrinsic == IR_INTRINSIC_group_memory_barrier;
+    return is_local ? DAG_SCOPE_GROUP : DAG_SCOPE_DEVICE;
+}
+
+void gll_dag_note_call(dag_translator *t, const ir_function *function)
+{
+    t->has_fenced |= gll_ir_intrinsics[function->intrinsic].family == IR_FAMILY_FENCE &&
+                     scope_of(function) == DAG_SCOPE_DEVICE;
+}
+
+void gll_dag_fence(dag_translator *t, const ir_function *fence)
+{
+    gll_dag_note_call(t, fence);
+    gll_dag_effect(t->g, &(dag_node){.op = DAG_fence, .scope = scope_of(fence)});
+}
+
+static dag_space space_of(const dag_translator *t, const dag_place *place)
+{
+    if (place->is_shared)
+        return DAG_SHARED;
+    const gll_slot *slot = &t->interface->slots.items[place->slot];
+    if (ir_slot_holds_values(slot))
+        return DAG_READ_ONLY;
+    bool may_differ = slot->is_written || ir_is_coherent(place->var) || t->has_fenced ||
+                      (t->has_stored && !(place->var->qualifiers & IR_RESTRICT));
+    return may_differ ? DAG_BUFFER : DAG_READ_ONLY;
+}
+
+/* ---- Transfers ---- */
 
 static dag_ref scaled_index(dag_graph *g, const dag_place *place, uint32_t scale)
 {
@@ -45,7 +94,7 @@ static transfer begin_transfer(dag_translator *t, const dag_place *place)
         return move;
     }
 
-    move.access = (dag_access){.space = place->space, .slot = place->slot};
+    move.access = (dag_access){.space = space_of(t, place), .slot = (uint16_t)place->slot};
     move.pairs = moves_in_pairs(place);
     move.address = scaled_index(g, place, 1);
     if (place->element && dag_is(g, place->element, DAG_const)) {
@@ -86,7 +135,8 @@ static dag_ref elements_within(const dag_translator *t, dag_space space, uint32_
 dag_ref gll_dag_unsized_length(dag_translator *t, const dag_place *array)
 {
     uint32_t stride = array->layout.type->stride;
-    return elements_within(t, array->space, array->slot, array->layout.offset + stride, stride);
+    return elements_within(t, space_of(t, array), array->slot, array->layout.offset + stride,
+                           stride);
 }
 
 /* What a load gives after a store of `value`, which the bounds check may have dropped. Gives 0 if
@@ -221,6 +271,9 @@ static void write_scalar(void *context, ir_base base, uint32_t offset)
 void gll_dag_read_memory(dag_translator *t, const dag_place *place)
 {
     transfer move = begin_transfer(t, place);
+    move.access.is_coherent = ir_is_memory(place->var) && ir_is_coherent(place->var);
+    if (move.access.is_coherent)
+        gll_dag_effect(t->g, &(dag_node){.op = DAG_refresh});
     gll_ir_place_scalars(place->layout, read_scalar, &move);
 }
 
@@ -229,6 +282,8 @@ void gll_dag_write_memory(dag_translator *t, const dag_place *place, unsigned ma
     transfer move = begin_transfer(t, place);
     move.mask = mask;
     move.from = from;
+    if (place->var)
+        gll_dag_note_write(t, place->var);
     gll_ir_place_scalars(place->layout, write_scalar, &move);
 }
 
@@ -244,6 +299,7 @@ dag_ref gll_dag_atomic(dag_translator *t, const dag_place *place, dag_atomic_kin
                      .src = {move.address, value, move.in_range, comparand},
                      .access = access_at(&move, place->layout.offset, 4)};
     node.access.atomic = kind;
+    gll_dag_note_write(t, place->var);
     return gll_dag_select(t->g, move.in_range, gll_dag_effect(t->g, &node), DAG_ZERO);
 }
 

@@ -133,10 +133,8 @@ dag_place gll_dag_place_of_variable(dag_translator *t, const ir_var *var)
     }
     place.kind = DAG_IN_MEMORY;
     place.layout.offset = home.offset;
-    place.slot = home.kind == IR_HOME_SHARED ? 0 : home.slot;
-    place.space = home.kind == IR_HOME_SHARED ? DAG_SHARED
-                  : home.read_only            ? DAG_READ_ONLY
-                                              : DAG_BUFFER;
+    place.is_shared = home.kind == IR_HOME_SHARED;
+    place.slot = home.slot;
     if (home.kind == IR_HOME_INVOCATION) {
         place.element = gll_dag_built_in(t->g, t->interface, IR_HOME_GLOBAL_ID, 0);
         place.stride = t->interface->slots.items[home.slot].stride;
@@ -169,8 +167,8 @@ static void add_index(dag_graph *g, dag_place *place, dag_ref index, uint32_t st
 /* Then the target's check of the space's bounds is also the array's. */
 static bool ends_shared_memory(const dag_translator *t, const dag_place *place, uint64_t bytes)
 {
-    return place->kind == DAG_IN_MEMORY && place->space == DAG_SHARED && !place->index &&
-           !place->element && place->layout.offset + bytes == t->interface->shared_bytes;
+    return place->kind == DAG_IN_MEMORY && place->is_shared && !place->index && !place->element &&
+           place->layout.offset + bytes == t->interface->shared_bytes;
 }
 
 static void apply_index(dag_translator *t, dag_place *place, dag_ref index)

@@ -29,7 +29,8 @@ static void print_access(util_text *out, const dag_node *node)
     const dag_access *access = &node->access;
     if (node->op == DAG_atomic)
         gll_text_format(out, " %s", ATOMIC_NAMES[access->atomic]);
-    gll_text_format(out, " [%s", SPACE_NAMES[access->space]);
+    gll_text_format(out, " [%s%s", access->is_coherent ? "coherent " : "",
+                    SPACE_NAMES[access->space]);
     if (access->space <= DAG_BUFFER)
         gll_text_format(out, " %u", access->slot);
     gll_text_format(out, ", %u bytes", access->bytes);
@@ -48,6 +49,7 @@ static void print_details(util_text *out, const dag_node *node)
     case DAG_local_id: gll_text_format(out, " %c", "xyz"[node->component]); break;
     case DAG_part: gll_text_format(out, ", %u", node->component); break;
     case DAG_buffer_size: gll_text_format(out, " %u", node->access.slot); break;
+    case DAG_fence: util_put(out, node->scope == DAG_SCOPE_DEVICE ? " device" : " group"); break;
     case DAG_load:
     case DAG_load_wide:
     case DAG_store:

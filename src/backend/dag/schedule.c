@@ -40,6 +40,7 @@ typedef struct scheduler {
     bool has_carries;
     bool has_loops;      /* so far */
     uint32_t immediates; /* the live constants and undefined values */
+    dag_ref next_store;  /* while placing: the first that follows the node in hand */
 } scheduler;
 
 static bool is_live(const dag_node *node)
@@ -88,8 +89,7 @@ static bool is_pinned(const dag_node *node)
 {
     if (dag_op_is(node->op, DAG_OP_PURE))
         return false;
-    bool loads = node->op == DAG_load || node->op == DAG_load_wide;
-    if (loads)
+    if (dag_is_load(node))
         return node->access.space != DAG_READ_ONLY && node->access.space != DAG_TABLE;
     return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_INTERNAL) || node->op == DAG_phi ||
            node->op == DAG_group;
@@ -174,11 +174,27 @@ static bool is_better_deferred(const scheduler *s, const dag_node *node, const p
     return prolonged <= 1;
 }
 
+/* A load may be read-only just because no store comes before it, and then none may overtake it. */
+static bool would_pass_store(const scheduler *s, const dag_node *node, uint32_t into)
+{
+    return dag_is_load(node) && node->access.space == DAG_READ_ONLY &&
+           s->regions.items[into].opening > s->next_store;
+}
+
+/* Beyond a barrier or a fence, the stores of other invocations may follow. */
+static bool may_change_buffers(const dag_node *node)
+{
+    if (node->op == DAG_store || node->op == DAG_atomic)
+        return node->access.space == DAG_BUFFER;
+    return node->op == DAG_barrier || node->op == DAG_fence;
+}
+
 static void place_floating(scheduler *s, dag_ref ref)
 {
     const dag_node *node = &s->g->nodes[ref];
     placement *place = &s->places[ref];
-    while (s->regions.items[place->region].loops > place->loops) {
+    while (s->regions.items[place->region].loops > place->loops ||
+           would_pass_store(s, node, place->region)) {
         place->region = s->regions.items[place->region].parent;
         place->must_stay = true;
     }
@@ -195,6 +211,7 @@ static void place_floating(scheduler *s, dag_ref ref)
 static void place_and_list(scheduler *s)
 {
     region *regions = s->regions.items;
+    s->next_store = s->g->count;
     for (dag_ref ref = s->g->count - 1; ref > 0; ref--) {
         const dag_node *node = &s->g->nodes[ref];
         placement *place = &s->places[ref];
@@ -202,6 +219,8 @@ static void place_and_list(scheduler *s)
             continue;
         if (!place->is_pinned)
             place_floating(s, ref);
+        else if (may_change_buffers(node))
+            s->next_store = ref;
         if (place->deferred)
             continue;
         place->next = regions[place->region].first;

@@ -262,7 +262,7 @@ static void call(dag_translator *t, const ir_stmt *stmt)
 {
     const ir_function *function = stmt->function;
     if (gll_ir_intrinsics[function->intrinsic].family == IR_FAMILY_FENCE) {
-        gll_dag_effect(t->g, &(dag_node){.op = DAG_fence});
+        gll_dag_fence(t, function);
         return;
     }
     uint32_t target = t->arguments.count, value = t->stack.count, block_arm = t->block_arm;
@@ -338,7 +338,6 @@ static void store_for_invocation(dag_translator *t, const ir_type *type, ir_home
     dag_place place = {.kind = DAG_IN_MEMORY,
                        .layout = {.type = type, .offset = home.offset},
                        .in_range = DAG_TRUE,
-                       .space = DAG_BUFFER,
                        .slot = home.slot,
                        .element = gll_dag_built_in(t->g, t->interface, IR_HOME_GLOBAL_ID, 0),
                        .stride = t->interface->slots.items[home.slot].stride};

@@ -44,8 +44,8 @@ typedef enum dag_place_kind {
 
 typedef struct dag_place {
     dag_place_kind kind;
-    ir_place layout; /* its offset matters only in memory */
-    const ir_var *var;
+    ir_place layout;   /* its offset matters only in memory */
+    const ir_var *var; /* null for a computed value, and for an output's slot */
     uint32_t first;
     dag_ref in_range; /* whether every index into something sized is */
 
@@ -55,7 +55,7 @@ typedef struct dag_place {
     uint32_t choices;
     bool nested; /* several indices went into that one */
 
-    dag_space space;
+    bool is_shared; /* or else it lies in the buffer of `slot` */
     uint32_t slot;
     dag_ref element; /* the index into an unsized array, or 0 */
     uint32_t stride;
@@ -97,6 +97,9 @@ typedef struct dag_translator {
     bool scope_escaped;
     bool hoists_locals;
     uint32_t dynamic_indices;
+    /* What may have run so far, or in an earlier iteration of a loop around this point. */
+    bool has_stored; /* to a buffer that others may overlap */
+    bool has_fenced; /* with the device */
     uint32_t private_bytes;
     UTIL_ARRAY(uint32_t) table;
     util_map tables; /* from words that are in it to their address */
@@ -169,6 +172,11 @@ void gll_dag_write(dag_translator *t, const dag_place *place, unsigned mask, uin
 /* The same for places in memory, private or not. */
 void gll_dag_read_memory(dag_translator *t, const dag_place *place);
 void gll_dag_write_memory(dag_translator *t, const dag_place *place, unsigned mask, uint32_t from);
+
+/* Note that a variable is written or a function called, for the sake of the loads that follow. */
+void gll_dag_note_write(dag_translator *t, const ir_var *var);
+void gll_dag_note_call(dag_translator *t, const ir_function *function);
+void gll_dag_fence(dag_translator *t, const ir_function *fence);
 
 /* Replaces the constants from `first` on the stack, which are a place's choices, by its value. */
 void gll_dag_read_table(dag_translator *t, const dag_place *place, uint32_t first);

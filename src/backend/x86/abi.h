@@ -14,7 +14,7 @@ typedef struct x86_launch {
     uint32_t loop_budget;
 } x86_launch;
 
-/* Returns GLL_OK or GLL_ERROR_LOOP_BUDGET. */
+/* Returns GLL_OK, GLL_ERROR_LOOP_BUDGET, or GLL_ERROR_LIMIT for a buffer that is too large. */
 typedef int x86_entry(const x86_launch *launch);
 
 /* A gll_slot's numbers. */

@@ -234,6 +234,14 @@ void gll_x86_leave(x86_selector *s, gll_status status)
     gll_mir_exit(s->function);
 }
 
+void gll_x86_leave_if(x86_selector *s, x86_condition condition, gll_status status)
+{
+    mir_label failure = gll_x86_new_cold_block(s), onward = gll_mir_new_block(s->function);
+    gll_x86_branch(s, condition, failure, onward, failure);
+    gll_x86_leave(s, status);
+    gll_mir_start_block(s->function, onward, NULL, 0);
+}
+
 void gll_x86_yield(x86_selector *s)
 {
     mir_emit(s->function, X86_suspend, 0, 0)->flags = MIR_CLOBBERS_ALL;

@@ -182,6 +182,7 @@ static void emit_instruction(const emitter *e, const mir_block *block,
     case MIR_JUMP: go_to(e, gll_mir_destination(e->function, block->successors[0])); break;
     case X86_branch: emit_branch(e, block, instruction->immediate); break;
     case X86_suspend: gll_x86_suspend(e->as, e->layout); break;
+    case X86_fence: gll_x86_fence(e->as); break;
     case X86_lane_loop: gll_x86_lane_loop(e->as, instruction); break;
     case X86_leave:
         X86_ASSEMBLE(e->as, X86_mov_constant, x86_reg(X86_RAX),

@@ -86,25 +86,35 @@ static void survey(x86_selector *s)
 static void open_buffer(x86_selector *s, x86_region *region, mir_value buffers, uint32_t slot)
 {
     x86_address buffer = x86_offset(buffers, slot * sizeof(gll_buffer));
-    mir_value largest = gll_x86_word(s, INT32_MAX);
     region->base = X86_READ(s, X86_mov | X86_QUAD, x86_plus(buffer, offsetof(gll_buffer, data)));
-    mir_value size = X86_READ(s, X86_mov | X86_QUAD, x86_plus(buffer, offsetof(gll_buffer, size)));
-    X86_DO(s, X86_cmp | X86_QUAD, size, largest);
-    region->size = X86_DO(s, X86_cmov, size, largest, X86_ABOVE);
+    region->size = X86_READ(s, X86_mov | X86_QUAD, x86_plus(buffer, offsetof(gll_buffer, size)));
     if (region->is_scattered)
         region->size_vector = gll_x86_broadcast(s, region->size);
+}
+
+/* The limit is all ones, so the sizes' bits can be tested together. */
+static void open_buffers(x86_selector *s)
+{
+    mir_value buffers =
+        X86_READ(s, X86_mov | X86_QUAD, x86_offset(s->launch, offsetof(x86_launch, buffers)));
+    mir_value sizes = MIR_NO_VALUE;
+    for (uint32_t slot = 0; slot < s->machine->program->interface->slots.count; slot++) {
+        x86_region *region = x86_region_of(s, DAG_BUFFER, slot);
+        if (!region->is_used)
+            continue;
+        open_buffer(s, region, buffers, slot);
+        sizes = sizes ? X86_DO(s, X86_or | X86_QUAD, sizes, region->size) : region->size;
+    }
+    if (sizes) {
+        X86_DO(s, X86_cmp | X86_QUAD, sizes, gll_x86_word(s, GLL_MAX_BUFFER_SIZE));
+        gll_x86_leave_if(s, X86_ABOVE, GLL_ERROR_LIMIT);
+    }
 }
 
 static void open_regions(x86_selector *s)
 {
     const ir_interface *interface = s->machine->program->interface;
-    mir_value buffers =
-        X86_READ(s, X86_mov | X86_QUAD, x86_offset(s->launch, offsetof(x86_launch, buffers)));
-    for (uint32_t slot = 0; slot < interface->slots.count; slot++) {
-        if (x86_region_of(s, DAG_BUFFER, slot)->is_used)
-            open_buffer(s, x86_region_of(s, DAG_BUFFER, slot), buffers, slot);
-    }
-
+    open_buffers(s);
     x86_region *shared = &s->regions[DAG_SHARED], *table = &s->regions[DAG_TABLE];
     if (shared->is_used) {
         shared->base = X86_READ(s, X86_lea | X86_QUAD, x86_fixed(X86_RBX, sizeof(x86_common)));

@@ -81,6 +81,7 @@ void gll_x86_prologue(x86_assembler *as, const x86_machine *machine, const x86_l
                       x86_label epilogue);
 void gll_x86_epilogue(x86_assembler *as);
 void gll_x86_suspend(x86_assembler *as, const x86_layout *layout);
+void gll_x86_fence(x86_assembler *as);
 void gll_x86_lane_loop(x86_assembler *as, const mir_instruction *instruction);
 
 /* jit.c: copies code to pages that can only be read and run, and that go with the arena. */

@@ -158,8 +158,12 @@ static void find_results(const x86_access *a, x86_selected **results)
     }
 }
 
-static void offer_reload(x86_selector *s, x86_selected *result, x86_address address)
+/* A second read of coherent memory could give the one value's users two. */
+static void offer_reload(const x86_access *a, x86_selected *result, x86_address address)
 {
+    x86_selector *s = a->s;
+    if (a->node->access.is_coherent)
+        return;
     util_push(s->arena, &s->loads, (x86_load){address, s->memory_epoch});
     result->load = s->loads.count;
 }
@@ -185,7 +189,7 @@ static void load_scalars(x86_access *a, x86_selected **results)
         }
         results[i]->scalar = X86_READ(s, x86_load_opcode(unit), address);
         if (unit == 4)
-            offer_reload(s, results[i], address);
+            offer_reload(a, results[i], address);
     }
 }
 
@@ -211,7 +215,7 @@ static void load_vectors(x86_access *a, x86_selected **results)
             continue;
         results[i]->vector = words[i];
         if (spread.stride == 4 && a->bytes >= 4 && s->has_avx) /* SSE would need it aligned */
-            offer_reload(s, results[i], x86_plus(spread.first, 4 * (size_t)i));
+            offer_reload(a, results[i], x86_plus(spread.first, 4 * (size_t)i));
     }
 }
 
@@ -337,7 +341,7 @@ void gll_x86_select_access(x86_selector *s, dag_ref ref)
         .stride = (uint32_t)node->access.lane_stride,
         .is_regular = dag_is_scalar(address) && x86_is_regular(&node->access),
     };
-    if (node->op == DAG_load || node->op == DAG_load_wide) {
+    if (dag_is_load(node)) {
         x86_selected *results[X86_MOST_WORDS] = {0};
         find_results(&a, results);
         if (is_private)

@@ -132,14 +132,6 @@ static void branch_away(x86_selector *s, x86_condition condition, mir_label away
     gll_x86_branch(s, condition, away, onward, onward);
 }
 
-static void select_failure(x86_selector *s, dag_ref condition)
-{
-    mir_label failure = gll_x86_new_cold_block(s), onward = gll_mir_new_block(s->function);
-    gll_x86_branch(s, set_flags(s, condition), failure, onward, failure);
-    gll_x86_leave(s, GLL_ERROR_LOOP_BUDGET);
-    gll_mir_start_block(s->function, onward, NULL, 0);
-}
-
 static void select_control(x86_selector *s, dag_ref ref)
 {
     const dag_node *node = &s->nodes[ref];
@@ -229,8 +221,13 @@ static void select_node(x86_selector *s, dag_ref ref)
             gll_x86_yield(s);
         s->memory_epoch++;
         break;
-    case DAG_fence: s->memory_epoch++; break; /* x86 orders memory as strongly as GLSL asks */
-    case DAG_fail_if: select_failure(s, node->src[0]); break;
+    case DAG_fence:
+        if (node->scope == DAG_SCOPE_DEVICE) /* a group runs on one thread */
+            mir_emit(s->function, X86_fence, 0, 0);
+        s->memory_epoch++;
+        break;
+    case DAG_refresh: break;
+    case DAG_fail_if: gll_x86_leave_if(s, set_flags(s, node->src[0]), GLL_ERROR_LOOP_BUDGET); break;
     case DAG_if:
     case DAG_else:
     case DAG_end_if:

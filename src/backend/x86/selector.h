@@ -160,6 +160,7 @@ void gll_x86_branch(x86_selector *s, x86_condition condition, mir_label taken, m
                     mir_label next);
 mir_label gll_x86_new_cold_block(x86_selector *s);
 void gll_x86_leave(x86_selector *s, gll_status status);
+void gll_x86_leave_if(x86_selector *s, x86_condition condition, gll_status status);
 void gll_x86_yield(x86_selector *s);
 
 /* patterns.c: selects a PURE node. */

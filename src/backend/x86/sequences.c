@@ -98,6 +98,14 @@ void gll_x86_suspend(x86_assembler *as, const x86_layout *layout)
     place_landing(as, resume);
 }
 
+/* Any locked instruction is a full fence, and a cheaper one than mfence. This one changes nothing.
+ */
+void gll_x86_fence(x86_assembler *as)
+{
+    gll_x86_assemble(as, X86_lock, NULL);
+    X86_ASSEMBLE(as, X86_neg, COMMON(zero), COMMON(zero));
+}
+
 typedef struct lane_loop {
     x86_assembler *as;
     struct x86_lane_work work;

@@ -302,6 +302,7 @@ static void pass_argument(inliner *in, ir_block *to, const ir_var *parameter, ir
     if (by_name || is_copied_out(parameter))
         pin_indices(in, to, argument);
     if (by_name) {
+        ir_root_var(argument)->qualifiers |= parameter->qualifiers & (IR_COHERENT | IR_VOLATILE);
         set_stand_in(in, parameter, argument);
         return;
     }

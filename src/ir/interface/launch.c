@@ -2,6 +2,21 @@
 #include "ir/interface.h"
 #include "util/sized.h"
 
+/* Outputs do not count, since an invocation stores them after its last read. */
+static bool overlaps_written_memory(const ir_interface *interface, const gll_buffer *buffers,
+                                    gll_buffer values)
+{
+    uintptr_t start = (uintptr_t)values.data;
+    for (uint32_t i = 0; i < interface->slots.count; i++) {
+        const gll_slot *slot = &interface->slots.items[i];
+        uintptr_t other = (uintptr_t)buffers[i].data;
+        if (slot->is_written && slot->binding >= 0 && start < other + buffers[i].size &&
+            other < start + values.size)
+            return true;
+    }
+    return false;
+}
+
 static const gll_buffer *resolve_buffers(gll_job *job, const ir_interface *interface,
                                          const gll_dispatch *dispatch)
 {
@@ -17,7 +32,14 @@ static const gll_buffer *resolve_buffers(gll_job *job, const ir_interface *inter
         if (!buffer.data && buffer.size > 0)
             gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                      "the buffer for '%s' has a size but no data", interface->slots.items[i].name);
-        buffers[i] = (gll_buffer){buffer.data, UTIL_MIN(buffer.size, (size_t)INT32_MAX)};
+        if (buffer.size > GLL_MAX_BUFFER_SIZE)
+            gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+                     "the buffer for '%s' has %zu bytes; the limit is %zu",
+                     interface->slots.items[i].name, buffer.size, GLL_MAX_BUFFER_SIZE);
+        buffers[i] = buffer;
+        if (interface->writes_memory && ir_slot_holds_values(&interface->slots.items[i]) &&
+            overlaps_written_memory(interface, dispatch->buffers, buffer))
+            buffers[i].data = util_duplicate(job->scratch, buffer.data, buffer.size);
     }
     return buffers;
 }
@@ -48,7 +70,7 @@ ir_launch gll_ir_resolve_dispatch(gll_job *job, const ir_interface *interface,
     ir_launch launch = {
         .buffers = resolve_buffers(job, interface, &given),
         .first_group = given.first_group,
-        .loop_budget = given.loop_budget ? given.loop_budget : GLL_DEFAULT_LOOP_BUDGET,
+        .loop_budget = given.loop_budget ? given.loop_budget : interface->loop_budget,
     };
     resolve_grid(job, interface->group_size, &given, &launch);
 

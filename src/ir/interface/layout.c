@@ -9,9 +9,10 @@ typedef struct layout {
     ir_home *homes;
     int32_t uniforms_slot; /* -1 until there is a loose uniform */
     bool has_initializers;
+    UTIL_ARRAY(const ir_var *) bound; /* the first block or image of each slot that has one */
 } layout;
 
-enum { MAX_SLOTS = 1024, MAX_UNIFORM_BYTES = 1 << 24 };
+enum { MAX_UNIFORM_BYTES = 1 << 24 };
 
 static const struct {
     const char *name;
@@ -27,9 +28,9 @@ static const struct {
 
 static gll_slot *add_slot(layout *l, gll_slot_kind kind, const char *name)
 {
-    if (l->interface->slots.count == MAX_SLOTS)
+    if (l->interface->slots.count == IR_MAX_SLOTS)
         gll_fail(l->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
-                 "more than %d buffers, images, inputs and outputs", MAX_SLOTS);
+                 "more than %d buffers, images, inputs and outputs", IR_MAX_SLOTS);
     gll_slot slot = {.size = sizeof slot, .kind = kind, .binding = -1, .set = -1, .location = -1};
     slot.name = gll_arena_string(l->arena, name, strlen(name));
     util_push(l->arena, &l->interface->slots, slot);
@@ -55,7 +56,6 @@ static gll_slot *add_slot_for(layout *l, gll_slot_kind kind, const ir_var *var)
     gll_slot *slot = add_slot(l, kind, is_anonymous ? block->name : var->name);
     slot->set = ir_var_extras(var)->layout[IR_LAYOUT_SET];
     slot->location = ir_var_extras(var)->layout[IR_LAYOUT_LOCATION];
-    slot->bytes = var->type->size;
     return slot;
 }
 
@@ -81,7 +81,7 @@ static ir_home place_loose_uniform(layout *l, const ir_var *var)
     gll_slot *slot = &l->interface->slots.items[l->uniforms_slot];
     uint32_t offset = append(l, &slot->bytes, var, MAX_UNIFORM_BYTES, "uniforms");
     l->has_initializers |= ir_var_extras(var)->initializer != NULL;
-    return (ir_home){IR_HOME_BUFFER, index_of(l, slot), offset, true};
+    return (ir_home){IR_HOME_BUFFER, index_of(l, slot), offset};
 }
 
 static ir_home place_counter(layout *l, const ir_var *var)
@@ -99,35 +99,66 @@ static ir_home place_counter(layout *l, const ir_var *var)
     uint32_t offset = append(l, &end, var, MAX_UNIFORM_BYTES, "atomic counters");
     slot->bytes = UTIL_MAX(slot->bytes, end);
     slot->is_written |= ir_usage_of(l->survey, var).written;
-    return (ir_home){IR_HOME_BUFFER, index_of(l, slot), offset, false};
+    return (ir_home){IR_HOME_BUFFER, index_of(l, slot), offset};
+}
+
+/* Zero unless the variable's bytes are those of several blocks, or of texels. */
+static uint32_t element_bytes(const ir_var *var)
+{
+    return var->type->base == IR_ARRAY ? var->type->stride : 0;
+}
+
+/* The slot of an earlier block or image with the same set and binding, or else a new one. */
+static gll_slot *slot_of_buffer(layout *l, const ir_var *var, gll_slot_kind kind)
+{
+    bool is_bound = !(var->qualifiers & IR_PUSH_CONSTANT) &&
+                    (kind == GLL_SLOT_IMAGE || ir_without_arrays(var->type)->is_block);
+    for (uint32_t i = 0; is_bound && i < l->bound.count; i++) {
+        const ir_var *earlier = l->bound.items[i];
+        gll_slot *slot = &l->interface->slots.items[l->homes[earlier->id].slot];
+        if (slot->kind != kind || !ir_share_binding(earlier, var))
+            continue;
+        if (element_bytes(earlier) != element_bytes(var))
+            gll_fail(l->job, GLL_ERROR_UNSUPPORTED, var->at,
+                     "cannot run '%s': it shares binding %d with '%s', whose %s have another size",
+                     var->name, slot->binding, earlier->name,
+                     kind == GLL_SLOT_IMAGE ? "texels" : "elements");
+        return slot;
+    }
+    if (is_bound)
+        util_push(l->job->scratch, &l->bound, var);
+    gll_slot *slot = add_slot_for(l, kind, var);
+    slot->binding = binding_of(var);
+    return slot;
 }
 
 static ir_home place_buffer(layout *l, const ir_var *var, gll_slot_kind kind)
 {
     ir_usage usage = ir_usage_of(l->survey, var);
-    gll_slot *slot = add_slot_for(l, kind, var);
-    slot->binding = binding_of(var);
-    slot->is_written = usage.written;
-    if (!var->type->is_concrete) {
+    gll_slot *slot = slot_of_buffer(l, var, kind);
+    slot->is_written |= usage.written;
+    if (var->type->is_concrete) {
+        slot->bytes = UTIL_MAX(slot->bytes, var->type->size);
+    } else {
         ir_place tail = {.type = var->type};
         if (var->type->base == IR_STRUCT)
             tail = gll_ir_place_member(tail, var->type->length - 1);
-        slot->bytes = tail.offset;
-        slot->stride = tail.type->stride;
+        slot->bytes = UTIL_MAX(slot->bytes, tail.offset);
+        slot->stride = slot->stride ? slot->stride : tail.type->stride;
     }
-    if (usage.format) {
+    if (usage.format && !slot->image_format) {
         slot->image_format = usage.format->name;
         slot->image_size_offset = l->homes[usage.image_size->id].offset;
     }
-    return (ir_home){IR_HOME_BUFFER, index_of(l, slot), 0, !usage.written};
+    return (ir_home){IR_HOME_BUFFER, index_of(l, slot), 0};
 }
 
 static ir_home place_per_invocation(layout *l, const ir_var *var, gll_slot_kind kind)
 {
     gll_slot *slot = add_slot_for(l, kind, var);
-    slot->stride = slot->bytes;
+    slot->stride = slot->bytes = var->type->size;
     slot->is_written = kind == GLL_SLOT_OUTPUT;
-    return (ir_home){IR_HOME_INVOCATION, index_of(l, slot), 0, kind == GLL_SLOT_INPUT};
+    return (ir_home){IR_HOME_INVOCATION, index_of(l, slot), 0};
 }
 
 static ir_home place_input(layout *l, const ir_var *var)
@@ -140,7 +171,7 @@ static ir_home place_input(layout *l, const ir_var *var)
             gll_fail(l->job, GLL_ERROR_INVALID, var->at, "the type of '%s': expected %s, found %s",
                      var->name, ir_vector_type(IR_UINT, rows)->name,
                      gll_ir_type_name(l->job->scratch, var->type));
-        return (ir_home){.kind = built_ins[i].kind, .read_only = true};
+        return (ir_home){.kind = built_ins[i].kind};
     }
     return place_per_invocation(l, var, GLL_SLOT_INPUT);
 }
@@ -201,36 +232,21 @@ static void write_initializers(layout *l, const ir_shader *shader)
     slot->initial = bytes;
 }
 
-/* A Mesa dump states its group's size only through this constant, if at all. */
-static const uint64_t *find_group_size_constant(const ir_shader *shader)
+/* The members of a group that work together all go round a loop before the first has spent its
+ * budget, so they share the default. */
+static uint32_t default_loop_budget(const ir_interface *interface)
 {
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind != IR_DECLARE || stmt->var->type != ir_vector_type(IR_UINT, 3))
-            continue;
-        const ir_value *value = ir_var_extras(stmt->var)->initializer;
-        if (value && strcmp(stmt->var->name, "gl_WorkGroupSize") == 0)
-            return value->bits;
-    }
-    return NULL;
-}
-
-static void choose_group_size(const ir_shader *shader, uint32_t size[3])
-{
-    const uint64_t *constant = shader->group_size[0] ? NULL : find_group_size_constant(shader);
-    for (unsigned axis = 0; axis < 3; axis++) {
-        uint32_t stated = constant ? (uint32_t)constant[axis] : shader->group_size[axis];
-        size[axis] = stated ? stated : axis == 0 ? IR_DEFAULT_GROUP_SIZE : 1;
-    }
-    uint64_t plane = (uint64_t)size[0] * size[1];
-    if (plane > IR_MAX_GROUP_SIZE || plane * size[2] > IR_MAX_GROUP_SIZE)
-        gll_fail(shader->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
-                 "work-group size: the limit is %d invocations, and the shader asks for %ux%ux%u",
-                 IR_MAX_GROUP_SIZE, size[0], size[1], size[2]);
+    enum { SHARE = 8 };
+    const uint32_t *size = interface->group_size;
+    if (!ir_group_works_together(interface))
+        return GLL_DEFAULT_LOOP_BUDGET;
+    return GLL_DEFAULT_LOOP_BUDGET / ((size[0] * size[1] * size[2] + SHARE - 1) / SHARE);
 }
 
 const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena)
 {
     ir_survey survey = gll_ir_survey(shader);
+    gll_ir_refuse_guessed_layouts(shader, &survey);
     if (survey.needs_rewrite && shader->is_borrowed) {
         *shader = *gll_ir_clone(shader->job, shader);
         survey = gll_ir_survey(shader);
@@ -252,7 +268,6 @@ const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena)
     interface->home_count = home_count;
     interface->has_barrier = survey.has_barrier;
     interface->discarded_slot = -1;
-    choose_group_size(shader, interface->group_size);
 
     ir_for_each_stmt (stmt, &shader->body) {
         if (stmt->kind != IR_DECLARE || !gll_ir_has_layout(stmt->var))
@@ -261,6 +276,8 @@ const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena)
         if (home.kind == IR_HOME_BUFFER || home.kind == IR_HOME_INVOCATION)
             gll_ir_reflect(interface, stmt->var, home, arena, shader->job);
     }
+    gll_ir_choose_group_size(shader, &survey, interface);
+    interface->loop_budget = default_loop_budget(interface);
     if (l.has_initializers)
         write_initializers(&l, shader);
     if (survey.discards) {

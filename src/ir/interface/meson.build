@@ -5,4 +5,5 @@ core_sources += files(
   'rewrite.c',
   'survey.c',
   'texel.c',
+  'unstated.c',
 )

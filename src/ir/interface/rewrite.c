@@ -13,19 +13,32 @@ static const ir_type *counters_as_uints(ir_shader *shader, const ir_var *var, co
     return gll_ir_array_type(shader, var->at, element, type->length, 0);
 }
 
-static void retype_resource(ir_shader *shader, ir_stmt *declaration, ir_usage *usage)
+/* Images with one binding have one size. */
+static ir_var *declare_size(ir_shader *shader, ir_stmt *image, const ir_survey *survey)
+{
+    for (const ir_stmt *earlier = image->previous; earlier; earlier = earlier->previous) {
+        if (earlier->kind == IR_DECLARE && ir_usage_of(survey, earlier->var).format &&
+            ir_share_binding(earlier->var, image->var))
+            return ir_usage_of(survey, earlier->var).image_size;
+    }
+    ir_builder b = {.shader = shader, .at = image->var->at};
+    const char *name = gll_arena_format(shader->arena, "%s.size", image->var->name);
+    ir_var *size = gll_ir_variable(&b, name, ir_vector_type(IR_INT, 3), IR_MODE_UNIFORM);
+    gll_ir_link(&shader->body, image, gll_ir_declare(&b, size));
+    return size;
+}
+
+static void retype_resource(ir_shader *shader, ir_stmt *declaration, ir_survey *survey)
 {
     ir_var *var = declaration->var;
+    ir_usage *usage = &survey->usage[var->id];
     if (ir_is_counter_type(var->type)) {
         usage->is_counter = true;
         var->type = counters_as_uints(shader, var, var->type);
         var->mode = IR_MODE_STORAGE;
     } else if (usage->format) {
-        ir_builder b = {.shader = shader, .at = var->at};
-        const char *name = gll_arena_format(shader->arena, "%s.size", var->name);
-        usage->image_size = gll_ir_variable(&b, name, ir_vector_type(IR_INT, 3), IR_MODE_UNIFORM);
+        usage->image_size = declare_size(shader, declaration, survey);
         usage->is_cube_array = strstr(var->type->name, "CubeArray") != NULL;
-        gll_ir_link(&shader->body, declaration, gll_ir_declare(&b, usage->image_size));
         var->type = gll_ir_array_type(shader, var->at, gll_ir_texel_type(usage->format), 0, 0);
         var->mode = IR_MODE_STORAGE;
     }
@@ -56,6 +69,13 @@ static void rewrite_counting(ir_iter *it, const ir_stmt *call, int step)
     ir_value *arguments[] = {call->src[1], ir_imm(b, call->src[1], step)};
     ir_value *old = insert_atomic(it, IR_INTRINSIC_atomic_add, 2, arguments);
     give_result(it, call, step < 0 ? ir_add_imm(b, old, step) : old);
+}
+
+/* Every target loads an aligned word in one piece. */
+static void rewrite_atomic_read(ir_iter *it, const ir_stmt *call)
+{
+    ir_root_var(call->src[1])->qualifiers |= IR_COHERENT;
+    give_result(it, call, call->src[1]);
 }
 
 /* ---- Images ---- */
@@ -158,7 +178,7 @@ static void visit_stmt(ir_iter *it, ir_stmt *stmt)
         return;
 
     switch (stmt->function->intrinsic) {
-    case IR_INTRINSIC_atomic_read: rewrite_counting(it, stmt, 0); break;
+    case IR_INTRINSIC_atomic_read: rewrite_atomic_read(it, stmt); break;
     case IR_INTRINSIC_atomic_increment: rewrite_counting(it, stmt, 1); break;
     case IR_INTRINSIC_atomic_predecrement: rewrite_counting(it, stmt, -1); break;
     default:
@@ -173,7 +193,7 @@ void gll_ir_rewrite_resources(ir_shader *shader, ir_survey *survey)
 {
     ir_for_each_stmt (stmt, &shader->body)
         if (stmt->kind == IR_DECLARE && stmt->var->mode == IR_MODE_UNIFORM)
-            retype_resource(shader, stmt, &survey->usage[stmt->var->id]);
+            retype_resource(shader, stmt, survey);
 
     ir_visitor visitor = {.value = visit_value, .stmt = visit_stmt, .context = survey};
     gll_ir_iterate(shader, &visitor);

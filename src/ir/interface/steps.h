@@ -9,6 +9,7 @@
 typedef struct ir_usage {
     bool used;
     bool written;
+    bool beyond_x;                 /* something reads more of it than its first component */
     bool is_counter;               /* it was an atomic_uint, or an array of them */
     const ir_texel_format *format; /* it was an image */
     ir_var *image_size;            /* the uniform that holds that image's size */
@@ -28,17 +29,19 @@ static inline ir_usage ir_usage_of(const ir_survey *survey, const ir_var *var)
     return var->id < survey->var_count ? survey->usage[var->id] : (ir_usage){0};
 }
 
-static inline const ir_type *ir_without_arrays(const ir_type *type)
-{
-    while (type->base == IR_ARRAY)
-        type = type->element;
-    return type;
-}
-
 static inline bool ir_is_counter_type(const ir_type *type)
 {
     type = ir_without_arrays(type);
     return type->base == IR_OPAQUE && strcmp(type->name, "atomic_uint") == 0;
+}
+
+/* Blocks or images that state one set and binding are one buffer. */
+static inline bool ir_share_binding(const ir_var *a, const ir_var *b)
+{
+    const int32_t *first = ir_var_extras(a)->layout, *second = ir_var_extras(b)->layout;
+    return first[IR_LAYOUT_BINDING] != IR_ABSENT &&
+           first[IR_LAYOUT_BINDING] == second[IR_LAYOUT_BINDING] &&
+           UTIL_MAX(first[IR_LAYOUT_SET], 0) == UTIL_MAX(second[IR_LAYOUT_SET], 0);
 }
 
 /* Whether a variable has a layout in bytes; only a buffer may end in an unsized array. */
@@ -49,6 +52,14 @@ ir_survey gll_ir_survey(ir_shader *shader);
 
 /* Turns images and counters into buffers, and removes what else interface.h says is absent. */
 void gll_ir_rewrite_resources(ir_shader *shader, ir_survey *survey);
+
+/* Refuses a storage variable that stands for a member of a block whose layout is not stated. */
+void gll_ir_refuse_guessed_layouts(const ir_shader *shader, const ir_survey *survey);
+
+/* Fills in the interface's group size, once it has its homes. Refuses a shader that states none
+ * and could tell one size from another. */
+void gll_ir_choose_group_size(const ir_shader *shader, const ir_survey *survey,
+                              ir_interface *interface);
 
 /* Adds the gll_variables of a variable whose home is in a slot. */
 void gll_ir_reflect(ir_interface *interface, const ir_var *var, ir_home home, util_arena *arena,

@@ -122,10 +122,23 @@ static void check_context_operation(surveyor *s, const ir_value *value)
     }
 }
 
+static bool is_x_of_variable(const ir_value *value)
+{
+    bool is_indexed = value->kind == IR_ARRAY_REF || ir_is_op(value, IR_vector_extract);
+    bool takes_x = is_indexed ? ir_is_constant(value->src[1]) && value->src[1]->bits[0] == 0
+                              : value->kind == IR_SWIZZLE && value->swizzle == 0;
+    return takes_x && value->src[0]->kind == IR_VAR_REF && ir_is_numeric(value->src[0]->type);
+}
+
 static void survey_value(surveyor *s, const ir_value *value)
 {
+    if (is_x_of_variable(value)) {
+        use_variable(s, value->src[0]->var, value->at);
+        return;
+    }
     if (value->kind == IR_VAR_REF) {
         use_variable(s, value->var, value->at);
+        s->survey.usage[value->var->id].beyond_x = true;
         return;
     }
     if (value->kind == IR_TEXTURE) {
@@ -180,11 +193,13 @@ static void survey_atomic(surveyor *s, const ir_stmt *call)
         gll_fail(s->job, GLL_ERROR_INVALID, call->at, "'%s' needs a buffer or shared memory",
                  call->function->name);
     bool is_integer = ir_base_in(place->type->base, IR_TYPES_INT32);
-    bool only_moves = place->type->base == IR_FLOAT && intrinsic == IR_INTRINSIC_atomic_exchange;
+    bool only_reads = intrinsic == IR_INTRINSIC_atomic_read;
+    bool only_moves =
+        place->type->base == IR_FLOAT && (only_reads || intrinsic == IR_INTRINSIC_atomic_exchange);
     if (!ir_is_scalar(place->type) || !(is_integer || only_moves))
         REFUSE(s, call->at, "cannot run '%s' on %s: atomics must be 32-bit integers",
                call->function->name, gll_ir_type_name(s->job->scratch, place->type));
-    s->survey.usage[var->id].written = true;
+    s->survey.usage[var->id].written |= !only_reads;
     s->survey.needs_rewrite |= intrinsic > IR_INTRINSIC_atomic_comp_swap;
 }
 

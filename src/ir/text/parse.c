@@ -316,6 +316,8 @@ ir_shader *gll_ir_parse(gll_job *job, const char *text, const ir_text_unit *unit
         read_item(&p);
 
     resolve_calls(&p);
+    if (p.blocks.count)
+        gll_text_gather_blocks(&p);
     shader->is_deep = gll_ir_check_control_flow(job, shader) > GLL_MAX_NESTING / 4;
     return shader;
 }

@@ -119,4 +119,6 @@ void gll_text_structure(text_parser *p)
         p->b.shader, text_location(p, spelling.start), gll_text_name(p, spelling), members.items,
         members.count, flags | (offsets ? IR_STRUCT_EXPLICIT_LAYOUT : 0));
     *type_slot(p, spelling) = (void *)type;
+    if (type->is_block)
+        util_push(p->job->scratch, &p->blocks, type);
 }

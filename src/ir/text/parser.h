@@ -22,8 +22,9 @@ typedef struct text_parser {
     uint32_t line;
     unsigned depth;
 
-    util_map operations; /* by spelling, once used */
-    util_map types;      /* by spelling, once used */
+    util_map operations;                /* by spelling, once used */
+    util_map types;                     /* by spelling, once used */
+    UTIL_ARRAY(const ir_type *) blocks; /* that structure forms define */
     util_map globals;
     util_map locals;
     UTIL_ARRAY(text_binding *) block_locals; /* of the open blocks */
@@ -128,6 +129,11 @@ void gll_text_choose_temporary(text_parser *p, ir_value **slot, unsigned mask, c
 
 /* Brings back what the locals from `first` on have hidden. */
 void gll_text_close_block(text_parser *p, uint32_t first);
+
+/* ---- gather.c ---- */
+
+/* Joins global variables into the blocks whose structure forms name them as members. */
+void gll_text_gather_blocks(text_parser *p);
 
 /* ---- parse_type.c, parse_declaration.c, parse_value.c ---- */
 

@@ -1,0 +1,14 @@
+test(
+  'memory',
+  executable(
+    'memory_test',
+    'memory_test.cpp',
+    dependencies: [test_support, adapters_dep, simulator_dep, dependency('threads')],
+    override_options: test_options,
+  ),
+  suite: 'regression',
+)
+
+foreach name : ['ordering', 'dumps']
+  test(name, python, args: [regression, files(name + '.py'), glsl_lower], suite: 'regression')
+endforeach

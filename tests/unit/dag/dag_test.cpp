@@ -17,7 +17,7 @@ using Words = std::vector<uint32_t>;
 support::Shader kernel(const std::string &body, const std::string &globals = "")
 {
     std::string text = "#version 450\nlayout(local_size_x = 64) in;\n"
-                       "layout(std430, binding = 0) readonly buffer In { uint src[]; };\n"
+                       "layout(std430, binding = 0) restrict readonly buffer In { uint src[]; };\n"
                        "layout(std430, binding = 1) buffer Out { uint dst[]; };\n"
                        "#define F uintBitsToFloat\n#define U floatBitsToUint\n" +
                        globals + "\nvoid main() { uint i = gl_GlobalInvocationID.x, x = src[i];\n" +

@@ -134,7 +134,8 @@ static mir_instruction *emit_access(gcn_selector *s, access *a, gcn_operand resu
 static gcn_operand load_piece(gcn_selector *s, access *a)
 {
     gcn_operand result = gll_gcn_new_value(s, GCN_VECTOR, a->words);
-    bool coherent = s->synchronises && a->node->access.space == DAG_BUFFER;
+    const dag_access *loaded = &a->node->access;
+    bool coherent = loaded->space == DAG_BUFFER && (loaded->is_coherent || s->synchronises);
     emit_access(s, a, result, 0)->modifiers = (gcn_modifiers){.coherent = coherent}.all;
     return result;
 }
@@ -160,8 +161,7 @@ static gcn_operand load_narrow(gcn_selector *s, const dag_node *node)
     return result;
 }
 
-/* gfx9 loads a half straight into the top of a pair. The load moves here, so nothing may write to
- * its buffer. */
+/* gfx9 loads a half straight into the top of a pair. The load moves here, past no effect. */
 static gcn_operand load_high_half(gcn_selector *s, const dag_node *pair)
 {
     const dag_node *high = gcn_source_node(s, pair, 1);
@@ -169,7 +169,7 @@ static gcn_operand load_high_half(gcn_selector *s, const dag_node *pair)
         high = gcn_source_node(s, high, 0);
     if (s->generation != GCN_GFX9 || high->op != DAG_load || high->uses != 1 ||
         high->access.bytes != 2 || high->access.space != DAG_READ_ONLY ||
-        gcn_ref(s, high) < s->block_start)
+        gcn_ref(s, high) < s->last_effect)
         return (gcn_operand){0};
     access a = {high, GCN_buffer_load_short_d16_hi, 1, .offset = high->access.offset};
     a.sources[GCN_DATA] = gll_gcn_own_value(s, gcn_source(s, pair, 0), GCN_VECTOR, 1);
@@ -222,8 +222,7 @@ static gcn_operand load_batch(gcn_selector *s, const dag_node *node)
     for (unsigned bytes = node->access.bytes; ++ref < end && bytes < MOST_BYTES;) {
         const dag_node *later = &s->nodes[ref];
         may_have_changed |= gll_dag_ops[later->op].flags & DAG_OP_EFFECT;
-        if ((later->op != DAG_load && later->op != DAG_load_wide) || gcn_operand_of(s, ref).kind ||
-            !gcn_source(s, later, 0).kind ||
+        if (!dag_is_load(later) || gcn_operand_of(s, ref).kind || !gcn_source(s, later, 0).kind ||
             (may_have_changed && later->access.space != DAG_READ_ONLY))
             continue;
         gcn_define(s, ref, load(s, later));

@@ -205,9 +205,13 @@ static dag_ref select_block(gcn_selector *s, dag_ref first)
     s->block_start = s->block_end = first;
     while (s->block_end < s->kernel->program->count && !is_control(&s->nodes[s->block_end]))
         s->block_end++;
-    for (dag_ref ref = first; ref < s->block_end; ref++)
+    s->last_effect = first - 1;
+    for (dag_ref ref = first; ref < s->block_end; ref++) {
         if (!s->states[ref].operand.kind)
             gcn_define(s, ref, select_node(s, &s->nodes[ref]));
+        if (gll_dag_ops[s->nodes[ref].op].flags & DAG_OP_EFFECT)
+            s->last_effect = ref;
+    }
     return s->block_end;
 }
 

@@ -83,6 +83,7 @@ typedef struct gcn_selector {
     uint32_t block; /* counts them from 1 */
     /* This block's nodes. They may be given new operands, which still dominate their users. */
     dag_ref block_start;
+    dag_ref last_effect; /* before the node in hand; markers count */
     dag_ref block_end;
     unsigned loop_depth;
     util_map constants;
@@ -93,7 +94,7 @@ typedef struct gcn_selector {
     gcn_operand local_ids[3];
     gcn_cached *descriptors; /* by slot; block 0 stands for all */
     gcn_operand table_descriptor;
-    bool synchronises; /* it has a fence, a barrier or an atomic */
+    bool synchronises; /* it has a fence or an atomic */
 } gcn_selector;
 
 static inline gcn_operand gcn_constant(uint64_t bits)
