@@ -5,16 +5,10 @@ subdir('glsl')
 subdir('backend')
 subdir('api')
 
-# These keep the shared library under 1 MB. Nothing unwinds through the core but its own longjmp,
-# so only a debugger needs the tables.
-core_arguments = get_option('debug') ? [] : ['-fno-asynchronous-unwind-tables']
-core_link_arguments = cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs')
-
 core = both_libraries(
   'glsl-lower',
   core_sources,
-  c_args: core_arguments,
-  link_args: core_link_arguments,
+  link_args: cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs'),
   include_directories: private_includes,
   dependencies: [libm, talloc],
   gnu_symbol_visibility: 'hidden',

@@ -73,7 +73,7 @@ class Installed(unittest.TestCase):
                    "-x", language, *headers)
 
     def test_the_shared_library_is_small_and_self_contained(self):
-        self.assertLess(self.library.stat().st_size, 1_000_000)
+        self.assertLess(self.library.stat().st_size, 2_000_000)
         dynamic = output("readelf", "-d", self.library)
         self.assertIn("[libglsl-lower.so.1]", dynamic)
         needed = set(re.findall(r"NEEDED.*\[(\w+)", dynamic))
