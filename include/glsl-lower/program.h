@@ -61,7 +61,8 @@ typedef enum gll_slot_kind {
     GLL_SLOT_DISCARDED,      /* a uint for each invocation: 1 if it was discarded, else 0 */
 } gll_slot_kind;
 
-/* Pointers in slots and variables live as long as the program. */
+/* An array of blocks is one slot, with its first element's binding and the elements end to end.
+ * Pointers in slots and variables live as long as the program. */
 typedef struct gll_slot {
     size_t size;
     gll_slot_kind kind;

@@ -106,6 +106,7 @@ class Bench:
     build: Path
     rounds: int
     other_mesa: Optional[Path]  # the prefix of a second Mesa, for the faster of two lavapipes
+    baseline: Optional[Path]  # the build folder of another commit
     missed: list[str] = field(default_factory=list)
 
     @property
@@ -140,9 +141,8 @@ class Bench:
 
     def peer(self, name: str, *flags: str, compiler: str = "cc") -> Path:
         """Builds a program of peers/."""
-        program = self.file(name)
-        if not program.exists():
-            source = ROOT / "tests/bench/peers" / f"{name}.c"
+        program, source = self.file(name), ROOT / "tests/bench/peers" / f"{name}.c"
+        if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
             output([need(compiler), "-O2", source, "-o", program, *flags, "-lm"])
         return program
 
@@ -173,6 +173,16 @@ class Bench:
                 words.append((z ^ z >> 31) >> 32)
             path.write_bytes(struct.pack(f"<{len(words)}I", *words))
         return path
+
+    def ours(self, target: str, shader: Path, *arguments: str, passes: str = "",
+             build: Optional[Path] = None) -> dict[str, str]:
+        """Compiles a kernel and runs it, as the peers do, with this build's library or another's.
+        The result has compile_ms, and for a processor ns_per_invocation and checksum."""
+        program = self.peer("our_run", f"-I{ROOT / 'include'}", f"-L{self.build / 'src'}",
+                            "-lglsl-lower")
+        command: Command = [program, target, passes, "-w", self.spirv(KERNELS / "baseline.comp"),
+                            *arguments, shader]
+        return fields(output(command, {"LD_LIBRARY_PATH": str((build or self.build) / "src")}))
 
     def lavapipes(self, module: Path, like: str, *arguments: str) -> list[dict[str, str]]:
         """Runs a kernel on each installed lavapipe, on one thread and with the instructions of

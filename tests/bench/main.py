@@ -17,11 +17,13 @@ def main() -> int:
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="the build folder")
     parser.add_argument("--mesa", type=Path, default=os.environ.get("MESA_PREFIX"),
                         help="the prefix of a second Mesa (default: $MESA_PREFIX)")
+    parser.add_argument("--baseline", type=Path,
+                        help="the build folder of another commit, for the suite 'baseline'")
     options = parser.parse_args()
     for name in set(options.suites) - set(names):
         parser.error(f"unknown suite '{name}'; there are {', '.join(names)}")
 
-    bench = Bench(options.build.resolve(), options.rounds, options.mesa)
+    bench = Bench(options.build.resolve(), options.rounds, options.mesa, options.baseline)
     for name in options.suites or names:
         suite = importlib.import_module(f"suites.{name}")
         print(f"\n## {name}: {(suite.__doc__ or '').splitlines()[0]}\n", flush=True)

@@ -1,5 +1,6 @@
-/* Compiles and runs a kernel through glsl-lower's API, timed by the same clock as lavapipe_run.c,
- * and prints the same fields.
+/* Compiles and runs a kernel through glsl-lower's API, timed as lavapipe_run.c and aco_stats.c time
+ * their drivers: by processor time, and the first compile of the kernel in a process that has
+ * compiled one other. It prints the same fields. Code for a GPU is only compiled.
  *
  * Usage: our_run TARGET PASSES [peer options] KERNEL
  * With no passes, the kernel is compiled with GLL_RELAXED.
@@ -9,19 +10,20 @@
 
 #include <math.h>
 
-enum { COMPILES = 100 };
-
-static gll_program *compile(const void *bytes, size_t size, const gll_options *options, double *ms)
+static gll_program *compile(const char *path, const gll_options *options, double *ms)
 {
+    size_t size;
+    void *bytes = read_file(path, &size);
     gll_error error = {.size = sizeof error};
     gll_shader *shader = NULL;
     gll_program *program = NULL;
     double start = cpu_ms();
     if (gll_shader_read(bytes, size, options, &shader, &error) != GLL_OK ||
         gll_program_compile(shader, options, &program, &error) != GLL_OK)
-        die("%s", error.message);
-    *ms = min_ms(*ms, cpu_ms() - start);
+        die("%s: %s", path, error.message);
+    *ms = cpu_ms() - start;
     gll_shader_free(shader);
+    free(bytes);
     return program;
 }
 
@@ -42,6 +44,19 @@ static double dispatch_ms(const gll_program *program, const gll_buffer by_bindin
     return cpu_ms() - start;
 }
 
+static void run(const gll_program *program, const struct options *o)
+{
+    size_t output_size = o->invocations * sizeof(uint32_t);
+    gll_buffer buffers[] = {{load_input(o), output_size * WORDS_IN},
+                            {allocate(output_size), output_size}};
+    double best = INFINITY;
+    for (int i = 0; i < o->runs; i++)
+        best = min_ms(best, dispatch_ms(program, buffers, o->invocations));
+    report_run(o, best, buffers[1].data);
+    free(buffers[0].data);
+    free(buffers[1].data);
+}
+
 int main(int argc, char **argv)
 {
     if (argc < 4)
@@ -51,22 +66,14 @@ int main(int argc, char **argv)
     options.flags = options.passes ? 0 : GLL_RELAXED;
     struct options o = parse_options(argc - 2, argv + 2);
 
-    size_t size, output_size = o.invocations * sizeof(uint32_t);
-    void *bytes = read_file(o.kernel_path, &size);
-    double compile_ms = INFINITY, best = INFINITY;
-    for (int i = 1; i < COMPILES; i++)
-        gll_program_free(compile(bytes, size, &options, &compile_ms));
-    gll_program *program = compile(bytes, size, &options, &compile_ms);
-
-    gll_buffer buffers[] = {{load_input(&o), output_size * WORDS_IN},
-                            {allocate(output_size), output_size}};
-    for (int run = 0; run < o.runs; run++)
-        best = min_ms(best, dispatch_ms(program, buffers, o.invocations));
-    printf("compile_ms=%.4f ", compile_ms);
-    report_run(&o, best, buffers[1].data);
+    /* The first program stays, as the peers' first pipelines do. */
+    double ms;
+    gll_program *warm_up = o.warmup_path ? compile(o.warmup_path, &options, &ms) : NULL;
+    gll_program *program = compile(o.kernel_path, &options, &ms);
+    printf("compile_ms=%.4f ", ms);
+    if (strncmp(options.target, "gfx", 3) != 0)
+        run(program, &o);
     gll_program_free(program);
-    free(buffers[0].data);
-    free(buffers[1].data);
-    free(bytes);
+    gll_program_free(warm_up);
     return 0;
 }

@@ -11,9 +11,8 @@ FAMILIES = {"gfx6": "tahiti", "gfx8": "fiji", "gfx9": "vega10"}
 PeerCounts = dict[Path, tuple[int, int]]
 
 
-def ours(bench: Bench, kernel: Path, target: str, *options: str) -> dict[str, Any]:
-    return bench.stats(bench.spirv(kernel), f"--target={target}", "--relaxed", "--emit=obj",
-                       *options)
+def ours(bench: Bench, kernel: Path, target: str) -> dict[str, Any]:
+    return bench.stats(bench.spirv(kernel), f"--target={target}", "--relaxed", "--emit=obj")
 
 
 def radv(bench: Bench, kernel: Path, target: str, *options: str | Path,
@@ -68,7 +67,7 @@ def compare_compile_time(bench: Bench) -> None:
     rows = []
     for kernel in recorded_counts("gfx9"):
         our_time, their_time = bench.best(
-            lambda: float(ours(bench, kernel, "gfx9", "--repeat=100")["compile_us"]),
+            lambda: 1e3 * float(bench.ours("gfx9", bench.spirv(kernel))["compile_ms"]),
             lambda: 1e3 * float(radv(bench, kernel, "gfx9", "-w", warm_up)["compile_ms"]))
         rows.append((kernel.stem, round(our_time), round(their_time), their_time / our_time))
     table(["kernel", "glsl-lower, us", "ACO, us", "ratio"], rows)
