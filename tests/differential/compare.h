@@ -18,7 +18,13 @@ typedef struct verdict {
     char detail[700];
 } verdict;
 
-/* The data depends only on the variables' names and types. */
-verdict compare_with_interpreter(const char *text, size_t size, const gll_options *options);
+/* The other way. To plant a fault, its copy of the shader's text may have some words replaced. */
+typedef struct candidate {
+    gll_options options;
+    const char *replaced; /* or null */
+    const char *replacement;
+} candidate;
+
+verdict compare_with_interpreter(const char *text, const candidate *tested);
 
 #endif

@@ -1,29 +1,54 @@
 """Shows that the comparison can fail, and that failures shrink and replay.
 
-The planted fault is the pass sqrtabs, which changes the square root of a negative number.
+Each fault is planted by a pass that changes results, or by words replaced in the target's copy of
+the shader.
 """
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-MOST_LINES = 40
+MOST_LINES = 100
+RELAXED = ["--target=gfx9", "--relaxed"]
+
+# The options without the fault, those that plant it, and a word of the shrunk shader.
+FAULTS = {
+    "a root of a negative number": (["--passes=exact"], ["--passes=sqrtabs"], " sqrt "),
+    "views taken not to overlap": (
+        ["--target=gfx9"], ["--replace=(set=1", "--with=(restrict set=1"], "view"),
+    "an atomic load that stores": (
+        ["--target=gfx9"], ["--replace=atomic_read", "--with=atomic_increment"], "atomic_read"),
+    "two axes of the grid confused": (
+        ["--target=gfx9"],
+        ["--replace=z (var_ref gl_WorkGroupID)", "--with=y (var_ref gl_WorkGroupID)"], "number"),
+    "a texel's sign lost": (["--target=gfx9"], ["--replace=_snorm"], "image"),
+    "precise ignored": (RELAXED, ["--replace=precise"], "precise"),
+    "relaxed code that rounds the wrong way": (
+        RELAXED, ["--replace= floor ", "--with= trunc "], " floor "),
+    # The constant scales a random word into the range of a positive formula's operands.
+    "relaxed code that is six parts in a million off": (
+        RELAXED, ["--replace=(8.731149e-10)", "--with=(8.7312e-10)"], "estimates"),
+}
 
 
-def status(*arguments: str) -> int:
-    return subprocess.run([sys.argv[1], *arguments]).returncode
+def differs(*arguments: str) -> bool:
+    """Any other failure, such as a refusal, fails the test."""
+    done = subprocess.run([sys.argv[1], *arguments], text=True, stdout=subprocess.PIPE)
+    print(done.stdout, end="", flush=True)
+    assert done.returncode == ("differs: " in done.stdout)
+    return done.returncode == 1
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        assert status("--passes=sqrtabs", "--count=3000", "--size=8", f"--save={folder}") == 1
-        (saved,) = Path(folder).iterdir()
-        text = saved.read_text()
-        print(text)
-        assert " sqrt " in text or " rsq " in text
-        assert len(text.splitlines()) <= MOST_LINES
-        assert status("--passes=sqrtabs", str(saved)) == 1
-        assert status("--passes=exact", str(saved)) == 0
+    for name, (options, fault, word) in FAULTS.items():
+        with tempfile.TemporaryDirectory() as folder:
+            print(name, flush=True)
+            assert differs(*options, *fault, "--count=3000", "--size=8", f"--save={folder}")
+            (saved,) = Path(folder).iterdir()
+            text = saved.read_text()
+            assert word in text and len(text.splitlines()) <= MOST_LINES, text
+            assert differs(*options, *fault, str(saved))
+            assert not differs(*options, str(saved))
 
 
 if __name__ == "__main__":

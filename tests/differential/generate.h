@@ -7,16 +7,11 @@
 #ifndef GLL_TESTS_DIFFERENTIAL_GENERATE_H
 #define GLL_TESTS_DIFFERENTIAL_GENERATE_H
 
+#include "contract.h"
 #include "util/job.h"
 #include "util/text.h"
 
-/* What the shader and its host agree on. */
-enum {
-    MOST_INVOCATIONS = 144,
-    OBSERVED_WORDS = 192, /* `observed` has this many uints for each invocation */
-    ESTIMATES = 4,        /* and `estimates` this many of (value, relative and absolute error) */
-    MOST_CHOICES = 1 << 16,
-};
+enum { MOST_CHOICES = 1 << 16 };
 
 /* The first edit removes a statement, and makes an expression zero. */
 enum { EDIT_REMOVES = 1 };
@@ -31,6 +26,7 @@ typedef struct blueprint {
     uint64_t seed;
     unsigned size;       /* roughly the most statements */
     bool same_functions; /* both sides round fma and the bounded functions alike */
+    bool is_relaxed;     /* one side has the latitude of GLL_RELAXED */
     uint32_t choice_count;
     choice choices[MOST_CHOICES];
 } blueprint;

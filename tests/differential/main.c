@@ -11,12 +11,15 @@ static const char USAGE[] =
     "  --target=T      what to compare with the interpreter (default: interp)\n"
     "  --passes=LIST   or 'random', the default on interp: exact and tidying passes\n"
     "  --portable      as for glsl-lower\n"
+    "  --relaxed       as for glsl-lower, on shaders whose results survive it\n"
     "  --registers=N   as for glsl-lower\n"
     "  --seed=N        the first seed (default: 0)\n"
     "  --count=N       how many shaders (default: 1000)\n"
     "  --size=N        about the most statements in one (default: 24)\n"
     "  --failures=N    stop after this many (default: 1)\n"
     "  --save=FOLDER   write each shrunk failure to FOLDER/SEED.ir, not to standard output\n"
+    "  --replace=OLD   plant a fault: in the target's copy of the text, replace OLD...\n"
+    "  --with=NEW      ...with NEW (default: nothing)\n"
     "  --print         print the first seed's shader, and run nothing\n";
 
 enum { EXIT_SKIPPED = 77 };
@@ -46,27 +49,28 @@ static uint64_t number(const char *text)
 static request read_arguments(int count, char **arguments, trial *t)
 {
     static const struct option OPTIONS[] = {
-        {"target", 1, NULL, 't'},
-        {"passes", 1, NULL, 'p'},
-        {"portable", 0, NULL, 'o'},
-        {"registers", 1, NULL, 'r'},
-        {"seed", 1, NULL, 's'},
-        {"count", 1, NULL, 'c'},
-        {"size", 1, NULL, 'z'},
-        {"failures", 1, NULL, 'f'},
-        {"save", 1, NULL, 'v'},
-        {"print", 0, NULL, 'n'},
-        {0},
+        {"target", 1, NULL, 't'},    {"passes", 1, NULL, 'p'},
+        {"portable", 0, NULL, 'o'},  {"relaxed", 0, NULL, 'x'},
+        {"replace", 1, NULL, 'e'},   {"with", 1, NULL, 'w'},
+        {"registers", 1, NULL, 'r'}, {"seed", 1, NULL, 's'},
+        {"count", 1, NULL, 'c'},     {"size", 1, NULL, 'z'},
+        {"failures", 1, NULL, 'f'},  {"save", 1, NULL, 'v'},
+        {"print", 0, NULL, 'n'},     {0},
     };
     request r = {.count = 1000, .failures = 1};
-    t->options = (gll_options){sizeof t->options, .target = "interp", .flags = GLL_SELF_CHECK};
+    gll_options *options = &t->tested.options;
+    *options = (gll_options){sizeof *options, .target = "interp", .flags = GLL_SELF_CHECK};
+    t->tested.replacement = "";
     t->plan.size = 24;
     for (int option; (option = getopt_long(count, arguments, "", OPTIONS, NULL)) != -1;) {
         switch (option) {
-        case 't': t->options.target = optarg; break;
-        case 'p': t->options.passes = optarg; break;
-        case 'o': t->options.flags |= GLL_PORTABLE; break;
-        case 'r': t->options.register_limit = (uint32_t)number(optarg); break;
+        case 't': options->target = optarg; break;
+        case 'p': options->passes = optarg; break;
+        case 'o': options->flags |= GLL_PORTABLE; break;
+        case 'x': options->flags |= GLL_RELAXED; break;
+        case 'e': t->tested.replaced = *optarg ? optarg : NULL; break;
+        case 'w': t->tested.replacement = optarg; break;
+        case 'r': options->register_limit = (uint32_t)number(optarg); break;
         case 's': t->plan.seed = number(optarg); break;
         case 'c': r.count = number(optarg); break;
         case 'z': t->plan.size = (unsigned)number(optarg); break;
@@ -76,11 +80,12 @@ static request read_arguments(int count, char **arguments, trial *t)
         default: refuse_arguments();
         }
     }
-    t->plan.same_functions = strcmp(t->options.target, "interp") == 0;
-    t->has_random_passes = t->options.passes ? strcmp(t->options.passes, "random") == 0
-                                             : t->plan.same_functions && optind == count;
+    t->plan.same_functions = strcmp(options->target, "interp") == 0;
+    t->plan.is_relaxed = options->flags & GLL_RELAXED;
+    t->has_random_passes = options->passes ? strcmp(options->passes, "random") == 0
+                                           : t->plan.same_functions && optind == count;
     if (t->has_random_passes)
-        t->options.passes = NULL;
+        options->passes = NULL;
     return r;
 }
 
@@ -92,7 +97,7 @@ static void print_verdict(const verdict *result)
 }
 
 /* In this process, so that a debugger follows it. */
-static int replay(const char *path, const gll_options *options)
+static int replay(const char *path, const candidate *tested)
 {
     FILE *file = fopen(path, "r");
     char *text = NULL;
@@ -100,7 +105,7 @@ static int replay(const char *path, const gll_options *options)
     ssize_t size = file ? getdelim(&text, &capacity, '\0', file) : -1;
     verdict result = {VERDICT_NO_REFERENCE, "the file cannot be read"};
     if (size >= 0)
-        result = compare_with_interpreter(text, (size_t)size, options);
+        result = compare_with_interpreter(text, tested);
     print_verdict(&result);
     free(text);
     if (file)
@@ -152,7 +157,7 @@ int main(int count, char **arguments)
     }
     request r = read_arguments(count, arguments, t);
     gll_error error = {.size = sizeof error};
-    if (gll_options_check(&t->options, &error) != GLL_OK) {
+    if (gll_options_check(&t->tested.options, &error) != GLL_OK) {
         fprintf(stderr, "differential: %s\n", error.message);
         return 2;
     }
@@ -160,5 +165,5 @@ int main(int count, char **arguments)
         write_shader(t, NULL);
         return 0;
     }
-    return optind < count ? replay(arguments[optind], &t->options) : try_seeds(t, &r);
+    return optind < count ? replay(arguments[optind], &t->tested) : try_seeds(t, &r);
 }

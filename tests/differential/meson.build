@@ -4,13 +4,17 @@ differential = executable(
   'compare.c',
   'generator/effects.c',
   'generator/expressions.c',
+  'generator/formulas.c',
+  'generator/grid.c',
   'generator/guards.c',
   'generator/prune.c',
   'generator/references.c',
+  'generator/resources.c',
   'generator/shader.c',
   'generator/statements.c',
   'generator/types.c',
   'main.c',
+  'memory.c',
   'numbers.c',
   'trial.c',
   dependencies: [core_internals, simulator_dep],
@@ -20,6 +24,7 @@ share = get_option('b_sanitize') == 'none' ? 1 : 30
 samples = {'passes': [600, []]}
 foreach target : ['sse2', 'sse4.1', 'avx2', 'gfx6', 'gfx8', 'gfx9']
   samples += {target: [240, ['--target=' + target]]}
+  samples += {target + '-relaxed': [240, ['--target=' + target, '--relaxed']]}
   samples += {target + '-four-registers': [90, ['--target=' + target, '--registers=4']]}
 endforeach
 samples += {'avx2-passes': [90, ['--target=avx2', '--passes=random']]}

@@ -1,4 +1,4 @@
-/* Random scalars that favour edges: limits, powers of two, ties, subnormals and long carries. */
+/* Random scalars that favour edges: limits, powers of two, ties, subnormals, NaNs, long carries. */
 #include "numbers.h"
 
 #include "util/number.h"
@@ -56,6 +56,7 @@ static uint64_t random_float(random_source *source, unsigned width)
     case 6: exponent = UTIL_MIN(bias - 2 + random_below(source, 68), largest - 1); break;
     case 7:
     case 8: return sign | util_float_round(random_below(source, 17) / 2.0, width);
+    case 9: return sign | (uint64_t)largest << fraction_bits | (fraction % 3 ? fraction : 0);
     default: exponent = bias - 6 + random_below(source, 12); break;
     }
     return sign | exponent << fraction_bits | fraction;

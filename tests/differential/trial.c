@@ -31,12 +31,13 @@ static void choose_passes(trial *t)
         bool keeps_bits = pass.accuracy == GLL_EXACT || pass.accuracy == GLL_TIDYING;
         t->pass_set |= (uint64_t)(keeps_bits && random_below(&source, 100) < percent) << i;
     }
-    t->options.flags = GLL_SELF_CHECK | (random_below(&source, 3) == 0 ? GLL_PORTABLE : 0);
+    t->tested.options.flags &= ~(uint32_t)GLL_PORTABLE;
+    t->tested.options.flags |= random_below(&source, 3) == 0 ? GLL_PORTABLE : 0;
 }
 
 static gll_options options_of(const trial *t, char list[PASS_LIST_SIZE])
 {
-    gll_options options = t->options;
+    gll_options options = t->tested.options;
     gll_pass_info pass = {.size = sizeof pass};
     int length = 0;
     for (size_t i = 0; gll_get_pass(i, &pass); i++) {
@@ -63,6 +64,8 @@ static void write_text(gll_job *job, void *context)
     gll_text_format(&out, "; --target=%s%s%s%s", options.target, options.passes ? " --passes=" : "",
                     options.passes ? options.passes : "",
                     options.flags & GLL_PORTABLE ? " --portable" : "");
+    if (options.flags & GLL_RELAXED)
+        util_put(&out, " --relaxed");
     if (options.register_limit)
         gll_text_format(&out, " --registers=%u", options.register_limit);
     util_put_char(&out, '\n');
@@ -86,9 +89,10 @@ static bool run_here(trial *t)
 {
     setitimer(ITIMER_PROF, &(struct itimerval){.it_value = {CPU_SECONDS_PER_SHADER, 0}}, NULL);
     char list[PASS_LIST_SIZE];
-    gll_options options = options_of(t, list);
+    candidate tested = t->tested;
+    tested.options = options_of(t, list);
     char *text = trial_text(t);
-    t->result = compare_with_interpreter(text, strlen(text), &options);
+    t->result = compare_with_interpreter(text, &tested);
     free(text);
     return t->result.kind == VERDICT_AGREES;
 }

@@ -7,7 +7,7 @@
 
 /* It lies in memory that children share, so the parent sees how far one got. */
 typedef struct trial {
-    gll_options options;
+    candidate tested;
     bool has_random_passes;
     uint64_t pass_set; /* of random passes, a bit for each that gll_get_pass lists */
     verdict result;

@@ -1,6 +1,8 @@
 /* Statements that write to memory, in ways whose outcome no order of invocations changes. */
 #include "generator.h"
 
+#include <math.h>
+
 /* The element of a buffer that has `per_invocation` of them for each; `*count` takes turns. */
 static ir_value *next_element(generator *g, ir_var *buffer, unsigned *count,
                               unsigned per_invocation)
@@ -76,42 +78,58 @@ static const struct bounded_operation {
     {IR_atan2, 0.01f, 50, 4096, 0},
 };
 
-static ir_value *random_in_range(generator *g, ir_base base, double lowest, double highest)
+/* Now and then a NaN, an infinity or a zero, unless the shader is relaxed. */
+static ir_value *bounded_operand(generator *g, const struct bounded_operation *row, ir_base base)
 {
     ir_builder *b = g->b;
-    ir_value *word = ir_mul_imm(b, random_value(g, ir_scalar_type(IR_UINT), 1), 0x9e3779b1);
-    ir_value *scale = ir_real(b, base, (highest - lowest) * 0x1p-32);
-    return ir_add(b, ir_mul(b, ir_convert(b, word, base), scale), ir_real(b, base, lowest));
+    ir_value *usual = random_in_range(g, ir_scalar_type(base), row->lowest, row->highest);
+    if (g->plan->is_relaxed || one_in(g, 2))
+        return usual;
+    ir_value *x = random_value(g, usual->type, 1);
+    ir_value *is_finite = ir_less(b, ir_abs(b, x), ir_real(b, base, INFINITY));
+    return ir_select(b, ir_logic_and(b, is_finite, ir_nequal_imm(b, x, 0)), usual, x);
 }
 
 /* A result that may differ between targets feeds nothing else, and goes out with its bounds. */
-void emit_estimate(generator *g, ir_block *block)
+static void store_estimate(generator *g, ir_block *block, ir_value *value, double relative,
+                           double absolute)
 {
     ir_builder *b = g->b;
+    double unit = value->type->base == IR_DOUBLE ? 0x1p-52 : 0x1p-23;
+    ir_value *record[] = {
+        ir_convert(b, value, IR_DOUBLE),
+        ir_real(b, IR_DOUBLE, relative * unit),
+        ir_real(b, IR_DOUBLE, absolute * unit),
+    };
+    ir_value *target = next_element(g, g->estimates, &g->estimate_count, ESTIMATES);
+    emit(block, gll_ir_assign(b, target, ir_vector(b, 3, record)));
+}
+
+void emit_estimate(generator *g, ir_block *block)
+{
+    if (g->plan->is_relaxed && one_in(g, 2)) {
+        /* The reference may err as far the other way. */
+        bounded_value formula = positive_formula(g, one_in(g, 3) ? IR_DOUBLE : IR_FLOAT, 3);
+        store_estimate(g, block, ir_component(g->b, formula.value, 0), 2 * formula.error, 0);
+        return;
+    }
     const struct bounded_operation *row = &BOUNDED[pick(g, UTIL_COUNT(BOUNDED))];
     unsigned count = gll_ir_ops[row->op].operand_count;
     ir_base base = count == 3 && one_in(g, 2) ? IR_DOUBLE : IR_FLOAT;
     ir_value *operands[IR_MAX_OPERANDS];
     for (unsigned i = 0; i < count; i++)
-        operands[i] = random_in_range(g, base, row->lowest, row->highest);
-
-    double unit = base == IR_DOUBLE ? 0x1p-52 : 0x1p-23;
-    ir_value *record[] = {
-        ir_convert(b, gll_ir_expression(b, row->op, NULL, count, operands), IR_DOUBLE),
-        ir_real(b, IR_DOUBLE, row->relative * unit),
-        ir_real(b, IR_DOUBLE, row->absolute * unit),
-    };
-    ir_value *target = next_element(g, g->estimates, &g->estimate_count, ESTIMATES);
-    emit(block, gll_ir_assign(b, target, ir_vector(b, 3, record)));
+        operands[i] = bounded_operand(g, row, base);
+    store_estimate(g, block, gll_ir_expression(g->b, row->op, NULL, count, operands), row->relative,
+                   row->absolute);
 }
 
 /* The first six commute. */
 static const ir_intrinsic ATOMICS[] = {
     IR_INTRINSIC_atomic_add,      IR_INTRINSIC_atomic_xor,       IR_INTRINSIC_atomic_and,
     IR_INTRINSIC_atomic_or,       IR_INTRINSIC_atomic_min,       IR_INTRINSIC_atomic_max,
-    IR_INTRINSIC_atomic_exchange, IR_INTRINSIC_atomic_comp_swap,
+    IR_INTRINSIC_atomic_exchange, IR_INTRINSIC_atomic_comp_swap, IR_INTRINSIC_atomic_read,
 };
-enum { COMMUTING_ATOMICS = 6 };
+enum { COMMUTING_ATOMICS = 6, ATOMIC_READ = 8 };
 
 static void call_atomic(generator *g, ir_block *block, unsigned which, ir_value *place,
                         ir_value *result)
@@ -124,14 +142,18 @@ static void call_atomic(generator *g, ir_block *block, unsigned which, ir_value 
          gll_ir_call(g->b, gll_ir_intrinsic(g->b, ATOMICS[which]), result, count, arguments));
 }
 
+void emit_own_atomic(generator *g, ir_block *block, ir_value *place)
+{
+    ir_value *result = variable_of(g, place->type);
+    call_atomic(g, block, pick(g, UTIL_COUNT(ATOMICS)), place, result);
+}
+
 /* Totals that all invocations share see one operation each, and give no result. */
 void emit_atomic(generator *g, ir_block *block)
 {
     ir_builder *b = g->b;
     if (one_in(g, 2)) {
-        ir_value *cell = gll_ir_array_ref(b, ir_load(b, g->cells), invocation_index(g));
-        ir_value *result = variable_of(g, cell->type);
-        call_atomic(g, block, pick(g, UTIL_COUNT(ATOMICS)), cell, result);
+        emit_own_atomic(g, block, gll_ir_array_ref(b, ir_load(b, g->cells), invocation_index(g)));
         return;
     }
     unsigned which = pick(g, COMMUTING_ATOMICS);
@@ -140,32 +162,55 @@ void emit_atomic(generator *g, ir_block *block)
     call_atomic(g, block, which, gll_ir_array_ref(b, totals, index), NULL);
 }
 
-static ir_value *shared_cell(generator *g, ir_value *index)
+/* The cell of one member of the group, in shared memory or in a mailbox. */
+static ir_value *group_cell(generator *g, ir_var *var, ir_value *member)
 {
-    return gll_ir_array_ref(g->b, ir_load(g->b, g->shared_cells), index);
+    ir_builder *b = g->b;
+    if (var->mode == IR_MODE_SHARED)
+        return gll_ir_array_ref(b, ir_load(b, var), member);
+    return gll_ir_array_ref(b, gll_ir_record_ref(b, ir_load(b, var), 0),
+                            ir_add(b, group_start(g), member));
 }
 
-static ir_value *any_shared_cell(generator *g)
+static ir_value *any_group_cell(generator *g, ir_var *var)
 {
-    ir_value *index = random_value(g, ir_scalar_type(IR_UINT), 1);
-    return shared_cell(g,
-                       ir_op2(g->b, IR_mod, index, ir_uint(g->b, g->shared_cells->type->length)));
+    ir_value *index = random_value(g, ir_scalar_type(IR_UINT), pick(g, 2));
+    ir_value *members = ir_uint(g->b, volume_of(g->grid->group_size));
+    return group_cell(g, var, ir_op2(g->b, IR_mod, index, members));
 }
 
-/* Each invocation writes its cell of shared memory and, past a barrier, reads any. */
+static void emit_barrier(generator *g, ir_block *block, const ir_var *var)
+{
+    ir_builder *b = g->b;
+    if (var->mode != IR_MODE_SHARED)
+        emit(block, gll_ir_call(b, gll_ir_intrinsic(b, IR_INTRINSIC_memory_barrier_buffer), NULL, 0,
+                                NULL));
+    emit(block, gll_ir_statement(b, IR_BARRIER, NULL));
+}
+
+/* Each invocation writes its cell and, past a barrier, reads any. A buffer that is neither coherent
+ * nor volatile takes an atomic load. */
 void emit_exchange(generator *g, ir_block *block)
 {
     ir_builder *b = g->b;
-    const ir_type *type = g->shared_cells->type->element;
-    ir_value *own = shared_cell(g, ir_load(b, g->local_index));
-    emit(block, gll_ir_assign(b, own, random_value(g, type, 2)));
-    emit(block, gll_ir_statement(b, IR_BARRIER, NULL));
-    if (ir_is_scalar(type) && ir_base_in(type->base, IR_TYPES_INT32)) {
-        ir_value *cell = any_shared_cell(g);
+    bool is_shared = one_in(g, 2);
+    ir_var *written = is_shared ? g->shared_cells : g->outbox,
+           *read = is_shared ? written : g->inbox;
+    ir_value *own = group_cell(g, written, ir_load(b, g->local_index));
+    const ir_type *type = own->type;
+    ir_value *value = random_value(g, type, 2);
+    emit(block, gll_ir_assign(b, own, is_shared ? value : without_nan(b, value)));
+    emit_barrier(g, block, written);
+    if (takes_atomics(type)) {
+        ir_value *cell = any_group_cell(g, written);
         call_atomic(g, block, pick(g, COMMUTING_ATOMICS), cell, NULL);
-        emit(block, gll_ir_statement(b, IR_BARRIER, NULL));
+        emit_barrier(g, block, written);
     }
-    ir_value *target = variable_of(g, type);
-    emit(block, gll_ir_assign(b, target, any_shared_cell(g)));
-    emit(block, gll_ir_statement(b, IR_BARRIER, NULL));
+    ir_value *target = variable_of(g, type), *cell = any_group_cell(g, read);
+    bool needs_atomic = !is_shared && !ir_is_coherent(read);
+    if (takes_atomics(type) && (needs_atomic || one_in(g, 3)))
+        call_atomic(g, block, ATOMIC_READ, cell, target);
+    else
+        emit(block, gll_ir_assign(b, target, cell));
+    emit_barrier(g, block, written);
 }

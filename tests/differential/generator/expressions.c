@@ -98,7 +98,8 @@ static signature choose_signature(generator *g, ir_op op, const ir_type *type)
     case IR_SIG_FIXED:
         return (signature){gll_ir_fixed_result_type(op) == type, {gll_ir_fixed_operand_type(op)}};
     case IR_SIG_REDUCE: {
-        const ir_type *compared = random_type(g);
+        const ir_type *compared =
+            g->plan->is_relaxed ? random_vector_type(g, IR_TYPES_ALL) : random_type(g);
         return (signature){type == ir_scalar_type(IR_BOOL) ? 2 : 0, {compared, compared}};
     }
     default: return ir_base_in(to, info->types) ? closed_signature(g, info, type) : none;
@@ -138,7 +139,9 @@ static ir_value *matrix_operation(generator *g, const ir_type *type, unsigned de
                                   ir_value **operands)
 {
     static const ir_op OPS[] = {IR_add, IR_sub, IR_mul, IR_div, IR_neg, IR_convert, IR_mat_mul};
-    ir_op op = OPS[pick(g, UTIL_COUNT(OPS) - !g->plan->same_functions)];
+    /* No guard takes a matrix. */
+    ir_op op =
+        g->plan->is_relaxed ? IR_neg : OPS[pick(g, UTIL_COUNT(OPS) - !g->plan->same_functions)];
     signature s = alike(gll_ir_ops[op].operand_count, type, type->base);
     if (op == IR_mul)
         s.types[pick(g, 2)] = ir_scalar_type(type->base);
@@ -156,8 +159,10 @@ static ir_value *unedited_value(generator *g, const ir_type *type, unsigned dept
 {
     if (depth > 0 && ir_is_matrix(type) && one_in(g, 2))
         return matrix_operation(g, type, depth, operands);
-    if (depth > 0 && ir_is_scalar_or_vector(type))
-        return random_operation(g, type, depth, operands);
+    if (depth > 0 && ir_is_scalar_or_vector(type)) {
+        bool wants_formula = g->plan->is_relaxed && ir_is_float(type->base) && one_in(g, 2);
+        return wants_formula ? random_formula(g, type) : random_operation(g, type, depth, operands);
+    }
     if (one_in(g, 4))
         return random_constant(g, type);
     return ir_is_scalar_or_vector(type) ? random_read(g, type, one_in(g, 4)) : variable_of(g, type);
@@ -197,4 +202,15 @@ ir_value *random_index(generator *g, uint32_t length, unsigned depth)
         return index;
     return ir_and_imm(g->b, index,
                       (int64_t)util_low_mask((unsigned)util_highest_bit(length - 1) + 1));
+}
+
+/* The same value on both sides, however they are relaxed. */
+ir_value *random_in_range(generator *g, const ir_type *type, double lowest, double highest)
+{
+    ir_builder *b = g->b;
+    ir_base base = type->base;
+    ir_value *word = ir_mul_imm(b, random_value(g, ir_with_base(type, IR_UINT), 1), 0x9e3779b1);
+    ir_value *scale = ir_real(b, base, (highest - lowest) * 0x1p-32);
+    ir_value *x = ir_add(b, ir_mul(b, ir_convert(b, word, base), scale), ir_real(b, base, lowest));
+    return g->plan->is_relaxed ? ir_precise("operand", x) : x;
 }

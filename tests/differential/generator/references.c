@@ -6,6 +6,11 @@ ir_value *invocation_index(generator *g)
     return ir_component(g->b, ir_load(g->b, g->index), 0);
 }
 
+void add_root(generator *g, ir_var *var, const ir_type *type, root_kind kind)
+{
+    util_push(g->arena, &g->roots, (root){var, type, .kind = kind});
+}
+
 ir_var *add_local(generator *g, const char *name, const ir_type *type)
 {
     ir_var *var = gll_ir_variable(g->b, name, type, IR_MODE_AUTO);
@@ -27,10 +32,10 @@ static bool holds_base_of(const root *candidate, const ir_type *type)
     return ir_base_in(type->base, candidate->type->contains);
 }
 
-static bool is_writable(const root *candidate, const ir_type *type)
+static bool may_be_written(const root *candidate, const ir_type *type)
 {
     (void)type;
-    return candidate->kind == ROOT_PRIVATE || candidate->kind == ROOT_OWN_BUFFER;
+    return is_writable(candidate);
 }
 
 /* Its `var` is null if none passes the test. */
@@ -51,8 +56,8 @@ ir_value *variable_of(generator *g, const ir_type *type)
 {
     root found = pick_root(g, is_private_of_type, type);
     if (!found.var) {
-        found = (root){add_local(g, "v", type), type, ROOT_PRIVATE};
-        util_push(g->arena, &g->roots, found);
+        found.var = add_local(g, "v", type);
+        add_root(g, found.var, type, ROOT_PRIVATE);
     }
     return ir_load(g->b, found.var);
 }
@@ -68,13 +73,15 @@ static ir_value *input_index(generator *g, unsigned depth)
     return ir_add_imm(g->b, strided, pick(g, 4));
 }
 
-static ir_value *start_at(generator *g, root start, unsigned depth)
+ir_value *start_at(generator *g, root start, unsigned depth)
 {
     ir_value *value = ir_load(g->b, start.var);
-    if (start.kind != ROOT_INPUT_BUFFER && start.kind != ROOT_OWN_BUFFER)
+    if (start.kind == ROOT_READ_ONLY || start.kind == ROOT_PRIVATE)
         return value;
     if (value->type->is_block)
         value = gll_ir_record_ref(g->b, value, 0);
+    if (start.per_cell)
+        return gll_ir_array_ref(g->b, value, own_element_index(g, start));
     return gll_ir_array_ref(
         g->b, value, start.kind == ROOT_OWN_BUFFER ? invocation_index(g) : input_index(g, depth));
 }
@@ -118,7 +125,7 @@ ir_value *random_read(generator *g, const ir_type *type, unsigned depth)
 
 ir_value *random_place(generator *g)
 {
-    ir_value *place = start_at(g, pick_root(g, is_writable, NULL), 0);
+    ir_value *place = start_at(g, pick_root(g, may_be_written, NULL), 0);
     while (!ir_is_scalar(place->type) && one_in(g, 5) == ir_is_scalar_or_vector(place->type))
         place = step_into(g, place, IR_TYPES_ALL, 1);
     return place;

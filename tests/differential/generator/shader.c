@@ -20,24 +20,23 @@ unsigned close_choice(generator *g, uint32_t number, unsigned edits)
     return closed->edit;
 }
 
-static ir_var *add_global(generator *g, const char *name, const ir_type *type, ir_mode mode)
+ir_var *add_global(generator *g, const char *name, const ir_type *type, ir_mode mode)
 {
+    static const uint32_t COHERENCE[8] = {IR_COHERENT, IR_VOLATILE};
     ir_shader *shader = g->b->shader;
     ir_var *var = gll_ir_variable(g->b, name, type, mode);
-    if (mode == IR_MODE_STORAGE)
+    if (mode == IR_MODE_STORAGE || type->base == IR_OPAQUE) {
         gll_ir_edit_extras(shader, var)->layout[IR_LAYOUT_BINDING] = (int32_t)var->id;
+        var->qualifiers = COHERENCE[pick(g, UTIL_COUNT(COHERENCE))];
+        var->qualifiers |= one_in(g, 2) ? IR_RESTRICT : 0;
+    }
     emit(&shader->body, gll_ir_declare(g->b, var));
     return var;
 }
 
-static const ir_type *array_of(generator *g, const ir_type *element, uint32_t length)
+const char *next_name(generator *g, const char *stem)
 {
-    return gll_ir_array_type(g->b->shader, GLL_NOWHERE, element, length, 0);
-}
-
-static const char *next_name(generator *g, const char *stem)
-{
-    return gll_arena_format(g->arena, "%s%u", stem, g->roots.count);
+    return gll_arena_format(g->arena, "%s%u", stem, g->b->shader->var_count);
 }
 
 /* Elements may have gaps between them, and a matrix may be row-major, which takes a block. */
@@ -55,7 +54,7 @@ static void add_buffer(generator *g, const char *stem, const ir_type *element, r
                                   IR_STRUCT_BLOCK | IR_STRUCT_EXPLICIT_LAYOUT);
     }
     ir_var *var = add_global(g, next_name(g, stem), type, IR_MODE_STORAGE);
-    util_push(g->arena, &g->roots, (root){var, element, kind});
+    add_root(g, var, element, kind);
 }
 
 static void add_variables(generator *g, const char *stem, uint32_t count, ir_mode mode)
@@ -68,14 +67,12 @@ static void add_variables(generator *g, const char *stem, uint32_t count, ir_mod
         if (mode == IR_MODE_AUTO)
             gll_ir_edit_extras(g->b->shader, var)->initializer = random_constant(g, type);
         bool is_written = mode == IR_MODE_AUTO || mode == IR_MODE_OUTPUT;
-        util_push(g->arena, &g->roots,
-                  (root){var, type, is_written ? ROOT_PRIVATE : ROOT_READ_ONLY});
+        add_root(g, var, type, is_written ? ROOT_PRIVATE : ROOT_READ_ONLY);
     }
 }
 
 static void choose_stage(generator *g)
 {
-    static const uint32_t GROUP_SIZES[] = {64, 64, 8, 20, 72};
     ir_shader *shader = g->b->shader;
     const ir_type *word = ir_scalar_type(IR_UINT);
     if (one_in(g, 3)) {
@@ -86,15 +83,12 @@ static void choose_stage(generator *g)
         return;
     }
     shader->stage = GLL_STAGE_COMPUTE;
-    shader->group_size[0] = GROUP_SIZES[pick(g, UTIL_COUNT(GROUP_SIZES))];
-    shader->group_size[1] = shader->group_size[2] = 1;
-    g->index = add_global(g, "gl_GlobalInvocationID", ir_vector_type(IR_UINT, 3), IR_MODE_SYSTEM);
-    g->local_index = add_global(g, "gl_LocalInvocationIndex", word, IR_MODE_SYSTEM);
-    util_push(g->arena, &g->roots, (root){g->local_index, word, ROOT_READ_ONLY});
+    choose_grid(g);
     g->has_barriers = one_in(g, 3);
     const ir_type *cell = random_vector_type(g, IR_TYPES_ALL);
-    g->shared_cells =
-        add_global(g, "shared_cells", array_of(g, cell, shader->group_size[0]), IR_MODE_SHARED);
+    g->shared_cells = add_global(g, "shared_cells",
+                                 array_of(g, cell, volume_of(shader->group_size)), IR_MODE_SHARED);
+    add_mailboxes(g);
 }
 
 static void add_interface(generator *g)
@@ -107,6 +101,7 @@ static void add_interface(generator *g)
         add_buffer(g, "own", random_numeric_type(g, IR_TYPES_ALL), ROOT_OWN_BUFFER);
     add_variables(g, "uniform", one_in(g, 4) ? 10 : pick(g, 4), IR_MODE_UNIFORM);
     add_variables(g, "global", pick(g, 3), IR_MODE_AUTO);
+    add_resources(g);
     choose_stage(g);
 
     g->keeps_results_together = one_in(g, 2);
@@ -130,7 +125,7 @@ static void add_locals(generator *g, ir_block *body, uint32_t count)
         ir_block first_value = {0};
         emit(&first_value, ir_assign(g->b, var, random_value(g, type, pick(g, 2))));
         keep_statements(g, number, body, &first_value);
-        util_push(g->arena, &g->roots, (root){var, type, ROOT_PRIVATE});
+        add_root(g, var, type, ROOT_PRIVATE);
     }
 }
 
@@ -143,7 +138,7 @@ static void add_parameters(generator *g)
         ir_var *var = gll_ir_add_parameter(g->b, g->function, NAMES[i], random_type(g), mode);
         if (mode == IR_MODE_OUT)
             emit(&g->declarations, ir_assign(g->b, var, random_constant(g, var->type)));
-        util_push(g->arena, &g->roots, (root){var, var->type, ROOT_PRIVATE});
+        add_root(g, var, var->type, ROOT_PRIVATE);
     }
 }
 
@@ -177,6 +172,7 @@ static void add_main(generator *g)
 {
     g->function = gll_ir_function(g->b, "main", &gll_ir_void_type);
     ir_block body = {0};
+    emit_numbering(g, &body);
     add_locals(g, &body, 1 + pick(g, one_in(g, 6) ? 32 : 6));
     g->budget = 1 + (int)pick(g, g->plan->size);
     emit_statements(g, &body, g->plan->size, 4, true);

@@ -23,7 +23,11 @@ static void emit_assignment(generator *g, ir_block *block)
         mask = 1 + pick(g, mask);
         type = ir_vector_type(type->base, util_count_ones(mask));
     }
-    emit(block, gll_ir_assign_masked(g->b, place, mask, random_value(g, type, 1 + pick(g, 4))));
+    ir_value *value = random_value(g, type, 1 + pick(g, 4));
+    /* Another view would show a NaN's bits. */
+    if (ir_var_extras(ir_root_var(place))->layout[IR_LAYOUT_SET] == OWNED_POOL)
+        value = without_nan(g->b, value);
+    emit(block, gll_ir_assign_masked(g->b, place, mask, value));
 }
 
 /* A function has at most one parameter that it writes, so only the result could alias that. */
@@ -117,7 +121,7 @@ static void emit_loop(generator *g, ir_block *block, unsigned depth, bool is_uni
     emit(block, ir_assign(b, counter, gll_ir_splat(b, type, 0)));
     emit(block, loop);
 
-    util_push(g->arena, &g->roots, (root){counter, type, ROOT_READ_ONLY});
+    add_root(g, counter, type, ROOT_READ_ONLY);
     emit_statements(g, loop->blocks, 1 + pick(g, 5), depth - 1, g->loop.has_barriers);
     gll_ir_link(loop->blocks, form == TEST_STEP_BODY ? loop->blocks->first : NULL, step);
     gll_ir_link(loop->blocks, form == BODY_STEP_TEST ? NULL : loop->blocks->first, test);
@@ -141,6 +145,8 @@ static void emit_statement(generator *g, ir_block *block, unsigned depth, bool i
         emit_estimate(g, block);
     else if (percent >= 55 && percent < 65)
         emit_observation(g, block, random_value(g, random_vector_type(g, IR_TYPES_ALL), 3));
+    else if (percent >= 65 && percent < 75 && g->resources.count > 0)
+        emit_accesses(g, block);
     else
         emit_assignment(g, block);
 }

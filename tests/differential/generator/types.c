@@ -37,6 +37,11 @@ const ir_type *random_type(generator *g)
     return random_numeric_type(g, IR_TYPES_ALL);
 }
 
+const ir_type *array_of(generator *g, const ir_type *element, uint32_t length)
+{
+    return gll_ir_array_type(g->b->shader, GLL_NOWHERE, element, length, 0);
+}
+
 static const ir_type *random_part(generator *g)
 {
     const ir_type *type = random_type(g);
@@ -47,7 +52,7 @@ static const ir_type *random_aggregate(generator *g)
 {
     if (one_in(g, 2)) {
         const ir_type *element = random_part(g);
-        return gll_ir_array_type(g->b->shader, GLL_NOWHERE, element, 2 + pick(g, 4), 0);
+        return array_of(g, element, 2 + pick(g, 4));
     }
     ir_member members[] = {{.name = "a"}, {.name = "b"}, {.name = "c"}};
     uint32_t count = 2 + pick(g, 2);

@@ -1,0 +1,189 @@
+/* Sizes and fills a program's buffers by reflection. */
+#include "memory.h"
+
+#include "numbers.h"
+#include "util/number.h"
+
+#include <math.h>
+
+/* Some reads pass the end of an unsized source. */
+enum { UNSIZED_SOURCE_LENGTH = 131 };
+
+gll_slot memory_slot(const shader_memory *memory, uint32_t index)
+{
+    gll_slot slot = {.size = sizeof slot};
+    gll_program_get_slot(memory->program, index, &slot);
+    return slot;
+}
+
+static bool is_per_invocation(const gll_slot *slot)
+{
+    return slot->kind >= GLL_SLOT_INPUT;
+}
+
+static bool is_in_pool(const gll_slot *slot)
+{
+    return slot->set >= OWNED_POOL && slot->set < POOL_END;
+}
+
+static size_t buffer_size(const gll_slot *slot)
+{
+    if (is_per_invocation(slot))
+        return (size_t)slot->stride * FRAGMENTS;
+    if (slot->kind == GLL_SLOT_IMAGE)
+        return (size_t)slot->stride * IMAGE_SIZES[0][0];
+    if (!slot->is_written)
+        return slot->bytes + (size_t)slot->stride * UNSIZED_SOURCE_LENGTH;
+    size_t count = slot_is_named(slot, "estimates") ? ESTIMATES : OBSERVED_WORDS;
+    return slot->bytes + slot->stride * count * MOST_INVOCATIONS;
+}
+
+static shader_memory allocate(util_arena *arena, const gll_program *program)
+{
+    gll_program_info info = {.size = sizeof info};
+    gll_program_get_info(program, &info);
+    shader_memory memory = {program, info.slot_count,
+                            .buffers = UTIL_NEW_ARRAY(arena, gll_buffer, info.slot_count)};
+    for (uint32_t i = 0; i < info.slot_count; i++) {
+        gll_slot slot = memory_slot(&memory, i);
+        if (!is_in_pool(&slot)) {
+            size_t size = buffer_size(&slot);
+            memory.buffers[i] = (gll_buffer){util_allocate(arena, size), size};
+            continue;
+        }
+        if (!memory.pools[slot.set])
+            memory.pools[slot.set] = util_allocate(arena, POOL_BYTES);
+        size_t start = (size_t)slot.binding % POOL_SHIFTS;
+        memory.buffers[i] = (gll_buffer){memory.pools[slot.set] + start, POOL_BYTES - start};
+    }
+    return memory;
+}
+
+typedef void scalar_visitor(void *context, ir_base base, uint8_t *bytes);
+
+/* Leaves out the unsized arrays of results, and the pools and images, which are only bytes. */
+static void visit_scalars(const shader_memory *memory, const gll_variable *variable,
+                          scalar_visitor *visit, void *context)
+{
+    gll_slot slot = memory_slot(memory, variable->slot);
+    if (is_in_pool(&slot) || slot.kind == GLL_SLOT_IMAGE)
+        return;
+    size_t count = is_per_invocation(&slot) ? FRAGMENTS : variable->length;
+    if (count == 0 && !slot.is_written)
+        count = UNSIZED_SOURCE_LENGTH;
+    size_t stride = is_per_invocation(&slot) ? slot.stride : variable->array_stride;
+    uint8_t *bytes = (uint8_t *)memory->buffers[variable->slot].data + variable->offset;
+    for (size_t element = 0; element < count; element++) {
+        for (size_t column = 0; column < variable->columns; column++) {
+            for (size_t row = 0; row < variable->rows; row++)
+                visit(context, (ir_base)variable->scalar,
+                      bytes + element * stride + column * variable->column_stride +
+                          row * variable->row_stride);
+        }
+    }
+}
+
+/* ---- Before a run ---- */
+
+static void write_random(void *source, ir_base base, uint8_t *bytes)
+{
+    uint64_t bits = random_scalar(source, base);
+    memcpy(bytes, &bits, ir_bit_width(base) / 8);
+}
+
+static void write_count(void *count, ir_base base, uint8_t *bytes)
+{
+    memcpy(bytes, count, ir_bit_width(base) / 8);
+    ++*(uint32_t *)count;
+}
+
+static void fill_words(gll_buffer buffer)
+{
+    random_source source = {buffer.size};
+    for (size_t offset = 0; offset + 4 <= buffer.size; offset += 4)
+        write_random(&source, offset % 12 ? IR_UINT : IR_FLOAT, (uint8_t *)buffer.data + offset);
+}
+
+static void fill_variables(const shader_memory *memory)
+{
+    gll_variable variable = {.size = sizeof variable};
+    for (uint32_t i = 0; gll_program_get_variable(memory->program, i, &variable) == GLL_OK; i++) {
+        random_source source = {0};
+        for (const char *letter = variable.name; *letter; letter++)
+            source.state = source.state * 131 + (uint8_t)*letter;
+        if (strcmp(variable.name, "invocation") == 0)
+            visit_scalars(memory, &variable, write_count, &(uint32_t){0});
+        else
+            visit_scalars(memory, &variable, write_random, &source);
+    }
+}
+
+static void fill_images(const shader_memory *memory)
+{
+    uint8_t *uniforms = NULL;
+    for (uint32_t i = 0; i < memory->slot_count; i++) {
+        gll_slot slot = memory_slot(memory, i);
+        if (slot.kind == GLL_SLOT_UNIFORMS)
+            uniforms = memory->buffers[i].data;
+        if (slot.kind != GLL_SLOT_IMAGE || !uniforms)
+            continue;
+        memcpy(uniforms + slot.image_size_offset, IMAGE_SIZES[image_axes(slot.name) - 1],
+               sizeof *IMAGE_SIZES);
+        if (!is_in_pool(&slot))
+            fill_words(memory->buffers[i]);
+    }
+}
+
+shader_memory memory_create(util_arena *arena, const gll_program *program)
+{
+    shader_memory memory = allocate(arena, program);
+    fill_variables(&memory);
+    fill_images(&memory);
+    if (memory.pools[OWNED_POOL])
+        fill_words((gll_buffer){memory.pools[OWNED_POOL], POOL_BYTES});
+    return memory;
+}
+
+shader_memory memory_copy(util_arena *arena, const shader_memory *original)
+{
+    shader_memory copy = allocate(arena, original->program);
+    for (uint32_t i = 0; i < copy.slot_count; i++)
+        memcpy(copy.buffers[i].data, original->buffers[i].data, copy.buffers[i].size);
+    return copy;
+}
+
+/* ---- After it ---- */
+
+static void unify_nan(void *context, ir_base base, uint8_t *bytes)
+{
+    uint64_t bits = 0;
+    unsigned width = ir_bit_width(base);
+    (void)context;
+    memcpy(&bits, bytes, width / 8);
+    if (isnan(util_float_value(bits, width)))
+        memset(bytes, 0xff, width / 8);
+}
+
+static void clear_discarded_outputs(const shader_memory *memory, const uint32_t *discarded)
+{
+    for (uint32_t i = 0; i < memory->slot_count; i++) {
+        gll_slot slot = memory_slot(memory, i);
+        for (size_t lane = 0; slot.kind == GLL_SLOT_OUTPUT && lane < FRAGMENTS; lane++) {
+            if (discarded[lane])
+                memset((char *)memory->buffers[i].data + lane * slot.stride, 0, slot.stride);
+        }
+    }
+}
+
+void memory_normalise(const shader_memory *memory)
+{
+    gll_variable variable = {.size = sizeof variable};
+    for (uint32_t i = 0; gll_program_get_variable(memory->program, i, &variable) == GLL_OK; i++) {
+        if (ir_is_float((ir_base)variable.scalar) && memory_slot(memory, variable.slot).is_written)
+            visit_scalars(memory, &variable, unify_nan, NULL);
+    }
+    for (uint32_t i = 0; i < memory->slot_count; i++) {
+        if (memory_slot(memory, i).kind == GLL_SLOT_DISCARDED)
+            clear_discarded_outputs(memory, memory->buffers[i].data);
+    }
+}
