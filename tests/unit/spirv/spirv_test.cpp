@@ -271,7 +271,7 @@ Outcome import_on_the_stated_stack(const std::string &module)
 
 TEST_F(Spirv, LimitsNesting)
 {
-    EXPECT_EQ(import_on_the_stated_stack(nested_ifs(800)).error.status, GLL_OK);
+    EXPECT_EQ(import_on_the_stated_stack(nested_ifs(990)).error.status, GLL_OK);
     EXPECT_TRUE(
         fails(import_on_the_stated_stack(nested_ifs(3000)), GLL_ERROR_LIMIT, "nests deeper"));
 }

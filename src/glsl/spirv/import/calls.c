@@ -170,20 +170,19 @@ static void check_pointer_argument(importer *in, const import_call *call, uint32
 
 static void check_nesting(importer *in, uint32_t nesting)
 {
-    if (nesting > IMPORT_MAX_NESTING)
+    if (nesting > GLL_MAX_NESTING)
         spirv_past_limit(in->module, "calls and control flow nest deeper than %d levels",
-                         IMPORT_MAX_NESTING);
+                         GLL_MAX_NESTING);
 }
 
 /* Finishes the functions that one calls, then that one, so callees come first in the shader. */
 static void finish_function(importer *in, import_function *caller, uint32_t nesting)
 {
-    enum { LEVELS_OF_A_CALL = 2 };
     check_nesting(in, nesting);
     caller->state = IMPORT_BEING_CHECKED;
     for (const import_call *call = caller->calls; call; call = call->next) {
         import_function *callee = call->callee;
-        uint32_t levels = call->depth + LEVELS_OF_A_CALL;
+        uint32_t levels = call->depth + 1;
         import_focus(in, call->instruction);
         if (callee->state == IMPORT_BEING_CHECKED)
             spirv_invalid(in->module, "recursion: '%s' calls itself", callee->function->name);
@@ -231,4 +230,9 @@ void gll_import_functions(importer *in)
         import_function_body(in, in->functions.items[i]);
     gll_import_initialize_shared(in, entry->function);
     finish_function(in, entry, 0);
+
+    /* Expressions count too, but are too low to matter unless the statements nest deeply. */
+    in->b.shader->is_deep = entry->nesting > GLL_MAX_NESTING / 4;
+    if (in->b.shader->is_deep)
+        gll_ir_check_control_flow(in->module->job, in->b.shader);
 }

@@ -74,9 +74,8 @@ static import_scope *open_scope(flow *f, ir_block *block)
     importer *in = f->in;
     import_scope *scope = UTIL_NEW(in->arena, import_scope);
     *scope = (import_scope){block, in->scope, in->scope ? in->scope->depth + 1 : 0};
-    if (scope->depth > IMPORT_MAX_NESTING)
-        spirv_past_limit(in->module, "control flow nests deeper than %d levels",
-                         IMPORT_MAX_NESTING);
+    if (scope->depth > GLL_MAX_NESTING)
+        spirv_past_limit(in->module, "control flow nests deeper than %d levels", GLL_MAX_NESTING);
     in->function->nesting = UTIL_MAX(in->function->nesting, scope->depth);
     in->scope = scope;
     return scope;

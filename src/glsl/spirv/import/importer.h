@@ -115,7 +115,7 @@ typedef struct importer {
 } importer;
 
 /* Taller trees are cut by a temporary. No tree is much taller than two of these and a type. */
-enum { IMPORT_MAX_HEIGHT = 24, IMPORT_MAX_NESTING = GLL_MAX_NESTING - 4 * IMPORT_MAX_HEIGHT - 64 };
+enum { IMPORT_MAX_HEIGHT = 24 };
 
 static inline void import_focus(importer *in, const uint32_t *instruction)
 {
