@@ -3,6 +3,10 @@
  * Unlike the core, this library reads files (for #include), and glslang keeps its tables of
  * built-ins for the life of the process. Calls may run at once. They need a stack of
  * GLL_ADAPTERS_STACK_SIZE.
+ *
+ * #include reads only regular files that lie, with links resolved, under the folder of the source's
+ * `file` or under one of `include_folders`. A `file` with no slash stands for the working folder
+ * only if it exists there. A file elsewhere gets the same error as a missing one.
  */
 #ifndef GLSL_LOWER_ADAPTERS_H
 #define GLSL_LOWER_ADAPTERS_H
@@ -26,8 +30,8 @@ enum {
     GLL_GLSL_LINES = 1 << 0,
     /* Use Vulkan's rules, as a shader gets anyway if it has something that only Vulkan has. */
     GLL_GLSL_VULKAN = 1 << 1,
-    /* Leave loose bool uniforms bools, for a module that only this library will read. SPIR-V
-     * forbids them, so they otherwise become uints. */
+    /* For a module that only this library will read: GL_SPIRV is not defined, and loose bool
+     * uniforms stay bools. SPIR-V forbids those, so they otherwise become uints. */
     GLL_GLSL_KEEP_BOOLS = 1 << 2,
     /* Let #include follow any path, as a C compiler does. Only for shaders that you trust. */
     GLL_GLSL_INCLUDE_ANYWHERE = 1 << 3,

@@ -2,7 +2,7 @@
  * branches, calls and constants. Overloads count as one function. */
 #include "glsl/adapters/front_end.h"
 
-enum { MAX_BRANCHES = 1 << 15, MAX_CALLS = 1 << 13, MAX_LITERALS = 1 << 16 };
+enum { MAX_BRANCHES = 1 << 15, MAX_CASES = 16383, MAX_CALLS = 1 << 13, MAX_LITERALS = 1 << 16 };
 
 typedef struct function {
     const scan_token *name;
@@ -44,13 +44,15 @@ static void note_call(counter *c, function *caller, const scan_token *body, cons
 /* Returns the body's last token. */
 static const scan_token *read_body(counter *c, function *f, const scan_token *body)
 {
-    unsigned branches = 0, depth = 1;
+    unsigned branches = 0, cases = 0, depth = 1;
     const scan_token *at = body;
     while (depth > 0 && at[1].kind != SCAN_END) {
         at++;
         depth += scan_is(at, "{");
         depth -= scan_is(at, "}");
         branches += gll_scan_is_any(at, "if for while switch case ? && ||");
+        cases += scan_is(at, "case");
+        gll_front_check_count(c->front, at, cases, MAX_CASES, "cases in a function");
         gll_front_check_count(c->front, at, branches, MAX_BRANCHES, "branches in a function");
         if (at->kind == SCAN_WORD && scan_is(at + 1, "("))
             note_call(c, f, body, at);

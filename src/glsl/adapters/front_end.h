@@ -135,7 +135,12 @@ bool gll_front_has_older_overloading(const front_end *front, const scan_token *t
 bool gll_front_widen_rules(glslang_request *request, gll_status status, const char *output,
                            size_t size);
 
-/* legacy.c. Writes preprocessed source in the newest version's words, and what that needs. */
+/* legacy.c */
+
+/* Lets glslang take a member named `length`, and changes nothing else. */
+const char *gll_front_rename_length(util_arena *arena, const char *text);
+
+/* Writes preprocessed source in the newest version's words, and what that needs. */
 void gll_front_modernize(const front_end *front, const char *text, const scan_token *tokens,
                          util_text *declarations, util_text *body);
 

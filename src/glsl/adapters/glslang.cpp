@@ -38,7 +38,7 @@ class LengthCheck : public glslang::TIntermTraverser
     std::string failure;
 
   private:
-    static constexpr double most_copied = 1 << 15;
+    static constexpr double most_copied = 1 << 14;
     static constexpr double most_in_interface = 1 << 24;
     double copying_cost_ = 0;
     double interface_elements_ = 0;

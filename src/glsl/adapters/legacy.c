@@ -102,6 +102,24 @@ static const char *modern_call(modernizer *m, const scan_token *word)
     return gll_arena_format(m->arena, "vec4(%s", function);
 }
 
+/* glslang takes any member of this name for the method. */
+static bool is_length_as_name(const scan_token *word)
+{
+    return scan_is(word, "length") && !scan_is(word + 1, "(");
+}
+
+const char *gll_front_rename_length(util_arena *arena, const char *text)
+{
+    util_text out = {.arena = arena};
+    scan_editor editor = {&out, text};
+    scan_for_each (token, gll_scan(arena, text, strlen(text))) {
+        if (is_length_as_name(token))
+            gll_scan_replace(&editor, token, token, FRONT_RENAMED "length");
+    }
+    gll_scan_copy_to(&editor, text + strlen(text));
+    return gll_text_string(&out);
+}
+
 /* What stands in for a word, or null if it stays. */
 static const char *modern_word(modernizer *m, const scan_token *word)
 {
@@ -113,11 +131,10 @@ static const char *modern_word(modernizer *m, const scan_token *word)
     if (scan_starts_with(word, "gl_") ? !scan_is(word - 1, ".") && declare_variable(m, word)
                                       : !!gll_map_find(&m->own_names, word->text, word->length))
         return gll_arena_format(m->arena, FRONT_RENAMED "%.*s", (int)word->length, word->text);
+    if (is_length_as_name(word))
+        return FRONT_RENAMED "length";
     if (scan_is(word + 1, "("))
         return modern_call(m, word);
-    /* glslang takes any member of this name for the method. */
-    if (scan_is(word, "length"))
-        return FRONT_RENAMED "length";
     if (scan_is(word, "attribute") && m->front->input.stage == GLL_STAGE_VERTEX)
         return "in";
     if (scan_is(word, "varying"))

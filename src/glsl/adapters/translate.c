@@ -156,6 +156,7 @@ static const char *assemble(glsl_writer *writer, const char *extensions, const c
 /* The status is GLL_OK if a driver for the text's own version would take it. */
 static gll_error check(const glsl_writer *writer, const char *text)
 {
+    text = gll_front_rename_length(writer->job->arena, text);
     glslang_request request = {.task = writer->vulkan ? GLSLANG_COMPILE : GLSLANG_CHECK,
                                .stage = writer->stage,
                                .texts = &text,

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <filesystem>
+#include <sys/stat.h>
 #include <thread>
 
 #include "glsl-lower/adapters.h"
@@ -31,6 +32,7 @@ struct Glsl {
     std::string file = "a: 'b'.glsl";
     std::vector<const char *> definitions = {};
     std::vector<const char *> folders = {};
+    uint32_t flags = 0;
 
     // With no options, to SPIR-V.
     Written compile(const gll_options *options = nullptr) const
@@ -39,7 +41,7 @@ struct Glsl {
         for (const std::string &text : texts)
             sources.push_back({text.data(), text.size(), file.c_str()});
         gll_glsl_input input = {
-            sizeof input,       sources.data(),     sources.size(), stage,         0,
+            sizeof input,       sources.data(),     sources.size(), stage,         flags,
             definitions.data(), definitions.size(), folders.data(), folders.size()};
         Written result;
         if (options)
@@ -187,6 +189,108 @@ TEST(GlslIn, IncludesAndDefines)
     EXPECT_EQ(glsl.compile().error.status, GLL_ERROR_LIMIT);
     glsl.definitions = {"A=1\n#define B"};
     EXPECT_EQ(glsl.compile().error.status, GLL_ERROR_ARGUMENT);
+}
+
+// A service's folders: a user's shaders, a library for all users, and what no user may see.
+class GlslIncludes : public testing::Test
+{
+  protected:
+    void SetUp() override
+    {
+        for (const char *name : {"user", "user/deep", "user-other", "library", "private"}) {
+            std::filesystem::create_directory(folder / name);
+            support::write_file(folder / name + "/a.h", "#error read\n");
+        }
+        glsl.file = folder / "user/main.frag";
+    }
+
+    std::string outcome(const std::string &lines)
+    {
+        glsl.texts = {lines + "\nvoid main() {}"};
+        return glsl.compile().error.message;
+    }
+
+    bool reads(const std::string &name)
+    {
+        std::string message = outcome("#include \"" + name + "\"");
+        if (message == "'#error': read")
+            return true;
+        // A forbidden file gets the words of a missing one.
+        EXPECT_EQ(message, "cannot find '" + name +
+                               "' to include under the source's folder or the include folders");
+        return false;
+    }
+
+    support::TemporaryFolder folder;
+    Glsl glsl;
+};
+
+TEST_F(GlslIncludes, StayUnderTheSourcesFolder)
+{
+    for (const char *name : {"a.h", "deep/a.h", "deep/../a.h", "../user/a.h"})
+        EXPECT_TRUE(reads(name)) << name;
+    EXPECT_TRUE(reads(folder / "user/a.h"));
+    for (const char *name : {"../private/a.h", "../private/missing.h", "../user-other/a.h",
+                             "deep/../../private/a.h", "../private/../user/a.h", "deep"})
+        EXPECT_FALSE(reads(name)) << name;
+    EXPECT_FALSE(reads(folder / "private/a.h"));
+}
+
+TEST_F(GlslIncludes, ReachTheGivenFoldersAndNoFurther)
+{
+    EXPECT_FALSE(reads("../library/a.h"));
+    std::string library = folder / "link-to-library";
+    std::filesystem::create_directory_symlink("library", library);
+    glsl.folders = {library.c_str()};
+    EXPECT_TRUE(reads("../library/a.h"));
+    EXPECT_TRUE(reads(library + "/a.h"));
+    EXPECT_EQ(outcome("#include <a.h>"), "'#error': read");
+    EXPECT_EQ(outcome("#include <../private/a.h>").rfind("cannot find", 0), 0u);
+}
+
+TEST_F(GlslIncludes, ResolveLinks)
+{
+    std::filesystem::create_symlink("deep/a.h", folder / "user/inward.h");
+    std::filesystem::create_symlink("../private/a.h", folder / "user/outward.h");
+    std::filesystem::create_directory_symlink("../private", folder / "user/door");
+    EXPECT_TRUE(reads("inward.h"));
+    EXPECT_FALSE(reads("outward.h"));
+    EXPECT_FALSE(reads("door/a.h"));
+}
+
+TEST_F(GlslIncludes, AreNotMovedByLineDirectives)
+{
+    support::write_file(folder / "private/b.h", "#error read\n");
+    std::string moved = "#line 1 \"" + folder / "private/main.frag" + "\"\n";
+    EXPECT_EQ(outcome(moved + "#include \"b.h\"").rfind("cannot find", 0), 0u);
+    EXPECT_EQ(outcome(moved + "#include \"deep/a.h\""), "'#error': read");
+}
+
+TEST_F(GlslIncludes, ReadNothingForASourceWithNoFolder)
+{
+    std::filesystem::path before = std::filesystem::current_path();
+    std::filesystem::current_path(folder / "private");
+    for (const char *label : {"", "upload.frag"}) {
+        glsl.file = label;
+        EXPECT_FALSE(reads("a.h"));
+        EXPECT_FALSE(reads(folder / "private/a.h"));
+    }
+    support::write_file("upload.frag", "");
+    EXPECT_TRUE(reads("a.h"));
+    std::filesystem::current_path(before);
+}
+
+TEST_F(GlslIncludes, NeverOpenAFifo)
+{
+    ASSERT_EQ(mkfifo((folder / "user/pipe.h").c_str(), 0600), 0);
+    EXPECT_FALSE(reads("pipe.h"));
+}
+
+TEST_F(GlslIncludes, GoAnywhereIfAskedTo)
+{
+    glsl.flags = GLL_GLSL_INCLUDE_ANYWHERE;
+    EXPECT_TRUE(reads("../private/a.h"));
+    EXPECT_TRUE(reads(folder / "private/a.h"));
 }
 
 TEST(GlslIn, RefusesGreatDepth)

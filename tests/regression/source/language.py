@@ -1,0 +1,190 @@
+"""Valid GLSL that glslang alone refuses or gets wrong."""
+
+import struct
+import unittest
+
+from support import Case, recent_tool
+
+HALVES = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+
+
+class Language(Case):
+    def fragment(self, text, version=450):
+        return self.write("a.frag", f"#version {version}\n{text}\n")
+
+    def validate(self, source, *options, validator="spirv-val"):
+        self.lower("--emit=spirv", *options, source, "-o", "a.spv")
+        self.tool(validator, "a.spv")
+
+
+class Literals(Language):
+    def test_one_with_no_suffix_is_a_float(self):
+        self.assertEqual(self.results("float-literal.frag"), {"c": "1.4901161"})
+
+    def test_every_spelling(self):
+        for literal, form in [(".1f", "f"), ("1e-1", "f"), ("16777217.", "f"), ("1e-45F", "f"),
+                              ("0.3hf", "e"), ("0.1lf", "d")]:
+            number = float(literal.rstrip("fFhl"))
+            exact, = struct.unpack(form, struct.pack(form, number))
+            source = self.fragment(f"{HALVES}#define K {literal}\nout int o;"
+                                   f"void main() {{ o = int(double(K) == {exact!r}lf); }}")
+            self.assertEqual(self.results(source), {"o": "1"}, literal)
+
+    def test_overflow_and_integers(self):
+        source = self.fragment("out ivec3 o; void main() { double d = 1e39;"
+                               "o = ivec3(isinf(d), 16777217, 0x1e+1); }")
+        self.assertEqual(self.results(source), {"o": "1 16777217 31"})
+
+
+class Names(Language):
+    def test_a_member_named_length(self):
+        self.assertEqual(self.results("member-length.frag"), {"o": "3 3 3 3"})
+
+    def test_it_keeps_its_name_beside_the_method_and_the_function(self):
+        source = self.fragment("uniform U { float length; float a[3]; } u; out float o; void main()"
+                               "{ o = u.length + u.a.length() + length(vec2(3, 4)); }")
+        self.assertEqual(self.results(source, "--set", "length=2"), {"o": "10"})
+        self.assertIn("float length;", self.lower("--target=gl330", source))
+
+    def test_a_no_break_space_is_named(self):
+        self.assertRegex(self.refusal("--emit=ir", "no-break-space.frag"), r":4:.*U\+00A0")
+
+    def test_other_characters_are_named(self):
+        for line, name in [("int a = \u22121;", "U+2212"), ("#define\u00a0A", "U+00A0"),
+                           ("#if 1\u200b\n#endif", "U+200B"), ("\U0001F600", "U+1F600")]:
+            self.assertIn(name, self.refusal("--emit=ir", self.fragment(line)))
+        self.write("a.frag", b"#version 330\n\xa0void main() {}")
+        self.assertIn("0xA0", self.refusal("--emit=ir", "a.frag"))
+
+    def test_any_character_may_stand_in_comments_and_skipped_text(self):
+        source = self.fragment("// \u00a0\n#if 0\nc'est d\u00e9j\u00e0 \"vu\n#endif\n"
+                               "out int o; void main() { o = 1; }")
+        self.assertEqual(self.results(source), {"o": "1"})
+
+
+class Overloads(Language):
+    def test_an_int_is_no_uint_in_330(self):
+        self.assertEqual(self.results("overload330.frag"), {"c": "1 1 1 1"})
+
+    def test_the_version_decides(self):
+        text = ("int f(float a, float b) { return 1; } int f(uint a, int b) { return 2; }"
+                "out int o; void main() { o = f(1, 1); }")
+        self.assertEqual(self.results(self.fragment(text, 130)), {"o": "1"})
+        text = text.replace("float a, float b", "uint a, float b")
+        self.assertEqual(self.results(self.fragment(text, 400)), {"o": "2"})
+
+    def test_later_features_still_work(self):
+        source = self.fragment("out int o; void main() { uint u = 7u; o = bitCount(u); }", 330)
+        self.assertEqual(self.results(source), {"o": "3"})
+
+
+class Rules(Language):
+    def test_a_counter_past_binding_0(self):
+        self.assertEqual(self.results("counter-binding.comp"), {"a": "1"})
+
+    def test_other_limits_that_drivers_exceed(self):
+        self.validate(self.fragment("layout(binding = 100) uniform sampler2D s; out vec4 o;"
+                                    "void main() { o = textureOffset(s, o.xy, ivec2(15)); }"))
+        self.validate(self.write("a.comp",
+                                 "#version 430\nlayout(local_size_z = 128) in; void main() {}"))
+
+    def test_scalar_layout(self):
+        self.assertEqual(self.results("scalar-layout.comp", "--size", "0=24"),
+                         {"v": "1 0 0 0 0 0"})
+
+    def test_other_signs_of_vulkan(self):
+        for declaration in ["uniform textureCubeArray t;", "uniform highp utexture3D t;"]:
+            self.validate(self.fragment(declaration + "void main() {}"))
+
+    def test_names_that_are_no_signs_of_vulkan(self):
+        source = self.fragment("const int set = 0; struct textured { int i; }; uniform textured t;"
+                               "layout(location = set) out int o; void main() { o = t.i + 1; }")
+        self.assertEqual(self.results(source), {"o": "1"})
+
+    def test_the_vulkan_memory_model_gets_spirv_1_3(self):
+        for options in [["--vulkan"], []]:
+            self.validate("memory-model.comp", *options)
+            version, = struct.unpack_from("I", (self.folder / "a.spv").read_bytes(), 4)
+            self.assertEqual(version, 0x10300)
+
+    def test_a_recent_validator_agrees(self):
+        self.validate("memory-model.comp", "--vulkan", validator=recent_tool("spirv-val"))
+
+
+class StoredBools(Language):
+    def test_copy(self):
+        self.validate("bool-struct-copy.comp")
+        self.assertEqual(self.results("bool-struct-copy.comp", "--set", "src.on=1"),
+                         {"dst.on": "1"})
+
+    def test_select(self):
+        self.validate("bool-struct-select.frag")
+        self.assertEqual(self.results("bool-struct-select.frag", "--set", "n=1",
+                                      "--set", "light.r=5"), {"colour": "5 5 5 5"})
+
+    def test_equal(self):
+        self.validate("bool-struct-equal.frag")
+        for on in "01":
+            self.assertEqual(self.results("bool-struct-equal.frag", "--set", f"light.on={on}",
+                                          "--set", "light.r=1"), {"colour": " ".join(on * 4)})
+
+    def test_wherever_a_struct_may_stand(self):
+        """a and b are equal, though their bytes differ; c is not."""
+        self.write("in", struct.pack("24I", *[1, 0, 0, 1, 1, 0, 9, 0], *[7, 0, 0, 2, 3, 0, 9, 0],
+                                     *[0, 0, 1, 1, 1, 0, 9, 0]))
+        truths = ["a == b", "a != c", "k == a", "b == k", "k != c", "P(b).s == k",
+                  "S[](c, b)[n] == k", "same(b) == k", "from_block() == k",
+                  "(n > 0 ? b : c) == k", "(n > 0 ? b : k).on", "(n < 0 ? k : c).v.x",
+                  "(n++, b) == k", "(d = b) == k", "d == a", "b.r == k.r", "(n, b).on"]
+        source = self.write("a.comp", """#version 450
+            layout(local_size_x = 1) in;
+            struct S { bool on; bvec2 v; bool r[2]; uint u; };
+            struct P { S s; };
+            layout(std430, binding = 0) buffer A { S a, b, c; };
+            layout(std140, binding = 1) buffer B { S d; };
+            layout(std430, binding = 2) buffer C { uint wrong; };
+            S same(const S s) { return s; }
+            S from_block() { return b; }
+            void main() {
+                int n = 1;
+                S k = S(true, bvec2(false, true), bool[](true, false), 9u);
+            """ + "".join(f"if (!({t})) wrong |= {1 << i}u;\n" for i, t in enumerate(truths)) + "}")
+        self.validate(source)
+        self.assertEqual(self.results(source, "--load", "0=in")["wrong"], "0")
+
+    def test_uints_are_still_compared_as_numbers(self):
+        source = self.fragment("struct S { bool on; uint u; }; uniform U { S a, b; }; out int o;"
+                               "void main() { o = int(a == b); }")
+        self.assertEqual(self.results(source, "--set", "a.u=1", "--set", "b.u=2"), {"o": "0"})
+
+
+class HalfMatrices(Language):
+    def test_resize(self):
+        self.validate("f16-matrix-resize.frag")
+        self.assertEqual(self.results("f16-matrix-resize.frag"), {"colour": "0 0 0 1"})
+
+    def test_from_a_float_matrix(self):
+        source = self.fragment(HALVES + "uniform float x; out vec3 o; void main()"
+                               "{ o = vec3(f16mat3(mat2(x)) * f16vec3(1, 2, 3)); }")
+        self.validate(source)
+        self.assertEqual(self.results(source, "--set", "x=2"), {"o": "2 4 3"})
+
+
+class Precise(Language):
+    def assembly(self, source):
+        return self.lower("--target=avx2", "--relaxed", source)
+
+    def test_mix(self):
+        self.assertNotIn("vfm", self.assembly("precise-mix.frag"))
+
+    def test_other_functions(self):
+        for call in ["dot(a, b)", "mod(a.x, b.x)", "cross(a, b).x", "distance(a, b)"]:
+            text = f"in vec3 a, b; out float r; void main() {{ float m = {call}; r = m; }}"
+            self.assertRegex(self.assembly(self.fragment(text)), "vfn?m", call)
+            source = self.fragment(text.replace("float m", "precise float m"))
+            self.assertNotRegex(self.assembly(source), "vfn?m", call)
+            self.validate(source)
+
+
+if __name__ == "__main__":
+    unittest.main()
