@@ -208,20 +208,24 @@ static const char *add_unit(scanner *s, const char *start, bool is_bare)
     return end;
 }
 
+static text_span next_line(const scanner *s, const char *line_end)
+{
+    return gll_log_line(gll_log_skip_blanks(line_end, s->end), s->end);
+}
+
 static const char *scan_line(scanner *s, const char *at)
 {
     text_span line = gll_log_line(at, s->end);
     const char *end = line.start + line.length;
-    text_span next = gll_log_line(gll_log_skip_blanks(end, s->end), s->end);
     log_header header = gll_log_header(line);
     s->is_after_list = false;
 
     /* A source may quote a header in a comment. */
     if (header.kind != LOG_NO_HEADER &&
-        (!s->in_source || header.text.start == at || span_is(next, "(")))
+        (!s->in_source || header.text.start == at || span_is(next_line(s, end), "(")))
         follow_header(s, header);
     /* Where there are no headers, the program's output stands ahead of the list itself. */
-    else if (!s->in_source && end[-1] == '(' && gll_log_starts_item(next))
+    else if (!s->in_source && end[-1] == '(' && gll_log_starts_item(next_line(s, end)))
         return add_unit(s, end - 1, false);
     return end;
 }

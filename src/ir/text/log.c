@@ -112,12 +112,19 @@ static bool read_header(const struct header_form *form, text_span line, log_head
     return header->number.length && take_words(&line, form->after_number);
 }
 
+/* Every byte of a log comes here, so most must fail at once. */
+static bool may_start_header(const char *at)
+{
+    return !memcmp(at, "GLSL", 4) || !memcmp(at, "No", 2) || !memcmp(at, "NIR", 3);
+}
+
 log_header gll_log_header(text_span line)
 {
-    for (log_header header; line.length; line = (text_span){line.start + 1, line.length - 1}) {
-        for (size_t i = 0; i < UTIL_COUNT(HEADER_FORMS); i++) {
-            if (*line.start == *HEADER_FORMS[i].opening &&
-                read_header(&HEADER_FORMS[i], line, &header))
+    enum { SHORTER_THAN_ANY = 16 };
+    for (; line.length > SHORTER_THAN_ANY; line = (text_span){line.start + 1, line.length - 1}) {
+        for (size_t i = 0; may_start_header(line.start) && i < UTIL_COUNT(HEADER_FORMS); i++) {
+            log_header header;
+            if (read_header(&HEADER_FORMS[i], line, &header))
                 return header;
         }
     }
@@ -167,6 +174,7 @@ static bool take_margin(text_span *line, text_span model)
  */
 static text_span find_margin(text_span text)
 {
+    enum { WIDEST = 200 };
     const char *end = text.start + text.length;
     text_span previous = {text.start, 0};
     for (const char *at = text.start; (at = gll_log_skip_blanks(at, end)) < end;
@@ -175,7 +183,8 @@ static text_span find_margin(text_span text)
         const char *item = gll_log_find(line, "(declare (");
         if (item || (item = gll_log_find(line, "( function "))) {
             text_span margin = gll_log_line(line.start, item);
-            bool is_margin = !starts_comment(margin) && take_margin(&previous, margin);
+            bool is_margin = margin.length <= WIDEST && !starts_comment(margin) &&
+                             take_margin(&previous, margin);
             take_while(&previous, log_is_blank);
             return is_margin && span_is(previous, "(") ? margin : (text_span){at, 0};
         }
