@@ -151,7 +151,7 @@ static void rewrite(gll_job *job, void *context)
     rewriter r = {.editor = {&edited, request->source}};
     r.preamble = (polyfill_preamble){.arena = job->arena, .prefix = prefix, .survey = &r.survey};
     const scan_token *tokens = gll_scan(job->arena, request->source, request->size);
-    gll_polyfill_survey(tokens, request->extensions, &r.survey);
+    gll_polyfill_survey(job->arena, tokens, request->extensions, &r.survey);
     check_version(job, &r.survey);
     r.folder = r.survey.enabled ? gll_polyfill_folder(job, tokens) : NULL;
     scan_for_each (token, tokens) {

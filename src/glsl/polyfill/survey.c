@@ -21,7 +21,7 @@ uint32_t gll_polyfill_extension(const scan_token *token, uint32_t extensions)
 
 static bool takes(const polyfill_survey *survey, const ir_type *parameter, const ir_type *argument)
 {
-    if (!parameter || parameter->rows != argument->rows)
+    if (parameter->rows != argument->rows)
         return false;
     if (survey->version.es || (parameter->base == IR_UINT && !survey->converts_int_to_uint))
         return parameter == argument;
@@ -32,6 +32,7 @@ uint64_t gll_polyfill_taken_overloads(const polyfill_survey *survey,
                                       const polyfill_builtin *builtin, const scan_token *name)
 {
     const ir_type *types[IR_MAX_OPERANDS] = {0};
+    bool may_be_any[IR_MAX_OPERANDS] = {0}; /* since a macro stands among its words */
     unsigned count = 1;
     for (const scan_token *token = name + 2; !scan_is(token, ")"); token++) {
         count += scan_is(token, ",");
@@ -39,15 +40,18 @@ uint64_t gll_polyfill_taken_overloads(const polyfill_survey *survey,
             return 0;
         if (!types[count - 1])
             types[count - 1] = gll_polyfill_named_type(token->text, token->length);
+        may_be_any[count - 1] |=
+            name->in_directive || gll_map_find(&survey->macros, token->text, token->length);
     }
     uint64_t taken = 0;
     for (polyfill_overload overload = {.builtin = builtin};
          gll_polyfill_next_overload(&overload);) {
         bool takes_all = true;
-        for (unsigned i = 0; i < builtin->signature->count; i++)
-            takes_all &=
-                takes(survey, types[i],
-                      gll_polyfill_type(overload, builtin->signature->parameters[i].shape));
+        for (unsigned i = 0; i < builtin->signature->count; i++) {
+            const ir_type *argument =
+                gll_polyfill_type(overload, builtin->signature->parameters[i].shape);
+            takes_all &= types[i] ? takes(survey, types[i], argument) : may_be_any[i];
+        }
         taken |= takes_all ? polyfill_overload_bit(overload) : 0;
     }
     return taken;
@@ -87,14 +91,17 @@ static void note_word(polyfill_survey *survey, const scan_token *word, bool is_c
         return;
     if (!scan_is(word + 1, "(")) {
         use->has_own_variable = true;
-    } else if (!word->in_directive) {
+    } else {
         use->has_own_function = true;
-        uint64_t *overloads = is_conditional ? &use->conditional_overloads : &use->own_overloads;
+        /* Within a macro, no directive could mark the declaration as met. */
+        uint64_t *overloads = is_conditional && !word->in_directive ? &use->conditional_overloads
+                                                                    : &use->own_overloads;
         *overloads |= gll_polyfill_taken_overloads(survey, builtin, word);
     }
 }
 
-void gll_polyfill_survey(const scan_token *tokens, uint32_t lacking, polyfill_survey *survey)
+void gll_polyfill_survey(util_arena *arena, const scan_token *tokens, uint32_t lacking,
+                         polyfill_survey *survey)
 {
     *survey = (polyfill_survey){.version = gll_scan_version(tokens)};
     survey->converts_int_to_uint = survey->version.number >= 400;
@@ -105,6 +112,8 @@ void gll_polyfill_survey(const scan_token *tokens, uint32_t lacking, polyfill_su
             note_word(survey, token, conditions > 0);
         } else if (scan_is_directive(token, "extension")) {
             note_extension_line(survey, token, lacking, conditions > 0);
+        } else if (scan_is_directive(token, "define")) {
+            *gll_map_slot(arena, &survey->macros, token[2].text, token[2].length) = survey;
         } else if (token->kind == SCAN_DIRECTIVE) {
             conditions += gll_scan_is_any(token + 1, "if ifdef ifndef");
             conditions -= conditions > 0 && scan_is(token + 1, "endif");

@@ -4,6 +4,7 @@
 
 #include "glsl/polyfill/builtins.h"
 #include "glsl/polyfill/scan.h"
+#include "util/map.h"
 
 typedef struct polyfill_use {
     bool has_own_variable;
@@ -21,6 +22,7 @@ typedef struct polyfill_survey {
     const scan_token *enabling_line; /* the first such line */
     ir_type_set extension_types;     /* the 64-bit types that other such lines may turn on */
     bool converts_int_to_uint;       /* on the driver itself */
+    util_map macros;                 /* the names that it defines */
     polyfill_use uses[POLYFILL_BUILTIN_COUNT];
 } polyfill_survey;
 
@@ -32,7 +34,8 @@ typedef struct polyfill_type_extension {
 
 extern const polyfill_type_extension gll_polyfill_type_extensions[2];
 
-void gll_polyfill_survey(const scan_token *tokens, uint32_t lacking, polyfill_survey *survey);
+void gll_polyfill_survey(util_arena *arena, const scan_token *tokens, uint32_t lacking,
+                         polyfill_survey *survey);
 
 /* Whether an #extension line turns its extension on, and not off. */
 static inline bool polyfill_line_enables(const scan_token *line)

@@ -68,16 +68,15 @@ class Finding(Layer):
 
 class Conditions(Layer):
     def test_an_extension_under_a_false_condition(self):
-        source = self.read("extension-under-if.frag")
-        self.draws(grey(1.5), BARE, source)
-        by_macro = source.replace("float", "REAL").replace("out", "#define REAL float\nout")
-        self.draws(grey(1.5), BARE, by_macro)
+        self.draws(grey(1.5), BARE, self.read("extension-under-if.frag"))
 
-    def test_an_extension_that_is_disabled_again(self):
-        own = "#define REAL float\nint bitCount(REAL f) { return 7; }"
+    def test_an_extension_that_is_off_gives_no_functions(self):
         off = MESA.replace("enable", "disable")
-        for lines in off, f"#if 1\n{off}#endif\n", "#extension all : disable\n":
-            self.draws(grey(7), NATIVE, fragment(MESA + lines + own, "bitCount(x)"))
+        for head in (f"#if 0\n{MESA}#endif", MESA + off, f"{MESA}#if 1\n{off}#endif",
+                     MESA + "#extension all : disable"):
+            for driver in NATIVE, LAYERED:
+                log = self.run_on(driver, "draw", "linked", VERTEX, fragment(head, "bitCount(x)"))
+                self.assertIn("no function with name 'bitCount'", log)
 
     def test_an_own_function_under_a_condition(self):
         for condition, expected in ("1", 42), ("0", 4):
@@ -88,6 +87,11 @@ class Conditions(Layer):
         own = "int bitCount(float f) { return 7; }"
         self.draws(grey(14), NATIVE, fragment(REQUIRED + own, "bitCount(x) + findMSB(x)"))
         self.draws(grey(7), BARE, fragment(f"{MESA}#if 1\n{own}\n#endif", "bitCount(x)"))
+
+    def test_an_own_function_that_macros_spell(self):
+        for own in ("#define REAL float\nint bitCount(REAL f) { return 7; }",
+                    "#define OWN(T) int bitCount(T f) { return 7; }\nOWN(float)"):
+            self.draws(grey(7), NATIVE, fragment(REQUIRED + own, "bitCount(x)"))
 
     def test_an_own_macro_under_a_condition(self):
         for condition, expected in ("1", 42), ("0", 4):
