@@ -16,10 +16,12 @@ struct layer_driver {
 };
 
 #define LAYER_HOOK(name, ...) #name,
-#define LAYER_QUOTE(name) #name,
+#define LAYER_CALLED(name) #name,
 static const char *const names[LAYER_NAME_COUNT] = {
 #include "layer/hooks.def"
-    LAYER_CALLED(LAYER_QUOTE)};
+
+#include "layer/called.def"
+};
 
 /* The global libraries that come after the layer. */
 static layer_driver global = {.library = RTLD_NEXT};

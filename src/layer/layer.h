@@ -19,22 +19,17 @@ typedef union layer_address {
 
 #define LAYER_EXPORT __attribute__((visibility("default")))
 
-/* The driver's functions: first those that the layer stands in for, then those that it only calls.
- */
+/* The driver's functions that the layer needs. Those that it stands in for come first. */
 typedef enum layer_name {
 #define LAYER_HOOK(name, ...) LAYER_##name,
 #include "layer/hooks.def"
 #undef LAYER_HOOK
     LAYER_HOOK_COUNT,
     LAYER_LAST_HOOK = LAYER_HOOK_COUNT - 1,
-#define LAYER_CALLED(CALLED)                                                                       \
-    CALLED(glAttachShader)                                                                         \
-    CALLED(glCreateProgram)                                                                        \
-    CALLED(glCreateShader)                                                                         \
-    CALLED(glDeleteProgram) CALLED(glDeleteShader) CALLED(glDetachShader) CALLED(glDisable)        \
-        CALLED(glEnable) CALLED(glGetAttachedShaders) CALLED(glGetProgramiv) CALLED(glIsEnabled)
-#define LAYER_ENUMERATE(name) LAYER_##name,
-    LAYER_CALLED(LAYER_ENUMERATE) LAYER_NAME_COUNT
+#define LAYER_CALLED(name) LAYER_##name,
+#include "layer/called.def"
+#undef LAYER_CALLED
+    LAYER_NAME_COUNT
 } layer_name;
 
 /* ---- drivers.c ---- */

@@ -40,22 +40,29 @@ typedef struct timing {
     double total;
 } timing;
 
-static timing build(PFNGLSHADERSOURCEPROC set_source, const char *vertex, const char *fragment)
+/* Those that the layer stands in for. */
+typedef struct functions {
+    PFNGLSHADERSOURCEPROC set_source;
+    PFNGLCOMPILESHADERPROC compile;
+    PFNGLLINKPROGRAMPROC link;
+} functions;
+
+static timing build(functions gl, const char *vertex, const char *fragment)
 {
     GLuint program = glCreateProgram();
     GLuint shaders[] = {glCreateShader(GL_VERTEX_SHADER), glCreateShader(GL_FRAGMENT_SHADER)};
     double start = microseconds();
-    set_source(shaders[0], 1, &vertex, NULL);
-    set_source(shaders[1], 1, &fragment, NULL);
+    gl.set_source(shaders[0], 1, &vertex, NULL);
+    gl.set_source(shaders[1], 1, &fragment, NULL);
     timing took = {.source = microseconds() - start};
 
     for (int i = 0; i < 2; i++) {
-        glCompileShader(shaders[i]);
+        gl.compile(shaders[i]);
         glAttachShader(program, shaders[i]);
         glDeleteShader(shaders[i]);
     }
     GLint is_linked = 0;
-    glLinkProgram(program);
+    gl.link(program);
     glGetProgramiv(program, GL_LINK_STATUS, &is_linked);
     took.total = microseconds() - start;
     glDeleteProgram(program);
@@ -86,16 +93,19 @@ int main(int count, char **arguments)
     const char *vertex = read_file(arguments[1]);
     const char *original = read_file(arguments[2]), *rewritten = read_file(arguments[3]);
 
-    /* The layer has its own dlsym, so the driver's function has to come from libc's. */
+    /* The layer has its own dlsym, so the driver's functions have to come from libc's. */
     void *(*look_up)(void *, const char *) = dlsym(dlopen("libc.so.6", RTLD_LAZY), "dlsym");
-    PFNGLSHADERSOURCEPROC driver = look_up(dlopen("libGL.so.1", RTLD_LAZY), "glShaderSource");
+    void *library = dlopen("libGL.so.1", RTLD_LAZY);
+    functions driver = {look_up(library, "glShaderSource"), look_up(library, "glCompileShader"),
+                        look_up(library, "glLinkProgram")};
+    functions layer = {glShaderSource, glCompileShader, glLinkProgram};
 
     double direct[MOST_PAIRS], source[MOST_PAIRS], ratio[MOST_PAIRS];
     for (size_t i = 0; i < pairs; i++) {
         /* Each goes first as often, in case the driver's heap favours one place. */
         if (i % 2)
             direct[i] = build(driver, vertex, rewritten).total;
-        timing layered = build(glShaderSource, vertex, original);
+        timing layered = build(layer, vertex, original);
         if (i % 2 == 0)
             direct[i] = build(driver, vertex, rewritten).total;
         source[i] = layered.source;
