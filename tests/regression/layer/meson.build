@@ -1,6 +1,6 @@
 gl_libraries = [dependency('egl', required: false), dependency('opengl', required: false)]
 if not is_variable('layer') or not gl_libraries[0].found() or not gl_libraries[1].found()
-  test('layer', python, args: ['-c', 'exit(77)'], suite: 'regression')
+  test('layer', python, args: ['-c', 'exit(77)'], suite: ['regression', 'external'])
   subdir_done()
 endif
 
@@ -20,6 +20,6 @@ test(
   args: [regression, files('layer.py'), layer],
   env: {'GLL_PROGRAMS': meson.current_build_dir()},
   depends: layer_parts,
-  suite: 'regression',
+  suite: ['regression', 'external'],
   timeout: 300,
 )
