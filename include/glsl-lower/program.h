@@ -95,10 +95,13 @@ typedef struct gll_variable {
     uint32_t column_stride;
     uint32_t array_stride;
     gll_interpolation interpolation;
-    /* Null unless it lies in a block that has an instance name. "Params.gain" may have the instance
-     * "params" and the member ".gain"; a block's name can hold dots of its own. */
+    /* Both null outside a block. "Params.gain" may have the instance "params" and the member
+     * ".gain". A block with no instance name gives its own, and then the member is "gain". */
     const char *instance;
     const char *member;
+    /* For a part of an unsized array's first element, as "lights[0].colour": to the next element.
+     */
+    uint32_t unsized_stride;
     /* Where an input or an output lies. The location is -1 if it has none. */
     int32_t location;
     uint32_t component;

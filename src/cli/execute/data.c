@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_BUFFER_SIZE ((size_t)INT32_MAX)
-
 enum { BUFFERS = STAGE_MEMORY | 1 << GLL_SLOT_UNIFORM_BLOCK };
 
 static size_t scalar_count(const gll_variable *variable)
@@ -32,8 +30,9 @@ static int check_value_count(const data_target *target, size_t given)
         return cli_error(CLI_WRONG_CALL,
                          "--set: values of '%s': expected a multiple of %zu, found %zu",
                          variable->name, each, given);
-    size_t most = variable->length ? variable->length
-                                   : (MAX_BUFFER_SIZE - variable->offset) / variable->array_stride;
+    size_t most = variable->length
+                      ? variable->length
+                      : (GLL_MAX_BUFFER_SIZE - variable->offset) / variable->array_stride;
     if (elements > most)
         return cli_error(CLI_WRONG_CALL, "--set: elements of '%s': expected at most %zu, found %zu",
                          variable->name, most, elements);
@@ -114,7 +113,7 @@ static int size_image(stage *s, const data_target *target)
     uint32_t extents[3];
     bool is_valid = data_parse_extents(target->value, extents) >= 2;
     double size = (double)extents[0] * extents[1] * extents[2] * slot->stride;
-    if (!is_valid || size > MAX_BUFFER_SIZE)
+    if (!is_valid || size > GLL_MAX_BUFFER_SIZE)
         return cli_error(
             CLI_WRONG_CALL,
             "--size: the image '%s' needs WxH or WxHxD, under 2 GiB in all; found '%s'", slot->name,
@@ -134,9 +133,9 @@ static int set_size(stage *s, const char *assignment)
         return size_image(s, &target);
 
     uint64_t size;
-    if (!scalar_parse(GLL_UINT64, target.value, &size) || size > MAX_BUFFER_SIZE)
+    if (!scalar_parse(GLL_UINT64, target.value, &size) || size > GLL_MAX_BUFFER_SIZE)
         return cli_error(CLI_WRONG_CALL, "--size: expected from 0 to %zu bytes, found '%s'",
-                         MAX_BUFFER_SIZE, target.value);
+                         GLL_MAX_BUFFER_SIZE, target.value);
     stage_resize(s, target.slot, (size_t)size);
     return CLI_SUCCESS;
 }
@@ -200,7 +199,7 @@ static int load_file(stage *s, const char *assignment, size_t invocations, data_
     if (status != CLI_SUCCESS)
         return status;
     cli_input file;
-    if (!cli_read(target->value, MAX_BUFFER_SIZE, &file))
+    if (!cli_read(target->value, GLL_MAX_BUFFER_SIZE, &file))
         return CLI_BAD_INPUT;
     status = load_bytes(s, target, &file, copies_in(s, target->slot, invocations));
     cli_input_free(&file);
@@ -240,16 +239,25 @@ int data_fill(stage *s, size_t invocations, bool *is_given)
     return status;
 }
 
+/* Whether it is an image or has an unsized array, and no room for one element. */
+static bool has_no_elements(const stage *s, uint32_t slot)
+{
+    size_t size = s->buffers[slot].size;
+    for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++) {
+        if (v->slot == slot && (v->length == 0 || v->unsized_stride > 0))
+            return size <= v->offset;
+    }
+    return s->slots[slot].kind == GLL_SLOT_IMAGE && size == 0;
+}
+
 void data_warn_of_empty_buffers(const stage *s, const cli_input *input)
 {
     for (uint32_t i = 0; i < s->info.slot_count; i++) {
-        const gll_slot *slot = &s->slots[i];
-        if (!stage_slot_is(s, i, STAGE_MEMORY) || slot->stride == 0 ||
-            s->buffers[i].size > slot->bytes)
+        if (!stage_slot_is(s, i, STAGE_MEMORY) || !has_no_elements(s, i))
             continue;
         gll_error warning = {.size = sizeof warning};
         snprintf(warning.message, sizeof warning.message,
-                 "'%s' has no elements; --load or --size gives it some", slot->name);
+                 "'%s' has no elements; --load or --size gives it some", s->slots[i].name);
         cli_warn(input, &warning);
     }
 }
@@ -257,10 +265,9 @@ void data_warn_of_empty_buffers(const stage *s, const cli_input *input)
 /* ---- Printing ---- */
 
 /* Prints the scalars of one copy of a variable, as far as they lie inside its buffer. */
-static void print_values(const stage *s, const gll_variable *variable, size_t copy)
+static void print_values(const stage *s, const gll_variable *variable, size_t start)
 {
     gll_buffer buffer = s->buffers[variable->slot];
-    size_t start = copy * s->slots[variable->slot].stride;
     for (size_t i = 0; variable->length == 0 || i < scalar_count(variable); i++) {
         size_t offset = start + variable_offset(variable, i);
         if (offset + scalar_size(variable->scalar) > buffer.size)
@@ -274,19 +281,19 @@ static void print_values(const stage *s, const gll_variable *variable, size_t co
 
 void data_print(const stage *s, const gll_variable *variable, size_t invocations)
 {
-    const gll_slot *slot = &s->slots[variable->slot];
+    size_t stride = s->slots[variable->slot].stride;
     size_t copies = copies_in(s, variable->slot, invocations);
-    const char *index = strstr(variable->name, "[0]");
 
     /* A member of an unsized array's first element stands for that member of every element. */
-    if (index && variable->length > 0 && slot->kind == GLL_SLOT_STORAGE && slot->stride > 0 &&
-        variable->offset >= slot->bytes) {
-        copies = s->buffers[variable->slot].size / slot->stride + 1;
+    if (variable->unsized_stride > 0) {
+        const char *index = strstr(variable->name, "[0]");
+        stride = variable->unsized_stride;
+        copies = s->buffers[variable->slot].size / stride + 1;
         printf("%.*s[]%s =", (int)(index - variable->name), variable->name, index + 3);
     } else {
         printf("%s =", variable->name);
     }
     for (size_t copy = 0; copy < copies; copy++)
-        print_values(s, variable, copy);
+        print_values(s, variable, copy * stride);
     putchar('\n');
 }

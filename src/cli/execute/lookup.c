@@ -30,7 +30,9 @@ static const char *by_full_name(const search *s, const gll_variable *variable)
 static const char *by_instance(const search *s, const gll_variable *variable)
 {
     const char *member = variable->instance ? after_prefix(s->name, variable->instance) : NULL;
-    return member ? after_prefix(variable->member, member) : NULL;
+    if (!member || *member == '\0')
+        return member;
+    return strchr(".[", *member) ? after_prefix(variable->member, member) : NULL;
 }
 
 static const char *by_member(const search *s, const gll_variable *variable)

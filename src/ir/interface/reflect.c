@@ -16,9 +16,10 @@ typedef struct reflector {
     const ir_var *var;
     uint32_t slot;
     util_text name;       /* of the part in hand */
-    const char *instance; /* null outside a block that has one */
+    const char *instance; /* null outside a block */
     size_t block_length;  /* of the block's name, with which `name` starts */
-    int64_t location;     /* of the next part; negative for none */
+    uint32_t unsized_stride;
+    int64_t location; /* of the next part; negative for none */
     uint32_t component;
 } reflector;
 
@@ -51,6 +52,7 @@ static void add_variable(reflector *r, ir_place place, gll_interpolation interpo
         .length = 1,
         .interpolation = interpolation,
         .instance = r->instance,
+        .unsized_stride = r->unsized_stride,
     };
     variable.member = r->instance ? variable.name + r->block_length : NULL;
     if (place.type->base == IR_ARRAY) {
@@ -95,6 +97,8 @@ static void reflect_elements(reflector *r, ir_place place, gll_interpolation int
     size_t prefix = r->name.size;
     uint32_t stride;
     ir_place element = gll_ir_place_element(place, &stride);
+    if (place.type->length == 0)
+        r->unsized_stride = stride; /* nothing follows such an array */
     for (uint32_t i = 0; i < count; i++, element.offset += stride) {
         r->name.size = prefix;
         util_put_char(&r->name, '[');
@@ -132,7 +136,9 @@ void gll_ir_reflect(ir_interface *interface, const ir_var *var, ir_home home, ut
     /* GL knows a block's members by the block's name, not by its instance's. */
     if (!block->is_block) {
         util_put(&r.name, var->name);
-    } else if (!(var->qualifiers & IR_ANONYMOUS)) {
+    } else if (var->qualifiers & IR_ANONYMOUS) {
+        r.instance = gll_arena_string(arena, block->name, strlen(block->name));
+    } else {
         util_put(&r.name, block->name);
         r.block_length = r.name.size;
         r.instance = gll_arena_string(arena, var->name, strlen(var->name));
