@@ -205,6 +205,16 @@ static inline const ir_type *ir_without_arrays(const ir_type *type)
     return type;
 }
 
+/* A struct has at least one member. So one that is meant to be empty has a placeholder of this
+ * name, which holds nothing of use and which hosts do not see. */
+#define IR_PLACEHOLDER "gll_empty"
+
+static inline bool ir_is_empty_struct(const ir_type *type)
+{
+    return type->base == IR_STRUCT && type->length == 1 &&
+           !strcmp(type->members[0].name, IR_PLACEHOLDER);
+}
+
 /* The stride that std430 gives an array of this type. */
 static inline uint32_t ir_natural_stride(const ir_type *element)
 {

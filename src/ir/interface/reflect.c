@@ -111,7 +111,7 @@ static void reflect_elements(reflector *r, ir_place place, gll_interpolation int
 static void reflect_place(reflector *r, ir_place place, gll_interpolation interpolation)
 {
     const ir_type *type = place.type;
-    if (type->components == 0 && type->is_concrete)
+    if ((type->components == 0 && type->is_concrete) || ir_is_empty_struct(type))
         return;
     if (type->base == IR_STRUCT)
         reflect_members(r, place, interpolation);

@@ -125,6 +125,14 @@ class Order(ImportCase):
         self.assertIn("volatile", self.qualifiers(self.tree(module), "image"))
         self.expect({"a": "2"}, module, "--size", "image=1x1")
 
+    def test_a_signed_atomic_on_an_unsigned_texel(self):
+        module = self.compute("""%texel = OpImageTexelPointer %pointer_texel %image %origin %zero
+            %negative = OpSNegate %uint %two
+            %old = OpAtomicSMin %uint %texel %one %zero %negative
+            %new = OpAtomicLoad %uint %texel %one %zero
+            OpStore %pa %new""", **IMAGE)
+        self.expect({"a": str(2**32 - 2)}, module, "--size", "image=1x1")
+
 
 class Initializers(ImportCase):
     def test_a_shared_variable_starts_anew_in_each_group(self):

@@ -14,6 +14,12 @@ class EntryPoints(ImportCase):
             self.assertIn("(stage fragment)", self.tree(choice, module))
         self.assertIn("(stage vertex)", self.tree("--stage=vert", module))
 
+    def test_glsl_output_chooses_alike(self):
+        module = self.assemble("two-entries.spvasm")
+        self.assertIn("o = vec4(1.0)", self.lower("--target=gl330", "--stage=frag", module))
+        self.assertIn("'fsMain' (Fragment)", self.refusal("--target=gl330", module))
+        self.assertIn("o = 2.0", self.lower("--target=gl330", self.assemble("main-second.spvasm")))
+
     def test_a_choice_that_is_missing_or_wrong_lists_the_entry_points(self):
         module = self.assemble("two-entries.spvasm")
         for choice, cause in [([], "none is named main"), (["--entry=other"], "named 'other'"),
@@ -159,13 +165,16 @@ class EmptyStructs(ImportCase):
             result="%Holder",
             decorations="""OpMemberName %Holder 0 "x"
                 OpMemberDecorate %Holder 0 Offset 0
-                OpMemberDecorate %Holder 1 Offset 0""",
+                OpMemberDecorate %Holder 1 Offset 4""",
             declarations="""%Empty = OpTypeStruct
                 %Holder = OpTypeStruct %uint %Empty
                 %nothing = OpConstantNull %Empty
                 %holder = OpConstantComposite %Holder %two %nothing""",
             body="OpStore %pc %holder")
         self.expect({"c.x": "2"}, module)
+        self.assertEqual(list(self.results(module)), ["a", "b", "c.x"])
+        self.lower("run", module, "--save", "0=out")
+        self.assertEqual((self.folder / "out").stat().st_size, 20)
 
 
 unittest.main()

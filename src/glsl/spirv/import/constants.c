@@ -57,7 +57,7 @@ static void check_part(importer *in, const ir_type *whole, uint32_t index, ir_va
 ir_value *gll_import_join_constants(importer *in, const ir_type *type, const uint32_t *ids,
                                     uint32_t count)
 {
-    if (count == 0 && import_is_empty_struct(type))
+    if (count == 0 && ir_is_empty_struct(type))
         return make_constant(in, type, NULL);
     uint64_t components = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -53,14 +53,6 @@ enum {
     IMPORT_ALIASED = 1 << 30, /* cancels IR_RESTRICT, and is then dropped */
 };
 
-/* The tree has no empty structs, so one gets a member of this name, which holds nothing of use. */
-#define IMPORT_PLACEHOLDER "gll_empty"
-
-static inline bool import_is_empty_struct(const ir_type *type)
-{
-    return type->base == IR_STRUCT && !strcmp(type->members[0].name, IMPORT_PLACEHOLDER);
-}
-
 /* What is known of a variable, by its id. */
 typedef struct import_variable {
     ir_stmt *declaration; /* of a temporary, once it has one */

@@ -103,7 +103,7 @@ static void store_around_placeholders(importer *in, const ir_value *place, const
     spirv_spend(in->module, 16 * place->height);
     if (ir_is_numeric(type)) {
         gll_import_store(in, gll_import_copy_tree(in, place), gll_import_copy_tree(in, value));
-    } else if (!import_is_empty_struct(type)) {
+    } else if (!ir_is_empty_struct(type)) {
         for (uint32_t i = 0; i < type->length; i++)
             store_around_placeholders(in, gll_import_part(in, gll_import_copy_tree(in, place), i),
                                       gll_import_part(in, gll_import_copy_tree(in, value), i));

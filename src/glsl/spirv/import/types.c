@@ -1,6 +1,7 @@
 /* Imports types, with the layout that their decorations give. */
 #include "glsl/spirv/import/importer.h"
 
+/* What a variable has if any member has it, however deep. */
 enum { DEMANDS = IMPORT_ACCESS_QUALIFIERS | IMPORT_ALIASED };
 
 static const ir_type *data_type(importer *in, uint32_t id)
@@ -30,7 +31,7 @@ static void decorate_member(importer *in, ir_member *member, const spirv_decorat
     switch (decoration->kind) {
     case SPIRV_MEMBER_NAME: {
         const char *name = (const char *)(in->module->words + decoration->value);
-        if (!member->name && *name && strcmp(name, IMPORT_PLACEHOLDER) != 0)
+        if (!member->name && *name && strcmp(name, IR_PLACEHOLDER) != 0)
             member->name = name;
         break;
     }
@@ -52,7 +53,9 @@ static unsigned take_offsets(ir_member *members, uint32_t count)
             return 0;
     }
     for (ir_member *member = members; member < members + count; member++) {
-        member->offset = member->layout[IR_LAYOUT_XFB_OFFSET] - 1;
+        /* A placeholder that lay at the end would lengthen the struct. */
+        member->offset =
+            ir_is_empty_struct(member->type) ? 0 : member->layout[IR_LAYOUT_XFB_OFFSET] - 1;
         member->layout[IR_LAYOUT_XFB_OFFSET] = 0;
     }
     return IR_STRUCT_EXPLICIT_LAYOUT;
@@ -112,7 +115,7 @@ static import_item struct_type(importer *in, const uint32_t *instruction)
             flags |= IR_STRUCT_BLOCK;
     }
     if (count == 0)
-        members[count++] = (ir_member){.name = IMPORT_PLACEHOLDER, .type = ir_scalar_type(IR_UINT)};
+        members[count++] = (ir_member){.name = IR_PLACEHOLDER, .type = ir_scalar_type(IR_UINT)};
     complete_names(in, members, count);
     if (!(flags & IR_STRUCT_BLOCK) || in->holders[id] != IMPORT_OUTPUT_HOLDS)
         flags |= take_offsets(members, count);

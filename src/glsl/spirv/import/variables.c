@@ -72,7 +72,8 @@ static ir_mode mode_of(importer *in, uint32_t storage_class, const uint32_t *inn
     }
 }
 
-/* A uniform block is not, since a buffer that is written to may overlap it. */
+/* Whether it holds one value throughout. A uniform block does not, since a buffer that is written
+ * to may overlap it. */
 static bool is_stable(const ir_var *var)
 {
     const ir_type *element = var->type;
@@ -206,7 +207,8 @@ void gll_import_variable(importer *in, const uint32_t *instruction)
     ir_var *var = gll_ir_variable(&in->b, "", type, mode);
     name_variable(in, var, id);
     uint32_t of_members = in->items[instruction[1]].qualifiers;
-    var->qualifiers |= ir_is_memory(var) ? of_members : of_members & IMPORT_ACCESS_QUALIFIERS;
+    if (mode != IR_MODE_AUTO)
+        var->qualifiers |= ir_is_memory(var) ? of_members : of_members & IMPORT_ACCESS_QUALIFIERS;
     gll_import_decorate_variable(in, var, id, SPIRV_WHOLE);
     if (storage_class == SpvStorageClassPushConstant)
         var->qualifiers |= IR_PUSH_CONSTANT;
