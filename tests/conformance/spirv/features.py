@@ -50,12 +50,14 @@ def main() -> None:
     command = argument_parser(__doc__).parse_args().command
     need("glslangValidator", "spirv-opt", "spirv-val")
     listing = check_call(command, "--list-passes")
-    every_pass = [line.split()[0] for line in listing.splitlines()[1:]]
+    rows = [line.split() for line in listing.splitlines()[1:]]
+    every_pass = [row[0] for row in rows]
+    lowerings = [row[0] for row in rows if row[1] != "tidying"]
     with tempfile.TemporaryDirectory() as folder:
         for shader in sorted(SHADERS.iterdir()):
             source = Path(shutil.copy(shader, folder))
             module = compile_glsl(source, "vulkan1.1", "-g")
-            alone = every_pass if shader.stem == "arithmetic" else ["int64", "fp64"]
+            alone = lowerings if shader.stem == "arithmetic" else ["int64", "fp64"]
             check(command, module, "vulkan1.1", ["exact", *alone, ",".join(every_pass)])
             check(command, optimise(module, "-O"), "vulkan1.1", ["exact"])
             check(command, compile_glsl(source, "vulkan1.3"), "vulkan1.3", ["exact"])

@@ -133,11 +133,11 @@ FUNCTIONS: dict[str, tuple[Callable[[float], float], list[float]]] = {
 
 
 def run(command: Path, module: Path, data: bytes) -> bytes:
-    buffer = module.with_name("buffer")
+    buffer, result = module.with_name("buffer"), module.with_name("result")
     buffer.write_bytes(data)
     check_call(command, "run", module, "--target=interp", "--self-check", "--load", f"0={buffer}",
-               "--save", f"0={buffer}")
-    return buffer.read_bytes()
+               "--save", f"0={result}")
+    return result.read_bytes()
 
 
 def check_instructions(command: Path, folder: Path) -> list[str]:

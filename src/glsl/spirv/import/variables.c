@@ -76,13 +76,10 @@ static ir_mode mode_of(importer *in, uint32_t storage_class, const uint32_t *inn
  * to may overlap it. */
 static bool is_stable(const ir_var *var)
 {
-    const ir_type *element = var->type;
-    while (element->base == IR_ARRAY)
-        element = element->element;
     if (var->qualifiers & IR_VOLATILE)
         return false;
     if (var->mode == IR_MODE_UNIFORM)
-        return !element->is_block || var->qualifiers & IR_PUSH_CONSTANT;
+        return !ir_without_arrays(var->type)->is_block || var->qualifiers & IR_PUSH_CONSTANT;
     return var->mode == IR_MODE_INPUT || var->mode == IR_MODE_SYSTEM;
 }
 
