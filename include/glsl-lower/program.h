@@ -41,11 +41,8 @@ typedef struct gll_program_info {
     uint32_t shared_bytes;  /* for each group */
     uint32_t scratch_bytes; /* for each invocation */
 
-    uint32_t flags; /* those of the options that it was compiled with */
-
-    /* For a dispatch that gives none: GLL_DEFAULT_LOOP_BUDGET, which a group with a barrier or
-     * shared memory divides by an eighth of its invocations. */
-    uint32_t loop_budget;
+    uint32_t flags;      /* those of the options that it was compiled with */
+    bool works_together; /* a group has a barrier or shared memory */
 } gll_program_info;
 
 GLL_API gll_status gll_program_get_info(const gll_program *program, gll_program_info *info);
@@ -119,6 +116,7 @@ typedef struct gll_buffer {
     size_t size;
 } gll_buffer;
 
+/* A group that works together divides it by an eighth of its invocations. */
 #define GLL_DEFAULT_LOOP_BUDGET 10000000u
 
 /* Every stage runs as a grid of groups. Inputs and outputs are indexed by an invocation's global

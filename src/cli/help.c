@@ -35,7 +35,7 @@ static const char HELP[] =
     "  --specialize ID=V   set a specialisation constant\n"
     "\n"
     "run (NAME is a variable's name or a buffer's binding):\n"
-    "  --count=N           invocations along x (default 1)\n"
+    "  --count=N           invocations along x (default 1, or a group that works together)\n"
     "  --groups=X,Y,Z      work groups, in place of --count\n"
     "  --set NAME=V,V,...  a uniform's or an input's components\n"
     "  --load NAME=FILE    a buffer's bytes, or an input's N values\n"

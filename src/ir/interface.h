@@ -47,10 +47,9 @@ typedef struct ir_interface {
     uint32_t home_count;
     uint32_t group_size[3];
     uint32_t shared_bytes;
-    uint32_t loop_budget;   /* of a dispatch that gives none */
     int32_t discarded_slot; /* -1 if the shader never discards */
     bool writes_memory;
-    bool has_barrier;
+    bool works_together; /* a group has a barrier or shared memory */
 } ir_interface;
 
 /* Variables that passes make afterwards are private. */
@@ -58,11 +57,6 @@ static inline ir_home ir_home_of(const ir_interface *interface, const ir_var *va
 {
     ir_home private_home = {IR_HOME_PRIVATE, 0, 0};
     return var->id < interface->home_count ? interface->homes[var->id] : private_home;
-}
-
-static inline bool ir_group_works_together(const ir_interface *interface)
-{
-    return interface->has_barrier || interface->shared_bytes > 0;
 }
 
 /* Loose uniforms, push constants and inputs are values and not memory: no store changes them. Any

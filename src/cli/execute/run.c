@@ -32,7 +32,8 @@ static int plan_grid(run *r)
 {
     const cli_arguments *arguments = r->arguments;
     uint32_t group_width = r->stage.info.group_size[0];
-    uint64_t width = arguments->has_count ? arguments->count : 1;
+    uint64_t fewest = r->stage.info.works_together ? group_width : 1;
+    uint64_t width = arguments->has_count ? arguments->count : fewest;
     uint32_t *groups = r->dispatch.groups;
     if (arguments->groups[0] > 0) {
         memcpy(groups, arguments->groups, sizeof r->dispatch.groups);

@@ -44,6 +44,17 @@ static const gll_buffer *resolve_buffers(gll_job *job, const ir_interface *inter
     return buffers;
 }
 
+/* The members of a group that work together all go round a loop before the first has spent its
+ * budget, so they share the default. */
+static uint32_t default_loop_budget(const ir_interface *interface)
+{
+    enum { SHARE = 8 };
+    const uint32_t *size = interface->group_size;
+    if (!interface->works_together)
+        return GLL_DEFAULT_LOOP_BUDGET;
+    return GLL_DEFAULT_LOOP_BUDGET / ((size[0] * size[1] * size[2] + SHARE - 1) / SHARE);
+}
+
 static void resolve_grid(gll_job *job, const uint32_t group_size[3], const gll_dispatch *dispatch,
                          ir_launch *launch)
 {
@@ -70,7 +81,7 @@ ir_launch gll_ir_resolve_dispatch(gll_job *job, const ir_interface *interface,
     ir_launch launch = {
         .buffers = resolve_buffers(job, interface, &given),
         .first_group = given.first_group,
-        .loop_budget = given.loop_budget ? given.loop_budget : interface->loop_budget,
+        .loop_budget = given.loop_budget ? given.loop_budget : default_loop_budget(interface),
     };
     resolve_grid(job, interface->group_size, &given, &launch);
 

@@ -232,17 +232,6 @@ static void write_initializers(layout *l, const ir_shader *shader)
     slot->initial = bytes;
 }
 
-/* The members of a group that work together all go round a loop before the first has spent its
- * budget, so they share the default. */
-static uint32_t default_loop_budget(const ir_interface *interface)
-{
-    enum { SHARE = 8 };
-    const uint32_t *size = interface->group_size;
-    if (!ir_group_works_together(interface))
-        return GLL_DEFAULT_LOOP_BUDGET;
-    return GLL_DEFAULT_LOOP_BUDGET / ((size[0] * size[1] * size[2] + SHARE - 1) / SHARE);
-}
-
 const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena)
 {
     ir_survey survey = gll_ir_survey(shader);
@@ -266,7 +255,6 @@ const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena)
         .uniforms_slot = -1};
     interface->homes = l.homes;
     interface->home_count = home_count;
-    interface->has_barrier = survey.has_barrier;
     interface->discarded_slot = -1;
 
     ir_for_each_stmt (stmt, &shader->body) {
@@ -277,7 +265,7 @@ const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena)
             gll_ir_reflect(interface, stmt->var, home, arena, shader->job);
     }
     gll_ir_choose_group_size(shader, &survey, interface);
-    interface->loop_budget = default_loop_budget(interface);
+    interface->works_together = survey.has_barrier || interface->shared_bytes > 0;
     if (l.has_initializers)
         write_initializers(&l, shader);
     if (survey.discards) {

@@ -146,7 +146,7 @@ const ir_interpreter *gll_ir_prepare_interpreter(const ir_shader *shader,
     program->main = gll_ir_find_main(shader);
     program->variables = UTIL_NEW_ARRAY(arena, interp_variable, shader->var_count);
     program->first_argument = UTIL_NEW_ARRAY(arena, uint32_t, shader->function_count);
-    program->by_group = ir_group_works_together(interface);
+    program->by_group = interface->works_together;
 
     planner p = {program,
                  .functions = UTIL_NEW_ARRAY(shader->job->scratch, demand, shader->function_count)};

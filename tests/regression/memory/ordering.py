@@ -113,10 +113,13 @@ class Groups(Case):
             self.assertEqual(results["o"], "4 4 4 4")
         self.assertIn("ds_write", self.lower("--target=gfx9", "shared-init.comp"))
 
+    def test_a_group_that_works_together_runs_whole_by_default(self):
+        self.assertEqual(self.results("shared-init.comp", "--size", "o=4")["o"], "4")
+
     def test_a_group_that_works_together_shares_the_default_loop_budget(self):
         """10,000,000 iterations for each eight of its 1,024 invocations."""
         self.assertIn("after 78125 loop iterations",
-                      self.refusal("run", "forever-barrier.comp", "--size", "0=256"))
+                      self.refusal("run", "forever-barrier.comp", "--size", "0=256", "--count=1"))
         self.write("a.comp", self.read("forever-barrier.comp").replace("barrier();", ""))
         for target in ["interp", "gfx9"]:
             self.assertIn("after 78125 loop iterations", self.refusal(

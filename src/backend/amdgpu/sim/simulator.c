@@ -24,7 +24,7 @@ static sim_chip chip_named(gll_job *job, const char *target)
 /* As much of the interface as a dispatch is checked against. */
 static ir_interface reflect(gll_job *job, const gll_program *program, const gll_program_info *info)
 {
-    ir_interface interface = {.loop_budget = info->loop_budget,
+    ir_interface interface = {.works_together = info->works_together,
                               .writes_memory = info->writes_memory};
     memcpy(interface.group_size, info->group_size, sizeof info->group_size);
     for (uint32_t index = 0; index < info->slot_count; index++) {
