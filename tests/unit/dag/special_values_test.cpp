@@ -10,10 +10,12 @@ extern "C" {
 #include "util/number.h"
 }
 
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <gtest/gtest.h>
 #include <map>
+#include <optional>
 #include <sstream>
 
 namespace
@@ -231,18 +233,23 @@ std::vector<Operands> all_cases(const Format &format, unsigned operand_count)
 
 // ---- Operations ----
 
-// One operand may be a constant, which the folds and the patterns then see.
-struct Variant {
-    int constant_operand;
-    double value;
-};
+// Operands that are constants in the shader, which the folds and the patterns then see.
+using Variant = std::array<std::optional<double>, 3>;
 
-std::vector<Variant> all_variants(const Format &format, unsigned operand_count)
+std::vector<Variant> one_constant_at_most(const Format &format, unsigned operand_count)
 {
-    std::vector<Variant> variants = {{-1, 0}};
+    std::vector<Variant> variants(1);
     for (unsigned operand = 0; operand < operand_count; operand++)
         for (double value : special_operands(format))
-            variants.push_back({int(operand), value});
+            variants.emplace_back()[operand] = value;
+    return variants;
+}
+
+std::vector<Variant> only_constants(const Format &format, unsigned operand_count)
+{
+    std::vector<Variant> variants;
+    for (const Operands &o : all_cases(format, operand_count))
+        variants.push_back({o.x, o.y, o.z});
     return variants;
 }
 
@@ -259,8 +266,8 @@ std::string application(ir_op op, const Format &format, const Variant &variant)
     std::ostringstream call;
     call << std::hexfloat << ' ' << info.spelling;
     for (int operand = 0; operand < info.operand_count; operand++) {
-        if (operand == variant.constant_operand)
-            call << " (constant " << format.scalar << " (" << variant.value << "))";
+        if (const std::optional<double> &constant = variant[operand])
+            call << " (constant " << format.scalar << " (" << *constant << "))";
         else
             call << ' ' << element("src", 3, operand);
     }
@@ -285,19 +292,18 @@ support::Shader operation_shader(ir_op op, const Format &format,
     return support::read_shader(text + ")))");
 }
 
-void check_operation(ir_op op, const Function &function, const Format &format)
+void check_operation(ir_op op, const Format &format, const std::vector<Operands> &cases,
+                     const std::vector<Variant> &variants)
 {
-    unsigned count = gll_ir_ops[op].operand_count;
-    std::vector<Operands> cases = all_cases(format, count);
-    std::vector<Variant> variants = all_variants(format, count < 3 ? count : 0);
+    const Function &function = OPERATIONS.at(op);
     support::Shader shader = operation_shader(op, format, variants);
     for (const char *target : TARGETS) {
         std::vector<double> found = run(shader, target, format, cases, variants.size());
         for (size_t i = 0; i < found.size(); i++) {
-            Operands o = cases[i / variants.size()];
+            const Operands &read = cases[i / variants.size()];
             const Variant &variant = variants[i % variants.size()];
-            if (variant.constant_operand >= 0)
-                (variant.constant_operand ? o.y : o.x) = variant.value;
+            Operands o = {format, variant[0].value_or(read.x), variant[1].value_or(read.y),
+                          variant[2].value_or(read.z)};
             double wanted = o.round(function.reference(o));
             // The two lack the instruction, and round a product of floats or doubles.
             if (op == IR_fma && target[0] == 's' && format.width > 16)
@@ -305,7 +311,7 @@ void check_operation(ir_op op, const Function &function, const Format &format)
             if (!agrees(o, function.latitude, wanted, found[i])) {
                 ADD_FAILURE() << target << ": " << format.scalar << ' ' << gll_ir_ops[op].spelling
                               << " of " << o.x << ", " << o.y << ", " << o.z << " is " << found[i]
-                              << ", not " << wanted << "; constant: " << variant.constant_operand;
+                              << ", not " << wanted << " in " << application(op, format, variant);
                 break;
             }
         }
@@ -322,10 +328,41 @@ TEST(SpecialValues, OperationsEqualLibm)
         if (!takes_one_type || !ir_base_in(IR_FLOAT, info.types) || info.flags & IR_OP_CONTEXT)
             continue;
         ASSERT_TRUE(OPERATIONS.count(op)) << "no reference for " << info.spelling;
-        for (const Format &format : FORMATS)
-            if (format.width < 64 || ir_base_in(IR_DOUBLE, info.types))
-                check_operation(op, OPERATIONS.at(op), format);
+        for (const Format &format : FORMATS) {
+            if (format.width == 64 && !ir_base_in(IR_DOUBLE, info.types))
+                continue;
+            // With three operands there would be too many variants.
+            unsigned constants = info.operand_count < 3 ? info.operand_count : 0;
+            check_operation(op, format, all_cases(format, info.operand_count),
+                            one_constant_at_most(format, constants));
+            check_operation(op, format, {{format}}, only_constants(format, constants));
+        }
     }
+}
+
+// The loop hides from the translator that both operands are constants, so a later phase folds them.
+TEST(SpecialValues, AFoldSkipsANanThatALoopCarries)
+{
+    support::Shader shader = support::read_shader(R"(
+        (declare (binding=0 shader_storage) (array float 3) src)
+        (declare (binding=1 shader_storage) (array float 2) dst)
+        (function main (signature void (parameters) (
+          (declare () vec2 pair)
+          (declare () float count)
+          (assign (xy) (var_ref pair) (constant vec2 (2 nan)))
+          (loop (
+            (assign (x) (array_ref (var_ref dst) (constant int (0)))
+              (expression float min (swiz x (var_ref pair)) (swiz y (var_ref pair))))
+            (assign (x) (array_ref (var_ref dst) (constant int (1)))
+              (expression float max (swiz x (var_ref pair)) (swiz y (var_ref pair))))
+            (assign (xy) (var_ref pair) (var_ref pair))
+            (assign (x) (var_ref count) (expression float + (var_ref count) (constant float (1))))
+            (if (expression bool >= (var_ref count) (array_ref (var_ref src) (constant int (0))))
+              (break) ())))))))");
+    const Format &single = FORMATS[1];
+    for (const char *target : TARGETS)
+        for (double found : run(shader, target, single, {{single, 3}}, 2))
+            EXPECT_EQ(found, 2) << target;
 }
 
 // ---- Built-ins ----
