@@ -199,11 +199,13 @@ static const x86_needs *state_needs(util_arena *arena, const ir_interface *inter
 backend_code gll_x86_compile(gll_job *job, const dag_program *program,
                              const backend_request *request, util_arena *result)
 {
-    x86_machine machine = {.program = program,
-                           .target = request->target,
-                           .lanes = x86_lanes(request->target),
-                           .function = {.arena = job->scratch},
-                           .data = {.arena = job->scratch}};
+    x86_machine machine = {
+        .program = program,
+        .target = request->target,
+        .lanes = x86_lanes(request->target),
+        .cleared_bytes = request->flags & GLL_SELF_CHECK ? 0 : program->interface->shared_bytes,
+        .function = {.arena = job->scratch},
+        .data = {.arena = job->scratch}};
     mir_function *function = &machine.function;
     offer_registers(function, request->register_limit);
     gll_x86_select(&machine);

@@ -51,7 +51,8 @@ typedef struct x86_machine {
     const dag_program *program;
     backend_target target;
     unsigned lanes;
-    uint32_t vector_count; /* in a group */
+    uint32_t cleared_bytes; /* of shared memory, at entry; self-checks leave its garbage */
+    uint32_t vector_count;  /* in a group */
     mir_function function;
     util_text data; /* the program's table, then the vector constants */
     bool suspends;
@@ -70,7 +71,7 @@ static inline unsigned x86_lanes(backend_target target)
     return target == BACKEND_AVX2 ? 8 : 4;
 }
 
-/* select.c: fills in all but the first three fields. */
+/* select.c: fills in all but the first four fields. */
 void gll_x86_select(x86_machine *machine);
 
 /* emit.c: assembles an allocated program. */

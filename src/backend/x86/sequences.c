@@ -25,6 +25,21 @@ static void place_landing(x86_assembler *as, x86_label label)
     gll_x86_assemble(as, X86_endbr64, NULL);
 }
 
+/* A shader may read shared memory that it has not written, and must not find the caller's data
+ * there. rax is zero, and padding follows the last word. */
+static void clear_shared_memory(x86_assembler *as, uint32_t bytes)
+{
+    enum { STEP = 8 };
+    x86_place rcx = x86_reg(X86_RCX);
+    x86_label next = gll_x86_new_label(as);
+    set(as, rcx, (uint32_t)util_align_up(bytes, STEP));
+    gll_x86_place_label(as, next);
+    X86_ASSEMBLE(as, X86_sub, rcx, rcx, x86_constant(STEP));
+    X86_ASSEMBLE(as, X86_mov_store | X86_QUAD, x86_indexed(X86_RBX, X86_RCX, 1, sizeof(x86_common)),
+                 x86_reg(X86_RAX));
+    gll_x86_jump(as, X86_NOT_EQUAL, next);
+}
+
 /* Each frame is made to resume at the program's start. They are filled from the last down. */
 static void start_coroutines(x86_assembler *as, const x86_machine *machine,
                              const x86_layout *layout)
@@ -65,6 +80,8 @@ void gll_x86_prologue(x86_assembler *as, const x86_machine *machine, const x86_l
     X86_ASSEMBLE(as, X86_mov_store | X86_QUAD, COMMON(zero), rax);
     X86_ASSEMBLE(as, X86_cmp | X86_QUAD, rax, x86_at(X86_RDI, offsetof(x86_launch, group_count)));
     gll_x86_jump(as, X86_EQUAL, epilogue);
+    if (machine->cleared_bytes > 0)
+        clear_shared_memory(as, machine->cleared_bytes);
     if (machine->suspends)
         start_coroutines(as, machine, layout);
     else

@@ -342,6 +342,46 @@ TEST(X86, ACProgramLinksAndCallsAnObject)
     EXPECT_EQ(called.status, 0) << called.out;
 }
 
+// As docs/x86.md gives it.
+struct Launch {
+    const gll_buffer *buffers;
+    void *workspace;
+    uint64_t group_count;
+    uint32_t first_group[3], groups[3], invocations, loop_budget;
+};
+
+// Generated code has no type signature for the sanitizer to read ahead of its entry.
+#ifdef __clang__
+__attribute__((no_sanitize("function")))
+#endif
+int call(const void *code, const Launch &launch)
+{
+    return reinterpret_cast<int (*)(const Launch *)>(const_cast<void *>(code))(&launch);
+}
+
+TEST(X86, SharedMemoryShowsNothingOfTheCallersWorkspace)
+{
+    support::Shader shader = support::read_shader(R"(
+        (workgroup 9 1 1)
+        (declare (shader_storage) (array uint 9) seen)
+        (declare (shader_shared) (array uint 9) cells)
+        (declare (sys) uint gl_LocalInvocationIndex)
+        (function main (signature void (parameters) (
+          (barrier)
+          (assign (x) (array_ref (var_ref seen) (var_ref gl_LocalInvocationIndex))
+            (array_ref (var_ref cells) (var_ref gl_LocalInvocationIndex)))))))");
+    Program program = compile(shader, "sse2", 0);
+    if (run(program).empty())
+        GTEST_SKIP() << "needs x86-64";
+    gll_program_info info = {sizeof info};
+    gll_program_get_info(program.get(), &info);
+    Words seen(9, 7), workspace(1 << 14, 0x5ec2e7);
+    gll_buffer buffer = {seen.data(), 4 * seen.size()};
+    Launch launch = {&buffer, workspace.data(), 1, {0, 0, 0}, {1, 1, 1}, 9, 1};
+    EXPECT_EQ(call(info.code, launch), GLL_OK);
+    EXPECT_EQ(seen, Words(9, 0));
+}
+
 TEST(X86, CodeIsNeverWritable)
 {
     Program program = compile(shader_of("r = a"), "sse2");
