@@ -150,32 +150,33 @@ static bool fold_calls(compilation *c)
     return changed;
 }
 
+static _Noreturn void fail_with_log(const compilation *c, outcome result, const char *remark)
+{
+    gll_error error = gll_front_read_log(result.status, result.output);
+    const char *name = gll_arena_format(c->front.job->arena, "%s", error.file);
+    snprintf(error.file, sizeof error.file, "%s", gll_front_path(&c->front, name));
+    size_t length = strlen(error.message);
+    snprintf(error.message + length, sizeof error.message - length, "%s", remark);
+    gll_fail_with(c->front.job, &error);
+}
+
 /* Tries what is nearest to the source first. */
 static outcome compile_units(compilation *c)
 {
     bool is_older = false;
     for (size_t i = 0; i < c->front.input.source_count; i++)
         is_older |= c->units[i].has_older_overloading;
-    outcome result = run_glslang(c, true);
-    if (result.status != GLL_OK && result.status != GLL_ERROR_LIMIT && is_older)
+    outcome nearest = run_glslang(c, true), result = nearest;
+    if (is_older && nearest.status != GLL_OK && nearest.status != GLL_ERROR_LIMIT) {
         result = run_glslang(c, false);
+        if (result.status != GLL_OK && strstr(result.output, "ambiguous best function"))
+            fail_with_log(c, nearest,
+                          " (as GLSL 3.30; as 4.60, where an int also converts to uint, a call is "
+                          "ambiguous)");
+    }
     if (result.status == GLL_ERROR_INVALID && fold_calls(c))
         result = run_glslang(c, false);
     return result;
-}
-
-static _Noreturn void fail_with_log(const compilation *c, outcome result)
-{
-    gll_error error = gll_front_read_log(result.status, result.output);
-    const char *name = gll_arena_format(c->front.job->arena, "%s", error.file);
-    snprintf(error.file, sizeof error.file, "%s", gll_front_path(&c->front, name));
-    if (c->units[0].has_older_overloading && strstr(error.message, "ambiguous")) {
-        size_t length = strlen(error.message);
-        snprintf(error.message + length, sizeof error.message - length,
-                 "; a shader that needs more than GLSL 3.30 is compiled as 4.60, where an int also "
-                 "converts to uint");
-    }
-    gll_fail_with(c->front.job, &error);
 }
 
 static spirv_words compile(compilation *c)
@@ -186,7 +187,7 @@ static spirv_words compile(compilation *c)
         result = compile_units(c);
     } while (gll_front_widen_rules(&c->front.request, result.status, result.output, result.size));
     if (result.status != GLL_OK)
-        fail_with_log(c, result);
+        fail_with_log(c, result, "");
     return (spirv_words){(const uint32_t *)result.output, result.size / sizeof(uint32_t)};
 }
 

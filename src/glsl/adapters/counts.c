@@ -47,7 +47,8 @@ static const scan_token *read_body(counter *c, function *f, const scan_token *bo
     unsigned branches = 0, cases = 0, depth = 1;
     const scan_token *at = body;
     while (depth > 0 && at[1].kind != SCAN_END) {
-        at++;
+        if ((++at)->in_directive)
+            continue;
         depth += scan_is(at, "{");
         depth -= scan_is(at, "}");
         branches += gll_scan_is_any(at, "if for while switch case ? && ||");
@@ -87,11 +88,12 @@ void gll_front_check_counts(front_end *front, const scan_token *tokens)
         gll_front_check_count(front, token, c.literals.count, MAX_LITERALS, "different numbers");
     }
 
-    function *declared = NULL;
+    /* Braces that are no function's have nothing to count. */
+    function *declared = UTIL_NEW(c.arena, function);
     scan_for_each (token, tokens) {
         if (token->kind == SCAN_WORD && scan_is(token + 1, "(") && gll_scan_is_declared(token))
             declared = declare(&c, token);
-        else if (declared && scan_is(token, "{") && scan_is(token - 1, ")"))
+        else if (scan_is(token, "{") && !token->in_directive)
             token = read_body(&c, declared, token);
     }
     util_for_each (f, &c.functions)

@@ -8,9 +8,10 @@
 typedef struct measurer {
     front_end *front;
     const scan_token *at;
-    unsigned statements; /* that are open */
-    unsigned brackets;   /* likewise */
-    bool declares;       /* the statement in hand does, so its commas are no operators */
+    const scan_token *last; /* that was read */
+    unsigned statements;    /* that are open */
+    unsigned brackets;      /* likewise */
+    bool declares;          /* the statement in hand does, so its commas are no operators */
 } measurer;
 
 unsigned gll_front_precedence(const scan_token *symbol)
@@ -32,10 +33,10 @@ static void skip_directives(measurer *m)
 
 static const scan_token *advance(measurer *m)
 {
-    const scan_token *token = m->at;
-    m->at += token->kind != SCAN_END;
+    m->last = m->at;
+    m->at += m->at->kind != SCAN_END;
     skip_directives(m);
-    return token;
+    return m->last;
 }
 
 static bool accept(measurer *m, const char *words)
@@ -46,7 +47,7 @@ static bool accept(measurer *m, const char *words)
 static unsigned checked(measurer *m, unsigned height)
 {
     if (m->statements + height > GLL_MAX_NESTING) {
-        gll_front_go_to(m->front, m->at - 1);
+        gll_front_go_to(m->front, m->last);
         gll_front_fail_nesting(m->front);
     }
     return height;
@@ -82,7 +83,7 @@ static unsigned read_operand(measurer *m)
     unsigned prefixes = 0, height = 0;
     while (accept(m, "+ - ! ~ ++ --"))
         prefixes = checked(m, prefixes + 1);
-    for (const scan_token *before = NULL;; before = m->at - 1) {
+    for (const scan_token *before = NULL;; before = m->last) {
         bool starts_body = scan_is(m->at, "{") && before && scan_is(before, ")");
         if (m->at->kind != SCAN_SYMBOL && m->at->kind != SCAN_END) {
             m->declares |= before && !scan_is(before, ".");
@@ -134,8 +135,7 @@ static unsigned read_list(measurer *m, bool is_flat)
 {
     unsigned height = read_assignment(m);
     for (size_t count = 2; accept(m, ","); count++) {
-        gll_front_check_count(m->front, m->at - 1, count, SPIRV_MAX_CONSTITUENTS,
-                              "items in a list");
+        gll_front_check_count(m->front, m->last, count, SPIRV_MAX_CONSTITUENTS, "items in a list");
         unsigned item = read_assignment(m);
         height = checked(m, UTIL_MAX(height, item) + (!is_flat && !m->declares));
     }

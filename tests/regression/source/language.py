@@ -77,6 +77,10 @@ class Overloads(Language):
         source = self.fragment("out int o; void main() { uint u = 7u; o = bitCount(u); }", 330)
         self.assertEqual(self.results(source), {"o": "3"})
 
+    def test_a_shader_that_needs_both_versions_is_told_so(self):
+        text = self.read("overload330.frag").replace("f(i)", "f(i) + bitCount(i)")
+        self.assertRegex(self.refusal("run", self.write("a.frag", text)), "bitCount.*ambiguous")
+
 
 class Rules(Language):
     def test_a_counter_past_binding_0(self):
