@@ -28,7 +28,7 @@ enum { FRONT_MAX_TOKENS = 1 << 22 };
 typedef struct front_file {
     const scan_token *tokens;
     size_t size;
-    bool once; /* it has `#pragma once`, and the source in hand has included it */
+    uint32_t once_in; /* the last run of the preprocessor that met its `#pragma once` */
 } front_file;
 
 typedef struct front_place {
@@ -47,6 +47,7 @@ typedef struct front_end {
     front_names paths; /* of the sources, then of headers and from #line; empty for none */
     util_map headers;  /* by device and inode */
     size_t token_count;
+    uint32_t preprocessor_runs;
     util_map known_extensions; /* what glslang has said of each name */
 
     scan_version version;   /* of the source in hand */

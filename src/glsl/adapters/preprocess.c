@@ -25,7 +25,6 @@ typedef struct preprocessor {
     macro_table *macros;
     UTIL_ARRAY(open_file) files;
     UTIL_ARRAY(group) groups;
-    UTIL_ARRAY(front_file *) once_files;
     unsigned include_count;
     size_t bytes_read;
 
@@ -174,7 +173,7 @@ static void obey_include(preprocessor *p, const scan_token *directive)
     front_file *header =
         gll_front_find_header(front, name, directive[1].kind == SCAN_STRING ? includer : NULL,
                               front->paths.items[p->files.items[0].path], &path);
-    if (!header->once)
+    if (header->once_in != front->preprocessor_runs)
         enter_file(p, header, header, gll_front_add_path(front, path));
 }
 
@@ -231,12 +230,10 @@ static void obey_error(preprocessor *p, const scan_token *directive)
 static void obey_pragma(preprocessor *p, const scan_token *directive)
 {
     front_file *header = util_last(&p->files).header;
-    if (!scan_is(directive + 1, "once")) {
+    if (!scan_is(directive + 1, "once"))
         put_directive(p, directive - 1);
-    } else if (header) {
-        header->once = true;
-        util_push(p->arena, &p->once_files, header);
-    }
+    else if (header)
+        header->once_in = p->front->preprocessor_runs;
 }
 
 static void obey_extension(preprocessor *p, const scan_token *directive)
@@ -352,6 +349,7 @@ const char *gll_front_preprocess(front_end *front, const front_file *source, uin
     util_arena *arena = front->job->arena;
     preprocessor p = {.front = front, .arena = arena, .out.arena = arena};
     p.macros = gll_macros_create(front, (macro_source){take, peek, &p});
+    front->preprocessor_runs++;
     front->place = (front_place){.path = path};
     for (size_t i = 0; i < front->input.definition_count; i++)
         define_from_option(&p, front->input.definitions[i]);
@@ -367,7 +365,5 @@ const char *gll_front_preprocess(front_end *front, const front_file *source, uin
         put_token(&p, &token);
     }
     go_to_place(&p);
-    util_for_each (header, &p.once_files)
-        (*header)->once = false;
     return gll_text_string(&p.out);
 }

@@ -50,9 +50,10 @@ class Predefined(Preprocessor):
         self.assertEqual(self.results("vulkan-macro.vert"), {"y": "-1"})
 
     def test_a_shader_that_insists_on_vulkan(self):
-        lines = "#ifndef VULKAN\n#error no Vulkan\n#endif\n"
+        self.write("once.h", "#pragma once\n#define ONE 1")
+        lines = '#include "once.h"\n#ifndef VULKAN\n#error no Vulkan\n#endif\n'
         block = "layout(set = 1, binding = 0) uniform U { int i; };"
-        self.assertEqual(self.value(lines + block, "VULKAN", version="450"), 100)
+        self.assertEqual(self.value(lines + block, "VULKAN + ONE", version="450"), 101)
         self.assertIn("no Vulkan", self.refusal("run", self.source(lines)))
 
     def test_a_shader_for_both_is_opengls(self):
