@@ -10,13 +10,24 @@ typedef struct util_map_entry {
     uint32_t hash;
 } util_map_entry;
 
-/* FNV-1a, with the well-mixed high half folded into the low one. */
+/* Multiplies by 2^64 over the golden ratio, and folds the well-mixed high half into the low one. */
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15u;
+    return hash ^ (hash >> 32);
+}
+
 static uint32_t hash_bytes(const unsigned char *bytes, size_t length)
 {
-    uint64_t hash = 0xcbf29ce484222325u;
+    uint64_t hash = length;
+    for (uint64_t word; length >= sizeof word; length -= sizeof word, bytes += sizeof word) {
+        memcpy(&word, bytes, sizeof word);
+        hash = mix(hash, word);
+    }
+    uint64_t rest = 0;
     for (size_t i = 0; i < length; i++)
-        hash = (hash ^ bytes[i]) * 0x100000001b3u;
-    return (uint32_t)(hash ^ (hash >> 32));
+        rest = rest << 8 | bytes[i];
+    return (uint32_t)(mix(hash, rest) >> 32);
 }
 
 static util_map_entry *probe(const util_map *map, const void *key, size_t length, uint32_t hash)
