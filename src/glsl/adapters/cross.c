@@ -67,23 +67,59 @@ static void keep_origin(const glsl_writer *writer, spvc_context context)
     check(writer, context, spvc_compiler_add_header_line(writer->compiler, gll_text_string(&line)));
 }
 
-/* GLSL can ask for no results but IEEE 754's default ones, and SPIRV-Cross would drop the request.
- */
-static void check_float_modes(const glsl_writer *writer)
+/* The ids of the work group's three sizes, or null if it has none. */
+static const uint32_t *group_size_ids(const glsl_writer *writer)
+{
+    const uint32_t *ids = NULL;
+    for_each_instruction (words, writer->module) {
+        SpvOp op = op_of(words);
+        if ((op == SpvOpExecutionModeId && words[2] == SpvExecutionModeLocalSizeId) ||
+            ((op == SpvOpSpecConstantComposite || op == SpvOpConstantComposite) &&
+             spvc_compiler_get_decoration(writer->compiler, words[2], SpvDecorationBuiltIn) ==
+                 SpvBuiltInWorkgroupSize))
+            ids = words + 3;
+    }
+    return ids;
+}
+
+static uint32_t default_size(const glsl_writer *writer, SpvId id)
 {
     for_each_instruction (words, writer->module) {
-        bool is_mode = op_of(words) == SpvOpExecutionMode;
-        const char *lost = NULL;
-        if (is_mode && words[2] == SpvExecutionModeRoundingModeRTZ)
-            lost = "the execution mode RoundingModeRTZ";
-        else if (is_mode && words[2] == SpvExecutionModeDenormFlushToZero)
-            lost = "the execution mode DenormFlushToZero";
-        else if (op_of(words) == SpvOpDecorate && words[2] == SpvDecorationFPRoundingMode &&
-                 words[3] != SpvFPRoundingModeRTE)
-            lost = "the decoration FPRoundingMode";
-        if (lost)
-            gll_writer_refuse(writer, NULL, "GLSL cannot express %s", lost);
+        if ((op_of(words) == SpvOpConstant || op_of(words) == SpvOpSpecConstant) && words[2] == id)
+            return words[3];
     }
+    gll_writer_refuse(writer, NULL, "GLSL output cannot express a computed work group size");
+}
+
+/* For a work group that can be specialised, SPIRV-Cross forgets the default in Vulkan's GLSL. In
+ * GL's it uses gl_WorkGroupSize ahead of the declaration, where that is (1, 1, 1). So the group is
+ * declared at the top as well, with SPIRV-Cross's own macros where it has them. */
+static void keep_group_size(const glsl_writer *writer, spvc_context context)
+{
+    const uint32_t *ids = group_size_ids(writer);
+    util_text macros = {.arena = writer->job->arena};
+    util_text layout = {.arena = writer->job->arena};
+    bool can_change = false;
+    for (unsigned axis = 0; ids && axis < 3; axis++) {
+        const char *size =
+            gll_arena_format(writer->job->arena, "%uu", default_size(writer, ids[axis]));
+        bool has_id =
+            spvc_compiler_has_decoration(writer->compiler, ids[axis], SpvDecorationSpecId);
+        if (has_id && !writer->vulkan) {
+            const char *macro = gll_arena_format(
+                writer->job->arena, "SPIRV_CROSS_CONSTANT_ID_%u",
+                spvc_compiler_get_decoration(writer->compiler, ids[axis], SpvDecorationSpecId));
+            gll_text_format(&macros, "#ifndef %s\n#define %s %s\n#endif\n", macro, macro, size);
+            size = macro;
+        }
+        gll_text_format(&layout, "%slocal_size_%c = %s", axis ? ", " : "", "xyz"[axis], size);
+        can_change |= has_id;
+    }
+    if (!can_change)
+        return;
+    gll_text_format(&macros, "layout(%s) in;", gll_text_string(&layout));
+    check(writer, context,
+          spvc_compiler_add_header_line(writer->compiler, gll_text_string(&macros)));
 }
 
 /* GL has only combined samplers. One takes its texture's name, and its sampler's too if needed. */
@@ -152,9 +188,10 @@ const char *gll_writer_cross_compile(glsl_writer *writer)
           spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, module,
                                        SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &writer->compiler));
     find_stage(writer);
-    check_float_modes(writer);
+    gll_writer_keep_guarantees(writer);
     gll_writer_prepare_interface(writer);
     keep_origin(writer, context);
+    keep_group_size(writer, context);
     if (!writer->vulkan)
         combine_samplers(writer, context);
     set_options(writer, context);

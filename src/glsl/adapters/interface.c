@@ -118,15 +118,15 @@ spirv_words gll_writer_take_uniform_locations(glsl_writer *writer, spirv_words m
     }
     writer->uniform_locations = UTIL_NEW_ARRAY(arena, const uint32_t *, bound);
     util_text out = {.arena = arena};
-    util_put_bytes(&out, module.words, SPIRV_HEADER_WORDS * sizeof *module.words);
+    put_words(&out, module.words, SPIRV_HEADER_WORDS);
     for_each_instruction (words, module) {
         if (op_of(words) == SpvOpDecorate && words[2] == SpvDecorationLocation &&
             is_uniform[words[1]])
             writer->uniform_locations[words[1]] = words;
         else
-            util_put_bytes(&out, words, length_of(words) * sizeof *words);
+            put_words(&out, words, length_of(words));
     }
-    return (spirv_words){(const uint32_t *)out.bytes, out.size / sizeof *module.words};
+    return words_of(&out);
 }
 
 static void note(glsl_writer *writer, const char *name, const char *what, unsigned number,

@@ -44,6 +44,7 @@ adapters = shared_library(
   'files.c',
   'glslang.cpp',
   'include.c',
+  'guarantees.c',
   'interface.c',
   'legacy.c',
   'legacy_words.c',

@@ -139,6 +139,8 @@ static const scan_token *restore_token(restorer *r, const scan_token *token, boo
         spelling = without_placeholders(r, token);
     else if (scan_is(token, "uint") && is_placeholder(r, token + 1, WRITER_COUNTER))
         spelling = "uniform atomic_uint";
+    else if (writer->has_volatile && scan_is(token, "coherent"))
+        spelling = "coherent volatile";
     else if (!in_layout && !scan_is(token - 1, "."))
         spelling = gll_map_find(&r->clashes, token->text, token->length);
     if (spelling)

@@ -44,6 +44,7 @@ typedef struct glsl_writer {
     const uint32_t **uniform_locations; /* by the input's ids: the OpDecorate that was taken out */
     util_text notes;                    /* comments on what the host must now set */
     bool has_bindings;
+    bool has_volatile; /* so all that SPIRV-Cross calls coherent is written as volatile too */
     bool has_anonymous_push_constants;
     const char *missing_extension; /* the first that SPIRV-Cross wants and the target lacks */
 } glsl_writer;
@@ -54,6 +55,9 @@ gll_writer_refuse(const glsl_writer *writer, const char *word, const char *forma
 
 /* cross.c. Gives SPIRV-Cross's text, with placeholders. */
 const char *gll_writer_cross_compile(glsl_writer *writer);
+
+/* guarantees.c. Keeps or refuses the float modes and memory semantics that SPIRV-Cross drops. */
+void gll_writer_keep_guarantees(glsl_writer *writer);
 
 /* interface.c. No target has locations for uniforms, so they need not survive lowering. Gives the
  * module without them. */

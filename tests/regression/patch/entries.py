@@ -47,6 +47,18 @@ class Constants(PatchCase):
         self.assertIn("work group is 1,1,1", self.refused(text, "--group-size=8,1,1"))
         self.patched(text, "--group-size=8,1,1", "--specialize=4=8")
 
+    def test_work_group_in_glsl_output(self):
+        source = """#version 450
+            layout(local_size_x = 16, local_size_x_id = 0, local_size_y = 2) in;
+            layout(binding = 0) buffer O { uint n; };
+            const uint COUNT = gl_WorkGroupSize.x * gl_WorkGroupSize.y;
+            void main() { n = COUNT; }"""
+        for rules in (), ("--vulkan",):
+            for options, count in ((), 32), (("--specialize=0=4",), 8):
+                self.lower("--emit=glsl", *rules, *options, self.write("a.comp", source),
+                           "-o", "b.comp")
+                self.assertEqual(self.results(*rules, "b.comp"), {"n": str(count)})
+
 
 class Entries(PatchCase):
     def glsl(self, *options):

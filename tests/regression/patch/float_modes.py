@@ -81,7 +81,8 @@ class Modes(PatchCase):
         self.assertIn("DenormFlushToZero 16", self.refused(text))
 
     def test_glsl_has_no_modes(self):
-        for mode in "RoundingModeRTZ", "DenormFlushToZero":
+        for mode in ("RoundingModeRTZ", "DenormFlushToZero", "DenormPreserve",
+                     "SignedZeroInfNanPreserve"):
             text = self.with_modes("f += g", mode + " 32")
             self.assertIn(mode, self.refused(text, "--emit=glsl"))
         self.assertIn("FPRoundingMode", self.refused(self.decorated(

@@ -1,4 +1,4 @@
-foreach name : ['entries', 'float_modes', 'locations', 'modules']
+foreach name : ['entries', 'float_modes', 'glsl_memory', 'locations', 'modules']
   test(
     'patch-' + name.replace('_', '-'),
     python,
