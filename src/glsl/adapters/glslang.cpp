@@ -1,6 +1,8 @@
 // Calls glslang, whose own C interface has no file names in errors.
 #include "glsl/adapters/glslang.h"
 
+#include "glsl/spirv/grammar.h"
+
 #include <glslang/MachineIndependent/iomapper.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
@@ -220,9 +222,14 @@ int lowered_locations(const glslang::TType &type, bool is_uniform)
 class RoomyResolver : public glslang::TDefaultGlslIoResolver
 {
   public:
-    using TDefaultGlslIoResolver::TDefaultGlslIoResolver;
+    explicit RoomyResolver(glslang::TIntermediate &shader)
+        : TDefaultGlslIoResolver(shader), linked(shader)
+    {
+    }
 
   private:
+    glslang::TIntermediate &linked;
+
     // 0 for a variable that is left to the base.
     static int room_for(const glslang::TVarEntryInfo &entry)
     {
@@ -262,8 +269,12 @@ class RoomyResolver : public glslang::TDefaultGlslIoResolver
 
     int resolveUniformLocation(EShLanguage stage, glslang::TVarEntryInfo &entry) override
     {
-        return assign(entry) ? entry.newLocation
-                             : TDefaultGlslIoResolver::resolveUniformLocation(stage, entry);
+        if (!assign(entry))
+            return TDefaultGlslIoResolver::resolveUniformLocation(stage, entry);
+        if (entry.symbol->isArray() || entry.symbol->isStruct()) // its parts are free to move
+            linked.addRequestedExtension(
+                (SPIRV_ASSIGNED_LOCATION + std::to_string(entry.newLocation)).c_str());
+        return entry.newLocation;
     }
 
     int resolveInOutLocation(EShLanguage stage, glslang::TVarEntryInfo &entry) override
@@ -273,7 +284,7 @@ class RoomyResolver : public glslang::TDefaultGlslIoResolver
     }
 };
 
-bool assign_locations(glslang::TProgram &program, const glslang::TIntermediate &linked)
+bool assign_locations(glslang::TProgram &program, glslang::TIntermediate &linked)
 {
     RoomyResolver resolver(linked);
     glslang::TGlslIoMapper mapper;

@@ -57,8 +57,7 @@ const uint32_t *gll_spirv_choose_entry(spirv_module *module, const gll_options *
         gll_fail(module->job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "there is no stage %d",
                  (int)options->stage);
     entry_list all = {0};
-    for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->functions;
-         at = spirv_next(at)) {
+    spirv_for_each_global (at, module) {
         if (spirv_op(at) == SpvOpEntryPoint)
             util_push(module->arena, &all, at);
     }

@@ -13,8 +13,7 @@ static inline bool spirv_gives_group_size(const gll_options *options)
     return options->group_size[0] | options->group_size[1] | options->group_size[2];
 }
 
-/* An entry point states its `own` work group, or has zeros, so one in the options can only agree.
- */
+/* Fails if the options give a work group other than the entry point's `own`, which may be zeros. */
 void gll_spirv_check_group_size(spirv_module *module, const gll_options *options,
                                 const uint32_t *own);
 

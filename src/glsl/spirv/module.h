@@ -100,6 +100,18 @@ static inline const uint32_t *spirv_next(const uint32_t *instruction)
     return instruction + spirv_length(instruction);
 }
 
+/* The instructions before the first function. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define spirv_for_each_global(at, module)                                                          \
+    for (const uint32_t *at = (module)->words + SPIRV_HEADER_WORDS; at < (module)->functions;      \
+         at = spirv_next(at))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline bool spirv_is_mode(SpvOp op)
+{
+    return op == SpvOpExecutionMode || op == SpvOpExecutionModeId;
+}
+
 static inline uint32_t spirv_offset(const spirv_module *module, const uint32_t *instruction)
 {
     return (uint32_t)(instruction - module->words);
@@ -178,8 +190,7 @@ static inline const spirv_decoration *spirv_decoration_at(const spirv_module *mo
 static inline const spirv_decoration *spirv_find_decoration(spirv_module *module, uint32_t id,
                                                             SpvDecoration kind)
 {
-    spirv_for_each_decoration(decoration, module, id)
-    {
+    spirv_for_each_decoration (decoration, module, id) {
         spirv_spend(module, 1);
         if (decoration->kind == (uint32_t)kind && decoration->member == SPIRV_WHOLE)
             return decoration;

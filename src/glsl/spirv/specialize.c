@@ -122,8 +122,9 @@ spirv_specializations gll_spirv_specialize(spirv_module *module, const gll_optio
         *gll_map_slot(module->arena, &latest, &asked->id, sizeof asked->id) = asked;
 
     spirv_specializations values = {0};
-    for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS;
-         all.count > 0 && at < module->functions; at = spirv_next(at)) {
+    if (all.count == 0)
+        return values;
+    spirv_for_each_global (at, module) {
         if (spirv_op(at) < SpvOpSpecConstantTrue || spirv_op(at) > SpvOpSpecConstant)
             continue;
         const spirv_decoration *id = spirv_find_decoration(module, at[2], SpvDecorationSpecId);

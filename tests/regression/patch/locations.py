@@ -44,6 +44,21 @@ class OpenGl(PatchCase):
             self.assertEqual(len(set(filled)), len(filled), found)
         self.assertEqual(found["c"], 1)
 
+    def test_parts_of_a_uniform(self):
+        types = "struct Moves { dvec4 v; float f; }; struct Stays { float f; dmat2 v; };"
+        for declaration, value in [("Moves a", "a.f"), ("dvec3 a[2]", "a[1].x"),
+                                   ("Stays a[2]", "a[1].f"), ("Moves a[1]", "a[0].f")]:
+            assigned = self.shader(f"{types} uniform {declaration};", value)
+            self.assertEqual(self.locations(assigned), {"a": 0})
+            source = self.shader(f"{types} uniform dvec4 b[2]; layout(location = 20) uniform "
+                                 f"{declaration};", f"b[1] * {value}")
+            for output in "--emit=spirv", "--emit=glsl":
+                self.assertIn("'a' cannot keep location 20 and those after it",
+                              self.refusal("--passes=exact", output, source, "-o", "a.out"))
+        for declaration, value in ("Stays a", "a.f"), ("dvec2 a[2]", "a[1].x"):
+            source = self.shader(f"{types} layout(location = 20) uniform {declaration};", value)
+            self.assertEqual(self.locations(source), {"a": 20})
+
     def test_a_target_has_no_locations_to_keep(self):
         text = self.lower("--target=gl330", "uniform-location.vert")
         self.assertIn("a had location 0", text)

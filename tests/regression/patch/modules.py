@@ -147,6 +147,21 @@ class Decorations(PatchCase):
             void main() { debugPrintfEXT("%lu", n); }""")
         self.assertIn("DebugPrintf", self.refused(text))
 
+    def test_a_length_in_debug_information(self):
+        text = self.compiled("layout(binding = 0) buffer B { uint64_t n; uint u; };"
+                             "void main() { n = 3; }")
+        text = self.edited(text, "%1 = OpExtInstImport", """OpExtension "SPV_KHR_non_semantic_info"
+            %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+            %1 = OpExtInstImport""")
+        text = self.edited(text, "OpSource ", '%name = OpString "int"\nOpSource ')
+        text = self.patched(self.edited(text, "%main = OpFunction", """
+            %bits = OpConstant %uint 32
+            %signed = OpConstant %uint 4
+            %basic = OpExtInst %void %debug DebugTypeBasic %name %bits %signed %signed
+            %array = OpExtInst %void %debug DebugTypeArray %basic %signed %ulong_3
+            %main = OpFunction"""))
+        self.assertRegex(text, r"DebugTypeArray %\w+ %uint_4 %uint_3")
+
 
 class References(PatchCase):
     environment = "vulkan1.2"

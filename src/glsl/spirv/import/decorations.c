@@ -139,8 +139,7 @@ static void decorate_variable(importer *in, ir_var *var, const spirv_decoration 
 
 void gll_import_decorate_variable(importer *in, ir_var *var, uint32_t id, uint32_t member)
 {
-    spirv_for_each_decoration(decoration, in->module, id)
-    {
+    spirv_for_each_decoration (decoration, in->module, id) {
         spirv_spend(in->module, 1);
         if (decoration->member == member)
             decorate_variable(in, var, decoration);

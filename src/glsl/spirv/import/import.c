@@ -43,8 +43,7 @@ static bool is_annotation(SpvOp op)
 {
     return is_between(op, SpvOpSourceContinued, SpvOpExtInstImport) ||
            is_between(op, SpvOpDecorationGroup, SpvOpGroupMemberDecorate) ||
-           op == SpvOpModuleProcessed || op == SpvOpExecutionMode || op == SpvOpExecutionModeId ||
-           op == SpvOpTypeFunction;
+           op == SpvOpModuleProcessed || spirv_is_mode(op) || op == SpvOpTypeFunction;
 }
 
 static void check_memory_model(importer *in, const uint32_t *instruction)
@@ -88,8 +87,7 @@ static void find_holders(importer *in)
 {
     spirv_module *module = in->module;
     in->holders = UTIL_NEW_ARRAY(in->arena, uint8_t, module->bound);
-    for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->functions;
-         at = spirv_next(at)) {
+    spirv_for_each_global (at, module) {
         if (spirv_op(at) != SpvOpVariable || at[3] == SpvStorageClassInput)
             continue;
         import_focus(in, at);
@@ -104,8 +102,7 @@ static void import_declarations(importer *in)
 {
     spirv_module *module = in->module;
     find_holders(in);
-    for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->functions;
-         at = spirv_next(at)) {
+    spirv_for_each_global (at, module) {
         import_focus(in, at);
         if (!is_annotation(spirv_op(at)) && !gll_import_is_remark(in, at))
             import_declaration(in, at);

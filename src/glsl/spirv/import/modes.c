@@ -98,12 +98,8 @@ static void import_mode(importer *in, const uint32_t *instruction)
 
 void gll_import_modes(importer *in)
 {
-    const spirv_module *module = in->module;
-    for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->functions;
-         at = spirv_next(at)) {
-        SpvOp op = spirv_op(at);
-        if ((op == SpvOpExecutionMode || op == SpvOpExecutionModeId) &&
-            at[1] == in->entry_point[2]) {
+    spirv_for_each_global (at, in->module) {
+        if (spirv_is_mode(spirv_op(at)) && at[1] == in->entry_point[2]) {
             import_focus(in, at);
             import_mode(in, at);
         }

@@ -103,8 +103,7 @@ static import_item struct_type(importer *in, const uint32_t *instruction)
     }
 
     unsigned flags = 0;
-    spirv_for_each_decoration(decoration, in->module, id)
-    {
+    spirv_for_each_decoration (decoration, in->module, id) {
         if (decoration->member < count)
             decorate_member(in, &members[decoration->member], decoration);
         else if (decoration->member != SPIRV_WHOLE)

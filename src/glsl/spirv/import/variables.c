@@ -97,8 +97,7 @@ static bool is_built_in_block(importer *in, const ir_type *type, const uint32_t 
 {
     if (!type->is_block)
         return false;
-    spirv_for_each_decoration(decoration, in->module, definition[1])
-    {
+    spirv_for_each_decoration (decoration, in->module, definition[1]) {
         spirv_spend(in->module, 1);
         if (decoration->kind == SpvDecorationBuiltIn)
             return true;

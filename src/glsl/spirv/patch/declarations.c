@@ -238,6 +238,33 @@ static void retype_declaration(patcher *p, const uint32_t *instruction)
     }
 }
 
+/* The word at which an array type's lengths start, also in debug information; or else 0. */
+static uint32_t first_length_word(const patcher *p, const uint32_t *instruction)
+{
+    enum { DEBUG_TYPE_ARRAY = 5 }; /* in each of the three sets */
+    if (spirv_op(instruction) == SpvOpTypeArray)
+        return 3;
+    if (spirv_op(instruction) != SpvOpExtInst || instruction[4] != DEBUG_TYPE_ARRAY)
+        return 0;
+    const uint32_t *set = gll_spirv_expect(p->module, instruction[3], SpvOpExtInstImport);
+    return strstr(gll_spirv_string(p->module, set, 2), "DebugInfo") ? 6 : 0;
+}
+
+/* A length must stay a scalar, so a wide one becomes a uint. */
+static void copy_declaration(patcher *p, const uint32_t *instruction)
+{
+    uint32_t count = spirv_length(instruction);
+    uint32_t *copy = NULL;
+    for (uint32_t word = first_length_word(p, instruction), length; word && word < count; word++) {
+        if (!patch_is_wide_value(p, instruction[word]) ||
+            !gll_patch_read_integer(p, instruction[word], &length))
+            continue;
+        copy = copy ? copy : util_duplicate(p->arena, instruction, count * sizeof *copy);
+        copy[word] = gll_patch_uint(p, length);
+    }
+    gll_patch_copy(p, &p->declarations, copy ? copy : instruction);
+}
+
 void gll_patch_declaration(patcher *p, const uint32_t *instruction)
 {
     SpvOp op = spirv_op(instruction);
@@ -254,12 +281,5 @@ void gll_patch_declaration(patcher *p, const uint32_t *instruction)
         return;
     if (result_word == 1)
         type->is_written = true;
-
-    uint32_t length = 0;
-    if (op == SpvOpTypeArray && patch_is_wide_value(p, instruction[3]) &&
-        gll_patch_read_integer(p, instruction[3], &length))
-        gll_patch_put(p, &p->declarations, op,
-                      PATCH_LIST(instruction[1], instruction[2], gll_patch_uint(p, length)));
-    else
-        gll_patch_copy(p, &p->declarations, instruction);
+    copy_declaration(p, instruction);
 }

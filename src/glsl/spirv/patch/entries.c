@@ -23,7 +23,7 @@ bool gll_patch_drops_entry(const patcher *p, const uint32_t *instruction)
         return false;
     if (op == SpvOpEntryPoint)
         return instruction != p->only_entry;
-    return patch_is_mode(op) && instruction[1] != p->only_entry[2];
+    return spirv_is_mode(op) && instruction[1] != p->only_entry[2];
 }
 
 /* Returns whether `to` gained anything. */
@@ -102,7 +102,7 @@ void gll_patch_follow_entries(patcher *p)
     if (!p->only_entry && !p->float_modes)
         return;
     walk w = {.p = p, .usages = UTIL_NEW_ARRAY(p->arena, usage, module->bound)};
-    patch_for_each_global (at, module) {
+    spirv_for_each_global (at, module) {
         if (spirv_op(at) == SpvOpEntryPoint)
             follow_entry(&w, at, p->float_modes ? p->float_modes[at[2]] : (patch_float_modes){0});
         else
@@ -120,9 +120,9 @@ void gll_patch_follow_entries(patcher *p)
 /* A constant that is the built-in WorkgroupSize overrides the modes. */
 static void read_group_size(patcher *p, const uint32_t *entry, uint32_t *size)
 {
-    patch_for_each_global (at, p->module) {
+    spirv_for_each_global (at, p->module) {
         SpvOp op = spirv_op(at);
-        bool is_mode = patch_is_mode(op) && at[1] == entry[2] &&
+        bool is_mode = spirv_is_mode(op) && at[1] == entry[2] &&
                        (at[2] == SpvExecutionModeLocalSize || at[2] == SpvExecutionModeLocalSizeId);
         const spirv_decoration *built_in =
             op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite
@@ -147,7 +147,7 @@ void gll_patch_choose_entry(patcher *p, const gll_options *options)
     if (!options->entry && options->stage == GLL_STAGE_UNKNOWN)
         return;
     const uint32_t *chosen = gll_spirv_choose_entry(p->module, options);
-    patch_for_each_global (at, p->module) {
+    spirv_for_each_global (at, p->module) {
         if (spirv_op(at) == SpvOpEntryPoint && at != chosen)
             p->only_entry = chosen;
     }

@@ -64,7 +64,7 @@ void gll_patch_survey_mode(patcher *p, const uint32_t *mode)
 bool gll_patch_drops_float_control(const patcher *p, const uint32_t *instruction)
 {
     SpvOp op = spirv_op(instruction);
-    if (patch_is_mode(op))
+    if (spirv_is_mode(op))
         return types_of_mode(p, instruction) & p->wide_types;
     if (op == SpvOpCapability && p->dropped_controls)
         return control_bit(instruction[1], SpvCapabilityDenormPreserve) & ~p->kept_controls;

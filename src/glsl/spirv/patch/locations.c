@@ -7,7 +7,8 @@
  *     location 1    a.z  b          uvec2 a_z    uvec2 b
  *
  * Under OpenGL's rules a loose uniform or a vertex input of three or four components has one
- * location, and a loose matrix too. Nothing can stand in for those without a gap after them.
+ * location, and a loose matrix too. Nothing can stand in for those without a gap after them, and
+ * inside a uniform array or struct there is no gap.
  */
 #include "glsl/spirv/entry.h"
 #include "glsl/spirv/patch/patcher.h"
@@ -82,8 +83,7 @@ static void list_members(patcher *p, located_list *list, located block)
     spirv_spend(p->module, 16 * count);
     for (uint32_t i = 0; i < count; i++)
         members[i] = (located){{block.type, i}, definition[2 + i], .space = block.space};
-    spirv_for_each_decoration(decoration, p->module, block.type)
-    {
+    spirv_for_each_decoration (decoration, p->module, block.type) {
         spirv_spend(p->module, 1);
         if (decoration->member < count)
             read_decoration(&members[decoration->member], decoration);
@@ -121,8 +121,7 @@ static void list_variable(patcher *p, located_list *list, SpvExecutionModel mode
     located item = {{variable[2], SPIRV_WHOLE},
                     gll_spirv_expect(module, variable[1], SpvOpTypePointer)[3],
                     .space = variable[3]};
-    spirv_for_each_decoration(decoration, module, variable[2])
-    {
+    spirv_for_each_decoration (decoration, module, variable[2]) {
         spirv_spend(module, 1);
         read_decoration(&item, decoration);
     }
@@ -176,7 +175,7 @@ static void make_room(patcher *p, const located *item, const located *next)
     p->module->current = spirv_definition(p->module, item->holder.id);
     spirv_unsupported(p->module,
                       "'%s' cannot keep location %llu: without its 64-bit type it fills %llu "
-                      "locations, but '%s' is at location %llu",
+                      "locations, but '%s' is at location %llu; leave a gap between them",
                       name_of(p, item->holder), (unsigned long long)item->location,
                       (unsigned long long)count, name_of(p, next->holder),
                       (unsigned long long)next->location);
@@ -197,6 +196,62 @@ static void check_neighbours(patcher *p, located_list *list)
     }
 }
 
+/* ---- Inside a uniform ---- */
+
+static bool uniform_grows(patcher *p, uint32_t type)
+{
+    uint32_t space = SpvStorageClassUniformConstant;
+    return location_count(p, type, space, true) != location_count(p, type, space, false);
+}
+
+/* Whether an element or a member follows one that grows. */
+static bool has_moved_part(patcher *p, uint32_t type)
+{
+    const uint32_t *definition = spirv_definition(p->module, type);
+    if (!p->items[type].is_wide)
+        return false;
+    if (spirv_op(definition) == SpvOpTypeArray) {
+        uint32_t length;
+        bool is_single = gll_patch_read_integer(p, definition[3], &length) && length == 1;
+        return is_single ? has_moved_part(p, definition[2]) : uniform_grows(p, definition[2]);
+    }
+    if (spirv_op(definition) != SpvOpTypeStruct)
+        return false;
+    const uint32_t *last = spirv_next(definition) - 1;
+    for (const uint32_t *member = definition + 2; member < last; member++) {
+        if (uniform_grows(p, *member))
+            return true;
+    }
+    return has_moved_part(p, *last);
+}
+
+/* No host can rely on a location that our own front end chose. */
+static bool is_assigned(patcher *p, uint64_t location)
+{
+    const char *note =
+        gll_arena_format(p->arena, SPIRV_ASSIGNED_LOCATION "%llu", (unsigned long long)location);
+    spirv_for_each_global (at, p->module) {
+        spirv_spend(p->module, 1);
+        if (spirv_op(at) == SpvOpSourceExtension &&
+            !strcmp(gll_spirv_string(p->module, at, 1), note))
+            return true;
+    }
+    return false;
+}
+
+static void check_parts(patcher *p, const located *uniform)
+{
+    if (!has_moved_part(p, uniform->type) || is_assigned(p, uniform->location))
+        return;
+    p->module->current = spirv_definition(p->module, uniform->holder.id);
+    spirv_unsupported(p->module,
+                      "'%s' cannot keep location %llu and those after it: without its 64-bit type "
+                      "one part fills more locations, and moves the next; put it in a block",
+                      name_of(p, uniform->holder), (unsigned long long)uniform->location);
+}
+
+/* ---- The module ---- */
+
 /* Each entry point has its own inputs and outputs. */
 static void check_entry(patcher *p, const uint32_t *entry)
 {
@@ -213,7 +268,7 @@ static void check_entry(patcher *p, const uint32_t *entry)
 void gll_patch_check_locations(patcher *p)
 {
     located_list uniforms = {0};
-    patch_for_each_global (at, p->module) {
+    spirv_for_each_global (at, p->module) {
         p->module->current = at;
         if (spirv_op(at) == SpvOpEntryPoint && !gll_patch_drops_entry(p, at))
             check_entry(p, at);
@@ -222,6 +277,8 @@ void gll_patch_check_locations(patcher *p)
             list_variable(p, &uniforms, SpvExecutionModelMax, at);
     }
     check_neighbours(p, &uniforms);
+    util_for_each (uniform, &uniforms)
+        check_parts(p, uniform);
 }
 
 bool gll_patch_is_split(const patcher *p, uint32_t id, uint32_t member)

@@ -65,7 +65,7 @@ static void survey_capability(patcher *p, uint32_t capability)
 static void survey(patcher *p)
 {
     spirv_module *module = p->module;
-    patch_for_each_global (at, module) {
+    spirv_for_each_global (at, module) {
         SpvOp op = spirv_op(at);
         module->current = at;
         if (op == SpvOpCapability)
@@ -77,12 +77,14 @@ static void survey(patcher *p)
             p->has_wide_types |= p->items[at[1]].is_wide;
         }
     }
-    patch_for_each_global (at, module) {
+    spirv_for_each_global (at, module) {
         SpvOp op = spirv_op(at);
         module->current = at;
+        if (op == SpvOpName || op == SpvOpDecorate) /* the modes are over */
+            break;
         if (gll_patch_drops_entry(p, at))
             continue;
-        if (patch_is_mode(op))
+        if (spirv_is_mode(op))
             gll_patch_survey_mode(p, at);
         p->changed |= gll_patch_drops_feature(p, at);
         p->has_fragment_stage |= op == SpvOpEntryPoint && at[1] == SpvExecutionModelFragment;
@@ -108,7 +110,7 @@ static bool is_printf(const patcher *p, const uint32_t *instruction)
 static bool involves_wide_type(const patcher *p, const uint32_t *instruction)
 {
     SpvOp op = spirv_op(instruction);
-    if (!p->has_wide_types || op == SpvOpReturnValue)
+    if (op == SpvOpReturnValue)
         return false;
     if (spirv_describe(op)->result_word == 2 && p->items[instruction[1]].is_wide)
         return true;
@@ -202,7 +204,7 @@ static bool starts_wide_switch(const patcher *p, const uint32_t *instruction)
 
 static void note_foreign_result(patcher *p, const uint32_t *instruction)
 {
-    if (spirv_describe(spirv_op(instruction))->name)
+    if (!p->module->has_unknown_opcodes || spirv_describe(spirv_op(instruction))->name)
         return;
     uint32_t result = patch_result_of(p->module, instruction);
     if (result && p->items[instruction[1]].numeric)
@@ -212,12 +214,12 @@ static void note_foreign_result(patcher *p, const uint32_t *instruction)
 static void patch_declarations(patcher *p)
 {
     const uint32_t *first = gll_patch_preamble_end(p->module);
-    patch_for_each_global (at, p->module) {
+    spirv_for_each_global (at, p->module) {
         SpvOp op = spirv_op(at);
         p->module->current = at;
         note_foreign_result(p, at);
         bool is_unread = at < first ? !spirv_describe(op)->name : is_foreign_declaration(op);
-        if (is_unread && involves_wide_type(p, at))
+        if (is_unread && p->has_wide_types && involves_wide_type(p, at))
             refuse(p, at);
         if (at >= first)
             gll_patch_declaration(p, at);
@@ -239,10 +241,10 @@ static void patch_code(patcher *p)
             at = gll_patch_drop_function(p, at);
         } else if (is_non_semantic(p, at) && has_lost_operand(p, at, 5)) {
             p->items[at[2]].is_dropped = true;
-        } else if (starts_wide_switch(p, at)) {
+        } else if (p->has_wide_types && starts_wide_switch(p, at)) {
             gll_patch_switch(p, at, spirv_next(at));
             at = spirv_next(at);
-        } else if (involves_wide_type(p, at)) {
+        } else if (p->has_wide_types && involves_wide_type(p, at)) {
             patch_wide_instruction(p, at);
         } else if (!gll_patch_operation(p, at, false)) {
             gll_patch_copy(p, &p->code, at);

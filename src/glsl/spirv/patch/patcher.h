@@ -85,17 +85,6 @@ typedef struct patcher {
 #define PATCH_LIST(...)                                                                            \
     (uint32_t) UTIL_COUNT(((const uint32_t[]){__VA_ARGS__})), ((const uint32_t[]){__VA_ARGS__})
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define patch_for_each_global(at, module)                                                          \
-    for (const uint32_t *at = (module)->words + SPIRV_HEADER_WORDS; at < (module)->functions;      \
-         at = spirv_next(at))
-/* NOLINTEND(bugprone-macro-parentheses) */
-
-static inline bool patch_is_mode(SpvOp op)
-{
-    return op == SpvOpExecutionMode || op == SpvOpExecutionModeId;
-}
-
 /* Any word of an unknown instruction may be an id. Such a word may be past the bound. */
 static inline bool patch_may_be_id(const uint32_t *instruction, uint32_t word)
 {

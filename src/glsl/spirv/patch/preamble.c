@@ -91,12 +91,10 @@ static bool is_gone(const patcher *p, uint32_t id)
 static bool stays_in_group(patcher *p, uint32_t group, uint32_t target)
 {
     bool keeps_all = true;
-    spirv_for_each_decoration(decoration, p->module, group)
-    {
+    spirv_for_each_decoration (decoration, p->module, group) {
         keeps_all &= gll_patch_keeps_decoration(p, target, decoration->kind);
     }
-    spirv_for_each_decoration(decoration, p->module, group)
-    {
+    spirv_for_each_decoration (decoration, p->module, group) {
         if (!keeps_all && gll_patch_keeps_decoration(p, target, decoration->kind))
             gll_patch_copy_decoration(p, decoration, target, SPIRV_WHOLE);
     }
@@ -131,7 +129,7 @@ static void check_id_operands(patcher *p, const uint32_t *instruction)
     for (uint32_t word = 3; word < spirv_length(instruction); word++) {
         if (!patch_is_wide_value(p, instruction[word]) && !is_gone(p, instruction[word]))
             continue;
-        bool is_mode = patch_is_mode(spirv_op(instruction));
+        bool is_mode = spirv_is_mode(spirv_op(instruction));
         gll_spirv_refuse(
             p->module,
             is_mode ? "64-bit form of the execution mode" : "64-bit form of the decoration",
@@ -144,10 +142,10 @@ static void write_instruction(patcher *p, patch_words *to, const uint32_t *instr
     SpvOp op = spirv_op(instruction);
     bool has_target = op == SpvOpName || op == SpvOpMemberName || section_of(op) == ANNOTATIONS;
     p->module->current = instruction;
-    if (gll_patch_drops_entry(p, instruction) || (has_target && is_gone(p, instruction[1])))
+    if (has_target ? is_gone(p, instruction[1]) : gll_patch_drops_entry(p, instruction))
         return;
-    if (gll_patch_drops_feature(p, instruction)) {
-        if (patch_is_mode(op))
+    if (!has_target && gll_patch_drops_feature(p, instruction)) {
+        if (spirv_is_mode(op))
             gll_patch_replace_mode(p, to, instruction);
         return;
     }

@@ -159,8 +159,7 @@ static member_layout *read_layouts(patcher *p, const uint32_t *definition, patch
         members[i].request = (shape_request){definition[2 + i], rules, .is_member = true,
                                              .is_split = rules == PATCH_STAGE &&
                                                          gll_patch_is_split(p, definition[1], i)};
-    spirv_for_each_decoration(decoration, p->module, definition[1])
-    {
+    spirv_for_each_decoration (decoration, p->module, definition[1]) {
         spirv_spend(p->module, 8);
         if (decoration->member >= count)
             continue;
@@ -265,8 +264,7 @@ static void copy_decorations(patcher *p, const patch_shape *shape, patch_rules r
     const spirv_module *module = p->module;
     if (module->ids[shape->original].name)
         gll_patch_name(p, shape->type, SPIRV_WHOLE, spirv_name_of(module, shape->original));
-    spirv_for_each_decoration(decoration, module, shape->original)
-    {
+    spirv_for_each_decoration (decoration, module, shape->original) {
         const patch_member *member =
             decoration->member < shape->length ? &shape->members[decoration->member] : NULL;
         if ((!member && decoration->member != SPIRV_WHOLE) ||

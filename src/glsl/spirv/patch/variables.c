@@ -36,8 +36,7 @@ static bool is_captured_alike(patcher *p, const uint32_t *variable, const uint32
     if (spirv_op(innermost) != SpvOpTypeStruct ||
         !spirv_find_decoration(p->module, innermost[1], SpvDecorationBlock))
         return is_alike;
-    spirv_for_each_decoration(decoration, p->module, innermost[1])
-    {
+    spirv_for_each_decoration (decoration, p->module, innermost[1]) {
         spirv_spend(p->module, 1);
         if (decoration->kind == SpvDecorationOffset &&
             decoration->member < spirv_length(innermost) - 2)
@@ -93,8 +92,7 @@ static uint32_t add_sibling(patcher *p, const uint32_t *variable, const patch_sh
     const char *name = spirv_name_of(p->module, variable[2]);
     if (name[0])
         gll_patch_name(p, id, SPIRV_WHOLE, gll_arena_format(p->arena, "%s_z", name));
-    spirv_for_each_decoration(decoration, p->module, variable[2])
-    {
+    spirv_for_each_decoration (decoration, p->module, variable[2]) {
         if (gll_patch_keeps_decoration(p, variable[2], decoration->kind))
             gll_patch_decorate_sibling(p, decoration, id, SPIRV_WHOLE);
     }
