@@ -1,8 +1,6 @@
 // Calls glslang, whose own C interface has no file names in errors.
 #include "glsl/adapters/glslang.h"
 
-#include "glsl/spirv/grammar.h"
-
 #include <glslang/MachineIndependent/iomapper.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
@@ -271,9 +269,10 @@ class RoomyResolver : public glslang::TDefaultGlslIoResolver
     {
         if (!assign(entry))
             return TDefaultGlslIoResolver::resolveUniformLocation(stage, entry);
-        if (entry.symbol->isArray() || entry.symbol->isStruct()) // its parts are free to move
+        // This OpSourceExtension tells the patcher that no host relies on where the parts lie.
+        if (entry.symbol->isArray() || entry.symbol->isStruct())
             linked.addRequestedExtension(
-                (SPIRV_ASSIGNED_LOCATION + std::to_string(entry.newLocation)).c_str());
+                ("GLL_assigned_location_" + std::to_string(entry.newLocation)).c_str());
         return entry.newLocation;
     }
 

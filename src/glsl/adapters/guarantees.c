@@ -4,8 +4,9 @@
 
 typedef struct id_facts {
     uint32_t value;    /* of a constant */
+    bool is_signed;    /* an integer type */
     bool is_coherent;  /* a type, in any member */
-    bool is_in_shader; /* a pointer to no buffer, for which GLSL has no memory qualifiers */
+    bool is_in_shader; /* a pointer to anything but a buffer: it needs no qualifier */
 } id_facts;
 
 /* ---- Qualifiers ---- */
@@ -41,6 +42,7 @@ static void follow(glsl_writer *writer, id_facts *ids, const uint32_t *words)
 {
     switch (op_of(words)) {
     case SpvOpConstant: ids[words[2]].value = words[3]; break;
+    case SpvOpTypeInt: ids[words[1]].is_signed = words[3]; break;
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray: ids[words[1]] = ids[words[2]]; break;
     case SpvOpTypeStruct: qualify_struct(writer, ids, words); break;
@@ -121,6 +123,18 @@ static const char *lost_order(uint32_t semantics)
                : NULL;
 }
 
+/* GLSL compares by the memory's sign, and SPIR-V by the opcode's. */
+static const char *lost_in_atomic(const id_facts *ids, const uint32_t *words)
+{
+    SpvOp op = op_of(words);
+    if (op == SpvOpAtomicStore)
+        return lost_order(ids[words[3]].value);
+    if (ids[words[1]].is_signed ? op == SpvOpAtomicUMin || op == SpvOpAtomicUMax
+                                : op == SpvOpAtomicSMin || op == SpvOpAtomicSMax)
+        return "an atomic minimum or maximum whose sign is not the memory's";
+    return lost_order(ids[words[5]].value);
+}
+
 static const char *lost_demand(const id_facts *ids, const uint32_t *words)
 {
     SpvOp op = op_of(words);
@@ -135,10 +149,12 @@ static const char *lost_demand(const id_facts *ids, const uint32_t *words)
     case SpvOpCopyMemory: return lost_in_copy(ids, words);
     case SpvOpImageRead: return lost_image_operand(mask_at(words, 5));
     case SpvOpImageWrite: return lost_image_operand(mask_at(words, 4));
-    case SpvOpAtomicStore: return lost_order(ids[words[3]].value);
+    case SpvOpVariable:
+        return words[3] == SpvStorageClassWorkgroup && length_of(words) > 4
+                   ? "the initialiser of a shared variable"
+                   : NULL;
     default:
-        return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor ? lost_order(ids[words[5]].value)
-                                                             : NULL;
+        return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor ? lost_in_atomic(ids, words) : NULL;
     }
 }
 

@@ -16,9 +16,6 @@ enum {
     SPIRV_CAPABILITY_FLOAT_CONTROLS_2 = 6029,
 };
 
-/* An OpSourceExtension of this and a number: the front end chose that location of a uniform. */
-#define SPIRV_ASSIGNED_LOCATION "GLL_assigned_location_"
-
 typedef struct spirv_opcode {
     const char *name; /* null for an opcode that the grammar lacks */
     uint32_t ids;     /* a bit for each word that uses an id; the last stands for all further */

@@ -56,6 +56,18 @@ class Operands(PatchCase):
                            r"OpCopyMemory %x \1 Aligned 4 Volatile")
         self.assertIn("Volatile", self.refused(text, "--emit=glsl"))
 
+    def test_the_sign_of_an_atomic(self):
+        for kind, own, other in ("uint", "UMin", "SMin"), ("int", "SMax", "UMax"):
+            text = self.compiled(f"layout(binding = 0) buffer B {{ {kind} a, b; }};"
+                                 f"void main() {{ atomic{own[1:]}(a, b); }}")
+            self.assertIn(f"atomic{own[1:]}", self.lower("--emit=glsl", self.module(text)))
+            self.assertIn("sign", self.refused(self.edited(text, own, other), "--emit=glsl"))
+
+    def test_a_shared_initialiser(self):
+        text = self.compiled("#extension GL_EXT_null_initializer : enable\n"
+                             "shared uint n = {}; void main() { n++; }")
+        self.assertIn("initialiser", self.refused(text, "--emit=glsl"))
+
     def test_shared_memory_and_relaxed_atomics_need_nothing(self):
         module = self.module(self.compiled(MODEL + """layout(binding = 0) buffer B { uint n; };
             shared uint s[2]; void main() { s[1] = 3; barrier(); atomicAdd(n, s[1]); }"""))

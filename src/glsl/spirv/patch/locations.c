@@ -225,11 +225,11 @@ static bool has_moved_part(patcher *p, uint32_t type)
     return has_moved_part(p, *last);
 }
 
-/* No host can rely on a location that our own front end chose. */
+/* No host can rely on a location that our own front end chose, and adapters/glslang.cpp notes. */
 static bool is_assigned(patcher *p, uint64_t location)
 {
     const char *note =
-        gll_arena_format(p->arena, SPIRV_ASSIGNED_LOCATION "%llu", (unsigned long long)location);
+        gll_arena_format(p->arena, "GLL_assigned_location_%llu", (unsigned long long)location);
     spirv_for_each_global (at, p->module) {
         spirv_spend(p->module, 1);
         if (spirv_op(at) == SpvOpSourceExtension &&
