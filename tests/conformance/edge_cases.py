@@ -124,10 +124,11 @@ def main() -> bool:
             for options in ([f"--target={target}", *passes] for target in targets
                             for passes in ([], ["--passes=exact"])):
                 # A result that is never stored keeps bits that no row expects.
-                results.write_bytes(b"\xa5" * 16 * len(cases) * INVOCATIONS)
+                before = results.with_name("before")
+                before.write_bytes(b"\xa5" * 16 * len(cases) * INVOCATIONS)
                 check_call(command, "run", spirv, *options, f"--count={INVOCATIONS}",
                            "--load", f"words={operands}", "--load", f"Uniforms={operands}",
-                           "--load", f"results={results}", "--save", f"results={results}")
+                           "--load", f"results={before}", "--save", f"results={results}")
                 wrong += count_wrong(cases, results.read_bytes(), f"{way} {' '.join(options)}")
     print(f"{len(cases)} rows on {', '.join(targets)}: {wrong} wrong")
     return wrong == 0

@@ -31,10 +31,11 @@ class Runner:
         """Returns the output, and what the run left of a margin behind it."""
         if not self.input_for(count).exists():
             self.input_for(count).write_bytes(self.input_for(WHOLE).read_bytes()[:16 * count])
-        self.output.write_bytes(bytes(4 * count) + UNTOUCHED)
+        before = self.output.with_name("before")
+        before.write_bytes(bytes(4 * count) + UNTOUCHED)
         check_call(self.command, "run", shader, *options, f"--count={count}",
                    "--load", f"src={self.input_for(count)}",
-                   "--load", f"dst={self.output}", "--save", f"dst={self.output}")
+                   "--load", f"dst={before}", "--save", f"dst={self.output}")
         return self.output.read_bytes()
 
     def checksum(self, output: bytes) -> str:
