@@ -35,6 +35,9 @@ enum {
     GLL_GLSL_KEEP_BOOLS = 1 << 2,
     /* Let #include follow any path, as a C compiler does. Only for shaders that you trust. */
     GLL_GLSL_INCLUDE_ANYWHERE = 1 << 3,
+    /* What passes between stages gets no location but its own, so that it can be matched as OpenGL
+     * does. No driver takes such a module. */
+    GLL_GLSL_UNLINKED = 1 << 4,
 };
 
 typedef struct gll_glsl_input {

@@ -73,6 +73,8 @@ typedef struct gll_slot {
     const char *image_format;   /* as GLSL's layout qualifier spells it */
     uint32_t image_size_offset; /* of its width, height and layers, as ints among the uniforms */
     bool is_written;            /* the shader may change the buffer */
+    uint32_t block_stride;      /* in an array of blocks, from one to the next; else 0 */
+    bool is_idle_input;         /* the shader declares it, but never reads it */
 } gll_slot;
 
 GLL_API gll_status gll_program_get_slot(const gll_program *program, uint32_t index, gll_slot *slot);

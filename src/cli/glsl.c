@@ -93,7 +93,7 @@ gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
                          gll_error *error)
 {
     gll_glsl_input glsl = describe_sources(arguments, stage, sources, count);
-    glsl.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS;
+    glsl.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS | GLL_GLSL_UNLINKED;
     return gll_glsl_to_spirv(&glsl, cli_append, spirv, error);
 }
 

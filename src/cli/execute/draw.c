@@ -55,18 +55,34 @@ struct pipeline {
 
 /* ---- Linking ---- */
 
-static const gll_variable *find_source(const pipeline *p, const gll_variable *input)
+static bool is_built_in(const gll_variable *variable)
 {
+    return strncmp(variable->name, "gl_", 3) == 0;
+}
+
+static bool feeds(const gll_variable *output, const gll_variable *input)
+{
+    if (output->location >= 0 && input->location >= 0)
+        return output->location == input->location && output->component == input->component;
     const char *name = strcmp(input->name, "gl_Color") == 0            ? "gl_FrontColor"
                        : strcmp(input->name, "gl_SecondaryColor") == 0 ? "gl_FrontSecondaryColor"
                                                                        : input->name;
-    const gll_variable *named = stage_find(p->vertex, STAGE_OUTPUTS, name);
-    if (named || input->location < 0 || strncmp(name, "gl_", 3) == 0)
-        return named;
-    for (uint32_t i = 0; i < p->vertex->info.variable_count; i++) {
-        const gll_variable *output = &p->vertex->variables[i];
-        if (stage_slot_is(p->vertex, output->slot, STAGE_OUTPUTS) &&
-            output->location == input->location && output->component == input->component)
+    return strcmp(output->name, name) == 0;
+}
+
+/* Each stage sizes a built-in array by its own use of it. */
+static bool have_one_type(const gll_variable *a, const gll_variable *b)
+{
+    return a->scalar == b->scalar && a->rows == b->rows && a->columns == b->columns &&
+           (a->length == b->length || is_built_in(a));
+}
+
+static const gll_variable *find_source(const stage *vertex, const gll_variable *input)
+{
+    for (uint32_t i = 0; i < vertex->info.variable_count; i++) {
+        const gll_variable *output = &vertex->variables[i];
+        if (stage_slot_is(vertex, output->slot, STAGE_OUTPUTS) && feeds(output, input) &&
+            have_one_type(output, input))
             return output;
     }
     return NULL;
@@ -74,8 +90,8 @@ static const gll_variable *find_source(const pipeline *p, const gll_variable *in
 
 static bool link_input(pipeline *p, const gll_variable *to)
 {
-    const gll_variable *from = find_source(p, to);
-    if (!from || scalar_size(from->scalar) != scalar_size(to->scalar))
+    const gll_variable *from = find_source(p->vertex, to);
+    if (!from)
         return false;
     size_t written = variable_components(from) * from->length;
     size_t read = variable_components(to) * to->length;
@@ -104,7 +120,7 @@ pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unm
     for (uint32_t i = 0; i < fragment->info.variable_count; i++) {
         const gll_variable *input = &fragment->variables[i];
         if (stage_slot_is(fragment, input->slot, STAGE_INPUTS) && !link_input(p, input) &&
-            strncmp(input->name, "gl_", 3) != 0)
+            !is_built_in(input) && !fragment->slots[input->slot].is_idle_input)
             *unmatched = input;
     }
 

@@ -17,8 +17,9 @@ void pixels_fill(pixel *pixels, size_t count, pixel colour);
 
 typedef struct pipeline pipeline;
 
-/* Matches the fragment stage's inputs to the vertex stage's outputs, by name or else by location.
- * `*unmatched` becomes one of the shader's own inputs that has no match, or null. */
+/* Matches the fragment stage's inputs to the vertex stage's outputs of the same type: by location
+ * where both state one, and else by name. `*unmatched` becomes one of the shader's own inputs that
+ * is read and has no match, or null. */
 pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unmatched);
 void pipeline_free(pipeline *p);
 

@@ -72,16 +72,26 @@ static void match_slot(search *s, uint32_t slot)
     s->matches++;
 }
 
-/* GL numbers each kind's bindings apart, so a storage buffer is preferred. */
+static void match_binding_of_kind(search *s, long binding, gll_slot_kind kind, bool of_elements)
+{
+    for (uint32_t i = 0; i < s->stage->info.slot_count; i++) {
+        const gll_slot *slot = &s->stage->slots[i];
+        long count = of_elements && slot->block_stride ? slot->bytes / slot->block_stride : 1;
+        if (stage_slot_is(s->stage, i, s->kinds & 1u << kind) && binding >= slot->binding &&
+            binding - slot->binding < count)
+            match_slot(s, i);
+    }
+}
+
+/* GL numbers each kind's bindings apart, so a storage buffer is preferred. It also gives the
+ * elements of an array the bindings that follow, which in Vulkan may be those of other blocks. */
 static void match_binding(search *s, long binding)
 {
     static const gll_slot_kind order[] = {GLL_SLOT_STORAGE, GLL_SLOT_UNIFORM_BLOCK, GLL_SLOT_IMAGE,
                                           GLL_SLOT_ATOMIC_COUNTER};
-    for (size_t i = 0; i < sizeof order / sizeof *order && s->matches == 0; i++)
-        for (uint32_t slot = 0; slot < s->stage->info.slot_count; slot++)
-            if (stage_slot_is(s->stage, slot, s->kinds & 1u << order[i]) &&
-                s->stage->slots[slot].binding == binding)
-                match_slot(s, slot);
+    enum { KINDS = sizeof order / sizeof *order };
+    for (size_t i = 0; i < 2 * (size_t)KINDS && s->matches == 0; i++)
+        match_binding_of_kind(s, binding, order[i % KINDS], i >= KINDS);
 }
 
 static void match_slot_name(search *s, unsigned kinds)
@@ -173,6 +183,19 @@ static int report_mismatch(const search *s, const char *option)
                      nearest);
 }
 
+/* A file or a size is that of a whole buffer, so it must not seem to be that of one element. */
+static int refuse_element(const search *s, const char *option, bool is_binding)
+{
+    const gll_slot *slot = &s->stage->slots[s->target->slot];
+    bool has_several = slot->block_stride && slot->bytes != slot->block_stride;
+    if (!has_several || !(is_binding || strchr(s->name, '[')))
+        return CLI_SUCCESS;
+    return cli_error(CLI_WRONG_CALL,
+                     "%s: '%s' is part of an array of blocks, which is one buffer here: give '%s', "
+                     "with %u bytes for each block",
+                     option, s->name, slot->name, slot->block_stride);
+}
+
 int data_find(const stage *s, unsigned kinds, const char *option, const char *assignment,
               data_target *target)
 {
@@ -182,14 +205,18 @@ int data_find(const stage *s, unsigned kinds, const char *option, const char *as
     char *name = memcpy(cli_allocate(length + 1, 1), assignment, length);
     search found = {s, kinds, name, target, 0};
 
-    if (strspn(name, "0123456789") == length)
+    bool is_binding = strspn(name, "0123456789") == length;
+    bool is_for_values = strcmp(option, "--set") == 0;
+    if (is_binding)
         match_binding(&found, strtol(name, NULL, 10));
     else
         match_name(&found);
-    if (found.matches == 0 && strcmp(option, "--set") == 0)
+    if (found.matches == 0 && is_for_values)
         match_element(&found, name);
 
-    int status = found.matches == 1 ? CLI_SUCCESS : report_mismatch(&found, option);
+    int status = found.matches != 1 ? report_mismatch(&found, option)
+                 : is_for_values    ? CLI_SUCCESS
+                                    : refuse_element(&found, option, is_binding);
     target->value = assignment + length + 1;
     free(name);
     return status;

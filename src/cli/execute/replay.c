@@ -58,10 +58,30 @@ static const gll_variable *find_position(const stage *s)
     return found;
 }
 
-/* Names the command in the error of a shader that it ran. */
+/* Whether the command in hand runs a stage. */
+static bool runs(const replay *r, unsigned index)
+{
+    return (index == REPLAY_COMPUTE) == (r->command->verb == SCRIPT_COMPUTE);
+}
+
+static bool lend_resources(replay *r)
+{
+    for (unsigned i = 0; i < REPLAY_STAGES; i++)
+        if (runs(r, i) && !replay_lend_block_arrays(r, i))
+            return false;
+    for (unsigned i = 0; i < REPLAY_STAGES; i++)
+        if (runs(r, i) && !(replay_lend_other_buffers(r, i) && replay_lend_images(r, i)))
+            return false;
+    return true;
+}
+
+/* Takes the resources back, and names the command in the error of a shader that it ran. */
 static bool finish_running(replay *r, gll_status status)
 {
-    replay_take_back_images(r);
+    replay_take_back_buffers(r);
+    for (unsigned i = 0; i < REPLAY_STAGES; i++)
+        if (runs(r, i))
+            replay_take_back_images(r, i);
     if (status == GLL_OK)
         return true;
     gll_error cause = *r->error;
@@ -75,9 +95,8 @@ static bool draw(replay *r, script_primitive primitive, uint32_t count)
     if (r->is_wanted_stale)
         replay_find_wanted(r);
     const uint8_t *wanted = r->target == &r->window ? r->wanted : NULL;
-    return replay_lend_resources(r) &&
-           finish_running(
-               r, pipeline_draw(r->pipeline, primitive, count, r->target, wanted, r->error));
+    return lend_resources(r) && finish_running(r, pipeline_draw(r->pipeline, primitive, count,
+                                                                r->target, wanted, r->error));
 }
 
 static bool draw_rect(replay *r)
@@ -149,7 +168,7 @@ static bool compute(replay *r)
     if (n[0] * n[1] * n[2] == 0)
         return true;
     gll_dispatch dispatch = {.groups = {(uint32_t)n[0], (uint32_t)n[1], (uint32_t)n[2]}};
-    return replay_lend_resources(r) && finish_running(r, stage_run(s, dispatch, r->error));
+    return lend_resources(r) && finish_running(r, stage_run(s, dispatch, r->error));
 }
 
 /* ---- State ---- */

@@ -32,6 +32,7 @@ typedef struct replay {
 
     gll_buffer counters;
     gll_buffer storage[SCRIPT_BINDINGS];
+    gll_buffer gathered[SCRIPT_BINDINGS]; /* where each lies while it is lent to an array */
     double clear_colour[4];
     double vertex_colour[4];
     double tolerance[4];
@@ -55,12 +56,17 @@ bool replay_probe_colour(replay *r);
 bool replay_probe_counter(replay *r);
 bool replay_probe_storage(replay *r);
 
-/* replay_resources.c. Buffers and images are lent to the stages around each draw and dispatch. */
+/* replay_images.c. Images and buffers are lent to a stage around each draw and dispatch. */
 bool replay_create_texture(replay *r);
+bool replay_lend_images(replay *r, unsigned index);
+void replay_take_back_images(replay *r, unsigned index);
+
+/* replay_buffers.c. The arrays of every stage that is to run are lent first. */
 bool replay_create_counters(replay *r);
 bool replay_create_storage(replay *r);
 bool replay_fill_storage(replay *r);
-bool replay_lend_resources(replay *r);
-void replay_take_back_images(replay *r);
+bool replay_lend_block_arrays(replay *r, unsigned index);
+bool replay_lend_other_buffers(replay *r, unsigned index);
+void replay_take_back_buffers(replay *r);
 
 #endif

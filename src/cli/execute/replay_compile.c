@@ -100,6 +100,6 @@ bool replay_compile(replay *r, const cli_arguments *arguments)
     r->pipeline = pipeline_link(&r->stages[REPLAY_VERTEX], &r->stages[REPLAY_FRAGMENT], &unmatched);
     return !unmatched ||
            replay_fail(r, GLL_ERROR_INVALID,
-                       "the vertex shader has no output for the fragment shader's '%s'",
+                       "the vertex shader has no output that matches the fragment shader's '%s'",
                        unmatched->name);
 }

@@ -22,7 +22,7 @@ static void check_input(gll_job *job, const gll_glsl_input *input)
     if (input->stage < GLL_STAGE_VERTEX || input->stage > GLL_STAGE_COMPUTE)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "GLSL needs a stage");
     if (input->flags & ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS |
-                                   GLL_GLSL_INCLUDE_ANYWHERE))
+                                   GLL_GLSL_INCLUDE_ANYWHERE | GLL_GLSL_UNLINKED))
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "gll_glsl_input.flags has a bit that this release does not know");
 }
@@ -234,7 +234,8 @@ front_module gll_front_compile(gll_job *job, const gll_glsl_input *input, bool a
                                        .stage = front->input.stage,
                                        .vulkan = front->input.flags & GLL_GLSL_VULKAN,
                                        .emit_lines = front->input.flags & GLL_GLSL_LINES,
-                                       .assign_locations = assign_locations};
+                                       .assign_locations = assign_locations,
+                                       .skips_varyings = front->input.flags & GLL_GLSL_UNLINKED};
     read_sources(&c);
 
     spirv_words module = restore_names(front, compile(&c));

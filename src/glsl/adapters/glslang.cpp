@@ -220,13 +220,14 @@ int lowered_locations(const glslang::TType &type, bool is_uniform)
 class RoomyResolver : public glslang::TDefaultGlslIoResolver
 {
   public:
-    explicit RoomyResolver(glslang::TIntermediate &shader)
-        : TDefaultGlslIoResolver(shader), linked(shader)
+    RoomyResolver(glslang::TIntermediate &shader, bool skip)
+        : TDefaultGlslIoResolver(shader), linked(shader), skips_varyings(skip)
     {
     }
 
   private:
     glslang::TIntermediate &linked;
+    bool skips_varyings;
 
     // 0 for a variable that is left to the base.
     static int room_for(const glslang::TVarEntryInfo &entry)
@@ -278,14 +279,18 @@ class RoomyResolver : public glslang::TDefaultGlslIoResolver
 
     int resolveInOutLocation(EShLanguage stage, glslang::TVarEntryInfo &entry) override
     {
+        bool is_input = entry.symbol->getQualifier().isPipeInput();
+        if (skips_varyings && stage != (is_input ? EShLangVertex : EShLangFragment))
+            return entry.newLocation = -1;
         return assign(entry) ? entry.newLocation
                              : TDefaultGlslIoResolver::resolveInOutLocation(stage, entry);
     }
 };
 
-bool assign_locations(glslang::TProgram &program, glslang::TIntermediate &linked)
+bool assign_locations(glslang::TProgram &program, const glslang_request &request)
 {
-    RoomyResolver resolver(linked);
+    RoomyResolver resolver(*program.getIntermediate(language_of(request.stage)),
+                           request.skips_varyings);
     glslang::TGlslIoMapper mapper;
     return program.mapIO(&resolver, &mapper);
 }
@@ -317,8 +322,7 @@ gll_status compile(const glslang_request &request, std::string &output)
         program.addShader(&shader);
     }
     if (!program.link(rules_of(request)) ||
-        (request.assign_locations &&
-         !assign_locations(program, *program.getIntermediate(language)))) {
+        (request.assign_locations && !assign_locations(program, request))) {
         output = program.getInfoLog();
         return GLL_ERROR_INVALID;
     }

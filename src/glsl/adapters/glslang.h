@@ -23,6 +23,7 @@ typedef struct glslang_request {
     bool spirv_1_3;
     bool emit_lines;
     bool assign_locations; /* and bindings, where the shader gives none */
+    bool skips_varyings;   /* in assigning locations */
 } glslang_request;
 
 /* Sets `*output` to the result or, after a failure, to glslang's log. It is terminated and comes

@@ -137,6 +137,9 @@ static ir_home place_buffer(layout *l, const ir_var *var, gll_slot_kind kind)
     ir_usage usage = ir_usage_of(l->survey, var);
     gll_slot *slot = slot_of_buffer(l, var, kind);
     slot->is_written |= usage.written;
+    for (const ir_type *type = var->type; type->base == IR_ARRAY; type = type->element)
+        if (type->element->is_block)
+            slot->block_stride = type->stride;
     if (var->type->is_concrete) {
         slot->bytes = UTIL_MAX(slot->bytes, var->type->size);
     } else {
@@ -158,6 +161,7 @@ static ir_home place_per_invocation(layout *l, const ir_var *var, gll_slot_kind 
     gll_slot *slot = add_slot_for(l, kind, var);
     slot->stride = slot->bytes = var->type->size;
     slot->is_written = kind == GLL_SLOT_OUTPUT;
+    slot->is_idle_input = kind == GLL_SLOT_INPUT && !ir_usage_of(l->survey, var).used;
     return (ir_home){IR_HOME_INVOCATION, index_of(l, slot), 0};
 }
 

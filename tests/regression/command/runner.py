@@ -5,6 +5,7 @@ import unittest
 
 from support import COMMAND, Case
 
+UNMATCHED = ": the vertex shader has no output that matches"
 PIXEL_TEST = """[require]
 GLSL >= 1.50
 SIZE 10 10
@@ -20,7 +21,7 @@ draw rect -1 -1 2 2
 """
 
 
-class Test(Case):
+class Played(Case):
     def passes(self, *arguments):
         self.assertEqual(self.lower("test", *arguments), "1 passed, 0 failed, 0 skipped\n")
 
@@ -29,6 +30,8 @@ class Test(Case):
         self.assertIn(f"FAIL {name}{cause}", report)
         self.assertIn("0 passed, 1 failed, 0 skipped", report)
 
+
+class Test(Played):
     def red(self, old, new):
         self.assertIn(old, self.read("red.shader_test"))
         return self.write("t", self.read("red.shader_test").replace(old, new))
@@ -58,7 +61,7 @@ class Test(Case):
         self.fails("cannot-run.shader_test", ":7: cannot run")
         self.fails(self.pixels("", "vec4(dFdx(gl_FragCoord.x))", ""), ":9: cannot run")
         self.fails(self.pixels("", "gl_Fog.color", ""), ": the built-in uniform 'gl_Fog.color'")
-        self.fails(self.pixels("in vec4 v;", "v", "link success"), ": the vertex shader has no")
+        self.fails(self.pixels("in vec4 v;", "v", "link success"), UNMATCHED)
 
     def test_files_as_people_save_them(self):
         text = self.read("red.shader_test")
@@ -101,6 +104,107 @@ class Test(Case):
     def test_blocks_with_one_binding(self):
         for target in "interp", "host", "gfx9":
             self.passes(f"--target={target}", "same-binding.shader_test")
+
+
+class Linking(Played):
+    def link(self, outputs, inputs, colour="vec4(a, b, 0, 1)"):
+        return self.write("t", f"""[vertex shader]
+#version 450
+in vec4 corner;
+{outputs}
+void main() {{ gl_Position = corner; a = 1.0; b = 0.0; }}
+[fragment shader]
+#version 450
+{inputs}
+out vec4 c;
+void main() {{ c = {colour}; }}
+[test]
+draw rect -1 -1 2 2
+probe all rgba 1 0 0 1
+""")
+
+    def test_stated_locations_come_before_names(self):
+        outputs = "layout(location = 0) out float a; layout(location = 1) out float b;"
+        swapped = "layout(location = 1) in float a; layout(location = 0) in float b;"
+        self.passes(self.link(outputs, swapped, "vec4(b, a, 0, 1)"))
+        self.fails(self.link(outputs, "layout(location = 2) in float a; in float b;"), UNMATCHED)
+
+    def test_names_count_where_a_stage_states_no_location(self):
+        for outputs in "out float a, b;", "layout(location = 1) out float a; out float b;":
+            self.passes(self.link(outputs, "in float b, a;"))
+            self.passes("--via-spirv", "--passes=exact", "t")
+
+    def test_a_misspelt_or_mistyped_varying(self):
+        self.fails(self.link("out float a, b;", "in float a, bb;", "vec4(a, bb, 0, 1)"), UNMATCHED)
+        self.fails(self.link("out float a, b;", "in vec2 a;", "vec4(a, 0, 1)"), UNMATCHED)
+
+    def test_an_input_that_is_not_read_needs_no_source(self):
+        self.passes(self.link("out float a, b;", "in float a, b, spare;"))
+
+
+class ArraysOfBlocks(Played):
+    ARRAY = "layout(std430, binding = 1) buffer A { uint a, b; } blocks[2];"
+
+    def compute(self, declarations, body, commands):
+        return self.write("t", f"""[compute shader]
+#version 430
+layout(local_size_x = 1) in;
+{self.ARRAY}
+{declarations}
+void main() {{ {body} }}
+[test]
+ssbo 1 8
+ssbo 2 16
+ssbo 2 subdata uvec4 0 10 20 30 40
+compute 1 1 1
+{commands}
+""")
+
+    def test_each_element_has_a_binding(self):
+        self.compute("", "blocks[0].b = blocks[1].a++;",
+                     "probe ssbo uvec2 1 0 == 0 10\nprobe ssbo uvec4 2 0 == 11 20 30 40\n"
+                     "compute 1 1 1\nprobe ssbo uint 1 4 == 11")
+        for target in "interp", "host", "gfx9":
+            self.passes(f"--target={target}", "t")
+
+    def test_another_block_sees_an_element(self):
+        self.passes(self.compute("layout(binding = 2) buffer B { uint c, d; };",
+                                 "blocks[1].a = 7u; d = c + 1u;", "probe ssbo uint 2 4 == 8"))
+        self.fails(self.compute("layout(binding = 2) buffer B { uint c[]; };", "c[3] = 1u;", ""),
+                   ":11: compute 1 1 1: 'B' shares a binding")
+
+    def test_two_stages_share_one(self):
+        self.passes(self.write("t", f"""[vertex shader]
+#version 430
+{self.ARRAY}
+in vec4 piglit_vertex;
+void main() {{ gl_Position = piglit_vertex; blocks[1].a = 5u; }}
+[fragment shader]
+#version 430
+{self.ARRAY}
+void main() {{ blocks[0].b = 6u; }}
+[test]
+ssbo 1 8
+ssbo 2 8
+draw rect -1 -1 2 2
+probe ssbo uint 2 0 == 5
+probe ssbo uint 1 4 == 6
+"""))
+
+    def test_run_takes_the_array_whole(self):
+        self.write("in", struct.pack("<4I", 1, 2, 3, 4))
+        for kind in "buffer", "uniform":
+            self.write("a.comp", f"""#version 430
+                layout(local_size_x = 1) in;
+                layout(binding = 1) {kind} A {{ uvec2 a; }} blocks[2];
+                layout(binding = 0) buffer B {{ uint d; }};
+                void main() {{ d = blocks[1].a.y; }}""")
+            self.assertEqual(self.results("a.comp", "--set", "blocks[1].a=3,4")["d"], "4")
+            for name in "1", "2", "blocks[1]":
+                self.assertIn("give 'blocks'",
+                              self.refusal("run", "a.comp", "--load", f"{name}=in", status=2))
+        self.write("a.comp", self.read("a.comp").replace("uniform", "buffer"))
+        self.assertEqual(self.results("a.comp", "--load", "blocks=in")["d"], "4")
 
 
 class Run(Case):
