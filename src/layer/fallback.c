@@ -5,7 +5,9 @@
  */
 #include "layer/layer.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 /* Many programs stop at the first error that debug output reports, so attempts are made without.
  * Returns whether it was on. */
@@ -65,19 +67,30 @@ static void make_call(const compile_call *call)
         call->plain(call->shader);
 }
 
-static bool compiles_either(layer_driver *driver, const compile_call *call, layer_source source)
+/* A driver that finds a source in its cache may leave the shader's log as it was, with the errors
+ * of the last attempt. So the time goes into a comment, to make a source that no cache has. */
+static bool compiles_afresh(layer_driver *driver, const compile_call *call, const char *text)
+{
+    struct timespec now;
+    char comment[64];
+    timespec_get(&now, TIME_UTC);
+    snprintf(comment, sizeof comment, "\n\n// %lld.%09ld\n", (long long)now.tv_sec, now.tv_nsec);
+    DRIVER(driver, glShaderSource)(call->shader, 2, (const char *[]){text, comment}, NULL);
+    make_call(call);
+    return is_compiled(driver, call->shader);
+}
+
+/* If the rewritten source fails, this leaves the shader with the one that is to go last. */
+static bool compiles_rewritten(layer_driver *driver, const compile_call *call, layer_source source)
 {
     make_call(call);
     if (is_compiled(driver, call->shader))
         return true;
-    set_source(driver, call->shader, source.original);
-    make_call(call);
-    if (!is_compiled(driver, call->shader)) {
-        set_source(driver, call->shader, source.text);
-        return false;
-    }
-    gll_layer_report("shader %u compiles only as it was written", call->shader);
-    return true;
+    bool original_compiles = compiles_afresh(driver, call, source.original);
+    set_source(driver, call->shader, original_compiles ? source.original : source.text);
+    if (original_compiles)
+        gll_layer_report("shader %u compiles only as it was written", call->shader);
+    return false;
 }
 
 static void compile(layer_driver *driver, const compile_call *call)
@@ -86,7 +99,7 @@ static void compile(layer_driver *driver, const compile_call *call)
     bool is_done = false;
     if (source.original) {
         bool was_on = silence(driver);
-        is_done = compiles_either(driver, call, source);
+        is_done = compiles_rewritten(driver, call, source);
         end_silence(driver, was_on);
     }
     if (!is_done)

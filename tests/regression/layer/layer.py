@@ -1,13 +1,17 @@
-"""The GL layer, beside the same driver without it. In the command's place this gets the layer."""
+"""The GL layer, beside the same driver without it.
+
+In the command's place this gets the layer, and then the folder of the programs that it runs.
+"""
 
 import os
 import subprocess
+import sys
 import unittest
 from pathlib import Path
 
 from support import COMMAND as LAYER, Case
 
-PROGRAMS = Path(os.environ["GLL_PROGRAMS"])
+PROGRAMS = Path(sys.argv.pop(1))
 SKIP = 77
 
 # llvmpipe has the first two extensions, unless they are hidden.
@@ -34,7 +38,8 @@ def grey(value):
 class Layer(Case):
     def run_on(self, driver, program, *arguments):
         environment = dict(os.environ, LIBGL_ALWAYS_SOFTWARE="1", EGL_PLATFORM="surfaceless",
-                           LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true", **driver)
+                           LP_NUM_THREADS="0", MESA_SHADER_CACHE_DISABLE="true")
+        environment.update(driver)
         done = subprocess.run([PROGRAMS / program, *arguments], env=environment, text=True,
                               capture_output=True)
         if done.returncode == SKIP:
@@ -114,6 +119,12 @@ class Fallback(Layer):
         for name, expected in ("guarded.frag", 9), ("guarded-argument.frag", 12):
             for way in "linked", "separable":
                 self.draws(grey(expected), BARE, self.read(name), way=way)
+
+    def test_the_log_of_a_cached_shader(self):
+        cache = {"MESA_SHADER_CACHE_DISABLE": "false", "MESA_SHADER_CACHE_DIR": str(self.folder)}
+        for driver in BARE, LAYERED, LAYERED:
+            self.assertEqual(self.run_on({**driver, **cache}, "draw", "linked", VERTEX,
+                                         self.read("guarded.frag")), grey(9))
 
     def test_shaders_that_link_only_as_written(self):
         """Each gets the same overloads beside its own."""

@@ -17,8 +17,7 @@ endforeach
 test(
   'layer',
   python,
-  args: [regression, files('layer.py'), layer],
-  env: {'GLL_PROGRAMS': meson.current_build_dir()},
+  args: [regression, files('layer.py'), layer, meson.current_build_dir()],
   depends: layer_parts,
   suite: ['regression', 'external'],
   timeout: 300,
