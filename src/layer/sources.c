@@ -5,7 +5,7 @@
  */
 #include "layer/layer.h"
 
-#include "glsl-lower/polyfill.h"
+#include "glsl/polyfill/rewrite.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -136,11 +136,12 @@ static bool take_rewritten(void *context, const void *bytes, size_t size)
 
 static gll_status rewrite(layer_driver *driver, rewriting *result, gll_error *error)
 {
+    static polyfill_cache cache;
     const char *source = result->original;
     uint32_t offered = names_an_extension(source) ? gll_layer_current_context(driver).offered : 0;
-    return offered ? gll_polyfill_rewrite(source, strlen(source), offered, NULL, take_rewritten,
-                                          result, error)
-                   : GLL_OK;
+    return offered
+               ? gll_polyfill_rewrite_cached(&cache, source, offered, take_rewritten, result, error)
+               : GLL_OK;
 }
 
 char *gll_layer_rewrite(layer_driver *driver, GLuint shader, GLsizei count,

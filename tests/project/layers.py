@@ -23,7 +23,7 @@ ALLOWED = {
     "backend/amdgpu/": MIR,
     "backend/amdgpu/sim/": IR,
     "api/": IR + ["glsl/", "backend/backend.h"],
-    "layer/": ["util/"],
+    "layer/": ["glsl/polyfill/rewrite.h"],
     "cli/": [],
 }
 

@@ -7,6 +7,9 @@
 #include "ir/share.h"
 #include "util/nearest.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
 enum { OLDEST_VERSION = 130, LONGEST_PREFIX = 200 };
 
 static ir_function *build_function(ir_builder *b, polyfill_overload overload)
@@ -43,6 +46,20 @@ static void put_recipe(util_text *out, polyfill_overload overload)
     gll_plan_add_missing_builtins(&plan, OLDEST_VERSION, false);
     gll_plan_run(b.shader, &plan);
     gll_glsl_put_body(out, b.shader, function);
+}
+
+static void put_cached_recipe(util_text *out, polyfill_overload overload, polyfill_cache *cache)
+{
+    char *_Atomic *kept = &cache->bodies[overload.builtin - gll_polyfill_builtins][overload.base];
+    if (*kept) {
+        util_put(out, *kept);
+        return;
+    }
+    size_t start = out->size;
+    put_recipe(out, overload);
+    char *body = strdup(gll_text_string(out) + start), *none = NULL;
+    if (!atomic_compare_exchange_strong(kept, &none, body))
+        free(body);
 }
 
 static void put_signature(util_text *out, polyfill_overload overload, const char *prefix)
@@ -101,10 +118,12 @@ static void put_overload(util_text *out, polyfill_overload overload, const polyf
 {
     put_signature(out, overload, style->prefix);
     util_put(out, "\n{\n");
-    if (overload.rows == 1)
-        put_recipe(out, overload);
-    else
+    if (overload.rows > 1)
         put_scalar_calls(out, overload, style->prefix);
+    else if (style->cache)
+        put_cached_recipe(out, overload, style->cache);
+    else
+        put_recipe(out, overload);
     util_put(out, "}\n");
 }
 

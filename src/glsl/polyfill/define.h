@@ -5,10 +5,17 @@
 #include "glsl/polyfill/builtins.h"
 #include "util/text.h"
 
+/* The bodies of scalar overloads, which take most of the time to make. They come from malloc when
+ * first needed, and stay. Threads may share one, which starts as zeros. */
+typedef struct polyfill_cache {
+    char *_Atomic bodies[POLYFILL_BUILTIN_COUNT][IR_SCALAR_COUNT];
+} polyfill_cache;
+
 typedef struct polyfill_style {
     const char *prefix;        /* of the names of functions and macros */
     ir_type_set types;         /* the overloads to write */
     ir_type_set guarded_types; /* of those, the ones that stand under polyfill_guard */
+    polyfill_cache *cache;     /* may be null */
 } polyfill_style;
 
 static inline uint64_t polyfill_overload_bit(polyfill_overload overload)

@@ -17,8 +17,6 @@
  */
 #include "glsl/polyfill/preamble.h"
 
-#include "glsl/polyfill/define.h"
-
 const char *gll_polyfill_switch(const polyfill_preamble *preamble, uint32_t extension)
 {
     return gll_arena_format(preamble->arena, "%sENABLED_%s", preamble->prefix,
@@ -81,6 +79,7 @@ static void put_builtin(util_text *out, const polyfill_preamble *preamble,
         .prefix = preamble->prefix,
         .types = IR_TYPES_INT32 | IR_TYPES_FLOAT32 | survey->extension_types,
         .guarded_types = survey->extension_types,
+        .cache = preamble->cache,
     };
     bool is_switched = !(builtin->extension & survey->surely_enabled);
     bool keeps_name = polyfill_keeps_name(&survey->uses[builtin - gll_polyfill_builtins]);

@@ -2,12 +2,14 @@
 #ifndef GLL_GLSL_POLYFILL_PREAMBLE_H
 #define GLL_GLSL_POLYFILL_PREAMBLE_H
 
+#include "glsl/polyfill/define.h"
 #include "glsl/polyfill/survey.h"
 
 typedef struct polyfill_preamble {
     util_arena *arena;
     const char *prefix;
     const polyfill_survey *survey;
+    polyfill_cache *cache; /* may be null */
     bool is_called[POLYFILL_BUILTIN_COUNT];
 } polyfill_preamble;
 

@@ -1,5 +1,6 @@
 /* Rewrites a source as if the driver had extensions that it lacks. */
-#include "glsl/polyfill/define.h"
+#include "glsl/polyfill/rewrite.h"
+
 #include "glsl/polyfill/fold.h"
 #include "glsl/polyfill/insert.h"
 #include "glsl/polyfill/preamble.h"
@@ -11,6 +12,7 @@ typedef struct source_request {
     const char *prefix;
     gll_write_fn *write;
     void *context;
+    polyfill_cache *cache;
 } source_request;
 
 typedef struct rewriter {
@@ -149,7 +151,7 @@ static void rewrite(gll_job *job, void *context)
                  "rewriting needs a prefix that is not empty");
 
     rewriter r = {.editor = {&edited, request->source}};
-    r.preamble = (polyfill_preamble){.arena = job->arena, .prefix = prefix, .survey = &r.survey};
+    r.preamble = (polyfill_preamble){job->arena, prefix, &r.survey, .cache = request->cache};
     const scan_token *tokens = gll_scan(job->arena, request->source, request->size);
     gll_polyfill_survey(job->arena, tokens, request->extensions, &r.survey);
     check_version(job, &r.survey);
@@ -213,12 +215,21 @@ gll_status gll_polyfill_rewrite(const char *source, size_t size, uint32_t extens
             return gll_error_set(error, GLL_ERROR_ARGUMENT, "there is no extension 0x%x",
                                  left & -left);
     }
-    return run_on_source(rewrite,
-                         (source_request){source, size, extensions, prefix, write, context}, error);
+    return run_on_source(
+        rewrite, (source_request){source, size, extensions, prefix, write, context, NULL}, error);
+}
+
+gll_status gll_polyfill_rewrite_cached(polyfill_cache *cache, const char *source,
+                                       uint32_t extensions, gll_write_fn *write, void *context,
+                                       gll_error *error)
+{
+    source_request request = {source, strlen(source), extensions, NULL, write, context, cache};
+    return run_on_source(rewrite, request, error);
 }
 
 gll_status gll_polyfill_fold(const char *source, size_t size, gll_write_fn *write, void *context,
                              gll_error *error)
 {
-    return run_on_source(fold, (source_request){source, size, 0, NULL, write, context}, error);
+    return run_on_source(fold, (source_request){source, size, 0, NULL, write, context, NULL},
+                         error);
 }
