@@ -121,6 +121,14 @@ int cli_output_plan(const char *path, const char *source, cli_output **planned)
 
 /* ---- Writing ---- */
 
+/* Only root may give a file away. A group's rights go to no other group. */
+static void copy_permissions(const struct stat *from, int file)
+{
+    bool has_group =
+        fchown(file, from->st_uid, from->st_gid) == 0 || fchown(file, (uid_t)-1, from->st_gid) == 0;
+    fchmod(file, from->st_mode & (has_group ? 0777 : 0707));
+}
+
 static FILE *open_stream(cli_output *output)
 {
     if (output->descriptor == STDOUT_FILENO)
@@ -129,7 +137,7 @@ static FILE *open_stream(cli_output *output)
                : is_replaced(output)   ? temporary_create(output->folder, &output->temporary)
                                        : open(output->path, O_WRONLY);
     if (file >= 0 && output->temporary && output->exists)
-        fchmod(file, output->status.st_mode & 0777);
+        copy_permissions(&output->status, file);
     return file >= 0 ? fdopen(file, "wb") : NULL;
 }
 

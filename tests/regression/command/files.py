@@ -150,6 +150,13 @@ class Outputs(Files):
         self.lower("p.ir", "-o", "f")
         self.assertEqual(stat.S_IMODE((self.folder / "f").stat().st_mode), 0o640)
 
+    @unittest.skipUnless(os.geteuid() == 0, "only root may give a file away")
+    def test_a_file_keeps_its_owner(self):
+        os.chown(self.folder / self.write("f", ""), 12, 34)
+        self.lower("p.ir", "-o", "f")
+        status = (self.folder / "f").stat()
+        self.assertEqual((status.st_uid, status.st_gid), (12, 34))
+
     def test_long_names(self):
         longest = os.pathconf(self.folder, "PC_NAME_MAX")
         for length in longest - 5, longest:
