@@ -248,6 +248,9 @@ static const char *scan_piece(scanner *s, const char *at)
 
 static _Noreturn void fail_no_shader(scanner *s)
 {
+    const char *escape = memchr(s->text, '\033', (size_t)(s->end - s->text));
+    if (escape && s->is_log && s->found.missing.count == 0)
+        fail_at(s, escape, "no GLSL IR found; save the log without a terminal's colour codes");
     const char *first = gll_log_skip_blanks(s->text, s->end);
     gll_error error = {sizeof error, GLL_ERROR_INVALID, 1, 1, "", ""};
     if (s->found.missing.count)

@@ -63,6 +63,10 @@ class Logs(Case):
         log = log.replace("3:\n", "3:\n(EE) slow\n")
         self.assertEqual(self.printed(log), self.printed(self.two))
 
+    def test_colours_around_each_line(self):
+        log = "".join(f"\x1b[31m{line}\x1b[0m\n" for line in self.green.splitlines())
+        self.assertIn("colour codes", self.refusal(self.write("coloured.log", log)))
+
     def test_a_header_in_a_comment_is_none(self):
         quoted = "// GLSL source for vertex shader 2:\n/*\nGLSL source for the sky\n*/\n"
         log = self.green.replace("out vec4", quoted + "out vec4", 1)
