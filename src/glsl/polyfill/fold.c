@@ -14,6 +14,7 @@ typedef struct known_name {
     const scan_token *declaration; /* null if there are several, so that only scope could tell */
     ir_value *value;
     bool is_evaluated;
+    bool declares; /* a macro with a declaration in its body */
 } known_name;
 
 struct polyfill_folder {
@@ -268,10 +269,55 @@ static ir_value *read_expression(polyfill_folder *f, unsigned precedence)
 static bool introduces_name(const scan_token *word, unsigned parentheses)
 {
     if (word[-2].kind == SCAN_DIRECTIVE)
-        return gll_scan_is_any(word - 1, "define undef");
+        return scan_is(word - 1, "undef");
     if (scan_is(word - 1, ","))
         return scan_is(word + 1, "=") || (parentheses == 0 && gll_scan_is_any(word + 1, "; , ["));
     return gll_scan_is_declared(word) && gll_scan_is_any(word + 1, "= ; , ( ) [");
+}
+
+static known_name *note_name(polyfill_folder *f, const scan_token *word, bool is_sure)
+{
+    void **slot = gll_map_slot(f->arena, &f->names, word->text, word->length);
+    const scan_token *only_declaration = is_sure && !*slot ? word : NULL;
+    if (!*slot)
+        *slot = UTIL_NEW(f->arena, known_name);
+    known_name *name = *slot;
+    name->declaration = only_declaration;
+    return name;
+}
+
+static bool is_declaring_macro(const polyfill_folder *f, const scan_token *word)
+{
+    const known_name *name =
+        scan_is(word + 1, "(") ? gll_map_find(&f->names, word->text, word->length) : NULL;
+    return name && name->declares;
+}
+
+/* After `#define LOCAL(x) int x = 7;`, the words in LOCAL(...) may be declared there too. */
+static void note_names(polyfill_folder *f, const scan_token *tokens)
+{
+    known_name *macro = NULL; /* whose definition this is */
+    unsigned parentheses = 0;
+    unsigned arguments_depth = 0; /* in a use of such a macro, its count of parentheses */
+    scan_for_each (token, tokens) {
+        parentheses = scan_is(token, ";") ? 0 : parentheses + scan_is(token, "(");
+        parentheses -= parentheses > 0 && scan_is(token, ")");
+        arguments_depth = parentheses < arguments_depth ? 0 : arguments_depth;
+        macro = token->kind == SCAN_NEWLINE ? NULL : macro;
+        if (token->kind != SCAN_WORD)
+            continue;
+        if (macro)
+            macro->declares |= arguments_depth || gll_scan_is_declared(token);
+        if (arguments_depth && !scan_is(token + 1, "(") &&
+            !gll_polyfill_named_type(token->text, token->length))
+            note_name(f, token, false);
+        else if (scan_is_directive(token - 2, "define"))
+            macro = note_name(f, token, true);
+        else if (introduces_name(token, parentheses))
+            note_name(f, token, true);
+        else if (!arguments_depth && is_declaring_macro(f, token))
+            arguments_depth = parentheses + 1;
+    }
 }
 
 polyfill_folder *gll_polyfill_folder(gll_job *job, const scan_token *tokens)
@@ -279,18 +325,7 @@ polyfill_folder *gll_polyfill_folder(gll_job *job, const scan_token *tokens)
     polyfill_folder *f = UTIL_NEW(job->arena, polyfill_folder);
     f->b = (ir_builder){.shader = gll_ir_shader_create(job), .simplifies = true};
     f->arena = job->arena;
-    unsigned parentheses = 0;
-    scan_for_each (token, tokens) {
-        parentheses = scan_is(token, ";") ? 0 : parentheses + scan_is(token, "(");
-        parentheses -= parentheses > 0 && scan_is(token, ")");
-        if (token->kind != SCAN_WORD || !introduces_name(token, parentheses))
-            continue;
-        void **slot = gll_map_slot(f->arena, &f->names, token->text, token->length);
-        const scan_token *only_declaration = *slot ? NULL : token;
-        if (!*slot)
-            *slot = UTIL_NEW(f->arena, known_name);
-        ((known_name *)*slot)->declaration = only_declaration;
-    }
+    note_names(f, tokens);
     return f;
 }
 

@@ -104,6 +104,12 @@ class Conditions(Layer):
             for head in own + REQUIRED, REQUIRED + own:
                 self.draws(grey(expected), NATIVE, fragment(head, "bitCount(x)"))
 
+    def test_a_constant_that_a_macro_hides(self):
+        macros = "#define LOCAL(T, a) T a = 7;\n#define INTEGER(a) LOCAL(int, a)\nconst int n = 1;"
+        for use in "LOCAL(int, n)", "INTEGER(n)":
+            head = f"{REQUIRED}{macros}\nint f() {{ {use} return bitCount(n); }}"
+            self.draws(grey(3), NATIVE, fragment(head, "f()"))
+
     def test_a_folded_infinity(self):
         self.draws("-inf -inf 0 1", NATIVE, self.read("folded-infinity.frag"))
 
