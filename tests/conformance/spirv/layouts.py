@@ -14,10 +14,10 @@ BUFFER_SIZE = 1 << 15
 SCALARS = {"d": "double", "u64": "uint64_t", "i64": "int64_t", "": "float", "u": "uint"}
 ENVIRONMENTS = ["vulkan1.0", "vulkan1.2"]
 ARRAYS = """#version 450
-layout(location = 0) uniform dmat2 turns[2];
-layout(location = 4) uniform dvec4 places[3];
-layout(location = 10) uniform int i;
-layout(location = 11) uniform uint u;
+uniform dmat2 turns[2];
+uniform dvec4 places[3];
+uniform int i;
+uniform uint u;
 out vec4 colour;
 void main() {
     dmat2 turn[2];
@@ -155,7 +155,7 @@ def check_flattening(command: Path, folder: Path) -> None:
     """GLSL ES 3.00 has no arrays of arrays, so SPIRV-Cross must be able to flatten the new ones."""
     source, flat = folder / "arrays.frag", folder / "flat.frag"
     source.write_text(ARRAYS)
-    check_call("glslangValidator", "-G", "--aml", source, "-o", source.with_suffix(".spv"))
+    check_call(command, "--emit=spirv", source, "-o", source.with_suffix(".spv"))
     patched = patch(command, source.with_suffix(".spv"), "exact", "opengl4.5")
     check_call("spirv-cross", "--es", "--version", "300", "--flatten-multidimensional-arrays",
                patched, "--output", flat)
