@@ -5,8 +5,9 @@
  * GLL_ADAPTERS_STACK_SIZE.
  *
  * #include reads only regular files that lie, with links resolved, under the folder of the source's
- * `file` or under one of `include_folders`. A `file` with no slash stands for the working folder
- * only if it exists there. A file elsewhere gets the same error as a missing one.
+ * `file` or under one of `include_folders`. A `file` such as "a.frag" or "/a.frag" stands for the
+ * working folder or the root only if it is a file there. A forbidden file gets the same error as a
+ * missing one.
  */
 #ifndef GLSL_LOWER_ADAPTERS_H
 #define GLSL_LOWER_ADAPTERS_H

@@ -35,6 +35,11 @@ static const char *folder_of(util_arena *arena, const char *path)
     return gll_arena_string(arena, path, slash ? (size_t)(slash + 1 - path) : 0);
 }
 
+static bool is_file(const char *path, struct stat *status)
+{
+    return stat(path, status) == 0 && S_ISREG(status->st_mode);
+}
+
 static void allow(header_search *search, const char *folder)
 {
     const char *root = resolve(search->arena, folder);
@@ -44,11 +49,11 @@ static void allow(header_search *search, const char *folder)
 
 static void find_roots(header_search *search, const char *source)
 {
-    /* A bare name may be only a label for errors, which must not open up the working folder. */
-    if (strchr(source, '/'))
-        allow(search, folder_of(search->arena, source));
-    else if (access(source, F_OK) == 0)
-        allow(search, ".");
+    /* "a.frag" or "/a.frag" may be only a label for errors, which must not open up the working
+     * folder or the whole machine. */
+    const char *folder = folder_of(search->arena, source);
+    if (strlen(folder) > strlen("/") || is_file(source, &(struct stat){0}))
+        allow(search, *folder ? folder : ".");
     const gll_glsl_input *input = &search->front->input;
     for (size_t i = 0; i < input->include_folder_count; i++)
         allow(search, input->include_folders[i]);
@@ -131,7 +136,7 @@ static front_file *try_folder(const header_search *search, const char *folder, c
     const char *joined = gll_arena_format(search->arena, "%s%s", folder, search->name);
     const char *resolved = admit(search, joined);
     struct stat status;
-    if (!resolved || stat(resolved, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!resolved || !is_file(resolved, &status))
         return NULL;
 
     *path = gll_arena_format(lasting, "%s", joined);

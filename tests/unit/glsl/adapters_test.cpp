@@ -270,7 +270,7 @@ TEST_F(GlslIncludes, ReadNothingForASourceWithNoFolder)
 {
     std::filesystem::path before = std::filesystem::current_path();
     std::filesystem::current_path(folder / "private");
-    for (const char *label : {"", "upload.frag"}) {
+    for (const char *label : {"", ".", "/upload.frag", "upload.frag"}) {
         glsl.file = label;
         EXPECT_FALSE(reads("a.h"));
         EXPECT_FALSE(reads(folder / "private/a.h"));
