@@ -32,12 +32,12 @@ typedef struct unit {
     const front_file *file;
     scan_version version;
     const char *code; /* what follows the lines that state the version */
-    bool has_older_overloading;
 } unit;
 
 typedef struct compilation {
     front_end front;
     unit *units;
+    bool *has_older_overloading; /* for each unit */
     bool needs_vulkan;
     bool has_precise;
 } compilation;
@@ -47,6 +47,7 @@ static void read_sources(compilation *c)
     front_end *front = &c->front;
     const gll_glsl_input *input = &front->input;
     c->units = UTIL_NEW_ARRAY(front->job->arena, unit, input->source_count);
+    c->has_older_overloading = UTIL_NEW_ARRAY(front->job->arena, bool, input->source_count);
     for (size_t i = 0; i < input->source_count; i++) {
         const gll_glsl_source *source = &input->sources[i];
         front->place.path = gll_front_add_path(front, source->file);
@@ -68,7 +69,7 @@ static void prepare_unit(compilation *c, uint32_t index)
     gll_front_read_aggregates(front, tokens);
 
     c->needs_vulkan |= gll_front_needs_vulkan(front, tokens);
-    u->has_older_overloading = gll_front_has_older_overloading(front, tokens);
+    c->has_older_overloading[index] = gll_front_has_older_overloading(front);
     scan_for_each (token, tokens) {
         c->has_precise |= scan_is(token, "precise");
         front->request.spirv_1_3 |=
@@ -116,23 +117,36 @@ typedef struct outcome {
     size_t size;
 } outcome;
 
-/* `keeps_overloading` raises a source only as far as leaves its calls their meaning. */
-static outcome run_glslang(compilation *c, bool keeps_overloading)
+static outcome run_glslang(compilation *c, const bool *has_older_overloading)
 {
     front_end *front = &c->front;
-    glslang_request request = front->request;
     const char **texts = UTIL_NEW_ARRAY(front->job->arena, const char *, front->input.source_count);
-    for (size_t i = 0; i < front->input.source_count; i++) {
-        const unit *u = &c->units[i];
-        unsigned number = keeps_overloading && u->has_older_overloading ? 330 : 0;
+    for (size_t i = 0; i < front->input.source_count; i++)
         texts[i] = gll_arena_format(front->job->arena, "%s%s",
-                                    gll_front_version_lines(front, u->version, number), u->code);
-    }
+                                    gll_front_version_lines(c->units[i].version), c->units[i].code);
+    glslang_request request = front->request;
     request.texts = texts;
+    request.has_older_overloading = has_older_overloading;
     request.text_count = front->input.source_count;
     outcome result;
     result.status = gll_front_run(front->job, &request, &result.output, &result.size);
     return result;
+}
+
+static bool failed_with(outcome result, const char *cause)
+{
+    return result.status != GLL_OK &&
+           strstr(gll_front_read_log(result.status, result.output).message, cause);
+}
+
+/* A source gets the newest rules for overloads only if it has no meaning by its own. */
+static outcome run_by_nearest_rules(compilation *c)
+{
+    outcome own = run_glslang(c, c->has_older_overloading);
+    if (!failed_with(own, "no matching overloaded function"))
+        return own;
+    outcome newest = run_glslang(c, NULL);
+    return failed_with(newest, "ambiguous best function") ? own : newest;
 }
 
 /* GLSL allows any built-in in a constant expression, but glslang evaluates only the older ones. */
@@ -150,33 +164,12 @@ static bool fold_calls(compilation *c)
     return changed;
 }
 
-static _Noreturn void fail_with_log(const compilation *c, outcome result, const char *remark)
+static _Noreturn void fail_with_log(const compilation *c, outcome result)
 {
     gll_error error = gll_front_read_log(result.status, result.output);
     const char *name = gll_arena_format(c->front.job->arena, "%s", error.file);
     snprintf(error.file, sizeof error.file, "%s", gll_front_path(&c->front, name));
-    size_t length = strlen(error.message);
-    snprintf(error.message + length, sizeof error.message - length, "%s", remark);
     gll_fail_with(c->front.job, &error);
-}
-
-/* Tries what is nearest to the source first. */
-static outcome compile_units(compilation *c)
-{
-    bool is_older = false;
-    for (size_t i = 0; i < c->front.input.source_count; i++)
-        is_older |= c->units[i].has_older_overloading;
-    outcome nearest = run_glslang(c, true), result = nearest;
-    if (is_older && nearest.status != GLL_OK && nearest.status != GLL_ERROR_LIMIT) {
-        result = run_glslang(c, false);
-        if (result.status != GLL_OK && strstr(result.output, "ambiguous best function"))
-            fail_with_log(c, nearest,
-                          " (as GLSL 3.30; as 4.60, where an int also converts to uint, a call is "
-                          "ambiguous)");
-    }
-    if (result.status == GLL_ERROR_INVALID && fold_calls(c))
-        result = run_glslang(c, false);
-    return result;
 }
 
 static spirv_words compile(compilation *c)
@@ -184,10 +177,12 @@ static spirv_words compile(compilation *c)
     outcome result;
     do {
         prepare_by_own_rules(c);
-        result = compile_units(c);
+        result = run_by_nearest_rules(c);
+        if (result.status == GLL_ERROR_INVALID && fold_calls(c))
+            result = run_by_nearest_rules(c);
     } while (gll_front_widen_rules(&c->front.request, result.status, result.output, result.size));
     if (result.status != GLL_OK)
-        fail_with_log(c, result, "");
+        fail_with_log(c, result);
     return (spirv_words){(const uint32_t *)result.output, result.size / sizeof(uint32_t)};
 }
 

@@ -1,23 +1,24 @@
 /* Counts what glslang recurses on, or spends more than linear time on, in preprocessed source:
- * branches, calls and constants. Overloads count as one function. */
+ * branches and calls. Overloads count as one function. */
 #include "glsl/adapters/front_end.h"
 
-enum { MAX_BRANCHES = 1 << 15, MAX_CASES = 16383, MAX_CALLS = 1 << 13, MAX_LITERALS = 1 << 16 };
+enum { MAX_BRANCHES = 1 << 15, MAX_CASES = 16383, MAX_CALLS = 1 << 13, MAX_CANDIDATES = 1 << 23 };
 
 typedef struct function {
     const scan_token *name;
     UTIL_ARRAY(struct function *) callees;
     const scan_token *last_caller; /* the brace of its body */
-    unsigned height;               /* of the calls from here; 0 until it is measured */
+    unsigned declarations;
+    unsigned height; /* of the calls from here; 0 until it is measured */
 } function;
 
 typedef struct counter {
     front_end *front;
     util_arena *arena;
-    util_map literals;
     util_map by_name;
     UTIL_ARRAY(function *) functions;
     unsigned calls;
+    size_t candidates; /* that all calls together choose from */
 } counter;
 
 static function *declare(counter *c, const scan_token *name)
@@ -27,13 +28,20 @@ static function *declare(counter *c, const scan_token *name)
         *slot = util_duplicate(c->arena, &(function){.name = name}, sizeof(function));
         util_push(c->arena, &c->functions, *slot);
     }
-    return *slot;
+    function *f = *slot;
+    f->declarations++;
+    return f;
 }
 
 static void note_call(counter *c, function *caller, const scan_token *body, const scan_token *name)
 {
     function *callee = gll_map_find(&c->by_name, name->text, name->length);
-    if (!callee || callee->last_caller == body)
+    if (!callee)
+        return;
+    c->candidates += callee->declarations;
+    gll_front_check_count(c->front, name, c->candidates, MAX_CANDIDATES,
+                          "pairs of a call and an overload");
+    if (callee->last_caller == body)
         return;
     callee->last_caller = body;
     util_push(c->arena, &caller->callees, callee);
@@ -81,13 +89,6 @@ static unsigned measure_calls(counter *c, function *f, unsigned depth)
 void gll_front_check_counts(front_end *front, const scan_token *tokens)
 {
     counter c = {.front = front, .arena = front->job->arena};
-    scan_for_each (token, tokens) {
-        if (token->kind != SCAN_NUMBER || token->in_directive)
-            continue;
-        *gll_map_slot(c.arena, &c.literals, token->text, token->length) = &c;
-        gll_front_check_count(front, token, c.literals.count, MAX_LITERALS, "different numbers");
-    }
-
     /* Braces that are no function's have nothing to count. */
     function *declared = UTIL_NEW(c.arena, function);
     scan_for_each (token, tokens) {

@@ -22,7 +22,7 @@
 /* What lets #line name a file. */
 #define FRONT_LINE_EXTENSION "#extension GL_GOOGLE_cpp_style_line_directive : enable\n"
 
-/* Holds for the files together, for the steps of their macros, and for what comes of them. */
+/* Holds for the files together, and for the steps of their macros. */
 enum { FRONT_MAX_TOKENS = 1 << 22 };
 
 typedef struct front_file {
@@ -110,8 +110,8 @@ const char *gll_front_predefined(front_end *front, const scan_token *name);
 /* Whether glslang has an extension only as part of the language. */
 bool gll_front_is_absorbed(const scan_token *extension);
 
-/* The lines that start each text for glslang. `number` 0 is the newest of the source's language. */
-const char *gll_front_version_lines(const front_end *front, scan_version version, unsigned number);
+/* The lines that start each text for glslang, with the newest version of the source's language. */
+const char *gll_front_version_lines(scan_version version);
 
 /* nesting.c */
 void gll_front_check_nesting(front_end *front, const scan_token *tokens);
@@ -129,8 +129,8 @@ void gll_front_read_aggregates(front_end *front, const scan_token *tokens);
 
 bool gll_front_needs_vulkan(const front_end *front, const scan_token *tokens);
 
-/* Whether a call might choose another overload in the newest version than in the source's. */
-bool gll_front_has_older_overloading(const front_end *front, const scan_token *tokens);
+/* Whether the source's version converts an int argument only to floating point. */
+bool gll_front_has_older_overloading(const front_end *front);
 
 /* Changes the request if an outcome shows that the shader needs more, and says whether it did. */
 bool gll_front_widen_rules(glslang_request *request, gll_status status, const char *output,

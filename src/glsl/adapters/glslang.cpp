@@ -1,12 +1,13 @@
 // Calls glslang, whose own C interface has no file names in errors.
 #include "glsl/adapters/glslang.h"
 
+#include "glsl/adapters/glslang_tree.h"
+
 #include <glslang/MachineIndependent/iomapper.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <list>
@@ -28,111 +29,6 @@ TBuiltInResource resources()
     limits.maxProgramTexelOffset = 31;
     return limits;
 }
-
-// glslang writes code for each element when it compares arrays or structs, or moves them to or from
-// a block; and it lists each element's location or binding. Only its tree has the lengths of
-// arrays, which may be any constant expression.
-class LengthCheck : public glslang::TIntermTraverser
-{
-  public:
-    std::string failure;
-
-  private:
-    static constexpr double most_copied = 1 << 14;
-    static constexpr double most_in_interface = 1 << 24;
-    double copying_cost_ = 0;
-    double interface_elements_ = 0;
-
-    void fail(const TIntermNode &node, const char *reason, double limit)
-    {
-        const glslang::TSourceLoc &place = node.getLoc();
-        failure = "ERROR: ";
-        if (place.line > 0)
-            failure += place.getStringNameOrNum(false) + ":" + std::to_string(place.line) + ": ";
-        failure +=
-            "the source is past the limit of " + std::to_string(static_cast<int>(limit)) + reason;
-    }
-
-    static double count_instances(const glslang::TType &type)
-    {
-        double count = 1;
-        for (int i = 0; type.isArray() && i < type.getArraySizes()->getNumDims(); i++)
-            count *= type.getArraySizes()->getDimSize(i);
-        return count;
-    }
-
-    static double count_elements(const glslang::TType &type)
-    {
-        double count = type.isStruct() ? 0 : 1;
-        if (type.isStruct()) {
-            for (const glslang::TTypeLoc &member : *type.getStruct())
-                count += count_elements(*member.type);
-        }
-        return count * count_instances(type);
-    }
-
-    static const glslang::TIntermTyped *indexed_by(const TIntermNode *node)
-    {
-        const glslang::TIntermBinary *binary = node->getAsBinaryNode();
-        bool is_index = binary && (binary->getOp() == glslang::EOpIndexDirect ||
-                                   binary->getOp() == glslang::EOpIndexIndirect ||
-                                   binary->getOp() == glslang::EOpIndexDirectStruct);
-        return is_index ? binary->getLeft() : nullptr;
-    }
-
-    static bool is_in_block(const glslang::TIntermTyped *node)
-    {
-        while (node && node->getBasicType() != glslang::EbtBlock && !node->isReference())
-            node = indexed_by(node);
-        return node;
-    }
-
-    bool is_used_whole(const glslang::TIntermBinary *node)
-    {
-        const glslang::TIntermUnary *unary = getParentNode()->getAsUnaryNode();
-        return indexed_by(getParentNode()) != node &&
-               !(unary && unary->getOp() == glslang::EOpArrayLength);
-    }
-
-    // For each element, glslang searches the constants that it has made for the others.
-    void count_copy(const glslang::TIntermTyped &value, const TIntermNode &use)
-    {
-        if (!value.isArray() && !value.isStruct())
-            return;
-        double elements = count_elements(value.getType());
-        copying_cost_ += elements * std::max(elements, 1024.0);
-        if (copying_cost_ > most_copied * most_copied)
-            fail(use,
-                 " elements that are compared, or copied to or from a block, at once "
-                 "(fewer, where that is done often)",
-                 most_copied);
-    }
-
-    void visitSymbol(glslang::TIntermSymbol *node) override
-    {
-        const glslang::TIntermAggregate *list = getParentNode()->getAsAggregate();
-        if (!failure.empty() || !list || list->getOp() != glslang::EOpLinkerObjects)
-            return;
-        const glslang::TQualifier &qualifier = node->getQualifier();
-        if (qualifier.isUniformOrBuffer() && node->getBasicType() == glslang::EbtBlock)
-            interface_elements_ += count_instances(node->getType());
-        else if (qualifier.isIo())
-            interface_elements_ += count_elements(node->getType());
-        if (interface_elements_ > most_in_interface)
-            fail(*node, " elements in inputs, outputs and uniforms", most_in_interface);
-    }
-
-    bool visitBinary(glslang::TVisit, glslang::TIntermBinary *node) override
-    {
-        if (!failure.empty())
-            return false;
-        if (node->getOp() == glslang::EOpEqual || node->getOp() == glslang::EOpNotEqual)
-            count_copy(*node->getLeft(), *node);
-        else if (indexed_by(node) && is_used_whole(node) && is_in_block(node))
-            count_copy(*node, *node);
-        return true;
-    }
-};
 
 EShLanguage language_of(gll_stage stage)
 {
@@ -160,6 +56,8 @@ void configure(glslang::TShader &shader, const glslang_request &request, size_t 
     shader.setStrings(request.texts + index, 1);
     if (request.task == GLSLANG_CHECK)
         return;
+    if (request.has_older_overloading && request.has_older_overloading[index])
+        gll_glslang_keep_older_overloading(shader);
     EShClient client = request.vulkan ? EShClientVulkan : EShClientOpenGL;
     shader.setEnvInput(EShSourceGlsl, shader.getStage(), client, 100);
     shader.setEnvClient(client, request.vulkan ? EShTargetVulkan_1_1 : EShTargetOpenGL_450);
@@ -188,10 +86,8 @@ gll_status parse(glslang::TShader &shader, const glslang_request &request, std::
         log = shader.getInfoLog();
         return GLL_ERROR_INVALID;
     }
-    LengthCheck check;
     if (TIntermNode *root = shader.getIntermediate()->getTreeRoot())
-        root->traverse(&check);
-    log = check.failure;
+        log = gll_glslang_check_costs(*root);
     return log.empty() ? GLL_OK : GLL_ERROR_LIMIT;
 }
 

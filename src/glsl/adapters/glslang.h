@@ -18,6 +18,7 @@ typedef struct glslang_request {
     glslang_task task;
     gll_stage stage;
     const char *const *texts;
+    const bool *has_older_overloading; /* for each text, or null; see corrections.cpp */
     size_t text_count;
     bool vulkan;
     bool spirv_1_3;

@@ -122,7 +122,6 @@ void gll_macros_define(macro_table *t, const scan_token *name)
     m->body = m->is_function ? read_parameters(t, m) : name + 1;
     const scan_token *end = gll_scan_directive_end(m->body);
     count_steps(t, (size_t)(end - name));
-    gll_front_check_character(t->front, m->body);
     if (scan_is(m->body, "##") || scan_is(end - 1, "##"))
         gll_front_fail(t->front, GLL_ERROR_INVALID, "'##' needs a token on each side");
 

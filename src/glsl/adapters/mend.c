@@ -225,7 +225,7 @@ static bool has_result_type(const mender *m, const uint32_t *words)
     return length_of(words) > 2 && words[1] < m->bound && is_type(definition(m, words[1]));
 }
 
-static void survey(mender *m, const uint32_t *words)
+static void note_definition(mender *m, const uint32_t *words)
 {
     if (op_of(words) == SpvOpName) {
         m->ids[words[1]].name = (const char *)(words + 2);
@@ -255,7 +255,7 @@ spirv_words gll_front_mend_types(util_arena *arena, spirv_words module,
                 .functions.arena = arena};
     m.ids = UTIL_NEW_ARRAY(arena, module_id, m.bound);
     for_each_instruction (words, module)
-        survey(&m, words);
+        note_definition(&m, words);
 
     put_words(&m.declarations, module.words, SPIRV_HEADER_WORDS);
     uint32_t *copy = util_duplicate(arena, module.words, module.count * sizeof *copy);

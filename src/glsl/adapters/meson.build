@@ -12,6 +12,8 @@ adapter_libraries = [
     'glslang-default-resource-limits',
     required: adapters_wanted,
   ),
+  # The linker can wrap only the calls in an archive.
+  meson.get_compiler('cpp').find_library('MachineIndependent', static: true, required: adapters_wanted),
   dependency('spirv-cross-c-shared', required: adapters_wanted),
 ]
 foreach library : adapter_libraries
@@ -32,6 +34,15 @@ adapter_utilities = files(
   '../polyfill/scan.c',
 )
 
+# See corrections.cpp.
+wrapped_methods = [
+  '_ZN7glslang13TIntermediate12addUnaryMathENS_9TOperatorEPNS_12TIntermTypedERKNS_10TSourceLocE',
+  '_ZN7glslang13TIntermediate13addBinaryMathENS_9TOperatorEPNS_12TIntermTypedES3_RKNS_10TSourceLocE',
+  '_ZN7glslang13TIntermediate22addBuiltInFunctionCallERKNS_10TSourceLocENS_9TOperatorEbP11TIntermNodeRKNS_5TTypeE',
+  '_ZN7glslang13TIntermediate13addConversionENS_9TOperatorERKNS_5TTypeEPNS_12TIntermTypedE',
+  '_ZNK7glslang13TIntermediate20canImplicitlyPromoteENS_10TBasicTypeES1_NS_9TOperatorE',
+]
+
 adapters = shared_library(
   'glsl-lower-adapters',
   'aggregates.c',
@@ -39,6 +50,8 @@ adapters = shared_library(
   'calls.c',
   'compile.c',
   'condition.c',
+  'corrections.cpp',
+  'costs.cpp',
   'counts.c',
   'cross.c',
   'files.c',
@@ -63,7 +76,10 @@ adapters = shared_library(
   cpp_args: '-fno-rtti', # as glslang is built
   gnu_symbol_visibility: 'inlineshidden',
   # Without the script, glslang's archives and C++'s templates would be exported too.
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  link_args: [
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+    '-Wl,--wrap=' + ',--wrap='.join(wrapped_methods),
+  ],
   link_depends: 'exports.map',
   version: meson.project_version(),
   install: true,

@@ -14,21 +14,19 @@ bool gll_front_is_absorbed(const scan_token *extension)
                    "GL_MESA_shader_integer_functions");
 }
 
-const char *gll_front_version_lines(const front_end *front, scan_version version, unsigned number)
+const char *gll_front_version_lines(scan_version version)
 {
-    bool es = version.es;
-    unsigned newest = es ? 320 : 460;
-    return gll_arena_format(front->job->arena, "#version %u%s\n" FRONT_LINE_EXTENSION,
-                            number ? number : newest, es ? " es" : "");
+    return version.es ? "#version 320 es\n" FRONT_LINE_EXTENSION
+                      : "#version 460\n" FRONT_LINE_EXTENSION;
 }
 
 /* glslang has no list to give, but its preprocessor answers for one name. */
 static const char *ask_glslang(front_end *front, const scan_token *name)
 {
     util_arena *arena = front->job->arena;
-    const char *text = gll_arena_format(arena, "%s#ifdef %.*s\nYES\n#endif\n",
-                                        gll_front_version_lines(front, front->version, 0),
-                                        (int)name->length, name->text);
+    const char *text =
+        gll_arena_format(arena, "%s#ifdef %.*s\nYES\n#endif\n",
+                         gll_front_version_lines(front->version), (int)name->length, name->text);
     glslang_request request = front->request;
     request.task = GLSLANG_PREPROCESS;
     request.texts = &text;
@@ -86,9 +84,10 @@ static bool is_defined_as_one(front_end *front, const scan_token *name)
                               "GL_TESSELLATION_EVALUATION_SHADER GL_FRAGMENT_SHADER "
                               "GL_COMPUTE_SHADER"))
         return is_for_spirv(front) && is_known_to_glslang(front, name);
+    if (gll_front_is_absorbed(name))
+        return !version.es || !scan_starts_with(name, "GL_ARB_");
     /* An extension's name, unlike an enumerant's, has lower case in it. */
-    return gll_front_is_absorbed(name) ||
-           (has_lower_case(name) && is_known_to_glslang(front, name));
+    return has_lower_case(name) && is_known_to_glslang(front, name);
 }
 
 const char *gll_front_predefined(front_end *front, const scan_token *name)

@@ -1,7 +1,7 @@
 /* Obeys the directives of a source, and writes its expanded tokens on the lines that they had. */
 #include "glsl/adapters/macros.h"
 
-enum { MAX_INCLUDE_DEPTH = 64, MAX_INCLUDES = 10000 };
+enum { MAX_INCLUDE_DEPTH = 64, MAX_INCLUDES = 10000, MAX_RESULT_TOKENS = 1 << 20 };
 
 typedef struct open_file {
     const scan_token *at;
@@ -52,9 +52,9 @@ static void go_to_place(preprocessor *p)
 /* Tokens that touched still touch, since the scanner splits `<<=`. */
 static void put_token(preprocessor *p, const scan_token *token)
 {
-    if (++p->token_count > FRONT_MAX_TOKENS)
+    if (++p->token_count > MAX_RESULT_TOKENS)
         gll_front_fail(p->front, GLL_ERROR_LIMIT,
-                       "the source comes to more than the limit of %d tokens", FRONT_MAX_TOKENS);
+                       "the source comes to more than the limit of %d tokens", MAX_RESULT_TOKENS);
     if (token->text != p->last_token_end)
         util_put_char(&p->out, ' ');
     util_put_bytes(&p->out, token->text, token->length);

@@ -42,21 +42,20 @@ bool gll_front_needs_vulkan(const front_end *front, const scan_token *tokens)
     return false;
 }
 
-/* From 4.00 on, and with these extensions, an int converts to uint as well as to float. */
-bool gll_front_has_older_overloading(const front_end *front, const scan_token *tokens)
+/* From 4.00 on, and with these extensions, an int converts to other integers as well as to float.
+ */
+bool gll_front_has_older_overloading(const front_end *front)
 {
-    if (front->version.es || front->version.number < 130 || front->version.number >= 400)
-        return false;
+    static const char *const prefixes[] = {
+        "GL_AMD_gpu_shader_int16", "GL_ARB_gpu_shader5", "GL_ARB_gpu_shader_int64",
+        "GL_EXT_shader_explicit_arithmetic_types", "GL_MESA_shader_integer_functions"};
     util_for_each (extension, &front->extensions) {
-        if (!strcmp(*extension, "GL_ARB_gpu_shader5") ||
-            !strcmp(*extension, "GL_MESA_shader_integer_functions"))
-            return false;
+        for (size_t i = 0; i < UTIL_COUNT(prefixes); i++) {
+            if (strncmp(*extension, prefixes[i], strlen(prefixes[i])) == 0)
+                return false;
+        }
     }
-    scan_for_each (token, tokens) {
-        if (gll_scan_is_any(token, "uint uvec2 uvec3 uvec4"))
-            return true;
-    }
-    return false;
+    return !front->version.es && front->version.number < 400;
 }
 
 static bool has_vulkan_memory_model(spirv_words module)

@@ -36,6 +36,27 @@ class Literals(Language):
         self.assertEqual(self.results(source), {"o": "1 16777217 31"})
 
 
+class Constants(Language):
+    """Each operation rounds to its type."""
+
+    def test_each_kind_of_operation(self):
+        for truth in ["int(0.7 * 10.0) == 7", "floor(0.9 / 0.1) == 9.0", "0.1 + 0.2 == 0.3",
+                      "16777216.0 + 1.0 == 16777216.0", "isinf(1e30 * 1e30)",
+                      "double(1.0 / 3.0) == 0.3333333432674407958984375lf",
+                      "int(float(16777217)) == 16777216", "16777217 - 16777216.0 == 0.0",
+                      "int(converted) == 16777216", "double(float(0.1lf)) != 0.1lf",
+                      "sqrt(2.0) == 1.41421354", "dot(vec2(0.7), vec2(10, 0)) == 7.0",
+                      "ivec2(vec2(0.7) * mat2(10)) == ivec2(7)", "sized.length() == 7"]:
+            source = self.fragment("const float converted = 16777217; float sized[int(0.7 * 10.0)];"
+                                   f"out int o; void main() {{ o = int({truth}); }}")
+            self.assertEqual(self.results(source), {"o": "1"}, truth)
+
+    def test_halves_and_doubles(self):
+        source = self.fragment(HALVES + "out ivec3 o; void main() { o = ivec3(2048.0hf + 1.0hf,"
+                               "float16_t(2049.0), 16777216.0lf + 1.0); }")
+        self.assertEqual(self.results(source), {"o": "2048 2048 16777217"})
+
+
 class Names(Language):
     def test_a_member_named_length(self):
         self.assertEqual(self.results("member-length.frag"), {"o": "3 3 3 3"})
@@ -58,7 +79,7 @@ class Names(Language):
 
     def test_any_character_may_stand_in_comments_and_skipped_text(self):
         source = self.fragment("// \u00a0\n#if 0\nc'est d\u00e9j\u00e0 \"vu\n#endif\n"
-                               "out int o; void main() { o = 1; }")
+                               "#define UNUSED \u00e9\nout int o; void main() { o = 1; }")
         self.assertEqual(self.results(source), {"o": "1"})
 
 
@@ -77,9 +98,22 @@ class Overloads(Language):
         source = self.fragment("out int o; void main() { uint u = 7u; o = bitCount(u); }", 330)
         self.assertEqual(self.results(source), {"o": "3"})
 
-    def test_a_shader_that_needs_both_versions_is_told_so(self):
-        text = self.read("overload330.frag").replace("f(i)", "f(i) + bitCount(i)")
-        self.assertRegex(self.refusal("run", self.write("a.frag", text)), "bitCount.*ambiguous")
+    def test_later_features_change_no_call(self):
+        source = self.fragment("#extension GL_ARB_texture_query_levels : require\n"
+                               "uniform sampler2D s; int g() { return textureQueryLevels(s); }"
+                               "int f(float a, float b) { return 1; }"
+                               "int f(uint a, int b) { return 2; }"
+                               "out ivec2 o; void main() { o = ivec2(f(1, 1), max(3u, -1)); }", 330)
+        self.assertEqual(self.results(source), {"o": "1 3"})
+
+    def test_a_call_that_only_later_versions_match(self):
+        source = self.fragment("int f(uint a) { return 2; } out int o; void main() { o = f(1); }",
+                               330)
+        self.assertEqual(self.results(source), {"o": "2"})
+
+    def test_an_unknown_function_is_blamed(self):
+        text = self.read("overload330.frag").replace("f(i)", "f(i) + missing(i)")
+        self.assertIn("'missing'", self.refusal("run", self.write("a.frag", text)))
 
 
 class Rules(Language):

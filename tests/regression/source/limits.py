@@ -88,7 +88,7 @@ class Macros(Limits):
 
     def test_doubling_definitions(self):
         macros = chain("#define M{j} M{i} M{i}\n", 40)
-        self.refused(EXPANSION, "M40", macros + "#define M0 o++;")
+        self.refused("limit of 1048576 tokens", "M40", macros + "#define M0 o++;")
         self.refused(EXPANSION, "M40", macros + "#define M0")
         self.refused(EXPANSION, "", macros + "#define M0 +1\n#if M40\n#endif")
         self.assertEqual(self.value("o = 0; M10", macros + "#define M0 o++;"), 1024)
@@ -123,6 +123,15 @@ class Sizes(Limits):
                          for i in range(34))
         self.refused("limit of 4194304 values", "", "const int a0 = 1;" + arrays)
 
+    def test_long_constants_that_are_often_used(self):
+        table = "const int a[] = {" + "1, " * 30000 + "1}; const int b[][] = {a, a};"
+        for use in ["o = int(a == a);", "o = int(b[0] == b[1]);"]:
+            self.refused("limit of 4194304 values", use * 1000, table)
+        self.assertEqual(self.value("o = 0;" + "o += a[7] + a.length();" * 1000, table), 30002000)
+
+    def test_many_uniforms(self):
+        self.refused("limit of 16384 inputs", "", chain("uniform sampler2D s{i};", 20000))
+
     def test_a_copy_from_a_block(self):
         self.refused(COPYING, "int t[20000000] = p; o = t[o];", "buffer B { int p[20000000]; };")
 
@@ -140,9 +149,32 @@ class Sizes(Limits):
     def test_long_functions_and_lists(self):
         self.refused("limit of 32768 branches", "if (x > o) o++;" * 100000)
         self.refused("limit of 16383 cases", "switch (o) {" + chain("case {i}:", 20000) + "o++; }")
-        self.refused("limit of 65536 different numbers", chain("o += {i};", 70000))
         self.refused("limit of 65532 items", "int t[] = {" + "1, " * 70000 + "1};")
         self.refused("limit of 8192 pairs", chain("f{i}();", 9000), chain("void f{i}() {{}}", 9000))
+
+    def test_many_tokens(self):
+        self.refused("limit of 1048576 tokens", "o++;" * 400000)
+
+    def test_constants_and_types_that_are_many_or_often_used(self):
+        table = "const int t[] = {" + chain("{i}, ", 4000) + "0};"
+        self.assertEqual(self.value("o = t[int(x)];", table, x=3999), 3999)
+        for parts in [[chain("o += {i};", 40000)], ["o += t[o];" * 500, table],
+                      ["".join(f"o += {i // 200} * 200 + {i % 200};" for i in range(40000))],
+                      [chain("int a{i}[{j}]; a{i}[0] = o;", 25000)]]:
+            self.refused("limit of 32768 different constants and types", *parts)
+
+    def test_a_large_struct_that_is_often_used(self):
+        members = "{" + chain("int m{i};", 10000) + "}"
+        for use, before in [("s = s;", doubling_structs(14) + "S14 r, s;"),
+                            ("f();", doubling_structs(14) + "S14 f() { S14 s; return s; }"),
+                            ("b.m1++;", f"buffer B {members} b;"),
+                            ("m1++;", f"buffer B {members};")]:
+            self.refused("limit of 33554432 pairs of a struct's use", use * 5000, before)
+        self.assertEqual(self.value("o = m1;" + "o++;" * 5000, f"uniform U {members};"), 5000)
+
+    def test_many_overloads_that_are_often_called(self):
+        self.refused("limit of 8388608 pairs of a call and an overload", "f(1);" * 4000,
+                     chain("void f(int a[{j}]) {{}}", 4000) + "void f(float a) {}")
 
     def test_the_most_branches_fit_the_stack(self):
         self.lower("--emit=spirv", self.source("while (x > o) o++;" * 32768), "-o", "a.spv",

@@ -40,9 +40,10 @@ class Predefined(Preprocessor):
 
     def test_each_version(self):
         names = ["GL_core_profile", "GL_compatibility_profile", "GL_ES", "GL_FRAGMENT_SHADER",
-                 "GL_FRAGMENT_PRECISION_HIGH", "GL_ARB_gpu_shader5", "GL_EXT_no_such_thing"]
-        for version, defined in [("140", "0000110"), ("150", "1000110"),
-                                 ("460 compatibility", "0100110"), ("300 es", "0010100")]:
+                 "GL_FRAGMENT_PRECISION_HIGH", "GL_ARB_gpu_shader5", "GL_EXT_no_such_thing",
+                 "GL_ARB_draw_buffers"]
+        for version, defined in [("140", "00001101"), ("150", "10001101"),
+                                 ("460 compatibility", "01001101"), ("300 es", "00101000")]:
             condition = " && ".join(f"defined {n} == {d}" for n, d in zip(names, defined))
             self.assertTrue(self.holds(condition, version=version), version)
 
