@@ -3,8 +3,11 @@ if not adapters_dep.found()
   subdir_done()
 endif
 
-# Usage: test(NAME, python, args: [regression, files(SCRIPT), glsl_lower], suite: 'regression')
+# Usage: test(NAME, python, args: [regression, files(SCRIPT), glsl_lower], kwargs: regression_test)
 regression = ['-B', files('run.py')]
+
+# A script starts the command hundreds of times, perhaps under ASan on a busy machine.
+regression_test = {'suite': 'regression', 'timeout': 1800}
 
 subdir('api')
 subdir('command')

@@ -6,7 +6,7 @@ test(
     dependencies: [test_support, adapters_dep, simulator_dep],
     override_options: test_options,
   ),
-  suite: 'regression',
+  kwargs: regression_test,
 )
 
-test('objects', python, args: [regression, files('objects.py'), glsl_lower], suite: 'regression')
+test('objects', python, args: [regression, files('objects.py'), glsl_lower], kwargs: regression_test)

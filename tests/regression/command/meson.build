@@ -3,7 +3,6 @@ foreach name : ['files', 'options', 'runner']
     'command-' + name,
     python,
     args: [regression, files(name + '.py'), glsl_lower],
-    suite: 'regression',
-    timeout: 600,
+    kwargs: regression_test,
   )
 endforeach

@@ -2,5 +2,5 @@ test(
   'hostile-machine',
   python,
   args: [regression, files('machine_test.py'), glsl_lower],
-  suite: 'regression',
+  kwargs: regression_test,
 )

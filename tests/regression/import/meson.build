@@ -3,6 +3,6 @@ foreach part : ['arithmetic', 'interface', 'memory', 'structure']
     'import-' + part,
     python,
     args: [regression, files(part + '_test.py'), glsl_lower],
-    suite: 'regression',
+    kwargs: regression_test,
   )
 endforeach

@@ -19,6 +19,5 @@ test(
   python,
   args: [regression, files('layer.py'), layer, meson.current_build_dir()],
   depends: layer_parts,
-  suite: ['regression', 'external'],
-  timeout: 300,
+  kwargs: regression_test + {'suite': ['regression', 'external']},
 )

@@ -1,1 +1,1 @@
-test('logs', python, args: [regression, files('logs.py'), glsl_lower], suite: 'regression')
+test('logs', python, args: [regression, files('logs.py'), glsl_lower], kwargs: regression_test)

@@ -6,9 +6,9 @@ test(
     dependencies: [test_support, adapters_dep, simulator_dep, dependency('threads')],
     override_options: test_options,
   ),
-  suite: 'regression',
+  kwargs: regression_test,
 )
 
 foreach name : ['ordering', 'dumps']
-  test(name, python, args: [regression, files(name + '.py'), glsl_lower], suite: 'regression')
+  test(name, python, args: [regression, files(name + '.py'), glsl_lower], kwargs: regression_test)
 endforeach

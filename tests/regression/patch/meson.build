@@ -3,6 +3,6 @@ foreach name : ['entries', 'float_modes', 'glsl_memory', 'locations', 'modules']
     'patch-' + name.replace('_', '-'),
     python,
     args: [regression, files(name + '.py'), glsl_lower],
-    suite: 'regression',
+    kwargs: regression_test,
   )
 endforeach

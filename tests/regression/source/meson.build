@@ -3,7 +3,6 @@ foreach name : ['language', 'limits', 'preprocessor']
     'source-' + name,
     python,
     args: [regression, files(name + '.py'), glsl_lower],
-    suite: 'regression',
-    timeout: 300,
+    kwargs: regression_test,
   )
 endforeach
