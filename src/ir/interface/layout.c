@@ -103,22 +103,22 @@ static ir_home place_counter(layout *l, const ir_var *var)
 }
 
 /* Zero unless the variable's bytes are those of several blocks, or of texels. */
-static uint32_t element_bytes(const ir_var *var)
+static uint32_t element_bytes(const ir_var *var, gll_slot_kind kind)
 {
-    return var->type->base == IR_ARRAY ? var->type->stride : 0;
+    bool has_elements = kind == GLL_SLOT_IMAGE || ir_without_arrays(var->type)->is_block;
+    return has_elements && var->type->base == IR_ARRAY ? var->type->stride : 0;
 }
 
 /* The slot of an earlier block or image with the same set and binding, or else a new one. */
 static gll_slot *slot_of_buffer(layout *l, const ir_var *var, gll_slot_kind kind)
 {
-    bool is_bound = !(var->qualifiers & IR_PUSH_CONSTANT) &&
-                    (kind == GLL_SLOT_IMAGE || ir_without_arrays(var->type)->is_block);
+    bool is_bound = !(var->qualifiers & IR_PUSH_CONSTANT);
     for (uint32_t i = 0; is_bound && i < l->bound.count; i++) {
         const ir_var *earlier = l->bound.items[i];
         gll_slot *slot = &l->interface->slots.items[l->homes[earlier->id].slot];
         if (slot->kind != kind || !ir_share_binding(earlier, var))
             continue;
-        if (element_bytes(earlier) != element_bytes(var))
+        if (element_bytes(earlier, kind) != element_bytes(var, kind))
             gll_fail(l->job, GLL_ERROR_UNSUPPORTED, var->at,
                      "cannot run '%s': it shares binding %d with '%s', whose %s have another size",
                      var->name, slot->binding, earlier->name,

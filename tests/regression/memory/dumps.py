@@ -46,6 +46,12 @@ class WorkGroup(Case):
                 self.assertRegex(self.refusal(*call), f"'{name}'.*--group-size")
             self.lower("--passes=exact", "a.ir")
 
+    def test_groups_cannot_be_counted_without_it(self):
+        self.write("a.ir", storing(X))
+        call = ["a.ir", "--groups=2,1,1", "--size", "dst=24"]
+        self.assertIn("--group-size", self.refusal("run", *call, status=2))
+        self.assertEqual(self.results(*call, "--group-size=2,1,1")["dst"], "0 1 2 3 0 0")
+
     def test_the_option_supplies_it_and_the_output_keeps_it(self):
         self.write("a.ir", storing("(swiz x (var_ref gl_LocalInvocationID))"))
         self.assertEqual(self.results(*self.RUN, "--group-size=4,1,1")["dst"], "0 1 2 3 0 1")
@@ -90,6 +96,14 @@ class Layout(Case):
             for target in ["interp", "host", "gfx9"]:
                 results = self.results(name, f"--target={target}", "--load", "3=in", "--count=1")
                 self.assertEqual(results["sum"], "10")
+
+    def test_a_lone_member_and_a_block_with_its_binding_are_one_buffer(self):
+        self.write("a.ir", dump(
+            """(structure (block) B (member () uint x) (member () uint y))
+            (declare (binding=1 shader_storage ) B b)
+            (declare (binding=1 shader_storage ) (array uint 2) a)""",
+            "(assign (x) (record_ref (var_ref b) y) (constant uint (5)))"))
+        self.assertEqual(self.results("a.ir")["a"], "0 5")
 
     def test_a_structure_form_must_fit(self):
         self.write("a.ir", dump(self.STRUCTURE.replace("float sum", "int sum") + self.members(""),

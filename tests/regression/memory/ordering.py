@@ -49,6 +49,33 @@ class OneBinding(Case):
         self.write("a.comp", source % "rgba16ui")
         self.assertIn("shares binding 0 with 'words'", self.refusal("run", "a.comp"))
 
+    def test_a_retyped_vector_is_read_whole_before_it_is_stored(self):
+        self.write("a.ir", """
+            (structure (block) A (member () u64vec4 v)) (structure (block) B (member () u64vec2 w))
+            (declare (binding=0 shader_storage) A a) (declare (binding=0 shader_storage) B b)
+            (function main (signature void (parameters) (
+                (assign (yz) (record_ref (var_ref a) v) (record_ref (var_ref b) w)))))""")
+        for target in TARGETS:
+            results = self.results("a.ir", f"--target={target}", "--passes=int64",
+                                   "--set", "a.v=1,2,3,4")
+            self.assertEqual(results["A.v"], "1 1 2 4")
+
+
+class Source(Case):
+    def test_glsl_output_keeps_a_flag_coherent(self):
+        for block in ["buffer F { uint other; coherent uint flag; };",
+                      "buffer F { uint other; volatile uint flag; };",
+                      "volatile buffer F { uint flag; };"]:
+            self.write("a.comp", HEAD + block + "void main() { while (flag == 0) {} }")
+            self.assertRegex(self.lower("--emit=glsl", "a.comp"), "coherent.* buffer F")
+
+    def test_a_coherent_load_is_imported_as_a_statement(self):
+        self.write("a.comp", HEAD + "coherent buffer F { uint f; }; buffer D { uint d; };"
+                                    "void main() { d = f - f; }")
+        loads = re.findall(r"\(assign \(x\) \(var_ref \S+\) +\(record_ref \(var_ref \S+\) f\)",
+                           self.lower("--emit=ir", "a.comp"))
+        self.assertEqual(len(loads), 2)
+
 
 class Code(Case):
     def gfx(self, source):

@@ -60,13 +60,14 @@ static bool is_constant_component(const ir_value *place)
 
 /* ---- Loads ---- */
 
-/* A volatile load is a statement of its own, so it is made once, whole and in its turn. */
+/* A coherent or volatile load is a statement of its own, so it is made once, whole and in its turn.
+ */
 static ir_value *load(importer *in, uint32_t pointer, uint32_t qualifiers)
 {
     ir_value *place = gll_import_place(in, pointer);
     const ir_var *root = ir_root_var(place);
     gll_import_note_access(place, qualifiers);
-    if (root->qualifiers & IR_VOLATILE && place->type->is_concrete)
+    if (ir_is_coherent(root) && place->type->is_concrete)
         return ir_load(&in->b, gll_import_spill(in, 0, place));
 
     /* A constant component becomes a swizzle, unless its neighbours would be read from memory. */
