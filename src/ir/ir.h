@@ -57,6 +57,7 @@ enum {
     IR_HIGHP = 1 << 16,
     IR_MEDIUMP = 1 << 17,
     IR_LOWP = 1 << 18,
+    IR_UNKNOWN_LAYOUT = 1 << 19, /* a log's source shows that it may not lie as in std430 */
 
     IR_MEMBER_QUALIFIERS = IR_INVARIANT | IR_CENTROID | IR_SAMPLE | IR_PATCH,
 };

@@ -3,6 +3,7 @@
 #define GLL_IR_TEXT_H
 
 #include "ir/ir.h"
+#include "util/map.h"
 #include "util/text.h"
 
 /* Where one shader's list lies in the text, and what a Mesa log says about it. */
@@ -15,6 +16,7 @@ typedef struct ir_text_unit {
     gll_stage stage;
     const char *origin;
     uint32_t origin_number;
+    const util_map *doubts; /* the log_doubts of the sources that it may come from, or null */
 } ir_text_unit;
 
 typedef struct ir_text_index {

@@ -140,6 +140,8 @@ void gll_ir_refuse_guessed_layouts(const ir_shader *shader, const ir_survey *sur
         const ir_type *element = ir_without_arrays(var->type);
         if (from_mesa && ir_is_matrix(element))
             refuse_layout(job, var, "a matrix may lie by rows or by columns");
+        if (var->qualifiers & IR_UNKNOWN_LAYOUT)
+            refuse_layout(job, var, "its block is not plain std430 in the log's source");
         if (element->is_implied)
             refuse_layout(job, var, "its struct may be padded in several ways");
     }

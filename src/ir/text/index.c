@@ -18,7 +18,10 @@ typedef struct scanner {
     bool is_after_list; /* with nothing between */
     log_header header;  /* of the list that is to come; else zero */
     uint32_t header_line;
-    util_map stages; /* a shader's stage by its number, from its source's header */
+    util_map stages;         /* a shader's stage by its number, from its source's header */
+    const char *source;      /* where the latest one starts */
+    util_map *source_doubts; /* of the source that the last header ended, or null */
+    util_map *all_doubts;    /* a log does not say which shaders a program links */
     ir_text_index found;
 } scanner;
 
@@ -104,10 +107,26 @@ static void stop_awaiting_list(scanner *s)
     s->header = (log_header){0};
 }
 
+static void end_source(scanner *s, const char *end)
+{
+    text_span source = {s->source, (size_t)(end - s->source)};
+    if (!gll_log_find(source, "buffer"))
+        return;
+    util_arena *arena = s->job->arena;
+    s->source_doubts = UTIL_NEW(arena, util_map);
+    s->all_doubts = s->all_doubts ? s->all_doubts : UTIL_NEW(arena, util_map);
+    gll_log_note_doubts(arena, s->source_doubts, source);
+    gll_log_note_doubts(arena, s->all_doubts, source);
+}
+
 static void follow_header(scanner *s, log_header header)
 {
     stop_awaiting_list(s);
+    s->source_doubts = NULL;
+    if (s->in_source)
+        end_source(s, header.text.start);
     if (header.kind == LOG_SOURCE) {
+        s->source = header.text.start + header.text.length;
         *gll_map_slot(s->job->scratch, &s->stages, header.number.start, header.number.length) =
             util_duplicate(s->job->scratch, &header.stage, sizeof header.stage);
     } else if (header.kind == LOG_COMPILED_IR || header.kind == LOG_LINKED_IR) {
@@ -133,12 +152,15 @@ static ir_text_unit take_header(scanner *s)
     uint64_t number = 0;
     gll_parse_integer(header.number.start, header.number.length, &negative, &number);
     if (header.kind == LOG_LINKED_IR)
-        return (ir_text_unit){
-            .stage = header.stage, .origin = "program", .origin_number = (uint32_t)number};
+        return (ir_text_unit){.stage = header.stage,
+                              .origin = "program",
+                              .origin_number = (uint32_t)number,
+                              .doubts = s->all_doubts};
     const gll_stage *stage = gll_map_find(&s->stages, header.number.start, header.number.length);
     return (ir_text_unit){.stage = stage ? *stage : GLL_STAGE_UNKNOWN,
                           .origin = "shader",
-                          .origin_number = (uint32_t)number};
+                          .origin_number = (uint32_t)number,
+                          .doubts = s->source_doubts};
 }
 
 /* ---- Lists ---- */

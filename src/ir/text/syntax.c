@@ -7,10 +7,13 @@ const char *const gll_ir_mode_names[] = {
 };
 
 const char *const gll_ir_qualifier_names[] = {
-    "precise",       "invariant", "explicit_invariant", "centroid",  "sample",   "patch",
-    "per_primitive", "readonly",  "writeonly",          "coherent",  "volatile", "restrict",
-    "bindless",      "bound",     "push_constant",      "anonymous", "highp",    "mediump",
-    "lowp",          NULL,
+    "precise",       "invariant",      "explicit_invariant",
+    "centroid",      "sample",         "patch",
+    "per_primitive", "readonly",       "writeonly",
+    "coherent",      "volatile",       "restrict",
+    "bindless",      "bound",          "push_constant",
+    "anonymous",     "highp",          "mediump",
+    "lowp",          "unknown_layout", NULL,
 };
 
 const char *const gll_ir_layout_names[] = {

@@ -105,6 +105,25 @@ class Layout(Case):
             "(assign (x) (record_ref (var_ref b) y) (constant uint (5)))"))
         self.assertEqual(self.results("a.ir")["a"], "0 5")
 
+    def test_a_logs_source_shows_which_lone_members_are_not_std430(self):
+        for block, element, runs in [
+                ("layout(std430) buffer B { %s a[]; };", "uint", True),
+                ("layout(std430) buffer; /* std140 */ buffer B { %s a[]; };", "uint", True),
+                ("layout(std140) buffer B { %s a[]; };", "uvec4", True),
+                ("layout(std140) buffer B { %s a[]; };", "uint", False),
+                ("// layout(std430)\nbuffer B { %s a[]; };", "uvec2", False),
+                ("layout(packed) buffer B { uint unused; %s a[]; };", "uvec4", False),
+                ("layout(std430) buffer B { layout(offset = 16) %s a[]; };", "uint", False)]:
+            shader = dump(f"(declare (shader_storage ) (array {element} 0) a)",
+                          f"(assign (x) (array_ref (var_ref a) {X}) {X})")
+            for header in ["shader 1", "linked compute program 2"]:
+                self.write("a.log", f"GLSL source for compute shader 1:\n{block % element}\n"
+                                    f"GLSL IR for {header}:\n{shader}\n")
+                self.write("a.ir", self.lower("a.log"))
+                for name in ["a.log", "a.ir"]:
+                    errors = self.refusal("run", name, "--size", "a=16", status=int(not runs))
+                    self.assertEqual("not plain std430" in errors, not runs, block)
+
     def test_a_structure_form_must_fit(self):
         self.write("a.ir", dump(self.STRUCTURE.replace("float sum", "int sum") + self.members(""),
                                 self.SUM))
