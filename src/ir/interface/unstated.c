@@ -1,6 +1,7 @@
 /* What a Mesa dump does not state: the size of its work group, and the layout of its blocks. A
  * shader runs without them only if its results cannot depend on them. */
 #include "ir/interface/steps.h"
+#include "util/map.h"
 
 /* Cut from its log, a dump still has Mesa's own numbers on its built-ins. */
 static bool is_dump(const ir_shader *shader)
@@ -116,10 +117,32 @@ static _Noreturn void refuse_layout(gll_job *job, const ir_var *var, const char 
              var->name, reason, var->name);
 }
 
+/* Nor does Mesa print the offsets of counters, which matter where several have one binding. */
+static void refuse_guessed_counters(const ir_shader *shader)
+{
+    gll_job *job = shader->job;
+    util_map by_binding = {0};
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind != IR_DECLARE || !ir_is_counter_type(stmt->var->type))
+            continue;
+        const int32_t *layout = ir_var_extras(stmt->var)->layout;
+        void **earlier =
+            gll_map_slot(job->scratch, &by_binding, &layout[IR_LAYOUT_BINDING], sizeof *layout);
+        if (*earlier && layout[IR_LAYOUT_OFFSET] == IR_ABSENT)
+            gll_fail(job, GLL_ERROR_UNSUPPORTED, stmt->var->at,
+                     "cannot run '%s': it has one binding with another counter, and the input "
+                     "states no offsets; give each the qualifier offset=N",
+                     stmt->var->name);
+        *earlier = stmt->var;
+    }
+}
+
 void gll_ir_refuse_guessed_layouts(const ir_shader *shader, const ir_survey *survey)
 {
     gll_job *job = shader->job;
     bool from_mesa = is_dump(shader);
+    if (from_mesa)
+        refuse_guessed_counters(shader);
     UTIL_ARRAY(const ir_var *) members = {0};
     ir_for_each_stmt (stmt, &shader->body) {
         if (is_bare_member(stmt) && members.count < IR_MAX_SLOTS)

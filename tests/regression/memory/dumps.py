@@ -124,6 +124,14 @@ class Layout(Case):
                     errors = self.refusal("run", name, "--size", "a=16", status=int(not runs))
                     self.assertEqual("not plain std430" in errors, not runs, block)
 
+    def test_counters_of_one_binding_need_their_offsets(self):
+        counters = "(declare (%s uniform ) atomic_uint x) (declare (%s uniform ) atomic_uint y)"
+        self.write("a.ir", dump(counters % ("", ""), ""))
+        self.assertRegex(self.refusal("run", "a.ir"), "'y'.*offset=N")
+        for stated in [("offset=4", "offset=0"), ("", "binding=1")]:
+            self.write("a.ir", dump(counters % stated, ""))
+            self.lower("run", "a.ir")
+
     def test_a_structure_form_must_fit(self):
         self.write("a.ir", dump(self.STRUCTURE.replace("float sum", "int sum") + self.members(""),
                                 self.SUM))
