@@ -41,9 +41,8 @@ typedef struct gll_program_info {
     uint32_t shared_bytes;  /* for each group */
     uint32_t scratch_bytes; /* for each invocation */
 
-    uint32_t flags;          /* those of the options that it was compiled with */
-    bool works_together;     /* a group has a barrier or shared memory */
-    bool assumes_group_size; /* a Mesa dump states none: count its invocations, not its groups */
+    uint32_t flags;      /* those of the options that it was compiled with */
+    bool works_together; /* a group has a barrier or shared memory */
 } gll_program_info;
 
 GLL_API gll_status gll_program_get_info(const gll_program *program, gll_program_info *info);

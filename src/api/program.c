@@ -149,7 +149,6 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
         .spills = program->code.spills,
         .shared_bytes = interface->shared_bytes,
         .scratch_bytes = program->code.scratch_bytes,
-        .assumes_group_size = interface->assumes_group_size,
         .works_together = interface->works_together,
         .flags = program->flags,
     };

@@ -49,8 +49,7 @@ typedef struct ir_interface {
     uint32_t shared_bytes;
     int32_t discarded_slot; /* -1 if the shader never discards */
     bool writes_memory;
-    bool assumes_group_size; /* of a Mesa dump that states none */
-    bool works_together;     /* a group has a barrier or shared memory */
+    bool works_together; /* a group has a barrier or shared memory */
 } ir_interface;
 
 /* Variables that passes make afterwards are private. */

@@ -10,9 +10,8 @@
 #include <numeric>
 #include <thread>
 
-#include "glsl-lower/adapters.h"
 #include "glsl-lower/simulator.h"
-#include "support/support.h"
+#include "support/glsl.h"
 
 namespace
 {
@@ -85,11 +84,7 @@ class Execution : public testing::TestWithParam<std::string>
                     "layout(std430, binding = 1) buffer Out { uint dst[]; };\n"
                     "#define id gl_GlobalInvocationID.x\n";
         text += body;
-        gll_glsl_source source = {text.data(), text.size(), nullptr};
-        gll_glsl_input input = {sizeof input, &source, 1, stage};
-        std::string spirv;
-        support::check(gll_glsl_to_spirv(&input, support::append_to_string, &spirv, &error), error);
-        load(spirv);
+        load(support::spirv_of(text, stage));
     }
 
     template <typename T = uint32_t>

@@ -36,9 +36,6 @@ static int plan_grid(run *r)
     uint64_t width = arguments->has_count ? arguments->count : fewest;
     uint32_t *groups = r->dispatch.groups;
     if (arguments->groups[0] > 0) {
-        if (r->stage.info.assumes_group_size)
-            return cli_error(CLI_WRONG_CALL, "--groups needs the size of the work group, which the "
-                                             "input does not state: give --group-size=X,Y,Z");
         memcpy(groups, arguments->groups, sizeof r->dispatch.groups);
         uint64_t whole = (uint64_t)groups[0] * group_width;
         if (arguments->has_count && width > whole)

@@ -10,7 +10,6 @@ typedef struct module_id {
     const char *name;
     bool is_anonymous_block;
     bool is_renamed;
-    bool is_coherent; /* or volatile, or a member is */
 } module_id;
 
 typedef struct module_walk {
@@ -207,12 +206,6 @@ static void name_counter(module_walk *walk, SpvId id)
     writer->has_bindings = true; /* a counter has no default one */
 }
 
-static void note_decoration(module_walk *walk, SpvId id, SpvDecoration decoration)
-{
-    walk->ids[id].is_coherent |=
-        decoration == SpvDecorationCoherent || decoration == SpvDecorationVolatile;
-}
-
 static void visit_variable(module_walk *walk, const uint32_t *variable)
 {
     glsl_writer *writer = walk->writer;
@@ -226,10 +219,6 @@ static void visit_variable(module_walk *walk, const uint32_t *variable)
     const char *name = walk->ids[is_block ? type : variable[2]].name;
     writer->has_bindings |=
         spvc_compiler_get_decoration(writer->compiler, variable[2], SpvDecorationBinding) != 0;
-    /* SPIRV-Cross drops `volatile`, and a qualifier that only some members have. */
-    if (storage != SpvStorageClassInput &&
-        (walk->ids[type].is_coherent || walk->ids[variable[2]].is_coherent))
-        spvc_compiler_set_decoration(writer->compiler, variable[2], SpvDecorationCoherent, 0);
     if (writer->target)
         fit_to_target(walk, variable, type, name ? name : "");
     if (writer->es && writer->stage == GLL_STAGE_FRAGMENT && storage == SpvStorageClassOutput)
@@ -268,8 +257,6 @@ void gll_writer_prepare_interface(glsl_writer *writer)
             walk.ids[words[1]].definition = words;
         else if (op == SpvOpConstant)
             walk.ids[words[2]].definition = words;
-        else if (op == SpvOpDecorate || op == SpvOpMemberDecorate)
-            note_decoration(&walk, words[1], words[op == SpvOpDecorate ? 2 : 3]);
         else if (op == SpvOpVariable)
             visit_variable(&walk, words);
         else if (op >= SpvOpUCountLeadingZerosINTEL && op <= SpvOpUMul32x16INTEL)

@@ -3,17 +3,6 @@
 #include "ir/interface/steps.h"
 #include "util/map.h"
 
-/* Cut from its log, a dump still has Mesa's own numbers on its built-ins. */
-static bool is_dump(const ir_shader *shader)
-{
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind == IR_DECLARE && strncmp(stmt->var->name, "gl_", 3) == 0 &&
-            ir_var_extras(stmt->var)->layout[IR_LAYOUT_LOCATION] != IR_ABSENT)
-            return true;
-    }
-    return shader->origin;
-}
-
 /* ---- The work group ---- */
 
 /* A dump states its group's size only through this constant, if at all. */
@@ -76,8 +65,6 @@ void gll_ir_choose_group_size(const ir_shader *shader, const ir_survey *survey,
     }
     if (!size[0] || !size[1] || !size[2]) {
         require_any_size_to_do(shader, survey, interface);
-        interface->assumes_group_size = is_dump(shader) && (shader->stage == GLL_STAGE_COMPUTE ||
-                                                            shader->stage == GLL_STAGE_UNKNOWN);
         memcpy(size, (const uint32_t[3]){IR_DEFAULT_GROUP_SIZE, 1, 1},
                sizeof interface->group_size);
     }
@@ -102,6 +89,17 @@ static bool is_bare_member(const ir_stmt *stmt)
 {
     return stmt->kind == IR_DECLARE && stmt->var->mode == IR_MODE_STORAGE &&
            !ir_without_arrays(stmt->var->type)->is_block;
+}
+
+/* Cut from its log, a dump still has Mesa's own numbers on its built-ins. */
+static bool is_dump(const ir_shader *shader)
+{
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind == IR_DECLARE && strncmp(stmt->var->name, "gl_", 3) == 0 &&
+            ir_var_extras(stmt->var)->layout[IR_LAYOUT_LOCATION] != IR_ABSENT)
+            return true;
+    }
+    return shader->origin;
 }
 
 static bool has_no_binding(const ir_var *var)

@@ -46,11 +46,10 @@ class WorkGroup(Case):
                 self.assertRegex(self.refusal(*call), f"'{name}'.*--group-size")
             self.lower("--passes=exact", "a.ir")
 
-    def test_groups_cannot_be_counted_without_it(self):
+    def test_groups_have_the_size_that_is_given(self):
         self.write("a.ir", storing(X))
-        call = ["a.ir", "--groups=2,1,1", "--size", "dst=24"]
-        self.assertIn("--group-size", self.refusal("run", *call, status=2))
-        self.assertEqual(self.results(*call, "--group-size=2,1,1")["dst"], "0 1 2 3 0 0")
+        results = self.results("a.ir", "--groups=2,1,1", "--size", "dst=24", "--group-size=2,1,1")
+        self.assertEqual(results["dst"], "0 1 2 3 0 0")
 
     def test_the_option_supplies_it_and_the_output_keeps_it(self):
         self.write("a.ir", storing("(swiz x (var_ref gl_LocalInvocationID))"))

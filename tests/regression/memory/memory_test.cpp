@@ -1,8 +1,7 @@
 // Buffers that overlap, or that the host changes while a shader runs, on every target.
-#include "glsl-lower/adapters.h"
 #include "glsl-lower/program.h"
 #include "glsl-lower/simulator.h"
-#include "support/support.h"
+#include "support/glsl.h"
 
 #include <gtest/gtest.h>
 
@@ -30,16 +29,6 @@ std::string kernel(const std::string &globals, const std::string &body, int grou
 std::string specimen(const std::string &name)
 {
     return read_file(source_path("tests/regression/memory/" + name));
-}
-
-std::string spirv(const std::string &glsl)
-{
-    gll_glsl_source source = {glsl.data(), glsl.size(), nullptr};
-    gll_glsl_input input = {sizeof input, &source, 1, GLL_STAGE_COMPUTE};
-    gll_error error = no_error();
-    std::string module;
-    check(gll_glsl_to_spirv(&input, append_to_string, &module, &error), error);
-    return module;
 }
 
 class Memory : public testing::TestWithParam<const char *>
@@ -70,14 +59,14 @@ class Memory : public testing::TestWithParam<const char *>
 
     Words after(const std::string &glsl, Words words)
     {
-        check(run_on(spirv(glsl), {words.data(), 4 * words.size()}), error);
+        check(run_on(spirv_of(glsl), {words.data(), 4 * words.size()}), error);
         return words;
     }
 
     void expect_to_see_the_host(const std::string &glsl)
     {
         uint32_t words[2] = {};
-        std::string module = spirv(glsl);
+        std::string module = spirv_of(glsl);
         std::thread host([&] {
             std::this_thread::sleep_for(std::chrono::milliseconds(50));
             __atomic_store_n(&words[0], 1, __ATOMIC_RELEASE);
@@ -184,14 +173,14 @@ TEST_P(Memory, AnAtomicLoadDoesNotWrite)
     void *page = mmap(nullptr, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     *static_cast<uint32_t *>(page) = 1;
     mprotect(page, 4096, PROT_READ);
-    EXPECT_EQ(run_on(spirv(specimen("atomic-flag.comp")), {page, 4096}), GLL_OK);
+    EXPECT_EQ(run_on(spirv_of(specimen("atomic-flag.comp")), {page, 4096}), GLL_OK);
     munmap(page, 4096);
 }
 
 TEST_P(Memory, ABufferPastTheLimitIsRefused)
 {
     Words words = {10, 0};
-    std::string module = spirv(specimen("overlap.comp"));
+    std::string module = spirv_of(specimen("overlap.comp"));
     for (size_t size : {size_t{1} << 31, size_t{5} << 30}) {
         EXPECT_EQ(run_on(module, {words.data(), size}), GLL_ERROR_LIMIT);
         EXPECT_NE(std::string(error.message).find("2147483647"), std::string::npos);

@@ -1,7 +1,6 @@
 // Whole shaders through the DAG: the shape of the result, and its values beside the interpreter's.
-#include "support/support.h"
+#include "support/glsl.h"
 
-#include "glsl-lower/adapters.h"
 #include "glsl-lower/program.h"
 
 #include <cmath>
@@ -22,12 +21,7 @@ support::Shader kernel(const std::string &body, const std::string &globals = "")
                        "#define F uintBitsToFloat\n#define U floatBitsToUint\n" +
                        globals + "\nvoid main() { uint i = gl_GlobalInvocationID.x, x = src[i];\n" +
                        body + "\n}\n";
-    gll_glsl_source source = {text.data(), text.size(), nullptr};
-    gll_glsl_input input = {sizeof input, &source, 1, GLL_STAGE_COMPUTE};
-    gll_error error = support::no_error();
-    std::string module;
-    support::check(gll_glsl_to_spirv(&input, support::append_to_string, &module, &error), error);
-    return support::read_shader(module);
+    return support::read_shader(support::spirv_of(text));
 }
 
 std::string dag(const support::Shader &shader, const char *target = "avx2", uint32_t flags = 0)

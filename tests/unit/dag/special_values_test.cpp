@@ -1,8 +1,7 @@
 // Every float operation and GLSL built-in, at each width and on each target, on NaNs, infinities,
 // zeros and the other operands at which functions change their rule.
-#include "support/support.h"
+#include "support/glsl.h"
 
-#include "glsl-lower/adapters.h"
 #include "glsl-lower/simulator.h"
 
 extern "C" {
@@ -380,12 +379,7 @@ support::Shader built_in_shader(const BuiltIn &built_in, const Format &format)
             T x = src[3 * i], y = src[3 * i + 1], z = src[3 * i + 2];
             dst[i] = )" +
                        built_in.expression + "; }";
-    gll_glsl_source source = {text.data(), text.size(), nullptr};
-    gll_glsl_input input = {sizeof input, &source, 1, GLL_STAGE_COMPUTE};
-    gll_error error = support::no_error();
-    std::string module;
-    support::check(gll_glsl_to_spirv(&input, support::append_to_string, &module, &error), error);
-    return support::read_shader(module);
+    return support::read_shader(support::spirv_of(text));
 }
 
 void check_built_in(const BuiltIn &built_in, const Format &format)

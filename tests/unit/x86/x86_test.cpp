@@ -8,9 +8,8 @@
 #include <random>
 #include <sstream>
 
-#include "glsl-lower/adapters.h"
 #include "glsl-lower/program.h"
-#include "support/support.h"
+#include "support/glsl.h"
 
 namespace
 {
@@ -41,12 +40,7 @@ support::Shader shader_of(const std::string &body)
             uint a = src[i], b = src[i + 100u], c = src[i + 200u];
             uint u = src[group + 300u], v = src[group + 310u], w = src[group + 320u];
             )" + body + "; dst[i] = r; }";
-    gll_glsl_source source = {text.data(), text.size(), nullptr};
-    gll_glsl_input input = {sizeof input, &source, 1, GLL_STAGE_COMPUTE};
-    std::string spirv;
-    gll_error error = support::no_error();
-    support::check(gll_glsl_to_spirv(&input, support::append_to_string, &spirv, &error), error);
-    return support::read_shader(spirv);
+    return support::read_shader(support::spirv_of(text));
 }
 
 std::string write(const support::Shader &shader, const char *target, gll_format format,
