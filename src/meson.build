@@ -2,6 +2,8 @@ core_sources = []
 subdir('util')
 subdir('ir')
 subdir('glsl')
+subdir('spirv')
+subdir('source')
 subdir('backend')
 subdir('api')
 
@@ -26,7 +28,7 @@ core_internals = declare_dependency(
   dependencies: [libm, talloc],
 )
 
-subdir('glsl/adapters')
+subdir('source/glslang')
 subdir('backend/amdgpu/sim')
 subdir('layer')
 subdir('cli')

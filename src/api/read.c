@@ -1,7 +1,7 @@
 /* Reading shaders from IR text, Mesa logs and SPIR-V. */
 #include "api/api.h"
-#include "glsl/spirv/spirv.h"
 #include "ir/text.h"
+#include "spirv/spirv.h"
 
 struct gll_reader {
     gll_job *job;

@@ -1,6 +1,6 @@
 /* The targets by name, and the passes that each needs. */
 #include "api/api.h"
-#include "glsl/polyfill/gl_targets.h"
+#include "source/polyfill/gl_targets.h"
 #include "util/nearest.h"
 
 #include <strings.h>

@@ -1,6 +1,6 @@
 /* Bytes in, bytes out, in one call. */
 #include "api/api.h"
-#include "glsl/spirv/spirv.h"
+#include "spirv/spirv.h"
 
 typedef struct patch_request {
     const void *bytes;

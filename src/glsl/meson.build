@@ -4,6 +4,4 @@ core_sources += files(
 )
 subdir('lower')
 subdir('opt')
-subdir('wide')
-subdir('spirv')
-subdir('polyfill')
+subdir('types')

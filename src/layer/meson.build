@@ -6,11 +6,11 @@ endif
 # program that has its own copy.
 layer = shared_library(
   'glsl-lower-gl',
-  'drivers.c',
-  'extensions.c',
-  'fallback.c',
-  'hooks.c',
-  'sources.c',
+  'gl/drivers.c',
+  'gl/extensions.c',
+  'gl/fallback.c',
+  'gl/hooks.c',
+  'gl/sources.c',
   # Our dlsym must end in a jump to the system's, which only optimised, uninstrumented code does.
   c_args: ['-O2', '-fno-sanitize=all'],
   dependencies: [core_internals, threads, dependency('dl')],

@@ -22,7 +22,7 @@
 
 typedef enum dag_op {
 #define DAG_OP(name, ...) DAG_##name,
-#include "backend/dag/ops.def"
+#include "backend/dag/graph/ops.def"
 #undef DAG_OP
     DAG_OP_COUNT
 } dag_op;

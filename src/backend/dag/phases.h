@@ -2,7 +2,7 @@
 #ifndef GLL_BACKEND_DAG_PHASES_H
 #define GLL_BACKEND_DAG_PHASES_H
 
-#include "backend/dag/graph.h"
+#include "backend/dag/graph/graph.h"
 
 /* Builds the scalar graph, and fills in the private size and the table of `program`. */
 void gll_dag_translate(dag_graph *g, const ir_shader *shader, dag_program *program);

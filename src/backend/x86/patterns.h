@@ -11,7 +11,7 @@
 #define GLL_BACKEND_X86_PATTERNS_H
 
 #include "backend/code.h"
-#include "backend/dag/pattern.h"
+#include "backend/dag/rules/pattern.h"
 #include "backend/x86/instructions.h"
 
 typedef struct x86_pattern {

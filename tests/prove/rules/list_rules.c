@@ -1,5 +1,5 @@
 /* Prints the DAG's rules for prove_rules.py, one JSON object a line. */
-#include "backend/dag/rule.h"
+#include "backend/dag/rules/rule.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -5,8 +5,8 @@
 #include <random>
 
 extern "C" {
-#include "backend/dag/formula.h"
-#include "backend/dag/rule.h"
+#include "backend/dag/graph/formula.h"
+#include "backend/dag/rules/rule.h"
 }
 
 namespace

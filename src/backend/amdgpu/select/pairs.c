@@ -2,7 +2,7 @@
  * comparisons, the carry out of a sum or a difference, and shifts by a variable count. */
 #include "backend/amdgpu/select/selector.h"
 
-#include "backend/dag/pattern.h"
+#include "backend/dag/rules/pattern.h"
 
 /* What X, Y and Z stand for: in comparisons and sums, and then in shifts. */
 enum { HIGH_A, HIGH_B, LOW_TEST, COUNT = HIGH_B, LOW_A = LOW_TEST };

@@ -1,7 +1,7 @@
 /* The selection patterns. */
 #include "backend/amdgpu/select/patterns.h"
 
-#include "backend/dag/pattern.h"
+#include "backend/dag/rules/pattern.h"
 
 /* clang-format off */
 #define DO(op, ...) {GCN_TERM_INSTRUCTION, 0, GCN_##op, DAG_TERMS(__VA_ARGS__)}

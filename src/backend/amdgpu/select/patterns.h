@@ -3,7 +3,7 @@
 #define GLL_BACKEND_AMDGPU_PATTERNS_H
 
 #include "backend/amdgpu/isa.h"
-#include "backend/dag/match.h"
+#include "backend/dag/rules/match.h"
 
 /* What a row emits is a term too. Beside variables and constant expressions, it may hold these. */
 enum {

@@ -1,0 +1,100 @@
+/* What the rows of ops.def say: each operation's description and its value. */
+#include "backend/dag/dag.h"
+#include "util/number.h"
+
+#include <math.h>
+
+enum {
+    TYPE_V = DAG_VOID,
+    TYPE_B = DAG_BOOL,
+    TYPE_W = DAG_WORD,
+    TYPE_D = DAG_DOUBLE,
+    TYPE_A = DAG_ANY,
+    PURE = DAG_OP_PURE,
+    OPTIONAL = DAG_OP_PURE | DAG_OP_OPTIONAL,
+    COMMUTES = DAG_OP_COMMUTES,
+    EFFECT = DAG_OP_EFFECT,
+    INTERNAL = DAG_OP_INTERNAL,
+    CHOOSES = DAG_OP_CHOOSES,
+    SCALES = DAG_OP_SCALES,
+    ROUNDS = DAG_OP_ROUNDS,
+};
+
+const dag_op_info gll_dag_ops[DAG_OP_COUNT] = {
+#define DAG_OP(name, count, result, operand, flags, value)                                         \
+    {#name, count, TYPE_##result, TYPE_##operand, flags},
+#include "backend/dag/graph/ops.def"
+#undef DAG_OP
+};
+
+static uint32_t reverse_bits(uint32_t word)
+{
+    uint32_t reversed = 0;
+    for (unsigned i = 0; i < 32; i++)
+        reversed |= (word >> i & 1) << (31 - i);
+    return reversed;
+}
+
+static uint32_t saturate_field(uint32_t a, uint32_t b, unsigned width, bool is_signed, int sign)
+{
+    uint64_t mask = util_low_mask(width);
+    int64_t highest = (int64_t)(mask >> is_signed);
+    int64_t lowest = is_signed ? -highest - 1 : 0;
+    int64_t sum = is_signed ? util_sign_extend(a, width) + sign * util_sign_extend(b, width)
+                            : (int64_t)(a & mask) + sign * (int64_t)(b & mask);
+    return (uint32_t)((uint64_t)UTIL_MAX(lowest, UTIL_MIN(sum, highest)) & mask);
+}
+
+static uint32_t saturate(uint32_t a, uint32_t b, dag_saturation lanes, bool is_signed, int sign)
+{
+    if (lanes == DAG_SATURATE_32)
+        return saturate_field(a, b, 32, is_signed, sign);
+    return saturate_field(a, b, 16, is_signed, sign) |
+           saturate_field(a >> 16, b >> 16, 16, is_signed, sign) << 16;
+}
+
+static double significand_of(double value)
+{
+    int exponent;
+    return frexp(value, &exponent);
+}
+
+static int exponent_of(double value)
+{
+    int exponent = 0;
+    if (isfinite(value))
+        frexp(value, &exponent);
+    return exponent;
+}
+
+static int64_t to_integer(double value)
+{
+    return fabs(value) < 0x1p32 ? (int64_t)value : 0;
+}
+
+#define TURN 6.283185307179586
+#define FLOAT(value) util_float_bits((float)(value))
+#define RESULT_D(value) util_double_bits(value)
+#define RESULT_W(value) (uint32_t)(value)
+#define RESULT_B RESULT_W
+#define RESULT_A RESULT_W
+#define RESULT_V RESULT_W
+
+uint64_t gll_dag_evaluate(dag_op op, const uint64_t operands[3])
+{
+    uint32_t a = (uint32_t)operands[0], b = (uint32_t)operands[1], c = (uint32_t)operands[2];
+    int32_t sa = (int32_t)a, sb = (int32_t)b;
+    float x = util_float_from_bits(a), y = util_float_from_bits(b), z = util_float_from_bits(c);
+    double p = util_double_from_bits(operands[0]), q = util_double_from_bits(operands[1]);
+    double r = util_double_from_bits(operands[2]);
+
+    switch (op) {
+#define DAG_OP(name, count, result, operand, flags, value)                                         \
+    case DAG_##name:                                                                               \
+        return RESULT_##result(value);
+#include "backend/dag/graph/ops.def"
+#undef DAG_OP
+    case DAG_OP_COUNT: break;
+    }
+    return 0;
+}

@@ -1,0 +1,403 @@
+/* Translates loops. Each is first translated as a loop, which shows its size and whether it is
+ * counted; a short counted one is then dropped again and unrolled. */
+#include "backend/dag/translate/translate.h"
+
+enum {
+    MOST_COUNTED_TRIPS = 64,
+    MOST_UNROLLED_TRIPS = 32,
+    MOST_UNROLLED_NODES = 768,
+    /* Unrolling is worth more where it can keep an array in registers. */
+    MOST_UNROLLED_INDEXING_NODES = 4096,
+    /* Nested attempts multiply, and must not use up what inlining may need. */
+    MOST_WORK_TO_UNROLL = DAG_MOST_WORK / 32,
+    DEEPEST_COUNTER = 4,
+};
+
+/* A slot that the loop may change. */
+typedef struct carried {
+    uint32_t slot;
+    dag_ref entry;
+    dag_ref phi;
+    dag_ref at_test;
+} carried;
+
+struct dag_loop {
+    dag_loop *outer;
+    UTIL_ARRAY(carried) carried;
+    uint32_t first_capture; /* as many slots, for the values with which a break leaves */
+    const ir_stmt *test;    /* the `if (...) break` after straight-line code, or null */
+    bool is_flat;           /* it runs once or is unrolled, so there is no loop in the graph */
+    uint32_t scope;         /* how many variables are in scope outside it */
+    unsigned breaks;
+    bool continues;
+    bool returns;
+};
+
+/* ---- What a loop changes ---- */
+
+typedef struct scan {
+    dag_translator *t;
+    dag_loop *loop;
+    bool in_inner_loop;
+    bool in_callee;
+} scan;
+
+static void carry_slots(const scan *s, uint32_t first, uint32_t count)
+{
+    dag_spend(s->t, count);
+    for (uint32_t slot = first; slot < first + count; slot++)
+        util_push(s->t->g->arena, &s->loop->carried,
+                  (carried){.slot = slot, .entry = dag_slot_value(s->t, slot)});
+}
+
+/* True the first time only. */
+static bool meet(const scan *s, uint32_t *latest_scan)
+{
+    bool is_new = *latest_scan != s->t->scans;
+    *latest_scan = s->t->scans;
+    return is_new;
+}
+
+/* What is not in scope yet is declared inside the loop, and starts anew in each iteration. */
+static void scan_variable(const scan *s, const ir_var *var)
+{
+    dag_variable *variable = &s->t->variables[var->id];
+    if (variable->in_scope && !variable->in_memory && meet(s, &variable->scan))
+        carry_slots(s, variable->first, var->type->components);
+}
+
+static void scan_target(const scan *s, const ir_value *target)
+{
+    if (!target)
+        return;
+    scan_variable(s, ir_root_var(target));
+    gll_dag_note_write(s->t, ir_root_var(target));
+}
+
+static void scan_block(scan s, const ir_block *block);
+
+static void scan_call(scan s, const ir_stmt *call)
+{
+    const ir_function *function = call->function;
+    for (unsigned i = 0; i < call->count; i++)
+        if (gll_ir_is_place(call, i))
+            scan_target(&s, call->src[i]);
+    gll_dag_note_call(s.t, function);
+    if (function->intrinsic || !meet(&s, &s.t->function_scans[function->id]))
+        return;
+    s.in_callee = s.in_inner_loop = true;
+    scan_block(s, &function->body);
+}
+
+static void scan_block(scan s, const ir_block *block)
+{
+    ir_for_each_stmt (stmt, block) {
+        dag_spend(s.t, 1);
+        switch (stmt->kind) {
+        case IR_DECLARE: scan_variable(&s, stmt->var); break;
+        case IR_ASSIGN: scan_target(&s, stmt->src[0]); break;
+        case IR_CALL: scan_call(s, stmt); break;
+        case IR_BREAK: s.loop->breaks += !s.in_inner_loop; break;
+        case IR_CONTINUE: s.loop->continues |= !s.in_inner_loop; break;
+        case IR_RETURN: s.loop->returns |= !s.in_callee; break;
+        case IR_DISCARD: s.loop->returns = true; break;
+        default: break;
+        }
+        scan inner = s;
+        inner.in_inner_loop |= stmt->kind == IR_LOOP;
+        for (unsigned i = 0; i < ir_block_count(stmt); i++)
+            scan_block(inner, &stmt->blocks[i]);
+    }
+}
+
+static bool is_lone_break(const ir_block *block)
+{
+    return block->first && block->first->kind == IR_BREAK;
+}
+
+static const ir_stmt *find_test(const ir_block *body)
+{
+    const ir_stmt *stmt = body->first;
+    while (stmt && (stmt->kind == IR_DECLARE || stmt->kind == IR_ASSIGN))
+        stmt = stmt->next;
+    if (!stmt || stmt->kind != IR_IF)
+        return NULL;
+    return is_lone_break(&stmt->blocks[0]) != is_lone_break(&stmt->blocks[1]) ? stmt : NULL;
+}
+
+static void survey(dag_translator *t, dag_loop *loop, const ir_block *body)
+{
+    scan s = {t, loop, false, false};
+    t->scans++;
+    scan_block(s, body);
+    if (loop->returns) {
+        carry_slots(&s, DAG_RETURNED, DAG_FLAG_END - DAG_RETURNED);
+        carry_slots(&s, t->result, t->results);
+    }
+    loop->test = find_test(body);
+}
+
+/* ---- Leaving ---- */
+
+static dag_ref undef_like(dag_graph *g, dag_ref value)
+{
+    return gll_dag_undef(g, g->nodes[value].type);
+}
+
+/* What has left takes no part in later iterations, so that a counter stays uniform. */
+static void forget_carried(dag_translator *t, const dag_loop *loop)
+{
+    dag_spend(t, loop->carried.count);
+    for (uint32_t i = 0; i < loop->carried.count; i++) {
+        const carried *item = &loop->carried.items[i];
+        if (item->slot >= DAG_FLAG_END)
+            dag_set_slot(t, item->slot, undef_like(t->g, item->entry));
+    }
+}
+
+/* A return leaves flat loops by DAG_STOPPED alone, and so reaches the next real one. */
+void gll_dag_break(dag_translator *t)
+{
+    const dag_loop *loop = t->loop;
+    while (loop && loop->is_flat && dag_slot_value(t, DAG_RETURNED) == DAG_TRUE)
+        loop = loop->outer;
+    dag_set_slot(t, DAG_STOPPED, DAG_TRUE);
+    if (!loop || loop->is_flat)
+        return;
+    dag_set_slot(t, DAG_LEFT, DAG_TRUE);
+    for (uint32_t i = 0; i < loop->carried.count; i++)
+        dag_set_slot(t, loop->first_capture + i, dag_slot_value(t, loop->carried.items[i].slot));
+    forget_carried(t, loop);
+}
+
+void gll_dag_forget_stopped(dag_translator *t)
+{
+    if (t->loop && !t->loop->is_flat && !t->loop->continues)
+        forget_carried(t, t->loop);
+}
+
+/* ---- Counting ---- */
+
+typedef struct counter {
+    const dag_graph *g;
+    dag_ref loop;
+    const dag_node *phi;
+    uint64_t value;
+} counter;
+
+/* Evaluates what depends on constants and on one of the loop's phis alone; false for all else. */
+static bool simulate(counter *c, dag_ref ref, unsigned depth, uint64_t *value)
+{
+    const dag_node *node = dag_staying_value(c->g->nodes, ref);
+    if (!c->phi && node->op == DAG_phi && node > &c->g->nodes[c->loop] &&
+        dag_is(c->g, node->src[0], DAG_const)) {
+        c->phi = node;
+        c->value = c->g->nodes[node->src[0]].bits;
+    }
+    if (node == c->phi || node->op == DAG_const) {
+        *value = node == c->phi ? c->value : node->bits;
+        return true;
+    }
+    if (depth == 0 || !dag_op_is(node->op, DAG_OP_PURE))
+        return false;
+    uint64_t operands[3] = {0};
+    for (unsigned i = 0; i < node->count; i++)
+        if (!simulate(c, node->src[i], depth - 1, &operands[i]))
+            return false;
+    *value = gll_dag_evaluate(node->op, operands);
+    return true;
+}
+
+/* How often the test is passed, at most; or more than MOST_COUNTED_TRIPS. */
+static uint32_t count_trips(const dag_graph *g, dag_ref loop, dag_ref ends)
+{
+    counter c = {g, loop, NULL, 0};
+    uint64_t ended = 0, next = 0;
+    for (uint32_t trips = 0; trips <= MOST_COUNTED_TRIPS; trips++) {
+        if (!simulate(&c, ends, DEEPEST_COUNTER, &ended))
+            break;
+        if (ended)
+            return trips;
+        if (!c.phi || !simulate(&c, c.phi->src[1], DEEPEST_COUNTER, &next))
+            break;
+        c.value = next;
+    }
+    return MOST_COUNTED_TRIPS + 1;
+}
+
+/* ---- Translating ---- */
+
+/* Translates up to the test, and gives the condition on which it leaves. */
+static dag_ref translate_head(dag_translator *t, const dag_loop *loop, const ir_block *body)
+{
+    gll_dag_end_scope(t, loop->scope);
+    if (!loop->test)
+        return DAG_FALSE;
+    gll_dag_statements(t, body->first, loop->test);
+    dag_ref condition = gll_dag_scalar_value(t, loop->test->src[0]);
+    return is_lone_break(&loop->test->blocks[0]) ? condition : dag_op1(t->g, DAG_bnot, condition);
+}
+
+static void translate_rest(dag_translator *t, const dag_loop *loop, const ir_block *body)
+{
+    const ir_stmt *test = loop->test;
+    uint32_t scope = t->scope.count;
+    if (test)
+        gll_dag_statements(t, test->blocks[is_lone_break(&test->blocks[0])].first, NULL);
+    gll_dag_end_scope(t, scope);
+    gll_dag_statements(t, test ? test->next : body->first, NULL);
+    dag_set_slot(t, DAG_STOPPED, DAG_FALSE);
+}
+
+static void begin_carrying(dag_translator *t, dag_loop *loop)
+{
+    util_for_each (item, &loop->carried) {
+        dag_node phi = {.op = DAG_phi, .type = t->g->nodes[item->entry].type, .count = 2};
+        phi.src[0] = phi.src[1] = item->entry;
+        item->phi = item->slot < DAG_FLAG_END ? DAG_FALSE : gll_dag_append(t->g, &phi);
+        dag_set_slot(t, item->slot, item->phi);
+    }
+    uint32_t block_arm = t->block_arm;
+    t->block_arm = t->arm;
+    loop->first_capture = t->slots.count;
+    util_for_each (item, &loop->carried)
+        gll_dag_new_slot(t, undef_like(t->g, item->entry));
+    t->block_arm = block_arm;
+}
+
+static void end_carrying(dag_translator *t, const dag_loop *loop, dag_ref marker)
+{
+    dag_graph *g = t->g;
+    for (uint32_t i = 0; i < loop->carried.count; i++) {
+        const carried *item = &loop->carried.items[i];
+        if (item->phi != DAG_FALSE)
+            g->nodes[item->phi].src[1] = dag_slot_value(t, item->slot);
+        dag_node exit = {.op = DAG_exit,
+                         .type = g->nodes[item->entry].type,
+                         .count = 2,
+                         .src = {item->at_test, dag_slot_value(t, loop->first_capture + i)},
+                         .marker = {.next = marker}};
+        /* Outer loops rely on a flag that no jump sets being the constant. */
+        bool stays_false = item->slot < DAG_FLAG_END &&
+                           (exit.src[1] == DAG_FALSE || dag_is(g, exit.src[1], DAG_undef));
+        dag_set_slot(t, item->slot, stays_false ? DAG_FALSE : gll_dag_append(g, &exit));
+    }
+}
+
+/* Returns its trips, as count_trips does. */
+static uint32_t translate_real_loop(dag_translator *t, dag_loop *loop, const ir_block *body)
+{
+    dag_graph *g = t->g;
+    dag_ref opening = gll_dag_next_marker(g, 0, DAG_loop, 0);
+    begin_carrying(t, loop);
+    dag_ref ends = translate_head(t, loop, body);
+    util_for_each (item, &loop->carried)
+        item->at_test =
+            ends == DAG_FALSE ? undef_like(g, item->entry) : dag_slot_value(t, item->slot);
+    dag_ref test = gll_dag_next_marker(g, opening, DAG_break_if, ends);
+    translate_rest(t, loop, body);
+    gll_dag_next_marker(g, test, DAG_end_loop, dag_slot_value(t, DAG_LEFT));
+    dag_set_slot(t, DAG_LEFT, DAG_FALSE);
+    end_carrying(t, loop, opening);
+
+    uint32_t trips = count_trips(g, opening, ends);
+    g->nodes[opening].marker.trips = trips <= MOST_COUNTED_TRIPS ? trips + 1 : 0;
+    return trips;
+}
+
+static bool is_worth_unrolling(const dag_graph *g, dag_ref first, uint32_t trips, bool indexes)
+{
+    uint32_t most = indexes ? MOST_UNROLLED_INDEXING_NODES : MOST_UNROLLED_NODES;
+    if (trips > (indexes ? MOST_COUNTED_TRIPS : MOST_UNROLLED_TRIPS) ||
+        g->count > DAG_MAX_NODES / 4 || g->count - first > 4 * most)
+        return false;
+    uint32_t size = 0;
+    for (dag_ref ref = first; ref < g->count; ref++) {
+        dag_op op = g->nodes[ref].op;
+        /* Where a barrier is one instruction, it costs far more than the loop around it. */
+        if (op == DAG_barrier && g->target->hardware_launch)
+            return false;
+
+        size += op != DAG_const && op != DAG_phi && !dag_op_is(op, DAG_OP_INTERNAL);
+    }
+    return size * trips <= most;
+}
+
+/* What translating a loop adds to, so that it can be undone. */
+typedef struct checkpoint {
+    dag_ref first;
+    dag_ref states[DAG_SPACE_COUNT];
+    uint32_t indexed;
+    uint32_t dynamic_indices;
+} checkpoint;
+
+static void roll_back(dag_translator *t, const dag_loop *loop, const checkpoint *start)
+{
+    for (uint32_t i = 0; i < loop->carried.count; i++)
+        dag_set_slot(t, loop->carried.items[i].slot, loop->carried.items[i].entry);
+    gll_dag_truncate(t->g, start->first);
+    memcpy(t->g->states, start->states, sizeof start->states);
+    t->indexed.count = start->indexed;
+    t->dynamic_indices = start->dynamic_indices;
+}
+
+static bool has_loop_from(const dag_graph *g, dag_ref first)
+{
+    while (first < g->count && !dag_is(g, first, DAG_loop))
+        first++;
+    return first < g->count;
+}
+
+/* Gives up, and returns false, at an inner loop that does not unroll too. */
+static bool unroll(dag_translator *t, dag_loop *loop, const ir_block *body, uint32_t trips)
+{
+    translate_head(t, loop, body);
+    for (uint32_t trip = 0; trip < trips; trip++) {
+        dag_ref first = t->g->count;
+        translate_rest(t, loop, body);
+        if (trips > 1 && has_loop_from(t->g, first))
+            return false;
+        translate_head(t, loop, body);
+    }
+    return true;
+}
+
+static void translate_or_unroll(dag_translator *t, dag_loop *loop, const ir_block *body)
+{
+    checkpoint start = {t->g->count, {0}, t->indexed.count, t->dynamic_indices};
+    memcpy(start.states, t->g->states, sizeof start.states);
+
+    uint32_t trips = translate_real_loop(t, loop, body);
+    bool indexes = t->dynamic_indices != start.dynamic_indices;
+    if (!loop->test || loop->breaks > 1 || loop->returns || t->work > MOST_WORK_TO_UNROLL ||
+        !is_worth_unrolling(t->g, start.first, trips, indexes))
+        return;
+
+    roll_back(t, loop, &start);
+    loop->is_flat = true;
+    if (unroll(t, loop, body, trips))
+        return;
+    roll_back(t, loop, &start);
+    loop->is_flat = false;
+    translate_real_loop(t, loop, body);
+}
+
+void gll_dag_loop(dag_translator *t, const ir_stmt *stmt)
+{
+    const ir_block *body = &stmt->blocks[0];
+    dag_loop loop = {.outer = t->loop, .scope = t->scope.count};
+    survey(t, &loop, body);
+    loop.is_flat = body->last && body->last->kind == IR_BREAK && !loop.continues;
+
+    t->loop = &loop;
+    if (loop.is_flat) {
+        gll_dag_statements(t, body->first, NULL);
+        t->loop = loop.outer;
+        dag_set_slot(t, DAG_STOPPED, dag_slot_value(t, DAG_RETURNED));
+    } else {
+        translate_or_unroll(t, &loop, body);
+        t->loop = loop.outer;
+        gll_dag_return_if(t, dag_slot_value(t, DAG_RETURNED));
+    }
+    gll_dag_end_scope(t, loop.scope);
+}

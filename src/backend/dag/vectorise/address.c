@@ -1,0 +1,232 @@
+/* Gives each access the form base + offset + lane_stride * lane, keeps indices from wrapping into
+ * their buffers, and joins the accesses to neighbouring words. */
+#include "backend/dag/vectorise/vectorise.h"
+
+enum {
+    DEEPEST_SPLIT = 5,
+    WIDEST_ACCESS = 16,
+    LARGEST_LANE_STRIDE = 1 << 16,
+    LARGEST_FOLDED_OFFSET = 1 << 20,
+};
+
+typedef struct address {
+    dag_ref base;
+    dag_ref guard; /* false in lanes that must not take part */
+    dag_access access;
+} address;
+
+/* ---- Linear forms ---- */
+
+static dag_ref sum(dag_graph *g, dag_ref a, dag_ref b)
+{
+    return b == DAG_ZERO ? a : dag_op2(g, DAG_iadd, a, b);
+}
+
+static dag_linear split(dag_graph *g, dag_ref value, bool takes_lanes, unsigned depth)
+{
+    dag_node node = g->nodes[value];
+    const dag_node *a = &g->nodes[node.src[0]], *b = &g->nodes[node.src[1]];
+    dag_linear whole = {value, 0, 0};
+    if (node.op == DAG_const)
+        return (dag_linear){DAG_ZERO, 0, (uint32_t)node.bits};
+    if (node.op == DAG_lane && takes_lanes)
+        return (dag_linear){DAG_ZERO, 1, 0};
+    if (node.op == DAG_broadcast)
+        return split(g, node.src[0], takes_lanes, depth);
+
+    bool adds = node.op == DAG_iadd || (node.op == DAG_ior && !(a->possible & b->possible));
+    bool scales = (node.op == DAG_imul || node.op == DAG_ishl) && b->op == DAG_const;
+    if (depth == 0 || !(adds || scales || node.op == DAG_isub))
+        return whole;
+    uint32_t factor = node.op == DAG_imul ? (uint32_t)b->bits : 1u << (b->bits & 31);
+    dag_linear x = split(g, node.src[0], takes_lanes, depth - 1);
+    dag_linear y = scales ? (dag_linear){0} : split(g, node.src[1], takes_lanes, depth - 1);
+    if (!(x.lanes | x.constant | y.lanes | y.constant))
+        return whole;
+    if (scales)
+        return (dag_linear){dag_scaled(g, x.rest, factor), x.lanes * factor, x.constant * factor};
+    if (adds)
+        return (dag_linear){sum(g, x.rest, y.rest), x.lanes + y.lanes, x.constant + y.constant};
+    return (dag_linear){dag_op2(g, DAG_isub, x.rest, y.rest), x.lanes - y.lanes,
+                        x.constant - y.constant};
+}
+
+dag_linear gll_dag_split(dag_graph *g, dag_ref value, bool takes_lanes)
+{
+    return split(g, value, takes_lanes, DEEPEST_SPLIT);
+}
+
+static bool is_within(uint32_t factor, uint32_t stride, int64_t limit)
+{
+    int64_t product = (int64_t)(int32_t)factor * stride;
+    return product >= -limit && product <= limit;
+}
+
+/* Takes off a small constant, where adding it back cannot wrap. */
+static dag_linear split_exactly(dag_graph *g, dag_ref value, uint32_t stride)
+{
+    dag_linear parts = gll_dag_split(g, value, false);
+    bool exact = (uint64_t)g->nodes[parts.rest].maximum + parts.constant <= UINT32_MAX &&
+                 (uint64_t)parts.constant * stride <= LARGEST_FOLDED_OFFSET;
+    return exact ? parts : (dag_linear){value, 0, 0};
+}
+
+/* ---- Addresses ---- */
+
+/* index * stride + rest + the access's offset, where `rest` is below the stride. */
+typedef struct element {
+    dag_ref index;
+    uint32_t stride;
+    dag_ref rest;
+} element;
+
+static dag_ref combine(dag_graph *g, dag_ref index, uint32_t stride, dag_ref rest)
+{
+    return sum(g, dag_scaled(g, index, stride), rest);
+}
+
+static void address_each_lane(dag_graph *g, element e, address *at)
+{
+    dag_linear index = split_exactly(g, e.index, e.stride), rest = split_exactly(g, e.rest, 1);
+    at->access.offset += index.constant * e.stride + rest.constant;
+    uint64_t reach = (uint64_t)at->access.offset + at->access.bytes +
+                     UTIL_MIN(g->nodes[rest.rest].maximum, e.stride);
+    uint64_t end = (uint64_t)g->nodes[index.rest].maximum * e.stride + UTIL_MAX(reach, e.stride);
+    if (end > (uint64_t)UINT32_MAX + 1)
+        index.rest = dag_imm(g, DAG_umin, index.rest, (DAG_SIGN - 1) / e.stride + 1);
+    at->base = combine(g, index.rest, e.stride, rest.rest);
+}
+
+/* Lane 0's index may be just below zero while later lanes' are valid. So it is clamped as a signed
+ * number, to a range whose two ends both lie outside any buffer. */
+static bool address_by_stride(dag_graph *g, element e, address *at)
+{
+    dag_linear index = gll_dag_split(g, e.index, true), rest = gll_dag_split(g, e.rest, true);
+    uint32_t lane_stride = index.lanes * e.stride + rest.lanes;
+    if (!dag_is_uniform(g, index.rest) || !dag_is_uniform(g, rest.rest) ||
+        e.stride > LARGEST_LANE_STRIDE || !is_within(index.lanes, e.stride, LARGEST_LANE_STRIDE) ||
+        !is_within(lane_stride, 1, LARGEST_LANE_STRIDE) ||
+        !is_within(index.constant, e.stride, LARGEST_FOLDED_OFFSET))
+        return false;
+
+    bool clamps = (uint64_t)g->nodes[index.rest].maximum * e.stride > DAG_SIGN;
+    bool may_be_negative = clamps || (index.constant | index.lanes) >= DAG_SIGN;
+    bool follows_header = at->access.offset + at->access.bytes > e.stride || e.rest != DAG_ZERO;
+    if (may_be_negative && follows_header)
+        at->guard = dag_op2(g, DAG_ilt, dag_word(g, UINT32_MAX), e.index);
+    if (clamps) {
+        uint32_t bias = ((1u << 28) / e.stride) & ~(WIDEST_ACCESS - 1u);
+        dag_ref biased = dag_imm(g, DAG_iadd, index.rest, bias);
+        index.rest = dag_imm(g, DAG_umin, biased, (3u << 30) / e.stride);
+        index.constant -= bias;
+    }
+    at->access.offset += index.constant * e.stride + rest.constant;
+    at->access.lane_stride = (int32_t)lane_stride;
+    at->base = gll_dag_as_scalar(g, combine(g, index.rest, e.stride, rest.rest));
+    return true;
+}
+
+/* These have no bounds check, and an idle lane's index can be anything. */
+static void address_within(dag_graph *g, dag_ref offset, uint32_t size, address *at)
+{
+    at->base = dag_imm(g, DAG_umin, offset, size - at->access.bytes - at->access.offset);
+}
+
+/* Its base is 0 if the old address has no image. */
+static address lower_address(const dag_vectoriser *v, const dag_node *old)
+{
+    dag_graph *g = v->g;
+    const dag_node *from = &v->old[old->src[0]];
+    address at = {.guard = DAG_TRUE, .access = old->access};
+    element e = {DAG_ZERO, 1, v->image[old->src[0]]};
+    if (from->op == DAG_element)
+        e = (element){v->image[from->src[0]], UTIL_MAX((uint32_t)v->old[from->src[1]].bits, 1),
+                      v->image[from->src[2]]};
+    if (!e.index || !e.rest)
+        return at;
+
+    if (at.access.space == DAG_PRIVATE)
+        address_within(g, e.rest, v->program->private_bytes, &at);
+    else if (at.access.space == DAG_TABLE)
+        address_within(g, e.rest, v->program->table_words * 4, &at);
+    else if (!g->target->strided || !address_by_stride(g, e, &at))
+        address_each_lane(g, e, &at);
+    return at;
+}
+
+/* ---- Accesses ---- */
+
+/* A word for each lane, side by side, is already one move. */
+static bool may_join(dag_access access)
+{
+    return access.space <= DAG_SHARED && access.bytes % 4 == 0 && access.offset % 4 == 0 &&
+           access.lane_stride != 4 && access.lane_stride != -4;
+}
+
+/* A word is part of a load of the 16 bytes around it, of which scheduling keeps what is used. */
+dag_ref gll_dag_vectorise_load(dag_vectoriser *v, const dag_node *load)
+{
+    dag_graph *g = v->g;
+    address at = lower_address(v, load);
+    if (!at.base)
+        return 0;
+    dag_node node = {.op = DAG_load,
+                     .type = DAG_WORD,
+                     .flags = dag_unit_of_load(g->target, at.access) & dag_unit_of(g, at.base),
+                     .count = 1,
+                     .src = {at.base, [DAG_STATE] = g->states[at.access.space]},
+                     .access = at.access};
+    v->read_states[at.access.space] = node.src[DAG_STATE];
+    if (may_join(at.access)) {
+        dag_node wide = node;
+        wide.op = DAG_load_wide;
+        wide.type = DAG_VOID;
+        wide.access.offset &= ~(WIDEST_ACCESS - 1u);
+        node = dag_part(gll_dag_intern(g, &wide), at.access.offset % WIDEST_ACCESS / 4, wide.flags);
+    }
+    return gll_dag_select(g, at.guard, gll_dag_intern(g, &node), DAG_ZERO);
+}
+
+/* If a store continues the one before it, that one moves into it. */
+static void absorb_previous(dag_vectoriser *v, dag_node *store)
+{
+    dag_graph *g = v->g;
+    dag_ref previous = g->states[store->access.space];
+    dag_node *before = &g->nodes[previous];
+    if (before->op != DAG_store || v->read_states[store->access.space] == previous ||
+        before->src[0] != store->src[0] || before->src[2] != store->src[2] ||
+        before->access.slot != store->access.slot || !may_join(before->access) ||
+        before->access.lane_stride != store->access.lane_stride || store->access.bytes != 4 ||
+        before->access.bytes == WIDEST_ACCESS ||
+        before->access.offset + before->access.bytes != store->access.offset)
+        return;
+
+    dag_node group = {.op = DAG_group, .count = 1, .src = {before->src[1]}};
+    if (dag_is(g, before->src[1], DAG_group))
+        group = g->nodes[before->src[1]];
+    group.src[group.count++] = store->src[1];
+    store->access = before->access;
+    store->access.bytes += 4;
+    *before = (dag_node){.op = DAG_undef};
+    store->src[1] = gll_dag_append(g, &group);
+}
+
+dag_ref gll_dag_vectorise_write(dag_vectoriser *v, const dag_node *write)
+{
+    dag_graph *g = v->g;
+    address at = lower_address(v, write);
+    dag_ref in_range = dag_op2(g, DAG_band, v->image[write->src[2]], at.guard);
+    dag_ref mask = dag_op2(g, DAG_band, v->mask, in_range);
+    if (mask == DAG_FALSE)
+        return DAG_ZERO;
+
+    dag_node node = {
+        .op = write->op, .type = write->type, .count = write->count, .access = at.access};
+    node.src[0] = at.base;
+    for (unsigned i = 1; i < node.count; i++)
+        node.src[i] = gll_dag_as_vector(g, i == 2 ? mask : v->image[write->src[i]]);
+    if (node.op == DAG_atomic)
+        return gll_dag_select(g, at.guard, gll_dag_effect(g, &node), DAG_ZERO);
+    absorb_previous(v, &node);
+    return gll_dag_effect(g, &node);
+}

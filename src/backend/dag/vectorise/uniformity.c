@@ -1,0 +1,74 @@
+/* Finds which values of the scalar graph are the same in every lane. The vector graph works that
+ * out for itself as it grows, but must be told in advance for a loop's phis. */
+#include "backend/dag/phases.h"
+#include "backend/dag/vectorise/vectorise.h"
+
+/* A sweep carries a change once around each loop. Longer chains are not worth following. */
+enum { MOST_SWEEPS = 12 };
+
+static unsigned unit_of_exit(const dag_node *nodes, const dag_node *exit)
+{
+    const dag_node *test = &nodes[nodes[exit->marker.next].marker.next];
+    return nodes[test->src[0]].flags & nodes[nodes[test->marker.next].src[0]].flags;
+}
+
+/* The most that a node can be, if its operands allow. */
+static unsigned best_unit(const dag_graph *g, const dag_node *node)
+{
+    const dag_node *nodes = g->nodes;
+    switch (node->op) {
+    case DAG_atomic: return 0;
+    case DAG_load: return dag_unit_of_load(g->target, node->access);
+    case DAG_exit: return unit_of_exit(nodes, node);
+    case DAG_phi:
+    case DAG_merge:
+    case DAG_element: return node->type == DAG_DOUBLE ? DAG_UNIFORM : DAG_EITHER_UNIT;
+    default: return g->target->scalar[node->op] ? DAG_EITHER_UNIT : DAG_UNIFORM;
+    }
+}
+
+/* Only the lanes that take a merge's defined side count, so its condition does not. */
+static unsigned first_deciding_operand(const dag_graph *g, const dag_node *node)
+{
+    return node->op == DAG_merge &&
+           (dag_is(g, node->src[1], DAG_undef) || dag_is(g, node->src[2], DAG_undef));
+}
+
+static void sweep(dag_graph *g)
+{
+    for (dag_ref ref = 1; ref < g->count; ref++) {
+        dag_node *node = &g->nodes[ref];
+        if (!node->uses || node->count == 0 || !(node->flags & DAG_UNIFORM))
+            continue;
+        unsigned unit = best_unit(g, node);
+        for (unsigned i = first_deciding_operand(g, node); i < node->count; i++)
+            unit &= g->nodes[node->src[i]].flags;
+        node->flags &= DAG_LOOSE | unit;
+    }
+}
+
+/* Whether no back edge brings news. */
+static bool is_settled(const dag_graph *g)
+{
+    for (const dag_node *node = g->nodes; node < g->nodes + g->count; node++)
+        if (node->op == DAG_phi && node->uses && node->flags & ~g->nodes[node->src[1]].flags)
+            return false;
+    return true;
+}
+
+void gll_dag_find_uniform(dag_graph *g)
+{
+    for (dag_ref ref = 1; ref < g->count; ref++)
+        if (g->nodes[ref].count > 0)
+            g->nodes[ref].flags |= DAG_EITHER_UNIT;
+
+    for (unsigned sweeps = 0; sweeps < MOST_SWEEPS; sweeps++) {
+        sweep(g);
+        if (is_settled(g))
+            return;
+    }
+    for (dag_ref ref = 1; ref < g->count; ref++)
+        if (dag_is(g, ref, DAG_phi))
+            g->nodes[ref].flags = 0;
+    sweep(g);
+}

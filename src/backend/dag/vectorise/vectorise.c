@@ -1,0 +1,119 @@
+/* Walks the scalar graph's live nodes, and copies those that need no change. */
+#include "backend/dag/vectorise/vectorise.h"
+
+#include "backend/dag/graph/launch.h"
+#include "backend/dag/phases.h"
+#include "backend/dag/rules/rule.h"
+
+/* Nested counted loops may run so many trips in all without touching the budget. */
+enum { MOST_FREE_TRIPS = 4096, SLOW_COST = 4, ALWAYS_SKIPPED = UINT8_MAX };
+
+static unsigned cost_of(const dag_node *node)
+{
+    switch (node->op) {
+    case DAG_loop:
+    case DAG_barrier: return ALWAYS_SKIPPED;
+    case DAG_atomic: return 4 * SLOW_COST;
+    case DAG_store: return 2 * SLOW_COST;
+    default: return !node->uses ? 0 : dag_is_slow(node->op) ? SLOW_COST : node->count > 0;
+    }
+}
+
+dag_ref gll_dag_for_unit(dag_graph *g, dag_ref value, unsigned unit)
+{
+    return unit & DAG_SCALAR ? gll_dag_as_scalar(g, value) : gll_dag_as_vector(g, value);
+}
+
+dag_ref gll_dag_phi(dag_graph *g, dag_ref first, dag_ref second, unsigned unit)
+{
+    return gll_dag_append(g, &(dag_node){.op = DAG_phi,
+                                         .type = g->nodes[first].type,
+                                         .flags = (uint8_t)unit,
+                                         .count = 2,
+                                         .src = {first, second}});
+}
+
+/* Folding again pays only where an operand has become another kind of thing, or better known. */
+static dag_ref copy_operation(dag_vectoriser *v, const dag_node *old)
+{
+    dag_graph *g = v->g;
+    dag_node node = *old;
+    bool may_fold = false;
+    for (unsigned i = 0; i < node.count; i++) {
+        node.src[i] = v->image[old->src[i]];
+        if (!node.src[i])
+            return 0;
+        const dag_node *was = &v->old[old->src[i]], *is = &g->nodes[node.src[i]];
+        may_fold |= (is->op != was->op && is->op != DAG_part) || is->maximum < was->maximum;
+    }
+    dag_ref folded = gll_dag_late_folds[old->op] ? gll_dag_fold_late(g, v->old, old, v->image) : 0;
+    if (folded)
+        return folded;
+    if (!may_fold)
+        return gll_dag_unfolded(g, &node);
+    g->loose = old->flags & DAG_LOOSE;
+    return gll_dag_op(g, node.op, node.src[0], node.src[1], node.src[2]);
+}
+
+/* With no lane running, what lies in a construct has no image, and neither have its users. Other
+ * pure nodes may still be shared with code that runs. */
+static dag_ref copy(dag_vectoriser *v, const dag_node *old)
+{
+    if (dag_op_is(old->op, DAG_OP_PURE))
+        return copy_operation(v, old);
+    if (old->count == 0)
+        return gll_dag_intern(v->g, old);
+    return old->op == DAG_load ? gll_dag_vectorise_load(v, old) : 0;
+}
+
+void gll_dag_vectorise_between(dag_vectoriser *v, dag_ref first, dag_ref end)
+{
+    for (dag_ref ref = first + 1; ref < end; ref++) {
+        const dag_node *old = &v->old[ref];
+        if (!dag_op_is(old->op, DAG_OP_EFFECT)) {
+            if (old->uses && !v->image[ref])
+                v->image[ref] = copy(v, old);
+        } else if (v->mask == DAG_FALSE) {
+            continue;
+        } else if (old->op == DAG_if) {
+            ref = gll_dag_vectorise_if(v, ref);
+        } else if (old->op == DAG_loop) {
+            ref = gll_dag_vectorise_loop(v, ref);
+        } else if (old->count > 0) {
+            v->image[ref] = gll_dag_vectorise_write(v, old);
+        } else {
+            gll_dag_effect(v->g, old);
+        }
+    }
+}
+
+void gll_dag_vectorise(dag_graph *g, dag_graph *scalar, const dag_program *program)
+{
+    dag_vectoriser v = {
+        .g = g,
+        .old = scalar->nodes,
+        .old_count = scalar->count,
+        .program = program,
+        .image = UTIL_NEW_ARRAY(g->arena, dag_ref, scalar->count),
+        .cost_before = UTIL_NEW_ARRAY(g->arena, uint32_t, scalar->count + 1),
+        .mask = gll_dag_live_lanes(g, program->interface),
+        .free_trips = MOST_FREE_TRIPS,
+    };
+    bool has_loops = false;
+    for (dag_ref ref = 0; ref < scalar->count; ref++) {
+        v.cost_before[ref + 1] = v.cost_before[ref] + cost_of(&v.old[ref]);
+        has_loops |= v.old[ref].op == DAG_loop;
+    }
+    if (has_loops)
+        gll_dag_find_uniform(scalar);
+
+    /* A loop must never start without a lane, since it could then run for ever. */
+    dag_ref guard = 0;
+    if (has_loops && !g->target->hardware_launch) {
+        v.budget = gll_dag_input(g, DAG_loop_budget, 0, UINT32_MAX);
+        guard = gll_dag_next_marker(g, 0, DAG_if, gll_dag_as_scalar(g, v.mask));
+    }
+    gll_dag_vectorise_between(&v, 0, scalar->count);
+    if (guard)
+        gll_dag_next_marker(g, gll_dag_next_marker(g, guard, DAG_else, 0), DAG_end_if, 0);
+}

@@ -1,0 +1,75 @@
+/* The pass from the scalar graph to the vector graph. Divergent control becomes masks and selects,
+ * addresses take the target's forms, and neighbouring loads and stores are joined. */
+#ifndef GLL_BACKEND_DAG_VECTORISE_VECTORISE_H
+#define GLL_BACKEND_DAG_VECTORISE_VECTORISE_H
+
+#include "backend/dag/graph/graph.h"
+
+typedef struct dag_vectoriser {
+    dag_graph *g;
+    const dag_node *old;
+    uint32_t old_count;
+    const dag_program *program;
+    dag_ref *image;        /* by old node: its value here, or 0 */
+    uint32_t *cost_before; /* by old node: that of all live ones before it */
+
+    dag_ref mask;        /* the lanes that are running */
+    dag_ref budget;      /* what is left of the loop budget, or 0 if the launch counts it */
+    uint32_t free_trips; /* a loop with at most so many needs no counting here */
+    dag_ref read_states[DAG_SPACE_COUNT]; /* the latest that a load depends on */
+} dag_vectoriser;
+
+/* ---- vectorise.c, if.c and loop.c ---- */
+
+/* Takes the old nodes after `first` and before `end`. */
+void gll_dag_vectorise_between(dag_vectoriser *v, dag_ref first, dag_ref end);
+
+/* Each takes the construct at `opening`, and returns its last node. */
+dag_ref gll_dag_vectorise_if(dag_vectoriser *v, dag_ref opening);
+dag_ref gll_dag_vectorise_loop(dag_vectoriser *v, dag_ref opening);
+
+/* A value as a phi of this unit takes it. */
+dag_ref gll_dag_for_unit(dag_graph *g, dag_ref value, unsigned unit);
+
+/* Adds a phi whose operands are already fit for its unit. */
+dag_ref gll_dag_phi(dag_graph *g, dag_ref first, dag_ref second, unsigned unit);
+
+/* ---- address.c ---- */
+
+/* These take an old node. */
+dag_ref gll_dag_vectorise_load(dag_vectoriser *v, const dag_node *load);
+dag_ref gll_dag_vectorise_write(dag_vectoriser *v, const dag_node *write);
+
+/* Splits a value into rest + lanes * lane + constant, modulo 2^32. */
+typedef struct dag_linear {
+    dag_ref rest;
+    uint32_t lanes;
+    uint32_t constant;
+} dag_linear;
+
+dag_linear gll_dag_split(dag_graph *g, dag_ref value, bool takes_lanes);
+
+/* The most that a load can be, if its address is DAG_SCALAR. */
+static inline unsigned dag_unit_of_load(const dag_target *target, dag_access access)
+{
+    if (access.space == DAG_PRIVATE || access.lane_stride)
+        return 0;
+    return target->scalar_spaces >> access.space & 1 && access.bytes >= 4 ? DAG_EITHER_UNIT
+                                                                          : DAG_UNIFORM;
+}
+
+static inline unsigned dag_unit_of(const dag_graph *g, dag_ref value)
+{
+    return g->nodes[value].flags & DAG_EITHER_UNIT;
+}
+
+/* How many old nodes of one kind follow a marker: its merges, phis or exits. */
+static inline uint32_t dag_run_length(const dag_vectoriser *v, dag_ref marker, dag_op op)
+{
+    dag_ref end = marker + 1;
+    while (end < v->old_count && v->old[end].op == op)
+        end++;
+    return end - marker - 1;
+}
+
+#endif

@@ -1,0 +1,156 @@
+/* Gives types, constants, variables and signatures their new form. */
+#include "glsl/types/retype/retype.h"
+
+static const ir_type *retype_place(wide_retyper *r, ir_place place);
+
+static const ir_type *retype_struct(wide_retyper *r, const ir_type *type)
+{
+    ir_member *members = util_duplicate(r->scratch, type->members, type->length * sizeof *members);
+    for (uint32_t i = 0; i < type->length; i++) {
+        if (!wide_changes(r, members[i].type))
+            continue;
+        members[i].type = retype_place(r, gll_ir_place_member((ir_place){.type = type}, i));
+        members[i].matrix_stride = 0;
+        members[i].row_major = false;
+    }
+    return gll_ir_struct_type(r->b->shader, r->b->at, type->name, members, type->length,
+                              IR_STRUCT_EXPLICIT_LAYOUT | (type->is_block ? IR_STRUCT_BLOCK : 0));
+}
+
+/* The columns of a row-major matrix interleave: they lie 8 bytes apart, their components a row. */
+static const ir_type *retype_sequence(wide_retyper *r, ir_place place)
+{
+    uint32_t stride;
+    const ir_type *element = retype_place(r, gll_ir_place_element(place, &stride));
+    return gll_ir_array_type(r->b->shader, r->b->at, element, gll_ir_element_count(place.type),
+                             stride);
+}
+
+static const ir_type *retype_place(wide_retyper *r, ir_place place)
+{
+    const ir_type *type = place.type;
+    if (!wide_changes(r, type))
+        return type;
+    if (ir_is_scalar(type))
+        return WIDE_PAIR;
+
+    uint64_t key[] = {(uintptr_t)type, (uint64_t)place.matrix_stride << 1 | place.row_major};
+    if (type->base == IR_STRUCT)
+        key[1] = 0;
+    const ir_type *new_type = gll_map_find(&r->new_types, key, sizeof key);
+    if (!new_type) {
+        new_type = type->base == IR_STRUCT ? retype_struct(r, type) : retype_sequence(r, place);
+        const void *kept_key = util_duplicate(r->scratch, key, sizeof key);
+        *gll_map_slot(r->scratch, &r->new_types, kept_key, sizeof key) = (void *)new_type;
+    }
+    return new_type;
+}
+
+const ir_type *gll_wide_retype(wide_retyper *r, const ir_type *type)
+{
+    return retype_place(r, (ir_place){.type = type});
+}
+
+typedef struct constant_copy {
+    ir_type_set removed;
+    const uint64_t *from;
+    uint64_t *to;
+} constant_copy;
+
+static void copy_scalar(void *context, ir_base base, uint32_t offset)
+{
+    constant_copy *copy = context;
+    uint64_t bits = *copy->from++;
+    (void)offset;
+    if (ir_base_in(base, copy->removed)) {
+        *copy->to++ = (uint32_t)bits;
+        bits >>= 32;
+    }
+    *copy->to++ = bits;
+}
+
+ir_value *gll_wide_retype_constant(wide_retyper *r, ir_value *constant)
+{
+    if (!constant || !wide_changes(r, constant->type))
+        return constant;
+    const ir_type *type = gll_wide_retype(r, constant->type);
+    uint64_t *bits = UTIL_NEW_ARRAY(r->scratch, uint64_t, type->components);
+    constant_copy copy = {r->pass->types, constant->bits, bits};
+    gll_ir_place_scalars((ir_place){.type = constant->type}, copy_scalar, &copy);
+    return gll_ir_constant(r->b, type, bits);
+}
+
+void gll_wide_retype_variable(wide_retyper *r, ir_var *var)
+{
+    if (!wide_changes(r, var->type))
+        return;
+    r->b->at = var->at;
+    if (var->mode >= IR_MODE_UNIFORM && !ir_var_extras(var)->declared_type)
+        gll_ir_edit_extras(r->b->shader, var)->declared_type = var->type;
+    if (var->extra) {
+        var->extra->initializer = gll_wide_retype_constant(r, var->extra->initializer);
+        var->extra->constant_value = gll_wide_retype_constant(r, var->extra->constant_value);
+    }
+    var->type = gll_wide_retype(r, var->type);
+    r->progress = true;
+}
+
+/* Returns whether a parameter changed. */
+static bool retype_signature(wide_retyper *r, ir_function *function)
+{
+    bool changed = false;
+    r->b->at = function->at;
+    r->progress |= wide_changes(r, function->result_type);
+    function->result_type = gll_wide_retype(r, function->result_type);
+    util_for_each (parameter, &function->parameters) {
+        changed |= wide_changes(r, (*parameter)->type);
+        gll_wide_retype_variable(r, *parameter);
+    }
+    return changed;
+}
+
+/* Returns false if another function has the same name and parameter types. */
+static bool claim_signature(wide_retyper *r, util_map *signatures, ir_function *function)
+{
+    const char *key = function->name;
+    util_for_each (parameter, &function->parameters) {
+        const char *type = gll_ir_type_name(r->scratch, (*parameter)->type);
+        key = gll_arena_format(r->scratch, "%s %s", key, type);
+    }
+    void **owner = gll_map_slot(r->scratch, signatures, key, strlen(key));
+    if (*owner)
+        return false;
+    *owner = function;
+    return true;
+}
+
+/* f(int64_t), f(uint64_t) and f(uvec2) all become f(uvec2), so the retyped ones may need names. */
+static void separate_overloads(wide_retyper *r, const bool *retyped)
+{
+    ir_shader *shader = r->b->shader;
+    util_map signatures = {0};
+    for (int turn = 0; turn < 2; turn++) {
+        ir_for_each_stmt (stmt, &shader->body) {
+            if (stmt->kind != IR_FUNCTION || retyped[stmt->function->id] != turn)
+                continue;
+            ir_function *function = stmt->function;
+            if (!claim_signature(r, &signatures, function) && retyped[function->id])
+                function->name = gll_wide_unique_name(r->emitter.library, shader, function->name);
+        }
+    }
+}
+
+void gll_wide_retype_top_level(wide_retyper *r)
+{
+    ir_shader *shader = r->b->shader;
+    bool *retyped = UTIL_NEW_ARRAY(r->scratch, bool, shader->function_count);
+    bool any_retyped = false;
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind == IR_DECLARE)
+            gll_wide_retype_variable(r, stmt->var);
+        else if (stmt->kind == IR_FUNCTION && retype_signature(r, stmt->function))
+            any_retyped = retyped[stmt->function->id] = true;
+    }
+    if (any_retyped)
+        separate_overloads(r, retyped);
+}

@@ -1,0 +1,48 @@
+/* Removing a 64-bit type from a shader. A pass says what each operation does to one component, and
+ * the code here does the rest.
+ *
+ * A scalar becomes a uvec2, low word first; a vector an array of those; a matrix an array of its
+ * columns. Strides and offsets are kept, so every byte stays where it was.
+ */
+#ifndef GLL_GLSL_TYPES_WIDE_H
+#define GLL_GLSL_TYPES_WIDE_H
+
+#include "glsl/types/emit.h"
+
+/* One component of an expression that takes or gives a type that is being removed. */
+typedef struct wide_operation {
+    ir_op op;
+    ir_base from; /* the first operand's scalar type */
+    ir_base to;   /* the result's */
+    wide_pair src[IR_MAX_OPERANDS];
+} wide_operation;
+
+typedef struct wide_pass {
+    const char *name;
+    ir_type_set types;
+
+    /* Gets componentwise operations, but no csel, bitcast, nequal, pack or unpack. */
+    wide_pair (*lower)(wide_emitter *e, const wide_operation *operation);
+} wide_pass;
+
+/* Returns whether anything changed. */
+bool gll_wide_remove_types(ir_shader *shader, const wide_pass *pass);
+
+/* Fails, for an operation that a pass has no lowering for. */
+__attribute__((noreturn)) void gll_wide_refuse(wide_emitter *e, const wide_operation *operation);
+
+/* ---- Conversions, which both passes have. Doubles and 64-bit integers are their bits. ---- */
+
+/* The bits of a double or a 64-bit integer that the pass keeps, and back. */
+wide_pair gll_wide_unpack(ir_builder *b, ir_value *value);
+ir_value *gll_wide_pack(ir_builder *b, wide_pair bits, ir_base base);
+
+/* These round to nearest even. */
+wide_pair gll_wide_int64_to_double(ir_builder *b, wide_pair x, bool is_signed);
+ir_value *gll_wide_int64_to_float(ir_builder *b, wide_pair x, bool is_signed);
+
+/* These truncate. */
+wide_pair gll_wide_double_to_int64(ir_builder *b, wide_pair x, bool is_signed);
+wide_pair gll_wide_float_to_int64(ir_builder *b, ir_value *x, bool is_signed);
+
+#endif

@@ -1,0 +1,117 @@
+/* Evaluates the expressions of #if and #line, in 64 bits that wrap around. */
+#include "source/glslang/macros.h"
+
+typedef struct evaluator {
+    const front_end *front;
+    const scan_token *at;
+    unsigned depth;
+} evaluator;
+
+void gll_macros_reject(const front_end *front, const char *expected, const scan_token *found)
+{
+    gll_front_check_character(front, found);
+    if (found->length == 0)
+        gll_front_fail(front, GLL_ERROR_INVALID, "expected %s, found the end of the line",
+                       expected);
+    gll_front_fail(front, GLL_ERROR_INVALID, "expected %s, found '%.*s'", expected,
+                   (int)found->length, found->text);
+}
+
+static uint64_t read_integer(const evaluator *e, const scan_token *number)
+{
+    static const char digits[] = "0123456789abcdef";
+    const char *at = number->text, *end = at + number->length;
+    while (strchr("uUlL", end[-1]))
+        end--;
+    bool is_hexadecimal = end - at > 2 && at[0] == '0' && (at[1] | 0x20) == 'x';
+    unsigned radix = is_hexadecimal ? 16 : at[0] == '0' ? 8 : 10;
+    uint64_t value = 0;
+    for (at += is_hexadecimal ? 2 : 0; at < end; at++) {
+        const char *digit = memchr(digits, *at | 0x20, radix);
+        if (!digit || __builtin_mul_overflow(value, radix, &value) ||
+            __builtin_add_overflow(value, digit - digits, &value))
+            gll_macros_reject(e->front, "an integer of up to 64 bits", number);
+    }
+    return value;
+}
+
+static uint64_t read_expression(evaluator *e, unsigned precedence, bool is_live);
+
+/* An operand that `&&` or `||` skips is not live: it must be well formed, but needs no value. */
+static uint64_t read_operand(evaluator *e, bool is_live)
+{
+    const scan_token *token = e->at++;
+    if (token->kind == SCAN_NUMBER)
+        return read_integer(e, token);
+    if (token->kind == SCAN_WORD && is_live && e->front->version.es)
+        gll_front_fail(e->front, GLL_ERROR_INVALID,
+                       "'%.*s' is no macro, and GLSL ES does not take it as 0", (int)token->length,
+                       token->text);
+    if (token->kind == SCAN_WORD)
+        return 0;
+    if (!gll_scan_is_any(token, "( + - ~ ! ++ --"))
+        gll_macros_reject(e->front, "an operand", token);
+
+    if (++e->depth > GLL_MAX_NESTING)
+        gll_front_fail_nesting(e->front);
+    bool is_group = scan_is(token, "(");
+    uint64_t value = is_group ? read_expression(e, 0, is_live) : read_operand(e, is_live);
+    e->depth--;
+    if (is_group && !scan_is(e->at, ")"))
+        gll_macros_reject(e->front, "')'", e->at);
+    e->at += is_group;
+    if (scan_is(token, "!"))
+        return !value;
+    return scan_is(token, "-") ? -value : scan_is(token, "~") ? ~value : value;
+}
+
+static uint64_t divide(const evaluator *e, bool gives_remainder, int64_t left, int64_t right)
+{
+    if (right == 0)
+        gll_front_fail(e->front, GLL_ERROR_INVALID, "the expression divides by zero");
+    if (right == -1)
+        return gives_remainder ? 0 : -(uint64_t)left;
+    return (uint64_t)(gives_remainder ? left % right : left / right);
+}
+
+static uint64_t apply(const evaluator *e, const scan_token *symbol, uint64_t left, uint64_t right)
+{
+    bool is_doubled = symbol->length == 2 && symbol->text[1] == symbol->text[0];
+    bool if_equal = symbol->length == 2 && left == right;
+    switch (symbol->text[0]) {
+    case '|': return is_doubled ? left || right : left | right;
+    case '&': return is_doubled ? left && right : left & right;
+    case '^': return left ^ right;
+    case '=': return left == right;
+    case '!': return left != right;
+    case '<': return is_doubled ? left << (right & 63) : if_equal || (int64_t)left < (int64_t)right;
+    case '>':
+        return is_doubled ? (uint64_t)((int64_t)left >> (right & 63))
+                          : if_equal || (int64_t)left > (int64_t)right;
+    case '+': return left + right;
+    case '-': return left - right;
+    case '*': return left * right;
+    default: return divide(e, symbol->text[0] == '%', (int64_t)left, (int64_t)right);
+    }
+}
+
+/* Reads operands and the operators between them that bind more tightly than `precedence`. */
+static uint64_t read_expression(evaluator *e, unsigned precedence, bool is_live)
+{
+    uint64_t left = read_operand(e, is_live);
+    while (gll_front_precedence(e->at) > precedence && !scan_is(e->at, "^^")) {
+        const scan_token *symbol = e->at++;
+        bool is_decided = scan_is(symbol, left ? "||" : "&&");
+        uint64_t right = read_expression(e, gll_front_precedence(symbol), is_live && !is_decided);
+        left = is_live ? apply(e, symbol, left, right) : 0;
+    }
+    return left;
+}
+
+int64_t gll_macros_evaluate(const front_end *front, const scan_token **at)
+{
+    evaluator e = {.front = front, .at = *at};
+    uint64_t value = read_expression(&e, 0, true);
+    *at = e.at;
+    return (int64_t)value;
+}

@@ -1,0 +1,212 @@
+/* Rewrites preprocessed source in the words of the newest GLSL, keeping its lines. */
+#include "source/glslang/legacy.h"
+
+#include "source/glslang/front_end.h"
+#include "util/map.h"
+#include "util/number.h"
+
+#include <math.h>
+
+typedef struct modernizer {
+    const front_end *front;
+    util_arena *arena;
+    const scan_token *tokens;
+    scan_editor editor;
+    util_text *declarations;
+    util_map declared;  /* the legacy variables and structs that have a declaration */
+    util_map own_names; /* the words that the source declares, though a later version has them */
+    UTIL_ARRAY(unsigned) open_shadow_calls; /* the depth of parentheses at which each one ends */
+    unsigned depth;
+    bool in_layout;
+} modernizer;
+
+static bool add_word(modernizer *m, util_map *set, const char *text, size_t length)
+{
+    void **slot = gll_map_slot(m->arena, set, text, length);
+    bool is_new = !*slot;
+    *slot = m;
+    return is_new;
+}
+
+/* A list such as `float a, sample = 1.0;` declares too, which shows only for a keyword. */
+static bool is_declared_name(const scan_token *word)
+{
+    if (!gll_scan_is_any(word + 1, "; = , ( ) ["))
+        return false;
+    if (scan_is(word, "layout"))
+        return !scan_is(word + 1, "(");
+    bool is_listed = scan_is(word - 1, ",") && !gll_scan_is_any(word + 1, "( )");
+    return gll_scan_is_declared(word) || (is_listed && !scan_starts_with(word, "gl_"));
+}
+
+static void find_own_names(modernizer *m)
+{
+    scan_for_each (token, m->tokens) {
+        if (token->kind != SCAN_WORD || token->in_directive || !is_declared_name(token))
+            continue;
+        if (scan_starts_with(token, "gl_"))
+            add_word(m, &m->declared, token->text, token->length);
+        else if (gll_legacy_is_later_word(token, m->front->version) ||
+                 gll_legacy_texture_function(token) || scan_is(token, "ftransform"))
+            add_word(m, &m->own_names, token->text, token->length);
+    }
+}
+
+/* glslang can size gl_FragData by its use, so that it needs no more draw buffers than that. */
+static bool has_only_literal_indices(const modernizer *m, const char *name)
+{
+    scan_for_each (token, m->tokens) {
+        if (scan_is(token, name) && (token[2].kind != SCAN_NUMBER || !scan_is(token + 3, "]")))
+            return false;
+    }
+    return true;
+}
+
+static bool declare_variable(modernizer *m, const scan_token *word)
+{
+    const legacy_variables *row = gll_legacy_variable(word, m->front->input.stage);
+    if (!row)
+        return false;
+    if (row->members && add_word(m, &m->declared, row->type, strlen(row->type)))
+        gll_text_format(m->declarations, "struct " FRONT_RENAMED "%s { %s };\n", row->type,
+                        row->members);
+    if (add_word(m, &m->declared, word->text, word->length)) {
+        bool is_sized_by_use =
+            scan_is(word, "gl_FragData") && has_only_literal_indices(m, "gl_FragData");
+        gll_text_format(m->declarations, "%s%s " FRONT_RENAMED "%.*s%s;\n",
+                        row->members ? "uniform " FRONT_RENAMED : "", row->type, (int)word->length,
+                        word->text, is_sized_by_use ? "[]" : row->suffix);
+    }
+    return true;
+}
+
+static void define_ftransform(modernizer *m)
+{
+    static const char product[] = "gl_ModelViewProjectionMatrix * gl_Vertex";
+    const scan_token *factors = gll_scan(m->arena, product, strlen(product));
+    declare_variable(m, factors);
+    declare_variable(m, factors + 2);
+    util_put(m->declarations, "#define ftransform() (" FRONT_RENAMED
+                              "gl_ModelViewProjectionMatrix * " FRONT_RENAMED "gl_Vertex)\n");
+}
+
+/* The old shadow functions give a vec4, except those of ES's extension. */
+static const char *modern_call(modernizer *m, const scan_token *word)
+{
+    if (scan_is(word, "ftransform"))
+        define_ftransform(m);
+    const char *function = gll_legacy_texture_function(word);
+    if (!function || word->text[0] != 's' || m->front->version.es)
+        return function;
+    util_push(m->arena, &m->open_shadow_calls, m->depth);
+    return gll_arena_format(m->arena, "vec4(%s", function);
+}
+
+/* glslang takes any member of this name for the method. */
+static bool is_length_as_name(const scan_token *word)
+{
+    return scan_is(word, "length") && !scan_is(word + 1, "(");
+}
+
+const char *gll_front_rename_length(util_arena *arena, const char *text)
+{
+    util_text out = {.arena = arena};
+    scan_editor editor = {&out, text};
+    scan_for_each (token, gll_scan(arena, text, strlen(text))) {
+        if (is_length_as_name(token))
+            gll_scan_replace(&editor, token, token, FRONT_RENAMED "length");
+    }
+    gll_scan_copy_to(&editor, text + strlen(text));
+    return gll_text_string(&out);
+}
+
+/* What stands in for a word, or null if it stays. */
+static const char *modern_word(modernizer *m, const scan_token *word)
+{
+    bool is_fragment = m->front->input.stage == GLL_STAGE_FRAGMENT;
+    if (m->in_layout && gll_scan_is_any(word, "shared packed"))
+        return "std140";
+    if (scan_is(word, "gl_FragDepthEXT"))
+        return "gl_FragDepth";
+    if (scan_starts_with(word, "gl_") ? !scan_is(word - 1, ".") && declare_variable(m, word)
+                                      : !!gll_map_find(&m->own_names, word->text, word->length))
+        return gll_arena_format(m->arena, FRONT_RENAMED "%.*s", (int)word->length, word->text);
+    if (is_length_as_name(word))
+        return FRONT_RENAMED "length";
+    if (scan_is(word + 1, "("))
+        return modern_call(m, word);
+    if (scan_is(word, "attribute") && m->front->input.stage == GLL_STAGE_VERTEX)
+        return "in";
+    if (scan_is(word, "varying"))
+        return is_fragment ? "in" : "out";
+    /* Old versions have an input repeat the output's `invariant`, and new ones forbid it. */
+    if (scan_is(word, "invariant") && is_fragment && !scan_is(word + 1, "out"))
+        return scan_is(word + 2, ";") ? "precise" : "";
+    return NULL;
+}
+
+static const char *close_parenthesis(modernizer *m)
+{
+    m->in_layout = false;
+    m->depth--;
+    if (m->open_shadow_calls.count == 0 || util_last(&m->open_shadow_calls) != m->depth)
+        return NULL;
+    m->open_shadow_calls.count--;
+    return "))";
+}
+
+/* glslang keeps every literal as a double, whatever its type, so it is given the rounded value. */
+static const char *rounded_literal(const modernizer *m, const scan_token *number)
+{
+    size_t length = strspn(number->text, "0123456789.eE+-");
+    length = UTIL_MIN(length, number->length);
+    scan_token suffix = {.text = number->text + length,
+                         .length = number->length - (uint32_t)length};
+    unsigned width = gll_scan_is_any(&suffix, "hf HF") ? 16 : 32;
+    uint64_t bits = 0;
+    bool is_integer = strspn(number->text, "0123456789") >= length;
+    if (is_integer || (width == 32 && suffix.length > 0 && !gll_scan_is_any(&suffix, "f F")) ||
+        !gll_parse_float(number->text, length, width, &bits))
+        return NULL;
+
+    util_text text = {.arena = m->arena};
+    double value = util_float_value(bits, width);
+    if (isinf(value))
+        util_put(&text, "1e999");
+    else
+        gll_text_float(&text, util_double_bits(value), 64);
+    util_put_bytes(&text, suffix.text, suffix.length);
+    return gll_text_string(&text);
+}
+
+static const char *modern_token(modernizer *m, const scan_token *token)
+{
+    if (token->kind == SCAN_WORD)
+        return modern_word(m, token);
+    if (token->kind == SCAN_NUMBER)
+        return rounded_literal(m, token);
+    if (scan_is(token, "(")) {
+        m->in_layout |= scan_is(token - 1, "layout");
+        m->depth++;
+    }
+    return scan_is(token, ")") ? close_parenthesis(m) : NULL;
+}
+
+void gll_front_modernize(const front_end *front, const char *text, const scan_token *tokens,
+                         util_text *declarations, util_text *body)
+{
+    modernizer m = {.front = front,
+                    .arena = front->job->arena,
+                    .tokens = tokens,
+                    .editor = {body, text},
+                    .declarations = declarations};
+    find_own_names(&m);
+
+    const scan_token *token = tokens;
+    for (; token->kind != SCAN_END; token++) {
+        const char *replacement = token->in_directive ? NULL : modern_token(&m, token);
+        if (replacement)
+            gll_scan_replace(&m.editor, token, token, replacement);
+    }
+    gll_scan_copy_to(&m.editor, token->text);
+}

@@ -1,0 +1,250 @@
+/* Writes polyfills. A scalar overload is the operation's recipe; vector ones call that. */
+#include "source/polyfill/define.h"
+
+#include "ir/arithmetic.h"
+#include "ir/share.h"
+#include "source/polyfill/gl_targets.h"
+#include "source/polyfill/glsl_text.h"
+#include "util/nearest.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { OLDEST_VERSION = 130, LONGEST_PREFIX = 200 };
+
+static ir_function *build_function(ir_builder *b, polyfill_overload overload)
+{
+    const polyfill_signature *signature = overload.builtin->signature;
+    ir_function *function =
+        gll_ir_function(b, overload.builtin->name, gll_polyfill_type(overload, signature->result));
+    ir_value *arguments[IR_MAX_OPERANDS];
+    for (unsigned i = 0; i < signature->count; i++) {
+        const polyfill_parameter *parameter = &signature->parameters[i];
+        const ir_type *type = gll_polyfill_type(overload, parameter->shape);
+        arguments[i] =
+            ir_load(b, gll_ir_add_parameter(b, function, parameter->name, type,
+                                            parameter->is_out ? IR_MODE_OUT : IR_MODE_IN));
+    }
+
+    ir_value *result = gll_polyfill_build(b, overload, arguments);
+    for (unsigned i = 0; i < signature->count; i++) {
+        if (signature->parameters[i].is_out)
+            gll_ir_append(b, &function->body,
+                          ir_assign(b, function->parameters.items[i], arguments[i]));
+    }
+    if (result)
+        gll_ir_append(b, &function->body, gll_ir_statement(b, IR_RETURN, result));
+    gll_ir_link(&b->shader->body, NULL, gll_ir_define(b, function));
+    return function;
+}
+
+static void put_recipe(util_text *out, polyfill_overload overload)
+{
+    ir_builder b = {.shader = gll_ir_shader_create(out->arena->job)};
+    const ir_function *function = build_function(&b, overload);
+    lower_plan plan = {0};
+    gll_plan_add_missing_builtins(&plan, OLDEST_VERSION, false);
+    gll_plan_run(b.shader, &plan);
+    gll_glsl_put_body(out, b.shader, function);
+}
+
+static void put_cached_recipe(util_text *out, polyfill_overload overload, polyfill_cache *cache)
+{
+    char *_Atomic *kept = &cache->bodies[overload.builtin - gll_polyfill_builtins][overload.base];
+    if (*kept) {
+        util_put(out, *kept);
+        return;
+    }
+    size_t start = out->size;
+    put_recipe(out, overload);
+    char *body = strdup(gll_text_string(out) + start), *none = NULL;
+    if (!atomic_compare_exchange_strong(kept, &none, body))
+        free(body);
+}
+
+static void put_signature(util_text *out, polyfill_overload overload, const char *prefix)
+{
+    const polyfill_signature *signature = overload.builtin->signature;
+    gll_glsl_put_type(out, gll_polyfill_type(overload, signature->result));
+    util_put_char(out, ' ');
+    util_put(out, prefix);
+    util_put(out, overload.builtin->name);
+    for (unsigned i = 0; i < signature->count; i++) {
+        util_put(out, i ? ", " : "(");
+        util_put(out, signature->parameters[i].is_out ? "out " : "");
+        gll_glsl_put_type(out, gll_polyfill_type(overload, signature->parameters[i].shape));
+        util_put_char(out, ' ');
+        util_put(out, signature->parameters[i].name);
+        util_put_char(out, '_');
+    }
+    util_put_char(out, ')');
+}
+
+/* Passes the parameters on: the vectors' `component`, or with none, the whole of each. */
+static void put_call(util_text *out, polyfill_overload overload, const char *prefix, char component)
+{
+    const polyfill_signature *signature = overload.builtin->signature;
+    util_put(out, prefix);
+    util_put(out, overload.builtin->name);
+    for (unsigned i = 0; i < signature->count; i++) {
+        util_put(out, i ? ", " : "(");
+        util_put(out, signature->parameters[i].name);
+        util_put_char(out, '_');
+        if (component && gll_polyfill_type(overload, signature->parameters[i].shape)->rows > 1) {
+            util_put_char(out, '.');
+            util_put_char(out, component);
+        }
+    }
+    util_put_char(out, ')');
+}
+
+static void put_scalar_calls(util_text *out, polyfill_overload overload, const char *prefix)
+{
+    polyfill_shape result = overload.builtin->signature->result;
+    util_put(out, "    ");
+    if (result != SHAPE_VOID) {
+        util_put(out, "return ");
+        util_put(out, gll_polyfill_type(overload, result)->name);
+        util_put(out, "(\n        ");
+    }
+    for (unsigned i = 0; i < overload.rows; i++) {
+        util_put(out, i == 0 ? "" : result == SHAPE_VOID ? ";\n    " : ",\n        ");
+        put_call(out, overload, prefix, "xyzw"[i]);
+    }
+    util_put(out, result == SHAPE_VOID ? ";\n" : ");\n");
+}
+
+static void put_overload(util_text *out, polyfill_overload overload, const polyfill_style *style)
+{
+    put_signature(out, overload, style->prefix);
+    util_put(out, "\n{\n");
+    if (overload.rows > 1)
+        put_scalar_calls(out, overload, style->prefix);
+    else if (style->cache)
+        put_cached_recipe(out, overload, style->cache);
+    else
+        put_recipe(out, overload);
+    util_put(out, "}\n");
+}
+
+void gll_polyfill_define(util_text *out, const polyfill_builtin *builtin,
+                         const polyfill_style *style)
+{
+    bool is_guarding = false;
+    for (polyfill_overload overload = {.builtin = builtin};
+         gll_polyfill_next_overload(&overload);) {
+        if (!ir_base_in(overload.base, style->types))
+            continue;
+        /* The 64-bit overloads come last, and no built-in has both kinds. */
+        if (ir_base_in(overload.base, style->guarded_types) && !is_guarding) {
+            gll_text_format(out, "#ifdef %s%s\n", style->prefix, polyfill_guard(overload.base));
+            is_guarding = true;
+        }
+        put_overload(out, overload, style);
+    }
+    util_put(out, is_guarding ? "#endif\n\n" : "\n");
+}
+
+void gll_polyfill_declare_alias(util_text *out, polyfill_overload overload)
+{
+    put_signature(out, overload, "");
+    util_put(out, ";\n");
+}
+
+void gll_polyfill_define_alias(util_text *out, polyfill_overload overload, const char *prefix)
+{
+    put_signature(out, overload, "");
+    util_put(out, overload.builtin->signature->result == SHAPE_VOID ? " { " : " { return ");
+    put_call(out, overload, prefix, 0);
+    util_put(out, "; }\n");
+}
+
+void gll_polyfill_check_prefix(gll_job *job, const char *prefix)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
+    size_t length = strspn(prefix, letters);
+    bool is_reserved =
+        strncmp(prefix, "gl_", 3) == 0 || strncmp(prefix, "GL_", 3) == 0 || strstr(prefix, "__");
+    if (prefix[length] || (prefix[0] >= '0' && prefix[0] <= '9') || is_reserved ||
+        length > LONGEST_PREFIX)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "'%.*s' cannot start a GLSL name: use up to %d letters, digits and single "
+                 "underscores, and start with neither a digit nor gl_",
+                 LONGEST_PREFIX, prefix, LONGEST_PREFIX);
+}
+
+void gll_polyfill_deliver(util_text *text, gll_write_fn *write, void *context)
+{
+    text->write = write;
+    text->context = context;
+    gll_text_flush(text);
+}
+
+typedef struct print_request {
+    const char *const *names;
+    size_t count;
+    const char *target;
+    const char *prefix;
+    gll_write_fn *write;
+    void *context;
+} print_request;
+
+static size_t find_by_name(gll_job *job, const char *name)
+{
+    if (!name)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "a built-in's name is null");
+    util_nearest nearest = {.wanted = name, .length = strlen(name)};
+    for (size_t i = 0; i < POLYFILL_BUILTIN_COUNT && gll_polyfill_builtins[i].extension; i++) {
+        if (strcmp(name, gll_polyfill_builtins[i].name) == 0)
+            return i;
+        gll_nearest_offer(&nearest, gll_polyfill_builtins[i].name);
+    }
+    gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "no polyfill for '%s'; the nearest is '%s'",
+             name, nearest.best);
+}
+
+static polyfill_style style_for(const polyfill_target *target, const char *prefix)
+{
+    ir_type_set wide = target->es ? 0 : IR_TYPES_INT64 | IR_TYPES_DOUBLE;
+    return (polyfill_style){
+        .prefix = prefix,
+        .types = IR_TYPES_INT32 | IR_TYPES_FLOAT32 | wide,
+        .guarded_types = target->version >= 400 ? IR_TYPES_INT64 : wide,
+    };
+}
+
+static void print(gll_job *job, void *context)
+{
+    const print_request *request = context;
+    const polyfill_target *target = gll_find_gl_target(request->target);
+    if (!target)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "polyfills need the target webgl2, gl330 or gl410");
+    gll_polyfill_check_prefix(job, request->prefix);
+    bool is_named[POLYFILL_BUILTIN_COUNT] = {0};
+    for (size_t i = 0; i < request->count; i++)
+        is_named[find_by_name(job, request->names[i])] = true;
+
+    util_text out = {.arena = job->arena};
+    polyfill_style style = style_for(target, request->prefix);
+    gll_text_format(&out, "// Written by glsl-lower for %s.\n\n", target->name);
+    for (size_t i = 0; i < POLYFILL_BUILTIN_COUNT; i++) {
+        const polyfill_builtin *builtin = &gll_polyfill_builtins[i];
+        bool is_native = polyfill_is_in_version(builtin, target->version, target->es);
+        if (is_named[i] && is_native && !request->prefix[0])
+            gll_text_format(&out, "// %s has %s.\n\n", target->name, builtin->name);
+        else if (request->count ? is_named[i] : builtin->extension && !is_native)
+            gll_polyfill_define(&out, builtin, &style);
+    }
+    gll_polyfill_deliver(&out, request->write, request->context);
+}
+
+gll_status gll_polyfill_print(const char *const *names, size_t count, const char *target,
+                              const char *prefix, gll_write_fn *write, void *context,
+                              gll_error *error)
+{
+    if (!write || (count && !names))
+        return gll_error_set(error, GLL_ERROR_ARGUMENT, "the names or the callback are null");
+    print_request request = {names, count, target, prefix ? prefix : "gll_", write, context};
+    return gll_job_run_once(0, print, &request, error);
+}

@@ -1,0 +1,230 @@
+/* Splits GLSL source into tokens. */
+#include "source/scan.h"
+
+#include "util/number.h"
+
+enum { FIRST_TOKENS = 1 << 16 }; /* the most that room is made for on a guess */
+
+typedef struct scanner {
+    const char *at;
+    const char *end;
+    uint32_t line;
+    bool in_directive;
+    bool line_is_empty;
+} scanner;
+
+static char peek(const scanner *s, size_t ahead)
+{
+    if (ahead < (size_t)(s->end - s->at))
+        return s->at[ahead];
+    return '\0';
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_word_byte(char c)
+{
+    return is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+static bool is_line_break(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+/* A line ends with a line feed, a carriage return, or both. */
+static void skip_line_break(scanner *s)
+{
+    s->at += peek(s, 0) == '\r' && peek(s, 1) == '\n' ? 2 : 1;
+    s->line++;
+}
+
+static bool skip_continuation(scanner *s)
+{
+    if (*s->at != '\\' || !is_line_break(peek(s, 1)))
+        return false;
+    s->at++;
+    skip_line_break(s);
+    return true;
+}
+
+static void skip_line_comment(scanner *s)
+{
+    while (s->at < s->end && !is_line_break(*s->at)) {
+        if (!skip_continuation(s))
+            s->at++;
+    }
+}
+
+static void skip_block_comment(scanner *s)
+{
+    for (s->at += 2; s->at < s->end;) {
+        if (*s->at == '*' && peek(s, 1) == '/') {
+            s->at += 2;
+            return;
+        }
+        if (is_line_break(*s->at))
+            skip_line_break(s);
+        else
+            s->at++;
+    }
+}
+
+/* Stops at a token, at the end of the text or at the end of a directive. */
+static void skip_space(scanner *s)
+{
+    while (s->at < s->end) {
+        char c = *s->at;
+        if (c == ' ' || c == '\t' || c == '\v' || c == '\f') {
+            s->at++;
+        } else if (is_line_break(c) && !s->in_directive) {
+            skip_line_break(s);
+            s->line_is_empty = true;
+        } else if (c == '/' && peek(s, 1) == '/') {
+            skip_line_comment(s);
+        } else if (c == '/' && peek(s, 1) == '*') {
+            skip_block_comment(s);
+        } else if (!skip_continuation(s)) {
+            return;
+        }
+    }
+}
+
+static void skip_number(scanner *s)
+{
+    bool is_hexadecimal = (peek(s, 1) | 0x20) == 'x';
+    for (s->at++;; s->at++) {
+        char c = peek(s, 0);
+        bool signs_exponent = (c == '+' || c == '-') && (s->at[-1] | 0x20) == 'e';
+        if (!is_word_byte(c) && c != '.' && !(signs_exponent && !is_hexadecimal))
+            return;
+    }
+}
+
+static void skip_string(scanner *s)
+{
+    for (s->at++; s->at < s->end && !is_line_break(*s->at);) {
+        if (*s->at++ == '"')
+            return;
+    }
+}
+
+static bool is_pair(char first, char second)
+{
+    if (second == '=')
+        return first && strchr("<>=!+-*/%&|^", first);
+    return first && first == second && strchr("<>+-&|^#", first);
+}
+
+static scan_kind skip_token(scanner *s)
+{
+    char c = peek(s, 0);
+    if (s->at == s->end || is_line_break(c))
+        return s->in_directive ? SCAN_NEWLINE : SCAN_END;
+    if (is_digit(c) || (c == '.' && is_digit(peek(s, 1)))) {
+        skip_number(s);
+        return SCAN_NUMBER;
+    }
+    if (is_word_byte(c)) {
+        while (is_word_byte(peek(s, 0)))
+            s->at++;
+        return SCAN_WORD;
+    }
+    if (c == '"') {
+        skip_string(s);
+        return SCAN_STRING;
+    }
+    if (c == '#' && s->line_is_empty) {
+        s->at++;
+        return SCAN_DIRECTIVE;
+    }
+    s->at += is_pair(c, peek(s, 1)) ? 2 : 1;
+    return SCAN_SYMBOL;
+}
+
+static scan_token next_token(scanner *s)
+{
+    skip_space(s);
+    scan_token token = {.text = s->at, .line = s->line};
+    token.kind = skip_token(s);
+    token.length = (uint32_t)(s->at - token.text);
+    token.in_directive = s->in_directive || token.kind == SCAN_DIRECTIVE;
+    s->in_directive = token.in_directive && token.kind != SCAN_NEWLINE;
+    s->line_is_empty = false;
+    return token;
+}
+
+const scan_token *gll_scan(util_arena *arena, const char *text, size_t size)
+{
+    scanner s = {.at = text, .end = text + size, .line = 1, .line_is_empty = true};
+    UTIL_ARRAY(scan_token) tokens = {0};
+    util_reserve(arena, &tokens, UTIL_MIN(size / 4 + 2 * (size_t)SCAN_MARGIN, FIRST_TOKENS));
+    for (unsigned i = 0; i < SCAN_MARGIN; i++)
+        util_push(arena, &tokens, (scan_token){.text = text, .line = 1});
+    for (unsigned ends = 0; ends < SCAN_MARGIN; ends += util_last(&tokens).kind == SCAN_END)
+        util_push(arena, &tokens, next_token(&s));
+    return tokens.items + SCAN_MARGIN;
+}
+
+bool gll_scan_is_any(const scan_token *token, const char *words)
+{
+    for (const char *word = words, *at = words; *word; at++) {
+        if (*at != ' ' && *at != '\0')
+            continue;
+        if (at - word == token->length && memcmp(word, token->text, token->length) == 0)
+            return true;
+        word = at + (*at == ' ');
+    }
+    return false;
+}
+
+const scan_token *gll_scan_directive_end(const scan_token *token)
+{
+    while (token->kind != SCAN_NEWLINE)
+        token++;
+    return token;
+}
+
+bool gll_scan_is_declared(const scan_token *word)
+{
+    const scan_token *before = word - 1;
+    if (before->kind != SCAN_WORD)
+        return scan_is(before, "]");
+    /* A directive's name is no type, and neither is the name of a macro. */
+    if (before[-1].kind == SCAN_DIRECTIVE || scan_is_directive(before - 2, "define"))
+        return false;
+    return !gll_scan_is_any(before, "return else do case invariant precise");
+}
+
+scan_version gll_scan_version(const scan_token *first)
+{
+    if (!scan_is_directive(first, "version"))
+        return (scan_version){.number = 110};
+
+    bool negative = false;
+    uint64_t number = 0;
+    if (first[2].kind != SCAN_NUMBER ||
+        !gll_parse_integer(first[2].text, first[2].length, &negative, &number) || number > 999)
+        number = 0;
+    return (scan_version){first, (unsigned)number, number == 100 || scan_is(first + 3, "es")};
+}
+
+void gll_scan_copy_to(scan_editor *editor, const char *end)
+{
+    util_put_bytes(editor->out, editor->copied, (size_t)(end - editor->copied));
+    editor->copied = end;
+}
+
+void gll_scan_replace(scan_editor *editor, const scan_token *first, const scan_token *last,
+                      const char *text)
+{
+    gll_scan_copy_to(editor, first->text);
+    util_put(editor->out, text);
+    bool directive_goes_on = last->in_directive && last->kind != SCAN_NEWLINE;
+    for (uint32_t line = first->line; line < last->line; line++)
+        util_put(editor->out, directive_goes_on ? "\\\n" : "\n");
+    editor->copied = last->text + last->length;
+}

@@ -1,0 +1,82 @@
+/* GLSL source as tokens, without preprocessing, and edits that leave the rest of it as it is. */
+#ifndef GLL_SOURCE_SCAN_H
+#define GLL_SOURCE_SCAN_H
+
+#include "util/job.h"
+#include "util/text.h"
+
+typedef enum scan_kind {
+    SCAN_END,
+    SCAN_WORD,
+    SCAN_NUMBER,
+    SCAN_STRING,    /* with its quotes */
+    SCAN_SYMBOL,    /* any other byte, or an operator of two */
+    SCAN_DIRECTIVE, /* the # that starts one */
+    SCAN_NEWLINE,   /* the empty token that ends one */
+} scan_kind;
+
+typedef struct scan_token {
+    const char *text;
+    uint32_t length;
+    uint32_t line; /* from 1, whatever #line says */
+    scan_kind kind;
+    bool in_directive;
+} scan_token;
+
+/* How many SCAN_END tokens stand on each side, so that looking around needs no check. */
+enum { SCAN_MARGIN = 4 };
+
+/* Returns the first token. Any bytes will do. */
+const scan_token *gll_scan(util_arena *arena, const char *text, size_t size);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define scan_for_each(token, first)                                                                \
+    for (const scan_token *token = first; token->kind != SCAN_END; token++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline bool scan_is(const scan_token *token, const char *text)
+{
+    return token->length > 0 && token->text[0] == text[0] && strlen(text) == token->length &&
+           memcmp(token->text, text, token->length) == 0;
+}
+
+static inline bool scan_starts_with(const scan_token *token, const char *prefix)
+{
+    return token->length >= strlen(prefix) && memcmp(token->text, prefix, strlen(prefix)) == 0;
+}
+
+static inline bool scan_is_directive(const scan_token *token, const char *name)
+{
+    return token->kind == SCAN_DIRECTIVE && scan_is(token + 1, name);
+}
+
+/* Whether the token is one of `words`, which have a space between each two. */
+bool gll_scan_is_any(const scan_token *token, const char *words);
+
+/* The SCAN_NEWLINE of the directive that a token is in. */
+const scan_token *gll_scan_directive_end(const scan_token *token);
+
+/* Whether a word stands where only a declaration can put it: straight after a type. */
+bool gll_scan_is_declared(const scan_token *word);
+
+typedef struct scan_version {
+    const scan_token *directive; /* null if the source has none */
+    unsigned number;             /* 110 if it has none, 0 if it is no number */
+    bool es;
+} scan_version;
+
+scan_version gll_scan_version(const scan_token *first);
+
+/* Copies a source to `out` with changes, which must come in the order of the text. */
+typedef struct scan_editor {
+    util_text *out;
+    const char *copied; /* up to here; starts at the source's first byte */
+} scan_editor;
+
+void gll_scan_copy_to(scan_editor *editor, const char *end);
+
+/* Puts `text` in place of the tokens from `first` to `last`, and keeps their line breaks. */
+void gll_scan_replace(scan_editor *editor, const scan_token *first, const scan_token *last,
+                      const char *text);
+
+#endif

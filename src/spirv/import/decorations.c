@@ -1,0 +1,149 @@
+/* What becomes of each decoration. One that the table lacks is refused by name. */
+#include "spirv/import/importer.h"
+
+typedef enum verdict {
+    REFUSED,
+    HARMLESS,      /* a promise, a permission or a note: no result depends on it */
+    READ_IN_PLACE, /* by the code that imports its target */
+    QUALIFIER,     /* these three are carried by a variable or a member, as `meaning` says */
+    LAYOUT,
+    INTERPOLATION,
+} verdict;
+
+typedef struct decoration_row {
+    uint32_t kind;
+    verdict verdict;
+    uint32_t meaning;
+} decoration_row;
+
+static const decoration_row rows[] = {
+    {SpvDecorationOffset, LAYOUT, IR_LAYOUT_XFB_OFFSET}, /* unless it is an address */
+    {SpvDecorationDescriptorSet, LAYOUT, IR_LAYOUT_SET},
+    {SpvDecorationBinding, LAYOUT, IR_LAYOUT_BINDING},
+    {SpvDecorationLocation, LAYOUT, IR_LAYOUT_LOCATION},
+    {SpvDecorationComponent, LAYOUT, IR_LAYOUT_COMPONENT},
+    {SpvDecorationIndex, LAYOUT, IR_LAYOUT_INDEX},
+    {SpvDecorationStream, LAYOUT, IR_LAYOUT_STREAM},
+    {SpvDecorationXfbBuffer, LAYOUT, IR_LAYOUT_XFB_BUFFER},
+    {SpvDecorationXfbStride, LAYOUT, IR_LAYOUT_XFB_STRIDE},
+    {SpvDecorationInputAttachmentIndex, LAYOUT, IR_LAYOUT_INPUT_ATTACHMENT},
+
+    {SpvDecorationRelaxedPrecision, QUALIFIER, IR_MEDIUMP},
+    {SpvDecorationPatch, QUALIFIER, IR_PATCH},
+    {SpvDecorationCentroid, QUALIFIER, IR_CENTROID},
+    {SpvDecorationSample, QUALIFIER, IR_SAMPLE},
+    {SpvDecorationInvariant, QUALIFIER, IR_INVARIANT},
+    {SpvDecorationRestrict, QUALIFIER, IR_RESTRICT},
+    {SpvDecorationAliased, QUALIFIER, IMPORT_ALIASED},
+    {SpvDecorationVolatile, QUALIFIER, IR_VOLATILE},
+    {SpvDecorationCoherent, QUALIFIER, IR_COHERENT},
+    {SpvDecorationNonWritable, QUALIFIER, IR_READONLY},
+    {SpvDecorationNonReadable, QUALIFIER, IR_WRITEONLY},
+
+    {SpvDecorationFlat, INTERPOLATION, GLL_INTERPOLATION_FLAT},
+    {SpvDecorationNoPerspective, INTERPOLATION, GLL_INTERPOLATION_NOPERSPECTIVE},
+    {SpvDecorationExplicitInterpAMD, INTERPOLATION, GLL_INTERPOLATION_EXPLICIT},
+
+    {SpvDecorationSpecId, READ_IN_PLACE, 0},
+    {SpvDecorationBlock, READ_IN_PLACE, 0},
+    {SpvDecorationBufferBlock, READ_IN_PLACE, 0},
+    {SpvDecorationRowMajor, READ_IN_PLACE, 0},
+    {SpvDecorationArrayStride, READ_IN_PLACE, 0},
+    {SpvDecorationMatrixStride, READ_IN_PLACE, 0},
+    {SpvDecorationBuiltIn, READ_IN_PLACE, 0},
+    {SpvDecorationNoContraction, READ_IN_PLACE, 0},
+    {SpvDecorationFPRoundingMode, READ_IN_PLACE, 0},
+    {SpvDecorationFPFastMathMode, READ_IN_PLACE, 0},
+
+    {SpvDecorationColMajor, HARMLESS, 0},
+    {SpvDecorationGLSLShared, HARMLESS, 0}, /* the offsets are given as well */
+    {SpvDecorationGLSLPacked, HARMLESS, 0},
+    {SpvDecorationUniform, HARMLESS, 0},
+    {SpvDecorationUniformId, HARMLESS, 0},
+    {SpvDecorationNonUniform, HARMLESS, 0}, /* the tree assumes it of every value */
+    {SpvDecorationNoSignedWrap, HARMLESS, 0},
+    {SpvDecorationNoUnsignedWrap, HARMLESS, 0},
+    {SpvDecorationCounterBuffer, HARMLESS, 0},
+    {SpvDecorationUserSemantic, HARMLESS, 0},
+    {SpvDecorationUserTypeGOOGLE, HARMLESS, 0},
+};
+
+static decoration_row row_of(uint32_t kind)
+{
+    for (size_t i = 0; i < UTIL_COUNT(rows); i++) {
+        if (rows[i].kind == kind)
+            return rows[i];
+    }
+    return (decoration_row){kind, REFUSED, 0};
+}
+
+void gll_import_check_decoration(importer *in, const uint32_t *instruction)
+{
+    SpvOp op = spirv_op(instruction);
+    uint32_t word = op == SpvOpMemberDecorate || op == SpvOpMemberDecorateString ? 3 : 2;
+    uint32_t kind = instruction[word];
+    verdict found = row_of(kind).verdict;
+    if (found == REFUSED)
+        gll_spirv_refuse(in->module, "decoration", gll_spirv_decoration_names, kind);
+    if (found != HARMLESS && op != SpvOpDecorate && op != SpvOpMemberDecorate)
+        spirv_invalid(in->module, "the decoration %s takes no ids and no strings",
+                      gll_spirv_find_name(gll_spirv_decoration_names, kind));
+    if (kind == SpvDecorationFPFastMathMode)
+        gll_import_fast_math(in, spirv_word(in->module, instruction, word + 1));
+}
+
+int32_t gll_import_layout_number(importer *in, uint32_t number)
+{
+    if (number > INT32_MAX)
+        spirv_past_limit(in->module, "a layout number is %u; the limit is %d", number, INT32_MAX);
+    return (int32_t)number;
+}
+
+static int32_t layout_number(importer *in, ir_layout layout, const spirv_decoration *decoration)
+{
+    if (layout == IR_LAYOUT_STREAM && decoration->value > 3)
+        spirv_past_limit(in->module, "the stream is %u; the limit is 3", decoration->value);
+    return gll_import_layout_number(in, decoration->value);
+}
+
+void gll_import_decorate_member(importer *in, ir_member *member, const spirv_decoration *decoration)
+{
+    decoration_row row = row_of(decoration->kind);
+    if (row.verdict == QUALIFIER)
+        member->qualifiers |= row.meaning;
+    if (row.verdict == INTERPOLATION)
+        member->interpolation = (uint8_t)row.meaning;
+    if (row.verdict == LAYOUT && IR_MEMBER_LAYOUTS >> row.meaning & 1)
+        member->layout[row.meaning] = 1 + (uint32_t)layout_number(in, row.meaning, decoration);
+}
+
+static void decorate_variable(importer *in, ir_var *var, const spirv_decoration *decoration)
+{
+    ir_shader *shader = in->b.shader;
+    decoration_row row = row_of(decoration->kind);
+    if (decoration->kind == SpvDecorationOffset && var->mode != IR_MODE_OUTPUT)
+        row.meaning = IR_LAYOUT_OFFSET;
+    if (row.verdict == QUALIFIER)
+        var->qualifiers |= row.meaning;
+    if (row.verdict == INTERPOLATION)
+        gll_ir_edit_extras(shader, var)->interpolation = (gll_interpolation)row.meaning;
+    if (row.verdict == LAYOUT)
+        gll_ir_edit_extras(shader, var)->layout[row.meaning] =
+            layout_number(in, row.meaning, decoration);
+    if (decoration->kind == SpvDecorationBuiltIn) {
+        var->name = gll_import_built_in_name(in, decoration->value, var->mode == IR_MODE_OUTPUT);
+        if (var->mode == IR_MODE_INPUT && shader->stage == GLL_STAGE_COMPUTE)
+            var->mode = IR_MODE_SYSTEM;
+    }
+}
+
+void gll_import_decorate_variable(importer *in, ir_var *var, uint32_t id, uint32_t member)
+{
+    spirv_for_each_decoration (decoration, in->module, id) {
+        spirv_spend(in->module, 1);
+        if (decoration->member == member)
+            decorate_variable(in, var, decoration);
+    }
+    if (var->qualifiers & IMPORT_ALIASED)
+        var->qualifiers &= ~(uint32_t)(IMPORT_ALIASED | IR_RESTRICT);
+}

@@ -1,0 +1,136 @@
+/* Imports pointers, loads and stores, and notes on each variable how it is accessed. */
+#include "spirv/import/importer.h"
+
+void gll_import_note_access(const ir_value *place, uint32_t qualifiers)
+{
+    ir_var *var = ir_root_var(place);
+    if (var && (var->mode >= IR_MODE_UNIFORM || !var->type->is_concrete))
+        var->qualifiers |= qualifiers & IMPORT_ACCESS_QUALIFIERS;
+}
+
+/* Reads one mask of memory operands, if there is one, and moves `*word` past its parameters. */
+static uint32_t read_memory_operands(importer *in, const uint32_t *instruction, uint32_t *word)
+{
+    enum {
+        SCOPED = SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask,
+        COHERENT = SCOPED | SpvMemoryAccessNonPrivatePointerMask,
+        HINTS = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask,
+    };
+    if (*word >= spirv_length(instruction))
+        return 0;
+    uint32_t mask = instruction[*word];
+    import_check_mask(in, "memory operand", gll_spirv_memory_operand_names, mask,
+                      SpvMemoryAccessVolatileMask | COHERENT | HINTS);
+    *word += 1 + (uint32_t)__builtin_popcount(mask & (SCOPED | SpvMemoryAccessAlignedMask));
+    return (mask & SpvMemoryAccessVolatileMask ? IR_VOLATILE : 0) |
+           (mask & COHERENT ? IR_COHERENT : 0);
+}
+
+void gll_import_access_chain(importer *in, const uint32_t *instruction)
+{
+    uint32_t word = 4;
+    ir_value *place;
+    if (in->items[instruction[3]].kind == IMPORT_BUILT_INS) {
+        uint64_t member = gll_import_integer(in, spirv_word(in->module, instruction, word++));
+        place = ir_load(&in->b, gll_import_built_in_member(in, instruction[3], member));
+    } else {
+        place = gll_import_place(in, instruction[3]);
+    }
+    for (; word < spirv_length(instruction); word++) {
+        if (place->type->base == IR_STRUCT) {
+            place = gll_import_part(in, place, gll_import_integer(in, instruction[word]));
+            continue;
+        }
+        ir_value *index = gll_import_value(in, instruction[word]);
+        if (ir_is_scalar(place->type) || !ir_is_integer(index->type->base))
+            gll_spirv_wrong_type(&in->b, "something to index, and an integer",
+                                 ir_is_scalar(place->type) ? place->type : index->type);
+        if (ir_bit_width(index->type->base) != 32)
+            index = ir_convert(&in->b, index, IR_INT);
+        place = gll_ir_array_ref(&in->b, place, index);
+    }
+    gll_import_define_pointer(in, instruction, place);
+}
+
+static bool is_constant_component(const ir_value *place)
+{
+    return place->kind == IR_ARRAY_REF && ir_is_scalar_or_vector(place->src[0]->type) &&
+           ir_is_constant(place->src[1]) && place->src[1]->bits[0] < place->src[0]->type->rows;
+}
+
+/* ---- Loads ---- */
+
+/* A coherent or volatile load is a statement of its own, so it is made once, whole and in its turn.
+ */
+static ir_value *load(importer *in, uint32_t pointer, uint32_t qualifiers)
+{
+    ir_value *place = gll_import_place(in, pointer);
+    const ir_var *root = ir_root_var(place);
+    gll_import_note_access(place, qualifiers);
+    if (ir_is_coherent(root) && place->type->is_concrete)
+        return ir_load(&in->b, gll_import_spill(in, 0, place));
+
+    /* A constant component becomes a swizzle, unless its neighbours would be read from memory. */
+    if (is_constant_component(place) && !ir_is_memory(root))
+        return gll_ir_swizzle(&in->b, place->src[0], (unsigned)place->src[1]->bits[0], 1);
+    return place;
+}
+
+void gll_import_load_instruction(importer *in, const uint32_t *instruction)
+{
+    uint32_t word = 4;
+    uint32_t qualifiers = read_memory_operands(in, instruction, &word);
+    gll_import_define(in, instruction, load(in, instruction[3], qualifiers));
+}
+
+/* ---- Stores ---- */
+
+void gll_import_store(importer *in, ir_value *place, ir_value *value)
+{
+    value = gll_spirv_coerce(&in->b, value, place->type);
+    if (!value->type->is_concrete)
+        spirv_unsupported(in->module, "a %s cannot be stored",
+                          gll_ir_type_name(in->arena, value->type));
+    gll_import_effect(
+        in, is_constant_component(place)
+                ? gll_ir_assign_masked(&in->b, place->src[0], 1u << place->src[1]->bits[0], value)
+                : gll_ir_assign(&in->b, place, value));
+}
+
+/* An empty struct's placeholder lies on bytes that are not its own, so it is left out. */
+static void store_around_placeholders(importer *in, const ir_value *place, const ir_value *value)
+{
+    const ir_type *type = place->type;
+    spirv_spend(in->module, 16 * place->height);
+    if (ir_is_numeric(type)) {
+        gll_import_store(in, gll_import_copy_tree(in, place), gll_import_copy_tree(in, value));
+    } else if (!ir_is_empty_struct(type)) {
+        for (uint32_t i = 0; i < type->length; i++)
+            store_around_placeholders(in, gll_import_part(in, gll_import_copy_tree(in, place), i),
+                                      gll_import_part(in, gll_import_copy_tree(in, value), i));
+    }
+}
+
+void gll_import_store_instruction(importer *in, const uint32_t *instruction)
+{
+    uint32_t word = 3;
+    uint32_t of_target = read_memory_operands(in, instruction, &word);
+    uint32_t of_source =
+        word < spirv_length(instruction) ? read_memory_operands(in, instruction, &word) : of_target;
+    bool holds_empty_struct =
+        in->items[spirv_type_of(in->module, instruction[1])].holds_empty_struct;
+    if (holds_empty_struct)
+        gll_import_flush(in);
+
+    ir_value *place = gll_import_target(in, instruction[1]);
+    gll_import_note_access(place, of_target);
+    ir_value *value = spirv_op(instruction) == SpvOpStore ? gll_import_value(in, instruction[2])
+                                                          : load(in, instruction[2], of_source);
+    if (holds_empty_struct && ir_root_var(place)->mode == IR_MODE_STORAGE &&
+        place->type->is_concrete) {
+        ir_var *saved = gll_import_spill(in, 0, gll_spirv_coerce(&in->b, value, place->type));
+        store_around_placeholders(in, place, ir_load(&in->b, saved));
+    } else {
+        gll_import_store(in, place, value);
+    }
+}

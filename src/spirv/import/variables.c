@@ -1,0 +1,217 @@
+/* Imports variables, with the names and qualifiers that GLSL gives them. */
+#include "spirv/import/importer.h"
+
+/* The others are `gl_` and SPIR-V's name. */
+static const spirv_name renamed_built_ins[] = {
+    {SpvBuiltInVertexId, "gl_VertexID"},
+    {SpvBuiltInInstanceId, "gl_InstanceID"},
+    {SpvBuiltInPrimitiveId, "gl_PrimitiveID"},
+    {SpvBuiltInInvocationId, "gl_InvocationID"},
+    {SpvBuiltInPatchVertices, "gl_PatchVerticesIn"},
+    {SpvBuiltInSampleId, "gl_SampleID"},
+    {SpvBuiltInNumWorkgroups, "gl_NumWorkGroups"},
+    {SpvBuiltInWorkgroupSize, "gl_WorkGroupSize"},
+    {SpvBuiltInWorkgroupId, "gl_WorkGroupID"},
+    {SpvBuiltInLocalInvocationId, "gl_LocalInvocationID"},
+    {SpvBuiltInGlobalInvocationId, "gl_GlobalInvocationID"},
+    {SpvBuiltInSubgroupId, "gl_SubgroupID"},
+    {SpvBuiltInSubgroupLocalInvocationId, "gl_SubgroupInvocationID"},
+    {SpvBuiltInDrawIndex, "gl_DrawID"},
+    {0, NULL},
+};
+
+const char *gll_import_built_in_name(importer *in, uint32_t built_in, bool is_output)
+{
+    if (built_in == SpvBuiltInSampleMask && !is_output)
+        return "gl_SampleMaskIn";
+    const char *name = gll_spirv_find_name(renamed_built_ins, built_in);
+    if (name)
+        return name;
+    name = gll_spirv_find_name(gll_spirv_built_in_names, built_in);
+    if (!name)
+        gll_spirv_refuse(in->module, "built-in", gll_spirv_built_in_names, built_in);
+    return gll_arena_format(in->b.shader->arena, "gl_%s", name);
+}
+
+/* GLSL spells Rgba8Snorm as rgba8_snorm, and R11fG11fB10f as r11f_g11f_b10f. */
+static const char *image_format_name(importer *in, uint32_t format)
+{
+    const char *name = gll_spirv_find_name(gll_spirv_image_format_names, format);
+    if (!name)
+        gll_spirv_refuse(in->module, "image format", gll_spirv_image_format_names, format);
+    if (format == SpvImageFormatRgb10a2ui)
+        return "rgb10_a2ui";
+    char *spelling = util_allocate(in->b.shader->arena, 2 * strlen(name));
+    for (size_t from = 0, to = 0; name[from]; from++) {
+        bool is_capital = name[from] >= 'A' && name[from] <= 'Z';
+        if (is_capital && from > 0)
+            spelling[to++] = '_';
+        spelling[to++] = (char)(is_capital ? name[from] - 'A' + 'a' : name[from]);
+    }
+    return spelling;
+}
+
+static ir_mode mode_of(importer *in, uint32_t storage_class, const uint32_t *innermost)
+{
+    switch (storage_class) {
+    case SpvStorageClassUniform:
+        return spirv_find_decoration(in->module, innermost[1], SpvDecorationBufferBlock)
+                   ? IR_MODE_STORAGE
+                   : IR_MODE_UNIFORM;
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassAtomicCounter: return IR_MODE_UNIFORM;
+    case SpvStorageClassStorageBuffer: return IR_MODE_STORAGE;
+    case SpvStorageClassInput: return IR_MODE_INPUT;
+    case SpvStorageClassOutput: return IR_MODE_OUTPUT;
+    case SpvStorageClassWorkgroup: return IR_MODE_SHARED;
+    case SpvStorageClassPrivate:
+    case SpvStorageClassFunction: return IR_MODE_AUTO;
+    default:
+        gll_spirv_refuse(in->module, "storage class", gll_spirv_storage_class_names, storage_class);
+    }
+}
+
+/* Whether it holds one value throughout. A uniform block does not, since a buffer that is written
+ * to may overlap it. */
+static bool is_stable(const ir_var *var)
+{
+    if (var->qualifiers & IR_VOLATILE)
+        return false;
+    if (var->mode == IR_MODE_UNIFORM)
+        return !ir_without_arrays(var->type)->is_block || var->qualifiers & IR_PUSH_CONSTANT;
+    return var->mode == IR_MODE_INPUT || var->mode == IR_MODE_SYSTEM;
+}
+
+/* Globals come before the functions, which are linked last. */
+static void declare(importer *in, ir_var *var, bool is_global)
+{
+    import_variable *info = gll_import_variable_info(in, var);
+    info->is_stable = is_stable(var);
+    info->is_private = is_global && var->mode == IR_MODE_AUTO;
+    gll_ir_link(is_global ? &in->b.shader->body : in->scope->block, NULL,
+                gll_ir_declare(&in->b, var));
+}
+
+static bool is_built_in_block(importer *in, const ir_type *type, const uint32_t *definition)
+{
+    if (!type->is_block)
+        return false;
+    spirv_for_each_decoration (decoration, in->module, definition[1]) {
+        spirv_spend(in->module, 1);
+        if (decoration->kind == SpvDecorationBuiltIn)
+            return true;
+    }
+    return false;
+}
+
+ir_var *gll_import_built_in_member(importer *in, uint32_t variable, uint64_t member)
+{
+    const uint32_t *definition = spirv_definition(in->module, variable);
+    const ir_type *block = in->items[definition[1]].type;
+    if (member >= block->length)
+        spirv_invalid(in->module, "'%s' has only %u members", block->name, block->length);
+    ir_var **var = &in->items[variable].members[member];
+    if (!*var) {
+        const uint32_t *type = gll_spirv_innermost_type(in->module, definition);
+        *var = gll_ir_variable(&in->b, block->members[member].name, block->members[member].type,
+                               mode_of(in, definition[3], type));
+        gll_import_decorate_variable(in, *var, variable, SPIRV_WHOLE);
+        gll_import_decorate_variable(in, *var, type[1], (uint32_t)member);
+        declare(in, *var, true);
+    }
+    return *var;
+}
+
+static void name_variable(importer *in, ir_var *var, uint32_t id)
+{
+    const char *name = spirv_name_of(in->module, id);
+    if (*name) {
+        var->name = import_string(in, name);
+    } else if (var->type->is_block) {
+        var->name = var->type->name;
+        var->qualifiers |= IR_ANONYMOUS;
+    } else if (in->scope) {
+        var->name = "local";
+    } else {
+        var->name = gll_arena_format(in->b.shader->arena, "variable%u", id);
+    }
+}
+
+static void set_initializer(importer *in, ir_var *var, const ir_value *constant)
+{
+    gll_ir_edit_extras(in->b.shader, var)->initializer =
+        gll_ir_constant(&in->b, var->type, constant->bits);
+}
+
+static ir_value *initial_value(importer *in, const uint32_t *variable, const ir_type *type)
+{
+    ir_value *value = gll_import_value(in, variable[4]);
+    if (!gll_ir_same_type(value->type, type))
+        gll_spirv_wrong_type(&in->b, gll_ir_type_name(in->arena, type), value->type);
+    return value;
+}
+
+static void initialize(importer *in, const uint32_t *variable, ir_var *var)
+{
+    ir_value *value = initial_value(in, variable, var->type);
+    switch (variable[3]) {
+    case SpvStorageClassFunction: import_emit(in, ir_assign(&in->b, var, value)); break;
+    case SpvStorageClassWorkgroup: util_push(in->arena, &in->initialized_shared, variable); break;
+    case SpvStorageClassPrivate:
+    case SpvStorageClassOutput:
+    case SpvStorageClassUniformConstant: set_initializer(in, var, value); break;
+    default:
+        gll_spirv_refuse(in->module, "initialiser of the class", gll_spirv_storage_class_names,
+                         variable[3]);
+    }
+}
+
+/* Its members are declared as they are used, or at once if they have initialisers. */
+static void import_built_in_block(importer *in, const uint32_t *variable, const ir_type *type)
+{
+    spirv_spend(in->module, type->length);
+    in->items[variable[2]] = (import_item){
+        .kind = IMPORT_BUILT_INS, .members = UTIL_NEW_ARRAY(in->arena, ir_var *, type->length)};
+    if (spirv_length(variable) <= 4)
+        return;
+    if (variable[3] != SpvStorageClassOutput)
+        spirv_invalid(in->module, "an input has no initialiser");
+    const ir_value *value = initial_value(in, variable, type);
+    for (uint32_t i = 0; i < type->length; i++)
+        set_initializer(in, gll_import_built_in_member(in, variable[2], i),
+                        gll_import_constant_part(in, value, i));
+}
+
+void gll_import_variable(importer *in, const uint32_t *instruction)
+{
+    uint32_t id = instruction[2];
+    uint32_t storage_class = instruction[3];
+    const ir_type *type = gll_import_item(in, instruction[1], IMPORT_POINTER_TYPE)->type;
+    const uint32_t *innermost = gll_spirv_innermost_type(in->module, instruction);
+    if ((storage_class == SpvStorageClassFunction) != (in->scope != NULL) ||
+        (in->scope && in->scope->parent))
+        spirv_invalid(in->module,
+                      "variables of the class Function, and no others, open a function");
+    ir_mode mode = mode_of(in, storage_class, innermost);
+    if ((mode == IR_MODE_INPUT || mode == IR_MODE_OUTPUT) &&
+        is_built_in_block(in, type, innermost)) {
+        import_built_in_block(in, instruction, type);
+        return;
+    }
+
+    ir_var *var = gll_ir_variable(&in->b, "", type, mode);
+    name_variable(in, var, id);
+    uint32_t of_members = in->items[instruction[1]].qualifiers;
+    if (mode != IR_MODE_AUTO)
+        var->qualifiers |= ir_is_memory(var) ? of_members : of_members & IMPORT_ACCESS_QUALIFIERS;
+    gll_import_decorate_variable(in, var, id, SPIRV_WHOLE);
+    if (storage_class == SpvStorageClassPushConstant)
+        var->qualifiers |= IR_PUSH_CONSTANT;
+    if (spirv_op(innermost) == SpvOpTypeImage && innermost[8] != SpvImageFormatUnknown)
+        gll_ir_edit_extras(in->b.shader, var)->image_format = image_format_name(in, innermost[8]);
+    declare(in, var, !in->scope);
+    if (spirv_length(instruction) > 4)
+        initialize(in, instruction, var);
+    gll_import_define_pointer(in, instruction, ir_load(&in->b, var));
+}

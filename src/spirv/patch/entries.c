@@ -1,0 +1,165 @@
+/* Follows each entry point through the functions that it calls. That tells which float modes a
+ * function runs under, and what can go once one entry point is chosen. */
+#include "spirv/patch/patcher.h"
+#include "spirv/read/entry.h"
+
+typedef struct usage {
+    patch_float_modes modes;
+    bool is_needed;     /* by an entry point that stays */
+    bool is_for_others; /* by one that goes */
+} usage;
+
+typedef struct walk {
+    patcher *p;
+    usage *usages;       /* by id */
+    usage spread;        /* what the walk adds to all that it meets */
+    patch_words pending; /* functions */
+} walk;
+
+bool gll_patch_drops_entry(const patcher *p, const uint32_t *instruction)
+{
+    SpvOp op = spirv_op(instruction);
+    if (!p->only_entry)
+        return false;
+    if (op == SpvOpEntryPoint)
+        return instruction != p->only_entry;
+    return spirv_is_mode(op) && instruction[1] != p->only_entry[2];
+}
+
+/* Returns whether `to` gained anything. */
+static bool merge(usage *to, const usage *from)
+{
+    usage before = *to;
+    to->modes.flushed |= from->modes.flushed;
+    to->modes.unflushed |= from->modes.unflushed;
+    to->modes.truncated |= from->modes.truncated;
+    to->is_needed |= from->is_needed;
+    to->is_for_others |= from->is_for_others;
+    return memcmp(&before, to, sizeof before) != 0;
+}
+
+/* Takes any number. */
+static void meet(walk *w, uint32_t id)
+{
+    const uint32_t *definition = spirv_value_or_null(w->p->module, id);
+    if (definition && merge(&w->usages[id], &w->spread) && spirv_op(definition) == SpvOpFunction)
+        util_push(w->p->arena, &w->pending, id);
+}
+
+static void meet_operands(walk *w, const uint32_t *instruction)
+{
+    for (uint32_t word = 1; word < spirv_length(instruction); word++) {
+        if (patch_may_be_id(instruction, word))
+            meet(w, instruction[word]);
+    }
+}
+
+/* A function is read again only when it gains a bit, so a few times at most. */
+static void follow_calls(walk *w)
+{
+    while (w->pending.count > 0) {
+        const uint32_t *at = spirv_definition(w->p->module, util_pop(&w->pending));
+        for (; spirv_op(at) != SpvOpFunctionEnd; at = spirv_next(at))
+            meet_operands(w, at);
+    }
+}
+
+static void follow_entry(walk *w, const uint32_t *entry, patch_float_modes modes)
+{
+    modes.unflushed = IR_TYPES_FLOAT & ~modes.flushed;
+    w->spread = gll_patch_drops_entry(w->p, entry) ? (usage){.is_for_others = true}
+                                                   : (usage){modes, .is_needed = true};
+    meet(w, entry[2]);
+    for (const uint32_t *id = spirv_entry_interface(entry); id < spirv_next(entry); id++)
+        meet(w, *id);
+    follow_calls(w);
+}
+
+/* What is exported stays, and so does what a declaration or a decoration refers to. */
+static void follow_references(walk *w, const uint32_t *instruction)
+{
+    SpvOp op = spirv_op(instruction);
+    w->spread = (usage){.is_needed = true};
+    if (op == SpvOpDecorate && instruction[2] == SpvDecorationLinkageAttributes)
+        meet(w, instruction[1]);
+    else if (op == SpvOpDecorateId && spirv_length(instruction) > 3)
+        meet(w, instruction[3]);
+    else if (op == SpvOpExtInst || op == SpvOpVariable || !spirv_describe(op)->name)
+        meet_operands(w, instruction);
+    follow_calls(w);
+}
+
+/* A variable that nothing uses stays, since the host may still look for it. */
+static bool is_unneeded(const uint32_t *definition, const usage *use)
+{
+    return !use->is_needed && (spirv_op(definition) == SpvOpFunction ||
+                               (spirv_op(definition) == SpvOpVariable && use->is_for_others));
+}
+
+void gll_patch_follow_entries(patcher *p)
+{
+    spirv_module *module = p->module;
+    if (!p->only_entry && !p->float_modes)
+        return;
+    walk w = {.p = p, .usages = UTIL_NEW_ARRAY(p->arena, usage, module->bound)};
+    spirv_for_each_global (at, module) {
+        if (spirv_op(at) == SpvOpEntryPoint)
+            follow_entry(&w, at, p->float_modes ? p->float_modes[at[2]] : (patch_float_modes){0});
+        else
+            follow_references(&w, at);
+    }
+    for (uint32_t id = 1; id < module->bound; id++) {
+        const uint32_t *definition = spirv_value_or_null(module, id);
+        if (p->float_modes)
+            p->float_modes[id] = w.usages[id].modes;
+        if (p->only_entry && definition)
+            p->items[id].is_dropped = is_unneeded(definition, &w.usages[id]);
+    }
+}
+
+/* A constant that is the built-in WorkgroupSize overrides the modes. */
+static void read_group_size(patcher *p, const uint32_t *entry, uint32_t *size)
+{
+    spirv_for_each_global (at, p->module) {
+        SpvOp op = spirv_op(at);
+        bool is_mode = spirv_is_mode(op) && at[1] == entry[2] &&
+                       (at[2] == SpvExecutionModeLocalSize || at[2] == SpvExecutionModeLocalSizeId);
+        const spirv_decoration *built_in =
+            op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite
+                ? spirv_find_decoration(p->module, at[2], SpvDecorationBuiltIn)
+                : NULL;
+        if (!is_mode && !(built_in && built_in->value == SpvBuiltInWorkgroupSize))
+            continue;
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            uint32_t word = spirv_word(p->module, at, 3 + axis);
+            size[axis] = op == SpvOpExecutionMode ? word : gll_patch_default_value(p, word);
+        }
+    }
+}
+
+void gll_patch_choose_entry(patcher *p, const gll_options *options)
+{
+    if (spirv_gives_group_size(options)) {
+        uint32_t own[3] = {0};
+        read_group_size(p, gll_spirv_choose_entry(p->module, options), own);
+        gll_spirv_check_group_size(p->module, options, own);
+    }
+    if (!options->entry && options->stage == GLL_STAGE_UNKNOWN)
+        return;
+    const uint32_t *chosen = gll_spirv_choose_entry(p->module, options);
+    spirv_for_each_global (at, p->module) {
+        if (spirv_op(at) == SpvOpEntryPoint && at != chosen)
+            p->only_entry = chosen;
+    }
+}
+
+const uint32_t *gll_patch_drop_function(patcher *p, const uint32_t *function)
+{
+    const uint32_t *at = function;
+    for (; spirv_op(at) != SpvOpFunctionEnd; at = spirv_next(at)) {
+        uint32_t result = patch_result_of(p->module, at);
+        if (result)
+            p->items[result].is_dropped = true;
+    }
+    return at;
+}

@@ -1,0 +1,447 @@
+/* Rewrites the access chains, loads and stores that reach wide types.
+ *
+ * No new pointer can name a component of a wide vector, or a column of a row-major matrix. So an
+ * access chain only extends a place, and the load or the store emits the chains that it needs. A
+ * store writes no word that the original would not.
+ */
+#include "spirv/patch/patcher.h"
+
+enum { LONGEST_PATH = IR_MAX_TYPE_DEPTH + 8, MOST_UNROLLED_ELEMENTS = 4096 };
+
+typedef struct patch_place {
+    uint32_t root; /* a pointer of the output */
+    uint32_t storage_class;
+    const patch_shape *shape;
+    uint32_t first_sibling; /* with PATCH_SIBLINGS, where the path leads to the struct */
+    uint32_t second_root;   /* with that, where the siblings are variables */
+    patch_index column;     /* of PATCH_ROWS */
+    patch_index component;  /* of a vector */
+    bool is_non_uniform;
+    uint32_t length;
+    uint32_t path[LONGEST_PATH];
+} patch_place;
+
+/* Only the path's used part is kept. */
+static size_t kept_size(const patch_place *place)
+{
+    return offsetof(patch_place, path) + place->length * sizeof *place->path;
+}
+
+static void keep_place(patcher *p, uint32_t id, const patch_place *place)
+{
+    p->items[id].place = util_duplicate(p->arena, place, kept_size(place));
+}
+
+void gll_patch_note_variable(patcher *p, const uint32_t *instruction, const patch_shape *shape)
+{
+    keep_place(p, instruction[2],
+               &(patch_place){.root = instruction[2],
+                              .storage_class = instruction[3],
+                              .shape = shape,
+                              .second_root = p->items[instruction[2]].sibling});
+}
+
+static patch_place place_of(patcher *p, uint32_t pointer)
+{
+    patch_place place = {.root = pointer};
+    const patch_place *kept = p->items[pointer].place;
+    if (kept) {
+        memcpy(&place, kept, kept_size(kept));
+        return place;
+    }
+    uint32_t type = spirv_type_of(p->module, pointer);
+    const uint32_t *definition = gll_spirv_expect(p->module, type, SpvOpTypePointer);
+    gll_patch_value_type(p, type);
+    place.storage_class = definition[2];
+    place.shape = gll_patch_shape(p, definition[3], gll_patch_rules(definition[2]));
+    return place;
+}
+
+/* ---- Memory operands ---- */
+
+/* The bits that a word follows, in the words' order. */
+static const uint32_t bits_with_a_word[] = {
+    SpvMemoryAccessAlignedMask, SpvMemoryAccessMakePointerAvailableMask,
+    SpvMemoryAccessMakePointerVisibleMask, SpvMemoryAccessAliasScopeINTELMaskMask,
+    SpvMemoryAccessNoAliasINTELMaskMask};
+
+typedef struct memory_operands {
+    uint32_t mask;
+    uint32_t words[UTIL_COUNT(bits_with_a_word)];
+} memory_operands;
+
+/* Reads the set that starts at `word`, if there is one, and steps past it. */
+static memory_operands read_operands(patcher *p, const uint32_t *instruction, uint32_t *word)
+{
+    memory_operands operands = {.mask =
+                                    *word < spirv_length(instruction) ? instruction[(*word)++] : 0};
+    uint32_t known = SpvMemoryAccessVolatileMask | SpvMemoryAccessNontemporalMask |
+                     SpvMemoryAccessNonPrivatePointerMask;
+    for (size_t i = 0; i < UTIL_COUNT(bits_with_a_word); i++) {
+        known |= bits_with_a_word[i];
+        if (operands.mask & bits_with_a_word[i])
+            operands.words[i] = spirv_word(p->module, instruction, (*word)++);
+    }
+    if (operands.mask & ~known)
+        spirv_unsupported(p->module, "the memory operand %#x cannot be kept on 64-bit data",
+                          operands.mask & ~known);
+    return operands;
+}
+
+static void write_operands(patcher *p, uint32_t start, memory_operands operands)
+{
+    if (operands.mask)
+        gll_patch_extend(p, &p->code, start, 1, &operands.mask);
+    for (size_t i = 0; i < UTIL_COUNT(bits_with_a_word); i++) {
+        if (operands.mask & bits_with_a_word[i])
+            gll_patch_extend(p, &p->code, start, 1, &operands.words[i]);
+    }
+}
+
+static memory_operands without(memory_operands operands, uint32_t bits)
+{
+    operands.mask &= ~bits;
+    return operands;
+}
+
+/* Each piece of an access is as volatile or coherent as the whole, but need not be as aligned. */
+static memory_operands for_pieces(memory_operands whole)
+{
+    return without(whole, SpvMemoryAccessAlignedMask);
+}
+
+/* ---- Paths ---- */
+
+static void push(patcher *p, patch_place *place, uint32_t index)
+{
+    if (place->length == LONGEST_PATH)
+        spirv_past_limit(p->module, "types nest deeper than %d levels", IR_MAX_TYPE_DEPTH);
+    place->path[place->length++] = index;
+}
+
+static void push_constant(patcher *p, patch_place *place, uint32_t index)
+{
+    push(p, place, gll_patch_constant_index(p, index).id);
+}
+
+static void enter_member(patcher *p, patch_place *place, patch_index index)
+{
+    if (!index.is_constant || index.value >= place->shape->length)
+        spirv_invalid(p->module, "a struct's index must be a constant that names a member");
+    const patch_member *member = &place->shape->members[index.value];
+    place->shape = member->shape;
+    if (member->shape->form == PATCH_SIBLINGS)
+        place->first_sibling = member->index;
+    else
+        push_constant(p, place, member->index);
+}
+
+static void enter(patcher *p, patch_place *place, patch_index index)
+{
+    const patch_shape *shape = place->shape;
+    if (shape->form == PATCH_STRUCT) {
+        enter_member(p, place, index);
+    } else if (shape->form == PATCH_ROWS && !place->column.id) {
+        place->column = index;
+    } else if (shape->element || shape->form == PATCH_UNCHANGED) {
+        push(p, place, index.id);
+        place->shape = shape->element ? shape->element : shape;
+        place->component = place->column;
+        place->column.id = 0;
+    } else if (shape->form == PATCH_SCALAR || place->component.id) {
+        spirv_invalid(p->module, "a scalar cannot be indexed");
+    } else {
+        place->component = index;
+    }
+}
+
+static patch_place part_of(patcher *p, const patch_place *whole, uint32_t index)
+{
+    patch_place part = *whole;
+    spirv_spend(p->module, 8);
+    enter(p, &part, gll_patch_constant_index(p, index));
+    return part;
+}
+
+static uint32_t emit_chain(patcher *p, const patch_place *place, uint32_t pointer_type)
+{
+    uint32_t id = gll_patch_value(p, SpvOpAccessChain, pointer_type, 1, &place->root);
+    gll_patch_extend(p, &p->code, p->newest_value, place->length, place->path);
+    return id;
+}
+
+static uint32_t pointer_to(patcher *p, const patch_place *place, uint32_t pointee)
+{
+    if (place->length == 0)
+        return place->root;
+    uint32_t id = emit_chain(p, place, gll_patch_pointer_type(p, place->storage_class, pointee));
+    if (place->is_non_uniform)
+        gll_patch_decorate(p, id, SPIRV_WHOLE, SpvDecorationNonUniform);
+    return id;
+}
+
+static uint32_t compute_index(patcher *p, SpvOp op, uint32_t index, uint32_t operand)
+{
+    uint32_t constant = gll_patch_constant_index(p, operand).id;
+    return gll_patch_value(p, op, gll_patch_type(p, ir_scalar_type(IR_INT)),
+                           PATCH_LIST(index, constant));
+}
+
+/* A pointer to the low or the high word of a component. */
+static uint32_t pointer_to_word(patcher *p, patch_place place, uint32_t word)
+{
+    patch_index index = place.component;
+    patch_form form = place.shape->form;
+    if (index.is_constant && index.value >= place.shape->numeric->rows)
+        spirv_invalid(p->module, "%s has no component %u", place.shape->numeric->name, index.value);
+    if (form == PATCH_WRAPPED)
+        push_constant(p, &place, 0);
+
+    if (form == PATCH_PAIRS) {
+        push(p, &place, index.id);
+        push_constant(p, &place, word);
+    } else if (index.is_constant) {
+        if (place.second_root)
+            place.root = index.value < 2 ? place.root : place.second_root;
+        else if (form != PATCH_QUAD)
+            push_constant(p, &place, place.first_sibling + index.value / 2);
+        push_constant(p, &place, index.value % 2 * 2 + word);
+    } else {
+        if (form != PATCH_QUAD)
+            push(p, &place, compute_index(p, SpvOpShiftRightArithmetic, index.id, 1));
+        uint32_t pair = compute_index(p, SpvOpBitwiseAnd, index.id, 1);
+        uint32_t low = compute_index(p, SpvOpShiftLeftLogical, pair, 1);
+        push(p, &place, word ? compute_index(p, SpvOpBitwiseOr, low, 1) : low);
+    }
+    return pointer_to(p, &place, patch_words_type(p, 1));
+}
+
+/* ---- Whole values ---- */
+
+/* The original type of a place that holds a wide vector, or else null. */
+static const ir_type *vector_at(const patch_place *place)
+{
+    if (place->column.id)
+        return gll_ir_element_type(place->shape->numeric);
+    return place->shape->form >= PATCH_QUAD && !place->component.id ? place->shape->numeric : NULL;
+}
+
+static uint32_t value_type_at(patcher *p, const patch_place *place)
+{
+    const ir_type *vector = vector_at(place);
+    if (place->component.id)
+        return patch_words_type(p, 2);
+    return vector ? gll_patch_type(p, gll_patch_value_tree_type(p, vector))
+                  : gll_patch_value_type(p, place->shape->original);
+}
+
+/* Whether one load or store moves it. A matrix inside something else goes by columns in any case,
+ * since an array of them may be flattened on its way to GLSL. */
+static bool holds_value_type(patcher *p, const patch_place *place)
+{
+    patch_form form = place->shape->form;
+    if (form == PATCH_ROWS || (form == PATCH_COLUMNS && place->length > 0))
+        return false;
+    return !place->component.id && place->shape->type == value_type_at(p, place);
+}
+
+static uint32_t part_count(patcher *p, const patch_place *place)
+{
+    const ir_type *vector = vector_at(place);
+    uint32_t count = vector ? vector->rows : place->shape->length;
+    if (count == 0 || count > MOST_UNROLLED_ELEMENTS)
+        spirv_unsupported(p->module,
+                          "a copy of a whole array of 64-bit values, to or from an "
+                          "interface, needs a fixed length of at most %d",
+                          MOST_UNROLLED_ELEMENTS);
+    return count;
+}
+
+static uint32_t emit_load(patcher *p, uint32_t type, uint32_t pointer, memory_operands extra)
+{
+    uint32_t id = gll_patch_value(p, SpvOpLoad, type, 1, &pointer);
+    write_operands(p, p->newest_value, extra);
+    return id;
+}
+
+static uint32_t load(patcher *p, const patch_place *place, memory_operands extra);
+
+static uint32_t load_component(patcher *p, const patch_place *place, memory_operands extra)
+{
+    if (place->shape->form == PATCH_SIBLINGS && !place->component.is_constant) {
+        patch_place vector = *place;
+        vector.component.id = 0;
+        return gll_patch_dynamic_component(p, place->shape->numeric, load(p, &vector, extra),
+                                           place->component.id);
+    }
+    uint32_t words[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        uint32_t pointer = pointer_to_word(p, *place, i);
+        words[i] = emit_load(p, patch_words_type(p, 1), pointer, extra);
+    }
+    return gll_patch_value(p, SpvOpCompositeConstruct, patch_words_type(p, 2), 2, words);
+}
+
+static uint32_t load(patcher *p, const patch_place *place, memory_operands extra)
+{
+    if (place->component.id)
+        return load_component(p, place, for_pieces(extra));
+    uint32_t type = value_type_at(p, place);
+    if (holds_value_type(p, place))
+        return emit_load(p, type, pointer_to(p, place, type), extra);
+
+    uint32_t count = part_count(p, place);
+    uint32_t *parts = UTIL_NEW_ARRAY(p->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        patch_place part = part_of(p, place, i);
+        parts[i] = load(p, &part, for_pieces(extra));
+    }
+    return vector_at(place) ? gll_patch_join(p, vector_at(place), parts)
+                            : gll_patch_value(p, SpvOpCompositeConstruct, type, count, parts);
+}
+
+static void emit_store(patcher *p, uint32_t pointer, uint32_t value, memory_operands extra)
+{
+    uint32_t start = p->code.count;
+    gll_patch_put(p, &p->code, SpvOpStore, PATCH_LIST(pointer, value));
+    write_operands(p, start, extra);
+}
+
+static void store(patcher *p, const patch_place *place, uint32_t value, memory_operands extra)
+{
+    if (place->component.id) {
+        if (place->shape->form == PATCH_SIBLINGS && !place->component.is_constant)
+            spirv_unsupported(p->module, "a 64-bit 3-vector that shares a location by Component "
+                                         "cannot be written at a varying index");
+        for (uint32_t i = 0; i < 2; i++) {
+            uint32_t word = gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 1),
+                                            PATCH_LIST(value, i));
+            emit_store(p, pointer_to_word(p, *place, i), word, for_pieces(extra));
+        }
+        return;
+    }
+    if (holds_value_type(p, place)) {
+        emit_store(p, pointer_to(p, place, place->shape->type), value, extra);
+        return;
+    }
+    const ir_type *vector = vector_at(place);
+    for (uint32_t i = 0, count = part_count(p, place); i < count; i++) {
+        patch_place part = part_of(p, place, i);
+        uint32_t piece = vector ? gll_patch_component(p, vector, value, i)
+                                : gll_patch_value(p, SpvOpCompositeExtract, value_type_at(p, &part),
+                                                  PATCH_LIST(value, i));
+        store(p, &part, piece, for_pieces(extra));
+    }
+}
+
+/* A store through a buffer reference must state an alignment. */
+void gll_patch_store(patcher *p, uint32_t pointer, uint32_t value)
+{
+    patch_place place = place_of(p, pointer);
+    memory_operands extra = {0};
+    if (place.storage_class == SpvStorageClassPhysicalStorageBuffer)
+        extra = (memory_operands){SpvMemoryAccessAlignedMask,
+                                  {ir_bit_width(place.shape->numeric->base) / 8}};
+    store(p, &place, value, extra);
+}
+
+/* ---- Instructions ---- */
+
+static bool is_non_uniform(patcher *p, const uint32_t *instruction)
+{
+    return spirv_find_decoration(p->module, instruction[2], SpvDecorationNonUniform);
+}
+
+/* A pointer to something wide lives on only as a place. The exception is a uniform struct, which
+ * may hold a sampler and so be passed to a function; calls take no other access chain. */
+static void define_pointer(patcher *p, const uint32_t *instruction, const patch_place *place)
+{
+    if (place->shape->form == PATCH_UNCHANGED ||
+        (place->shape->form == PATCH_STRUCT &&
+         place->storage_class == SpvStorageClassUniformConstant)) {
+        gll_patch_finish(p, instruction,
+                         emit_chain(p, place, gll_patch_value_type(p, instruction[1])));
+        if (place->is_non_uniform && !is_non_uniform(p, instruction))
+            gll_patch_decorate(p, instruction[2], SPIRV_WHOLE, SpvDecorationNonUniform);
+        return;
+    }
+    keep_place(p, instruction[2], place);
+    p->items[instruction[2]].is_dropped = true;
+}
+
+/* Only behind a buffer reference can an element lie past the reach of a 32-bit index. */
+static void check_index(patcher *p, const patch_place *place, uint32_t id)
+{
+    uint32_t value;
+    if (place->storage_class == SpvStorageClassPhysicalStorageBuffer &&
+        patch_is_wide_value(p, id) && (!gll_patch_read_integer(p, id, &value) || value > INT32_MAX))
+        spirv_unsupported(p->module, "a 64-bit index into a buffer reference cannot be kept");
+}
+
+/* OpCopyObject is a chain with no indices. */
+static void access_chain(patcher *p, const uint32_t *instruction)
+{
+    patch_place place = place_of(p, instruction[3]);
+    place.is_non_uniform |= is_non_uniform(p, instruction);
+    for (uint32_t word = 4; word < spirv_length(instruction); word++) {
+        check_index(p, &place, instruction[word]);
+        enter(p, &place, gll_patch_index(p, instruction[word]));
+    }
+    define_pointer(p, instruction, &place);
+}
+
+static void array_length(patcher *p, const uint32_t *instruction)
+{
+    patch_place block = place_of(p, instruction[3]);
+    if (!block.shape->members || instruction[4] >= block.shape->length)
+        spirv_invalid(p->module, "expected a block and one of its members");
+    uint32_t pointer = pointer_to(p, &block, block.shape->type);
+    gll_patch_put(p, &p->code, SpvOpArrayLength,
+                  PATCH_LIST(instruction[1], instruction[2], pointer,
+                             block.shape->members[instruction[4]].index));
+}
+
+static void load_instruction(patcher *p, const uint32_t *instruction)
+{
+    patch_place place = place_of(p, instruction[3]);
+    memory_operands extra = read_operands(p, instruction, &(uint32_t){4});
+    gll_patch_finish(p, instruction, load(p, &place, extra));
+}
+
+static void store_instruction(patcher *p, const uint32_t *instruction)
+{
+    patch_place place = place_of(p, instruction[1]);
+    store(p, &place, instruction[2], read_operands(p, instruction, &(uint32_t){3}));
+}
+
+/* The first set of operands is the target's, and the source's too unless a second follows. All is
+ * read before anything is written, since the two may overlap. */
+static void copy_memory(patcher *p, const uint32_t *instruction)
+{
+    uint32_t word = 3;
+    memory_operands writing = read_operands(p, instruction, &word);
+    memory_operands reading =
+        word < spirv_length(instruction) ? read_operands(p, instruction, &word) : writing;
+    patch_place source = place_of(p, instruction[2]);
+    uint32_t value = load(p, &source, without(reading, SpvMemoryAccessMakePointerAvailableMask));
+    patch_place target = place_of(p, instruction[1]);
+    store(p, &target, value, without(writing, SpvMemoryAccessMakePointerVisibleMask));
+}
+
+bool gll_patch_access(patcher *p, const uint32_t *instruction)
+{
+    switch (spirv_op(instruction)) {
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain: access_chain(p, instruction); return true;
+    case SpvOpArrayLength: array_length(p, instruction); return true;
+    case SpvOpLoad: load_instruction(p, instruction); return true;
+    case SpvOpStore: store_instruction(p, instruction); return true;
+    case SpvOpCopyMemory: copy_memory(p, instruction); return true;
+    case SpvOpCopyObject:
+        if (!p->items[instruction[3]].place)
+            return false;
+        access_chain(p, instruction);
+        return true;
+    default: return false;
+    }
+}
