@@ -11,4 +11,11 @@ if get_option('b_sanitize') == 'none'
     suite: 'project',
     timeout: 300,
   )
+  test(
+    'promises',
+    python,
+    args: [files('promises.py'), glsl_lower, core.get_shared_lib()],
+    suite: 'project',
+    timeout: 300,
+  )
 endif
