@@ -1,6 +1,6 @@
 /* Lowers saturating add and subtract, and the other sums that must not overflow, in the operands'
  * own type. */
-#include "glsl/lower/common/words.h"
+#include "glsl/lower.h"
 #include "ir/simplify.h"
 
 /* The low `width` bits, extended by the type's sign. */

@@ -1,5 +1,5 @@
 /* Lowers bit_count to plain integer arithmetic, by summing ever wider fields. */
-#include "glsl/lower/common/words.h"
+#include "glsl/lower/words/pair.h"
 
 /* Each nibble of the result counts the ones in that nibble of the word. */
 static ir_value *count_in_nibbles(ir_builder *b, ir_value *word)
@@ -11,22 +11,22 @@ static ir_value *count_in_nibbles(ir_builder *b, ir_value *word)
     return ir_named("nibbles", ir_add(b, low, high));
 }
 
-static ir_value *count_in_bytes(ir_builder *b, lower_words words)
+static ir_value *count_in_bytes(ir_builder *b, word_pair words)
 {
-    ir_value *nibbles = count_in_nibbles(b, words.high);
+    ir_value *nibbles = count_in_nibbles(b, words.low);
 
     /* For one word the sum of two nibbles fits a nibble, so one mask after the add is enough. */
-    if (!words.low)
+    if (!words.high)
         return ir_and_imm(b, ir_add(b, nibbles, ir_shr_imm(b, nibbles, 4)), 0x0f0f0f0f);
 
-    ir_value *both = ir_add(b, nibbles, count_in_nibbles(b, words.low));
+    ir_value *both = ir_add(b, nibbles, count_in_nibbles(b, words.high));
     return ir_add(b, ir_and_imm(b, both, 0x0f0f0f0f),
                   ir_and_imm(b, ir_shr_imm(b, both, 4), 0x0f0f0f0f));
 }
 
 static ir_value *lower_bit_count(ir_builder *b, ir_value *expr)
 {
-    ir_value *bytes = ir_named("bytes", count_in_bytes(b, gll_words_split(b, expr->src[0])));
+    ir_value *bytes = ir_named("bytes", count_in_bytes(b, gll_pair_from_number(b, expr->src[0])));
     if (ir_bit_width(expr->src[0]->type->base) == 8)
         return ir_as_signed(b, bytes);
 

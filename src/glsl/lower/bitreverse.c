@@ -1,5 +1,5 @@
 /* Lowers bitfield_reverse to shifts and masks. */
-#include "glsl/lower/common/words.h"
+#include "glsl/lower/words/pair.h"
 
 static ir_value *rotate_left(ir_builder *b, ir_value *x, unsigned count)
 {
@@ -44,11 +44,11 @@ static ir_value *lower_reverse(ir_builder *b, ir_value *expr)
     if (ir_bit_width(base) < 32)
         return ir_bitcast(b, reverse_narrow(b, ir_as_unsigned(b, expr->src[0])), base);
 
-    lower_words words = gll_words_split(b, expr->src[0]);
-    if (!words.low)
-        return ir_bitcast(b, reverse_word(b, words.high), base);
-    lower_words reversed = {.low = reverse_word(b, words.high), .high = reverse_word(b, words.low)};
-    return gll_words_join(b, base, reversed);
+    word_pair words = gll_pair_from_number(b, expr->src[0]);
+    if (!words.high)
+        return ir_bitcast(b, reverse_word(b, words.low), base);
+    return gll_pair_to_number(b, pair_of(reverse_word(b, words.high), reverse_word(b, words.low)),
+                              base);
 }
 
 const lower_pass gll_pass_bitreverse = {

@@ -1,5 +1,5 @@
 /* Lowers borrow to a compare. */
-#include "glsl/lower/common/words.h"
+#include "glsl/lower.h"
 
 static ir_value *lower_borrow(ir_builder *b, ir_value *expr)
 {

@@ -1,5 +1,5 @@
 /* Lowers carry to a compare: x + y overflows when x exceeds the room above y, which is ~y. */
-#include "glsl/lower/common/words.h"
+#include "glsl/lower.h"
 
 static ir_value *lower_carry(ir_builder *b, ir_value *expr)
 {

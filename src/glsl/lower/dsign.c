@@ -13,14 +13,13 @@ static ir_value *lower_sign(ir_builder *b, ir_value *expr)
 static ir_value *lower_sign_portably(ir_builder *b, ir_value *expr)
 {
     lower_format format = lower_format_of(IR_DOUBLE);
-    lower_words x = gll_words_split(b, expr->src[0]);
-    lower_words magnitude = {x.low, ir_and_imm(b, x.high, format.sign_bit - 1)};
-    ir_value *previous = ir_sub_imm(b, lower_sticky_word(b, magnitude), 1);
+    word_pair x = gll_pair_from_number(b, expr->src[0]);
+    word_pair magnitude = pair_of(x.low, ir_and_imm(b, x.high, format.sign_bit - 1));
+    ir_value *previous = ir_sub_imm(b, pair_sticky_word(b, magnitude), 1);
     ir_value *has_sign = ir_less_imm(b, previous, format.exponent_mask);
     ir_value *unit =
         ir_or_imm(b, ir_and_imm(b, x.high, format.sign_bit), lower_power_word(format, 0));
-    lower_words sign = {.high = ir_select(b, has_sign, unit, ir_uint(b, 0))};
-    return gll_words_join(b, IR_DOUBLE, sign);
+    return lower_float_from_top(b, IR_DOUBLE, ir_select(b, has_sign, unit, ir_uint(b, 0)));
 }
 
 const lower_pass gll_pass_dsign = {

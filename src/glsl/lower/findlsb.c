@@ -9,9 +9,9 @@ static ir_value *find_in_word(ir_builder *b, ir_value *word)
 
 static ir_value *lower_find_lsb(ir_builder *b, ir_value *expr)
 {
-    lower_words words = gll_words_split(b, expr->src[0]);
-    if (!words.low)
-        return find_in_word(b, words.high);
+    word_pair words = gll_pair_from_number(b, expr->src[0]);
+    if (!words.high)
+        return find_in_word(b, words.low);
 
     /* An or adds the word's position and leaves -1 as it is. */
     ir_value *in_high = ir_named("in_high", ir_equal_imm(b, words.low, 0));

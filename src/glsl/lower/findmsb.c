@@ -19,11 +19,9 @@ static ir_value *find_in_word(ir_builder *b, ir_value *x)
 
 static ir_value *find_in_pair(ir_builder *b, ir_value *x)
 {
-    lower_words words = gll_words_split(b, x);
-    if (ir_is_signed(x->type->base)) {
-        ir_value *signs = ir_as_unsigned(b, ir_shr_imm(b, ir_as_signed(b, words.high), 31));
-        words = (lower_words){ir_xor(b, words.low, signs), ir_xor(b, words.high, signs)};
-    }
+    word_pair words = gll_pair_from_number(b, x);
+    if (ir_is_signed(x->type->base))
+        words = pair_invert_if(b, words, word_sign_mask(b, words.high));
     ir_value *in_low = ir_named("in_low", ir_equal_imm(b, words.high, 0));
     ir_value *index = find_in_word(b, ir_select(b, in_low, words.low, words.high));
     return ir_add(b, index, ir_select(b, in_low, ir_int(b, 0), ir_int(b, 32)));

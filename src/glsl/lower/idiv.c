@@ -1,6 +1,6 @@
 /* Lowers integer / and % of up to 32 bits: a constant divisor to a multiply or a shift, any other
  * to estimates from a float reciprocal. */
-#include "glsl/lower/common/words.h"
+#include "glsl/lower.h"
 
 /* ---- Any divisor ---- */
 

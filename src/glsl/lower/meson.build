@@ -2,7 +2,9 @@ core_sources += files(
   'common/decompose.c',
   'common/floats.c',
   'common/scale.c',
-  'common/words.c',
+  'words/limbs.c',
+  'words/pair.c',
+  'words/word.c',
 )
 
 # Each row of passes.def names its source file.

@@ -1,27 +1,13 @@
 /* Lowers multiplies with a 64-bit result to 32-bit multiplies and imul_high. */
-#include "glsl/lower/common/words.h"
-
-static lower_words multiply_words(ir_builder *b, ir_value *x, ir_value *y)
-{
-    ir_value *high = ir_op2(b, IR_imul_high, x, y);
-    return (lower_words){ir_as_unsigned(b, ir_mul(b, x, y)), ir_as_unsigned(b, high)};
-}
-
-/* The low 64 bits of a product are the same for either sign. */
-static lower_words multiply_pairs(ir_builder *b, lower_words x, lower_words y)
-{
-    lower_words product = multiply_words(b, x.low, y.low);
-    ir_value *cross = ir_add(b, ir_mul(b, x.low, y.high), ir_mul(b, x.high, y.low));
-    return (lower_words){product.low, ir_add(b, product.high, cross)};
-}
+#include "glsl/lower/words/pair.h"
 
 static ir_value *lower_mul64(ir_builder *b, ir_value *expr)
 {
     ir_value *x = expr->src[0], *y = expr->src[1];
-    lower_words product = expr->op == IR_mul_wide
-                              ? multiply_words(b, x, y)
-                              : multiply_pairs(b, gll_words_split(b, x), gll_words_split(b, y));
-    return gll_words_join(b, expr->type->base, product);
+    word_pair product = expr->op == IR_mul_wide ? gll_pair_product(b, x, y)
+                                                : gll_pair_mul(b, gll_pair_from_number(b, x),
+                                                               gll_pair_from_number(b, y));
+    return gll_pair_to_number(b, product, expr->type->base);
 }
 
 const lower_pass gll_pass_mul64 = {

@@ -2,21 +2,6 @@
  * reassociate, and round large uints twice. */
 #include "glsl/types/wide.h"
 
-wide_pair gll_wide_unpack(ir_builder *b, ir_value *value)
-{
-    if (ir_is_constant(value))
-        return pair_constant(b, value->bits[0]);
-    if (value->type->base == IR_DOUBLE)
-        return gll_pair_split(b, ir_op1(b, IR_unpack_double_2x32, value));
-    return gll_pair_split(b, ir_op1(b, IR_unpack_uint_2x32, ir_as_unsigned(b, value)));
-}
-
-ir_value *gll_wide_pack(ir_builder *b, wide_pair bits, ir_base base)
-{
-    ir_op pack = base == IR_DOUBLE ? IR_pack_double_2x32 : IR_pack_uint_2x32;
-    return ir_convert(b, ir_op1(b, pack, gll_pair_join(b, bits)), base);
-}
-
 static ir_value *negative_mask(ir_builder *b, ir_value *top_word, bool is_signed)
 {
     return is_signed ? ir_named("negative", word_sign_mask(b, top_word)) : ir_uint(b, 0);
@@ -25,11 +10,11 @@ static ir_value *negative_mask(ir_builder *b, ir_value *top_word, bool is_signed
 /* Gives the magnitude with its leading bit at the top, and in `*head` the sign and the exponent
  * field, which starts at bit `position` of a word. The field is one too low: the leading bit adds
  * one to it, and so does a carry out of the rounding. */
-static wide_pair normalize(ir_builder *b, wide_pair x, bool is_signed, unsigned position,
+static word_pair normalize(ir_builder *b, word_pair x, bool is_signed, unsigned position,
                            ir_value **head)
 {
     ir_value *negative = negative_mask(b, x.high, is_signed), *shift;
-    wide_pair normal = limbs_top(
+    word_pair normal = limbs_top(
         gll_limbs_normalize(b, limbs_of_pair(gll_pair_negate_if(b, x, negative)), &shift));
     uint32_t bias = (1u << (30 - position)) - 1;
     ir_value *field = ir_shl_imm(b, ir_sub(b, ir_uint(b, bias + 62), shift), position);
@@ -38,44 +23,44 @@ static wide_pair normalize(ir_builder *b, wide_pair x, bool is_signed, unsigned 
     return normal;
 }
 
-wide_pair gll_wide_int64_to_double(ir_builder *b, wide_pair x, bool is_signed)
+word_pair gll_wide_int64_to_double(ir_builder *b, word_pair x, bool is_signed)
 {
     ir_value *head;
-    wide_pair normal = normalize(b, x, is_signed, 20, &head);
-    wide_pair rounded =
+    word_pair normal = normalize(b, x, is_signed, 20, &head);
+    word_pair rounded =
         gll_pair_round(b, pair_shr_imm(b, normal, 11), ir_shl_imm(b, normal.low, 21));
     return pair_of(rounded.low, ir_add(b, rounded.high, head));
 }
 
-ir_value *gll_wide_int64_to_float(ir_builder *b, wide_pair x, bool is_signed)
+ir_value *gll_wide_int64_to_float(ir_builder *b, word_pair x, bool is_signed)
 {
     ir_value *head;
-    wide_pair normal = normalize(b, x, is_signed, 23, &head);
+    word_pair normal = normalize(b, x, is_signed, 23, &head);
     ir_value *fraction = ir_or(b, ir_shl_imm(b, normal.high, 24), word_sticky(b, normal.low));
-    wide_pair rounded =
+    word_pair rounded =
         gll_pair_round(b, pair_from_word(b, ir_shr_imm(b, normal.high, 8)), fraction);
     return ir_bitcast(b, ir_add(b, rounded.low, head), IR_FLOAT);
 }
 
 /* `fraction` is the float's, just below bit 63, and `shift` is 63 less its true exponent. */
-static wide_pair truncate_to_int64(ir_builder *b, wide_pair fraction, ir_value *shift,
+static word_pair truncate_to_int64(ir_builder *b, word_pair fraction, ir_value *shift,
                                    ir_value *negative)
 {
-    wide_pair significand = pair_of(fraction.low, ir_or_imm(b, fraction.high, WORD_SIGN));
-    wide_pair magnitude =
+    word_pair significand = pair_of(fraction.low, ir_or_imm(b, fraction.high, WORD_SIGN));
+    word_pair magnitude =
         pair_select(b, ir_less_imm(b, ir_named("shift", shift), 64),
                     gll_pair_shr(b, significand, shift, false), pair_constant(b, 0));
     return gll_pair_negate_if(b, magnitude, negative);
 }
 
-wide_pair gll_wide_double_to_int64(ir_builder *b, wide_pair x, bool is_signed)
+word_pair gll_wide_double_to_int64(ir_builder *b, word_pair x, bool is_signed)
 {
     ir_value *exponent = ir_and_imm(b, ir_shr_imm(b, x.high, 20), 0x7ff);
     return truncate_to_int64(b, pair_shl_imm(b, x, 11), ir_sub(b, ir_uint(b, 1023 + 63), exponent),
                              negative_mask(b, x.high, is_signed));
 }
 
-wide_pair gll_wide_float_to_int64(ir_builder *b, ir_value *x, bool is_signed)
+word_pair gll_wide_float_to_int64(ir_builder *b, ir_value *x, bool is_signed)
 {
     ir_value *bits = ir_bitcast(b, x, IR_UINT);
     ir_value *exponent = ir_and_imm(b, ir_shr_imm(b, bits, 23), 0xff);

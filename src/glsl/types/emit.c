@@ -65,7 +65,7 @@ void gll_wide_library_close(wide_library *library, ir_shader *shader)
     }
 }
 
-static wide_pair read_variable(ir_builder *b, ir_var *var)
+static word_pair read_variable(ir_builder *b, ir_var *var)
 {
     ir_value *value = ir_load(b, var);
     return var->type == WIDE_PAIR ? gll_pair_split(b, value) : pair_narrow(value);
@@ -77,7 +77,7 @@ static ir_function *build_routine(wide_emitter *caller, const wide_routine *rout
     const char *name = gll_wide_unique_name(caller->library, b->shader, routine->name);
     ir_function *function = gll_ir_function(b, name, routine->result);
 
-    wide_pair parameters[UTIL_COUNT(routine->parameters)];
+    word_pair parameters[UTIL_COUNT(routine->parameters)];
     for (unsigned i = 0; i < UTIL_COUNT(parameters) && routine->parameters[i].name; i++) {
         const struct wide_parameter *parameter = &routine->parameters[i];
         parameters[i] = read_variable(
@@ -104,7 +104,7 @@ static ir_function *find_routine(wide_emitter *e, const wide_routine *routine)
     return function;
 }
 
-wide_pair gll_wide_call(wide_emitter *e, const wide_routine *routine, const wide_pair *arguments)
+word_pair gll_wide_call(wide_emitter *e, const wide_routine *routine, const word_pair *arguments)
 {
     ir_builder *b = e->b;
     ir_function *function = find_routine(e, routine);

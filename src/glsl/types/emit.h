@@ -7,7 +7,7 @@
 #ifndef GLL_GLSL_TYPES_EMIT_H
 #define GLL_GLSL_TYPES_EMIT_H
 
-#include "glsl/types/pair.h"
+#include "glsl/lower/words/pair.h"
 #include "util/map.h"
 
 typedef struct wide_routine wide_routine;
@@ -38,7 +38,7 @@ struct wide_routine {
     } parameters[3];
 
     /* Gives the result. A parameter of type WIDE_PAIR comes split, any other as `low`. */
-    ir_value *(*build)(wide_emitter *e, const wide_pair *parameters);
+    ir_value *(*build)(wide_emitter *e, const word_pair *parameters);
 };
 
 static inline void wide_emit(wide_emitter *e, ir_stmt *stmt)
@@ -49,7 +49,7 @@ static inline void wide_emit(wide_emitter *e, ir_stmt *stmt)
 /* Assigns a value to a new variable here, and gives a read of that. */
 ir_value *gll_wide_let(wide_emitter *e, const char *name, ir_value *value);
 
-static inline wide_pair wide_let_pair(wide_emitter *e, const char *name, wide_pair x)
+static inline word_pair wide_let_pair(wide_emitter *e, const char *name, word_pair x)
 {
     return gll_pair_split(e->b, gll_wide_let(e, name, gll_pair_join(e->b, x)));
 }
@@ -65,7 +65,7 @@ wide_emitter gll_wide_when(wide_emitter *e, ir_value *condition);
 wide_emitter gll_wide_loop(wide_emitter *e);
 
 /* Emits a call. The arguments and the result are in the form that `build` takes. */
-wide_pair gll_wide_call(wide_emitter *e, const wide_routine *routine, const wide_pair *arguments);
+word_pair gll_wide_call(wide_emitter *e, const wide_routine *routine, const word_pair *arguments);
 
 void gll_wide_library_open(wide_library *library, ir_shader *shader);
 

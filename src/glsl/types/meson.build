@@ -14,13 +14,10 @@ core_sources += files(
   'int64/divide.c',
   'int64/int64.c',
   'int64/saturate.c',
-  'limbs.c',
-  'pair.c',
   'retype/declarations.c',
   'retype/equality.c',
   'retype/expressions.c',
   'retype/obstacles.c',
   'retype/statements.c',
   'retype/values.c',
-  'word.c',
 )

@@ -7,6 +7,7 @@
 #ifndef GLL_GLSL_TYPES_WIDE_H
 #define GLL_GLSL_TYPES_WIDE_H
 
+#include "glsl/lower/words/limbs.h"
 #include "glsl/types/emit.h"
 
 /* One component of an expression that takes or gives a type that is being removed. */
@@ -14,7 +15,7 @@ typedef struct wide_operation {
     ir_op op;
     ir_base from; /* the first operand's scalar type */
     ir_base to;   /* the result's */
-    wide_pair src[IR_MAX_OPERANDS];
+    word_pair src[IR_MAX_OPERANDS];
 } wide_operation;
 
 typedef struct wide_pass {
@@ -22,7 +23,7 @@ typedef struct wide_pass {
     ir_type_set types;
 
     /* Gets componentwise operations, but no csel, bitcast, nequal, pack or unpack. */
-    wide_pair (*lower)(wide_emitter *e, const wide_operation *operation);
+    word_pair (*lower)(wide_emitter *e, const wide_operation *operation);
 } wide_pass;
 
 /* Returns whether anything changed. */
@@ -33,16 +34,12 @@ __attribute__((noreturn)) void gll_wide_refuse(wide_emitter *e, const wide_opera
 
 /* ---- Conversions, which both passes have. Doubles and 64-bit integers are their bits. ---- */
 
-/* The bits of a double or a 64-bit integer that the pass keeps, and back. */
-wide_pair gll_wide_unpack(ir_builder *b, ir_value *value);
-ir_value *gll_wide_pack(ir_builder *b, wide_pair bits, ir_base base);
-
 /* These round to nearest even. */
-wide_pair gll_wide_int64_to_double(ir_builder *b, wide_pair x, bool is_signed);
-ir_value *gll_wide_int64_to_float(ir_builder *b, wide_pair x, bool is_signed);
+word_pair gll_wide_int64_to_double(ir_builder *b, word_pair x, bool is_signed);
+ir_value *gll_wide_int64_to_float(ir_builder *b, word_pair x, bool is_signed);
 
 /* These truncate. */
-wide_pair gll_wide_double_to_int64(ir_builder *b, wide_pair x, bool is_signed);
-wide_pair gll_wide_float_to_int64(ir_builder *b, ir_value *x, bool is_signed);
+word_pair gll_wide_double_to_int64(ir_builder *b, word_pair x, bool is_signed);
+word_pair gll_wide_float_to_int64(ir_builder *b, ir_value *x, bool is_signed);
 
 #endif

@@ -178,10 +178,11 @@ ir_type_set gll_patch_check_float_modes(patcher *p, uint32_t result, patch_float
 ir_value *gll_patch_flush(ir_builder *b, ir_value *x)
 {
     lower_format format = lower_format_of(x->type->base);
-    lower_words bits = gll_words_split(b, x);
-    lower_words zero = {bits.low ? ir_uint(b, 0) : NULL, ir_and_imm(b, bits.high, format.sign_bit)};
-    ir_value *is_tiny = ir_equal_imm(b, ir_and_imm(b, bits.high, format.exponent_mask), 0);
-    return gll_words_join(b, x->type->base, gll_words_select(b, is_tiny, zero, bits));
+    word_pair bits = gll_pair_from_number(b, x);
+    ir_value *sign = ir_and_imm(b, pair_top(bits), format.sign_bit);
+    word_pair zero = bits.high ? pair_of(ir_uint(b, 0), sign) : pair_narrow(sign);
+    ir_value *is_tiny = ir_equal_imm(b, ir_and_imm(b, pair_top(bits), format.exponent_mask), 0);
+    return gll_pair_to_number(b, pair_select(b, is_tiny, zero, bits), x->type->base);
 }
 
 /* The low word becomes a sticky bit, and an exponent far outside a half's range comes closer. */
@@ -189,7 +190,7 @@ ir_value *gll_patch_shorten_for_half(ir_builder *b, ir_value *x)
 {
     enum { FAR_EXPONENT = 64 };
     lower_format format = lower_format_of(IR_DOUBLE);
-    ir_value *word = lower_sticky_word(b, gll_words_split(b, x));
+    ir_value *word = pair_sticky_word(b, gll_pair_from_number(b, x));
     ir_value *magnitude = ir_and_imm(b, word, format.sign_bit - 1);
     ir_value *near =
         ir_min_imm(b, ir_max_imm(b, magnitude, lower_power_word(format, -FAR_EXPONENT)),
@@ -197,5 +198,5 @@ ir_value *gll_patch_shorten_for_half(ir_builder *b, ir_value *x)
     ir_value *is_regular = ir_logic_and(b, ir_nequal_imm(b, magnitude, 0),
                                         ir_less_imm(b, magnitude, format.exponent_mask));
     word = ir_select(b, is_regular, ir_or(b, near, ir_and_imm(b, word, format.sign_bit)), word);
-    return gll_words_join(b, IR_DOUBLE, (lower_words){.high = word});
+    return lower_float_from_top(b, IR_DOUBLE, word);
 }

@@ -2,9 +2,9 @@
 #ifndef GLL_GLSL_LOWER_COMMON_FLOATS_H
 #define GLL_GLSL_LOWER_COMMON_FLOATS_H
 
-#include "glsl/lower/common/words.h"
+#include "glsl/lower/words/pair.h"
 
-/* The fields of a float's high word (see lower_words). */
+/* The fields of a float's top word. */
 typedef struct lower_format {
     int bias;
     int exponent_shift;
@@ -22,10 +22,17 @@ static inline lower_format lower_format_of(ir_base base)
     }
 }
 
-/* The high word of a normal 2^exponent. */
+/* The top word of a normal 2^exponent. */
 static inline uint32_t lower_power_word(lower_format format, int exponent)
 {
     return (uint32_t)(format.bias + exponent) << format.exponent_shift;
+}
+
+/* The float with this top word, and zeros below it. */
+static inline ir_value *lower_float_from_top(ir_builder *b, ir_base base, ir_value *top)
+{
+    return gll_pair_to_number(b, base == IR_DOUBLE ? pair_of(ir_uint(b, 0), top) : pair_narrow(top),
+                              base);
 }
 
 /* The biased exponent of an integer's conversion to float, as an int: 127 plus the index of its
@@ -44,11 +51,11 @@ static inline ir_value *lower_thin_out(ir_builder *b, ir_value *word)
 
 /* A float taken apart with no float arithmetic, and with subnormals made normal. */
 typedef struct lower_normalized {
-    lower_words bits;     /* as they were */
+    word_pair bits;       /* as they were */
     ir_value *is_regular; /* not zero, infinite or NaN; the rest holds only then */
     ir_value *sign;       /* the sign bit, in place */
     ir_value *exponent;   /* a biased int, below 1 for a subnormal */
-    lower_words fraction; /* in place, without the leading one */
+    word_pair fraction;   /* in place, without the leading one */
 } lower_normalized;
 
 lower_normalized gll_float_normalize(ir_builder *b, ir_value *x);

@@ -1,8 +1,9 @@
 /* The sequences for ldexp on every float type. They keep subnormals and round once. */
 #include "glsl/lower/common/exponents.h"
 #include "glsl/lower/common/floats.h"
-
 #include "ir/simplify.h"
+
+#include <math.h>
 
 /* No finite float survives a scaling by more than this. */
 static int exponent_limit(ir_base base)
@@ -16,12 +17,7 @@ static ir_value *clamp_exponent(ir_builder *b, ir_value *exponent, ir_base base)
     return ir_named("exponent", lower_clamp(b, exponent, -limit, limit));
 }
 
-static ir_value *float_from_high_word(ir_builder *b, ir_base base, ir_value *word)
-{
-    return gll_words_join(b, base, (lower_words){.high = word});
-}
-
-/* The high word of 2^exponent, where `bias` is the format's or a multiple. It wraps as unsigned. */
+/* The top word of 2^exponent, where `bias` is the format's or a multiple. It wraps as unsigned. */
 static ir_value *power_word(ir_builder *b, lower_format format, ir_value *exponent, int bias)
 {
     return ir_shl_imm(b, ir_as_unsigned(b, ir_add_imm(b, exponent, bias)), format.exponent_shift);
@@ -32,7 +28,7 @@ static ir_value *scale_once(ir_builder *b, ir_value *x, ir_value *exponent)
 {
     lower_format format = lower_format_of(x->type->base);
     ir_value *power = power_word(b, format, exponent, format.bias);
-    return ir_precise("scaled", ir_mul(b, x, float_from_high_word(b, x->type->base, power)));
+    return ir_precise("scaled", ir_mul(b, x, lower_float_from_top(b, x->type->base, power)));
 }
 
 /* x p p q, where p p q is 2^exponent. The logarithm of p grows with the exponent's square: slowly
@@ -50,8 +46,8 @@ static ir_value *scale_in_steps(ir_builder *b, ir_value *x, ir_value *exponent)
     p_word = ir_named("p_word", ir_and_imm(b, p_word, format.exponent_mask));
     ir_value *q_word =
         ir_sub(b, power_word(b, format, exponent, 3 * format.bias), ir_add(b, p_word, p_word));
-    ir_value *p = ir_named("p", float_from_high_word(b, base, p_word));
-    ir_value *q = ir_named("q", float_from_high_word(b, base, q_word));
+    ir_value *p = ir_named("p", lower_float_from_top(b, base, p_word));
+    ir_value *q = ir_named("q", lower_float_from_top(b, base, q_word));
     return ir_precise("scaled", ir_mul(b, ir_mul(b, ir_mul(b, x, p), p), q));
 }
 
@@ -77,18 +73,16 @@ ir_value *gll_lower_ldexp(ir_builder *b, ir_value *expr)
 }
 
 /* Shifts right by at least one place, and rounds to nearest even. */
-static lower_words shift_and_round(ir_builder *b, lower_words x, ir_value *count)
+static word_pair shift_and_round(ir_builder *b, word_pair x, ir_value *count)
 {
-    lower_words kept = gll_words_shift_right(b, x, count);
-    lower_words lost = gll_words_shift_left(b, x, ir_sub(b, ir_int(b, x.low ? 64 : 32), count));
+    word_pair kept = gll_pair_shr(b, x, count, false);
+    word_pair lost = gll_pair_shl(b, x, ir_sub(b, ir_int(b, x.high ? 64 : 32), count));
 
     /* An odd result tips a tie over the half. */
-    ir_value *odd = ir_and_imm(b, x.low ? kept.low : kept.high, 1);
-    ir_value *remainder = ir_or(b, lower_sticky_word(b, lost), odd);
+    ir_value *odd = ir_and_imm(b, kept.low, 1);
+    ir_value *remainder = ir_or(b, pair_sticky_word(b, lost), odd);
     ir_value *step = lower_bool_to_integer(b, ir_gequal_imm(b, remainder, 0x80000001), IR_UINT);
-    lower_words increment =
-        x.low ? (lower_words){step, ir_uint(b, 0)} : (lower_words){.high = step};
-    return gll_words_add(b, kept, increment);
+    return gll_pair_add_by_compare(b, kept, pair_from_word(b, step));
 }
 
 ir_value *gll_lower_ldexp_portably(ir_builder *b, ir_value *expr)
@@ -99,17 +93,16 @@ ir_value *gll_lower_ldexp_portably(ir_builder *b, ir_value *expr)
     ir_value *exponent =
         ir_named("biased", ir_add(b, x.exponent, clamp_exponent(b, expr->src[1], base)));
 
-    int all_lost = format.exponent_shift + (x.fraction.low ? 32 : 0) + 2;
+    int all_lost = format.exponent_shift + (x.fraction.high ? 32 : 0) + 2;
     ir_value *places = ir_min_imm(b, ir_sub(b, ir_int(b, 1), exponent), all_lost);
-    lower_words significand = {x.fraction.low,
-                               ir_or_imm(b, x.fraction.high, format.fraction_mask + 1)};
-    lower_words subnormal = shift_and_round(b, significand, places);
-    lower_words normal = {x.fraction.low,
-                          ir_or(b, x.fraction.high, power_word(b, format, exponent, 0))};
-    lower_words infinite = {ir_uint(b, 0), ir_uint(b, format.exponent_mask)};
+    ir_value *top = pair_top(x.fraction);
+    word_pair significand = pair_with_top(x.fraction, ir_or_imm(b, top, format.fraction_mask + 1));
+    word_pair subnormal = shift_and_round(b, significand, places);
+    word_pair normal = pair_with_top(x.fraction, ir_or(b, top, power_word(b, format, exponent, 0)));
+    word_pair infinite = gll_pair_from_number(b, ir_real(b, base, INFINITY));
 
-    lower_words result = gll_words_select(b, ir_less_imm(b, exponent, 1), subnormal, normal);
-    result = gll_words_select(b, ir_less_imm(b, exponent, 2 * format.bias + 1), result, infinite);
-    result.high = ir_or(b, result.high, x.sign);
-    return gll_words_join(b, base, gll_words_select(b, x.is_regular, result, x.bits));
+    word_pair result = pair_select(b, ir_less_imm(b, exponent, 1), subnormal, normal);
+    result = pair_select(b, ir_less_imm(b, exponent, 2 * format.bias + 1), result, infinite);
+    result = pair_with_top(result, ir_or(b, pair_top(result), x.sign));
+    return gll_pair_to_number(b, pair_select(b, x.is_regular, result, x.bits), base);
 }

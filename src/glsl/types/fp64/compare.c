@@ -3,13 +3,13 @@
 
 /* Doubles order as their bits do as signed integers, in reverse if both are negative. That is wrong
  * only for a NaN and for two zeros, and the greater of their ranks tells both. */
-static ir_value *bits_are_less(ir_builder *b, wide_pair x, wide_pair y)
+static ir_value *bits_are_less(ir_builder *b, word_pair x, word_pair y)
 {
     ir_value *reverses = ir_named("reverses", word_sign_mask(b, ir_and(b, x.high, y.high)));
     return gll_pair_less(b, pair_invert_if(b, x, reverses), pair_invert_if(b, y, reverses), true);
 }
 
-static ir_value *greater_rank(ir_builder *b, wide_pair x, wide_pair y)
+static ir_value *greater_rank(ir_builder *b, word_pair x, word_pair y)
 {
     return ir_named("rank", ir_max(b, fp64_rank(b, x), fp64_rank(b, y)));
 }
@@ -19,7 +19,7 @@ static ir_value *is_ordered(ir_builder *b, ir_value *rank)
     return ir_less_imm(b, rank, FP64_INFINITY + 1);
 }
 
-static ir_value *build_less(wide_emitter *e, const wide_pair *operands)
+static ir_value *build_less(wide_emitter *e, const word_pair *operands)
 {
     ir_builder *b = e->b;
     ir_value *rank = greater_rank(b, operands[0], operands[1]);
@@ -28,39 +28,39 @@ static ir_value *build_less(wide_emitter *e, const wide_pair *operands)
 }
 
 /* Gives a relation that includes equality, from the one between the bits. */
-static ir_value *or_both_zero(ir_builder *b, const wide_pair *operands, ir_value *by_bits)
+static ir_value *or_both_zero(ir_builder *b, const word_pair *operands, ir_value *by_bits)
 {
     ir_value *rank = greater_rank(b, operands[0], operands[1]);
     return ir_logic_and(b, is_ordered(b, rank), ir_logic_or(b, by_bits, ir_equal_imm(b, rank, 0)));
 }
 
-static ir_value *build_gequal(wide_emitter *e, const wide_pair *operands)
+static ir_value *build_gequal(wide_emitter *e, const word_pair *operands)
 {
     ir_builder *b = e->b;
     return or_both_zero(b, operands, ir_logic_not(b, bits_are_less(b, operands[0], operands[1])));
 }
 
-static ir_value *build_equal(wide_emitter *e, const wide_pair *operands)
+static ir_value *build_equal(wide_emitter *e, const word_pair *operands)
 {
     return or_both_zero(e->b, operands, gll_pair_equal(e->b, operands[0], operands[1]));
 }
 
 /* A NaN gives way to the other operand. */
-static ir_value *choose(wide_emitter *e, const wide_pair *operands, wide_pair below,
-                        wide_pair above)
+static ir_value *choose(wide_emitter *e, const word_pair *operands, word_pair below,
+                        word_pair above)
 {
     ir_builder *b = e->b;
-    ir_value *is_better = gll_wide_call(e, &gll_fp64_less, (wide_pair[]){below, above}).low;
+    ir_value *is_better = gll_wide_call(e, &gll_fp64_less, (word_pair[]){below, above}).low;
     return ir_select(b, ir_logic_or(b, is_better, fp64_is_nan(b, operands[0])),
                      gll_pair_join(b, operands[1]), gll_pair_join(b, operands[0]));
 }
 
-static ir_value *build_min(wide_emitter *e, const wide_pair *operands)
+static ir_value *build_min(wide_emitter *e, const word_pair *operands)
 {
     return choose(e, operands, operands[1], operands[0]);
 }
 
-static ir_value *build_max(wide_emitter *e, const wide_pair *operands)
+static ir_value *build_max(wide_emitter *e, const word_pair *operands)
 {
     return choose(e, operands, operands[0], operands[1]);
 }

@@ -8,7 +8,7 @@ enum {
 };
 
 /* A subnormal float is shifted until it reads as one with exponent 1. */
-static ir_value *build_from_float(wide_emitter *e, const wide_pair *x)
+static ir_value *build_from_float(wide_emitter *e, const word_pair *x)
 {
     ir_builder *b = e->b;
     ir_value *magnitude = ir_named("magnitude", ir_and_imm(b, x->low, WORD_SIGN - 1));
@@ -18,17 +18,17 @@ static ir_value *build_from_float(wide_emitter *e, const wide_pair *x)
                                  ir_uint(b, 0x7ff - 0xff));
     rebias = ir_select(b, ir_equal_imm(b, magnitude, 0), magnitude, rebias);
 
-    wide_pair bits = pair_shl_imm(b, pair_from_word(b, ir_shl(b, magnitude, shift)), 29);
+    word_pair bits = pair_shl_imm(b, pair_from_word(b, ir_shl(b, magnitude, shift)), 29);
     bits.high = ir_add(b, bits.high, ir_shl_imm(b, rebias, FP64_FRACTION_BITS));
     return gll_pair_join(b,
                          pair_of(bits.low, ir_or(b, bits.high, ir_and_imm(b, x->low, WORD_SIGN))));
 }
 
 /* The significand is cut to 30 bits, the last one sticky, so that a shift by 31 rounds to zero. */
-static ir_value *build_to_float(wide_emitter *e, const wide_pair *x)
+static ir_value *build_to_float(wide_emitter *e, const word_pair *x)
 {
     ir_builder *b = e->b;
-    wide_pair significand = pair_shl_imm(b, pair_of(x->low, fp64_with_leading_bit(b, x->high)), 9);
+    word_pair significand = pair_shl_imm(b, pair_of(x->low, fp64_with_leading_bit(b, x->high)), 9);
     ir_value *bits = ir_named("bits", ir_or(b, significand.high, word_sticky(b, significand.low)));
     ir_value *exponent = ir_named("exponent", fp64_exponent_field(b, *x));
     ir_value *at_least_normal = ir_max_imm(b, exponent, BIAS_DIFFERENCE + 1);
@@ -44,20 +44,20 @@ static ir_value *build_to_float(wide_emitter *e, const wide_pair *x)
                  word_if(b, fp64_is_nan(b, *x), FLOAT_NAN));
 }
 
-static ir_value *build_from_uint(wide_emitter *e, const wide_pair *x)
+static ir_value *build_from_uint(wide_emitter *e, const word_pair *x)
 {
     ir_builder *b = e->b;
     ir_value *shift = ir_named("shift", ir_op1(b, IR_clz, ir_or_imm(b, x->low, 1)));
     ir_value *normal = ir_named("normal", ir_shl(b, x->low, shift));
     ir_value *field =
         ir_shl_imm(b, ir_sub(b, ir_uint(b, FP64_BIAS + 30), shift), FP64_FRACTION_BITS);
-    wide_pair bits = pair_shl_imm(b, pair_from_word(b, normal), 21);
+    word_pair bits = pair_shl_imm(b, pair_from_word(b, normal), 21);
     bits.high = ir_add(b, bits.high, ir_and(b, field, word_sign_mask(b, normal)));
     return gll_pair_join(b, bits);
 }
 
 /* The magnitude, truncated. */
-static ir_value *build_to_uint(wide_emitter *e, const wide_pair *x)
+static ir_value *build_to_uint(wide_emitter *e, const word_pair *x)
 {
     ir_builder *b = e->b;
     ir_value *top = ir_or_imm(b, pair_shl_imm(b, *x, 11).high, WORD_SIGN);
@@ -66,12 +66,12 @@ static ir_value *build_to_uint(wide_emitter *e, const wide_pair *x)
                      ir_shr(b, top, ir_and_imm(b, shift, 31)), ir_uint(b, 0));
 }
 
-static ir_value *build_from_uint64(wide_emitter *e, const wide_pair *x)
+static ir_value *build_from_uint64(wide_emitter *e, const word_pair *x)
 {
     return gll_pair_join(e->b, gll_wide_int64_to_double(e->b, *x, false));
 }
 
-static ir_value *build_to_uint64(wide_emitter *e, const wide_pair *x)
+static ir_value *build_to_uint64(wide_emitter *e, const word_pair *x)
 {
     return gll_pair_join(e->b, gll_wide_double_to_int64(e->b, *x, false));
 }
@@ -95,44 +95,44 @@ static ir_value *negate_word_if(ir_builder *b, ir_value *x, ir_value *mask)
     return ir_sub(b, ir_xor(b, x, mask), mask);
 }
 
-static wide_pair from_integer(wide_emitter *e, ir_value *x)
+static word_pair from_integer(wide_emitter *e, ir_value *x)
 {
     ir_builder *b = e->b;
     bool is_signed = ir_is_signed(x->type->base);
     bool is_long = ir_base_in(x->type->base, IR_TYPES_INT64);
-    wide_pair bits = is_long ? gll_wide_unpack(b, x) : pair_narrow(word_unsigned(b, x));
+    word_pair bits = is_long ? gll_pair_from_number(b, x) : pair_narrow(word_unsigned(b, x));
     ir_value *negative =
         is_signed ? word_sign_mask(b, is_long ? bits.high : bits.low) : ir_uint(b, 0);
-    wide_pair magnitude = is_long ? gll_pair_negate_if(b, bits, negative)
+    word_pair magnitude = is_long ? gll_pair_negate_if(b, bits, negative)
                                   : pair_narrow(negate_word_if(b, bits.low, negative));
-    wide_pair result = gll_wide_call(e, is_long ? &from_uint64 : &from_uint, &magnitude);
+    word_pair result = gll_wide_call(e, is_long ? &from_uint64 : &from_uint, &magnitude);
     return pair_of(result.low, ir_or(b, result.high, ir_and_imm(b, negative, WORD_SIGN)));
 }
 
-static ir_value *to_integer(wide_emitter *e, wide_pair x, ir_base to)
+static ir_value *to_integer(wide_emitter *e, word_pair x, ir_base to)
 {
     ir_builder *b = e->b;
     ir_value *negative = ir_is_signed(to) ? word_sign_mask(b, x.high) : ir_uint(b, 0);
     if (ir_base_in(to, IR_TYPES_INT64))
-        return gll_wide_pack(b, gll_pair_negate_if(b, gll_wide_call(e, &to_uint64, &x), negative),
-                             to);
+        return gll_pair_to_number(
+            b, gll_pair_negate_if(b, gll_wide_call(e, &to_uint64, &x), negative), to);
     return ir_convert(b, negate_word_if(b, gll_wide_call(e, &to_uint, &x).low, negative), to);
 }
 
-static wide_pair to_double(wide_emitter *e, ir_value *x)
+static word_pair to_double(wide_emitter *e, ir_value *x)
 {
     ir_builder *b = e->b;
     if (x->type->base == IR_BOOL)
         return pair_of(ir_uint(b, 0), word_if(b, x, FP64_ONE));
     if (ir_is_constant(x))
-        return gll_wide_unpack(b, ir_convert(b, x, IR_DOUBLE));
+        return gll_pair_from_number(b, ir_convert(b, x, IR_DOUBLE));
     if (ir_is_integer(x->type->base))
         return from_integer(e, x);
-    wide_pair bits = pair_narrow(ir_bitcast(b, ir_convert(b, x, IR_FLOAT), IR_UINT));
+    word_pair bits = pair_narrow(ir_bitcast(b, ir_convert(b, x, IR_FLOAT), IR_UINT));
     return gll_wide_call(e, &from_float, &bits);
 }
 
-static ir_value *from_double(wide_emitter *e, wide_pair x, ir_base to)
+static ir_value *from_double(wide_emitter *e, word_pair x, ir_base to)
 {
     ir_builder *b = e->b;
     if (to == IR_BOOL)
@@ -146,7 +146,7 @@ static ir_value *from_double(wide_emitter *e, wide_pair x, ir_base to)
     return ir_convert(b, ir_bitcast(b, gll_wide_call(e, &to_float, &x).low, IR_FLOAT), to);
 }
 
-wide_pair gll_fp64_convert(wide_emitter *e, const wide_operation *operation)
+word_pair gll_fp64_convert(wide_emitter *e, const wide_operation *operation)
 {
     if (operation->to == IR_DOUBLE)
         return to_double(e, operation->src[0].low);

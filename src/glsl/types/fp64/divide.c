@@ -4,7 +4,7 @@
 #include "glsl/types/fp64/fp64.h"
 
 /* The next `bits` bits of the quotient. The remainder stays below twice the divisor. */
-static ir_value *next_digit(ir_builder *b, wide_pair *remainder, wide_pair divisor,
+static ir_value *next_digit(ir_builder *b, word_pair *remainder, word_pair divisor,
                             ir_value *reciprocal, unsigned bits)
 {
     ir_value *scaled = word_mul_high(b, pair_shr_imm(b, *remainder, 22).low, reciprocal);
@@ -14,24 +14,24 @@ static ir_value *next_digit(ir_builder *b, wide_pair *remainder, wide_pair divis
     return digit;
 }
 
-static ir_value *build_div(wide_emitter *e, const wide_pair *parameters)
+static ir_value *build_div(wide_emitter *e, const word_pair *parameters)
 {
     ir_builder *b = e->b;
     fp64_parts x = gll_fp64_unpack(e, parameters[0]);
     fp64_parts y = gll_fp64_unpack(e, parameters[1]);
-    wide_pair divisor = y.significand;
+    word_pair divisor = y.significand;
     ir_value *reciprocal = gll_word_reciprocal(b, pair_shr_imm(b, divisor, 21).low);
 
     /* A smaller dividend is doubled, so that the quotient has 54 bits. */
     ir_value *is_smaller = ir_named("is_smaller", gll_pair_less(b, x.significand, divisor, true));
-    wide_pair remainder =
+    word_pair remainder =
         pair_select(b, is_smaller, pair_shl_imm(b, x.significand, 1), x.significand);
     ir_value *first = next_digit(b, &remainder, divisor, reciprocal, 26);
     ir_value *second = next_digit(b, &remainder, divisor, reciprocal, 27);
 
     ir_value *is_done = ir_named("is_done", gll_pair_less(b, remainder, divisor, true));
     second = ir_add(b, second, word_unsigned(b, ir_logic_not(b, is_done)));
-    wide_pair quotient =
+    word_pair quotient =
         gll_pair_add(b, pair_shl_imm(b, pair_from_word(b, first), 27), pair_from_word(b, second));
     ir_value *rest = ir_select(b, is_done, pair_any_bits(b, remainder),
                                pair_any_bits(b, pair_bitwise(b, IR_bit_xor, remainder, divisor)));
@@ -41,7 +41,7 @@ static ir_value *build_div(wide_emitter *e, const wide_pair *parameters)
                         ir_sub(b, exponent, word_signed(b, is_smaller))};
     ir_value *fraction = ir_or(b, ir_shl_imm(b, quotient.low, 31), word_sticky(b, rest));
     ir_value *sign = ir_and_imm(b, ir_xor(b, parameters[0].high, parameters[1].high), WORD_SIGN);
-    wide_pair rounded = gll_fp64_round(e, sign, exact, fraction);
+    word_pair rounded = gll_fp64_round(e, sign, exact, fraction);
     return gll_pair_join(b, fp64_nan_if(b, gll_fp64_gives_nan(b, IR_div, x, y), rounded));
 }
 
@@ -66,7 +66,7 @@ static ir_value *reciprocal_root(ir_builder *b, ir_value *x, ir_value *in_upper_
 }
 
 /* The square root of radicand * 2^54, rounded down; the radicand has 53 or 54 bits. */
-static wide_pair integer_root(ir_builder *b, wide_pair radicand, ir_value *is_long)
+static word_pair integer_root(ir_builder *b, word_pair radicand, ir_value *is_long)
 {
     ir_value *top = ir_named("top", pair_shr_imm(b, radicand, 22).low);
     ir_value *reciprocal = reciprocal_root(b, top, is_long);
@@ -74,20 +74,20 @@ static wide_pair integer_root(ir_builder *b, wide_pair radicand, ir_value *is_lo
     ir_value *remainder = ir_sub(b, ir_shl_imm(b, radicand.low, 4), ir_mul(b, first, first));
     ir_value *second = ir_shr_imm(b, word_mul_high(b, remainder, reciprocal), 4);
 
-    wide_pair next = gll_pair_add(b, pair_shl_imm(b, pair_from_word(b, first), 25),
+    word_pair next = gll_pair_add(b, pair_shl_imm(b, pair_from_word(b, first), 25),
                                   pair_from_word(b, ir_add_imm(b, second, 1)));
-    wide_pair excess = gll_pair_sub(b, pair_shl_imm(b, radicand, 54), gll_pair_mul(b, next, next));
+    word_pair excess = gll_pair_sub(b, pair_shl_imm(b, radicand, 54), gll_pair_mul(b, next, next));
     return gll_pair_sub(b, next, pair_from_word(b, ir_shr_imm(b, excess.high, 31)));
 }
 
 /* A square root is never subnormal and never a tie, so rounding is adding a half. */
-static ir_value *build_sqrt(wide_emitter *e, const wide_pair *parameters)
+static ir_value *build_sqrt(wide_emitter *e, const word_pair *parameters)
 {
     ir_builder *b = e->b;
     fp64_parts x = gll_fp64_unpack(e, parameters[0]);
     ir_value *is_odd = ir_named("is_odd", ir_equal_imm(b, ir_and_imm(b, x.exponent, 1), 0));
-    wide_pair radicand = pair_select(b, is_odd, pair_shl_imm(b, x.significand, 1), x.significand);
-    wide_pair root =
+    word_pair radicand = pair_select(b, is_odd, pair_shl_imm(b, x.significand, 1), x.significand);
+    word_pair root =
         pair_shr_imm(b, gll_pair_add(b, integer_root(b, radicand, is_odd), pair_constant(b, 1)), 1);
     ir_value *field = ir_shr_imm(b, ir_add_imm(b, x.exponent, FP64_BIAS - 2), 1);
     root.high = ir_add(b, root.high, ir_shl_imm(b, word_unsigned(b, field), FP64_FRACTION_BITS));

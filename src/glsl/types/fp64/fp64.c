@@ -26,76 +26,76 @@ static const wide_routine *const ROUTINES[IR_OP_COUNT] = {
     [IR_frexp_exp] = &gll_fp64_frexp_exp,
 };
 
-static wide_pair unary(wide_emitter *e, ir_op op, wide_pair x)
+static word_pair unary(wide_emitter *e, ir_op op, word_pair x)
 {
     return gll_wide_call(e, ROUTINES[op], &x);
 }
 
-static wide_pair binary(wide_emitter *e, ir_op op, wide_pair x, wide_pair y)
+static word_pair binary(wide_emitter *e, ir_op op, word_pair x, word_pair y)
 {
-    return gll_wide_call(e, ROUTINES[op], (wide_pair[]){x, y});
+    return gll_wide_call(e, ROUTINES[op], (word_pair[]){x, y});
 }
 
-static wide_pair one(ir_builder *b)
+static word_pair one(ir_builder *b)
 {
     return pair_constant(b, (uint64_t)FP64_ONE << 32);
 }
 
-static wide_pair negate(ir_builder *b, wide_pair x)
+static word_pair negate(ir_builder *b, word_pair x)
 {
     return pair_of(x.low, ir_xor_imm(b, x.high, WORD_SIGN));
 }
 
-static wide_pair subtract(wide_emitter *e, wide_pair x, wide_pair y)
+static word_pair subtract(wide_emitter *e, word_pair x, word_pair y)
 {
     return binary(e, IR_add, x, negate(e->b, y));
 }
 
 /* Neither a zero nor a NaN. */
-static ir_value *has_sign(ir_builder *b, wide_pair x)
+static ir_value *has_sign(ir_builder *b, word_pair x)
 {
     return ir_less_imm(b, ir_sub_imm(b, word_unsigned(b, fp64_rank(b, x)), 1), FP64_INFINITY);
 }
 
-static wide_pair sign(ir_builder *b, wide_pair x)
+static word_pair sign(ir_builder *b, word_pair x)
 {
-    wide_pair unit = pair_of(ir_uint(b, 0), ir_or_imm(b, fp64_sign(b, x), FP64_ONE));
+    word_pair unit = pair_of(ir_uint(b, 0), ir_or_imm(b, fp64_sign(b, x), FP64_ONE));
     return pair_of(unit.low, ir_select(b, has_sign(b, x), unit.high, unit.low));
 }
 
-static wide_pair saturate(ir_builder *b, wide_pair x)
+static word_pair saturate(ir_builder *b, word_pair x)
 {
     ir_value *is_positive =
         ir_logic_and(b, has_sign(b, x), ir_gequal_imm(b, word_signed(b, x.high), 0));
-    wide_pair capped = pair_select(b, ir_less_imm(b, x.high, FP64_ONE), x, one(b));
+    word_pair capped = pair_select(b, ir_less_imm(b, x.high, FP64_ONE), x, one(b));
     return pair_select(b, is_positive, capped, pair_constant(b, 0));
 }
 
-static wide_pair modulo(wide_emitter *e, wide_pair x, wide_pair y)
+static word_pair modulo(wide_emitter *e, word_pair x, word_pair y)
 {
     return subtract(e, x, binary(e, IR_mul, y, unary(e, IR_floor, binary(e, IR_div, x, y))));
 }
 
-static wide_pair interpolate(wide_emitter *e, wide_pair x, wide_pair y, wide_pair weight)
+static word_pair interpolate(wide_emitter *e, word_pair x, word_pair y, word_pair weight)
 {
-    wide_pair from_x = binary(e, IR_mul, x, subtract(e, one(e->b), weight));
+    word_pair from_x = binary(e, IR_mul, x, subtract(e, one(e->b), weight));
     return binary(e, IR_add, from_x, binary(e, IR_mul, y, weight));
 }
 
 /* A positive or negative normal constant with no fraction. */
-static bool is_power_of_two(wide_pair x)
+static bool is_power_of_two(word_pair x)
 {
     double value = pair_is_constant(x) ? util_double_from_bits(pair_constant_bits(x)) : 0;
     return isnormal(value) && (util_double_bits(value) & util_low_mask(52)) == 0;
 }
 
-static wide_pair scale(wide_emitter *e, wide_pair x, int exponent)
+static word_pair scale(wide_emitter *e, word_pair x, int exponent)
 {
     return exponent == 0 ? x : binary(e, IR_ldexp, x, pair_narrow(ir_int(e->b, exponent)));
 }
 
 /* `op` is mul or div. With a power of two, ldexp rounds alike in a third of the operations. */
-static wide_pair multiply_or_divide(wide_emitter *e, ir_op op, wide_pair x, wide_pair y)
+static word_pair multiply_or_divide(wide_emitter *e, ir_op op, word_pair x, word_pair y)
 {
     if (!is_power_of_two(y))
         return op == IR_mul && is_power_of_two(x) ? multiply_or_divide(e, op, y, x)
@@ -105,10 +105,10 @@ static wide_pair multiply_or_divide(wide_emitter *e, ir_op op, wide_pair x, wide
                  op == IR_mul ? ilogb(factor) : -ilogb(factor));
 }
 
-static wide_pair lower(wide_emitter *e, const wide_operation *operation)
+static word_pair lower(wide_emitter *e, const wide_operation *operation)
 {
     ir_builder *b = e->b;
-    wide_pair x = operation->src[0], y = operation->src[1];
+    word_pair x = operation->src[0], y = operation->src[1];
     switch (operation->op) {
     case IR_neg: return negate(b, x);
     case IR_abs: return pair_of(x.low, fp64_magnitude(b, x));

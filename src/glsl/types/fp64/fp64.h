@@ -14,18 +14,18 @@ enum {
     FP64_NAN = 0x7ff80000,
 };
 
-static inline ir_value *fp64_sign(ir_builder *b, wide_pair x)
+static inline ir_value *fp64_sign(ir_builder *b, word_pair x)
 {
     return ir_and_imm(b, x.high, WORD_SIGN);
 }
 
 /* The high word without the sign. */
-static inline ir_value *fp64_magnitude(ir_builder *b, wide_pair x)
+static inline ir_value *fp64_magnitude(ir_builder *b, word_pair x)
 {
     return ir_and_imm(b, x.high, WORD_SIGN - 1);
 }
 
-static inline ir_value *fp64_exponent_field(ir_builder *b, wide_pair x)
+static inline ir_value *fp64_exponent_field(ir_builder *b, word_pair x)
 {
     return ir_and_imm(b, ir_shr_imm(b, x.high, FP64_FRACTION_BITS), 0x7ff);
 }
@@ -37,7 +37,7 @@ static inline ir_value *fp64_with_leading_bit(ir_builder *b, ir_value *high)
 }
 
 /* An int that compares with any high word as the magnitudes do: above FP64_INFINITY is a NaN. */
-static inline ir_value *fp64_rank(ir_builder *b, wide_pair x)
+static inline ir_value *fp64_rank(ir_builder *b, word_pair x)
 {
     return word_signed(b, ir_or(b, fp64_magnitude(b, x), word_sticky(b, x.low)));
 }
@@ -47,12 +47,12 @@ static inline ir_value *fp64_exceeds(ir_builder *b, ir_value *rank, int32_t high
     return ir_less(b, ir_int(b, high_word), rank);
 }
 
-static inline ir_value *fp64_is_nan(ir_builder *b, wide_pair x)
+static inline ir_value *fp64_is_nan(ir_builder *b, word_pair x)
 {
     return fp64_exceeds(b, fp64_rank(b, x), FP64_INFINITY);
 }
 
-static inline wide_pair fp64_nan_if(ir_builder *b, ir_value *condition, wide_pair x)
+static inline word_pair fp64_nan_if(ir_builder *b, ir_value *condition, word_pair x)
 {
     return pair_of(x.low, ir_or(b, x.high, word_if(b, condition, FP64_NAN)));
 }
@@ -69,11 +69,11 @@ enum {
 
 /* A magnitude: significand * 2^(exponent - 1075). */
 typedef struct fp64_parts {
-    wide_pair significand; /* bit 52 is the leading one, also of a subnormal; zero has none */
+    word_pair significand; /* bit 52 is the leading one, also of a subnormal; zero has none */
     ir_value *exponent;    /* an int */
 } fp64_parts;
 
-fp64_parts gll_fp64_unpack(wide_emitter *e, wide_pair x);
+fp64_parts gll_fp64_unpack(wide_emitter *e, word_pair x);
 
 /* Zero, infinity or NaN. */
 static inline ir_value *fp64_is_special(ir_builder *b, fp64_parts x)
@@ -86,7 +86,7 @@ ir_value *gll_fp64_gives_nan(ir_builder *b, ir_op op, fp64_parts x, fp64_parts y
 
 /* The nearest double. `fraction` is the 32 bits below the significand, the lowest of them sticky.
  */
-wide_pair gll_fp64_round(wide_emitter *e, ir_value *sign, fp64_parts parts, ir_value *fraction);
+word_pair gll_fp64_round(wide_emitter *e, ir_value *sign, fp64_parts parts, ir_value *fraction);
 
 /* ---- The routines. Each takes and gives what its operation does. ---- */
 
@@ -96,6 +96,6 @@ extern const wide_routine gll_fp64_less, gll_fp64_gequal, gll_fp64_equal, gll_fp
 extern const wide_routine gll_fp64_trunc, gll_fp64_floor, gll_fp64_ceil, gll_fp64_round_even;
 extern const wide_routine gll_fp64_ldexp, gll_fp64_frexp_sig, gll_fp64_frexp_exp;
 
-wide_pair gll_fp64_convert(wide_emitter *e, const wide_operation *operation);
+word_pair gll_fp64_convert(wide_emitter *e, const wide_operation *operation);
 
 #endif

@@ -7,12 +7,12 @@ static ir_value *product_exponent(ir_builder *b, fp64_parts x, fp64_parts y)
 }
 
 /* The product's leading bit is bit 104 or 105, and moves up to bit 116. */
-static ir_value *build_mul(wide_emitter *e, const wide_pair *parameters)
+static ir_value *build_mul(wide_emitter *e, const word_pair *parameters)
 {
     ir_builder *b = e->b;
     fp64_parts x = gll_fp64_unpack(e, parameters[0]);
     fp64_parts y = gll_fp64_unpack(e, parameters[1]);
-    wide_limbs product = gll_limbs_product(b, x.significand, y.significand);
+    word_limbs product = gll_limbs_product(b, x.significand, y.significand);
     ir_value *is_long = ir_named("is_long", ir_shr_imm(b, product.word[3], 9));
     ir_value *up = ir_sub(b, ir_uint(b, 12), is_long), *down = ir_add_imm(b, is_long, 20);
 
@@ -24,7 +24,7 @@ static ir_value *build_mul(wide_emitter *e, const wide_pair *parameters)
     };
     ir_value *fraction = ir_or(b, ir_shl(b, word[1], up), word_sticky(b, word[0]));
     ir_value *sign = ir_and_imm(b, ir_xor(b, parameters[0].high, parameters[1].high), WORD_SIGN);
-    wide_pair rounded = gll_fp64_round(e, sign, exact, fraction);
+    word_pair rounded = gll_fp64_round(e, sign, exact, fraction);
     return gll_pair_join(b, fp64_nan_if(b, gll_fp64_gives_nan(b, IR_mul, x, y), rounded));
 }
 
@@ -35,7 +35,7 @@ const wide_routine gll_fp64_mul = {
 typedef struct term {
     ir_value *sign; /* in the top bit */
     ir_value *exponent;
-    wide_limbs magnitude;
+    word_limbs magnitude;
 } term;
 
 static term select_term(ir_builder *b, ir_value *condition, term x, term y)
@@ -46,7 +46,7 @@ static term select_term(ir_builder *b, ir_value *condition, term x, term y)
                   ir_select(b, condition, x.exponent, y.exponent), x.magnitude};
 }
 
-static wide_limbs invert_if(ir_builder *b, wide_limbs x, ir_value *mask)
+static word_limbs invert_if(ir_builder *b, word_limbs x, ir_value *mask)
 {
     for (unsigned i = 0; i < x.count; i++)
         x.word[i] = ir_xor(b, x.word[i], mask);
@@ -60,34 +60,34 @@ static term add_terms(ir_builder *b, term x, term y, ir_value *subtracts)
     ir_value *swaps = ir_named("swaps", ir_less(b, x.exponent, y.exponent));
     term first = select_term(b, swaps, y, x), second = select_term(b, swaps, x, y);
     ir_value *distance = word_unsigned(b, ir_sub(b, first.exponent, second.exponent));
-    wide_limbs aligned = gll_limbs_shr_sticky(b, second.magnitude, ir_min_imm(b, distance, 127));
-    wide_limbs total = gll_limbs_add(b, invert_if(b, first.magnitude, subtracts), aligned);
+    word_limbs aligned = gll_limbs_shr_sticky(b, second.magnitude, ir_min_imm(b, distance, 127));
+    word_limbs total = gll_limbs_add(b, invert_if(b, first.magnitude, subtracts), aligned);
 
     ir_value *inverts = ir_named("inverts", word_sign_mask(b, total.word[3]));
     ir_value *changes_sign = ir_named("changes_sign", ir_xor(b, subtracts, inverts));
     ir_value *zero = ir_uint(b, 0);
-    wide_limbs one = {4, {ir_and_imm(b, changes_sign, 1), zero, zero, zero}};
+    word_limbs one = {4, {ir_and_imm(b, changes_sign, 1), zero, zero, zero}};
     return (term){ir_xor(b, first.sign, changes_sign), first.exponent,
                   gll_limbs_add(b, invert_if(b, total, inverts), one)};
 }
 
 /* A zero is negative only if both of its terms were. */
-static wide_pair round_term(wide_emitter *e, term t, ir_value *sign_of_zero)
+static word_pair round_term(wide_emitter *e, term t, ir_value *sign_of_zero)
 {
     ir_builder *b = e->b;
     ir_value *shift;
-    wide_limbs normal = gll_limbs_normalize(b, t.magnitude, &shift);
+    word_limbs normal = gll_limbs_normalize(b, t.magnitude, &shift);
     ir_value *is_zero = ir_named("is_zero", ir_equal_imm(b, normal.word[3], 0));
     ir_value *exponent = ir_sub(b, ir_add_imm(b, t.exponent, 3), word_signed(b, shift));
 
-    wide_pair top = limbs_top(normal);
+    word_pair top = limbs_top(normal);
     fp64_parts exact = {pair_shr_imm(b, top, 11), ir_select(b, is_zero, ir_int(b, 1), exponent)};
     ir_value *rest = word_sticky(b, ir_or(b, normal.word[0], normal.word[1]));
     ir_value *sign = ir_and_imm(b, ir_select(b, is_zero, sign_of_zero, t.sign), WORD_SIGN);
     return gll_fp64_round(e, sign, exact, ir_or(b, ir_shl_imm(b, top.low, 21), rest));
 }
 
-static ir_value *build_fma(wide_emitter *e, const wide_pair *parameters)
+static ir_value *build_fma(wide_emitter *e, const word_pair *parameters)
 {
     ir_builder *b = e->b;
     fp64_parts x = gll_fp64_unpack(e, parameters[0]);
@@ -97,12 +97,12 @@ static ir_value *build_fma(wide_emitter *e, const wide_pair *parameters)
     term product = {ir_xor(b, parameters[0].high, parameters[1].high), product_exponent(b, x, y),
                     gll_limbs_product(b, pair_shl_imm(b, x.significand, 10),
                                       pair_shl_imm(b, y.significand, 10))};
-    wide_pair top = pair_shl_imm(b, z.significand, 8);
+    word_pair top = pair_shl_imm(b, z.significand, 8);
     term addend = {parameters[2].high, z.exponent,
-                   (wide_limbs){4, {ir_uint(b, 0), ir_uint(b, 0), top.low, top.high}}};
+                   (word_limbs){4, {ir_uint(b, 0), ir_uint(b, 0), top.low, top.high}}};
     ir_value *subtracts =
         ir_named("subtracts", word_sign_mask(b, ir_xor(b, product.sign, addend.sign)));
-    wide_pair rounded = round_term(e, add_terms(b, product, addend, subtracts),
+    word_pair rounded = round_term(e, add_terms(b, product, addend, subtracts),
                                    ir_and(b, product.sign, addend.sign));
 
     ir_value *both = ir_min(b, ir_max(b, x.exponent, y.exponent), z.exponent);

@@ -2,30 +2,33 @@
 #include "glsl/types/int64/int64.h"
 
 /* A count has any integer type. One that does not fit a word is too large for any shift. */
-static ir_value *count_word(ir_builder *b, wide_pair count)
+static ir_value *count_word(ir_builder *b, word_pair count)
 {
     return word_unsigned(b, count.low);
 }
 
-static wide_pair shift(ir_builder *b, const wide_operation *operation)
+static word_pair shift(ir_builder *b, const wide_operation *operation)
 {
-    wide_pair x = operation->src[0];
+    word_pair x = operation->src[0];
     ir_value *count = count_word(b, operation->src[1]);
     if (!x.high)
         return pair_narrow(ir_op2(b, operation->op, x.low, count));
+
+    /* GLSL leaves a count from 64 up undefined, but shaders expect it to wrap as on hardware. */
+    count = ir_and_imm(b, count, 63);
     if (operation->op == IR_shl)
         return gll_pair_shl(b, x, count);
     return gll_pair_shr(b, x, count, ir_is_signed(operation->from));
 }
 
-static ir_value *count_bits(ir_builder *b, wide_pair x)
+static ir_value *count_bits(ir_builder *b, word_pair x)
 {
     return ir_add(b, ir_op1(b, IR_bit_count, x.low), ir_op1(b, IR_bit_count, x.high));
 }
 
 /* Each word gives -1 if it has no set bit, and setting bit 5 leaves that as it is. As unsigned, -1
  * is above every position, and as signed below. */
-static ir_value *find_bit(ir_builder *b, ir_op find, wide_pair x)
+static ir_value *find_bit(ir_builder *b, ir_op find, word_pair x)
 {
     ir_value *in_low = ir_op1(b, find, x.low);
     ir_value *in_high = ir_or_imm(b, ir_op1(b, find, x.high), 32);
@@ -34,35 +37,35 @@ static ir_value *find_bit(ir_builder *b, ir_op find, wide_pair x)
     return word_signed(b, ir_min(b, word_unsigned(b, in_low), word_unsigned(b, in_high)));
 }
 
-static wide_pair reverse(ir_builder *b, wide_pair x)
+static word_pair reverse(ir_builder *b, word_pair x)
 {
     return pair_of(ir_op1(b, IR_bitfield_reverse, x.high), ir_op1(b, IR_bitfield_reverse, x.low));
 }
 
 /* Up to the top and back down. */
-static wide_pair extract(ir_builder *b, wide_pair x, ir_value *offset, ir_value *bits,
+static word_pair extract(ir_builder *b, word_pair x, ir_value *offset, ir_value *bits,
                          bool is_signed)
 {
     ir_value *spare = ir_sub(b, ir_uint(b, 64), bits);
-    wide_pair at_top = gll_pair_shl(b, x, ir_sub(b, spare, offset));
+    word_pair at_top = gll_pair_shl(b, x, ir_sub(b, spare, offset));
     return pair_select(b, ir_equal_imm(b, bits, 0), pair_constant(b, 0),
                        gll_pair_shr(b, at_top, spare, is_signed));
 }
 
-static wide_pair insert(ir_builder *b, wide_pair base, wide_pair field, ir_value *offset,
+static word_pair insert(ir_builder *b, word_pair base, word_pair field, ir_value *offset,
                         ir_value *bits)
 {
-    wide_pair ones = extract(b, pair_constant(b, UINT64_MAX), ir_uint(b, 0), bits, false);
-    wide_pair changes = pair_bitwise(b, IR_bit_xor, base, gll_pair_shl(b, field, offset));
+    word_pair ones = extract(b, pair_constant(b, UINT64_MAX), ir_uint(b, 0), bits, false);
+    word_pair changes = pair_bitwise(b, IR_bit_xor, base, gll_pair_shl(b, field, offset));
     changes = pair_bitwise(b, IR_bit_and, changes, gll_pair_shl(b, ones, offset));
     return pair_bitwise(b, IR_bit_xor, base, changes);
 }
 
-wide_pair gll_int64_lower_bits(wide_emitter *e, const wide_operation *operation)
+word_pair gll_int64_lower_bits(wide_emitter *e, const wide_operation *operation)
 {
     ir_builder *b = e->b;
-    const wide_pair *src = operation->src;
-    wide_pair x = src[0];
+    const word_pair *src = operation->src;
+    word_pair x = src[0];
     bool is_signed = ir_is_signed(operation->from);
 
     switch (operation->op) {

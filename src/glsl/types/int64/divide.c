@@ -4,21 +4,21 @@
 /* Each round divides what is left by multiplying with a 32-bit reciprocal that is slightly low. The
  * quotient still to find falls from 2^64 to 2^36, to 2^8, and then to 0 or 1. Gives the quotient
  * and the remainder. */
-static ir_value *build_divide(wide_emitter *e, const wide_pair *parameters)
+static ir_value *build_divide(wide_emitter *e, const word_pair *parameters)
 {
     ir_builder *b = e->b;
-    wide_pair remainder = parameters[0], divisor = parameters[1];
+    word_pair remainder = parameters[0], divisor = parameters[1];
     ir_value *zeros;
-    wide_limbs normal = gll_limbs_normalize(b, limbs_of_pair(divisor), &zeros);
+    word_limbs normal = gll_limbs_normalize(b, limbs_of_pair(divisor), &zeros);
     ir_value *reciprocal = gll_word_reciprocal(b, normal.word[1]);
     ir_value *scale = ir_named("scale", ir_xor_imm(b, zeros, 63));
 
-    wide_pair quotient = pair_constant(b, 0);
+    word_pair quotient = pair_constant(b, 0);
     for (unsigned round = 0; round < 3; round++) {
-        wide_pair carried = pair_from_word(b, word_mul_high(b, remainder.low, reciprocal));
-        wide_pair scaled =
+        word_pair carried = pair_from_word(b, word_mul_high(b, remainder.low, reciprocal));
+        word_pair scaled =
             gll_pair_add(b, gll_pair_product(b, remainder.high, reciprocal), carried);
-        wide_pair step = gll_pair_shr(b, scaled, scale, false);
+        word_pair step = gll_pair_shr(b, scaled, scale, false);
         if (round == 2)
             step = pair_from_word(b, step.low);
         quotient = gll_pair_add(b, quotient, step);
@@ -54,35 +54,35 @@ static uint64_t binary_fraction(uint64_t numerator, uint64_t divisor)
 }
 
 /* Granlund and Montgomery, "Division by Invariant Integers using Multiplication", figure 4.1. */
-static wide_pair divide_by_constant(ir_builder *b, wide_pair x, uint64_t divisor)
+static word_pair divide_by_constant(ir_builder *b, word_pair x, uint64_t divisor)
 {
     unsigned shift = (unsigned)util_highest_bit(divisor);
     if (util_is_power_of_two(divisor))
         return pair_shr_imm(b, x, shift);
 
     uint64_t multiplier = binary_fraction(((uint64_t)2 << shift) - divisor, divisor) + 1;
-    wide_pair top = limbs_top(gll_limbs_product(b, x, pair_constant(b, multiplier)));
-    wide_pair half_gap = pair_shr_imm(b, gll_pair_sub(b, x, top), 1);
+    word_pair top = limbs_top(gll_limbs_product(b, x, pair_constant(b, multiplier)));
+    word_pair half_gap = pair_shr_imm(b, gll_pair_sub(b, x, top), 1);
     return pair_shr_imm(b, gll_pair_add(b, top, half_gap), shift);
 }
 
-static wide_pair divide_unsigned(wide_emitter *e, ir_op op, wide_pair x, wide_pair y)
+static word_pair divide_unsigned(wide_emitter *e, ir_op op, word_pair x, word_pair y)
 {
     ir_builder *b = e->b;
     uint64_t constant = pair_is_constant(y) ? pair_constant_bits(y) : 0;
     if (op == IR_mod && util_is_power_of_two(constant))
         return pair_bitwise(b, IR_bit_and, x, pair_constant(b, constant - 1));
     if (constant != 0) {
-        wide_pair quotient = divide_by_constant(b, x, constant);
+        word_pair quotient = divide_by_constant(b, x, constant);
         return op == IR_div ? quotient : gll_pair_sub(b, x, gll_pair_mul(b, quotient, y));
     }
 
-    ir_value *both = gll_wide_call(e, &divide_routine, (wide_pair[]){x, y}).low;
+    ir_value *both = gll_wide_call(e, &divide_routine, (word_pair[]){x, y}).low;
     unsigned first = op == IR_div ? 0 : 2;
     return pair_of(ir_component(b, both, first), ir_component(b, both, first + 1));
 }
 
-wide_pair gll_int64_divide(wide_emitter *e, ir_op op, wide_pair x, wide_pair y, bool is_signed)
+word_pair gll_int64_divide(wide_emitter *e, ir_op op, word_pair x, word_pair y, bool is_signed)
 {
     if (!is_signed)
         return divide_unsigned(e, op, x, y);
@@ -90,7 +90,7 @@ wide_pair gll_int64_divide(wide_emitter *e, ir_op op, wide_pair x, wide_pair y, 
     ir_builder *b = e->b;
     ir_value *x_negative = word_sign_mask(b, x.high);
     ir_value *y_negative = word_sign_mask(b, y.high);
-    wide_pair magnitude = divide_unsigned(e, op, gll_pair_negate_if(b, x, x_negative),
+    word_pair magnitude = divide_unsigned(e, op, gll_pair_negate_if(b, x, x_negative),
                                           gll_pair_negate_if(b, y, y_negative));
     return gll_pair_negate_if(b, magnitude,
                               op == IR_div ? ir_xor(b, x_negative, y_negative) : x_negative);

@@ -3,18 +3,18 @@
 
 #include "glsl/pass.h"
 
-static wide_pair extend(ir_builder *b, ir_value *x)
+static word_pair extend(ir_builder *b, ir_value *x)
 {
     if (!ir_is_signed(x->type->base))
         return pair_from_word(b, word_unsigned(b, x));
     ir_value *word = word_signed(b, x);
-    return (wide_pair){word_unsigned(b, word), word_sign_mask(b, word), .sign_extended = true};
+    return (word_pair){word_unsigned(b, word), word_sign_mask(b, word), .sign_extended = true};
 }
 
-static wide_pair convert_to_int64(ir_builder *b, ir_value *x, bool is_signed)
+static word_pair convert_to_int64(ir_builder *b, ir_value *x, bool is_signed)
 {
     switch (x->type->base) {
-    case IR_DOUBLE: return gll_wide_double_to_int64(b, gll_wide_unpack(b, x), is_signed);
+    case IR_DOUBLE: return gll_wide_double_to_int64(b, gll_pair_from_number(b, x), is_signed);
     case IR_FLOAT:
     case IR_FLOAT16: return gll_wide_float_to_int64(b, ir_convert(b, x, IR_FLOAT), is_signed);
     default: return extend(b, x);
@@ -22,10 +22,10 @@ static wide_pair convert_to_int64(ir_builder *b, ir_value *x, bool is_signed)
 }
 
 /* A half by way of a float rounds once, since an integer that a float rounds overflows a half. */
-static ir_value *convert_from_int64(ir_builder *b, wide_pair x, bool is_signed, ir_base to)
+static ir_value *convert_from_int64(ir_builder *b, word_pair x, bool is_signed, ir_base to)
 {
     switch (to) {
-    case IR_DOUBLE: return gll_wide_pack(b, gll_wide_int64_to_double(b, x, is_signed), to);
+    case IR_DOUBLE: return gll_pair_to_number(b, gll_wide_int64_to_double(b, x, is_signed), to);
     case IR_FLOAT:
     case IR_FLOAT16: return ir_convert(b, gll_wide_int64_to_float(b, x, is_signed), to);
     case IR_BOOL: return ir_nequal_imm(b, pair_any_bits(b, x), 0);
@@ -33,9 +33,9 @@ static ir_value *convert_from_int64(ir_builder *b, wide_pair x, bool is_signed, 
     }
 }
 
-static wide_pair convert(ir_builder *b, const wide_operation *operation)
+static word_pair convert(ir_builder *b, const wide_operation *operation)
 {
-    wide_pair x = operation->src[0];
+    word_pair x = operation->src[0];
     if (!x.high)
         return convert_to_int64(b, x.low, ir_is_signed(operation->to));
     if (ir_base_in(operation->to, IR_TYPES_INT64))
@@ -43,20 +43,20 @@ static wide_pair convert(ir_builder *b, const wide_operation *operation)
     return pair_narrow(convert_from_int64(b, x, ir_is_signed(operation->from), operation->to));
 }
 
-static wide_pair sign(ir_builder *b, wide_pair x, ir_value *negative)
+static word_pair sign(ir_builder *b, word_pair x, ir_value *negative)
 {
     return pair_of(ir_or(b, negative, word_sticky(b, pair_any_bits(b, x))), negative);
 }
 
-static wide_pair from_bool(ir_builder *b, ir_value *truth)
+static word_pair from_bool(ir_builder *b, ir_value *truth)
 {
     return pair_from_word(b, word_unsigned(b, truth));
 }
 
-static wide_pair lower(wide_emitter *e, const wide_operation *operation)
+static word_pair lower(wide_emitter *e, const wide_operation *operation)
 {
     ir_builder *b = e->b;
-    wide_pair x = operation->src[0], y = operation->src[1];
+    word_pair x = operation->src[0], y = operation->src[1];
     bool is_signed = ir_is_signed(operation->from);
 
     switch (operation->op) {

@@ -5,12 +5,12 @@
 #include "glsl/types/wide.h"
 
 /* `op` is div or mod. */
-wide_pair gll_int64_divide(wide_emitter *e, ir_op op, wide_pair x, wide_pair y, bool is_signed);
+word_pair gll_int64_divide(wide_emitter *e, ir_op op, word_pair x, word_pair y, bool is_signed);
 
 /* For add_sat and sub_sat. */
-wide_pair gll_int64_saturate(ir_builder *b, const wide_operation *operation);
+word_pair gll_int64_saturate(ir_builder *b, const wide_operation *operation);
 
 /* Shifts, bitwise logic, counts and fields. Refuses any other operation. */
-wide_pair gll_int64_lower_bits(wide_emitter *e, const wide_operation *operation);
+word_pair gll_int64_lower_bits(wide_emitter *e, const wide_operation *operation);
 
 #endif

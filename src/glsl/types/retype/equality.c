@@ -2,8 +2,8 @@
  * structs that hold them are walked. */
 #include "glsl/types/retype/retype.h"
 
-static ir_value *parts_equal(wide_retyper *r, const ir_type *type, const wide_pair *x,
-                             const wide_pair *y)
+static ir_value *parts_equal(wide_retyper *r, const ir_type *type, const word_pair *x,
+                             const word_pair *y)
 {
     ir_value *all = NULL;
     for (unsigned i = 0; i < type->components; i++) {
@@ -48,7 +48,7 @@ static void compare(wide_retyper *r, const ir_type *type, ir_value *x, ir_value 
             compare(r, type->members[i].type, gll_ir_record_ref(b, x, i),
                     gll_ir_record_ref(b, y, i), all);
     } else {
-        const wide_pair *x_parts = gll_wide_take_apart(r, type, x);
+        const word_pair *x_parts = gll_wide_take_apart(r, type, x);
         ir_value *equal = parts_equal(r, type, x_parts, gll_wide_take_apart(r, type, y));
         wide_set(&r->emitter, all, ir_logic_and(b, all, equal));
     }
@@ -67,8 +67,8 @@ static ir_value *aggregates_equal(wide_retyper *r, const ir_value *expr)
 
 static ir_value *numbers_equal(wide_retyper *r, const ir_value *expr)
 {
-    const wide_pair *x = gll_wide_rewrite_parts(r, expr->src[0]);
-    const wide_pair *y = gll_wide_rewrite_parts(r, expr->src[1]);
+    const word_pair *x = gll_wide_rewrite_parts(r, expr->src[0]);
+    const word_pair *y = gll_wide_rewrite_parts(r, expr->src[1]);
     return parts_equal(r, expr->src[0]->type, x, y);
 }
 

@@ -4,7 +4,7 @@
 
 typedef struct operand {
     const ir_type *type;
-    const wide_pair *parts;
+    const word_pair *parts;
 } operand;
 
 void gll_wide_refuse(wide_emitter *e, const wide_operation *operation)
@@ -15,15 +15,16 @@ void gll_wide_refuse(wide_emitter *e, const wide_operation *operation)
 }
 
 /* Between a double and a 64-bit integer, of which one stays. */
-static wide_pair lower_bitcast(ir_builder *b, const wide_operation *operation)
+static word_pair lower_bitcast(ir_builder *b, const wide_operation *operation)
 {
-    wide_pair x = operation->src[0];
-    return x.high ? pair_narrow(gll_wide_pack(b, x, operation->to)) : gll_wide_unpack(b, x.low);
+    word_pair x = operation->src[0];
+    return x.high ? pair_narrow(gll_pair_to_number(b, x, operation->to))
+                  : gll_pair_from_number(b, x.low);
 }
 
-static wide_pair lower_component(wide_retyper *r, wide_operation *operation)
+static word_pair lower_component(wide_retyper *r, wide_operation *operation)
 {
-    const wide_pair *src = operation->src;
+    const word_pair *src = operation->src;
     switch (operation->op) {
     case IR_csel: return pair_select(r->b, src[0].low, src[1], src[2]);
     case IR_bitcast: return lower_bitcast(r->b, operation);
@@ -35,7 +36,7 @@ static wide_pair lower_component(wide_retyper *r, wide_operation *operation)
 }
 
 static void lower_componentwise(wide_retyper *r, const ir_value *expr, const operand *operands,
-                                wide_pair *result)
+                                word_pair *result)
 {
     for (unsigned i = 0; i < expr->type->components; i++) {
         wide_operation operation = {
@@ -46,25 +47,25 @@ static void lower_componentwise(wide_retyper *r, const ir_value *expr, const ope
     }
 }
 
-static wide_pair double_operation(wide_retyper *r, ir_op op, wide_pair x, wide_pair y)
+static word_pair double_operation(wide_retyper *r, ir_op op, word_pair x, word_pair y)
 {
     return r->pass->lower(&r->emitter, &(wide_operation){op, IR_DOUBLE, IR_DOUBLE, {x, y}});
 }
 
 /* Sums from first to last, as the interpreter does. */
-static wide_pair sum_products(wide_retyper *r, unsigned count, const wide_pair *x, size_t x_stride,
-                              const wide_pair *y)
+static word_pair sum_products(wide_retyper *r, unsigned count, const word_pair *x, size_t x_stride,
+                              const word_pair *y)
 {
-    wide_pair sum = double_operation(r, IR_mul, x[0], y[0]);
+    word_pair sum = double_operation(r, IR_mul, x[0], y[0]);
     for (unsigned i = 1; i < count; i++) {
-        wide_pair product = double_operation(r, IR_mul, x[i * x_stride], y[i]);
+        word_pair product = double_operation(r, IR_mul, x[i * x_stride], y[i]);
         sum = double_operation(r, IR_add, sum, product);
     }
     return sum;
 }
 
 /* A vector on the left is a row. */
-static void lower_matrix_product(wide_retyper *r, operand left, operand right, wide_pair *result)
+static void lower_matrix_product(wide_retyper *r, operand left, operand right, word_pair *result)
 {
     unsigned rows = ir_is_matrix(left.type) ? left.type->rows : 1;
     size_t inner = right.type->rows;
@@ -75,7 +76,7 @@ static void lower_matrix_product(wide_retyper *r, operand left, operand right, w
     }
 }
 
-static void lower_insert(ir_builder *b, const operand *operands, wide_pair *result)
+static void lower_insert(ir_builder *b, const operand *operands, word_pair *result)
 {
     for (unsigned i = 0; i < operands[0].type->rows; i++) {
         ir_value *is_chosen = ir_equal_imm(b, operands[2].parts->low, i);
@@ -84,10 +85,10 @@ static void lower_insert(ir_builder *b, const operand *operands, wide_pair *resu
 }
 
 static void lower_parts(wide_retyper *r, const ir_value *expr, const operand *operands,
-                        wide_pair *result)
+                        word_pair *result)
 {
     ir_builder *b = r->b;
-    const wide_pair *first = operands[0].parts;
+    const word_pair *first = operands[0].parts;
     switch (expr->op) {
     case IR_dot:
         *result = sum_products(r, operands[0].type->rows, first, 1, operands[1].parts);
@@ -113,7 +114,7 @@ static void lower_parts(wide_retyper *r, const ir_value *expr, const operand *op
     }
 }
 
-wide_pair *gll_wide_lower_expression(wide_retyper *r, ir_value *expr)
+word_pair *gll_wide_lower_expression(wide_retyper *r, ir_value *expr)
 {
     if (expr->op == IR_vector_insert && ir_is_unknown(expr->src[2]))
         expr->src[2]->type = ir_scalar_type(IR_INT);
@@ -122,7 +123,7 @@ wide_pair *gll_wide_lower_expression(wide_retyper *r, ir_value *expr)
     for (unsigned i = 0; i < expr->count; i++)
         operands[i] = (operand){expr->src[i]->type, gll_wide_rewrite_parts(r, expr->src[i])};
 
-    wide_pair *result = UTIL_NEW_ARRAY(r->scratch, wide_pair, expr->type->components);
+    word_pair *result = UTIL_NEW_ARRAY(r->scratch, word_pair, expr->type->components);
     r->b->at = expr->at;
     lower_parts(r, expr, operands, result);
     return result;

@@ -47,15 +47,15 @@ void gll_wide_retype_top_level(wide_retyper *r);
 ir_value *gll_wide_rewrite(wide_retyper *r, ir_value *value);
 
 /* Rewrites a numeric value, and gives its parts. */
-const wide_pair *gll_wide_rewrite_parts(wide_retyper *r, ir_value *value);
+const word_pair *gll_wide_rewrite_parts(wide_retyper *r, ir_value *value);
 
 /* The parts of a rewritten value that used to have `type`. */
-const wide_pair *gll_wide_take_apart(wide_retyper *r, const ir_type *type, ir_value *value);
+const word_pair *gll_wide_take_apart(wide_retyper *r, const ir_type *type, ir_value *value);
 
 /* ---- expressions.c ---- */
 
 /* The parts of an expression on numeric values, of which some are being removed. */
-wide_pair *gll_wide_lower_expression(wide_retyper *r, ir_value *expr);
+word_pair *gll_wide_lower_expression(wide_retyper *r, ir_value *expr);
 
 /* ---- equality.c ---- */
 

@@ -20,9 +20,9 @@ static ir_value *element(ir_builder *b, ir_value *sequence, unsigned index)
     return gll_ir_array_ref(b, sequence, ir_int(b, (int32_t)index));
 }
 
-static const wide_pair *constant_parts(wide_retyper *r, const ir_type *type, const uint64_t *bits)
+static const word_pair *constant_parts(wide_retyper *r, const ir_type *type, const uint64_t *bits)
 {
-    wide_pair *parts = UTIL_NEW_ARRAY(r->scratch, wide_pair, type->components);
+    word_pair *parts = UTIL_NEW_ARRAY(r->scratch, word_pair, type->components);
     for (unsigned i = 0; i < type->components; i++) {
         parts[i] = wide_is_removed(r, type)
                        ? pair_constant(r->b, bits[i])
@@ -31,11 +31,11 @@ static const wide_pair *constant_parts(wide_retyper *r, const ir_type *type, con
     return parts;
 }
 
-const wide_pair *gll_wide_take_apart(wide_retyper *r, const ir_type *type, ir_value *value)
+const word_pair *gll_wide_take_apart(wide_retyper *r, const ir_type *type, ir_value *value)
 {
     ir_builder *b = r->b;
-    wide_pair *parts = UTIL_NEW_ARRAY(r->scratch, wide_pair, type->components);
-    wide_pair *part = parts;
+    word_pair *parts = UTIL_NEW_ARRAY(r->scratch, word_pair, type->components);
+    word_pair *part = parts;
     if (r->precise && value->kind == IR_EXPRESSION && ir_is_float(value->type->base))
         value = ir_precise("operand", value);
     value = keep_shallow(r, value);
@@ -52,7 +52,7 @@ const wide_pair *gll_wide_take_apart(wide_retyper *r, const ir_type *type, ir_va
     return parts;
 }
 
-static ir_value *narrow_vector(ir_builder *b, const wide_pair *parts, unsigned rows)
+static ir_value *narrow_vector(ir_builder *b, const word_pair *parts, unsigned rows)
 {
     ir_value *components[4];
     for (unsigned row = 0; row < rows; row++)
@@ -61,7 +61,7 @@ static ir_value *narrow_vector(ir_builder *b, const wide_pair *parts, unsigned r
 }
 
 /* No expression builds an array or a matrix, so those are filled in a variable. */
-static ir_value *put_together(wide_retyper *r, const ir_type *type, const wide_pair *parts)
+static ir_value *put_together(wide_retyper *r, const ir_type *type, const word_pair *parts)
 {
     ir_builder *b = r->b;
     bool is_removed = wide_is_removed(r, type);
@@ -104,16 +104,16 @@ static bool works_on_parts(const wide_retyper *r, const ir_value *value)
     return any_removed;
 }
 
-static const wide_pair *swizzle_parts(wide_retyper *r, ir_value *swizzle)
+static const word_pair *swizzle_parts(wide_retyper *r, ir_value *swizzle)
 {
-    const wide_pair *source = gll_wide_rewrite_parts(r, swizzle->src[0]);
-    wide_pair *parts = UTIL_NEW_ARRAY(r->scratch, wide_pair, swizzle->type->rows);
+    const word_pair *source = gll_wide_rewrite_parts(r, swizzle->src[0]);
+    word_pair *parts = UTIL_NEW_ARRAY(r->scratch, word_pair, swizzle->type->rows);
     for (unsigned i = 0; i < swizzle->type->rows; i++)
         parts[i] = source[ir_swizzle_component(swizzle, i)];
     return parts;
 }
 
-const wide_pair *gll_wide_rewrite_parts(wide_retyper *r, ir_value *value)
+const word_pair *gll_wide_rewrite_parts(wide_retyper *r, ir_value *value)
 {
     if (ir_is_constant(value))
         return constant_parts(r, value->type, value->bits);
@@ -122,7 +122,7 @@ const wide_pair *gll_wide_rewrite_parts(wide_retyper *r, ir_value *value)
     if (value->kind == IR_SWIZZLE)
         return swizzle_parts(r, value);
 
-    wide_pair *parts = gll_wide_lower_expression(r, value);
+    word_pair *parts = gll_wide_lower_expression(r, value);
     for (unsigned i = 0; i < value->type->components; i++) {
         parts[i].low = keep_shallow(r, parts[i].low);
         parts[i].high = keep_shallow(r, parts[i].high);

@@ -1,25 +1,25 @@
 /* Arithmetic on up to four words. */
-#include "glsl/types/pair.h"
+#include "glsl/lower/words/limbs.h"
 
 /* A product of two words leaves room to add two more words, so no carry leaves a pair. */
-wide_limbs gll_limbs_product(ir_builder *b, wide_pair x, wide_pair y)
+word_limbs gll_limbs_product(ir_builder *b, word_pair x, word_pair y)
 {
-    wide_pair bottom = gll_pair_product(b, x.low, y.low);
-    wide_pair first =
+    word_pair bottom = gll_pair_product(b, x.low, y.low);
+    word_pair first =
         gll_pair_add(b, gll_pair_product(b, x.low, y.high), pair_from_word(b, bottom.high));
-    wide_pair second =
+    word_pair second =
         gll_pair_add(b, gll_pair_product(b, x.high, y.low), pair_from_word(b, first.low));
-    wide_pair top =
+    word_pair top =
         gll_pair_add(b, gll_pair_product(b, x.high, y.high), pair_from_word(b, first.high));
     top = gll_pair_add(b, top, pair_from_word(b, second.high));
-    return (wide_limbs){4, {bottom.low, second.low, top.low, top.high}};
+    return (word_limbs){4, {bottom.low, second.low, top.low, top.high}};
 }
 
-wide_limbs gll_limbs_add(ir_builder *b, wide_limbs x, wide_limbs y)
+word_limbs gll_limbs_add(ir_builder *b, word_limbs x, word_limbs y)
 {
     ir_value *carry = ir_uint(b, 0);
     for (unsigned i = 0; i < x.count; i++) {
-        wide_pair sum = gll_pair_add(b, pair_from_word(b, x.word[i]), pair_from_word(b, y.word[i]));
+        word_pair sum = gll_pair_add(b, pair_from_word(b, x.word[i]), pair_from_word(b, y.word[i]));
         sum = gll_pair_add(b, sum, pair_from_word(b, carry));
         x.word[i] = sum.low;
         carry = sum.high;
@@ -28,24 +28,24 @@ wide_limbs gll_limbs_add(ir_builder *b, wide_limbs x, wide_limbs y)
 }
 
 /* A word of the number, or one of the zeros on either side of it. */
-static ir_value *word_at(ir_builder *b, const wide_limbs *x, int index)
+static ir_value *word_at(ir_builder *b, const word_limbs *x, int index)
 {
     return index >= 0 && index < (int)x->count ? x->word[index] : ir_uint(b, 0);
 }
 
 /* Moves the words `distance` places down, or up if it is negative, where the condition holds. */
-static wide_limbs move_words_if(ir_builder *b, ir_value *condition, wide_limbs x, int distance)
+static word_limbs move_words_if(ir_builder *b, ir_value *condition, word_limbs x, int distance)
 {
-    wide_limbs moved = x;
+    word_limbs moved = x;
     for (int i = 0; i < (int)x.count; i++)
         moved.word[i] = ir_select(b, condition, word_at(b, &x, i + distance), x.word[i]);
     return moved;
 }
 
 /* `shift` is shl or shr, by less than 32. */
-static wide_limbs move_bits(ir_builder *b, ir_op shift, wide_limbs x, ir_value *count)
+static word_limbs move_bits(ir_builder *b, ir_op shift, word_limbs x, ir_value *count)
 {
-    wide_limbs moved = x;
+    word_limbs moved = x;
     for (int i = 0; i < (int)x.count; i++) {
         ir_value *neighbour = word_at(b, &x, shift == IR_shl ? i - 1 : i + 1);
         moved.word[i] = ir_or(b, word_shift(b, shift, x.word[i], count),
@@ -60,7 +60,7 @@ static ir_value *any_bits(ir_builder *b, ir_value *const *words, unsigned count)
     return count == 1 ? words[0] : ir_or(b, words[0], words[1]);
 }
 
-wide_limbs gll_limbs_shr_sticky(ir_builder *b, wide_limbs x, ir_value *count)
+word_limbs gll_limbs_shr_sticky(ir_builder *b, word_limbs x, ir_value *count)
 {
     ir_value *lost = ir_uint(b, 0);
     for (unsigned words = x.count / 2; words > 0; words /= 2) {
@@ -75,7 +75,7 @@ wide_limbs gll_limbs_shr_sticky(ir_builder *b, wide_limbs x, ir_value *count)
     return x;
 }
 
-wide_limbs gll_limbs_normalize(ir_builder *b, wide_limbs x, ir_value **shift)
+word_limbs gll_limbs_normalize(ir_builder *b, word_limbs x, ir_value **shift)
 {
     ir_value *whole_words = ir_uint(b, 0);
     for (unsigned words = x.count / 2; words > 0; words /= 2) {

@@ -1,9 +1,10 @@
-/* Shorthands for scalar uints. The passes build with `simplifies` set, so one general sequence also
- * gives the short ones for constant operands, constant shifts and zero-extended values. */
-#ifndef GLL_GLSL_TYPES_WORD_H
-#define GLL_GLSL_TYPES_WORD_H
+/* Shorthands for words: uints, or vectors of them. The passes build with `simplifies` set, so one
+ * general sequence also gives the short ones for constant operands, constant shifts and
+ * zero-extended values. */
+#ifndef GLL_GLSL_LOWER_WORDS_WORD_H
+#define GLL_GLSL_LOWER_WORDS_WORD_H
 
-#include "ir/arithmetic.h"
+#include "glsl/lower.h"
 #include "ir/simplify.h"
 
 #define WORD_SIGN 0x80000000u

@@ -1,5 +1,5 @@
-/* The sequences on single words that both passes use. */
-#include "glsl/types/word.h"
+/* The longer sequences on single words. */
+#include "glsl/lower/words/word.h"
 
 /* The opposite shift by 32 - count, in two steps where that might be an undefined shift by 32. */
 ir_value *gll_word_shifted_out(ir_builder *b, ir_op shift, ir_value *x, ir_value *count)
@@ -7,8 +7,8 @@ ir_value *gll_word_shifted_out(ir_builder *b, ir_op shift, ir_value *x, ir_value
     ir_op opposite = shift == IR_shl ? IR_shr : IR_shl;
     if (word_is_zero(x) || word_is_zero(count))
         return ir_uint(b, 0);
-    if (ir_is_constant(count))
-        return ir_op2(b, opposite, x, ir_sub(b, ir_uint(b, 32), count));
+    if (ir_is_constant(count) && ir_is_scalar(count->type))
+        return ir_op2(b, opposite, x, ir_sub(b, ir_imm(b, count, 32), count));
     return ir_op2(b, opposite, ir_op2(b, opposite, x, ir_uint(b, 1)), ir_xor_imm(b, count, 31));
 }
 
