@@ -45,8 +45,10 @@ GLL_API const gll_type *gll_build_struct_type(gll_shader *shader, const char *na
                                               const gll_member *members, uint32_t count,
                                               uint32_t flags);
 
-/* By its GLSL name: "sampler2D", "uimage3D", "atomic_uint". */
+/* By its GLSL name ("sampler2D", "uimage3D", "atomic_uint"), or by its properties. */
 GLL_API const gll_type *gll_build_opaque_type(gll_shader *shader, const char *name);
+GLL_API const gll_type *gll_build_opaque_type_from_info(gll_shader *shader,
+                                                        const gll_opaque_info *info);
 
 /* ---- Variables and functions ---- */
 

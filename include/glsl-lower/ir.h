@@ -27,7 +27,7 @@ typedef enum gll_type_kind {
     GLL_TYPE_VOID,
     GLL_TYPE_ARRAY,
     GLL_TYPE_STRUCT,
-    GLL_TYPE_OPAQUE,    /* a sampler, an image or atomic_uint */
+    GLL_TYPE_OPAQUE,    /* see gll_opaque_info */
     GLL_TYPE_UNDEFINED, /* a struct or block that a Mesa dump names but never defines */
     GLL_TYPE_UNKNOWN,   /* a member of one of those */
 } gll_type_kind;
@@ -56,12 +56,44 @@ typedef struct gll_member {
     bool row_major;
 } gll_member;
 
+typedef enum gll_opaque_kind {
+    GLL_OPAQUE_COUNTER,       /* atomic_uint */
+    GLL_OPAQUE_SAMPLER,       /* sampler: how to filter, with no texture */
+    GLL_OPAQUE_TEXTURE,       /* texture2D */
+    GLL_OPAQUE_COMBINED,      /* sampler2D: a texture with its sampler */
+    GLL_OPAQUE_IMAGE,         /* image2D */
+    GLL_OPAQUE_SUBPASS_INPUT, /* subpassInput */
+} gll_opaque_kind;
+
+typedef enum gll_dimension {
+    GLL_DIMENSION_NONE, /* of a counter, a lone sampler or a subpass input */
+    GLL_DIMENSION_1D,
+    GLL_DIMENSION_2D,
+    GLL_DIMENSION_3D,
+    GLL_DIMENSION_CUBE,
+    GLL_DIMENSION_RECT,
+    GLL_DIMENSION_BUFFER,
+    GLL_DIMENSION_EXTERNAL,
+} gll_dimension;
+
+/* Fields that do not apply to the kind are zero. An image's format is its variable's. */
+typedef struct gll_opaque_info {
+    size_t size;
+    gll_opaque_kind kind;
+    gll_dimension dimension;
+    gll_scalar sampled; /* a texel's components, as the shader sees them */
+    bool is_arrayed;
+    bool is_multisampled;
+    bool is_shadow;
+} gll_opaque_info;
+
 /* These two belong to no shader. The first is null for a shape that GLSL lacks. */
 GLL_API const gll_type *gll_type_numeric(gll_scalar scalar, unsigned columns, unsigned rows);
 GLL_API const gll_type *gll_type_void(void);
 
 GLL_API bool gll_type_get_info(const gll_type *type, gll_type_info *info);
 GLL_API bool gll_type_get_member(const gll_type *type, uint32_t index, gll_member *member);
+GLL_API bool gll_type_get_opaque_info(const gll_type *type, gll_opaque_info *info);
 
 /* ---- Variables ---- */
 

@@ -54,14 +54,32 @@ const gll_type *gll_build_struct_type(gll_shader *shader, const char *name,
 
 static const void *opaque_type(api_call *call)
 {
-    api_require(call, call->text && gll_ir_is_opaque_name(span_of(call->text)),
+    ir_opaque opaque;
+    api_require(call, call->text && gll_ir_read_opaque_name(span_of(call->text), &opaque),
                 "the name is not that of a sampler, an image or atomic_uint");
-    return gll_ir_named_type(call->b.shader, IR_OPAQUE, call->text);
+    return gll_ir_opaque_type(call->b.shader, GLL_NOWHERE, opaque);
 }
 
 const gll_type *gll_build_opaque_type(gll_shader *shader, const char *name)
 {
     return API_BUILD(shader, opaque_type, .text = name);
+}
+
+static const void *opaque_type_from_info(api_call *call)
+{
+    gll_opaque_info info;
+    api_require(call, call->items, "an argument is null");
+    UTIL_TAKE_SIZED(call->b.shader->job, &info, call->items);
+    ir_opaque opaque = {info.kind,       info.dimension,       (ir_base)info.sampled,
+                        info.is_arrayed, info.is_multisampled, info.is_shadow};
+    const char *problem = gll_ir_opaque_problem(opaque);
+    api_require(call, !problem, problem);
+    return gll_ir_opaque_type(call->b.shader, GLL_NOWHERE, opaque);
+}
+
+const gll_type *gll_build_opaque_type_from_info(gll_shader *shader, const gll_opaque_info *info)
+{
+    return API_BUILD(shader, opaque_type_from_info, .items = info);
 }
 
 static void set_extras(api_call *call, ir_var *var, const gll_var_info *info)

@@ -84,6 +84,21 @@ bool gll_type_get_member(const gll_type *type, uint32_t index, gll_member *membe
     return UTIL_WRITE_SIZED(member, &ours);
 }
 
+bool gll_type_get_opaque_info(const gll_type *type, gll_opaque_info *info)
+{
+    if (!type || type->base != IR_OPAQUE)
+        return false;
+    gll_opaque_info ours = {
+        .kind = type->opaque.kind,
+        .dimension = type->opaque.dimension,
+        .sampled = (gll_scalar)type->opaque.sampled,
+        .is_arrayed = type->opaque.is_arrayed,
+        .is_multisampled = type->opaque.is_multisampled,
+        .is_shadow = type->opaque.is_shadow,
+    };
+    return UTIL_WRITE_SIZED(info, &ours);
+}
+
 bool gll_var_get_info(const gll_var *var, gll_var_info *info)
 {
     if (!var)

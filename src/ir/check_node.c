@@ -71,7 +71,7 @@ static const ir_type *check_texture(gll_job *job, const ir_value *texture)
     if (!gll_ir_texture_layout(texture))
         gll_fail(job, GLL_ERROR_INVALID, texture->at, "'%s' does not take these operands", name);
     const ir_value *sampler = texture->src[IR_TEXTURE_SAMPLER];
-    if (sampler->type->base != IR_OPAQUE && !ir_is_unknown(sampler))
+    if (!ir_is_texture(sampler->type) && !ir_is_unknown(sampler))
         gll_ir_fail_type(job, texture->at, name, "a sampler", sampler->type);
     for (unsigned i = IR_TEXTURE_COORDINATE; i < texture->count; i++) {
         const ir_value *operand = texture->src[i];
@@ -136,7 +136,7 @@ static void check_atomic(gll_job *job, const ir_stmt *call)
     if (!ir_root_var(call->src[1]))
         gll_fail(job, GLL_ERROR_INVALID, call->at, "'%s' works on a variable or a part of one",
                  name);
-    if (type->base == IR_OPAQUE && !strcmp(type->name, "atomic_uint"))
+    if (ir_is_opaque(type, GLL_OPAQUE_COUNTER))
         type = ir_scalar_type(IR_UINT);
     if (type->base != IR_UNKNOWN && !(ir_is_scalar(type) && type->base != IR_BOOL))
         gll_ir_fail_type(job, call->at, name, "a number or a counter", type);
@@ -161,8 +161,9 @@ static void check_call(gll_job *job, const ir_stmt *call)
 
     if (intrinsic->family == IR_FAMILY_ATOMIC)
         check_atomic(job, call);
-    if (intrinsic->family == IR_FAMILY_IMAGE && call->src[1]->type->base != IR_OPAQUE &&
-        !ir_is_unknown(call->src[1]))
+    if (intrinsic->family == IR_FAMILY_IMAGE &&
+        !ir_is_opaque(call->src[1]->type, GLL_OPAQUE_IMAGE) &&
+        !ir_is_opaque(call->src[1]->type, GLL_OPAQUE_SUBPASS_INPUT) && !ir_is_unknown(call->src[1]))
         gll_ir_fail_type(job, call->at, callee->name, "an image", call->src[1]->type);
     if (callee->intrinsic)
         return;

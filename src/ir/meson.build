@@ -10,6 +10,7 @@ core_sources += files(
   'ir.c',
   'iterate.c',
   'op.c',
+  'opaque.c',
   'place.c',
   'share.c',
   'simplify.c',

@@ -59,10 +59,7 @@ static ir_type *new_type(ir_shader *shader, ir_base base, const char *name)
 
 const ir_type *gll_ir_named_type(ir_shader *shader, ir_base base, const char *name)
 {
-    ir_type *type = new_type(shader, base, name);
-    if (base == IR_OPAQUE && !strcmp(name, "atomic_uint"))
-        type->size = type->alignment = 4;
-    return type;
+    return new_type(shader, base, name);
 }
 
 /* Accounts for `count` parts of an aggregate, which reach up to byte `end`. */
@@ -148,7 +145,7 @@ const ir_type *gll_ir_struct_type(ir_shader *shader, gll_location at, const char
 
 static bool is_known_by_name(const ir_type *type)
 {
-    return type->base == IR_OPAQUE || type->base == IR_UNDEFINED || type->is_implied;
+    return type->base == IR_UNDEFINED || type->is_implied;
 }
 
 bool gll_ir_same_type(const ir_type *a, const ir_type *b)
@@ -159,6 +156,9 @@ bool gll_ir_same_type(const ir_type *a, const ir_type *b)
         return !strcmp(a->name, b->name);
     if (a->base != b->base || a->length != b->length || a->components != b->components)
         return false;
+    if (a->base == IR_OPAQUE)
+        return a->opaque.kind == b->opaque.kind && a->opaque.is_shadow == b->opaque.is_shadow &&
+               ir_same_texels(a->opaque, b->opaque);
     if (a->base == IR_ARRAY)
         return gll_ir_same_type(a->element, b->element);
     if (a->base != IR_STRUCT)

@@ -7,7 +7,7 @@
 #ifndef GLL_IR_TYPE_H
 #define GLL_IR_TYPE_H
 
-#include "glsl-lower/shader.h"
+#include "glsl-lower/ir.h"
 #include "util/job.h"
 
 /* Up to IR_DOUBLE, the numbers are those of gll_scalar. */
@@ -27,7 +27,7 @@ typedef enum ir_base {
     IR_VOID,
     IR_ARRAY,
     IR_STRUCT,
-    IR_OPAQUE,    /* samplers, images and atomic_uint, known by their GLSL names */
+    IR_OPAQUE,    /* a sampler, a texture, an image or a counter: see ir_opaque */
     IR_UNDEFINED, /* a struct, block or subroutine type that a Mesa dump names but never defines */
     IR_UNKNOWN,   /* a member of such a type, or a part of that; `name` says which member */
 } ir_base;
@@ -101,6 +101,21 @@ typedef struct ir_member {
     uint32_t layout[IR_LAYOUT_COUNT]; /* each number plus one, or 0 if it is not given */
 } ir_member;
 
+enum {
+    IR_OPAQUE_KIND_COUNT = GLL_OPAQUE_SUBPASS_INPUT + 1,
+    IR_DIMENSION_COUNT = GLL_DIMENSION_EXTERNAL + 1,
+};
+
+/* As gll_opaque_info. */
+typedef struct ir_opaque {
+    gll_opaque_kind kind;
+    gll_dimension dimension;
+    ir_base sampled;
+    bool is_arrayed;
+    bool is_multisampled;
+    bool is_shadow;
+} ir_opaque;
+
 struct gll_type {
     const char *name; /* null for an array */
     ir_base base;
@@ -116,6 +131,7 @@ struct gll_type {
     bool is_implied;      /* a struct known only from a constant of an IR_UNDEFINED type */
     uint32_t length;      /* an array's elements, 0 if unsized; a struct's members */
     uint32_t stride;      /* an array's */
+    ir_opaque opaque;
     const ir_type *element;
     const ir_member *members;
     const gll_shader *owner; /* null for the constants */
@@ -198,6 +214,24 @@ static inline bool ir_is_matrix(const ir_type *type)
     return type->columns > 1;
 }
 
+static inline bool ir_is_opaque(const ir_type *type, gll_opaque_kind kind)
+{
+    return type->base == IR_OPAQUE && type->opaque.kind == kind;
+}
+
+/* With its sampler or without. */
+static inline bool ir_is_texture(const ir_type *type)
+{
+    return ir_is_opaque(type, GLL_OPAQUE_TEXTURE) || ir_is_opaque(type, GLL_OPAQUE_COMBINED);
+}
+
+/* Whether the two are addressed alike, and give texels of one type. */
+static inline bool ir_same_texels(ir_opaque a, ir_opaque b)
+{
+    return a.dimension == b.dimension && a.sampled == b.sampled && a.is_arrayed == b.is_arrayed &&
+           a.is_multisampled == b.is_multisampled;
+}
+
 static inline const ir_type *ir_without_arrays(const ir_type *type)
 {
     while (type->base == IR_ARRAY)
@@ -231,7 +265,19 @@ enum { IR_STRUCT_BLOCK = 1, IR_STRUCT_EXPLICIT_LAYOUT = 2, IR_STRUCT_IMPLIED = 4
 const ir_type *gll_ir_struct_type(gll_shader *shader, gll_location at, const char *name,
                                   const ir_member *members, uint32_t count, unsigned flags);
 
-/* A type that is only a name: IR_OPAQUE, IR_UNDEFINED or IR_UNKNOWN. */
+/* Why no type has these properties, or null if one does. */
+const char *gll_ir_opaque_problem(ir_opaque opaque);
+
+/* Fails with that problem. The type's name is GLSL's. */
+const ir_type *gll_ir_opaque_type(gll_shader *shader, gll_location at, ir_opaque opaque);
+
+/* The first three parts of such a name, as in `u` `image` `2D`. Types that no texel has are null.
+ */
+extern const char *const gll_ir_sampled_prefixes[IR_SCALAR_COUNT];
+extern const char *const gll_ir_opaque_stems[IR_OPAQUE_KIND_COUNT];
+extern const char *const gll_ir_dimension_names[IR_DIMENSION_COUNT];
+
+/* A type that is only a name: IR_UNDEFINED or IR_UNKNOWN. */
 const ir_type *gll_ir_named_type(gll_shader *shader, ir_base base, const char *name);
 
 /* Whether values of the two mix. An unknown type mixes with any. */

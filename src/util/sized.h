@@ -18,7 +18,7 @@ typedef struct util_sized {
 #define UTIL_SIZED_ROW(type, last)                                                                 \
     type: (util_sized){#type, sizeof(type), offsetof(type, last) + sizeof ((type *)0)->last}
 
-/* Each struct, with the last field that the first release gave it. */
+/* Each struct, with the last field that its first release gave it. */
 #define UTIL_SIZED(object) _Generic((object),                                                      \
     UTIL_SIZED_ROW(gll_error,        message),                                                     \
     UTIL_SIZED_ROW(gll_options,      lack_count),                                                  \
@@ -30,6 +30,7 @@ typedef struct util_sized {
     UTIL_SIZED_ROW(gll_dispatch,     loop_budget),                                                 \
     UTIL_SIZED_ROW(gll_type_info,    is_block),                                                    \
     UTIL_SIZED_ROW(gll_member,       row_major),                                                   \
+    UTIL_SIZED_ROW(gll_opaque_info,  is_shadow),                                                   \
     UTIL_SIZED_ROW(gll_var_info,     id),                                                          \
     UTIL_SIZED_ROW(gll_visitor,      context),                                                     \
     UTIL_SIZED_ROW(gll_glsl_input,   include_folder_count))

@@ -38,7 +38,8 @@ static void retype_resource(ir_shader *shader, ir_stmt *declaration, ir_survey *
         var->mode = IR_MODE_STORAGE;
     } else if (usage->format) {
         usage->image_size = declare_size(shader, declaration, survey);
-        usage->is_cube_array = strstr(var->type->name, "CubeArray") != NULL;
+        usage->is_cube_array =
+            var->type->opaque.dimension == GLL_DIMENSION_CUBE && var->type->opaque.is_arrayed;
         var->type = gll_ir_array_type(shader, var->at, gll_ir_texel_type(usage->format), 0, 0);
         var->mode = IR_MODE_STORAGE;
     }

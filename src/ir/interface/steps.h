@@ -31,8 +31,7 @@ static inline ir_usage ir_usage_of(const ir_survey *survey, const ir_var *var)
 
 static inline bool ir_is_counter_type(const ir_type *type)
 {
-    type = ir_without_arrays(type);
-    return type->base == IR_OPAQUE && strcmp(type->name, "atomic_uint") == 0;
+    return ir_is_opaque(ir_without_arrays(type), GLL_OPAQUE_COUNTER);
 }
 
 /* Blocks or images that state one set and binding are one buffer. */

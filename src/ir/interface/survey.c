@@ -61,7 +61,7 @@ static _Noreturn void refuse_type(surveyor *s, gll_location at, const char *hold
                holder);
     if (part->base != IR_OPAQUE)
         REFUSE(s, at, "cannot run '%s': the input never defines its type '%s'", holder, part->name);
-    if (strstr(part->name, "sampler") || strstr(part->name, "texture"))
+    if (ir_is_texture(part) || ir_is_opaque(part, GLL_OPAQUE_SAMPLER))
         REFUSE(s, at, "cannot run '%s', a %s: texture sampling is not supported", holder,
                part->name);
     REFUSE(s, at, "cannot run '%s': a value of type '%s' must be a uniform that is used directly",
@@ -216,11 +216,11 @@ static void survey_image(surveyor *s, const ir_stmt *call)
     }
 
     ir_intrinsic intrinsic = call->function->intrinsic;
-    const char *kind = image->type->name;
-    if (!strstr(kind, "image") || strstr(kind, "MS") || strstr(kind, "64") ||
-        intrinsic == IR_INTRINSIC_image_samples)
+    ir_opaque opaque = image->type->opaque;
+    if (opaque.kind != GLL_OPAQUE_IMAGE || opaque.is_multisampled ||
+        ir_base_in(opaque.sampled, IR_TYPES_INT64) || intrinsic == IR_INTRINSIC_image_samples)
         REFUSE(s, call->at, "cannot run '%s' on '%s': %s is not supported", call->function->name,
-               image->var->name, kind);
+               image->var->name, image->type->name);
 
     ir_usage *usage = &s->survey.usage[image->var->id];
     usage->format = gll_ir_texel_format(s->job, image->var);

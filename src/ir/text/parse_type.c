@@ -11,10 +11,12 @@ static const ir_type *named_type(text_parser *p, text_span spelling)
     void **slot = type_slot(p, spelling);
     if (!*slot)
         *slot = (void *)gll_ir_find_builtin_type(spelling);
+    ir_opaque opaque;
+    if (!*slot && gll_ir_read_opaque_name(spelling, &opaque))
+        *slot = (void *)gll_ir_opaque_type(p->b.shader, p->b.at, opaque);
     if (!*slot) {
-        ir_base base = gll_ir_is_opaque_name(spelling) ? IR_OPAQUE : IR_UNDEFINED;
         const char *name = gll_arena_string(p->job->scratch, spelling.start, spelling.length);
-        *slot = (void *)gll_ir_named_type(p->b.shader, base, name);
+        *slot = (void *)gll_ir_named_type(p->b.shader, IR_UNDEFINED, name);
     }
     return *slot;
 }
@@ -110,8 +112,7 @@ void gll_text_structure(text_parser *p)
     }
     if (offsets != 0 && offsets != members.count)
         TEXT_FAIL(p, spelling.start, "give every member an offset, or none");
-    if (*type_slot(p, spelling) || gll_ir_find_builtin_type(spelling) ||
-        gll_ir_is_opaque_name(spelling))
+    if (*type_slot(p, spelling) || gll_ir_is_reserved_type_name(spelling))
         TEXT_FAIL(p, spelling.start, "the type '%.*s' is already defined or used",
                   SPAN_ARGUMENTS(spelling));
 

@@ -110,8 +110,7 @@ void gll_text_name_struct(text_printer *p, const ir_type *type)
 {
     util_arena *arena = p->out->arena;
     text_span name = {type->name, strlen(type->name)};
-    bool is_plain = !gll_ir_find_builtin_type(name) && !gll_ir_is_opaque_name(name) &&
-                    claim(p, &p->type_names, type->name);
+    bool is_plain = !gll_ir_is_reserved_type_name(name) && claim(p, &p->type_names, type->name);
     uint32_t number = is_plain ? PLAIN : next_number(p);
     *gll_map_slot(arena, &p->struct_numbers, util_duplicate(arena, &type, sizeof type),
                   sizeof type) = util_duplicate(arena, &number, sizeof number);

@@ -90,26 +90,44 @@ const ir_type *gll_ir_find_builtin_type(text_span name)
     return span_is(name, "void") ? &gll_ir_void_type : NULL;
 }
 
-bool gll_ir_is_opaque_name(text_span name)
+/* Reads what follows the stem: "2DMSArray". */
+static bool read_opaque_suffixes(text_span suffixes, ir_opaque *opaque)
 {
-    static const char *const KINDS[] = {"sampler", "image", "texture", "subpassInput"};
-    static const char *const PARTS[] = {"1D",     "2D", "3D",    "Cube",   "Rect",
-                                        "Buffer", "MS", "Array", "Shadow", "ExternalOES"};
-    if (span_is(name, "atomic_uint"))
-        return true;
-    for (size_t kind = 0; kind < UTIL_COUNT(KINDS); kind++) {
-        text_span rest = name;
-        if (!span_take(&rest, KINDS[kind])) {
-            bool is_integer = span_take(&rest, "i") || span_take(&rest, "u");
-            span_take(&rest, "64");
-            if (!(is_integer || span_take(&rest, "f16")) || !span_take(&rest, KINDS[kind]))
-                continue;
-        }
-        for (size_t part = 0; part < UTIL_COUNT(PARTS); part++)
-            span_take(&rest, PARTS[part]);
-        return rest.length == 0;
+    for (unsigned dimension = 0; dimension < IR_DIMENSION_COUNT; dimension++) {
+        text_span rest = suffixes;
+        if (!span_take(&rest, gll_ir_dimension_names[dimension]))
+            continue;
+        opaque->dimension = (gll_dimension)dimension;
+        opaque->is_multisampled = span_take(&rest, "MS");
+        opaque->is_arrayed = span_take(&rest, "Array");
+        opaque->is_shadow = span_take(&rest, "Shadow");
+        if (rest.length == 0 && !gll_ir_opaque_problem(*opaque))
+            return true;
     }
     return false;
+}
+
+bool gll_ir_read_opaque_name(text_span name, ir_opaque *opaque)
+{
+    for (ir_base sampled = 0; sampled < (ir_base)IR_SCALAR_COUNT; sampled++) {
+        const char *prefix = gll_ir_sampled_prefixes[sampled];
+        text_span unprefixed = name;
+        if (prefix && !span_take(&unprefixed, prefix))
+            continue;
+        for (unsigned kind = 0; kind < IR_OPAQUE_KIND_COUNT; kind++) {
+            text_span rest = unprefixed;
+            *opaque = (ir_opaque){.kind = (gll_opaque_kind)kind, .sampled = sampled};
+            if (span_take(&rest, gll_ir_opaque_stems[kind]) && read_opaque_suffixes(rest, opaque))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool gll_ir_is_reserved_type_name(text_span name)
+{
+    ir_opaque opaque;
+    return gll_ir_find_builtin_type(name) || gll_ir_read_opaque_name(name, &opaque);
 }
 
 /* The numbers are what Mesa 22.3 prints after `format=`. */

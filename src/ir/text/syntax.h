@@ -60,8 +60,11 @@ enum { IR_MAX_OVERLOADS = 256 };
 /* The numeric type or void that has this name, or null. */
 const ir_type *gll_ir_find_builtin_type(text_span name);
 
-/* Whether this names a sampler, an image or atomic_uint. */
-bool gll_ir_is_opaque_name(text_span name);
+/* Whether this names an opaque type; if so, `*opaque` says which. */
+bool gll_ir_read_opaque_name(text_span name, ir_opaque *opaque);
+
+/* Whether no struct may have this name. */
+bool gll_ir_is_reserved_type_name(text_span name);
 
 /* The library's own copy of an image format's name, or null if it is none. */
 const char *gll_ir_find_image_format(text_span name);

@@ -126,28 +126,38 @@ static import_item struct_type(importer *in, const uint32_t *instruction)
     return item;
 }
 
-/* GLSL's name for an OpTypeImage, alone or combined with a sampler. */
+/* An OpTypeImage, alone or combined with a sampler. */
 static const ir_type *image_type(importer *in, const uint32_t *image, bool has_sampler)
 {
     enum { TEXEL = 2, DIMENSIONS, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED };
-    static const char *const dimensions[] = {"1D", "2D", "3D", "Cube", "2DRect", "Buffer", ""};
-    static const char *const prefixes[IR_SCALAR_COUNT] = {
-        [IR_INT] = "i", [IR_UINT] = "u", [IR_FLOAT] = "", [IR_FLOAT16] = "f16"};
+    static const gll_dimension dimensions[] = {
+        [SpvDim1D] = GLL_DIMENSION_1D,
+        [SpvDim2D] = GLL_DIMENSION_2D,
+        [SpvDim3D] = GLL_DIMENSION_3D,
+        [SpvDimCube] = GLL_DIMENSION_CUBE,
+        [SpvDimRect] = GLL_DIMENSION_RECT,
+        [SpvDimBuffer] = GLL_DIMENSION_BUFFER,
+        [SpvDimSubpassData] = GLL_DIMENSION_NONE,
+    };
 
     const ir_type *texel = import_type(in, image[TEXEL]);
-    if (!ir_is_scalar(texel) || !prefixes[texel->base])
+    if (!ir_is_scalar(texel) ||
+        !ir_base_in(texel->base, IR_TYPES_INT32 | IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32))
         gll_spirv_wrong_type(&in->b, "texels of float, int or uint", texel);
     if (image[DIMENSIONS] >= UTIL_COUNT(dimensions))
         spirv_unsupported(in->module, "the image's dimensions, %u, are unknown", image[DIMENSIONS]);
-    const char *kind = image[DIMENSIONS] == SpvDimSubpassData ? "subpassInput"
-                       : has_sampler                          ? "sampler"
-                       : image[SAMPLED] == 2                  ? "image"
-                                                              : "texture";
-    const char *name = gll_arena_format(
-        in->b.shader->arena, "%s%s%s%s%s%s", prefixes[texel->base], kind,
-        dimensions[image[DIMENSIONS]], image[MULTISAMPLED] ? "MS" : "",
-        image[ARRAYED] ? "Array" : "", has_sampler && image[DEPTH] == 1 ? "Shadow" : "");
-    return gll_ir_named_type(in->b.shader, IR_OPAQUE, name);
+    ir_opaque opaque = {
+        .kind = image[DIMENSIONS] == SpvDimSubpassData ? GLL_OPAQUE_SUBPASS_INPUT
+                : has_sampler                          ? GLL_OPAQUE_COMBINED
+                : image[SAMPLED] == 2                  ? GLL_OPAQUE_IMAGE
+                                                       : GLL_OPAQUE_TEXTURE,
+        .dimension = dimensions[image[DIMENSIONS]],
+        .sampled = texel->base,
+        .is_arrayed = image[ARRAYED],
+        .is_multisampled = image[MULTISAMPLED],
+        .is_shadow = has_sampler && image[DEPTH] == 1,
+    };
+    return gll_ir_opaque_type(in->b.shader, in->b.at, opaque);
 }
 
 static const ir_type *build_type(importer *in, const uint32_t *instruction)
@@ -163,7 +173,8 @@ static const ir_type *build_type(importer *in, const uint32_t *instruction)
     case SpvOpTypeImage: return image_type(in, instruction, false);
     case SpvOpTypeSampledImage:
         return image_type(in, gll_spirv_expect(in->module, instruction[2], SpvOpTypeImage), true);
-    case SpvOpTypeSampler: return gll_ir_named_type(in->b.shader, IR_OPAQUE, "sampler");
+    case SpvOpTypeSampler:
+        return gll_ir_opaque_type(in->b.shader, in->b.at, (ir_opaque){.kind = GLL_OPAQUE_SAMPLER});
     default: spirv_unsupported(in->module, "this type is not supported");
     }
 }
@@ -172,7 +183,7 @@ static const ir_type *build_type(importer *in, const uint32_t *instruction)
 static const ir_type *as_counters(importer *in, const ir_type *type)
 {
     if (type->base != IR_ARRAY)
-        return gll_ir_named_type(in->b.shader, IR_OPAQUE, "atomic_uint");
+        return gll_ir_opaque_type(in->b.shader, in->b.at, (ir_opaque){.kind = GLL_OPAQUE_COUNTER});
     return gll_ir_array_type(in->b.shader, in->b.at, as_counters(in, type->element), type->length,
                              0);
 }

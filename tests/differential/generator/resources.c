@@ -8,6 +8,7 @@
  *     uint[], from 12                     |      |   0   |   1  |   2   |
  */
 #include "generator.h"
+#include "ir/text/syntax.h"
 
 #include "ir/interface/texel.h"
 
@@ -107,8 +108,10 @@ static void add_image(generator *g, uint32_t cell_bytes)
     unsigned axes = 1 + pick(g, 3);
     const char *kind =
         gll_arena_format(g->arena, "%simage%s", prefix, SHAPES[axes - 1][pick(g, 3)]);
+    ir_opaque opaque;
+    gll_ir_read_opaque_name((text_span){kind, strlen(kind)}, &opaque);
     ir_var *var = add_global(g, next_name(g, gll_arena_format(g->arena, "image%u_", axes)),
-                             gll_ir_named_type(shader, IR_OPAQUE, kind), IR_MODE_UNIFORM);
+                             gll_ir_opaque_type(shader, GLL_NOWHERE, opaque), IR_MODE_UNIFORM);
     gll_ir_edit_extras(shader, var)->image_format = format;
 
     root image = {var, ir_vector_type(base, 4), ROOT_OWN_BUFFER, .per_cell = 1};
