@@ -15,6 +15,7 @@ enum {
 typedef struct lowerer {
     const ir_type_set *operations;
     bool portable;
+    const lower_pass *fallback; /* for operations without an ordinary lowering; may be null */
     const lower_pass *passes[IR_OP_COUNT][IR_SCALAR_COUNT]; /* filled in when first needed */
 } lowerer;
 
@@ -32,6 +33,8 @@ static lower_fn *choose_lowering(lowerer *l, gll_job *job, const ir_value *expr,
     const lower_pass **pass = &l->passes[expr->op][base];
     if (!*pass)
         *pass = gll_find_lowering(expr->op, base);
+    if (!*pass)
+        *pass = l->fallback;
     if (!*pass)
         gll_fail(job, GLL_ERROR_UNSUPPORTED, expr->at, "no pass lowers '%s' on %s",
                  gll_ir_ops[expr->op].spelling, ir_scalar_type(base)->name);
@@ -56,6 +59,8 @@ static void lower_value(ir_iter *it, ir_value *expr)
     b->simplifies = true;
     ir_value *result = choose_lowering(l, b->shader->job, expr, base)(b, expr);
     b->simplifies = false;
+    if (!result)
+        return;
     if (ir_is_scalar(result->type))
         result = ir_broadcast(b, result, expr->type->rows);
     if (it->depth + result->height > GLL_MAX_NESTING)
@@ -81,12 +86,14 @@ static void count_round(ir_shader *shader, unsigned *rounds)
                  "the passes keep emitting what they should remove");
 }
 
-static bool lower_operations(ir_shader *shader, const ir_type_set *operations, uint32_t flags)
+static bool lower_operations(ir_shader *shader, const ir_type_set *operations,
+                             const lower_pass *fallback, uint32_t flags)
 {
     if (!take_pending(shader, operations))
         return false;
     lowerer *l = UTIL_NEW(shader->job->scratch, lowerer);
     l->operations = operations;
+    l->fallback = fallback;
     l->portable = flags & GLL_PORTABLE;
 
     bool progress = false;
@@ -102,7 +109,7 @@ static bool remove_types(ir_shader *shader, const lower_pass *pass, uint32_t fla
 {
     lower_plan first = {0};
     gll_plan_add_operations(&first, pass->lowers_first);
-    bool progress = lower_operations(shader, first.operations, flags);
+    bool progress = lower_operations(shader, first.operations, pass, flags);
     progress |= pass->run(shader);
 
     shader->scalar_types &= (ir_type_set)~pass->removes_types;
@@ -127,7 +134,7 @@ static bool lower_all(ir_shader *shader, const lower_plan *plan)
             if (has_type_to_remove(shader, plan, id))
                 progress |= remove_types(shader, gll_passes[id], plan->flags);
         }
-        progress |= lower_operations(shader, plan->operations, plan->flags);
+        progress |= lower_operations(shader, plan->operations, NULL, plan->flags);
         types_left = false;
         for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
             types_left |= has_type_to_remove(shader, plan, id);

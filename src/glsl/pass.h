@@ -30,8 +30,11 @@ typedef struct lower_pass {
 
     /* A pass on the whole shader gives `run` instead, which returns whether it changed anything. */
     bool (*run)(ir_shader *shader);
-    ir_type_set removes_types;    /* if set, it runs only while the shader may have these */
-    const lower_op *lowers_first; /* what it leaves to the ordinary lowerings; may be null */
+    ir_type_set removes_types; /* if set, it runs only while the shader may have these */
+
+    /* What such a pass leaves to the ordinary lowerings; may be null. An operation that has none is
+     * offered to the pass's own `lower`, which may give null to keep it for `run`. */
+    const lower_op *lowers_first;
 } lower_pass;
 
 /* The passes, in the order of passes.def. */

@@ -47,8 +47,11 @@ static ir_value *lower_reverse(ir_builder *b, ir_value *expr)
     word_pair words = gll_pair_from_number(b, expr->src[0]);
     if (!words.high)
         return ir_bitcast(b, reverse_word(b, words.low), base);
-    return gll_pair_to_number(b, pair_of(reverse_word(b, words.high), reverse_word(b, words.low)),
-                              base);
+
+    /* 64 bits come down to reversing each word. */
+    word_pair reversed = pair_of(ir_op1(b, IR_bitfield_reverse, words.high),
+                                 ir_op1(b, IR_bitfield_reverse, words.low));
+    return gll_pair_to_number(b, reversed, base);
 }
 
 const lower_pass gll_pass_bitreverse = {

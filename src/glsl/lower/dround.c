@@ -1,6 +1,6 @@
 /* Lowers floor, ceil, trunc, round_even and fract on doubles. From 2^52 on every double is an
  * integer, so adding that much rounds a smaller one. */
-#include "glsl/lower/common/floats.h"
+#include "glsl/lower/common/doubles.h"
 
 static ir_value *copy_sign(ir_builder *b, ir_value *magnitude, ir_value *x)
 {
@@ -48,74 +48,15 @@ static ir_value *lower_rounding(ir_builder *b, ir_value *expr)
     }
 }
 
-/* ---- In integers ---- */
-
-/* Whether floor or ceil moves this number away from zero. */
-static ir_value *rounds_away(ir_builder *b, ir_op op, word_pair x)
-{
-    if (op == IR_trunc)
-        return ir_bool(b, false);
-    return ir_op2(b, op == IR_floor ? IR_less : IR_gequal, ir_as_signed(b, x.high), ir_int(b, 0));
-}
-
-/* Just under a half, and one more if the unit's bit, which is the first above `mask`, is set. */
-static word_pair half_to_even(ir_builder *b, word_pair x, word_pair mask)
-{
-    ir_value *zero = ir_uint(b, 0);
-    word_pair unit = gll_pair_add_by_compare(b, mask, pair_of(ir_uint(b, 1), zero));
-    ir_value *unit_bit = ir_or(b, ir_and(b, x.low, unit.low), ir_and(b, x.high, unit.high));
-    word_pair odd = pair_of(ir_min_imm(b, unit_bit, 1), zero);
-    word_pair half = gll_pair_add_by_compare(b, pair_shr_imm(b, mask, 1), odd);
-    return pair_of(ir_and(b, half.low, mask.low), half.high);
-}
-
-/* For a magnitude of at least one: adds to the bits below the point, then clears them. A carry out
- * of the fraction raises the exponent, as it should. */
-static word_pair round_large(ir_builder *b, ir_op op, word_pair x, ir_value *exponent)
-{
-    word_pair fraction =
-        pair_of(ir_uint(b, UINT32_MAX), ir_uint(b, lower_format_of(IR_DOUBLE).fraction_mask));
-    word_pair mask = gll_pair_shr(b, fraction, ir_min_imm(b, exponent, 52), false);
-    word_pair nothing = pair_of(ir_uint(b, 0), ir_uint(b, 0));
-    if (op == IR_round_even)
-        x = gll_pair_add_by_compare(b, x, half_to_even(b, x, mask));
-    else if (op != IR_trunc)
-        x = gll_pair_add_by_compare(b, x, pair_select(b, rounds_away(b, op, x), mask, nothing));
-    return pair_of(ir_and(b, x.low, ir_bit_not(b, mask.low)),
-                   ir_and(b, x.high, ir_bit_not(b, mask.high)));
-}
-
-/* A magnitude below one becomes zero or one. */
-static word_pair round_small(ir_builder *b, ir_op op, word_pair x, ir_value *magnitude)
-{
-    lower_format format = lower_format_of(IR_DOUBLE);
-    ir_value *sticky = pair_sticky_word(b, pair_of(x.low, magnitude));
-    ir_value *is_one = op == IR_round_even
-                           ? ir_less(b, ir_uint(b, lower_power_word(format, -1)), sticky)
-                           : ir_logic_and(b, rounds_away(b, op, x), ir_nequal_imm(b, sticky, 0));
-    ir_value *high = ir_select(b, is_one, ir_uint(b, lower_power_word(format, 0)), ir_uint(b, 0));
-    return pair_of(ir_uint(b, 0), ir_or(b, high, ir_and_imm(b, x.high, format.sign_bit)));
-}
-
-static word_pair round_words(ir_builder *b, ir_op op, word_pair x)
-{
-    lower_format format = lower_format_of(IR_DOUBLE);
-    ir_value *magnitude = ir_named("magnitude", ir_and_imm(b, x.high, format.sign_bit - 1));
-    ir_value *field = ir_as_signed(b, ir_shr_imm(b, magnitude, format.exponent_shift));
-    ir_value *exponent = ir_named("exponent", ir_sub_imm(b, field, format.bias));
-    return pair_select(b, ir_less_imm(b, exponent, 0), round_small(b, op, x, magnitude),
-                       round_large(b, op, x, exponent));
-}
-
 static ir_value *lower_rounding_portably(ir_builder *b, ir_value *expr)
 {
     ir_value *x = expr->src[0];
     word_pair bits = gll_pair_from_number(b, x);
     if (expr->op != IR_fract)
-        return gll_pair_to_number(b, round_words(b, expr->op, bits), IR_DOUBLE);
+        return gll_pair_to_number(b, gll_double_round(b, expr->op, bits), IR_DOUBLE);
 
     /* Only where the floor is +0 could a flush change the difference, which is then x. */
-    word_pair floor = round_words(b, IR_floor, bits);
+    word_pair floor = gll_double_round(b, IR_floor, bits);
     ir_value *difference =
         ir_precise("fraction", ir_sub(b, x, gll_pair_to_number(b, floor, IR_DOUBLE)));
     word_pair fraction =

@@ -1,5 +1,5 @@
 /* Lowers sign on doubles to compares and selects. Zeros and NaN give +0. */
-#include "glsl/lower/common/floats.h"
+#include "glsl/lower/common/doubles.h"
 
 static ir_value *lower_sign(ir_builder *b, ir_value *expr)
 {
@@ -12,14 +12,8 @@ static ir_value *lower_sign(ir_builder *b, ir_value *expr)
 /* A driver that flushes would find a subnormal equal to zero. */
 static ir_value *lower_sign_portably(ir_builder *b, ir_value *expr)
 {
-    lower_format format = lower_format_of(IR_DOUBLE);
-    word_pair x = gll_pair_from_number(b, expr->src[0]);
-    word_pair magnitude = pair_of(x.low, ir_and_imm(b, x.high, format.sign_bit - 1));
-    ir_value *previous = ir_sub_imm(b, pair_sticky_word(b, magnitude), 1);
-    ir_value *has_sign = ir_less_imm(b, previous, format.exponent_mask);
-    ir_value *unit =
-        ir_or_imm(b, ir_and_imm(b, x.high, format.sign_bit), lower_power_word(format, 0));
-    return lower_float_from_top(b, IR_DOUBLE, ir_select(b, has_sign, unit, ir_uint(b, 0)));
+    word_pair sign = gll_double_sign(b, gll_pair_from_number(b, expr->src[0]));
+    return gll_pair_to_number(b, sign, IR_DOUBLE);
 }
 
 const lower_pass gll_pass_dsign = {

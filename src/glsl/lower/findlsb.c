@@ -13,9 +13,9 @@ static ir_value *lower_find_lsb(ir_builder *b, ir_value *expr)
     if (!words.high)
         return find_in_word(b, words.low);
 
-    /* An or adds the word's position and leaves -1 as it is. */
+    /* 64 bits come down to a search in one word. An or adds its position and leaves -1 as it is. */
     ir_value *in_high = ir_named("in_high", ir_equal_imm(b, words.low, 0));
-    ir_value *index = find_in_word(b, ir_select(b, in_high, words.high, words.low));
+    ir_value *index = ir_op1(b, IR_find_lsb, ir_select(b, in_high, words.high, words.low));
     return ir_or(b, index, ir_select(b, in_high, ir_int(b, 32), ir_int(b, 0)));
 }
 

@@ -17,13 +17,14 @@ static ir_value *find_in_word(ir_builder *b, ir_value *x)
     return highest_bit(b, converts_exactly ? word : lower_thin_out(b, word));
 }
 
+/* 64 bits come down to a search in one word. */
 static ir_value *find_in_pair(ir_builder *b, ir_value *x)
 {
     word_pair words = gll_pair_from_number(b, x);
     if (ir_is_signed(x->type->base))
         words = pair_invert_if(b, words, word_sign_mask(b, words.high));
     ir_value *in_low = ir_named("in_low", ir_equal_imm(b, words.high, 0));
-    ir_value *index = find_in_word(b, ir_select(b, in_low, words.low, words.high));
+    ir_value *index = ir_op1(b, IR_find_msb, ir_select(b, in_low, words.low, words.high));
     return ir_add(b, index, ir_select(b, in_low, ir_int(b, 0), ir_int(b, 32)));
 }
 

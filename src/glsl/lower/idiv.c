@@ -1,8 +1,6 @@
 /* Lowers integer / and % of up to 32 bits: a constant divisor to a multiply or a shift, any other
  * to estimates from a float reciprocal. */
-#include "glsl/lower.h"
-
-/* ---- Any divisor ---- */
+#include "glsl/lower/common/divisor.h"
 
 /* The reciprocal is biased by this much, which outweighs every error in an estimate: GLSL allows
  * 2.5 units of 2^-23 in the reciprocal, and one in each conversion and product. So the quotient is
@@ -55,117 +53,14 @@ static ir_value *divide_signed(ir_builder *b, ir_op op, ir_value *x, ir_value *y
     return ir_sub(b, ir_xor(b, ir_as_signed(b, magnitude), signs), signs);
 }
 
-/* ---- A constant divisor ---- */
-
-/* After Granlund and Montgomery, "Division by Invariant Integers using Multiplication", 1994. The
- * components of a vector share the longest sequence that one of them needs. */
-typedef struct constant_divisor {
-    const ir_type *type;
-    uint64_t magnitudes[4];
-    uint64_t logarithms[4]; /* to base 2, rounded up */
-    bool all_powers_of_two;
-} constant_divisor;
-
-/* Division by zero is undefined, and is taken for division by one. */
-static constant_divisor read_divisor(const ir_value *y)
-{
-    constant_divisor divisor = {.type = y->type, .all_powers_of_two = true};
-    for (unsigned i = 0; i < y->type->rows; i++) {
-        int64_t value = (int64_t)y->bits[i];
-        uint64_t magnitude = value == 0 ? 1 : (uint64_t)(value < 0 ? -value : value);
-        divisor.magnitudes[i] = magnitude;
-        divisor.logarithms[i] = (uint64_t)util_highest_bit(2 * magnitude - 1);
-        divisor.all_powers_of_two &= util_is_power_of_two(magnitude);
-    }
-    return divisor;
-}
-
-/* Finds for each component the multiplier 2^(p + l - 1) / d, rounded up, where p is the number of
- * bits in a dividend's magnitude and l is the logarithm. Returns whether all are precise enough. */
-static bool find_short_multipliers(const constant_divisor *divisor, uint64_t *multipliers)
-{
-    unsigned precision = 32 - ir_is_signed(divisor->type->base);
-    for (unsigned i = 0; i < divisor->type->rows; i++) {
-        uint64_t magnitude = divisor->magnitudes[i];
-        if (util_is_power_of_two(magnitude))
-            return false;
-        uint64_t tolerance = (uint64_t)1 << (divisor->logarithms[i] - 1);
-        uint64_t power = tolerance << precision;
-        multipliers[i] = power / magnitude + 1;
-        if (multipliers[i] * magnitude - power > tolerance)
-            return false;
-    }
-    return true;
-}
-
-/* One more bit is always enough. These lack 2^32, which the caller makes up by an add. */
-static void find_long_multipliers(const constant_divisor *divisor, uint64_t *multipliers)
-{
-    unsigned precision = 32 - ir_is_signed(divisor->type->base);
-    for (unsigned i = 0; i < divisor->type->rows; i++) {
-        uint64_t magnitude = divisor->magnitudes[i];
-        uint64_t logarithm = UTIL_MAX(divisor->logarithms[i], 32 - precision);
-        uint64_t excess = ((uint64_t)1 << logarithm) - magnitude;
-        multipliers[i] = ((uint64_t)1 << precision) + (excess << precision) / magnitude + 1;
-    }
-}
-
-/* x / |divisor|; but one too low for a negative x. */
-static ir_value *multiply_by_inverse(ir_builder *b, ir_value *x, const constant_divisor *divisor)
-{
-    bool is_signed = ir_is_signed(divisor->type->base);
-    uint64_t multipliers[4];
-    bool is_short = find_short_multipliers(divisor, multipliers);
-    if (!is_short)
-        find_long_multipliers(divisor, multipliers);
-
-    ir_value *high = ir_op2(b, IR_imul_high, x, gll_ir_constant(b, divisor->type, multipliers));
-    ir_value *logarithm = gll_ir_constant(b, divisor->type, divisor->logarithms);
-    if (is_short)
-        return ir_shr(b, high, ir_sub_imm(b, logarithm, 1 + is_signed));
-
-    /* An unsigned x + high could overflow, so the first step of the shift comes early. */
-    ir_value *first_step = ir_min_imm(b, logarithm, 1);
-    ir_value *sum =
-        is_signed ? ir_add(b, x, high) : ir_add(b, ir_shr(b, ir_sub(b, x, high), first_step), high);
-    return ir_shr(b, sum, ir_sub(b, logarithm, first_step));
-}
-
-/* Takes any 32-bit divisor, and narrower powers of two. */
-static ir_value *divide_by_constant(ir_builder *b, ir_op op, ir_value *x, ir_value *y)
-{
-    constant_divisor divisor = read_divisor(y);
-    ir_value *magnitude = gll_ir_constant(b, y->type, divisor.magnitudes);
-    ir_value *low_bits = ir_sub_imm(b, magnitude, 1);
-    bool is_signed = ir_is_signed(y->type->base);
-    unsigned width = ir_bit_width(y->type->base);
-    ir_value *signs = is_signed ? ir_shr_imm(b, x, width - 1) : ir_imm(b, x, 0);
-
-    ir_value *quotient;
-    if (divisor.all_powers_of_two) {
-        if (op == IR_mod && !is_signed)
-            return ir_and(b, x, low_bits);
-        /* A shift rounds down, so a negative x first moves up by just under the divisor. */
-        ir_value *moved = ir_add(b, x, ir_and(b, signs, low_bits));
-        if (op == IR_mod)
-            return ir_sub(b, x, ir_and(b, moved, ir_bit_not(b, low_bits)));
-        quotient = ir_shr(b, moved, gll_ir_constant(b, y->type, divisor.logarithms));
-    } else {
-        quotient = ir_sub(b, multiply_by_inverse(b, x, &divisor), signs);
-    }
-    if (op == IR_mod)
-        return ir_sub(b, x, ir_mul(b, ir_named("quotient", quotient), magnitude));
-    return is_signed ? ir_mul(b, quotient, ir_op1(b, IR_sign, y)) : quotient;
-}
-
 static ir_value *lower_division(ir_builder *b, ir_value *expr)
 {
     ir_value *x = expr->src[0], *y = expr->src[1];
     ir_base base = expr->type->base;
     bool is_narrow = ir_bit_width(base) < 32;
 
-    if (ir_is_constant(y) && (!is_narrow || read_divisor(y).all_powers_of_two))
-        return divide_by_constant(b, expr->op, x, y);
+    if (ir_is_constant(y) && (!is_narrow || gll_divisor_is_shift(y)))
+        return gll_divide_by_constant(b, expr->op, x, y);
     if (is_narrow) {
         ir_value *quotient = narrow_quotient(b, x, y);
         if (expr->op == IR_div)

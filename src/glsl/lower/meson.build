@@ -1,5 +1,7 @@
 core_sources += files(
   'common/decompose.c',
+  'common/divisor.c',
+  'common/doubles.c',
   'common/floats.c',
   'common/scale.c',
   'words/limbs.c',

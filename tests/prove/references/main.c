@@ -229,7 +229,7 @@ int main(int argc, char **argv)
     bool is_right = true;
     for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
         const lower_pass *pass = gll_passes[id];
-        if (!pass->lower || !is_chosen(pass->name, argv + optind, argc - optind))
+        if (!pass->removes || !is_chosen(pass->name, argv + optind, argc - optind))
             continue;
         is_right &= check_pass(&c, pass, 0);
         if (pass->portable)

@@ -29,7 +29,7 @@ static ir_value *build_to_float(wide_emitter *e, const word_pair *x)
 {
     ir_builder *b = e->b;
     word_pair significand = pair_shl_imm(b, pair_of(x->low, fp64_with_leading_bit(b, x->high)), 9);
-    ir_value *bits = ir_named("bits", ir_or(b, significand.high, word_sticky(b, significand.low)));
+    ir_value *bits = ir_named("bits", pair_sticky_word(b, significand));
     ir_value *exponent = ir_named("exponent", fp64_exponent_field(b, *x));
     ir_value *at_least_normal = ir_max_imm(b, exponent, BIAS_DIFFERENCE + 1);
     ir_value *shift = ir_min_imm(b, ir_add_imm(b, ir_sub(b, at_least_normal, exponent), 6), 31);
@@ -142,7 +142,7 @@ static ir_value *from_double(wide_emitter *e, word_pair x, ir_base to)
 
     /* With the low word as a sticky bit the float is exact, so a half is rounded only once. */
     if (to == IR_FLOAT16)
-        x = pair_of(ir_uint(b, 0), ir_or(b, x.high, word_sticky(b, x.low)));
+        x = pair_of(ir_uint(b, 0), pair_sticky_word(b, x));
     return ir_convert(b, ir_bitcast(b, gll_wide_call(e, &to_float, &x).low, IR_FLOAT), to);
 }
 

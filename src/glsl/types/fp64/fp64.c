@@ -2,7 +2,7 @@
  * others are made of those, step by step as ops.def defines them. */
 #include "glsl/types/fp64/fp64.h"
 
-#include "glsl/pass.h"
+#include "glsl/lower/common/doubles.h"
 
 #include <math.h>
 
@@ -51,22 +51,10 @@ static word_pair subtract(wide_emitter *e, word_pair x, word_pair y)
     return binary(e, IR_add, x, negate(e->b, y));
 }
 
-/* Neither a zero nor a NaN. */
-static ir_value *has_sign(ir_builder *b, word_pair x)
-{
-    return ir_less_imm(b, ir_sub_imm(b, word_unsigned(b, fp64_rank(b, x)), 1), FP64_INFINITY);
-}
-
-static word_pair sign(ir_builder *b, word_pair x)
-{
-    word_pair unit = pair_of(ir_uint(b, 0), ir_or_imm(b, fp64_sign(b, x), FP64_ONE));
-    return pair_of(unit.low, ir_select(b, has_sign(b, x), unit.high, unit.low));
-}
-
+/* Zero wraps round to the top, where the negative numbers and NaN are. */
 static word_pair saturate(ir_builder *b, word_pair x)
 {
-    ir_value *is_positive =
-        ir_logic_and(b, has_sign(b, x), ir_gequal_imm(b, word_signed(b, x.high), 0));
+    ir_value *is_positive = ir_less_imm(b, ir_sub_imm(b, pair_sticky_word(b, x), 1), FP64_INFINITY);
     word_pair capped = pair_select(b, ir_less_imm(b, x.high, FP64_ONE), x, one(b));
     return pair_select(b, is_positive, capped, pair_constant(b, 0));
 }
@@ -112,7 +100,7 @@ static word_pair lower(wide_emitter *e, const wide_operation *operation)
     switch (operation->op) {
     case IR_neg: return negate(b, x);
     case IR_abs: return pair_of(x.low, fp64_magnitude(b, x));
-    case IR_sign: return sign(b, x);
+    case IR_sign: return gll_double_sign(b, x);
     case IR_sat: return saturate(b, x);
     case IR_sub: return subtract(e, x, y);
     case IR_mul:

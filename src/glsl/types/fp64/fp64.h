@@ -39,7 +39,7 @@ static inline ir_value *fp64_with_leading_bit(ir_builder *b, ir_value *high)
 /* An int that compares with any high word as the magnitudes do: above FP64_INFINITY is a NaN. */
 static inline ir_value *fp64_rank(ir_builder *b, word_pair x)
 {
-    return word_signed(b, ir_or(b, fp64_magnitude(b, x), word_sticky(b, x.low)));
+    return word_signed(b, pair_sticky_word(b, pair_of(x.low, fp64_magnitude(b, x))));
 }
 
 static inline ir_value *fp64_exceeds(ir_builder *b, ir_value *rank, int32_t high_word)

@@ -1,5 +1,5 @@
 /* Division of 64-bit integers, with no loop and no 32-bit division. */
-#include "glsl/types/int64/int64.h"
+#include "glsl/types/int64/divide.h"
 
 /* Each round divides what is left by multiplying with a 32-bit reciprocal that is slightly low. The
  * quotient still to find falls from 2^64 to 2^36, to 2^8, and then to 0 or 1. Gives the quotient
@@ -41,42 +41,9 @@ static const wide_routine divide_routine = {
     build_divide,
 };
 
-/* 2^64 * numerator / divisor, rounded down, for a numerator below the divisor. */
-static uint64_t binary_fraction(uint64_t numerator, uint64_t divisor)
-{
-    uint64_t fraction = 0;
-    for (unsigned i = 0; i < 64; i++) {
-        bool fits = numerator >= divisor - numerator;
-        numerator = 2 * numerator - (fits ? divisor : 0);
-        fraction = 2 * fraction + fits;
-    }
-    return fraction;
-}
-
-/* Granlund and Montgomery, "Division by Invariant Integers using Multiplication", figure 4.1. */
-static word_pair divide_by_constant(ir_builder *b, word_pair x, uint64_t divisor)
-{
-    unsigned shift = (unsigned)util_highest_bit(divisor);
-    if (util_is_power_of_two(divisor))
-        return pair_shr_imm(b, x, shift);
-
-    uint64_t multiplier = binary_fraction(((uint64_t)2 << shift) - divisor, divisor) + 1;
-    word_pair top = limbs_top(gll_limbs_product(b, x, pair_constant(b, multiplier)));
-    word_pair half_gap = pair_shr_imm(b, gll_pair_sub(b, x, top), 1);
-    return pair_shr_imm(b, gll_pair_add(b, top, half_gap), shift);
-}
-
 static word_pair divide_unsigned(wide_emitter *e, ir_op op, word_pair x, word_pair y)
 {
     ir_builder *b = e->b;
-    uint64_t constant = pair_is_constant(y) ? pair_constant_bits(y) : 0;
-    if (op == IR_mod && util_is_power_of_two(constant))
-        return pair_bitwise(b, IR_bit_and, x, pair_constant(b, constant - 1));
-    if (constant != 0) {
-        word_pair quotient = divide_by_constant(b, x, constant);
-        return op == IR_div ? quotient : gll_pair_sub(b, x, gll_pair_mul(b, quotient, y));
-    }
-
     ir_value *both = gll_wide_call(e, &divide_routine, (word_pair[]){x, y}).low;
     unsigned first = op == IR_div ? 0 : 2;
     return pair_of(ir_component(b, both, first), ir_component(b, both, first + 1));

@@ -1,7 +1,6 @@
 /* The int64 pass: removes the 64-bit integer types. Exact for every defined input. */
-#include "glsl/types/int64/int64.h"
-
-#include "glsl/pass.h"
+#include "glsl/lower/common/divisor.h"
+#include "glsl/types/int64/divide.h"
 
 static word_pair extend(ir_builder *b, ir_value *x)
 {
@@ -48,9 +47,24 @@ static word_pair sign(ir_builder *b, word_pair x, ir_value *negative)
     return pair_of(ir_or(b, negative, word_sticky(b, pair_any_bits(b, x))), negative);
 }
 
-static word_pair from_bool(ir_builder *b, ir_value *truth)
+/* A count has any integer type. One that does not fit a word is too large for any shift. */
+static word_pair shift(ir_builder *b, const wide_operation *operation)
 {
-    return pair_from_word(b, word_unsigned(b, truth));
+    word_pair x = operation->src[0];
+    ir_value *count = word_unsigned(b, operation->src[1].low);
+    if (!x.high)
+        return pair_narrow(ir_op2(b, operation->op, x.low, count));
+
+    /* GLSL leaves a count from 64 up undefined, but shaders expect it to wrap as on hardware. */
+    count = ir_and_imm(b, count, 63);
+    if (operation->op == IR_shl)
+        return gll_pair_shl(b, x, count);
+    return gll_pair_shr(b, x, count, ir_is_signed(operation->from));
+}
+
+static ir_value *count_bits(ir_builder *b, word_pair x)
+{
+    return ir_add(b, ir_op1(b, IR_bit_count, x.low), ir_op1(b, IR_bit_count, x.high));
 }
 
 static word_pair lower(wide_emitter *e, const wide_operation *operation)
@@ -69,18 +83,28 @@ static word_pair lower(wide_emitter *e, const wide_operation *operation)
     case IR_mul_wide: return gll_pair_product(b, x.low, y.low);
     case IR_div:
     case IR_mod: return gll_int64_divide(e, operation->op, x, y, is_signed);
-    case IR_add_sat:
-    case IR_sub_sat: return gll_int64_saturate(b, operation);
-    case IR_carry: return from_bool(b, gll_pair_less(b, pair_not(b, x), y, false));
-    case IR_borrow: return from_bool(b, gll_pair_less(b, x, y, false));
+    case IR_bit_not: return pair_not(b, x);
+    case IR_bit_and:
+    case IR_bit_or:
+    case IR_bit_xor: return pair_bitwise(b, operation->op, x, y);
+    case IR_shl:
+    case IR_shr: return shift(b, operation);
+    case IR_bit_count: return pair_narrow(count_bits(b, x));
     case IR_min: return pair_select(b, gll_pair_less(b, x, y, is_signed), x, y);
     case IR_max: return pair_select(b, gll_pair_less(b, x, y, is_signed), y, x);
     case IR_less: return pair_narrow(gll_pair_less(b, x, y, is_signed));
     case IR_gequal: return pair_narrow(ir_logic_not(b, gll_pair_less(b, x, y, is_signed)));
     case IR_equal: return pair_narrow(gll_pair_equal(b, x, y));
     case IR_convert: return convert(b, operation);
-    default: return gll_int64_lower_bits(e, operation);
+    default: gll_wide_refuse(e, operation);
     }
+}
+
+static ir_value *lower_constant_division(ir_builder *b, ir_value *expr)
+{
+    ir_value *divisor = gll_ir_simplify(b, expr->src[1]);
+    return ir_is_constant(divisor) ? gll_divide_by_constant(b, expr->op, expr->src[0], divisor)
+                                   : NULL;
 }
 
 /* Proof.
@@ -98,6 +122,12 @@ const lower_pass gll_pass_int64 = {
     .accuracy = GLL_EXACT,
     .run = run,
     .removes_types = IR_TYPES_INT64,
-    .lowers_first = LOWER_OPS({IR_abs_sub, IR_TYPES_INT64}, {IR_average, IR_TYPES_INT64},
-                              {IR_average_rounded, IR_TYPES_INT64}),
+    .lowers_first = LOWER_OPS(
+        {IR_add_sat, IR_TYPES_INT64}, {IR_sub_sat, IR_TYPES_INT64}, {IR_abs_sub, IR_TYPES_INT64},
+        {IR_average, IR_TYPES_INT64}, {IR_average_rounded, IR_TYPES_INT64},
+        {IR_carry, IR_TYPES_INT64}, {IR_borrow, IR_TYPES_INT64}, {IR_find_lsb, IR_TYPES_INT64},
+        {IR_find_msb, IR_TYPES_INT64}, {IR_bitfield_reverse, IR_TYPES_INT64},
+        {IR_bitfield_extract, IR_TYPES_INT64}, {IR_bitfield_insert, IR_TYPES_INT64},
+        {IR_div, IR_TYPES_INT64}, {IR_mod, IR_TYPES_INT64}),
+    .lower = lower_constant_division,
 };
