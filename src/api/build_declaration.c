@@ -100,6 +100,7 @@ static void set_extras(api_call *call, ir_var *var, const gll_var_info *info)
     api_require(call, (unsigned)info->interpolation <= GLL_INTERPOLATION_EXPLICIT,
                 "there is no such interpolation");
     extra.interpolation = info->interpolation;
+    extra.built_in = gll_ir_find_built_in(var->name);
     if (info->image_format) {
         extra.image_format = gll_ir_find_image_format(span_of(info->image_format));
         api_require(call, extra.image_format, "there is no such image format");

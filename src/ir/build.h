@@ -17,6 +17,10 @@ typedef struct ir_builder {
 /* It still needs a declaration: ir_declare, or gll_ir_add_parameter. */
 ir_var *gll_ir_variable(ir_builder *b, const char *name, const ir_type *type, ir_mode mode);
 
+/* The same for a built-in, which is named by its row. */
+ir_var *gll_ir_built_in_variable(ir_builder *b, ir_built_in built_in, const ir_type *type,
+                                 ir_mode mode);
+
 /* A numbered temporary, which is declared for you where it is first assigned: see share.h. */
 ir_var *gll_ir_temporary(ir_builder *b, const char *name, const ir_type *type);
 

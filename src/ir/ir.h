@@ -31,7 +31,7 @@ typedef enum ir_mode {
     IR_MODE_SHARED,
     IR_MODE_INPUT,
     IR_MODE_OUTPUT,
-    IR_MODE_SYSTEM, /* built-ins are known by their GLSL names */
+    IR_MODE_SYSTEM, /* a built-in that is neither an input nor an output */
     IR_MODE_TASK_PAYLOAD,
     IR_MODE_COUNT
 } ir_mode;
@@ -62,12 +62,36 @@ enum {
     IR_MEMBER_QUALIFIERS = IR_INVARIANT | IR_CENTROID | IR_SAMPLE | IR_PATCH,
 };
 
+typedef enum ir_built_in {
+    IR_NOT_BUILT_IN,
+#define IR_BUILT_IN(name, ...) IR_BUILT_IN_##name,
+#include "ir/builtins.def"
+#undef IR_BUILT_IN
+    IR_BUILT_IN_COUNT
+} ir_built_in;
+
+enum {
+    IR_BUILT_IN_GRID = 1 << 0,     /* it follows from the launch of a compute shader */
+    IR_BUILT_IN_SUBGROUP = 1 << 1, /* it follows from how invocations are put into subgroups */
+};
+
+typedef struct ir_built_in_info {
+    const char *name; /* with its prefix */
+    uint8_t flags;
+} ir_built_in_info;
+
+extern const ir_built_in_info gll_ir_built_ins[IR_BUILT_IN_COUNT];
+
+/* The row that a variable of this name has. For whatever makes a tree from names. */
+ir_built_in gll_ir_find_built_in(const char *name);
+
 enum { IR_ABSENT = -1, IR_STREAM_BY_COMPONENT = 1 << 8 };
 
 /* What few variables have. ir_var_extras reads it and gll_ir_edit_extras changes it. */
 typedef struct ir_var_extra {
     int32_t layout[IR_LAYOUT_COUNT]; /* IR_ABSENT unless given */
     gll_interpolation interpolation;
+    ir_built_in built_in;
     const char *image_format;     /* as GLSL spells it ("rgba8"), or null */
     ir_value *initializer;        /* a constant: a uniform's default, or a variable's first value */
     ir_value *constant_value;     /* a constant that Mesa noted; kept, but it means nothing */
@@ -96,6 +120,11 @@ static inline const ir_var_extra *ir_var_extras(const ir_var *var)
 }
 
 ir_var_extra *gll_ir_edit_extras(ir_shader *shader, ir_var *var);
+
+static inline ir_built_in ir_built_in_of(const ir_var *var)
+{
+    return ir_var_extras(var)->built_in;
+}
 
 /* Whether other invocations may see or change it. */
 static inline bool ir_is_memory(const ir_var *var)

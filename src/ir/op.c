@@ -1,4 +1,4 @@
-/* The tables of operations and intrinsics. */
+/* The tables of operations, built-ins and intrinsics. */
 #include "ir/ir.h"
 
 enum {
@@ -7,6 +7,8 @@ enum {
     WHOLE = IR_OP_WHOLE,
     BOUNDED = IR_OP_BOUNDED,
     CONTEXT = IR_OP_CONTEXT,
+    GRID = IR_BUILT_IN_GRID,
+    SUBGROUP = IR_BUILT_IN_SUBGROUP,
     IR_TYPES_SINGLE = IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32,
 };
 
@@ -16,6 +18,23 @@ const ir_op_info gll_ir_ops[IR_OP_COUNT] = {
 #include "ir/ops.def"
 #undef IR_OP
 };
+
+const ir_built_in_info gll_ir_built_ins[IR_BUILT_IN_COUNT] = {
+    {"", 0},
+#define IR_BUILT_IN(name, spirv, flags) {"gl_" #name, flags},
+#include "ir/builtins.def"
+#undef IR_BUILT_IN
+};
+
+ir_built_in gll_ir_find_built_in(const char *name)
+{
+    if (strncmp(name, "gl_", strlen("gl_")) != 0)
+        return IR_NOT_BUILT_IN;
+    ir_built_in built_in = IR_NOT_BUILT_IN + 1;
+    while (built_in < IR_BUILT_IN_other && strcmp(gll_ir_built_ins[built_in].name, name) != 0)
+        built_in++;
+    return built_in;
+}
 
 const ir_intrinsic_info gll_ir_intrinsics[IR_INTRINSIC_COUNT] = {
     {"", 0, 0, IR_FAMILY_NONE},

@@ -14,14 +14,15 @@ typedef struct layout {
 
 enum { MAX_UNIFORM_BYTES = 1 << 24 };
 
-static const struct {
-    const char *name;
-    ir_home_kind kind;
-} built_ins[] = {
-    {"gl_GlobalInvocationID", IR_HOME_GLOBAL_ID},     {"gl_LocalInvocationID", IR_HOME_LOCAL_ID},
-    {"gl_LocalInvocationIndex", IR_HOME_LOCAL_INDEX}, {"gl_WorkGroupID", IR_HOME_GROUP_ID},
-    {"gl_NumWorkGroups", IR_HOME_GROUP_COUNT},        {"gl_WorkGroupSize", IR_HOME_GROUP_SIZE},
-    {"gl_LocalGroupSizeARB", IR_HOME_GROUP_SIZE},
+/* For each row with IR_BUILT_IN_GRID. */
+static const ir_home_kind GRID_HOMES[IR_BUILT_IN_COUNT] = {
+    [IR_BUILT_IN_GlobalInvocationID] = IR_HOME_GLOBAL_ID,
+    [IR_BUILT_IN_LocalInvocationID] = IR_HOME_LOCAL_ID,
+    [IR_BUILT_IN_LocalInvocationIndex] = IR_HOME_LOCAL_INDEX,
+    [IR_BUILT_IN_WorkGroupID] = IR_HOME_GROUP_ID,
+    [IR_BUILT_IN_NumWorkGroups] = IR_HOME_GROUP_COUNT,
+    [IR_BUILT_IN_WorkGroupSize] = IR_HOME_GROUP_SIZE,
+    [IR_BUILT_IN_LocalGroupSizeARB] = IR_HOME_GROUP_SIZE,
 };
 
 /* ---- Slots ---- */
@@ -167,17 +168,15 @@ static ir_home place_per_invocation(layout *l, const ir_var *var, gll_slot_kind 
 
 static ir_home place_input(layout *l, const ir_var *var)
 {
-    for (size_t i = 0; i < UTIL_COUNT(built_ins); i++) {
-        if (strcmp(var->name, built_ins[i].name) != 0)
-            continue;
-        unsigned rows = built_ins[i].kind == IR_HOME_LOCAL_INDEX ? 1 : 3;
-        if (var->type != ir_vector_type(IR_UINT, rows) && var->type != ir_vector_type(IR_INT, rows))
-            gll_fail(l->job, GLL_ERROR_INVALID, var->at, "the type of '%s': expected %s, found %s",
-                     var->name, ir_vector_type(IR_UINT, rows)->name,
-                     gll_ir_type_name(l->job->scratch, var->type));
-        return (ir_home){.kind = built_ins[i].kind};
-    }
-    return place_per_invocation(l, var, GLL_SLOT_INPUT);
+    ir_built_in built_in = ir_built_in_of(var);
+    if (!(gll_ir_built_ins[built_in].flags & IR_BUILT_IN_GRID))
+        return place_per_invocation(l, var, GLL_SLOT_INPUT);
+    unsigned rows = built_in == IR_BUILT_IN_LocalInvocationIndex ? 1 : 3;
+    if (var->type != ir_vector_type(IR_UINT, rows) && var->type != ir_vector_type(IR_INT, rows))
+        gll_fail(l->job, GLL_ERROR_INVALID, var->at, "the type of '%s': expected %s, found %s",
+                 var->name, ir_vector_type(IR_UINT, rows)->name,
+                 gll_ir_type_name(l->job->scratch, var->type));
+    return (ir_home){.kind = GRID_HOMES[built_in]};
 }
 
 static ir_home place_variable(layout *l, const ir_var *var)

@@ -76,12 +76,10 @@ static void use_variable(surveyor *s, const ir_var *var, gll_location at)
     usage->used = true;
 
     bool is_supplied = var->mode == IR_MODE_SYSTEM || var->mode == IR_MODE_INPUT;
-    if (is_supplied &&
-        (starts_with(var->name, "gl_Subgroup") || starts_with(var->name, "gl_SubGroup") ||
-         starts_with(var->name, "gl_NumSubgroups")))
+    ir_built_in built_in = is_supplied ? ir_built_in_of(var) : IR_NOT_BUILT_IN;
+    if (gll_ir_built_ins[built_in].flags & IR_BUILT_IN_SUBGROUP)
         refuse_subgroups(s, at, var->name);
-    if (is_supplied && !strcmp(var->name, "gl_InvocationID"))
-        s->uses_invocation_id = true;
+    s->uses_invocation_id |= built_in == IR_BUILT_IN_InvocationID;
     if (var->mode == IR_MODE_TASK_PAYLOAD)
         REFUSE(s, at, "cannot run '%s': task payloads are not supported", var->name);
     if (!gll_ir_has_layout(var))

@@ -12,7 +12,7 @@ static const uint64_t *find_group_size_constant(const ir_shader *shader)
         if (stmt->kind != IR_DECLARE || stmt->var->type != ir_vector_type(IR_UINT, 3))
             continue;
         const ir_value *value = ir_var_extras(stmt->var)->initializer;
-        if (value && strcmp(stmt->var->name, "gl_WorkGroupSize") == 0)
+        if (value && ir_built_in_of(stmt->var) == IR_BUILT_IN_WorkGroupSize)
             return value->bits;
     }
     return NULL;
@@ -95,7 +95,7 @@ static bool is_bare_member(const ir_stmt *stmt)
 static bool is_dump(const ir_shader *shader)
 {
     ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind == IR_DECLARE && strncmp(stmt->var->name, "gl_", 3) == 0 &&
+        if (stmt->kind == IR_DECLARE && ir_built_in_of(stmt->var) &&
             ir_var_extras(stmt->var)->layout[IR_LAYOUT_LOCATION] != IR_ABSENT)
             return true;
     }

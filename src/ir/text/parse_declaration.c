@@ -136,6 +136,9 @@ ir_var *gll_text_declaration(text_parser *p, bool is_global)
 
     text_span spelling = gll_text_atom(p, "the variable's name");
     var->name = gll_text_name(p, spelling);
+    ir_built_in built_in = gll_ir_find_built_in(var->name);
+    if (built_in)
+        extras(p, var)->built_in = built_in;
     var->numbered = gll_text_stem_length(spelling) < spelling.length;
     text_expect(p, ')');
 

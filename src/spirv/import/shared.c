@@ -53,14 +53,14 @@ static void clear(importer *in, ir_block *block, ir_value *place, clearing_share
 /* The shader's own, or else a new one. */
 static ir_value *invocation_index(importer *in)
 {
-    const char *name = gll_import_built_in_name(in, SpvBuiltInLocalInvocationIndex, false);
+    const ir_built_in index = IR_BUILT_IN_LocalInvocationIndex;
     ir_block *globals = &in->b.shader->body;
     ir_for_each_stmt (stmt, globals) {
         if (stmt->kind == IR_DECLARE && stmt->var->mode == IR_MODE_SYSTEM &&
-            stmt->var->type == ir_scalar_type(IR_UINT) && !strcmp(stmt->var->name, name))
+            stmt->var->type == ir_scalar_type(IR_UINT) && ir_built_in_of(stmt->var) == index)
             return ir_load(&in->b, stmt->var);
     }
-    ir_var *var = gll_ir_variable(&in->b, name, ir_scalar_type(IR_UINT), IR_MODE_SYSTEM);
+    ir_var *var = gll_ir_built_in_variable(&in->b, index, ir_scalar_type(IR_UINT), IR_MODE_SYSTEM);
     gll_ir_link(globals, globals->first, gll_ir_declare(&in->b, var));
     return ir_load(&in->b, var);
 }

@@ -1,33 +1,23 @@
 /* Imports variables, with the names and qualifiers that GLSL gives them. */
 #include "spirv/import/importer.h"
 
-/* The others are `gl_` and SPIR-V's name. */
-static const spirv_name renamed_built_ins[] = {
-    {SpvBuiltInVertexId, "gl_VertexID"},
-    {SpvBuiltInInstanceId, "gl_InstanceID"},
-    {SpvBuiltInPrimitiveId, "gl_PrimitiveID"},
-    {SpvBuiltInInvocationId, "gl_InvocationID"},
-    {SpvBuiltInPatchVertices, "gl_PatchVerticesIn"},
-    {SpvBuiltInSampleId, "gl_SampleID"},
-    {SpvBuiltInNumWorkgroups, "gl_NumWorkGroups"},
-    {SpvBuiltInWorkgroupSize, "gl_WorkGroupSize"},
-    {SpvBuiltInWorkgroupId, "gl_WorkGroupID"},
-    {SpvBuiltInLocalInvocationId, "gl_LocalInvocationID"},
-    {SpvBuiltInGlobalInvocationId, "gl_GlobalInvocationID"},
-    {SpvBuiltInSubgroupId, "gl_SubgroupID"},
-    {SpvBuiltInSubgroupLocalInvocationId, "gl_SubgroupInvocationID"},
-    {SpvBuiltInDrawIndex, "gl_DrawID"},
-    {0, NULL},
-};
-
+/* One that has no row is `gl_` and SPIR-V's name. */
 const char *gll_import_built_in_name(importer *in, uint32_t built_in, bool is_output)
 {
+    enum { SpvBuiltInNone = -1 };
+    static const int64_t numbers[IR_BUILT_IN_COUNT] = {
+        SpvBuiltInNone,
+#define IR_BUILT_IN(name, spirv, flags) SpvBuiltIn##spirv,
+#include "ir/builtins.def"
+#undef IR_BUILT_IN
+    };
     if (built_in == SpvBuiltInSampleMask && !is_output)
-        return "gl_SampleMaskIn";
-    const char *name = gll_spirv_find_name(renamed_built_ins, built_in);
-    if (name)
-        return name;
-    name = gll_spirv_find_name(gll_spirv_built_in_names, built_in);
+        return gll_ir_built_ins[IR_BUILT_IN_SampleMaskIn].name;
+    for (size_t row = 0; row < IR_BUILT_IN_COUNT; row++) {
+        if (numbers[row] == built_in)
+            return gll_ir_built_ins[row].name;
+    }
+    const char *name = gll_spirv_find_name(gll_spirv_built_in_names, built_in);
     if (!name)
         gll_spirv_refuse(in->module, "built-in", gll_spirv_built_in_names, built_in);
     return gll_arena_format(in->b.shader->arena, "gl_%s", name);
@@ -86,6 +76,9 @@ static bool is_stable(const ir_var *var)
 /* Globals come before the functions, which are linked last. */
 static void declare(importer *in, ir_var *var, bool is_global)
 {
+    ir_built_in built_in = gll_ir_find_built_in(var->name);
+    if (built_in)
+        gll_ir_edit_extras(in->b.shader, var)->built_in = built_in;
     import_variable *info = gll_import_variable_info(in, var);
     info->is_stable = is_stable(var);
     info->is_private = is_global && var->mode == IR_MODE_AUTO;
@@ -123,10 +116,11 @@ ir_var *gll_import_built_in_member(importer *in, uint32_t variable, uint64_t mem
     return *var;
 }
 
+/* Only a decoration makes a variable one of the built-ins that the library supplies. */
 static void name_variable(importer *in, ir_var *var, uint32_t id)
 {
     const char *name = spirv_name_of(in->module, id);
-    if (*name) {
+    if (*name && !gll_ir_built_ins[gll_ir_find_built_in(name)].flags) {
         var->name = import_string(in, name);
     } else if (var->type->is_block) {
         var->name = var->type->name;

@@ -127,6 +127,17 @@ class Drawing(ImportCase):
             "[test]", "draw rect -1 -1 2 2", "probe all rgba 1 0 1 0.5\n"])))
 
 
+class BuiltIns(ImportCase):
+    def test_a_name_alone_makes_none(self):
+        parts = {"declarations": """%input = OpTypePointer Input %uint
+                                    %index = OpVariable %input Input""",
+                 "modes": 'OpName %index "gl_LocalInvocationIndex"',
+                 "body": "%x = OpLoad %uint %index\nOpStore %pa %x"}
+        self.assertNotIn("gl_LocalInvocationIndex", self.tree(self.compute(**parts)))
+        self.assertIn("(sys) uint gl_LocalInvocationIndex", self.tree(self.compute(
+            decorations="OpDecorate %index BuiltIn LocalInvocationIndex", **parts)))
+
+
 class Refusals(ImportCase):
     def test_each_names_what_it_refuses(self):
         for parts, cause in [

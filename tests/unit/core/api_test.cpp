@@ -95,6 +95,20 @@ class Builder : public testing::Test
 
 } // namespace
 
+TEST_F(Builder, ABuiltInIsKnownByItsName)
+{
+    gll_value *index =
+        declare("gl_GlobalInvocationID", GLL_MODE_SYSTEM, gll_type_numeric(GLL_INT, 1, 3));
+    assign(r, apply(GLL_OP_add, {a, gll_build_swizzle(s, index, "x")}));
+    ASSERT_EQ(finish(), GLL_OK) << error.message;
+    gll_options wanted = options(nullptr, "interp");
+    gll_program *program = nullptr;
+    check(gll_program_compile(s, &wanted, &program, &error), error);
+    gll_slot slot{sizeof slot};
+    EXPECT_NE(gll_program_get_slot(program, 2, &slot), GLL_OK) << "the host supplies " << slot.name;
+    gll_program_free(program);
+}
+
 TEST_F(Builder, ASharedValueIsComputedOnceAtItsFirstUse)
 {
     assign(r, a);
