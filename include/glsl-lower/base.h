@@ -59,7 +59,7 @@ enum {
     GLL_RELAXED = 1 << 0,
     /* Use only sequences that stay exact on a driver that flushes subnormals or reassociates. */
     GLL_PORTABLE = 1 << 1,
-    /* Run the library's slow self-checks: the validator after passes, the allocation checker.
+    /* Run the library's slow self-checks: the validators of IR and DAG, the allocation checker.
      * A program then finds garbage in fresh shared memory, and errors in the simulator's
      * approximate instructions. */
     GLL_SELF_CHECK = 1 << 2,

@@ -40,6 +40,8 @@ typedef enum gll_format {
     GLL_FORMAT_DAG,
     GLL_FORMAT_ASSEMBLY,
     GLL_FORMAT_OBJECT,
+    GLL_FORMAT_DAG_INVOCATION, /* the DAG before it is vectorised */
+    GLL_FORMAT_DAG_VECTOR,     /* the DAG before it is scheduled */
 } gll_format;
 
 /* Tells IR text, SPIR-V and GLSL apart by content. */

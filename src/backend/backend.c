@@ -54,6 +54,15 @@ void gll_backend_plan(backend_target target, lower_plan *plan)
             gll_plan_add_operations(plan, LOWER_OPS(LOWERED_WITHOUT[i].operation));
 }
 
+static dag_form form_of(gll_format format)
+{
+    switch (format) {
+    case GLL_FORMAT_DAG_INVOCATION: return DAG_INVOCATION_GRAPH;
+    case GLL_FORMAT_DAG_VECTOR: return DAG_VECTOR_GRAPH;
+    default: return DAG_PROGRAM;
+    }
+}
+
 backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interface,
                                  const backend_request *request, util_arena *arena)
 {
@@ -66,9 +75,10 @@ backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interfac
     dag_target description = {0};
     target.describe(request->target, &description);
 
+    dag_form form = request->out ? form_of(request->format) : DAG_PROGRAM;
     dag_program program =
-        gll_dag_compile(shader, interface, &description, request->flags, job->scratch);
-    if (request->out && request->format == GLL_FORMAT_DAG) {
+        gll_dag_compile(shader, interface, &description, request->flags, form, job->scratch);
+    if (form != DAG_PROGRAM || (request->out && request->format == GLL_FORMAT_DAG)) {
         gll_dag_print(request->out, &program);
         return (backend_code){.target = request->target};
     }

@@ -19,7 +19,7 @@ typedef struct backend_request {
     uint32_t flags; /* GLL_RELAXED, GLL_SELF_CHECK */
     uint32_t register_limit;
     util_text *out;    /* null to get code that can be run */
-    gll_format format; /* what `out` gets: GLL_FORMAT_DAG, _ASSEMBLY or _OBJECT */
+    gll_format format; /* what `out` gets: a dump of the DAG, assembly or an object */
 } backend_request;
 
 typedef struct backend_code {

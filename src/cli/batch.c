@@ -82,7 +82,8 @@ static int check_options(const batch *b)
 /* In a folder, an output has its input's name, with a suffix added if it is of another kind. */
 static char *path_in_folder(const char *folder, const item *it)
 {
-    static const char *const SUFFIXES[] = {".ir", ".spv", ".glsl", ".dag", ".s", ".o"};
+    static const char *const SUFFIXES[] = {".ir", ".spv", ".glsl", ".dag",
+                                           ".s",  ".o",   ".dag",  ".dag"};
     return cli_format("%s%s%s%s", folder, *cli_file_name(folder) ? "/" : "",
                       is_standard_stream(it->path) ? "stdin" : cli_file_name(it->path),
                       it->route.from == it->route.to ? "" : SUFFIXES[it->route.to]);

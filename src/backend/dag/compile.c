@@ -1,31 +1,53 @@
 /* From a shader to a scheduled program. */
 #include "backend/dag/phases.h"
+#include "backend/dag/validate/validate.h"
 
 /* Pages cost nothing until they are touched, and most graphs then never move. Having freed one such
  * block, glibc also stops returning the heap to the system after each shader, and faulting it in
  * again for the next. */
 enum { RESERVED_NODES = 1 << 15 };
 
+static void take_graph(dag_program *program, dag_graph *g)
+{
+    gll_dag_count_uses(g);
+    program->form = g->is_vector ? DAG_VECTOR_GRAPH : DAG_INVOCATION_GRAPH;
+    program->nodes = g->nodes;
+    program->count = g->count;
+}
+
+static void check(const dag_program *program, const dag_graph *g, uint32_t flags)
+{
+    if (flags & GLL_SELF_CHECK)
+        gll_dag_validate(g->arena->job, program, g->target);
+}
+
 dag_program gll_dag_compile(const ir_shader *shader, const ir_interface *interface,
-                            const dag_target *target, uint32_t flags, util_arena *arena)
+                            const dag_target *target, uint32_t flags, dag_form wanted,
+                            util_arena *arena)
 {
     bool relaxed = flags & GLL_RELAXED && !shader->settings[IR_SETTING_strict_floats].is_set;
     dag_program program = {.interface = interface, .relaxed = relaxed};
-    dag_graph scalar = {
-        .arena = gll_arena_create(arena), .target = target, .relaxed = program.relaxed};
-    dag_graph vector = scalar;
+    dag_graph invocation = {.arena = gll_arena_create(arena), .target = target, .relaxed = relaxed};
+    dag_graph vector = invocation;
     vector.is_vector = true;
 
-    gll_dag_start(&scalar, 0, arena->job->memory_limit ? 0 : RESERVED_NODES);
-    gll_dag_translate(&scalar, shader, &program);
-    gll_dag_count_uses(&scalar);
+    gll_dag_start(&invocation, 0, arena->job->memory_limit ? 0 : RESERVED_NODES);
+    gll_dag_translate(&invocation, shader, &program);
+    take_graph(&program, &invocation);
+    check(&program, &invocation, flags);
+    if (wanted == DAG_INVOCATION_GRAPH)
+        return program;
 
-    gll_dag_start(&vector, scalar.count + scalar.count / 4, 0);
-    gll_dag_vectorise(&vector, &scalar, &program);
-    gll_dag_count_uses(&vector);
+    gll_dag_start(&vector, invocation.count + invocation.count / 4, 0);
+    gll_dag_vectorise(&vector, &invocation, &program);
+    take_graph(&program, &vector);
+    check(&program, &vector, flags);
+    if (wanted == DAG_VECTOR_GRAPH)
+        return program;
+
     gll_dag_schedule(&vector, &program, arena);
-
+    check(&program, &vector, flags);
     program.table = util_duplicate(arena, program.table, program.table_words * sizeof(uint32_t));
-    gll_arena_destroy(scalar.arena);
+    gll_arena_destroy(invocation.arena);
     return program;
 }

@@ -111,7 +111,7 @@ enum {
     DAG_LOOSE = 1 << 2, /* a float operation that GLL_RELAXED lets be approximate */
 };
 
-enum { DAG_MAX_OPERANDS = 4 };
+enum { DAG_MAX_OPERANDS = 4, DAG_LARGEST_LANE_STRIDE = 1 << 16 };
 
 typedef struct dag_node {
     uint8_t op;
@@ -159,7 +159,11 @@ typedef struct dag_target {
     bool broadcasts_words;
 } dag_target;
 
+/* Targets see only the program. The graphs, which graph/graph.h describes, come before it. */
+typedef enum dag_form { DAG_PROGRAM, DAG_INVOCATION_GRAPH, DAG_VECTOR_GRAPH } dag_form;
+
 typedef struct dag_program {
+    dag_form form;
     const dag_node *nodes;
     uint32_t count; /* the placeholder included */
     const ir_interface *interface;
@@ -169,14 +173,31 @@ typedef struct dag_program {
     bool relaxed; /* subnormals may be flushed */
 } dag_program;
 
-/* Translates, optimises and schedules a shader, in `arena`. Takes GLL_RELAXED in `flags`. */
+/* Translates, optimises and schedules a shader, in `arena`, and stops once it has the form
+ * `wanted`. Takes GLL_RELAXED and GLL_SELF_CHECK in `flags`. */
 dag_program gll_dag_compile(const ir_shader *shader, const ir_interface *interface,
-                            const dag_target *target, uint32_t flags, util_arena *arena);
+                            const dag_target *target, uint32_t flags, dag_form wanted,
+                            util_arena *arena);
 
 void gll_dag_print(util_text *out, const dag_program *program);
 
 /* The value of a PURE operation. */
 uint64_t gll_dag_evaluate(dag_op op, const uint64_t operands[3]);
+
+static inline bool dag_op_is(unsigned op, unsigned flags)
+{
+    return gll_dag_ops[op].flags & flags;
+}
+
+static inline bool dag_is_live(const dag_node *node)
+{
+    return node->uses || dag_op_is(node->op, DAG_OP_EFFECT);
+}
+
+static inline bool dag_is_immediate(const dag_node *node)
+{
+    return node->op == DAG_const || node->op == DAG_undef;
+}
 
 static inline bool dag_is_scalar(const dag_node *node)
 {
@@ -186,6 +207,17 @@ static inline bool dag_is_scalar(const dag_node *node)
 static inline bool dag_is_load(const dag_node *node)
 {
     return node->op == DAG_load || node->op == DAG_load_wide;
+}
+
+/* Whether a node of a graph stays in the region where it was made. All others float. */
+static inline bool dag_is_pinned(const dag_node *node)
+{
+    if (dag_op_is(node->op, DAG_OP_PURE))
+        return false;
+    if (dag_is_load(node))
+        return node->access.space != DAG_READ_ONLY && node->access.space != DAG_TABLE;
+    return dag_op_is(node->op, DAG_OP_EFFECT) || node->op == DAG_phi || node->op == DAG_merge ||
+           node->op == DAG_exit || node->op == DAG_group;
 }
 
 #endif

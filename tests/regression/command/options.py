@@ -29,12 +29,16 @@ OUTPUTS = {
     "ir": ["--emit=ir"],
     "spirv": ["--emit=spirv"],
     "glsl": ["--emit=glsl"],
+    "dag-invocation": ["--emit=dag-invocation", "--target=sse2"],
+    "dag-vector": ["--emit=dag-vector", "--target=sse2"],
     "dag": ["--emit=dag", "--target=sse2"],
     "asm": ["--emit=asm", "--target=sse2"],
     "obj": ["--emit=obj", "--target=sse2"],
     "run": ["run", "--target=interp"],
     "render": ["render", "--target=interp", "--size=1x1"],
 }
+DAGS = {"dag-invocation", "dag-vector", "dag"}
+COMPILED = DAGS | {"asm", "obj"}
 RUNNING = {"run", "render"}
 ROUTES = {(source, to) for source in INPUTS for to in OUTPUTS} - {("ir", "spirv"), ("ir", "glsl")}
 
@@ -81,9 +85,9 @@ class Matrix(Case):
             self.assertIn(message, done.stderr, route)
 
     def test_passes_and_targets(self):
-        self.changes("--passes=ldexp", ROUTES - routes(outputs=RUNNING | {"dag", "asm", "obj"}))
+        self.changes("--passes=ldexp", ROUTES - routes(outputs=RUNNING | COMPILED))
         self.changes("--target=gl330", routes(outputs={"ir", "spirv", "glsl"}))
-        self.changes("--target=gfx9", routes(outputs={"dag", "asm", "obj"}))
+        self.changes("--target=gfx9", routes(outputs=COMPILED))
         runs = self.calls(routes(outputs=RUNNING), ["--target=gfx8", "--stats"])
         for route, done in runs.items():
             self.assertEqual(json.loads(done.stderr)["target"], "gfx8", route)
@@ -115,10 +119,10 @@ class Matrix(Case):
 
     def test_options_for_code(self):
         lowering = routes(outputs={"ir", "spirv", "glsl"})
-        self.changes("--relaxed", routes(outputs={"dag", "asm", "obj"}))
+        self.changes("--relaxed", routes(outputs=COMPILED))
         self.refused("--relaxed", lowering)
         self.changes("--registers=4", routes(outputs={"asm", "obj"}))
-        self.refused("--registers=4", lowering | routes(outputs={"dag"}))
+        self.refused("--registers=4", lowering | routes(outputs=DAGS))
         running = routes(outputs=RUNNING)
         sizes = [{route: json.loads(done.stderr)["code_bytes"] for route, done
                   in self.calls(running, ["--target=gfx9", "--stats", *more]).items()}
@@ -127,7 +131,7 @@ class Matrix(Case):
             self.assertEqual(len({each[route] for each in sizes}), 3, route)
 
     def test_portable_is_always_on_for_spirv_and_glsl(self):
-        chosen = routes(outputs={"ir", "spirv", "glsl", "dag", "asm", "obj"})
+        chosen = routes(outputs={"ir", "spirv", "glsl"} | COMPILED)
         self.assertEqual(self.changed_by("--portable", chosen, "--passes=ldexp"),
                          chosen - routes(outputs={"spirv", "glsl"}))
 

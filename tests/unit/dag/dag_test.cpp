@@ -24,14 +24,15 @@ support::Shader kernel(const std::string &body, const std::string &globals = "")
     return support::read_shader(support::spirv_of(text));
 }
 
-std::string dag(const support::Shader &shader, const char *target = "avx2", uint32_t flags = 0)
+std::string dag(const support::Shader &shader, const char *target = "avx2", uint32_t flags = 0,
+                gll_format format = GLL_FORMAT_DAG)
 {
-    gll_options options = support::options(nullptr, target, flags);
+    gll_options options = support::options(nullptr, target, flags | GLL_SELF_CHECK);
     gll_error error = support::no_error();
     std::string text;
-    support::check(gll_shader_write(shader.get(), &options, GLL_FORMAT_DAG,
-                                    support::append_to_string, &text, &error),
-                   error);
+    support::check(
+        gll_shader_write(shader.get(), &options, format, support::append_to_string, &text, &error),
+        error);
     return text;
 }
 
@@ -84,6 +85,20 @@ void expect_as_interpreted(const support::Shader &shader)
     Words expected = run(shader, input, "interp");
     for (const char *target : {"sse2", "host"})
         EXPECT_EQ(run(shader, input, target), expected) << target;
+}
+
+TEST(Dumps, ShowEachPhase)
+{
+    support::Shader shader = kernel("if (x > 3u) x *= 5u; dst[i] = x;");
+    std::string invocation = dag(shader, "gfx9", 0, GLL_FORMAT_DAG_INVOCATION);
+    std::string vector = dag(shader, "gfx9", 0, GLL_FORMAT_DAG_VECTOR);
+    std::string program = dag(shader, "gfx9");
+    EXPECT_EQ(count(invocation, "= merge "), 1u);
+    EXPECT_EQ(count(invocation, "= select "), 0u);
+    EXPECT_EQ(count(vector, "= merge "), 0u);
+    EXPECT_EQ(count(vector, "= select "), 1u);
+    EXPECT_EQ(count(vector, "= load_wide "), 1u);
+    EXPECT_EQ(count(program, "= load_wide "), 0u);
 }
 
 TEST(Shape, EqualOperationsAreOneNode)

@@ -1,4 +1,5 @@
-/* Prints a scheduled program, a node on each line. docs/back-end.md explains the text. */
+/* Prints the DAG in any of its forms, a live node on each line. docs/back-end.md explains the text.
+ */
 #include "backend/dag/dag.h"
 #include "util/number.h"
 
@@ -88,7 +89,7 @@ void gll_dag_print(util_text *out, const dag_program *program)
     unsigned depth = 0;
     for (dag_ref ref = 1; ref < program->count; ref++) {
         dag_op op = program->nodes[ref].op;
-        if (op == DAG_const || op == DAG_undef)
+        if (dag_is_immediate(&program->nodes[ref]) || !dag_is_live(&program->nodes[ref]))
             continue;
         depth -= op == DAG_else || op == DAG_end_if || op == DAG_end_loop;
         gll_text_format(out, "%*s", 2 * (int)UTIL_MIN(depth, DEEPEST_INDENT), "");

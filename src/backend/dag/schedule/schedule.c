@@ -43,16 +43,6 @@ typedef struct scheduler {
     dag_ref next_store;  /* while placing: the first that follows the node in hand */
 } scheduler;
 
-static bool is_live(const dag_node *node)
-{
-    return node->uses || dag_op_is(node->op, DAG_OP_EFFECT);
-}
-
-static bool is_immediate(const dag_node *node)
-{
-    return node->op == DAG_const || node->op == DAG_undef;
-}
-
 /* ---- Placing ---- */
 
 static uint32_t open_region(scheduler *s, uint32_t parent, dag_ref opening)
@@ -69,7 +59,7 @@ static inline void use_in(scheduler *s, dag_ref value, uint32_t user, dag_ref po
 {
     placement *place = &s->places[value];
     const region *regions = s->regions.items;
-    if (is_immediate(&s->g->nodes[value]))
+    if (dag_is_immediate(&s->g->nodes[value]))
         return;
     place->last_use = UTIL_MAX(place->last_use, position);
     if (place->is_pinned)
@@ -83,16 +73,6 @@ static inline void use_in(scheduler *s, dag_ref value, uint32_t user, dag_ref po
             user = regions[user].parent;
     }
     place->region = user;
-}
-
-static bool is_pinned(const dag_node *node)
-{
-    if (dag_op_is(node->op, DAG_OP_PURE))
-        return false;
-    if (dag_is_load(node))
-        return node->access.space != DAG_READ_ONLY && node->access.space != DAG_TABLE;
-    return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_INTERNAL) || node->op == DAG_phi ||
-           node->op == DAG_group;
 }
 
 /* A phi reads each operand at the end of the way that it comes by. `joined` is the last marker. */
@@ -138,10 +118,10 @@ static void pin(scheduler *s)
     for (dag_ref ref = 1; ref < s->g->count; ref++) {
         const dag_node *node = &s->g->nodes[ref];
         placement *place = &s->places[ref];
-        if (!is_live(node))
+        if (!dag_is_live(node))
             continue;
-        if (!is_pinned(node)) {
-            s->immediates += is_immediate(node);
+        if (!dag_is_pinned(node)) {
+            s->immediates += dag_is_immediate(node);
             s->has_carries |= node->op == DAG_carry;
             for (unsigned i = 0; i < node->count && s->has_loops; i++)
                 place->loops = UTIL_MAX(place->loops, s->places[node->src[i]].loops);
@@ -162,7 +142,6 @@ static void pin(scheduler *s)
  * What is slow starts early instead. */
 static bool is_better_deferred(const scheduler *s, const dag_node *node, const placement *place)
 {
-
     if (place->must_stay || place->first_use - (dag_ref)(node - s->g->nodes) < SHORTEST_DEFERRAL ||
         place->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) || dag_is_slow(node->op) ||
         !(dag_op_is(node->op, DAG_OP_PURE) || node->op == DAG_broadcast))
@@ -376,6 +355,7 @@ static void write_program(scheduler *s, dag_program *program, util_arena *arena)
     }
     program->nodes = nodes;
     program->count = count;
+    program->form = DAG_PROGRAM;
 }
 
 void gll_dag_schedule(dag_graph *g, dag_program *program, util_arena *arena)

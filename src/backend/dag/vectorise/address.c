@@ -5,7 +5,6 @@
 enum {
     DEEPEST_SPLIT = 5,
     WIDEST_ACCESS = 16,
-    LARGEST_LANE_STRIDE = 1 << 16,
     LARGEST_FOLDED_OFFSET = 1 << 20,
 };
 
@@ -104,8 +103,9 @@ static bool address_by_stride(dag_graph *g, element e, address *at)
     dag_linear index = gll_dag_split(g, e.index, true), rest = gll_dag_split(g, e.rest, true);
     uint32_t lane_stride = index.lanes * e.stride + rest.lanes;
     if (!dag_is_uniform(g, index.rest) || !dag_is_uniform(g, rest.rest) ||
-        e.stride > LARGEST_LANE_STRIDE || !is_within(index.lanes, e.stride, LARGEST_LANE_STRIDE) ||
-        !is_within(lane_stride, 1, LARGEST_LANE_STRIDE) ||
+        e.stride > DAG_LARGEST_LANE_STRIDE ||
+        !is_within(index.lanes, e.stride, DAG_LARGEST_LANE_STRIDE) ||
+        !is_within(lane_stride, 1, DAG_LARGEST_LANE_STRIDE) ||
         !is_within(index.constant, e.stride, LARGEST_FOLDED_OFFSET))
         return false;
 
@@ -181,6 +181,7 @@ dag_ref gll_dag_vectorise_load(dag_vectoriser *v, const dag_node *load)
         dag_node wide = node;
         wide.op = DAG_load_wide;
         wide.type = DAG_VOID;
+        wide.access.bytes = WIDEST_ACCESS;
         wide.access.offset &= ~(WIDEST_ACCESS - 1u);
         node = dag_part(gll_dag_intern(g, &wide), at.access.offset % WIDEST_ACCESS / 4, wide.flags);
     }
