@@ -129,23 +129,6 @@ bool gll_ir_arguments_fit(const ir_function *function, unsigned count, ir_value 
     return fit;
 }
 
-static void check_atomic(gll_job *job, const ir_stmt *call)
-{
-    const char *name = call->function->name;
-    const ir_type *type = call->src[1]->type;
-    if (!ir_root_var(call->src[1]))
-        gll_fail(job, GLL_ERROR_INVALID, call->at, "'%s' works on a variable or a part of one",
-                 name);
-    if (ir_is_opaque(type, GLL_OPAQUE_COUNTER))
-        type = ir_scalar_type(IR_UINT);
-    if (type->base != IR_UNKNOWN && !(ir_is_scalar(type) && type->base != IR_BOOL))
-        gll_ir_fail_type(job, call->at, name, "a number or a counter", type);
-    for (unsigned i = 0; i < call->count; i++) {
-        if (i != 1 && call->src[i])
-            require_same(job, call->at, name, type, call->src[i]->type);
-    }
-}
-
 static void check_call(gll_job *job, const ir_stmt *call)
 {
     const ir_function *callee = call->function;
@@ -159,14 +142,10 @@ static void check_call(gll_job *job, const ir_stmt *call)
     if (call->src[0])
         require_writable(job, call->at, call->src[0]);
 
-    if (intrinsic->family == IR_FAMILY_ATOMIC)
-        check_atomic(job, call);
-    if (intrinsic->family == IR_FAMILY_IMAGE &&
-        !ir_is_opaque(call->src[1]->type, GLL_OPAQUE_IMAGE) &&
-        !ir_is_opaque(call->src[1]->type, GLL_OPAQUE_SUBPASS_INPUT) && !ir_is_unknown(call->src[1]))
-        gll_ir_fail_type(job, call->at, callee->name, "an image", call->src[1]->type);
-    if (callee->intrinsic)
+    if (callee->intrinsic) {
+        gll_ir_check_intrinsic(job, call);
         return;
+    }
 
     if (call->src[0])
         require_same(job, call->at, "the call's result", callee->result_type, call->src[0]->type);

@@ -72,7 +72,7 @@ static inline bool ir_slot_holds_values(const gll_slot *slot)
  * types, functions with no body), and a shader whose results rest on what its Mesa dump leaves
  * out. Rewrites the shader so that in what main reaches:
  * - images are storage arrays and counters are storage uints, and no value is opaque;
- * - the only intrinsics are the fences and the atomics from add to comp_swap, on 32-bit scalars;
+ * - the only intrinsics are the fences and the atomics that are no shorthand, on 32-bit scalars;
  *   an atomic load is a plain one, from a variable that has become IR_COHERENT;
  * - the only IR_OP_CONTEXT operation is unsized_array_length, on an array in a buffer;
  * - there is no IR_DEMOTE, IR_EMIT_VERTEX or IR_END_PRIMITIVE.

@@ -352,19 +352,35 @@ typedef enum ir_intrinsic_family {
     IR_FAMILY_NONE,
     IR_FAMILY_ATOMIC,
     IR_FAMILY_IMAGE,
+    IR_FAMILY_SAMPLER,
     IR_FAMILY_FENCE,
     IR_FAMILY_SUBGROUP,
     IR_FAMILY_OTHER,
 } ir_intrinsic_family;
+
+enum {
+    IR_CALL_READS = 1 << 0,      /* memory or other state, so two equal calls may differ */
+    IR_CALL_WRITES = 1 << 1,     /* memory, so the call stays even if its result is unused */
+    IR_CALL_CONVERGENT = 1 << 2, /* it depends on which invocations make it together */
+    IR_CALL_COMPUTES = 1 << 3,   /* it needs its values whole, and would be wrong on their words */
+    IR_CALL_SHORTHAND = 1 << 4,  /* a load or another intrinsic can stand for it */
+};
 
 typedef struct ir_intrinsic_info {
     const char *name; /* with its prefix */
     uint8_t fewest_arguments;
     uint8_t most_arguments;
     ir_intrinsic_family family;
+    const char *types;
+    uint8_t flags;
 } ir_intrinsic_info;
 
 extern const ir_intrinsic_info gll_ir_intrinsics[IR_INTRINSIC_COUNT];
+
+static inline bool ir_intrinsic_has(ir_intrinsic intrinsic, unsigned flag)
+{
+    return gll_ir_intrinsics[intrinsic].flags & flag;
+}
 
 /* By its name with the prefix; IR_INTRINSIC_other if it is unknown. */
 ir_intrinsic gll_ir_find_intrinsic(const char *name);

@@ -4,6 +4,7 @@ core_sources += files(
   'build_value.c',
   'check_control_flow.c',
   'check_expression.c',
+  'check_intrinsic.c',
   'check_node.c',
   'clone.c',
   'evaluate.c',

@@ -9,6 +9,11 @@ enum {
     CONTEXT = IR_OP_CONTEXT,
     GRID = IR_BUILT_IN_GRID,
     SUBGROUP = IR_BUILT_IN_SUBGROUP,
+    READS = IR_CALL_READS,
+    WRITES = IR_CALL_WRITES,
+    CONVERGENT = IR_CALL_CONVERGENT,
+    COMPUTES = IR_CALL_COMPUTES,
+    SHORTHAND = IR_CALL_SHORTHAND,
     IR_TYPES_SINGLE = IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32,
 };
 
@@ -37,9 +42,9 @@ ir_built_in gll_ir_find_built_in(const char *name)
 }
 
 const ir_intrinsic_info gll_ir_intrinsics[IR_INTRINSIC_COUNT] = {
-    {"", 0, 0, IR_FAMILY_NONE},
-#define IR_INTRINSIC(name, fewest, most, family)                                                   \
-    {"__intrinsic_" #name, fewest, most, IR_FAMILY_##family},
+    {"", 0, 0, IR_FAMILY_NONE, "", 0},
+#define IR_INTRINSIC(name, fewest, most, family, types, flags)                                     \
+    {"__intrinsic_" #name, fewest, most, IR_FAMILY_##family, types, flags},
 #include "ir/intrinsics.def"
 #undef IR_INTRINSIC
 };

@@ -13,6 +13,9 @@ void gll_ir_check_variable(gll_job *job, const ir_var *var);
 /* Checks what a statement says by itself, without its blocks and its surroundings. */
 void gll_ir_check_stmt(gll_job *job, const ir_stmt *stmt);
 
+/* The part of that for a call to an intrinsic, once the number of its arguments is right. */
+void gll_ir_check_intrinsic(gll_job *job, const ir_stmt *call);
+
 /* Whether a call's arguments fit a function's parameters. */
 bool gll_ir_arguments_fit(const ir_function *function, unsigned count, ir_value *const *arguments);
 

@@ -26,6 +26,7 @@ core_sources += files(
   'import/memory.c',
   'import/modes.c',
   'import/shared.c',
+  'import/subgroups.c',
   'import/types.c',
   'import/values.c',
   'import/variables.c',

@@ -108,12 +108,22 @@ static ir_value *image_size(ir_builder *b, const ir_usage *usage, const ir_type 
     return ir_convert(b, ir_vector(b, UTIL_MIN(type->rows, 3u), extents), type->base);
 }
 
+static const ir_intrinsic ON_A_TEXEL[IR_INTRINSIC_COUNT] = {
+    [IR_INTRINSIC_image_atomic_add] = IR_INTRINSIC_atomic_add,
+    [IR_INTRINSIC_image_atomic_and] = IR_INTRINSIC_atomic_and,
+    [IR_INTRINSIC_image_atomic_or] = IR_INTRINSIC_atomic_or,
+    [IR_INTRINSIC_image_atomic_xor] = IR_INTRINSIC_atomic_xor,
+    [IR_INTRINSIC_image_atomic_min] = IR_INTRINSIC_atomic_min,
+    [IR_INTRINSIC_image_atomic_max] = IR_INTRINSIC_atomic_max,
+    [IR_INTRINSIC_image_atomic_exchange] = IR_INTRINSIC_atomic_exchange,
+    [IR_INTRINSIC_image_atomic_comp_swap] = IR_INTRINSIC_atomic_comp_swap,
+};
+
 static void rewrite_image_atomic(ir_iter *it, const ir_stmt *call, const ir_usage *usage,
                                  ir_value *texel)
 {
     ir_builder *b = &it->builder;
-    ir_intrinsic intrinsic =
-        IR_INTRINSIC_atomic_add + (call->function->intrinsic - IR_INTRINSIC_image_atomic_add);
+    ir_intrinsic intrinsic = ON_A_TEXEL[call->function->intrinsic];
     ir_base base = call->src[call->count - 1]->type->base;
     if (usage->format->widths[0] != 32 || usage->format->widths[1] != 0 ||
         (ir_is_float(base) && intrinsic != IR_INTRINSIC_atomic_exchange))

@@ -11,11 +11,6 @@ typedef struct surveyor {
 
 #define REFUSE(s, at, ...) gll_fail((s)->job, GLL_ERROR_UNSUPPORTED, at, __VA_ARGS__)
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static _Noreturn void refuse_subgroups(surveyor *s, gll_location at, const char *name)
 {
     REFUSE(s, at, "cannot run '%s': subgroup operations are not supported", name);
@@ -191,14 +186,14 @@ static void survey_atomic(surveyor *s, const ir_stmt *call)
         gll_fail(s->job, GLL_ERROR_INVALID, call->at, "'%s' needs a buffer or shared memory",
                  call->function->name);
     bool is_integer = ir_base_in(place->type->base, IR_TYPES_INT32);
-    bool only_reads = intrinsic == IR_INTRINSIC_atomic_read;
+    bool only_reads = !ir_intrinsic_has(intrinsic, IR_CALL_WRITES);
     bool only_moves =
         place->type->base == IR_FLOAT && (only_reads || intrinsic == IR_INTRINSIC_atomic_exchange);
     if (!ir_is_scalar(place->type) || !(is_integer || only_moves))
         REFUSE(s, call->at, "cannot run '%s' on %s: atomics must be 32-bit integers",
                call->function->name, gll_ir_type_name(s->job->scratch, place->type));
     s->survey.usage[var->id].written |= !only_reads;
-    s->survey.needs_rewrite |= intrinsic > IR_INTRINSIC_atomic_comp_swap;
+    s->survey.needs_rewrite |= ir_intrinsic_has(intrinsic, IR_CALL_SHORTHAND);
 }
 
 static void survey_image(surveyor *s, const ir_stmt *call)
@@ -222,7 +217,7 @@ static void survey_image(surveyor *s, const ir_stmt *call)
 
     ir_usage *usage = &s->survey.usage[image->var->id];
     usage->format = gll_ir_texel_format(s->job, image->var);
-    usage->written |= intrinsic != IR_INTRINSIC_image_load && intrinsic != IR_INTRINSIC_image_size;
+    usage->written |= ir_intrinsic_has(intrinsic, IR_CALL_WRITES);
     s->survey.needs_rewrite = true;
 }
 
@@ -237,8 +232,6 @@ static void reach(surveyor *s, const ir_function *function)
 static void survey_function_call(surveyor *s, const ir_stmt *call)
 {
     const ir_function *function = call->function;
-    if (!function->body.first && starts_with(function->name, "subgroup"))
-        refuse_subgroups(s, call->at, function->name);
     if (!function->result_type->is_concrete && function->result_type->base != IR_VOID)
         refuse_type(s, call->at, function->name, function->result_type);
     if (!function->body.first)
@@ -258,6 +251,8 @@ static bool survey_callee(surveyor *s, const ir_stmt *call)
     case IR_FAMILY_FENCE: return false;
     case IR_FAMILY_ATOMIC: survey_atomic(s, call); return true;
     case IR_FAMILY_IMAGE: survey_image(s, call); return true;
+    case IR_FAMILY_SAMPLER:
+        REFUSE(s, call->at, "cannot run '%s': texture sampling is not supported", function->name);
     case IR_FAMILY_SUBGROUP: refuse_subgroups(s, call->at, function->name);
     default: REFUSE(s, call->at, "cannot run '%s': it is not supported", function->name);
     }

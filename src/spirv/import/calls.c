@@ -121,31 +121,6 @@ ir_var *gll_import_call_intrinsic(importer *in, ir_intrinsic intrinsic, const ir
     return result;
 }
 
-ir_var *gll_import_call_prototype(importer *in, const char *name, const ir_type *result_type,
-                                  uint32_t count, ir_value *const *arguments)
-{
-    util_text key = {.arena = in->arena};
-    util_put(&key, name);
-    for (uint32_t i = 0; i < count; i++) {
-        const ir_type *type = arguments[i]->type;
-        if (!ir_is_scalar_or_vector(type) && type->base != IR_OPAQUE)
-            gll_spirv_wrong_type(&in->b, "a scalar, a vector, an image or a sampler", type);
-        gll_text_format(&key, " %s", type->name);
-    }
-    void **slot = gll_map_slot(in->arena, &in->prototypes, key.bytes, key.size);
-    if (!*slot) {
-        ir_function *prototype = gll_ir_function(&in->b, import_string(in, name), result_type);
-        for (uint32_t i = 0; i < count; i++)
-            gll_ir_add_parameter(&in->b, prototype, "operand", arguments[i]->type, IR_MODE_IN);
-        gll_ir_link(&in->b.shader->body, NULL, gll_ir_define(&in->b, prototype));
-        *slot = prototype;
-    }
-    ir_function *function = *slot;
-    ir_var *result = result_variable(in, 0, function->result_type);
-    emit_call(in, function, result, count, arguments);
-    return result;
-}
-
 /* ---- The call graph ---- */
 
 static void check_pointer_argument(importer *in, const import_call *call, uint32_t index)

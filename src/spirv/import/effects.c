@@ -1,4 +1,4 @@
-/* Imports what concerns other invocations: barriers, subgroups and emitted vertices. */
+/* Imports barriers, emitted vertices, and questions about the invocation. */
 #include "spirv/import/importer.h"
 
 /* ---- Barriers ---- */
@@ -61,34 +61,28 @@ static void import_barrier(importer *in, const uint32_t *instruction)
     if (semantics & (BUFFER | COUNTER | IMAGE))
         gll_import_fence(in, instruction[2], semantics);
     if (scope == SpvScopeSubgroup)
-        gll_import_call_prototype(in, "subgroupBarrier", &gll_ir_void_type, 0, NULL);
+        gll_import_call_intrinsic(in, IR_INTRINSIC_subgroup_barrier, NULL, 0, NULL);
     else
         emit_statement(in, IR_BARRIER, NULL);
 }
 
-/* ---- What the tree only carries ---- */
+/* ---- The rest ---- */
 
-/* The call is named after the instruction, and has its literals as constants. */
-static void import_carried(importer *in, const uint32_t *instruction, const char *old_prefix,
-                           const char *new_prefix)
+static void ask(importer *in, const uint32_t *instruction, ir_intrinsic question)
 {
-    const spirv_opcode *row = spirv_describe(spirv_op(instruction));
-    ir_value *arguments[4];
-    uint32_t count = spirv_length(instruction) - 3;
-    if (count > UTIL_COUNT(arguments))
-        spirv_invalid(in->module, "there are too many operands");
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t word = instruction[3 + i];
-        arguments[i] =
-            spirv_word_is_id(row, 3 + i) ? gll_import_value(in, word) : ir_uint(&in->b, word);
-    }
     const ir_type *type = import_type(in, instruction[1]);
     if (!ir_is_scalar_or_vector(type))
         gll_spirv_wrong_type(&in->b, "a scalar or a vector", type);
-    const char *name =
-        gll_arena_format(in->arena, "%s%s", new_prefix, row->name + strlen(old_prefix));
-    gll_import_define(in, instruction,
-                      ir_load(&in->b, gll_import_call_prototype(in, name, type, count, arguments)));
+    ir_var *answer = gll_import_call_intrinsic(in, question, type, 0, NULL);
+    gll_import_define(in, instruction, ir_load(&in->b, answer));
+}
+
+static ir_intrinsic clock_of(importer *in, uint32_t id)
+{
+    uint32_t scope = (uint32_t)gll_import_integer(in, id);
+    if (scope != SpvScopeSubgroup && scope != SpvScopeDevice)
+        gll_spirv_refuse(in->module, "clock's scope", gll_spirv_scope_names, scope);
+    return scope == SpvScopeDevice ? IR_INTRINSIC_device_clock : IR_INTRINSIC_shader_clock;
 }
 
 static ir_value *stream_of(importer *in, const uint32_t *instruction)
@@ -100,8 +94,7 @@ static ir_value *stream_of(importer *in, const uint32_t *instruction)
 
 bool gll_import_synchronization(importer *in, const uint32_t *instruction)
 {
-    SpvOp op = spirv_op(instruction);
-    switch (op) {
+    switch (spirv_op(instruction)) {
     case SpvOpControlBarrier: import_barrier(in, instruction); break;
     case SpvOpMemoryBarrier:
         gll_import_fence(in, instruction[1], gll_import_semantics(in, instruction[2]));
@@ -115,18 +108,9 @@ bool gll_import_synchronization(importer *in, const uint32_t *instruction)
     case SpvOpEndStreamPrimitive:
         emit_statement(in, IR_END_PRIMITIVE, stream_of(in, instruction));
         break;
-    case SpvOpSubgroupBallotKHR:
-    case SpvOpSubgroupFirstInvocationKHR:
-    case SpvOpSubgroupAllKHR:
-    case SpvOpSubgroupAnyKHR:
-    case SpvOpSubgroupAllEqualKHR:
-    case SpvOpSubgroupReadInvocationKHR: import_carried(in, instruction, "OpS", "s"); break;
-    case SpvOpIsHelperInvocationEXT: import_carried(in, instruction, "OpI", "i"); break;
-    case SpvOpReadClockKHR: import_carried(in, instruction, "OpR", "r"); break;
-    default:
-        if (op < SpvOpGroupNonUniformElect || op > SpvOpGroupNonUniformQuadSwap)
-            return false;
-        import_carried(in, instruction, "OpGroupNonUniform", "subgroup");
+    case SpvOpIsHelperInvocationEXT: ask(in, instruction, IR_INTRINSIC_is_helper_invocation); break;
+    case SpvOpReadClockKHR: ask(in, instruction, clock_of(in, instruction[3])); break;
+    default: return false;
     }
     return true;
 }

@@ -172,7 +172,7 @@ static ir_value *query(importer *in, const uint32_t *instruction)
     }
 }
 
-/* Vulkan's sampler2D(texture, sampler), which the tree carries as a call. */
+/* Vulkan's sampler2D(texture, sampler). */
 static ir_value *combine(importer *in, const uint32_t *instruction)
 {
     ir_value *operands[] = {gll_import_value(in, instruction[3]),
@@ -180,8 +180,8 @@ static ir_value *combine(importer *in, const uint32_t *instruction)
     const ir_type *type = import_type(in, instruction[1]);
     if (type->base != IR_OPAQUE)
         gll_spirv_wrong_type(&in->b, "a sampled image", type);
-    const char *name = gll_arena_format(in->arena, "combine_%s", type->name);
-    return ir_load(&in->b, gll_import_call_prototype(in, name, type, 2, operands));
+    return ir_load(&in->b,
+                   gll_import_call_intrinsic(in, IR_INTRINSIC_combine_sampler, type, 2, operands));
 }
 
 /* ---- Storage images ---- */

@@ -89,7 +89,6 @@ typedef struct importer {
     UTIL_ARRAY(import_variable) variables;
     UTIL_ARRAY(import_function *) functions;
     util_map function_names;
-    util_map prototypes;
     spirv_specializations specializations;
     uint32_t next_specialization;
     const uint32_t *entry_point;
@@ -246,10 +245,6 @@ void gll_import_note_access(const ir_value *place, uint32_t qualifiers);
 void gll_import_functions(importer *in);
 void gll_import_call(importer *in, const uint32_t *instruction);
 
-/* Calls a function with no body, to carry what the tree cannot express. Null for a void result. */
-ir_var *gll_import_call_prototype(importer *in, const char *name, const ir_type *result_type,
-                                  uint32_t count, ir_value *const *arguments);
-
 /* Imports the blocks that start with this OpLabel into the function in hand. */
 void gll_import_body(importer *in, const uint32_t *first_label);
 
@@ -265,6 +260,7 @@ bool gll_import_composite(importer *in, const uint32_t *instruction);
 bool gll_import_image_operation(importer *in, const uint32_t *instruction);
 bool gll_import_atomic(importer *in, const uint32_t *instruction);
 bool gll_import_synchronization(importer *in, const uint32_t *instruction);
+bool gll_import_subgroup_operation(importer *in, const uint32_t *instruction);
 
 /* The mask of memory semantics that a constant holds. */
 uint32_t gll_import_semantics(importer *in, uint32_t id);

@@ -153,7 +153,8 @@ static bool import_rare_instruction(importer *in, const uint32_t *instruction)
     default:
         return gll_import_composite(in, instruction) ||
                gll_import_image_operation(in, instruction) || gll_import_atomic(in, instruction) ||
-               gll_import_synchronization(in, instruction);
+               gll_import_synchronization(in, instruction) ||
+               gll_import_subgroup_operation(in, instruction);
     }
 }
 

@@ -1,4 +1,4 @@
-foreach part : ['arithmetic', 'interface', 'memory', 'structure']
+foreach part : ['arithmetic', 'interface', 'intrinsics', 'memory', 'structure']
   test(
     'import-' + part,
     python,

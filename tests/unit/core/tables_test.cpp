@@ -30,7 +30,7 @@ std::string refusal(const std::string &statements)
         read_shader(R"(
             (declare (uniform) texture2D t) (declare (uniform) sampler s)
             (declare (uniform) image2D image) (declare () sampler2D both)
-            (declare () vec4 v) (declare () ivec2 at)
+            (declare () sampler3D volume) (declare () bool b) (declare () vec4 v) (declare () ivec2 at)
             (function main (signature void (parameters) ()" +
                     statements + ")))");
     } catch (const std::runtime_error &error) {
@@ -102,6 +102,33 @@ TEST(OpaqueTypes, AnOperationNeedsItsKind)
     EXPECT_REFUSED("(call __intrinsic_image_size (var_ref at) ((var_ref t)))",
                    "expected an image, found texture2D");
     EXPECT_REFUSED("(assign () (var_ref both) (var_ref t))", "expected sampler2D, found texture2D");
+}
+
+TEST(Intrinsics, ACallHasTheTypesOfItsRow)
+{
+    const char *const cases[][2] = {
+        {"combine_sampler (var_ref both) ((var_ref t) (var_ref s))", ""},
+        {"combine_sampler (var_ref volume) ((var_ref t) (var_ref s))", "found sampler3D"},
+        {"combine_sampler (var_ref both) ((var_ref image) (var_ref s))", "expected a texture"},
+        {"combine_sampler (var_ref both) ((var_ref t) (var_ref t))", "expected a lone sampler"},
+        {"subgroup_add (var_ref v) ((var_ref v))", ""},
+        {"subgroup_add (var_ref at) ((var_ref v))", "its argument's type, found ivec2"},
+        {"subgroup_add (var_ref b) ((var_ref b))", "expected numbers"},
+        {"subgroup_xor (var_ref b) ((var_ref b))", ""},
+        {"subgroup_xor (var_ref v) ((var_ref v))", "expected integers or bools"},
+        {"subgroup_clustered_add (var_ref v) ((var_ref v))", "expected 2, found 1"},
+        {"subgroup_shuffle (var_ref v) ((var_ref v) (var_ref b))", "expected an integer"},
+        {"ballot (var_ref v) ((var_ref b))", "uvec4, found vec4"},
+        {"vote_all (var_ref b) ((var_ref v))", "expected bool"},
+        {"subgroup_barrier (var_ref b) ()", "expected no result"},
+    };
+    for (const auto &[call, cause] : cases) {
+        std::string statement = std::string("(call __intrinsic_") + call + ")";
+        if (*cause)
+            EXPECT_REFUSED(statement, cause);
+        else
+            EXPECT_EQ(refusal(statement), "");
+    }
 }
 
 } // namespace

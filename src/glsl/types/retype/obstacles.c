@@ -89,8 +89,7 @@ static void check_value(ir_iter *it, ir_value *value)
 /* Other intrinsics only move bits. A vote on doubles would compare those in place of values. */
 static bool is_indivisible(const wide_retyper *r, ir_intrinsic intrinsic)
 {
-    ir_intrinsic_family family = gll_ir_intrinsics[intrinsic].family;
-    return family == IR_FAMILY_ATOMIC || family == IR_FAMILY_IMAGE ||
+    return ir_intrinsic_has(intrinsic, IR_CALL_COMPUTES) ||
            (intrinsic == IR_INTRINSIC_vote_eq && ir_base_in(IR_DOUBLE, r->pass->types));
 }
 
