@@ -22,6 +22,9 @@ GLL_API gll_status gll_shader_create(gll_stage stage, const uint32_t *group_size
                                      const gll_options *options, gll_shader **shader,
                                      gll_error *error);
 
+/* Sets what gll_shader_get_layout reads. `number` is 0 for a qualifier that takes none. */
+GLL_API void gll_build_layout(gll_shader *shader, const char *name, uint32_t number);
+
 /* Puts a new statement at the end of a block. Any shader may be added to, but it cannot be
  * lowered, written or compiled until it is finished again. */
 GLL_API void gll_block_append(gll_shader *shader, gll_block *block, gll_stmt *stmt);

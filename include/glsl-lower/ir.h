@@ -122,6 +122,9 @@ enum {
     GLL_VAR_HAS_BINDING = 1 << 5,
     GLL_VAR_HAS_LOCATION = 1 << 6,
     GLL_VAR_HAS_OFFSET = 1 << 7,
+    GLL_VAR_COHERENT = 1 << 8,
+    GLL_VAR_VOLATILE = 1 << 9,
+    GLL_VAR_RESTRICT = 1 << 10,
 };
 
 typedef struct gll_var_info {

@@ -36,9 +36,9 @@ typedef struct api_flag {
     uint32_t internal;
 } api_flag;
 
-enum { API_FLAG_COUNT = 4 };
-extern const api_flag gll_api_qualifiers[API_FLAG_COUNT];
-extern const api_flag gll_api_layouts[API_FLAG_COUNT];
+enum { API_QUALIFIER_COUNT = 7, API_LAYOUT_COUNT = 4 };
+extern const api_flag gll_api_qualifiers[API_QUALIFIER_COUNT];
+extern const api_flag gll_api_layouts[API_LAYOUT_COUNT];
 
 /* ---- target.c ---- */
 

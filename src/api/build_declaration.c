@@ -87,10 +87,13 @@ static void set_extras(api_call *call, ir_var *var, const gll_var_info *info)
     ir_var_extra extra = gll_ir_no_extras;
     const uint32_t numbers[] = {info->set, info->binding, info->location, info->offset};
     uint32_t known_flags = 0;
-    for (size_t i = 0; i < API_FLAG_COUNT; i++) {
-        known_flags |= gll_api_qualifiers[i].flag | gll_api_layouts[i].flag;
+    for (size_t i = 0; i < API_QUALIFIER_COUNT; i++) {
+        known_flags |= gll_api_qualifiers[i].flag;
         if (info->flags & gll_api_qualifiers[i].flag)
             var->qualifiers |= gll_api_qualifiers[i].internal;
+    }
+    for (size_t i = 0; i < API_LAYOUT_COUNT; i++) {
+        known_flags |= gll_api_layouts[i].flag;
         if (info->flags & gll_api_layouts[i].flag) {
             api_require(call, numbers[i] <= INT32_MAX, "a layout's number is too large");
             extra.layout[gll_api_layouts[i].internal] = (int32_t)numbers[i];

@@ -94,6 +94,23 @@ gll_status gll_shader_create(gll_stage stage, const uint32_t *group_size,
     return GLL_OK;
 }
 
+static const void *set_layout(api_call *call)
+{
+    api_require(call, call->text, "the name is null");
+    ir_setting setting = gll_ir_find_setting(call->text, strlen(call->text));
+    api_require(call, setting != IR_SETTING_COUNT, "there is no such layout qualifier");
+    api_require(call, call->number <= INT32_MAX, "the number is too large");
+    api_require(call, gll_ir_settings[setting].has_number || call->number == 0,
+                "the qualifier takes no number");
+    call->b.shader->settings[setting] = (ir_setting_value){true, (int32_t)call->number};
+    return NULL;
+}
+
+void gll_build_layout(gll_shader *shader, const char *name, uint32_t number)
+{
+    API_BUILD(shader, set_layout, .text = name, .number = number);
+}
+
 static const void *append(api_call *call)
 {
     ir_block *block = gll_api_own_node(call, call->items);

@@ -15,14 +15,14 @@ SAME_NUMBER(GLL_VALUE_TEXTURE, IR_TEXTURE);
 SAME_NUMBER(GLL_TEXTURE_GRADIENT_Y, IR_TEXTURE_GRADIENT_Y);
 SAME_NUMBER(GLL_STMT_END_PRIMITIVE, IR_END_PRIMITIVE);
 
-const api_flag gll_api_qualifiers[API_FLAG_COUNT] = {
-    {GLL_VAR_PRECISE, IR_PRECISE},
-    {GLL_VAR_READONLY, IR_READONLY},
-    {GLL_VAR_WRITEONLY, IR_WRITEONLY},
-    {GLL_VAR_ANONYMOUS, IR_ANONYMOUS},
+const api_flag gll_api_qualifiers[API_QUALIFIER_COUNT] = {
+    {GLL_VAR_PRECISE, IR_PRECISE},     {GLL_VAR_READONLY, IR_READONLY},
+    {GLL_VAR_WRITEONLY, IR_WRITEONLY}, {GLL_VAR_ANONYMOUS, IR_ANONYMOUS},
+    {GLL_VAR_COHERENT, IR_COHERENT},   {GLL_VAR_VOLATILE, IR_VOLATILE},
+    {GLL_VAR_RESTRICT, IR_RESTRICT},
 };
 
-const api_flag gll_api_layouts[API_FLAG_COUNT] = {
+const api_flag gll_api_layouts[API_LAYOUT_COUNT] = {
     {GLL_VAR_HAS_SET, IR_LAYOUT_SET},
     {GLL_VAR_HAS_BINDING, IR_LAYOUT_BINDING},
     {GLL_VAR_HAS_LOCATION, IR_LAYOUT_LOCATION},
@@ -113,11 +113,13 @@ bool gll_var_get_info(const gll_var *var, gll_var_info *info)
         .initializer = extra->initializer,
         .id = var->id,
     };
-    uint32_t *const numbers[] = {&ours.set, &ours.binding, &ours.location, &ours.offset};
-    for (size_t i = 0; i < API_FLAG_COUNT; i++) {
-        int32_t number = extra->layout[gll_api_layouts[i].internal];
+    for (size_t i = 0; i < API_QUALIFIER_COUNT; i++) {
         if (var->qualifiers & gll_api_qualifiers[i].internal)
             ours.flags |= gll_api_qualifiers[i].flag;
+    }
+    uint32_t *const numbers[] = {&ours.set, &ours.binding, &ours.location, &ours.offset};
+    for (size_t i = 0; i < API_LAYOUT_COUNT; i++) {
+        int32_t number = extra->layout[gll_api_layouts[i].internal];
         if (number != IR_ABSENT) {
             ours.flags |= gll_api_layouts[i].flag;
             *numbers[i] = (uint32_t)number;

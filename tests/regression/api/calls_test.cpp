@@ -189,6 +189,9 @@ TEST_F(Calls, StructsThatComeOutHaveTheirSizesChecked)
     const gll_type *record = gll_build_struct_type(shader.get(), "S", &member, 1, 0);
     expect_sizes_checked<gll_member>(
         {}, 40, [&](auto m) { return status_of(gll_type_get_member(record, 0, m)); });
+    const gll_type *image = gll_build_opaque_type(shader.get(), "image2D");
+    expect_sizes_checked<gll_opaque_info>(
+        {}, 24, [&](auto i) { return status_of(gll_type_get_opaque_info(image, i)); });
 }
 
 TEST_F(Calls, AWrongSizeIsNamedAndAWrongErrorIsLeftAlone)

@@ -95,6 +95,26 @@ class Builder : public testing::Test
 
 } // namespace
 
+TEST_F(Builder, AccessFlagsAndLayoutsAreKept)
+{
+    const std::pair<const char *, uint32_t> cases[] = {{"coherent", GLL_VAR_COHERENT},
+                                                       {"volatile", GLL_VAR_VOLATILE},
+                                                       {"restrict", GLL_VAR_RESTRICT}};
+    for (const auto &[spelling, flag] : cases) {
+        gll_var_info given{sizeof given, "m", INT, GLL_MODE_STORAGE, flag}, found{sizeof found};
+        gll_var *var = gll_build_var(s, &given);
+        gll_block_append(s, gll_shader_body(s), gll_build_declare(s, var));
+        ASSERT_EQ(finish(), GLL_OK) << error.message;
+        EXPECT_EQ(occurrences(print(shader), spelling), 1);
+        gll_var_get_info(var, &found);
+        EXPECT_EQ(found.flags, flag);
+    }
+    gll_build_layout(s, "max_vertices", 3);
+    EXPECT_EQ(occurrences(print(shader), "(layout max_vertices=3)"), 1);
+    gll_build_layout(s, "triangles", 3);
+    EXPECT_EQ(finish(), GLL_ERROR_ARGUMENT);
+}
+
 TEST_F(Builder, ABuiltInIsKnownByItsName)
 {
     gll_value *index =
