@@ -65,7 +65,7 @@ static void check_scratch(const gcn_kernel *kernel)
 {
     check_limit(kernel, "scratch memory for each invocation",
                 kernel->program->private_bytes +
-                    4 * (uint64_t)kernel->function.slot_count[MIR_VECTOR],
+                    4 * (uint64_t)kernel->function.spill_slot_count[MIR_VECTOR],
                 8191 * 1024 / GCN_LANES);
 }
 
@@ -89,7 +89,7 @@ static void select_and_allocate(gcn_kernel *kernel, uint32_t register_limit)
         gll_gcn_select(kernel);
         gll_mir_allocate(function);
 
-        unsigned holders = (function->slot_count[MIR_SCALAR] + GCN_LANES - 1) / GCN_LANES;
+        unsigned holders = (function->spill_slot_count[MIR_SCALAR] + GCN_LANES - 1) / GCN_LANES;
         if (holders <= reserved ||
             gcn_first_unused(&function->used[MIR_VECTOR], MIR_MAX_REGISTERS) + holders <= budget)
             return;

@@ -40,9 +40,9 @@ static int32_t words_to_label(const gcn_kernel *kernel, const layout *l, referen
 static void append_long_branch(gcn_kernel *kernel, gcn_instructions *out, gcn_instruction branch,
                                bool is_backward)
 {
-    gcn_place pair = kernel->spare_pair, low = {pair.code, 1}, high = {pair.code + 1, 1};
-    gcn_place sign = {gll_gcn_constant_code(kernel->generation, is_backward ? UINT32_MAX : 0, 1),
-                      1};
+    gcn_location pair = kernel->spare_pair, low = {pair.code, 1}, high = {pair.code + 1, 1};
+    gcn_location sign = {gll_gcn_constant_code(kernel->generation, is_backward ? UINT32_MAX : 0, 1),
+                         1};
     int32_t past = (int32_t)kernel->label_count++;
     const gcn_instruction sequence[] = {
         {branch.op == GCN_s_cbranch_scc0 ? GCN_s_cbranch_scc1 : GCN_s_cbranch_scc0,

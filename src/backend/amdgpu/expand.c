@@ -5,7 +5,7 @@
 typedef struct expander {
     gcn_kernel *kernel;
     const mir_function *function;
-    gcn_place scratch_descriptor;
+    gcn_location scratch_descriptor;
     unsigned first_lane_holder; /* scalar spills go to the lanes of vector registers from here */
 } expander;
 
@@ -15,28 +15,29 @@ static gcn_instruction *append(expander *e, gcn_instruction instruction)
     return &util_last(&e->kernel->instructions);
 }
 
-static gcn_instruction *append_unary(expander *e, gcn_op op, gcn_place result, gcn_place source)
+static gcn_instruction *append_unary(expander *e, gcn_op op, gcn_location result,
+                                     gcn_location source)
 {
     return append(e, (gcn_instruction){op, .results = {result}, .sources = {source}});
 }
 
-static gcn_instruction *append_binary(expander *e, gcn_op op, gcn_place result, gcn_place first,
-                                      gcn_place second)
+static gcn_instruction *append_binary(expander *e, gcn_op op, gcn_location result,
+                                      gcn_location first, gcn_location second)
 {
     return append(e, (gcn_instruction){op, .results = {result}, .sources = {first, second}});
 }
 
-static gcn_place place(unsigned code, unsigned words)
+static gcn_location location(unsigned code, unsigned words)
 {
-    return (gcn_place){(uint16_t)code, (uint16_t)words};
+    return (gcn_location){(uint16_t)code, (uint16_t)words};
 }
 
-static gcn_place word_of(gcn_place whole, unsigned word)
+static gcn_location word_of(gcn_location whole, unsigned word)
 {
-    return place(whole.code + word, 1);
+    return location(whole.code + word, 1);
 }
 
-static bool same_place(gcn_place a, gcn_place b)
+static bool same_location(gcn_location a, gcn_location b)
 {
     return a.code == b.code && a.words == b.words;
 }
@@ -48,44 +49,44 @@ static unsigned first_code(mir_class class_id)
     return class_id == MIR_VECTOR ? GCN_FIRST_VGPR : 0;
 }
 
-static gcn_op move_op(gcn_place to)
+static gcn_op move_op(gcn_location to)
 {
     return to.code >= GCN_FIRST_VGPR ? GCN_v_mov_b32
            : to.words == 2           ? GCN_s_mov_b64
                                      : GCN_s_mov_b32;
 }
 
-static void load_constant(expander *e, gcn_place to, uint32_t bits)
+static void load_constant(expander *e, gcn_location to, uint32_t bits)
 {
     unsigned code = gll_gcn_constant_code(e->kernel->generation, bits, 1);
     if (code == GCN_LITERAL && to.code < GCN_FIRST_VGPR && (int32_t)bits == (int16_t)bits)
         append(e, (gcn_instruction){GCN_s_movk_i32, .immediate = (int16_t)bits, .results = {to}});
     else
-        append_unary(e, move_op(to), to, place(code, 1))->literal = bits;
+        append_unary(e, move_op(to), to, location(code, 1))->literal = bits;
 }
 
-static void expand_constant(expander *e, gcn_place to, uint64_t bits)
+static void expand_constant(expander *e, gcn_location to, uint64_t bits)
 {
     unsigned code = gll_gcn_constant_code(e->kernel->generation, bits, 2);
     if (to.words == 2 && to.code < GCN_FIRST_VGPR && to.code % 2 == 0 && code != GCN_LITERAL) {
-        append_unary(e, GCN_s_mov_b64, to, place(code, 2));
+        append_unary(e, GCN_s_mov_b64, to, location(code, 2));
         return;
     }
     for (unsigned word = 0; word < to.words; word++)
         load_constant(e, word_of(to, word), (uint32_t)(bits >> 32 * word));
 }
 
-static void expand_copy(expander *e, gcn_place to, unsigned from)
+static void expand_copy(expander *e, gcn_location to, unsigned from)
 {
     for (unsigned done = 0, words; done < to.words; done += words) {
         bool is_aligned = ((to.code + done) | (from + done)) % 2 == 0;
         words = to.code < GCN_FIRST_VGPR && is_aligned && done + 1 < to.words ? 2 : 1;
-        gcn_place piece = place(to.code + done, words);
-        append_unary(e, move_op(piece), piece, place(from + done, words));
+        gcn_location piece = location(to.code + done, words);
+        append_unary(e, move_op(piece), piece, location(from + done, words));
     }
 }
 
-static void expand_swap(expander *e, gcn_place a, gcn_place b)
+static void expand_swap(expander *e, gcn_location a, gcn_location b)
 {
     if (a.code >= GCN_FIRST_VGPR) {
         append_binary(e, GCN_v_xor_b32, a, a, b);
@@ -93,32 +94,33 @@ static void expand_swap(expander *e, gcn_place a, gcn_place b)
         append_binary(e, GCN_v_xor_b32, a, a, b);
         return;
     }
-    gcn_place spare = word_of(e->kernel->spare_pair, 0);
+    gcn_location spare = word_of(e->kernel->spare_pair, 0);
     append_unary(e, GCN_s_mov_b32, spare, a);
     append_unary(e, GCN_s_mov_b32, a, b);
     append_unary(e, GCN_s_mov_b32, b, spare);
 }
 
-static void transfer_scalar(expander *e, gcn_place reg, uint32_t slot, bool spills)
+static void transfer_scalar(expander *e, gcn_location reg, uint32_t spill_slot, bool spills)
 {
-    gcn_place holder = place(GCN_FIRST_VGPR + e->first_lane_holder + slot / GCN_LANES, 1);
-    gcn_place lane = place(GCN_ZERO + slot % GCN_LANES, 1);
+    gcn_location holder =
+        location(GCN_FIRST_VGPR + e->first_lane_holder + spill_slot / GCN_LANES, 1);
+    gcn_location lane = location(GCN_ZERO + spill_slot % GCN_LANES, 1);
     if (spills)
         append_binary(e, GCN_v_writelane_b32, holder, reg, lane);
     else
         append_binary(e, GCN_v_readlane_b32, reg, holder, lane);
 }
 
-/* The slots follow the private arrays. A scalar offset counts the bytes of all lanes. */
-static void transfer_vector(expander *e, gcn_place reg, uint32_t slot, bool spills)
+/* The spill slots follow the private arrays. A scalar offset counts the bytes of all lanes. */
+static void transfer_vector(expander *e, gcn_location reg, uint32_t spill_slot, bool spills)
 {
     enum { OFFSET_RANGE = 4096 };
-    uint32_t offset = e->kernel->program->private_bytes + 4 * slot;
+    uint32_t offset = e->kernel->program->private_bytes + 4 * spill_slot;
     gcn_instruction access = {spills ? GCN_buffer_store_dword : GCN_buffer_load_dword,
                               .immediate = (int32_t)(offset % OFFSET_RANGE)};
     *(spills ? &access.sources[GCN_DATA] : access.results) = reg;
     access.sources[GCN_DESCRIPTOR] = e->scratch_descriptor;
-    access.sources[GCN_SCALAR_OFFSET] = place(GCN_ZERO, 1);
+    access.sources[GCN_SCALAR_OFFSET] = location(GCN_ZERO, 1);
     if (offset >= OFFSET_RANGE) {
         access.sources[GCN_SCALAR_OFFSET] = word_of(e->kernel->spare_pair, 0);
         load_constant(e, access.sources[GCN_SCALAR_OFFSET],
@@ -130,39 +132,40 @@ static void transfer_vector(expander *e, gcn_place reg, uint32_t slot, bool spil
 static void expand_move(expander *e, const mir_move *move)
 {
     unsigned first = first_code(move->class_id);
-    gcn_place to = place(first + move->to, move->width);
+    gcn_location to = location(first + move->to, move->width);
     switch (move->kind) {
     case MIR_MOVE_COPY: expand_copy(e, to, first + move->from); return;
-    case MIR_MOVE_SWAP: expand_swap(e, to, place(first + move->from, 1)); return;
+    case MIR_MOVE_SWAP: expand_swap(e, to, location(first + move->from, 1)); return;
     case MIR_MOVE_CONSTANT: expand_constant(e, to, mir_move_bits(e->function, move)); return;
     default: break;
     }
     bool spills = move->kind == MIR_MOVE_SPILL;
     for (unsigned word = 0; word < move->width; word++) {
-        gcn_place reg = place(first + (spills ? move->from : move->to) + word, 1);
-        uint32_t slot = (spills ? move->to : move->from) + word;
-        (move->class_id == MIR_VECTOR ? transfer_vector : transfer_scalar)(e, reg, slot, spills);
+        gcn_location reg = location(first + (spills ? move->from : move->to) + word, 1);
+        uint32_t spill_slot = (spills ? move->to : move->from) + word;
+        (move->class_id == MIR_VECTOR ? transfer_vector : transfer_scalar)(e, reg, spill_slot,
+                                                                           spills);
     }
 }
 
 /* ---- Instructions ---- */
 
-static gcn_place place_of(const expander *e, const mir_operand *operand, char type)
+static gcn_location location_of(const expander *e, const mir_operand *operand, char type)
 {
     unsigned words = gcn_type_words(type);
     if (operand->value)
-        return place(first_code(e->function->values.items[operand->value].class_id) + operand->reg,
-                     words);
+        return location(
+            first_code(e->function->values.items[operand->value].class_id) + operand->reg, words);
     if (operand->reg == GCN_SCRATCH_DESCRIPTOR)
         return e->scratch_descriptor;
-    return place(operand->reg, operand->reg == GCN_ABSENT ? 0 : words);
+    return location(operand->reg, operand->reg == GCN_ABSENT ? 0 : words);
 }
 
 static void set_sources(const expander *e, gcn_instruction *instruction, const mir_operand *uses)
 {
     const gcn_op_info *info = &gll_gcn_ops[instruction->op];
     for (unsigned i = 0; i < info->source_count; i++) {
-        instruction->sources[i] = place_of(e, &uses[i], info->sources[i]);
+        instruction->sources[i] = location_of(e, &uses[i], info->sources[i]);
         if (instruction->sources[i].code == GCN_LITERAL)
             instruction->literal = uses[i].literal;
     }
@@ -179,7 +182,7 @@ static bool made_the_mask(const gcn_instruction *earlier, const gcn_instruction 
 {
     return test->op == GCN_s_and_b64 && test->sources[1].code == GCN_EXEC &&
            gll_gcn_ops[earlier->op].format == GCN_SOP2 && !keeps_scc(earlier->op) &&
-           same_place(earlier->results[0], test->sources[0]);
+           same_location(earlier->results[0], test->sources[0]);
 }
 
 static bool is_already_tested(const expander *e, const gcn_instruction *test)
@@ -196,8 +199,8 @@ static bool is_already_tested(const expander *e, const gcn_instruction *test)
                 return false;
         if (!keeps_scc(earlier->op))
             return earlier->op == test->op && earlier->literal == test->literal &&
-                   same_place(earlier->sources[0], test->sources[0]) &&
-                   same_place(earlier->sources[1], test->sources[1]);
+                   same_location(earlier->sources[0], test->sources[0]) &&
+                   same_location(earlier->sources[1], test->sources[1]);
     }
     return false;
 }
@@ -206,7 +209,7 @@ static void set_scc(expander *e, gcn_op op, const mir_operand *uses)
 {
     gcn_instruction test = {.op = op};
     unsigned words = gcn_type_words(*gll_gcn_ops[op].results);
-    test.results[0] = place(words ? e->kernel->spare_pair.code : 0, words);
+    test.results[0] = location(words ? e->kernel->spare_pair.code : 0, words);
     set_sources(e, &test, uses);
     if (!is_already_tested(e, &test))
         append(e, test);
@@ -221,15 +224,15 @@ static bool stay_narrow(expander *e)
     return widened;
 }
 
-static void append_masked(expander *e, gcn_instruction access, gcn_place mask)
+static void append_masked(expander *e, gcn_instruction access, gcn_location mask)
 {
     gcn_instructions *done = &e->kernel->instructions;
-    gcn_place exec = place(GCN_EXEC, 2);
+    gcn_location exec = location(GCN_EXEC, 2);
     if (stay_narrow(e)) {
         const gcn_instruction *narrowing = &util_last(done);
         while (gll_gcn_ops[narrowing->op].format > GCN_VALU)
             narrowing--;
-        if (!same_place(narrowing->sources[0], mask))
+        if (!same_location(narrowing->sources[0], mask))
             append_unary(e, GCN_s_mov_b64, exec, mask);
     } else {
         append_unary(e, GCN_s_and_saveexec_b64, e->kernel->spare_pair, mask);
@@ -238,14 +241,14 @@ static void append_masked(expander *e, gcn_instruction access, gcn_place mask)
     append_unary(e, GCN_s_mov_b64, exec, e->kernel->spare_pair);
 }
 
-static void append_table_address(expander *e, gcn_place pair)
+static void append_table_address(expander *e, gcn_location pair)
 {
     append(e, (gcn_instruction){GCN_s_getpc_b64, .results = {pair}});
-    gcn_instruction *add =
-        append_binary(e, GCN_s_add_u32, word_of(pair, 0), word_of(pair, 0), place(GCN_LITERAL, 1));
+    gcn_instruction *add = append_binary(e, GCN_s_add_u32, word_of(pair, 0), word_of(pair, 0),
+                                         location(GCN_LITERAL, 1));
     add->modifiers.relative = true;
     add->immediate = (int32_t)e->kernel->table_label;
-    append_binary(e, GCN_s_addc_u32, word_of(pair, 1), word_of(pair, 1), place(GCN_ZERO, 1));
+    append_binary(e, GCN_s_addc_u32, word_of(pair, 1), word_of(pair, 1), location(GCN_ZERO, 1));
 }
 
 /* v_mac_f32 is half as long. */
@@ -253,7 +256,7 @@ static bool accumulates(const gcn_instruction *instruction)
 {
     return instruction->op == GCN_v_mad_f32 && !instruction->modifiers.all &&
            instruction->sources[1].code >= GCN_FIRST_VGPR &&
-           same_place(instruction->results[0], instruction->sources[2]);
+           same_location(instruction->results[0], instruction->sources[2]);
 }
 
 static void expand_instruction(expander *e, const mir_instruction *from)
@@ -263,7 +266,7 @@ static void expand_instruction(expander *e, const mir_instruction *from)
     const mir_operand *more_uses = mir_uses(from) + info->source_count;
     gcn_instruction instruction = {op, {.all = from->modifiers}, .immediate = from->immediate};
     for (unsigned i = 0; i < from->definition_count; i++)
-        instruction.results[i] = place_of(e, &from->operands[i], info->results[i]);
+        instruction.results[i] = location_of(e, &from->operands[i], info->results[i]);
     set_sources(e, &instruction, mir_uses(from));
 
     if (gcn_reads_scc(op))
@@ -276,7 +279,7 @@ static void expand_instruction(expander *e, const mir_instruction *from)
     if (op == GCN_s_getpc_b64)
         append_table_address(e, instruction.results[0]);
     else if (info->format > GCN_VALU && from->use_count > info->source_count)
-        append_masked(e, instruction, place_of(e, more_uses, 'm'));
+        append_masked(e, instruction, location_of(e, more_uses, 'm'));
     else
         append(e, instruction);
 }
@@ -337,29 +340,30 @@ static void expand_blocks(expander *e)
 static void append_prologue(expander *e)
 {
     if (e->kernel->uses_lds && e->kernel->generation != GCN_GFX9)
-        load_constant(e, place(GCN_M0, 1), UINT32_MAX);
+        load_constant(e, location(GCN_M0, 1), UINT32_MAX);
     if (!e->kernel->scratch_bytes)
         return;
-    gcn_place low = word_of(e->scratch_descriptor, 0), high = word_of(e->scratch_descriptor, 1);
+    gcn_location low = word_of(e->scratch_descriptor, 0), high = word_of(e->scratch_descriptor, 1);
     append(e, (gcn_instruction){GCN_s_load_dwordx4, .immediate = GCN_TABLE_SCRATCH,
                                 .results = {e->scratch_descriptor},
-                                .sources[GCN_DESCRIPTOR] = place(GCN_LAUNCH_TABLE_SGPR, 2)});
-    append_binary(e, GCN_s_add_u32, low, low, place(GCN_SCRATCH_OFFSET_SGPR, 1));
-    append_binary(e, GCN_s_addc_u32, high, high, place(GCN_ZERO, 1));
+                                .sources[GCN_DESCRIPTOR] = location(GCN_LAUNCH_TABLE_SGPR, 2)});
+    append_binary(e, GCN_s_add_u32, low, low, location(GCN_SCRATCH_OFFSET_SGPR, 1));
+    append_binary(e, GCN_s_addc_u32, high, high, location(GCN_ZERO, 1));
 }
 
 void gll_gcn_expand(gcn_kernel *kernel)
 {
     const mir_function *function = &kernel->function;
     unsigned scalars = gcn_first_unused(&function->used[MIR_SCALAR], GCN_ALLOCATED_SGPRS);
-    kernel->spare_pair = place(util_align_up(UTIL_MAX(scalars, GCN_LAUNCH_SGPRS), 2), 2);
-    kernel->scratch_bytes = kernel->program->private_bytes + 4 * function->slot_count[MIR_VECTOR];
+    kernel->spare_pair = location(util_align_up(UTIL_MAX(scalars, GCN_LAUNCH_SGPRS), 2), 2);
+    kernel->scratch_bytes =
+        kernel->program->private_bytes + 4 * function->spill_slot_count[MIR_VECTOR];
     kernel->table_label = function->blocks.count;
     kernel->label_count = function->blocks.count + 1;
     expander e = {
         .kernel = kernel,
         .function = function,
-        .scratch_descriptor = place(util_align_up(kernel->spare_pair.code + 2, 4), 4),
+        .scratch_descriptor = location(util_align_up(kernel->spare_pair.code + 2, 4), 4),
         .first_lane_holder = gcn_first_unused(&function->used[MIR_VECTOR], MIR_MAX_REGISTERS),
     };
     util_reserve(kernel->arena, &kernel->instructions, function->instructions.count + 16);

@@ -20,7 +20,7 @@ typedef enum event_kind {
 enum { LONGEST_HAZARD = 5 };
 
 typedef struct event {
-    gcn_place registers; /* absent for a store, which only a fence waits for */
+    gcn_location registers; /* absent for a store, which only a fence waits for */
     uint8_t kind;
     uint8_t age;
 } event;
@@ -87,7 +87,7 @@ static void append(resolver *r, const gcn_instruction *instruction, unsigned wai
     }
 }
 
-static bool reads(const gcn_instruction *instruction, gcn_place registers)
+static bool reads(const gcn_instruction *instruction, gcn_location registers)
 {
     for (unsigned i = 0; i < GCN_MAX_SOURCES; i++)
         if (gcn_overlap(instruction->sources[i], registers))
@@ -95,7 +95,7 @@ static bool reads(const gcn_instruction *instruction, gcn_place registers)
     return false;
 }
 
-static bool writes(const gcn_instruction *instruction, gcn_place registers)
+static bool writes(const gcn_instruction *instruction, gcn_location registers)
 {
     return gcn_overlap(instruction->results[0], registers) ||
            gcn_overlap(instruction->results[1], registers);
@@ -120,7 +120,7 @@ static bool must_wait(const resolver *r, const gcn_instruction *instruction, con
 }
 
 /* Tightens the open wait if there is one, which saves an instruction. */
-static void place_wait(resolver *r, const uint8_t counts[GCN_COUNTER_COUNT])
+static void insert_wait(resolver *r, const uint8_t counts[GCN_COUNTER_COUNT])
 {
     if (!r->has_open_wait) {
         r->has_open_wait = true;
@@ -152,7 +152,7 @@ static void wait_for_memory(resolver *r, const gcn_instruction *instruction)
         }
     }
     if (is_needed)
-        place_wait(r, counts);
+        insert_wait(r, counts);
 }
 
 /* ---- Wait states ---- */
@@ -188,7 +188,7 @@ static void keep_distance(resolver *r, const gcn_instruction *instruction)
 
 /* ---- What an instruction sets in flight ---- */
 
-static void issue(resolver *r, event_kind kind, gcn_place registers)
+static void issue(resolver *r, event_kind kind, gcn_location registers)
 {
     unsigned oldest = gcn_counter_limit(r->kernel->generation, counter_of(kind)) - 1;
     util_for_each (e, &r->events)
@@ -200,7 +200,7 @@ static void issue(resolver *r, event_kind kind, gcn_place registers)
 
 static void issue_buffer_access(resolver *r, const gcn_instruction *instruction)
 {
-    gcn_place data = instruction->sources[GCN_DATA];
+    gcn_location data = instruction->sources[GCN_DATA];
     issue(r, BUFFER_ACCESS, instruction->results[0]);
     if (!data.words || instruction->results[0].words)
         return;

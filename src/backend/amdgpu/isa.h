@@ -69,10 +69,11 @@ enum {
     GCN_FIRST_VGPR = 256,
 };
 
-typedef struct gcn_place {
+/* An operand as it is encoded. */
+typedef struct gcn_location {
     uint16_t code;
     uint16_t words; /* 0 if the operand is absent */
-} gcn_place;
+} gcn_location;
 
 /* A comparison's condition is the set of outcomes that satisfy it. */
 enum { GCN_LESS = 1, GCN_EQUAL = 2, GCN_GREATER = 4, GCN_UNORDERED = 8 };
@@ -102,8 +103,8 @@ typedef struct gcn_instruction {
     gcn_modifiers modifiers;
     int32_t immediate; /* a label, a memory offset in bytes, or the field of SOPP and SOPK */
     uint32_t literal;
-    gcn_place results[GCN_MAX_RESULTS];
-    gcn_place sources[GCN_MAX_SOURCES];
+    gcn_location results[GCN_MAX_RESULTS];
+    gcn_location sources[GCN_MAX_SOURCES];
 } gcn_instruction;
 
 typedef UTIL_ARRAY(gcn_instruction) gcn_instructions;
@@ -142,12 +143,12 @@ static inline unsigned gcn_type_words(char type)
     return words[(uint8_t)type];
 }
 
-static inline bool gcn_is_register(gcn_place place)
+static inline bool gcn_is_register(gcn_location location)
 {
-    return place.words && (place.code < GCN_ZERO || place.code >= GCN_FIRST_VGPR);
+    return location.words && (location.code < GCN_ZERO || location.code >= GCN_FIRST_VGPR);
 }
 
-static inline bool gcn_overlap(gcn_place a, gcn_place b)
+static inline bool gcn_overlap(gcn_location a, gcn_location b)
 {
     return UTIL_MAX(a.code, b.code) < UTIL_MIN(a.code + a.words, b.code + b.words);
 }

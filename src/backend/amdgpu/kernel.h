@@ -50,7 +50,7 @@ typedef struct gcn_kernel {
     gcn_instructions instructions;
     uint32_t label_count;
     uint32_t table_label;
-    gcn_place spare_pair; /* scalar registers that hold nothing from one expansion to the next */
+    gcn_location spare_pair; /* scalar registers that hold nothing from one expansion to the next */
     uint32_t scratch_bytes;
 
     UTIL_ARRAY(uint32_t) words; /* the code, and then the constant table */

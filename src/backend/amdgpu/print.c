@@ -8,35 +8,36 @@ typedef struct printer {
     const char *separator;
 } printer;
 
-static void put_register(util_text *out, gcn_place place)
+static void put_register(util_text *out, gcn_location location)
 {
-    unsigned first = place.code % GCN_FIRST_VGPR;
-    char file = place.code < GCN_FIRST_VGPR ? 's' : 'v';
+    unsigned first = location.code % GCN_FIRST_VGPR;
+    char file = location.code < GCN_FIRST_VGPR ? 's' : 'v';
     if (file == 's' && first >= GCN_VCC) {
         util_put(out, first == GCN_M0 ? "m0" : first >= GCN_EXEC ? "exec" : "vcc");
-        if (first != GCN_M0 && place.words == 1)
+        if (first != GCN_M0 && location.words == 1)
             util_put(out, first % 2 ? "_hi" : "_lo");
-    } else if (place.words == 1) {
+    } else if (location.words == 1) {
         gll_text_format(out, "%c%u", file, first);
     } else {
-        gll_text_format(out, "%c[%u:%u]", file, first, first + place.words - 1);
+        gll_text_format(out, "%c[%u:%u]", file, first, first + location.words - 1);
     }
 }
 
-static void put_place(const printer *p, gcn_place place)
+static void put_location(const printer *p, gcn_location location)
 {
     static const char *const reals[] = {"0.5",  "-0.5", "1.0",  "-1.0",      "2.0",
                                         "-2.0", "4.0",  "-4.0", "0.15915494"};
-    if (gcn_is_register(place))
-        put_register(p->out, place);
-    else if (place.code == GCN_LITERAL && p->instruction->modifiers.relative)
+    if (gcn_is_register(location))
+        put_register(p->out, location);
+    else if (location.code == GCN_LITERAL && p->instruction->modifiers.relative)
         gll_text_format(p->out, ".L%d-.", p->instruction->immediate);
-    else if (place.code == GCN_LITERAL)
+    else if (location.code == GCN_LITERAL)
         gll_text_format(p->out, "0x%x", p->instruction->literal);
-    else if (place.code >= 240)
-        util_put(p->out, reals[place.code - 240]);
+    else if (location.code >= 240)
+        util_put(p->out, reals[location.code - 240]);
     else
-        gll_text_signed(p->out, place.code <= 192 ? place.code - GCN_ZERO : 192 - place.code);
+        gll_text_signed(p->out,
+                        location.code <= 192 ? location.code - GCN_ZERO : 192 - location.code);
 }
 
 static void start_operand(printer *p)
@@ -45,12 +46,12 @@ static void start_operand(printer *p)
     p->separator = ", ";
 }
 
-static void put_operand(printer *p, gcn_place place)
+static void put_operand(printer *p, gcn_location location)
 {
-    if (!place.words)
+    if (!location.words)
         return;
     start_operand(p);
-    put_place(p, place);
+    put_location(p, location);
 }
 
 static void put_sources(printer *p, unsigned count)
@@ -61,7 +62,7 @@ static void put_sources(printer *p, unsigned count)
         start_operand(p);
         util_put(p->out, modifiers.negate >> i & 1 ? "-" : "");
         util_put(p->out, absolute ? "|" : extends ? "sext(" : "");
-        put_place(p, p->instruction->sources[i]);
+        put_location(p, p->instruction->sources[i]);
         util_put(p->out, absolute ? "|" : extends ? ")" : "");
     }
 }
@@ -157,7 +158,7 @@ static void put_offset(const printer *p, const gcn_op_info *info)
 
 static void put_buffer_operands(printer *p, const gcn_op_info *info)
 {
-    const gcn_place *sources = p->instruction->sources;
+    const gcn_location *sources = p->instruction->sources;
     if (!p->instruction->results[0].words)
         put_operand(p, sources[GCN_DATA]);
     put_operand(p, sources[GCN_ADDRESS]);

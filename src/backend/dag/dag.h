@@ -1,8 +1,9 @@
 /* The scheduled DAG: what a target selects instructions from.
  *
- * A program is an array of scalar SSA nodes in the order in which they run, for one vector of
- * lanes, each lane an invocation. Operands come before their users, except along a loop's back
- * edge. Nothing in it is dead. Every lane computes every value: only stores and atomics are masked.
+ * A program is an array of SSA nodes, one component each, in the order in which they run, for one
+ * vector of lanes, each lane an invocation. Operands come before their users, except along a loop's
+ * back edge. Nothing in it is dead. Every lane computes every value: only stores and atomics are
+ * masked.
  *
  * Constants and undefined values come first, and are meant to be made where they are used.
  *
@@ -37,7 +38,7 @@ enum {
     DAG_OP_INTERNAL = 1 << 4,
     DAG_OP_CHOOSES = 1 << 5, /* its first operand is a bool */
     DAG_OP_SCALES = 1 << 6,  /* its second operand is a word */
-    DAG_OP_ROUNDS = 1 << 7,  /* it may be DAG_LOOSE */
+    DAG_OP_ROUNDS = 1 << 7,  /* it may be DAG_FAST_MATH */
 };
 
 typedef struct dag_op_info {
@@ -108,7 +109,7 @@ enum {
     /* Uniform, and computed by the scalar unit. Its operands are DAG_SCALAR too, except those of
      * `any` and `first_lane`. Constants and undefined values are, and serve either unit. */
     DAG_SCALAR = 1 << 1,
-    DAG_LOOSE = 1 << 2, /* a float operation that GLL_RELAXED lets be approximate */
+    DAG_FAST_MATH = 1 << 2, /* a float operation that may be approximate; printed as `loose` */
 };
 
 enum { DAG_MAX_OPERANDS = 4, DAG_LARGEST_LANE_STRIDE = 1 << 16 };

@@ -1,4 +1,14 @@
-/* Walks the blocks: decides what the registers hold on entry to each, and joins up the edges. */
+/* Walks the blocks: decides what the registers hold on entry to each, and joins up the edges.
+ *
+ * A block starts with the registers as one predecessor, its leader, left them. Each other
+ * predecessor gets a parallel copy that makes it agree:
+ *
+ *     then:  x in r0, a in r1;  jump join(a)          the leader: no moves
+ *     else:  x in r1, b in r2;  jump join(b)          r0, r1 = r1, r2
+ *     join(p):  x in r0, p in r1
+ *
+ * Before a loop, what would not last through it is evicted, so that the loop itself seldom reloads.
+ */
 #include "backend/mir/allocator.h"
 
 static mir_instruction *last_instruction(const mir_allocator *allocator, mir_label label)
@@ -40,8 +50,8 @@ static void connect(mir_allocator *allocator, mir_label from)
     }
     for (unsigned i = 0; i < jump->use_count; i++) {
         mir_value argument = jump->operands[i].value, parameter = parameters[i].value;
-        bool stays_in_slot = argument == parameter && parameters[i].reg == MIR_IN_MEMORY;
-        if (argument && parameter && !stays_in_slot)
+        bool stays_in_spill_slot = argument == parameter && parameters[i].reg == MIR_IN_MEMORY;
+        if (argument && parameter && !stays_in_spill_slot)
             add_transfer(allocator, argument, parameter, parameters[i].reg);
     }
     mark_on_edge(allocator, allocator->flows[from].exit, false);
@@ -49,7 +59,7 @@ static void connect(mir_allocator *allocator, mir_label from)
     gll_mir_copy_in_parallel(allocator);
 }
 
-/* The resident of a class that can best wait, if its distance is above `nearest`. */
+/* The value in a class's registers whose next use is furthest, if that is beyond `nearest`. */
 static mir_value furthest_resident(const mir_allocator *allocator, mir_class class_id,
                                    uint64_t nearest)
 {
@@ -65,7 +75,8 @@ static mir_value furthest_resident(const mir_allocator *allocator, mir_class cla
     return furthest;
 }
 
-/* On entry to a block nothing needs to move, since `connect` fetches whatever is placed here. */
+/* Evicts only values that are used later than the parameter, which may stay in memory. It emits no
+ * move: `connect` brings each predecessor into line. */
 static void admit_parameter(mir_allocator *allocator, mir_value value)
 {
     uint64_t distance = gll_mir_distance(allocator, value);
@@ -80,9 +91,9 @@ static void admit_parameter(mir_allocator *allocator, mir_value value)
     mir_define(allocator, value, reg);
 }
 
-/* `arguments` are those of the predecessor that sets the tone, with the registers they were in. */
-static void place_parameters(mir_allocator *allocator, mir_instruction *instruction,
-                             const mir_operand *arguments)
+/* `arguments` are those of the leader, with the registers they were in. */
+static void assign_parameters(mir_allocator *allocator, mir_instruction *instruction,
+                              const mir_operand *arguments)
 {
     mir_operand *parameters = instruction->operands;
     for (unsigned i = 0; arguments && i < instruction->definition_count; i++) {
@@ -98,11 +109,11 @@ static void place_parameters(mir_allocator *allocator, mir_instruction *instruct
     }
     for (unsigned i = 0; i < instruction->definition_count; i++) {
         mir_life *life = &allocator->lives[parameters[i].value];
-        parameters[i].reg = life->home = life->reg;
+        parameters[i].reg = life->defined_in = life->reg;
         if (life->end == allocator->position)
             parameters[i].value = MIR_NO_VALUE;
         else
-            life->needs_slot = life->born_in_memory = life->reg == MIR_NO_REGISTER;
+            life->needs_spill_slot = life->born_in_memory = life->reg == MIR_NO_REGISTER;
     }
 }
 
@@ -257,9 +268,9 @@ static void enter_block(mir_allocator *allocator, const mir_label *label)
     if (flow->loop_end)
         prepare_loop(allocator, label);
     if (first->opcode == MIR_PARAMETERS)
-        place_parameters(allocator, first,
-                         leader == MIR_NEVER ? NULL
-                                             : last_instruction(allocator, leader)->operands);
+        assign_parameters(allocator, first,
+                          leader == MIR_NEVER ? NULL
+                                              : last_instruction(allocator, leader)->operands);
     flow->entry = gll_mir_take_snapshot(allocator);
     if (flow->loop_end)
         keep_through_loop(allocator, *label);
@@ -297,7 +308,7 @@ void gll_mir_allocate(mir_function *function)
         const mir_block *block = &function->blocks.items[*label];
         enter_block(&allocator, label);
         allocator.position = block->first;
-        gll_mir_place_instructions(&allocator, block->end);
+        gll_mir_assign_instructions(&allocator, block->end);
         allocator.position = block->end - 1;
         leave_block(&allocator, *label);
     }

@@ -1,10 +1,21 @@
 /* The register allocator's state, which its phases share.
  *
  * After one backward pass for liveness, one forward pass visits the blocks in dominance order and
- * keeps a model of the registers. When none is free, the value whose next use is furthest gives
- * way (Belady's rule). That costs nothing by itself: values never change, so one that is wanted
- * again is stored once, right after its definition. Where paths meet, a parallel copy makes each
- * agree with the model of the first. A position is the index of an instruction.
+ * keeps a model of the registers. When none is free, the value whose next use is furthest is
+ * evicted (Belady's rule). With two registers:
+ *
+ *     a = ...                 r0 = ...
+ *                             spill r0            added last, once `a` is known to be reloaded
+ *     b = ...                 r1 = ...
+ *     c = f(b)                r0 = f(r1)          `a` is evicted, which takes no instruction
+ *     d = g(b, c)             r0 = g(r1, r0)
+ *     e = h(a, d)             r1 = reload
+ *                             r0 = h(r1, r0)
+ *
+ * Values never change, so one spill after the definition serves every reload, and a constant is
+ * made again instead. A position is the index of an instruction. A value's hint is the register
+ * that would save a move: one that the target asks for, or that of a value that it is copied to or
+ * from.
  */
 #ifndef GLL_BACKEND_MIR_ALLOCATOR_H
 #define GLL_BACKEND_MIR_ALLOCATOR_H
@@ -19,15 +30,15 @@ typedef struct mir_life {
     uint32_t end;   /* its last use, or the end of a loop that it must last through */
     uint32_t next_use;
     uint32_t previous_use;
-    uint32_t last_loop; /* the innermost loop around its last use */
-    mir_value affinity; /* it saves a move to be `affinity_part` registers into this value */
-    uint16_t reg;       /* where it is now */
-    uint16_t on_edge;   /* where it is on the edge that is being connected */
-    uint16_t home;      /* where it was defined, or is planned to be */
+    uint32_t last_loop;  /* the innermost loop around its last use */
+    mir_value affinity;  /* it saves a move to be `affinity_part` registers into this value */
+    uint16_t reg;        /* where it is now */
+    uint16_t on_edge;    /* where it is on the edge that is being connected */
+    uint16_t defined_in; /* the register where it was defined, or is planned to be */
     uint8_t affinity_part;
     uint8_t class_id; /* these two are copied here, to be at hand */
     uint8_t width;
-    bool needs_slot;
+    bool needs_spill_slot;
     bool born_in_memory; /* a parameter for which there was no register */
 } mir_life;
 
@@ -66,24 +77,24 @@ typedef struct mir_flow {
 /* One of several moves that happen at once. Either end may be MIR_IN_MEMORY. */
 typedef struct mir_transfer {
     mir_value value;
-    mir_value to_value; /* whose slot it goes to */
+    mir_value to_value; /* whose spill slot it goes to */
     uint16_t from;
     uint16_t to;
     uint8_t part;
     uint8_t width;
 } mir_transfer;
 
-typedef struct mir_placed_move {
+typedef struct mir_pending_move {
     mir_move move;
     uint32_t position;
-} mir_placed_move;
+} mir_pending_move;
 
 typedef struct mir_bank {
     mir_register_set occupied;
-    mir_register_set blocked;  /* the operand being placed must avoid these */
-    mir_register_set touched;  /* the current instruction reads or writes these */
-    mir_register_set reserved; /* others are chosen first, since a value is planned here */
-    uint32_t temporary_slots;  /* those that parallel copies use, in moves of MIR_NO_VALUE */
+    mir_register_set blocked;       /* the operand in hand must avoid these */
+    mir_register_set touched;       /* the current instruction reads or writes these */
+    mir_register_set reserved;      /* others are chosen first, since a value is planned here */
+    uint32_t temporary_spill_slots; /* those that parallel copies use, in moves of MIR_NO_VALUE */
     mir_value owners[MIR_MAX_REGISTERS];
 } mir_bank;
 
@@ -96,10 +107,10 @@ typedef struct mir_allocator {
     UTIL_ARRAY(mir_loop) loops;
     UTIL_ARRAY(mir_resident) residents;
     UTIL_ARRAY(mir_transfer) transfers;
-    UTIL_ARRAY(mir_placed_move) moves;
+    UTIL_ARRAY(mir_pending_move) moves;
     uint32_t position;
     const mir_loop *loop;
-    bool packs_tightly; /* wishes and reservations do not count */
+    bool packs_tightly; /* hints and reservations do not count */
     mir_bank banks[MIR_CLASS_COUNT];
 } mir_allocator;
 
@@ -146,17 +157,17 @@ static inline void mir_occupy(mir_allocator *allocator, mir_value value, unsigne
     life->reg = (uint16_t)reg;
 }
 
-/* Also tells the values that want to share its register where that is. */
+/* The register also becomes the hint of the value that this one has an affinity to. */
 static inline void mir_define(mir_allocator *allocator, mir_value value, unsigned reg)
 {
     mir_life *life = &allocator->lives[value];
     mir_life *related = &allocator->lives[life->affinity];
     unsigned width = life->width;
-    if (width > 1 && life->home != MIR_NO_REGISTER)
-        mir_set_remove(&mir_bank_of(allocator, value)->reserved, life->home, width);
-    life->home = (uint16_t)reg;
-    if (life->affinity && related->home == MIR_NO_REGISTER && related->width == width)
-        related->home = (uint16_t)reg;
+    if (width > 1 && life->defined_in != MIR_NO_REGISTER)
+        mir_set_remove(&mir_bank_of(allocator, value)->reserved, life->defined_in, width);
+    life->defined_in = (uint16_t)reg;
+    if (life->affinity && related->defined_in == MIR_NO_REGISTER && related->width == width)
+        related->defined_in = (uint16_t)reg;
     mir_occupy(allocator, value, reg);
     mir_set_include(&allocator->function->used[life->class_id], reg, width);
 }
@@ -169,8 +180,11 @@ static inline void mir_release(mir_allocator *allocator, mir_value value)
     life->reg = MIR_NO_REGISTER;
 }
 
-/* Whether nothing wants a value from position `next` on. Past a loop's last exit, what the loop
- * defines and only later code uses is finished too: it is defined again before the next exit. */
+/* Whether nothing needs a value from position `next` on. Here x is finished throughout BODY, since
+ * the loop defines it again before it can next be left:
+ *
+ *     loop { x = ...; break_if c; BODY }  use(x)
+ */
 static inline bool mir_is_finished(const mir_allocator *allocator, const mir_life *life,
                                    uint32_t next)
 {
@@ -191,7 +205,7 @@ void gll_mir_analyse(mir_allocator *allocator);
 /* registers.c: how long a value can stay out of the registers. */
 uint64_t gll_mir_distance(const mir_allocator *allocator, mir_value value);
 /* The register that saves a value most moves, or MIR_NO_REGISTER. */
-unsigned gll_mir_wish(const mir_allocator *allocator, mir_value value);
+unsigned gll_mir_hint(const mir_allocator *allocator, mir_value value);
 bool gll_mir_is_free(mir_allocator *allocator, mir_value value, unsigned reg);
 /* Free registers for a value that are not blocked, or MIR_NO_REGISTER. */
 unsigned gll_mir_find_free(mir_allocator *allocator, mir_value value);
@@ -203,17 +217,17 @@ void gll_mir_evict_all(mir_allocator *allocator);
 mir_snapshot gll_mir_take_snapshot(mir_allocator *allocator);
 void gll_mir_restore(mir_allocator *allocator, mir_snapshot snapshot);
 
-/* moves.c: these place their moves before the current position. */
+/* moves.c: these insert their moves before the current position. */
 void gll_mir_load(mir_allocator *allocator, mir_value value, unsigned reg);
 void gll_mir_copy_in_parallel(mir_allocator *allocator); /* does and empties `transfers` */
 
 /* operands.c */
-void gll_mir_place_operands(mir_allocator *allocator, mir_instruction *instruction);
+void gll_mir_assign_operands(mir_allocator *allocator, mir_instruction *instruction);
 
 /* plain.c: does the same for the instructions from the current position up to `end`. */
-void gll_mir_place_instructions(mir_allocator *allocator, uint32_t end);
+void gll_mir_assign_instructions(mir_allocator *allocator, uint32_t end);
 
-/* slots.c: numbers the slots, adds the stores, and hands the moves to their instructions. */
+/* spill_slots.c: numbers them, adds the stores, and hands the moves to their instructions. */
 void gll_mir_finish_moves(mir_allocator *allocator);
 
 #endif

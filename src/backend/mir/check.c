@@ -1,7 +1,7 @@
 /* Checks an allocation by running it on symbols, in the manner of regalloc2's checker.
  *
- * Each register and slot holds one part of one value, or nothing known. Where paths meet, only
- * what they agree on is kept, until nothing changes. It shares no code with the allocator.
+ * Each register and spill slot holds one part of one value, or nothing known. Where paths meet,
+ * only what they agree on is kept, until nothing changes. It shares no code with the allocator.
  */
 #include "backend/mir/mir.h"
 
@@ -13,7 +13,7 @@ typedef struct symbol {
 typedef struct checker {
     const mir_function *function;
     util_arena *arena;
-    size_t starts[MIR_CLASS_COUNT]; /* of each class's registers in a state; its slots follow */
+    size_t starts[MIR_CLASS_COUNT]; /* in a state: of a class's registers, then its spill slots */
     size_t size;
     symbol *state;
     symbol **entries; /* by label; null until reached */
@@ -39,29 +39,31 @@ static symbol *registers_at(const checker *c, mir_class class_id, uint32_t reg, 
     return c->state + c->starts[class_id] + reg;
 }
 
-static symbol *slots_at(const checker *c, mir_class class_id, uint32_t slot, unsigned width)
+static symbol *spill_slots_at(const checker *c, mir_class class_id, uint32_t spill_slot,
+                              unsigned width)
 {
-    require(c, slot + width <= c->function->slot_count[class_id], MIR_NO_VALUE, "has no slot");
-    return c->state + c->starts[class_id] + MIR_MAX_REGISTERS + slot;
+    require(c, spill_slot + width <= c->function->spill_slot_count[class_id], MIR_NO_VALUE,
+            "has no spill slot");
+    return c->state + c->starts[class_id] + MIR_MAX_REGISTERS + spill_slot;
 }
 
-static symbol *place_of(const checker *c, const mir_value_info *info, unsigned reg)
+static symbol *location_of(const checker *c, const mir_value_info *info, unsigned reg)
 {
-    return reg == MIR_IN_MEMORY ? slots_at(c, info->class_id, info->slot, info->width)
+    return reg == MIR_IN_MEMORY ? spill_slots_at(c, info->class_id, info->spill_slot, info->width)
                                 : registers_at(c, info->class_id, reg, info->width);
 }
 
-static void name(symbol *place, mir_value value, unsigned first_part, unsigned width)
+static void name(symbol *location, mir_value value, unsigned first_part, unsigned width)
 {
     for (unsigned i = 0; i < width; i++)
-        place[i] = (symbol){value, first_part + i};
+        location[i] = (symbol){value, first_part + i};
 }
 
-static void expect(const checker *c, const symbol *place, mir_value value, unsigned first_part,
+static void expect(const checker *c, const symbol *location, mir_value value, unsigned first_part,
                    unsigned width)
 {
     for (unsigned i = 0; i < width; i++)
-        require(c, place[i].value == value && place[i].part == first_part + i, value,
+        require(c, location[i].value == value && location[i].part == first_part + i, value,
                 "is not where it is read");
 }
 
@@ -72,15 +74,15 @@ static bool overlap(unsigned a, unsigned a_width, unsigned b, unsigned b_width)
 
 static void run_move(checker *c, const mir_move *move)
 {
-    symbol *to = (move->kind == MIR_MOVE_SPILL ? slots_at : registers_at)(c, move->class_id,
-                                                                          move->to, move->width);
+    symbol *to = (move->kind == MIR_MOVE_SPILL ? spill_slots_at : registers_at)(
+        c, move->class_id, move->to, move->width);
     if (move->kind == MIR_MOVE_CONSTANT) {
         require(c, c->function->values.items[move->value].is_constant, move->value,
                 "is no constant");
         name(to, move->value, move->from, move->width);
         return;
     }
-    symbol *from = (move->kind == MIR_MOVE_RELOAD ? slots_at : registers_at)(
+    symbol *from = (move->kind == MIR_MOVE_RELOAD ? spill_slots_at : registers_at)(
         c, move->class_id, move->from, move->width);
     require(c, to + move->width <= from || from + move->width <= to, move->value,
             "is moved onto itself");
@@ -114,7 +116,7 @@ static void check_uses(const checker *c, const mir_instruction *instruction)
         else
             check_register(c, use, reg -= use->part);
         if (reg != MIR_IN_MEMORY || !info->is_constant)
-            expect(c, place_of(c, info, reg), use->value, 0, info->width);
+            expect(c, location_of(c, info, reg), use->value, 0, info->width);
     }
 }
 
@@ -146,11 +148,11 @@ static void define_all(checker *c, const mir_instruction *instruction)
             continue;
         const mir_value_info *info = info_of(c, definition);
         check_definition(c, instruction, definition);
-        name(place_of(c, info, definition->reg), definition->value, 0, info->width);
+        name(location_of(c, info, definition->reg), definition->value, 0, info->width);
     }
 }
 
-/* The moves have done the work, so the parts are expected in the place of the definitions. */
+/* The moves have done the work, so the parts are expected in the definitions' registers. */
 static void check_tuple(const checker *c, const mir_instruction *instruction)
 {
     bool collects = instruction->opcode == MIR_COLLECT;
@@ -160,9 +162,10 @@ static void check_tuple(const checker *c, const mir_instruction *instruction)
     for (const mir_operand *part = parts; part < parts + count; part++) {
         unsigned width = part->value ? info_of(c, part)->width : 1;
         if (collects && part->value)
-            expect(c, place_of(c, info_of(c, whole), whole->reg) + offset, part->value, 0, width);
+            expect(c, location_of(c, info_of(c, whole), whole->reg) + offset, part->value, 0,
+                   width);
         else if (!collects && part->reg != MIR_IN_MEMORY)
-            expect(c, place_of(c, info_of(c, part), part->reg), whole->value, offset, width);
+            expect(c, location_of(c, info_of(c, part), part->reg), whole->value, offset, width);
         offset += width;
     }
     require(c, offset == info_of(c, whole)->width, whole->value, "is not as wide as its parts");
@@ -179,10 +182,10 @@ static void pass_arguments(checker *c, const mir_instruction *jump, mir_label to
         if (!parameter->value)
             continue; /* nothing uses it */
         const mir_value_info *info = info_of(c, parameter);
-        symbol *place = place_of(c, info, parameter->reg);
+        symbol *location = location_of(c, info, parameter->reg);
         if (jump->operands[i].value)
-            expect(c, place, jump->operands[i].value, 0, info->width);
-        name(place, parameter->value, 0, info->width);
+            expect(c, location, jump->operands[i].value, 0, info->width);
+        name(location, parameter->value, 0, info->width);
     }
 }
 
@@ -234,7 +237,7 @@ void gll_mir_check(const mir_function *function)
     checker c = {.function = function, .arena = gll_arena_create(function->arena)};
     for (unsigned i = 0; i < MIR_CLASS_COUNT; i++) {
         c.starts[i] = c.size;
-        c.size += MIR_MAX_REGISTERS + function->slot_count[i];
+        c.size += MIR_MAX_REGISTERS + function->spill_slot_count[i];
     }
     c.state = UTIL_NEW_ARRAY(c.arena, symbol, c.size);
     c.entries = UTIL_NEW_ARRAY(c.arena, symbol *, function->blocks.count);

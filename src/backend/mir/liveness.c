@@ -244,7 +244,7 @@ void gll_mir_analyse(mir_allocator *allocator)
     const mir_life unborn = {.next_use = MIR_NEVER,
                              .reg = MIR_NO_REGISTER,
                              .on_edge = MIR_IN_MEMORY,
-                             .home = MIR_NO_REGISTER};
+                             .defined_in = MIR_NO_REGISTER};
     allocator->lives[MIR_NO_VALUE] = unborn;
     for (mir_value value = 1; value < value_count; value++) {
         allocator->lives[value] = unborn;

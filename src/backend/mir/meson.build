@@ -8,5 +8,5 @@ core_sources += files(
   'operands.c',
   'plain.c',
   'registers.c',
-  'slots.c',
+  'spill_slots.c',
 )

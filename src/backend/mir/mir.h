@@ -8,7 +8,7 @@
  * - Every block ends in a jump, a branch or an instruction that leaves the function.
  * - Blocks take parameters in place of phis, and a jump gives the arguments.
  * - A branch is the only way into each of its two successors. So no edge is critical, and moves
- *   always have a place. gll_mir_destination skips the blocks that stay empty.
+ *   always have a block. gll_mir_destination skips the blocks that stay empty.
  *
  * Condition flags (EFLAGS, SCC) and EXEC are not allocated. Instructions keep their order, so a
  * target sets a flag just before it reads it, and emits moves in forms that leave flags alone.
@@ -31,13 +31,13 @@ typedef uint32_t mir_value;
 enum { MIR_NO_VALUE = 0 };
 
 typedef struct mir_value_info {
-    uint64_t bits;     /* of a constant; each register of a wide one takes 32 */
-    uint32_t slot;     /* after allocation: its first spill slot, if it is ever in memory */
-    uint16_t hint;     /* the register that it would like, plus one; it need not be `usable` */
-    uint8_t class_id;  /* mir_class */
-    uint8_t width;     /* in consecutive registers */
-    uint8_t alignment; /* of the first register; a power of two */
-    bool is_constant;  /* it is never stored, but made again from `bits` */
+    uint64_t bits;       /* of a constant; each register of a wide one takes 32 */
+    uint32_t spill_slot; /* after allocation: its first spill slot, if it is ever in memory */
+    uint16_t hint;       /* the register that it would like, plus one; it need not be `usable` */
+    uint8_t class_id;    /* mir_class */
+    uint8_t width;       /* in consecutive registers */
+    uint8_t alignment;   /* of the first register; a power of two */
+    bool is_constant;    /* it is never stored, but made again from `bits` */
 } mir_value_info;
 
 enum mir_operand_flags {
@@ -102,20 +102,20 @@ typedef struct mir_instruction {
 typedef enum mir_move_kind {
     MIR_MOVE_COPY,     /* register to register; the two runs never overlap */
     MIR_MOVE_SWAP,     /* of two single registers */
-    MIR_MOVE_SPILL,    /* register to slot */
-    MIR_MOVE_RELOAD,   /* slot to register */
+    MIR_MOVE_SPILL,    /* register to spill slot */
+    MIR_MOVE_RELOAD,   /* spill slot to register */
     MIR_MOVE_CONSTANT, /* mir_move_bits to register */
 } mir_move_kind;
 
-/* Moves `width` consecutive registers, at any alignment. Each class has its own slots, and a slot
- * holds one register. */
+/* Moves `width` consecutive registers, at any alignment. Each class has its own spill slots, and a
+ * spill slot holds one register. */
 typedef struct mir_move {
     uint8_t kind; /* mir_move_kind */
     uint8_t class_id;
     uint8_t width;
     uint32_t to;
     uint32_t from;
-    mir_value value; /* the constant, or the owner of the slot */
+    mir_value value; /* the constant, or the owner of the spill slot */
 } mir_move;
 
 /* An index into the function's blocks, which are in the order of their making. */
@@ -147,7 +147,7 @@ typedef struct mir_function {
     /* After allocation. */
     mir_move *moves;
     mir_register_set used[MIR_CLASS_COUNT];
-    uint32_t slot_count[MIR_CLASS_COUNT];
+    uint32_t spill_slot_count[MIR_CLASS_COUNT];
     uint32_t spill_count; /* values that are stored */
 } mir_function;
 

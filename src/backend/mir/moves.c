@@ -1,4 +1,9 @@
-/* Emits moves, and puts those that must happen at once in an order that works. */
+/* Emits moves, and puts those that must happen at once in an order that works. A register is
+ * written only after it has been read, and a cycle is broken by a swap:
+ *
+ *     r0, r1 = r1, r2         r0 = r1;  r1 = r2
+ *     r0, r1 = r1, r0         swap r0, r1
+ */
 #include "backend/mir/allocator.h"
 
 static bool continues(const mir_move *last, const mir_move *move)
@@ -12,22 +17,22 @@ static bool continues(const mir_move *last, const mir_move *move)
            !(move->kind == MIR_MOVE_COPY && overlaps);
 }
 
-/* Until the slots are numbered, a move counts them from the start of its value's. */
+/* Until the spill slots are numbered, a move counts them from the start of its value's. */
 static void add_move(mir_allocator *allocator, mir_move move)
 {
     if (move.kind != MIR_MOVE_SPILL)
         mir_set_add(&allocator->function->used[move.class_id], move.to, move.width);
     if (move.kind == MIR_MOVE_RELOAD)
-        allocator->lives[move.value].needs_slot = true;
+        allocator->lives[move.value].needs_spill_slot = true;
 
     if (allocator->moves.count) {
-        mir_placed_move *last = &util_last(&allocator->moves);
+        mir_pending_move *last = &util_last(&allocator->moves);
         if (last->position == allocator->position && continues(&last->move, &move)) {
             last->move.width += move.width;
             return;
         }
     }
-    util_push(allocator->arena, &allocator->moves, (mir_placed_move){move, allocator->position});
+    util_push(allocator->arena, &allocator->moves, (mir_pending_move){move, allocator->position});
 }
 
 static void fetch(mir_allocator *allocator, mir_value value, unsigned part, unsigned width,
@@ -54,7 +59,7 @@ typedef struct parallel_copy {
     mir_class class_id;
     const mir_transfer *first;
     const mir_transfer *end;
-    unsigned temporary_slots;
+    unsigned temporary_spill_slots;
 } parallel_copy;
 
 static const mir_transfer *next_transfer(const parallel_copy *copy, const mir_transfer *transfer)
@@ -76,25 +81,26 @@ static void add_single(parallel_copy *copy, mir_move_kind kind, unsigned to, uns
     add_move(copy->allocator, (mir_move){kind, copy->class_id, 1, to, from, value});
 }
 
-/* Whether the transfer reads a slot that may also be written, as on a back edge. */
-static bool reads_parameter_slot(const parallel_copy *copy, const mir_transfer *transfer)
+/* Whether the transfer reads a spill slot that may also be written, as on a back edge. */
+static bool reads_parameter_spill_slot(const parallel_copy *copy, const mir_transfer *transfer)
 {
     return transfer->from == MIR_IN_MEMORY &&
            copy->allocator->lives[transfer->value].born_in_memory;
 }
 
-static unsigned take_temporary_slot(parallel_copy *copy)
+static unsigned take_temporary_spill_slot(parallel_copy *copy)
 {
-    uint32_t *most = &copy->allocator->banks[copy->class_id].temporary_slots;
-    *most = UTIL_MAX(*most, copy->temporary_slots + 1);
-    return copy->temporary_slots++;
+    uint32_t *most = &copy->allocator->banks[copy->class_id].temporary_spill_slots;
+    *most = UTIL_MAX(*most, copy->temporary_spill_slots + 1);
+    return copy->temporary_spill_slots++;
 }
 
-/* Those in reads_parameter_slot come from the temporary slots, which are taken in their order. */
+/* Those in reads_parameter_spill_slot come from the temporary spill slots, which are taken in their
+ * order. */
 static void fetch_part(parallel_copy *copy, const mir_transfer *transfer, unsigned part,
                        unsigned reg, unsigned temporary)
 {
-    if (copy->temporary_slots && reads_parameter_slot(copy, transfer))
+    if (copy->temporary_spill_slots && reads_parameter_spill_slot(copy, transfer))
         add_single(copy, MIR_MOVE_RELOAD, reg, temporary + part, MIR_NO_VALUE);
     else
         fetch(copy->allocator, transfer->value, transfer->part + part, 1, reg);
@@ -112,12 +118,12 @@ static void fetch_all(parallel_copy *copy, bool to_memory, unsigned scratch)
                     add_single(copy, MIR_MOVE_SPILL, i, scratch, transfer->to_value);
             }
         }
-        temporary += reads_parameter_slot(copy, transfer) ? transfer->width : 0;
+        temporary += reads_parameter_spill_slot(copy, transfer) ? transfer->width : 0;
     }
 }
 
 /* Memory goes to memory through a register, which is borrowed if none is idle. */
-static void copy_between_slots(parallel_copy *copy)
+static void copy_between_spill_slots(parallel_copy *copy)
 {
     const mir_register_set *usable = &copy->allocator->function->usable[copy->class_id];
     mir_register_set idle = *usable;
@@ -127,21 +133,24 @@ static void copy_between_slots(parallel_copy *copy)
         if (transfer->from != MIR_IN_MEMORY)
             mir_set_remove(&idle, transfer->from, transfer->width);
         else
-            is_needed |= transfer->to == MIR_IN_MEMORY || reads_parameter_slot(copy, transfer);
+            is_needed |=
+                transfer->to == MIR_IN_MEMORY || reads_parameter_spill_slot(copy, transfer);
     }
     if (!is_needed)
         return;
 
     bool borrows = mir_set_next(&idle, 0) == MIR_NO_REGISTER;
     unsigned scratch = mir_set_next(borrows ? usable : &idle, 0);
-    unsigned saved = take_temporary_slot(copy);
+    unsigned saved = take_temporary_spill_slot(copy);
     if (borrows)
         add_single(copy, MIR_MOVE_SPILL, saved, scratch, MIR_NO_VALUE);
     FOR_EACH_TRANSFER(transfer, copy)
     {
-        for (unsigned i = 0; i < transfer->width && reads_parameter_slot(copy, transfer); i++) {
+        for (unsigned i = 0; i < transfer->width && reads_parameter_spill_slot(copy, transfer);
+             i++) {
             fetch(copy->allocator, transfer->value, transfer->part + i, 1, scratch);
-            add_single(copy, MIR_MOVE_SPILL, take_temporary_slot(copy), scratch, MIR_NO_VALUE);
+            add_single(copy, MIR_MOVE_SPILL, take_temporary_spill_slot(copy), scratch,
+                       MIR_NO_VALUE);
         }
     }
     fetch_all(copy, true, scratch);
@@ -149,9 +158,9 @@ static void copy_between_slots(parallel_copy *copy)
         add_single(copy, MIR_MOVE_RELOAD, scratch, saved, MIR_NO_VALUE);
 }
 
-static void copy_to_slots(parallel_copy *copy)
+static void copy_to_spill_slots(parallel_copy *copy)
 {
-    copy_between_slots(copy);
+    copy_between_spill_slots(copy);
     FOR_EACH_TRANSFER(transfer, copy)
     {
         if (transfer->to == MIR_IN_MEMORY && transfer->from != MIR_IN_MEMORY) {
@@ -212,7 +221,7 @@ void gll_mir_copy_in_parallel(mir_allocator *allocator)
         const mir_transfer *first = allocator->transfers.items;
         parallel_copy copy = {allocator, class_id, first, first + allocator->transfers.count, 0};
         if (stores[class_id])
-            copy_to_slots(&copy);
+            copy_to_spill_slots(&copy);
         copy_between_registers(&copy);
         fetch_all(&copy, false, MIR_NO_REGISTER);
     }

@@ -1,17 +1,21 @@
 /* Gives the operands of one instruction their registers.
  *
- * First comes all that must be in place before it runs: fixed registers, uses, tied and early
- * definitions. Then the values that die here leave, and the other definitions may take their place.
+ * First comes all that needs a register before it runs: fixed operands, uses, tied and early
+ * definitions. Then the values that die here are released, and the other definitions may take their
+ * registers. A tied definition overwrites its use, so a use that lives on is copied first:
+ *
+ *     c = add a, b        r0 = add r0, r1                 if `a` dies here
+ *                         r2 = r0;  r2 = add r2, r1       if `a` and `b` live on
  */
 #include "backend/mir/allocator.h"
 
-typedef struct placement {
+typedef struct assignment {
     mir_allocator *allocator;
     mir_instruction *instruction;
     mir_operand *tied_definition;
     mir_operand *tied_use;
     bool has_memory_use;
-} placement;
+} assignment;
 
 static void block(mir_allocator *allocator, mir_value value, unsigned reg)
 {
@@ -47,7 +51,7 @@ static bool is_fixed_beforehand(const mir_instruction *instruction, const mir_op
 }
 
 /* A value that is elsewhere is copied to its fixed register, and also stays where it is. */
-static void place_fixed(mir_allocator *allocator, mir_instruction *instruction)
+static void assign_fixed(mir_allocator *allocator, mir_instruction *instruction)
 {
     mir_operand *uses = mir_uses(instruction), *end = uses + instruction->use_count;
     for (const mir_operand *operand = instruction->operands; operand < end; operand++) {
@@ -69,14 +73,14 @@ static mir_operand *choose_tied_use(const mir_allocator *allocator,
                                     const mir_instruction *instruction,
                                     const mir_operand *definition)
 {
-    unsigned wish = gll_mir_wish(allocator, definition->value);
+    unsigned hint = gll_mir_hint(allocator, definition->value);
     mir_operand *best = NULL;
     int best_score = -1;
     for (unsigned rest = definition->tied; rest; rest &= rest - 1) {
         mir_operand *use = mir_uses(instruction) + util_lowest_bit(rest);
         unsigned reg = allocator->lives[use->value].reg;
         int score = reg == MIR_NO_REGISTER ? 1 : !dies_here(allocator, use->value) ? 0 : 2;
-        score += score == 2 && reg == wish;
+        score += score == 2 && reg == hint;
         if (score > best_score) {
             best = use;
             best_score = score;
@@ -85,7 +89,7 @@ static mir_operand *choose_tied_use(const mir_allocator *allocator,
     return best;
 }
 
-static bool place_tied_use(placement *p)
+static bool assign_tied_use(assignment *p)
 {
     mir_allocator *allocator = p->allocator;
     mir_value value = p->tied_use->value;
@@ -104,16 +108,16 @@ static bool place_tied_use(placement *p)
     return true;
 }
 
-static bool place_use(placement *p, mir_operand *use)
+static bool assign_use(assignment *p, mir_operand *use)
 {
     mir_allocator *allocator = p->allocator;
     mir_life *life = &allocator->lives[use->value];
     if (use == p->tied_use)
-        return place_tied_use(p);
+        return assign_tied_use(p);
     if (life->reg == MIR_NO_REGISTER) {
         if (use->flags & MIR_MEMORY_OK && !p->has_memory_use) {
             p->has_memory_use = true;
-            life->needs_slot = !allocator->values[use->value].is_constant;
+            life->needs_spill_slot = !allocator->values[use->value].is_constant;
             use->reg = MIR_IN_MEMORY;
             return true;
         }
@@ -128,7 +132,7 @@ static bool place_use(placement *p, mir_operand *use)
     return true;
 }
 
-static bool place_definition(mir_allocator *allocator, mir_operand *definition)
+static bool assign_definition(mir_allocator *allocator, mir_operand *definition)
 {
     definition->reg = (uint16_t)gll_mir_claim(allocator, definition->value);
     if (definition->reg == MIR_NO_REGISTER)
@@ -137,8 +141,8 @@ static bool place_definition(mir_allocator *allocator, mir_operand *definition)
     return true;
 }
 
-/* Places the uses and the early definitions of one width, or with 0 of any. */
-static bool place_inputs(placement *p, unsigned width)
+/* Assigns the uses and the early definitions of one width, or with 0 of any. */
+static bool assign_inputs(assignment *p, unsigned width)
 {
     mir_operand *uses = mir_uses(p->instruction);
     for (mir_operand *operand = uses + p->instruction->use_count;
@@ -147,8 +151,8 @@ static bool place_inputs(placement *p, unsigned width)
             (width && p->allocator->values[operand->value].width != width))
             continue;
         if (operand >= uses
-                ? !place_use(p, operand)
-                : operand->flags & MIR_EARLY && !place_definition(p->allocator, operand))
+                ? !assign_use(p, operand)
+                : operand->flags & MIR_EARLY && !assign_definition(p->allocator, operand))
             return false;
     }
     return true;
@@ -161,15 +165,15 @@ static _Noreturn void fail_too_few_registers(const mir_allocator *allocator)
 }
 
 /* The operands that are in registers leave no run long enough for the rest: start afresh. */
-static void place_widest_first(placement *p)
+static void assign_widest_first(assignment *p)
 {
     gll_mir_evict_all(p->allocator);
     unblock_all(p->allocator, true);
-    place_fixed(p->allocator, p->instruction);
+    assign_fixed(p->allocator, p->instruction);
     p->has_memory_use = false;
     p->allocator->packs_tightly = true;
     for (unsigned width = MIR_MAX_WIDTH; width > 0; width--) {
-        if (!place_inputs(p, width))
+        if (!assign_inputs(p, width))
             fail_too_few_registers(p->allocator);
     }
     p->allocator->packs_tightly = false;
@@ -195,7 +199,7 @@ static void release_dying(mir_allocator *allocator, const mir_operand *operands,
     }
 }
 
-static void place_outputs(placement *p)
+static void assign_outputs(assignment *p)
 {
     mir_allocator *allocator = p->allocator;
     mir_operand *first = p->instruction->operands, *end = mir_uses(p->instruction);
@@ -209,15 +213,15 @@ static void place_outputs(placement *p)
             continue;
         if (definition->flags || definition->tied)
             vacate_for(allocator, definition);
-        else if (!place_definition(allocator, definition))
+        else if (!assign_definition(allocator, definition))
             fail_too_few_registers(allocator);
         mir_define(allocator, definition->value, definition->reg);
     }
 }
 
-static void place_ordinary(mir_allocator *allocator, mir_instruction *instruction)
+static void assign_ordinary(mir_allocator *allocator, mir_instruction *instruction)
 {
-    placement p = {.allocator = allocator, .instruction = instruction};
+    assignment p = {.allocator = allocator, .instruction = instruction};
     mir_operand *uses = mir_uses(instruction);
     unsigned flags = 0;
     for (mir_operand *operand = instruction->operands; operand < uses + instruction->use_count;
@@ -228,19 +232,19 @@ static void place_ordinary(mir_allocator *allocator, mir_instruction *instructio
     }
 
     if (flags & MIR_FIXED)
-        place_fixed(allocator, instruction);
+        assign_fixed(allocator, instruction);
     hold_uses(allocator, instruction);
     if (p.tied_definition) {
         p.tied_use = choose_tied_use(allocator, instruction, p.tied_definition);
         p.tied_definition->tied = (uint8_t)(1u << (p.tied_use - uses));
     }
-    if (!place_inputs(&p, 0))
-        place_widest_first(&p);
+    if (!assign_inputs(&p, 0))
+        assign_widest_first(&p);
 
     release_dying(allocator, uses, instruction->use_count);
     if (instruction->flags & MIR_CLOBBERS_ALL)
         gll_mir_evict_all(allocator);
-    place_outputs(&p);
+    assign_outputs(&p);
 }
 
 /* Takes `reg` if it is free, so that a part need not move. */
@@ -249,23 +253,23 @@ static void define_near(mir_allocator *allocator, mir_operand *definition, unsig
     definition->reg = (uint16_t)reg;
     if (gll_mir_is_free(allocator, definition->value, reg))
         block(allocator, definition->value, reg);
-    else if (!place_definition(allocator, definition))
+    else if (!assign_definition(allocator, definition))
         fail_too_few_registers(allocator);
     mir_define(allocator, definition->value, definition->reg);
 }
 
-static void place_collect(mir_allocator *allocator, mir_instruction *collect)
+static void assign_collect(mir_allocator *allocator, mir_instruction *collect)
 {
     mir_operand *whole = collect->operands, *parts = mir_uses(collect);
-    unsigned offset = 0, in_place = MIR_NO_REGISTER;
+    unsigned offset = 0, without_moves = MIR_NO_REGISTER;
     hold_uses(allocator, collect);
     for (mir_operand *part = parts; part < parts + collect->use_count; part++) {
         unsigned width = part->value ? allocator->values[part->value].width : 1;
         if (part->value) {
             part->reg = allocator->lives[part->value].reg;
-            if (in_place == MIR_NO_REGISTER && part->reg != MIR_NO_REGISTER &&
+            if (without_moves == MIR_NO_REGISTER && part->reg != MIR_NO_REGISTER &&
                 dies_here(allocator, part->value) && part->reg >= offset)
-                in_place = part->reg - offset;
+                without_moves = part->reg - offset;
             util_push(allocator->arena, &allocator->transfers,
                       (mir_transfer){part->value, .from = part->reg, .to = offset, .width = width});
         }
@@ -273,7 +277,7 @@ static void place_collect(mir_allocator *allocator, mir_instruction *collect)
     }
     release_dying(allocator, parts, collect->use_count);
     unblock_all(allocator, false);
-    define_near(allocator, whole, in_place);
+    define_near(allocator, whole, without_moves);
     util_for_each (transfer, &allocator->transfers)
         transfer->to += whole->reg;
     gll_mir_copy_in_parallel(allocator);
@@ -284,18 +288,18 @@ static void plan_around(mir_allocator *allocator, mir_value part)
 {
     const mir_life *life = &allocator->lives[part];
     mir_life *whole = &allocator->lives[life->affinity];
-    if (whole->width <= life->width || whole->home != MIR_NO_REGISTER ||
+    if (whole->width <= life->width || whole->defined_in != MIR_NO_REGISTER ||
         life->reg < life->affinity_part)
         return;
     unsigned first = life->reg - life->affinity_part;
     if (first % allocator->values[life->affinity].alignment == 0 &&
         first % 64 + whole->width <= 64) {
-        whole->home = (uint16_t)first;
+        whole->defined_in = (uint16_t)first;
         mir_set_include(&mir_bank_of(allocator, part)->reserved, first, whole->width);
     }
 }
 
-static void place_split(mir_allocator *allocator, mir_instruction *split)
+static void assign_split(mir_allocator *allocator, mir_instruction *split)
 {
     mir_operand *whole = mir_uses(split);
     hold_uses(allocator, split);
@@ -319,14 +323,14 @@ static void place_split(mir_allocator *allocator, mir_instruction *split)
     gll_mir_copy_in_parallel(allocator);
 }
 
-void gll_mir_place_operands(mir_allocator *allocator, mir_instruction *instruction)
+void gll_mir_assign_operands(mir_allocator *allocator, mir_instruction *instruction)
 {
     if (instruction->opcode == MIR_COLLECT)
-        place_collect(allocator, instruction);
+        assign_collect(allocator, instruction);
     else if (instruction->opcode == MIR_SPLIT)
-        place_split(allocator, instruction);
+        assign_split(allocator, instruction);
     else
-        place_ordinary(allocator, instruction);
+        assign_ordinary(allocator, instruction);
     release_dying(allocator, instruction->operands, instruction->definition_count);
     unblock_all(allocator, true);
 }

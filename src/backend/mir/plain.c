@@ -1,4 +1,4 @@
-/* Places operands in the common case, which is most of the allocator's time: the uses are where
+/* Assigns registers in the common case, which is most of the allocator's time: the uses are where
  * they may be, and the one result has a register to go to. The rest is left to operands.c. */
 #include "backend/mir/allocator.h"
 
@@ -31,7 +31,7 @@ static bool find_uses(mir_allocator *allocator, const mir_instruction *instructi
             if (!(use.flags & MIR_MEMORY_OK) || has_memory_use)
                 return false;
             has_memory_use = true;
-            life->needs_slot = !allocator->values[use.value].is_constant;
+            life->needs_spill_slot = !allocator->values[use.value].is_constant;
             uses[i].reg = MIR_IN_MEMORY;
             continue;
         }
@@ -57,13 +57,13 @@ static unsigned take_tied(const mir_allocator *allocator, mir_instruction *instr
     mir_operand *definition = instruction->operands;
     const mir_operand *uses = mir_uses(instruction);
     int chosen = util_lowest_bit(choices), last = util_highest_bit(choices);
-    if (chosen != last && uses[last].reg == gll_mir_wish(allocator, definition->value))
+    if (chosen != last && uses[last].reg == gll_mir_hint(allocator, definition->value))
         chosen = last;
     definition->tied = (uint8_t)(1u << chosen);
     return uses[chosen].reg;
 }
 
-static bool place_plainly(mir_allocator *allocator, mir_instruction *instruction)
+static bool assign_plainly(mir_allocator *allocator, mir_instruction *instruction)
 {
     plain_uses found;
     found.dying_count = found.dying_bits = 0;
@@ -92,7 +92,7 @@ static bool place_plainly(mir_allocator *allocator, mir_instruction *instruction
     if (definition->tied)
         definition->reg =
             (uint16_t)take_tied(allocator, instruction, definition->tied & found.dying_bits);
-    else if (unwanted && !life->affinity && !info->hint && life->home == MIR_NO_REGISTER)
+    else if (unwanted && !life->affinity && !info->hint && life->defined_in == MIR_NO_REGISTER)
         definition->reg = (uint16_t)util_lowest_bit(unwanted);
     else
         definition->reg = (uint16_t)gll_mir_find_free(allocator, value);
@@ -102,7 +102,7 @@ static bool place_plainly(mir_allocator *allocator, mir_instruction *instruction
     return true;
 }
 
-void gll_mir_place_instructions(mir_allocator *allocator, uint32_t end)
+void gll_mir_assign_instructions(mir_allocator *allocator, uint32_t end)
 {
     mir_instruction *instructions = allocator->function->instructions.items;
     for (; allocator->position < end; allocator->position++) {
@@ -110,7 +110,7 @@ void gll_mir_place_instructions(mir_allocator *allocator, uint32_t end)
         unsigned opcode = instruction->opcode;
         if (opcode == MIR_JUMP || opcode == MIR_PARAMETERS || opcode == MIR_NOTHING)
             continue;
-        if (opcode < MIR_FIRST_TARGET_OPCODE || !place_plainly(allocator, instruction))
-            gll_mir_place_operands(allocator, instruction);
+        if (opcode < MIR_FIRST_TARGET_OPCODE || !assign_plainly(allocator, instruction))
+            gll_mir_assign_operands(allocator, instruction);
     }
 }

@@ -1,4 +1,4 @@
-/* Chooses registers for one value, and who gives way when there are none. */
+/* Chooses registers for one value, and which value is evicted when there are none. */
 #include "backend/mir/allocator.h"
 
 uint64_t gll_mir_distance(const mir_allocator *allocator, mir_value value)
@@ -15,7 +15,7 @@ uint64_t gll_mir_distance(const mir_allocator *allocator, mir_value value)
     return allocator->values[value].is_constant ? distance * CONSTANT_DISCOUNT : distance;
 }
 
-unsigned gll_mir_wish(const mir_allocator *allocator, mir_value value)
+unsigned gll_mir_hint(const mir_allocator *allocator, mir_value value)
 {
     enum { LONGEST_CHAIN = 4 };
     unsigned part = 0;
@@ -23,8 +23,8 @@ unsigned gll_mir_wish(const mir_allocator *allocator, mir_value value)
         const mir_life *life = &allocator->lives[value];
         if (allocator->values[value].hint)
             return allocator->values[value].hint - 1 + part;
-        if (life->home != MIR_NO_REGISTER)
-            return life->home + part;
+        if (life->defined_in != MIR_NO_REGISTER)
+            return life->defined_in + part;
         part += life->affinity_part;
         value = life->affinity;
     }
@@ -75,13 +75,13 @@ static unsigned lowest_free(mir_allocator *allocator, mir_value value,
     return second_best;
 }
 
-/* The first part of a tuple to be defined picks a place for the whole. */
+/* The first part of a tuple to be defined picks the registers of the whole. */
 static void plan_tuple(mir_allocator *allocator, mir_value whole)
 {
     mir_bank *bank = mir_bank_of(allocator, whole);
     unsigned reg = lowest_free(allocator, whole, &bank->blocked);
     if (reg != MIR_NO_REGISTER) {
-        allocator->lives[whole].home = (uint16_t)reg;
+        allocator->lives[whole].defined_in = (uint16_t)reg;
         mir_set_include(&bank->reserved, reg, allocator->values[whole].width);
     }
 }
@@ -89,15 +89,15 @@ static void plan_tuple(mir_allocator *allocator, mir_value whole)
 unsigned gll_mir_find_free(mir_allocator *allocator, mir_value value)
 {
     mir_value related = allocator->lives[value].affinity;
-    unsigned wish = gll_mir_wish(allocator, value);
-    if (wish == MIR_NO_REGISTER && related &&
+    unsigned hint = gll_mir_hint(allocator, value);
+    if (hint == MIR_NO_REGISTER && related &&
         allocator->values[related].width > allocator->values[value].width) {
         plan_tuple(allocator, related);
-        wish = gll_mir_wish(allocator, value);
+        hint = gll_mir_hint(allocator, value);
     }
-    if (wish != MIR_NO_REGISTER && !allocator->packs_tightly &&
-        gll_mir_is_free(allocator, value, wish))
-        return wish;
+    if (hint != MIR_NO_REGISTER && !allocator->packs_tightly &&
+        gll_mir_is_free(allocator, value, hint))
+        return hint;
     return lowest_free(allocator, value, &mir_bank_of(allocator, value)->blocked);
 }
 

@@ -5,7 +5,7 @@ enum { LONGEST_INSTRUCTION = 15, TRAP = 0xcc };
 
 /* An instruction, sorted into the fields of its encoding. */
 typedef struct fields {
-    const x86_place *rm; /* null if there is no ModRM byte */
+    const x86_location *rm; /* null if there is no ModRM byte */
     unsigned opcode;
     unsigned reg;
     unsigned vvvv;
@@ -30,41 +30,42 @@ static uint8_t *put_number(uint8_t *out, uint32_t number, unsigned bytes)
 }
 
 /* Only the last operand can be something other than reg, vvvv and r/m. */
-static void sort_last_operand(fields *f, x86_field field, const x86_place *place)
+static void sort_last_operand(fields *f, x86_field field, const x86_location *location)
 {
     if (field == X86_CONDITION) {
-        f->opcode += (unsigned)place->number;
+        f->opcode += (unsigned)location->number;
     } else if (field == X86_IN_BYTE) {
-        f->immediate = (uint32_t)place->reg << 4;
+        f->immediate = (uint32_t)location->reg << 4;
         f->immediate_bytes = 1;
     } else if (x86_is_literal(field)) {
-        f->immediate = (uint32_t)place->number;
+        f->immediate = (uint32_t)location->number;
         f->immediate_bytes = field == X86_IMMEDIATE8 ? 1 : 4;
     }
 }
 
-static fields sort_operands(const x86_instruction_info *info, const x86_place *places)
+static fields sort_operands(const x86_instruction_info *info, const x86_location *locations)
 {
     if (info->flags & X86_FIXED_MODRM)
         return (fields){.opcode = info->opcode, .immediate = info->digit, .immediate_bytes = 1};
     const x86_shape *shape = &info->shape;
     fields f = {
         .opcode = info->opcode,
-        .reg = shape->in_reg < X86_MOST_OPERANDS ? places[shape->in_reg].reg : info->digit,
-        .vvvv = shape->in_vvvv < X86_MOST_OPERANDS ? places[shape->in_vvvv].reg : 0,
-        .rm = shape->in_rm < X86_MOST_OPERANDS ? &places[shape->in_rm] : NULL,
+        .reg = shape->in_reg < X86_MOST_OPERANDS ? locations[shape->in_reg].reg : info->digit,
+        .vvvv = shape->in_vvvv < X86_MOST_OPERANDS ? locations[shape->in_vvvv].reg : 0,
+        .rm = shape->in_rm < X86_MOST_OPERANDS ? &locations[shape->in_rm] : NULL,
     };
     if (shape->operands[0].field == X86_IN_OPCODE) {
-        f.base = places[0].reg;
+        f.base = locations[0].reg;
         f.opcode += f.base & 7;
     }
     if (shape->count > 1)
-        sort_last_operand(&f, shape->operands[shape->count - 1].field, &places[shape->count - 1]);
+        sort_last_operand(&f, shape->operands[shape->count - 1].field,
+                          &locations[shape->count - 1]);
     return f;
 }
 
 /* Picks among the equivalent forms of a general instruction, whose first operand is `first`. */
-static void choose_form(fields *f, const x86_instruction_info *info, const x86_place *first)
+static void choose_form(fields *f, const x86_instruction_info *info, const x86_location *first)
 {
     if (info->flags & X86_HAS_IMMEDIATE && f->rm->kind == X86_CONSTANT) {
         bool is_small = fits_byte(f->rm->number);
@@ -121,7 +122,7 @@ static uint8_t *put_legacy_prefixes(uint8_t *out, const x86_instruction_info *in
     return out;
 }
 
-/* A field that holds the distance from the end of the instruction to a place. */
+/* A field that holds the distance from the end of the instruction to a label. */
 static uint8_t *put_reference(x86_assembler *as, uint8_t *out, x86_label label, uint32_t offset,
                               unsigned bytes_after)
 {
@@ -132,7 +133,7 @@ static uint8_t *put_reference(x86_assembler *as, uint8_t *out, x86_label label, 
 
 static uint8_t *put_modrm(x86_assembler *as, uint8_t *out, const fields *f)
 {
-    const x86_place *rm = f->rm;
+    const x86_location *rm = f->rm;
     unsigned reg = (f->reg & 7) << 3, base = rm->reg & 7;
     if (rm->kind == X86_REGISTER) {
         *out++ = (uint8_t)(0xc0 | reg | base);
@@ -162,16 +163,16 @@ static uint8_t *begin_instruction(x86_assembler *as)
     return as->bytes.items + as->bytes.count;
 }
 
-void gll_x86_assemble(x86_assembler *as, unsigned opcode, const x86_place *places)
+void gll_x86_assemble(x86_assembler *as, unsigned opcode, const x86_location *locations)
 {
     const x86_instruction_info *info = x86_info(opcode);
-    fields f = sort_operands(info, places);
+    fields f = sort_operands(info, locations);
     f.wide = opcode & X86_QUAD || info->flags & X86_W1;
     f.is_256 = info->shape.has_full_vector && !(opcode & X86_NARROW);
     if (info->flags & X86_GENERAL && f.rm) {
-        f.needs_rex = info->shape.operands[1].size == X86_BYTE && places[1].kind == X86_REGISTER &&
-                      places[1].reg >= X86_RSP;
-        choose_form(&f, info, places);
+        f.needs_rex = info->shape.operands[1].size == X86_BYTE &&
+                      locations[1].kind == X86_REGISTER && locations[1].reg >= X86_RSP;
+        choose_form(&f, info, locations);
     }
 
     uint8_t *out = begin_instruction(as);
@@ -183,7 +184,7 @@ void gll_x86_assemble(x86_assembler *as, unsigned opcode, const x86_place *place
     out = put_number(out, f.immediate, f.immediate_bytes);
     as->bytes.count = (uint32_t)(out - as->bytes.items);
     if (as->listing)
-        gll_x86_list_instruction(as, opcode, places);
+        gll_x86_list_instruction(as, opcode, locations);
 }
 
 x86_label gll_x86_new_label(x86_assembler *as)
@@ -192,7 +193,7 @@ x86_label gll_x86_new_label(x86_assembler *as)
     return as->labels.count - 1;
 }
 
-void gll_x86_place_label(x86_assembler *as, x86_label label)
+void gll_x86_bind_label(x86_assembler *as, x86_label label)
 {
     as->labels.items[label] = as->bytes.count + 1;
     if (as->listing)
@@ -202,9 +203,9 @@ void gll_x86_place_label(x86_assembler *as, x86_label label)
 /* Only a jump backwards is ever short, so one pass settles every address. */
 void gll_x86_jump(x86_assembler *as, x86_condition condition, x86_label label)
 {
-    uint32_t placed = as->labels.items[label];
-    int32_t short_distance = (int32_t)(placed - 1 - (as->bytes.count + 2));
-    bool is_short = placed && fits_byte(short_distance);
+    uint32_t bound = as->labels.items[label];
+    int32_t short_distance = (int32_t)(bound - 1 - (as->bytes.count + 2));
+    bool is_short = bound && fits_byte(short_distance);
     uint8_t *out = begin_instruction(as);
     if (is_short) {
         *out++ = condition == X86_ALWAYS ? 0xeb : (uint8_t)(0x70 + condition);

@@ -6,18 +6,19 @@
 #include "backend/x86/instructions.h"
 #include "util/text.h"
 
-typedef enum x86_place_kind { X86_REGISTER, X86_MEMORY, X86_CONSTANT } x86_place_kind;
+typedef enum x86_location_kind { X86_REGISTER, X86_MEMORY, X86_CONSTANT } x86_location_kind;
 
 typedef uint32_t x86_label;
 
-typedef struct x86_place {
+/* An operand as it is encoded. */
+typedef struct x86_location {
     uint8_t kind;
     uint8_t reg; /* or the base */
     uint8_t index;
     uint8_t scale;   /* 0 if there is no index */
     int32_t number;  /* the constant or the displacement */
     x86_label label; /* with X86_LABEL_BASE */
-} x86_place;
+} x86_location;
 
 /* A 32-bit field that wants the address of a label added. */
 typedef struct x86_fixup {
@@ -31,43 +32,43 @@ typedef struct x86_assembler {
     util_text *listing; /* may be null */
     uint32_t instruction_count;
     UTIL_ARRAY(uint8_t) bytes;
-    UTIL_ARRAY(uint32_t) labels; /* where each is, plus one; 0 until it is placed */
+    UTIL_ARRAY(uint32_t) labels; /* where each is, plus one; 0 until it is bound */
     UTIL_ARRAY(x86_fixup) fixups;
 } x86_assembler;
 
-static inline x86_place x86_reg(unsigned reg)
+static inline x86_location x86_reg(unsigned reg)
 {
-    return (x86_place){.kind = X86_REGISTER, .reg = (uint8_t)reg};
+    return (x86_location){.kind = X86_REGISTER, .reg = (uint8_t)reg};
 }
 
-static inline x86_place x86_constant(uint32_t bits)
+static inline x86_location x86_constant(uint32_t bits)
 {
-    return (x86_place){.kind = X86_CONSTANT, .number = (int32_t)bits};
+    return (x86_location){.kind = X86_CONSTANT, .number = (int32_t)bits};
 }
 
-static inline x86_place x86_indexed(unsigned base, unsigned index, unsigned scale, size_t offset)
+static inline x86_location x86_indexed(unsigned base, unsigned index, unsigned scale, size_t offset)
 {
-    return (x86_place){X86_MEMORY,     (uint8_t)base,   (uint8_t)index,
-                       (uint8_t)scale, (int32_t)offset, 0};
+    return (x86_location){X86_MEMORY,     (uint8_t)base,   (uint8_t)index,
+                          (uint8_t)scale, (int32_t)offset, 0};
 }
 
-static inline x86_place x86_at(unsigned base, size_t offset)
+static inline x86_location x86_at(unsigned base, size_t offset)
 {
     return x86_indexed(base, 0, 0, offset);
 }
 
-static inline x86_place x86_at_label(x86_label label, uint32_t offset)
+static inline x86_location x86_at_label(x86_label label, uint32_t offset)
 {
-    return (x86_place){X86_MEMORY, X86_LABEL_BASE, 0, 0, (int32_t)offset, label};
+    return (x86_location){X86_MEMORY, X86_LABEL_BASE, 0, 0, (int32_t)offset, label};
 }
 
-/* Takes a place for each operand of the instruction's shape, the tied ones too. */
-void gll_x86_assemble(x86_assembler *as, unsigned opcode, const x86_place *places);
+/* Takes a location for each operand of the instruction's shape, the tied ones too. */
+void gll_x86_assemble(x86_assembler *as, unsigned opcode, const x86_location *locations);
 #define X86_ASSEMBLE(as, opcode, ...)                                                              \
-    gll_x86_assemble(as, opcode, (const x86_place[X86_MOST_OPERANDS]){__VA_ARGS__})
+    gll_x86_assemble(as, opcode, (const x86_location[X86_MOST_OPERANDS]){__VA_ARGS__})
 
 x86_label gll_x86_new_label(x86_assembler *as);
-void gll_x86_place_label(x86_assembler *as, x86_label label);
+void gll_x86_bind_label(x86_assembler *as, x86_label label);
 void gll_x86_jump(x86_assembler *as, x86_condition condition, x86_label label);
 
 /* Appends aligned data at a label, and resolves all references. */
@@ -75,7 +76,8 @@ void gll_x86_finish(x86_assembler *as, x86_label label, const void *data, size_t
                     unsigned alignment);
 
 /* listing.c */
-void gll_x86_list_instruction(const x86_assembler *as, unsigned opcode, const x86_place *places);
+void gll_x86_list_instruction(const x86_assembler *as, unsigned opcode,
+                              const x86_location *locations);
 void gll_x86_list_label(const x86_assembler *as, x86_label label);
 void gll_x86_list_jump(const x86_assembler *as, x86_condition condition, x86_label label,
                        bool is_short);

@@ -50,7 +50,7 @@ mir_value gll_x86_build(x86_selector *s, unsigned opcode, const x86_address *add
 {
     const x86_instruction_info *info = x86_info(opcode);
     const x86_shape shape = info->shape;
-    struct x86_slot last = info->shape.operands[shape.count - 1];
+    struct x86_operand_shape last = info->shape.operands[shape.count - 1];
     bool has_literal = x86_is_literal(last.field);
     unsigned defines = shape.defines && !(address && shape.in_rm == 0);
     unsigned given = shape.count - has_literal - defines - (address != NULL);

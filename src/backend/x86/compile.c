@@ -74,12 +74,13 @@ static void offer_registers(mir_function *function, uint32_t limit)
 
 static x86_layout lay_out_workspace(gll_job *job, const x86_machine *machine)
 {
-    const uint32_t *slot_count = machine->function.slot_count;
-    uint64_t vector_slots =
+    const uint32_t *spill_slot_count = machine->function.spill_slot_count;
+    uint64_t vector_spills =
         sizeof(x86_frame) + (uint64_t)machine->program->private_bytes * machine->lanes;
-    uint64_t scalar_slots = vector_slots + (uint64_t)slot_count[MIR_VECTOR] * 4 * machine->lanes;
+    uint64_t scalar_spills =
+        vector_spills + (uint64_t)spill_slot_count[MIR_VECTOR] * 4 * machine->lanes;
     uint64_t frame_bytes =
-        util_align_up(scalar_slots + (uint64_t)slot_count[MIR_SCALAR] * 8, X86_ALIGNMENT);
+        util_align_up(scalar_spills + (uint64_t)spill_slot_count[MIR_SCALAR] * 8, X86_ALIGNMENT);
     uint64_t first_frame = util_align_up(
         sizeof(x86_common) + machine->program->interface->shared_bytes, X86_ALIGNMENT);
     uint64_t end = first_frame + frame_bytes * (machine->suspends ? machine->vector_count : 1);
@@ -88,7 +89,8 @@ static x86_layout lay_out_workspace(gll_job *job, const x86_machine *machine)
                  "a work group's variables take %llu bytes; the limit is %u",
                  (unsigned long long)end, LARGEST_WORKSPACE);
     return (x86_layout){
-        .slots = {[MIR_SCALAR] = (uint32_t)scalar_slots, [MIR_VECTOR] = (uint32_t)vector_slots},
+        .spill_slots =
+            {[MIR_SCALAR] = (uint32_t)scalar_spills, [MIR_VECTOR] = (uint32_t)vector_spills},
         .frame_bytes = (uint32_t)frame_bytes,
         .first_frame = (uint32_t)first_frame,
         .frames_end = (uint32_t)end,

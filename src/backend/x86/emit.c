@@ -11,13 +11,13 @@ typedef struct emitter {
     mir_label next; /* the block that will follow; a block's label is the same in the assembler */
 } emitter;
 
-static x86_place slot_place(const emitter *e, mir_class class_id, uint32_t slot)
+static x86_location spill_slot_location(const emitter *e, mir_class class_id, uint32_t spill_slot)
 {
     size_t size = class_id == MIR_VECTOR ? 4 * e->machine->lanes : 8;
-    return x86_at(X86_RBP, e->layout->slots[class_id] + slot * size);
+    return x86_at(X86_RBP, e->layout->spill_slots[class_id] + spill_slot * size);
 }
 
-static void load_vector_constant(const emitter *e, x86_place to, uint64_t bits)
+static void load_vector_constant(const emitter *e, x86_location to, uint64_t bits)
 {
     if (bits & X86_ALL_ZEROS)
         X86_ASSEMBLE(e->as, X86_pxor | X86_NARROW, to, to, to);
@@ -29,7 +29,7 @@ static void load_vector_constant(const emitter *e, x86_place to, uint64_t bits)
 
 static void emit_vector_move(const emitter *e, const mir_move *move)
 {
-    x86_place to = x86_reg(move->to), from = x86_reg(move->from);
+    x86_location to = x86_reg(move->to), from = x86_reg(move->from);
     switch ((mir_move_kind)move->kind) {
     case MIR_MOVE_COPY: {
         /* The short VEX prefix can extend only the reg field. */
@@ -43,10 +43,10 @@ static void emit_vector_move(const emitter *e, const mir_move *move)
         X86_ASSEMBLE(e->as, X86_pxor, to, to, from);
         break;
     case MIR_MOVE_SPILL:
-        X86_ASSEMBLE(e->as, X86_movaps_store, slot_place(e, MIR_VECTOR, move->to), from);
+        X86_ASSEMBLE(e->as, X86_movaps_store, spill_slot_location(e, MIR_VECTOR, move->to), from);
         break;
     case MIR_MOVE_RELOAD:
-        X86_ASSEMBLE(e->as, X86_movaps, to, slot_place(e, MIR_VECTOR, move->from));
+        X86_ASSEMBLE(e->as, X86_movaps, to, spill_slot_location(e, MIR_VECTOR, move->from));
         break;
     case MIR_MOVE_CONSTANT: load_vector_constant(e, to, mir_move_bits(e->function, move)); break;
     }
@@ -55,7 +55,7 @@ static void emit_vector_move(const emitter *e, const mir_move *move)
 /* None of these changes the flags. */
 static void emit_scalar_move(const emitter *e, const mir_move *move)
 {
-    x86_place to = x86_reg(move->to), from = x86_reg(move->from);
+    x86_location to = x86_reg(move->to), from = x86_reg(move->from);
     switch ((mir_move_kind)move->kind) {
     case MIR_MOVE_COPY: X86_ASSEMBLE(e->as, X86_mov | X86_QUAD, to, from); break;
     case MIR_MOVE_SWAP:
@@ -65,10 +65,11 @@ static void emit_scalar_move(const emitter *e, const mir_move *move)
             X86_ASSEMBLE(e->as, X86_xchg | X86_QUAD, to, from);
         break;
     case MIR_MOVE_SPILL:
-        X86_ASSEMBLE(e->as, X86_mov_store | X86_QUAD, slot_place(e, MIR_SCALAR, move->to), from);
+        X86_ASSEMBLE(e->as, X86_mov_store | X86_QUAD, spill_slot_location(e, MIR_SCALAR, move->to),
+                     from);
         break;
     case MIR_MOVE_RELOAD:
-        X86_ASSEMBLE(e->as, X86_mov | X86_QUAD, to, slot_place(e, MIR_SCALAR, move->from));
+        X86_ASSEMBLE(e->as, X86_mov | X86_QUAD, to, spill_slot_location(e, MIR_SCALAR, move->from));
         break;
     case MIR_MOVE_CONSTANT:
         X86_ASSEMBLE(e->as, X86_mov_constant, to,
@@ -87,17 +88,17 @@ static void emit_moves(const emitter *e, const mir_instruction *instruction)
 }
 
 /* Of an operand that is in no register. */
-static x86_place home_place(const emitter *e, const mir_operand *operand)
+static x86_location storage_location(const emitter *e, const mir_operand *operand)
 {
     const mir_value_info *info = &e->function->values.items[operand->value];
     if (!info->is_constant)
-        return slot_place(e, info->class_id, info->slot);
+        return spill_slot_location(e, info->class_id, info->spill_slot);
     uint32_t bits = (uint32_t)info->bits;
     return info->class_id == MIR_VECTOR ? x86_at_label(e->data, bits) : x86_constant(bits);
 }
 
-static x86_place address_place(const emitter *e, const mir_instruction *instruction,
-                               const mir_operand *base, unsigned scale)
+static x86_location address_location(const emitter *e, const mir_instruction *instruction,
+                                     const mir_operand *base, unsigned scale)
 {
     if (base->reg == X86_LABEL_BASE)
         return x86_at_label(e->data, (uint32_t)instruction->immediate);
@@ -105,29 +106,29 @@ static x86_place address_place(const emitter *e, const mir_instruction *instruct
     return x86_indexed(base->reg, index, scale, (size_t)instruction->immediate);
 }
 
-static void swap_places(x86_place *a, x86_place *b)
+static void swap_locations(x86_location *a, x86_location *b)
 {
-    x86_place old = *a;
+    x86_location old = *a;
     *a = *b;
     *b = old;
 }
 
 /* For x * y + z, the digits of a form say which operands are x, y and z. The first operand must be
  * the source that the result replaces, and only the third can be memory. */
-static unsigned arrange_fused(unsigned opcode, unsigned tied, x86_place *sources)
+static unsigned arrange_fused(unsigned opcode, unsigned tied, x86_location *sources)
 {
     enum { FORM_132, FORM_213, FORM_231 };
     if (tied == 1 << 2) {
-        swap_places(&sources[0], &sources[2]);
+        swap_locations(&sources[0], &sources[2]);
         if (sources[1].kind == X86_MEMORY)
-            swap_places(&sources[1], &sources[2]);
+            swap_locations(&sources[1], &sources[2]);
         return opcode + FORM_231;
     }
     if (tied == 1 << 1)
-        swap_places(&sources[0], &sources[1]);
+        swap_locations(&sources[0], &sources[1]);
     if (sources[1].kind != X86_MEMORY)
         return opcode + FORM_213;
-    swap_places(&sources[1], &sources[2]);
+    swap_locations(&sources[1], &sources[2]);
     return opcode + FORM_132;
 }
 
@@ -137,26 +138,26 @@ static void emit_table_instruction(const emitter *e, const mir_instruction *inst
     const x86_instruction_info *info = x86_info(opcode);
     x86_modifiers modifiers = {.bits = instruction->modifiers};
     const mir_operand *operands = instruction->operands;
-    x86_place places[X86_MOST_OPERANDS];
+    x86_location locations[X86_MOST_OPERANDS];
     unsigned count =
         instruction->definition_count + instruction->use_count - (modifiers.scale != 0);
     if (count < X86_MOST_OPERANDS)
-        places[count] = x86_constant(modifiers.literal);
+        locations[count] = x86_constant(modifiers.literal);
     for (unsigned i = 0; i < count; i++) {
-        places[i] = x86_reg(operands[i].reg);
+        locations[i] = x86_reg(operands[i].reg);
         if (operands[i].reg == MIR_IN_MEMORY)
-            places[i] = home_place(e, &operands[i]);
+            locations[i] = storage_location(e, &operands[i]);
     }
     if (modifiers.has_address)
-        places[info->shape.in_rm] =
-            address_place(e, instruction, &operands[info->shape.in_rm], modifiers.scale);
+        locations[info->shape.in_rm] =
+            address_location(e, instruction, &operands[info->shape.in_rm], modifiers.scale);
 
     unsigned tied = instruction->operands->tied;
     if (info->shape.operands[1].field == X86_REPLACED)
-        opcode = arrange_fused(opcode, tied, &places[1]);
-    else if (info->flags & X86_COMMUTES && (tied == 1 << 1 || places[1].kind != X86_REGISTER))
-        swap_places(&places[1], &places[2]);
-    gll_x86_assemble(e->as, opcode, places);
+        opcode = arrange_fused(opcode, tied, &locations[1]);
+    else if (info->flags & X86_COMMUTES && (tied == 1 << 1 || locations[1].kind != X86_REGISTER))
+        swap_locations(&locations[1], &locations[2]);
+    gll_x86_assemble(e->as, opcode, locations);
 }
 
 static void go_to(const emitter *e, x86_label label)
@@ -228,7 +229,7 @@ void gll_x86_emit(x86_assembler *as, const x86_machine *machine, const x86_layou
 
     gll_x86_prologue(as, machine, layout, e.epilogue);
     for (const x86_label *label = lay_out(&e); *label != e.data; label++) {
-        gll_x86_place_label(as, *label);
+        gll_x86_bind_label(as, *label);
         e.next = label[1];
         if (*label == e.epilogue) {
             gll_x86_epilogue(as);

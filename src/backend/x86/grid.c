@@ -49,7 +49,7 @@ static void note_access(x86_selector *s, const dag_node *node)
 }
 
 /* Finds what must be known before the first node is selected. */
-static void survey(x86_selector *s)
+static void analyse_program(x86_selector *s)
 {
     dag_ref open_if = 0; /* until its end is found, each `if` links to the one around it */
     for (dag_ref ref = 1; ref < s->machine->program->count; ref++) {
@@ -257,7 +257,7 @@ void gll_x86_select(x86_machine *machine)
             UTIL_NEW_ARRAY(arena, x86_region, DAG_SPACE_COUNT + program->interface->slots.count),
     };
     machine->vector_count = (size[0] * size[1] * size[2] + s.lanes - 1) / s.lanes;
-    survey(&s);
+    analyse_program(&s);
     reserve_room(&s);
     add_table(machine);
 

@@ -78,7 +78,7 @@ enum { X86_MOST_OPERANDS = 4 };
 typedef struct x86_shape {
     uint8_t count;
     bool defines; /* the first is a result, unless it is in memory */
-    struct x86_slot {
+    struct x86_operand_shape {
         uint8_t field;
         uint8_t size;
     } operands[X86_MOST_OPERANDS];

@@ -20,77 +20,78 @@ static void put_general_register(util_text *out, unsigned reg, x86_size size)
         gll_text_format(out, "r%u%s", reg, suffixes[size]);
 }
 
-static void put_memory(util_text *out, const x86_place *place, x86_size size)
+static void put_memory(util_text *out, const x86_location *location, x86_size size)
 {
     static const char *const sizes[X86_UNSIZED + 1] = {
         [X86_BYTE] = "byte", [X86_WORD] = "word", [X86_DWORD] = "dword", [X86_QWORD] = "qword"};
     if (sizes[size])
         gll_text_format(out, "%s ptr ", sizes[size]);
     util_put_char(out, '[');
-    if (place->reg == X86_LABEL_BASE)
-        gll_text_format(out, "rip + .L%u", place->label);
+    if (location->reg == X86_LABEL_BASE)
+        gll_text_format(out, "rip + .L%u", location->label);
     else
-        put_general_register(out, place->reg, X86_QWORD);
-    if (place->scale) {
+        put_general_register(out, location->reg, X86_QWORD);
+    if (location->scale) {
         util_put(out, " + ");
-        put_general_register(out, place->index, X86_QWORD);
+        put_general_register(out, location->index, X86_QWORD);
     }
-    if (place->scale > 1)
-        gll_text_format(out, " * %u", place->scale);
-    if (place->number) {
-        util_put(out, place->number < 0 ? " - " : " + ");
-        gll_text_signed(out, place->number < 0 ? -(int64_t)place->number : place->number);
+    if (location->scale > 1)
+        gll_text_format(out, " * %u", location->scale);
+    if (location->number) {
+        util_put(out, location->number < 0 ? " - " : " + ");
+        gll_text_signed(out, location->number < 0 ? -(int64_t)location->number : location->number);
     }
     util_put_char(out, ']');
 }
 
-static void put_operand(const x86_assembler *as, unsigned opcode, const x86_place *place,
+static void put_operand(const x86_assembler *as, unsigned opcode, const x86_location *location,
                         x86_size size)
 {
     if (size == X86_NATURAL)
         size = opcode & X86_QUAD ? X86_QWORD : X86_DWORD;
     bool is_256 = size == X86_FULL_VECTOR && as->has_avx && !(opcode & X86_NARROW);
-    if (place->kind == X86_CONSTANT)
-        gll_text_signed(as->listing, place->number);
-    else if (place->kind == X86_MEMORY)
-        put_memory(as->listing, place, size);
+    if (location->kind == X86_CONSTANT)
+        gll_text_signed(as->listing, location->number);
+    else if (location->kind == X86_MEMORY)
+        put_memory(as->listing, location, size);
     else if (size <= X86_XMM)
-        gll_text_format(as->listing, "%cmm%u", is_256 ? 'y' : 'x', place->reg);
+        gll_text_format(as->listing, "%cmm%u", is_256 ? 'y' : 'x', location->reg);
     else
-        put_general_register(as->listing, place->reg, size);
+        put_general_register(as->listing, location->reg, size);
 }
 
 /* Returns how many operands are left to spell. */
 static unsigned put_mnemonic(const x86_assembler *as, const x86_instruction_info *info,
-                             const x86_place *places)
+                             const x86_location *locations)
 {
     static const char *const predicates[] = {"eq", "lt", "le", "unord", "neq", "nlt", "nle", "ord"};
     unsigned last = info->shape.count - 1u;
     util_put(as->listing, as->has_avx && !(info->flags & X86_GENERAL) ? "\tv" : "\t");
     if (info->flags & X86_PREDICATED) {
-        gll_text_format(as->listing, "cmp%s%s", predicates[places[last].number],
+        gll_text_format(as->listing, "cmp%s%s", predicates[locations[last].number],
                         info->mnemonic + strlen("cmp"));
         return last;
     }
     util_put(as->listing, info->mnemonic);
     if (info->shape.count == 0 || info->shape.operands[last].field != X86_CONDITION)
         return info->shape.count;
-    util_put(as->listing, condition_names[places[last].number]);
+    util_put(as->listing, condition_names[locations[last].number]);
     return last;
 }
 
-void gll_x86_list_instruction(const x86_assembler *as, unsigned opcode, const x86_place *places)
+void gll_x86_list_instruction(const x86_assembler *as, unsigned opcode,
+                              const x86_location *locations)
 {
     const x86_instruction_info *info = x86_info(opcode);
-    unsigned count = put_mnemonic(as, info, places);
+    unsigned count = put_mnemonic(as, info, locations);
     const char *separator = " ";
     for (unsigned i = 0; i < count; i++) {
-        struct x86_slot slot = info->shape.operands[i];
-        if (slot.field == X86_REPLACED ||
-            (slot.field == X86_IN_VVVV && !x86_uses_vex(info, as->has_avx)))
+        struct x86_operand_shape expected = info->shape.operands[i];
+        if (expected.field == X86_REPLACED ||
+            (expected.field == X86_IN_VVVV && !x86_uses_vex(info, as->has_avx)))
             continue;
         util_put(as->listing, separator);
-        put_operand(as, opcode, &places[i], slot.size);
+        put_operand(as, opcode, &locations[i], expected.size);
         separator = ", ";
     }
     util_put_char(as->listing, '\n');

@@ -60,7 +60,7 @@ typedef struct x86_machine {
 
 /* Offsets in the workspace and in a frame. */
 typedef struct x86_layout {
-    uint32_t slots[MIR_CLASS_COUNT];
+    uint32_t spill_slots[MIR_CLASS_COUNT];
     uint32_t frame_bytes;
     uint32_t first_frame;
     uint32_t frames_end;

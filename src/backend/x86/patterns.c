@@ -48,7 +48,7 @@ static const x86_address *foldable(emission e, const dag_term *term, x86_size si
 static const x86_address *fold_load(emission e, const dag_term *term, const dag_term **other)
 {
     const x86_instruction_info *info = x86_info((unsigned)term->value);
-    struct x86_slot last = info->shape.operands[2];
+    struct x86_operand_shape last = info->shape.operands[2];
     if (info->shape.count != 3 || last.field != X86_IN_RM || term->value & X86_QUAD)
         return NULL;
     for (unsigned i = 0; i < (info->flags & X86_COMMUTES ? 2 : 1); i++) {
@@ -77,13 +77,13 @@ static mir_value emit_instruction(emission e, const dag_term *term)
 
     for (unsigned i = 1; i < shape->count; i++) {
         const dag_term *operand = &term->operands[i - 1];
-        struct x86_slot slot = shape->operands[i];
+        struct x86_operand_shape expected = shape->operands[i];
         if (operand->kind == DAG_TERM_VALUE)
-            arguments[i - 1] = variable_value(e, e.match->bound[operand->value], slot.size);
-        else if (x86_is_literal(slot.field))
+            arguments[i - 1] = variable_value(e, e.match->bound[operand->value], expected.size);
+        else if (x86_is_literal(expected.field))
             arguments[i - 1] = (uint32_t)gll_dag_term_value(e.s->nodes, operand, e.match);
         else
-            arguments[i - 1] = emit_term(e, operand, slot.size);
+            arguments[i - 1] = emit_term(e, operand, expected.size);
     }
     return term->kind == X86_TERM_SHARED ? gll_x86_build_once(e.s, opcode, arguments)
                                          : gll_x86_build(e.s, opcode, NULL, arguments);

@@ -13,15 +13,15 @@ enum {
 static const uint8_t callee_saved[] = {X86_RBX,     X86_RBP,     X86_R12,
                                        X86_R12 + 1, X86_R12 + 2, X86_R12 + 3};
 
-static void set(x86_assembler *as, x86_place reg, uint32_t bits)
+static void set(x86_assembler *as, x86_location reg, uint32_t bits)
 {
     X86_ASSEMBLE(as, X86_mov_constant, reg, x86_constant(bits));
 }
 
 /* Under indirect branch tracking, a jump through a pointer faults unless it lands on endbr64. */
-static void place_landing(x86_assembler *as, x86_label label)
+static void bind_landing(x86_assembler *as, x86_label label)
 {
-    gll_x86_place_label(as, label);
+    gll_x86_bind_label(as, label);
     gll_x86_assemble(as, X86_endbr64, NULL);
 }
 
@@ -30,10 +30,10 @@ static void place_landing(x86_assembler *as, x86_label label)
 static void clear_shared_memory(x86_assembler *as, uint32_t bytes)
 {
     enum { STEP = 8 };
-    x86_place rcx = x86_reg(X86_RCX);
+    x86_location rcx = x86_reg(X86_RCX);
     x86_label next = gll_x86_new_label(as);
     set(as, rcx, (uint32_t)util_align_up(bytes, STEP));
-    gll_x86_place_label(as, next);
+    gll_x86_bind_label(as, next);
     X86_ASSEMBLE(as, X86_sub, rcx, rcx, x86_constant(STEP));
     X86_ASSEMBLE(as, X86_mov_store | X86_QUAD, x86_indexed(X86_RBX, X86_RCX, 1, sizeof(x86_common)),
                  x86_reg(X86_RAX));
@@ -44,25 +44,25 @@ static void clear_shared_memory(x86_assembler *as, uint32_t bytes)
 static void start_coroutines(x86_assembler *as, const x86_machine *machine,
                              const x86_layout *layout)
 {
-    x86_place rax = x86_reg(X86_RAX), rcx = x86_reg(X86_RCX), rbp = x86_reg(X86_RBP);
+    x86_location rax = x86_reg(X86_RAX), rcx = x86_reg(X86_RCX), rbp = x86_reg(X86_RBP);
     x86_label next = gll_x86_new_label(as), start = gll_x86_new_label(as);
     X86_ASSEMBLE(as, X86_mov_store, COMMON(arrivals), rax);
     X86_ASSEMBLE(as, X86_lea | X86_QUAD, rbp, x86_at(X86_RBX, layout->frames_end));
     X86_ASSEMBLE(as, X86_lea | X86_QUAD, rax, x86_at_label(start, 0));
     set(as, rcx, machine->vector_count * machine->lanes);
-    gll_x86_place_label(as, next);
+    gll_x86_bind_label(as, next);
     X86_ASSEMBLE(as, X86_sub | X86_QUAD, rbp, rbp, x86_constant(layout->frame_bytes));
     X86_ASSEMBLE(as, X86_sub, rcx, rcx, x86_constant(machine->lanes));
     X86_ASSEMBLE(as, X86_mov_store | X86_QUAD, FRAME(resume), rax);
     X86_ASSEMBLE(as, X86_mov_store, FRAME(first_index), rcx);
     gll_x86_jump(as, X86_NOT_EQUAL, next);
-    place_landing(as, start);
+    bind_landing(as, start);
 }
 
 void gll_x86_prologue(x86_assembler *as, const x86_machine *machine, const x86_layout *layout,
                       x86_label epilogue)
 {
-    x86_place rax = x86_reg(X86_RAX), rbx = x86_reg(X86_RBX);
+    x86_location rax = x86_reg(X86_RAX), rbx = x86_reg(X86_RBX);
     gll_x86_assemble(as, X86_endbr64, NULL);
     for (unsigned i = 0; i < UTIL_COUNT(callee_saved); i++)
         X86_ASSEMBLE(as, X86_push, x86_reg(callee_saved[i]));
@@ -102,7 +102,7 @@ void gll_x86_epilogue(x86_assembler *as)
 /* The frames take turns in a ring, so by the time this one resumes, all have come as far. */
 void gll_x86_suspend(x86_assembler *as, const x86_layout *layout)
 {
-    x86_place rax = x86_reg(X86_RAX), rcx = x86_reg(X86_RCX), rbp = x86_reg(X86_RBP);
+    x86_location rax = x86_reg(X86_RAX), rcx = x86_reg(X86_RCX), rbp = x86_reg(X86_RBP);
     x86_label resume = gll_x86_new_label(as);
     X86_ASSEMBLE(as, X86_lea | X86_QUAD, rax, x86_at_label(resume, 0));
     X86_ASSEMBLE(as, X86_mov_store | X86_QUAD, FRAME(resume), rax);
@@ -112,7 +112,7 @@ void gll_x86_suspend(x86_assembler *as, const x86_layout *layout)
     X86_ASSEMBLE(as, X86_cmp | X86_QUAD, rbp, rax);
     X86_ASSEMBLE(as, X86_cmov | X86_QUAD, rbp, rbp, rcx, x86_constant(X86_EQUAL));
     X86_ASSEMBLE(as, X86_jmp_to, FRAME(resume));
-    place_landing(as, resume);
+    bind_landing(as, resume);
 }
 
 /* Any locked instruction is a full fence, and a cheaper one than mfence. This one changes nothing.
@@ -127,16 +127,16 @@ typedef struct lane_loop {
     x86_assembler *as;
     struct x86_lane_work work;
     unsigned unit; /* the bytes that are checked and moved at a time */
-    x86_place word, spare, offset, lane, size;
-    x86_place memory;
+    x86_location word, spare, offset, lane, size;
+    x86_location memory;
 } lane_loop;
 
-static x86_place staged_offset(const lane_loop *loop)
+static x86_location staged_offset(const lane_loop *loop)
 {
     return x86_indexed(X86_RBX, loop->lane.reg, 4, offsetof(x86_common, offsets));
 }
 
-static x86_place staged_word(const lane_loop *loop, unsigned index)
+static x86_location staged_word(const lane_loop *loop, unsigned index)
 {
     return x86_indexed(X86_RBX, loop->lane.reg, 4,
                        offsetof(x86_common, words) + index * sizeof(uint32_t[X86_MOST_LANES]));
@@ -171,7 +171,7 @@ static void update_atomically(const lane_loop *loop)
     X86_ASSEMBLE(as, X86_mov, loop->word,
                  adds || compares ? staged_word(loop, compares) : loop->memory);
     if (!adds) {
-        gll_x86_place_label(as, retry);
+        gll_x86_bind_label(as, retry);
         X86_ASSEMBLE(as, X86_mov, loop->spare, staged_word(loop, 0));
         combine(loop);
     }
@@ -201,7 +201,7 @@ static void access_unit(const lane_loop *loop, unsigned index)
         update_atomically(loop);
     }
 
-    gll_x86_place_label(as, outside);
+    gll_x86_bind_label(as, outside);
     if (loop->work.op == DAG_load) {
         size_t copy = offsetof(x86_common, bounce) + (size_t)index * loop->unit;
         X86_ASSEMBLE(as, x86_store_opcode(loop->unit),
@@ -215,10 +215,10 @@ static void access_unit(const lane_loop *loop, unsigned index)
  * results in place of its operands. */
 void gll_x86_lane_loop(x86_assembler *as, const mir_instruction *instruction)
 {
-    x86_place regs[X86_LOOP_OPERAND_COUNT];
+    x86_location regs[X86_LOOP_OPERAND_COUNT];
     for (unsigned i = 0; i < X86_LOOP_OPERAND_COUNT; i++)
         regs[i] = x86_reg(instruction->operands[i].reg);
-    x86_place left = regs[X86_LOOP_LEFT];
+    x86_location left = regs[X86_LOOP_LEFT];
     struct x86_lane_work work = (x86_modifiers){.bits = instruction->modifiers}.work;
     lane_loop loop = {
         .as = as,
@@ -236,7 +236,7 @@ void gll_x86_lane_loop(x86_assembler *as, const mir_instruction *instruction)
     X86_ASSEMBLE(as, X86_mov, left, regs[X86_LOOP_LANES]);
     X86_ASSEMBLE(as, X86_test, left, left);
     gll_x86_jump(as, X86_EQUAL, done);
-    gll_x86_place_label(as, next);
+    gll_x86_bind_label(as, next);
     X86_ASSEMBLE(as, X86_bsf, loop.lane, left);
     X86_ASSEMBLE(as, X86_mov, loop.offset, staged_offset(&loop));
     if (work.op == DAG_load) {
@@ -252,5 +252,5 @@ void gll_x86_lane_loop(x86_assembler *as, const mir_instruction *instruction)
     X86_ASSEMBLE(as, X86_lea, loop.word, x86_at(left.reg, (size_t)-1));
     X86_ASSEMBLE(as, X86_and, left, left, loop.word);
     gll_x86_jump(as, X86_NOT_EQUAL, next);
-    gll_x86_place_label(as, done);
+    gll_x86_bind_label(as, done);
 }

@@ -28,8 +28,8 @@ static void print_term(const dag_term *term)
 
 static void print_rule(const dag_rule *rule)
 {
-    printf("{\"name\": \"%s\", \"loose\": %s, \"match\": ", rule->name,
-           rule->loose ? "true" : "false");
+    printf("{\"name\": \"%s\", \"fast_math\": %s, \"match\": ", rule->name,
+           rule->fast_math ? "true" : "false");
     print_term(&rule->match);
     printf(", \"give\": ");
     print_term(&rule->give);

@@ -1,7 +1,7 @@
 """Proves the DAG's folds and expansions from their table rows, with z3 or cvc5.
 
 An exact rule must keep every defined result, any NaN standing for any other; an undefined result in
-what it gives is a free variable. A loose rule must hold for real numbers. Each rule's condition
+what it gives is a free variable. A fast-math rule must hold for real numbers. Each rule's condition
 must be satisfiable, and some well-known wrong rules must be refuted. A timeout is a failure.
 """
 import argparse
@@ -46,7 +46,7 @@ WRONG: list[Rule] = [
     {"name": "f2u is f2i", "match": ["f2u", X], "give": ["f2i", X]},
     {"name": "a mask above the maximum is idle", "match": ["iand", X, K], "give": X,
      "when": ["ult", ["maximum", X], K]},
-    {"name": "x - y is y - x", "match": ["fsub", X, Y], "give": ["fsub", Y, X], "loose": True},
+    {"name": "x - y is y - x", "match": ["fsub", X, Y], "give": ["fsub", Y, X], "fast_math": True},
 ]
 
 
@@ -169,7 +169,7 @@ def verdict(rule: Rule, seconds: float) -> str:
     applies, fails = exact_queries(rule)
     if "when" in rule and solve(applies, seconds) != "sat":
         return "never applies"
-    if rule.get("loose"):
+    if rule.get("fast_math"):
         fails = real_query(rule)
     elif rule["name"] in IN_INTEGERS:
         fails = integer_query(rule)

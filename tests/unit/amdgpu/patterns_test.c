@@ -159,7 +159,7 @@ static bool check_row(trial *t, const gcn_pattern *row)
 {
     dag_op op = row->match.kind;
     unsigned trials = 0;
-    t->is_tame = row->needs & (GCN_IF_RELAXED | GCN_IF_LOOSE) || op == DAG_fsin_turns ||
+    t->is_tame = row->needs & (GCN_IF_RELAXED | GCN_IF_FAST_MATH) || op == DAG_fsin_turns ||
                  op == DAG_fcos_turns;
     for (unsigned attempt = 0; attempt < MOST_ATTEMPTS && trials < WANTED_TRIALS; attempt++) {
         t->exponent = attempt % 32;

@@ -70,7 +70,7 @@ struct Instance {
     {
         dag_node node = {};
         node.op = term.kind;
-        node.flags = g->loose;
+        node.flags = g->fast_math;
         node.count = gll_dag_ops[term.kind].operand_count;
         for (unsigned i = 0; i < node.count; i++)
             node.src[i] = make(term.operands[i], operand_type(term.kind, i));
@@ -108,7 +108,7 @@ bool fires(gll_job *job, const dag_rule *list, const dag_rule *rule)
     dag_graph g = start(job, &target);
     for (unsigned attempt = 0; attempt < 5000; attempt++) {
         target.has[DAG_imax] = rule->needs == DAG_imax || attempt % 2;
-        g.loose = rule->loose ? DAG_LOOSE : 0;
+        g.fast_math = rule->fast_math ? DAG_FAST_MATH : 0;
         dag_node root = Instance{&g, random}.operation(rule->match);
         dag_match match;
         if (gll_dag_first_rule(&target, list, g.nodes, &root, &match) == rule)
@@ -153,7 +153,7 @@ std::vector<uint64_t> evaluate(const dag_graph &g, const std::vector<uint32_t> &
     return values;
 }
 
-TEST(Facts, HoldForRandomExpressions)
+TEST(KnownBits, HoldForRandomExpressions)
 {
     static const dag_op OPS[] = {DAG_iadd,      DAG_isub, DAG_imul,      DAG_umul_high, DAG_iand,
                                  DAG_ior,       DAG_ixor, DAG_ishl,      DAG_ushr,      DAG_ishr,

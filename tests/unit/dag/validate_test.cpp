@@ -161,7 +161,7 @@ TEST(Validator, OperandsAndTypes)
     REFUSED(ALL, "operand of the wrong type", g.sum, g.rewire(g.sum, 1, g.yes));
     REFUSED(ALL, "operand of the wrong type", g.n, g.rewire(g.n, 0, g.yes));
     REFUSED(ALL, "constant first", g.sum, std::swap(g[g.sum].src[0], g[g.sum].src[1]));
-    REFUSED(ALL, "fast math", g.x, g[g.x].op = DAG_fadd, g[g.x].flags = DAG_LOOSE);
+    REFUSED(ALL, "fast math", g.x, g[g.x].op = DAG_fadd, g[g.x].flags = DAG_FAST_MATH);
     REFUSED(PROGRAM | VECTOR, "another form", g.y, g[g.y].op = DAG_merge);
     REFUSED(INVOCATION, "another form", g.stored(g.add(DAG_broadcast, DAG_WORD, 0, {g.group})), );
 }

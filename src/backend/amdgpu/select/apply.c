@@ -31,7 +31,7 @@ static bool applies(const gcn_selector *s, const gcn_pattern *row, const dag_nod
            gcn_has(s->generation, gcn_available_form(s->generation, (gcn_op)row->emit.value)) &&
            (!(row->needs & GCN_IF_RELAXED) || s->kernel->program->relaxed) &&
            gll_dag_match(s->nodes, node, &row->match, row->when, match) &&
-           (!(row->needs & GCN_IF_LOOSE) || match->loose);
+           (!(row->needs & GCN_IF_FAST_MATH) || match->fast_math);
 }
 
 /* The last instruction of the first row that applies; its op is GCN_none if there is none. */

@@ -54,7 +54,7 @@ static gcn_operand raise_error(gcn_selector *s, gcn_operand error)
 /* Newton's iteration between the hardware's scaling and its fix-up, as those are meant to be used.
  * v_rcp_f64 is only half as precise as its type, so it takes two steps. */
 static gcn_operand divide(gcn_selector *s, const float_ops *ops, gcn_operand numerator,
-                          gcn_operand denominator, bool is_loose)
+                          gcn_operand denominator, bool is_fast_math)
 {
     gcn_operand d = gcn_op3(s, ops->scale, denominator, denominator, numerator);
     gcn_results n =
@@ -66,7 +66,7 @@ static gcn_operand divide(gcn_selector *s, const float_ops *ops, gcn_operand num
     gcn_operand reciprocal = gcn_op1(s, ops->reciprocal, d);
     for (unsigned step = 0; step < (ops == &doubles ? 2 : 1); step++) {
         gcn_operand error = residual(s, ops, d, reciprocal, gcn_constant(ops->one));
-        if (step == 1 && !is_loose)
+        if (step == 1 && !is_fast_math)
             error = raise_error(s, error);
         reciprocal = gcn_op3(s, ops->fma, error, reciprocal, reciprocal);
     }
@@ -131,10 +131,10 @@ static gcn_operand round_double_root(gcn_selector *s, gcn_operand x, gcn_operand
 }
 
 /* One step of Goldschmidt's iteration on the root and half its reciprocal, and one of Newton's. */
-static gcn_operand double_root(gcn_selector *s, gcn_operand operand, bool is_loose)
+static gcn_operand double_root(gcn_selector *s, gcn_operand operand, bool is_fast_math)
 {
     gcn_operand x = operand, exponent = {0};
-    if (!is_loose) {
+    if (!is_fast_math) {
         gcn_operand is_tiny = gcn_compare(s, GCN_v_cmp_i32, gcn_word(operand, 1), GCN_LESS,
                                           gcn_constant(util_double_bits(0x1p-767) >> 32));
         exponent = integer_if(s, is_tiny, -128);
@@ -149,7 +149,7 @@ static gcn_operand double_root(gcn_selector *s, gcn_operand operand, bool is_loo
     half = gcn_op3(s, GCN_v_fma_f64, half, error, half);
 
     gcn_operand rest = residual(s, &doubles, root, root, x);
-    if (is_loose) {
+    if (is_fast_math) {
         root = gcn_op3(s, GCN_v_fma_f64, rest, half, root);
     } else {
         root = round_double_root(s, x, root, gcn_op2(s, GCN_v_mul_f64, rest, half));
@@ -220,12 +220,12 @@ static gcn_operand change_sign(gcn_selector *s, gcn_operand x, gcn_op op, uint32
 gcn_operand gll_gcn_select_float(gcn_selector *s, const dag_node *node)
 {
     gcn_operand x = gcn_source(s, node, 0), y = gcn_source(s, node, 1);
-    bool is_loose = node->flags & DAG_LOOSE;
+    bool is_fast_math = node->flags & DAG_FAST_MATH;
     switch (node->op) {
-    case DAG_fdiv: return divide(s, &singles, x, y, is_loose);
-    case DAG_ddiv: return divide(s, &doubles, x, y, is_loose);
+    case DAG_fdiv: return divide(s, &singles, x, y, is_fast_math);
+    case DAG_ddiv: return divide(s, &doubles, x, y, is_fast_math);
     case DAG_fsqrt: return single_root(s, x);
-    case DAG_dsqrt: return double_root(s, x, is_loose);
+    case DAG_dsqrt: return double_root(s, x, is_fast_math);
     case DAG_fsignificand: return significand(s, &singles, x);
     case DAG_dsignificand: return significand(s, &doubles, x);
     case DAG_fexponent: return exponent(s, &singles, x);

@@ -9,7 +9,7 @@
 #define NEG(...) {GCN_TERM_NEGATED, 0, 0, DAG_TERMS(__VA_ARGS__)}
 #define EMIT(...) .emit = DO(__VA_ARGS__)
 #define RELAXED .needs = GCN_IF_RELAXED
-#define LOOSE .needs = GCN_IF_LOOSE
+#define FAST_MATH .needs = GCN_IF_FAST_MATH
 #define CHEAP .needs = GCN_IF_CHEAP
 
 #define ROWS(...) (const gcn_pattern[]){__VA_ARGS__, {.needs = 0}}
@@ -144,8 +144,8 @@ const gcn_pattern *const gll_gcn_vector_patterns[DAG_OP_COUNT] = {
     [DAG_ufield] = ROWS(TERNARY(ufield, v_bfe_u32)),
     [DAG_ifield] = ROWS(TERNARY(ifield, v_bfe_i32)),
     [DAG_pack_halves] = ROWS(
-        {MATCH(OP(pack_halves, AS_SNORM(X), AS_SNORM(Y))), EMIT(v_cvt_pknorm_i16_f32, X, Y), LOOSE},
-        {MATCH(OP(pack_halves, AS_UNORM(X), AS_UNORM(Y))), EMIT(v_cvt_pknorm_u16_f32, X, Y), LOOSE},
+        {MATCH(OP(pack_halves, AS_SNORM(X), AS_SNORM(Y))), EMIT(v_cvt_pknorm_i16_f32, X, Y), FAST_MATH},
+        {MATCH(OP(pack_halves, AS_UNORM(X), AS_UNORM(Y))), EMIT(v_cvt_pknorm_u16_f32, X, Y), FAST_MATH},
         {MATCH(OP(pack_halves, AS_SHORT(X), AS_SHORT(Y))), EMIT(v_cvt_pk_i16_i32, X, Y)},
         {MATCH(OP(pack_halves, ONCE(OP(umin, X, IMM(0xffff))), ONCE(OP(umin, Y, IMM(0xffff))))),
          EMIT(v_cvt_pk_u16_u32, X, Y)},
@@ -171,17 +171,17 @@ const gcn_pattern *const gll_gcn_vector_patterns[DAG_OP_COUNT] = {
         {MATCH(OP(fadd, ONCE(OP(fmul, X, Y)), Z)), EMIT(v_mad_f32, X, Y, Z), RELAXED},
         BINARY(fadd, v_add_f32)),
     [DAG_fsub] = ROWS(
-        {MATCH(FRACTION), EMIT(v_fract_f32, W), LOOSE},
+        {MATCH(FRACTION), EMIT(v_fract_f32, W), FAST_MATH},
         {MATCH(OP(fsub, Z, ONCE(OP(fmul, X, Y)))), EMIT(v_mad_f32, NEG(X), Y, Z), RELAXED},
         {MATCH(OP(fsub, ONCE(OP(fmul, X, Y)), Z)), EMIT(v_mad_f32, X, Y, NEG(Z)), RELAXED},
         BINARY(fsub, v_sub_f32)),
     [DAG_fmul] = ROWS(BINARY(fmul, v_mul_f32)),
     [DAG_ffma] = ROWS(
-        {MATCH(CONTRACTED_FRACTION), EMIT(v_fract_f32, W), LOOSE},
-        {MATCH(OP(ffma, X, Y, Z)), EMIT(v_mad_f32, X, Y, Z), LOOSE},
+        {MATCH(CONTRACTED_FRACTION), EMIT(v_fract_f32, W), FAST_MATH},
+        {MATCH(OP(ffma, X, Y, Z)), EMIT(v_mad_f32, X, Y, Z), FAST_MATH},
         TERNARY(ffma, v_fma_f32)),
-    [DAG_fdiv] = ROWS({MATCH(OP(fdiv, X, Y)), EMIT(v_mul_f32, X, DO(v_rcp_f32, Y)), LOOSE}),
-    [DAG_fsqrt] = ROWS({MATCH(OP(fsqrt, X)), EMIT(v_sqrt_f32, X), LOOSE}),
+    [DAG_fdiv] = ROWS({MATCH(OP(fdiv, X, Y)), EMIT(v_mul_f32, X, DO(v_rcp_f32, Y)), FAST_MATH}),
+    [DAG_fsqrt] = ROWS({MATCH(OP(fsqrt, X)), EMIT(v_sqrt_f32, X), FAST_MATH}),
     [DAG_fneg] = ROWS({MATCH(OP(fneg, X)), EMIT(v_xor_b32, IMM(0x80000000), X)}),
     [DAG_fabs] = ROWS({MATCH(OP(fabs, X)), EMIT(v_and_b32, IMM(0x7fffffff), X)}),
     [DAG_fmin] = ROWS(

@@ -13,8 +13,8 @@ enum {
 };
 
 enum {
-    GCN_IF_RELAXED = 1 << 0, /* subnormals may be flushed */
-    GCN_IF_LOOSE = 1 << 1,   /* every matched operation may be approximate */
+    GCN_IF_RELAXED = 1 << 0,   /* subnormals may be flushed */
+    GCN_IF_FAST_MATH = 1 << 1, /* every matched operation may be approximate */
     /* It saves just one instruction, so it must not cost one to get its operands in. */
     GCN_IF_CHEAP = 1 << 2,
 };

@@ -67,7 +67,7 @@ static void map_memory(launch *l)
 }
 
 /* Gives each lane its local ID, and returns the lanes that have an invocation. */
-static uint64_t place_lanes(const launch *l, sim_wave *wave, uint32_t first, uint32_t group_x)
+static uint64_t start_lanes(const launch *l, sim_wave *wave, uint32_t first, uint32_t group_x)
 {
     const uint32_t *size = l->device.kernel->group_size;
     unsigned dimensions = size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1;
@@ -98,7 +98,7 @@ static void start_wave(const launch *l, uint32_t index, const uint32_t group[3])
     wave->scalars[SCRATCH_SGPR] = index * l->wave_scratch_bytes;
     gll_sim_preload(wave, 0, LAUNCH_SGPRS);
 
-    uint64_t lanes = place_lanes(l, wave, index * SIM_LANES, group[0]);
+    uint64_t lanes = start_lanes(l, wave, index * SIM_LANES, group[0]);
     sim_set_scalar_pair(wave, SIM_EXEC, lanes);
     gll_sim_preload(wave, SIM_EXEC, 2);
     wave->state = lanes ? SIM_RUNNING : SIM_ENDED;

@@ -70,9 +70,9 @@ static unsigned piece_size(const sim_operation *operation)
         sim_type_bytes(*(*operation->sources ? operation->sources : operation->results)), 4);
 }
 
-/* One lane's access, to as many as four words; `places` has null for those out of range. */
+/* One lane's access, to as many as four words; `pointers` has null for those out of range. */
 static void access_lane(sim_wave *wave, const sim_instruction *instruction, unsigned lane,
-                        uint8_t *const *places, unsigned size)
+                        uint8_t *const *pointers, unsigned size)
 {
     const sim_operation *operation = instruction->operation;
     const sim_operand *result = &instruction->results[0];
@@ -83,20 +83,20 @@ static void access_lane(sim_wave *wave, const sim_instruction *instruction, unsi
             data[count++] = sim_vector(wave, &instruction->sources[i], word)[lane] >> shift;
 
     if (operation->traits & SIM_ATOMIC) {
-        uint32_t old = places[0] ? update_atomically(wave, operation, places[0], data) : 0;
+        uint32_t old = pointers[0] ? update_atomically(wave, operation, pointers[0], data) : 0;
         if (result->words)
             sim_vector(wave, result, 0)[lane] = old;
         return;
     }
     for (unsigned word = 0; word < count; word++)
-        if (places[word])
-            memcpy(places[word], &data[word], size);
+        if (pointers[word])
+            memcpy(pointers[word], &data[word], size);
     for (unsigned word = 0; word < result->words; word++) {
         uint32_t value = 0;
-        if (places[word] && size == 4)
-            memcpy(&value, places[word], 4);
-        else if (places[word])
-            memcpy(&value, places[word], size);
+        if (pointers[word] && size == 4)
+            memcpy(&value, pointers[word], 4);
+        else if (pointers[word])
+            memcpy(&value, pointers[word], size);
         if (operation->traits & SIM_SIGN_EXTENDS)
             value = (uint32_t)util_sign_extend(value, 8 * size);
         uint32_t *target = &sim_vector(wave, result, word)[lane];
@@ -124,14 +124,14 @@ static void access_buffer(sim_wave *wave, const sim_instruction *instruction)
         unsigned lane = (unsigned)util_lowest_bit(exec);
         uint64_t offset = (uint64_t)instruction->immediate;
         offset += address->words ? sim_vector(wave, address, 0)[lane] : 0;
-        uint8_t *places[4] = {0};
+        uint8_t *pointers[4] = {0};
         for (unsigned word = 0; word < words; word++, offset += 4) {
             uint64_t within =
                 buffer.per_lane ? (offset / 4 * SIM_LANES + lane) * 4 + offset % 4 : offset;
             if (buffer.per_lane || offset + size <= buffer.size)
-                places[word] = resolve(wave, buffer.base + scalar_offset + within, size);
+                pointers[word] = resolve(wave, buffer.base + scalar_offset + within, size);
         }
-        access_lane(wave, instruction, lane, places, size);
+        access_lane(wave, instruction, lane, pointers, size);
     }
 }
 
@@ -148,13 +148,13 @@ static void access_lds(sim_wave *wave, const sim_instruction *instruction)
         uint64_t base = sim_vector(wave, &instruction->sources[SIM_ADDRESS], 0)[lane];
         if (two_offsets ? base % 4 : (base + immediate) % (size * words))
             gll_sim_fault(wave, "is misaligned");
-        uint8_t *places[4] = {0};
+        uint8_t *pointers[4] = {0};
         for (unsigned word = 0; word < words; word++) {
             uint64_t offset =
                 base + (two_offsets ? (immediate >> 8 * word & 0xff) * 4 : immediate + 4 * word);
-            places[word] = offset + size <= limit ? (uint8_t *)lds->data + offset : NULL;
+            pointers[word] = offset + size <= limit ? (uint8_t *)lds->data + offset : NULL;
         }
-        access_lane(wave, instruction, lane, places, size);
+        access_lane(wave, instruction, lane, pointers, size);
     }
 }
 

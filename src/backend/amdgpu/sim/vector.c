@@ -83,7 +83,7 @@ static void clamp_floats(sim_lanes *out, char type)
 }
 
 /* Moves each result to the part of the register that takes it. */
-static void place_parts(const sim_wave *wave, const sim_instruction *instruction, sim_lanes *out)
+static void insert_parts(const sim_wave *wave, const sim_instruction *instruction, sim_lanes *out)
 {
     sim_operand part = instruction->results[0];
     bool keeps_high = instruction->operation->traits & SIM_KEEPS_HIGH;
@@ -118,7 +118,7 @@ static void write_results(sim_wave *wave, const sim_instruction *instruction, si
         }
         if (instruction->clamp)
             clamp_floats(out, result->type);
-        place_parts(wave, instruction, out);
+        insert_parts(wave, instruction, out);
         write_lanes(sim_vector(wave, result, 0), out->low, exec);
         if (result->words == 2)
             write_lanes(sim_vector(wave, result, 1), out->high, exec);

@@ -116,9 +116,9 @@ static dag_division divide(dag_graph *g, dag_ref dividend, dag_ref divisor, bool
 
 dag_division gll_dag_divide(dag_graph *g, dag_ref dividend, dag_ref divisor, bool is_signed)
 {
-    uint8_t loose = g->loose;
-    g->loose = 0;
+    uint8_t fast_math = g->fast_math;
+    g->fast_math = 0;
     dag_division result = divide(g, dividend, divisor, is_signed);
-    g->loose = loose;
+    g->fast_math = fast_math;
     return result;
 }

@@ -41,19 +41,20 @@ const dag_rule *gll_dag_first_rule(const dag_target *target, const dag_rule *rul
     for (; rule->name; rule++)
         if (is_candidate(rule->match.operands, first, second) &&
             (!rule->needs || target->has[rule->needs]) &&
-            (!rule->loose || node->flags & DAG_LOOSE) &&
+            (!rule->fast_math || node->flags & DAG_FAST_MATH) &&
             gll_dag_match(nodes, node, &rule->match, rule->when, match) &&
-            (!rule->loose || match->loose))
+            (!rule->fast_math || match->fast_math))
             return rule;
     return NULL;
 }
 
 static dag_ref give(dag_graph *g, const dag_rule *rule, const dag_match *match)
 {
-    uint8_t outer = g->loose;
-    g->loose = match->loose && dag_op_is(rule->match.kind, DAG_OP_ROUNDS) ? DAG_LOOSE : 0;
+    uint8_t outer = g->fast_math;
+    g->fast_math =
+        match->fast_math && dag_op_is(rule->match.kind, DAG_OP_ROUNDS) ? DAG_FAST_MATH : 0;
     dag_ref result = build(g, &rule->give, match);
-    g->loose = outer;
+    g->fast_math = outer;
     return result;
 }
 
@@ -67,13 +68,13 @@ static inline dag_ref apply(dag_graph *g, const dag_rule *rules, const dag_node 
 }
 
 dag_ref gll_dag_fold_late(dag_graph *g, const dag_node *old_nodes, const dag_node *old,
-                          const dag_ref *image)
+                          const dag_ref *value_map)
 {
     dag_match match;
     const dag_rule *rule =
         gll_dag_first_rule(g->target, gll_dag_late_folds[old->op], old_nodes, old, &match);
     for (unsigned i = 0; rule && i < DAG_VARIABLE_COUNT; i++)
-        match.bound[i] = image[match.bound[i]];
+        match.bound[i] = value_map[match.bound[i]];
     return rule ? give(g, rule, &match) : 0;
 }
 
@@ -114,7 +115,7 @@ dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c)
     bool swaps = info->flags & DAG_OP_COMMUTES && !b_is_constant && (a_is_constant || a > b);
     dag_node node = {.op = op,
                      .type = info->result_type,
-                     .flags = info->flags & DAG_OP_ROUNDS ? g->loose : 0,
+                     .flags = info->flags & DAG_OP_ROUNDS ? g->fast_math : 0,
                      .count = info->operand_count,
                      .src = {swaps ? b : a, swaps ? a : b, c},
                      .access = {0}};

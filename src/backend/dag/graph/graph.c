@@ -72,7 +72,7 @@ static void make_room(dag_graph *g)
     rehash(g, (size_t)BUCKET_GROWTH * g->bucket_count);
 }
 
-/* Leaves the facts unset. A hash of 0 keeps the node from being found. */
+/* Leaves the known bits unset. A hash of 0 keeps the node from being found. */
 static inline dag_ref add(dag_graph *g, const dag_node *node, uint32_t hash)
 {
     if (g->count == g->bucket_count)
@@ -86,12 +86,12 @@ static inline dag_ref add(dag_graph *g, const dag_node *node, uint32_t hash)
     return ref;
 }
 
-static inline dag_ref add_with_facts(dag_graph *g, const dag_node *node, uint32_t hash)
+static inline dag_ref add_with_known_bits(dag_graph *g, const dag_node *node, uint32_t hash)
 {
     dag_ref ref = add(g, node, hash);
     dag_node *added = &g->nodes[ref];
     if (node->type == DAG_WORD && !dag_op_is(node->op, DAG_OP_ROUNDS))
-        gll_dag_derive_facts(g->nodes, added);
+        gll_dag_derive_known_bits(g->nodes, added);
     else
         added->possible = added->maximum = UINT32_MAX;
     return ref;
@@ -120,7 +120,7 @@ void gll_dag_truncate(dag_graph *g, dag_ref first)
 
 dag_ref gll_dag_append(dag_graph *g, const dag_node *node)
 {
-    return add_with_facts(g, node, 0);
+    return add_with_known_bits(g, node, 0);
 }
 
 dag_ref gll_dag_effect(dag_graph *g, const dag_node *node)
@@ -164,7 +164,7 @@ dag_ref gll_dag_intern(dag_graph *g, const dag_node *node)
 {
     uint32_t hash = hash_of_any(node);
     dag_ref ref = search(g, node, hash);
-    return ref ? ref : add_with_facts(g, node, hash);
+    return ref ? ref : add_with_known_bits(g, node, hash);
 }
 
 dag_ref gll_dag_constant(dag_graph *g, dag_type type, uint64_t bits)
@@ -246,14 +246,14 @@ dag_ref gll_dag_unfolded(dag_graph *g, dag_node *node)
         const dag_node *a = &g->nodes[node->src[0]], *b = &g->nodes[node->src[1]],
                        *c = &g->nodes[node->src[2]];
         unsigned unit = g->target->scalar[node->op] ? DAG_EITHER_UNIT : DAG_UNIFORM;
-        node->flags = (node->flags & DAG_LOOSE) | (unit & a->flags & b->flags & c->flags);
+        node->flags = (node->flags & DAG_FAST_MATH) | (unit & a->flags & b->flags & c->flags);
         for (unsigned i = 0; i < node->count && !dag_is_scalar(node); i++)
             if (dag_is_scalar(&g->nodes[node->src[i]]))
                 node->src[i] = gll_dag_as_vector(g, node->src[i]);
     }
     uint32_t hash = hash_of_operation(node);
     dag_ref ref = search(g, node, hash);
-    return ref ? ref : add_with_facts(g, node, hash);
+    return ref ? ref : add_with_known_bits(g, node, hash);
 }
 
 /* One sweep from the end reaches all but what only a back edge keeps alive, which a stack does. */

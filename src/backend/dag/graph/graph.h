@@ -1,6 +1,6 @@
 /* A DAG under construction, and the constructor that canonicalises, folds and shares its nodes.
  *
- * There are two graphs. The scalar one says what one invocation does:
+ * There are two graphs. The invocation graph says what one invocation does:
  *
  *     if c; ...; else; ...; end_if; merge(c, then's, else's) ...
  *     loop; phi ...; HEAD; break_if c; BODY; end_loop [left]; exit(at break_if, at end_loop) ...
@@ -40,7 +40,7 @@ typedef struct dag_graph {
     dag_ref *buckets;
     dag_link *links; /* by node */
     dag_ref states[DAG_SPACE_COUNT];
-    uint8_t loose; /* DAG_LOOSE or 0, for new float operations */
+    uint8_t fast_math; /* DAG_FAST_MATH or 0, for new float operations */
     bool relaxed;
     bool is_vector;
 } dag_graph;
@@ -77,10 +77,10 @@ dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c);
 /* The same for an operation that is known not to fold. Changes `node`. */
 dag_ref gll_dag_unfolded(dag_graph *g, dag_node *node);
 
-/* What a late fold gives for a node of another graph, whose nodes have these images in `g`; or 0.
- */
+/* What a late fold gives for a node of another graph, or 0. `value_map` takes that graph's nodes
+ * to those of `g`. */
 dag_ref gll_dag_fold_late(dag_graph *g, const dag_node *old_nodes, const dag_node *old,
-                          const dag_ref *image);
+                          const dag_ref *value_map);
 
 /* A select of any type. */
 dag_ref gll_dag_select(dag_graph *g, dag_ref condition, dag_ref a, dag_ref b);
@@ -91,7 +91,7 @@ dag_ref gll_dag_as_vector(dag_graph *g, dag_ref value);
 dag_ref gll_dag_as_scalar(dag_graph *g, dag_ref value);
 
 /* Sets a word's `possible` and `maximum` from its operands'. */
-void gll_dag_derive_facts(const dag_node *nodes, dag_node *node);
+void gll_dag_derive_known_bits(const dag_node *nodes, dag_node *node);
 
 /* Sets every node's `uses`, once, counting from the effects, so that dead nodes have none. */
 void gll_dag_count_uses(dag_graph *g);
@@ -156,7 +156,7 @@ static inline dag_node dag_part(dag_ref load, uint32_t component, uint8_t flags)
     return part;
 }
 
-/* Sees through the merges with the invocations that have left a loop. */
+/* A value for the invocations that stay in a loop: v for merge(c, undef, v), where c is a break. */
 static inline const dag_node *dag_staying_value(const dag_node *nodes, dag_ref ref)
 {
     const dag_node *node = &nodes[ref];

@@ -69,7 +69,7 @@ static void print_node(util_text *out, const dag_node *nodes, dag_ref ref)
         gll_text_format(out, "%%%u%s%s%s = ", ref, unit, node->type ? " " : "",
                         TYPE_NAMES[node->type]);
     }
-    gll_text_format(out, "%s%s", node->flags & DAG_LOOSE ? "loose " : "",
+    gll_text_format(out, "%s%s", node->flags & DAG_FAST_MATH ? "loose " : "",
                     gll_dag_ops[node->op].name);
     for (unsigned i = 0; i < node->count; i++) {
         util_put(out, i ? ", " : " ");

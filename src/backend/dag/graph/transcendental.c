@@ -208,9 +208,9 @@ static dag_ref angle_of(dag_graph *g, dag_ref y, dag_ref x)
     dag_ref smaller = dag_op2(g, DAG_fmin, height, width);
     dag_ref larger = dag_op2(g, DAG_fmax, height, width);
 
-    g->loose = g->relaxed ? DAG_LOOSE : 0;
+    g->fast_math = g->relaxed ? DAG_FAST_MATH : 0;
     dag_ref ratio = dag_op2(g, DAG_fdiv, smaller, larger);
-    g->loose = 0;
+    g->fast_math = 0;
     /* Two zeros give a ratio of 0 and two infinities one of 1, as in C, instead of a NaN. */
     if (!dag_is(g, width, DAG_const) || width == dag_float(g, INFINITY))
         ratio = with_float(g, DAG_fmin, ratio, 1);
@@ -241,10 +241,10 @@ static dag_ref function_of(dag_graph *g, ir_op op, dag_ref x, dag_ref y)
 /* The polynomials' reductions depend on each rounding, so nothing may rewrite them. */
 dag_ref gll_dag_transcendental(dag_graph *g, ir_op op, dag_ref x, dag_ref y)
 {
-    uint8_t loose = g->loose;
+    uint8_t fast_math = g->fast_math;
     if (!g->target->has[DAG_fexp2] || !g->target->has[DAG_fsin_turns])
-        g->loose = 0;
+        g->fast_math = 0;
     dag_ref result = function_of(g, op, x, y);
-    g->loose = loose;
+    g->fast_math = fast_math;
     return result;
 }

@@ -1,5 +1,5 @@
-/* Folds of float and double arithmetic. Those that are not `loose` are exact under IEEE 754, where
- * any NaN stands for any other. */
+/* Folds of float and double arithmetic. Those that are not `fast_math` are exact under IEEE 754,
+ * where any NaN stands for any other. */
 #include "backend/dag/rules/shorthand.h"
 
 /* clang-format off */
@@ -15,7 +15,7 @@
 /* The rows that floats and doubles share; `p` is the operations' prefix. */
 #define ADD_RULES(p, zero, minus_zero) \
     {#p "add_minus_zero", MATCH(OP(p##add, X, minus_zero)),           GIVE(X)}, \
-    {#p "add_zero",       MATCH(OP(p##add, X, zero)),                 GIVE(X), .loose = true}, \
+    {#p "add_zero",       MATCH(OP(p##add, X, zero)),                 GIVE(X), .fast_math = true}, \
     {#p "add_negated",    MATCH(OP(p##add, OP(p##neg, Y), X)),        GIVE(OP(p##sub, X, Y))}
 #define SUBTRACT_RULES(p) \
     {#p "sub_constant",   MATCH(OP(p##sub, X, K0)),                   GIVE(OP(p##add, X, OP(p##neg, K0)))}, \
@@ -39,8 +39,8 @@ const dag_rule *const gll_dag_float_folds[DAG_OP_COUNT] = {
 [DAG_dsub] = RULES(SUBTRACT_RULES(d)),
 [DAG_fmul] = RULES(
     MULTIPLY_RULES(f, FLOAT_ONE, FLOAT_MINUS_ONE),
-    {"fmul_zero",         MATCH(OP(fmul, X, ZERO)),                   GIVE(ZERO), .loose = true},
-    {"fmul_constants",    MATCH(OP(fmul, OP(fmul, X, K0), K1)), WHEN(IS_MODERATE(OP(fmul, K0, K1))), GIVE(OP(fmul, X, OP(fmul, K0, K1))), .loose = true}),
+    {"fmul_zero",         MATCH(OP(fmul, X, ZERO)),                   GIVE(ZERO), .fast_math = true},
+    {"fmul_constants",    MATCH(OP(fmul, OP(fmul, X, K0), K1)), WHEN(IS_MODERATE(OP(fmul, K0, K1))), GIVE(OP(fmul, X, OP(fmul, K0, K1))), .fast_math = true}),
 [DAG_dmul] = RULES(MULTIPLY_RULES(d, DOUBLE_ONE, DOUBLE_MINUS_ONE)),
 [DAG_ffma] = RULES(FMA_RULES(f, SIGN)),
 [DAG_dfma] = RULES(FMA_RULES(d, DOUBLE_MINUS_ZERO)),
@@ -54,9 +54,9 @@ const dag_rule *const gll_dag_float_folds[DAG_OP_COUNT] = {
     ABS_RULES(d)),
 [DAG_fdiv] = RULES(
     {"fdiv_by_power",     MATCH(OP(fdiv, X, K0)), WHEN(BOTH(IS_MODERATE(K0), DISJOINT(K0, IMM(0x7fffff)))), GIVE(OP(fmul, X, OP(fdiv, FLOAT_ONE, K0)))},
-    {"fdiv_by_constant",  MATCH(OP(fdiv, X, K0)), WHEN(IS_MODERATE(K0)), GIVE(OP(fmul, X, OP(fdiv, FLOAT_ONE, K0))), .loose = true},
-    {"fdiv_by_root",      MATCH(OP(fdiv, X, OP(fsqrt, Y))),           GIVE(OP(fmul, X, OP(frsq, Y))), NEEDS(frsq), .loose = true},
-    {"fdiv_by_reciprocal", MATCH(OP(fdiv, X, Y)),                     GIVE(OP(fmul, X, OP(frcp, Y))), NEEDS(frcp), .loose = true}),
+    {"fdiv_by_constant",  MATCH(OP(fdiv, X, K0)), WHEN(IS_MODERATE(K0)), GIVE(OP(fmul, X, OP(fdiv, FLOAT_ONE, K0))), .fast_math = true},
+    {"fdiv_by_root",      MATCH(OP(fdiv, X, OP(fsqrt, Y))),           GIVE(OP(fmul, X, OP(frsq, Y))), NEEDS(frsq), .fast_math = true},
+    {"fdiv_by_reciprocal", MATCH(OP(fdiv, X, Y)),                     GIVE(OP(fmul, X, OP(frcp, Y))), NEEDS(frcp), .fast_math = true}),
 [DAG_ddiv] = RULES(
     {"ddiv_by_one",       MATCH(OP(ddiv, X, DOUBLE_ONE)),             GIVE(X)},
     {"ddiv_by_two",       MATCH(OP(ddiv, X, DOUBLE_TWO)),             GIVE(OP(dmul, X, OP(ddiv, DOUBLE_ONE, DOUBLE_TWO)))}),

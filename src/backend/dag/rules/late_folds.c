@@ -1,10 +1,10 @@
-/* Folds that depend on how often a value is used, and so wait until the scalar graph is whole. */
+/* Folds that depend on how often a value is used, and so wait until translation is over. */
 #include "backend/dag/rules/shorthand.h"
 
 /* clang-format off */
 /* A product that nothing else uses goes first, since fusing that one saves an operation. */
 #define PRODUCT(p) OP(p##mul, X, Y)
-#define FUSED(p) NEEDS(p##fma), .loose = true
+#define FUSED(p) NEEDS(p##fma), .fast_math = true
 #define ADD_CONTRACTIONS(p, name, product) \
     {#p "add_fuses" name, MATCH(OP(p##add, product, Z)),              GIVE(OP(p##fma, X, Y, Z)), FUSED(p)}
 #define SUBTRACT_CONTRACTIONS(p, name, product) \

@@ -109,8 +109,8 @@ static bool solve_operands(const matcher *m, const dag_term *term, const dag_nod
                            const goal *rest)
 {
     unsigned flags = gll_dag_ops[node->op].flags;
-    if (flags & DAG_OP_ROUNDS && !(node->flags & DAG_LOOSE))
-        m->match->loose = false;
+    if (flags & DAG_OP_ROUNDS && !(node->flags & DAG_FAST_MATH))
+        m->match->fast_math = false;
 
     const dag_term *terms = term->operands;
     if (!(flags & DAG_OP_COMMUTES) || !dag_may_fit(&terms[1], &m->nodes[node->src[0]]) ||
@@ -128,7 +128,7 @@ static bool solve_operands(const matcher *m, const dag_term *term, const dag_nod
 bool gll_dag_match(const dag_node *nodes, const dag_node *root, const dag_term *pattern,
                    const dag_term *condition, dag_match *match)
 {
-    *match = (dag_match){.loose = true};
+    *match = (dag_match){.fast_math = true};
     matcher m = {nodes, condition, match};
     return pattern->kind == root->op && solve_operands(&m, pattern, root, NULL);
 }

@@ -27,7 +27,7 @@ typedef struct dag_term {
 
 typedef struct dag_match {
     dag_ref bound[DAG_VARIABLE_COUNT];
-    bool loose; /* every matched operation that can be DAG_LOOSE is */
+    bool fast_math; /* every matched operation that can be DAG_FAST_MATH is */
 } dag_match;
 
 /* Whether `root`, which need not be among `nodes`, fits a pattern and the condition, if there is

@@ -9,8 +9,8 @@ typedef struct dag_rule {
     dag_term match;
     dag_term give;
     const dag_term *when;
-    uint8_t needs; /* an OPTIONAL operation that the target must have, or 0 */
-    bool loose;    /* it changes rounding, so every float operation in it must be DAG_LOOSE */
+    uint8_t needs;  /* an OPTIONAL operation that the target must have, or 0 */
+    bool fast_math; /* it changes rounding, so every float operation in it must be DAG_FAST_MATH */
 } dag_rule;
 
 #define GIVE(...) .give = __VA_ARGS__
@@ -24,7 +24,7 @@ extern const dag_rule *const gll_dag_logic_folds[DAG_OP_COUNT];
 extern const dag_rule *const gll_dag_float_folds[DAG_OP_COUNT];
 extern const dag_rule *const gll_dag_expansions[DAG_OP_COUNT];
 
-/* These are matched in the scalar graph once its uses are known, and given in the vector graph. */
+/* Matched in the invocation graph once its uses are known, and given in the vector graph. */
 extern const dag_rule *const gll_dag_late_folds[DAG_OP_COUNT];
 
 /* The first of a list of rules that the target allows and that fits `node`, or null. */

@@ -1,10 +1,19 @@
-/* Places each pure node in a region, and puts all nodes in order.
+/* Gives each floating node a region, and puts all nodes in order.
  *
  * A node goes into as few loops as its operands allow, and within that into the innermost arm that
- * holds all its uses (Click, "Global code motion, global value numbering", 1995). Within a region
- * nodes keep the order in which they were made, which is the source's, except that one waits for
- * its first user if that takes no more registers. A construct stands where its last marker was
- * made, so all that it takes from outside comes before it. */
+ * holds all its uses (Click, "Global code motion, global value numbering", 1995):
+ *
+ *     t = a + b                       u = a * b
+ *     loop                            loop
+ *       u = a * b             =>        store p, u
+ *       store p, u                    end_loop
+ *     end_loop                        if c;  t = a + b;  store q, t;  else;  end_if
+ *     if c;  store q, t; ...
+ *
+ * Within a region nodes keep the order in which they were made, which is the source's, except that
+ * one is deferred to its first user if that takes no more registers. A construct stands where its
+ * last marker was made, so all that it takes from outside comes before it.
+ */
 #include "backend/dag/phases.h"
 
 enum { ROOT = 1, WORDS_IN_WIDE_LOAD = 4, SHORTEST_DEFERRAL = 8, LONGEST_DEFERRED_CHAIN = 16 };
@@ -17,7 +26,7 @@ typedef struct region {
     dag_ref first; /* of a list through `next` */
 } region;
 
-typedef struct placement {
+typedef struct plan {
     uint32_t region; /* until it is settled, the innermost one around its uses; 0 for none */
     uint32_t loops;  /* the fewest that it can lie in */
     dag_ref next;
@@ -29,21 +38,21 @@ typedef struct placement {
     bool must_stay;   /* a phi or another region uses it */
     bool is_pinned;
     bool is_ordered;
-} placement;
+} plan;
 
 typedef struct scheduler {
     dag_graph *g;
-    placement *places;
+    plan *plans;
     UTIL_ARRAY(region) regions;
     dag_ref *order;
     uint32_t ordered;
     bool has_carries;
     bool has_loops;      /* so far */
     uint32_t immediates; /* the live constants and undefined values */
-    dag_ref next_store;  /* while placing: the first that follows the node in hand */
+    dag_ref next_store;  /* while choosing regions: the first that follows the node in hand */
 } scheduler;
 
-/* ---- Placing ---- */
+/* ---- Choosing regions ---- */
 
 static uint32_t open_region(scheduler *s, uint32_t parent, dag_ref opening)
 {
@@ -52,27 +61,27 @@ static uint32_t open_region(scheduler *s, uint32_t parent, dag_ref opening)
     util_push(
         s->g->arena, &s->regions,
         (region){.parent = parent, .depth = outer.depth + 1, .loops = loops, .opening = opening});
-    return s->places[opening].inner = s->regions.count - 1;
+    return s->plans[opening].inner = s->regions.count - 1;
 }
 
 static inline void use_in(scheduler *s, dag_ref value, uint32_t user, dag_ref position)
 {
-    placement *place = &s->places[value];
+    plan *own = &s->plans[value];
     const region *regions = s->regions.items;
     if (dag_is_immediate(&s->g->nodes[value]))
         return;
-    place->last_use = UTIL_MAX(place->last_use, position);
-    if (place->is_pinned)
+    own->last_use = UTIL_MAX(own->last_use, position);
+    if (own->is_pinned)
         return;
-    place->first_use = place->first_use ? UTIL_MIN(place->first_use, position) : position;
-    place->must_stay |= place->region && place->region != user;
-    for (uint32_t other = place->region; other && other != user;) {
+    own->first_use = own->first_use ? UTIL_MIN(own->first_use, position) : position;
+    own->must_stay |= own->region && own->region != user;
+    for (uint32_t other = own->region; other && other != user;) {
         if (regions[other].depth > regions[user].depth)
             other = regions[other].parent;
         else
             user = regions[user].parent;
     }
-    place->region = user;
+    own->region = user;
 }
 
 /* A phi reads each operand at the end of the way that it comes by. `joined` is the last marker. */
@@ -81,16 +90,16 @@ static void use_operands_of_pinned(scheduler *s, const dag_node *node, uint32_t 
 {
     uint32_t users[DAG_MAX_OPERANDS] = {here, here, here, here};
     if (node->op == DAG_exit) {
-        users[0] = s->places[node->marker.next].inner;
+        users[0] = s->plans[node->marker.next].inner;
     } else if (node->op == DAG_phi && dag_is(s->g, joined, DAG_loop)) {
         users[0] = s->regions.items[here].parent;
     } else if (node->op == DAG_phi) {
-        users[0] = s->places[joined].inner;
-        users[1] = s->places[s->g->nodes[s->regions.items[users[0]].opening].marker.next].inner;
+        users[0] = s->plans[joined].inner;
+        users[1] = s->plans[s->g->nodes[s->regions.items[users[0]].opening].marker.next].inner;
     }
     for (unsigned i = 0; i < node->count; i++) {
         use_in(s, node->src[i], users[i], (dag_ref)(node - s->g->nodes));
-        s->places[node->src[i]].must_stay |=
+        s->plans[node->src[i]].must_stay |=
             node->op == DAG_phi || node->op == DAG_exit || node->op == DAG_if;
     }
 }
@@ -101,12 +110,12 @@ static uint32_t pass_marker(scheduler *s, dag_ref ref, uint32_t here)
     uint32_t parent = s->regions.items[here].parent;
     switch (s->g->nodes[ref].op) {
     case DAG_if:
-        s->places[s->g->nodes[s->g->nodes[ref].marker.next].marker.next].inner = s->regions.count;
+        s->plans[s->g->nodes[s->g->nodes[ref].marker.next].marker.next].inner = s->regions.count;
         return open_region(s, here, ref);
     case DAG_loop: return open_region(s, here, ref);
     case DAG_else: return open_region(s, parent, ref);
-    case DAG_end_loop: s->places[ref].inner = here; return s->places[ref].region = parent;
-    case DAG_end_if: return s->places[ref].region = parent;
+    case DAG_end_loop: s->plans[ref].inner = here; return s->plans[ref].region = parent;
+    case DAG_end_if: return s->plans[ref].region = parent;
     default: return here;
     }
 }
@@ -117,19 +126,19 @@ static void pin(scheduler *s)
     dag_ref joined = 0;
     for (dag_ref ref = 1; ref < s->g->count; ref++) {
         const dag_node *node = &s->g->nodes[ref];
-        placement *place = &s->places[ref];
+        plan *own = &s->plans[ref];
         if (!dag_is_live(node))
             continue;
         if (!dag_is_pinned(node)) {
             s->immediates += dag_is_immediate(node);
             s->has_carries |= node->op == DAG_carry;
             for (unsigned i = 0; i < node->count && s->has_loops; i++)
-                place->loops = UTIL_MAX(place->loops, s->places[node->src[i]].loops);
+                own->loops = UTIL_MAX(own->loops, s->plans[node->src[i]].loops);
             continue;
         }
-        place->is_pinned = true;
-        place->region = here;
-        place->loops = s->regions.items[here].loops;
+        own->is_pinned = true;
+        own->region = here;
+        own->loops = s->regions.items[here].loops;
         use_operands_of_pinned(s, node, here, joined);
         here = pass_marker(s, ref, here);
         s->has_loops |= node->op == DAG_loop;
@@ -140,16 +149,16 @@ static void pin(scheduler *s)
 
 /* Whether a node can wait for its first user without more vector values being alive meanwhile.
  * What is slow starts early instead. */
-static bool is_better_deferred(const scheduler *s, const dag_node *node, const placement *place)
+static bool is_better_deferred(const scheduler *s, const dag_node *node, const plan *own)
 {
-    if (place->must_stay || place->first_use - (dag_ref)(node - s->g->nodes) < SHORTEST_DEFERRAL ||
-        place->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) || dag_is_slow(node->op) ||
+    if (own->must_stay || own->first_use - (dag_ref)(node - s->g->nodes) < SHORTEST_DEFERRAL ||
+        own->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) || dag_is_slow(node->op) ||
         !(dag_op_is(node->op, DAG_OP_PURE) || node->op == DAG_broadcast))
         return false;
     unsigned prolonged = 0;
     for (unsigned i = 0; i < node->count; i++)
         prolonged += !dag_is_scalar(&s->g->nodes[node->src[i]]) &&
-                     s->places[node->src[i]].last_use < place->first_use;
+                     s->plans[node->src[i]].last_use < own->first_use;
     return prolonged <= 1;
 }
 
@@ -168,42 +177,42 @@ static bool may_change_buffers(const dag_node *node)
     return node->op == DAG_barrier || node->op == DAG_fence;
 }
 
-static void place_floating(scheduler *s, dag_ref ref)
+static void choose_region(scheduler *s, dag_ref ref)
 {
     const dag_node *node = &s->g->nodes[ref];
-    placement *place = &s->places[ref];
-    while (s->regions.items[place->region].loops > place->loops ||
-           would_pass_store(s, node, place->region)) {
-        place->region = s->regions.items[place->region].parent;
-        place->must_stay = true;
+    plan *own = &s->plans[ref];
+    while (s->regions.items[own->region].loops > own->loops ||
+           would_pass_store(s, node, own->region)) {
+        own->region = s->regions.items[own->region].parent;
+        own->must_stay = true;
     }
-    place->deferred = is_better_deferred(s, node, place) ? place->deferred + 1 : 0;
+    own->deferred = is_better_deferred(s, node, own) ? own->deferred + 1 : 0;
     for (unsigned i = 0; i < node->count; i++) {
-        placement *operand = &s->places[node->src[i]];
-        use_in(s, node->src[i], place->region, place->deferred ? place->first_use : ref);
-        if (place->deferred && !operand->is_pinned)
-            operand->deferred = UTIL_MAX(operand->deferred, place->deferred);
+        plan *operand = &s->plans[node->src[i]];
+        use_in(s, node->src[i], own->region, own->deferred ? own->first_use : ref);
+        if (own->deferred && !operand->is_pinned)
+            operand->deferred = UTIL_MAX(operand->deferred, own->deferred);
     }
 }
 
 /* Users come after their operands, so going backwards each node's uses are settled before it. */
-static void place_and_list(scheduler *s)
+static void fill_regions(scheduler *s)
 {
     region *regions = s->regions.items;
     s->next_store = s->g->count;
     for (dag_ref ref = s->g->count - 1; ref > 0; ref--) {
         const dag_node *node = &s->g->nodes[ref];
-        placement *place = &s->places[ref];
-        if (!place->region || node->op == DAG_if || node->op == DAG_else || node->op == DAG_loop)
+        plan *own = &s->plans[ref];
+        if (!own->region || node->op == DAG_if || node->op == DAG_else || node->op == DAG_loop)
             continue;
-        if (!place->is_pinned)
-            place_floating(s, ref);
+        if (!own->is_pinned)
+            choose_region(s, ref);
         else if (may_change_buffers(node))
             s->next_store = ref;
-        if (place->deferred)
+        if (own->deferred)
             continue;
-        place->next = regions[place->region].first;
-        regions[place->region].first = ref;
+        own->next = regions[own->region].first;
+        regions[own->region].first = ref;
     }
 }
 
@@ -211,7 +220,7 @@ static void place_and_list(scheduler *s)
 
 static void put(scheduler *s, dag_ref ref)
 {
-    s->places[ref].is_ordered = true;
+    s->plans[ref].is_ordered = true;
     s->order[s->ordered++] = ref;
 }
 
@@ -253,8 +262,8 @@ static void put_partner(scheduler *s, dag_ref ref, dag_op op)
     wanted.op = op;
     wanted.type = gll_dag_ops[op].result_type;
     dag_ref partner = nodes[ref].partner ? 0 : gll_dag_find(s->g, &wanted);
-    if (partner && !s->places[partner].is_ordered &&
-        s->places[partner].region == s->places[ref].region) {
+    if (partner && !s->plans[partner].is_ordered &&
+        s->plans[partner].region == s->plans[ref].region) {
         nodes[ref].partner = partner;
         nodes[partner].partner = ref;
         put(s, partner);
@@ -267,19 +276,18 @@ static void put_node(scheduler *s, dag_ref ref)
 {
     const dag_node *node = &s->g->nodes[ref];
     for (unsigned i = 0; i < node->count; i++)
-        if (s->places[node->src[i]].deferred && s->places[node->src[i]].region &&
-            !s->places[node->src[i]].is_ordered)
+        if (s->plans[node->src[i]].deferred && s->plans[node->src[i]].region &&
+            !s->plans[node->src[i]].is_ordered)
             put_node(s, node->src[i]);
     if (node->op == DAG_load_wide) {
         put_wide_load(s, ref);
         return;
     }
     if (node->op == DAG_end_if || node->op == DAG_end_loop) {
-        uint32_t inner = s->places[ref].inner;
+        uint32_t inner = s->plans[ref].inner;
         put_region(s, inner);
         if (node->op == DAG_end_if)
-            put_region(s,
-                       s->places[s->g->nodes[s->regions.items[inner].opening].marker.next].inner);
+            put_region(s, s->plans[s->g->nodes[s->regions.items[inner].opening].marker.next].inner);
     }
     put(s, ref);
     switch (node->op) {
@@ -305,14 +313,14 @@ static void put_region(scheduler *s, uint32_t index)
         put(s, here->opening);
     /* A loop's phis come first, though what follows from one may have been made before the next. */
     for (dag_ref ref = here->first; dag_is(s->g, here->opening, DAG_loop) && ref;
-         ref = s->places[ref].next) {
+         ref = s->plans[ref].next) {
         if (dag_op_is(s->g->nodes[ref].op, DAG_OP_EFFECT))
             break;
         if (dag_is(s->g, ref, DAG_phi))
             put(s, ref);
     }
-    for (dag_ref ref = here->first; ref; ref = s->places[ref].next)
-        if (!s->places[ref].is_ordered)
+    for (dag_ref ref = here->first; ref; ref = s->plans[ref].next)
+        if (!s->plans[ref].is_ordered)
             put_node(s, ref);
 }
 
@@ -325,8 +333,8 @@ static void write_program(scheduler *s, dag_program *program, util_arena *arena)
     uint32_t constants = 0, count = s->immediates + 1;
     for (uint32_t i = 0; i < s->ordered; i++) {
         const dag_node *node = &from[s->order[i]];
-        s->places[s->order[i]].number =
-            node->op == DAG_exit ? s->places[node->src[0]].number : count++;
+        s->plans[s->order[i]].number =
+            node->op == DAG_exit ? s->plans[node->src[0]].number : count++;
     }
 
     dag_node *nodes = UTIL_NEW_ARRAY(arena, dag_node, count);
@@ -334,12 +342,12 @@ static void write_program(scheduler *s, dag_program *program, util_arena *arena)
         dag_ref ref = s->order[i];
         if (from[ref].op == DAG_exit)
             continue;
-        dag_node *node = &nodes[s->places[ref].number];
+        dag_node *node = &nodes[s->plans[ref].number];
         uint32_t uses = node->uses;
         *node = from[ref];
         node->uses = uses;
         for (unsigned k = 0; k < node->count; k++) {
-            placement *operand = &s->places[node->src[k]];
+            plan *operand = &s->plans[node->src[k]];
             if (!operand->number) {
                 operand->number = ++constants;
                 nodes[constants] = from[node->src[k]];
@@ -351,7 +359,7 @@ static void write_program(scheduler *s, dag_program *program, util_arena *arena)
         if (node->count <= DAG_STATE)
             node->src[DAG_STATE] = 0;
         if (node->partner && dag_op_is(node->op, DAG_OP_PURE))
-            node->partner = s->places[node->partner].number;
+            node->partner = s->plans[node->partner].number;
     }
     program->nodes = nodes;
     program->count = count;
@@ -361,12 +369,12 @@ static void write_program(scheduler *s, dag_program *program, util_arena *arena)
 void gll_dag_schedule(dag_graph *g, dag_program *program, util_arena *arena)
 {
     scheduler s = {.g = g,
-                   .places = UTIL_NEW_ARRAY(g->arena, placement, g->count),
+                   .plans = UTIL_NEW_ARRAY(g->arena, plan, g->count),
                    .order = UTIL_NEW_ARRAY(g->arena, dag_ref, g->count)};
     util_push(g->arena, &s.regions, (region){0});
     util_push(g->arena, &s.regions, (region){0});
     pin(&s);
-    place_and_list(&s);
+    fill_regions(&s);
     put_region(&s, ROOT);
     write_program(&s, program, arena);
 }

@@ -1,32 +1,43 @@
-/* The values of variables across branches. Each arm logs the slots that it changes, so that ending
- * a branch costs only as much as its arms did. */
+/* The values of variables across branches. A cell that an `if` changes gets a merge after it:
+ *
+ *     x = 1; y = 2;
+ *     if (c) x = a; else y = b;
+ * becomes
+ *     if c;  else;  end_if
+ *     x = merge c, a, 1
+ *     y = merge c, 2, b
+ *
+ * The first write to a cell inside an `if` logs its earlier value. The `else` restores the logged
+ * cells, and the end_if merges them. So a branch costs as much as its arms change, however many
+ * variables there are.
+ */
 #include "backend/dag/translate/translate.h"
 
-uint32_t gll_dag_new_slot(dag_translator *t, dag_ref value)
+uint32_t gll_dag_new_cell(dag_translator *t, dag_ref value)
 {
-    util_push(t->g->arena, &t->slots, (dag_slot){value, t->arm});
+    util_push(t->g->arena, &t->cells, (dag_cell){value, t->arm});
     if (t->arm != t->block_arm)
-        gll_dag_declare_slot(t, t->slots.count - 1, value);
-    return t->slots.count - 1;
+        gll_dag_declare_cell(t, t->cells.count - 1, value);
+    return t->cells.count - 1;
 }
 
-void gll_dag_log_change(dag_translator *t, uint32_t slot)
+void gll_dag_log_change(dag_translator *t, uint32_t cell)
 {
-    dag_slot *held = &t->slots.items[slot];
-    util_push(t->g->arena, &t->changes, (dag_change){slot, *held, held->value});
+    dag_cell *held = &t->cells.items[cell];
+    util_push(t->g->arena, &t->changes, (dag_change){cell, *held, held->value});
     held->arm = t->arm;
 }
 
-/* The rest of a block may be the second arm of a branch that ends before the block does. So a slot
- * counts as declared, and undefined, from the block's start. */
-void gll_dag_declare_slot(dag_translator *t, uint32_t slot, dag_ref value)
+/* In `if (c) break; int x = 1; ...` the declaration lies in the second arm of a branch, which may
+ * end while x is still in scope. So x counts as declared, and undefined, from its block's start. */
+void gll_dag_declare_cell(dag_translator *t, uint32_t cell, dag_ref value)
 {
     if (t->arm == t->block_arm) {
-        t->slots.items[slot] = (dag_slot){value, t->arm};
+        t->cells.items[cell] = (dag_cell){value, t->arm};
         return;
     }
-    t->slots.items[slot] = (dag_slot){gll_dag_undef(t->g, t->g->nodes[value].type), t->block_arm};
-    dag_set_slot(t, slot, value);
+    t->cells.items[cell] = (dag_cell){gll_dag_undef(t->g, t->g->nodes[value].type), t->block_arm};
+    dag_set_cell(t, cell, value);
 }
 
 void gll_dag_begin_if(dag_translator *t, dag_ref condition)
@@ -37,15 +48,15 @@ void gll_dag_begin_if(dag_translator *t, dag_ref condition)
     t->arm = ++t->arms;
 }
 
-/* Both arms share one log, and the slots in it stay marked with the one arm number. */
+/* Both arms share one log, and the cells in it stay marked with the one arm number. */
 void gll_dag_begin_else(dag_translator *t)
 {
     dag_branch *branch = &util_last(&t->branches);
     branch->marker = gll_dag_next_marker(t->g, branch->marker, DAG_else, 0);
     for (uint32_t i = branch->first_change; i < t->changes.count; i++) {
         dag_change *change = &t->changes.items[i];
-        change->after_then = dag_slot_value(t, change->slot);
-        t->slots.items[change->slot].value = change->before.value;
+        change->after_then = dag_cell_value(t, change->cell);
+        t->cells.items[change->cell].value = change->before.value;
     }
 }
 
@@ -75,9 +86,9 @@ static void end_if(dag_translator *t)
     t->changes.count = branch.first_change;
     for (uint32_t i = branch.first_change; i < end; i++) {
         dag_change change = t->changes.items[i];
-        dag_ref after_else = dag_slot_value(t, change.slot);
-        t->slots.items[change.slot] = change.before;
-        dag_set_slot(t, change.slot, merge(t->g, &branch, change.after_then, after_else));
+        dag_ref after_else = dag_cell_value(t, change.cell);
+        t->cells.items[change.cell] = change.before;
+        dag_set_cell(t, change.cell, merge(t->g, &branch, change.after_then, after_else));
     }
 }
 

@@ -1,4 +1,4 @@
-/* Conversions between scalar types, packing, and saturating arithmetic at any width. */
+/* Conversions between base types, packing, and saturating arithmetic at any width. */
 #include "backend/dag/translate/translate.h"
 #include "util/number.h"
 

@@ -1,4 +1,8 @@
-/* Translates values into their scalars, which gather on the translator's stack. */
+/* Translates values into their components, which gather on the translator's stack:
+ *
+ *     v.zy * s        pushes  fmul v2, s  and  fmul v1, s
+ *     dot(p, q)       pushes  fadd (fmul p0, q0), (fmul p1, q1)
+ */
 #include "backend/dag/translate/translate.h"
 
 typedef struct operands {
@@ -6,7 +10,7 @@ typedef struct operands {
     uint32_t count[IR_MAX_OPERANDS];
 } operands;
 
-/* A scalar operand stands for every component. */
+/* An operand with one component stands for all. */
 static dag_ref component(const dag_translator *t, const operands *in, unsigned operand, uint32_t i)
 {
     return t->stack.items[in->first[operand] + (in->count[operand] == 1 ? 0 : i)];
@@ -43,31 +47,31 @@ static void multiply_matrices(dag_translator *t, const ir_value *value, const op
 typedef struct comparison {
     dag_translator *t;
     const operands *in;
-    uint32_t scalar;
+    uint32_t component;
     dag_ref all_equal;
 } comparison;
 
-static void compare_scalar(void *context, ir_base base, uint32_t offset)
+static void compare_component(void *context, ir_base base, uint32_t offset)
 {
     comparison *c = context;
     (void)offset;
-    dag_ref equal = apply2(c->t->g, IR_equal, base, component(c->t, c->in, 0, c->scalar),
-                           component(c->t, c->in, 1, c->scalar));
+    dag_ref equal = apply2(c->t->g, IR_equal, base, component(c->t, c->in, 0, c->component),
+                           component(c->t, c->in, 1, c->component));
     c->all_equal = dag_op2(c->t->g, DAG_band, c->all_equal, equal);
-    c->scalar++;
+    c->component++;
 }
 
 static dag_ref compare_whole(dag_translator *t, const ir_value *value, const operands *in)
 {
     comparison c = {t, in, 0, DAG_TRUE};
     const ir_type *type = value->src[in->count[1] > in->count[0]]->type;
-    gll_ir_place_scalars((ir_place){.type = type}, compare_scalar, &c);
+    gll_ir_place_scalars((ir_place){.type = type}, compare_component, &c);
     return value->op == IR_all_equal ? c.all_equal : dag_op1(t->g, DAG_bnot, c.all_equal);
 }
 
 static dag_ref extract(dag_translator *t, const ir_value *value, const operands *in)
 {
-    dag_ref result = dag_scalar_constant(t->g, value->type->base, 0);
+    dag_ref result = dag_tree_constant(t->g, value->type->base, 0);
     for (uint32_t i = 0; i < in->count[0]; i++) {
         dag_ref chosen = dag_imm(t->g, DAG_ieq, component(t, in, 1, 0), i);
         result = gll_dag_select(t->g, chosen, component(t, in, 0, i), result);
@@ -96,10 +100,11 @@ static void saturate(dag_translator *t, const ir_value *value, const operands *i
         dag_push(t, a[i]);
 }
 
-/* Where rounding is free, a vector takes one reciprocal of a scalar divisor. */
+/* Where rounding is free, components with the same divisor share one reciprocal. */
 static bool shares_reciprocal(dag_translator *t, const ir_value *value, const operands *in)
 {
-    if (value->op != IR_div || value->type->base != IR_FLOAT || !t->g->loose || in->count[0] == 1)
+    if (value->op != IR_div || value->type->base != IR_FLOAT || !t->g->fast_math ||
+        in->count[0] == 1)
         return false;
     dag_ref divisor = component(t, in, 1, 0);
     for (uint32_t i = 1; i < in->count[1]; i++)
@@ -194,13 +199,13 @@ static void push_any(dag_translator *t, const ir_value *value)
 
 uint32_t gll_dag_push(dag_translator *t, const ir_value *value)
 {
-    uint32_t first = t->stack.count, slot = dag_first_slot(t, value);
+    uint32_t first = t->stack.count, cell = dag_first_cell(t, value);
     t->work++;
-    if (slot) {
+    if (cell) {
         for (uint32_t i = 0; i < value->type->components; i++)
-            dag_push(t, dag_slot_value(t, slot + i));
+            dag_push(t, dag_cell_value(t, cell + i));
     } else if (ir_is_scalar(value->type)) {
-        dag_push(t, gll_dag_scalar_value(t, value));
+        dag_push(t, gll_dag_value_of(t, value));
     } else if (value->kind == IR_CONSTANT) {
         gll_dag_push_constant(t, value);
     } else {
@@ -215,25 +220,25 @@ static bool is_plain_operation(const ir_value *value)
     return signature == IR_SIG_SAME || signature == IR_SIG_COMPARE || signature == IR_SIG_SHIFT;
 }
 
-/* The commonest scalars need no stack. */
-dag_ref gll_dag_scalar_value(dag_translator *t, const ir_value *value)
+/* The commonest values of one component need no stack. */
+dag_ref gll_dag_value_of(dag_translator *t, const ir_value *value)
 {
     bool picks = value->kind == IR_SWIZZLE;
-    uint32_t slot = dag_first_slot(t, picks ? value->src[0] : value);
+    uint32_t cell = dag_first_cell(t, picks ? value->src[0] : value);
     t->work++;
-    if (slot)
-        return dag_slot_value(t, slot + (picks ? ir_swizzle_component(value, 0) : 0));
+    if (cell)
+        return dag_cell_value(t, cell + (picks ? ir_swizzle_component(value, 0) : 0));
     if (value->kind == IR_CONSTANT)
-        return dag_scalar_constant(t->g, value->type->base, value->bits[0]);
+        return dag_tree_constant(t->g, value->type->base, value->bits[0]);
     if (ir_is_op(value, IR_convert))
-        return gll_dag_convert(t->g, gll_dag_scalar_value(t, value->src[0]),
-                               value->src[0]->type->base, value->type->base);
+        return gll_dag_convert(t->g, gll_dag_value_of(t, value->src[0]), value->src[0]->type->base,
+                               value->type->base);
     if (value->kind != IR_EXPRESSION || !is_plain_operation(value)) {
         push_any(t, value);
         return util_pop(&t->stack);
     }
     dag_ref x[IR_MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < value->count; i++)
-        x[i] = gll_dag_scalar_value(t, value->src[i]);
+        x[i] = gll_dag_value_of(t, value->src[i]);
     return gll_dag_componentwise(t->g, value->op, value->src[0]->type->base, x);
 }

@@ -1,5 +1,22 @@
-/* Translates loops. Each is first translated as a loop, which shows its size and whether it is
- * counted; a short counted one is then dropped again and unrolled. */
+/* Translates loops. Each cell that a loop may change gets a phi at its start and an exit after it:
+ *
+ *     for (n = 0; x > 1; n++) {       loop
+ *         if (x == 7) break;            x1 = phi x, x3;  n1 = phi 0, n3
+ *         x >>= 1;                      break_if !(x1 > 1)
+ *     }                                 seven = x1 == 7
+ *     use(n);                           if seven;  else;  x2 = x1 >> 1;  n2 = n1 + 1;  end_if
+ *                                       x3 = merge seven, undef, x2
+ *                                       n3 = merge seven, undef, n2
+ *                                     end_loop seven
+ *                                     use(exit n1, n1)
+ *
+ * A leading `if (...) break` is the loop's test, and becomes its break_if. Any other break sets
+ * DAG_LEFT, which end_loop reads, and copies the cells into captures, which are the exits' second
+ * operands.
+ *
+ * Every loop is first translated like that, which shows its size and whether it is counted. A short
+ * counted one is then dropped from the graph, and translated again once for each trip.
+ */
 #include "backend/dag/translate/translate.h"
 
 enum {
@@ -13,9 +30,9 @@ enum {
     DEEPEST_COUNTER = 4,
 };
 
-/* A slot that the loop may change. */
+/* A cell that the loop may change. */
 typedef struct carried {
-    uint32_t slot;
+    uint32_t cell;
     dag_ref entry;
     dag_ref phi;
     dag_ref at_test;
@@ -24,7 +41,7 @@ typedef struct carried {
 struct dag_loop {
     dag_loop *outer;
     UTIL_ARRAY(carried) carried;
-    uint32_t first_capture; /* as many slots, for the values with which a break leaves */
+    uint32_t first_capture; /* as many cells, for the values with which a break leaves */
     const ir_stmt *test;    /* the `if (...) break` after straight-line code, or null */
     bool is_flat;           /* it runs once or is unrolled, so there is no loop in the graph */
     uint32_t scope;         /* how many variables are in scope outside it */
@@ -42,12 +59,12 @@ typedef struct scan {
     bool in_callee;
 } scan;
 
-static void carry_slots(const scan *s, uint32_t first, uint32_t count)
+static void carry_cells(const scan *s, uint32_t first, uint32_t count)
 {
     dag_spend(s->t, count);
-    for (uint32_t slot = first; slot < first + count; slot++)
+    for (uint32_t cell = first; cell < first + count; cell++)
         util_push(s->t->g->arena, &s->loop->carried,
-                  (carried){.slot = slot, .entry = dag_slot_value(s->t, slot)});
+                  (carried){.cell = cell, .entry = dag_cell_value(s->t, cell)});
 }
 
 /* True the first time only. */
@@ -63,7 +80,7 @@ static void scan_variable(const scan *s, const ir_var *var)
 {
     dag_variable *variable = &s->t->variables[var->id];
     if (variable->in_scope && !variable->in_memory && meet(s, &variable->scan))
-        carry_slots(s, variable->first, var->type->components);
+        carry_cells(s, variable->first, var->type->components);
 }
 
 static void scan_target(const scan *s, const ir_value *target)
@@ -125,14 +142,14 @@ static const ir_stmt *find_test(const ir_block *body)
     return is_lone_break(&stmt->blocks[0]) != is_lone_break(&stmt->blocks[1]) ? stmt : NULL;
 }
 
-static void survey(dag_translator *t, dag_loop *loop, const ir_block *body)
+static void scan_loop(dag_translator *t, dag_loop *loop, const ir_block *body)
 {
     scan s = {t, loop, false, false};
     t->scans++;
     scan_block(s, body);
     if (loop->returns) {
-        carry_slots(&s, DAG_RETURNED, DAG_FLAG_END - DAG_RETURNED);
-        carry_slots(&s, t->result, t->results);
+        carry_cells(&s, DAG_RETURNED, DAG_FLAG_END - DAG_RETURNED);
+        carry_cells(&s, t->result, t->results);
     }
     loop->test = find_test(body);
 }
@@ -144,29 +161,31 @@ static dag_ref undef_like(dag_graph *g, dag_ref value)
     return gll_dag_undef(g, g->nodes[value].type);
 }
 
-/* What has left takes no part in later iterations, so that a counter stays uniform. */
+/* An invocation that has left never reaches the back edge, so its values there are undefined. A
+ * counter then merges as (undef, n + 1), which is uniform, and not as (n, n + 1), which is not. */
 static void forget_carried(dag_translator *t, const dag_loop *loop)
 {
     dag_spend(t, loop->carried.count);
     for (uint32_t i = 0; i < loop->carried.count; i++) {
         const carried *item = &loop->carried.items[i];
-        if (item->slot >= DAG_FLAG_END)
-            dag_set_slot(t, item->slot, undef_like(t->g, item->entry));
+        if (item->cell >= DAG_FLAG_END)
+            dag_set_cell(t, item->cell, undef_like(t->g, item->entry));
     }
 }
 
-/* A return leaves flat loops by DAG_STOPPED alone, and so reaches the next real one. */
+/* A flat loop has no end_loop, so DAG_STOPPED alone leaves it. A return goes on outwards, and
+ * breaks the nearest loop that is in the graph. */
 void gll_dag_break(dag_translator *t)
 {
     const dag_loop *loop = t->loop;
-    while (loop && loop->is_flat && dag_slot_value(t, DAG_RETURNED) == DAG_TRUE)
+    while (loop && loop->is_flat && dag_cell_value(t, DAG_RETURNED) == DAG_TRUE)
         loop = loop->outer;
-    dag_set_slot(t, DAG_STOPPED, DAG_TRUE);
+    dag_set_cell(t, DAG_STOPPED, DAG_TRUE);
     if (!loop || loop->is_flat)
         return;
-    dag_set_slot(t, DAG_LEFT, DAG_TRUE);
+    dag_set_cell(t, DAG_LEFT, DAG_TRUE);
     for (uint32_t i = 0; i < loop->carried.count; i++)
-        dag_set_slot(t, loop->first_capture + i, dag_slot_value(t, loop->carried.items[i].slot));
+        dag_set_cell(t, loop->first_capture + i, dag_cell_value(t, loop->carried.items[i].cell));
     forget_carried(t, loop);
 }
 
@@ -234,7 +253,7 @@ static dag_ref translate_head(dag_translator *t, const dag_loop *loop, const ir_
     if (!loop->test)
         return DAG_FALSE;
     gll_dag_statements(t, body->first, loop->test);
-    dag_ref condition = gll_dag_scalar_value(t, loop->test->src[0]);
+    dag_ref condition = gll_dag_value_of(t, loop->test->src[0]);
     return is_lone_break(&loop->test->blocks[0]) ? condition : dag_op1(t->g, DAG_bnot, condition);
 }
 
@@ -246,7 +265,7 @@ static void translate_rest(dag_translator *t, const dag_loop *loop, const ir_blo
         gll_dag_statements(t, test->blocks[is_lone_break(&test->blocks[0])].first, NULL);
     gll_dag_end_scope(t, scope);
     gll_dag_statements(t, test ? test->next : body->first, NULL);
-    dag_set_slot(t, DAG_STOPPED, DAG_FALSE);
+    dag_set_cell(t, DAG_STOPPED, DAG_FALSE);
 }
 
 static void begin_carrying(dag_translator *t, dag_loop *loop)
@@ -254,14 +273,14 @@ static void begin_carrying(dag_translator *t, dag_loop *loop)
     util_for_each (item, &loop->carried) {
         dag_node phi = {.op = DAG_phi, .type = t->g->nodes[item->entry].type, .count = 2};
         phi.src[0] = phi.src[1] = item->entry;
-        item->phi = item->slot < DAG_FLAG_END ? DAG_FALSE : gll_dag_append(t->g, &phi);
-        dag_set_slot(t, item->slot, item->phi);
+        item->phi = item->cell < DAG_FLAG_END ? DAG_FALSE : gll_dag_append(t->g, &phi);
+        dag_set_cell(t, item->cell, item->phi);
     }
     uint32_t block_arm = t->block_arm;
     t->block_arm = t->arm;
-    loop->first_capture = t->slots.count;
+    loop->first_capture = t->cells.count;
     util_for_each (item, &loop->carried)
-        gll_dag_new_slot(t, undef_like(t->g, item->entry));
+        gll_dag_new_cell(t, undef_like(t->g, item->entry));
     t->block_arm = block_arm;
 }
 
@@ -271,16 +290,16 @@ static void end_carrying(dag_translator *t, const dag_loop *loop, dag_ref marker
     for (uint32_t i = 0; i < loop->carried.count; i++) {
         const carried *item = &loop->carried.items[i];
         if (item->phi != DAG_FALSE)
-            g->nodes[item->phi].src[1] = dag_slot_value(t, item->slot);
+            g->nodes[item->phi].src[1] = dag_cell_value(t, item->cell);
         dag_node exit = {.op = DAG_exit,
                          .type = g->nodes[item->entry].type,
                          .count = 2,
-                         .src = {item->at_test, dag_slot_value(t, loop->first_capture + i)},
+                         .src = {item->at_test, dag_cell_value(t, loop->first_capture + i)},
                          .marker = {.next = marker}};
         /* Outer loops rely on a flag that no jump sets being the constant. */
-        bool stays_false = item->slot < DAG_FLAG_END &&
+        bool stays_false = item->cell < DAG_FLAG_END &&
                            (exit.src[1] == DAG_FALSE || dag_is(g, exit.src[1], DAG_undef));
-        dag_set_slot(t, item->slot, stays_false ? DAG_FALSE : gll_dag_append(g, &exit));
+        dag_set_cell(t, item->cell, stays_false ? DAG_FALSE : gll_dag_append(g, &exit));
     }
 }
 
@@ -293,11 +312,11 @@ static uint32_t translate_real_loop(dag_translator *t, dag_loop *loop, const ir_
     dag_ref ends = translate_head(t, loop, body);
     util_for_each (item, &loop->carried)
         item->at_test =
-            ends == DAG_FALSE ? undef_like(g, item->entry) : dag_slot_value(t, item->slot);
+            ends == DAG_FALSE ? undef_like(g, item->entry) : dag_cell_value(t, item->cell);
     dag_ref test = gll_dag_next_marker(g, opening, DAG_break_if, ends);
     translate_rest(t, loop, body);
-    gll_dag_next_marker(g, test, DAG_end_loop, dag_slot_value(t, DAG_LEFT));
-    dag_set_slot(t, DAG_LEFT, DAG_FALSE);
+    gll_dag_next_marker(g, test, DAG_end_loop, dag_cell_value(t, DAG_LEFT));
+    dag_set_cell(t, DAG_LEFT, DAG_FALSE);
     end_carrying(t, loop, opening);
 
     uint32_t trips = count_trips(g, opening, ends);
@@ -317,7 +336,6 @@ static bool is_worth_unrolling(const dag_graph *g, dag_ref first, uint32_t trips
         /* Where a barrier is one instruction, it costs far more than the loop around it. */
         if (op == DAG_barrier && g->target->hardware_launch)
             return false;
-
         size += op != DAG_const && op != DAG_phi && !dag_op_is(op, DAG_OP_INTERNAL);
     }
     return size * trips <= most;
@@ -334,7 +352,7 @@ typedef struct checkpoint {
 static void roll_back(dag_translator *t, const dag_loop *loop, const checkpoint *start)
 {
     for (uint32_t i = 0; i < loop->carried.count; i++)
-        dag_set_slot(t, loop->carried.items[i].slot, loop->carried.items[i].entry);
+        dag_set_cell(t, loop->carried.items[i].cell, loop->carried.items[i].entry);
     gll_dag_truncate(t->g, start->first);
     memcpy(t->g->states, start->states, sizeof start->states);
     t->indexed.count = start->indexed;
@@ -386,18 +404,18 @@ void gll_dag_loop(dag_translator *t, const ir_stmt *stmt)
 {
     const ir_block *body = &stmt->blocks[0];
     dag_loop loop = {.outer = t->loop, .scope = t->scope.count};
-    survey(t, &loop, body);
+    scan_loop(t, &loop, body);
     loop.is_flat = body->last && body->last->kind == IR_BREAK && !loop.continues;
 
     t->loop = &loop;
     if (loop.is_flat) {
         gll_dag_statements(t, body->first, NULL);
         t->loop = loop.outer;
-        dag_set_slot(t, DAG_STOPPED, dag_slot_value(t, DAG_RETURNED));
+        dag_set_cell(t, DAG_STOPPED, dag_cell_value(t, DAG_RETURNED));
     } else {
         translate_or_unroll(t, &loop, body);
         t->loop = loop.outer;
-        gll_dag_return_if(t, dag_slot_value(t, DAG_RETURNED));
+        gll_dag_return_if(t, dag_cell_value(t, DAG_RETURNED));
     }
     gll_dag_end_scope(t, loop.scope);
 }

@@ -1,7 +1,7 @@
 /* Translates reads and writes of memory into loads and stores of at most a word, and forwards
  * stored values to later loads.
  *
- * Any two buffers may overlap, so as a rule loads keep their places among the stores. A load from
+ * Any two buffers may overlap, so as a rule loads keep their order among the stores. A load from
  * a buffer that the shader does not write is DAG_READ_ONLY, and free to move earlier, if nothing
  * that could show it a change comes before it:
  *
@@ -21,10 +21,10 @@ typedef struct transfer {
     dag_ref address;
     dag_ref in_range;
     dag_access access;
-    uint32_t pitch;  /* from one scalar to the next; 0 to follow the type's layout */
-    bool pairs;      /* it is a vector of 16-bit scalars, which move two to a word */
-    uint32_t count;  /* of its scalars */
-    uint32_t scalar; /* the number of the one in hand */
+    uint32_t pitch;     /* from one component to the next; 0 to follow the type's layout */
+    bool pairs;         /* it is a vector of 16-bit components, which move two to a word */
+    uint32_t count;     /* of its components */
+    uint32_t component; /* the number of the one in hand */
     unsigned mask;
     uint32_t from;
 } transfer;
@@ -116,7 +116,7 @@ static transfer begin_transfer(dag_translator *t, const dag_place *place)
 static dag_access access_at(const transfer *move, uint32_t offset, unsigned bytes)
 {
     dag_access access = move->access;
-    access.offset += move->pitch ? move->scalar * move->pitch + offset : offset;
+    access.offset += move->pitch ? move->component * move->pitch + offset : offset;
     access.bytes = (uint8_t)bytes;
     return access;
 }
@@ -206,12 +206,12 @@ static void store(const transfer *move, uint32_t offset, unsigned bytes, dag_ref
 
 static bool is_paired(const transfer *move)
 {
-    /* Only a vector has a mask, so with one the scalar's number is below four. */
-    return move->pairs && (move->scalar | 1) < move->count &&
-           (!move->mask || (move->mask >> (move->scalar & ~1u) & 3) == 3);
+    /* Only a vector has a mask, so with one the component's number is below four. */
+    return move->pairs && (move->component | 1) < move->count &&
+           (!move->mask || (move->mask >> (move->component & ~1u) & 3) == 3);
 }
 
-static void read_scalar(void *context, ir_base base, uint32_t offset)
+static void read_component(void *context, ir_base base, uint32_t offset)
 {
     transfer *move = context;
     dag_graph *g = move->t->g;
@@ -230,7 +230,7 @@ static void read_scalar(void *context, ir_base base, uint32_t offset)
     else
         value = gll_dag_extend(g, value, width, ir_is_signed(base));
     dag_push(move->t, value);
-    move->scalar++;
+    move->component++;
 }
 
 /* A narrow store needs no extension of its value. */
@@ -245,14 +245,14 @@ static dag_ref low_bits(const dag_graph *g, dag_ref value, unsigned width)
     return masks || extends ? node->src[0] : value;
 }
 
-static void write_scalar(void *context, ir_base base, uint32_t offset)
+static void write_component(void *context, ir_base base, uint32_t offset)
 {
     transfer *move = context;
     dag_graph *g = move->t->g;
     unsigned width = move->pitch ? 32 : ir_bit_width(base);
     offset = move->pitch ? 0 : offset;
 
-    if (!move->mask || move->mask >> move->scalar & 1) {
+    if (!move->mask || move->mask >> move->component & 1) {
         const dag_ref *value = &move->t->stack.items[move->from++];
         if (base == IR_DOUBLE) {
             store(move, offset, 4, dag_op1(g, DAG_dlow, *value));
@@ -261,11 +261,11 @@ static void write_scalar(void *context, ir_base base, uint32_t offset)
             store(move, offset, 4, gll_dag_convert(g, *value, IR_BOOL, IR_UINT));
         } else if (!is_paired(move)) {
             store(move, offset, width / 8, low_bits(g, *value, width));
-        } else if (move->scalar % 2 == 0) {
+        } else if (move->component % 2 == 0) {
             store(move, offset, 4, dag_op2(g, DAG_pack_halves, value[0], value[1]));
         }
     }
-    move->scalar++;
+    move->component++;
 }
 
 void gll_dag_read_memory(dag_translator *t, const dag_place *place)
@@ -274,7 +274,7 @@ void gll_dag_read_memory(dag_translator *t, const dag_place *place)
     move.access.is_coherent = ir_is_memory(place->var) && ir_is_coherent(place->var);
     if (move.access.is_coherent)
         gll_dag_effect(t->g, &(dag_node){.op = DAG_refresh});
-    gll_ir_place_scalars(place->layout, read_scalar, &move);
+    gll_ir_place_scalars(place->layout, read_component, &move);
 }
 
 void gll_dag_write_memory(dag_translator *t, const dag_place *place, unsigned mask, uint32_t from)
@@ -284,7 +284,7 @@ void gll_dag_write_memory(dag_translator *t, const dag_place *place, unsigned ma
     move.from = from;
     if (place->var)
         gll_dag_note_write(t, place->var);
-    gll_ir_place_scalars(place->layout, write_scalar, &move);
+    gll_ir_place_scalars(place->layout, write_component, &move);
 }
 
 dag_ref gll_dag_atomic(dag_translator *t, const dag_place *place, dag_atomic_kind kind,
@@ -336,7 +336,7 @@ void gll_dag_read_table(dag_translator *t, const dag_place *place, uint32_t firs
 
     move.access.offset = share_table(t, first_word);
     move.address = scaled_index(g, place, move.pitch);
-    gll_ir_place_scalars(place->layout, read_scalar, &move);
+    gll_ir_place_scalars(place->layout, read_component, &move);
 }
 
 void gll_dag_clear_private(dag_translator *t, uint32_t address, uint32_t bytes)

@@ -1,8 +1,17 @@
-/* Variables and their parts: where they lie, and how those in slots are read and written. */
+/* Variables and their parts: where they lie, and how those in cells are read and written.
+ *
+ * Cells cannot be indexed at run time, so an index that is no constant becomes selects. For an
+ * array of two elements, with zero for an index out of range:
+ *
+ *     y = a[i];       y = select(i == 1, a1, select(i == 0, a0, 0))
+ *     a[i] = x;       a0 = select(i == 0, x, a0);  a1 = select(i == 1, x, a1)
+ *
+ * With more choices, constants become a table, and a variable moves to private memory.
+ */
 #include "backend/dag/translate/translate.h"
 
 enum {
-    MOST_SCALARS_IN_SLOTS = 4096,
+    MOST_COMPONENTS_IN_CELLS = 4096,
     MOST_PRIVATE_BYTES = 1 << 20,
     /* An index with more choices than these is better served by memory than by selects. */
     MOST_SELECTED_VARIABLES = 16,
@@ -18,38 +27,38 @@ static bool is_own(const dag_translator *t, const ir_var *var)
 typedef struct declaration {
     dag_translator *t;
     const uint64_t *initial;
-    uint32_t next_slot; /* 0 to push the values instead */
+    uint32_t next_cell; /* 0 to push the values instead */
 } declaration;
 
-static inline void declare_scalar(void *context, ir_base base, uint32_t offset)
+static inline void declare_component(void *context, ir_base base, uint32_t offset)
 {
     declaration *d = context;
     dag_translator *t = d->t;
     (void)offset;
-    dag_ref value = dag_scalar_constant(t->g, base, d->initial ? *d->initial++ : 0);
-    if (!d->next_slot) {
+    dag_ref value = dag_tree_constant(t->g, base, d->initial ? *d->initial++ : 0);
+    if (!d->next_cell) {
         dag_push(t, value);
         return;
     }
-    if (d->next_slot == t->slots.count)
-        gll_dag_new_slot(t, value);
+    if (d->next_cell == t->cells.count)
+        gll_dag_new_cell(t, value);
     else
-        gll_dag_declare_slot(t, d->next_slot, value);
-    d->next_slot++;
+        gll_dag_declare_cell(t, d->next_cell, value);
+    d->next_cell++;
 }
 
-static inline void declare_scalars(declaration *d, const ir_type *type)
+static inline void declare_components(declaration *d, const ir_type *type)
 {
     dag_spend(d->t, type->components);
     if (!ir_is_numeric(type))
-        gll_ir_place_scalars((ir_place){.type = type}, declare_scalar, d);
+        gll_ir_place_scalars((ir_place){.type = type}, declare_component, d);
     for (uint32_t i = 0; ir_is_numeric(type) && i < type->components; i++)
-        declare_scalar(d, type->base, 0);
+        declare_component(d, type->base, 0);
 }
 
 void gll_dag_push_constant(dag_translator *t, const ir_value *constant)
 {
-    declare_scalars(&(declaration){t, constant->bits, 0}, constant->type);
+    declare_components(&(declaration){t, constant->bits, 0}, constant->type);
 }
 
 void gll_dag_initialise(dag_translator *t, const ir_var *var)
@@ -94,16 +103,16 @@ void gll_dag_declare(dag_translator *t, const ir_var *var)
     dag_variable *variable = &t->variables[var->id];
     variable->in_scope = true;
     util_push(t->g->arena, &t->scope, var->id);
-    variable->in_memory |= var->type->components > MOST_SCALARS_IN_SLOTS;
+    variable->in_memory |= var->type->components > MOST_COMPONENTS_IN_CELLS;
     if (variable->in_memory) {
         declare_in_memory(t, var, variable);
         return;
     }
     const ir_value *initializer = ir_var_extras(var)->initializer;
     if (!variable->first)
-        variable->first = t->slots.count;
-    declare_scalars(&(declaration){t, initializer ? initializer->bits : NULL, variable->first},
-                    var->type);
+        variable->first = t->cells.count;
+    declare_components(&(declaration){t, initializer ? initializer->bits : NULL, variable->first},
+                       var->type);
 }
 
 dag_place gll_dag_place_of_variable(dag_translator *t, const ir_var *var)
@@ -115,7 +124,7 @@ dag_place gll_dag_place_of_variable(dag_translator *t, const ir_var *var)
         gll_dag_declare(t, var);
     }
     if (variable->in_scope) {
-        place.kind = variable->in_memory ? DAG_IN_PRIVATE : DAG_IN_SLOTS;
+        place.kind = variable->in_memory ? DAG_IN_PRIVATE : DAG_IN_CELLS;
         place.first = variable->in_memory ? 0 : variable->first;
         return place;
     }
@@ -205,7 +214,7 @@ dag_place gll_dag_locate(dag_translator *t, const ir_value *value)
 
     dag_place place = gll_dag_locate(t, value->src[0]);
     if (value->kind == IR_ARRAY_REF) {
-        apply_index(t, &place, gll_dag_scalar_value(t, value->src[1]));
+        apply_index(t, &place, gll_dag_value_of(t, value->src[1]));
         return place;
     }
     for (uint32_t i = 0; i < value->member; i++)
@@ -214,12 +223,12 @@ dag_place gll_dag_locate(dag_translator *t, const ir_value *value)
     return place;
 }
 
-/* ---- Places in slots and on the stack ---- */
+/* ---- Places in cells and on the stack ---- */
 
-static dag_ref scalar_at(const dag_translator *t, const dag_place *place, uint32_t offset)
+static dag_ref component_at(const dag_translator *t, const dag_place *place, uint32_t offset)
 {
     uint32_t at = place->first + offset;
-    return place->kind == DAG_IN_SLOTS ? dag_slot_value(t, at) : t->stack.items[at];
+    return place->kind == DAG_IN_CELLS ? dag_cell_value(t, at) : t->stack.items[at];
 }
 
 static dag_ref is_chosen(dag_graph *g, const dag_place *place, uint32_t choice)
@@ -235,7 +244,7 @@ static bool moves_to_memory(dag_translator *t, const dag_place *place)
 {
     t->dynamic_indices += place->index != 0;
     bool moves =
-        t->may_retry && place->kind == DAG_IN_SLOTS && place->choices > MOST_SELECTED_VARIABLES;
+        t->may_retry && place->kind == DAG_IN_CELLS && place->choices > MOST_SELECTED_VARIABLES;
     if (moves)
         util_push(t->g->arena, &t->indexed, place->var);
     return moves;
@@ -253,13 +262,13 @@ static bool is_table(dag_translator *t, const dag_place *place)
         return false;
     uint32_t span = (place->choices - 1) * place->step + place->layout.type->components;
     for (uint32_t i = 0; i < span; i++)
-        if (!dag_is(t->g, scalar_at(t, place, i), DAG_const))
+        if (!dag_is(t->g, component_at(t, place, i), DAG_const))
             return false;
 
     uint32_t first = t->stack.count;
     dag_spend(t, span);
     for (uint32_t i = 0; i < span; i++)
-        dag_push(t, scalar_at(t, place, i));
+        dag_push(t, component_at(t, place, i));
     gll_dag_read_table(t, place, first);
     return true;
 }
@@ -271,11 +280,11 @@ static void read_by_selects(dag_translator *t, const dag_place *place)
     bool moves = moves_to_memory(t, place);
     uint32_t choices = moves ? 0 : UTIL_MAX(place->choices, 1);
     for (uint32_t i = 0; i < place->layout.type->components; i++) {
-        dag_type type = g->nodes[scalar_at(t, place, i)].type;
+        dag_type type = g->nodes[component_at(t, place, i)].type;
         dag_ref value = moves ? stand_in(g, type) : gll_dag_constant(g, type, 0);
         dag_spend(t, choices);
         for (uint32_t choice = 0; choice < choices && place->in_range != DAG_FALSE; choice++) {
-            dag_ref held = scalar_at(t, place, choice * place->step + i);
+            dag_ref held = component_at(t, place, choice * place->step + i);
             bool is_default = choice == 0 && place->in_range == DAG_TRUE;
             if (g->nodes[held].type == type)
                 value =
@@ -292,7 +301,7 @@ void gll_dag_read(dag_translator *t, const dag_place *place)
         gll_dag_read_memory(t, place);
     } else if (!place->index && place->in_range == DAG_TRUE) {
         for (uint32_t i = 0; i < place->layout.type->components; i++)
-            dag_push(t, scalar_at(t, place, i));
+            dag_push(t, component_at(t, place, i));
     } else if (is_table(t, place)) {
         t->dynamic_indices++;
     } else {
@@ -300,20 +309,20 @@ void gll_dag_read(dag_translator *t, const dag_place *place)
     }
 }
 
-static void write_scalar(dag_translator *t, const dag_place *place, uint32_t slot, dag_ref value)
+static void write_component(dag_translator *t, const dag_place *place, uint32_t cell, dag_ref value)
 {
     dag_graph *g = t->g;
     if (!place->index) {
-        dag_set_slot(t, slot, value);
+        dag_set_cell(t, cell, value);
         return;
     }
     bool moves = moves_to_memory(t, place);
     dag_ref unknown = moves ? stand_in(g, g->nodes[value].type) : 0;
     dag_spend(t, place->choices);
-    for (uint32_t choice = 0; choice < place->choices; choice++, slot += place->step) {
-        dag_ref held = dag_slot_value(t, slot);
+    for (uint32_t choice = 0; choice < place->choices; choice++, cell += place->step) {
+        dag_ref held = dag_cell_value(t, cell);
         if (g->nodes[held].type == g->nodes[value].type)
-            dag_set_slot(t, slot,
+            dag_set_cell(t, cell,
                          moves ? unknown
                                : gll_dag_select(g, is_chosen(g, place, choice), value, held));
     }
@@ -323,11 +332,11 @@ void gll_dag_write(dag_translator *t, const dag_place *place, unsigned mask, uin
 {
     if (place->in_range == DAG_FALSE || place->kind == DAG_ON_STACK)
         return;
-    if (place->kind != DAG_IN_SLOTS) {
+    if (place->kind != DAG_IN_CELLS) {
         gll_dag_write_memory(t, place, mask, from);
         return;
     }
     for (uint32_t i = 0; i < place->layout.type->components; i++)
         if (!mask || mask >> i & 1)
-            write_scalar(t, place, place->first + i, t->stack.items[from++]);
+            write_component(t, place, place->first + i, t->stack.items[from++]);
 }

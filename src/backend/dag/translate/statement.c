@@ -1,52 +1,65 @@
 /* Translates statements, calls and the whole shader.
  *
- * A jump sets DAG_STOPPED, and what follows it in its block becomes the other arm of a branch. The
- * loop or the call that the jump aims at clears the flag again. */
+ * The graph has no jumps. A jump sets DAG_STOPPED, and the loop or the call that it aims at clears
+ * the flag again. If an arm always jumps, the rest of the block becomes the other arm:
+ *
+ *     if (a) return;              if a;  else;  REST;  end_if
+ *     REST
+ *
+ * If it only may jump, the rest of the block is guarded by the flag:
+ *
+ *     if (a) {                    if a
+ *         if (b) return;            if b;  else;  F;  end_if
+ *         F                       else;  end_if
+ *     }                           stopped = merge a, b, false
+ *     REST                        if stopped;  else;  REST;  end_if
+ *
+ * Such a second arm is called open: it lasts beyond its own statement, to the end of the block.
+ */
 #include "backend/dag/phases.h"
 #include "backend/dag/translate/translate.h"
 
 enum {
-
-    /* So many jumps may each nest the rest of their blocks one deeper; then nesting starts anew. */
+    /* Past so many open arms in one block, all are ended, and the flag guards the rest. */
     MOST_OPEN_IN_BLOCK = 8,
-    /* Deeper than this none stays open, since later phases recurse on the nesting. */
+    /* Deeper than this no arm stays open, since later phases recurse on the nesting. */
     DEEPEST_OPEN = 64,
-    /* After so many attempts, arrays that are still in slots get long selects instead of memory. */
+    /* After so many attempts, arrays that are still in cells get long selects instead of memory. */
     MOST_ATTEMPTS = 4,
     USUAL_DEPTH = 64, /* of the translator's stacks */
 };
 
-static void set_looseness(dag_translator *t, const ir_value *target)
+static void set_fast_math(dag_translator *t, const ir_value *target)
 {
     const ir_var *var = target ? ir_root_var(target) : NULL;
     bool precise = var && var->qualifiers & IR_PRECISE;
-    t->g->loose = t->g->relaxed && !precise ? DAG_LOOSE : 0;
+    t->g->fast_math = t->g->relaxed && !precise ? DAG_FAST_MATH : 0;
 }
 
 static void assign(dag_translator *t, const ir_stmt *stmt)
 {
-    set_looseness(t, stmt->src[0]);
-    uint32_t slot = dag_first_slot(t, stmt->src[0]);
-    if (slot && ir_is_scalar(stmt->src[0]->type)) {
-        dag_set_slot(t, slot, gll_dag_scalar_value(t, stmt->src[1]));
-    } else if (slot) {
+    set_fast_math(t, stmt->src[0]);
+    uint32_t cell = dag_first_cell(t, stmt->src[0]);
+    if (cell && ir_is_scalar(stmt->src[0]->type)) {
+        dag_set_cell(t, cell, gll_dag_value_of(t, stmt->src[1]));
+    } else if (cell) {
         uint32_t value = gll_dag_push(t, stmt->src[1]);
         for (uint32_t i = 0; i < stmt->src[0]->type->components; i++)
             if (!stmt->mask || stmt->mask >> i & 1)
-                dag_set_slot(t, slot + i, t->stack.items[value++]);
+                dag_set_cell(t, cell + i, t->stack.items[value++]);
     } else {
         uint32_t value = gll_dag_push(t, stmt->src[1]);
         dag_place target = gll_dag_locate(t, stmt->src[0]);
         gll_dag_write(t, &target, stmt->mask, value);
     }
-    set_looseness(t, NULL);
+    set_fast_math(t, NULL);
 }
 
 /* ---- Jumps and branches ---- */
 
 void gll_dag_return(dag_translator *t)
 {
-    dag_set_slot(t, DAG_RETURNED, DAG_TRUE);
+    dag_set_cell(t, DAG_RETURNED, DAG_TRUE);
     gll_dag_break(t);
 }
 
@@ -55,7 +68,7 @@ static void return_value(dag_translator *t, const ir_stmt *stmt)
     if (stmt->count > 0 && stmt->src[0]) {
         uint32_t value = gll_dag_push(t, stmt->src[0]);
         for (uint32_t i = 0; i < t->results; i++)
-            dag_set_slot(t, t->result + i, t->stack.items[value + i]);
+            dag_set_cell(t, t->result + i, t->stack.items[value + i]);
     }
     gll_dag_return(t);
 }
@@ -64,7 +77,7 @@ static void return_value(dag_translator *t, const ir_stmt *stmt)
 static void clear_flags(dag_translator *t)
 {
     for (uint32_t flag = DAG_STOPPED; flag < DAG_FLAG_END; flag++)
-        dag_set_slot(t, flag, DAG_FALSE);
+        dag_set_cell(t, flag, DAG_FALSE);
 }
 
 static void leave_if(dag_translator *t, dag_ref condition, bool discards)
@@ -74,7 +87,7 @@ static void leave_if(dag_translator *t, dag_ref condition, bool discards)
     if (condition != DAG_TRUE)
         gll_dag_begin_if(t, condition);
     if (discards)
-        dag_set_slot(t, DAG_DISCARDED, DAG_TRUE);
+        dag_set_cell(t, DAG_DISCARDED, DAG_TRUE);
     gll_dag_return(t);
     if (condition != DAG_TRUE) {
         gll_dag_begin_else(t);
@@ -90,7 +103,7 @@ void gll_dag_return_if(dag_translator *t, dag_ref condition)
 static void discard(dag_translator *t, const ir_stmt *stmt)
 {
     bool conditional = stmt->count > 0 && stmt->src[0];
-    leave_if(t, conditional ? gll_dag_scalar_value(t, stmt->src[0]) : DAG_TRUE, true);
+    leave_if(t, conditional ? gll_dag_value_of(t, stmt->src[0]) : DAG_TRUE, true);
 }
 
 static void translate_block(dag_translator *t, const ir_block *block)
@@ -108,7 +121,7 @@ static bool ends_in_jump(const ir_block *block)
 /* An arm that always jumps comes first, and the other stays open for the rest of the block. */
 static void branch(dag_translator *t, const ir_stmt *stmt)
 {
-    dag_ref condition = gll_dag_scalar_value(t, stmt->src[0]);
+    dag_ref condition = gll_dag_value_of(t, stmt->src[0]);
     if (dag_is(t->g, condition, DAG_const)) {
         translate_block(t, &stmt->blocks[condition == DAG_FALSE]);
         return;
@@ -117,7 +130,7 @@ static void branch(dag_translator *t, const ir_stmt *stmt)
     uint32_t depth = t->branches.count;
     gll_dag_begin_if(t, swapped ? dag_op1(t->g, DAG_bnot, condition) : condition);
     translate_block(t, &stmt->blocks[swapped]);
-    bool always_jumps = dag_slot_value(t, DAG_STOPPED) == DAG_TRUE;
+    bool always_jumps = dag_cell_value(t, DAG_STOPPED) == DAG_TRUE;
     gll_dag_begin_else(t);
     translate_block(t, &stmt->blocks[!swapped]);
     if (!always_jumps)
@@ -127,8 +140,8 @@ static void branch(dag_translator *t, const ir_stmt *stmt)
 /* Opens an arm for the invocations that have not jumped. */
 static void guard_rest(dag_translator *t)
 {
-    gll_dag_begin_if(t, dag_slot_value(t, DAG_STOPPED));
-    dag_set_slot(t, DAG_STOPPED, DAG_TRUE);
+    gll_dag_begin_if(t, dag_cell_value(t, DAG_STOPPED));
+    dag_set_cell(t, DAG_STOPPED, DAG_TRUE);
     gll_dag_forget_stopped(t);
     gll_dag_begin_else(t);
     clear_flags(t);
@@ -155,8 +168,8 @@ static void call_atomic(dag_translator *t, const ir_stmt *call)
     dag_place place = gll_dag_locate(t, call->src[1]);
     dag_atomic_kind kind =
         atomic_kind(call->function->intrinsic, ir_is_signed(place.layout.type->base));
-    dag_ref comparand = call->count > 3 ? gll_dag_scalar_value(t, call->src[2]) : 0;
-    dag_ref value = gll_dag_scalar_value(t, call->src[call->count - 1]);
+    dag_ref comparand = call->count > 3 ? gll_dag_value_of(t, call->src[2]) : 0;
+    dag_ref value = gll_dag_value_of(t, call->src[call->count - 1]);
     dag_push(t, gll_dag_atomic(t, &place, kind, value, comparand));
 }
 
@@ -164,7 +177,7 @@ static void declare_result(void *context, ir_base base, uint32_t offset)
 {
     dag_translator *t = context;
     (void)offset;
-    gll_dag_new_slot(t, gll_dag_undef(t->g, dag_type_of(base)));
+    gll_dag_new_cell(t, gll_dag_undef(t->g, dag_type_of(base)));
 }
 
 /* A function that runs off its end gives zeros, and not what some register held. */
@@ -172,7 +185,7 @@ static void declare_zero_result(void *context, ir_base base, uint32_t offset)
 {
     dag_translator *t = context;
     (void)offset;
-    gll_dag_new_slot(t, dag_scalar_constant(t->g, base, 0));
+    gll_dag_new_cell(t, dag_tree_constant(t->g, base, 0));
 }
 
 static bool always_returns(const ir_block *block)
@@ -200,7 +213,7 @@ static void inline_body(dag_translator *t, const ir_function *function)
     uint32_t result = t->result, results = t->results;
 
     t->loop = NULL;
-    t->result = t->slots.count;
+    t->result = t->cells.count;
     t->results = function->result_type->components;
     if (t->results)
         gll_ir_place_scalars((ir_place){.type = function->result_type},
@@ -210,9 +223,9 @@ static void inline_body(dag_translator *t, const ir_function *function)
         declare_all(t, &function->body);
     translate_block(t, &function->body);
     for (uint32_t i = 0; i < t->results; i++)
-        dag_push(t, dag_slot_value(t, t->result + i));
-    dag_set_slot(t, DAG_STOPPED, DAG_FALSE);
-    dag_set_slot(t, DAG_RETURNED, DAG_FALSE);
+        dag_push(t, dag_cell_value(t, t->result + i));
+    dag_set_cell(t, DAG_STOPPED, DAG_FALSE);
+    dag_set_cell(t, DAG_RETURNED, DAG_FALSE);
 
     t->loop = loop;
     t->result = result;
@@ -277,9 +290,9 @@ static void call(dag_translator *t, const ir_stmt *stmt)
         pass_arguments(t, stmt);
         inline_body(t, function);
         t->block_arm = block_arm;
-        gll_dag_return_if(t, dag_slot_value(t, DAG_DISCARDED));
+        gll_dag_return_if(t, dag_cell_value(t, DAG_DISCARDED));
     }
-    if (dag_slot_value(t, DAG_STOPPED) == DAG_FALSE) {
+    if (dag_cell_value(t, DAG_STOPPED) == DAG_FALSE) {
         copy_out(t, function, first_argument);
         if (stmt->src[0])
             gll_dag_write(t, &t->arguments.items[target], 0, value);
@@ -304,7 +317,7 @@ static void statement(dag_translator *t, const ir_stmt *stmt)
     case IR_IF: branch(t, stmt); break;
     case IR_LOOP: gll_dag_loop(t, stmt); break;
     case IR_BREAK: gll_dag_break(t); break;
-    case IR_CONTINUE: dag_set_slot(t, DAG_STOPPED, DAG_TRUE); break;
+    case IR_CONTINUE: dag_set_cell(t, DAG_STOPPED, DAG_TRUE); break;
     case IR_RETURN: return_value(t, stmt); break;
     case IR_DISCARD: discard(t, stmt); break;
     case IR_BARRIER: gll_dag_effect(t->g, &(dag_node){.op = DAG_barrier}); break;
@@ -319,9 +332,9 @@ void gll_dag_statements(dag_translator *t, const ir_stmt *first, const ir_stmt *
     for (const ir_stmt *stmt = first; stmt != end; stmt = stmt->next) {
         if (t->branches.count - depth > MOST_OPEN_IN_BLOCK || t->branches.count > DEEPEST_OPEN)
             gll_dag_end_ifs(t, depth);
-        if (dag_slot_value(t, DAG_STOPPED) == DAG_TRUE)
+        if (dag_cell_value(t, DAG_STOPPED) == DAG_TRUE)
             break;
-        if (dag_slot_value(t, DAG_STOPPED) != DAG_FALSE)
+        if (dag_cell_value(t, DAG_STOPPED) != DAG_FALSE)
             guard_rest(t);
         dag_spend(t, 1);
         statement(t, stmt);
@@ -358,7 +371,7 @@ static void store_outputs(dag_translator *t)
         store_for_invocation(t, stmt->var->type, home);
     }
     if (t->interface->discarded_slot >= 0) {
-        dag_push(t, dag_slot_value(t, DAG_DISCARDED));
+        dag_push(t, dag_cell_value(t, DAG_DISCARDED));
         store_for_invocation(t, ir_scalar_type(IR_BOOL),
                              (ir_home){.slot = (uint32_t)t->interface->discarded_slot});
     }
@@ -367,8 +380,8 @@ static void store_outputs(dag_translator *t)
 static void translate_shader(dag_translator *t)
 {
     for (uint32_t flag = 0; flag < DAG_FLAG_END; flag++)
-        gll_dag_new_slot(t, DAG_FALSE);
-    set_looseness(t, NULL);
+        gll_dag_new_cell(t, DAG_FALSE);
+    set_fast_math(t, NULL);
     declare_all(t, &t->shader->body);
     ir_for_each_stmt (stmt, &t->shader->body) {
         if (stmt->kind != IR_DECLARE && stmt->kind != IR_FUNCTION)
@@ -381,7 +394,7 @@ static void translate_shader(dag_translator *t)
     store_outputs(t);
 }
 
-/* Whether an array needs memory shows only once loops are unrolled. So all start in slots, and
+/* Whether an array needs memory shows only once loops are unrolled. So all start in cells, and
  * translation starts again if some turn out to. */
 void gll_dag_translate(dag_graph *g, const ir_shader *shader, dag_program *program)
 {
@@ -398,7 +411,7 @@ void gll_dag_translate(dag_graph *g, const ir_shader *shader, dag_program *progr
             .may_retry = attempt < MOST_ATTEMPTS,
             .hoists_locals = hoists_locals,
         };
-        util_reserve(g->arena, &t.slots, 2 * (size_t)shader->var_count + USUAL_DEPTH);
+        util_reserve(g->arena, &t.cells, 2 * (size_t)shader->var_count + USUAL_DEPTH);
         util_reserve(g->arena, &t.stack, USUAL_DEPTH);
         util_reserve(g->arena, &t.scope, USUAL_DEPTH);
         translate_shader(&t);

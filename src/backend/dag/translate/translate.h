@@ -1,20 +1,36 @@
-/* The translator from the tree to the scalar graph. It inlines calls, takes vectors and aggregates
- * apart, keeps variables as SSA values, and turns jumps into flags. */
+/* The translator from the tree to the invocation graph. In one walk it inlines calls, takes vectors
+ * and aggregates apart into components, makes variables SSA values, and turns jumps into flags:
+ *
+ *     vec2 v = vec2(a, 1.0);
+ *     if (c) v.x = twice(b);
+ *     use(v);
+ * becomes
+ *     if c;  t = fadd b, b;  else;  end_if
+ *     x = merge c, t, a
+ *     use(x, 1.0)
+ *
+ * It works like an interpreter whose values are nodes:
+ * - A cell holds the node that is the current value of one component of a variable, so an
+ *   assignment to a local makes no node. Above, `v` has two cells.
+ * - The stack holds the components of the expression that is being translated.
+ * - A place says where a variable, or a part of one, lies: in cells, on the stack or in memory.
+ */
 #ifndef GLL_BACKEND_DAG_TRANSLATE_TRANSLATE_H
 #define GLL_BACKEND_DAG_TRANSLATE_TRANSLATE_H
 
 #include "backend/dag/graph/launch.h"
 #include "util/map.h"
 
-/* One scalar of a variable, or a flag. */
-typedef struct dag_slot {
+/* One component of a variable, or a flag. */
+typedef struct dag_cell {
     dag_ref value;
-    uint32_t arm; /* the newest arm that has saved its earlier value, or that declares it */
-} dag_slot;
+    uint32_t arm; /* the arm that declared it or last logged it; any other must log it first */
+} dag_cell;
 
+/* An entry in the log that branch.c describes. */
 typedef struct dag_change {
-    uint32_t slot;
-    dag_slot before;
+    uint32_t cell;
+    dag_cell before;
     dag_ref after_then; /* once the first arm has ended */
 } dag_change;
 
@@ -28,15 +44,15 @@ typedef struct dag_branch {
 } dag_branch;
 
 typedef struct dag_variable {
-    uint32_t first; /* its first slot, or if in_memory one more than its address; 0 for none yet */
+    uint32_t first; /* its first cell, or if in_memory one more than its address; 0 for none yet */
     uint32_t scan;  /* the latest scan that has met it */
     bool in_memory;
     bool in_scope;
 } dag_variable;
 
-/* Where a value lies. Slots, the stack and private memory count scalars; the rest count bytes. */
+/* Where a value lies. DAG_IN_MEMORY counts bytes, and the others count components. */
 typedef enum dag_place_kind {
-    DAG_IN_SLOTS,
+    DAG_IN_CELLS,
     DAG_ON_STACK,
     DAG_IN_PRIVATE,
     DAG_IN_MEMORY
@@ -45,11 +61,12 @@ typedef enum dag_place_kind {
 typedef struct dag_place {
     dag_place_kind kind;
     ir_place layout;   /* its offset matters only in memory */
-    const ir_var *var; /* null for a computed value, and for an output's slot */
+    const ir_var *var; /* null for a computed value, and for an output's buffer */
     uint32_t first;
     dag_ref in_range; /* whether every index into something sized is */
 
-    /* It lies `index` steps further on, and in range that is below `choices`. No index is 0. */
+    /* With an index that is no constant, it lies index * step further on. If `in_range` holds, the
+     * index is below `choices`. Without one, `index` is 0. */
     dag_ref index;
     uint32_t step;
     uint32_t choices;
@@ -61,8 +78,14 @@ typedef struct dag_place {
     uint32_t stride;
 } dag_place;
 
-/* The flags that stand for jumps. Slot 0 is unused. */
-enum { DAG_STOPPED = 1, DAG_LEFT, DAG_RETURNED, DAG_DISCARDED, DAG_FLAG_END };
+/* The cells of the flags that stand for jumps. Cell 0 is unused. */
+enum {
+    DAG_STOPPED = 1, /* by any jump: the statements that follow are skipped */
+    DAG_LEFT,        /* by a break or a return: the innermost loop of the graph ends */
+    DAG_RETURNED,
+    DAG_DISCARDED,
+    DAG_FLAG_END
+};
 
 typedef struct dag_loop dag_loop;
 
@@ -75,25 +98,25 @@ typedef struct dag_translator {
     uint32_t scans;
     uint64_t work;
 
-    UTIL_ARRAY(dag_slot) slots;
+    UTIL_ARRAY(dag_cell) cells;
     UTIL_ARRAY(dag_change) changes;
     UTIL_ARRAY(dag_branch) branches;
-    UTIL_ARRAY(dag_ref) stack; /* the scalars of values that are being computed */
+    UTIL_ARRAY(dag_ref) stack; /* the components of values that are being computed */
     UTIL_ARRAY(dag_place) arguments;
     UTIL_ARRAY(uint32_t) scope; /* the ids of the variables that are in scope */
-    uint32_t arms;
-    uint32_t arm;
-    uint32_t block_arm; /* the arm in which the current block began */
+    uint32_t arms;              /* how many numbers have been given out: one for each `if` */
+    uint32_t arm;               /* the number of the innermost open one */
+    uint32_t block_arm;         /* the arm in which the current block began */
 
     dag_loop *loop;   /* the innermost one of this function */
-    uint32_t result;  /* the first slot of this function's */
-    uint32_t results; /* and their number */
+    uint32_t result;  /* the first cell of this function's result */
+    uint32_t results; /* how many cells that has */
 
-    /* Variables in slots that met an index with many choices, and so belong in memory. */
+    /* Variables in cells that met an index with many choices, and so belong in memory. */
     UTIL_ARRAY(const ir_var *) indexed;
     bool may_retry;
-    /* The tree lets a local be used outside its block. If one is, all live as long as their calls.
-     */
+    /* The tree lets a local be used outside its block. If one is, translation starts again with
+     * `hoists_locals`, which declares every local at the start of its function. */
     bool scope_escaped;
     bool hoists_locals;
     uint32_t dynamic_indices;
@@ -118,13 +141,13 @@ static inline void dag_spend(dag_translator *t, uint64_t work)
 
 /* ---- branch.c ---- */
 
-uint32_t gll_dag_new_slot(dag_translator *t, dag_ref value);
+uint32_t gll_dag_new_cell(dag_translator *t, dag_ref value);
 
-/* Saves the value of a slot that this arm is about to change for the first time. */
-void gll_dag_log_change(dag_translator *t, uint32_t slot);
+/* Saves the value of a cell that this arm is about to change for the first time. */
+void gll_dag_log_change(dag_translator *t, uint32_t cell);
 
-/* Starts the life of a slot whose earlier value means nothing here. */
-void gll_dag_declare_slot(dag_translator *t, uint32_t slot, dag_ref value);
+/* Starts the life of a cell whose earlier value means nothing here. */
+void gll_dag_declare_cell(dag_translator *t, uint32_t cell, dag_ref value);
 
 void gll_dag_begin_if(dag_translator *t, dag_ref condition);
 void gll_dag_begin_else(dag_translator *t);
@@ -143,12 +166,12 @@ void gll_dag_return(dag_translator *t);
 /* Returns if the condition holds. */
 void gll_dag_return_if(dag_translator *t, dag_ref condition);
 
-/* In an arm that only stopped invocations take: drops what they will not need. */
+/* In an arm that only stopped invocations take: makes the loop's variables undefined. */
 void gll_dag_forget_stopped(dag_translator *t);
 
 /* ---- place.c and memory.c ---- */
 
-/* Gives a variable its slots or its memory, and its first value. */
+/* Gives a variable its cells or its memory, and its first value. */
 void gll_dag_declare(dag_translator *t, const ir_var *var);
 
 /* Gives a variable its initializer's value, if it has one. */
@@ -164,8 +187,7 @@ dag_place gll_dag_place_of_variable(dag_translator *t, const ir_var *var);
 /* Evaluates the indices. A value that is no variable's part stays on the stack. */
 dag_place gll_dag_locate(dag_translator *t, const ir_value *value);
 
-/* Pushes a place's scalars; and stores the scalars at `from` on the stack, by a statement's mask.
- */
+/* Pushes a place's components; and stores those at `from` on the stack, by a statement's mask. */
 void gll_dag_read(dag_translator *t, const dag_place *place);
 void gll_dag_write(dag_translator *t, const dag_place *place, unsigned mask, uint32_t from);
 
@@ -185,11 +207,11 @@ dag_ref gll_dag_atomic(dag_translator *t, const dag_place *place, dag_atomic_kin
                        dag_ref value, dag_ref comparand);
 dag_ref gll_dag_unsized_length(dag_translator *t, const dag_place *array);
 
-/* ---- expression.c, scalar.c and convert.c ---- */
+/* ---- expression.c, componentwise.c and convert.c ---- */
 
-/* Pushes a value's scalars, and returns where they start. */
+/* Pushes a value's components, and returns where they start. */
 uint32_t gll_dag_push(dag_translator *t, const ir_value *value);
-dag_ref gll_dag_scalar_value(dag_translator *t, const ir_value *value);
+dag_ref gll_dag_value_of(dag_translator *t, const ir_value *value);
 
 /* One component of a componentwise operation on `base`. Integers narrower than a word are kept
  * extended by their sign, and a float16 as its bits. */
@@ -199,7 +221,7 @@ dag_ref gll_dag_convert(dag_graph *g, dag_ref value, ir_base from, ir_base to);
 /* Brings a word's low `width` bits into that form. */
 dag_ref gll_dag_extend(dag_graph *g, dag_ref word, unsigned width, bool is_signed);
 
-/* Pushes the result of an IR_SIG_FIXED operation on the scalars from `from` to the top. */
+/* Pushes the result of an IR_SIG_FIXED operation on the components from `from` to the top. */
 void gll_dag_repack(dag_translator *t, ir_op op, uint32_t from);
 
 /* Saturating arithmetic on `count` components, in place of `a`'s. */
@@ -211,18 +233,18 @@ static inline void dag_push(dag_translator *t, dag_ref value)
     util_push(t->g->arena, &t->stack, value);
 }
 
-static inline dag_ref dag_slot_value(const dag_translator *t, uint32_t slot)
+static inline dag_ref dag_cell_value(const dag_translator *t, uint32_t cell)
 {
-    return t->slots.items[slot].value;
+    return t->cells.items[cell].value;
 }
 
-static inline void dag_set_slot(dag_translator *t, uint32_t slot, dag_ref value)
+static inline void dag_set_cell(dag_translator *t, uint32_t cell, dag_ref value)
 {
-    dag_slot *held = &t->slots.items[slot];
+    dag_cell *held = &t->cells.items[cell];
     if (held->value == value)
         return;
     if (held->arm != t->arm)
-        gll_dag_log_change(t, slot);
+        gll_dag_log_change(t, cell);
     held->value = value;
 }
 
@@ -232,15 +254,15 @@ static inline dag_type dag_type_of(ir_base base)
 }
 
 /* From the bits of a constant in the tree. */
-static inline dag_ref dag_scalar_constant(dag_graph *g, ir_base base, uint64_t bits)
+static inline dag_ref dag_tree_constant(dag_graph *g, ir_base base, uint64_t bits)
 {
     if (bits == 0 && dag_type_of(base) == DAG_WORD)
         return DAG_ZERO;
     return gll_dag_constant(g, dag_type_of(base), base == IR_DOUBLE ? bits : (uint32_t)bits);
 }
 
-/* The first slot of a value that is a whole scalar, vector or matrix in slots; otherwise 0. */
-static inline uint32_t dag_first_slot(const dag_translator *t, const ir_value *value)
+/* The first cell of a value that is a whole variable of a numeric type, in cells; otherwise 0. */
+static inline uint32_t dag_first_cell(const dag_translator *t, const ir_value *value)
 {
     if (value->kind != IR_VAR_REF || !ir_is_numeric(value->type))
         return 0;
@@ -248,7 +270,7 @@ static inline uint32_t dag_first_slot(const dag_translator *t, const ir_value *v
     return variable->in_memory || !variable->in_scope ? 0 : variable->first;
 }
 
-/* The bytes of each scalar of a variable in private memory. */
+/* The bytes of each component of a variable in private memory. */
 static inline uint32_t dag_private_pitch(const ir_type *type)
 {
     return type->contains & IR_TYPES_DOUBLE ? 8 : 4;

@@ -74,7 +74,7 @@ static void check_types(const dag_validator *v, dag_ref ref, const dag_node *nod
                     operand_of(v, node, 0)->op != DAG_const ||
                         operand_of(v, node, 1)->op == DAG_const,
                     "has its constant first");
-    if (node->flags & DAG_LOOSE)
+    if (node->flags & DAG_FAST_MATH)
         dag_require(v, ref, v->program->relaxed && dag_op_is(node->op, DAG_OP_ROUNDS),
                     "may not use fast math");
 }

@@ -1,5 +1,14 @@
 /* Gives each access the form base + offset + lane_stride * lane, keeps indices from wrapping into
- * their buffers, and joins the accesses to neighbouring words. */
+ * their buffers, and joins the accesses to neighbouring words. On a target that wants strides,
+ * where `first` is uniform and small:
+ *
+ *     x = load element(first + lane, 8, 0) [offset 0]
+ *     y = load element(first + lane, 8, 0) [offset 4]
+ * becomes
+ *     w = load_wide first << 3 [stride 8];  x = part w, 0;  y = part w, 1
+ *
+ * An index that may be large is clamped first, so that its product with the stride cannot wrap.
+ */
 #include "backend/dag/vectorise/vectorise.h"
 
 enum {
@@ -132,16 +141,16 @@ static void address_within(dag_graph *g, dag_ref offset, uint32_t size, address 
     at->base = dag_imm(g, DAG_umin, offset, size - at->access.bytes - at->access.offset);
 }
 
-/* Its base is 0 if the old address has no image. */
+/* Its base is 0 if the old address was never copied. */
 static address lower_address(const dag_vectoriser *v, const dag_node *old)
 {
     dag_graph *g = v->g;
     const dag_node *from = &v->old[old->src[0]];
     address at = {.guard = DAG_TRUE, .access = old->access};
-    element e = {DAG_ZERO, 1, v->image[old->src[0]]};
+    element e = {DAG_ZERO, 1, v->value_map[old->src[0]]};
     if (from->op == DAG_element)
-        e = (element){v->image[from->src[0]], UTIL_MAX((uint32_t)v->old[from->src[1]].bits, 1),
-                      v->image[from->src[2]]};
+        e = (element){v->value_map[from->src[0]], UTIL_MAX((uint32_t)v->old[from->src[1]].bits, 1),
+                      v->value_map[from->src[2]]};
     if (!e.index || !e.rest)
         return at;
 
@@ -216,7 +225,7 @@ dag_ref gll_dag_vectorise_write(dag_vectoriser *v, const dag_node *write)
 {
     dag_graph *g = v->g;
     address at = lower_address(v, write);
-    dag_ref in_range = dag_op2(g, DAG_band, v->image[write->src[2]], at.guard);
+    dag_ref in_range = dag_op2(g, DAG_band, v->value_map[write->src[2]], at.guard);
     dag_ref mask = dag_op2(g, DAG_band, v->mask, in_range);
     if (mask == DAG_FALSE)
         return DAG_ZERO;
@@ -225,7 +234,7 @@ dag_ref gll_dag_vectorise_write(dag_vectoriser *v, const dag_node *write)
         .op = write->op, .type = write->type, .count = write->count, .access = at.access};
     node.src[0] = at.base;
     for (unsigned i = 1; i < node.count; i++)
-        node.src[i] = gll_dag_as_vector(g, i == 2 ? mask : v->image[write->src[i]]);
+        node.src[i] = gll_dag_as_vector(g, i == 2 ? mask : v->value_map[write->src[i]]);
     if (node.op == DAG_atomic)
         return gll_dag_select(g, at.guard, gll_dag_effect(g, &node), DAG_ZERO);
     absorb_previous(v, &node);

@@ -1,5 +1,19 @@
-/* Vectorises an `if`. A uniform one with enough in it stays a branch. Otherwise both arms run, each
- * under its mask and behind a test for any lane if it is long, and selects merge their values. */
+/* Vectorises an `if`. There are three ways to do
+ *
+ *     if c;  THEN;  else;  ELSE;  end_if;  x = merge c, a, b
+ *
+ * A uniform condition keeps its branch, unless the arms are tiny:
+ *
+ *     if c;  THEN;  else;  ELSE;  end_if;  x = phi a, b
+ *
+ * Otherwise both arms run, each with its stores under its own mask:
+ *
+ *     THEN under mask & c;  ELSE under mask & !c;  x = select c, a, b
+ *
+ * A long arm is then skipped if no lane takes it. Where `b` is known by then, the select moves in:
+ *
+ *     if any(mask & c);  THEN under mask & c;  s = select c, a, b;  else;  end_if;  x = phi s, b
+ */
 #include "backend/dag/vectorise/vectorise.h"
 
 enum { THEN, ELSE };
@@ -40,7 +54,7 @@ static void run_arm(const branch *b, unsigned arm, dag_ref mask)
     v->mask = outer;
     for (uint32_t i = 0; i < b->count; i++)
         if (merge_at(b, i)->uses)
-            b->merges[i].values[arm] = v->image[merge_at(b, i)->src[1 + arm]];
+            b->merges[i].values[arm] = v->value_map[merge_at(b, i)->src[1 + arm]];
     b->merges[b->count].values[arm] = v->budget;
 }
 
@@ -55,8 +69,8 @@ static dag_ref sole_value(const dag_graph *g, dag_ref opening, const dag_ref val
     return 0;
 }
 
-/* Ends a real branch, and leaves each joined value in both of its places. Whatever a phi reads
- * must exist before the end_if does. */
+/* Ends a real branch, and puts each item's phi, or its sole value, in both `values`. Whatever a phi
+ * reads must exist before the end_if does. */
 static void join(dag_graph *g, dag_ref opening, dag_ref otherwise, joined *items, uint32_t count)
 {
     for (joined *item = items; item < items + count; item++) {
@@ -93,7 +107,7 @@ static dag_ref known_alternative(const branch *b, unsigned arm, uint32_t index)
     dag_ref old = merge_at(b, index)->src[1 + ELSE];
     if (arm == ELSE)
         return b->merges[index].values[THEN];
-    return old < b->markers[0] ? b->v->image[old] : 0;
+    return old < b->markers[0] ? b->v->value_map[old] : 0;
 }
 
 static dag_ref select_between(const branch *b, unsigned arm, dag_ref own, dag_ref other)
@@ -102,7 +116,8 @@ static dag_ref select_between(const branch *b, unsigned arm, dag_ref own, dag_re
                           arm == THEN ? other : own);
 }
 
-/* Where it can, it selects inside the branch, which settles the merge. */
+/* Runs an arm behind a test for any lane. A merge whose other value is known is selected inside the
+ * branch, and its phi is the result. For the rest, the phi only brings the arm's value out. */
 static void skip_unless_any(const branch *b, unsigned arm, dag_ref mask)
 {
     dag_vectoriser *v = b->v;
@@ -162,7 +177,7 @@ dag_ref gll_dag_vectorise_if(dag_vectoriser *v, dag_ref opening)
     dag_ref otherwise = v->old[opening].marker.next;
     branch b = {.v = v,
                 .markers = {opening, otherwise, v->old[otherwise].marker.next},
-                .condition = v->image[v->old[opening].src[0]]};
+                .condition = v->value_map[v->old[opening].src[0]]};
     b.count = dag_run_length(v, b.markers[2], DAG_merge);
     b.merges = UTIL_NEW_ARRAY(g->arena, joined, 2 * (b.count + 1));
     b.skipped = b.merges + b.count + 1;
@@ -174,6 +189,6 @@ dag_ref gll_dag_vectorise_if(dag_vectoriser *v, dag_ref opening)
     else
         flatten(&b);
     for (uint32_t i = 0; i < b.count; i++)
-        v->image[b.markers[2] + 1 + i] = merged_value(&b, &b.merges[i]);
+        v->value_map[b.markers[2] + 1 + i] = merged_value(&b, &b.merges[i]);
     return b.markers[2] + b.count;
 }

@@ -1,5 +1,21 @@
-/* Vectorises a loop. It repeats while any lane runs. Its own values go on changing in the lanes
- * that have left, which keeps a counter uniform; what those lanes take along is captured apart. */
+/* Vectorises a loop. It repeats while any lane runs.
+ *
+ * Lanes leave a divergent loop at different times, but all go on computing, so a counter stays
+ * uniform. A value that is used after the loop is therefore captured for each lane as it leaves:
+ *
+ *     loop                            loop
+ *       x = phi x0, x >> 1              x = phi x0, x >> 1
+ *       n = phi 0, n + 1                n = scalar phi 0, n + 1
+ *                                       running = phi mask, passed
+ *                                       kept = phi 0, select(passed, n + 1, kept)
+ *                                       passed = running & x > 1
+ *       break_if !(x > 1)               break_if !any(passed)
+ *     end_loop false                  end_loop
+ *     use(exit n, undef)              use(exit kept)
+ *
+ * There `kept` follows the phi `n`: the two are equal in the lanes that still run. The capture of
+ * any other value v starts undefined, and takes select(running, v, kept) at the test.
+ */
 #include "backend/dag/vectorise/vectorise.h"
 
 enum { DEEPEST_STEP = 3 };
@@ -9,9 +25,9 @@ typedef struct loop {
     dag_ref opening, test, end; /* old */
     uint32_t phi_count;
     uint32_t exit_count;
-    bool leaves_at_test; /* lanes may do so one by one */
-    bool leaves_at_bottom;
-    bool diverges;
+    bool leaves_at_test;   /* its test is not uniform */
+    bool leaves_at_bottom; /* it has another break */
+    bool diverges;         /* lanes may leave at different times */
 
     dag_ref marker;
     dag_ref running; /* a phi, unless all lanes leave together at the test */
@@ -19,13 +35,13 @@ typedef struct loop {
     struct carried {
         dag_ref phi;    /* 0 if the value never changes */
         uint32_t lanes; /* the value is the phi plus so many times the lane */
-        bool captures;
+        bool captures;  /* the phi is also an exit's capture */
     } * carried;
     struct capture {
         dag_ref phi;
         dag_ref value; /* as of the test */
-        const dag_node
-            *follows; /* an old phi that this one equals in the lanes that run, or null */
+        /* An old phi that this one equals in the lanes that run, or null. */
+        const dag_node *follows;
     } * captures;
 } loop;
 
@@ -81,7 +97,7 @@ static dag_ref entry_value(loop *l, uint32_t index, unsigned *unit)
 {
     dag_graph *g = l->v->g;
     const dag_node *old = phi_at(l, index);
-    dag_ref value = l->v->image[old->src[0]];
+    dag_ref value = l->v->value_map[old->src[0]];
     *unit = old->flags & DAG_EITHER_UNIT;
     if (g->target->strided && !*unit && old->type == DAG_WORD && fixed_step(l, old)) {
         dag_linear parts = gll_dag_split(g, value, true);
@@ -119,7 +135,8 @@ static const dag_node *followed_phi(const loop *l, const dag_node *exit)
     return follows && item->phi && !item->lanes ? phi : NULL;
 }
 
-/* A phi that varies anyway can be its own capture, for one exit. */
+/* A phi that is not uniform loses nothing by being frozen in the lanes that leave. So it serves as
+ * the capture itself, for the first exit that follows it. */
 static void open_capture(loop *l, struct capture *item, const dag_node *exit)
 {
     dag_graph *g = l->v->g;
@@ -147,13 +164,13 @@ static void open_phis(loop *l)
         if (!old->uses)
             continue;
         if (dag_staying_value(v->old, old->src[1]) == old) {
-            v->image[l->opening + 1 + i] = v->image[old->src[0]];
+            v->value_map[l->opening + 1 + i] = v->value_map[old->src[0]];
             continue;
         }
         unsigned unit;
         dag_ref entry = entry_value(l, i, &unit);
         l->carried[i].phi = open_phi(g, entry, unit);
-        v->image[l->opening + 1 + i] = plus_lanes(g, l->carried[i].phi, l->carried[i].lanes);
+        v->value_map[l->opening + 1 + i] = plus_lanes(g, l->carried[i].phi, l->carried[i].lanes);
     }
 
     l->running = DAG_TRUE;
@@ -173,7 +190,7 @@ static dag_ref next_capture(const loop *l, uint32_t index, dag_ref passed, dag_r
     dag_graph *g = v->g;
     const struct capture *item = &l->captures[index];
     const dag_node *exit = exit_at(l, index), *phi = item->follows;
-    dag_ref at_bottom = v->image[exit->src[1]];
+    dag_ref at_bottom = v->value_map[exit->src[1]];
 
     if (!item->follows) {
         dag_ref earlier = l->leaves_at_test ? item->value : item->phi;
@@ -181,7 +198,7 @@ static dag_ref next_capture(const loop *l, uint32_t index, dag_ref passed, dag_r
             return earlier;
         return l->diverges ? gll_dag_select(g, passed, at_bottom, earlier) : at_bottom;
     }
-    dag_ref next = v->image[phi->src[1]];
+    dag_ref next = v->value_map[phi->src[1]];
     if (dag_staying_value(v->old, exit->src[1]) == phi)
         return gll_dag_select(g, staying, next, item->phi);
     return gll_dag_select(g, passed, gll_dag_select(g, staying, next, at_bottom), item->phi);
@@ -191,7 +208,7 @@ static void close_phis(const loop *l, dag_ref passed)
 {
     dag_vectoriser *v = l->v;
     dag_graph *g = v->g;
-    dag_ref staying = dag_op1(g, DAG_bnot, v->image[v->old[l->end].src[0]]);
+    dag_ref staying = dag_op1(g, DAG_bnot, v->value_map[v->old[l->end].src[0]]);
     if (l->diverges)
         staying = dag_op2(g, DAG_band, passed, staying);
 
@@ -199,9 +216,10 @@ static void close_phis(const loop *l, dag_ref passed)
         const struct carried *item = &l->carried[i];
         const dag_node *old = phi_at(l, i);
         if (item->lanes)
-            close_phi(g, item->phi, dag_op2(g, DAG_iadd, item->phi, v->image[fixed_step(l, old)]));
+            close_phi(g, item->phi,
+                      dag_op2(g, DAG_iadd, item->phi, v->value_map[fixed_step(l, old)]));
         else if (item->phi)
-            close_phi(g, item->phi, v->image[old->src[1]]);
+            close_phi(g, item->phi, v->value_map[old->src[1]]);
     }
     for (uint32_t i = 0; i < l->exit_count; i++)
         if (l->captures[i].phi)
@@ -217,10 +235,10 @@ static dag_ref add_test(loop *l)
 {
     dag_vectoriser *v = l->v;
     dag_graph *g = v->g;
-    dag_ref ends = v->image[v->old[l->test].src[0]], passed = l->running;
+    dag_ref ends = v->value_map[v->old[l->test].src[0]], passed = l->running;
     for (uint32_t i = 0; i < l->exit_count; i++) {
         struct capture *item = &l->captures[i];
-        item->value = item->follows ? item->phi : v->image[exit_at(l, i)->src[0]];
+        item->value = item->follows ? item->phi : v->value_map[exit_at(l, i)->src[0]];
         if (item->phi && l->leaves_at_test)
             item->value = gll_dag_select(g, l->running, item->value, item->phi);
     }
@@ -242,8 +260,8 @@ static bool never_negative(const loop *l, const dag_node *phi, uint32_t limit)
            &old[next->src[0]] == phi && (uint64_t)old[next->src[1]].maximum + limit <= DAG_SIGN;
 }
 
-/* Past the test `counter < limit`, a uniform counter is known to be so. Tells its phi, for as long
- * as BODY is made, and returns the phi; or 0. */
+/* In the BODY of `while (counter < limit)` a uniform counter is below the limit, which saves bounds
+ * checks. Narrows its phi's known bits, and returns the phi, or 0, for the caller to restore. */
 static dag_ref bound_counter(const loop *l)
 {
     const dag_node *old = l->v->old, *ends = &old[old[l->test].src[0]], *test = &old[ends->src[0]];
@@ -274,7 +292,8 @@ static dag_ref leave(dag_graph *g, dag_ref opening, dag_ref value)
                                          .marker = {.next = opening}});
 }
 
-/* Lanes that are still running when all leave together have captured nothing. */
+/* If a uniform test ends the loop, the lanes that still run take their values at the test. The
+ * others left earlier at the bottom, and take their captures. */
 static void add_exits(const loop *l, dag_ref opening)
 {
     dag_vectoriser *v = l->v;
@@ -287,7 +306,7 @@ static void add_exits(const loop *l, dag_ref opening)
         dag_ref value = leave(g, opening, item->value);
         if (item->phi && !item->follows && !l->leaves_at_test)
             value = gll_dag_select(g, running, value, leave(g, opening, item->phi));
-        v->image[l->end + 1 + i] = value;
+        v->value_map[l->end + 1 + i] = value;
     }
 }
 
@@ -336,7 +355,7 @@ dag_ref gll_dag_vectorise_loop(dag_vectoriser *v, dag_ref opening)
         spend_budget(v);
     dag_ref counter = bound_counter(&l);
     gll_dag_vectorise_between(v, l.test, l.end);
-    gll_dag_derive_facts(g->nodes, &g->nodes[counter]);
+    gll_dag_derive_known_bits(g->nodes, &g->nodes[counter]);
     close_phis(&l, passed);
     gll_dag_next_marker(g, l.marker, DAG_end_loop, 0);
 

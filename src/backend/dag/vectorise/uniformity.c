@@ -1,5 +1,11 @@
-/* Finds which values of the scalar graph are the same in every lane. The vector graph works that
- * out for itself as it grows, but must be told in advance for a loop's phis. */
+/* Finds which values of the invocation graph are the same in every lane. The vector graph derives
+ * that from each new node's operands, but a loop's phi is made before its back edge is.
+ *
+ * Every node starts as scalar and uniform, and each sweep takes away what an operand lacks:
+ *
+ *     n = phi 0, n + 1            stays uniform
+ *     x = phi 0, x + local_id     the sum varies after one sweep, and the phi after two
+ */
 #include "backend/dag/phases.h"
 #include "backend/dag/vectorise/vectorise.h"
 
@@ -12,7 +18,7 @@ static unsigned unit_of_exit(const dag_node *nodes, const dag_node *exit)
     return nodes[test->src[0]].flags & nodes[nodes[test->marker.next].src[0]].flags;
 }
 
-/* The most that a node can be, if its operands allow. */
+/* A node's unit if all its operands are scalar. */
 static unsigned best_unit(const dag_graph *g, const dag_node *node)
 {
     const dag_node *nodes = g->nodes;
@@ -43,11 +49,11 @@ static void sweep(dag_graph *g)
         unsigned unit = best_unit(g, node);
         for (unsigned i = first_deciding_operand(g, node); i < node->count; i++)
             unit &= g->nodes[node->src[i]].flags;
-        node->flags &= DAG_LOOSE | unit;
+        node->flags &= DAG_FAST_MATH | unit;
     }
 }
 
-/* Whether no back edge brings news. */
+/* Whether each phi's flags hold for its back edge too. */
 static bool is_settled(const dag_graph *g)
 {
     for (const dag_node *node = g->nodes; node < g->nodes + g->count; node++)

@@ -1,4 +1,4 @@
-/* Walks the scalar graph's live nodes, and copies those that need no change. */
+/* Walks the invocation graph's live nodes, and copies those that need no change. */
 #include "backend/dag/vectorise/vectorise.h"
 
 #include "backend/dag/graph/launch.h"
@@ -33,30 +33,31 @@ dag_ref gll_dag_phi(dag_graph *g, dag_ref first, dag_ref second, unsigned unit)
                                          .src = {first, second}});
 }
 
-/* Folding again pays only where an operand has become another kind of thing, or better known. */
+/* Folding again pays only where an operand has a new operation or a smaller maximum. */
 static dag_ref copy_operation(dag_vectoriser *v, const dag_node *old)
 {
     dag_graph *g = v->g;
     dag_node node = *old;
     bool may_fold = false;
     for (unsigned i = 0; i < node.count; i++) {
-        node.src[i] = v->image[old->src[i]];
+        node.src[i] = v->value_map[old->src[i]];
         if (!node.src[i])
             return 0;
         const dag_node *was = &v->old[old->src[i]], *is = &g->nodes[node.src[i]];
         may_fold |= (is->op != was->op && is->op != DAG_part) || is->maximum < was->maximum;
     }
-    dag_ref folded = gll_dag_late_folds[old->op] ? gll_dag_fold_late(g, v->old, old, v->image) : 0;
+    dag_ref folded =
+        gll_dag_late_folds[old->op] ? gll_dag_fold_late(g, v->old, old, v->value_map) : 0;
     if (folded)
         return folded;
     if (!may_fold)
         return gll_dag_unfolded(g, &node);
-    g->loose = old->flags & DAG_LOOSE;
+    g->fast_math = old->flags & DAG_FAST_MATH;
     return gll_dag_op(g, node.op, node.src[0], node.src[1], node.src[2]);
 }
 
-/* With no lane running, what lies in a construct has no image, and neither have its users. Other
- * pure nodes may still be shared with code that runs. */
+/* Gives 0 if an operand was never copied, because it comes from a construct that no lane runs. The
+ * other pure nodes in such a construct are copied, since code that does run may share them. */
 static dag_ref copy(dag_vectoriser *v, const dag_node *old)
 {
     if (dag_op_is(old->op, DAG_OP_PURE))
@@ -71,8 +72,8 @@ void gll_dag_vectorise_between(dag_vectoriser *v, dag_ref first, dag_ref end)
     for (dag_ref ref = first + 1; ref < end; ref++) {
         const dag_node *old = &v->old[ref];
         if (!dag_op_is(old->op, DAG_OP_EFFECT)) {
-            if (old->uses && !v->image[ref])
-                v->image[ref] = copy(v, old);
+            if (old->uses && !v->value_map[ref])
+                v->value_map[ref] = copy(v, old);
         } else if (v->mask == DAG_FALSE) {
             continue;
         } else if (old->op == DAG_if) {
@@ -80,32 +81,32 @@ void gll_dag_vectorise_between(dag_vectoriser *v, dag_ref first, dag_ref end)
         } else if (old->op == DAG_loop) {
             ref = gll_dag_vectorise_loop(v, ref);
         } else if (old->count > 0) {
-            v->image[ref] = gll_dag_vectorise_write(v, old);
+            v->value_map[ref] = gll_dag_vectorise_write(v, old);
         } else {
             gll_dag_effect(v->g, old);
         }
     }
 }
 
-void gll_dag_vectorise(dag_graph *g, dag_graph *scalar, const dag_program *program)
+void gll_dag_vectorise(dag_graph *g, dag_graph *invocation, const dag_program *program)
 {
     dag_vectoriser v = {
         .g = g,
-        .old = scalar->nodes,
-        .old_count = scalar->count,
+        .old = invocation->nodes,
+        .old_count = invocation->count,
         .program = program,
-        .image = UTIL_NEW_ARRAY(g->arena, dag_ref, scalar->count),
-        .cost_before = UTIL_NEW_ARRAY(g->arena, uint32_t, scalar->count + 1),
+        .value_map = UTIL_NEW_ARRAY(g->arena, dag_ref, invocation->count),
+        .cost_before = UTIL_NEW_ARRAY(g->arena, uint32_t, invocation->count + 1),
         .mask = gll_dag_live_lanes(g, program->interface),
         .free_trips = MOST_FREE_TRIPS,
     };
     bool has_loops = false;
-    for (dag_ref ref = 0; ref < scalar->count; ref++) {
+    for (dag_ref ref = 0; ref < invocation->count; ref++) {
         v.cost_before[ref + 1] = v.cost_before[ref] + cost_of(&v.old[ref]);
         has_loops |= v.old[ref].op == DAG_loop;
     }
     if (has_loops)
-        gll_dag_find_uniform(scalar);
+        gll_dag_find_uniform(invocation);
 
     /* A loop must never start without a lane, since it could then run for ever. */
     dag_ref guard = 0;
@@ -113,7 +114,7 @@ void gll_dag_vectorise(dag_graph *g, dag_graph *scalar, const dag_program *progr
         v.budget = gll_dag_input(g, DAG_loop_budget, 0, UINT32_MAX);
         guard = gll_dag_next_marker(g, 0, DAG_if, gll_dag_as_scalar(g, v.mask));
     }
-    gll_dag_vectorise_between(&v, 0, scalar->count);
+    gll_dag_vectorise_between(&v, 0, invocation->count);
     if (guard)
         gll_dag_next_marker(g, gll_dag_next_marker(g, guard, DAG_else, 0), DAG_end_if, 0);
 }

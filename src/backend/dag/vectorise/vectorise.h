@@ -1,5 +1,15 @@
-/* The pass from the scalar graph to the vector graph. Divergent control becomes masks and selects,
- * addresses take the target's forms, and neighbouring loads and stores are joined. */
+/* The pass from the invocation graph to the vector graph, which runs an invocation in each lane.
+ * Divergent control becomes masks and selects, addresses take the target's forms, and neighbouring
+ * loads and stores are joined. Where `c` differs between lanes:
+ *
+ *     if c                                m = band mask, c
+ *       store p, a, true          =>      store p, a, m
+ *     else;  end_if                       x = select c, a, b
+ *     x = merge c, a, b
+ *
+ * It copies node by node. A node of the invocation graph is called old. A value's unit is its
+ * DAG_UNIFORM and DAG_SCALAR flags: both for the scalar unit, and fewer for the vector unit.
+ */
 #ifndef GLL_BACKEND_DAG_VECTORISE_VECTORISE_H
 #define GLL_BACKEND_DAG_VECTORISE_VECTORISE_H
 
@@ -10,13 +20,13 @@ typedef struct dag_vectoriser {
     const dag_node *old;
     uint32_t old_count;
     const dag_program *program;
-    dag_ref *image;        /* by old node: its value here, or 0 */
-    uint32_t *cost_before; /* by old node: that of all live ones before it */
+    dag_ref *value_map;    /* by old node: its value here, or 0 */
+    uint32_t *cost_before; /* by old node: the cost of all live ones before it */
 
     dag_ref mask;        /* the lanes that are running */
     dag_ref budget;      /* what is left of the loop budget, or 0 if the launch counts it */
     uint32_t free_trips; /* a loop with at most so many needs no counting here */
-    dag_ref read_states[DAG_SPACE_COUNT]; /* the latest that a load depends on */
+    dag_ref read_states[DAG_SPACE_COUNT]; /* the state that the latest load has read */
 } dag_vectoriser;
 
 /* ---- vectorise.c, if.c and loop.c ---- */
@@ -49,7 +59,7 @@ typedef struct dag_linear {
 
 dag_linear gll_dag_split(dag_graph *g, dag_ref value, bool takes_lanes);
 
-/* The most that a load can be, if its address is DAG_SCALAR. */
+/* The unit of a load whose address is DAG_SCALAR. */
 static inline unsigned dag_unit_of_load(const dag_target *target, dag_access access)
 {
     if (access.space == DAG_PRIVATE || access.lane_stride)

@@ -1,4 +1,4 @@
-/* What each componentwise operation of the tree is on one scalar. */
+/* What each componentwise operation of the tree is on one component. */
 #include "backend/dag/graph/formula.h"
 #include "backend/dag/translate/translate.h"
 #include "util/number.h"
@@ -164,7 +164,7 @@ static dag_ref bound(dag_graph *g, dag_op op, ir_base base, dag_ref a, dag_ref b
     if (dag_is(g, a, DAG_const))
         return gll_dag_select(g, apply(g, IR_equal, base, a, a), dag_op2(g, op, b, a), b);
     dag_ref result = dag_op2(g, op, a, b);
-    if (g->loose || g->target->skips_either_nan)
+    if (g->fast_math || g->target->skips_either_nan)
         return result;
     return gll_dag_select(g, apply(g, IR_equal, base, b, b), result, a);
 }
