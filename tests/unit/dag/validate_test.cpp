@@ -225,6 +225,23 @@ TEST(Validator, Dominance)
     REFUSED(INVOCATION | VECTOR, fault, g.store + 1, g.stored(g.n));
 }
 
+// The vectoriser makes the broadcast of a first arm's value after the `else`.
+TEST(Validator, AFloatingNodeMayBeMadeOutsideItsArm)
+{
+    Graph g(DAG_VECTOR_GRAPH);
+    dag_ref opening = g.marker(0, DAG_if, {g.test});
+    dag_ref load = g.access(DAG_load, DAG_WORD, {g.x});
+    dag_ref otherwise = g.marker(opening, DAG_else, {});
+    dag_ref other_load = g.stored(g.access(DAG_load, DAG_WORD, {g.x}));
+    dag_ref sum = g.add(DAG_iadd, DAG_WORD, 0, {load, g.x});
+    g.marker(otherwise, DAG_end_if, {});
+    g.stored(g.add(DAG_phi, DAG_WORD, 0, {sum, g.x}));
+    EXPECT_EQ(g.fault(), "");
+
+    g.rewire(sum, 1, other_load);
+    EXPECT_NE(g.fault().find("(iadd) has an operand that does not dominate"), std::string::npos);
+}
+
 TEST(Validator, TheProgramsOrder)
 {
     REFUSED(ALL, "use count", g.x, g[g.x].uses++);

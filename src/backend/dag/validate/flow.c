@@ -84,6 +84,13 @@ static void check_use(const flow *f, dag_ref user, unsigned index, dag_ref where
                 "has an operand that does not dominate it");
 }
 
+/* Wherever a floating node was made, it counts as standing right after its anchor. */
+static void check_uses(const flow *f, dag_ref user)
+{
+    for (unsigned i = 0; i < f->nodes[user].count; i++)
+        check_use(f, user, i, UTIL_MIN(f->at[user].anchor + 1, user));
+}
+
 static bool is_join(const dag_node *node)
 {
     return node->op == DAG_phi || node->op == DAG_merge || node->op == DAG_exit;
@@ -166,8 +173,8 @@ void gll_dag_validate_flow(const dag_validator *v)
             continue;
         if (is_join(node))
             check_join(&f, ref, last_effect);
-        for (unsigned i = 0; i < node->count && !is_join(node); i++)
-            check_use(&f, ref, i, ref);
+        else
+            check_uses(&f, ref);
         if (f.form == DAG_PROGRAM)
             check_neighbours(&f, ref);
         if (dag_op_is(node->op, DAG_OP_EFFECT))
