@@ -64,12 +64,10 @@ gll_value *gll_build_record_ref(gll_shader *shader, gll_value *record, const cha
 static const void *swizzle(api_call *call)
 {
     const char *letters = call->text ? call->text : "";
-    size_t count = strspn(letters, "xyzw");
-    api_require(call, count >= 1 && count <= 4 && !letters[count],
-                "the components must be from one to four of the letters xyzw");
+    size_t count = strlen(letters);
     unsigned components = 0;
-    for (size_t i = 0; i < count; i++)
-        components |= (unsigned)((letters[i] - 'x') & 3) << (2 * i);
+    api_require(call, count > 0 && ir_read_swizzle(letters, count, &components),
+                "the components must be from one to four of the letters xyzw");
     return gll_ir_swizzle(&call->b, gll_api_own_node(call, call->value), components,
                           (unsigned)count);
 }

@@ -128,7 +128,7 @@ static const void *finish(api_call *call)
 {
     ir_shader *shader = call->b.shader;
     api_require(call, !shader->is_being_visited, "a visitor cannot finish its shader");
-    shader->is_deep = gll_ir_check_control_flow(shader->job, shader) > GLL_MAX_NESTING / 4;
+    ir_note_nesting(shader, gll_ir_check_control_flow(shader->job, shader));
 
     ir_block statements = shader->body;
     shader->body = (ir_block){0};

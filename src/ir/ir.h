@@ -227,6 +227,18 @@ static inline unsigned ir_swizzle_component(const ir_value *swizzle, unsigned in
     return (swizzle->swizzle >> (2 * index)) & 3;
 }
 
+/* Turns up to four of the letters xyzw into a swizzle; false for anything else. */
+static inline bool ir_read_swizzle(const char *letters, size_t count, unsigned *swizzle)
+{
+    *swizzle = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (letters[i] < 'w' || letters[i] > 'z' || i == 4)
+            return false;
+        *swizzle |= (unsigned)((letters[i] - 'x') & 3) << (2 * i);
+    }
+    return true;
+}
+
 static inline bool ir_is_constant(const ir_value *value)
 {
     return value->kind == IR_CONSTANT;
@@ -455,6 +467,11 @@ struct gll_shader {
     bool is_being_visited;
     gll_error first_error; /* that left it good only for freeing */
 };
+
+static inline void ir_note_nesting(ir_shader *shader, uint32_t depth)
+{
+    shader->is_deep = depth > GLL_MAX_NESTING / 4;
+}
 
 /* An empty shader in the job's arena. The public one owns its job; internal ones may share one. */
 ir_shader *gll_ir_shader_create(gll_job *job);

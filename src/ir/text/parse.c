@@ -339,6 +339,6 @@ ir_shader *gll_ir_parse(gll_job *job, const char *text, const ir_text_unit *unit
         gll_text_gather_blocks(&p);
     if (unit->doubts)
         mark_unknown_layouts(shader, unit->doubts);
-    shader->is_deep = gll_ir_check_control_flow(job, shader) > GLL_MAX_NESTING / 4;
+    ir_note_nesting(shader, gll_ir_check_control_flow(job, shader));
     return shader;
 }

@@ -280,14 +280,10 @@ static ir_value *read_texture(text_parser *p, ir_texture_op op, gll_location at)
 
 unsigned gll_text_components(text_parser *p, text_span letters)
 {
-    unsigned swizzle = 0;
-    for (size_t i = 0; i < letters.length; i++) {
-        char letter = letters.start[i];
-        if (letter < 'w' || letter > 'z' || i == 4)
-            TEXT_FAIL(p, letters.start, "expected up to four of the letters xyzw, found '%.*s'",
-                      SPAN_ARGUMENTS(letters));
-        swizzle |= (unsigned)((letter - 'x') & 3) << (2 * i);
-    }
+    unsigned swizzle;
+    if (!ir_read_swizzle(letters.start, letters.length, &swizzle))
+        TEXT_FAIL(p, letters.start, "expected up to four of the letters xyzw, found '%.*s'",
+                  SPAN_ARGUMENTS(letters));
     return swizzle;
 }
 

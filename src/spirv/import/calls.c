@@ -207,7 +207,7 @@ void gll_import_functions(importer *in)
     finish_function(in, entry, 0);
 
     /* Expressions count too, but are too low to matter unless the statements nest deeply. */
-    in->b.shader->is_deep = entry->nesting > GLL_MAX_NESTING / 4;
+    ir_note_nesting(in->b.shader, entry->nesting);
     if (in->b.shader->is_deep)
         gll_ir_check_control_flow(in->module->job, in->b.shader);
 }
