@@ -16,6 +16,10 @@ add_project_arguments(
   '-Wmissing-prototypes',
   '-ffp-contract=off',
   '-fno-math-errno',
+  # A driver that links the archive can drop what it does not call, and tests/project/circles.py
+  # can tell what calls what.
+  '-ffunction-sections',
+  '-fdata-sections',
   language: 'c',
 )
 if get_option('b_sanitize').contains('address')

@@ -1,7 +1,13 @@
-"""Checks that includes point one way, and that only the arena uses talloc."""
+"""Usage: layers.py BUILD
+
+Checks that includes point one way, that no files depend on each other in a circle, and that only
+the arena uses talloc.
+"""
 import re
 import sys
 from pathlib import Path
+
+from circles import circle_faults
 
 SOURCE = Path(__file__).resolve().parents[2] / "src"
 
@@ -35,7 +41,7 @@ ALLOWED = {
 
 
 def main() -> int:
-    faults = []
+    faults = list(circle_faults(Path(sys.argv[1]).resolve(), SOURCE))
     files = [path for path in sorted(SOURCE.rglob("*")) if path.suffix in (".c", ".h", ".cpp")]
     for path in files:
         name = path.relative_to(SOURCE).as_posix()

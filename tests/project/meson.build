@@ -1,4 +1,10 @@
-test('layers', python, args: files('layers.py'), suite: 'project')
+test(
+  'layers',
+  python,
+  args: ['-B', files('layers.py'), meson.global_build_root()],
+  suite: 'project',
+  timeout: 300,
+)
 test('documents', python, args: files('documents.py'), suite: 'project')
 test('command', python, args: [files('command.py'), glsl_lower], suite: 'project', timeout: 300)
 
