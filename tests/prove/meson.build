@@ -1,10 +1,19 @@
+# A prover's folder adds two tests, as below: that its record is whole, and a sample of its proofs.
+prove = ['-B', files('prove.py'), '--build', meson.project_build_root()]
+
 if is_variable('glsl_lower')
-  prover = ['-B', files('prove.py'), '--build', meson.project_build_root()]
-  test('proof-coverage', python, args: [prover, '--coverage'], depends: glsl_lower, suite: 'prove')
   test(
-    'proofs',
+    'pass-record',
     python,
-    args: [prover, '--quick'],
+    args: [prove, '--prover=passes', '--check'],
+    depends: glsl_lower,
+    suite: 'prove',
+    timeout: 1800,
+  )
+  test(
+    'pass-proofs',
+    python,
+    args: [prove, '--prover=passes', '--sample'],
     depends: glsl_lower,
     suite: ['prove', 'external'],
     timeout: 1800,

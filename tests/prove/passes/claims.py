@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Iterator, Optional
 
 from expressions import Tree, parse
-from scalars import SCALARS, Scalar, unsigned
+from passes.scalars import SCALARS, Scalar, unsigned
 
 PROOF_COMMENT = re.compile(r"/\* Proof\.(.*?)\*/", re.DOTALL)
 KEYS = {
@@ -60,7 +60,7 @@ def read_claim(path: Path, form: Tree, definitions: list[Tree]) -> Claim:
 
 
 def read_claims(root: Path) -> list[Claim]:
-    texts = [(path, path.read_text()) for path in sorted(root.glob("tests/prove/*.proof"))]
+    texts = [(path, path.read_text()) for path in sorted(root.glob("tests/prove/passes/*.proof"))]
     for path in sorted(root.glob("src/glsl/**/*.c")):
         for comment in PROOF_COMMENT.findall(path.read_text()):
             texts.append((path, re.sub(r"(?m)^ \*", "", comment)))

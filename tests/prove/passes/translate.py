@@ -2,8 +2,8 @@
 from typing import Optional
 
 from expressions import Tree
-from model import Model, Value
-from scalars import shape
+from passes.model import Model, Value
+from passes.scalars import shape
 
 COMPONENTS = "xyzw"
 

@@ -4,12 +4,12 @@ import re
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from claims import Instance, limits_of
+from passes.claims import Instance, limits_of
 from expressions import Tree, parse, show
-from model import Model, Value
-from number_model import NumberModel, numeral
-from scalars import bit_vector, resize, shape
-from translate import COMPONENTS, Translation
+from passes.model import Model, Value
+from passes.number_model import NumberModel, numeral
+from passes.scalars import bit_vector, resize, shape
+from passes.translate import COMPONENTS, Translation
 
 OPERAND_NAMES = "abcd"
 PRELUDE = parse((Path(__file__).parent / "prelude.smt2").read_text())

@@ -4,8 +4,8 @@ no more is known of a result than this model can say, so a proof here holds on a
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from model import BOOL, CONVERSION, Model, Value
-from scalars import SCALARS, Scalar
+from passes.model import BOOL, CONVERSION, Model, Value
+from passes.scalars import SCALARS, Scalar
 
 UNIT = Fraction(1, 1 << 23)  # the most that one rounding of a float changes it, in any mode
 RECIPROCAL_UNITS = Fraction(5, 2)

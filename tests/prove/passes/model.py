@@ -3,7 +3,7 @@ import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from scalars import SCALARS, Scalar
+from passes.scalars import SCALARS, Scalar
 
 BOOL = SCALARS["bool"]
 CONVERSION = re.compile(r"[biufd]\d*2[biufd]\d*")

@@ -1,7 +1,7 @@
 """What the IR's operations mean bit for bit. A result that GLSL leaves undefined is a free
 variable, so a proof holds whatever a driver gives for it."""
-from model import BOOL, CONVERSION, Model, Value
-from scalars import Scalar, bit_vector, resize, unsigned
+from passes.model import BOOL, CONVERSION, Model, Value
+from passes.scalars import Scalar, bit_vector, resize, unsigned
 
 # {0}, {1} and {2} are the operands, {s} is the s or u of their sign, and {any} is a free result.
 ON_ALL = {"csel": "(ite {0} {1} {2})", "==": "(= {0} {1})", "!=": "(distinct {0} {1})"}
