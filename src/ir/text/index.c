@@ -168,8 +168,8 @@ static ir_text_unit take_header(scanner *s)
 /* Whether a parenthesis opens a declaration, a function or the like. */
 static bool opens_item(const char *open, const char *end)
 {
-    static const char *const OTHERS[] = {"structure", "subroutine", "stage",
-                                         "workgroup", "origin",     NULL};
+    static const char *const OTHERS[] = {"structure", "subroutine", "stage", "workgroup",
+                                         "layout",    "origin",     NULL};
     text_span word = {gll_log_skip_blanks(open + 1, end), 0};
     while (word.start + word.length < end && word.start[word.length] >= '-')
         word.length++;

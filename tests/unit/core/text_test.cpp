@@ -257,3 +257,11 @@ TEST(Corpus, PrintingADumpLosesNoWord)
         }
     }
 }
+
+TEST(Text, KeepsWhicheverPropertyOpensItemsThatHaveNoList)
+{
+    for (std::string property : {"(stage fragment)", "(workgroup 2 1 1)", "(origin shader 3)",
+                                 "(layout early_fragment_tests)"})
+        EXPECT_NE(reprint(property + "\n(declare (uniform) float x)").find(property),
+                  std::string::npos);
+}
