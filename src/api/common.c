@@ -45,6 +45,16 @@ gll_status gll_api_create(size_t memory_limit, util_work_fn *work, void *context
     return status;
 }
 
+void gll_api_require_usable(gll_job *job, const ir_shader *shader)
+{
+    if (shader->first_error.status != GLL_OK)
+        gll_fail_with(job, &shader->first_error);
+    if (shader->is_being_visited)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the shader is being visited");
+    if (shader->is_unfinished)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "call gll_shader_finish first");
+}
+
 const char *gll_version(void)
 {
     return GLL_VERSION;

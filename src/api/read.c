@@ -30,7 +30,7 @@ void gll_api_check_input_size(gll_job *job, size_t size)
                  GLL_MAX_INPUT_SIZE >> 20);
 }
 
-static void survey(gll_job *job, gll_reader *reader)
+static void find_shaders(gll_job *job, gll_reader *reader)
 {
     gll_api_check_input_size(job, reader->size);
     reader->job = job;
@@ -46,7 +46,7 @@ static void open_reader(gll_job *job, void *context)
 {
     gll_reader **reader = context;
     *reader = util_duplicate(job->arena, *reader, sizeof **reader);
-    survey(job, *reader);
+    find_shaders(job, *reader);
 }
 
 gll_status gll_reader_open(const void *bytes, size_t size, gll_reader **reader, gll_error *error)
@@ -109,7 +109,7 @@ static void read_indexed(gll_job *job, void *context)
 static void read_only_one(gll_job *job, void *context)
 {
     read_request *request = context;
-    survey(job, &request->reader);
+    find_shaders(job, &request->reader);
     const ir_text_index *index = &request->reader.index;
     if (index->units.count > 1) {
         gll_error error = {sizeof error,

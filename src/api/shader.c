@@ -2,16 +2,6 @@
 #include "api/api.h"
 #include "ir/text.h"
 
-void gll_api_require_usable(gll_job *job, const ir_shader *shader)
-{
-    if (shader->first_error.status != GLL_OK)
-        gll_fail_with(job, &shader->first_error);
-    if (shader->is_being_visited)
-        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the shader is being visited");
-    if (shader->is_unfinished)
-        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "call gll_shader_finish first");
-}
-
 typedef struct shader_request {
     const ir_shader *shader;
     ir_shader *changed; /* set once a call starts to change or make one */

@@ -1,5 +1,4 @@
 /* Making variables, functions and statements. */
-#include "ir/share.h"
 #include "ir/typecheck.h"
 
 ir_var *gll_ir_variable(ir_builder *b, const char *name, const ir_type *type, ir_mode mode)
@@ -134,25 +133,4 @@ ir_stmt *gll_ir_statement(ir_builder *b, ir_stmt_kind kind, ir_value *operand)
     if (operand)
         stmt->src[0] = operand;
     return checked(b, stmt);
-}
-
-ir_function *gll_ir_operation_function(ir_builder *b, const char *name, ir_op op,
-                                       const ir_type *result_type, unsigned count,
-                                       const ir_type *const *operand_types,
-                                       ir_value *const *constants)
-{
-    static const char *const NAMES[IR_MAX_OPERANDS] = {"a", "b", "c", "d"};
-    ir_function *function = gll_ir_function(b, name, &gll_ir_void_type);
-    ir_value *operands[IR_MAX_OPERANDS];
-    for (unsigned i = 0; i < count; i++) {
-        operands[i] = constants ? constants[i] : NULL;
-        if (!operands[i])
-            operands[i] = gll_ir_load(
-                b, gll_ir_add_parameter(b, function, NAMES[i], operand_types[i], IR_MODE_IN));
-    }
-    ir_value *result = gll_ir_expression(b, op, result_type, count, operands);
-    function->result_type = result->type;
-    gll_ir_append(b, &function->body, gll_ir_statement(b, IR_RETURN, result));
-    gll_ir_link(&b->shader->body, NULL, gll_ir_define(b, function));
-    return function;
 }

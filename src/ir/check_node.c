@@ -2,13 +2,6 @@
 #include "ir/texture.h"
 #include "ir/typecheck.h"
 
-void gll_ir_fail_type(gll_job *job, gll_location at, const char *role, const char *wanted,
-                      const ir_type *found)
-{
-    gll_fail(job, GLL_ERROR_INVALID, at, "%s: expected %s, found %s", role, wanted,
-             gll_ir_type_name(job->scratch, found));
-}
-
 static void require_same(gll_job *job, gll_location at, const char *role, const ir_type *wanted,
                          const ir_type *found)
 {

@@ -12,7 +12,10 @@ core_sources += files(
   'iterate.c',
   'op.c',
   'opaque.c',
+  'operation_base.c',
   'place.c',
+  'recipe.c',
+  'settle.c',
   'share.c',
   'simplify.c',
   'text/gather.c',
@@ -32,7 +35,6 @@ core_sources += files(
   'text/syntax.c',
   'texture.c',
   'type.c',
-  'unknown.c',
   'validate.c',
 )
 subdir('interface')

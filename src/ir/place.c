@@ -4,11 +4,8 @@
 ir_place gll_ir_place_member(ir_place place, uint32_t member)
 {
     const ir_member *part = &place.type->members[member];
-    const ir_type *inner = part->type;
-    while (inner->base == IR_ARRAY)
-        inner = inner->element;
     return (ir_place){part->type, place.offset + part->offset, part->matrix_stride,
-                      part->row_major && ir_is_matrix(inner)};
+                      part->row_major && ir_is_matrix(ir_without_arrays(part->type))};
 }
 
 ir_place gll_ir_place_element(ir_place place, uint32_t *stride)

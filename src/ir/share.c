@@ -1,5 +1,9 @@
 /* Turns new statements with shared values into a strict tree. One walk finds what is used more
- * than once; a second moves those values into temporaries, in the order of evaluation. */
+ * than once; a second moves those values into temporaries, in the order of evaluation. Where the
+ * builder made `a + b` once and used it twice:
+ *
+ *     x = (a + b) * (a + b);      becomes      float tmp = a + b;  x = tmp * tmp;
+ */
 #include "ir/share.h"
 
 #include "ir/arithmetic.h"

@@ -200,3 +200,10 @@ const char *gll_ir_type_name(util_arena *arena, const ir_type *type)
         return gll_arena_format(arena, "the unknown type of %s%s", type->name, lengths);
     return gll_arena_format(arena, "%s%s", type->name, lengths);
 }
+
+void gll_ir_fail_type(gll_job *job, gll_location at, const char *role, const char *wanted,
+                      const ir_type *found)
+{
+    gll_fail(job, GLL_ERROR_INVALID, at, "%s: expected %s, found %s", role, wanted,
+             gll_ir_type_name(job->scratch, found));
+}

@@ -292,6 +292,11 @@ uint32_t gll_ir_element_count(const ir_type *type);
 /* For messages: "vec3", "float[4]". The text is in the arena. */
 const char *gll_ir_type_name(util_arena *arena, const ir_type *type);
 
+/* Fails with "ROLE: expected WANTED, found TYPE". */
+__attribute__((noreturn, cold)) void gll_ir_fail_type(gll_job *job, gll_location at,
+                                                      const char *role, const char *wanted,
+                                                      const ir_type *found);
+
 /* Where a value lies in memory. Only a matrix's holder knows how it is laid out, so that travels
  * down from the struct member. Start with `(ir_place){.type = type}`. */
 typedef struct ir_place {

@@ -28,13 +28,11 @@ static inline bool ir_is_unknown(const ir_value *value)
     return value->type->base == IR_UNKNOWN;
 }
 
+/* Whether an operand has the scalar type that the expression works on. */
+bool gll_ir_is_principal(const ir_value *expr, unsigned index);
+
 /* Gives a type to each operand of unknown type, from what the expression's other types imply, so
  * that it can be lowered. Fails, naming the member, where they do not tell enough. */
 void gll_ir_settle_operands(ir_builder *b, ir_value *expression);
-
-/* Fails with "ROLE: expected WANTED, found TYPE". */
-__attribute__((noreturn, cold)) void gll_ir_fail_type(gll_job *job, gll_location at,
-                                                      const char *role, const char *wanted,
-                                                      const ir_type *found);
 
 #endif

@@ -1,6 +1,7 @@
 core_sources += files(
   'arena.c',
   'array.c',
+  'fail.c',
   'job.c',
   'map.c',
   'nearest.c',

@@ -3,7 +3,8 @@
 
 #include "util/bits.h"
 
-#include <string.h>
+#include <stdarg.h>
+#include <stdio.h>
 
 /* No release will pass this, so a larger size is a field that was never set. */
 enum { LARGEST_SIZE = 4096 };
@@ -64,4 +65,14 @@ bool gll_sized_write(util_sized kind, void *theirs, const void *ours)
     if (theirs)
         copy_fields(theirs, ours, UTIL_MIN(kind.size, size_of(theirs)));
     return true;
+}
+
+gll_status gll_error_set(gll_error *error, gll_status status, const char *format, ...)
+{
+    gll_error ours = {.size = sizeof ours, .status = status};
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(ours.message, sizeof ours.message, format, arguments);
+    va_end(arguments);
+    return UTIL_WRITE_SIZED(error, &ours) ? status : GLL_ERROR_ARGUMENT;
 }

@@ -97,8 +97,7 @@ static void read_qualifiers(text_parser *p, ir_var *var)
  * or the like, so a near miss on an ordinary variable is a typing mistake. */
 static void check_for_misspelt_type(text_parser *p, const ir_type *type, const char *at)
 {
-    while (type->base == IR_ARRAY)
-        type = type->element;
+    type = ir_without_arrays(type);
     if (type->base != IR_UNDEFINED || strchr(type->name, '@'))
         return;
     util_nearest nearest = {.wanted = type->name, .length = strlen(type->name)};

@@ -2,13 +2,6 @@
 #include "ir/text.h"
 #include "ir/text/printer.h"
 
-void gll_text_new_line(text_printer *p)
-{
-    /* Deeper levels are not indented further, which would make the output grow quadratically. */
-    static const char LINE[] = "\n                                                            ";
-    util_put_first(p->out, LINE, sizeof LINE, 1 + UTIL_MIN(2 * (size_t)p->indent, sizeof LINE - 2));
-}
-
 /* Starts an item of a list, after a blank unless it is the first. */
 static void put_word(text_printer *p, bool *is_first, const char *word)
 {
@@ -21,7 +14,7 @@ static void put_word(text_printer *p, bool *is_first, const char *word)
 
 static void put_member(text_printer *p, const ir_member *member)
 {
-    gll_text_new_line(p);
+    text_new_line(p);
     gll_text_format(p->out, "(member (offset=%u", member->offset);
     if (member->matrix_stride)
         gll_text_format(p->out, " matrix_stride=%u", member->matrix_stride);
@@ -45,8 +38,7 @@ static void put_member(text_printer *p, const ir_member *member)
 
 static void define_type(text_printer *p, const ir_type *type)
 {
-    while (type->base == IR_ARRAY)
-        type = type->element;
+    type = ir_without_arrays(type);
     if (type->base != IR_STRUCT || gll_map_find(&p->struct_numbers, &type, sizeof type))
         return;
     for (uint32_t i = 0; i < type->length; i++)
@@ -55,7 +47,7 @@ static void define_type(text_printer *p, const ir_type *type)
         return;
 
     gll_text_name_struct(p, type);
-    gll_text_new_line(p);
+    text_new_line(p);
     util_put(p->out, type->is_block ? "(structure (block) " : "(structure () ");
     gll_text_put_type(p, type);
     p->indent++;
@@ -173,7 +165,7 @@ static void put_block(text_printer *p, const ir_block *block)
         put_stmt(p, stmt, false);
     p->indent--;
     if (block->first)
-        gll_text_new_line(p);
+        text_new_line(p);
     util_put_char(p->out, ')');
 }
 
@@ -181,13 +173,13 @@ static void put_signature(text_printer *p, const ir_function *function)
 {
     p->local_names = (util_map){0};
     p->indent++;
-    gll_text_new_line(p);
+    text_new_line(p);
     util_put(p->out, "(signature ");
     gll_text_put_type(p, function->result_type);
     util_put(p->out, " (parameters");
     p->indent += 2;
     util_for_each (parameter, &function->parameters) {
-        gll_text_new_line(p);
+        text_new_line(p);
         put_declaration(p, *parameter, false);
     }
     p->indent -= 2;
@@ -220,7 +212,7 @@ static void put_mask(text_printer *p, unsigned mask)
 
 static void put_stmt(text_printer *p, const ir_stmt *stmt, bool is_global)
 {
-    gll_text_new_line(p);
+    text_new_line(p);
     if (stmt->kind == IR_DECLARE) {
         put_declaration(p, stmt->var, is_global);
         return;

@@ -27,10 +27,10 @@ static void put_constant(text_printer *p, const ir_type *type, const uint64_t *b
             util_put_first(p->out, " ", 1, i > 0);
             put_number(p, type->base, bits[i]);
         } else if (type->base == IR_ARRAY) {
-            gll_text_new_line(p);
+            text_new_line(p);
             put_constant(p, type->element, bits + i * type->element->components);
         } else {
-            gll_text_new_line(p);
+            text_new_line(p);
             util_put_char(p->out, '(');
             gll_text_put_member_name(p, type->members[i].name);
             util_put_char(p->out, ' ');
@@ -46,7 +46,7 @@ static void put_constant(text_printer *p, const ir_type *type, const uint64_t *b
 static void put_operand(text_printer *p, const ir_value *user, const ir_value *operand)
 {
     if (user->count > 1 && user->height > TALLEST_ON_ONE_LINE && user->kind == IR_EXPRESSION)
-        gll_text_new_line(p);
+        text_new_line(p);
     else
         util_put_char(p->out, ' ');
     gll_text_put_value(p, operand);

@@ -64,7 +64,12 @@ static inline void text_put_fixed(text_printer *p, text_word *word, const char *
     text_remember(p, word, start);
 }
 
-void gll_text_new_line(text_printer *p);
+static inline void text_new_line(text_printer *p)
+{
+    /* Deeper levels are not indented further, which would make the output grow quadratically. */
+    static const char LINE[] = "\n                                                            ";
+    util_put_first(p->out, LINE, sizeof LINE, 1 + UTIL_MIN(2 * (size_t)p->indent, sizeof LINE - 2));
+}
 
 /* ---- print_name.c ---- */
 

@@ -26,6 +26,7 @@ endforeach
 adapter_utilities = files(
   '../../util/arena.c',
   '../../util/array.c',
+  '../../util/fail.c',
   '../../util/job.c',
   '../../util/map.c',
   '../../util/number.c',

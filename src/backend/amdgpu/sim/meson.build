@@ -15,6 +15,7 @@ simulator_borrows = files(
   '../../../ir/interface/launch.c',
   '../../../util/arena.c',
   '../../../util/array.c',
+  '../../../util/fail.c',
   '../../../util/job.c',
   '../../../util/number.c',
   '../../../util/sized.c',
