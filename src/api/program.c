@@ -25,25 +25,28 @@ static bool passes_opaque_values(const ir_shader *shader)
     return false;
 }
 
-/* A copy of the shader with an interface, which goes in `arena`, and with all passes run. */
+/* A copy of the shader on which all passes have run. Gives the program its interface. */
 static ir_shader *prepare(gll_job *job, const ir_shader *original, const gll_options *options,
-                          gll_program *program, util_arena *arena)
+                          gll_program *program)
 {
     lower_plan plan = gll_api_plan(job, options, program->target);
     gll_api_require_usable(job, original);
 
-    /* The interpreter keeps its tree, and passes change it; otherwise it is only read. */
-    bool needs_inlining = passes_opaque_values(original);
-    bool needs_copy = program->target->kind == GLL_TARGET_INTERPRETER || needs_inlining ||
-                      gll_plan_has_work(original, &plan);
-    ir_shader *shader = needs_copy ? gll_ir_clone(job, original) : gll_ir_borrow(job, original);
-    if (needs_inlining) {
+    /* The interpreter keeps its tree. Machine code needs none once it is made. */
+    ir_shader *shader;
+    if (program->target->kind == GLL_TARGET_INTERPRETER) {
+        shader = gll_ir_clone(job, original);
+    } else {
+        job->source = original->job->source;
+        shader = gll_ir_working_copy(job->scratch, original);
+    }
+    if (passes_opaque_values(shader)) {
         lower_plan inlining = {0};
         gll_plan_add_names(job, &inlining, "inline");
         gll_plan_run(shader, &inlining);
     }
     program->stage = shader->stage;
-    program->interface = gll_ir_build_interface(shader, arena);
+    program->interface = gll_ir_build_interface(shader, job->arena);
     gll_plan_run(shader, &plan);
     return shader;
 }
@@ -72,11 +75,11 @@ void gll_api_write_code(gll_job *job, const ir_shader *shader, const gll_options
     gll_program program = {.target = choose_target(job, options)};
     if (program.target->kind == GLL_TARGET_INTERPRETER)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the target 'interp' has no machine code");
-    ir_shader *prepared = prepare(job, shader, options, &program, job->arena);
+    ir_shader *prepared = prepare(job, shader, options, &program);
     backend_request request = request_for(program.target, options);
     request.format = format;
     request.out = out;
-    gll_backend_compile(prepared, program.interface, &request, job->arena);
+    gll_backend_compile(prepared, program.interface, &request);
 }
 
 typedef struct compile_request {
@@ -88,24 +91,18 @@ typedef struct compile_request {
 static void compile(gll_job *job, void *context)
 {
     compile_request *request = context;
-    util_arena *kept = job->arena;
-    gll_program *program = request->program = UTIL_NEW(kept, gll_program);
+    gll_program *program = request->program = UTIL_NEW(job->arena, gll_program);
     program->job = job;
     program->flags = request->options.flags;
     program->target = choose_target(job, &request->options);
+    const ir_shader *shader = prepare(job, request->shader, &request->options, program);
     if (program->target->kind == GLL_TARGET_INTERPRETER) {
-        ir_shader *shader = prepare(job, request->shader, &request->options, program, kept);
-        program->interpreter = gll_ir_prepare_interpreter(shader, program->interface, kept);
-        return;
+        program->interpreter = gll_ir_prepare_interpreter(shader, program->interface);
+    } else {
+        backend_request wanted = request_for(program->target, &request->options);
+        program->code = gll_backend_compile(shader, program->interface, &wanted);
     }
-
-    /* Machine code needs no tree afterwards, so the copy is made in scratch memory. */
-    job->arena = job->scratch;
-    ir_shader *shader = prepare(job, request->shader, &request->options, program, kept);
-    backend_request wanted = request_for(program->target, &request->options);
-    program->code = gll_backend_compile(shader, program->interface, &wanted, kept);
-    job->arena = kept;
-    job->source = (util_source_map){0};
+    job->source = (util_source_map){0}; /* the program may outlive the shader */
 }
 
 gll_status gll_program_compile(const gll_shader *shader, const gll_options *options,
@@ -187,7 +184,6 @@ static void run(gll_job *job, void *context)
         gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
                  "code for '%s' runs on a GPU, or through gll_simulator_run",
                  program->target->name);
-    job->source = program->job->source;
     ir_launch launch = gll_ir_resolve_dispatch(job, program->interface, request->dispatch);
     launch.is_hostile = program->flags & GLL_SELF_CHECK;
     if (program->interpreter)

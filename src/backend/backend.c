@@ -63,26 +63,26 @@ static dag_form form_of(gll_format format)
     }
 }
 
-backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interface,
-                                 const backend_request *request, util_arena *arena)
+backend_code gll_backend_compile(const ir_shader *shader, const ir_interface *interface,
+                                 const backend_request *request)
 {
     /* Given many blocks to free, malloc hands their pages back to the system, and faulting them in
      * again makes the next compile a third slower. One large block teaches it to keep them. */
     enum { POOL_BYTES = 1 << 20 };
     gll_job *job = shader->job;
-    job->scratch = gll_arena_create_pooled(job->scratch, POOL_BYTES);
+    util_arena *pool = gll_arena_create_pooled(job->scratch, POOL_BYTES);
     family target = family_of(request->target);
     dag_target description = {0};
     target.describe(request->target, &description);
 
     dag_form form = request->out ? form_of(request->format) : DAG_PROGRAM;
     dag_program program =
-        gll_dag_compile(shader, interface, &description, request->flags, form, job->scratch);
+        gll_dag_compile(shader, interface, &description, request->flags, form, pool);
     if (form != DAG_PROGRAM || (request->out && request->format == GLL_FORMAT_DAG)) {
         gll_dag_print(request->out, &program);
         return (backend_code){.target = request->target};
     }
-    return target.compile(job, &program, request, arena);
+    return target.compile(job, &program, request, job->arena);
 }
 
 bool gll_backend_host(backend_target *target)

@@ -11,10 +11,10 @@ bool gll_backend_host(backend_target *target);
 /* Adds what the target lacks to a plan. */
 void gll_backend_plan(backend_target target, lower_plan *plan);
 
-/* Compiles a shader that has its interface, and on which that plan has run. Works in the shader's
- * job; the result is in `arena`. */
-backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interface,
-                                 const backend_request *request, util_arena *arena);
+/* Compiles a shader that has its interface, and on which that plan has run. The code lives as long
+ * as the shader's job. */
+backend_code gll_backend_compile(const ir_shader *shader, const ir_interface *interface,
+                                 const backend_request *request);
 
 /* Runs x86 code on this thread. Fails if the processor lacks the target. */
 void gll_backend_run(gll_job *job, const backend_code *code, const ir_launch *launch);

@@ -1,10 +1,11 @@
-/* Deep copies of shaders. Variables, functions and types are copied when first met, so the copy
+/* Copies of shaders. Variables, functions and types are copied when first met, so the copy
  * holds nothing that passes have removed. */
 #include "ir/build.h"
 #include "util/map.h"
 
 typedef struct cloner {
     ir_builder b;
+    bool owns_all; /* or else types, names and constants are shared */
     util_arena *scratch;
     ir_var **vars;           /* by the original's id */
     ir_function **functions; /* likewise */
@@ -13,13 +14,18 @@ typedef struct cloner {
 
 static const char *clone_string(cloner *c, const char *text)
 {
-    return text ? gll_arena_string(c->b.shader->arena, text, strlen(text)) : NULL;
+    return c->owns_all && text ? gll_arena_string(c->b.shader->arena, text, strlen(text)) : text;
 }
 
-static const ir_type *clone_type(cloner *c, const ir_type *type)
+static const ir_type *clone_owned_type(cloner *c, const ir_type *type);
+
+static inline const ir_type *clone_type(cloner *c, const ir_type *type)
 {
-    if (!type || !type->owner)
-        return type;
+    return c->owns_all && type && type->owner ? clone_owned_type(c, type) : type;
+}
+
+static const ir_type *clone_owned_type(cloner *c, const ir_type *type)
+{
     ir_type *copy = gll_map_find(&c->types, &type, sizeof type);
     if (copy)
         return copy;
@@ -42,7 +48,7 @@ static const ir_type *clone_type(cloner *c, const ir_type *type)
     return copy;
 }
 
-static ir_value *clone_value(cloner *c, const ir_value *value);
+static inline ir_value *clone_value(cloner *c, ir_value *value);
 
 static ir_var *clone_var(cloner *c, const ir_var *var)
 {
@@ -65,24 +71,34 @@ static ir_var *clone_var(cloner *c, const ir_var *var)
     return copy;
 }
 
-static ir_value *clone_value(cloner *c, const ir_value *value)
+static ir_value *clone_node(cloner *c, const ir_value *value)
 {
-    if (!value)
-        return NULL;
     if (value->kind == IR_VAR_REF) {
         c->b.at = value->at;
         return gll_ir_load(&c->b, clone_var(c, value->var));
     }
-    ir_value *copy = gll_ir_copy_node(&c->b, value);
+    util_arena *arena = c->b.shader->arena;
+    ir_value *copy = util_allocate(arena, sizeof *value + value->count * sizeof *value->src);
+    *copy = *value;
+    copy->flags &= IR_VALUE_SPARSE;
     copy->type = clone_type(c, value->type);
     if (value->kind == IR_CONSTANT)
-        copy->bits = util_duplicate(c->b.shader->arena, value->bits,
-                                    value->type->components * sizeof *value->bits);
+        copy->bits =
+            util_duplicate(arena, value->bits, value->type->components * sizeof *value->bits);
     else
         copy->name = value->kind == IR_RECORD_REF ? clone_string(c, value->name) : NULL;
     for (unsigned i = 0; i < value->count; i++)
         copy->src[i] = clone_value(c, value->src[i]);
     return copy;
+}
+
+/* Half of all values are leaves that need no new node. */
+static inline ir_value *clone_value(cloner *c, ir_value *value)
+{
+    if (!value || (value->kind == IR_CONSTANT && !c->owns_all))
+        return value;
+    const ir_var *var = value->kind == IR_VAR_REF ? c->vars[value->var->id] : NULL;
+    return var && var->read && !ir_is_memory(var) ? var->read : clone_node(c, value);
 }
 
 /* Leaves the body to the statement that defines the function. */
@@ -121,23 +137,11 @@ static void clone_block(cloner *c, ir_block *to, const ir_block *from)
     }
 }
 
-static void clone_source_map(cloner *c, util_source_map *to, const util_source_map *from)
+static ir_shader *clone_shader(util_arena *arena, const ir_shader *shader, bool owns_all)
 {
-    const char *file = NULL, *file_copy = NULL;
-    *to = (util_source_map){.binary = from->binary};
-    util_reserve(c->b.shader->arena, &to->marks, from->marks.count);
-    util_for_each (mark, &from->marks) {
-        if (mark->file != file) {
-            file = mark->file;
-            file_copy = clone_string(c, file);
-        }
-        to->marks.items[to->marks.count++] = (util_line_mark){mark->at, mark->line, file_copy};
-    }
-}
-
-ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader)
-{
-    ir_shader *copy = gll_ir_shader_create(job);
+    ir_shader *copy = UTIL_NEW(arena, ir_shader);
+    copy->job = arena->job;
+    copy->arena = arena;
     copy->stage = shader->stage;
     copy->origin = shader->origin;
     copy->origin_number = shader->origin_number;
@@ -148,29 +152,40 @@ ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader)
     memcpy(copy->settings, shader->settings, sizeof copy->settings);
     memcpy(copy->operations, shader->operations, sizeof copy->operations);
 
+    util_arena *scratch = arena->job->scratch;
     cloner c = {
         .b = {.shader = copy},
-        .scratch = job->scratch,
-        .vars = UTIL_NEW_ARRAY(job->scratch, ir_var *, shader->var_count),
-        .functions = UTIL_NEW_ARRAY(job->scratch, ir_function *, shader->function_count),
+        .owns_all = owns_all,
+        .scratch = scratch,
+        .vars = UTIL_NEW_ARRAY(scratch, ir_var *, shader->var_count),
+        .functions = UTIL_NEW_ARRAY(scratch, ir_function *, shader->function_count),
     };
-    if (job != shader->job)
-        clone_source_map(&c, &job->source, &shader->job->source);
     clone_block(&c, &copy->body, &shader->body);
     return copy;
 }
 
-ir_shader *gll_ir_borrow(gll_job *job, const ir_shader *shader)
+static void clone_source_map(util_arena *arena, util_source_map *to, const util_source_map *from)
 {
-    ir_shader *view = util_duplicate(job->arena, shader, sizeof *shader);
-    view->job = job;
-    view->arena = job->arena;
-    view->is_borrowed = true;
-    view->body = (ir_block){0};
-    ir_for_each_stmt (stmt, &shader->body) {
-        size_t size = sizeof *stmt + stmt->count * sizeof *stmt->src;
-        gll_ir_link(&view->body, NULL, util_duplicate(job->arena, stmt, size));
+    const char *file = NULL, *file_copy = NULL;
+    *to = (util_source_map){.binary = from->binary};
+    util_reserve(arena, &to->marks, from->marks.count);
+    util_for_each (mark, &from->marks) {
+        if (mark->file != file) {
+            file = mark->file;
+            file_copy = file ? gll_arena_string(arena, file, strlen(file)) : NULL;
+        }
+        to->marks.items[to->marks.count++] = (util_line_mark){mark->at, mark->line, file_copy};
     }
-    job->source = shader->job->source;
-    return view;
+}
+
+ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader)
+{
+    if (job != shader->job)
+        clone_source_map(job->arena, &job->source, &shader->job->source);
+    return clone_shader(job->arena, shader, true);
+}
+
+ir_shader *gll_ir_working_copy(util_arena *arena, const ir_shader *shader)
+{
+    return clone_shader(arena, shader, false);
 }

@@ -87,6 +87,20 @@ ir_built_in gll_ir_find_built_in(const char *name);
 
 enum { IR_ABSENT = -1, IR_STREAM_BY_COMPONENT = 1 << 8 };
 
+typedef enum ir_storage_kind {
+    IR_STORAGE_PRIVATE, /* each invocation's own; starts as its initializer, or as zeros */
+    IR_STORAGE_BUFFER,  /* at `offset` in the buffer of `slot` */
+    IR_STORAGE_SHARED,  /* at `offset` in the group's shared memory */
+    IR_STORAGE_LAUNCH,  /* a built-in that tells an invocation its position in the grid */
+} ir_storage_kind;
+
+/* Where a variable lies when the shader runs. Within that, its type gives the layout. */
+typedef struct ir_storage {
+    ir_storage_kind kind;
+    uint32_t slot;
+    uint32_t offset;
+} ir_storage;
+
 /* What few variables have. ir_var_extras reads it and gll_ir_edit_extras changes it. */
 typedef struct ir_var_extra {
     int32_t layout[IR_LAYOUT_COUNT]; /* IR_ABSENT unless given */
@@ -96,6 +110,7 @@ typedef struct ir_var_extra {
     ir_value *initializer;        /* a constant: a uniform's default, or a variable's first value */
     ir_value *constant_value;     /* a constant that Mesa noted; kept, but it means nothing */
     const ir_type *declared_type; /* set by a pass that retypes it, for the host's sake */
+    ir_storage storage;           /* set by the ABI passes: see interface.h */
 } ir_var_extra;
 
 struct gll_var {
@@ -124,6 +139,11 @@ ir_var_extra *gll_ir_edit_extras(ir_shader *shader, ir_var *var);
 static inline ir_built_in ir_built_in_of(const ir_var *var)
 {
     return ir_var_extras(var)->built_in;
+}
+
+static inline ir_storage ir_storage_of(const ir_var *var)
+{
+    return ir_var_extras(var)->storage;
 }
 
 /* Whether other invocations may see or change it. */
@@ -437,7 +457,7 @@ typedef struct ir_setting_value {
 
 struct gll_shader {
     gll_job *job;
-    util_arena *arena; /* the job's */
+    util_arena *arena; /* one of the job's, which holds the nodes */
 
     /* Declarations, functions, and the initialisers of globals, which run before main. A global or
      * a function may be used above its declaration. */
@@ -452,7 +472,6 @@ struct gll_shader {
     uint32_t var_count;
     uint32_t function_count;
     bool has_structs;
-    bool is_borrowed; /* see gll_ir_borrow */
     bool is_deep; /* it was read with so much nesting that passes could take it past the limit */
 
     /* What may be present: building a node sets its bits, and only a pass that removes all of a
@@ -479,9 +498,9 @@ ir_shader *gll_ir_shader_create(gll_job *job);
 /* A deep copy, locations included, in the job's arena. */
 ir_shader *gll_ir_clone(gll_job *job, const ir_shader *shader);
 
-/* A much cheaper copy, in which only the list of the top level may be changed: all nodes, and the
- * locations, are still the original's. */
-ir_shader *gll_ir_borrow(gll_job *job, const ir_shader *shader);
+/* A cheaper copy in `arena`, for passes to work on. It shares what no pass edits (types, names and
+ * constants), so the original must outlive it. Its locations are those of the original's job. */
+ir_shader *gll_ir_working_copy(util_arena *arena, const ir_shader *shader);
 
 /* The function `main` that has a body, or else one that has none, or null. */
 ir_function *gll_ir_find_main(const ir_shader *shader);

@@ -239,10 +239,6 @@ const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena)
 {
     ir_survey survey = gll_ir_survey(shader);
     gll_ir_refuse_guessed_layouts(shader, &survey);
-    if (survey.needs_rewrite && shader->is_borrowed) {
-        *shader = *gll_ir_clone(shader->job, shader);
-        survey = gll_ir_survey(shader);
-    }
     if (survey.needs_rewrite)
         gll_ir_rewrite_resources(shader, &survey);
 

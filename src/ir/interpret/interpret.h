@@ -7,9 +7,9 @@
 
 typedef struct ir_interpreter ir_interpreter;
 
-/* The shader and the interface must outlive the result, and must not change any more. */
+/* The result is in the shader's arena. Neither argument may change any more. */
 const ir_interpreter *gll_ir_prepare_interpreter(const ir_shader *shader,
-                                                 const ir_interface *interface, util_arena *arena);
+                                                 const ir_interface *interface);
 
 /* Changes only the launch's buffers and the job's scratch, so threads may share an interpreter. */
 void gll_ir_interpret(gll_job *job, const ir_interpreter *interpreter, const ir_launch *launch);

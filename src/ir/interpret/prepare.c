@@ -138,8 +138,9 @@ static uint64_t assign_rows(planner *p, util_arena *arena)
 }
 
 const ir_interpreter *gll_ir_prepare_interpreter(const ir_shader *shader,
-                                                 const ir_interface *interface, util_arena *arena)
+                                                 const ir_interface *interface)
 {
+    util_arena *arena = shader->arena;
     ir_interpreter *program = UTIL_NEW(arena, ir_interpreter);
     program->shader = shader;
     program->interface = interface;
