@@ -1,5 +1,6 @@
 /* Fails every allocation in turn: each call must report it, and free all that it had.
  * Usage: allocations IR SPIR-V GLSL. The linker sends the library's calls through the wrappers. */
+#include "../support/file.h"
 #include "workload.h"
 
 #include <stdio.h>
@@ -30,7 +31,7 @@ WRAP(_talloc_realloc, NULL, (const void *owner, void *old, size_t size, const ch
 WRAP(mmap64, MAP_FAILED, (void *at, size_t size, int access, int flags, int file, off_t offset),
      (at, size, access, flags, file, offset))
 
-static workload_file ir, spirv, glsl;
+static test_file ir, spirv, glsl;
 
 static gll_status build_a_shader(void)
 {
@@ -94,9 +95,9 @@ int main(int argc, char **argv)
 {
     if (argc != 4)
         return 2;
-    workload_read(argv[1], &ir);
-    workload_read(argv[2], &spirv);
-    workload_read(argv[3], &glsl);
+    ir = test_read_file(argv[1]);
+    spirv = test_read_file(argv[2]);
+    glsl = test_read_file(argv[3]);
     talloc_enable_null_tracking();
     bool passed = true;
     for (int scenario = 0; scenario < SCENARIOS; scenario++)

@@ -1,5 +1,6 @@
 /* Compiles and runs on many threads at once, with objects of their own and with shared const ones.
  * All must get the bytes that one thread gets alone. Usage: threads IR SPIR-V */
+#include "../support/file.h"
 #include "workload.h"
 
 #include <pthread.h>
@@ -7,7 +8,7 @@
 
 enum { THREADS = 8 };
 
-static workload_file files[2];
+static test_file files[2];
 static gll_shader *shared_shader;
 static gll_program *shared_programs[2];
 
@@ -36,8 +37,8 @@ int main(int argc, char **argv)
 {
     if (argc != 3)
         return 2;
-    workload_read(argv[1], &files[0]);
-    workload_read(argv[2], &files[1]);
+    files[0] = test_read_file(argv[1]);
+    files[1] = test_read_file(argv[2]);
     gll_options interpreted = {.size = sizeof interpreted, .target = "interp"};
     gll_shader_read(files[0].bytes, files[0].size, NULL, &shared_shader, NULL);
     gll_program_compile(shared_shader, &interpreted, &shared_programs[0], NULL);

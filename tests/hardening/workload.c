@@ -7,17 +7,6 @@
 
 enum { MOST_SLOTS = 8, WORDS = 128 };
 
-void workload_read(const char *path, workload_file *file)
-{
-    FILE *stream = fopen(path, "rb");
-    if (!stream) {
-        perror(path);
-        exit(1);
-    }
-    file->size = fread(file->bytes, 1, sizeof file->bytes, stream);
-    fclose(stream);
-}
-
 bool workload_hash(void *hash, const void *bytes, size_t size)
 {
     uint64_t *state = hash;

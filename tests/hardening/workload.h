@@ -4,14 +4,6 @@
 
 #include "glsl-lower/glsl-lower.h"
 
-typedef struct workload_file {
-    char bytes[1 << 16];
-    size_t size;
-} workload_file;
-
-/* Ends the program if it cannot. */
-void workload_read(const char *path, workload_file *file);
-
 /* A gll_write_fn that folds its bytes into a uint64_t. */
 bool workload_hash(void *hash, const void *bytes, size_t size);
 
