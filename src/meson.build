@@ -31,6 +31,7 @@ core_internals = declare_dependency(
 subdir('source/glslang')
 subdir('backend/amdgpu/sim')
 subdir('layer')
+subdir('pipeline')
 subdir('cli')
 
 # What is installed, and what a parent project finds by name.

@@ -1,6 +1,10 @@
 /* The command line. */
-#include "cli/cli.h"
+#include "cli/arguments.h"
+
+#include "cli/glsl.h"
+#include "cli/message.h"
 #include "cli/options.h"
+#include "pipeline/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -22,7 +26,7 @@ static option_id option_of_code(int code)
 
 static void add(cli_list *list, const char *item)
 {
-    list->items = cli_reallocate(list->items, list->count + 1, sizeof item);
+    list->items = must_reallocate(list->items, list->count + 1, sizeof item);
     list->items[list->count++] = item;
 }
 
@@ -96,7 +100,7 @@ static int read_stage(const char *text, gll_stage *stage)
 /* An option that is given several times adds to its list, which has commas between. */
 static void join(const char **list, const char *more)
 {
-    char *all = *list ? cli_format("%s,%s", *list, more) : cli_format("%s", more);
+    char *all = *list ? must_format("%s,%s", *list, more) : must_format("%s", more);
     free((void *)*list);
     *list = all;
 }

@@ -2,7 +2,12 @@
  * identified and all outputs planned first, so that a wrong call does no work. */
 #define _XOPEN_SOURCE 700 /* S_IFMT */
 #include "cli/claims.h"
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/message.h"
+#include "cli/options.h"
+#include "cli/translate.h"
+#include "cli/workers.h"
+#include "pipeline/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -66,7 +71,7 @@ static void identify(const batch *b, const char *path, item *it)
 /* An option may have been meant for an input that cannot be read, so then all pass. */
 static int check_options(const batch *b)
 {
-    cli_route *routes = cli_allocate(b->count, sizeof *routes);
+    cli_route *routes = must_allocate(b->count, sizeof *routes);
     bool all_are_read = true;
     for (size_t i = 0; i < b->count; i++) {
         routes[i] = b->items[i].route;
@@ -84,9 +89,9 @@ static char *path_in_folder(const char *folder, const item *it)
 {
     static const char *const SUFFIXES[] = {".ir", ".spv", ".glsl", ".dag",
                                            ".s",  ".o",   ".dag",  ".dag"};
-    return cli_format("%s%s%s%s", folder, *cli_file_name(folder) ? "/" : "",
-                      is_standard_stream(it->path) ? "stdin" : cli_file_name(it->path),
-                      it->route.from == it->route.to ? "" : SUFFIXES[it->route.to]);
+    return must_format("%s%s%s%s", folder, *cli_file_name(folder) ? "/" : "",
+                       is_standard_stream(it->path) ? "stdin" : cli_file_name(it->path),
+                       it->route.from == it->route.to ? "" : SUFFIXES[it->route.to]);
 }
 
 static int plan_output(const batch *b, item *it)
@@ -157,7 +162,7 @@ int cli_translate(const cli_arguments *arguments)
     bool has_folder = is_of_type(output, S_IFDIR);
     bool needs_folder = !is_standard_stream(output) && (count > 1 || !*cli_file_name(output));
     batch b = {arguments, has_folder || needs_folder ? output : NULL,
-               cli_allocate(count, sizeof *b.items), count};
+               must_allocate(count, sizeof *b.items), count};
 
     for (size_t i = 0; i < count; i++)
         identify(&b, arguments->inputs.items[i], &b.items[i]);

@@ -3,7 +3,8 @@
 #define _XOPEN_SOURCE 700 /* tsearch */
 #include "cli/claims.h"
 
-#include "cli/cli.h"
+#include "cli/message.h"
+#include "pipeline/memory.h"
 
 #include <pthread.h>
 #include <search.h>
@@ -27,11 +28,11 @@ static int compare_files(const void *first, const void *second)
 
 static void keep(const claim *c)
 {
-    claim *copy = cli_allocate(1, sizeof *copy);
+    claim *copy = must_allocate(1, sizeof *copy);
     *copy = *c;
-    copy->new_name = cli_format("%s", c->new_name);
-    copy->path = cli_format("%s", c->path);
-    cli_or_give_up(tsearch(copy, &claims, compare_files));
+    copy->new_name = must_format("%s", c->new_name);
+    copy->path = must_format("%s", c->path);
+    must_have(tsearch(copy, &claims, compare_files));
 }
 
 static void report_clash(const claim *earlier, const claim *later)

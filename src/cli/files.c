@@ -1,8 +1,12 @@
 /* Reading whole files. */
+#include "cli/files.h"
+
 #include "cli/claims.h"
-#include "cli/cli.h"
+#include "cli/message.h"
+#include "pipeline/memory.h"
 
 #include <errno.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +17,7 @@ static void reserve(cli_bytes *bytes, size_t more)
     if (bytes->size + more < bytes->capacity)
         return;
     bytes->capacity = bytes->capacity + bytes->size + more + 1;
-    bytes->data = cli_reallocate(bytes->data, bytes->capacity, 1);
+    bytes->data = must_reallocate(bytes->data, bytes->capacity, 1);
 }
 
 bool cli_append(void *bytes, const void *data, size_t size)

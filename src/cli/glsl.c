@@ -1,7 +1,9 @@
 /* GLSL in and out, through the adapters if the command was built with them. */
-#include "cli/claims.h"
-#include "cli/cli.h"
+#include "cli/glsl.h"
 
+#include "cli/claims.h"
+
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 

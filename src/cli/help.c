@@ -1,5 +1,7 @@
 /* --help and the lists. */
-#include "cli/cli.h"
+#include "cli/options.h"
+
+#include <stdio.h>
 
 static const char HELP[] =
     "Usage: glsl-lower [OPTION]... INPUT...                lower or compile\n"

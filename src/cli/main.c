@@ -1,8 +1,10 @@
 /* Chooses the subcommand. */
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/message.h"
 #include "cli/temporary.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct command {
@@ -13,8 +15,15 @@ static const struct command {
     {"polyfill", cli_polyfill}, {"", cli_translate},
 };
 
+static void end_without_memory(void)
+{
+    temporary_remove_all();
+    cli_error(CLI_BAD_INPUT, "out of memory");
+}
+
 int main(int argc, char **argv)
 {
+    at_quick_exit(end_without_memory);
     const struct command *command = COMMANDS;
     while (*command->name && (argc < 2 || strcmp(command->name, argv[1]) != 0))
         command++;

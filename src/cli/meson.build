@@ -12,6 +12,7 @@ cli_sources = files(
   'files.c',
   'glsl.c',
   'help.c',
+  'message.c',
   'options.c',
   'output.c',
   'polyfill.c',
@@ -29,6 +30,7 @@ cli_dep = declare_dependency(
   link_with: static_library(
     'cli',
     cli_sources,
+    pipeline_sources,
     c_args: adapters_dep.found() ? ['-DGLL_WITH_ADAPTERS'] : [],
     include_directories: private_includes,
     dependencies: cli_libraries,

@@ -1,7 +1,7 @@
 /* Where each option has an effect. */
 #include "cli/options.h"
 
-#include "cli/cli.h"
+#include "cli/message.h"
 
 #include <assert.h>
 #include <string.h>

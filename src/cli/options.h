@@ -1,6 +1,8 @@
-/* The table of options, for the parser of the command line. */
+/* The table of options, and where each has an effect. */
 #ifndef GLL_CLI_OPTIONS_H
 #define GLL_CLI_OPTIONS_H
+
+#include "cli/arguments.h"
 
 #include <getopt.h>
 
@@ -29,5 +31,22 @@ enum { FIRST_OPTION_CODE = 256 };
 
 extern const struct option cli_long_options[];
 extern const unsigned cli_option_subcommands[];
+
+/* What one input is, and what it becomes. A shader that is run becomes an object. */
+typedef struct cli_route {
+    gll_format from;
+    gll_format to;
+} cli_route;
+
+/* Reports an option that has an effect on none of the routes. Returns the exit status. */
+int cli_check_options(const cli_arguments *arguments, const cli_route *routes, size_t count);
+
+/* A shallow copy for one input of a batch, without what is meant for inputs of other kinds. */
+cli_arguments cli_arguments_for(const cli_arguments *arguments, cli_route route);
+
+/* help.c */
+void cli_print_help(void);
+void cli_print_passes(void);
+void cli_print_targets(void);
 
 #endif

@@ -1,8 +1,12 @@
 /* Where an output's path leads, and writing it there whole or not at all. */
 #define _XOPEN_SOURCE 700 /* realpath */
+#include "cli/output.h"
+
 #include "cli/claims.h"
-#include "cli/cli.h"
+#include "cli/files.h"
+#include "cli/message.h"
 #include "cli/temporary.h"
+#include "pipeline/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -41,7 +45,7 @@ static void set_path(cli_output *output, char *path)
     free(output->path);
     free(output->folder);
     output->path = path;
-    output->folder = cli_format("%.*s", (int)(cli_file_name(path) - path), path);
+    output->folder = must_format("%.*s", (int)(cli_file_name(path) - path), path);
 }
 
 /* /dev/stdout leads to /dev/fd/1. Opening that anew would lose the shell's >>. */
@@ -65,7 +69,7 @@ static void follow_links(cli_output *output)
             return;
         }
         const char *start = *target == '/' ? "" : output->folder;
-        set_path(output, cli_format("%s%.*s", start, (int)size, target));
+        set_path(output, must_format("%s%.*s", start, (int)size, target));
     }
 }
 
@@ -85,7 +89,7 @@ static bool locate(cli_output *output, const char *path)
     output->exists = stat(path, &output->status) == 0;
     if (!output->exists && (errno != ENOENT || !*path))
         return false;
-    set_path(output, cli_format("%s", path));
+    set_path(output, must_format("%s", path));
     follow_links(output);
     return output->exists || stat(*output->folder ? output->folder : ".", &output->status) == 0;
 }
@@ -93,8 +97,8 @@ static bool locate(cli_output *output, const char *path)
 int cli_output_plan(const char *path, const char *source, cli_output **planned)
 {
     path = path && strcmp(path, "-") != 0 ? path : NULL;
-    cli_output *output = *planned = cli_allocate(1, sizeof *output);
-    *output = (cli_output){outputs, cli_format("%s", path ? path : "to standard output"),
+    cli_output *output = *planned = must_allocate(1, sizeof *output);
+    *output = (cli_output){outputs, must_format("%s", path ? path : "to standard output"),
                            .descriptor = -1};
     outputs = output;
     if (!locate(output, path))

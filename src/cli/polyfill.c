@@ -1,6 +1,9 @@
 /* glsl-lower polyfill: prints GLSL for built-ins that a target lacks. */
 #include "glsl-lower/polyfill.h"
-#include "cli/cli.h"
+#include "cli/commands.h"
+#include "cli/files.h"
+#include "cli/message.h"
+#include "cli/output.h"
 
 #include <stdlib.h>
 

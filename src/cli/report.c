@@ -1,60 +1,11 @@
-/* Diagnostics. */
-#include "cli/cli.h"
-#include "cli/temporary.h"
+/* Shows an error or a warning at its line of the input. */
+#include "cli/report.h"
 
-#include <stdarg.h>
-#include <stdlib.h>
+#include "cli/message.h"
+
 #include <string.h>
-#include <unistd.h>
 
 enum { SHOWN_BEFORE = 80, SHOWN_AFTER = 60 };
-
-int cli_error(int status, const char *format, ...)
-{
-    flockfile(stderr);
-    cli_clear_progress();
-    fputs("glsl-lower: error: ", stderr);
-    va_list arguments;
-    va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    fputc('\n', stderr);
-    funlockfile(stderr);
-    return status;
-}
-
-void *cli_or_give_up(void *memory)
-{
-    if (memory)
-        return memory;
-    temporary_remove_all();
-    _exit(cli_error(CLI_BAD_INPUT, "out of memory"));
-}
-
-void *cli_allocate(size_t count, size_t size)
-{
-    return cli_or_give_up(calloc(count ? count : 1, size ? size : 1));
-}
-
-void *cli_reallocate(void *memory, size_t count, size_t size)
-{
-    size_t bytes;
-    return cli_or_give_up(
-        __builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(memory, bytes ? bytes : 1));
-}
-
-char *cli_format(const char *format, ...)
-{
-    va_list arguments, again;
-    va_start(arguments, format);
-    va_copy(again, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    char *text = cli_allocate(size, 1);
-    vsnprintf(text, size, format, again);
-    va_end(again);
-    va_end(arguments);
-    return text;
-}
 
 /* The input's bytes reach a terminal only as visible characters. */
 static void put_visible(const char *text, size_t size)

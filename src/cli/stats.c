@@ -1,5 +1,7 @@
 /* Timing, and the JSON of --stats. */
-#include "cli/cli.h"
+#include "cli/stats.h"
+
+#include "cli/message.h"
 
 #include <locale.h>
 #include <string.h>

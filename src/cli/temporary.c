@@ -1,13 +1,14 @@
 /* Temporary files, and their removal however the command ends. */
 #include "cli/temporary.h"
 
-#include "cli/cli.h"
+#include "pipeline/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <unistd.h>
 
 struct temporary {
@@ -40,8 +41,8 @@ int temporary_create(const char *folder, temporary **file)
     static atomic_uint serial;
     int descriptor;
     do {
-        *file = cli_allocate(1, sizeof **file);
-        (*file)->path = cli_format("%s.glsl-lower-%ld-%u", folder, (long)getpid(), serial++);
+        *file = must_allocate(1, sizeof **file);
+        (*file)->path = must_format("%s.glsl-lower-%ld-%u", folder, (long)getpid(), serial++);
     } while (!try_to_create(*file, &descriptor));
     return descriptor;
 }

@@ -1,5 +1,11 @@
 /* The main job: lowers or compiles one input. */
-#include "cli/cli.h"
+#include "cli/translate.h"
+
+#include "cli/compile.h"
+#include "cli/glsl.h"
+#include "cli/message.h"
+#include "cli/report.h"
+#include "pipeline/memory.h"
 
 #include <stdlib.h>
 
@@ -36,7 +42,7 @@ static gll_status read_shaders(translation *t, bool warn)
         cli_warn(t->input, &missing);
 
     t->shader_count = gll_reader_shader_count(reader);
-    t->shaders = cli_allocate(t->shader_count, sizeof(gll_shader *));
+    t->shaders = must_allocate(t->shader_count, sizeof(gll_shader *));
     for (size_t i = 0; i < t->shader_count && status == GLL_OK; i++)
         status =
             gll_reader_get_shader(reader, i, &t->arguments->options, &t->shaders[i], &t->error);
@@ -86,10 +92,11 @@ static gll_status compile_to_code(translation *t)
     gll_status status = translate_bytes(t);
     if (status == GLL_OK && (t->arguments->stats || t->arguments->repeat > 1)) {
         /* A log of several shaders fails here, since it has no one set of figures. */
-        cli_compiled compiled;
-        if (cli_compile(t->arguments, t->source, &compiled, NULL) == GLL_OK)
-            t->stats = compiled.stats;
-        gll_program_free(compiled.program);
+        stage_code code;
+        cli_stats stats;
+        if (cli_compile(t->arguments, t->source, &code, &stats, NULL) == GLL_OK)
+            t->stats = stats;
+        gll_program_free(code.program);
     }
     return status;
 }

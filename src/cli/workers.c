@@ -1,5 +1,8 @@
-/* Work on several threads, and the progress line. */
-#include "cli/cli.h"
+/* Work on several threads. */
+#include "cli/workers.h"
+
+#include "cli/message.h"
+#include "pipeline/memory.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -17,28 +20,13 @@ typedef struct pool {
     atomic_size_t finished;
 } pool;
 
-static bool progress_is_shown; /* guarded by the lock of stderr */
-
-void cli_clear_progress(void)
-{
-    flockfile(stderr);
-    if (progress_is_shown)
-        fputs("\r\033[K", stderr);
-    progress_is_shown = false;
-    funlockfile(stderr);
-}
-
 static void *take_work(void *context)
 {
     pool *p = context;
     for (size_t index; (index = p->next++) < p->count;) {
         p->work(p->context, index);
-        if (!p->label)
-            continue;
-        flockfile(stderr);
-        fprintf(stderr, "\r%zu of %zu %s", ++p->finished, p->count, p->label);
-        progress_is_shown = true;
-        funlockfile(stderr);
+        if (p->label)
+            cli_show_progress(++p->finished, p->count, p->label);
     }
     return NULL;
 }
@@ -49,7 +37,7 @@ void cli_for_each(uint32_t threads, size_t count, const char *label, cli_work_fn
     pool p = {work, context, count, label && count > 1 && isatty(STDERR_FILENO) ? label : NULL,
               0,    0};
     size_t wanted = threads < count ? threads : count, started = 0;
-    pthread_t *others = cli_allocate(wanted, sizeof *others);
+    pthread_t *others = must_allocate(wanted, sizeof *others);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);

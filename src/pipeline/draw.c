@@ -1,8 +1,9 @@
 /* Assembles triangles, interpolates their varyings, and shades fragments in batches. Fragments with
  * the same inputs as the one before share its invocation, unless the shader writes memory. */
-#include "cli/execute/draw.h"
+#include "pipeline/draw.h"
 
-#include "cli/execute/raster.h"
+#include "pipeline/memory.h"
+#include "pipeline/raster.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -97,7 +98,7 @@ static bool link_input(pipeline *p, const gll_variable *to)
     size_t read = variable_components(to) * to->length;
     size_t count = written < read ? written : read;
 
-    p->varyings = cli_reallocate(p->varyings, p->varying_count + count, sizeof *p->varyings);
+    p->varyings = must_reallocate(p->varyings, p->varying_count + count, sizeof *p->varyings);
     bool is_clamped = strncmp(from->name, "gl_Front", strlen("gl_Front")) == 0;
     for (size_t i = 0; i < count; i++)
         p->varyings[p->varying_count++] = (varying){from, to, i, .is_clamped = is_clamped};
@@ -106,8 +107,8 @@ static bool link_input(pipeline *p, const gll_variable *to)
 
 pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unmatched)
 {
-    pipeline *p = cli_allocate(1, sizeof *p);
-    p->varyings = cli_allocate(0, sizeof *p->varyings);
+    pipeline *p = must_allocate(1, sizeof *p);
+    p->varyings = must_allocate(0, sizeof *p->varyings);
     p->vertex = vertex;
     p->fragment = fragment;
     p->position = stage_find(vertex, STAGE_OUTPUTS, "gl_Position");
@@ -115,7 +116,7 @@ pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unm
     p->coordinate = stage_find(fragment, STAGE_INPUTS, "gl_FragCoord");
     p->front_facing = stage_find(fragment, STAGE_INPUTS, "gl_FrontFacing");
     p->primitive_id = stage_find(fragment, STAGE_INPUTS, "gl_PrimitiveID");
-    p->colour = stage_find_colour(fragment);
+    p->colour = fragment_find_colour(fragment);
     *unmatched = NULL;
     for (uint32_t i = 0; i < fragment->info.variable_count; i++) {
         const gll_variable *input = &fragment->variables[i];
@@ -125,7 +126,7 @@ pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unm
     }
 
     stage_reserve(fragment, BATCH_INVOCATIONS);
-    stage_cover_samples(fragment, BATCH_INVOCATIONS);
+    fragment_cover_samples(fragment, BATCH_INVOCATIONS);
     return p;
 }
 
@@ -151,11 +152,11 @@ static void shade_batch(pipeline *p)
         p->status =
             stage_run(p->fragment, (gll_dispatch){.invocations = p->invocation_count}, p->error);
 
-    const uint32_t *discarded = stage_discarded(p->fragment);
+    const uint32_t *discarded = fragment_discarded(p->fragment);
     pixel colour = {{0}};
     for (const span *s = p->spans; p->colour && s < p->spans + p->span_count; s++) {
         if (s == p->spans || s->invocation != s[-1].invocation)
-            colour = stage_get_pixel(p->fragment, p->colour, s->invocation);
+            colour = fragment_get_pixel(p->fragment, p->colour, s->invocation);
         if (!discarded || !discarded[s->invocation])
             pixels_fill(p->target->pixels + s->first, s->count, colour);
     }
@@ -195,7 +196,7 @@ static void add_fragment(pipeline *p, const raster_triangle *triangle, uint32_t 
     uint32_t invocation = p->invocation_count;
     raster_sample sample = raster_sample_at(triangle, column, row);
     double coordinate[] = {0, 0, sample.depth, sample.inverse_w};
-    stage_locate_pixel(p->fragment, column, row, p->target->height, coordinate);
+    fragment_locate(p->fragment, column, row, p->target->height, coordinate);
     stage_put(p->fragment, p->coordinate, invocation, coordinate, 4);
     stage_put(p->fragment, p->front_facing, invocation, &(double){triangle->is_front}, 1);
     stage_put(p->fragment, p->primitive_id, invocation, &(double){p->primitive}, 1);
@@ -283,26 +284,26 @@ static void draw_triangle(pipeline *p, const uint32_t vertices[3])
     }
 }
 
-static void draw_primitives(pipeline *p, script_primitive primitive, uint32_t count)
+static void draw_primitives(pipeline *p, pipeline_primitive primitive, uint32_t count)
 {
     for (uint32_t last = 2; last < count && p->status == GLL_OK; last++) {
-        p->primitive = primitive == SCRIPT_TRIANGLES ? last / 3
-                       : primitive == SCRIPT_QUADS   ? last / 4
-                                                     : last - 2;
-        if (primitive == SCRIPT_TRIANGLE_FAN) {
+        p->primitive = primitive == PIPELINE_TRIANGLES ? last / 3
+                       : primitive == PIPELINE_QUADS   ? last / 4
+                                                       : last - 2;
+        if (primitive == PIPELINE_TRIANGLE_FAN) {
             draw_triangle(p, (uint32_t[]){0, last - 1, last});
-        } else if (primitive == SCRIPT_TRIANGLE_STRIP) {
+        } else if (primitive == PIPELINE_TRIANGLE_STRIP) {
             draw_triangle(p, (uint32_t[]){last - 2 + last % 2, last - 1 - last % 2, last});
-        } else if (primitive == SCRIPT_TRIANGLES && last % 3 == 2) {
+        } else if (primitive == PIPELINE_TRIANGLES && last % 3 == 2) {
             draw_triangle(p, (uint32_t[]){last - 2, last - 1, last});
-        } else if (primitive == SCRIPT_QUADS && last % 4 == 3) {
+        } else if (primitive == PIPELINE_QUADS && last % 4 == 3) {
             draw_triangle(p, (uint32_t[]){last - 3, last - 2, last});
             draw_triangle(p, (uint32_t[]){last - 2, last - 1, last});
         }
     }
 }
 
-gll_status pipeline_draw(pipeline *p, script_primitive primitive, uint32_t count, surface *target,
+gll_status pipeline_draw(pipeline *p, pipeline_primitive primitive, uint32_t count, surface *target,
                          const uint8_t *wanted, gll_error *error)
 {
     if (count == 0)

@@ -1,9 +1,15 @@
 /* Draws triangles with a vertex and a fragment stage. */
-#ifndef GLL_CLI_DRAW_H
-#define GLL_CLI_DRAW_H
+#ifndef GLL_PIPELINE_DRAW_H
+#define GLL_PIPELINE_DRAW_H
 
-#include "cli/execute/script.h"
-#include "cli/execute/stage.h"
+#include "pipeline/fragment.h"
+
+typedef enum pipeline_primitive {
+    PIPELINE_TRIANGLES,
+    PIPELINE_TRIANGLE_STRIP,
+    PIPELINE_TRIANGLE_FAN,
+    PIPELINE_QUADS,
+} pipeline_primitive;
 
 /* Rows run from the bottom up. */
 typedef struct surface {
@@ -25,7 +31,7 @@ void pipeline_free(pipeline *p);
 
 /* Shades `count` vertices, whose inputs are in place, and draws them. `wanted` has a byte for each
  * pixel, or is null for all: where it is 0, a shader that writes no memory need not run. */
-gll_status pipeline_draw(pipeline *p, script_primitive primitive, uint32_t count, surface *target,
+gll_status pipeline_draw(pipeline *p, pipeline_primitive primitive, uint32_t count, surface *target,
                          const uint8_t *wanted, gll_error *error);
 
 #endif

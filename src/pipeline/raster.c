@@ -1,5 +1,5 @@
 /* Triangle set-up, spans and interpolation weights. Pixels are sampled at their centres. */
-#include "cli/execute/raster.h"
+#include "pipeline/raster.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
  * This works in homogeneous coordinates (Olano and Greer, 1997), where the edges and the near and
  * far planes are all linear functions of the pixel, so that nothing needs clipping.
  */
-#ifndef GLL_CLI_RASTER_H
-#define GLL_CLI_RASTER_H
+#ifndef GLL_PIPELINE_RASTER_H
+#define GLL_PIPELINE_RASTER_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,11 +1,7 @@
-/* Converts scalars between text, values and bits. A long double holds every one exactly. */
-#include "cli/execute/scalar.h"
+/* Converts scalars between values and bits. A long double holds every one exactly. */
+#include "pipeline/scalar.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -38,7 +34,7 @@ bool scalar_is_float(gll_scalar scalar)
     return scalar >= GLL_FLOAT16;
 }
 
-static uint64_t all_ones(gll_scalar scalar)
+uint64_t scalar_mask(gll_scalar scalar)
 {
     return UINT64_MAX >> (64 - scalars[scalar].width);
 }
@@ -54,8 +50,6 @@ void scalar_store(gll_scalar scalar, void *address, uint64_t bits)
 {
     memcpy(address, &bits, scalar_size(scalar));
 }
-
-/* ---- Values ---- */
 
 static double half_value(uint64_t bits)
 {
@@ -102,12 +96,12 @@ long double scalar_value(gll_scalar scalar, uint64_t bits)
 
 static uint64_t integer_bits(gll_scalar scalar, long double value)
 {
-    uint64_t largest = all_ones(scalar) >> scalars[scalar].is_signed;
+    uint64_t largest = scalar_mask(scalar) >> scalars[scalar].is_signed;
     if (value >= 0)
         return value < largest ? (uint64_t)value : largest;
     if (!scalars[scalar].is_signed || isnan(value))
         return 0;
-    return -(-value <= largest ? (uint64_t)-value : largest + 1) & all_ones(scalar);
+    return -(-value <= largest ? (uint64_t)-value : largest + 1) & scalar_mask(scalar);
 }
 
 uint64_t scalar_from_value(gll_scalar scalar, long double value)
@@ -119,69 +113,5 @@ uint64_t scalar_from_value(gll_scalar scalar, long double value)
     case GLL_FLOAT: both.as_float = (float)value; return both.bits & UINT32_MAX;
     case GLL_DOUBLE: both.as_double = (double)value; return both.bits;
     default: return integer_bits(scalar, value);
-    }
-}
-
-/* ---- Text ---- */
-
-static bool is_plain_hexadecimal(const char *text)
-{
-    return text[0] == '0' && tolower((unsigned char)text[1]) == 'x' && !strpbrk(text, ".pP");
-}
-
-/* As in GLSL, any pattern of bits may be written with either sign. */
-static bool parse_integer(gll_scalar scalar, const char *text, uint64_t *bits)
-{
-    bool negative = *text == '-';
-    text += negative || *text == '+';
-    if (!isdigit((unsigned char)*text))
-        return false;
-    char *end;
-    errno = 0;
-    uint64_t magnitude = strtoull(text, &end, is_plain_hexadecimal(text) ? 16 : 10);
-    end += tolower((unsigned char)*end) == 'u';
-    uint64_t most = negative ? all_ones(scalar) / 2 + 1 : all_ones(scalar);
-    *bits = (negative ? -magnitude : magnitude) & all_ones(scalar);
-    return *end == '\0' && errno == 0 && magnitude <= most;
-}
-
-static bool parse_float(gll_scalar scalar, const char *text, uint64_t *bits)
-{
-    if (is_plain_hexadecimal(text))
-        return parse_integer(scalar, text, bits);
-    char *end;
-    long double value = scalar == GLL_FLOAT ? strtof(text, &end) : strtod(text, &end);
-    *bits = scalar_from_value(scalar, value);
-    return end != text && !is_plain_hexadecimal(text + 1) &&
-           (*end == '\0' || strcmp(end, "f") == 0 || strcmp(end, "lf") == 0);
-}
-
-bool scalar_parse(gll_scalar scalar, const char *text, uint64_t *bits)
-{
-    if (scalar == GLL_BOOL) {
-        *bits = strcmp(text, "true") == 0 || strcmp(text, "1") == 0;
-        return *bits || strcmp(text, "false") == 0 || strcmp(text, "0") == 0;
-    }
-    if (*text == '\0')
-        return false;
-    return scalar_is_float(scalar) ? parse_float(scalar, text, bits)
-                                   : parse_integer(scalar, text, bits);
-}
-
-void scalar_format(gll_scalar scalar, uint64_t bits, char text[SCALAR_TEXT_SIZE])
-{
-    long double value = scalar_value(scalar, bits);
-    if (scalar == GLL_BOOL || isnan(value)) {
-        snprintf(text, SCALAR_TEXT_SIZE, "%s", isnan(value) ? "nan" : bits ? "true" : "false");
-        return;
-    }
-    if (!scalar_is_float(scalar) || (value == truncl(value) && fabsl(value) < 1e15L)) {
-        snprintf(text, SCALAR_TEXT_SIZE, "%.0Lf", value);
-        return;
-    }
-    uint64_t read_back = ~bits;
-    for (int digits = 1; digits <= 17 && read_back != bits; digits++) {
-        snprintf(text, SCALAR_TEXT_SIZE, "%.*Lg", digits, value);
-        parse_float(scalar, text, &read_back);
     }
 }

@@ -1,9 +1,9 @@
 /* A compiled shader with its reflection and its buffers, ready to run on any target. */
-#ifndef GLL_CLI_STAGE_H
-#define GLL_CLI_STAGE_H
+#ifndef GLL_PIPELINE_STAGE_H
+#define GLL_PIPELINE_STAGE_H
 
-#include "cli/cli.h"
-#include "cli/execute/scalar.h"
+#include "glsl-lower/program.h"
+#include "pipeline/scalar.h"
 
 /* Sets of slot kinds. */
 enum {
@@ -14,27 +14,29 @@ enum {
     STAGE_PER_INVOCATION = STAGE_INPUTS | STAGE_OUTPUTS | 1 << GLL_SLOT_DISCARDED,
 };
 
+/* A program, and what else it takes to run it. */
+typedef struct stage_code {
+    gll_program *program;
+    bool is_simulated;
+    uint32_t loop_budget;   /* 0 for the default */
+    bool origin_upper_left; /* these two qualify gl_FragCoord */
+    bool pixel_center_integer;
+} stage_code;
+
 /* A zeroed one is absent, has no slots, and may be closed. */
 typedef struct stage {
-    cli_compiled compiled;
+    stage_code code;
     gll_program_info info;
     gll_slot *slots;
     gll_variable *variables;
     gll_buffer *buffers; /* by slot: the stage's own memory, or some that has been lent to it */
     void **owned;        /* by slot */
     void **remembered;   /* by slot: what a buffer that the shader may write held, or null */
-    const cli_arguments *arguments;
     bool is_fork;
 } stage;
 
-/* Compiles IR text or SPIR-V for the command's target. Each buffer starts as its slot's fixed part,
- * with the initial values. */
-gll_status stage_compile(stage *s, const cli_bytes *bytes, const cli_arguments *arguments,
-                         gll_error *error);
-
-/* The same for an input of any kind, which the options must suit. Reports a failure, and returns
- * the exit status. */
-int stage_compile_input(stage *s, const cli_input *input, const cli_arguments *arguments);
+/* Takes the program over. Each buffer starts as its slot's fixed part, with the initial values. */
+void stage_open(stage *s, stage_code code);
 
 /* A stage for another thread, with inputs and outputs of its own and all else shared. */
 stage stage_fork(const stage *s);
@@ -48,7 +50,7 @@ void stage_reserve(stage *s, size_t invocations);
 
 void stage_set_image_size(stage *s, uint32_t slot, const uint32_t extents[3]);
 
-/* Lets each round of --repeat start from the contents that the first had. */
+/* Lets each of several rounds start from the contents that the first had. */
 void stage_start_round(stage *s, uint32_t round);
 
 /* Fills in the dispatch's size, buffers and loop budget. */
@@ -65,13 +67,6 @@ const gll_variable *stage_find(const stage *s, unsigned kinds, const char *name)
 /* The same, where the name may end in an index, which goes to `*element`. */
 const gll_variable *stage_find_element(const stage *s, unsigned kinds, const char *name,
                                        uint32_t *element);
-
-/* The fragment's colour: the output with the lowest location, and of several that share that, the
- * one with the last components. Null if there is none. */
-const gll_variable *stage_find_colour(const stage *s);
-
-/* The flags of the fragments that were discarded, or null if none can be. */
-const uint32_t *stage_discarded(const stage *s);
 
 static inline size_t variable_components(const gll_variable *variable)
 {
@@ -92,20 +87,5 @@ static inline char *stage_address(const stage *s, const gll_variable *variable, 
 /* Converts as many of `count` values as the variable has room for. It may be null. */
 void stage_put(stage *s, const gll_variable *variable, size_t invocation, const double *values,
                size_t count);
-
-/* Tells the first fragments that their pixel's one sample, at its centre, is covered. */
-void stage_cover_samples(stage *s, size_t invocations);
-
-/* The x and y of gl_FragCoord, as the shader qualifies it, for a row that counts from below. */
-void stage_locate_pixel(const stage *s, size_t column, size_t row, size_t height,
-                        double coordinate[2]);
-
-/* A colour as a window with 8 bits for each channel keeps it. */
-typedef struct pixel {
-    uint8_t channels[4];
-} pixel;
-
-pixel pixel_from_colour(const double colour[4]);
-pixel stage_get_pixel(const stage *s, const gll_variable *colour, size_t invocation);
 
 #endif

@@ -36,7 +36,8 @@ ALLOWED = {
     "backend/amdgpu/sim/": IR,
     "api/": IR + ["glsl/", "spirv/spirv.h", "source/polyfill/", "backend/backend.h"],
     "layer/": ["source/polyfill/rewrite.h"],
-    "cli/": [],
+    "pipeline/": [],
+    "cli/": ["pipeline/"],
 }
 
 

@@ -1,6 +1,11 @@
 /* --set, --size, --load and --save, and the printing of results. */
 #include "cli/execute/data.h"
 
+#include "cli/execute/literal.h"
+#include "cli/message.h"
+#include "cli/report.h"
+#include "pipeline/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,7 +60,7 @@ static int store_values(stage *s, const data_target *target, char *list, size_t 
         size_t length = strcspn(list, ",");
         list[length] = '\0';
         uint64_t bits;
-        if (!scalar_parse(variable->scalar, list + strspn(list, " "), &bits))
+        if (!literal_parse(variable->scalar, list + strspn(list, " "), &bits))
             return cli_error(CLI_WRONG_CALL, "--set: '%s': expected a value of type %s, found '%s'",
                              variable->name, scalar_name(variable->scalar), list);
         for (size_t copy = 0; copy < copies; copy++)
@@ -83,7 +88,7 @@ static int set_values(stage *s, const char *assignment, size_t invocations, data
     if (status != CLI_SUCCESS)
         return status;
 
-    char *list = cli_format("%s", target->value);
+    char *list = must_format("%s", target->value);
     status = store_values(s, target, list, count, copies_in(s, target->slot, invocations));
     free(list);
     return status;
@@ -133,7 +138,7 @@ static int set_size(stage *s, const char *assignment)
         return size_image(s, &target);
 
     uint64_t size;
-    if (!scalar_parse(GLL_UINT64, target.value, &size) || size > GLL_MAX_BUFFER_SIZE)
+    if (!literal_parse(GLL_UINT64, target.value, &size) || size > GLL_MAX_BUFFER_SIZE)
         return cli_error(CLI_WRONG_CALL, "--size: expected from 0 to %zu bytes, found '%s'",
                          GLL_MAX_BUFFER_SIZE, target.value);
     stage_resize(s, target.slot, (size_t)size);
@@ -212,7 +217,7 @@ int data_save(const stage *s, const data_target *target, size_t invocations, cli
     char *packed = NULL;
     if (s->slots[target->slot].kind == GLL_SLOT_OUTPUT) {
         bytes.size = packed_size(target, invocations);
-        bytes.data = packed = cli_allocate(bytes.size, 1);
+        bytes.data = packed = must_allocate(bytes.size, 1);
         copy_packed(s, target, invocations, packed, false);
     }
     int status = cli_output_write(output, bytes.data, bytes.size);
@@ -222,9 +227,8 @@ int data_save(const stage *s, const data_target *target, size_t invocations, cli
 
 /* ---- All that is given ---- */
 
-int data_fill(stage *s, size_t invocations, bool *is_given)
+int data_fill(const cli_arguments *a, stage *s, size_t invocations, bool *is_given)
 {
-    const cli_arguments *a = s->arguments;
     int status = CLI_SUCCESS;
     for (size_t i = 0; i < a->sizes.count && status == CLI_SUCCESS; i++)
         status = set_size(s, a->sizes.items[i]);
@@ -272,9 +276,9 @@ static void print_values(const stage *s, const gll_variable *variable, size_t st
         size_t offset = start + variable_offset(variable, i);
         if (offset + scalar_size(variable->scalar) > buffer.size)
             return;
-        char text[SCALAR_TEXT_SIZE];
-        scalar_format(variable->scalar, scalar_load(variable->scalar, (char *)buffer.data + offset),
-                      text);
+        char text[LITERAL_SIZE];
+        literal_format(variable->scalar,
+                       scalar_load(variable->scalar, (char *)buffer.data + offset), text);
         printf(" %s", text);
     }
 }

@@ -3,7 +3,10 @@
 #ifndef GLL_CLI_DATA_H
 #define GLL_CLI_DATA_H
 
-#include "cli/execute/stage.h"
+#include "cli/arguments.h"
+#include "cli/files.h"
+#include "cli/output.h"
+#include "pipeline/stage.h"
 
 /* What NAME stands for in NAME=VALUE. */
 typedef struct data_target {
@@ -22,7 +25,7 @@ int data_find(const stage *s, unsigned kinds, const char *option, const char *as
 
 /* Applies every --size, then every --load, then every --set. The stage's inputs must have room for
  * the invocations. Unless `is_given` is null, marks there the slots that got values. */
-int data_fill(stage *s, size_t invocations, bool *is_given);
+int data_fill(const cli_arguments *a, stage *s, size_t invocations, bool *is_given);
 
 /* Warns of each buffer and image that has no room for an element. */
 void data_warn_of_empty_buffers(const stage *s, const cli_input *input);

@@ -1,5 +1,7 @@
 /* Finds what a name on the command line stands for, or else the nearest name that there is. */
 #include "cli/execute/data.h"
+#include "cli/message.h"
+#include "pipeline/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -202,7 +204,7 @@ int data_find(const stage *s, unsigned kinds, const char *option, const char *as
     size_t length = strcspn(assignment, "=");
     if (length == 0 || assignment[length] == '\0')
         return cli_error(CLI_WRONG_CALL, "%s: expected NAME=VALUE, found '%s'", option, assignment);
-    char *name = memcpy(cli_allocate(length + 1, 1), assignment, length);
+    char *name = memcpy(must_allocate(length + 1, 1), assignment, length);
     search found = {s, kinds, name, target, 0};
 
     bool is_binding = strspn(name, "0123456789") == length;

@@ -1,6 +1,13 @@
 /* glsl-lower render: runs a fragment shader for every pixel of a picture, and writes a PNG. */
+#include "cli/commands.h"
+#include "cli/compile.h"
 #include "cli/execute/data.h"
 #include "cli/execute/shadertoy.h"
+#include "cli/message.h"
+#include "cli/report.h"
+#include "cli/workers.h"
+#include "pipeline/fragment.h"
+#include "pipeline/memory.h"
 
 #include <png.h>
 #include <stdatomic.h>
@@ -17,6 +24,7 @@ enum {
 
 typedef struct picture {
     stage stage;
+    cli_stats stats;
     const gll_variable *colour;
     uint32_t width;
     uint32_t height;
@@ -47,7 +55,7 @@ static void fill_input(const picture *p, stage *s, const gll_variable *input, si
         size_t x, y;
         locate(band, i, &x, &y);
         double coordinate[] = {0, 0, 0.5, 1};
-        stage_locate_pixel(s, x, y, p->height, coordinate);
+        fragment_locate(s, x, y, p->height, coordinate);
         if (p->is_set[input->slot])
             memcpy((char *)s->buffers[input->slot].data + i * stride,
                    p->stage.buffers[input->slot].data, stride);
@@ -63,12 +71,12 @@ static void fill_input(const picture *p, stage *s, const gll_variable *input, si
 
 static void keep_colours(picture *p, const stage *s, size_t band, size_t count)
 {
-    const uint32_t *discarded = stage_discarded(s);
+    const uint32_t *discarded = fragment_discarded(s);
     for (size_t i = 0; i < count; i++) {
         size_t x, y;
         locate(band, i, &x, &y);
         if (x < p->width && y < p->height && !(discarded && discarded[i]))
-            p->pixels[(p->height - 1 - y) * p->width + x] = stage_get_pixel(s, p->colour, i);
+            p->pixels[(p->height - 1 - y) * p->width + x] = fragment_get_pixel(s, p->colour, i);
     }
 }
 
@@ -83,7 +91,7 @@ static void shade_band(void *context, size_t band)
     for (uint32_t i = 0; i < s.info.variable_count; i++)
         if (stage_slot_is(&s, s.variables[i].slot, STAGE_INPUTS))
             fill_input(p, &s, &s.variables[i], band, count);
-    stage_cover_samples(&s, count);
+    fragment_cover_samples(&s, count);
 
     gll_error error = {.size = sizeof error};
     if (stage_run(&s, (gll_dispatch){.invocations = count}, &error) == GLL_OK)
@@ -114,20 +122,20 @@ static int take_size(cli_list *sizes, picture *p)
     return CLI_SUCCESS;
 }
 
-static int compile(const cli_arguments *arguments, const cli_input *input, stage *s)
+static int compile(const cli_arguments *arguments, const cli_input *input, picture *p)
 {
     if (!shadertoy_detect(input))
-        return stage_compile_input(s, input, arguments);
+        return cli_compile_input(arguments, input, &p->stage, &p->stats);
     cli_bytes spirv = {0};
     gll_error error = {.size = sizeof error};
     gll_status status = shadertoy_to_spirv(arguments, input, &spirv, &error);
     if (status == GLL_OK)
-        status = stage_compile(s, &spirv, arguments, &error);
+        status = cli_compile_stage(arguments, &spirv, &p->stage, &p->stats, &error);
     free(spirv.data);
     return status == GLL_OK ? CLI_SUCCESS : cli_report(input, &error);
 }
 
-static int set_variables(picture *p)
+static int set_variables(const cli_arguments *arguments, picture *p)
 {
     /* The names that Shadertoy, The Book of Shaders and GLSL Sandbox give the picture's size. */
     static const char *const resolutions[] = {"iResolution", "u_resolution", "resolution"};
@@ -137,8 +145,8 @@ static int set_variables(picture *p)
                   (double[]){p->width, p->height, 1}, 3);
 
     stage_reserve(s, 1);
-    p->is_set = cli_allocate(s->info.slot_count, sizeof *p->is_set);
-    return data_fill(s, 1, p->is_set);
+    p->is_set = must_allocate(s->info.slot_count, sizeof *p->is_set);
+    return data_fill(arguments, s, 1, p->is_set);
 }
 
 /* ---- The whole command ---- */
@@ -163,35 +171,35 @@ static int write_png(const picture *p, cli_output *output)
 
 static int draw_picture(const cli_arguments *arguments, const cli_input *input, picture *p)
 {
-    int status = compile(arguments, input, &p->stage);
+    int status = compile(arguments, input, p);
     if (status != CLI_SUCCESS)
         return status;
     gll_stage kind = p->stage.info.stage;
-    p->colour = stage_find_colour(&p->stage);
+    p->colour = fragment_find_colour(&p->stage);
     if (!p->colour || (kind != GLL_STAGE_FRAGMENT && kind != GLL_STAGE_UNKNOWN))
         return cli_error(CLI_BAD_INPUT, "%s: expected a fragment shader that writes a colour",
                          input->name);
     cli_output *output;
-    status = set_variables(p);
+    status = set_variables(arguments, p);
     if (status == CLI_SUCCESS)
         status = cli_output_plan(arguments->output, input->name, &output);
     if (status != CLI_SUCCESS)
         return status;
     data_warn_of_empty_buffers(&p->stage, input);
 
-    cli_stats stats = p->stage.compiled.stats;
     size_t count = (size_t)p->width * p->height;
-    p->pixels = cli_allocate(count, sizeof *p->pixels);
+    p->pixels = must_allocate(count, sizeof *p->pixels);
     for (uint32_t round = 0; round < arguments->repeat && !p->has_failed; round++) {
-        stage_start_round(&p->stage, round);
+        if (arguments->repeat > 1)
+            stage_start_round(&p->stage, round);
         double start = cli_now_us();
         cli_for_each(arguments->threads, (p->height + TILE - 1) / TILE, "bands", shade_band, p);
-        cli_keep_best(&stats.ns_per_invocation, (cli_now_us() - start) * 1e3 / (double)count);
+        cli_keep_best(&p->stats.ns_per_invocation, (cli_now_us() - start) * 1e3 / (double)count);
     }
     if (p->has_failed)
         return cli_report(input, &p->error);
     if (arguments->stats)
-        cli_print_stats(input, &stats);
+        cli_print_stats(input, &p->stats);
     return write_png(p, output);
 }
 

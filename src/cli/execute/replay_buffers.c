@@ -4,7 +4,8 @@
  * end to end in one slot. So for a draw or a dispatch those buffers are gathered in that slot's
  * memory, where any other block with one of their bindings finds them too.
  */
-#include "cli/execute/replay.h"
+#include "cli/execute/replay_state.h"
+#include "pipeline/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,7 @@
 static void renew(gll_buffer *buffer, size_t size)
 {
     free(buffer->data);
-    *buffer = (gll_buffer){cli_allocate(size, 1), size};
+    *buffer = (gll_buffer){must_allocate(size, 1), size};
 }
 
 bool replay_create_counters(replay *r)

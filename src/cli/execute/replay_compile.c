@@ -1,5 +1,8 @@
 /* Compiles a .shader_test file's shaders, and stands in for the fixed functions that it lacks. */
-#include "cli/execute/replay.h"
+#include "cli/compile.h"
+#include "cli/execute/replay_state.h"
+#include "cli/glsl.h"
+#include "pipeline/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,7 +37,7 @@ static void add_source(stage_sources *sources, const char *text, size_t size, ui
 {
     sources->lines[sources->count] = line;
     sources->items[sources->count++] =
-        (gll_glsl_source){text, size, cli_format("%s:%u", sources->path, line)};
+        (gll_glsl_source){text, size, must_format("%s:%u", sources->path, line)};
 }
 
 static void gather_sources(const script *s, gll_stage kind, stage_sources *sources)
@@ -48,8 +51,8 @@ static void gather_sources(const script *s, gll_stage kind, stage_sources *sourc
     }
 }
 
-/* Gives the error a line of the test. A place in an included file goes into the message. */
-static void place_error(replay *r, const stage_sources *sources)
+/* Gives the error a line of the test. A line of an included file goes into the message. */
+static void locate_error(replay *r, const stage_sources *sources)
 {
     gll_error cause = *r->error;
     for (size_t i = 0; i < sources->count; i++) {
@@ -63,21 +66,26 @@ static void place_error(replay *r, const stage_sources *sources)
     r->error->line = sources->lines[0];
 }
 
-static bool compile_stage(replay *r, unsigned index, const stage_sources *sources,
-                          const cli_arguments *arguments)
+static bool compile_stage(replay *r, unsigned index, const stage_sources *sources, cli_stats *total)
 {
     cli_bytes spirv = {0};
-    gll_status status = cli_link_glsl(arguments, stages[index].stage, sources->items,
+    cli_stats stats = {0};
+    gll_status status = cli_link_glsl(r->arguments, stages[index].stage, sources->items,
                                       sources->count, &spirv, r->error);
     if (status == GLL_OK)
-        status = stage_compile(&r->stages[index], &spirv, arguments, r->error);
-    if (status != GLL_OK)
-        place_error(r, sources);
+        status = cli_compile_stage(r->arguments, &spirv, &r->stages[index], &stats, r->error);
     free(spirv.data);
-    return status == GLL_OK;
+    if (status != GLL_OK) {
+        locate_error(r, sources);
+        return false;
+    }
+    total->read_us += stats.read_us;
+    total->compile_us += stats.compile_us;
+    total->program.target = stats.program.target;
+    return true;
 }
 
-bool replay_compile(replay *r, const cli_arguments *arguments)
+bool replay_compile(replay *r, cli_stats *stats)
 {
     bool draws = false;
     for (uint32_t i = 0; i < r->script->shader_count; i++)
@@ -88,7 +96,7 @@ bool replay_compile(replay *r, const cli_arguments *arguments)
         gather_sources(r->script, stages[i].stage, &sources);
         if (sources.count == 0 && draws && stages[i].fixed_function)
             add_source(&sources, stages[i].fixed_function, strlen(stages[i].fixed_function), 0);
-        bool is_compiled = sources.count == 0 || compile_stage(r, i, &sources, arguments);
+        bool is_compiled = sources.count == 0 || compile_stage(r, i, &sources, stats);
         while (sources.count > 0)
             free((void *)sources.items[--sources.count].file);
         if (!is_compiled)

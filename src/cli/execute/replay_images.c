@@ -1,5 +1,6 @@
 /* The textures of a .shader_test file, and their binding to the stages' images. */
-#include "cli/execute/replay.h"
+#include "cli/execute/replay_state.h"
+#include "pipeline/memory.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ bool replay_create_texture(replay *r)
     texture->width = (uint32_t)numbers[1];
     texture->height = (uint32_t)numbers[2];
     texture->pixels =
-        cli_reallocate(texture->pixels, (size_t)texture->width * texture->height, sizeof(pixel));
+        must_reallocate(texture->pixels, (size_t)texture->width * texture->height, sizeof(pixel));
 
     pixel *next = texture->pixels;
     for (uint32_t y = 0; y < texture->height; y++)

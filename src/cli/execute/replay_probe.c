@@ -1,7 +1,9 @@
 /* Probes: which pixels they will look at, and whether they find what they expect. */
-#include "cli/execute/replay.h"
+#include "cli/execute/literal.h"
+#include "cli/execute/replay_state.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 typedef struct area {
@@ -73,12 +75,11 @@ static bool check_pixel(replay *r, pixel seen, size_t x, size_t y)
     if (matches)
         return true;
 
-    char expected[4 * SCALAR_TEXT_SIZE];
-    char observed[4 * SCALAR_TEXT_SIZE];
+    char expected[4 * LITERAL_SIZE];
+    char observed[4 * LITERAL_SIZE];
     for (int i = 0, e = 0, o = 0; i < (int)command->type.rows; i++) {
-        e += snprintf(expected + e, SCALAR_TEXT_SIZE, " %.6g",
-                      expected_channel(command, (unsigned)i));
-        o += snprintf(observed + o, SCALAR_TEXT_SIZE, " %.6g", seen.channels[i] / 255.0);
+        e += snprintf(expected + e, LITERAL_SIZE, " %.6g", expected_channel(command, (unsigned)i));
+        o += snprintf(observed + o, LITERAL_SIZE, " %.6g", seen.channels[i] / 255.0);
     }
     return replay_fail(r, GLL_ERROR_INVALID, "at pixel (%zu, %zu)\n  expected:%s\n  observed:%s", x,
                        y, expected, observed);
@@ -117,10 +118,10 @@ static bool probe_buffer(replay *r, gll_buffer buffer, size_t offset)
         uint64_t seen = scalar_load(scalar, (char *)buffer.data + offset);
         if (!script_holds(command->comparison, scalar_value(scalar, seen),
                           scalar_value(scalar, command->values[i]))) {
-            char expected[SCALAR_TEXT_SIZE];
-            char observed[SCALAR_TEXT_SIZE];
-            scalar_format(scalar, command->values[i], expected);
-            scalar_format(scalar, seen, observed);
+            char expected[LITERAL_SIZE];
+            char observed[LITERAL_SIZE];
+            literal_format(scalar, command->values[i], expected);
+            literal_format(scalar, seen, observed);
             return replay_fail(r, GLL_ERROR_INVALID, "at byte %zu\n  expected: %s\n  observed: %s",
                                offset, expected, observed);
         }

@@ -1,6 +1,8 @@
 /* The uniforms of a .shader_test file: its own, the images' units and the built-in ones. */
-#include "cli/execute/replay.h"
+#include "cli/execute/replay_state.h"
+#include "pipeline/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static void set_built_in(replay *r, const char *name, const double *values, size_t count)
@@ -57,7 +59,7 @@ static bool store_uniform(replay *r, stage *s, const gll_variable *variable, uin
 static bool store_as_words(const script_command *command, stage *s)
 {
     uint32_t rows = command->type.rows;
-    if (!s->arguments->via_spirv || scalar_size(command->type.scalar) != sizeof(uint64_t))
+    if (scalar_size(command->type.scalar) != sizeof(uint64_t))
         return false;
     for (uint32_t column = 0; column < command->type.columns; column++) {
         char name[256];
@@ -93,7 +95,7 @@ bool replay_set_uniform(replay *r)
     bool is_found = false;
     for (unsigned i = 0; i < REPLAY_STAGES; i++) {
         stage *s = &r->stages[i];
-        if (s->compiled.program && store_as_words(r->command, s)) {
+        if (r->arguments->via_spirv && store_as_words(r->command, s)) {
             is_found = true;
             continue;
         }
@@ -137,7 +139,7 @@ bool replay_reset_uniforms(replay *r)
 
     for (unsigned i = 0; i < REPLAY_STAGES; i++) {
         const stage *s = &r->stages[i];
-        r->image_units[i] = cli_allocate(s->info.slot_count, sizeof *r->image_units[i]);
+        r->image_units[i] = must_allocate(s->info.slot_count, sizeof *r->image_units[i]);
         for (uint32_t slot = 0; slot < s->info.slot_count; slot++)
             r->image_units[i][slot] = (uint32_t)s->slots[slot].binding % SCRIPT_BINDINGS;
         if (!check_built_ins(r, s))

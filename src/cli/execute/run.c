@@ -1,5 +1,11 @@
 /* glsl-lower run: one dispatch of a shader on the data that the command line gives. */
+#include "cli/commands.h"
+#include "cli/compile.h"
 #include "cli/execute/data.h"
+#include "cli/message.h"
+#include "cli/report.h"
+#include "cli/workers.h"
+#include "pipeline/memory.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -16,6 +22,7 @@ typedef struct save {
 typedef struct run {
     const cli_arguments *arguments;
     stage stage;
+    cli_stats stats;
     gll_dispatch dispatch;
     uint32_t width; /* invocations along x */
     uint64_t group_count;
@@ -92,7 +99,7 @@ static int prepare(run *r)
         return status;
     stage_reserve(&r->stage, r->width);
     number_vertices(r);
-    status = data_fill(&r->stage, r->width, NULL);
+    status = data_fill(r->arguments, &r->stage, r->width, NULL);
 
     cli_output *printed;
     if (status == CLI_SUCCESS)
@@ -117,7 +124,7 @@ static void run_piece(void *context, size_t index)
         r->error = error;
 }
 
-static bool dispatch(run *r, cli_stats *stats)
+static bool dispatch(run *r)
 {
     if (r->width == 0)
         return true;
@@ -129,10 +136,12 @@ static bool dispatch(run *r, cli_stats *stats)
     const uint32_t *size = r->stage.info.group_size;
     double rows = (double)r->group_count / r->dispatch.groups[0] * size[1] * size[2];
     for (uint32_t round = 0; round < r->arguments->repeat && !r->has_failed; round++) {
-        stage_start_round(&r->stage, round);
+        if (r->arguments->repeat > 1)
+            stage_start_round(&r->stage, round);
         double start = cli_now_us();
         cli_for_each(threads, (size_t)pieces, NULL, run_piece, r);
-        cli_keep_best(&stats->ns_per_invocation, (cli_now_us() - start) * 1e3 / (rows * r->width));
+        cli_keep_best(&r->stats.ns_per_invocation,
+                      (cli_now_us() - start) * 1e3 / (rows * r->width));
     }
     return !r->has_failed;
 }
@@ -177,8 +186,7 @@ static int run_stage(run *r, const cli_input *input)
     if (status != CLI_SUCCESS)
         return status;
     data_warn_of_empty_buffers(&r->stage, input);
-    cli_stats stats = r->stage.compiled.stats;
-    if (!dispatch(r, &stats))
+    if (!dispatch(r))
         return cli_report(input, &r->error);
 
     for (size_t i = 0; i < r->arguments->saves.count && status == CLI_SUCCESS; i++)
@@ -188,7 +196,7 @@ static int run_stage(run *r, const cli_input *input)
     if (status == CLI_SUCCESS)
         print_unsaved(r);
     if (r->arguments->stats)
-        cli_print_stats(input, &stats);
+        cli_print_stats(input, &r->stats);
     return status;
 }
 
@@ -201,8 +209,8 @@ int cli_run(const cli_arguments *arguments)
     if (!cli_read(arguments->inputs.items[0], GLL_MAX_INPUT_SIZE, &input))
         return CLI_BAD_INPUT;
 
-    run r = {arguments, .saves = cli_allocate(arguments->saves.count, sizeof *r.saves)};
-    int status = stage_compile_input(&r.stage, &input, arguments);
+    run r = {arguments, .saves = must_allocate(arguments->saves.count, sizeof *r.saves)};
+    int status = cli_compile_input(arguments, &input, &r.stage, &r.stats);
     if (status == CLI_SUCCESS)
         status = run_stage(&r, &input);
     stage_close(&r.stage);

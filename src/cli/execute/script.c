@@ -1,5 +1,8 @@
 /* Cuts a .shader_test file into sections and lines, and reads its vertex data. */
+#include "cli/execute/script.h"
+
 #include "cli/execute/script_reader.h"
+#include "pipeline/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,14 +33,9 @@ static const struct {
 };
 
 /* Makes room for one more item, doubling the array whenever its count is a power of two. */
-static void *grow(script_reader *r, void *items, size_t count, size_t item_size)
+static void *grow(void *items, size_t count, size_t item_size)
 {
-    if (count & (count - 1))
-        return items;
-    void *larger = realloc(items, (count ? 2 * count : 1) * item_size);
-    if (!larger)
-        script_fail(r, GLL_ERROR_OUT_OF_MEMORY, "out of memory");
-    return larger;
+    return count & (count - 1) ? items : must_reallocate(items, count ? 2 * count : 1, item_size);
 }
 
 /* ---- Vertex data ---- */
@@ -86,12 +84,9 @@ static bool read_vertex(script_reader *r, script_vertices *vertices)
     if (r->word_count != vertices->values_each)
         return script_fail(r, GLL_ERROR_INVALID, "values of a vertex: expected %u, found %u",
                            vertices->values_each, r->word_count);
-    uint64_t *values =
-        grow(r, vertices->values, vertices->count, vertices->values_each * sizeof *values);
-    if (!values)
-        return false;
-    vertices->values = values;
-    values += vertices->count++ * vertices->values_each;
+    vertices->values =
+        grow(vertices->values, vertices->count, vertices->values_each * sizeof(uint64_t));
+    uint64_t *values = vertices->values + vertices->count++ * vertices->values_each;
 
     for (uint32_t i = 0; i < vertices->column_count; i++)
         for (uint32_t row = 0; row < vertices->columns[i].type.rows; row++)
@@ -105,11 +100,8 @@ static bool read_vertex(script_reader *r, script_vertices *vertices)
 static bool append_command(script_reader *r)
 {
     script *s = r->script;
-    script_command *commands = grow(r, s->commands, s->command_count, sizeof *commands);
-    if (!commands)
-        return false;
-    s->commands = commands;
-    return script_read_command(r, &commands[s->command_count++]);
+    s->commands = grow(s->commands, s->command_count, sizeof *s->commands);
+    return script_read_command(r, &s->commands[s->command_count++]);
 }
 
 static bool is_blank(char c)
@@ -230,11 +222,7 @@ gll_status script_parse(const char *text, size_t size, script *parsed, gll_error
     script_reader r = {.script = parsed, .error = error};
     if (!check_text(&r, text, size))
         return error->status;
-    parsed->words = malloc(size + 1);
-    if (!parsed->words) {
-        script_fail(&r, GLL_ERROR_OUT_OF_MEMORY, "out of memory");
-        return error->status;
-    }
+    parsed->words = must_allocate(size + 1, 1);
     if (size > 0)
         memcpy(parsed->words, text, size);
     return read_lines(&r, text, size) ? GLL_OK : error->status;

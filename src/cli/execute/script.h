@@ -2,7 +2,7 @@
 #ifndef GLL_CLI_SCRIPT_H
 #define GLL_CLI_SCRIPT_H
 
-#include "glsl-lower/shader.h"
+#include "pipeline/draw.h"
 
 enum {
     SCRIPT_MAX_SHADERS = 32,
@@ -70,13 +70,6 @@ typedef enum script_verb {
     SCRIPT_VERB_COUNT
 } script_verb;
 
-typedef enum script_primitive {
-    SCRIPT_TRIANGLES,
-    SCRIPT_TRIANGLE_STRIP,
-    SCRIPT_TRIANGLE_FAN,
-    SCRIPT_QUADS,
-} script_primitive;
-
 /* A comparison is the set of outcomes that satisfy it. */
 enum { SCRIPT_LESS = 1, SCRIPT_EQUAL = 2, SCRIPT_GREATER = 4, SCRIPT_UNORDERED = 8 };
 
@@ -95,7 +88,7 @@ typedef struct script_command {
     const char *text; /* as written; not terminated */
     int text_length;
     double numbers[4];
-    script_primitive primitive;
+    pipeline_primitive primitive;
     unsigned comparison;
     const char *name;
     script_type type;

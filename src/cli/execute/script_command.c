@@ -54,13 +54,13 @@ static bool unsupported(script_reader *r)
                        r->text_length, r->text);
 }
 
-static bool take_primitive(script_reader *r, script_primitive *primitive)
+static bool take_primitive(script_reader *r, pipeline_primitive *primitive)
 {
     static const char *const names[] = {
-        [SCRIPT_TRIANGLES] = "GL_TRIANGLES",
-        [SCRIPT_TRIANGLE_STRIP] = "GL_TRIANGLE_STRIP",
-        [SCRIPT_TRIANGLE_FAN] = "GL_TRIANGLE_FAN",
-        [SCRIPT_QUADS] = "GL_QUADS",
+        [PIPELINE_TRIANGLES] = "GL_TRIANGLES",
+        [PIPELINE_TRIANGLE_STRIP] = "GL_TRIANGLE_STRIP",
+        [PIPELINE_TRIANGLE_FAN] = "GL_TRIANGLE_FAN",
+        [PIPELINE_QUADS] = "GL_QUADS",
     };
     for (*primitive = 0; *primitive < SCRIPT_COUNT(names); ++*primitive)
         if (script_take_phrase(r, names[*primitive]))

@@ -1,7 +1,7 @@
 /* Takes words, numbers and types from a line of a .shader_test file. */
 #include "cli/execute/script_reader.h"
 
-#include "cli/execute/scalar.h"
+#include "cli/execute/literal.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -50,10 +50,10 @@ bool script_take_phrase(script_reader *r, const char *phrase)
 bool script_take_scalar(script_reader *r, gll_scalar scalar, uint64_t *bits)
 {
     const char *word = script_take_word(r);
-    if (scalar_parse(scalar, word, bits))
+    if (literal_parse(scalar, word, bits))
         return true;
     /* Piglit cuts an integer that is too wide, and some of its tests have one. */
-    if (!scalar_is_float(scalar) && scalar_parse(GLL_UINT64, word, bits)) {
+    if (!scalar_is_float(scalar) && literal_parse(GLL_UINT64, word, bits)) {
         *bits &= UINT32_MAX;
         return true;
     }

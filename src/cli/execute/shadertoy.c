@@ -1,6 +1,8 @@
 /* Completes a Shadertoy shader with the declarations and the main that the site supplies. */
 #include "cli/execute/shadertoy.h"
 
+#include "cli/glsl.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

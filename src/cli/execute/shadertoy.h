@@ -2,7 +2,8 @@
 #ifndef GLL_CLI_SHADERTOY_H
 #define GLL_CLI_SHADERTOY_H
 
-#include "cli/cli.h"
+#include "cli/arguments.h"
+#include "cli/files.h"
 
 bool shadertoy_detect(const cli_input *input);
 

@@ -1,5 +1,9 @@
 /* glsl-lower test: runs piglit's .shader_test files side by side, and reports them in order. */
+#include "cli/commands.h"
 #include "cli/execute/replay.h"
+#include "cli/message.h"
+#include "cli/workers.h"
+#include "pipeline/memory.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -97,7 +101,7 @@ static void test_file(void *context, size_t index)
     gll_error error = {.size = sizeof error};
     outcome result = {run_file(run->arguments, run->arguments->inputs.items[index], &error), NULL};
     if (result.verdict != PASSED) {
-        result.cause = cli_allocate(1, sizeof error);
+        result.cause = must_allocate(1, sizeof error);
         *result.cause = error;
     }
     pthread_mutex_lock(&run->lock);
@@ -126,7 +130,7 @@ int cli_test(const cli_arguments *arguments)
     size_t count = arguments->inputs.count;
     test_run run = {
         arguments, expected.bytes.data ? cli_skip_byte_order_mark(expected.bytes.data) : NULL,
-        PTHREAD_MUTEX_INITIALIZER, .outcomes = cli_allocate(count, sizeof *run.outcomes)};
+        PTHREAD_MUTEX_INITIALIZER, .outcomes = must_allocate(count, sizeof *run.outcomes)};
     cli_for_each(arguments->threads, count, "tests", test_file, &run);
     free(run.outcomes);
     cli_input_free(&expected);
