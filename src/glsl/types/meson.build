@@ -16,6 +16,7 @@ core_sources += files(
   'retype/equality.c',
   'retype/expressions.c',
   'retype/obstacles.c',
+  'retype/shapes.c',
   'retype/statements.c',
   'retype/values.c',
 )

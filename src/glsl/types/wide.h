@@ -1,7 +1,7 @@
 /* Removing a 64-bit type from a shader. A pass says what each operation does to one component, and
  * the code here does the rest.
  *
- * A scalar becomes a uvec2, low word first; a vector an array of those; a matrix an array of its
+ * Scalars and vectors get the dense shapes of retype/shapes.h, and a matrix becomes an array of its
  * columns. Strides and offsets are kept, so every byte stays where it was.
  */
 #ifndef GLL_GLSL_TYPES_WIDE_H

@@ -21,9 +21,11 @@ static const ir_type *retype_struct(wide_retyper *r, const ir_type *type)
 static const ir_type *retype_sequence(wide_retyper *r, ir_place place)
 {
     uint32_t stride;
-    const ir_type *element = retype_place(r, gll_ir_place_element(place, &stride));
-    return gll_ir_array_type(r->b->shader, r->b->at, element, gll_ir_element_count(place.type),
-                             stride);
+    ir_place element = gll_ir_place_element(place, &stride);
+    if (ir_is_scalar_or_vector(place.type))
+        return gll_wide_shape_type(r->b, gll_wide_shape(WIDE_DENSE, place.type->rows), stride);
+    return gll_ir_array_type(r->b->shader, r->b->at, retype_place(r, element),
+                             gll_ir_element_count(place.type), stride);
 }
 
 static const ir_type *retype_place(wide_retyper *r, ir_place place)
@@ -32,7 +34,7 @@ static const ir_type *retype_place(wide_retyper *r, ir_place place)
     if (!wide_changes(r, type))
         return type;
     if (ir_is_scalar(type))
-        return WIDE_PAIR;
+        return gll_wide_shape_type(r->b, gll_wide_shape(WIDE_DENSE, 1), 0);
 
     uint64_t key[] = {(uintptr_t)type, (uint64_t)place.matrix_stride << 1 | place.row_major};
     if (type->base == IR_STRUCT)

@@ -22,8 +22,7 @@ static void check_use(const wide_retyper *r, const ir_value *value, const ir_typ
 
 static void check_implied_members(const wide_retyper *r, gll_location at, const ir_type *type)
 {
-    while (type->base == IR_ARRAY)
-        type = type->element;
+    type = ir_without_arrays(type);
     for (uint32_t i = 0; type->is_implied && i < type->length; i++) {
         if (wide_changes(r, type->members[i].type))
             fail_member(r, at, type->name, type->members[i].name);

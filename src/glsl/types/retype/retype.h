@@ -2,6 +2,7 @@
 #ifndef GLL_GLSL_TYPES_RETYPE_RETYPE_H
 #define GLL_GLSL_TYPES_RETYPE_RETYPE_H
 
+#include "glsl/types/retype/shapes.h"
 #include "glsl/types/wide.h"
 #include "ir/typecheck.h"
 
@@ -25,6 +26,13 @@ static inline bool wide_is_removed(const wide_retyper *r, const ir_type *type)
 static inline bool wide_changes(const wide_retyper *r, const ir_type *type)
 {
     return (type->contains & r->pass->types) != 0;
+}
+
+/* The uvec2 with one component of a rewritten scalar or vector, which had that many `rows`. */
+static inline ir_value *wide_component(ir_builder *b, ir_value *value, unsigned rows,
+                                       unsigned index)
+{
+    return gll_wide_piece(b, gll_wide_shape(WIDE_DENSE, rows), value, index);
 }
 
 /* ---- obstacles.c ---- */

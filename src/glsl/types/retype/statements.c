@@ -7,14 +7,13 @@
 static void assign_elements(wide_retyper *r, ir_value *target, unsigned mask, ir_value *value)
 {
     ir_builder *b = r->b;
-    bool is_single = util_count_ones(mask) == 1;
+    unsigned count = util_count_ones(mask);
     const ir_var *source = ir_root_var(value);
-    if (!is_single && source && source->mode >= IR_MODE_UNIFORM) /* it may overlap the target */
+    if (count > 1 && source && source->mode >= IR_MODE_UNIFORM) /* it may overlap the target */
         value = gll_wide_let(&r->emitter, "source", value);
-    for (int taken = 0; mask; mask &= mask - 1, taken++) {
-        ir_value *element = gll_ir_array_ref(b, target, ir_int(b, util_lowest_bit(mask)));
-        ir_value *part = is_single ? value : gll_ir_array_ref(b, value, ir_int(b, taken));
-        wide_emit(&r->emitter, gll_ir_assign(b, element, part));
+    for (unsigned taken = 0; mask; mask &= mask - 1, taken++) {
+        ir_value *element = wide_component(b, target, target->type->length, util_lowest_bit(mask));
+        wide_emit(&r->emitter, gll_ir_assign(b, element, wide_component(b, value, count, taken)));
     }
 }
 

@@ -1,5 +1,11 @@
 /* Rewrites values. References keep their shape in the new types; computations are taken apart into
- * words, which flow from one operation to the next and are put together only to be stored. */
+ * words, which flow from one operation to the next and are put together only to be stored.
+ *
+ *     u64vec2 v;                    uvec2 v[2];
+ *     v = v.yx & mask;    becomes   whole[0] = uvec2(v[1].x & mask.x, v[1].y & mask.y);
+ *                                   whole[1] = uvec2(v[0].x & mask.x, v[0].y & mask.y);
+ *                                   v = whole;
+ */
 #include "glsl/types/retype/retype.h"
 
 /* Each operation adds several levels. Words above this height go to variables, so that a chain of
@@ -15,9 +21,9 @@ static ir_value *keep_shallow(wide_retyper *r, ir_value *word)
     return kept;
 }
 
-static ir_value *element(ir_builder *b, ir_value *sequence, unsigned index)
+static ir_value *column_of(ir_builder *b, const ir_type *type, ir_value *value, unsigned index)
 {
-    return gll_ir_array_ref(b, sequence, ir_int(b, (int32_t)index));
+    return ir_is_matrix(type) ? gll_ir_array_ref(b, value, ir_int(b, (int32_t)index)) : value;
 }
 
 static const word_pair *constant_parts(wide_retyper *r, const ir_type *type, const uint64_t *bits)
@@ -41,10 +47,10 @@ const word_pair *gll_wide_take_apart(wide_retyper *r, const ir_type *type, ir_va
     value = keep_shallow(r, value);
 
     for (unsigned c = 0; c < type->columns; c++) {
-        ir_value *column = ir_is_matrix(type) ? element(b, value, c) : value;
+        ir_value *column = column_of(b, type, value, c);
         for (unsigned row = 0; row < type->rows; row++) {
             if (wide_is_removed(r, type))
-                *part++ = gll_pair_split(b, ir_is_scalar(type) ? column : element(b, column, row));
+                *part++ = gll_pair_split(b, wide_component(b, column, type->rows, row));
             else
                 *part++ = pair_narrow(ir_component(b, column, row));
         }
@@ -72,14 +78,12 @@ static ir_value *put_together(wide_retyper *r, const ir_type *type, const word_p
 
     ir_var *whole = gll_ir_temporary(b, "whole", gll_wide_retype(r, type));
     for (unsigned c = 0; c < type->columns; c++, parts += type->rows) {
-        ir_value *column = ir_load(b, whole);
-        if (ir_is_matrix(type))
-            column = element(b, column, c);
+        ir_value *column = column_of(b, type, ir_load(b, whole), c);
         if (!is_removed)
             wide_emit(&r->emitter, gll_ir_assign(b, column, narrow_vector(b, parts, type->rows)));
         for (unsigned row = 0; is_removed && row < type->rows; row++) {
-            ir_value *words = gll_pair_join(b, parts[row]);
-            wide_emit(&r->emitter, gll_ir_assign(b, element(b, column, row), words));
+            ir_value *target = wide_component(b, column, type->rows, row);
+            wide_emit(&r->emitter, gll_ir_assign(b, target, gll_pair_join(b, parts[row])));
         }
     }
     return ir_load(b, whole);
