@@ -147,21 +147,13 @@ static ir_value *signed_modulo(ir_builder *b, spirv_application *use)
     return ir_select(b, needs_wrap, ir_add(b, rest, divisor), rest);
 }
 
-static ir_value *two_parts(ir_builder *b, spirv_application *use, ir_op low, ir_op high)
+/* Each of the row's ops gives a part. */
+ir_value *gll_spirv_two_parts(ir_builder *b, spirv_application *use)
 {
-    use->parts[0] = ir_op2(b, low, use->x[0], use->x[1]);
-    use->parts[1] = ir_op2(b, high, use->x[0], use->x[1]);
+    const spirv_operation *row = use->operation;
+    for (unsigned i = 0; i < 2; i++)
+        use->parts[i] = gll_ir_expression(b, row->ops[i], NULL, row->operand_count, use->x);
     return NULL;
-}
-
-static ir_value *add_carry(ir_builder *b, spirv_application *use)
-{
-    return two_parts(b, use, IR_add, IR_carry);
-}
-
-static ir_value *subtract_borrow(ir_builder *b, spirv_application *use)
-{
-    return two_parts(b, use, IR_sub, IR_borrow);
 }
 
 /* The upper half of a 128-bit product, from four 64-bit ones. */
@@ -193,7 +185,7 @@ static ir_value *multiply_extended(ir_builder *b, spirv_application *use)
     ir_base base = x->type->base;
     unsigned width = ir_bit_width(base);
     if (width == 32)
-        return two_parts(b, use, IR_mul, IR_imul_high);
+        return gll_spirv_two_parts(b, use);
     use->parts[0] = ir_mul(b, x, y);
     if (width == 64) {
         use->parts[1] = high_product_64(b, x, y);
@@ -205,22 +197,14 @@ static ir_value *multiply_extended(ir_builder *b, spirv_application *use)
     return NULL;
 }
 
-static ir_value *as_int(ir_builder *b, ir_value *x)
+/* The tree takes the offset and the count as ints. */
+static ir_value *bit_field(ir_builder *b, spirv_application *use)
 {
-    if (ir_is_constant(x))
-        return gll_ir_constant(b, ir_with_base(x->type, IR_INT), x->bits);
-    return ir_convert(b, x, IR_INT);
-}
-
-static ir_value *extract_field(ir_builder *b, spirv_application *use)
-{
-    return ir_op3(b, IR_bitfield_extract, use->x[0], as_int(b, use->x[1]), as_int(b, use->x[2]));
-}
-
-static ir_value *insert_field(ir_builder *b, spirv_application *use)
-{
-    return ir_op4(b, IR_bitfield_insert, use->x[0], use->x[1], as_int(b, use->x[2]),
-                  as_int(b, use->x[3]));
+    const spirv_operation *row = use->operation;
+    for (ir_value **x = use->x + row->typed_count; x < use->x + row->operand_count; x++)
+        *x = ir_is_constant(*x) ? gll_ir_constant(b, ir_with_base((*x)->type, IR_INT), (*x)->bits)
+                                : ir_convert(b, *x, IR_INT);
+    return gll_ir_expression(b, row->ops[0], NULL, row->operand_count, use->x);
 }
 
 static ir_value *trailing_zeros(ir_builder *b, spirv_application *use)
@@ -267,24 +251,11 @@ static ir_value *all_true(ir_builder *b, spirv_application *use)
     return ir_op2(b, IR_all_equal, use->x[0], gll_ir_splat(b, use->x[0]->type, true));
 }
 
-static ir_value *slope_sum(ir_builder *b, ir_value *x, ir_op across, ir_op down)
-{
-    return ir_add(b, ir_abs(b, ir_op1(b, across, x)), ir_abs(b, ir_op1(b, down, x)));
-}
-
 static ir_value *fwidth(ir_builder *b, spirv_application *use)
 {
-    return slope_sum(b, use->x[0], IR_dfdx, IR_dfdy);
-}
-
-static ir_value *fwidth_fine(ir_builder *b, spirv_application *use)
-{
-    return slope_sum(b, use->x[0], IR_dfdx_fine, IR_dfdy_fine);
-}
-
-static ir_value *fwidth_coarse(ir_builder *b, spirv_application *use)
-{
-    return slope_sum(b, use->x[0], IR_dfdx_coarse, IR_dfdy_coarse);
+    const ir_op *slopes = use->operation->ops;
+    return ir_add(b, ir_abs(b, ir_op1(b, slopes[0], use->x[0])),
+                  ir_abs(b, ir_op1(b, slopes[1], use->x[0])));
 }
 
 /* ---- Tables ---- */
@@ -299,7 +270,7 @@ static const spirv_operation core_operations[] = {
     [SpvOpSConvert] = SPIRV_EXPAND(1, SIGNED, to_signed, 0),
     [SpvOpFConvert] = SPIRV_EXPAND(1, FLOAT, to_float, SPIRV_MATRIX),
     [SpvOpQuantizeToF16] = SPIRV_EXPAND(1, FLOAT, quantize, SPIRV_EXPANDED),
-    [SpvOpBitcast] = SPIRV_EXPAND(1, NUMBER, bitcast, SPIRV_RESHAPES),
+    [SpvOpBitcast] = SPIRV_EXPAND(1, NUMBER, bitcast, SPIRV_RESHAPES | SPIRV_COMPOUND),
 
     [SpvOpSNegate] = SPIRV_ROW(1, INTEGER, neg, 0),
     [SpvOpFNegate] = SPIRV_ROW(1, FLOAT, neg, SPIRV_MATRIX),
@@ -309,25 +280,25 @@ static const spirv_operation core_operations[] = {
     [SpvOpFSub] = SPIRV_ROW(2, FLOAT, sub, 0),
     [SpvOpIMul] = SPIRV_ROW(2, INTEGER, mul, 0),
     [SpvOpFMul] = SPIRV_ROW(2, FLOAT, mul, 0),
-    [SpvOpUDiv] = SPIRV_ROW(2, UNSIGNED, div, 0),
-    [SpvOpSDiv] = SPIRV_ROW(2, SIGNED, div, 0),
+    [SpvOpUDiv] = SPIRV_ROW(2, UNSIGNED, div, SPIRV_DIVIDES),
+    [SpvOpSDiv] = SPIRV_ROW(2, SIGNED, div, SPIRV_DIVIDES),
     [SpvOpFDiv] = SPIRV_ROW(2, FLOAT, div, 0),
-    [SpvOpUMod] = SPIRV_ROW(2, UNSIGNED, mod, 0),
-    [SpvOpSRem] = SPIRV_ROW(2, SIGNED, mod, 0),
-    [SpvOpSMod] = SPIRV_EXPAND(2, SIGNED, signed_modulo, SPIRV_SHARES),
+    [SpvOpUMod] = SPIRV_ROW(2, UNSIGNED, mod, SPIRV_DIVIDES),
+    [SpvOpSRem] = SPIRV_ROW(2, SIGNED, mod, SPIRV_DIVIDES),
+    [SpvOpSMod] = SPIRV_EXPAND(2, SIGNED, signed_modulo, SPIRV_SHARES | SPIRV_DIVIDES),
     [SpvOpFRem] = SPIRV_EXPAND(2, FLOAT, float_remainder, SPIRV_EXPANDED),
     [SpvOpFMod] = SPIRV_ROW(2, FLOAT, mod, 0),
-    [SpvOpVectorTimesScalar] = SPIRV_ROW(2, FLOAT, mul, 0),
-    [SpvOpMatrixTimesScalar] = SPIRV_ROW(2, FLOAT, mul, SPIRV_MATRIX),
-    [SpvOpVectorTimesMatrix] = SPIRV_ROW(2, FLOAT, mat_mul, SPIRV_MATRIX),
-    [SpvOpMatrixTimesVector] = SPIRV_ROW(2, FLOAT, mat_mul, SPIRV_MATRIX),
-    [SpvOpMatrixTimesMatrix] = SPIRV_ROW(2, FLOAT, mat_mul, SPIRV_MATRIX),
+    [SpvOpVectorTimesScalar] = SPIRV_ROW(2, FLOAT, mul, SPIRV_VARIANT),
+    [SpvOpMatrixTimesScalar] = SPIRV_ROW(2, FLOAT, mul, SPIRV_MATRIX | SPIRV_VARIANT),
+    [SpvOpVectorTimesMatrix] = SPIRV_ROW(2, FLOAT, mat_mul, SPIRV_MATRIX | SPIRV_VARIANT),
+    [SpvOpMatrixTimesVector] = SPIRV_ROW(2, FLOAT, mat_mul, SPIRV_MATRIX | SPIRV_VARIANT),
+    [SpvOpMatrixTimesMatrix] = SPIRV_ROW(2, FLOAT, mat_mul, SPIRV_MATRIX | SPIRV_VARIANT),
     [SpvOpOuterProduct] = SPIRV_EXPAND(2, FLOAT, gll_spirv_outer_product, SPIRV_EXPANDED),
     [SpvOpDot] = SPIRV_ROW(2, FLOAT, dot, 0),
-    [SpvOpIAddCarry] = SPIRV_EXPAND(2, UNSIGNED, add_carry, SPIRV_SHARES),
-    [SpvOpISubBorrow] = SPIRV_EXPAND(2, UNSIGNED, subtract_borrow, SPIRV_SHARES),
-    [SpvOpUMulExtended] = SPIRV_EXPAND(2, UNSIGNED, multiply_extended, SPIRV_SHARES),
-    [SpvOpSMulExtended] = SPIRV_EXPAND(2, SIGNED, multiply_extended, SPIRV_SHARES),
+    [SpvOpIAddCarry] = SPIRV_USING(2, UNSIGNED, gll_spirv_two_parts, add, carry, SPIRV_SHARES),
+    [SpvOpISubBorrow] = SPIRV_USING(2, UNSIGNED, gll_spirv_two_parts, sub, borrow, SPIRV_SHARES),
+    [SpvOpUMulExtended] = SPIRV_USING(2, UNSIGNED, multiply_extended, mul, imul_high, SPIRV_SHARES),
+    [SpvOpSMulExtended] = SPIRV_USING(2, SIGNED, multiply_extended, mul, imul_high, SPIRV_SHARES),
 
     [SpvOpAny] = SPIRV_EXPAND(1, BOOL, any_true, 0),
     [SpvOpAll] = SPIRV_EXPAND(1, BOOL, all_true, 0),
@@ -361,46 +332,47 @@ static const spirv_operation core_operations[] = {
     [SpvOpFOrdGreaterThanEqual] = SPIRV_ROW(2, FLOAT, gequal, 0),
     [SpvOpFUnordGreaterThanEqual] = SPIRV_ROW(2, FLOAT, less, SPIRV_NEGATE),
 
-    [SpvOpShiftRightLogical] = {2, 1, SPIRV_UNSIGNED, 0, IR_shr, NULL},
-    [SpvOpShiftRightArithmetic] = {2, 1, SPIRV_SIGNED, 0, IR_shr, NULL},
-    [SpvOpShiftLeftLogical] = {2, 1, SPIRV_INTEGER, 0, IR_shl, NULL},
+    [SpvOpShiftRightLogical] = {2, 1, IR_TYPES_UNSIGNED, 0, {IR_shr}, NULL},
+    [SpvOpShiftRightArithmetic] = {2, 1, IR_TYPES_SIGNED, 0, {IR_shr}, NULL},
+    [SpvOpShiftLeftLogical] = {2, 1, IR_TYPES_INTEGER, 0, {IR_shl}, NULL},
     [SpvOpBitwiseOr] = SPIRV_ROW(2, INTEGER, bit_or, 0),
     [SpvOpBitwiseXor] = SPIRV_ROW(2, INTEGER, bit_xor, 0),
     [SpvOpBitwiseAnd] = SPIRV_ROW(2, INTEGER, bit_and, 0),
     [SpvOpNot] = SPIRV_ROW(1, INTEGER, bit_not, 0),
-    [SpvOpBitFieldInsert] = {4, 2, SPIRV_INTEGER, 0, 0, insert_field},
-    [SpvOpBitFieldSExtract] = {3, 1, SPIRV_SIGNED, 0, 0, extract_field},
-    [SpvOpBitFieldUExtract] = {3, 1, SPIRV_UNSIGNED, 0, 0, extract_field},
+    [SpvOpBitFieldInsert] = {4, 2, IR_TYPES_INTEGER, 0, {IR_bitfield_insert}, bit_field},
+    [SpvOpBitFieldSExtract] = {3, 1, IR_TYPES_SIGNED, 0, {IR_bitfield_extract}, bit_field},
+    [SpvOpBitFieldUExtract] = {3, 1, IR_TYPES_UNSIGNED, 0, {IR_bitfield_extract}, bit_field},
     [SpvOpBitReverse] = SPIRV_ROW(1, INTEGER, bitfield_reverse, 0),
-    [SpvOpBitCount] = {1, 0, SPIRV_INTEGER, SPIRV_RESIZE, IR_bit_count, NULL},
+    [SpvOpBitCount] = {1, 0, IR_TYPES_INTEGER, SPIRV_RESIZE, {IR_bit_count}, NULL},
 
     [SpvOpDPdx] = SPIRV_ROW(1, FLOAT, dfdx, 0),
     [SpvOpDPdy] = SPIRV_ROW(1, FLOAT, dfdy, 0),
-    [SpvOpFwidth] = SPIRV_EXPAND(1, FLOAT, fwidth, SPIRV_EXPANDED),
+    [SpvOpFwidth] = SPIRV_USING(1, FLOAT, fwidth, dfdx, dfdy, SPIRV_EXPANDED),
     [SpvOpDPdxFine] = SPIRV_ROW(1, FLOAT, dfdx_fine, 0),
     [SpvOpDPdyFine] = SPIRV_ROW(1, FLOAT, dfdy_fine, 0),
-    [SpvOpFwidthFine] = SPIRV_EXPAND(1, FLOAT, fwidth_fine, SPIRV_EXPANDED),
+    [SpvOpFwidthFine] = SPIRV_USING(1, FLOAT, fwidth, dfdx_fine, dfdy_fine, SPIRV_EXPANDED),
     [SpvOpDPdxCoarse] = SPIRV_ROW(1, FLOAT, dfdx_coarse, 0),
     [SpvOpDPdyCoarse] = SPIRV_ROW(1, FLOAT, dfdy_coarse, 0),
-    [SpvOpFwidthCoarse] = SPIRV_EXPAND(1, FLOAT, fwidth_coarse, SPIRV_EXPANDED),
+    [SpvOpFwidthCoarse] = SPIRV_USING(1, FLOAT, fwidth, dfdx_coarse, dfdy_coarse, SPIRV_EXPANDED),
 };
 
 #define INTEL(name) [SpvOp##name##INTEL - SpvOpUCountLeadingZerosINTEL]
 static const spirv_operation intel_operations[] = {
-    INTEL(UCountLeadingZeros) = SPIRV_ROW(1, UNSIGNED, clz, 0),
-    INTEL(UCountTrailingZeros) = SPIRV_EXPAND(1, UNSIGNED, trailing_zeros, SPIRV_RESIZE),
-    INTEL(AbsISub) = SPIRV_ROW(2, SIGNED, abs_sub, 0),
-    INTEL(AbsUSub) = SPIRV_ROW(2, UNSIGNED, abs_sub, 0),
-    INTEL(IAddSat) = SPIRV_ROW(2, SIGNED, add_sat, 0),
-    INTEL(UAddSat) = SPIRV_ROW(2, UNSIGNED, add_sat, 0),
-    INTEL(IAverage) = SPIRV_ROW(2, SIGNED, average, 0),
-    INTEL(UAverage) = SPIRV_ROW(2, UNSIGNED, average, 0),
-    INTEL(IAverageRounded) = SPIRV_ROW(2, SIGNED, average_rounded, 0),
-    INTEL(UAverageRounded) = SPIRV_ROW(2, UNSIGNED, average_rounded, 0),
-    INTEL(ISubSat) = SPIRV_ROW(2, SIGNED, sub_sat, 0),
-    INTEL(USubSat) = SPIRV_ROW(2, UNSIGNED, sub_sat, 0),
-    INTEL(IMul32x16) = SPIRV_EXPAND(2, SIGNED, multiply_by_16_bits, 0),
-    INTEL(UMul32x16) = SPIRV_EXPAND(2, UNSIGNED, multiply_by_16_bits, 0),
+    INTEL(UCountLeadingZeros) = SPIRV_ROW(1, UNSIGNED, clz, SPIRV_VENDOR),
+    INTEL(UCountTrailingZeros) =
+        SPIRV_EXPAND(1, UNSIGNED, trailing_zeros, SPIRV_VENDOR | SPIRV_RESIZE),
+    INTEL(AbsISub) = SPIRV_ROW(2, SIGNED, abs_sub, SPIRV_VENDOR),
+    INTEL(AbsUSub) = SPIRV_ROW(2, UNSIGNED, abs_sub, SPIRV_VENDOR),
+    INTEL(IAddSat) = SPIRV_ROW(2, SIGNED, add_sat, SPIRV_VENDOR),
+    INTEL(UAddSat) = SPIRV_ROW(2, UNSIGNED, add_sat, SPIRV_VENDOR),
+    INTEL(IAverage) = SPIRV_ROW(2, SIGNED, average, SPIRV_VENDOR),
+    INTEL(UAverage) = SPIRV_ROW(2, UNSIGNED, average, SPIRV_VENDOR),
+    INTEL(IAverageRounded) = SPIRV_ROW(2, SIGNED, average_rounded, SPIRV_VENDOR),
+    INTEL(UAverageRounded) = SPIRV_ROW(2, UNSIGNED, average_rounded, SPIRV_VENDOR),
+    INTEL(ISubSat) = SPIRV_ROW(2, SIGNED, sub_sat, SPIRV_VENDOR),
+    INTEL(USubSat) = SPIRV_ROW(2, UNSIGNED, sub_sat, SPIRV_VENDOR),
+    INTEL(IMul32x16) = SPIRV_EXPAND(2, SIGNED, multiply_by_16_bits, SPIRV_VENDOR),
+    INTEL(UMul32x16) = SPIRV_EXPAND(2, UNSIGNED, multiply_by_16_bits, SPIRV_VENDOR),
 };
 
 const spirv_operation *gll_spirv_core_operation(SpvOp op)

@@ -6,11 +6,6 @@
 
 static const double PI = 3.14159265358979323846;
 
-static ir_value *clamp_between(ir_builder *b, ir_value *x, double low, double high)
-{
-    return ir_min(b, ir_max(b, x, spirv_real(b, x, low)), spirv_real(b, x, high));
-}
-
 static ir_value *one_minus(ir_builder *b, ir_value *x)
 {
     return ir_sub(b, ir_imm(b, x, 1), x);
@@ -121,16 +116,9 @@ static ir_value *split_fraction(ir_builder *b, spirv_application *use)
 {
     ir_value *x = use->x[0];
     ir_value *whole = ir_op1(b, IR_trunc, x);
-    ir_value *zero = ir_mul_imm(b, clamp_between(b, x, -1, 1), 0);
+    ir_value *zero = ir_mul_imm(b, ir_min_imm(b, ir_max_imm(b, x, -1), 1), 0);
     use->parts[0] = ir_select(b, ir_equal(b, x, whole), zero, ir_sub(b, x, whole));
     use->parts[1] = whole;
-    return NULL;
-}
-
-static ir_value *split_exponent(ir_builder *b, spirv_application *use)
-{
-    use->parts[0] = ir_op1(b, IR_frexp_sig, use->x[0]);
-    use->parts[1] = ir_op1(b, IR_frexp_exp, use->x[0]);
     return NULL;
 }
 
@@ -142,9 +130,11 @@ static ir_value *scale_by_exponent(ir_builder *b, spirv_application *use)
     return ir_op2(b, IR_ldexp, use->x[0], ir_convert(b, exponent, IR_INT));
 }
 
-static ir_value *clamp(ir_builder *b, spirv_application *use)
+/* A clamp, or the least or the greatest of three. */
+static ir_value *chain(ir_builder *b, spirv_application *use)
 {
-    return ir_min(b, ir_max(b, use->x[0], use->x[1]), use->x[2]);
+    const ir_op *ops = use->operation->ops;
+    return ir_op2(b, ops[1], ir_op2(b, ops[0], use->x[0], use->x[1]), use->x[2]);
 }
 
 static ir_value *step(ir_builder *b, spirv_application *use)
@@ -161,20 +151,9 @@ static ir_value *smooth_step(ir_builder *b, spirv_application *use)
     return ir_mul(b, ir_mul(b, t, t), ir_sub(b, ir_imm(b, t, 3), ir_mul_imm(b, t, 2)));
 }
 
-static ir_value *least_of_three(ir_builder *b, spirv_application *use)
+static ir_value *middle(ir_builder *b, spirv_application *use)
 {
-    return ir_min(b, ir_min(b, use->x[0], use->x[1]), use->x[2]);
-}
-
-static ir_value *greatest_of_three(ir_builder *b, spirv_application *use)
-{
-    return ir_max(b, ir_max(b, use->x[0], use->x[1]), use->x[2]);
-}
-
-static ir_value *middle_of_three(ir_builder *b, spirv_application *use)
-{
-    ir_value *upper = ir_min(b, ir_max(b, use->x[0], use->x[1]), use->x[2]);
-    return ir_max(b, ir_min(b, use->x[0], use->x[1]), upper);
+    return ir_max(b, ir_min(b, use->x[0], use->x[1]), chain(b, use));
 }
 
 /* ---- Geometry ---- */
@@ -245,8 +224,11 @@ static ir_value *refract(ir_builder *b, spirv_application *use)
 /* ---- Tables ---- */
 
 #define GLSL(name) [GLSLstd450##name]
+#define FREXP(flags)                                                                               \
+    SPIRV_USING(1, FLOAT, gll_spirv_two_parts, frexp_sig, frexp_exp,                               \
+                SPIRV_SHARES | SPIRV_RESIZE | (flags))
 static const spirv_operation glsl_operations[] = {
-    GLSL(Round) = SPIRV_ROW(1, FLOAT, round_even, 0),
+    GLSL(Round) = SPIRV_ROW(1, FLOAT, round_even, SPIRV_VARIANT),
     GLSL(RoundEven) = SPIRV_ROW(1, FLOAT, round_even, 0),
     GLSL(Trunc) = SPIRV_ROW(1, FLOAT, trunc, 0),
     GLSL(FAbs) = SPIRV_ROW(1, FLOAT, abs, 0),
@@ -289,17 +271,16 @@ static const spirv_operation glsl_operations[] = {
     GLSL(FMax) = SPIRV_ROW(2, FLOAT, max, 0),
     GLSL(UMax) = SPIRV_ROW(2, UNSIGNED, max, 0),
     GLSL(SMax) = SPIRV_ROW(2, SIGNED, max, 0),
-    GLSL(FClamp) = SPIRV_EXPAND(3, FLOAT, clamp, SPIRV_COMPOUND),
-    GLSL(UClamp) = SPIRV_EXPAND(3, UNSIGNED, clamp, SPIRV_COMPOUND),
-    GLSL(SClamp) = SPIRV_EXPAND(3, SIGNED, clamp, SPIRV_COMPOUND),
+    GLSL(FClamp) = SPIRV_USING(3, FLOAT, chain, max, min, SPIRV_COMPOUND),
+    GLSL(UClamp) = SPIRV_USING(3, UNSIGNED, chain, max, min, SPIRV_COMPOUND),
+    GLSL(SClamp) = SPIRV_USING(3, SIGNED, chain, max, min, SPIRV_COMPOUND),
     GLSL(FMix) = SPIRV_ROW(3, FLOAT, lrp, 0),
     GLSL(Step) = SPIRV_EXPAND(2, FLOAT, step, SPIRV_COMPOUND),
     GLSL(SmoothStep) = SPIRV_EXPAND(3, FLOAT, smooth_step, SPIRV_EXPANDED),
     GLSL(Fma) = SPIRV_ROW(3, FLOAT, fma, 0),
-    GLSL(Frexp) =
-        SPIRV_EXPAND(1, FLOAT, split_exponent, SPIRV_SHARES | SPIRV_RESIZE | SPIRV_POINTER),
-    GLSL(FrexpStruct) = SPIRV_EXPAND(1, FLOAT, split_exponent, SPIRV_SHARES | SPIRV_RESIZE),
-    GLSL(Ldexp) = {2, 1, SPIRV_FLOAT, 0, 0, scale_by_exponent},
+    GLSL(Frexp) = FREXP(SPIRV_POINTER),
+    GLSL(FrexpStruct) = FREXP(0),
+    GLSL(Ldexp) = {2, 1, IR_TYPES_FLOAT, 0, {0}, scale_by_exponent},
     GLSL(PackSnorm4x8) = SPIRV_ROW(1, FLOAT, pack_snorm_4x8, 0),
     GLSL(PackUnorm4x8) = SPIRV_ROW(1, FLOAT, pack_unorm_4x8, 0),
     GLSL(PackSnorm2x16) = SPIRV_ROW(1, FLOAT, pack_snorm_2x16, 0),
@@ -319,22 +300,23 @@ static const spirv_operation glsl_operations[] = {
     GLSL(FaceForward) = SPIRV_EXPAND(3, FLOAT, face_forward, SPIRV_EXPANDED),
     GLSL(Reflect) = SPIRV_EXPAND(2, FLOAT, reflect, SPIRV_EXPANDED),
     GLSL(Refract) = SPIRV_EXPAND(3, FLOAT, refract, SPIRV_EXPANDED),
-    GLSL(FindILsb) = {1, 0, SPIRV_INTEGER, SPIRV_RESIZE, IR_find_lsb, NULL},
+    GLSL(FindILsb) = {1, 0, IR_TYPES_INTEGER, SPIRV_RESIZE, {IR_find_lsb}, NULL},
     GLSL(FindSMsb) = SPIRV_ROW(1, SIGNED, find_msb, SPIRV_RESIZE),
     GLSL(FindUMsb) = SPIRV_ROW(1, UNSIGNED, find_msb, SPIRV_RESIZE),
-    GLSL(NMin) = SPIRV_ROW(2, FLOAT, min, SPIRV_PRECISE),
-    GLSL(NMax) = SPIRV_ROW(2, FLOAT, max, SPIRV_PRECISE),
-    GLSL(NClamp) = SPIRV_EXPAND(3, FLOAT, clamp, SPIRV_COMPOUND | SPIRV_PRECISE),
+    GLSL(NMin) = SPIRV_ROW(2, FLOAT, min, SPIRV_PRECISE | SPIRV_VARIANT),
+    GLSL(NMax) = SPIRV_ROW(2, FLOAT, max, SPIRV_PRECISE | SPIRV_VARIANT),
+    GLSL(NClamp) = SPIRV_USING(3, FLOAT, chain, max, min, SPIRV_COMPOUND | SPIRV_PRECISE),
 };
 
-#define TRINARY(name, view, expand)                                                                \
-    [AMD_shader_trinary_minmax##name##AMD] = SPIRV_EXPAND(3, view, expand, SPIRV_EXPANDED)
+#define TRINARY(name, types, ...)                                                                  \
+    [AMD_shader_trinary_minmax##name##AMD] =                                                       \
+        SPIRV_USING(3, types, __VA_ARGS__, SPIRV_EXPANDED | SPIRV_VENDOR)
 static const spirv_operation trinary_operations[] = {
-    TRINARY(FMin3, FLOAT, least_of_three),       TRINARY(UMin3, UNSIGNED, least_of_three),
-    TRINARY(SMin3, SIGNED, least_of_three),      TRINARY(FMax3, FLOAT, greatest_of_three),
-    TRINARY(UMax3, UNSIGNED, greatest_of_three), TRINARY(SMax3, SIGNED, greatest_of_three),
-    TRINARY(FMid3, FLOAT, middle_of_three),      TRINARY(UMid3, UNSIGNED, middle_of_three),
-    TRINARY(SMid3, SIGNED, middle_of_three),
+    TRINARY(FMin3, FLOAT, chain, min, min),    TRINARY(UMin3, UNSIGNED, chain, min, min),
+    TRINARY(SMin3, SIGNED, chain, min, min),   TRINARY(FMax3, FLOAT, chain, max, max),
+    TRINARY(UMax3, UNSIGNED, chain, max, max), TRINARY(SMax3, SIGNED, chain, max, max),
+    TRINARY(FMid3, FLOAT, middle, max, min),   TRINARY(UMid3, UNSIGNED, middle, max, min),
+    TRINARY(SMid3, SIGNED, middle, max, min),
 };
 
 const spirv_operation *gll_spirv_extended_operation(spirv_set set, uint32_t number)

@@ -15,7 +15,7 @@ static void take_apart(ir_builder *b, ir_value *matrix, bool must_be_square, ele
         gll_spirv_wrong_type(b, must_be_square ? "a square matrix" : "a matrix", type);
     out->all = (unsigned)util_low_mask(type->columns);
     for (unsigned column = 0; column < type->columns; column++) {
-        ir_value *vector = gll_ir_array_ref(b, matrix, ir_int(b, (int32_t)column));
+        ir_value *vector = spirv_part(b, matrix, column);
         for (unsigned row = 0; row < type->rows; row++)
             out->at[column][row] = ir_component(b, vector, row);
     }

@@ -10,8 +10,10 @@ core_sources += custom_target(
 )
 
 core_sources += files(
+  'common.c',
   'core_operations.c',
   'extended_operations.c',
+  'import/arithmetic.c',
   'import/atomics.c',
   'import/calls.c',
   'import/capabilities.c',
@@ -22,7 +24,7 @@ core_sources += files(
   'import/flow.c',
   'import/images.c',
   'import/import.c',
-  'import/instructions.c',
+  'import/importer.c',
   'import/memory.c',
   'import/modes.c',
   'import/shared.c',
@@ -42,13 +44,15 @@ core_sources += files(
   'patch/locations.c',
   'patch/memory.c',
   'patch/patch.c',
+  'patch/patcher.c',
   'patch/preamble.c',
   'patch/recipes.c',
   'patch/shapes.c',
+  'patch/values.c',
   'patch/variables.c',
-  'patch/vectors.c',
   'read/entry.c',
   'read/grammar.c',
   'read/module.c',
   'read/specialize.c',
+  'types.c',
 )

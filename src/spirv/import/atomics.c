@@ -1,6 +1,6 @@
 /* Imports atomic operations. The tree's are relaxed, so a release becomes a memory barrier before
  * the operation, and an acquire one after it. */
-#include "spirv/import/importer.h"
+#include "spirv/import/instructions.h"
 
 typedef enum atomic_operand {
     GIVEN,
@@ -70,20 +70,18 @@ static ir_value *perform(importer *in, const atomic_access *access, SpvOp op)
 {
     const atomic_row *row = &atomics[op - SpvOpAtomicExchange];
     ir_intrinsic intrinsic = access->is_texel ? row->in_image : row->in_memory;
-    return ir_load(&in->b, gll_import_call_intrinsic(in, intrinsic, access->type, access->count,
-                                                     access->arguments));
+    return import_intrinsic(in, intrinsic, access->type, access->count, access->arguments);
 }
 
 static ir_value *read_atomically(importer *in, const atomic_access *access)
 {
     if (!access->is_texel)
-        return ir_load(&in->b, gll_import_call_intrinsic(in, IR_INTRINSIC_atomic_read, access->type,
-                                                         1, access->arguments));
+        return import_intrinsic(in, IR_INTRINSIC_atomic_read, access->type, 1, access->arguments);
     gll_import_note_access(access->arguments[0], IR_VOLATILE | IR_COHERENT);
-    ir_var *texel = gll_import_call_intrinsic(in, IR_INTRINSIC_image_load,
-                                              ir_vector_type(access->type->base, 4), access->count,
-                                              access->arguments);
-    return ir_component(&in->b, ir_load(&in->b, texel), 0);
+    ir_value *texel =
+        import_intrinsic(in, IR_INTRINSIC_image_load, ir_vector_type(access->type->base, 4),
+                         access->count, access->arguments);
+    return ir_component(&in->b, texel, 0);
 }
 
 /* The tree's minimum and maximum compare by the memory's sign, and SPIR-V's by the opcode's. Where
@@ -102,9 +100,8 @@ static ir_value *compare_by_other_sign(importer *in, atomic_access *access, bool
     ir_builder *b = &in->b;
     ir_base base = access->type->base;
     ir_base compared = ir_integer_base(ir_bit_width(base), !ir_is_signed(base));
-    ir_value *value =
-        ir_load(b, gll_import_spill(in, 0, gll_spirv_coerce(b, operand, access->type)));
-    ir_var *expected = gll_import_spill(in, 0, value);
+    ir_value *value = gll_import_spill(in, 0, gll_spirv_coerce(b, operand, access->type));
+    ir_var *expected = gll_import_spill(in, 0, value)->var;
     ir_var *old = gll_import_temporary(in, 0, access->type);
     add_operand(in, access, ir_load(b, expected));
     add_operand(in, access, value);

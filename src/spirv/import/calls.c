@@ -3,20 +3,43 @@
  * The tree passes arguments by copying, and SPIR-V by pointer. A pointer parameter becomes an `in`,
  * or an `inout` if anything stores through it. A call for which that could show is refused.
  */
-#include "spirv/import/importer.h"
+#include "spirv/import/decorations.h"
+#include "spirv/import/functions.h"
+#include "util/map.h"
+
+typedef struct import_call {
+    const uint32_t *instruction;
+    ir_stmt *stmt;
+    struct import_callee *callee;
+    uint32_t depth;
+    struct import_call *next;
+} import_call;
+
+/* A node of the call graph. */
+typedef struct import_callee {
+    import_function own;
+    import_call *calls;
+    enum { UNCHECKED, BEING_CHECKED, CHECKED } state;
+} import_callee;
+
+typedef struct import_call_graph {
+    UTIL_ARRAY(import_callee *) functions; /* as they were first called, from main on */
+    uint32_t with_body;                    /* how many of them */
+    util_map names;
+} import_call_graph;
 
 /* glslang appends the parameters' types: "shade(vf3;f1;". Names end up unique. */
 static const char *function_name(importer *in, uint32_t id)
 {
-    const char *given = id == in->entry_point[2] ? "main" : spirv_name_of(in->module, id);
+    const char *given = in->calls->functions.count == 0 ? "main" : spirv_name_of(in->module, id);
     size_t length = strcspn(given, "(");
     util_arena *arena = in->b.shader->arena;
     const char *name = length ? gll_arena_string(arena, given, length) : "function";
     if (!strncmp(name, "__intrinsic_", strlen("__intrinsic_")))
         name += strlen("__");
-    while (gll_map_find(&in->function_names, name, strlen(name)))
+    while (gll_map_find(&in->calls->names, name, strlen(name)))
         name = gll_arena_format(arena, "%s_%u", name, id);
-    *gll_map_slot(in->arena, &in->function_names, name, strlen(name)) = in;
+    *gll_map_slot(in->arena, &in->calls->names, name, strlen(name)) = in;
     return name;
 }
 
@@ -45,54 +68,39 @@ static void add_parameter(importer *in, ir_function *function, const uint32_t *i
 }
 
 /* Imports a function's signature when it is first called, and leaves its body for later. */
-static import_function *function_of(importer *in, uint32_t id)
+static import_callee *function_of(importer *in, uint32_t id)
 {
     const uint32_t *definition = gll_spirv_expect(in->module, id, SpvOpFunction);
     if (in->items[id].kind == IMPORT_FUNCTION)
-        return in->items[id].function;
+        return in->items[id].callee;
 
     const uint32_t *caller = in->module->current;
     import_focus(in, definition);
-    import_function *result = UTIL_NEW(in->arena, import_function);
-    result->definition = definition;
-    result->function =
+    ir_function *function =
         gll_ir_function(&in->b, function_name(in, id), import_type(in, definition[1]));
     for (const uint32_t *at = spirv_next(definition);
          spirv_op(at) != SpvOpLabel && spirv_op(at) != SpvOpFunctionEnd; at = spirv_next(at)) {
         import_focus(in, at);
         if (spirv_op(at) == SpvOpFunctionParameter)
-            add_parameter(in, result->function, at);
+            add_parameter(in, function, at);
     }
-    in->items[id] = (import_item){.kind = IMPORT_FUNCTION, .function = result};
-    util_push(in->arena, &in->functions, result);
+    import_callee *result = UTIL_NEW(in->arena, import_callee);
+    result->own = (import_function){.definition = definition, .function = function};
+    in->items[id] = (import_item){.kind = IMPORT_FUNCTION, .callee = result};
+    util_push(in->arena, &in->calls->functions, result);
     import_focus(in, caller);
     return result;
 }
 
-static bool is_pointer_parameter(const importer *in, const ir_var *parameter)
+static bool is_pointer_parameter(importer *in, const ir_var *parameter)
 {
-    return !in->variables.items[parameter->id].is_stable;
-}
-
-static ir_stmt *emit_call(importer *in, ir_function *function, ir_var *result, uint32_t count,
-                          ir_value *const *arguments)
-{
-    gll_import_flush(in);
-    ir_value *target = result ? gll_import_load(in, result) : NULL;
-    ir_stmt *stmt = gll_ir_call(&in->b, function, target, count, arguments);
-    import_emit(in, stmt);
-    return stmt;
-}
-
-static ir_var *result_variable(importer *in, uint32_t id, const ir_type *type)
-{
-    return type && type->base != IR_VOID ? gll_import_temporary(in, id, type) : NULL;
+    return !gll_import_variable_info(in, parameter)->is_stable;
 }
 
 void gll_import_call(importer *in, const uint32_t *instruction)
 {
-    import_function *callee = function_of(in, instruction[3]);
-    ir_function *function = callee->function;
+    import_callee *callee = function_of(in, instruction[3]);
+    ir_function *function = callee->own.function;
     uint32_t count = spirv_length(instruction) - 4;
     if (count != function->parameters.count)
         spirv_invalid(in->module, "arguments of '%s': expected %u, found %u", function->name,
@@ -104,21 +112,32 @@ void gll_import_call(importer *in, const uint32_t *instruction)
                            ? gll_import_place(in, instruction[4 + i])
                            : gll_import_value(in, instruction[4 + i]);
     }
-    ir_var *result = result_variable(in, instruction[2], function->result_type);
+    ir_value *result =
+        gll_import_emit_call(in, function, instruction[2], function->result_type, count, arguments);
+    import_callee *caller = in->items[in->function->definition[2]].callee;
     import_call *call = UTIL_NEW(in->arena, import_call);
-    *call = (import_call){instruction, emit_call(in, function, result, count, arguments), callee,
-                          in->scope->depth, in->function->calls};
-    in->function->calls = call;
+    *call =
+        (import_call){instruction, in->scope->block->last, callee, in->scope->depth, caller->calls};
+    caller->calls = call;
     if (result)
-        gll_import_define(in, instruction, ir_load(&in->b, result));
+        gll_import_define(in, instruction, result);
 }
 
-ir_var *gll_import_call_intrinsic(importer *in, ir_intrinsic intrinsic, const ir_type *result_type,
-                                  uint32_t count, ir_value *const *arguments)
+import_function *gll_import_main(importer *in, uint32_t id)
 {
-    ir_var *result = result_variable(in, 0, result_type);
-    emit_call(in, gll_ir_intrinsic(&in->b, intrinsic), result, count, arguments);
-    return result;
+    in->calls = UTIL_NEW(in->arena, import_call_graph);
+    import_function *entry = &function_of(in, id)->own;
+    if (entry->function->parameters.count || entry->function->result_type->base != IR_VOID)
+        spirv_invalid(in->module, "an entry point takes nothing and returns nothing");
+    return entry;
+}
+
+import_function *gll_import_next_function(importer *in)
+{
+    import_call_graph *graph = in->calls;
+    return graph->with_body < graph->functions.count
+               ? &graph->functions.items[graph->with_body++]->own
+               : NULL;
 }
 
 /* ---- The call graph ---- */
@@ -126,14 +145,14 @@ ir_var *gll_import_call_intrinsic(importer *in, ir_intrinsic intrinsic, const ir
 static void check_pointer_argument(importer *in, const import_call *call, uint32_t index)
 {
     ir_value *const *arguments = call->stmt->src + 1;
-    const ir_function *function = call->callee->function;
+    const ir_function *function = call->callee->own.function;
     ir_var *root = ir_root_var(arguments[index]);
     bool is_written = function->parameters.items[index]->mode == IR_MODE_INOUT;
     if (is_written)
         gll_import_note_store(in, root);
 
-    bool is_aliased = ir_is_memory(root) ||
-                      (in->variables.items[root->id].is_private && call->callee->uses_private);
+    bool is_aliased = ir_is_memory(root) || (gll_import_variable_info(in, root)->is_private &&
+                                             call->callee->own.uses_private);
     for (uint32_t i = 0; is_written && i < function->parameters.count; i++) {
         is_aliased |= i != index && is_pointer_parameter(in, function->parameters.items[i]) &&
                       ir_root_var(arguments[i]) == root;
@@ -151,63 +170,42 @@ static void check_nesting(importer *in, uint32_t nesting)
 }
 
 /* Finishes the functions that one calls, then that one, so callees come first in the shader. */
-static void finish_function(importer *in, import_function *caller, uint32_t nesting)
+static void finish_function(importer *in, import_callee *caller, uint32_t nesting)
 {
     check_nesting(in, nesting);
-    caller->state = IMPORT_BEING_CHECKED;
+    caller->state = BEING_CHECKED;
     for (const import_call *call = caller->calls; call; call = call->next) {
-        import_function *callee = call->callee;
+        import_callee *callee = call->callee;
         uint32_t levels = call->depth + 1;
         import_focus(in, call->instruction);
-        if (callee->state == IMPORT_BEING_CHECKED)
-            spirv_invalid(in->module, "recursion: '%s' calls itself", callee->function->name);
-        if (callee->state == IMPORT_UNCHECKED)
+        if (callee->state == BEING_CHECKED)
+            spirv_invalid(in->module, "recursion: '%s' calls itself", callee->own.function->name);
+        if (callee->state == UNCHECKED)
             finish_function(in, callee, nesting + levels);
 
         import_focus(in, call->instruction);
-        caller->nesting = UTIL_MAX(caller->nesting, levels + callee->nesting);
-        caller->uses_private |= callee->uses_private;
-        check_nesting(in, caller->nesting);
-        for (uint32_t i = 0; i < callee->function->parameters.count; i++) {
-            const ir_var *parameter = callee->function->parameters.items[i];
+        caller->own.nesting = UTIL_MAX(caller->own.nesting, levels + callee->own.nesting);
+        caller->own.uses_private |= callee->own.uses_private;
+        check_nesting(in, caller->own.nesting);
+        for (uint32_t i = 0; i < callee->own.function->parameters.count; i++) {
+            const ir_var *parameter = callee->own.function->parameters.items[i];
             gll_import_note_access(call->stmt->src[1 + i], parameter->qualifiers);
             if (is_pointer_parameter(in, parameter))
                 check_pointer_argument(in, call, i);
         }
     }
-    caller->state = IMPORT_CHECKED;
-    import_focus(in, caller->definition);
-    gll_ir_link(&in->b.shader->body, NULL, gll_ir_define(&in->b, caller->function));
+    caller->state = CHECKED;
+    import_focus(in, caller->own.definition);
+    gll_ir_link(&in->b.shader->body, NULL, gll_ir_define(&in->b, caller->own.function));
 }
 
-static void import_function_body(importer *in, import_function *function)
+void gll_import_link_functions(importer *in)
 {
-    const uint32_t *first_label = NULL;
-    const uint32_t *at = function->definition;
-    for (; spirv_op(at) != SpvOpFunctionEnd; at = spirv_next(at)) {
-        if (!first_label && spirv_op(at) == SpvOpLabel)
-            first_label = at;
-    }
-    in->function = function;
-    in->function_end = at;
-    import_focus(in, function->definition);
-    if (!first_label)
-        spirv_invalid(in->module, "'%s' has no body", function->function->name);
-    gll_import_body(in, first_label);
-}
-
-void gll_import_functions(importer *in)
-{
-    import_function *entry = function_of(in, in->entry_point[2]);
-    if (entry->function->parameters.count || entry->function->result_type->base != IR_VOID)
-        spirv_invalid(in->module, "an entry point takes nothing and returns nothing");
-    for (uint32_t i = 0; i < in->functions.count; i++)
-        import_function_body(in, in->functions.items[i]);
-    gll_import_initialize_shared(in, entry->function);
+    import_callee *entry = in->calls->functions.items[0];
     finish_function(in, entry, 0);
 
     /* Expressions count too, but are too low to matter unless the statements nest deeply. */
-    ir_note_nesting(in->b.shader, entry->nesting);
+    ir_note_nesting(in->b.shader, entry->own.nesting);
     if (in->b.shader->is_deep)
         gll_ir_check_control_flow(in->module->job, in->b.shader);
 }

@@ -1,5 +1,5 @@
 /* The capabilities that a module may declare. Any other is refused by name. */
-#include "spirv/import/importer.h"
+#include "spirv/import/declarations.h"
 
 /* clang-format off */
 static const uint32_t supported[] = {

@@ -1,11 +1,67 @@
 /* Imports the instructions that build composites, take them apart or choose between them. */
-#include "spirv/import/importer.h"
+#include "spirv/import/instructions.h"
 
 static uint32_t part_count(const ir_type *type)
 {
     if (type->base == IR_STRUCT)
         return type->length;
-    return ir_is_scalar(type) || !gll_ir_element_type(type) ? 0 : gll_ir_element_count(type);
+    return gll_ir_element_type(type) ? gll_ir_element_count(type) : 0;
+}
+
+static ir_value *constant_part(importer *in, const ir_value *constant, uint32_t index)
+{
+    const ir_type *type = constant->type;
+    if (type->base != IR_STRUCT) {
+        const ir_type *element = gll_ir_element_type(type);
+        return gll_import_make_constant(in, element,
+                                        constant->bits + (size_t)index * element->components);
+    }
+    const uint64_t *bits = constant->bits;
+    spirv_spend(in->module, index);
+    for (uint32_t i = 0; i < index; i++)
+        bits += type->members[i].type->components;
+    return gll_import_make_constant(in, type->members[index].type, bits);
+}
+
+/* A vector's parts may be vectors; any other type takes its own parts, one by one. */
+static void check_part(importer *in, const ir_type *whole, uint32_t index, ir_value *part)
+{
+    if (ir_is_scalar_or_vector(whole)) {
+        if (!ir_is_scalar_or_vector(part->type) || part->type->base != whole->base)
+            gll_spirv_wrong_type(&in->b, "components of the result's type", part->type);
+    } else if (whole->base != IR_STRUCT) {
+        gll_spirv_coerce(&in->b, part, gll_ir_element_type(whole));
+    } else if (index < whole->length) {
+        gll_spirv_coerce(&in->b, part, whole->members[index].type);
+    }
+}
+
+ir_value *gll_import_join_constants(importer *in, const uint32_t *instruction)
+{
+    const ir_type *type = import_type(in, instruction[1]);
+    const uint32_t *ids = instruction + 3;
+    uint32_t count = spirv_length(instruction) - 3;
+    if (count == 0 && ir_is_empty_struct(type))
+        return gll_import_make_constant(in, type, NULL);
+    uint64_t components = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const ir_value *part = gll_import_item(in, ids[i], IMPORT_VALUE)->value;
+        if (!ir_is_constant(part))
+            return NULL;
+        components += part->type->components;
+    }
+    if (components != type->components || !import_is_data(type))
+        gll_spirv_wrong_type(&in->b, "a type that the operands fill exactly", type);
+
+    spirv_spend(in->module, type->components);
+    uint64_t *bits = UTIL_NEW_ARRAY(in->arena, uint64_t, components);
+    for (uint32_t i = 0, filled = 0; i < count; i++) {
+        ir_value *part = in->items[ids[i]].value;
+        check_part(in, type, i, part);
+        memcpy(bits + filled, part->bits, part->type->components * sizeof *bits);
+        filled += part->type->components;
+    }
+    return gll_ir_constant(&in->b, type, bits);
 }
 
 /* Swizzles of swizzles and of constants are folded, so that the result stays cheap to repeat. */
@@ -32,11 +88,7 @@ ir_value *gll_import_part(importer *in, ir_value *whole, uint64_t index)
     uint32_t part = (uint32_t)index;
     if (ir_is_scalar_or_vector(whole->type))
         return swizzle(in, whole, &part, 1);
-    if (ir_is_constant(whole))
-        return gll_import_constant_part(in, whole, part);
-    if (whole->type->base == IR_STRUCT)
-        return gll_ir_record_ref(&in->b, whole, part);
-    return gll_ir_array_ref(&in->b, whole, ir_int(&in->b, (int32_t)part));
+    return ir_is_constant(whole) ? constant_part(in, whole, part) : spirv_part(&in->b, whole, part);
 }
 
 static ir_value *extract(importer *in, const uint32_t *instruction)
@@ -50,12 +102,7 @@ static ir_value *extract(importer *in, const uint32_t *instruction)
 /* A temporary for a result that takes statements to build. */
 static ir_var *result_variable(importer *in, const uint32_t *instruction)
 {
-    const ir_type *type = import_type(in, instruction[1]);
-    if (!in->scope)
-        spirv_unsupported(in->module, "only scalars and vectors can be computed as constants");
-    if (!type->is_concrete || type->base == IR_VOID)
-        gll_spirv_wrong_type(&in->b, "a result that a variable can hold", type);
-    return gll_import_temporary(in, instruction[2], type);
+    return gll_import_result_variable(in, instruction, import_type(in, instruction[1]));
 }
 
 static void assign(importer *in, ir_value *target, ir_value *value)
@@ -86,10 +133,7 @@ static ir_value *insert(importer *in, const uint32_t *instruction)
 
 static const ir_type *operand_type(importer *in, uint32_t id)
 {
-    const ir_type *type = gll_import_item(in, id, IMPORT_VALUE)->value->type;
-    if (!ir_is_scalar_or_vector(type))
-        gll_spirv_wrong_type(&in->b, "a scalar or a vector", type);
-    return type;
+    return gll_import_check_vector(in, gll_import_item(in, id, IMPORT_VALUE)->value->type);
 }
 
 static ir_value *vector_operand(importer *in, uint32_t id)
@@ -127,7 +171,7 @@ static ir_value *construct(importer *in, const uint32_t *instruction)
     const ir_type *type = import_type(in, instruction[1]);
     const uint32_t *ids = instruction + 3;
     uint32_t count = spirv_length(instruction) - 3;
-    ir_value *constant = gll_import_join_constants(in, type, ids, count);
+    ir_value *constant = gll_import_join_constants(in, instruction);
     if (constant)
         return constant;
     if (ir_is_scalar_or_vector(type))

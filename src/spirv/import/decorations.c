@@ -1,5 +1,5 @@
 /* What becomes of each decoration. One that the table lacks is refused by name. */
-#include "spirv/import/importer.h"
+#include "spirv/import/decorations.h"
 
 typedef enum verdict {
     REFUSED,
@@ -77,10 +77,19 @@ static decoration_row row_of(uint32_t kind)
     return (decoration_row){kind, REFUSED, 0};
 }
 
+/* GLL_RELAXED takes every latitude, so it is off unless the mask gives them all. */
+void gll_import_fast_math(importer *in, uint64_t mask)
+{
+    /* NotNaN, NotInf, NSZ and AllowRecip; AllowContract, AllowReassoc and AllowTransform. */
+    enum { EVERY_LATITUDE = 0x7000f };
+    if (!(mask & SpvFPFastMathModeFastMask) && (mask & EVERY_LATITUDE) != EVERY_LATITUDE)
+        in->b.shader->settings[IR_SETTING_strict_floats].is_set = true;
+}
+
 void gll_import_check_decoration(importer *in, const uint32_t *instruction)
 {
     SpvOp op = spirv_op(instruction);
-    uint32_t word = op == SpvOpMemberDecorate || op == SpvOpMemberDecorateString ? 3 : 2;
+    uint32_t word = spirv_decoration_word(op);
     uint32_t kind = instruction[word];
     verdict found = row_of(kind).verdict;
     if (found == REFUSED)
@@ -106,9 +115,33 @@ static int32_t layout_number(importer *in, ir_layout layout, const spirv_decorat
     return gll_import_layout_number(in, decoration->value);
 }
 
+/* One that has no row is `gl_` and SPIR-V's name. */
+static const char *built_in_name(importer *in, uint32_t built_in, bool is_output)
+{
+    enum { SpvBuiltInNone = -1 };
+    static const int64_t numbers[IR_BUILT_IN_COUNT] = {
+        SpvBuiltInNone,
+#define IR_BUILT_IN(name, spirv, flags) SpvBuiltIn##spirv,
+#include "ir/builtins.def"
+#undef IR_BUILT_IN
+    };
+    if (built_in == SpvBuiltInSampleMask && !is_output)
+        return gll_ir_built_ins[IR_BUILT_IN_SampleMaskIn].name;
+    for (size_t row = 0; row < IR_BUILT_IN_COUNT; row++) {
+        if (numbers[row] == built_in)
+            return gll_ir_built_ins[row].name;
+    }
+    const char *name = gll_spirv_find_name(gll_spirv_built_in_names, built_in);
+    if (!name)
+        gll_spirv_refuse(in->module, "built-in", gll_spirv_built_in_names, built_in);
+    return gll_arena_format(in->b.shader->arena, "gl_%s", name);
+}
+
 void gll_import_decorate_member(importer *in, ir_member *member, const spirv_decoration *decoration)
 {
     decoration_row row = row_of(decoration->kind);
+    if (decoration->kind == SpvDecorationBuiltIn)
+        member->name = built_in_name(in, decoration->value, true);
     if (row.verdict == QUALIFIER)
         member->qualifiers |= row.meaning;
     if (row.verdict == INTERPOLATION)
@@ -131,7 +164,7 @@ static void decorate_variable(importer *in, ir_var *var, const spirv_decoration 
         gll_ir_edit_extras(shader, var)->layout[row.meaning] =
             layout_number(in, row.meaning, decoration);
     if (decoration->kind == SpvDecorationBuiltIn) {
-        var->name = gll_import_built_in_name(in, decoration->value, var->mode == IR_MODE_OUTPUT);
+        var->name = built_in_name(in, decoration->value, var->mode == IR_MODE_OUTPUT);
         if (var->mode == IR_MODE_INPUT && shader->stage == GLL_STAGE_COMPUTE)
             var->mode = IR_MODE_SYSTEM;
     }

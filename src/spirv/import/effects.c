@@ -1,5 +1,5 @@
 /* Imports barriers, emitted vertices, and questions about the invocation. */
-#include "spirv/import/importer.h"
+#include "spirv/import/instructions.h"
 
 /* ---- Barriers ---- */
 
@@ -22,8 +22,8 @@ uint32_t gll_import_semantics(importer *in, uint32_t id)
                  SpvMemorySemanticsMakeAvailableMask | SpvMemorySemanticsMakeVisibleMask,
     };
     uint32_t mask = (uint32_t)gll_import_integer(in, id);
-    import_check_mask(in, "memory semantics bit", gll_spirv_semantics_names, mask,
-                      ALL_MEMORY | ORDERS | SpvMemorySemanticsVolatileMask);
+    gll_spirv_check_mask(in->module, "memory semantics bit", gll_spirv_semantics_names, mask,
+                         ALL_MEMORY | ORDERS | SpvMemorySemanticsVolatileMask);
     return mask;
 }
 
@@ -42,8 +42,7 @@ static ir_intrinsic fence_of(uint64_t scope, uint32_t semantics)
 
 void gll_import_fence(importer *in, uint32_t scope, uint32_t semantics)
 {
-    gll_import_call_intrinsic(in, fence_of(gll_import_integer(in, scope), semantics), NULL, 0,
-                              NULL);
+    import_intrinsic(in, fence_of(gll_import_integer(in, scope), semantics), NULL, 0, NULL);
 }
 
 static void emit_statement(importer *in, ir_stmt_kind kind, ir_value *operand)
@@ -61,7 +60,7 @@ static void import_barrier(importer *in, const uint32_t *instruction)
     if (semantics & (BUFFER | COUNTER | IMAGE))
         gll_import_fence(in, instruction[2], semantics);
     if (scope == SpvScopeSubgroup)
-        gll_import_call_intrinsic(in, IR_INTRINSIC_subgroup_barrier, NULL, 0, NULL);
+        import_intrinsic(in, IR_INTRINSIC_subgroup_barrier, NULL, 0, NULL);
     else
         emit_statement(in, IR_BARRIER, NULL);
 }
@@ -70,11 +69,8 @@ static void import_barrier(importer *in, const uint32_t *instruction)
 
 static void ask(importer *in, const uint32_t *instruction, ir_intrinsic question)
 {
-    const ir_type *type = import_type(in, instruction[1]);
-    if (!ir_is_scalar_or_vector(type))
-        gll_spirv_wrong_type(&in->b, "a scalar or a vector", type);
-    ir_var *answer = gll_import_call_intrinsic(in, question, type, 0, NULL);
-    gll_import_define(in, instruction, ir_load(&in->b, answer));
+    const ir_type *type = gll_import_check_vector(in, import_type(in, instruction[1]));
+    gll_import_define(in, instruction, import_intrinsic(in, question, type, 0, NULL));
 }
 
 static ir_intrinsic clock_of(importer *in, uint32_t id)

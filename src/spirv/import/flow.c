@@ -7,7 +7,10 @@
  * - else under a flag, which its sites set.
  * So nothing is duplicated, a switch needs no loop, and a loop's step is always its last statement.
  */
-#include "spirv/import/importer.h"
+#include "spirv/import/declarations.h"
+#include "spirv/import/functions.h"
+#include "spirv/import/instructions.h"
+#include "util/map.h"
 
 typedef struct flow_site {
     import_scope *scope;
@@ -53,7 +56,7 @@ static import_label *label_of(flow *f, uint32_t id)
 {
     importer *in = f->in;
     const uint32_t *definition = gll_spirv_expect(in->module, id, SpvOpLabel);
-    if (definition < in->function->definition || definition > in->function_end)
+    if (definition < in->function->definition || definition > in->function->end)
         spirv_invalid(in->module, "block %%%u belongs to another function", id);
     import_item *item = &in->items[id];
     if (item->kind != IMPORT_LABEL) {
@@ -102,6 +105,16 @@ static import_label *await(flow *f, import_label *label)
 
 /* ---- Edges ---- */
 
+static ir_var *phi_variable(importer *in, const uint32_t *phi)
+{
+    import_item *item = &in->items[phi[2]];
+    if (item->kind != IMPORT_VALUE) {
+        ir_var *var = gll_import_result_variable(in, phi, import_type(in, phi[1]));
+        *item = (import_item){.kind = IMPORT_VALUE, .value = ir_load(&in->b, var)};
+    }
+    return item->value->var;
+}
+
 static uint32_t incoming_id(flow *f, const uint32_t *phi, import_label *to, uint32_t from)
 {
     uint32_t count = (spirv_length(phi) - 3) / 2;
@@ -131,13 +144,13 @@ static void assign_phis(flow *f, import_label *to, uint32_t from)
         if (spirv_op(at) != SpvOpPhi)
             break;
         import_focus(in, at);
-        ir_var *var = gll_import_phi(in, at);
+        ir_var *var = phi_variable(in, at);
         ir_value *value = gll_import_value(in, incoming_id(f, at, to, from));
         const ir_var *source = ir_root_var(value->kind == IR_SWIZZLE ? value->src[0] : value);
         bool is_earlier_phi = source && source->at > spirv_offset(in->module, to->definition) &&
                               source->at < f->b->at;
         if (is_back_edge && is_earlier_phi)
-            value = ir_load(f->b, gll_import_spill(in, 0, value));
+            value = gll_import_spill(in, 0, value);
         util_push(in->arena, &f->copies, gll_ir_assign(f->b, gll_import_load(in, var), value));
     }
     util_for_each (copy, &f->copies)
@@ -348,6 +361,29 @@ static import_label *emit_switch(flow *f, const uint32_t *instruction, uint32_t 
 
 /* ---- Blocks ---- */
 
+/* Any instruction of a block but its label, its merge and its terminator. */
+static void import_instruction(importer *in, const uint32_t *at)
+{
+    import_focus(in, at);
+    in->precise = false;
+    switch (spirv_op(at)) {
+    case SpvOpPhi:
+        if (in->items[at[2]].kind != IMPORT_VALUE)
+            spirv_invalid(in->module, "phis must come first, in a block that is branched to");
+        gll_import_load(in, phi_variable(in, at));
+        break;
+    case SpvOpUndef: gll_import_constant(in, at); break;
+    case SpvOpVariable: gll_import_variable(in, at); break;
+    case SpvOpFunctionCall: gll_import_call(in, at); break;
+    default:
+        if (!gll_import_access(in, at) && !gll_import_operation(in, at) &&
+            !gll_import_composite(in, at) && !gll_import_is_remark(in, at) &&
+            !gll_import_image_operation(in, at) && !gll_import_atomic(in, at) &&
+            !gll_import_synchronization(in, at) && !gll_import_subgroup_operation(in, at))
+            spirv_unsupported(in->module, "this instruction is not supported in a function");
+    }
+}
+
 static bool ends_block(SpvOp op)
 {
     return (op >= SpvOpLoopMerge && op <= SpvOpUnreachable) || op == SpvOpFunctionEnd ||
@@ -378,7 +414,7 @@ static import_label *emit_block(flow *f, const import_label *label, import_scope
     importer *in = f->in;
     const uint32_t *at = spirv_next(label->definition);
     for (; !ends_block(spirv_op(at)); at = spirv_next(at))
-        gll_import_instruction(in, at);
+        import_instruction(in, at);
 
     import_focus(in, at);
     in->precise = false;
@@ -454,9 +490,20 @@ static void emit_region(flow *f, import_label *label, import_scope *base)
     }
 }
 
-void gll_import_body(importer *in, const uint32_t *first_label)
+void gll_import_body(importer *in, import_function *function)
 {
-    flow f = {.in = in, .b = &in->b};
+    const uint32_t *first_label = NULL;
+    const uint32_t *at = function->definition;
+    for (; spirv_op(at) != SpvOpFunctionEnd; at = spirv_next(at)) {
+        if (!first_label && spirv_op(at) == SpvOpLabel)
+            first_label = at;
+    }
+    function->end = at;
+    in->function = function;
     in->scope = NULL;
-    emit_region(&f, label_of(&f, first_label[1]), open_scope(&f, &in->function->function->body));
+    import_focus(in, function->definition);
+    if (!first_label)
+        spirv_invalid(in->module, "'%s' has no body", function->function->name);
+    flow f = {.in = in, .b = &in->b};
+    emit_region(&f, label_of(&f, first_label[1]), open_scope(&f, &function->function->body));
 }

@@ -1,5 +1,5 @@
 /* Imports texture operations, and the loads, stores and queries of storage images. */
-#include "spirv/import/importer.h"
+#include "spirv/import/instructions.h"
 
 enum { IMAGE_TEXEL = 2, IMAGE_DIMENSIONS = 3, IMAGE_MULTISAMPLED = 6, IMAGE_SAMPLED = 7 };
 
@@ -44,7 +44,7 @@ static uint32_t own_extension(importer *in, uint32_t image)
 static uint32_t read_operands(importer *in, const uint32_t *instruction, uint32_t word,
                               uint32_t allowed, texture_operands operands)
 {
-    static const uint8_t slots[] = {
+    static const uint8_t roles[] = {
         [SpvImageOperandsBiasShift] = IR_TEXTURE_LEVEL,
         [SpvImageOperandsLodShift] = IR_TEXTURE_LEVEL,
         [SpvImageOperandsGradShift] = IR_TEXTURE_LEVEL,
@@ -57,8 +57,8 @@ static uint32_t read_operands(importer *in, const uint32_t *instruction, uint32_
     };
     uint32_t image = instruction[spirv_op(instruction) == SpvOpImageWrite ? 1 : 3];
     uint32_t mask = word < spirv_length(instruction) ? instruction[word++] : 0;
-    import_check_mask(in, "image operand", gll_spirv_image_operand_names, mask,
-                      allowed | ALWAYS_ALLOWED | own_extension(in, image));
+    gll_spirv_check_mask(in->module, "image operand", gll_spirv_image_operand_names, mask,
+                         allowed | ALWAYS_ALLOWED | own_extension(in, image));
     operands[IR_TEXTURE_SAMPLER] = gll_import_value(in, image);
     gll_import_note_access(operands[IR_TEXTURE_SAMPLER],
                            (mask & COHERENT ? IR_COHERENT : 0) |
@@ -69,9 +69,9 @@ static uint32_t read_operands(importer *in, const uint32_t *instruction, uint32_
         uint32_t id = spirv_word(in->module, instruction, word++);
         if (SCOPED >> bit & 1)
             continue;
-        if (operands[slots[bit]])
+        if (operands[roles[bit]])
             spirv_unsupported(in->module, "the image operands %#x do not go together", mask);
-        operands[slots[bit]] = gll_import_value(in, id);
+        operands[roles[bit]] = gll_import_value(in, id);
         if (bit == SpvImageOperandsGradShift)
             operands[IR_TEXTURE_GRADIENT_Y] =
                 gll_import_value(in, spirv_word(in->module, instruction, word++));
@@ -152,11 +152,8 @@ static ir_value *query(importer *in, const uint32_t *instruction)
         ir_value *image = gll_import_value(in, instruction[3]);
         ir_intrinsic intrinsic =
             op == SpvOpImageQuerySamples ? IR_INTRINSIC_image_samples : IR_INTRINSIC_image_size;
-        const ir_type *type = import_type(in, instruction[1]);
-        if (!ir_is_scalar_or_vector(type))
-            gll_spirv_wrong_type(&in->b, "an integer result", type);
-        return ir_load(&in->b, gll_import_call_intrinsic(in, intrinsic, ir_with_base(type, IR_INT),
-                                                         1, &image));
+        const ir_type *type = gll_import_check_vector(in, import_type(in, instruction[1]));
+        return import_intrinsic(in, intrinsic, ir_with_base(type, IR_INT), 1, &image);
     }
     texture_operands operands = {[IR_TEXTURE_SAMPLER] = gll_import_value(in, instruction[3])};
     switch (op) {
@@ -180,8 +177,7 @@ static ir_value *combine(importer *in, const uint32_t *instruction)
     const ir_type *type = import_type(in, instruction[1]);
     if (type->base != IR_OPAQUE)
         gll_spirv_wrong_type(&in->b, "a sampled image", type);
-    return ir_load(&in->b,
-                   gll_import_call_intrinsic(in, IR_INTRINSIC_combine_sampler, type, 2, operands));
+    return import_intrinsic(in, IR_INTRINSIC_combine_sampler, type, 2, operands);
 }
 
 /* ---- Storage images ---- */
@@ -212,8 +208,7 @@ uint32_t gll_import_texel_arguments(importer *in, uint32_t id, ir_value **argume
 /* GLSL's texels have four components, and SPIR-V's may have fewer. */
 static ir_value *resize_texel(importer *in, ir_value *texel, unsigned rows)
 {
-    if (!ir_is_scalar_or_vector(texel->type))
-        gll_spirv_wrong_type(&in->b, "a texel", texel->type);
+    gll_import_check_vector(in, texel->type);
     unsigned swizzle = 0;
     for (unsigned i = 0; i < UTIL_MIN(rows, texel->type->rows); i++)
         swizzle |= i << 2 * i;
@@ -232,15 +227,13 @@ static ir_value *access_image(importer *in, const uint32_t *instruction)
     uint32_t count = arguments[2] ? 3 : 2;
     if (writes) {
         arguments[count++] = resize_texel(in, gll_import_value(in, ids[2]), 4);
-        gll_import_call_intrinsic(in, IR_INTRINSIC_image_store, NULL, count, arguments);
+        import_intrinsic(in, IR_INTRINSIC_image_store, NULL, count, arguments);
         return NULL;
     }
-    const ir_type *type = import_type(in, instruction[1]);
-    if (!ir_is_scalar_or_vector(type))
-        gll_spirv_wrong_type(&in->b, "a texel", type);
-    ir_var *texel = gll_import_call_intrinsic(in, IR_INTRINSIC_image_load,
-                                              ir_vector_type(type->base, 4), count, arguments);
-    return resize_texel(in, ir_load(&in->b, texel), type->rows);
+    const ir_type *type = gll_import_check_vector(in, import_type(in, instruction[1]));
+    ir_value *texel = import_intrinsic(in, IR_INTRINSIC_image_load, ir_vector_type(type->base, 4),
+                                       count, arguments);
+    return resize_texel(in, texel, type->rows);
 }
 
 bool gll_import_image_operation(importer *in, const uint32_t *instruction)

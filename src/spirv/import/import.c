@@ -1,17 +1,17 @@
-/* Imports a module: chooses its entry point and reads its declarations. */
-#include "spirv/import/importer.h"
+/* Imports a module: its declarations in order, then each function that the entry point reaches. */
+#include "spirv/import/declarations.h"
+#include "spirv/import/decorations.h"
+#include "spirv/import/functions.h"
 #include "spirv/read/entry.h"
 #include "spirv/spirv.h"
 
 /* With several entry points, the inputs and outputs of the others are left out. */
-static bool belongs_to_entry_point(importer *in, const uint32_t *variable)
+static bool belongs_to_entry_point(importer *in, const uint32_t *entry, const uint32_t *variable)
 {
-    if (!in->has_other_entry_points ||
-        (variable[3] != SpvStorageClassInput && variable[3] != SpvStorageClassOutput))
+    if (variable[3] != SpvStorageClassInput && variable[3] != SpvStorageClassOutput)
         return true;
-    spirv_spend(in->module, spirv_length(in->entry_point));
-    for (const uint32_t *id = spirv_entry_interface(in->entry_point);
-         id < spirv_next(in->entry_point); id++) {
+    spirv_spend(in->module, spirv_length(entry));
+    for (const uint32_t *id = spirv_entry_interface(entry); id < spirv_next(entry); id++) {
         if (*id == variable[2])
             return true;
     }
@@ -21,29 +21,6 @@ static bool belongs_to_entry_point(importer *in, const uint32_t *variable)
 static bool is_between(SpvOp op, SpvOp first, SpvOp last)
 {
     return op >= first && op <= last;
-}
-
-bool gll_import_is_remark(importer *in, const uint32_t *instruction)
-{
-    uint32_t op = spirv_op(instruction);
-    if (op == SpvOpExtInst ||
-        (op == SPIRV_OP_EXT_INST_WITH_FORWARD_REFS && spirv_length(instruction) > 3))
-        return gll_spirv_set_of(in->module, instruction) == SPIRV_SET_NON_SEMANTIC;
-    return op == SpvOpNop || op == SpvOpLine || op == SpvOpNoLine;
-}
-
-static bool is_decoration(SpvOp op)
-{
-    return op == SpvOpDecorate || op == SpvOpMemberDecorate || op == SpvOpDecorateId ||
-           op == SpvOpDecorateString || op == SpvOpMemberDecorateString;
-}
-
-/* What matters in these is read elsewhere. */
-static bool is_annotation(SpvOp op)
-{
-    return is_between(op, SpvOpSourceContinued, SpvOpExtInstImport) ||
-           is_between(op, SpvOpDecorationGroup, SpvOpGroupMemberDecorate) ||
-           op == SpvOpModuleProcessed || spirv_is_mode(op) || op == SpvOpTypeFunction;
 }
 
 static void check_memory_model(importer *in, const uint32_t *instruction)
@@ -56,6 +33,7 @@ static void check_memory_model(importer *in, const uint32_t *instruction)
         gll_spirv_refuse(in->module, "memory model", gll_spirv_memory_model_names, model);
 }
 
+/* What matters in the rest of the preamble is read where it is needed. */
 static void import_declaration(importer *in, const uint32_t *instruction)
 {
     spirv_module *module = in->module;
@@ -65,78 +43,75 @@ static void import_declaration(importer *in, const uint32_t *instruction)
     } else if (is_between(op, SpvOpConstantTrue, SpvOpSpecConstantOp) || op == SpvOpUndef) {
         gll_import_constant(in, instruction);
     } else if (op == SpvOpVariable) {
-        if (belongs_to_entry_point(in, instruction))
-            gll_import_variable(in, instruction);
-    } else if (is_decoration(op)) {
+        gll_import_variable(in, instruction);
+    } else if (spirv_decoration_word(op)) {
         gll_import_check_decoration(in, instruction);
     } else if (op == SpvOpCapability) {
         gll_import_capability(in, instruction[1]);
-    } else if (op == SpvOpEntryPoint) {
-        in->has_other_entry_points |= instruction != in->entry_point;
+
     } else if (op == SpvOpMemoryModel) {
         check_memory_model(in, instruction);
-    } else if (spirv_describe(op)->name) {
-        spirv_invalid(module, "this cannot stand outside a function");
-    } else {
+    } else if (!spirv_describe(op)->name) {
         spirv_unsupported(module, "this instruction is not supported");
+    } else if (gll_spirv_section_of(op) == SPIRV_DECLARATIONS) {
+        spirv_invalid(module, "this cannot stand outside a function");
     }
 }
 
-/* Types come before the variables that say what they are for. */
-static void find_holders(importer *in)
+static void import_declarations(importer *in, const uint32_t *entry)
 {
-    spirv_module *module = in->module;
-    in->holders = UTIL_NEW_ARRAY(in->arena, uint8_t, module->bound);
-    spirv_for_each_global (at, module) {
-        if (spirv_op(at) != SpvOpVariable || at[3] == SpvStorageClassInput)
+    bool has_other_entries = false;
+    gll_import_find_holders(in);
+    spirv_for_each_global (at, in->module) {
+        SpvOp op = spirv_op(at);
+        import_focus(in, at);
+        has_other_entries |= op == SpvOpEntryPoint && at != entry;
+        if (op == SpvOpVariable && has_other_entries && !belongs_to_entry_point(in, entry, at))
             continue;
-        import_focus(in, at);
-        const uint32_t *type = gll_spirv_innermost_type(module, at);
-        if (spirv_op(type) == SpvOpTypeStruct)
-            in->holders[type[1]] |=
-                at[3] == SpvStorageClassOutput ? IMPORT_OUTPUT_HOLDS : IMPORT_OTHER_HOLDS;
-    }
-}
-
-static void import_declarations(importer *in)
-{
-    spirv_module *module = in->module;
-    find_holders(in);
-    spirv_for_each_global (at, module) {
-        import_focus(in, at);
-        if (!is_annotation(spirv_op(at)) && !gll_import_is_remark(in, at))
+        if (op != SpvOpTypeFunction && !gll_import_is_remark(in, at))
             import_declaration(in, at);
     }
 }
 
-static void choose_entry_point(importer *in)
-{
-    in->entry_point = gll_spirv_choose_entry(in->module, in->options);
-    import_focus(in, in->entry_point);
-    in->b.shader->stage = spirv_entry_stage(in->entry_point);
-    if (in->b.shader->stage == GLL_STAGE_UNKNOWN)
-        gll_spirv_refuse(in->module, "stage", gll_spirv_model_names, in->entry_point[1]);
-}
+typedef struct request {
+    ir_shader *shader;
+    const gll_options *options;
+} request;
 
 static void import_module(spirv_module *module, void *context)
 {
-    importer *in = context;
-    in->module = module;
-    in->arena = module->job->scratch;
-    in->items = UTIL_NEW_ARRAY(in->arena, import_item, module->bound);
-    choose_entry_point(in);
-    in->specializations = gll_spirv_specialize(module, in->options);
-    import_declarations(in);
-    gll_import_modes(in);
-    gll_spirv_check_group_size(module, in->options, in->b.shader->group_size);
-    import_focus(in, in->entry_point);
-    gll_import_functions(in);
+    const request *asked = context;
+    util_arena *arena = module->job->scratch;
+    importer in = {
+        .b.shader = asked->shader,
+        .module = module,
+        .arena = arena,
+        .items = UTIL_NEW_ARRAY(arena, import_item, module->bound),
+        .values = gll_import_start_values(arena),
+    };
+    gll_spirv_set_defaults(module, asked->options);
+    const uint32_t *entry = gll_spirv_choose_entry(module, asked->options);
+    import_focus(&in, entry);
+    asked->shader->stage = spirv_entry_stage(entry);
+    if (asked->shader->stage == GLL_STAGE_UNKNOWN)
+        gll_spirv_refuse(module, "stage", gll_spirv_model_names, entry[1]);
+
+    import_declarations(&in, entry);
+    gll_import_modes(&in, entry);
+    gll_spirv_check_group_size(module, asked->options, asked->shader->group_size);
+
+    import_focus(&in, entry);
+    ir_function *main_function = gll_import_main(&in, entry[2])->function;
+    for (import_function *function; (function = gll_import_next_function(&in));)
+        gll_import_body(&in, function);
+    gll_import_initialize_shared(&in, main_function);
+    gll_import_link_functions(&in);
 }
 
 ir_shader *gll_spirv_import(gll_job *job, const void *bytes, size_t size,
                             const gll_options *options)
 {
-    importer in = {.b.shader = gll_ir_shader_create(job), .options = options};
-    gll_spirv_with_module(job, bytes, size, import_module, &in);
-    return in.b.shader;
+    request asked = {gll_ir_shader_create(job), options};
+    gll_spirv_with_module(job, bytes, size, import_module, &asked);
+    return asked.shader;
 }

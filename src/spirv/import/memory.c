@@ -1,32 +1,17 @@
 /* Imports pointers, loads and stores, and notes on each variable how it is accessed. */
-#include "spirv/import/importer.h"
+#include "spirv/import/declarations.h"
+#include "spirv/import/instructions.h"
 
-void gll_import_note_access(const ir_value *place, uint32_t qualifiers)
+/* What the memory operands say of the instruction's reading, or of its writing. */
+static uint32_t access_qualifiers(importer *in, const uint32_t *instruction, bool for_reading)
 {
-    ir_var *var = ir_root_var(place);
-    if (var && (var->mode >= IR_MODE_UNIFORM || !var->type->is_concrete))
-        var->qualifiers |= qualifiers & IMPORT_ACCESS_QUALIFIERS;
-}
-
-/* Reads one mask of memory operands, if there is one, and moves `*word` past its parameters. */
-static uint32_t read_memory_operands(importer *in, const uint32_t *instruction, uint32_t *word)
-{
-    enum {
-        SCOPED = SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask,
-        COHERENT = SCOPED | SpvMemoryAccessNonPrivatePointerMask,
-        HINTS = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask,
-    };
-    if (*word >= spirv_length(instruction))
-        return 0;
-    uint32_t mask = instruction[*word];
-    import_check_mask(in, "memory operand", gll_spirv_memory_operand_names, mask,
-                      SpvMemoryAccessVolatileMask | COHERENT | HINTS);
-    *word += 1 + (uint32_t)__builtin_popcount(mask & (SCOPED | SpvMemoryAccessAlignedMask));
+    uint32_t allowed = SPIRV_ACCESS_KNOWN & ~SPIRV_ACCESS_ALIASING;
+    uint32_t mask = gll_spirv_memory_operands(in->module, instruction, for_reading, allowed).mask;
     return (mask & SpvMemoryAccessVolatileMask ? IR_VOLATILE : 0) |
-           (mask & COHERENT ? IR_COHERENT : 0);
+           (mask & (SPIRV_ACCESS_SCOPED | SpvMemoryAccessNonPrivatePointerMask) ? IR_COHERENT : 0);
 }
 
-void gll_import_access_chain(importer *in, const uint32_t *instruction)
+static void access_chain(importer *in, const uint32_t *instruction)
 {
     uint32_t word = 4;
     ir_value *place;
@@ -60,27 +45,20 @@ static bool is_constant_component(const ir_value *place)
 
 /* ---- Loads ---- */
 
-/* A coherent or volatile load is a statement of its own, so it is made once, whole and in its turn.
- */
-static ir_value *load(importer *in, uint32_t pointer, uint32_t qualifiers)
+/* A coherent or volatile load is a statement of its own, so it is made once, whole and in turn. */
+static ir_value *load(importer *in, const uint32_t *instruction, uint32_t pointer)
 {
+    uint32_t qualifiers = access_qualifiers(in, instruction, true);
     ir_value *place = gll_import_place(in, pointer);
     const ir_var *root = ir_root_var(place);
     gll_import_note_access(place, qualifiers);
     if (ir_is_coherent(root) && place->type->is_concrete)
-        return ir_load(&in->b, gll_import_spill(in, 0, place));
+        return gll_import_spill(in, 0, place);
 
     /* A constant component becomes a swizzle, unless its neighbours would be read from memory. */
     if (is_constant_component(place) && !ir_is_memory(root))
         return gll_ir_swizzle(&in->b, place->src[0], (unsigned)place->src[1]->bits[0], 1);
     return place;
-}
-
-void gll_import_load_instruction(importer *in, const uint32_t *instruction)
-{
-    uint32_t word = 4;
-    uint32_t qualifiers = read_memory_operands(in, instruction, &word);
-    gll_import_define(in, instruction, load(in, instruction[3], qualifiers));
 }
 
 /* ---- Stores ---- */
@@ -111,26 +89,57 @@ static void store_around_placeholders(importer *in, const ir_value *place, const
     }
 }
 
-void gll_import_store_instruction(importer *in, const uint32_t *instruction)
+/* An OpStore or an OpCopyMemory. */
+static void store_instruction(importer *in, const uint32_t *instruction)
 {
-    uint32_t word = 3;
-    uint32_t of_target = read_memory_operands(in, instruction, &word);
-    uint32_t of_source =
-        word < spirv_length(instruction) ? read_memory_operands(in, instruction, &word) : of_target;
+    uint32_t qualifiers = access_qualifiers(in, instruction, false);
     bool holds_empty_struct =
         in->items[spirv_type_of(in->module, instruction[1])].holds_empty_struct;
     if (holds_empty_struct)
         gll_import_flush(in);
 
     ir_value *place = gll_import_target(in, instruction[1]);
-    gll_import_note_access(place, of_target);
+    gll_import_note_access(place, qualifiers);
     ir_value *value = spirv_op(instruction) == SpvOpStore ? gll_import_value(in, instruction[2])
-                                                          : load(in, instruction[2], of_source);
+                                                          : load(in, instruction, instruction[2]);
     if (holds_empty_struct && ir_root_var(place)->mode == IR_MODE_STORAGE &&
         place->type->is_concrete) {
-        ir_var *saved = gll_import_spill(in, 0, gll_spirv_coerce(&in->b, value, place->type));
-        store_around_placeholders(in, place, ir_load(&in->b, saved));
+        ir_value *saved = gll_import_spill(in, 0, gll_spirv_coerce(&in->b, value, place->type));
+        store_around_placeholders(in, place, saved);
     } else {
         gll_import_store(in, place, value);
     }
+}
+
+/* ---- Any of them ---- */
+
+static void array_length(importer *in, const uint32_t *instruction)
+{
+    ir_value *array = gll_import_part(in, gll_import_place(in, instruction[3]), instruction[4]);
+    gll_import_define(in, instruction, ir_op1(&in->b, IR_unsized_array_length, array));
+}
+
+static void copy_object(importer *in, const uint32_t *instruction)
+{
+    if (in->items[instruction[3]].kind == IMPORT_POINTER)
+        gll_import_define_pointer(in, instruction, gll_import_place(in, instruction[3]));
+    else
+        gll_import_define(in, instruction, gll_import_value(in, instruction[3]));
+}
+
+bool gll_import_access(importer *in, const uint32_t *instruction)
+{
+    switch (spirv_op(instruction)) {
+    case SpvOpLoad:
+        gll_import_define(in, instruction, load(in, instruction, instruction[3]));
+        break;
+    case SpvOpStore:
+    case SpvOpCopyMemory: store_instruction(in, instruction); break;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain: access_chain(in, instruction); break;
+    case SpvOpArrayLength: array_length(in, instruction); break;
+    case SpvOpCopyObject: copy_object(in, instruction); break;
+    default: return false;
+    }
+    return true;
 }

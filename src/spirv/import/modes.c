@@ -1,5 +1,6 @@
 /* Imports the entry point's execution modes. One that is not named here is refused. */
-#include "spirv/import/importer.h"
+#include "spirv/import/declarations.h"
+#include "spirv/import/decorations.h"
 
 static const struct {
     uint32_t mode;
@@ -54,37 +55,10 @@ static void import_setting(importer *in, const uint32_t *instruction)
     shader->settings[setting] = (ir_setting_value){true, gll_import_layout_number(in, number)};
 }
 
-void gll_import_group_size(importer *in, unsigned axis, uint64_t size)
-{
-    if (size == 0 || size > INT32_MAX)
-        spirv_invalid(in->module, "a work group's size must be from 1 to %d", INT32_MAX);
-    in->b.shader->group_size[axis] = (uint32_t)size;
-}
-
-/* A constant that is decorated as WorkgroupSize takes precedence. */
-static void import_local_size(importer *in, const uint32_t *instruction)
-{
-    bool has_ids = instruction[2] == SpvExecutionModeLocalSizeId;
-    for (unsigned axis = 0; axis < 3 && !in->has_group_size_constant; axis++) {
-        uint32_t word = spirv_word(in->module, instruction, 3 + axis);
-        gll_import_group_size(in, axis, has_ids ? gll_import_integer(in, word) : word);
-    }
-}
-
-/* GLL_RELAXED takes every latitude, so it is off unless the mask gives them all. */
-void gll_import_fast_math(importer *in, uint64_t mask)
-{
-    /* NotNaN, NotInf, NSZ and AllowRecip; AllowContract, AllowReassoc and AllowTransform. */
-    enum { EVERY_LATITUDE = 0x7000f };
-    if (!(mask & SpvFPFastMathModeFastMask) && (mask & EVERY_LATITUDE) != EVERY_LATITUDE)
-        in->b.shader->settings[IR_SETTING_strict_floats].is_set = true;
-}
-
 static void import_mode(importer *in, const uint32_t *instruction)
 {
     switch (instruction[2]) {
-    case SpvExecutionModeLocalSize:
-    case SpvExecutionModeLocalSizeId: import_local_size(in, instruction); break;
+
     case SPIRV_MODE_FP_FAST_MATH_DEFAULT:
         gll_import_fast_math(in, gll_import_integer(in, spirv_word(in->module, instruction, 4)));
         break;
@@ -96,12 +70,36 @@ static void import_mode(importer *in, const uint32_t *instruction)
     }
 }
 
-void gll_import_modes(importer *in)
+/* Takes a mode, or the constant that is the built-in WorkgroupSize. */
+static void import_group_size(importer *in, const uint32_t *instruction)
 {
-    spirv_for_each_global (at, in->module) {
-        if (spirv_is_mode(spirv_op(at)) && at[1] == in->entry_point[2]) {
-            import_focus(in, at);
-            import_mode(in, at);
-        }
+    import_focus(in, instruction);
+    for (unsigned axis = 0; axis < 3; axis++) {
+        uint64_t size;
+        if (!spirv_is_mode(spirv_op(instruction)))
+            size = gll_spirv_coerce(&in->b, gll_import_value(in, instruction[2]),
+                                    ir_vector_type(IR_UINT, 3))
+                       ->bits[axis];
+        else if (instruction[2] == SpvExecutionModeLocalSizeId)
+            size = gll_import_integer(in, spirv_word(in->module, instruction, 3 + axis));
+        else
+            size = spirv_word(in->module, instruction, 3 + axis);
+        if (size == 0 || size > INT32_MAX)
+            spirv_invalid(in->module, "a work group's size must be from 1 to %d", INT32_MAX);
+        in->b.shader->group_size[axis] = (uint32_t)size;
     }
+}
+
+void gll_import_modes(importer *in, const uint32_t *entry)
+{
+    const uint32_t *group_size = NULL;
+    spirv_for_each_global (at, in->module) {
+        import_focus(in, at);
+        if (gll_spirv_states_group_size(in->module, entry, at))
+            group_size = at;
+        else if (spirv_is_mode(spirv_op(at)) && at[1] == entry[2])
+            import_mode(in, at);
+    }
+    if (group_size)
+        import_group_size(in, group_size);
 }

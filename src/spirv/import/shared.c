@@ -7,7 +7,7 @@
  *
  * All invocations store what lies in no array, which does no harm, as they store the same.
  */
-#include "spirv/import/importer.h"
+#include "spirv/import/declarations.h"
 
 #include "ir/share.h"
 
@@ -69,24 +69,29 @@ void gll_import_initialize_shared(importer *in, ir_function *entry)
 {
     ir_builder *b = &in->b;
     const uint32_t *size = b->shader->group_size;
-    if (in->initialized_shared.count == 0 || b->shader->stage != GLL_STAGE_COMPUTE)
+    if (b->shader->stage != GLL_STAGE_COMPUTE)
         return;
     /* A group that passes the largest array's length leaves each invocation one element at most. */
     uint64_t step = 1;
     for (unsigned axis = 0; axis < 3; axis++)
         step = UTIL_MIN(step * UTIL_MAX(size[axis], 1), IR_MAX_TYPE_COMPONENTS);
-    clearing_share share = {invocation_index(in), (uint32_t)step};
+    clearing_share share = {.step = (uint32_t)step};
 
     ir_block statements = {0};
-    util_for_each (variable, &in->initialized_shared) {
-        import_focus(in, *variable);
-        ir_value *place = ir_load(b, in->items[(*variable)[2]].value->var);
-        uint32_t initializer = (*variable)[4];
-        if (spirv_op(spirv_definition(in->module, initializer)) == SpvOpConstantNull)
+    spirv_for_each_global (at, in->module) {
+        if (spirv_op(at) != SpvOpVariable || at[3] != SpvStorageClassWorkgroup ||
+            spirv_length(at) <= 4)
+            continue;
+        import_focus(in, at);
+        share.first = share.first ? share.first : invocation_index(in);
+        ir_value *place = ir_load(b, in->items[at[2]].value->var);
+        if (spirv_op(spirv_definition(in->module, at[4])) == SpvOpConstantNull)
             clear(in, &statements, place, share);
         else
-            gll_ir_link(&statements, NULL, gll_ir_assign(b, place, in->items[initializer].value));
+            gll_ir_link(&statements, NULL, gll_ir_assign(b, place, in->items[at[4]].value));
     }
+    if (!share.first)
+        return;
     gll_ir_link(&statements, NULL, gll_ir_statement(b, IR_BARRIER, NULL));
     gll_ir_place(b, &entry->body, entry->body.first, &statements);
 }

@@ -1,5 +1,5 @@
 /* Imports subgroup operations, as the intrinsics that have their meanings. */
-#include "spirv/import/importer.h"
+#include "spirv/import/instructions.h"
 
 typedef enum operand_sign { ANY_SIGN, SIGNED, UNSIGNED } operand_sign;
 
@@ -82,8 +82,7 @@ static ir_intrinsic choose_variant(importer *in, const uint32_t *instruction,
 /* SPIR-V's minimum and maximum take their sign from the opcode, and the tree's from the type. */
 static const ir_type *working_type(importer *in, const ir_type *type, operand_sign sign)
 {
-    if (!ir_is_scalar_or_vector(type))
-        gll_spirv_wrong_type(&in->b, "a scalar or a vector", type);
+    gll_import_check_vector(in, type);
     if (sign == ANY_SIGN || !ir_is_integer(type->base))
         return type;
     return ir_with_base(type, ir_integer_base(ir_bit_width(type->base), sign == SIGNED));
@@ -110,8 +109,7 @@ static void import_row(importer *in, const uint32_t *instruction, const subgroup
         arguments[0] = gll_spirv_coerce(&in->b, arguments[0], type);
     if (count > 1 && ir_is_integer(arguments[1]->type->base)) /* an index of any width */
         arguments[1] = ir_convert(&in->b, arguments[1], IR_UINT);
-    ir_var *result = gll_import_call_intrinsic(in, intrinsic, type, count, arguments);
-    gll_import_define(in, instruction, ir_load(&in->b, result));
+    gll_import_define(in, instruction, import_intrinsic(in, intrinsic, type, count, arguments));
 }
 
 bool gll_import_subgroup_operation(importer *in, const uint32_t *instruction)

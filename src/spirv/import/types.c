@@ -1,8 +1,27 @@
 /* Imports types, with the layout that their decorations give. */
-#include "spirv/import/importer.h"
+#include "spirv/import/declarations.h"
+#include "spirv/import/decorations.h"
+#include "util/map.h"
 
 /* What a variable has if any member has it, however deep. */
 enum { DEMANDS = IMPORT_ACCESS_QUALIFIERS | IMPORT_ALIASED };
+
+/* Which variables are of a struct type, or arrays of it. */
+enum { OUTPUT_HOLDS = 1, OTHER_HOLDS = 2 };
+
+void gll_import_find_holders(importer *in)
+{
+    spirv_module *module = in->module;
+    spirv_for_each_global (at, module) {
+        if (spirv_op(at) != SpvOpVariable || at[3] == SpvStorageClassInput)
+            continue;
+        import_focus(in, at);
+        const uint32_t *type = gll_spirv_innermost_type(module, at);
+        if (spirv_op(type) == SpvOpTypeStruct)
+            in->items[type[1]].holders |=
+                at[3] == SpvStorageClassOutput ? OUTPUT_HOLDS : OTHER_HOLDS;
+    }
+}
 
 static const ir_type *data_type(importer *in, uint32_t id)
 {
@@ -35,9 +54,7 @@ static void decorate_member(importer *in, ir_member *member, const spirv_decorat
             member->name = name;
         break;
     }
-    case SpvDecorationBuiltIn:
-        member->name = gll_import_built_in_name(in, decoration->value, true);
-        break;
+
     case SpvDecorationMatrixStride: member->matrix_stride = decoration->value; break;
     case SpvDecorationRowMajor: member->row_major = true; break;
     default: gll_import_decorate_member(in, member, decoration);
@@ -116,7 +133,7 @@ static import_item struct_type(importer *in, const uint32_t *instruction)
     if (count == 0)
         members[count++] = (ir_member){.name = IR_PLACEHOLDER, .type = ir_scalar_type(IR_UINT)};
     complete_names(in, members, count);
-    if (!(flags & IR_STRUCT_BLOCK) || in->holders[id] != IMPORT_OUTPUT_HOLDS)
+    if (!(flags & IR_STRUCT_BLOCK) || in->items[id].holders != OUTPUT_HOLDS)
         flags |= take_offsets(members, count);
     item.qualifiers = take_memory_qualifiers(members, count);
     const char *name = spirv_name_of(in->module, id);

@@ -1,48 +1,26 @@
-/* Turns SSA values into trees.
- *
- * A value with one use stays pending until its user takes it in, or until an effect or the end of
- * the block forces it into a temporary. Any other goes to a temporary at once, unless it is as
- * cheap to repeat. A pointer is a chain of references whose indices are treated likewise.
- */
-#include "spirv/import/importer.h"
+/* Temporaries, and the values that wait for their user. */
+#include "spirv/import/values.h"
 
-static _Noreturn void fail_kind(importer *in, uint32_t id, import_kind kind)
-{
-    static const char *const expected[] = {
-        [IMPORT_TYPE] = "a type that is no pointer",
-        [IMPORT_POINTER_TYPE] = "a pointer type",
-        [IMPORT_VALUE] = "a value",
-        [IMPORT_POINTER] = "a pointer",
-        [IMPORT_BUILT_INS] = "a block",
-        [IMPORT_TEXEL] = "a texel",
-    };
-    const char *found = spirv_describe(spirv_op(spirv_definition(in->module, id)))->name;
-    import_kind actual = in->items[id].kind;
-    if (actual == IMPORT_NOTHING || actual == kind)
-        spirv_invalid(in->module, "expected %s, found %%%u, an %s that is not available here",
-                      expected[kind], id, found);
-    spirv_invalid(in->module, "%%%u: expected %s, found %s", id, expected[kind], found);
-}
+/* Taller trees are cut by a temporary. No tree is much taller than two of these and a type. */
+enum { MAX_HEIGHT = 24 };
 
-import_item *gll_import_item(importer *in, uint32_t id, import_kind kind)
+typedef struct import_values {
+    UTIL_ARRAY(import_variable) variables; /* by id */
+    UTIL_ARRAY(uint32_t) pending;
+} import_values;
+
+import_values *gll_import_start_values(util_arena *arena)
 {
-    const spirv_module *module = in->module;
-    if (id >= module->bound || in->items[id].kind != kind)
-        fail_kind(in, id, kind);
-    const uint32_t *definition = module->words + module->ids[id].definition;
-    if (definition >= module->functions &&
-        (definition < in->function->definition || definition > in->function_end))
-        fail_kind(in, id, kind);
-    return &in->items[id];
+    return UTIL_NEW(arena, import_values);
 }
 
 /* ---- Temporaries ---- */
 
 import_variable *gll_import_variable_info(importer *in, const ir_var *var)
 {
-    while (in->variables.count <= var->id)
-        util_push(in->arena, &in->variables, (import_variable){0});
-    return &in->variables.items[var->id];
+    while (in->values->variables.count <= var->id)
+        util_push(in->arena, &in->values->variables, (import_variable){0});
+    return &in->values->variables.items[var->id];
 }
 
 ir_var *gll_import_temporary(importer *in, uint32_t id, const ir_type *type)
@@ -55,6 +33,15 @@ ir_var *gll_import_temporary(importer *in, uint32_t id, const ir_type *type)
     info->is_stable = true;
     info->declaration = gll_ir_declare(&in->b, var);
     return var;
+}
+
+ir_var *gll_import_result_variable(importer *in, const uint32_t *instruction, const ir_type *type)
+{
+    if (!in->scope)
+        spirv_unsupported(in->module, "only scalars and vectors can be computed as constants");
+    if (!import_is_data(type))
+        gll_spirv_wrong_type(&in->b, "a result that a variable can hold", type);
+    return gll_import_temporary(in, instruction[2], type);
 }
 
 static import_scope *common_scope(importer *in, import_scope *a, import_scope *b)
@@ -72,7 +59,7 @@ static import_scope *common_scope(importer *in, import_scope *a, import_scope *b
  * sibling returns. Its declaration then moves out as far as it must. */
 static void cover_use(importer *in, const ir_var *var)
 {
-    import_variable *info = &in->variables.items[var->id];
+    import_variable *info = &in->values->variables.items[var->id];
     in->function->uses_private |= info->is_private;
     if (!info->declaration || info->scope == in->scope)
         return;
@@ -95,11 +82,18 @@ ir_value *gll_import_load(importer *in, ir_var *var)
     return ir_load(&in->b, var);
 }
 
-ir_var *gll_import_spill(importer *in, uint32_t id, ir_value *value)
+ir_value *gll_import_spill(importer *in, uint32_t id, ir_value *value)
 {
     ir_var *var = gll_import_temporary(in, id, value->type);
     import_emit(in, gll_ir_assign(&in->b, gll_import_load(in, var), value));
-    return var;
+    return ir_load(&in->b, var);
+}
+
+void gll_import_note_access(const ir_value *place, uint32_t qualifiers)
+{
+    ir_var *var = ir_root_var(place);
+    if (var && (var->mode >= IR_MODE_UNIFORM || !var->type->is_concrete))
+        var->qualifiers |= qualifiers & IMPORT_ACCESS_QUALIFIERS;
 }
 
 /* ---- Pending values ---- */
@@ -109,7 +103,7 @@ static bool is_cheap(const importer *in, const ir_value *value)
     if (value->kind == IR_SWIZZLE)
         value = value->src[0];
     return ir_is_constant(value) ||
-           (value->kind == IR_VAR_REF && in->variables.items[value->var->id].is_stable);
+           (value->kind == IR_VAR_REF && in->values->variables.items[value->var->id].is_stable);
 }
 
 static bool is_reference(const ir_value *value)
@@ -123,7 +117,7 @@ static void settle_indices(importer *in, ir_value *place)
         return;
     settle_indices(in, place->src[0]);
     if (place->kind == IR_ARRAY_REF && !is_cheap(in, place->src[1]))
-        place->src[1] = ir_load(&in->b, gll_import_spill(in, 0, place->src[1]));
+        place->src[1] = gll_import_spill(in, 0, place->src[1]);
     unsigned index_height = place->kind == IR_ARRAY_REF ? place->src[1]->height : 0;
     place->height = 1 + UTIL_MAX(place->src[0]->height, index_height);
 }
@@ -145,22 +139,33 @@ void gll_import_settle(importer *in, uint32_t id)
         settle_indices(in, item->value);
         return;
     }
-    ir_var *var = gll_import_spill(in, id, item->value);
-    var->qualifiers |= item->precise ? IR_PRECISE : 0;
-    item->value = ir_load(&in->b, var);
+    item->value = gll_import_spill(in, id, item->value);
+    item->value->var->qualifiers |= item->precise ? IR_PRECISE : 0;
 }
 
 void gll_import_flush(importer *in)
 {
-    util_for_each (id, &in->pending)
+    util_for_each (id, &in->values->pending)
         gll_import_settle(in, *id);
-    in->pending.count = 0;
+    in->values->pending.count = 0;
 }
 
 void gll_import_effect(importer *in, ir_stmt *stmt)
 {
     gll_import_flush(in);
     import_emit(in, stmt);
+}
+
+ir_value *gll_import_emit_call(importer *in, ir_function *function, uint32_t id,
+                               const ir_type *result_type, uint32_t count,
+                               ir_value *const *arguments)
+{
+    bool has_result = result_type && result_type->base != IR_VOID;
+    ir_var *result = has_result ? gll_import_temporary(in, id, result_type) : NULL;
+    gll_import_flush(in);
+    ir_value *target = result ? gll_import_load(in, result) : NULL;
+    import_emit(in, gll_ir_call(&in->b, function, target, count, arguments));
+    return result ? ir_load(&in->b, result) : NULL;
 }
 
 /* ---- Uses ---- */
@@ -224,10 +229,10 @@ static void define(importer *in, uint32_t id, import_kind kind, ir_value *value,
         return;
     item->pending = true;
     item->precise = in->precise;
-    if (in->module->ids[id].uses > 1 || value->height > IMPORT_MAX_HEIGHT)
+    if (in->module->ids[id].uses > 1 || value->height > MAX_HEIGHT)
         gll_import_settle(in, id);
     else
-        util_push(in->arena, &in->pending, id);
+        util_push(in->arena, &in->values->pending, id);
 }
 
 void gll_import_define(importer *in, const uint32_t *instruction, ir_value *value)

@@ -1,27 +1,7 @@
 /* Imports variables, with the names and qualifiers that GLSL gives them. */
-#include "spirv/import/importer.h"
-
-/* One that has no row is `gl_` and SPIR-V's name. */
-const char *gll_import_built_in_name(importer *in, uint32_t built_in, bool is_output)
-{
-    enum { SpvBuiltInNone = -1 };
-    static const int64_t numbers[IR_BUILT_IN_COUNT] = {
-        SpvBuiltInNone,
-#define IR_BUILT_IN(name, spirv, flags) SpvBuiltIn##spirv,
-#include "ir/builtins.def"
-#undef IR_BUILT_IN
-    };
-    if (built_in == SpvBuiltInSampleMask && !is_output)
-        return gll_ir_built_ins[IR_BUILT_IN_SampleMaskIn].name;
-    for (size_t row = 0; row < IR_BUILT_IN_COUNT; row++) {
-        if (numbers[row] == built_in)
-            return gll_ir_built_ins[row].name;
-    }
-    const char *name = gll_spirv_find_name(gll_spirv_built_in_names, built_in);
-    if (!name)
-        gll_spirv_refuse(in->module, "built-in", gll_spirv_built_in_names, built_in);
-    return gll_arena_format(in->b.shader->arena, "gl_%s", name);
-}
+#include "spirv/import/declarations.h"
+#include "spirv/import/decorations.h"
+#include "spirv/import/instructions.h"
 
 /* GLSL spells Rgba8Snorm as rgba8_snorm, and R11fG11fB10f as r11f_g11f_b10f. */
 static const char *image_format_name(importer *in, uint32_t format)
@@ -151,7 +131,7 @@ static void initialize(importer *in, const uint32_t *variable, ir_var *var)
     ir_value *value = initial_value(in, variable, var->type);
     switch (variable[3]) {
     case SpvStorageClassFunction: import_emit(in, ir_assign(&in->b, var, value)); break;
-    case SpvStorageClassWorkgroup: util_push(in->arena, &in->initialized_shared, variable); break;
+    case SpvStorageClassWorkgroup: break; /* see shared.c */
     case SpvStorageClassPrivate:
     case SpvStorageClassOutput:
     case SpvStorageClassUniformConstant: set_initializer(in, var, value); break;
@@ -171,10 +151,10 @@ static void import_built_in_block(importer *in, const uint32_t *variable, const 
         return;
     if (variable[3] != SpvStorageClassOutput)
         spirv_invalid(in->module, "an input has no initialiser");
-    const ir_value *value = initial_value(in, variable, type);
+    ir_value *value = initial_value(in, variable, type);
     for (uint32_t i = 0; i < type->length; i++)
         set_initializer(in, gll_import_built_in_member(in, variable[2], i),
-                        gll_import_constant_part(in, value, i));
+                        gll_import_part(in, value, i));
 }
 
 void gll_import_variable(importer *in, const uint32_t *instruction)

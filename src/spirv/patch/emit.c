@@ -1,94 +1,104 @@
-/* Writes instructions, and declares each new type and constant once. */
-#include "spirv/patch/patcher.h"
+/* Streams of instructions, and the interning of types and constants. */
+#include "spirv/patch/emit.h"
 
-uint32_t gll_patch_new_id(patcher *p)
+spirv_emitter *gll_emit_start(gll_job *job, uint32_t first_id)
 {
-    if (p->bound == SPIRV_MAX_BOUND)
-        spirv_past_limit(p->module, "the output needs more than %u ids", SPIRV_MAX_BOUND);
-    return p->bound++;
+    spirv_emitter *out = UTIL_NEW(job->scratch, spirv_emitter);
+    out->job = job;
+    out->arena = job->scratch;
+    out->capabilities = out->names = out->annotations = out->declarations = out->code =
+        (spirv_stream){.job = job};
+    out->bound = out->first_id = first_id;
+    out->is_declared = UTIL_NEW_ARRAY(out->arena, bool, first_id);
+    return out;
 }
 
-void gll_patch_append(patcher *p, patch_words *to, uint32_t count, const uint32_t *words)
+uint32_t gll_emit_new_id(spirv_emitter *out)
+{
+    if (out->bound == SPIRV_MAX_BOUND)
+        spirv_past_limit(out, "the output needs more than %u ids", SPIRV_MAX_BOUND);
+    return out->bound++;
+}
+
+/* ---- Instructions ---- */
+
+void gll_emit_words(spirv_stream *to, uint32_t count, const uint32_t *words)
 {
     if (count == 0)
         return;
-    util_reserve(p->arena, to, (size_t)to->count + count);
-    memcpy(to->items + to->count, words, count * sizeof *words);
-    to->count += count;
+    util_reserve(to->job->scratch, &to->words, (size_t)to->words.count + count);
+    memcpy(to->words.items + to->words.count, words, count * sizeof *words);
+    to->words.count += count;
 }
 
-void gll_patch_extend(patcher *p, patch_words *to, uint32_t start, uint32_t count,
-                      const uint32_t *operands)
+void gll_emit_more(spirv_stream *to, uint32_t count, const uint32_t *operands)
 {
-    gll_patch_append(p, to, count, operands);
-    uint32_t length = to->count - start;
+    gll_emit_words(to, count, operands);
+    uint32_t *instruction = to->words.items + to->newest;
+    uint32_t length = to->words.count - to->newest;
     if (length > UINT16_MAX)
-        spirv_past_limit(p->module, "the output needs an instruction of %u words", length);
-    to->items[start] = length << SpvWordCountShift | spirv_op(&to->items[start]);
+        spirv_past_limit(to, "the output needs an instruction of %u words", length);
+    *instruction = length << SpvWordCountShift | spirv_op(instruction);
 }
 
-void gll_patch_extend_by_string(patcher *p, patch_words *to, uint32_t start, const char *text)
+void gll_emit_string(spirv_stream *to, const char *text)
 {
     size_t length = strlen(text);
-    uint32_t *words = UTIL_NEW_ARRAY(p->arena, uint32_t, length / 4 + 1);
+    uint32_t *words = UTIL_NEW_ARRAY(to->job->scratch, uint32_t, length / 4 + 1);
     memcpy(words, text, length + 1);
-    gll_patch_extend(p, to, start, (uint32_t)length / 4 + 1, words);
+    gll_emit_more(to, (uint32_t)length / 4 + 1, words);
 }
 
-void gll_patch_put(patcher *p, patch_words *to, SpvOp op, uint32_t count, const uint32_t *operands)
+void gll_emit(spirv_stream *to, SpvOp op, uint32_t count, const uint32_t *operands)
 {
-    util_push(p->arena, to, op);
-    gll_patch_extend(p, to, to->count - 1, count, operands);
+    to->newest = to->words.count;
+    util_push(to->job->scratch, &to->words, op);
+    gll_emit_more(to, count, operands);
 }
 
-uint32_t *gll_patch_copy(patcher *p, patch_words *to, const uint32_t *instruction)
+uint32_t *gll_emit_copy(spirv_stream *to, const uint32_t *instruction)
 {
-    gll_patch_append(p, to, spirv_length(instruction), instruction);
-    return to->items + to->count - spirv_length(instruction);
+    to->newest = to->words.count;
+    gll_emit_words(to, spirv_length(instruction), instruction);
+    return to->words.items + to->newest;
 }
 
-uint32_t gll_patch_value(patcher *p, SpvOp op, uint32_t type, uint32_t count,
-                         const uint32_t *operands)
+uint32_t gll_emit_value(spirv_emitter *out, SpvOp op, uint32_t type, uint32_t count,
+                        const uint32_t *operands)
 {
-    uint32_t id = gll_patch_new_id(p);
-    p->newest_value = p->code.count;
-    gll_patch_put(p, &p->code, op, PATCH_LIST(type, id));
-    gll_patch_extend(p, &p->code, p->newest_value, count, operands);
+    uint32_t id = gll_emit_new_id(out);
+    EMIT(&out->code, op, type, id);
+    gll_emit_more(&out->code, count, operands);
     return id;
 }
 
-void gll_patch_finish(patcher *p, const uint32_t *instruction, uint32_t value)
+void gll_emit_name(spirv_emitter *out, uint32_t id, uint32_t member, const char *name)
 {
-    uint32_t *newest = p->code.items + p->newest_value;
-    p->items[instruction[2]].is_replaced = true;
-    if (value >= p->module->bound && spirv_next(newest) == p->code.items + p->code.count &&
-        newest[2] == value)
-        newest[2] = instruction[2];
+    if (member == SPIRV_WHOLE)
+        EMIT(&out->names, SpvOpName, id);
     else
-        gll_patch_put(p, &p->code, SpvOpCopyObject,
-                      PATCH_LIST(gll_patch_value_type(p, instruction[1]), instruction[2], value));
+        EMIT(&out->names, SpvOpMemberName, id, member);
+    gll_emit_string(&out->names, name);
 }
 
-void gll_patch_name(patcher *p, uint32_t id, uint32_t member, const char *name)
+void gll_emit_decoration(spirv_emitter *out, uint32_t id, uint32_t member, SpvDecoration kind)
 {
-    uint32_t start = p->names.count;
     if (member == SPIRV_WHOLE)
-        gll_patch_put(p, &p->names, SpvOpName, PATCH_LIST(id));
+        EMIT(&out->annotations, SpvOpDecorate, id, kind);
     else
-        gll_patch_put(p, &p->names, SpvOpMemberName, PATCH_LIST(id, member));
-    gll_patch_extend_by_string(p, &p->names, start, name);
+        EMIT(&out->annotations, SpvOpMemberDecorate, id, member, kind);
 }
 
 /* ---- Interning ---- */
 
 /* Where the id is kept for a declaration; `detail` is whatever else tells two of them apart. */
-static uint32_t *interned_id(patcher *p, SpvOp op, uint32_t detail, uint32_t count,
+static uint32_t *interned_id(spirv_emitter *out, SpvOp op, uint32_t detail, uint32_t count,
                              const uint32_t *operands)
 {
     enum { ID, OP, DETAIL, OPERANDS, SHORT = 8 };
     uint32_t on_stack[OPERANDS + SHORT];
     uint32_t *entry =
-        count <= SHORT ? on_stack : UTIL_NEW_ARRAY(p->arena, uint32_t, OPERANDS + count);
+        count <= SHORT ? on_stack : UTIL_NEW_ARRAY(out->arena, uint32_t, OPERANDS + count);
     entry[ID] = 0;
     entry[OP] = op;
     entry[DETAIL] = detail;
@@ -96,58 +106,52 @@ static uint32_t *interned_id(patcher *p, SpvOp op, uint32_t detail, uint32_t cou
         entry[OPERANDS + i] = operands[i];
 
     size_t key_size = (OPERANDS - OP + count) * sizeof *entry;
-    uint32_t *kept = gll_map_find(&p->interned, entry + OP, key_size);
+    uint32_t *kept = gll_map_find(&out->interned, entry + OP, key_size);
     if (!kept) {
-        kept = util_duplicate(p->arena, entry, sizeof *entry + key_size);
-        *gll_map_slot(p->arena, &p->interned, kept + OP, key_size) = kept;
+        kept = util_duplicate(out->arena, entry, sizeof *entry + key_size);
+        *gll_map_slot(out->arena, &out->interned, kept + OP, key_size) = kept;
     }
     return &kept[ID];
 }
 
-void gll_patch_register_type(patcher *p, const uint32_t *instruction)
+void gll_emit_adopt_type(spirv_emitter *out, const uint32_t *instruction)
 {
-    *interned_id(p, spirv_op(instruction), 0, spirv_length(instruction) - 2, instruction + 2) =
+    *interned_id(out, spirv_op(instruction), 0, spirv_length(instruction) - 2, instruction + 2) =
         instruction[1];
 }
 
-/* A type of the input may be needed before its turn comes, and is then written early. */
-static uint32_t intern_type(patcher *p, SpvOp op, uint32_t detail, uint32_t count,
+/* An adopted type may be needed before its turn comes, and is then written early. */
+static uint32_t intern_type(spirv_emitter *out, SpvOp op, uint32_t detail, uint32_t count,
                             const uint32_t *operands, bool *is_new)
 {
-    uint32_t *id = interned_id(p, op, detail, count, operands);
+    uint32_t *id = interned_id(out, op, detail, count, operands);
     *is_new = !*id;
     if (*is_new)
-        *id = gll_patch_new_id(p);
-    else if (*id >= p->module->bound || p->items[*id].is_written)
+        *id = gll_emit_new_id(out);
+    else if (*id >= out->first_id || out->is_declared[*id])
         return *id;
     else
-        p->items[*id].is_written = true;
-    uint32_t start = p->declarations.count;
-    gll_patch_put(p, &p->declarations, op, 1, id);
-    gll_patch_extend(p, &p->declarations, start, count, operands);
+        out->is_declared[*id] = true;
+    gll_emit(&out->declarations, op, 1, id);
+    gll_emit_more(&out->declarations, count, operands);
     return *id;
 }
 
-uint32_t gll_patch_intern_type(patcher *p, SpvOp op, uint32_t count, const uint32_t *operands)
+uint32_t gll_emit_intern_type(spirv_emitter *out, SpvOp op, uint32_t count,
+                              const uint32_t *operands)
 {
     bool is_new;
-    return intern_type(p, op, 0, count, operands, &is_new);
+    return intern_type(out, op, 0, count, operands, &is_new);
 }
 
-uint32_t gll_patch_pointer_type(patcher *p, uint32_t storage_class, uint32_t pointee)
-{
-    return gll_patch_intern_type(p, SpvOpTypePointer, PATCH_LIST(storage_class, pointee));
-}
-
-uint32_t gll_patch_array_type(patcher *p, uint32_t element, uint32_t length, uint32_t stride)
+uint32_t gll_emit_array_type(spirv_emitter *out, uint32_t element, uint32_t length, uint32_t stride)
 {
     const uint32_t operands[] = {element, length};
     bool is_new;
-    uint32_t id = intern_type(p, length ? SpvOpTypeArray : SpvOpTypeRuntimeArray, stride,
+    uint32_t id = intern_type(out, length ? SpvOpTypeArray : SpvOpTypeRuntimeArray, stride,
                               length ? 2 : 1, operands, &is_new);
     if (is_new && stride)
-        gll_patch_put(p, &p->annotations, SpvOpDecorate,
-                      PATCH_LIST(id, SpvDecorationArrayStride, stride));
+        EMIT(&out->annotations, SpvOpDecorate, id, SpvDecorationArrayStride, stride);
     return id;
 }
 
@@ -161,107 +165,103 @@ static const struct {
     {SpvCapabilityFloat64, IR_TYPES_DOUBLE},
 };
 
-void gll_patch_register_capability(patcher *p, uint32_t capability)
+void gll_emit_adopt_capability(spirv_emitter *out, uint32_t capability)
 {
+    out->has_float_controls_2 |= capability == SPIRV_CAPABILITY_FLOAT_CONTROLS_2;
     for (size_t i = 0; i < UTIL_COUNT(enablers); i++) {
         if (capability == (uint32_t)enablers[i].capability)
-            p->enabled_types |= enablers[i].types;
+            out->enabled_types |= enablers[i].types;
     }
 }
 
-/* A recipe may compute with a type that the input lacks, or only stores. */
-static uint32_t number_type(patcher *p, ir_base base)
+/* New code may compute with a type that the module lacks, or only stores. */
+static uint32_t number_type(spirv_emitter *out, ir_base base)
 {
     for (size_t i = 0; i < UTIL_COUNT(enablers); i++) {
-        if (ir_base_in(base, enablers[i].types & ~p->enabled_types)) {
-            gll_patch_put(p, &p->capabilities, SpvOpCapability, PATCH_LIST(enablers[i].capability));
-            p->enabled_types |= enablers[i].types;
+        if (ir_base_in(base, enablers[i].types & ~out->enabled_types)) {
+            EMIT(&out->capabilities, SpvOpCapability, enablers[i].capability);
+            out->enabled_types |= enablers[i].types;
         }
     }
     const uint32_t operands[] = {ir_bit_width(base), ir_is_signed(base)};
-    return ir_is_float(base) ? gll_patch_intern_type(p, SpvOpTypeFloat, 1, operands)
-                             : gll_patch_intern_type(p, SpvOpTypeInt, 2, operands);
+    return ir_is_float(base) ? gll_emit_intern_type(out, SpvOpTypeFloat, 1, operands)
+                             : gll_emit_intern_type(out, SpvOpTypeInt, 2, operands);
 }
 
-static uint32_t struct_type(patcher *p, const char *name, uint32_t count, const ir_member *members)
+static uint32_t struct_type(spirv_emitter *out, const char *name, uint32_t count,
+                            const ir_member *members)
 {
-    uint32_t *types = UTIL_NEW_ARRAY(p->arena, uint32_t, count);
+    uint32_t *types = UTIL_NEW_ARRAY(out->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
-        types[i] = gll_patch_type(p, members[i].type);
+        types[i] = gll_emit_type(out, members[i].type);
     bool is_new;
-    uint32_t id = intern_type(p, SpvOpTypeStruct, 0, count, types, &is_new);
+    uint32_t id = intern_type(out, SpvOpTypeStruct, 0, count, types, &is_new);
     if (is_new)
-        gll_patch_name(p, id, SPIRV_WHOLE, name);
+        gll_emit_name(out, id, SPIRV_WHOLE, name);
     for (uint32_t i = 0; is_new && i < count; i++)
-        gll_patch_name(p, id, i, members[i].name);
+        gll_emit_name(out, id, i, members[i].name);
     return id;
 }
 
-/* An array that is an element is wrapped in a struct. */
-static uint32_t element_type(patcher *p, const ir_type *element)
+static uint32_t element_type(spirv_emitter *out, const ir_type *element)
 {
     const ir_member wrapped = {.name = "parts", .type = element};
-    return element->base == IR_ARRAY ? struct_type(p, "gll_column", 1, &wrapped)
-                                     : gll_patch_type(p, element);
+    return element->base == IR_ARRAY ? struct_type(out, "gll_column", 1, &wrapped)
+                                     : gll_emit_type(out, element);
 }
 
-uint32_t gll_patch_type(patcher *p, const ir_type *type)
+uint32_t gll_emit_type(spirv_emitter *out, const ir_type *type)
 {
     if (type->base == IR_STRUCT)
-        return struct_type(p, type->name, type->length, type->members);
+        return struct_type(out, type->name, type->length, type->members);
     if (type->base == IR_ARRAY) {
-        uint32_t element = element_type(p, type->element);
-        return gll_patch_array_type(p, element, gll_patch_uint(p, type->length), 0);
+        uint32_t element = element_type(out, type->element);
+        return gll_emit_array_type(out, element, emit_uint(out, type->length), 0);
     }
     if (type->base == IR_VOID || type == ir_scalar_type(IR_BOOL))
-        return gll_patch_intern_type(p, type->base == IR_VOID ? SpvOpTypeVoid : SpvOpTypeBool, 0,
-                                     NULL);
+        return gll_emit_intern_type(out, type->base == IR_VOID ? SpvOpTypeVoid : SpvOpTypeBool, 0,
+                                    NULL);
     if (ir_is_scalar(type))
-        return number_type(p, type->base);
-    uint32_t part = gll_patch_type(p, gll_ir_element_type(type));
-    return gll_patch_intern_type(p, ir_is_matrix(type) ? SpvOpTypeMatrix : SpvOpTypeVector,
-                                 PATCH_LIST(part, gll_ir_element_count(type)));
+        return number_type(out, type->base);
+    uint32_t part = gll_emit_type(out, gll_ir_element_type(type));
+    return gll_emit_intern_type(out, ir_is_matrix(type) ? SpvOpTypeMatrix : SpvOpTypeVector,
+                                EMIT_LIST(part, gll_ir_element_count(type)));
 }
 
-uint32_t gll_patch_intern_constant(patcher *p, SpvOp op, uint32_t type, uint32_t count,
-                                   const uint32_t *operands)
+uint32_t gll_emit_intern_constant(spirv_emitter *out, SpvOp op, uint32_t type, uint32_t count,
+                                  const uint32_t *operands)
 {
-    uint32_t *id = interned_id(p, op, type, count, operands);
+    uint32_t *id = interned_id(out, op, type, count, operands);
     if (!*id) {
-        *id = gll_patch_new_id(p);
-        uint32_t start = p->declarations.count;
-        gll_patch_put(p, &p->declarations, op, PATCH_LIST(type, *id));
-        gll_patch_extend(p, &p->declarations, start, count, operands);
+        *id = gll_emit_new_id(out);
+        EMIT(&out->declarations, op, type, *id);
+        gll_emit_more(&out->declarations, count, operands);
     }
     return *id;
 }
 
-uint32_t gll_patch_constant(patcher *p, const ir_type *type, const uint64_t *bits)
+uint32_t gll_emit_constant(spirv_emitter *out, const ir_type *type, const uint64_t *bits)
 {
-    uint32_t type_id = gll_patch_type(p, type);
+    uint32_t type_id = gll_emit_type(out, type);
     if (type == ir_scalar_type(IR_BOOL))
-        return gll_patch_intern_constant(p, *bits ? SpvOpConstantTrue : SpvOpConstantFalse, type_id,
-                                         0, NULL);
+        return gll_emit_intern_constant(out, *bits ? SpvOpConstantTrue : SpvOpConstantFalse,
+                                        type_id, 0, NULL);
     if (ir_is_scalar(type)) {
         const uint32_t words[] = {(uint32_t)*bits, (uint32_t)(*bits >> 32)};
-        return gll_patch_intern_constant(p, SpvOpConstant, type_id, type->size == 8 ? 2 : 1, words);
+        return gll_emit_intern_constant(out, SpvOpConstant, type_id, type->size == 8 ? 2 : 1,
+                                        words);
     }
 
     bool is_struct = type->base == IR_STRUCT;
     uint32_t count = is_struct ? type->length : gll_ir_element_count(type);
-    uint32_t *parts = UTIL_NEW_ARRAY(p->arena, uint32_t, count);
+    uint32_t *parts = UTIL_NEW_ARRAY(out->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         const ir_type *part = is_struct ? type->members[i].type : gll_ir_element_type(type);
-        parts[i] = gll_patch_constant(p, part, bits);
+        parts[i] = gll_emit_constant(out, part, bits);
         if (!is_struct && part->base == IR_ARRAY)
-            parts[i] = gll_patch_intern_constant(p, SpvOpConstantComposite, element_type(p, part),
-                                                 1, &parts[i]);
+            parts[i] = gll_emit_intern_constant(out, SpvOpConstantComposite,
+                                                element_type(out, part), 1, &parts[i]);
         bits += part->components;
     }
-    return gll_patch_intern_constant(p, SpvOpConstantComposite, type_id, count, parts);
-}
-
-uint32_t gll_patch_uint(patcher *p, uint32_t value)
-{
-    return gll_patch_constant(p, ir_scalar_type(IR_UINT), &(uint64_t){value});
+    return gll_emit_intern_constant(out, SpvOpConstantComposite, type_id, count, parts);
 }

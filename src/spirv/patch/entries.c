@@ -1,6 +1,7 @@
 /* Follows each entry point through the functions that it calls. That tells which float modes a
  * function runs under, and what can go once one entry point is chosen. */
-#include "spirv/patch/patcher.h"
+#include "spirv/patch/float_modes.h"
+#include "spirv/patch/phases.h"
 #include "spirv/read/entry.h"
 
 typedef struct usage {
@@ -13,18 +14,8 @@ typedef struct walk {
     patcher *p;
     usage *usages;       /* by id */
     usage spread;        /* what the walk adds to all that it meets */
-    patch_words pending; /* functions */
+    spirv_words pending; /* functions */
 } walk;
-
-bool gll_patch_drops_entry(const patcher *p, const uint32_t *instruction)
-{
-    SpvOp op = spirv_op(instruction);
-    if (!p->only_entry)
-        return false;
-    if (op == SpvOpEntryPoint)
-        return instruction != p->only_entry;
-    return spirv_is_mode(op) && instruction[1] != p->only_entry[2];
-}
 
 /* Returns whether `to` gained anything. */
 static bool merge(usage *to, const usage *from)
@@ -64,8 +55,9 @@ static void follow_calls(walk *w)
     }
 }
 
-static void follow_entry(walk *w, const uint32_t *entry, patch_float_modes modes)
+static void follow_entry(walk *w, const uint32_t *entry)
 {
+    patch_float_modes modes = w->p->items[entry[2]].modes;
     modes.unflushed = IR_TYPES_FLOAT & ~modes.flushed;
     w->spread = gll_patch_drops_entry(w->p, entry) ? (usage){.is_for_others = true}
                                                    : (usage){modes, .is_needed = true};
@@ -96,39 +88,54 @@ static bool is_unneeded(const uint32_t *definition, const usage *use)
                                (spirv_op(definition) == SpvOpVariable && use->is_for_others));
 }
 
+/* Returns whether a mode flushes or truncates. */
+static bool read_entries(patcher *p)
+{
+    bool has_modes = false;
+    spirv_for_each_global (at, p->module) {
+        SpvOp op = spirv_op(at);
+        p->module->current = at;
+        if (gll_patch_drops_entry(p, at))
+            continue;
+        p->has_fragment_stage |= op == SpvOpEntryPoint && at[1] == SpvExecutionModelFragment;
+        if (!spirv_is_mode(op))
+            continue;
+        patch_float_modes *modes = &p->items[at[1]].modes;
+        ir_type_set types = gll_patch_mode_types(p, at);
+        modes->flushed |= at[2] == SpvExecutionModeDenormFlushToZero ? types : 0;
+        modes->truncated |= at[2] == SpvExecutionModeRoundingModeRTZ ? types : 0;
+        has_modes |= modes->flushed || modes->truncated;
+    }
+    return has_modes;
+}
+
 void gll_patch_follow_entries(patcher *p)
 {
     spirv_module *module = p->module;
-    if (!p->only_entry && !p->float_modes)
+    if (!read_entries(p) && !p->only_entry)
         return;
     walk w = {.p = p, .usages = UTIL_NEW_ARRAY(p->arena, usage, module->bound)};
     spirv_for_each_global (at, module) {
         if (spirv_op(at) == SpvOpEntryPoint)
-            follow_entry(&w, at, p->float_modes ? p->float_modes[at[2]] : (patch_float_modes){0});
+            follow_entry(&w, at);
         else
             follow_references(&w, at);
     }
     for (uint32_t id = 1; id < module->bound; id++) {
         const uint32_t *definition = spirv_value_or_null(module, id);
-        if (p->float_modes)
-            p->float_modes[id] = w.usages[id].modes;
+        p->items[id].modes = w.usages[id].modes;
         if (p->only_entry && definition)
             p->items[id].is_dropped = is_unneeded(definition, &w.usages[id]);
     }
 }
 
-/* A constant that is the built-in WorkgroupSize overrides the modes. */
 static void read_group_size(patcher *p, const uint32_t *entry, uint32_t *size)
 {
     spirv_for_each_global (at, p->module) {
         SpvOp op = spirv_op(at);
-        bool is_mode = spirv_is_mode(op) && at[1] == entry[2] &&
-                       (at[2] == SpvExecutionModeLocalSize || at[2] == SpvExecutionModeLocalSizeId);
-        const spirv_decoration *built_in =
-            op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite
-                ? spirv_find_decoration(p->module, at[2], SpvDecorationBuiltIn)
-                : NULL;
-        if (!is_mode && !(built_in && built_in->value == SpvBuiltInWorkgroupSize))
+        bool lists_sizes =
+            spirv_is_mode(op) || op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite;
+        if (!lists_sizes || !gll_spirv_states_group_size(p->module, entry, at))
             continue;
         for (uint32_t axis = 0; axis < 3; axis++) {
             uint32_t word = spirv_word(p->module, at, 3 + axis);
@@ -151,15 +158,4 @@ void gll_patch_choose_entry(patcher *p, const gll_options *options)
         if (spirv_op(at) == SpvOpEntryPoint && at != chosen)
             p->only_entry = chosen;
     }
-}
-
-const uint32_t *gll_patch_drop_function(patcher *p, const uint32_t *function)
-{
-    const uint32_t *at = function;
-    for (; spirv_op(at) != SpvOpFunctionEnd; at = spirv_next(at)) {
-        uint32_t result = patch_result_of(p->module, at);
-        if (result)
-            p->items[result].is_dropped = true;
-    }
-    return at;
 }

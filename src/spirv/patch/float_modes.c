@@ -1,91 +1,23 @@
-/* The execution modes of SPV_KHR_float_controls and SPV_KHR_float_controls2.
- *
- * A driver applies them to float instructions, but most recipes work on a float's bits. These round
- * to nearest even and keep subnormals, zeros' signs, infinities and NaNs. So a recipe flushes by
- * itself where a mode asks for that, and is refused where it would have to round otherwise. A mode
- * for doubles goes with the type.
- */
+/* Finds what recipes do to floats, and holds that against the modes. */
+#include "spirv/patch/float_modes.h"
 #include "glsl/lower/common/floats.h"
-#include "spirv/patch/patcher.h"
 
-/* ---- In the preamble ---- */
-
-/* The five modes that take a width are in the same order as their capabilities. */
-static uint32_t control_bit(uint32_t number, uint32_t first)
+ir_type_set gll_patch_mode_types(const patcher *p, const uint32_t *mode)
 {
-    enum { CONTROL_COUNT = SpvExecutionModeRoundingModeRTZ - SpvExecutionModeDenormPreserve + 1 };
-    return number - first < CONTROL_COUNT ? 1U << (number - first) : 0;
-}
-
-static uint32_t control_of_mode(const uint32_t *mode)
-{
-    return control_bit(mode[2], SpvExecutionModeDenormPreserve);
-}
-
-/* The types that a mode is about, if any. */
-static ir_type_set types_of_mode(const patcher *p, const uint32_t *mode)
-{
-    if (control_of_mode(mode)) {
-        switch (spirv_word(p->module, mode, 3)) {
-        case 16: return IR_TYPES_FLOAT16;
-        case 32: return IR_TYPES_FLOAT32;
-        case 64: return IR_TYPES_DOUBLE;
-        default: return 0;
-        }
+    if (mode[2] == SPIRV_MODE_FP_FAST_MATH_DEFAULT) {
+        uint32_t type = spirv_word(p->module, mode, 3);
+        return type < p->module->bound && p->items[type].numeric ? p->items[type].numeric->contains
+                                                                 : 0;
     }
-    if (mode[2] != SPIRV_MODE_FP_FAST_MATH_DEFAULT)
+    if (mode[2] < SpvExecutionModeDenormPreserve || mode[2] > SpvExecutionModeRoundingModeRTZ)
         return 0;
-    uint32_t type = spirv_word(p->module, mode, 3);
-    return type < p->module->bound && p->items[type].numeric ? p->items[type].numeric->contains : 0;
+    switch (spirv_word(p->module, mode, 3)) {
+    case 16: return IR_TYPES_FLOAT16;
+    case 32: return IR_TYPES_FLOAT32;
+    case 64: return IR_TYPES_DOUBLE;
+    default: return 0;
+    }
 }
-
-void gll_patch_survey_mode(patcher *p, const uint32_t *mode)
-{
-    ir_type_set types = types_of_mode(p, mode);
-    bool is_wide = types & p->wide_types;
-    if (is_wide)
-        p->dropped_controls |= control_of_mode(mode);
-    else
-        p->kept_controls |= control_of_mode(mode);
-    p->items[mode[1]].has_fast_math_default |=
-        mode[2] == SPIRV_MODE_FP_FAST_MATH_DEFAULT && !is_wide;
-
-    bool flushes = mode[2] == SpvExecutionModeDenormFlushToZero;
-    if (!flushes && mode[2] != SpvExecutionModeRoundingModeRTZ)
-        return;
-    if (!p->float_modes)
-        p->float_modes = UTIL_NEW_ARRAY(p->arena, patch_float_modes, p->module->bound);
-    if (flushes)
-        p->float_modes[mode[1]].flushed |= types;
-    else
-        p->float_modes[mode[1]].truncated |= types;
-}
-
-bool gll_patch_drops_float_control(const patcher *p, const uint32_t *instruction)
-{
-    SpvOp op = spirv_op(instruction);
-    if (spirv_is_mode(op))
-        return types_of_mode(p, instruction) & p->wide_types;
-    if (op == SpvOpCapability && p->dropped_controls)
-        return control_bit(instruction[1], SpvCapabilityDenormPreserve) & ~p->kept_controls;
-    return op == SpvOpExtension && p->dropped_controls && !p->kept_controls &&
-           !strcmp(gll_spirv_string(p->module, instruction, 1), "SPV_KHR_float_controls");
-}
-
-/* While an entry point has any FPFastMathDefault, the types that have none are exact. Without one
- * they would get the API's default, which is fast. */
-void gll_patch_replace_mode(patcher *p, patch_words *to, const uint32_t *mode)
-{
-    patch_item *entry = &p->items[mode[1]];
-    if (mode[2] != SPIRV_MODE_FP_FAST_MATH_DEFAULT || entry->has_fast_math_default)
-        return;
-    entry->has_fast_math_default = true;
-    uint32_t type = gll_patch_type(p, ir_scalar_type(IR_FLOAT));
-    gll_patch_put(p, to, SpvOpExecutionModeId,
-                  PATCH_LIST(mode[1], mode[2], type, gll_patch_uint(p, SpvFPFastMathModeMaskNone)));
-}
-
-/* ---- In recipes ---- */
 
 /* Their lowerings are other arithmetic on the same type, to which the driver applies the modes. */
 static bool stays_in_floats(ir_op op)
@@ -152,18 +84,20 @@ static _Noreturn void refuse_mode(patcher *p, const char *mode, ir_type_set type
                       ir_bit_width((ir_base)util_lowest_bit(types)), why);
 }
 
-ir_type_set gll_patch_check_float_modes(patcher *p, uint32_t result, patch_float_use use)
+ir_type_set gll_patch_check_float_modes(patcher *p, uint32_t function, uint32_t result,
+                                        patch_float_use use)
 {
-    static const char *const rounding_names[] = {"RTE", "RTZ", "RTP", "RTN"};
+
     static const char only_nearest[] = "the lowered operation rounds to nearest even";
-    patch_float_modes modes = p->float_modes ? p->float_modes[p->function] : (patch_float_modes){0};
+    patch_float_modes modes = p->items[function].modes;
     const spirv_decoration *rounding =
         spirv_find_decoration(p->module, result, SpvDecorationFPRoundingMode);
-    if (rounding && rounding->value >= UTIL_COUNT(rounding_names))
+    if (rounding && rounding->value > SpvFPRoundingModeRTN)
         spirv_invalid(p->module, "there is no rounding mode %u", rounding->value);
     if (rounding && rounding->value != SpvFPRoundingModeRTE && use.rounded)
         spirv_unsupported(p->module, "the decoration FPRoundingMode %s cannot be kept: %s",
-                          rounding_names[rounding->value], only_nearest);
+                          gll_spirv_find_name(gll_spirv_rounding_names, rounding->value),
+                          only_nearest);
     if (!rounding && modes.truncated & use.rounded)
         refuse_mode(p, "RoundingModeRTZ", modes.truncated & use.rounded, only_nearest);
     if (modes.flushed & use.packed)

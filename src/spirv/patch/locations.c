@@ -10,19 +10,15 @@
  * location, and a loose matrix too. Nothing can stand in for those without a gap after them, and
  * inside a uniform array or struct there is no gap.
  */
-#include "spirv/patch/patcher.h"
+#include "spirv/patch/phases.h"
 #include "spirv/read/entry.h"
 
 #include <stdlib.h>
 
-/* A variable, or a member of a block's type. It is a map's key, so it has no padding. */
-typedef struct holder {
+/* A variable, or a member of a block's type. */
+typedef struct located {
     uint32_t id;
     uint32_t member; /* or SPIRV_WHOLE */
-} holder;
-
-typedef struct located {
-    holder holder;
     uint32_t type;
     uint32_t space; /* a storage class, with PER_PATCH */
     uint64_t location;
@@ -82,7 +78,7 @@ static void list_members(patcher *p, located_list *list, located block)
     located *members = UTIL_NEW_ARRAY(p->arena, located, count);
     spirv_spend(p->module, 16 * count);
     for (uint32_t i = 0; i < count; i++)
-        members[i] = (located){{block.type, i}, definition[2 + i], .space = block.space};
+        members[i] = (located){block.type, i, definition[2 + i], .space = block.space};
     spirv_for_each_decoration (decoration, p->module, block.type) {
         spirv_spend(p->module, 1);
         if (decoration->member < count)
@@ -109,8 +105,7 @@ static bool is_per_vertex(patcher *p, SpvExecutionModel model, const located *va
     case SpvExecutionModelGeometry: return is_input;
     case SpvExecutionModelMeshNV:
     case SpvExecutionModelMeshEXT: return is_output;
-    default:
-        return spirv_find_decoration(p->module, variable->holder.id, SpvDecorationPerVertexKHR);
+    default: return spirv_find_decoration(p->module, variable->id, SpvDecorationPerVertexKHR);
     }
 }
 
@@ -118,7 +113,7 @@ static void list_variable(patcher *p, located_list *list, SpvExecutionModel mode
                           const uint32_t *variable)
 {
     spirv_module *module = p->module;
-    located item = {{variable[2], SPIRV_WHOLE},
+    located item = {variable[2], SPIRV_WHOLE,
                     gll_spirv_expect(module, variable[1], SpvOpTypePointer)[3],
                     .space = variable[3]};
     spirv_for_each_decoration (decoration, module, variable[2]) {
@@ -143,8 +138,8 @@ static int compare_locations(const void *first, const void *second)
     const uint64_t keys[][2] = {{a->space, b->space},
                                 {a->location, b->location},
                                 {a->component, b->component},
-                                {a->holder.id, b->holder.id},
-                                {a->holder.member, b->holder.member}};
+                                {a->id, b->id},
+                                {a->member, b->member}};
     for (size_t i = 0; i < UTIL_COUNT(keys); i++) {
         if (keys[i][0] != keys[i][1])
             return keys[i][0] < keys[i][1] ? -1 : 1;
@@ -152,10 +147,10 @@ static int compare_locations(const void *first, const void *second)
     return 0;
 }
 
-static const char *name_of(patcher *p, holder named)
+static const char *name_of(patcher *p, const located *named)
 {
-    return named.member == SPIRV_WHOLE ? gll_patch_label(p, named.id)
-                                       : gll_patch_member_name(p, named.id, named.member);
+    return named->member == SPIRV_WHOLE ? gll_patch_label(p, named->id)
+                                        : gll_patch_member_name(p, named->id, named->member);
 }
 
 static void make_room(patcher *p, const located *item, const located *next)
@@ -168,16 +163,19 @@ static void make_room(patcher *p, const located *item, const located *next)
         return;
     const ir_type *numeric = p->items[item->type].numeric;
     if (numeric && numeric->components == 3 && next->component >= 2) {
-        holder *key = util_duplicate(p->arena, &item->holder, sizeof *key);
-        *gll_map_slot(p->arena, &p->split_vectors, key, sizeof *key) = key;
+        bool **is_split = &p->items[item->id].is_split;
+        if (!*is_split)
+            *is_split =
+                UTIL_NEW_ARRAY(p->arena, bool, spirv_length(spirv_definition(p->module, item->id)));
+        (*is_split)[item->member == SPIRV_WHOLE ? 0 : item->member] = true;
         return;
     }
-    p->module->current = spirv_definition(p->module, item->holder.id);
+    p->module->current = spirv_definition(p->module, item->id);
     spirv_unsupported(p->module,
                       "'%s' cannot keep location %llu: without its 64-bit type it fills %llu "
                       "locations, but '%s' is at location %llu; leave a gap between them",
-                      name_of(p, item->holder), (unsigned long long)item->location,
-                      (unsigned long long)count, name_of(p, next->holder),
+                      name_of(p, item), (unsigned long long)item->location,
+                      (unsigned long long)count, name_of(p, next),
                       (unsigned long long)next->location);
 }
 
@@ -225,7 +223,7 @@ static bool has_moved_part(patcher *p, uint32_t type)
     return has_moved_part(p, *last);
 }
 
-/* No host can rely on a location that our own front end chose, and adapters/glslang.cpp notes. */
+/* No host can rely on a location that our own front end chose, and that it notes in the module. */
 static bool is_assigned(patcher *p, uint64_t location)
 {
     const char *note =
@@ -243,11 +241,11 @@ static void check_parts(patcher *p, const located *uniform)
 {
     if (!has_moved_part(p, uniform->type) || is_assigned(p, uniform->location))
         return;
-    p->module->current = spirv_definition(p->module, uniform->holder.id);
+    p->module->current = spirv_definition(p->module, uniform->id);
     spirv_unsupported(p->module,
                       "'%s' cannot keep location %llu and those after it: without its 64-bit type "
                       "one part fills more locations, and moves the next; put it in a block",
-                      name_of(p, uniform->holder), (unsigned long long)uniform->location);
+                      name_of(p, uniform), (unsigned long long)uniform->location);
 }
 
 /* ---- The module ---- */
@@ -279,9 +277,4 @@ void gll_patch_check_locations(patcher *p)
     check_neighbours(p, &uniforms);
     util_for_each (uniform, &uniforms)
         check_parts(p, uniform);
-}
-
-bool gll_patch_is_split(const patcher *p, uint32_t id, uint32_t member)
-{
-    return gll_map_find(&p->split_vectors, &(holder){id, member}, sizeof(holder));
 }

@@ -2,9 +2,12 @@
  *
  * No new pointer can name a component of a wide vector, or a column of a row-major matrix. So an
  * access chain only extends a place, and the load or the store emits the chains that it needs. A
- * store writes no word that the original would not.
+ * store writes no word that the original would not:
+ *
+ *     block.v.z = x;    becomes    block.v[1].x = x.x;  block.v[1].y = x.y;
  */
-#include "spirv/patch/patcher.h"
+#include "spirv/patch/memory.h"
+#include "spirv/patch/values.h"
 
 enum { LONGEST_PATH = IR_MAX_TYPE_DEPTH + 8, MOST_UNROLLED_ELEMENTS = 4096 };
 
@@ -12,7 +15,7 @@ typedef struct patch_place {
     uint32_t root; /* a pointer of the output */
     uint32_t storage_class;
     const patch_shape *shape;
-    uint32_t first_sibling; /* with PATCH_SIBLINGS, where the path leads to the struct */
+    uint32_t first_sibling; /* with WIDE_SIBLINGS, where the path leads to the struct */
     uint32_t second_root;   /* with that, where the siblings are variables */
     patch_index column;     /* of PATCH_ROWS */
     patch_index component;  /* of a vector */
@@ -53,54 +56,36 @@ static patch_place place_of(patcher *p, uint32_t pointer)
     const uint32_t *definition = gll_spirv_expect(p->module, type, SpvOpTypePointer);
     gll_patch_value_type(p, type);
     place.storage_class = definition[2];
-    place.shape = gll_patch_shape(p, definition[3], gll_patch_rules(definition[2]));
+    place.shape = gll_patch_shape(p, definition[3], gll_patch_rules(definition[2]), false);
     return place;
 }
 
 /* ---- Memory operands ---- */
 
-/* The bits that a word follows, in the words' order. */
-static const uint32_t bits_with_a_word[] = {
-    SpvMemoryAccessAlignedMask, SpvMemoryAccessMakePointerAvailableMask,
-    SpvMemoryAccessMakePointerVisibleMask, SpvMemoryAccessAliasScopeINTELMaskMask,
-    SpvMemoryAccessNoAliasINTELMaskMask};
-
 typedef struct memory_operands {
-    uint32_t mask;
-    uint32_t words[UTIL_COUNT(bits_with_a_word)];
+    spirv_memory_operands given;
+    uint32_t omitted; /* bits of their mask */
 } memory_operands;
 
-/* Reads the set that starts at `word`, if there is one, and steps past it. */
-static memory_operands read_operands(patcher *p, const uint32_t *instruction, uint32_t *word)
+static memory_operands read_operands(patcher *p, const uint32_t *instruction, bool for_reading)
 {
-    memory_operands operands = {.mask =
-                                    *word < spirv_length(instruction) ? instruction[(*word)++] : 0};
-    uint32_t known = SpvMemoryAccessVolatileMask | SpvMemoryAccessNontemporalMask |
-                     SpvMemoryAccessNonPrivatePointerMask;
-    for (size_t i = 0; i < UTIL_COUNT(bits_with_a_word); i++) {
-        known |= bits_with_a_word[i];
-        if (operands.mask & bits_with_a_word[i])
-            operands.words[i] = spirv_word(p->module, instruction, (*word)++);
-    }
-    if (operands.mask & ~known)
-        spirv_unsupported(p->module, "the memory operand %#x cannot be kept on 64-bit data",
-                          operands.mask & ~known);
-    return operands;
+    return (memory_operands){.given = gll_spirv_memory_operands(p->module, instruction, for_reading,
+                                                                SPIRV_ACCESS_KNOWN)};
 }
 
-static void write_operands(patcher *p, uint32_t start, memory_operands operands)
+/* Adds them to the newest instruction. */
+static void write_operands(patcher *p, memory_operands operands)
 {
-    if (operands.mask)
-        gll_patch_extend(p, &p->code, start, 1, &operands.mask);
-    for (size_t i = 0; i < UTIL_COUNT(bits_with_a_word); i++) {
-        if (operands.mask & bits_with_a_word[i])
-            gll_patch_extend(p, &p->code, start, 1, &operands.words[i]);
-    }
+    uint32_t mask = operands.given.mask & ~operands.omitted;
+    const uint32_t *word = operands.given.words;
+    gll_emit_more(&p->out->code, mask != 0, &mask);
+    for (uint32_t left = operands.given.mask & SPIRV_ACCESS_WITH_WORD; left; left &= left - 1)
+        gll_emit_more(&p->out->code, mask >> util_lowest_bit(left) & 1, word++);
 }
 
 static memory_operands without(memory_operands operands, uint32_t bits)
 {
-    operands.mask &= ~bits;
+    operands.omitted |= bits;
     return operands;
 }
 
@@ -130,7 +115,7 @@ static void enter_member(patcher *p, patch_place *place, patch_index index)
         spirv_invalid(p->module, "a struct's index must be a constant that names a member");
     const patch_member *member = &place->shape->members[index.value];
     place->shape = member->shape;
-    if (member->shape->form == PATCH_SIBLINGS)
+    if (patch_has_siblings(member->shape))
         place->first_sibling = member->index;
     else
         push_constant(p, place, member->index);
@@ -165,8 +150,8 @@ static patch_place part_of(patcher *p, const patch_place *whole, uint32_t index)
 
 static uint32_t emit_chain(patcher *p, const patch_place *place, uint32_t pointer_type)
 {
-    uint32_t id = gll_patch_value(p, SpvOpAccessChain, pointer_type, 1, &place->root);
-    gll_patch_extend(p, &p->code, p->newest_value, place->length, place->path);
+    uint32_t id = EMIT_VALUE(p->out, SpvOpAccessChain, pointer_type, place->root);
+    gll_emit_more(&p->out->code, place->length, place->path);
     return id;
 }
 
@@ -174,40 +159,39 @@ static uint32_t pointer_to(patcher *p, const patch_place *place, uint32_t pointe
 {
     if (place->length == 0)
         return place->root;
-    uint32_t id = emit_chain(p, place, gll_patch_pointer_type(p, place->storage_class, pointee));
+    uint32_t id = emit_chain(p, place, emit_pointer_type(p->out, place->storage_class, pointee));
     if (place->is_non_uniform)
-        gll_patch_decorate(p, id, SPIRV_WHOLE, SpvDecorationNonUniform);
+        gll_emit_decoration(p->out, id, SPIRV_WHOLE, SpvDecorationNonUniform);
     return id;
 }
 
 static uint32_t compute_index(patcher *p, SpvOp op, uint32_t index, uint32_t operand)
 {
     uint32_t constant = gll_patch_constant_index(p, operand).id;
-    return gll_patch_value(p, op, gll_patch_type(p, ir_scalar_type(IR_INT)),
-                           PATCH_LIST(index, constant));
+    return EMIT_VALUE(p->out, op, gll_emit_type(p->out, ir_scalar_type(IR_INT)), index, constant);
 }
 
 /* A pointer to the low or the high word of a component. */
 static uint32_t pointer_to_word(patcher *p, patch_place place, uint32_t word)
 {
     patch_index index = place.component;
-    patch_form form = place.shape->form;
+    wide_shape words = place.shape->words;
     if (index.is_constant && index.value >= place.shape->numeric->rows)
         spirv_invalid(p->module, "%s has no component %u", place.shape->numeric->name, index.value);
-    if (form == PATCH_WRAPPED)
+    if (words.holder == WIDE_WRAPPED)
         push_constant(p, &place, 0);
 
-    if (form == PATCH_PAIRS) {
+    if (words.per_piece == 1) {
         push(p, &place, index.id);
         push_constant(p, &place, word);
     } else if (index.is_constant) {
         if (place.second_root)
             place.root = index.value < 2 ? place.root : place.second_root;
-        else if (form != PATCH_QUAD)
+        else if (words.holder != WIDE_ALONE)
             push_constant(p, &place, place.first_sibling + index.value / 2);
         push_constant(p, &place, index.value % 2 * 2 + word);
     } else {
-        if (form != PATCH_QUAD)
+        if (words.holder != WIDE_ALONE)
             push(p, &place, compute_index(p, SpvOpShiftRightArithmetic, index.id, 1));
         uint32_t pair = compute_index(p, SpvOpBitwiseAnd, index.id, 1);
         uint32_t low = compute_index(p, SpvOpShiftLeftLogical, pair, 1);
@@ -223,7 +207,8 @@ static const ir_type *vector_at(const patch_place *place)
 {
     if (place->column.id)
         return gll_ir_element_type(place->shape->numeric);
-    return place->shape->form >= PATCH_QUAD && !place->component.id ? place->shape->numeric : NULL;
+    return place->shape->form == PATCH_VECTOR && !place->component.id ? place->shape->numeric
+                                                                      : NULL;
 }
 
 static uint32_t value_type_at(patcher *p, const patch_place *place)
@@ -231,7 +216,7 @@ static uint32_t value_type_at(patcher *p, const patch_place *place)
     const ir_type *vector = vector_at(place);
     if (place->component.id)
         return patch_words_type(p, 2);
-    return vector ? gll_patch_type(p, gll_patch_value_tree_type(p, vector))
+    return vector ? gll_emit_type(p->out, gll_patch_value_tree_type(p, vector))
                   : gll_patch_value_type(p, place->shape->original);
 }
 
@@ -259,8 +244,8 @@ static uint32_t part_count(patcher *p, const patch_place *place)
 
 static uint32_t emit_load(patcher *p, uint32_t type, uint32_t pointer, memory_operands extra)
 {
-    uint32_t id = gll_patch_value(p, SpvOpLoad, type, 1, &pointer);
-    write_operands(p, p->newest_value, extra);
+    uint32_t id = EMIT_VALUE(p->out, SpvOpLoad, type, pointer);
+    write_operands(p, extra);
     return id;
 }
 
@@ -268,7 +253,7 @@ static uint32_t load(patcher *p, const patch_place *place, memory_operands extra
 
 static uint32_t load_component(patcher *p, const patch_place *place, memory_operands extra)
 {
-    if (place->shape->form == PATCH_SIBLINGS && !place->component.is_constant) {
+    if (patch_has_siblings(place->shape) && !place->component.is_constant) {
         patch_place vector = *place;
         vector.component.id = 0;
         return gll_patch_dynamic_component(p, place->shape->numeric, load(p, &vector, extra),
@@ -279,7 +264,7 @@ static uint32_t load_component(patcher *p, const patch_place *place, memory_oper
         uint32_t pointer = pointer_to_word(p, *place, i);
         words[i] = emit_load(p, patch_words_type(p, 1), pointer, extra);
     }
-    return gll_patch_value(p, SpvOpCompositeConstruct, patch_words_type(p, 2), 2, words);
+    return gll_emit_value(p->out, SpvOpCompositeConstruct, patch_words_type(p, 2), 2, words);
 }
 
 static uint32_t load(patcher *p, const patch_place *place, memory_operands extra)
@@ -297,25 +282,24 @@ static uint32_t load(patcher *p, const patch_place *place, memory_operands extra
         parts[i] = load(p, &part, for_pieces(extra));
     }
     return vector_at(place) ? gll_patch_join(p, vector_at(place), parts)
-                            : gll_patch_value(p, SpvOpCompositeConstruct, type, count, parts);
+                            : gll_emit_value(p->out, SpvOpCompositeConstruct, type, count, parts);
 }
 
 static void emit_store(patcher *p, uint32_t pointer, uint32_t value, memory_operands extra)
 {
-    uint32_t start = p->code.count;
-    gll_patch_put(p, &p->code, SpvOpStore, PATCH_LIST(pointer, value));
-    write_operands(p, start, extra);
+    EMIT(&p->out->code, SpvOpStore, pointer, value);
+    write_operands(p, extra);
 }
 
 static void store(patcher *p, const patch_place *place, uint32_t value, memory_operands extra)
 {
     if (place->component.id) {
-        if (place->shape->form == PATCH_SIBLINGS && !place->component.is_constant)
+        if (patch_has_siblings(place->shape) && !place->component.is_constant)
             spirv_unsupported(p->module, "a 64-bit 3-vector that shares a location by Component "
                                          "cannot be written at a varying index");
         for (uint32_t i = 0; i < 2; i++) {
-            uint32_t word = gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 1),
-                                            PATCH_LIST(value, i));
+            uint32_t word =
+                EMIT_VALUE(p->out, SpvOpCompositeExtract, patch_words_type(p, 1), value, i);
             emit_store(p, pointer_to_word(p, *place, i), word, for_pieces(extra));
         }
         return;
@@ -327,9 +311,9 @@ static void store(patcher *p, const patch_place *place, uint32_t value, memory_o
     const ir_type *vector = vector_at(place);
     for (uint32_t i = 0, count = part_count(p, place); i < count; i++) {
         patch_place part = part_of(p, place, i);
-        uint32_t piece = vector ? gll_patch_component(p, vector, value, i)
-                                : gll_patch_value(p, SpvOpCompositeExtract, value_type_at(p, &part),
-                                                  PATCH_LIST(value, i));
+        uint32_t piece =
+            vector ? gll_patch_component(p, vector, value, i)
+                   : EMIT_VALUE(p->out, SpvOpCompositeExtract, value_type_at(p, &part), value, i);
         store(p, &part, piece, for_pieces(extra));
     }
 }
@@ -338,10 +322,10 @@ static void store(patcher *p, const patch_place *place, uint32_t value, memory_o
 void gll_patch_store(patcher *p, uint32_t pointer, uint32_t value)
 {
     patch_place place = place_of(p, pointer);
-    memory_operands extra = {0};
+    uint32_t alignment = 0;
     if (place.storage_class == SpvStorageClassPhysicalStorageBuffer)
-        extra = (memory_operands){SpvMemoryAccessAlignedMask,
-                                  {ir_bit_width(place.shape->numeric->base) / 8}};
+        alignment = ir_bit_width(place.shape->numeric->base) / 8;
+    memory_operands extra = {.given = {alignment ? SpvMemoryAccessAlignedMask : 0, &alignment}};
     store(p, &place, value, extra);
 }
 
@@ -362,7 +346,7 @@ static void define_pointer(patcher *p, const uint32_t *instruction, const patch_
         gll_patch_finish(p, instruction,
                          emit_chain(p, place, gll_patch_value_type(p, instruction[1])));
         if (place->is_non_uniform && !is_non_uniform(p, instruction))
-            gll_patch_decorate(p, instruction[2], SPIRV_WHOLE, SpvDecorationNonUniform);
+            gll_emit_decoration(p->out, instruction[2], SPIRV_WHOLE, SpvDecorationNonUniform);
         return;
     }
     keep_place(p, instruction[2], place);
@@ -396,36 +380,27 @@ static void array_length(patcher *p, const uint32_t *instruction)
     if (!block.shape->members || instruction[4] >= block.shape->length)
         spirv_invalid(p->module, "expected a block and one of its members");
     uint32_t pointer = pointer_to(p, &block, block.shape->type);
-    gll_patch_put(p, &p->code, SpvOpArrayLength,
-                  PATCH_LIST(instruction[1], instruction[2], pointer,
-                             block.shape->members[instruction[4]].index));
+    EMIT(&p->out->code, SpvOpArrayLength, instruction[1], instruction[2], pointer,
+         block.shape->members[instruction[4]].index);
 }
 
-static void load_instruction(patcher *p, const uint32_t *instruction)
+static uint32_t load_through(patcher *p, const uint32_t *instruction, uint32_t pointer)
 {
-    patch_place place = place_of(p, instruction[3]);
-    memory_operands extra = read_operands(p, instruction, &(uint32_t){4});
-    gll_patch_finish(p, instruction, load(p, &place, extra));
+    patch_place source = place_of(p, pointer);
+    return load(
+        p, &source,
+        without(read_operands(p, instruction, true), SpvMemoryAccessMakePointerAvailableMask));
 }
 
+/* An OpStore, or an OpCopyMemory. That reads all before it writes, since its sides may overlap. */
 static void store_instruction(patcher *p, const uint32_t *instruction)
 {
-    patch_place place = place_of(p, instruction[1]);
-    store(p, &place, instruction[2], read_operands(p, instruction, &(uint32_t){3}));
-}
-
-/* The first set of operands is the target's, and the source's too unless a second follows. All is
- * read before anything is written, since the two may overlap. */
-static void copy_memory(patcher *p, const uint32_t *instruction)
-{
-    uint32_t word = 3;
-    memory_operands writing = read_operands(p, instruction, &word);
-    memory_operands reading =
-        word < spirv_length(instruction) ? read_operands(p, instruction, &word) : writing;
-    patch_place source = place_of(p, instruction[2]);
-    uint32_t value = load(p, &source, without(reading, SpvMemoryAccessMakePointerAvailableMask));
+    uint32_t value = spirv_op(instruction) == SpvOpStore
+                         ? instruction[2]
+                         : load_through(p, instruction, instruction[2]);
     patch_place target = place_of(p, instruction[1]);
-    store(p, &target, value, without(writing, SpvMemoryAccessMakePointerVisibleMask));
+    store(p, &target, value,
+          without(read_operands(p, instruction, false), SpvMemoryAccessMakePointerVisibleMask));
 }
 
 bool gll_patch_access(patcher *p, const uint32_t *instruction)
@@ -434,9 +409,11 @@ bool gll_patch_access(patcher *p, const uint32_t *instruction)
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: access_chain(p, instruction); return true;
     case SpvOpArrayLength: array_length(p, instruction); return true;
-    case SpvOpLoad: load_instruction(p, instruction); return true;
-    case SpvOpStore: store_instruction(p, instruction); return true;
-    case SpvOpCopyMemory: copy_memory(p, instruction); return true;
+    case SpvOpLoad:
+        gll_patch_finish(p, instruction, load_through(p, instruction, instruction[3]));
+        return true;
+    case SpvOpStore:
+    case SpvOpCopyMemory: store_instruction(p, instruction); return true;
     case SpvOpCopyObject:
         if (!p->items[instruction[3]].place)
             return false;

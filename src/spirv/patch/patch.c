@@ -1,46 +1,10 @@
-/* Patches a module: walks its instructions, lowers the recipes, and puts the output together. */
-#include "spirv/patch/patcher.h"
-#include "spirv/read/specialize.h"
+/* Patches a module. It is copied instruction by instruction. An operation that the plan removes
+ * becomes a call to its recipe, and a value of a wide type gets a new type; both keep their ids. */
+#include "spirv/patch/memory.h"
+#include "spirv/patch/phases.h"
+#include "spirv/patch/values.h"
 
-static bool is_type(SpvOp op)
-{
-    return op >= SpvOpTypeVoid && op <= SpvOpTypeFunction;
-}
-
-/* An extension's type or constant. */
-static bool is_foreign_declaration(SpvOp op)
-{
-    return op > SpvOpVariable;
-}
-
-/* ---- Ahead of the walk ---- */
-
-/* The module is read on from a copy, in which the options' values are the constants' defaults. The
- * copy is in the module's arena, since a failure is described from it. */
-static void specialize(patcher *p, const gll_options *options)
-{
-    spirv_module *module = p->module;
-    spirv_specializations values = gll_spirv_specialize(module, options);
-    if (values.count == 0)
-        return;
-    uint32_t count = spirv_offset(module, module->end);
-    uint32_t *words = util_duplicate(module->arena, module->words, count * sizeof *words);
-    util_for_each (value, &values) {
-        uint32_t *constant = words + spirv_offset(module, value->constant);
-        if (spirv_op(constant) != SpvOpSpecConstant)
-            constant[0] = (constant[0] & ~SpvOpCodeMask) |
-                          (value->bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
-        uint64_t bits = value->bits;
-        for (uint32_t word = 3; word < spirv_length(constant); word++, bits >>= 32)
-            constant[word] = (uint32_t)bits;
-    }
-    module->functions = words + spirv_offset(module, module->functions);
-    module->end = words + count;
-    module->words = words;
-    p->changed = true;
-}
-
-static void survey_capability(patcher *p, uint32_t capability)
+static void check_capability(patcher *p, uint32_t capability)
 {
     enum { SHADER_64_BIT_INDEXING = 5426 }; /* of SPV_EXT_shader_64bit_indexing */
     switch (capability) {
@@ -56,40 +20,9 @@ static void survey_capability(patcher *p, uint32_t capability)
             spirv_unsupported(p->module, "the capability Shader64BitIndexingEXT cannot be kept "
                                          "without 64-bit integers");
         break;
-    case SPIRV_CAPABILITY_FLOAT_CONTROLS_2: p->has_float_controls_2 = true; break;
-    default: gll_patch_register_capability(p, capability);
-    }
-}
 
-/* The modes precede the types, but are read with their help. */
-static void survey(patcher *p)
-{
-    spirv_module *module = p->module;
-    spirv_for_each_global (at, module) {
-        SpvOp op = spirv_op(at);
-        module->current = at;
-        if (op == SpvOpCapability)
-            survey_capability(p, at[1]);
-        if (op == SpvOpTypeForwardPointer)
-            gll_patch_survey_forward_pointer(p, at);
-        if (is_type(op)) {
-            gll_patch_survey_type(p, at);
-            p->has_wide_types |= p->items[at[1]].is_wide;
-        }
+    default: gll_emit_adopt_capability(p->out, capability);
     }
-    spirv_for_each_global (at, module) {
-        SpvOp op = spirv_op(at);
-        module->current = at;
-        if (op == SpvOpName || op == SpvOpDecorate) /* the modes are over */
-            break;
-        if (gll_patch_drops_entry(p, at))
-            continue;
-        if (spirv_is_mode(op))
-            gll_patch_survey_mode(p, at);
-        p->changed |= gll_patch_drops_feature(p, at);
-        p->has_fragment_stage |= op == SpvOpEntryPoint && at[1] == SpvExecutionModelFragment;
-    }
-    p->changed |= p->has_wide_types || p->only_entry;
 }
 
 /* ---- The walk ---- */
@@ -173,18 +106,17 @@ static void retype(patcher *p, const uint32_t *instruction)
     p->items[instruction[2]].is_replaced = true;
     uint32_t signature =
         spirv_op(instruction) == SpvOpFunction ? gll_patch_value_type(p, instruction[4]) : 0;
-    uint32_t *copy = gll_patch_retype(p, &p->code, instruction);
+    uint32_t *copy = gll_patch_retype(p, &p->out->code, instruction);
     if (signature)
         copy[4] = signature;
 }
 
 static void patch_wide_instruction(patcher *p, const uint32_t *instruction)
 {
-    if (gll_patch_access(p, instruction) || gll_patch_operation(p, instruction, true) ||
-        gll_patch_move_values(p, instruction))
+    if (gll_patch_access(p, instruction) || gll_patch_move_values(p, instruction))
         return;
     switch (spirv_op(instruction)) {
-    case SpvOpVariable: gll_patch_variable(p, instruction, &p->code); break;
+    case SpvOpVariable: gll_patch_variable(p, instruction, &p->out->code); break;
     case SpvOpFunction:
     case SpvOpFunctionParameter:
     case SpvOpFunctionCall:
@@ -211,58 +143,70 @@ static void note_foreign_result(patcher *p, const uint32_t *instruction)
         p->items[result].foreign_type = instruction[1];
 }
 
-static void patch_declarations(patcher *p)
+/* Drops all that a function defines, and returns its OpFunctionEnd. */
+static const uint32_t *drop_function(patcher *p, const uint32_t *function)
+{
+    const uint32_t *at = function;
+    for (; spirv_op(at) != SpvOpFunctionEnd; at = spirv_next(at)) {
+        uint32_t result = patch_result_of(p->module, at);
+        if (result)
+            p->items[result].is_dropped = true;
+    }
+    return at;
+}
+
+static void patch_declarations(patcher *p, bool has_wide_types)
 {
     const uint32_t *first = gll_patch_preamble_end(p->module);
     spirv_for_each_global (at, p->module) {
         SpvOp op = spirv_op(at);
         p->module->current = at;
         note_foreign_result(p, at);
-        bool is_unread = at < first ? !spirv_describe(op)->name : is_foreign_declaration(op);
-        if (is_unread && p->has_wide_types && involves_wide_type(p, at))
+        /* Past the core's types, constants and variables come those of extensions. */
+        bool is_foreign = at < first ? !spirv_describe(op)->name : op > SpvOpVariable;
+        if (is_foreign && has_wide_types && involves_wide_type(p, at))
             refuse(p, at);
-        if (at >= first)
+        if (at < first || (op == SpvOpVariable && p->items[at[2]].is_dropped))
+            continue;
+        if (op == SpvOpVariable && p->items[at[1]].is_wide)
+            gll_patch_variable(p, at, &p->out->declarations);
+        else
             gll_patch_declaration(p, at);
     }
 }
 
-static void patch_code(patcher *p)
+static void patch_code(patcher *p, patch_recipes *recipes, bool has_wide_types)
 {
     spirv_module *module = p->module;
-    util_reserve(p->arena, &p->code, (size_t)(module->end - module->functions));
+    uint32_t function = 0;
+    util_reserve(p->arena, &p->out->code.words, (size_t)(module->end - module->functions));
     for (const uint32_t *at = module->functions; at < module->end; at = spirv_next(at)) {
         module->current = at;
-        if (is_type(spirv_op(at)))
+        if (patch_is_type(spirv_op(at)))
             spirv_invalid(module, "types must come before the functions");
         note_foreign_result(p, at);
         if (spirv_op(at) == SpvOpFunction)
-            p->function = at[2];
+            function = at[2];
         if (spirv_op(at) == SpvOpFunction && p->items[at[2]].is_dropped) {
-            at = gll_patch_drop_function(p, at);
+            at = drop_function(p, at);
         } else if (is_non_semantic(p, at) && has_lost_operand(p, at, 5)) {
             p->items[at[2]].is_dropped = true;
-        } else if (p->has_wide_types && starts_wide_switch(p, at)) {
+        } else if (has_wide_types && starts_wide_switch(p, at)) {
             gll_patch_switch(p, at, spirv_next(at));
             at = spirv_next(at);
-        } else if (p->has_wide_types && involves_wide_type(p, at)) {
-            patch_wide_instruction(p, at);
-        } else if (!gll_patch_operation(p, at, false)) {
-            gll_patch_copy(p, &p->code, at);
+        } else {
+            bool is_wide = has_wide_types && involves_wide_type(p, at);
+            if (gll_patch_operation(recipes, function, at, is_wide))
+                continue;
+            if (is_wide)
+                patch_wide_instruction(p, at);
+            else
+                gll_emit_copy(&p->out->code, at);
         }
     }
 }
 
 /* ---- The output ---- */
-
-/* SPIR-V's core has no instruction for what these remove, so no recipe may keep it. */
-static void lower_recipes(patcher *p)
-{
-    lower_plan plan = p->plan;
-    plan.flags |= GLL_PORTABLE;
-    gll_plan_add_pass(&plan, LOWER_addsat);
-    gll_plan_add_pass(&plan, LOWER_saturate);
-    gll_plan_run(p->b.shader, &plan);
-}
 
 typedef struct request {
     const void *bytes;
@@ -272,50 +216,55 @@ typedef struct request {
     util_text *out;
 } request;
 
-static void write_module(patcher *p, util_text *out)
+/* Where nothing has changed, the input keeps its byte order too. */
+static void write_module(patcher *p, const uint32_t *input, const request *asked)
 {
-    patch_words preamble = {0};
-    gll_patch_write_preamble(p, &preamble);
+    spirv_stream whole = {.job = p->module->job};
+    gll_patch_write_preamble(p, &whole);
     p->module->current = NULL;
-    const patch_words *sections[] = {&preamble, &p->declarations, &p->code};
-    for (size_t i = 0; i < UTIL_COUNT(sections); i++)
-        util_put_bytes(out, sections[i]->items, sections[i]->count * sizeof(uint32_t));
+    gll_emit_words(&whole, p->out->declarations.words.count, p->out->declarations.words.items);
+    gll_emit_words(&whole, p->out->code.words.count, p->out->code.words.items);
+    size_t size = whole.words.count * sizeof *input;
+    bool is_same = size == asked->size && !memcmp(whole.words.items, input, size);
+    util_put_bytes(asked->out, is_same ? asked->bytes : whole.words.items, size);
 }
 
 static void patch_module(spirv_module *module, void *context)
 {
     const request *asked = context;
+    const uint32_t *input = module->words;
+    util_arena *arena = module->job->scratch;
     patcher p = {
         .module = module,
-        .arena = module->job->scratch,
-        .plan = *asked->plan,
-        .items = UTIL_NEW_ARRAY(module->job->scratch, patch_item, module->bound),
-        .bound = module->bound,
-        .glsl_set = module->glsl_set,
+        .arena = arena,
+        .plan = asked->plan,
+        .wide_types = gll_plan_removed_types(asked->plan),
+        .items = UTIL_NEW_ARRAY(arena, patch_item, module->bound),
+        .out = gll_emit_start(module->job, module->bound),
         .b.shader = gll_ir_shader_create(module->job),
+        .shapes = gll_patch_start_shapes(arena),
     };
-    for (int pass = 0; pass < LOWER_PASS_COUNT; pass++)
-        p.wide_types |= p.plan.whole_passes[pass] ? gll_passes[pass]->removes_types : 0;
-
-    specialize(&p, asked->options);
+    p.out->glsl_set = module->glsl_set;
+    gll_spirv_set_defaults(module, asked->options);
     gll_patch_choose_entry(&p, asked->options);
-    survey(&p);
+    spirv_for_each_global (at, module) {
+        module->current = at;
+        if (spirv_op(at) == SpvOpCapability)
+            check_capability(&p, at[1]);
+    }
+    bool has_wide_types = gll_patch_read_types(&p);
     gll_patch_follow_entries(&p);
-    if (p.has_wide_types)
+    if (has_wide_types)
         gll_patch_check_locations(&p);
-    patch_declarations(&p);
-    patch_code(&p);
-    if (p.has_wide_types)
+
+    patch_recipes *recipes = gll_patch_start_recipes(&p);
+    patch_declarations(&p, has_wide_types);
+    patch_code(&p, recipes, has_wide_types);
+    if (has_wide_types)
         check_passed_pointers(&p);
     module->current = NULL;
-
-    if (!p.changed && p.unexported.count == 0) {
-        util_put_bytes(asked->out, asked->bytes, asked->size);
-        return;
-    }
-    lower_recipes(&p);
-    gll_patch_export_functions(&p);
-    write_module(&p, asked->out);
+    gll_patch_write_recipes(recipes);
+    write_module(&p, input, asked);
 }
 
 void gll_spirv_patch(gll_job *job, const void *bytes, size_t size, const gll_options *options,

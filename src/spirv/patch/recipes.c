@@ -1,7 +1,14 @@
 /* Turns operations into calls. Each distinct operation becomes one function of a scratch shader,
  * on which the passes run once the whole module has been read. Such a function takes and returns
- * wide values in the patcher's form, so it does not matter how the passes hold them inside. */
-#include "spirv/patch/patcher.h"
+ * wide values in the patcher's form, so it does not matter how the passes hold them inside:
+ *
+ *     %c = OpFAdd %double %a %b    becomes    %c = OpFunctionCall %uvec2 %gll_FAdd_double %a %b
+ */
+#include "spirv/patch/export.h"
+#include "spirv/patch/float_modes.h"
+#include "spirv/patch/memory.h"
+#include "spirv/patch/phases.h"
+#include "spirv/patch/values.h"
 
 #include "ir/share.h"
 
@@ -21,6 +28,21 @@ typedef struct recipe {
     patch_float_use floats;
 } recipe;
 
+struct patch_recipes {
+    patcher *p;
+    util_map by_key;
+    spirv_exporter exporter;
+};
+
+patch_recipes *gll_patch_start_recipes(patcher *p)
+{
+    patch_recipes *recipes = UTIL_NEW(p->arena, patch_recipes);
+    recipes->p = p;
+    recipes->exporter.out = p->out;
+    recipes->exporter.b = &p->b;
+    return recipes;
+}
+
 /* ---- Between wide values and their words ---- */
 
 static ir_var *declare(patcher *p, ir_function *function, const char *name, const ir_type *type)
@@ -30,16 +52,9 @@ static ir_var *declare(patcher *p, ir_function *function, const char *name, cons
     return var;
 }
 
-static ir_value *element(ir_builder *b, ir_value *whole, unsigned index)
+static ir_value *piece_of(ir_builder *b, ir_value *words, unsigned rows, unsigned component)
 {
-    return gll_ir_array_ref(b, whole, ir_int(b, (int32_t)index));
-}
-
-/* The uvec4 with two components of a long vector; a shorter one is its own. */
-static ir_value *quad_of(ir_builder *b, ir_value *words, unsigned index)
-{
-    return words->type->base == IR_STRUCT ? element(b, gll_ir_record_ref(b, words, 0), index)
-                                          : words;
+    return gll_wide_piece(b, gll_wide_shape(WIDE_PRIVATE, rows), words, component);
 }
 
 static ir_value *vector_from_words(ir_builder *b, ir_value *words, const ir_type *type)
@@ -48,9 +63,8 @@ static ir_value *vector_from_words(ir_builder *b, ir_value *words, const ir_type
     ir_op pack = type->base == IR_DOUBLE ? IR_pack_double_2x32 : IR_pack_uint_2x32;
     ir_value *components[4] = {0};
     for (unsigned i = 0; i < type->rows; i++) {
-        ir_value *pair = type->rows == 1
-                             ? words
-                             : gll_ir_swizzle(b, quad_of(b, words, i / 2), i % 2 ? ZW : XY, 2);
+        ir_value *piece = piece_of(b, words, type->rows, i);
+        ir_value *pair = type->rows == 1 ? piece : gll_ir_swizzle(b, piece, i % 2 ? ZW : XY, 2);
         components[i] = ir_convert(b, ir_op1(b, pack, pair), type->base);
     }
     return ir_vector(b, type->rows, components);
@@ -64,8 +78,8 @@ static ir_var *from_words(patcher *p, ir_function *function, ir_var *words, cons
     ir_var *value = declare(p, function, words->name, type);
     const ir_type *column = ir_vector_type(type->base, type->rows);
     for (unsigned i = 0; i < type->columns; i++) {
-        ir_value *from = type == column ? ir_load(b, words) : element(b, ir_load(b, words), i);
-        ir_value *to = type == column ? ir_load(b, value) : element(b, ir_load(b, value), i);
+        ir_value *from = type == column ? ir_load(b, words) : spirv_part(b, ir_load(b, words), i);
+        ir_value *to = spirv_part(b, ir_load(b, value), i);
         gll_ir_append(b, &function->body, gll_ir_assign(b, to, vector_from_words(b, from, column)));
     }
     return value;
@@ -88,7 +102,7 @@ static void vector_to_words(ir_builder *b, ir_block *statements, ir_value *vecto
                                    : ir_op4(b, IR_vector, ir_component(b, pairs[i], 0),
                                             ir_component(b, pairs[i], 1),
                                             ir_component(b, second, 0), ir_component(b, second, 1));
-        gll_ir_link(statements, NULL, gll_ir_assign(b, quad_of(b, words, i / 2), quad));
+        gll_ir_link(statements, NULL, gll_ir_assign(b, piece_of(b, words, rows, i), quad));
     }
 }
 
@@ -98,14 +112,11 @@ static void to_words(patcher *p, ir_block *statements, ir_value *value, ir_value
     const ir_type *type = value->type;
     if (!(type->contains & p->wide_types))
         gll_ir_link(statements, NULL, gll_ir_assign(b, words, value));
-    else if (type->base == IR_STRUCT)
-        for (unsigned i = 0; i < type->length; i++)
-            to_words(p, statements, gll_ir_record_ref(b, value, i), gll_ir_record_ref(b, words, i));
-    else if (ir_is_matrix(type))
-        for (unsigned i = 0; i < type->columns; i++)
-            to_words(p, statements, element(b, value, i), element(b, words, i));
-    else
+    else if (ir_is_scalar_or_vector(type))
         vector_to_words(b, statements, value, words);
+    else
+        for (unsigned i = 0; i < spirv_part_count(type); i++)
+            to_words(p, statements, spirv_part(b, value, i), spirv_part(b, words, i));
 }
 
 /* ---- Building a recipe ---- */
@@ -113,17 +124,17 @@ static void to_words(patcher *p, ir_block *statements, ir_value *value, ir_value
 static bool is_removed(const patcher *p, const ir_value *expression)
 {
     bool is_root = expression->op == IR_sqrt || expression->op == IR_rsq;
-    return ir_base_in(gll_ir_operation_base(expression), p->plan.operations[expression->op]) ||
-           (is_root && p->plan.whole_passes[LOWER_sqrtabs]);
+    return ir_base_in(gll_ir_operation_base(expression), p->plan->operations[expression->op]) ||
+           (is_root && p->plan->whole_passes[LOWER_sqrtabs]);
 }
 
 /* Returns whether the passes will change any of the value, and notes what they do to floats. */
-static bool survey_value(const patcher *p, const ir_value *value, patch_float_use *floats)
+static bool lowers_value(const patcher *p, const ir_value *value, patch_float_use *floats)
 {
     bool changes = false;
     ir_type_set types = value->type->contains;
     for (unsigned i = 0; i < value->count; i++) {
-        changes |= survey_value(p, value->src[i], floats);
+        changes |= lowers_value(p, value->src[i], floats);
         types |= value->src[i]->type->contains;
     }
     bool is_wide = types & p->wide_types;
@@ -133,32 +144,23 @@ static bool survey_value(const patcher *p, const ir_value *value, patch_float_us
     return true;
 }
 
-static bool survey_function(const patcher *p, const ir_function *function, patch_float_use *floats)
+static bool lowers_function(const patcher *p, const ir_function *function, patch_float_use *floats)
 {
     bool changes = false;
     ir_for_each_stmt (stmt, &function->body)
-        changes |= stmt->kind == IR_ASSIGN && survey_value(p, stmt->src[1], floats);
+        changes |= stmt->kind == IR_ASSIGN && lowers_value(p, stmt->src[1], floats);
     return changes;
-}
-
-/* A member of a pair, a column of a matrix, or else the whole variable. */
-static ir_value *part_of(ir_builder *b, ir_var *var, unsigned index)
-{
-    if (var->type->base == IR_STRUCT)
-        return gll_ir_record_ref(b, ir_load(b, var), index);
-    return ir_is_matrix(var->type) ? element(b, ir_load(b, var), index) : ir_load(b, var);
 }
 
 /* Appends `var = change(var)`, for the parts of the variable that have one of the types. */
 static void update(ir_builder *b, ir_function *function, ir_var *var, ir_type_set types,
                    ir_value *(*change)(ir_builder *, ir_value *))
 {
-    unsigned count = var->type->base == IR_STRUCT ? var->type->length : var->type->columns;
-    for (unsigned i = 0; i < count; i++) {
-        ir_value *part = part_of(b, var, i);
+    for (unsigned i = 0; i < spirv_part_count(var->type); i++) {
+        ir_value *part = spirv_part(b, ir_load(b, var), i);
         if (ir_base_in(part->type->base, types))
             gll_ir_append(b, &function->body,
-                          gll_ir_assign(b, part, change(b, part_of(b, var, i))));
+                          gll_ir_assign(b, part, change(b, spirv_part(b, ir_load(b, var), i))));
     }
 }
 
@@ -196,15 +198,15 @@ static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, 
 {
     ir_builder *b = &p->b;
     const recipe_key *key = &made->key;
-    spirv_application use = {.type = key->results[1]
-                                         ? gll_spirv_pair_type(b, key->results[0], key->results[1])
-                                         : key->results[0]};
+    spirv_application use = {key->operation, .type = key->results[0]};
+    if (key->results[1])
+        use.type = gll_spirv_pair_type(b, key->results[0], key->results[1]);
     ir_function *function = gll_ir_function(b, "", gll_patch_value_tree_type(p, use.type));
     for (unsigned i = 0; i < key->operation->operand_count; i++)
         use.x[i] = add_operand(p, function, key, i);
     ir_var *result = declare(p, function, "result", use.type);
-    gll_spirv_apply_into(b, key->operation, &use, result, &function->body);
-    if (!survey_function(p, function, &made->floats) && !must_go)
+    gll_spirv_apply_into(b, &use, result, &function->body);
+    if (!lowers_function(p, function, &made->floats) && !must_go)
         return;
     if (key->feeds_half)
         made->floats.rounded = 0;
@@ -223,15 +225,16 @@ static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, 
     made->function = function;
 }
 
-static const recipe *find_recipe(patcher *p, const recipe_key *key, const uint32_t *instruction,
-                                 bool must_go)
+static const recipe *find_recipe(patch_recipes *recipes, const recipe_key *key,
+                                 const uint32_t *instruction, bool must_go)
 {
-    recipe *found = gll_map_find(&p->recipes, key, sizeof *key);
+    patcher *p = recipes->p;
+    recipe *found = gll_map_find(&recipes->by_key, key, sizeof *key);
     if (!found) {
         found = UTIL_NEW(p->arena, recipe);
         found->key = *key;
         build_recipe(p, found, instruction, must_go);
-        *gll_map_slot(p->arena, &p->recipes, &found->key, sizeof *key) = found;
+        *gll_map_slot(p->arena, &recipes->by_key, &found->key, sizeof *key) = found;
     }
     return found;
 }
@@ -239,14 +242,12 @@ static const recipe *find_recipe(patcher *p, const recipe_key *key, const uint32
 /* ---- Reading an instruction ---- */
 
 /* A constant divisor, shift or field makes for a much shorter recipe. */
-static bool takes_constant(patcher *p, const uint32_t *instruction,
-                           const spirv_operation *operation, unsigned index, uint32_t id)
+static bool takes_constant(patcher *p, const spirv_operation *operation, unsigned index,
+                           uint32_t id)
 {
-    SpvOp op = spirv_op(instruction);
-    bool divides = op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod);
     const uint32_t *definition = spirv_value_or_null(p->module, id);
-    return index > 0 && (divides || index >= operation->viewed_count) && definition &&
-           spirv_op(definition) == SpvOpConstant;
+    return index > 0 && (operation->flags & SPIRV_DIVIDES || index >= operation->typed_count) &&
+           definition && spirv_op(definition) == SpvOpConstant;
 }
 
 static void read_results(patcher *p, const uint32_t *instruction, recipe_key *key)
@@ -274,19 +275,6 @@ static bool has_known_types(const patcher *p, const uint32_t *instruction,
            (p->items[instruction[1]].numeric || operation->flags & SPIRV_SHARES);
 }
 
-static bool is_vendor_function(const patcher *p, const uint32_t *instruction)
-{
-    if (spirv_op(instruction) == SpvOpExtInst)
-        return gll_spirv_set_of(p->module, instruction) == SPIRV_SET_TRINARY_MINMAX;
-    return spirv_op(instruction) >= SpvOpUCountLeadingZerosINTEL;
-}
-
-/* No pass names a bitcast or a compound operation, so only the loss of a type removes those. */
-static bool may_be_lowered(const uint32_t *instruction, const spirv_operation *operation)
-{
-    return !(operation->flags & SPIRV_COMPOUND) && spirv_op(instruction) != SpvOpBitcast;
-}
-
 /* Some modules can store 8- and 16-bit types, but do no more with them than change their width. So
  * between those and 64 bits, the recipe takes or gives 32, and the instruction itself does the rest
  * under its own rounding mode. Gives that 32-bit type for a narrow one, and otherwise null. */
@@ -306,27 +294,29 @@ static void finish_pair(patcher *p, const uint32_t *instruction, const recipe *f
     const ir_member *members = found->function->result_type->members;
     uint32_t parts[2];
     for (uint32_t i = 2; i-- > 0;) {
-        parts[i] = gll_patch_value(p, SpvOpCompositeExtract, gll_patch_type(p, members[i].type),
-                                   PATCH_LIST(pair, i));
+        parts[i] = EMIT_VALUE(p->out, SpvOpCompositeExtract, gll_emit_type(p->out, members[i].type),
+                              pair, i);
         if (i == 1 && found->key.operation->flags & SPIRV_POINTER)
             gll_patch_store(p, spirv_next(instruction)[-1], parts[1]);
     }
     if (!(found->key.operation->flags & SPIRV_POINTER))
-        parts[0] = gll_patch_value(p, SpvOpCompositeConstruct,
-                                   gll_patch_value_type(p, instruction[1]), 2, parts);
+        parts[0] = gll_emit_value(p->out, SpvOpCompositeConstruct,
+                                  gll_patch_value_type(p, instruction[1]), 2, parts);
     gll_patch_finish(p, instruction, parts[0]);
 }
 
-bool gll_patch_operation(patcher *p, const uint32_t *instruction, bool is_wide)
+bool gll_patch_operation(patch_recipes *recipes, uint32_t function, const uint32_t *instruction,
+                         bool is_wide)
 {
+    patcher *p = recipes->p;
     SpvOp op = spirv_op(instruction);
     uint32_t first;
     const spirv_operation *operation = gll_spirv_find_operation(p->module, instruction, &first);
     if (!operation)
         return false;
     bool is_unwanted =
-        p->plan.flags & SPIRV_NO_VENDOR_FUNCTIONS && is_vendor_function(p, instruction);
-    bool is_candidate = (is_wide || may_be_lowered(instruction, operation)) &&
+        p->plan->flags & SPIRV_NO_VENDOR_FUNCTIONS && operation->flags & SPIRV_VENDOR;
+    bool is_candidate = (is_wide || !(operation->flags & SPIRV_COMPOUND)) &&
                         has_known_types(p, instruction, operation, instruction[first]);
     if (!is_candidate && !is_unwanted)
         return false;
@@ -338,7 +328,7 @@ bool gll_patch_operation(patcher *p, const uint32_t *instruction, bool is_wide)
     for (unsigned i = 0; i < operation->operand_count; i++) {
         uint32_t id = instruction[first + i];
         key.operands[i] = gll_patch_numeric(p, patch_type_of(p, id));
-        if (takes_constant(p, instruction, operation, i, id))
+        if (takes_constant(p, operation, i, id))
             key.constants[i] = id;
         else
             call[count++] = id;
@@ -347,28 +337,42 @@ bool gll_patch_operation(patcher *p, const uint32_t *instruction, bool is_wide)
     const ir_type *unnarrowed = is_wide ? halfway_type(op, key.results[0]) : NULL;
     if (widened) {
         key.operands[0] = widened;
-        call[1] = gll_patch_value(p, op, gll_patch_type(p, widened), PATCH_LIST(call[1]));
+        call[1] = EMIT_VALUE(p->out, op, gll_emit_type(p->out, widened), call[1]);
     }
     if (unnarrowed) {
         key.results[0] = unnarrowed;
         key.feeds_half = op == SpvOpFConvert;
     }
 
-    const recipe *found = find_recipe(p, &key, instruction, is_wide || is_unwanted);
+    const recipe *found = find_recipe(recipes, &key, instruction, is_wide || is_unwanted);
     if (!found->function)
         return false;
-    key.flushed = gll_patch_check_float_modes(p, instruction[2], found->floats);
+    key.flushed = gll_patch_check_float_modes(p, function, instruction[2], found->floats);
     if (key.flushed)
-        found = find_recipe(p, &key, instruction, true);
+        found = find_recipe(recipes, &key, instruction, true);
 
-    call[0] = gll_patch_function_id(p, found->function);
-    uint32_t result = gll_patch_value(p, SpvOpFunctionCall,
-                                      gll_patch_type(p, found->function->result_type), count, call);
+    call[0] = gll_export_function_id(&recipes->exporter, found->function);
+    uint32_t result =
+        gll_emit_value(p->out, SpvOpFunctionCall,
+                       gll_emit_type(p->out, found->function->result_type), count, call);
     if (unnarrowed)
-        gll_patch_put(p, &p->code, op, PATCH_LIST(instruction[1], instruction[2], result));
+        EMIT(&p->out->code, op, instruction[1], instruction[2], result);
     else if (key.results[1])
         finish_pair(p, instruction, found, result);
     else
         gll_patch_finish(p, instruction, result);
     return true;
+}
+
+void gll_patch_write_recipes(patch_recipes *recipes)
+{
+    if (recipes->exporter.functions.count == 0)
+        return;
+    /* SPIR-V's core has no instruction for what these two remove, so no recipe may keep it. */
+    lower_plan plan = *recipes->p->plan;
+    gll_plan_add_pass(&plan, LOWER_addsat);
+    gll_plan_add_pass(&plan, LOWER_saturate);
+    plan.flags |= GLL_PORTABLE;
+    gll_plan_run(recipes->p->b.shader, &plan);
+    gll_export_functions(&recipes->exporter);
 }

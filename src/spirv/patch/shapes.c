@@ -1,5 +1,6 @@
 /* Declares the types that stand in for wide ones. In a block every word stays at its offset. */
-#include "spirv/patch/patcher.h"
+#include "spirv/patch/shapes.h"
+#include "spirv/patch/decorations.h"
 
 enum { QUAD_SIZE = PATCH_QUAD_SIZE, ANY_ROOM = INT32_MAX };
 
@@ -14,36 +15,36 @@ typedef struct shape_request {
     uint32_t is_split; /* see locations.c */
 } shape_request;
 
+typedef struct patch_shapes {
+    util_map by_request;
+    const ir_type *vectors[4]; /* the tree's types of values, by their rows less one */
+} patch_shapes;
+
 static const patch_shape *shape_of(patcher *p, shape_request request);
 
-const ir_type *gll_patch_numeric(patcher *p, uint32_t type)
+patch_shapes *gll_patch_start_shapes(util_arena *arena)
 {
-    if (!p->items[type].numeric)
-        spirv_invalid(p->module, "%%%u: expected a scalar, vector or matrix type", type);
-    return p->items[type].numeric;
+    return UTIL_NEW(arena, patch_shapes);
 }
 
-bool gll_patch_read_integer(patcher *p, uint32_t id, uint32_t *value)
+patch_rules gll_patch_rules(uint32_t storage_class)
 {
-    const uint32_t *definition = spirv_value_or_null(p->module, id);
-    if (!definition || spirv_op(definition) != SpvOpConstant ||
-        !ir_is_integer(gll_patch_numeric(p, definition[1])->base))
-        return false;
-    *value = spirv_length(definition) > 4 && definition[4] ? UINT32_MAX : definition[3];
-    return true;
+    switch (storage_class) {
+    case SpvStorageClassUniformConstant: return PATCH_LOOSE;
+    case SpvStorageClassInput:
+    case SpvStorageClassOutput: return PATCH_STAGE;
+    case SpvStorageClassUniform: return PATCH_UNIFORM;
+    case SpvStorageClassPushConstant:
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassShaderRecordBufferKHR: return PATCH_STORAGE;
+    default: return PATCH_PRIVATE;
+    }
 }
 
-uint32_t gll_patch_default_value(patcher *p, uint32_t id)
-{
-    const uint32_t *constant = spirv_value_or_null(p->module, id);
-    bool is_stated = constant && (spirv_op(constant) == SpvOpConstant ||
-                                  spirv_op(constant) == SpvOpSpecConstant);
-    return is_stated ? constant[3] : 1;
-}
+/* ---- Numbers ---- */
 
 const ir_type *gll_patch_value_tree_type(patcher *p, const ir_type *type)
 {
-    ir_shader *shader = p->b.shader;
     if (!(type->contains & p->wide_types))
         return type;
     if (type->base == IR_STRUCT) {
@@ -52,53 +53,43 @@ const ir_type *gll_patch_value_tree_type(patcher *p, const ir_type *type)
                                    gll_patch_value_tree_type(p, type->members[1].type));
     }
     if (ir_is_matrix(type))
-        return gll_ir_array_type(shader, GLL_NOWHERE,
+        return gll_ir_array_type(p->b.shader, GLL_NOWHERE,
                                  gll_patch_value_tree_type(p, gll_ir_element_type(type)),
                                  type->columns, 0);
-    if (type->rows <= 2)
-        return ir_vector_type(IR_UINT, 2 * type->rows);
-    if (!p->long_vector) {
-        const ir_type *quads =
-            gll_ir_array_type(shader, GLL_NOWHERE, ir_vector_type(IR_UINT, 4), 2, 0);
-        const ir_member words = {.name = "words", .type = quads};
-        p->long_vector = gll_ir_struct_type(shader, GLL_NOWHERE, "gll_vector64", &words, 1, 0);
-    }
-    return p->long_vector;
+    const ir_type **vector = &p->shapes->vectors[type->rows - 1];
+    if (!*vector)
+        *vector = gll_wide_shape_type(&p->b, gll_wide_shape(WIDE_PRIVATE, type->rows), 0);
+    return *vector;
 }
-
-static bool has_layout(const shape_request *request)
-{
-    return request->rules >= PATCH_UNIFORM;
-}
-
-/* ---- Numbers ---- */
 
 static uint32_t fixed_array(patcher *p, uint32_t element, uint32_t length, uint32_t stride)
 {
-    return gll_patch_array_type(p, element, gll_patch_uint(p, length), stride);
+    return gll_emit_array_type(p->out, element, emit_uint(p->out, length), stride);
+}
+
+/* A 3-vector's spare words may be in the next thing's way. It is then made dense, except that an
+ * array in a uniform block cannot be. */
+static wide_setting setting_of(const shape_request *request, unsigned rows)
+{
+    bool is_crowded = patch_is_block(request->rules) && rows == 3 && request->room < 2 * QUAD_SIZE;
+    if (request->is_split || (is_crowded && request->rules == PATCH_UNIFORM && request->is_member))
+        return WIDE_SPLIT;
+    return is_crowded                        ? WIDE_DENSE
+           : request->rules == PATCH_PRIVATE ? WIDE_PRIVATE
+                                             : WIDE_INTERFACE;
 }
 
 static void shape_vector(patcher *p, patch_shape *shape, const shape_request *request)
 {
-    shape->is_aligned_to_32 = shape->numeric->rows > 2;
-    bool is_crowded =
-        has_layout(request) && shape->numeric->rows == 3 && request->room < 2 * QUAD_SIZE;
-    if (shape->numeric->rows <= 2 || request->rules == PATCH_PRIVATE) {
-        static const patch_form forms[] = {PATCH_SCALAR, PATCH_QUAD, PATCH_WRAPPED, PATCH_WRAPPED};
-        shape->form = forms[shape->numeric->rows - 1];
-        shape->type = gll_patch_type(p, gll_patch_value_tree_type(p, shape->numeric));
-    } else if (request->is_split ||
-               (is_crowded && request->rules == PATCH_UNIFORM && request->is_member)) {
-        shape->form = PATCH_SIBLINGS;
-        shape->type = patch_words_type(p, 4);
-    } else if (!is_crowded) {
-        shape->form = PATCH_QUADS;
-        shape->type =
-            fixed_array(p, patch_words_type(p, 4), 2, has_layout(request) ? QUAD_SIZE : 0);
-    } else {
-        shape->form = PATCH_PAIRS;
-        shape->type = fixed_array(p, patch_words_type(p, 2), 3, sizeof(uint64_t));
-    }
+    unsigned rows = shape->numeric->rows;
+    shape->form = rows == 1 ? PATCH_SCALAR : PATCH_VECTOR;
+    shape->is_aligned_to_32 = rows > 2;
+    shape->words = gll_wide_shape(setting_of(request, rows), rows);
+    const ir_type *type = gll_wide_shape_type(&p->b, shape->words, 0);
+    shape->type =
+        type->base == IR_ARRAY && patch_is_block(request->rules)
+            ? fixed_array(p, gll_emit_type(p->out, type->element), type->length, type->stride)
+            : gll_emit_type(p->out, type);
 }
 
 static void shape_matrix(patcher *p, patch_shape *shape, const shape_request *request)
@@ -129,17 +120,17 @@ static uint32_t array_stride(patcher *p, uint32_t type)
 static void shape_array(patcher *p, patch_shape *shape, const uint32_t *definition,
                         shape_request request)
 {
-    uint32_t stride = has_layout(&request) ? array_stride(p, request.type) : 0;
+    uint32_t stride = patch_is_block(request.rules) ? array_stride(p, request.type) : 0;
     uint32_t length = spirv_op(definition) == SpvOpTypeArray ? definition[3] : 0;
     if (length && gll_patch_read_integer(p, length, &shape->length))
-        length = gll_patch_uint(p, shape->length);
+        length = emit_uint(p->out, shape->length);
     request.type = definition[2];
     request.room = stride ? stride : ANY_ROOM;
     request.is_member = false;
     shape->form = PATCH_ARRAY;
     shape->element = shape_of(p, request);
     shape->is_aligned_to_32 = shape->element->is_aligned_to_32;
-    shape->type = gll_patch_array_type(p, shape->element->type, length, stride);
+    shape->type = gll_emit_array_type(p->out, shape->element->type, length, stride);
 }
 
 /* ---- Structs ---- */
@@ -153,19 +144,19 @@ typedef struct member_layout {
 static member_layout *read_layouts(patcher *p, const uint32_t *definition, patch_rules rules)
 {
     uint32_t count = spirv_length(definition) - 2;
+    const bool *is_split = rules == PATCH_STAGE ? p->items[definition[1]].is_split : NULL;
     member_layout *members = UTIL_NEW_ARRAY(p->arena, member_layout, count);
     spirv_spend(p->module, 8 * count);
     for (uint32_t i = 0; i < count; i++)
         members[i].request = (shape_request){definition[2 + i], rules, .is_member = true,
-                                             .is_split = rules == PATCH_STAGE &&
-                                                         gll_patch_is_split(p, definition[1], i)};
+                                             .is_split = is_split && is_split[i]};
     spirv_for_each_decoration (decoration, p->module, definition[1]) {
         spirv_spend(p->module, 8);
         if (decoration->member >= count)
             continue;
         member_layout *member = &members[decoration->member];
         member->is_flat |= decoration->kind == SpvDecorationFlat;
-        if (!has_layout(&member->request))
+        if (!patch_is_block(member->request.rules))
             continue;
         member->request.row_major |= decoration->kind == SpvDecorationRowMajor;
         if (decoration->kind == SpvDecorationOffset)
@@ -220,12 +211,12 @@ static uint64_t end_of_member(patcher *p, const member_layout *member)
 
 typedef struct struct_builder {
     uint32_t id;
-    patch_words types;
+    spirv_words types;
 } struct_builder;
 
 static void add_extra_member(patcher *p, struct_builder *made, unsigned words, const char *name)
 {
-    gll_patch_name(p, made->id, made->types.count, name);
+    gll_emit_name(p->out, made->id, made->types.count, name);
     util_push(p->arena, &made->types, patch_words_type(p, words));
 }
 
@@ -237,8 +228,8 @@ static void pad_to_32(patcher *p, struct_builder *made, const member_layout *pre
     if (end % (2 * QUAD_SIZE) == 0 || end + QUAD_SIZE > limit ||
         previous->request.room < end - previous->offset + QUAD_SIZE)
         return;
-    gll_patch_put(p, &p->annotations, SpvOpMemberDecorate,
-                  PATCH_LIST(made->id, made->types.count, SpvDecorationOffset, (uint32_t)end));
+    EMIT(&p->out->annotations, SpvOpMemberDecorate, made->id, made->types.count,
+         SpvDecorationOffset, (uint32_t)end);
     add_extra_member(p, made, 4,
                      gll_arena_format(p->arena, "gll_padding%u_%u", made->id, made->types.count));
 }
@@ -254,8 +245,8 @@ static bool keeps_decoration(uint32_t kind, const patch_member *member, patch_ru
     case SpvDecorationRelaxedPrecision: return is_unchanged;
     case SpvDecorationRowMajor:
     case SpvDecorationColMajor:
-    case SpvDecorationMatrixStride: return rules >= PATCH_UNIFORM && is_unchanged;
-    default: return rules >= PATCH_STAGE;
+    case SpvDecorationMatrixStride: return patch_is_block(rules) && is_unchanged;
+    default: return rules == PATCH_STAGE || patch_is_block(rules);
     }
 }
 
@@ -263,7 +254,7 @@ static void copy_decorations(patcher *p, const patch_shape *shape, patch_rules r
 {
     const spirv_module *module = p->module;
     if (module->ids[shape->original].name)
-        gll_patch_name(p, shape->type, SPIRV_WHOLE, spirv_name_of(module, shape->original));
+        gll_emit_name(p->out, shape->type, SPIRV_WHOLE, spirv_name_of(module, shape->original));
     spirv_for_each_decoration (decoration, module, shape->original) {
         const patch_member *member =
             decoration->member < shape->length ? &shape->members[decoration->member] : NULL;
@@ -271,7 +262,7 @@ static void copy_decorations(patcher *p, const patch_shape *shape, patch_rules r
             !keeps_decoration(decoration->kind, member, rules))
             continue;
         gll_patch_copy_decoration(p, decoration, shape->type, member ? member->index : SPIRV_WHOLE);
-        if (member && member->shape->form == PATCH_SIBLINGS)
+        if (member && patch_has_siblings(member->shape))
             gll_patch_decorate_sibling(p, decoration, shape->type, member->index + 1);
     }
 }
@@ -281,10 +272,10 @@ static void shape_struct(patcher *p, patch_shape *shape, const uint32_t *definit
 {
     uint32_t count = spirv_length(definition) - 2;
     member_layout *layouts = read_layouts(p, definition, request->rules);
-    if (has_layout(request))
+    if (patch_is_block(request->rules))
         measure_rooms(p, layouts, count, request->room);
 
-    struct_builder made = {.id = gll_patch_new_id(p)};
+    struct_builder made = {.id = gll_emit_new_id(p->out)};
     patch_member *members = UTIL_NEW_ARRAY(p->arena, patch_member, count);
     bool pads = request->rules == PATCH_UNIFORM;
     for (uint32_t i = 0; i < count; i++) {
@@ -294,7 +285,7 @@ static void shape_struct(patcher *p, patch_shape *shape, const uint32_t *definit
         members[i] = (patch_member){member, made.types.count};
         util_push(p->arena, &made.types, member->type);
         shape->is_aligned_to_32 |= member->is_aligned_to_32;
-        if (member->form == PATCH_SIBLINGS)
+        if (patch_has_siblings(member))
             add_extra_member(
                 p, &made, 2,
                 gll_arena_format(p->arena, "%s_z", gll_patch_member_name(p, request->type, i)));
@@ -302,9 +293,8 @@ static void shape_struct(patcher *p, patch_shape *shape, const uint32_t *definit
     if (pads && shape->is_aligned_to_32 && request->room != ANY_ROOM)
         pad_to_32(p, &made, &layouts[count - 1], request->room);
 
-    uint32_t start = p->declarations.count;
-    gll_patch_put(p, &p->declarations, SpvOpTypeStruct, 1, &made.id);
-    gll_patch_extend(p, &p->declarations, start, made.types.count, made.types.items);
+    EMIT(&p->out->declarations, SpvOpTypeStruct, made.id);
+    gll_emit_more(&p->out->declarations, made.types.count, made.types.items);
     shape->form = PATCH_STRUCT;
     shape->type = made.id;
     shape->length = count;
@@ -314,12 +304,11 @@ static void shape_struct(patcher *p, patch_shape *shape, const uint32_t *definit
     /* GLSL ES wants integers flat on both sides of an interface. */
     bool is_block = spirv_find_decoration(p->module, request->type, SpvDecorationBlock);
     for (uint32_t i = 0; request->rules == PATCH_STAGE && is_block && i < count; i++) {
-        patch_form form = members[i].shape->form;
-        if (form == PATCH_UNCHANGED || layouts[i].is_flat)
+        if (members[i].shape->form == PATCH_UNCHANGED || layouts[i].is_flat)
             continue;
-        gll_patch_decorate(p, made.id, members[i].index, SpvDecorationFlat);
-        if (form == PATCH_SIBLINGS)
-            gll_patch_decorate(p, made.id, members[i].index + 1, SpvDecorationFlat);
+        gll_emit_decoration(p->out, made.id, members[i].index, SpvDecorationFlat);
+        if (patch_has_siblings(members[i].shape))
+            gll_emit_decoration(p->out, made.id, members[i].index + 1, SpvDecorationFlat);
     }
 }
 
@@ -344,10 +333,10 @@ static void build_shape(patcher *p, patch_shape *shape, const shape_request *req
 
 static const patch_shape *shape_of(patcher *p, shape_request request)
 {
-    if (!has_layout(&request))
+    if (!patch_is_block(request.rules))
         request = (shape_request){
             .type = request.type, .rules = request.rules, .is_split = request.is_split};
-    patch_shape *shape = gll_map_find(&p->shapes, &request, sizeof request);
+    patch_shape *shape = gll_map_find(&p->shapes->by_request, &request, sizeof request);
     if (shape)
         return shape;
 
@@ -357,17 +346,50 @@ static const patch_shape *shape_of(patcher *p, shape_request request)
         .original = request.type, .type = request.type, .numeric = p->items[request.type].numeric};
     if (p->items[request.type].is_wide)
         build_shape(p, shape, &request);
-    *gll_map_slot(p->arena, &p->shapes, util_duplicate(p->arena, &request, sizeof request),
-                  sizeof request) = shape;
+    *gll_map_slot(p->arena, &p->shapes->by_request,
+                  util_duplicate(p->arena, &request, sizeof request), sizeof request) = shape;
     return shape;
 }
 
-const patch_shape *gll_patch_shape(patcher *p, uint32_t type, patch_rules rules)
+const patch_shape *gll_patch_shape(patcher *p, uint32_t type, patch_rules rules, bool is_split)
 {
-    return shape_of(p, (shape_request){.type = type, .rules = rules, .room = ANY_ROOM});
+    return shape_of(p, (shape_request){type, rules, .room = ANY_ROOM, .is_split = is_split});
 }
 
-const patch_shape *gll_patch_split_shape(patcher *p, uint32_t type)
+/* ---- The types of values ---- */
+
+static uint32_t new_function_type(patcher *p, const uint32_t *definition)
 {
-    return shape_of(p, (shape_request){.type = type, .rules = PATCH_STAGE, .is_split = true});
+    uint32_t count = spirv_length(definition) - 2;
+    uint32_t *types = UTIL_NEW_ARRAY(p->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        types[i] = gll_patch_value_type(p, definition[2 + i]);
+    return gll_emit_intern_type(p->out, SpvOpTypeFunction, count, types);
+}
+
+/* In a block, the type alone does not tell how its values are held. */
+static uint32_t new_pointer_type(patcher *p, const uint32_t *definition)
+{
+    patch_rules rules = gll_patch_rules(definition[2]);
+    if (patch_is_block(rules))
+        spirv_unsupported(p->module,
+                          "a variable pointer to a 64-bit type in a block cannot be kept");
+    return emit_pointer_type(p->out, definition[2],
+                             gll_patch_shape(p, definition[3], rules, false)->type);
+}
+
+uint32_t gll_patch_value_type(patcher *p, uint32_t type)
+{
+    patch_item *item = &p->items[type];
+    if (!item->is_wide)
+        return type;
+    if (!item->value_type) {
+        const uint32_t *definition = spirv_definition(p->module, type);
+        item->value_type = spirv_op(definition) == SpvOpTypeFunction
+                               ? new_function_type(p, definition)
+                           : spirv_op(definition) == SpvOpTypePointer
+                               ? new_pointer_type(p, definition)
+                               : gll_patch_shape(p, type, PATCH_PRIVATE, false)->type;
+    }
+    return item->value_type;
 }

@@ -1,10 +1,12 @@
 /* Retypes the variables that hold wide types, and refuses those whose layout others fix. */
-#include "spirv/patch/patcher.h"
+#include "spirv/patch/decorations.h"
+#include "spirv/patch/memory.h"
+#include "spirv/patch/phases.h"
 
 /* ---- Transform feedback ---- */
 
 /* The bytes that a type takes in the buffer. Clears `is_alike` unless its stand-in puts each word
- * in the same place: that has no 3-vectors' 24 bytes, and no padding to a multiple of 8. */
+ * at the same offset: that has no 3-vectors' 24 bytes, and no padding to a multiple of 8. */
 static uint32_t captured_size(patcher *p, uint32_t type, bool *is_alike)
 {
     const patch_item *item = &p->items[type];
@@ -79,19 +81,19 @@ static uint32_t add_sibling(patcher *p, const uint32_t *variable, const patch_sh
 {
     uint32_t type = patch_words_type(p, 2);
     if (shape->form == PATCH_ARRAY) {
-        uint32_t length = shape->length ? gll_patch_uint(p, shape->length)
+        uint32_t length = shape->length ? emit_uint(p->out, shape->length)
                                         : spirv_definition(p->module, shape->original)[3];
-        type = gll_patch_array_type(p, type, length, 0);
+        type = gll_emit_array_type(p->out, type, length, 0);
     }
-    uint32_t id = gll_patch_new_id(p);
-    uint32_t operands[] = {gll_patch_pointer_type(p, variable[3], type), id, variable[3], 0};
+    uint32_t id = gll_emit_new_id(p->out);
+    uint32_t operands[] = {emit_pointer_type(p->out, variable[3], type), id, variable[3], 0};
     if (spirv_length(variable) > 4)
-        operands[3] = gll_patch_intern_constant(p, SpvOpConstantNull, type, 0, NULL);
-    gll_patch_put(p, &p->declarations, SpvOpVariable, operands[3] ? 4 : 3, operands);
+        operands[3] = gll_emit_intern_constant(p->out, SpvOpConstantNull, type, 0, NULL);
+    gll_emit(&p->out->declarations, SpvOpVariable, operands[3] ? 4 : 3, operands);
 
     const char *name = spirv_name_of(p->module, variable[2]);
     if (name[0])
-        gll_patch_name(p, id, SPIRV_WHOLE, gll_arena_format(p->arena, "%s_z", name));
+        gll_emit_name(p->out, id, SPIRV_WHOLE, gll_arena_format(p->arena, "%s_z", name));
     spirv_for_each_decoration (decoration, p->module, variable[2]) {
         if (gll_patch_keeps_decoration(p, variable[2], decoration->kind))
             gll_patch_decorate_sibling(p, decoration, id, SPIRV_WHOLE);
@@ -99,7 +101,7 @@ static uint32_t add_sibling(patcher *p, const uint32_t *variable, const patch_sh
     return id;
 }
 
-void gll_patch_variable(patcher *p, const uint32_t *instruction, patch_words *to)
+void gll_patch_variable(patcher *p, const uint32_t *instruction, spirv_stream *to)
 {
     spirv_module *module = p->module;
     uint32_t id = instruction[2];
@@ -110,26 +112,25 @@ void gll_patch_variable(patcher *p, const uint32_t *instruction, patch_words *to
     if (rules == PATCH_UNIFORM &&
         spirv_find_decoration(module, innermost[1], SpvDecorationBufferBlock))
         rules = PATCH_STORAGE;
-    bool is_split = gll_patch_is_split(p, id, SPIRV_WHOLE);
-    const patch_shape *shape =
-        is_split ? gll_patch_split_shape(p, type) : gll_patch_shape(p, type, rules);
+    bool is_split = p->items[id].is_split != NULL;
+    const patch_shape *shape = gll_patch_shape(p, type, rules, is_split);
     check_interface(p, instruction, innermost);
 
-    uint32_t operands[] = {gll_patch_pointer_type(p, storage_class, shape->type), id, storage_class,
+    uint32_t operands[] = {emit_pointer_type(p->out, storage_class, shape->type), id, storage_class,
                            0};
-    if (spirv_length(instruction) > 4 && rules >= PATCH_UNIFORM)
+    if (spirv_length(instruction) > 4 && patch_is_block(rules))
         spirv_invalid(module, "a block cannot have an initialiser");
     if (spirv_length(instruction) > 4)
         operands[3] = gll_patch_constant_in_shape(
             p, gll_spirv_value_definition(module, instruction[4]), shape);
-    gll_patch_put(p, to, SpvOpVariable, operands[3] ? 4 : 3, operands);
+    gll_emit(to, SpvOpVariable, operands[3] ? 4 : 3, operands);
     uint32_t sibling = is_split ? add_sibling(p, instruction, shape) : 0;
     p->items[id].sibling = sibling;
     gll_patch_note_variable(p, instruction, shape);
 
     if (gains_flat(p, instruction, innermost)) {
-        gll_patch_decorate(p, id, SPIRV_WHOLE, SpvDecorationFlat);
+        gll_emit_decoration(p->out, id, SPIRV_WHOLE, SpvDecorationFlat);
         if (sibling)
-            gll_patch_decorate(p, sibling, SPIRV_WHOLE, SpvDecorationFlat);
+            gll_emit_decoration(p->out, sibling, SPIRV_WHOLE, SpvDecorationFlat);
     }
 }

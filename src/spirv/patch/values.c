@@ -1,6 +1,9 @@
-/* Rewrites the instructions that only move wide values: they take vectors apart into uvec2 and put
- * them together again. */
-#include "spirv/patch/patcher.h"
+/* Rewrites the instructions that only move wide values. These keep their ids:
+ *
+ *     %z = OpCompositeExtract %double %v 2    becomes    %zw = OpCompositeExtract %uvec4 %v 0 1
+ *                                                        %z  = OpVectorShuffle %uvec2 %zw %zw 0 1
+ */
+#include "spirv/patch/values.h"
 
 static const ir_type *type_of_value(patcher *p, uint32_t id)
 {
@@ -12,7 +15,7 @@ static const ir_type *type_of_value(patcher *p, uint32_t id)
 
 static uint32_t bools_type(patcher *p, unsigned count)
 {
-    return gll_patch_type(p, ir_vector_type(IR_BOOL, count));
+    return gll_emit_type(p->out, ir_vector_type(IR_BOOL, count));
 }
 
 patch_index gll_patch_index(patcher *p, uint32_t id)
@@ -24,21 +27,20 @@ patch_index gll_patch_index(patcher *p, uint32_t id)
     if (type->base == IR_INT)
         return (patch_index){.id = id};
     bool is_wide = patch_is_wide_value(p, id);
-    uint32_t word = is_wide ? gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 1),
-                                              PATCH_LIST(id, 0))
-                            : id;
+    uint32_t word =
+        is_wide ? EMIT_VALUE(p->out, SpvOpCompositeExtract, patch_words_type(p, 1), id, 0) : id;
     SpvOp conversion = is_wide || type->base == IR_UINT ? SpvOpBitcast : SpvOpSConvert;
     uint32_t index =
-        gll_patch_value(p, conversion, gll_patch_type(p, ir_scalar_type(IR_INT)), 1, &word);
+        EMIT_VALUE(p->out, conversion, gll_emit_type(p->out, ir_scalar_type(IR_INT)), word);
     if (spirv_find_decoration(p->module, id, SpvDecorationNonUniform))
-        gll_patch_decorate(p, index, SPIRV_WHOLE, SpvDecorationNonUniform);
+        gll_emit_decoration(p->out, index, SPIRV_WHOLE, SpvDecorationNonUniform);
     return (patch_index){.id = index};
 }
 
 patch_index gll_patch_constant_index(patcher *p, uint32_t value)
 {
-    return (patch_index){gll_patch_constant(p, ir_scalar_type(IR_INT), &(uint64_t){value}), value,
-                         true};
+    return (patch_index){gll_emit_constant(p->out, ir_scalar_type(IR_INT), &(uint64_t){value}),
+                         value, true};
 }
 
 uint32_t gll_patch_component(patcher *p, const ir_type *type, uint32_t vector, uint32_t index)
@@ -47,12 +49,12 @@ uint32_t gll_patch_component(patcher *p, const ir_type *type, uint32_t vector, u
         spirv_invalid(p->module, "%s has no component %u", type->name, index);
     if (type->rows == 1)
         return vector;
-    if (type->rows > 2)
-        vector = gll_patch_value(p, SpvOpCompositeExtract, patch_words_type(p, 4),
-                                 PATCH_LIST(vector, 0, index / 2));
+    if (gll_wide_shape(WIDE_PRIVATE, type->rows).holder == WIDE_WRAPPED)
+        vector =
+            EMIT_VALUE(p->out, SpvOpCompositeExtract, patch_words_type(p, 4), vector, 0, index / 2);
     uint32_t low = index % 2 * 2;
-    return gll_patch_value(p, SpvOpVectorShuffle, patch_words_type(p, 2),
-                           PATCH_LIST(vector, vector, low, low + 1));
+    return EMIT_VALUE(p->out, SpvOpVectorShuffle, patch_words_type(p, 2), vector, vector, low,
+                      low + 1);
 }
 
 uint32_t gll_patch_join(patcher *p, const ir_type *type, const uint32_t *components)
@@ -60,16 +62,15 @@ uint32_t gll_patch_join(patcher *p, const ir_type *type, const uint32_t *compone
     if (type->rows == 1)
         return components[0];
     uint32_t quad = patch_words_type(p, 4);
-    uint32_t low = gll_patch_value(p, SpvOpCompositeConstruct, quad, 2, components);
-    if (type->rows == 2)
+    uint32_t low = gll_emit_value(p->out, SpvOpCompositeConstruct, quad, 2, components);
+    if (gll_wide_shape(WIDE_PRIVATE, type->rows).holder == WIDE_ALONE)
         return low;
-    uint32_t high = gll_patch_value(p, SpvOpCompositeConstruct, quad,
-                                    PATCH_LIST(components[2], components[type->rows - 1]));
+    uint32_t high = EMIT_VALUE(p->out, SpvOpCompositeConstruct, quad, components[2],
+                               components[type->rows - 1]);
     const ir_type *wrapped = gll_patch_value_tree_type(p, type);
-    uint32_t quads =
-        gll_patch_value(p, SpvOpCompositeConstruct, gll_patch_type(p, wrapped->members[0].type),
-                        PATCH_LIST(low, high));
-    return gll_patch_value(p, SpvOpCompositeConstruct, gll_patch_type(p, wrapped), 1, &quads);
+    uint32_t quads = EMIT_VALUE(p->out, SpvOpCompositeConstruct,
+                                gll_emit_type(p->out, wrapped->members[0].type), low, high);
+    return EMIT_VALUE(p->out, SpvOpCompositeConstruct, gll_emit_type(p->out, wrapped), quads);
 }
 
 static void split(patcher *p, const ir_type *type, uint32_t vector, uint32_t *components)
@@ -81,16 +82,15 @@ static void split(patcher *p, const ir_type *type, uint32_t vector, uint32_t *co
 /* Before SPIR-V 1.4, a vector needs a vector of conditions. */
 static uint32_t choose(patcher *p, uint32_t condition, uint32_t chosen, uint32_t otherwise)
 {
-    uint32_t both = gll_patch_value(p, SpvOpCompositeConstruct, bools_type(p, 2),
-                                    PATCH_LIST(condition, condition));
-    return gll_patch_value(p, SpvOpSelect, patch_words_type(p, 2),
-                           PATCH_LIST(both, chosen, otherwise));
+    uint32_t both =
+        EMIT_VALUE(p->out, SpvOpCompositeConstruct, bools_type(p, 2), condition, condition);
+    return EMIT_VALUE(p->out, SpvOpSelect, patch_words_type(p, 2), both, chosen, otherwise);
 }
 
 static uint32_t equals(patcher *p, uint32_t index, uint32_t number)
 {
     uint32_t constant = gll_patch_constant_index(p, number).id;
-    return gll_patch_value(p, SpvOpIEqual, bools_type(p, 1), PATCH_LIST(index, constant));
+    return EMIT_VALUE(p->out, SpvOpIEqual, bools_type(p, 1), index, constant);
 }
 
 uint32_t gll_patch_dynamic_component(patcher *p, const ir_type *type, uint32_t vector,
@@ -105,6 +105,26 @@ uint32_t gll_patch_dynamic_component(patcher *p, const ir_type *type, uint32_t v
 }
 
 /* ---- Instructions ---- */
+
+void gll_patch_finish(patcher *p, const uint32_t *instruction, uint32_t value)
+{
+    spirv_stream *code = &p->out->code;
+    uint32_t *newest = code->words.items + code->newest;
+    p->items[instruction[2]].is_replaced = true;
+    if (value >= p->module->bound && spirv_describe(spirv_op(newest))->result_word == 2 &&
+        newest[2] == value)
+        newest[2] = instruction[2];
+    else
+        EMIT(code, SpvOpCopyObject, gll_patch_value_type(p, instruction[1]), instruction[2], value);
+}
+
+uint32_t *gll_patch_retype(patcher *p, spirv_stream *to, const uint32_t *instruction)
+{
+    uint32_t type = gll_patch_value_type(p, instruction[1]);
+    uint32_t *copy = gll_emit_copy(to, instruction);
+    copy[1] = type;
+    return copy;
+}
 
 /* Follows a path of literals until it ends or enters a wide vector. Returns the type there. */
 static uint32_t follow_path(patcher *p, uint32_t type, const uint32_t *path, uint32_t *count)
@@ -132,8 +152,9 @@ static uint32_t along_path(patcher *p, SpvOp op, uint32_t type, uint32_t operand
 {
     if (count == 0)
         return operands[0];
-    uint32_t id = gll_patch_value(p, op, gll_patch_value_type(p, type), operand_count, operands);
-    gll_patch_extend(p, &p->code, p->newest_value, count, path);
+    uint32_t id =
+        gll_emit_value(p->out, op, gll_patch_value_type(p, type), operand_count, operands);
+    gll_emit_more(&p->out->code, count, path);
     return id;
 }
 
@@ -159,7 +180,7 @@ static uint32_t extract_or_insert(patcher *p, const uint32_t *instruction)
                 i == path[count] ? instruction[3] : gll_patch_component(p, vector, part, i);
         part = gll_patch_join(p, vector, components);
     }
-    return inserts ? along_path(p, SpvOpCompositeInsert, instruction[1], PATCH_LIST(part, whole),
+    return inserts ? along_path(p, SpvOpCompositeInsert, instruction[1], EMIT_LIST(part, whole),
                                 count, path)
                    : part;
 }
@@ -202,8 +223,7 @@ static uint32_t select_components(patcher *p, const uint32_t *instruction, const
     for (uint32_t i = 0; i < type->rows; i++) {
         uint32_t condition = instruction[3];
         if (type_of_value(p, condition)->rows > 1)
-            condition = gll_patch_value(p, SpvOpCompositeExtract, bools_type(p, 1),
-                                        PATCH_LIST(condition, i));
+            condition = EMIT_VALUE(p->out, SpvOpCompositeExtract, bools_type(p, 1), condition, i);
         chosen[i] = choose(p, condition, chosen[i], otherwise[i]);
     }
     return gll_patch_join(p, type, chosen);
@@ -217,7 +237,7 @@ static uint32_t dynamic_access(patcher *p, const uint32_t *instruction)
     const ir_type *type = type_of_value(p, instruction[3]);
     if (!patch_is_wide_value(p, instruction[3])) {
         uint32_t operands[] = {instruction[3], inserts ? instruction[4] : index, index};
-        return gll_patch_value(p, spirv_op(instruction), instruction[1], 2 + inserts, operands);
+        return gll_emit_value(p->out, spirv_op(instruction), instruction[1], 2 + inserts, operands);
     }
     if (!inserts)
         return gll_patch_dynamic_component(p, type, instruction[3], index);
@@ -231,13 +251,16 @@ static uint32_t dynamic_access(patcher *p, const uint32_t *instruction)
 /* The word with the value that a subgroup operation passes between invocations, or 0. */
 static uint32_t exchanged_word(SpvOp op)
 {
-    if (op == SpvOpSubgroupFirstInvocationKHR || op == SpvOpSubgroupReadInvocationKHR)
-        return 3;
-    return op == SpvOpGroupNonUniformBroadcast || op == SpvOpGroupNonUniformBroadcastFirst ||
-                   (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformShuffleDown) ||
-                   op == SpvOpGroupNonUniformQuadBroadcast || op == SpvOpGroupNonUniformQuadSwap
-               ? 4
-               : 0;
+    switch (op) {
+    case SpvOpSubgroupFirstInvocationKHR:
+    case SpvOpSubgroupReadInvocationKHR: return 3;
+    case SpvOpGroupNonUniformBroadcast:
+    case SpvOpGroupNonUniformBroadcastFirst:
+    case SpvOpGroupNonUniformQuadBroadcast:
+    case SpvOpGroupNonUniformQuadSwap: return 4;
+    default:
+        return op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformShuffleDown ? 4 : 0;
+    }
 }
 
 static uint32_t exchange(patcher *p, const uint32_t *instruction, const ir_type *type)
@@ -246,9 +269,9 @@ static uint32_t exchange(patcher *p, const uint32_t *instruction, const ir_type 
     uint32_t components[4] = {0};
     split(p, type, instruction[word], components);
     for (uint32_t i = 0; i < type->rows; i++) {
-        uint32_t result = gll_patch_value(p, spirv_op(instruction), patch_words_type(p, 2),
-                                          spirv_length(instruction) - 3, instruction + 3);
-        p->code.items[p->newest_value + word] = components[i];
+        uint32_t result = gll_emit_value(p->out, spirv_op(instruction), patch_words_type(p, 2),
+                                         spirv_length(instruction) - 3, instruction + 3);
+        p->out->code.words.items[p->out->code.newest + word] = components[i];
         components[i] = result;
     }
     return gll_patch_join(p, type, components);
@@ -265,14 +288,14 @@ static uint32_t rebuild(patcher *p, const uint32_t *instruction)
     if (op == SpvOpCopyLogical) {
         uint32_t type = gll_patch_value_type(p, instruction[1]);
         bool is_same = type == gll_patch_value_type(p, spirv_type_of(p->module, instruction[3]));
-        return is_same ? instruction[3] : gll_patch_value(p, op, type, 1, &instruction[3]);
+        return is_same ? instruction[3] : EMIT_VALUE(p->out, op, type, instruction[3]);
     }
 
     const ir_type *type = p->items[instruction[1]].numeric;
     bool is_vector = p->items[instruction[1]].is_wide && type && !ir_is_matrix(type);
     if (!is_vector && (op == SpvOpCompositeConstruct || op == SpvOpSelect))
-        return gll_patch_value(p, op, gll_patch_value_type(p, instruction[1]),
-                               spirv_length(instruction) - 3, instruction + 3);
+        return gll_emit_value(p->out, op, gll_patch_value_type(p, instruction[1]),
+                              spirv_length(instruction) - 3, instruction + 3);
     if (!is_vector)
         return 0;
     switch (op) {
@@ -297,23 +320,22 @@ bool gll_patch_move_values(patcher *p, const uint32_t *instruction)
 void gll_patch_switch(patcher *p, const uint32_t *merge, const uint32_t *instruction)
 {
     enum { CASE_WORDS = 3 };
-    uint32_t selector = gll_patch_uint(p, 0);
-    patch_words cases = {0};
+    uint32_t selector = emit_uint(p->out, 0);
+    spirv_words cases = {0};
     for (const uint32_t *at = instruction + 3; at + CASE_WORDS <= spirv_next(instruction);
          at += CASE_WORDS) {
         uint32_t number = cases.count / 2 + 1;
         uint32_t literal =
-            gll_patch_constant(p, ir_vector_type(IR_UINT, 2), (const uint64_t[]){at[0], at[1]});
-        uint32_t same =
-            gll_patch_value(p, SpvOpIEqual, bools_type(p, 2), PATCH_LIST(instruction[1], literal));
-        uint32_t matches = gll_patch_value(p, SpvOpAll, bools_type(p, 1), 1, &same);
-        uint32_t constant = gll_patch_uint(p, number);
-        selector = gll_patch_value(p, SpvOpSelect, patch_words_type(p, 1),
-                                   PATCH_LIST(matches, constant, selector));
-        gll_patch_append(p, &cases, PATCH_LIST(number, at[2]));
+            gll_emit_constant(p->out, ir_vector_type(IR_UINT, 2), (const uint64_t[]){at[0], at[1]});
+        uint32_t same = EMIT_VALUE(p->out, SpvOpIEqual, bools_type(p, 2), instruction[1], literal);
+        uint32_t matches = EMIT_VALUE(p->out, SpvOpAll, bools_type(p, 1), same);
+        uint32_t constant = emit_uint(p->out, number);
+        selector =
+            EMIT_VALUE(p->out, SpvOpSelect, patch_words_type(p, 1), matches, constant, selector);
+        util_push(p->arena, &cases, number);
+        util_push(p->arena, &cases, at[2]);
     }
-    gll_patch_copy(p, &p->code, merge);
-    uint32_t start = p->code.count;
-    gll_patch_put(p, &p->code, SpvOpSwitch, PATCH_LIST(selector, instruction[2]));
-    gll_patch_extend(p, &p->code, start, cases.count, cases.items);
+    gll_emit_copy(&p->out->code, merge);
+    EMIT(&p->out->code, SpvOpSwitch, selector, instruction[2]);
+    gll_emit_more(&p->out->code, cases.count, cases.items);
 }

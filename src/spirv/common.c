@@ -1,0 +1,86 @@
+/* Sections, memory operands, work groups, and the defaults of specialisation constants. */
+#include "spirv/common.h"
+
+#include "spirv/read/specialize.h"
+
+spirv_section gll_spirv_section_of(SpvOp op)
+{
+    switch (op) {
+    case SpvOpCapability: return SPIRV_CAPABILITIES;
+    case SpvOpExtension:
+    case SpvOpExtInstImport: return SPIRV_EXTENSIONS;
+    case SpvOpMemoryModel:
+    case SpvOpEntryPoint:
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId: return SPIRV_MODELS_AND_NAMES;
+    case SpvOpModuleProcessed: return SPIRV_PROCESSES;
+    default:
+        if (spirv_decoration_word(op) ||
+            (op >= SpvOpDecorationGroup && op <= SpvOpGroupMemberDecorate))
+            return SPIRV_ANNOTATIONS;
+        return op >= SpvOpSourceContinued && op <= SpvOpString ? SPIRV_MODELS_AND_NAMES
+                                                               : SPIRV_DECLARATIONS;
+    }
+}
+
+void gll_spirv_check_mask(const spirv_module *module, const char *what, const spirv_name *names,
+                          uint32_t mask, uint32_t allowed)
+{
+    if (mask & ~allowed)
+        gll_spirv_refuse(module, what, names, 1u << util_lowest_bit(mask & ~allowed));
+}
+
+/* A copy's first set is the target's, and the source's too unless a second follows. */
+spirv_memory_operands gll_spirv_memory_operands(const spirv_module *module,
+                                                const uint32_t *instruction, bool for_reading,
+                                                uint32_t allowed)
+{
+    spirv_memory_operands found = {0};
+    uint32_t word = spirv_op(instruction) == SpvOpLoad ? 4 : 3;
+    unsigned sets = for_reading && spirv_op(instruction) == SpvOpCopyMemory ? 2 : 1;
+    for (; sets > 0 && word < spirv_length(instruction); sets--, word++) {
+        found = (spirv_memory_operands){instruction[word], instruction + word + 1};
+        gll_spirv_check_mask(module, "memory operand", gll_spirv_memory_operand_names, found.mask,
+                             allowed);
+        word += util_count_ones(found.mask & SPIRV_ACCESS_WITH_WORD);
+        spirv_word(module, instruction, word);
+    }
+    return found;
+}
+
+bool gll_spirv_states_group_size(spirv_module *module, const uint32_t *entry,
+                                 const uint32_t *instruction)
+{
+    SpvOp op = spirv_op(instruction);
+    if (spirv_is_mode(op))
+        return instruction[1] == entry[2] && (instruction[2] == SpvExecutionModeLocalSize ||
+                                              instruction[2] == SpvExecutionModeLocalSizeId);
+    if (entry[1] < SpvExecutionModelGLCompute || op == SpvOpVariable ||
+        spirv_describe(op)->result_word != 2)
+        return false;
+    const spirv_decoration *built_in =
+        spirv_find_decoration(module, instruction[2], SpvDecorationBuiltIn);
+    return built_in && built_in->value == SpvBuiltInWorkgroupSize;
+}
+
+/* The copy is in the module's arena, since a failure is described from it. */
+void gll_spirv_set_defaults(spirv_module *module, const gll_options *options)
+{
+    spirv_specializations values = gll_spirv_specialize(module, options);
+    if (values.count == 0)
+        return;
+    uint32_t count = spirv_offset(module, module->end);
+    uint32_t *words = util_duplicate(module->arena, module->words, count * sizeof *words);
+    util_for_each (value, &values) {
+        uint32_t *constant = words + spirv_offset(module, value->constant);
+        if (spirv_op(constant) != SpvOpSpecConstant)
+            constant[0] = (constant[0] & ~SpvOpCodeMask) |
+                          (value->bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
+        uint64_t bits = value->bits;
+        for (uint32_t word = 3; word < spirv_length(constant); word++, bits >>= 32)
+            constant[word] = (uint32_t)bits;
+    }
+    module->functions = words + spirv_offset(module, module->functions);
+    module->end = words + count;
+    module->words = words;
+}

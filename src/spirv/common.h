@@ -1,0 +1,62 @@
+/* What the importer and the patcher both work out from a module, apart from its arithmetic. */
+#ifndef GLL_SPIRV_COMMON_H
+#define GLL_SPIRV_COMMON_H
+
+#include "spirv/read/module.h"
+
+/* In the order that SPIR-V's logical layout asks for. */
+typedef enum spirv_section {
+    SPIRV_CAPABILITIES,
+    SPIRV_EXTENSIONS,
+    SPIRV_MODELS_AND_NAMES,
+    SPIRV_PROCESSES,
+    SPIRV_ANNOTATIONS,
+    SPIRV_DECLARATIONS, /* and all that is unknown */
+} spirv_section;
+
+spirv_section gll_spirv_section_of(SpvOp op);
+
+/* The word of an OpDecorate or its kin that says which decoration it is; 0 for other opcodes. */
+static inline uint32_t spirv_decoration_word(SpvOp op)
+{
+    if (op == SpvOpMemberDecorate || op == SpvOpMemberDecorateString)
+        return 3;
+    return op == SpvOpDecorate || op == SpvOpDecorateId || op == SpvOpDecorateString ? 2 : 0;
+}
+
+/* Of a load, a store or a copy. */
+typedef struct spirv_memory_operands {
+    uint32_t mask;
+    const uint32_t *words; /* one for each of its bits in SPIRV_ACCESS_WITH_WORD, lowest first */
+} spirv_memory_operands;
+
+enum {
+    SPIRV_ACCESS_SCOPED =
+        SpvMemoryAccessMakePointerAvailableMask | SpvMemoryAccessMakePointerVisibleMask,
+    SPIRV_ACCESS_ALIASING =
+        SpvMemoryAccessAliasScopeINTELMaskMask | SpvMemoryAccessNoAliasINTELMaskMask,
+    SPIRV_ACCESS_WITH_WORD =
+        SpvMemoryAccessAlignedMask | SPIRV_ACCESS_SCOPED | SPIRV_ACCESS_ALIASING,
+    SPIRV_ACCESS_KNOWN = SPIRV_ACCESS_WITH_WORD | SpvMemoryAccessVolatileMask |
+                         SpvMemoryAccessNontemporalMask | SpvMemoryAccessNonPrivatePointerMask,
+};
+
+/* Those for what the instruction writes, or for what it reads. Refuses bits not `allowed`. */
+spirv_memory_operands gll_spirv_memory_operands(const spirv_module *module,
+                                                const uint32_t *instruction, bool for_reading,
+                                                uint32_t allowed);
+
+/* Refuses, by name, a bit of the mask that is not `allowed`. */
+void gll_spirv_check_mask(const spirv_module *module, const char *what, const spirv_name *names,
+                          uint32_t mask, uint32_t allowed);
+
+/* Whether a global instruction states the entry point's work group: a mode, or the constant that
+ * is the built-in WorkgroupSize. The last such counts, so the constant overrides the mode. */
+bool gll_spirv_states_group_size(spirv_module *module, const uint32_t *entry,
+                                 const uint32_t *instruction);
+
+/* Makes the options' values the defaults of their specialisation constants. The module may then
+ * lie in a copy, so earlier pointers to its instructions do not hold. */
+void gll_spirv_set_defaults(spirv_module *module, const gll_options *options);
+
+#endif

@@ -1,0 +1,66 @@
+/* Looks ids up, and checks what they stand for. */
+#include "spirv/import/importer.h"
+
+bool gll_import_is_remark(importer *in, const uint32_t *instruction)
+{
+    uint32_t op = spirv_op(instruction);
+    if (op == SpvOpExtInst ||
+        (op == SPIRV_OP_EXT_INST_WITH_FORWARD_REFS && spirv_length(instruction) > 3))
+        return gll_spirv_set_of(in->module, instruction) == SPIRV_SET_NON_SEMANTIC;
+    return op == SpvOpNop || op == SpvOpLine || op == SpvOpNoLine;
+}
+
+static _Noreturn void fail_kind(importer *in, uint32_t id, import_kind kind)
+{
+    static const char *const expected[] = {
+        [IMPORT_TYPE] = "a type that is no pointer",
+        [IMPORT_POINTER_TYPE] = "a pointer type",
+        [IMPORT_VALUE] = "a value",
+        [IMPORT_POINTER] = "a pointer",
+        [IMPORT_BUILT_INS] = "a block",
+        [IMPORT_TEXEL] = "a texel",
+    };
+    const char *found = spirv_describe(spirv_op(spirv_definition(in->module, id)))->name;
+    import_kind actual = in->items[id].kind;
+    if (actual == IMPORT_NOTHING || actual == kind)
+        spirv_invalid(in->module, "expected %s, found %%%u, an %s that is not available here",
+                      expected[kind], id, found);
+    spirv_invalid(in->module, "%%%u: expected %s, found %s", id, expected[kind], found);
+}
+
+import_item *gll_import_item(importer *in, uint32_t id, import_kind kind)
+{
+    const spirv_module *module = in->module;
+    if (id >= module->bound || in->items[id].kind != kind)
+        fail_kind(in, id, kind);
+    const uint32_t *definition = module->words + module->ids[id].definition;
+    if (definition >= module->functions &&
+        (definition < in->function->definition || definition > in->function->end))
+        fail_kind(in, id, kind);
+    return &in->items[id];
+}
+
+const ir_type *gll_import_check_vector(importer *in, const ir_type *type)
+{
+    if (!ir_is_scalar_or_vector(type))
+        gll_spirv_wrong_type(&in->b, "a scalar or a vector", type);
+    return type;
+}
+
+uint64_t gll_import_integer(importer *in, uint32_t id)
+{
+    const ir_value *value = gll_import_item(in, id, IMPORT_VALUE)->value;
+    if (!ir_is_constant(value))
+        spirv_invalid(in->module, "%%%u must be a constant", id);
+    if (!ir_is_scalar(value->type) || !ir_is_integer(value->type->base))
+        gll_spirv_wrong_type(&in->b, "an integer", value->type);
+    return value->bits[0];
+}
+
+ir_value *gll_import_make_constant(importer *in, const ir_type *type, const uint64_t *bits)
+{
+    if (!import_is_data(type))
+        gll_spirv_wrong_type(&in->b, "a type that can have constants", type);
+    spirv_spend(in->module, type->components);
+    return gll_ir_constant(&in->b, type, bits);
+}

@@ -1,0 +1,93 @@
+/* Writes the instructions of a module, and declares each new type and constant once. Together with
+ * export.h this knows nothing of patching, except that some ids may be taken already. */
+#ifndef GLL_SPIRV_PATCH_EMIT_H
+#define GLL_SPIRV_PATCH_EMIT_H
+
+#include "spirv/operation.h"
+#include "util/map.h"
+
+typedef UTIL_ARRAY(uint32_t) spirv_words;
+
+/* A run of instructions. */
+typedef struct spirv_stream {
+    gll_job *job;
+    spirv_words words;
+    uint32_t newest; /* where the last one starts */
+} spirv_stream;
+
+typedef struct spirv_emitter {
+    gll_job *job;
+    util_arena *arena;
+    spirv_stream capabilities, names, annotations, declarations, code;
+    uint32_t bound;
+    uint32_t first_id;         /* those below it were taken from the start */
+    bool *is_declared;         /* by such an id: the type has been written */
+    uint32_t glsl_set;         /* 0 until it is needed */
+    ir_type_set enabled_types; /* those with a capability for arithmetic */
+    bool has_float_controls_2;
+    util_map interned;
+} spirv_emitter;
+
+spirv_emitter *gll_emit_start(gll_job *job, uint32_t first_id);
+uint32_t gll_emit_new_id(spirv_emitter *out);
+
+/* These note what the module has already, so that it is not added twice. */
+void gll_emit_adopt_capability(spirv_emitter *out, uint32_t capability);
+void gll_emit_adopt_type(spirv_emitter *out, const uint32_t *instruction);
+
+/* ---- Instructions ---- */
+
+/* A count and an array. C does not order the evaluation of arguments, so to keep the output's ids
+ * the same everywhere, at most one argument of a call may make anything. */
+#define EMIT_LIST(...)                                                                             \
+    (uint32_t) UTIL_COUNT(((const uint32_t[]){__VA_ARGS__})), ((const uint32_t[]){__VA_ARGS__})
+
+void gll_emit(spirv_stream *to, SpvOp op, uint32_t count, const uint32_t *operands);
+#define EMIT(to, op, ...) gll_emit(to, op, EMIT_LIST(__VA_ARGS__))
+
+/* These add operands to the newest instruction. */
+void gll_emit_more(spirv_stream *to, uint32_t count, const uint32_t *operands);
+void gll_emit_string(spirv_stream *to, const char *text);
+
+/* Returns the copy, which is valid until the stream grows. */
+uint32_t *gll_emit_copy(spirv_stream *to, const uint32_t *instruction);
+
+/* Appends whole instructions. */
+void gll_emit_words(spirv_stream *to, uint32_t count, const uint32_t *words);
+
+/* Appends an instruction with a new result to the code. */
+uint32_t gll_emit_value(spirv_emitter *out, SpvOp op, uint32_t type, uint32_t count,
+                        const uint32_t *operands);
+#define EMIT_VALUE(out, op, type, ...) gll_emit_value(out, op, type, EMIT_LIST(__VA_ARGS__))
+
+/* `member` may be SPIRV_WHOLE. */
+void gll_emit_name(spirv_emitter *out, uint32_t id, uint32_t member, const char *name);
+void gll_emit_decoration(spirv_emitter *out, uint32_t id, uint32_t member, SpvDecoration kind);
+
+/* ---- Types and constants ---- */
+
+uint32_t gll_emit_intern_type(spirv_emitter *out, SpvOp op, uint32_t count,
+                              const uint32_t *operands);
+uint32_t gll_emit_intern_constant(spirv_emitter *out, SpvOp op, uint32_t type, uint32_t count,
+                                  const uint32_t *operands);
+
+/* An array that is an element of another is wrapped in a struct. */
+uint32_t gll_emit_type(spirv_emitter *out, const ir_type *type);
+uint32_t gll_emit_constant(spirv_emitter *out, const ir_type *type, const uint64_t *bits);
+
+/* `length` is a constant's id, or 0 for a run-time array; a stride of 0 is not declared. */
+uint32_t gll_emit_array_type(spirv_emitter *out, uint32_t element, uint32_t length,
+                             uint32_t stride);
+
+static inline uint32_t emit_pointer_type(spirv_emitter *out, uint32_t storage_class,
+                                         uint32_t pointee)
+{
+    return gll_emit_intern_type(out, SpvOpTypePointer, EMIT_LIST(storage_class, pointee));
+}
+
+static inline uint32_t emit_uint(spirv_emitter *out, uint32_t value)
+{
+    return gll_emit_constant(out, ir_scalar_type(IR_UINT), &(uint64_t){value});
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* The steps of patching, in their order. Each keeps its state to itself. */
+#ifndef GLL_SPIRV_PATCH_PHASES_H
+#define GLL_SPIRV_PATCH_PHASES_H
+
+#include "spirv/patch/shapes.h"
+
+/* entries.c. The first sets `only_entry` if the options choose one of several, and checks their
+ * work group. The second hands float modes down to callees, and drops what only others need. */
+void gll_patch_choose_entry(patcher *p, const gll_options *options);
+void gll_patch_follow_entries(patcher *p);
+
+/* locations.c. Fails where a variable would outgrow its locations, unless splitting it helps. */
+void gll_patch_check_locations(patcher *p);
+
+/* declarations.c. The first takes any but a wide variable. The second gives a constant of the input
+ * as a variable of that shape holds it. */
+void gll_patch_declaration(patcher *p, const uint32_t *instruction);
+uint32_t gll_patch_constant_in_shape(patcher *p, const uint32_t *constant,
+                                     const patch_shape *shape);
+
+/* variables.c */
+void gll_patch_variable(patcher *p, const uint32_t *instruction, spirv_stream *to);
+
+/* recipes.c. An operation of `function` that must go becomes a call; for any other instruction the
+ * result is false. At the end the recipes are lowered and written. */
+typedef struct patch_recipes patch_recipes;
+patch_recipes *gll_patch_start_recipes(patcher *p);
+bool gll_patch_operation(patch_recipes *recipes, uint32_t function, const uint32_t *instruction,
+                         bool is_wide);
+void gll_patch_write_recipes(patch_recipes *recipes);
+
+/* preamble.c. The preamble ends at the first instruction after the annotations. */
+const uint32_t *gll_patch_preamble_end(const spirv_module *module);
+void gll_patch_write_preamble(patcher *p, spirv_stream *to);
+
+#endif

@@ -1,0 +1,35 @@
+/* Takes wide values apart into uvec2, and puts them together again. */
+#ifndef GLL_SPIRV_PATCH_VALUES_H
+#define GLL_SPIRV_PATCH_VALUES_H
+
+#include "spirv/patch/shapes.h"
+
+/* An index, as an int: SPIRV-Cross multiplies it by one when it flattens an array of arrays. */
+typedef struct patch_index {
+    uint32_t id; /* 0 for none */
+    uint32_t value;
+    bool is_constant;
+} patch_index;
+
+patch_index gll_patch_index(patcher *p, uint32_t id);
+patch_index gll_patch_constant_index(patcher *p, uint32_t value);
+
+/* These take the original's type, and work on the new values. */
+uint32_t gll_patch_component(patcher *p, const ir_type *type, uint32_t vector, uint32_t index);
+uint32_t gll_patch_dynamic_component(patcher *p, const ir_type *type, uint32_t vector,
+                                     uint32_t index);
+uint32_t gll_patch_join(patcher *p, const ir_type *type, const uint32_t *components);
+
+/* Makes a value the result of an instruction of the input. */
+void gll_patch_finish(patcher *p, const uint32_t *instruction, uint32_t value);
+
+/* Copies an instruction with its result type replaced. */
+uint32_t *gll_patch_retype(patcher *p, spirv_stream *to, const uint32_t *instruction);
+
+/* Rewrites an instruction that moves wide values without looking at them; false for others. */
+bool gll_patch_move_values(patcher *p, const uint32_t *instruction);
+
+/* Emits an OpSwitch on a wide selector, with the merge instruction that precedes it. */
+void gll_patch_switch(patcher *p, const uint32_t *merge, const uint32_t *instruction);
+
+#endif
