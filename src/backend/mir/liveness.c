@@ -2,29 +2,29 @@
  *
  * Blocks take parameters, so every use comes after its definition and one backward pass is enough.
  */
-#include "backend/mir/allocator.h"
+#include "backend/mir/liveness.h"
 
-static mir_label common_dominator(const mir_allocator *allocator, mir_label a, mir_label b)
+static mir_label common_dominator(const mir_liveness *l, mir_label a, mir_label b)
 {
-    const mir_block *blocks = allocator->function->blocks.items;
+    const mir_block *blocks = l->function->blocks.items;
     while (a != b) {
         if (blocks[a].first > blocks[b].first)
-            a = allocator->flows[a].dominator;
+            a = l->flows[a].dominator;
         else
-            b = allocator->flows[b].dominator;
+            b = l->flows[b].dominator;
     }
     return a;
 }
 
-static void add_edge(mir_allocator *allocator, mir_label from, mir_label to)
+static void add_edge(mir_liveness *l, mir_label from, mir_label to)
 {
-    const mir_block *blocks = allocator->function->blocks.items;
-    mir_flow *source = &allocator->flows[from], *target = &allocator->flows[to];
+    const mir_block *blocks = l->function->blocks.items;
+    mir_flow *source = &l->flows[from], *target = &l->flows[to];
     if (blocks[to].first <= blocks[from].first) {
         target->loop_end = blocks[from].end - 1;
     } else if (source->is_reachable) {
         bool is_first = !target->is_reachable;
-        target->dominator = is_first ? from : common_dominator(allocator, target->dominator, from);
+        target->dominator = is_first ? from : common_dominator(l, target->dominator, from);
         if (blocks[from].successor_count == 1)
             source->next_predecessor = target->first_predecessor;
         target->first_predecessor = from;
@@ -32,75 +32,73 @@ static void add_edge(mir_allocator *allocator, mir_label from, mir_label to)
     }
 }
 
-static void find_edges(mir_allocator *allocator)
+static void find_edges(mir_liveness *l)
 {
-    mir_function *function = allocator->function;
+    mir_function *function = l->function;
     util_for_each (label, &function->order) {
-        allocator->flows[*label].first_predecessor = MIR_NEVER;
-        allocator->flows[*label].next_predecessor = MIR_NEVER;
+        l->flows[*label].first_predecessor = MIR_NEVER;
+        l->flows[*label].next_predecessor = MIR_NEVER;
     }
-    allocator->flows[function->order.items[0]].is_reachable = true;
+    l->flows[function->order.items[0]].is_reachable = true;
     util_for_each (label, &function->order) {
         const mir_block *block = &function->blocks.items[*label];
         for (unsigned i = 0; i < block->successor_count; i++)
-            add_edge(allocator, *label, block->successors[i]);
+            add_edge(l, *label, block->successors[i]);
     }
 }
 
-static void note_exits(mir_allocator *allocator, const mir_block *block, uint32_t innermost)
+static void note_exits(mir_liveness *l, const mir_block *block, uint32_t innermost)
 {
-    mir_loop *loops = allocator->loops.items;
+    mir_loop *loops = l->loops.items;
     for (unsigned i = 0; i < block->successor_count; i++) {
-        uint32_t target = allocator->function->blocks.items[block->successors[i]].first;
+        uint32_t target = l->function->blocks.items[block->successors[i]].first;
         for (mir_loop *loop = &loops[innermost]; target > loop->end || target < loop->start;
              loop = &loops[loop->parent])
             loop->last_exit = block->end - 1;
     }
 }
 
-static void find_loops(mir_allocator *allocator)
+static void find_loops(mir_liveness *l)
 {
-    mir_function *function = allocator->function;
-    util_push(allocator->arena, &allocator->loops,
-              (mir_loop){.end = MIR_NEVER, .last_exit = MIR_NEVER});
+    mir_function *function = l->function;
+    util_push(function->arena, &l->loops, (mir_loop){.end = MIR_NEVER, .last_exit = MIR_NEVER});
     uint32_t current = 0;
     util_for_each (label, &function->order) {
-        mir_flow *flow = &allocator->flows[*label];
+        mir_flow *flow = &l->flows[*label];
         uint32_t start = function->blocks.items[*label].first;
-        while (allocator->loops.items[current].end < start)
-            current = allocator->loops.items[current].parent;
+        while (l->loops.items[current].end < start)
+            current = l->loops.items[current].parent;
         if (flow->loop_end) {
-            allocator->loops.items[current].has_inner_loop = true;
-            util_push(allocator->arena, &allocator->loops,
+            l->loops.items[current].has_inner_loop = true;
+            util_push(function->arena, &l->loops,
                       (mir_loop){.start = start, .end = flow->loop_end, .parent = current});
-            current = allocator->loops.count - 1;
+            current = l->loops.count - 1;
         }
         flow->loop = current;
-        note_exits(allocator, &function->blocks.items[*label], current);
+        note_exits(l, &function->blocks.items[*label], current);
     }
 }
 
-static inline bool is_dead(const mir_allocator *allocator, const mir_instruction *instruction)
+static inline bool is_dead(const mir_liveness *l, const mir_instruction *instruction)
 {
     if (instruction->flags & MIR_SERVES_NEXT)
         return instruction[1].opcode == MIR_NOTHING;
     for (unsigned i = 0; i < instruction->definition_count; i++) {
-        if (allocator->lives[instruction->operands[i].value].next_use != MIR_NEVER)
+        if (l->lives[instruction->operands[i].value].next_use != MIR_NEVER)
             return false;
     }
     return instruction->flags & MIR_PURE;
 }
 
-static void relate_arguments(mir_allocator *allocator, const mir_block *block,
-                             const mir_instruction *jump)
+static void relate_arguments(mir_liveness *l, const mir_block *block, const mir_instruction *jump)
 {
-    const mir_function *function = allocator->function;
+    const mir_function *function = l->function;
     uint32_t target = function->blocks.items[block->successors[0]].first;
     const mir_operand *parameters = function->instructions.items[target].operands;
     for (unsigned i = 0; i < jump->use_count; i++) {
         mir_operand *argument = &jump->operands[i];
-        mir_life *life = &allocator->lives[argument->value];
-        if (target >= block->end && allocator->lives[parameters[i].value].next_use == MIR_NEVER) {
+        mir_life *life = &l->lives[argument->value];
+        if (target >= block->end && l->lives[parameters[i].value].next_use == MIR_NEVER) {
             argument->value = MIR_NO_VALUE;
         } else if (!life->affinity) {
             life->affinity = parameters[i].value;
@@ -108,41 +106,41 @@ static void relate_arguments(mir_allocator *allocator, const mir_block *block,
     }
 }
 
-static void relate_parts(mir_allocator *allocator, const mir_instruction *collect)
+static void relate_parts(mir_liveness *l, const mir_instruction *collect)
 {
     unsigned part = 0;
     for (unsigned i = 0; i < collect->use_count; i++) {
         mir_value value = mir_uses(collect)[i].value;
-        mir_life *life = &allocator->lives[value];
+        mir_life *life = &l->lives[value];
         if (life->next_use == MIR_NEVER) {
             life->affinity = collect->operands[0].value;
             life->affinity_part = (uint8_t)part;
         }
-        part += value ? allocator->values[value].width : 1;
+        part += value ? life->width : 1;
     }
 }
 
 /* A chain of tied instructions stays in one register, so its start wants what its end wants. */
-static void relate_tied(mir_allocator *allocator, const mir_instruction *instruction)
+static void relate_tied(mir_liveness *l, const mir_instruction *instruction)
 {
     const mir_operand *definition = instruction->operands;
-    const mir_life *result = &allocator->lives[definition->value];
+    const mir_life *result = &l->lives[definition->value];
     mir_value source = mir_uses(instruction)[util_lowest_bit(definition->tied)].value;
-    mir_life *life = &allocator->lives[source];
+    mir_life *life = &l->lives[source];
     if (life->next_use == MIR_NEVER) {
         life->affinity = result->affinity ? result->affinity : definition->value;
         life->affinity_part = result->affinity_part;
     }
 }
 
-static void note_uses(mir_allocator *allocator, const mir_instruction *instruction,
-                      uint32_t position, uint32_t loop)
+static void note_uses(mir_liveness *l, const mir_instruction *instruction, uint32_t position,
+                      uint32_t loop)
 {
     mir_operand *uses = mir_uses(instruction);
     for (mir_operand *use = uses + instruction->use_count; use-- != uses;) {
         if (!use->value)
             continue;
-        mir_life *life = &allocator->lives[use->value];
+        mir_life *life = &l->lives[use->value];
         if (life->next_use == MIR_NEVER) {
             life->end = position;
             life->last_loop = loop;
@@ -150,31 +148,31 @@ static void note_uses(mir_allocator *allocator, const mir_instruction *instructi
         use->next_use = life->next_use;
         life->next_use = position;
         if (use->flags & MIR_FIXED)
-            allocator->function->values.items[use->value].hint = use->reg + 1;
+            l->function->values.items[use->value].hint = use->reg + 1;
     }
 }
 
-static void scan_block(mir_allocator *allocator, mir_label label)
+static void scan_block(mir_liveness *l, mir_label label)
 {
-    const mir_block *block = &allocator->function->blocks.items[label];
+    const mir_block *block = &l->function->blocks.items[label];
     for (uint32_t position = block->end; position-- > block->first;) {
-        mir_instruction *instruction = &allocator->function->instructions.items[position];
-        if (is_dead(allocator, instruction)) {
+        mir_instruction *instruction = &l->function->instructions.items[position];
+        if (is_dead(l, instruction)) {
             *instruction = (mir_instruction){instruction->operands, .opcode = MIR_NOTHING};
             continue;
         }
         for (unsigned i = 0; i < instruction->definition_count; i++) {
-            mir_life *life = &allocator->lives[instruction->operands[i].value];
+            mir_life *life = &l->lives[instruction->operands[i].value];
             life->start = position;
             life->end = UTIL_MAX(life->end, position);
         }
         if (instruction->opcode == MIR_JUMP)
-            relate_arguments(allocator, block, instruction);
+            relate_arguments(l, block, instruction);
         else if (instruction->opcode == MIR_COLLECT)
-            relate_parts(allocator, instruction);
+            relate_parts(l, instruction);
         else if (instruction->definition_count && instruction->operands->tied)
-            relate_tied(allocator, instruction);
-        note_uses(allocator, instruction, position, allocator->flows[label].loop);
+            relate_tied(l, instruction);
+        note_uses(l, instruction, position, l->flows[label].loop);
     }
 }
 
@@ -184,14 +182,14 @@ typedef struct pressure {
 
 /* Makes each value last through the loops that use it but do not define it, and returns how the
  * demand for registers changes at each position. Constants are left out: they can always go. */
-static pressure *extend_over_loops(mir_allocator *allocator)
+static pressure *extend_over_loops(mir_liveness *l)
 {
-    const mir_function *function = allocator->function;
-    const mir_loop *loops = allocator->loops.items;
-    pressure *changes = UTIL_NEW_ARRAY(allocator->arena, pressure, function->instructions.count);
+    const mir_function *function = l->function;
+    const mir_loop *loops = l->loops.items;
+    pressure *changes = UTIL_NEW_ARRAY(function->arena, pressure, function->instructions.count);
     for (mir_value value = 1, count = function->values.count; value < count; value++) {
-        mir_life *life = &allocator->lives[value];
-        if (allocator->values[value].is_constant)
+        mir_life *life = &l->lives[value];
+        if (function->values.items[value].is_constant)
             continue;
         for (const mir_loop *loop = &loops[life->last_loop]; loop->start > life->start;
              loop = &loops[loop->parent])
@@ -202,18 +200,17 @@ static pressure *extend_over_loops(mir_allocator *allocator)
     return changes;
 }
 
-/* All that is live on entry to a loop stays so throughout; the peak above that is the loop's own.
- */
-static void measure_loops(mir_allocator *allocator, const pressure *changes)
+/* What is live on entry to a loop stays so throughout; the peak above that is the loop's own. */
+static void measure_loops(mir_liveness *l, const pressure *changes)
 {
-    mir_function *function = allocator->function;
-    pressure *on_entry = UTIL_NEW_ARRAY(allocator->arena, pressure, allocator->loops.count);
-    pressure *peaks = UTIL_NEW_ARRAY(allocator->arena, pressure, allocator->loops.count);
+    mir_function *function = l->function;
+    pressure *on_entry = UTIL_NEW_ARRAY(function->arena, pressure, l->loops.count);
+    pressure *peaks = UTIL_NEW_ARRAY(function->arena, pressure, l->loops.count);
     pressure now = {{0}};
     util_for_each (label, &function->order) {
         const mir_block *block = &function->blocks.items[*label];
-        uint32_t loop = allocator->flows[*label].loop;
-        if (allocator->flows[*label].loop_end)
+        uint32_t loop = l->flows[*label].loop;
+        if (l->flows[*label].loop_end)
             on_entry[loop] = peaks[loop] = now;
         pressure peak = peaks[loop];
         for (uint32_t position = block->first; position < block->end; position++) {
@@ -225,8 +222,8 @@ static void measure_loops(mir_allocator *allocator, const pressure *changes)
         if (!block->is_cold)
             peaks[loop] = peak;
     }
-    for (uint32_t index = allocator->loops.count; --index > 0;) {
-        mir_loop *loop = &allocator->loops.items[index];
+    for (uint32_t index = l->loops.count; --index > 0;) {
+        mir_loop *loop = &l->loops.items[index];
         for (unsigned c = 0; c < MIR_CLASS_COUNT; c++) {
             int32_t peak = peaks[index].registers[c], *outer = &peaks[loop->parent].registers[c];
             loop->own_pressure[c] = (uint32_t)(peak - on_entry[index].registers[c]);
@@ -235,27 +232,28 @@ static void measure_loops(mir_allocator *allocator, const pressure *changes)
     }
 }
 
-void gll_mir_analyse(mir_allocator *allocator)
+mir_liveness gll_mir_analyse(mir_function *function)
 {
-    const mir_function *function = allocator->function;
     uint32_t value_count = UTIL_MAX(function->values.count, 1);
-    allocator->flows = UTIL_NEW_ARRAY(allocator->arena, mir_flow, function->blocks.count);
-    allocator->lives = gll_arena_grow(allocator->arena, NULL, 0, value_count * sizeof(mir_life));
-    const mir_life unborn = {.next_use = MIR_NEVER,
-                             .reg = MIR_NO_REGISTER,
-                             .on_edge = MIR_IN_MEMORY,
-                             .defined_in = MIR_NO_REGISTER};
-    allocator->lives[MIR_NO_VALUE] = unborn;
+    mir_liveness l = {
+        .function = function,
+        .lives = gll_arena_grow(function->arena, NULL, 0, value_count * sizeof(mir_life)),
+        .flows = UTIL_NEW_ARRAY(function->arena, mir_flow, function->blocks.count),
+    };
+    const mir_life unborn = {
+        .next_use = MIR_NEVER, .reg = MIR_NO_REGISTER, .defined_in = MIR_NO_REGISTER};
+    l.lives[MIR_NO_VALUE] = unborn;
     for (mir_value value = 1; value < value_count; value++) {
-        allocator->lives[value] = unborn;
-        allocator->lives[value].class_id = allocator->values[value].class_id;
-        allocator->lives[value].width = allocator->values[value].width;
+        l.lives[value] = unborn;
+        l.lives[value].class_id = function->values.items[value].class_id;
+        l.lives[value].width = function->values.items[value].width;
     }
 
-    find_edges(allocator);
-    find_loops(allocator);
+    find_edges(&l);
+    find_loops(&l);
     for (uint32_t i = function->order.count; i-- > 0;)
-        scan_block(allocator, function->order.items[i]);
-    if (allocator->loops.count > 1)
-        measure_loops(allocator, extend_over_loops(allocator));
+        scan_block(&l, function->order.items[i]);
+    if (l.loops.count > 1)
+        measure_loops(&l, extend_over_loops(&l));
+    return l;
 }

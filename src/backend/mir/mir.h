@@ -16,15 +16,12 @@
 #ifndef GLL_BACKEND_MIR_MIR_H
 #define GLL_BACKEND_MIR_MIR_H
 
+#include "backend/mir/register_set.h"
 #include "util/job.h"
 
 typedef enum mir_class { MIR_SCALAR, MIR_VECTOR, MIR_CLASS_COUNT } mir_class;
 
-enum {
-    MIR_MAX_REGISTERS = 256, /* in a class */
-    MIR_MAX_WIDTH = 16,
-    MIR_IN_MEMORY = 0xffff, /* in place of a register */
-};
+enum { MIR_MAX_WIDTH = 16, MIR_IN_MEMORY = MIR_NO_REGISTER };
 
 /* An index into the function's values. */
 typedef uint32_t mir_value;
@@ -129,10 +126,6 @@ typedef struct mir_block {
     bool is_cold; /* it seldom runs, so its neighbours' registers come first */
 } mir_block;
 
-typedef struct mir_register_set {
-    uint64_t words[MIR_MAX_REGISTERS / 64];
-} mir_register_set;
-
 /* Start with `{.arena = arena}`, and fill in `usable`. */
 typedef struct mir_function {
     util_arena *arena;
@@ -150,17 +143,6 @@ typedef struct mir_function {
     uint32_t spill_slot_count[MIR_CLASS_COUNT];
     uint32_t spill_count; /* values that are stored */
 } mir_function;
-
-static inline void mir_set_add(mir_register_set *set, unsigned first, unsigned count)
-{
-    for (unsigned reg = first; reg < first + count; reg++)
-        set->words[reg / 64] |= (uint64_t)1 << (reg % 64);
-}
-
-static inline bool mir_set_has(const mir_register_set *set, unsigned reg)
-{
-    return set->words[reg / 64] >> (reg % 64) & 1;
-}
 
 static inline mir_value mir_new_value(mir_function *function, mir_class class_id, unsigned width,
                                       unsigned alignment)

@@ -1,6 +1,6 @@
 /* Assigns registers in the common case, which is most of the allocator's time: the uses are where
  * they may be, and the one result has a register to go to. The rest is left to operands.c. */
-#include "backend/mir/allocator.h"
+#include "backend/mir/operands.h"
 
 enum { MOST_USES = 8 };
 
@@ -11,12 +11,11 @@ typedef struct plain_uses {
 } plain_uses;
 
 /* Giving up half way does no harm, since operands.c then does the same steps again. */
-static bool find_uses(mir_allocator *allocator, const mir_instruction *instruction,
-                      plain_uses *found)
+static bool find_uses(mir_registers *r, const mir_instruction *instruction, plain_uses *found)
 {
-    mir_life *lives = allocator->lives;
+    mir_life *lives = r->lives;
     mir_operand *uses = mir_uses(instruction);
-    uint32_t position = allocator->position;
+    uint32_t position = r->position;
     bool has_memory_use = false;
     for (unsigned i = 0, count = instruction->use_count; i < count; i++) {
         mir_operand use = uses[i];
@@ -31,12 +30,12 @@ static bool find_uses(mir_allocator *allocator, const mir_instruction *instructi
             if (!(use.flags & MIR_MEMORY_OK) || has_memory_use)
                 return false;
             has_memory_use = true;
-            life->needs_spill_slot = !allocator->values[use.value].is_constant;
+            life->needs_spill_slot = !r->values[use.value].is_constant;
             uses[i].reg = MIR_IN_MEMORY;
             continue;
         }
         uses[i].reg = life->reg + use.part;
-        if (mir_is_finished(allocator, life, position + 1)) {
+        if (mir_is_finished(r, life, position + 1)) {
             found->dying[found->dying_count++] = use.value;
             found->dying_bits |= 1u << i;
         }
@@ -44,73 +43,71 @@ static bool find_uses(mir_allocator *allocator, const mir_instruction *instructi
     return true;
 }
 
-static void release_uses(mir_allocator *allocator, const plain_uses *found)
+static void release_uses(mir_registers *r, const plain_uses *found)
 {
     for (unsigned i = 0; i < found->dying_count; i++)
-        mir_release(allocator, found->dying[i]);
+        mir_release(r, found->dying[i]);
 }
 
 /* Of the tied uses that die here, the one in the register that the result wants, or the first. */
-static unsigned take_tied(const mir_allocator *allocator, mir_instruction *instruction,
-                          unsigned choices)
+static unsigned take_tied(const mir_registers *r, mir_instruction *instruction, unsigned choices)
 {
     mir_operand *definition = instruction->operands;
     const mir_operand *uses = mir_uses(instruction);
     int chosen = util_lowest_bit(choices), last = util_highest_bit(choices);
-    if (chosen != last && uses[last].reg == gll_mir_hint(allocator, definition->value))
+    if (chosen != last && uses[last].reg == gll_mir_hint(r, definition->value))
         chosen = last;
     definition->tied = (uint8_t)(1u << chosen);
     return uses[chosen].reg;
 }
 
-static bool assign_plainly(mir_allocator *allocator, mir_instruction *instruction)
+static bool assign_plainly(mir_registers *r, mir_instruction *instruction)
 {
     plain_uses found;
     found.dying_count = found.dying_bits = 0;
     if (instruction->definition_count > 1 || instruction->use_count > MOST_USES ||
-        instruction->flags & MIR_CLOBBERS_ALL || !find_uses(allocator, instruction, &found))
+        instruction->flags & MIR_CLOBBERS_ALL || !find_uses(r, instruction, &found))
         return false;
     if (instruction->definition_count == 0) {
-        release_uses(allocator, &found);
+        release_uses(r, &found);
         return true;
     }
 
     mir_operand *definition = instruction->operands;
     mir_value value = definition->value;
-    mir_life *life = &allocator->lives[value];
-    const mir_value_info *info = &allocator->values[value];
+    mir_life *life = &r->lives[value];
+    const mir_value_info *info = &r->values[value];
     if (definition->flags || life->width != 1 || info->alignment != 1)
         return false;
-    mir_bank *bank = &allocator->banks[life->class_id];
-    uint64_t usable = allocator->function->usable[life->class_id].words[0];
+    mir_bank *bank = &r->banks[life->class_id];
+    uint64_t usable = r->function->usable[life->class_id].words[0];
     if (definition->tied ? !(definition->tied & found.dying_bits)
                          : !(usable & ~bank->occupied.words[0]))
         return false;
 
-    release_uses(allocator, &found);
+    release_uses(r, &found);
     uint64_t unwanted = usable & ~bank->occupied.words[0] & ~bank->reserved.words[0];
     if (definition->tied)
-        definition->reg =
-            (uint16_t)take_tied(allocator, instruction, definition->tied & found.dying_bits);
+        definition->reg = (uint16_t)take_tied(r, instruction, definition->tied & found.dying_bits);
     else if (unwanted && !life->affinity && !info->hint && life->defined_in == MIR_NO_REGISTER)
         definition->reg = (uint16_t)util_lowest_bit(unwanted);
     else
-        definition->reg = (uint16_t)gll_mir_find_free(allocator, value);
-    mir_define(allocator, value, definition->reg);
-    if (life->end == allocator->position)
-        mir_release(allocator, value);
+        definition->reg = (uint16_t)gll_mir_find_free(r, value);
+    mir_define(r, value, definition->reg);
+    if (life->end == r->position)
+        mir_release(r, value);
     return true;
 }
 
-void gll_mir_assign_instructions(mir_allocator *allocator, uint32_t end)
+void gll_mir_assign_instructions(mir_registers *r, uint32_t end)
 {
-    mir_instruction *instructions = allocator->function->instructions.items;
-    for (; allocator->position < end; allocator->position++) {
-        mir_instruction *instruction = &instructions[allocator->position];
+    mir_instruction *instructions = r->function->instructions.items;
+    for (; r->position < end; r->position++) {
+        mir_instruction *instruction = &instructions[r->position];
         unsigned opcode = instruction->opcode;
         if (opcode == MIR_JUMP || opcode == MIR_PARAMETERS || opcode == MIR_NOTHING)
             continue;
-        if (opcode < MIR_FIRST_TARGET_OPCODE || !assign_plainly(allocator, instruction))
-            gll_mir_assign_operands(allocator, instruction);
+        if (opcode < MIR_FIRST_TARGET_OPCODE || !assign_plainly(r, instruction))
+            gll_mir_assign_operands(r, instruction);
     }
 }

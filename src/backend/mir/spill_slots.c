@@ -1,5 +1,10 @@
-/* Gives the spilled values their spill slots and stores, and sorts the moves by instruction. */
-#include "backend/mir/allocator.h"
+/* Gives the spilled values their spill slots and stores, and sorts the moves by instruction. A
+ * value that is ever reloaded is stored once, and those whose lives do not meet share a spill slot:
+ *
+ *     r0 = a ...  r1 = reload a           r0 = a;  spill 0 = r0 ...  r1 = spill 0
+ *     r2 = b ...  r0 = reload b           r2 = b;  spill 0 = r2 ...  r0 = spill 0
+ */
+#include "backend/mir/moves.h"
 
 #include <stdlib.h>
 
@@ -15,43 +20,43 @@ static int compare_events(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static void add_interval(mir_allocator *allocator, spill_slot_events *events, mir_value value,
+static void add_interval(util_arena *arena, spill_slot_events *events, mir_value value,
                          uint32_t start, uint32_t end)
 {
-    util_push(allocator->arena, events, (spill_slot_event)start << 33 | value);
-    util_push(allocator->arena, events, (spill_slot_event)end << 33 | FREES_SPILL_SLOT | value);
+    util_push(arena, events, (spill_slot_event)start << 33 | value);
+    util_push(arena, events, (spill_slot_event)end << 33 | FREES_SPILL_SLOT | value);
 }
 
 /* The spill slot of a parameter is in use from the first jump to its block until the last. */
-static void add_parameters(mir_allocator *allocator, spill_slot_events *events, mir_label label)
+static void add_parameters(const mir_moves *moves, const mir_flow *flows, spill_slot_events *events,
+                           mir_label label)
 {
-    const mir_function *function = allocator->function;
-    const mir_flow *flow = &allocator->flows[label];
+    const mir_function *function = moves->function;
+    const mir_flow *flow = &flows[label];
     uint32_t start = function->blocks.items[label].first;
     const mir_instruction *first = &function->instructions.items[start];
     if (first->opcode != MIR_PARAMETERS)
         return;
-    for (mir_label at = flow->first_predecessor; at != MIR_NEVER;
-         at = allocator->flows[at].next_predecessor)
+    for (mir_label at = flow->first_predecessor; at != MIR_NEVER; at = flows[at].next_predecessor)
         start = function->blocks.items[at].end - 1;
     for (unsigned i = 0; i < first->definition_count; i++) {
         mir_value value = first->operands[i].value;
-        const mir_life *life = &allocator->lives[value];
+        const mir_life *life = &moves->lives[value];
         if (life->born_in_memory)
-            add_interval(allocator, events, value, start, UTIL_MAX(life->end, flow->loop_end));
+            add_interval(function->arena, events, value, start,
+                         UTIL_MAX(life->end, flow->loop_end));
     }
 }
 
-static void number_spill_slots(mir_allocator *allocator, spill_slot_events *events)
+static void number_spill_slots(mir_function *function, spill_slot_events *events)
 {
-    mir_function *function = allocator->function;
     UTIL_ARRAY(uint32_t) unused[MIR_CLASS_COUNT][MIR_MAX_WIDTH + 1] = {0};
     qsort(events->items, events->count, sizeof *events->items, compare_events);
     util_for_each (event, events) {
         mir_value_info *info = &function->values.items[(mir_value)*event];
         __typeof__(&unused[0][0]) alike = &unused[info->class_id][info->width];
         if (*event & FREES_SPILL_SLOT) {
-            util_push(allocator->arena, alike, info->spill_slot);
+            util_push(function->arena, alike, info->spill_slot);
         } else if (alike->count) {
             info->spill_slot = util_pop(alike);
         } else {
@@ -74,44 +79,44 @@ static void hand_over(mir_function *function, const mir_pending_move *pending)
 }
 
 /* A counting sort. The moves from `first_store` on follow definitions, so they come first. */
-static void sort_moves(mir_allocator *allocator, uint32_t first_store)
+static void sort_moves(mir_moves *moves, uint32_t first_store)
 {
-    mir_function *function = allocator->function;
-    uint32_t count = allocator->moves.count, total = 0;
-    function->moves = UTIL_NEW_ARRAY(allocator->arena, mir_move, count);
-    util_for_each (pending, &allocator->moves)
+    mir_function *function = moves->function;
+    uint32_t count = moves->pending.count, total = 0;
+    function->moves = UTIL_NEW_ARRAY(function->arena, mir_move, count);
+    util_for_each (pending, &moves->pending)
         function->instructions.items[pending->position].first_move++;
     util_for_each (instruction, &function->instructions) {
         total += instruction->first_move;
         instruction->first_move = total - instruction->first_move;
     }
     for (uint32_t i = first_store; i < count; i++)
-        hand_over(function, &allocator->moves.items[i]);
+        hand_over(function, &moves->pending.items[i]);
     for (uint32_t i = 0; i < first_store; i++)
-        hand_over(function, &allocator->moves.items[i]);
+        hand_over(function, &moves->pending.items[i]);
 }
 
-void gll_mir_finish_moves(mir_allocator *allocator)
+void gll_mir_finish_moves(mir_moves *moves, const mir_flow *flows)
 {
-    mir_function *function = allocator->function;
-    uint32_t first_store = allocator->moves.count;
+    mir_function *function = moves->function;
+    uint32_t first_store = moves->pending.count;
     spill_slot_events events = {0};
     for (mir_value value = 1; value < function->values.count; value++) {
-        const mir_life *life = &allocator->lives[value];
+        const mir_life *life = &moves->lives[value];
         if (!life->needs_spill_slot || life->born_in_memory)
             continue;
-        const mir_value_info *info = &allocator->values[value];
+        const mir_value_info *info = &function->values.items[value];
         mir_move store = {MIR_MOVE_SPILL, info->class_id, info->width, 0, life->defined_in, value};
-        util_push(allocator->arena, &allocator->moves, (mir_pending_move){store, life->start + 1});
-        add_interval(allocator, &events, value, life->start, life->end);
+        util_push(function->arena, &moves->pending, (mir_pending_move){store, life->start + 1});
+        add_interval(function->arena, &events, value, life->start, life->end);
     }
     util_for_each (label, &function->order)
-        add_parameters(allocator, &events, *label);
+        add_parameters(moves, flows, &events, *label);
 
-    for (unsigned c = 0; c < MIR_CLASS_COUNT; c++)
-        function->spill_slot_count[c] = allocator->banks[c].temporary_spill_slots;
+    memcpy(function->spill_slot_count, moves->temporary_spill_slots,
+           sizeof moves->temporary_spill_slots);
     function->spill_count = events.count / 2;
     if (events.count)
-        number_spill_slots(allocator, &events);
-    sort_moves(allocator, first_store);
+        number_spill_slots(function, &events);
+    sort_moves(moves, first_store);
 }
