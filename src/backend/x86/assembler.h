@@ -67,6 +67,12 @@ void gll_x86_assemble(x86_assembler *as, unsigned opcode, const x86_location *lo
 #define X86_ASSEMBLE(as, opcode, ...)                                                              \
     gll_x86_assemble(as, opcode, (const x86_location[X86_MOST_OPERANDS]){__VA_ARGS__})
 
+/* Unlike xor, this leaves the flags alone. */
+static inline void x86_set(x86_assembler *as, x86_location reg, uint32_t bits)
+{
+    X86_ASSEMBLE(as, X86_mov_constant, reg, x86_constant(bits));
+}
+
 x86_label gll_x86_new_label(x86_assembler *as);
 void gll_x86_bind_label(x86_assembler *as, x86_label label);
 void gll_x86_jump(x86_assembler *as, x86_condition condition, x86_label label);

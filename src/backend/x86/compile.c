@@ -1,6 +1,6 @@
 /* The x86 target from end to end: what it asks of the DAG, its phases, and its three outputs. */
 #include "backend/mir/elf.h"
-#include "backend/x86/machine.h"
+#include "backend/x86/emit.h"
 #include "backend/x86/x86.h"
 
 #define ENTRY_SYMBOL "gll_shader_main"

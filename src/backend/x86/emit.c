@@ -1,5 +1,5 @@
 /* Assembles allocated machine IR: lays out the blocks, and spells moves and operands. */
-#include "backend/x86/machine.h"
+#include "backend/x86/emit.h"
 
 typedef struct emitter {
     x86_assembler *as;
@@ -71,10 +71,7 @@ static void emit_scalar_move(const emitter *e, const mir_move *move)
     case MIR_MOVE_RELOAD:
         X86_ASSEMBLE(e->as, X86_mov | X86_QUAD, to, spill_slot_location(e, MIR_SCALAR, move->from));
         break;
-    case MIR_MOVE_CONSTANT:
-        X86_ASSEMBLE(e->as, X86_mov_constant, to,
-                     x86_constant((uint32_t)mir_move_bits(e->function, move)));
-        break;
+    case MIR_MOVE_CONSTANT: x86_set(e->as, to, (uint32_t)mir_move_bits(e->function, move)); break;
     }
 }
 
@@ -186,8 +183,7 @@ static void emit_instruction(const emitter *e, const mir_block *block,
     case X86_fence: gll_x86_fence(e->as); break;
     case X86_lane_loop: gll_x86_lane_loop(e->as, instruction); break;
     case X86_leave:
-        X86_ASSEMBLE(e->as, X86_mov_constant, x86_reg(X86_RAX),
-                     x86_constant((uint32_t)instruction->immediate));
+        x86_set(e->as, x86_reg(X86_RAX), (uint32_t)instruction->immediate);
         go_to(e, e->epilogue);
         break;
     default:

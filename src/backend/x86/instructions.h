@@ -126,6 +126,11 @@ static inline bool x86_uses_vex(const x86_instruction_info *info, bool has_avx)
     return info->flags & X86_GENERAL ? info->flags & X86_ALWAYS_VEX : has_avx;
 }
 
+static inline bool x86_is_vector(x86_size size)
+{
+    return size == X86_FULL_VECTOR || size == X86_XMM;
+}
+
 static inline bool x86_is_literal(x86_field field)
 {
     return field >= X86_IMMEDIATE8;

@@ -54,7 +54,7 @@ static void put_operand(const x86_assembler *as, unsigned opcode, const x86_loca
         gll_text_signed(as->listing, location->number);
     else if (location->kind == X86_MEMORY)
         put_memory(as->listing, location, size);
-    else if (size <= X86_XMM)
+    else if (x86_is_vector(size))
         gll_text_format(as->listing, "%cmm%u", is_256 ? 'y' : 'x', location->reg);
     else
         put_general_register(as->listing, location->reg, size);

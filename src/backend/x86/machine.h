@@ -11,7 +11,8 @@
 #include "backend/code.h"
 #include "backend/dag/dag.h"
 #include "backend/x86/abi.h"
-#include "backend/x86/assembler.h"
+#include "backend/x86/instructions.h"
+#include "util/text.h"
 
 /* An instruction's `modifiers`. */
 typedef union x86_modifiers {
@@ -58,32 +59,13 @@ typedef struct x86_machine {
     bool suspends;
 } x86_machine;
 
-/* Offsets in the workspace and in a frame. */
-typedef struct x86_layout {
-    uint32_t spill_slots[MIR_CLASS_COUNT];
-    uint32_t frame_bytes;
-    uint32_t first_frame;
-    uint32_t frames_end;
-} x86_layout;
-
 static inline unsigned x86_lanes(backend_target target)
 {
     return target == BACKEND_AVX2 ? 8 : 4;
 }
 
-/* select.c: fills in all but the first four fields. */
+/* select/grid.c: fills in the fields from `vector_count` on. */
 void gll_x86_select(x86_machine *machine);
-
-/* emit.c: assembles an allocated program. */
-void gll_x86_emit(x86_assembler *as, const x86_machine *machine, const x86_layout *layout);
-
-/* sequences.c: the code that is the same in every program. */
-void gll_x86_prologue(x86_assembler *as, const x86_machine *machine, const x86_layout *layout,
-                      x86_label epilogue);
-void gll_x86_epilogue(x86_assembler *as);
-void gll_x86_suspend(x86_assembler *as, const x86_layout *layout);
-void gll_x86_fence(x86_assembler *as);
-void gll_x86_lane_loop(x86_assembler *as, const mir_instruction *instruction);
 
 /* jit.c: copies code to pages that can only be read and run, and that go with the arena. */
 const uint8_t *gll_x86_map(util_arena *arena, const uint8_t *code, size_t size);

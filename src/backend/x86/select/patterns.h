@@ -7,8 +7,8 @@
  *
  * A row on doubles is emitted once for each half.
  */
-#ifndef GLL_BACKEND_X86_PATTERNS_H
-#define GLL_BACKEND_X86_PATTERNS_H
+#ifndef GLL_BACKEND_X86_SELECT_PATTERNS_H
+#define GLL_BACKEND_X86_SELECT_PATTERNS_H
 
 #include "backend/code.h"
 #include "backend/dag/rules/pattern.h"

@@ -1,5 +1,5 @@
-/* Selection for uniform values, in general registers. What needs the flags is in select.c. */
-#include "backend/x86/patterns.h"
+/* Selection for uniform values, in general registers. What needs the flags is in conditions.c. */
+#include "backend/x86/select/patterns.h"
 
 /* clang-format off */
 #define LESS_ONE(x) OP(iadd, x, ONES)

@@ -1,7 +1,11 @@
-/* Applies the selection tables: finds a node's row, and emits its tree of instructions. */
-#include "backend/x86/selector.h"
+/* Applies the selection tables: finds a node's row, and emits its tree of instructions. A load with
+ * no other user becomes a memory operand, if memory cannot have changed since:
+ *
+ *     m = load p;  n = inot x;  y = iand n, m         vpandn y, x, [p]
+ */
+#include "backend/x86/select/select.h"
 
-#include "backend/x86/patterns.h"
+#include "backend/x86/select/patterns.h"
 
 enum { WHOLE = 2, EVEN_WORDS = 0x88 };
 
@@ -15,7 +19,7 @@ static mir_value emit_term(emission e, const dag_term *term, x86_size size);
 
 static inline mir_value variable_value(emission e, dag_ref ref, x86_size size)
 {
-    if (size > X86_XMM)
+    if (!x86_is_vector(size))
         return gll_x86_scalar_of(e.s, ref);
     if (e.half != WHOLE && e.s->nodes[ref].type != DAG_WORD)
         return gll_x86_half_of(e.s, ref, e.half);
@@ -25,10 +29,10 @@ static inline mir_value variable_value(emission e, dag_ref ref, x86_size size)
 static mir_value constant_value(emission e, const dag_term *term, x86_size size)
 {
     uint64_t bits = gll_dag_term_value(e.s->nodes, term, e.match);
-    if (size > X86_XMM)
-        return gll_x86_word(e.s, (uint32_t)bits);
-    return term->type == DAG_DOUBLE ? gll_x86_repeat(e.s, bits, bits)
-                                    : gll_x86_splat(e.s, (uint32_t)bits);
+    if (!x86_is_vector(size))
+        return gll_x86_word(e.s->b, (uint32_t)bits);
+    return term->type == DAG_DOUBLE ? gll_x86_repeat(e.s->b, bits, bits)
+                                    : gll_x86_splat(e.s->b, (uint32_t)bits);
 }
 
 /* Where a term is in memory, if it is a load with no other user that fills an operand exactly. */
@@ -72,7 +76,7 @@ static mir_value emit_instruction(emission e, const dag_term *term)
             : NULL;
     if (address) {
         arguments[0] = emit_term(e, other, shape->operands[1].size);
-        return gll_x86_build(e.s, opcode, address, arguments);
+        return gll_x86_build(e.s->b, opcode, address, arguments);
     }
 
     for (unsigned i = 1; i < shape->count; i++) {
@@ -85,8 +89,8 @@ static mir_value emit_instruction(emission e, const dag_term *term)
         else
             arguments[i - 1] = emit_term(e, operand, expected.size);
     }
-    return term->kind == X86_TERM_SHARED ? gll_x86_build_once(e.s, opcode, arguments)
-                                         : gll_x86_build(e.s, opcode, NULL, arguments);
+    return term->kind == X86_TERM_SHARED ? gll_x86_build_once(e.s->b, opcode, arguments)
+                                         : gll_x86_build(e.s->b, opcode, NULL, arguments);
 }
 
 static mir_value emit_term(emission e, const dag_term *term, x86_size size)
@@ -96,7 +100,7 @@ static mir_value emit_term(emission e, const dag_term *term, x86_size size)
     case X86_TERM_INSTRUCTION:
     case X86_TERM_SHARED: return emit_instruction(e, term);
     case X86_TERM_BYTES:
-        return gll_x86_repeat(e.s, term->operands[0].value, term->operands[1].value);
+        return gll_x86_repeat(e.s->b, term->operands[0].value, term->operands[1].value);
     case X86_TERM_HALF:
         return emit_term((emission){e.s, e.match, (unsigned)term->value}, term->operands, size);
     case X86_TERM_BY_HALF: return emit_term(e, &term->operands[e.half], size);
@@ -124,7 +128,7 @@ static const x86_pattern *find_row(const x86_selector *s, const dag_node *node, 
     const x86_pattern *row =
         (dag_is_scalar(node) ? gll_x86_scalar_patterns : gll_x86_vector_patterns)[node->op];
     for (; row && row->name; row++) {
-        if (row->needs > s->machine->target)
+        if (row->needs > s->b->target)
             continue;
         if (!row->match.operands) {
             memcpy(match->bound, node->src, sizeof node->src);
@@ -134,8 +138,8 @@ static const x86_pattern *find_row(const x86_selector *s, const dag_node *node, 
             gll_dag_match(s->nodes, node, &row->match, row->when, match))
             return row;
     }
-    gll_fail(s->arena->job, GLL_ERROR_INTERNAL, GLL_NOWHERE, "x86 has no pattern for '%s'",
-             gll_dag_ops[node->op].name);
+    gll_fail(s->b->function->arena->job, GLL_ERROR_INTERNAL, GLL_NOWHERE,
+             "x86 has no pattern for '%s'", gll_dag_ops[node->op].name);
 }
 
 /* Whether a node is logic on masks that all came from doubles, and so has their width too. */
@@ -166,7 +170,7 @@ void gll_x86_select_pure(x86_selector *s, dag_ref ref)
     }
     if (compares_doubles)
         selected->vector =
-            X86_DO(s, X86_shufps, selected->halves[0], selected->halves[1], EVEN_WORDS);
+            X86_DO(s->b, X86_shufps, selected->halves[0], selected->halves[1], EVEN_WORDS);
     else if (node->type != DAG_DOUBLE)
         selected->vector = emit_term((emission){s, &match, WHOLE}, tree, X86_FULL_VECTOR);
 }

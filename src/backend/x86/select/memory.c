@@ -2,33 +2,29 @@
  *
  * One check decides for a whole vector of lanes. If every lane is in bounds and, for a store, takes
  * part, lanes.c moves them unchecked. Otherwise a cold loop goes through them one by one. For a
- * load that loop only fills the bounce buffer, so the same code then reads either.
+ * load that loop only fills the bounce buffer, so the same code then reads either:
+ *
+ *     x = load a [stride 4]       p = base + a
+ *                                 if (a + 4 * lanes > size) { lane_loop;  p = bounce }
+ *                                 movups x, [p]
  */
-#include "backend/x86/access.h"
+#include "backend/x86/select/access.h"
+#include "backend/x86/select/select.h"
 
 enum { LARGEST_DISPLACEMENT = 1 << 30 };
-
-mir_value gll_x86_lane_offsets(const x86_access *a)
-{
-    x86_selector *s = a->s;
-    mir_value offsets = gll_x86_vector_of(s, a->node->src[0]);
-    if (a->stride)
-        offsets = X86_DO(s, X86_paddd, offsets, gll_x86_steps(s, a->stride));
-    return x86_plus_constant(s, offsets, a->offset);
-}
 
 static void stage_offsets(x86_access *a)
 {
     if (!a->offsets) {
-        a->offsets = gll_x86_lane_offsets(a);
-        X86_DO_AT(a->s, X86_movaps_store, x86_staged_offsets(), a->offsets);
+        a->offsets = x86_lane_offsets(a);
+        X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_offsets(), a->offsets);
     }
 }
 
 static void stage_words(const x86_access *a, const mir_value *words)
 {
     for (unsigned i = 0; i < a->word_count; i++)
-        X86_DO_AT(a->s, X86_movaps_store, x86_staged_words(i), words[i]);
+        X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_words(i), words[i]);
 }
 
 /* A small offset can go in the displacement, because the check is in 64 bits: a sum that should
@@ -41,7 +37,7 @@ static void find_start(x86_access *a, bool may_fail_check)
     if (offset < LARGEST_DISPLACEMENT && (cannot_wrap || may_fail_check))
         a->displacement = offset;
     else
-        a->start = X86_READ(a->s, X86_lea, x86_offset(a->start, offset));
+        a->start = X86_READ(a->s->b, X86_lea, x86_offset(a->start, offset));
 }
 
 static x86_address first_lane(const x86_access *a, mir_value base)
@@ -58,34 +54,40 @@ static bool needs_check(const x86_access *a, uint32_t span)
     if (a->stride && !a->is_regular)
         return true;
     uint64_t end = (uint64_t)a->address->maximum + a->offset + span;
-    return end > a->s->machine->program->interface->shared_bytes;
+    return end > a->region->known_bytes;
 }
 
 /* Leaves X86_ABOVE in the flags if the span reaches past the region. */
 static void compare_end(const x86_access *a, uint32_t span)
 {
     x86_address end = x86_offset(a->start, a->displacement + span);
-    X86_DO(a->s, X86_cmp | X86_QUAD, X86_READ(a->s, X86_lea | X86_QUAD, end), a->region->size);
+    X86_DO(a->s->b, X86_cmp | X86_QUAD, X86_READ(a->s->b, X86_lea | X86_QUAD, end),
+           a->region->size);
 }
 
 /* A vector that is negative in the lanes whose span reaches past the region. */
 static mir_value lanes_outside(const x86_access *a, uint32_t span)
 {
     x86_selector *s = a->s;
-    mir_value last = X86_DO(s, X86_psubd, a->region->size_vector, gll_x86_splat(s, span));
-    return X86_DO(s, X86_por, X86_DO(s, X86_pcmpgtd, a->offsets, last), a->offsets);
+    mir_value last = X86_DO(s->b, X86_psubd, a->region->size_vector, gll_x86_splat(s->b, span));
+    return X86_DO(s->b, X86_por, X86_DO(s->b, X86_pcmpgtd, a->offsets, last), a->offsets);
+}
+
+static unsigned all_lanes(const x86_builder *b)
+{
+    return (1u << b->lanes) - 1;
 }
 
 static mir_value lane_bits(x86_selector *s, dag_ref mask)
 {
     if (s->nodes[mask].op == DAG_const)
-        return gll_x86_word(s, s->nodes[mask].bits ? x86_all_lanes(s) : 0);
-    return X86_DO(s, X86_movmskps, gll_x86_vector_of(s, mask));
+        return gll_x86_word(s->b, s->nodes[mask].bits ? all_lanes(s->b) : 0);
+    return X86_DO(s->b, X86_movmskps, gll_x86_vector_of(s, mask));
 }
 
 static void loop_over_lanes(x86_access *a, mir_value lanes, uint32_t bounce_stride)
 {
-    mir_function *function = a->s->function;
+    mir_function *function = a->s->b->function;
     const dag_node *node = a->node;
     stage_offsets(a);
     mir_instruction *loop =
@@ -111,11 +113,11 @@ typedef struct two_paths {
 } two_paths;
 
 /* The slow path comes first in the machine IR, so that what it reads can die on the fast path. */
-static two_paths begin_slow_path(x86_selector *s, x86_condition condition)
+static two_paths begin_slow_path(x86_builder *b, x86_condition condition)
 {
-    mir_label slow = gll_x86_new_cold_block(s), fast = gll_mir_new_block(s->function);
-    gll_x86_branch(s, condition, slow, fast, slow);
-    return (two_paths){fast, gll_mir_new_block(s->function)};
+    mir_label slow = gll_x86_new_cold_block(b), fast = gll_mir_new_block(b->function);
+    gll_x86_branch(b, condition, slow, fast, slow);
+    return (two_paths){fast, gll_mir_new_block(b->function)};
 }
 
 /* What a load's lanes are relative to: `pointer` if they are in bounds, or else a padded copy. */
@@ -125,20 +127,20 @@ static mir_value checked_pointer(x86_access *a, mir_value pointer, uint32_t span
     if (a->is_regular) {
         compare_end(a, span);
     } else {
-        mir_value outside = X86_DO(s, X86_movmskps, lanes_outside(a, span));
-        X86_DO(s, X86_test, outside, outside);
+        mir_value outside = X86_DO(s->b, X86_movmskps, lanes_outside(a, span));
+        X86_DO(s->b, X86_test, outside, outside);
     }
-    two_paths paths = begin_slow_path(s, a->is_regular ? X86_ABOVE : X86_NOT_EQUAL);
-    loop_over_lanes(a, gll_x86_word(s, x86_all_lanes(s)),
+    two_paths paths = begin_slow_path(s->b, a->is_regular ? X86_ABOVE : X86_NOT_EQUAL);
+    loop_over_lanes(a, gll_x86_word(s->b, all_lanes(s->b)),
                     a->is_regular ? a->stride : X86_WIDEST_ACCESS);
     mir_value copy =
-        X86_READ(s, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, bounce)));
-    gll_mir_jump(s->function, paths.meet, &copy, 1);
+        X86_READ(s->b, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, bounce)));
+    gll_mir_jump(s->b->function, paths.meet, &copy, 1);
 
-    gll_mir_start_block(s->function, paths.fast, NULL, 0);
-    gll_mir_jump(s->function, paths.meet, &pointer, 1);
-    mir_value chosen = mir_new_value(s->function, MIR_SCALAR, 1, 1);
-    gll_mir_start_block(s->function, paths.meet, &chosen, 1);
+    gll_mir_start_block(s->b->function, paths.fast, NULL, 0);
+    gll_mir_jump(s->b->function, paths.meet, &pointer, 1);
+    mir_value chosen = mir_new_value(s->b->function, MIR_SCALAR, 1, 1);
+    gll_mir_start_block(s->b->function, paths.meet, &chosen, 1);
     s->memory_epoch++;
     return chosen;
 }
@@ -164,7 +166,7 @@ static void offer_reload(const x86_access *a, x86_selected *result, x86_address 
     x86_selector *s = a->s;
     if (a->node->access.is_coherent)
         return;
-    util_push(s->arena, &s->loads, (x86_load){address, s->memory_epoch});
+    util_push(s->b->function->arena, &s->loads, (x86_load){address, s->memory_epoch});
     result->load = s->loads.count;
 }
 
@@ -181,13 +183,13 @@ static void load_scalars(x86_access *a, x86_selected **results)
         find_start(&word, false);
         x86_address address = first_lane(&word, a->region->base);
         if (needs_check(&word, unit)) {
-            mir_value inside = X86_READ(s, X86_lea | X86_QUAD, address);
+            mir_value inside = X86_READ(s->b, X86_lea | X86_QUAD, address);
             mir_value zero =
-                X86_READ(s, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, zero)));
+                X86_READ(s->b, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, zero)));
             compare_end(&word, unit);
-            address = x86_offset(X86_DO(s, X86_cmov | X86_QUAD, inside, zero, X86_ABOVE), 0);
+            address = x86_offset(X86_DO(s->b, X86_cmov | X86_QUAD, inside, zero, X86_ABOVE), 0);
         }
-        results[i]->scalar = X86_READ(s, x86_load_opcode(unit), address);
+        results[i]->scalar = X86_READ(s->b, x86_load_opcode(unit), address);
         if (unit == 4)
             offer_reload(a, results[i], address);
     }
@@ -197,24 +199,24 @@ static void load_vectors(x86_access *a, x86_selected **results)
 {
     x86_selector *s = a->s;
     x86_spread spread = {.stride = a->is_regular ? a->stride : 0, .bytes = a->bytes};
-    uint32_t span = gll_x86_load_span(s, spread.stride, a->bytes);
+    uint32_t span = gll_x86_load_span(s->b, spread.stride, a->bytes);
     bool checks = needs_check(a, span);
     mir_value pointer = a->region->base;
     if (a->is_regular) {
         find_start(a, checks);
-        pointer = X86_READ(s, X86_lea | X86_QUAD, first_lane(a, pointer));
+        pointer = X86_READ(s->b, X86_lea | X86_QUAD, first_lane(a, pointer));
     } else {
         stage_offsets(a);
     }
     spread.first = x86_offset(checks ? checked_pointer(a, pointer, span) : pointer, 0);
 
     mir_value words[X86_MOST_WORDS];
-    gll_x86_load_lanes(s, &spread, results[0] && results[0]->feeds_float, words);
+    gll_x86_load_lanes(s->b, &spread, results[0] && results[0]->feeds_float, words);
     for (unsigned i = 0; i < a->word_count; i++) {
         if (!results[i])
             continue;
         results[i]->vector = words[i];
-        if (spread.stride == 4 && a->bytes >= 4 && s->has_avx) /* SSE would need it aligned */
+        if (spread.stride == 4 && a->bytes >= 4 && s->b->has_avx) /* SSE would need it aligned */
             offer_reload(a, results[i], x86_plus(spread.first, 4 * (size_t)i));
     }
 }
@@ -222,7 +224,7 @@ static void load_vectors(x86_access *a, x86_selected **results)
 /* A lookup that can reach only sixteen words of the table is a permutation of two vectors. */
 static bool is_short_lookup(const x86_access *a)
 {
-    return a->s->has_avx && a->node->access.space == DAG_TABLE && !dag_is_scalar(a->address) &&
+    return a->s->b->has_avx && a->node->access.space == DAG_TABLE && !dag_is_scalar(a->address) &&
            a->address->maximum < X86_SHORT_LOOKUP_BYTES && a->offset < LARGEST_DISPLACEMENT;
 }
 
@@ -231,33 +233,26 @@ static void look_up(x86_access *a, x86_selected **results)
     enum { VECTOR_BYTES = 32, TO_SIGN = 26 }; /* the shift that makes bit 5 the top one */
     x86_selector *s = a->s;
     mir_value offsets = gll_x86_vector_of(s, a->node->src[0]);
-    mir_value indices = X86_DO(s, X86_psrld, offsets, 2);
+    mir_value indices = X86_DO(s->b, X86_psrld, offsets, 2);
     for (unsigned i = 0; i < a->word_count; i++) {
         if (!results[i])
             continue;
         x86_address table = x86_fixed(X86_LABEL_BASE, a->offset + 4 * i);
-        mir_value word = X86_DO_AT(s, X86_permd, table, indices);
+        mir_value word = X86_DO_AT(s->b, X86_permd, table, indices);
         if (a->address->maximum >= VECTOR_BYTES) {
-            mir_value later = X86_DO_AT(s, X86_permd, x86_plus(table, VECTOR_BYTES), indices);
-            word = X86_DO(s, X86_vblendvps, word, later, X86_DO(s, X86_pslld, offsets, TO_SIGN));
+            mir_value later = X86_DO_AT(s->b, X86_permd, x86_plus(table, VECTOR_BYTES), indices);
+            word =
+                X86_DO(s->b, X86_vblendvps, word, later, X86_DO(s->b, X86_pslld, offsets, TO_SIGN));
         }
         results[i]->vector = word;
     }
-}
-
-void gll_x86_stored_words(const x86_access *a, mir_value *words)
-{
-    dag_ref value = a->node->src[1];
-    const dag_node *group = &a->s->nodes[value];
-    for (unsigned i = 0; i < a->word_count; i++)
-        words[i] = gll_x86_vector_of(a->s, group->op == DAG_group ? group->src[i] : value);
 }
 
 /* Sets the flags, and returns the condition under which the fast path will not do. */
 static x86_condition check_store(x86_access *a, dag_ref mask, bool needs_all_lanes)
 {
     x86_selector *s = a->s;
-    uint32_t span = (a->is_regular ? a->stride * (s->lanes - 1) : 0) + a->bytes;
+    uint32_t span = (a->is_regular ? a->stride * (s->b->lanes - 1) : 0) + a->bytes;
     if (!needs_all_lanes && a->is_regular) {
         compare_end(a, span);
         return X86_ABOVE;
@@ -266,12 +261,13 @@ static x86_condition check_store(x86_access *a, dag_ref mask, bool needs_all_lan
     if (a->is_regular) {
         ready = lane_bits(s, mask);
         compare_end(a, span);
-        ready = X86_DO(s, X86_cmov, ready, gll_x86_word(s, 0), X86_ABOVE);
+        ready = X86_DO(s->b, X86_cmov, ready, gll_x86_word(s->b, 0), X86_ABOVE);
     } else {
         mir_value outside = lanes_outside(a, span);
-        ready = X86_DO(s, X86_movmskps, X86_DO(s, X86_pandn, outside, gll_x86_vector_of(s, mask)));
+        ready = X86_DO(s->b, X86_movmskps,
+                       X86_DO(s->b, X86_pandn, outside, gll_x86_vector_of(s, mask)));
     }
-    X86_DO(s, X86_cmp, ready, gll_x86_word(s, x86_all_lanes(s)));
+    X86_DO(s->b, X86_cmp, ready, gll_x86_word(s->b, all_lanes(s->b)));
     return X86_NOT_EQUAL;
 }
 
@@ -286,7 +282,7 @@ static void store(x86_access *a)
     x86_selector *s = a->s;
     dag_ref mask = a->node->src[2];
     mir_value words[X86_MOST_WORDS];
-    gll_x86_stored_words(a, words);
+    x86_stored_words(a, words);
     if (a->is_regular && a->stride < a->bytes) {
         store_slowly(a, words); /* the lanes overlap, and as a rule only one takes part */
         return;
@@ -301,32 +297,32 @@ static void store(x86_access *a)
         stage_offsets(a);
     }
     bool is_masked = x86_is_masked(a);
-    bool masks_itself = is_masked && s->has_avx && spread.stride == 4 && a->bytes == 4;
-    two_paths paths = begin_slow_path(s, check_store(a, mask, is_masked && !masks_itself));
+    bool masks_itself = is_masked && s->b->has_avx && spread.stride == 4 && a->bytes == 4;
+    two_paths paths = begin_slow_path(s->b, check_store(a, mask, is_masked && !masks_itself));
     store_slowly(a, words);
-    gll_mir_jump(s->function, paths.meet, NULL, 0);
+    gll_mir_jump(s->b->function, paths.meet, NULL, 0);
 
-    gll_mir_start_block(s->function, paths.fast, NULL, 0);
+    gll_mir_start_block(s->b->function, paths.fast, NULL, 0);
     if (masks_itself)
-        X86_DO_AT(s, X86_pmaskmovd, spread.first, gll_x86_vector_of(s, mask), words[0]);
+        X86_DO_AT(s->b, X86_pmaskmovd, spread.first, gll_x86_vector_of(s, mask), words[0]);
     else
-        gll_x86_store_lanes(s, &spread, words);
-    gll_mir_jump(s->function, paths.meet, NULL, 0);
-    gll_mir_start_block(s->function, paths.meet, NULL, 0);
+        gll_x86_store_lanes(s->b, &spread, words);
+    gll_mir_jump(s->b->function, paths.meet, NULL, 0);
+    gll_mir_start_block(s->b->function, paths.meet, NULL, 0);
 }
 
 static mir_value update_atomically(x86_access *a)
 {
     x86_selector *s = a->s;
     const dag_ref *sources = a->node->src;
-    X86_DO_AT(s, X86_movaps_store, x86_staged_words(0), gll_x86_vector_of(s, sources[1]));
+    X86_DO_AT(s->b, X86_movaps_store, x86_staged_words(0), gll_x86_vector_of(s, sources[1]));
     if (a->node->access.atomic == DAG_ATOMIC_COMPARE_SWAP)
-        X86_DO_AT(s, X86_movaps_store, x86_staged_words(1), gll_x86_vector_of(s, sources[3]));
+        X86_DO_AT(s->b, X86_movaps_store, x86_staged_words(1), gll_x86_vector_of(s, sources[3]));
     loop_over_lanes(a, lane_bits(s, sources[2]), 0);
-    return X86_READ(s, X86_movaps, x86_staged_words(0));
+    return X86_READ(s->b, X86_movaps, x86_staged_words(0));
 }
 
-void gll_x86_select_access(x86_selector *s, dag_ref ref)
+void gll_x86_select_access(x86_selector *s, x86_region *regions, dag_ref ref)
 {
     const dag_node *node = &s->nodes[ref], *address = &s->nodes[node->src[0]];
     bool is_private = node->access.space == DAG_PRIVATE;
@@ -334,7 +330,7 @@ void gll_x86_select_access(x86_selector *s, dag_ref ref)
         .s = s,
         .node = node,
         .address = address,
-        .region = x86_region_of(s, node->access.space, node->access.slot),
+        .region = x86_region_of(regions, node->access.space, node->access.slot),
         .bytes = node->access.bytes,
         .word_count = (node->access.bytes + 3u) / 4,
         .offset = node->access.offset,

@@ -1,6 +1,5 @@
-/* Selection for values in vector registers. A bool is a mask: all ones or all zeros in each lane.
- */
-#include "backend/x86/patterns.h"
+/* Selection for values in vector registers. A bool is all ones or all zeros in each lane. */
+#include "backend/x86/select/patterns.h"
 
 /* clang-format off */
 #define SIGN IMM(0x80000000)

@@ -1,0 +1,73 @@
+/* Finds the buffers, shared memory and the constant table, once for the whole launch. */
+#include "backend/x86/select/regions.h"
+
+static void note_uses(x86_region *regions, const dag_program *program)
+{
+    for (const dag_node *node = program->nodes; node < program->nodes + program->count; node++) {
+        if (node->op == DAG_buffer_size) {
+            x86_region_of(regions, DAG_BUFFER, node->access.slot)->is_used = true;
+        } else if (dag_is_load(node) || node->op == DAG_store || node->op == DAG_atomic) {
+            x86_region *region = x86_region_of(regions, node->access.space, node->access.slot);
+            region->is_used = true;
+            region->is_scattered |=
+                !dag_is_scalar(&program->nodes[node->src[0]]) || !x86_is_regular(&node->access);
+        }
+    }
+}
+
+/* Lookups read whole rows and vectors, so the table is followed by some zeros. */
+static void add_table(util_text *data, const dag_program *program)
+{
+    size_t size = program->table_words * sizeof *program->table;
+    util_put_bytes(data, program->table, size);
+    while (data->size < size + X86_SHORT_LOOKUP_BYTES || data->size % X86_ALIGNMENT)
+        util_put_char(data, 0);
+}
+
+static mir_value read_field(x86_builder *b, mir_value base, size_t offset)
+{
+    return X86_READ(b, X86_mov | X86_QUAD, x86_offset(base, offset));
+}
+
+/* The limit is all ones, so the sizes' bits can be tested together. */
+static void open_buffers(x86_builder *b, x86_region *regions, uint32_t count, mir_value launch)
+{
+    mir_value buffers = read_field(b, launch, offsetof(x86_launch, buffers)), sizes = MIR_NO_VALUE;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        x86_region *region = x86_region_of(regions, DAG_BUFFER, slot);
+        if (!region->is_used)
+            continue;
+        size_t buffer = slot * sizeof(gll_buffer);
+        region->base = read_field(b, buffers, buffer + offsetof(gll_buffer, data));
+        region->size = read_field(b, buffers, buffer + offsetof(gll_buffer, size));
+        if (region->is_scattered)
+            region->size_vector = gll_x86_broadcast(b, region->size);
+        sizes = sizes ? X86_DO(b, X86_or | X86_QUAD, sizes, region->size) : region->size;
+    }
+    if (sizes) {
+        X86_DO(b, X86_cmp | X86_QUAD, sizes, gll_x86_word(b, GLL_MAX_BUFFER_SIZE));
+        gll_x86_leave_if(b, X86_ABOVE, GLL_ERROR_LIMIT);
+    }
+}
+
+x86_region *gll_x86_open_regions(x86_builder *b, const dag_program *program, mir_value launch)
+{
+    uint32_t slot_count = program->interface->slots.count;
+    x86_region *regions =
+        UTIL_NEW_ARRAY(b->function->arena, x86_region, DAG_SPACE_COUNT + slot_count);
+    note_uses(regions, program);
+    if (program->table_words)
+        add_table(b->data, program);
+    open_buffers(b, regions, slot_count, launch);
+
+    x86_region *shared = &regions[DAG_SHARED], *table = &regions[DAG_TABLE];
+    if (shared->is_used) {
+        shared->base = X86_READ(b, X86_lea | X86_QUAD, x86_fixed(X86_RBX, sizeof(x86_common)));
+        shared->known_bytes = program->interface->shared_bytes;
+        shared->size = gll_x86_word(b, shared->known_bytes);
+        shared->size_vector = gll_x86_splat(b, shared->known_bytes);
+    }
+    if (table->is_used)
+        table->base = X86_READ(b, X86_lea | X86_QUAD, x86_fixed(X86_LABEL_BASE, 0));
+    return regions;
+}
