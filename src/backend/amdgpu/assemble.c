@@ -1,4 +1,9 @@
-/* Lays the instructions out, extends the branches that are out of reach, and counts registers. */
+/* Lays the instructions out and counts registers. A branch whose label is out of reach is extended:
+ *
+ *     s_cbranch_scc1 far          s_cbranch_scc0 past
+ *                                 s_getpc_b64 pair;  pair += far - here;  s_setpc_b64 pair
+ *                             past:
+ */
 #include "backend/amdgpu/kernel.h"
 
 /* An instruction that names a label. */

@@ -158,6 +158,5 @@ unsigned gll_gcn_encode(gcn_generation generation, const gcn_instruction *instru
     default: return encode_scalar(&e, info->format, distance);
     }
     gcn_encoding encoding = gll_gcn_encoding(generation, instruction);
-    return encoding < GCN_VOP3 ? encode_short_vector(&e, encoding)
-                               : encode_long_vector(&e, encoding);
+    return (gcn_is_long(encoding) ? encode_long_vector : encode_short_vector)(&e, encoding);
 }

@@ -1,6 +1,11 @@
 /* Adds what the hardware does not interlock: an s_waitcnt before a register that memory still owes
  * is touched, and an s_nop where two instructions are too close.
  *
+ *     buffer_load_dword v1, ...           buffer_load_dword v1, ...
+ *     buffer_load_dword v2, ...           buffer_load_dword v2, ...
+ *                                         s_waitcnt vmcnt(1)              v2 may still be on its
+ * way v_not_b32 v3, v1                    v_not_b32 v3, v1
+ *
  * One list holds all that is in flight. It flows along branches, and where paths meet the younger
  * of two events wins. The code is walked again while a loop's head learns something new. */
 #include "backend/amdgpu/kernel.h"
@@ -215,7 +220,7 @@ static void note_events(resolver *r, const gcn_instruction *instruction)
     gcn_format format = gll_gcn_ops[instruction->op].format;
     if (format == GCN_MUBUF) {
         issue_buffer_access(r, instruction);
-    } else if (format > GCN_VALU) {
+    } else if (format == GCN_DS || format == GCN_SMEM) {
         issue(r, format == GCN_DS ? LDS_ACCESS : SCALAR_LOAD, instruction->results[0]);
     } else if (format == GCN_VALU || r->kernel->generation == GCN_GFX6) {
         event_kind kind = format == GCN_VALU ? VECTOR_WRITES_SCALAR : SCALAR_WRITES_SCALAR;

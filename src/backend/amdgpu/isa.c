@@ -42,7 +42,7 @@ gcn_encoding gll_gcn_encoding(gcn_generation generation, const gcn_instruction *
     const gcn_op_info *info = &gll_gcn_ops[instruction->op];
     gcn_modifiers modifiers = instruction->modifiers;
     gcn_encoding shortest = gcn_shortest_encoding(generation, instruction->op);
-    if (shortest >= GCN_VOP3 || info->traits & GCN_SHORT_ONLY || gcn_is_sdwa(modifiers))
+    if (gcn_is_long(shortest) || info->traits & GCN_SHORT_ONLY || gcn_is_sdwa(modifiers))
         return shortest;
     bool second_fits = shortest == GCN_VOP1 || info->sources[1] == 's' ||
                        instruction->sources[1].code >= GCN_FIRST_VGPR;

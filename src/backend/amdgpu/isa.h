@@ -136,6 +136,11 @@ static inline gcn_encoding gcn_shortest_encoding(gcn_generation generation, gcn_
     return opcode < 448 ? GCN_VOP1 : opcode < 896 ? GCN_VOP3 : GCN_VOP3P;
 }
 
+static inline bool gcn_is_long(gcn_encoding encoding)
+{
+    return encoding == GCN_VOP3 || encoding == GCN_VOP3P;
+}
+
 static inline unsigned gcn_type_words(char type)
 {
     static const uint8_t words[128] = {['w'] = 1, ['f'] = 1, ['h'] = 1, ['s'] = 1, ['l'] = 2,

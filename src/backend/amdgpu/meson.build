@@ -17,6 +17,7 @@ core_sources += files(
   'select/merges.c',
   'select/pairs.c',
   'select/patterns.c',
+  'select/saturate.c',
   'select/select.c',
   'select/values.c',
 )

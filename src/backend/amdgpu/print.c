@@ -88,7 +88,7 @@ static void put_name(const printer *p, const gcn_op_info *info)
 
 static void put_suffix(const printer *p, const gcn_op_info *info)
 {
-    bool has_one_encoding = gcn_shortest_encoding(p->generation, p->instruction->op) >= GCN_VOP3 ||
+    bool has_one_encoding = gcn_is_long(gcn_shortest_encoding(p->generation, p->instruction->op)) ||
                             info->traits & GCN_SHORT_ONLY || *info->results == 's' ||
                             *info->sources == 's';
     if (gcn_is_sdwa(p->instruction->modifiers))

@@ -1,6 +1,9 @@
-/* Applies the selection patterns, and folds a saturate into the instruction before it. */
+/* Applies the selection patterns, and folds a saturate into the instruction before it:
+ *
+ *     p = fmul a, b;  x = fsat p          v_mul_f32 x, a, b clamp
+ */
 #include "backend/amdgpu/select/patterns.h"
-#include "backend/amdgpu/select/selector.h"
+#include "backend/amdgpu/select/select.h"
 
 static gcn_operand evaluate(gcn_selector *s, const dag_term *term, const dag_match *match);
 

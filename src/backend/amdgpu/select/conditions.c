@@ -1,5 +1,11 @@
-/* Comparisons, logic on masks, and choices. */
-#include "backend/amdgpu/select/selector.h"
+/* Comparisons, logic on masks, and choices. Every bool is a lane mask in a pair of scalar
+ * registers, with no bit set outside EXEC. A scalar choice repeats the test in place of reading the
+ * mask:
+ *
+ *     c = ult a, b;  x = select c, p, q       v_cmp_lt_u32 c, a, b;  v_cndmask_b32 x, q, p, c
+ *     the same, all scalar                    s_cmp_lt_u32 a, b;     s_cselect_b32 x, p, q
+ */
+#include "backend/amdgpu/select/select.h"
 
 static const struct comparison {
     gcn_op op;

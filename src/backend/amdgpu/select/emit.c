@@ -1,6 +1,12 @@
 /* Emits ALU instructions on any operands. It folds what modifiers and SDWA can express, orders the
- * sources for the short encoding, and keeps to the limits on literals and on the constant bus. */
-#include "backend/amdgpu/select/selector.h"
+ * sources for the short encoding, and keeps to the limits on literals and on the constant bus:
+ *
+ *     v_add_f32 a, (fneg b)           v_add_f32 a, -b
+ *     v_or_b32  a, (ushr b, 24)       v_or_b32_sdwa a, b src1_sel:BYTE_3
+ *     v_sub_f32 a, s4                 v_subrev_f32 s4, a
+ *     v_fma_f32 a, s4, s5             v_mov_b32 t, s5;  v_fma_f32 a, s4, t
+ */
+#include "backend/amdgpu/select/emit.h"
 
 static bool is_float_type(char type)
 {
@@ -84,7 +90,7 @@ static bool suits_sdwa(const gcn_selector *s, const gcn_request *request)
 {
     const gcn_op_info *info = &gll_gcn_ops[request->op];
     if (s->generation == GCN_GFX6 ||
-        gcn_shortest_encoding(s->generation, request->op) >= GCN_VOP3 || info->source_count > 2 ||
+        gcn_is_long(gcn_shortest_encoding(s->generation, request->op)) || info->source_count > 2 ||
         gcn_type_words(*info->sources) == 2 || strchr("ds", *info->results))
         return false;
     for (unsigned i = 0; i < info->source_count; i++)
@@ -194,7 +200,7 @@ static int take_literal(gcn_selector *s, gcn_request *request, gcn_modifiers mod
     if (request->op == GCN_v_mad_f32)
         return take_mad_literal(s, request);
     if (!is_literal(s, request, 0) || !strchr("wf", *info->sources) || info->source_count > 2 ||
-        gcn_shortest_encoding(s->generation, request->op) >= GCN_VOP3)
+        gcn_is_long(gcn_shortest_encoding(s->generation, request->op)))
         return -1;
     return info->source_count == 1 || request->sources[1].kind == GCN_VECTOR ? 0 : -1;
 }

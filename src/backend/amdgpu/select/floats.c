@@ -1,5 +1,9 @@
-/* The float operations that take more than one instruction to be exact. */
-#include "backend/amdgpu/select/selector.h"
+/* The float operations that take more than one instruction to be exact. The hardware gives only
+ * estimates, and flushes their subnormals, so operands are scaled and results corrected:
+ *
+ *     flog2 x         n = x < FLT_MIN ? 32 : 0;  v_log_f32(x * 2^n) - n
+ */
+#include "backend/amdgpu/select/select.h"
 
 #include <float.h>
 

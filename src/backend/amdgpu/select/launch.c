@@ -1,5 +1,13 @@
-/* What the launch gives: IDs, counts, and the descriptors of memory. */
-#include "backend/amdgpu/select/selector.h"
+/* Names the registers that the launch fills in, and loads the rest from the launch table. */
+#include "backend/amdgpu/select/launch.h"
+
+struct gcn_launch {
+    gcn_operand table;
+    gcn_operand group_ids[3];
+    gcn_operand local_ids[3];
+    gcn_cached *descriptors; /* by slot; block 0 stands for all */
+    gcn_operand constants_descriptor;
+};
 
 gcn_operand gll_gcn_load_scalars(gcn_selector *s, gcn_op op, gcn_operand base, gcn_operand offset)
 {
@@ -17,9 +25,9 @@ gcn_operand gll_gcn_load_scalars(gcn_selector *s, gcn_op op, gcn_operand base, g
 
 static gcn_operand slot_descriptor(gcn_selector *s, uint32_t slot)
 {
-    gcn_cached *cached = &s->descriptors[slot];
+    gcn_cached *cached = &s->launch->descriptors[slot];
     if (!cached->operand.kind || (cached->block && cached->block != s->block))
-        *cached = (gcn_cached){gll_gcn_load_scalars(s, GCN_s_load_dwordx4, s->launch_table,
+        *cached = (gcn_cached){gll_gcn_load_scalars(s, GCN_s_load_dwordx4, s->launch->table,
                                                     gcn_constant(GCN_TABLE_SLOTS + 16 * slot)),
                                s->block, 0};
     return cached->operand;
@@ -29,7 +37,8 @@ gcn_operand gll_gcn_descriptor(gcn_selector *s, const dag_access *where)
 {
     if (where->space == DAG_PRIVATE)
         return gcn_special(GCN_SCRATCH_DESCRIPTOR);
-    return where->space == DAG_TABLE ? s->table_descriptor : slot_descriptor(s, where->slot);
+    return where->space == DAG_TABLE ? s->launch->constants_descriptor
+                                     : slot_descriptor(s, where->slot);
 }
 
 static gcn_operand describe_table(gcn_selector *s)
@@ -58,30 +67,32 @@ void gll_gcn_select_entry(gcn_selector *s)
     uint32_t slots = s->kernel->program->interface->slots.count;
     unsigned direct = UTIL_MIN(slots, GCN_DIRECT_SLOTS), axes = gcn_local_id_count(s->kernel);
     mir_operand *next = mir_emit(s->function, MIR_DEFINE, direct + 4 + axes, 0)->operands;
-    s->descriptors = UTIL_NEW_ARRAY(s->kernel->arena, gcn_cached, slots);
+    s->launch = UTIL_NEW(s->kernel->arena, struct gcn_launch);
+    s->launch->descriptors = UTIL_NEW_ARRAY(s->kernel->arena, gcn_cached, slots);
     for (unsigned slot = 0; slot < direct; slot++)
-        s->descriptors[slot].operand = given(s, &next, GCN_SCALAR, 4 * slot, 4);
-    s->launch_table = given(s, &next, GCN_SCALAR, GCN_LAUNCH_TABLE_SGPR, 2);
+        s->launch->descriptors[slot].operand = given(s, &next, GCN_SCALAR, 4 * slot, 4);
+    s->launch->table = given(s, &next, GCN_SCALAR, GCN_LAUNCH_TABLE_SGPR, 2);
     for (unsigned axis = 0; axis < 3; axis++) {
-        s->group_ids[axis] = given(s, &next, GCN_SCALAR, GCN_GROUP_ID_SGPR + axis, 1);
-        s->local_ids[axis] = axis < axes ? given(s, &next, GCN_VECTOR, axis, 1) : gcn_constant(0);
+        s->launch->group_ids[axis] = given(s, &next, GCN_SCALAR, GCN_GROUP_ID_SGPR + axis, 1);
+        s->launch->local_ids[axis] =
+            axis < axes ? given(s, &next, GCN_VECTOR, axis, 1) : gcn_constant(0);
     }
     for (unsigned slot = direct; slot < UTIL_MIN(slots, EARLY_SLOTS); slot++) {
         slot_descriptor(s, slot);
-        s->descriptors[slot].block = 0;
+        s->launch->descriptors[slot].block = 0;
     }
     if (s->kernel->program->table_words)
-        s->table_descriptor = describe_table(s);
+        s->launch->constants_descriptor = describe_table(s);
 }
 
 gcn_operand gll_gcn_select_given(gcn_selector *s, const dag_node *node)
 {
     enum { SIZE_WORD = 2 };
     switch (node->op) {
-    case DAG_group_id: return s->group_ids[node->component];
-    case DAG_local_id: return s->local_ids[node->component];
+    case DAG_group_id: return s->launch->group_ids[node->component];
+    case DAG_local_id: return s->launch->local_ids[node->component];
     case DAG_group_count:
-        return gll_gcn_load_scalars(s, GCN_s_load_dword, s->launch_table,
+        return gll_gcn_load_scalars(s, GCN_s_load_dword, s->launch->table,
                                     gcn_constant(GCN_TABLE_GROUP_COUNTS + 4 * node->component));
     default: return gcn_word(slot_descriptor(s, node->access.slot), SIZE_WORD);
     }

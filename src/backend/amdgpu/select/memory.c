@@ -1,5 +1,11 @@
-/* Loads, stores and atomics in each kind of memory. */
-#include "backend/amdgpu/select/selector.h"
+/* Loads, stores and atomics in each kind of memory. The descriptors check the bounds, so an access
+ * only has to be cut into the pieces that its unit has:
+ *
+ *     store a, group(x, y, z) [12 bytes]      buffer_store_dwordx2 x:y, a         on gfx6
+ *                                             buffer_store_dword z, a offset:8
+ */
+#include "backend/amdgpu/select/launch.h"
+#include "backend/amdgpu/select/select.h"
 
 enum { BYTE, HALF, SIGNED_BYTE, SIGNED_HALF, NARROW_COUNT };
 
@@ -221,7 +227,7 @@ static gcn_operand load_batch(gcn_selector *s, const dag_node *node)
     bool may_have_changed = false;
     for (unsigned bytes = node->access.bytes; ++ref < end && bytes < MOST_BYTES;) {
         const dag_node *later = &s->nodes[ref];
-        may_have_changed |= gll_dag_ops[later->op].flags & DAG_OP_EFFECT;
+        may_have_changed |= dag_op_is(later->op, DAG_OP_EFFECT);
         if (!dag_is_load(later) || gcn_operand_of(s, ref).kind || !gcn_source(s, later, 0).kind ||
             (may_have_changed && later->access.space != DAG_READ_ONLY))
             continue;

@@ -1,8 +1,10 @@
-/* Turns an or-tree of masked values into a chain of v_bfi_b32, whatever its shape and order.
+/* Turns an or-tree of masked values into a chain of v_bfi_b32, whatever its shape and order:
+ *
+ *     (a & 0x3ff) | (b & 0xffc00) | (c & 0xfff00000)      bfi(0xfff00000, c, bfi(0xffc00, b, a))
  *
  * A leaf whose bits no other leaf can set is inserted under its mask, which saves its `and`. The
  * chain starts from the other leaves, or else from one whose stray bits the rest overwrite. */
-#include "backend/amdgpu/select/selector.h"
+#include "backend/amdgpu/select/select.h"
 
 enum { MOST_LEAVES = 32 };
 

@@ -1,6 +1,10 @@
 /* Finds the 64-bit integer operations that the int64 pass took apart, where GCN has them whole:
- * comparisons, the carry out of a sum or a difference, and shifts by a variable count. */
-#include "backend/amdgpu/select/selector.h"
+ * comparisons, the carry out of a sum or a difference, and shifts by a variable count. With a in
+ * two words a1:a0, and b likewise:
+ *
+ *     (a1 == b1 && a0 < b0) || (a1 < b1 && a1 != b1)      v_cmp_lt_i64 a1:a0, b1:b0
+ */
+#include "backend/amdgpu/select/select.h"
 
 #include "backend/dag/rules/pattern.h"
 
@@ -38,22 +42,6 @@ static const struct shift {
      GCN_v_ashrrev_i64, GCN_v_ashr_i64, 0},
 };
 /* clang-format on */
-
-gcn_operand gll_gcn_pair(gcn_selector *s, dag_ref low, dag_ref high)
-{
-    const dag_ref refs[] = {low, high};
-    gcn_operand words[] = {gcn_operand_of(s, low), gcn_operand_of(s, high)};
-    if (words[0].kind == GCN_CONSTANT && words[1].kind == GCN_CONSTANT)
-        return gcn_constant(words[0].bits | words[1].bits << 32);
-    bool is_vector = words[0].kind == GCN_VECTOR || words[1].kind == GCN_VECTOR;
-    gcn_operand pair = gll_gcn_collect(s, is_vector ? GCN_VECTOR : GCN_SCALAR, words, 2);
-
-    /* Later users read the halves from the pair, so that joining them needs no copy. */
-    for (unsigned word = 0; word < 2; word++)
-        if (refs[word] >= s->block_start && words[word].kind == pair.kind)
-            gcn_define(s, refs[word], gcn_word(pair, word));
-    return pair;
-}
 
 /* The node of this block, near `node`, that fits a pattern with the variables that `wanted` binds;
  * or 0. */

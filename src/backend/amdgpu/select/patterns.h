@@ -1,6 +1,6 @@
 /* The rows that map DAG operations to instructions. */
-#ifndef GLL_BACKEND_AMDGPU_PATTERNS_H
-#define GLL_BACKEND_AMDGPU_PATTERNS_H
+#ifndef GLL_BACKEND_AMDGPU_SELECT_PATTERNS_H
+#define GLL_BACKEND_AMDGPU_SELECT_PATTERNS_H
 
 #include "backend/amdgpu/isa.h"
 #include "backend/dag/rules/match.h"

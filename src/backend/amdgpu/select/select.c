@@ -1,15 +1,24 @@
-/* Walks the DAG: makes the blocks of its control flow, and hands each other node to its selector.
+/* Walks a program's nodes in their order. Control markers become blocks, and phis their parameters:
+ *
+ *     loop;  i = phi 0, next          jump head(0)
+ *         break_if c              head(i):  s_cmp ...;  s_cbranch_scc1 after
+ *         next = ...                  next = ...;  jump head(next)
+ *     end_loop                    after:
+ *
+ * Each other node gets code of its own. Where a later instruction takes in an earlier node's work,
+ * the earlier code is left without a user, and the allocator drops it.
  */
-#include "backend/amdgpu/select/selector.h"
+#include "backend/amdgpu/select/select.h"
+#include "backend/amdgpu/select/launch.h"
 
 /* An `if` or a loop that is open. */
-typedef struct region {
+typedef struct construct {
     mir_label other; /* the else arm, or the loop's head */
     mir_label after;
     dag_ref phis;
-} region;
+} construct;
 
-typedef UTIL_ARRAY(region) region_stack;
+typedef UTIL_ARRAY(construct) construct_stack;
 
 /* What is tried ahead of the patterns, and what takes a node that they leave. */
 static const struct {
@@ -22,10 +31,10 @@ static const struct {
     [DAG_umul_high] = {.first = gll_gcn_select_integer},
     [DAG_carry] = {gll_gcn_select_integer, gll_gcn_select_condition},
     [DAG_ult] = {gll_gcn_select_integer, gll_gcn_select_condition},
-    [DAG_uadd_sat] = {.last = gll_gcn_select_integer},
-    [DAG_usub_sat] = {.last = gll_gcn_select_integer},
-    [DAG_iadd_sat] = {.last = gll_gcn_select_integer},
-    [DAG_isub_sat] = {.last = gll_gcn_select_integer},
+    [DAG_uadd_sat] = {.last = gll_gcn_select_saturation},
+    [DAG_usub_sat] = {.last = gll_gcn_select_saturation},
+    [DAG_iadd_sat] = {.last = gll_gcn_select_saturation},
+    [DAG_isub_sat] = {.last = gll_gcn_select_saturation},
     [DAG_ior] = {.first = gll_gcn_select_merge},
     [DAG_bit_select] = {.first = gll_gcn_select_merge},
     [DAG_pack_halves] = {.first = gll_gcn_select_memory},
@@ -53,7 +62,10 @@ static gcn_operand select_value(gcn_selector *s, const dag_node *node)
 
 static bool is_control(const dag_node *node)
 {
-    return node->op >= DAG_if && node->op <= DAG_end_loop;
+    static const bool is_marker[DAG_OP_COUNT] = {
+        [DAG_if] = true,   [DAG_else] = true,     [DAG_end_if] = true,
+        [DAG_loop] = true, [DAG_break_if] = true, [DAG_end_loop] = true};
+    return is_marker[node->op];
 }
 
 static unsigned words_of(const dag_node *node)
@@ -116,39 +128,39 @@ static void branch(gcn_selector *s, dag_ref condition, bool value, mir_label tak
     start_block(s, onward, 0);
 }
 
-static region open_region(gcn_selector *s, const dag_node *node)
+static construct open_construct(gcn_selector *s, const dag_node *node)
 {
     dag_ref ref = gcn_ref(s, node);
-    region r = {.other = gll_mir_new_block(s->function)};
-    r.after = gll_mir_new_block(s->function);
+    construct c = {.other = gll_mir_new_block(s->function)};
+    c.after = gll_mir_new_block(s->function);
     if (node->op == DAG_if) {
-        r.phis = s->states[ref].user + 1;
-        branch(s, node->src[0], false, r.other);
-        return r;
+        c.phis = s->states[ref].user + 1;
+        branch(s, node->src[0], false, c.other);
+        return c;
     }
-    r.phis = ref + 1;
+    c.phis = ref + 1;
     s->loop_depth++;
-    jump(s, r.other, r.phis, 0);
-    start_block(s, r.other, r.phis);
-    return r;
+    jump(s, c.other, c.phis, 0);
+    start_block(s, c.other, c.phis);
+    return c;
 }
 
-static void continue_region(gcn_selector *s, region_stack *open, const dag_node *node)
+static void continue_construct(gcn_selector *s, construct_stack *open, const dag_node *node)
 {
-    const region *r = &util_last(open);
+    const construct *c = &util_last(open);
     switch (node->op) {
-    case DAG_break_if: branch(s, node->src[0], true, r->after); return;
+    case DAG_break_if: branch(s, node->src[0], true, c->after); return;
     case DAG_else:
-        jump(s, r->after, r->phis, 0);
-        start_block(s, r->other, 0);
+        jump(s, c->after, c->phis, 0);
+        start_block(s, c->other, 0);
         return;
     case DAG_end_if:
-        jump(s, r->after, r->phis, 1);
-        start_block(s, r->after, r->phis);
+        jump(s, c->after, c->phis, 1);
+        start_block(s, c->after, c->phis);
         break;
     default:
-        jump(s, r->other, r->phis, 1);
-        start_block(s, r->after, 0);
+        jump(s, c->other, c->phis, 1);
+        start_block(s, c->after, 0);
         s->loop_depth--;
     }
     open->count--;
@@ -176,8 +188,7 @@ static gcn_operand select_node(gcn_selector *s, const dag_node *node)
     case DAG_first_lane: return gll_gcn_in_registers(s, gcn_source(s, node, 0), GCN_SCALAR, 1);
     case DAG_any: return gll_gcn_select_condition(s, node);
     default:
-        return gll_dag_ops[node->op].flags & DAG_OP_PURE ? select_value(s, node)
-                                                         : gll_gcn_select_memory(s, node);
+        return (dag_op_is(node->op, DAG_OP_PURE) ? select_value : gll_gcn_select_memory)(s, node);
     }
 }
 
@@ -189,8 +200,8 @@ static void find_users(gcn_selector *s)
         const dag_node *node = &s->nodes[ref];
         for (unsigned i = 0; i < node->count; i++)
             s->states[node->src[i]].user = ref;
-        s->states[ref].next_sharer = s->states[node->src[0]].first_leader;
-        s->states[node->src[0]].first_leader = ref;
+        s->states[ref].next_sharer = s->states[node->src[0]].first_sharer;
+        s->states[node->src[0]].first_sharer = ref;
         if (node->op == DAG_end_if)
             util_push(s->kernel->arena, &ends, ref);
         else if (node->op == DAG_if && ends.count)
@@ -209,7 +220,7 @@ static dag_ref select_block(gcn_selector *s, dag_ref first)
     for (dag_ref ref = first; ref < s->block_end; ref++) {
         if (!s->states[ref].operand.kind)
             gcn_define(s, ref, select_node(s, &s->nodes[ref]));
-        if (gll_dag_ops[s->nodes[ref].op].flags & DAG_OP_EFFECT)
+        if (dag_op_is(s->nodes[ref].op, DAG_OP_EFFECT))
             s->last_effect = ref;
     }
     return s->block_end;
@@ -231,13 +242,13 @@ void gll_gcn_select(gcn_kernel *kernel)
     start_block(&s, gll_mir_new_block(s.function), 0);
     gll_gcn_select_entry(&s);
 
-    region_stack open = {0};
+    construct_stack open = {0};
     for (dag_ref ref = 0; (ref = select_block(&s, ref + 1)) < program->count;) {
         const dag_node *node = &s.nodes[ref];
         if (node->op == DAG_if || node->op == DAG_loop)
-            util_push(kernel->arena, &open, open_region(&s, node));
+            util_push(kernel->arena, &open, open_construct(&s, node));
         else if (open.count)
-            continue_region(&s, &open, node);
+            continue_construct(&s, &open, node);
     }
     gll_gcn_append(&s, GCN_s_endpgm, NULL, 0, NULL, "");
     gll_mir_exit(s.function);

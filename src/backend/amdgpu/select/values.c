@@ -1,5 +1,5 @@
 /* Puts operands into registers, joins and splits them, and appends machine IR. */
-#include "backend/amdgpu/select/selector.h"
+#include "backend/amdgpu/select/values.h"
 
 static mir_class class_of(gcn_operand_kind kind)
 {
@@ -44,24 +44,25 @@ static gcn_operand constant_value(gcn_selector *s, uint64_t bits, gcn_operand_ki
     return (gcn_operand){.value = entry->value, .kind = kind};
 }
 
-static gcn_operand copy_word(gcn_selector *s, gcn_operand word, gcn_operand_kind kind)
+/* A word; or EXEC, which is the only special operand that is ever copied. */
+static gcn_operand move(gcn_selector *s, gcn_operand source, gcn_operand_kind kind)
 {
-    gcn_op op = kind == GCN_VECTOR        ? GCN_v_mov_b32
-                : word.kind == GCN_VECTOR ? GCN_v_readfirstlane_b32
-                                          : GCN_s_mov_b32;
-    gcn_operand copy = gll_gcn_new_value(s, kind, 1);
-    gll_gcn_append(s, op, &copy, 1, &word, "w");
-    return copy;
+    gcn_op op = kind == GCN_VECTOR           ? GCN_v_mov_b32
+                : source.kind == GCN_VECTOR  ? GCN_v_readfirstlane_b32
+                : source.kind == GCN_SPECIAL ? GCN_s_mov_b64
+                                             : GCN_s_mov_b32;
+    const char *types = gll_gcn_ops[op].sources;
+    gcn_operand moved = gll_gcn_new_value(s, kind, gcn_type_words(*types));
+    gll_gcn_append(s, op, &moved, 1, &source, types);
+    return moved;
 }
 
 static gcn_operand copy(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind, unsigned words)
 {
-    if (words == 1)
-        return copy_word(s, operand, kind);
-    if (operand.kind == GCN_SPECIAL)
-        return gcn_op1(s, GCN_s_mov_b64, operand);
-    gcn_operand halves[2] = {copy_word(s, gcn_word(operand, 0), kind)};
-    halves[1] = copy_word(s, gcn_word(operand, 1), kind);
+    if (words == 1 || operand.kind == GCN_SPECIAL)
+        return move(s, operand, kind);
+    gcn_operand halves[2] = {move(s, gcn_word(operand, 0), kind)};
+    halves[1] = move(s, gcn_word(operand, 1), kind);
     return gll_gcn_collect(s, kind, halves, 2);
 }
 
@@ -87,7 +88,7 @@ gcn_operand gll_gcn_own_value(gcn_selector *s, gcn_operand operand, gcn_operand_
     return info_of(s, operand.value)->width == words ? operand : copy(s, operand, kind, words);
 }
 
-/* The value whose words these are, all of them and in order. */
+/* Whether these are all the words of one value, in order. */
 static bool are_one_value(const gcn_selector *s, const gcn_operand *words, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
@@ -113,6 +114,22 @@ gcn_operand gll_gcn_collect(gcn_selector *s, gcn_operand_kind kind, const gcn_op
     gcn_operand whole = gll_gcn_new_value(s, kind, count);
     gll_mir_collect(s->function, whole.value, parts, part_count);
     return whole;
+}
+
+gcn_operand gll_gcn_pair(gcn_selector *s, dag_ref low, dag_ref high)
+{
+    const dag_ref refs[] = {low, high};
+    gcn_operand words[] = {gcn_operand_of(s, low), gcn_operand_of(s, high)};
+    if (words[0].kind == GCN_CONSTANT && words[1].kind == GCN_CONSTANT)
+        return gcn_constant(words[0].bits | words[1].bits << 32);
+    bool is_vector = words[0].kind == GCN_VECTOR || words[1].kind == GCN_VECTOR;
+    gcn_operand pair = gll_gcn_collect(s, is_vector ? GCN_VECTOR : GCN_SCALAR, words, 2);
+
+    /* Later users read the halves from the pair, so that joining them needs no copy. */
+    for (unsigned word = 0; word < 2; word++)
+        if (refs[word] >= s->block_start && words[word].kind == pair.kind)
+            gcn_define(s, refs[word], gcn_word(pair, word));
+    return pair;
 }
 
 void gll_gcn_split(gcn_selector *s, gcn_operand whole, gcn_operand *words, unsigned count)

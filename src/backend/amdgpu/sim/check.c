@@ -1,9 +1,37 @@
 /* What the hardware leaves to the code: waiting for memory, and keeping instructions far enough
  * apart. The distances are those of AMD's tables of manually inserted wait states. */
-#include "backend/amdgpu/sim/wave.h"
+#include "backend/amdgpu/sim/check.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+
+/* What a register can be waiting for. Nothing of the first kind ever completes. */
+typedef enum sim_queue {
+    SIM_QUEUE_UNWRITTEN,
+    SIM_QUEUE_BUFFER,
+    SIM_QUEUE_LDS,
+    SIM_QUEUE_SCALAR,
+    SIM_QUEUE_STORE_DATA, /* gfx6 reads a store's data late */
+    SIM_QUEUE_COUNT,
+} sim_queue;
+
+typedef struct sim_register_history {
+    sim_queue queue;
+    uint64_t ready_after; /* so many operations of that queue have completed */
+    uint64_t free_after;  /* the same, for SIM_QUEUE_STORE_DATA */
+    /* By the wave's clock; 0 for never. */
+    uint64_t vector_write;
+    uint64_t scalar_write;
+    uint64_t wide_store;
+} sim_register_history;
+
+typedef struct sim_history {
+    uint64_t clock; /* counts wait states */
+    uint64_t issued[SIM_QUEUE_COUNT];
+    uint64_t completed[SIM_QUEUE_COUNT];
+    uint64_t last_store[SIM_QUEUE_COUNT]; /* that another wave could see */
+    sim_register_history registers[SIM_OPERAND_CODES];
+} sim_history;
 
 void gll_sim_fault(const sim_wave *wave, const char *format, ...)
 {
@@ -26,9 +54,12 @@ __attribute__((noreturn)) static void fault_on_register(const sim_wave *wave, co
                   code % SIM_FIRST_VGPR, why);
 }
 
-void gll_sim_forget(sim_history *history)
+void gll_sim_forget(sim_wave *wave)
 {
     enum { LONG_AFTER_NEVER = 16 };
+    if (!wave->history)
+        wave->history = UTIL_NEW(wave->device->job->scratch, sim_history);
+    sim_history *history = wave->history;
     memset(history, 0, offsetof(sim_history, registers));
     history->clock = LONG_AFTER_NEVER;
     for (unsigned code = 0; code < SIM_OPERAND_CODES; code++)
@@ -38,7 +69,7 @@ void gll_sim_forget(sim_history *history)
 void gll_sim_preload(sim_wave *wave, unsigned code, unsigned count)
 {
     while (count--)
-        wave->history.registers[code++].ready_after = 0;
+        wave->history->registers[code++].ready_after = 0;
 }
 
 static void leave_outstanding(sim_history *history, sim_queue queue, unsigned count)
@@ -55,13 +86,18 @@ void gll_sim_wait(sim_wave *wave, const sim_instruction *instruction)
     unsigned vmcnt = (bits & 15) | (gfx9 ? bits >> 14 << 4 : 0);
     unsigned expcnt = bits >> 4 & 7, lgkmcnt = bits >> 8 & 15;
     if (vmcnt != (gfx9 ? 63 : 15))
-        leave_outstanding(&wave->history, SIM_QUEUE_BUFFER, vmcnt);
+        leave_outstanding(wave->history, SIM_QUEUE_BUFFER, vmcnt);
     if (expcnt != 7)
-        leave_outstanding(&wave->history, SIM_QUEUE_STORE_DATA, expcnt);
+        leave_outstanding(wave->history, SIM_QUEUE_STORE_DATA, expcnt);
     if (lgkmcnt != 15)
-        leave_outstanding(&wave->history, SIM_QUEUE_LDS, lgkmcnt);
+        leave_outstanding(wave->history, SIM_QUEUE_LDS, lgkmcnt);
     if (lgkmcnt == 0)
-        leave_outstanding(&wave->history, SIM_QUEUE_SCALAR, 0);
+        leave_outstanding(wave->history, SIM_QUEUE_SCALAR, 0);
+}
+
+void gll_sim_idle(sim_wave *wave, const sim_instruction *instruction)
+{
+    wave->history->clock += (unsigned)instruction->immediate & 7;
 }
 
 static sim_queue queue_of(const sim_operation *operation)
@@ -100,7 +136,7 @@ static unsigned distance_from_vector_write(sim_chip chip, const sim_operation *o
 static void check_read(const sim_wave *wave, const sim_instruction *instruction, unsigned source,
                        unsigned code)
 {
-    const sim_history *history = &wave->history;
+    const sim_history *history = wave->history;
     const sim_register_history *state = &history->registers[code];
     if (!is_ready(history, state))
         fault_on_register(wave, "reads", code,
@@ -121,7 +157,7 @@ static void check_read(const sim_wave *wave, const sim_instruction *instruction,
 
 static void note_write(sim_wave *wave, const sim_operation *operation, unsigned code)
 {
-    sim_history *history = &wave->history;
+    sim_history *history = wave->history;
     sim_register_history *state = &history->registers[code];
     sim_queue queue = queue_of(operation);
     bool in_order = queue == state->queue && queue != SIM_QUEUE_SCALAR;
@@ -142,7 +178,7 @@ static void note_write(sim_wave *wave, const sim_operation *operation, unsigned 
 
 static void note_memory(sim_wave *wave, const sim_instruction *instruction, sim_queue queue)
 {
-    sim_history *history = &wave->history;
+    sim_history *history = wave->history;
     const sim_operand *data = &instruction->sources[SIM_DATA];
     history->issued[queue]++;
     if (!data->words)
@@ -167,14 +203,14 @@ static void note_memory(sim_wave *wave, const sim_instruction *instruction, sim_
 static void check_barrier(const sim_wave *wave)
 {
     for (unsigned queue = 0; queue < SIM_QUEUE_COUNT; queue++)
-        if (wave->history.completed[queue] < wave->history.last_store[queue])
+        if (wave->history->completed[queue] < wave->history->last_store[queue])
             gll_sim_fault(wave, "comes without waiting for a store");
 }
 
 void gll_sim_check(sim_wave *wave, const sim_instruction *instruction)
 {
     const sim_operation *operation = instruction->operation;
-    wave->history.clock++;
+    wave->history->clock++;
     for (unsigned i = 0; i < SIM_MAX_SOURCES; i++) {
         const sim_operand *source = &instruction->sources[i];
         for (unsigned word = 0; word < source->words && sim_is_register(source); word++)

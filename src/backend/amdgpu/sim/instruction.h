@@ -7,6 +7,8 @@
 
 typedef enum sim_chip { SIM_GFX6, SIM_GFX8, SIM_GFX9, SIM_CHIP_COUNT } sim_chip;
 
+enum { SIM_LANES = 64 };
+
 /* Vector ALU opcodes are those of the 64-bit encoding, which has a number for every one. */
 typedef enum sim_format {
     SIM_SOP1,

@@ -1,5 +1,7 @@
 /* The driver's part: builds descriptors, starts waves as docs/amdgpu.md says, and runs them. */
-#include "backend/amdgpu/sim/wave.h"
+#include "backend/amdgpu/sim/launch.h"
+
+#include "backend/amdgpu/sim/check.h"
 
 /* Region 0 stays unmapped. */
 enum { TABLE_REGION = 1, SCRATCH_REGION, FIRST_SLOT_REGION };
@@ -89,7 +91,7 @@ static uint64_t start_lanes(const launch *l, sim_wave *wave, uint32_t first, uin
 static void start_wave(const launch *l, uint32_t index, const uint32_t group[3])
 {
     sim_wave *wave = &l->waves[index];
-    gll_sim_forget(&wave->history);
+    gll_sim_forget(wave);
     gll_ir_fill_with_garbage((gll_buffer){wave->scalars, sizeof wave->scalars});
     gll_ir_fill_with_garbage((gll_buffer){wave->vectors, l->wave_vector_bytes});
     memcpy(wave->scalars, l->table->slots, DIRECT_SLOTS * sizeof *l->table->slots);

@@ -1,6 +1,6 @@
 /* The scalar ALU and the instructions that steer a wave. */
+#include "backend/amdgpu/sim/check.h"
 #include "backend/amdgpu/sim/integer.h"
-#include "backend/amdgpu/sim/wave.h"
 
 static void write_result(sim_wave *wave, const sim_instruction *instruction, uint64_t value)
 {
@@ -75,11 +75,6 @@ static void set_counter(sim_wave *wave, const sim_instruction *instruction)
     jump(wave, (uint32_t)(offset / 4));
 }
 
-static void idle(sim_wave *wave, const sim_instruction *instruction)
-{
-    wave->history.clock += (unsigned)instruction->immediate & 7;
-}
-
 static void end(sim_wave *wave, const sim_instruction *instruction)
 {
     (void)instruction;
@@ -100,7 +95,7 @@ const sim_operation gll_sim_scalar_operations[] = {
     {"s_and_saveexec_b64", SIM_SOP1, {36, 32, 32}, "l", "l", .execute = and_save_exec},
     {"s_getpc_b64", SIM_SOP1, {31, 28, 28}, "l", "", .execute = get_counter},
     {"s_setpc_b64", SIM_SOP1, {32, 29, 29}, "", "l", .execute = set_counter},
-    {"s_nop", SIM_SOPP, {0, 0, 0}, "", "", .execute = idle},
+    {"s_nop", SIM_SOPP, {0, 0, 0}, "", "", .execute = gll_sim_idle},
     {"s_endpgm", SIM_SOPP, {1, 1, 1}, "", "", .execute = end},
     {"s_branch", SIM_SOPP, {2, 2, 2}, "", "", .execute = branch},
     {"s_cbranch_scc0", SIM_SOPP, {4, 4, 4}, "", "", .execute = branch_if_clear},

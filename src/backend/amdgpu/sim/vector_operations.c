@@ -2,7 +2,7 @@
 #include "backend/amdgpu/sim/approximate.h"
 #include "backend/amdgpu/sim/integer.h"
 #include "backend/amdgpu/sim/real.h"
-#include "backend/amdgpu/sim/wave.h"
+#include "backend/amdgpu/sim/vector.h"
 #include "util/number.h"
 
 #include <math.h>

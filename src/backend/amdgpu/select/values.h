@@ -1,0 +1,102 @@
+/* The operands that stand for the DAG's nodes, and the values that hold them.
+ *
+ * Most calls that give an operand also emit. An argument list holds at most one of those, so that
+ * C's order of evaluation cannot reach the code. */
+#ifndef GLL_BACKEND_AMDGPU_SELECT_VALUES_H
+#define GLL_BACKEND_AMDGPU_SELECT_VALUES_H
+
+#include "backend/amdgpu/select/operand.h"
+#include "util/map.h"
+
+/* A value that is worth reusing, as long as its block lasts. */
+typedef struct gcn_cached {
+    gcn_operand operand;
+    uint32_t block;
+    uint32_t key;
+} gcn_cached;
+
+typedef struct gcn_node_state {
+    gcn_operand operand;  /* GCN_NOTHING until the node is selected */
+    dag_ref user;         /* the first */
+    dag_ref first_sharer; /* the first node that has it as its first operand */
+    dag_ref next_sharer;  /* the next node with the same first operand */
+    gcn_cached in_vector; /* the node, plus `key`, in a vector register */
+} gcn_node_state;
+
+typedef struct gcn_selector {
+    gcn_kernel *kernel;
+    mir_function *function;
+    gcn_generation generation;
+    const dag_node *nodes;
+    gcn_node_state *states;
+    struct gcn_launch *launch; /* launch.c's own */
+    util_map constants;
+    mir_value vcc_owner; /* the newest mask */
+    bool synchronises;   /* the program has a fence or an atomic */
+
+    uint32_t block; /* counts them from 1 */
+    /* This block's nodes. They may be given new operands, which still dominate their users. */
+    dag_ref block_start;
+    dag_ref last_effect; /* before the node in hand; markers count */
+    dag_ref block_end;
+    unsigned loop_depth;
+} gcn_selector;
+
+static inline gcn_operand gcn_operand_of(const gcn_selector *s, dag_ref ref)
+{
+    return s->states[ref].operand;
+}
+
+static inline gcn_operand gcn_source(const gcn_selector *s, const dag_node *node, unsigned index)
+{
+    return gcn_operand_of(s, node->src[index]);
+}
+
+static inline const dag_node *gcn_source_node(const gcn_selector *s, const dag_node *node,
+                                              unsigned index)
+{
+    return &s->nodes[node->src[index]];
+}
+
+static inline dag_ref gcn_ref(const gcn_selector *s, const dag_node *node)
+{
+    return (dag_ref)(node - s->nodes);
+}
+
+/* The node's one user, or else the placeholder. */
+static inline const dag_node *gcn_only_user(const gcn_selector *s, const dag_node *node)
+{
+    return &s->nodes[node->uses == 1 ? s->states[gcn_ref(s, node)].user : 0];
+}
+
+static inline void gcn_define(gcn_selector *s, dag_ref ref, gcn_operand operand)
+{
+    if (!operand.node)
+        operand.node = ref;
+    s->states[ref].operand = operand;
+}
+
+gcn_operand gll_gcn_new_value(gcn_selector *s, gcn_operand_kind kind, unsigned words);
+
+/* The operand in registers of this kind; it may still be a part of a wider value. */
+gcn_operand gll_gcn_in_registers(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
+                                 unsigned words);
+
+/* The same, as a value of its own. */
+gcn_operand gll_gcn_own_value(gcn_selector *s, gcn_operand operand, gcn_operand_kind kind,
+                              unsigned words);
+
+gcn_operand gll_gcn_collect(gcn_selector *s, gcn_operand_kind kind, const gcn_operand *words,
+                            unsigned count);
+
+/* Two nodes as one 64-bit operand. */
+gcn_operand gll_gcn_pair(gcn_selector *s, dag_ref low, dag_ref high);
+
+/* Gives each word a value, so that its register is free once it is done with. */
+void gll_gcn_split(gcn_selector *s, gcn_operand whole, gcn_operand *words, unsigned count);
+
+/* Appends an instruction whose operands are legal. `types` has a letter for each use. */
+mir_instruction *gll_gcn_append(gcn_selector *s, gcn_op op, const gcn_operand *results,
+                                unsigned result_count, const gcn_operand *uses, const char *types);
+
+#endif
