@@ -26,17 +26,17 @@ static void list(lister *l, gcn_instruction instruction)
 }
 
 /* Each operand gets a register of its own, so that a field in the wrong place shows. */
-static gcn_place sample_place(const gcn_op_info *info, char type, unsigned index)
+static gcn_location sample_location(const gcn_op_info *info, char type, unsigned index)
 {
     uint16_t words = (uint16_t)gcn_type_words(type);
     bool is_scalar = info->format < GCN_VALU || info->format == GCN_SMEM || type == 's' ||
                      (info->format == GCN_MUBUF && index == GCN_DESCRIPTOR);
     if (type == 'm')
-        return (gcn_place){GCN_VCC, 2};
-    return (gcn_place){!words      ? 0
-                       : is_scalar ? 4 + 12 * index
-                                   : GCN_FIRST_VGPR + 5 + 37 * index,
-                       words};
+        return (gcn_location){GCN_VCC, 2};
+    return (gcn_location){!words      ? 0
+                          : is_scalar ? 4 + 12 * index
+                                      : GCN_FIRST_VGPR + 5 + 37 * index,
+                          words};
 }
 
 static gcn_instruction sample(gcn_op op)
@@ -44,9 +44,9 @@ static gcn_instruction sample(gcn_op op)
     const gcn_op_info *info = &gll_gcn_ops[op];
     gcn_instruction instruction = {op, .literal = 0x12345678};
     for (unsigned i = 0; i < info->source_count; i++)
-        instruction.sources[i] = sample_place(info, info->sources[i], i);
+        instruction.sources[i] = sample_location(info, info->sources[i], i);
     for (unsigned i = 0; i < info->result_count; i++)
-        instruction.results[i] = sample_place(info, info->results[i], GCN_MAX_SOURCES);
+        instruction.results[i] = sample_location(info, info->results[i], GCN_MAX_SOURCES);
     if (op == GCN_v_mac_f32)
         instruction.sources[2] = instruction.results[0];
     if (op == GCN_v_madmk_f32 || op == GCN_v_madak_f32)
@@ -118,13 +118,13 @@ static void list_memory_forms(lister *l, gcn_instruction instruction, const gcn_
     if (info->format == GCN_MUBUF && instruction.sources[GCN_DATA].words && info->result_count) {
         instruction.results[0] = instruction.sources[GCN_DATA];
         list_modified(l, instruction, (gcn_modifiers){.coherent = true});
-        instruction.results[0] = (gcn_place){0};
+        instruction.results[0] = (gcn_location){0};
     }
     list(l, instruction);
     instruction.immediate = 1000;
     if (info->format != GCN_DS)
         instruction.sources[info->format == GCN_SMEM ? GCN_SCALAR_OFFSET : GCN_ADDRESS] =
-            (gcn_place){0};
+            (gcn_location){0};
     list(l, instruction);
 }
 
