@@ -118,6 +118,28 @@ WIDTHS = 7, 8, 16, 32, 64
 SATURATIONS = [(name, width, rows) for name in ("sadd", "ssub", "uadd", "usub")
                for width in WIDTHS for rows in (1, 2, 3, 4)]
 
+class Pairs(unittest.TestCase):
+    """Selection knows these by the shapes that the int64 pass gives them."""
+
+    def test_a_shift_is_one_instruction(self) -> None:
+        for kind, name, stem in (("uint64_t", "<<", "lshl"), ("uint64_t", ">>", "lshr"),
+                                 ("int64_t", ">>", "ashr")):
+            shaders = [shader({"a": kind, "n": "uint"}, kind, op(name, "a", count, kind=kind))
+                       for count in ("n", op("&", "n", 63), op("min", "n", 63))]
+            for target in CHIPS:
+                for listing, most in zip(compile_all(target, shaders), (1, 1, 2), strict=True):
+                    names = [name for name in vector_work(listing) if "lshlrev_b32" not in name]
+                    self.assertRegex(names[-1], f"v_{stem}.*64", listing)
+                    self.assertLessEqual(len(names), most, listing)
+
+    def test_a_comparison_is_one_instruction_or_a_borrow(self) -> None:
+        for kind, wanted in ("int64_t", "v_cmp_lt_i64"), ("uint64_t", "v_subb"):
+            less = op("b2i", op("<", "a", "b", kind="bool"), kind="int")
+            for target in CHIPS:
+                (listing,) = compile_all(target, [shader({"a": kind, "b": kind}, "int", less)])
+                self.assertIn(wanted, listing)
+
+
 # A row for each operation, in it a group for each width, and in that 1 to 4 components.
 SATURATION_COUNTS = {
     "gfx6": [

@@ -8,8 +8,8 @@
 
 #include "backend/dag/rules/pattern.h"
 
-/* What X, Y and Z stand for: in comparisons and sums, and then in shifts. */
-enum { HIGH_A, HIGH_B, LOW_TEST, COUNT = HIGH_B, LOW_A = LOW_TEST };
+/* What X, Y, Z and W stand for: in comparisons and sums, and then in shifts. */
+enum { HIGH_A, HIGH_B, LOW_TEST, WHOLE_COUNT, COUNT = HIGH_B, LOW_A = LOW_TEST };
 
 /* clang-format off */
 #define LESS(less, by_low) \
@@ -22,7 +22,7 @@ static const dag_term high_sum = OP(iadd, OP(iadd, X, Y), AS_INTEGER(Z));
 static const dag_term high_difference = OP(isub, OP(isub, X, Y), AS_INTEGER(Z));
 
 #define BITS OP(iand, Y, IMM(31))
-#define IS_SHORT OP(ieq, OP(iand, Y, IMM(32)), IMM(0))
+#define IS_SHORT OP(ilt, W, IMM(32))
 #define SPILLED(back, ...) OP(back, OP(back, __VA_ARGS__, IMM(1)), OP(ixor, BITS, IMM(31)))
 #define MIXED(shift, back, own, other, far) \
     OP(select, IS_SHORT, OP(ior, OP(shift, own, BITS), SPILLED(back, other)), OP(far, other, BITS))
@@ -110,11 +110,22 @@ static gcn_operand compare_signed(gcn_selector *s, const dag_node *node, const d
                        gll_gcn_pair(s, lows[1], less->bound[HIGH_B]));
 }
 
+/* Whether the count that is compared with 32 is the low six bits of the one that shifts. */
+static bool has_one_count(const gcn_selector *s, const dag_match *match)
+{
+    const dag_node *whole = &s->nodes[match->bound[WHOLE_COUNT]];
+    if (match->bound[WHOLE_COUNT] == match->bound[COUNT])
+        return whole->maximum < 64;
+    return whole->op == DAG_iand && whole->src[0] == match->bound[COUNT] &&
+           gcn_source_node(s, whole, 1)->op == DAG_const &&
+           gcn_source_node(s, whole, 1)->bits == 63;
+}
+
 static gcn_operand shift(gcn_selector *s, const dag_node *node)
 {
     for (const struct shift *row = shifts; row < shifts + UTIL_COUNT(shifts); row++) {
         dag_match match;
-        if (!gll_dag_match(s->nodes, node, &row->mixed, NULL, &match))
+        if (!gll_dag_match(s->nodes, node, &row->mixed, NULL, &match) || !has_one_count(s, &match))
             continue;
         gcn_operand count = gcn_operand_of(s, match.bound[COUNT]), halves[2];
         gcn_operand pair = gll_gcn_pair(s, match.bound[LOW_A], match.bound[HIGH_A]);
