@@ -6,14 +6,16 @@
 #define FIVE_BITS(...) OP(iand, __VA_ARGS__, IMM(31))
 
 /* The spellings of x << z | y >> (32 - z), and of its mirror image. Those that reduce the second
- * count modulo 32 are only rotations, since at z = 0 they give x | y. */
+ * count modulo 32 are only rotations, since at z = 0 they give x | y. A funnel needs z below
+ * 32, where x = 0 gives y but the instruction sees a count of 0. */
 #define DOUBLE_SHIFTS(name, first, second, rotate, funnel) \
     {"rotate_" name, MATCH(OP(ior, OP(first, X, Z), OP(second, X, OP(isub, IMM(32), Z)))), EMIT(rotate, X, Z)}, \
     {"rotate_" name "_masked", MATCH(OP(ior, OP(first, X, Z), OP(second, X, FIVE_BITS(OP(isub, K0, Z))))), \
      WHEN(OP(ieq, FIVE_BITS(K0), IMM(0))), EMIT(rotate, X, Z)}, \
     {"rotate_" name "_both_masked", MATCH(OP(ior, OP(first, X, FIVE_BITS(Z)), OP(second, X, FIVE_BITS(OP(isub, K0, Z))))), \
      WHEN(OP(ieq, FIVE_BITS(K0), IMM(0))), EMIT(rotate, X, Z)}, \
-    {"funnel_" name, MATCH(OP(ior, OP(first, X, Z), OP(second, Y, OP(isub, IMM(32), Z)))), EMIT(funnel, X, Y, Z)}
+    {"funnel_" name, MATCH(OP(ior, OP(first, X, Z), OP(second, Y, OP(isub, IMM(32), Z)))), \
+     WHEN(OP(ult, MAXIMUM(Z), IMM(32))), EMIT(funnel, X, Y, Z)}
 
 #define SHIFTS(op, opcode) \
     {#op "_constant", MATCH(OP(op, X, K0)), EMIT(opcode, X, FIVE_BITS(K0))}, \
@@ -43,7 +45,7 @@ const x86_pattern *const gll_x86_scalar_patterns[DAG_OP_COUNT] = {
         {"rotate", MATCH(OP(ior, OP(ishl, X, K0), OP(ushr, X, K1))),
          WHEN(OP(ieq, OP(iadd, K0, K1), IMM(32))), EMIT(rol, X, FIVE_BITS(K0))},
         {"funnel", MATCH(OP(ior, OP(ishl, X, K0), OP(ushr, Y, K1))),
-         WHEN(OP(ieq, OP(iadd, K0, K1), IMM(32))), EMIT(shld, X, Y, FIVE_BITS(K0))},
+         WHEN(OP(ieq, OP(iadd, FIVE_BITS(K0), K1), IMM(32))), EMIT(shld, X, Y, FIVE_BITS(K0))},
         DOUBLE_SHIFTS("left", ishl, ushr, rol_by, shld_by),
         DOUBLE_SHIFTS("right", ushr, ishl, ror_by, shrd_by),
         {"ior", EMIT(or, X, Y)}),
