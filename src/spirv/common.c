@@ -1,4 +1,4 @@
-/* Sections, memory operands, work groups, and the defaults of specialisation constants. */
+/* Kinds of instructions, memory operands, work groups, and specialisation constants. */
 #include "spirv/common.h"
 
 #include "spirv/read/specialize.h"
@@ -21,6 +21,14 @@ spirv_section gll_spirv_section_of(SpvOp op)
         return op >= SpvOpSourceContinued && op <= SpvOpString ? SPIRV_MODELS_AND_NAMES
                                                                : SPIRV_DECLARATIONS;
     }
+}
+
+bool gll_spirv_is_non_semantic(const spirv_module *module, const uint32_t *instruction)
+{
+    uint32_t op = spirv_op(instruction);
+    return (op == SpvOpExtInst ||
+            (op == SPIRV_OP_EXT_INST_WITH_FORWARD_REFS && spirv_length(instruction) > 4)) &&
+           gll_spirv_set_of(module, instruction) == SPIRV_SET_NON_SEMANTIC;
 }
 
 void gll_spirv_check_mask(const spirv_module *module, const char *what, const spirv_name *names,

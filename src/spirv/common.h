@@ -24,6 +24,9 @@ static inline uint32_t spirv_decoration_word(SpvOp op)
     return op == SpvOpDecorate || op == SpvOpDecorateId || op == SpvOpDecorateString ? 2 : 0;
 }
 
+/* Whether this is an instruction of a set that changes no result, such as debug information. */
+bool gll_spirv_is_non_semantic(const spirv_module *module, const uint32_t *instruction);
+
 /* Of a load, a store or a copy. */
 typedef struct spirv_memory_operands {
     uint32_t mask;

@@ -3,11 +3,9 @@
 
 bool gll_import_is_remark(importer *in, const uint32_t *instruction)
 {
-    uint32_t op = spirv_op(instruction);
-    if (op == SpvOpExtInst ||
-        (op == SPIRV_OP_EXT_INST_WITH_FORWARD_REFS && spirv_length(instruction) > 3))
-        return gll_spirv_set_of(in->module, instruction) == SPIRV_SET_NON_SEMANTIC;
-    return op == SpvOpNop || op == SpvOpLine || op == SpvOpNoLine;
+    SpvOp op = spirv_op(instruction);
+    return op == SpvOpNop || op == SpvOpLine || op == SpvOpNoLine ||
+           gll_spirv_is_non_semantic(in->module, instruction);
 }
 
 static _Noreturn void fail_kind(importer *in, uint32_t id, import_kind kind)

@@ -61,9 +61,7 @@ static spirv_words constant_parts(patcher *p, const uint32_t *constant, const pa
     check_not_split(p, shape);
     uint64_t words[8] = {0};
     read_words(p, constant, shape->numeric->rows, words);
-    const ir_type *type = gll_patch_value_tree_type(p, shape->numeric);
-    if (shape->words.holder == WIDE_ARRAY)
-        type = type->members[0].type;
+    const ir_type *type = gll_wide_shape_type(&p->b, shape->words, 0);
     const ir_type *part =
         type->base == IR_STRUCT ? type->members[0].type : gll_ir_element_type(type);
     for (uint32_t used = 0; used < type->components; used += part->components)
@@ -115,7 +113,6 @@ static bool computes_with_wide_constant(const patcher *p, const uint32_t *instru
 static void retype_declaration(patcher *p, const uint32_t *instruction)
 {
     switch (spirv_op(instruction)) {
-
     case SpvOpUndef:
     case SpvOpConstantNull: gll_patch_retype(p, &p->out->declarations, instruction); break;
     case SpvOpConstant:
@@ -134,9 +131,9 @@ static uint32_t first_length_word(const patcher *p, const uint32_t *instruction)
     enum { DEBUG_TYPE_ARRAY = 5 }; /* in each of the three sets */
     if (spirv_op(instruction) == SpvOpTypeArray)
         return 3;
-    if (spirv_op(instruction) != SpvOpExtInst || instruction[4] != DEBUG_TYPE_ARRAY)
+    if (!gll_spirv_is_non_semantic(p->module, instruction) || instruction[4] != DEBUG_TYPE_ARRAY)
         return 0;
-    const uint32_t *set = gll_spirv_expect(p->module, instruction[3], SpvOpExtInstImport);
+    const uint32_t *set = spirv_definition(p->module, instruction[3]);
     return strstr(gll_spirv_string(p->module, set, 2), "DebugInfo") ? 6 : 0;
 }
 
@@ -160,14 +157,14 @@ void gll_patch_declaration(patcher *p, const uint32_t *instruction)
     SpvOp op = spirv_op(instruction);
     uint32_t result_word = spirv_describe(op)->result_word;
     bool is_wide = result_word && p->items[instruction[1]].is_wide;
-    if (result_word == 2 &&
-        (is_wide || (op == SpvOpSpecConstantOp && computes_with_wide_constant(p, instruction)))) {
-        retype_declaration(p, instruction);
-        return;
-    }
-    if (result_word == 1 && (is_wide || p->out->is_declared[instruction[1]]))
-        return;
-    if (result_word == 1)
+    if (result_word == 1) {
+        if (!is_wide && !p->out->is_declared[instruction[1]])
+            copy_declaration(p, instruction);
         p->out->is_declared[instruction[1]] = true;
-    copy_declaration(p, instruction);
+    } else if (is_wide ||
+               (op == SpvOpSpecConstantOp && computes_with_wide_constant(p, instruction))) {
+        retype_declaration(p, instruction);
+    } else {
+        copy_declaration(p, instruction);
+    }
 }

@@ -20,18 +20,11 @@ static void check_capability(patcher *p, uint32_t capability)
             spirv_unsupported(p->module, "the capability Shader64BitIndexingEXT cannot be kept "
                                          "without 64-bit integers");
         break;
-
     default: gll_emit_adopt_capability(p->out, capability);
     }
 }
 
 /* ---- The walk ---- */
-
-static bool is_non_semantic(const patcher *p, const uint32_t *instruction)
-{
-    return spirv_op(instruction) == SpvOpExtInst &&
-           gll_spirv_set_of(p->module, instruction) == SPIRV_SET_NON_SEMANTIC;
-}
 
 static bool is_printf(const patcher *p, const uint32_t *instruction)
 {
@@ -49,7 +42,7 @@ static bool involves_wide_type(const patcher *p, const uint32_t *instruction)
         return true;
     if (op == SpvOpFunction)
         return p->items[instruction[4]].is_wide;
-    if (is_non_semantic(p, instruction) && !is_printf(p, instruction))
+    if (gll_spirv_is_non_semantic(p->module, instruction) && !is_printf(p, instruction))
         return false;
     for (uint32_t word = 1; word < spirv_length(instruction); word++) {
         uint32_t id = instruction[word];
@@ -65,7 +58,7 @@ static _Noreturn void refuse(patcher *p, const uint32_t *instruction)
     SpvOp op = spirv_op(instruction);
     bool is_atomic = (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT ||
                      op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
-    if (is_non_semantic(p, instruction))
+    if (gll_spirv_is_non_semantic(p->module, instruction))
         spirv_unsupported(p->module, "DebugPrintf cannot print a value without its 64-bit type");
     spirv_unsupported(p->module, is_atomic
                                      ? "64-bit atomics cannot be kept without the 64-bit type"
@@ -189,7 +182,8 @@ static void patch_code(patcher *p, patch_recipes *recipes, bool has_wide_types)
             function = at[2];
         if (spirv_op(at) == SpvOpFunction && p->items[at[2]].is_dropped) {
             at = drop_function(p, at);
-        } else if (is_non_semantic(p, at) && has_lost_operand(p, at, 5)) {
+        } else if (spirv_op(at) == SpvOpExtInst && gll_spirv_is_non_semantic(p->module, at) &&
+                   has_lost_operand(p, at, 5)) {
             p->items[at[2]].is_dropped = true;
         } else if (has_wide_types && starts_wide_switch(p, at)) {
             gll_patch_switch(p, at, spirv_next(at));

@@ -207,6 +207,22 @@ class NewerInstructions(PatchCase):
                              "SPV_KHR_fma").replace("OpExtInst %float %1 Fma", "OpFmaKHR %float")
         self.assertNotRegex(self.patched(text), "OpFSub|OpFConvert")
 
+    def test_debug_information_with_forward_references(self):
+        text = self.compiled("layout(binding = 0) buffer B { uint64_t n; uint u; };"
+                             "void main() { n = 3; }")
+        text = self.edited(text, "%1 = OpExtInstImport", """OpExtension "SPV_KHR_non_semantic_info"
+            OpExtension "SPV_KHR_relaxed_extended_instruction"
+            %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+            %1 = OpExtInstImport""")
+        text = self.edited(text, "OpSource ", '%name = OpString "int"\nOpSource ')
+        text = self.patched(self.edited(text, "%main = OpFunction", """
+            %bits = OpConstant %uint 32
+            %signed = OpConstant %uint 4
+            %array = OpExtInstWithForwardRefsKHR %void %debug DebugTypeArray %basic %ulong_3
+            %basic = OpExtInst %void %debug DebugTypeBasic %name %bits %signed %signed
+            %main = OpFunction"""))
+        self.assertRegex(text, r"DebugTypeArray %\w+ %uint_3")
+
     def test_long_indices(self):
         text = self.extended("f = 1", "Shader64BitIndexingEXT", "SPV_EXT_shader_64bit_indexing")
         self.assertIn("Shader64BitIndexingEXT", self.refused(text))
