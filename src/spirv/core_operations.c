@@ -32,9 +32,11 @@ static ir_value *to_unsigned(ir_builder *b, spirv_application *use)
 }
 
 /* Rounds to nearest, and takes the neighbour where that went the wrong way. Magnitudes are ordered
- * as their bits are, from zero up to infinity. */
-static ir_value *to_float_directed(ir_builder *b, spirv_application *use, ir_value *rounds_outwards)
+ * as their bits are, from zero up to infinity. The row may have a comparison with zero, which
+ * picks the operands that round outwards. */
+static ir_value *to_float_directed(ir_builder *b, spirv_application *use)
 {
+    ir_op test = use->operation->ops[0];
     ir_value *nearest = to_float(b, use);
     ir_value *exact = ir_abs(b, use->x[0]);
     ir_value *rounded = ir_abs(b, ir_convert(b, nearest, exact->type->base));
@@ -42,23 +44,10 @@ static ir_value *to_float_directed(ir_builder *b, spirv_application *use, ir_val
     ir_value *bits = ir_bitcast(b, nearest, word);
     ir_value *outer = ir_add(b, bits, ir_convert(b, ir_less(b, rounded, exact), word));
     ir_value *inner = ir_sub(b, bits, ir_convert(b, ir_less(b, exact, rounded), word));
-    return ir_bitcast(b, rounds_outwards ? ir_select(b, rounds_outwards, outer, inner) : inner,
-                      nearest->type->base);
-}
-
-static ir_value *to_float_inwards(ir_builder *b, spirv_application *use)
-{
-    return to_float_directed(b, use, NULL);
-}
-
-static ir_value *to_float_upwards(ir_builder *b, spirv_application *use)
-{
-    return to_float_directed(b, use, ir_gequal_imm(b, use->x[0], 0));
-}
-
-static ir_value *to_float_downwards(ir_builder *b, spirv_application *use)
-{
-    return to_float_directed(b, use, ir_less_imm(b, use->x[0], 0));
+    ir_value *chosen = test == IR_gequal || test == IR_less
+                           ? ir_select(b, gll_ir_op2_imm(b, test, use->x[0], 0), outer, inner)
+                           : inner;
+    return ir_bitcast(b, chosen, nearest->type->base);
 }
 
 /* What is too small for a normal half becomes a zero of the same sign. */
@@ -241,14 +230,11 @@ static ir_value *is_infinite(ir_builder *b, spirv_application *use)
     return ir_equal(b, ir_abs(b, use->x[0]), spirv_real(b, use->x[0], INFINITY));
 }
 
-static ir_value *any_true(ir_builder *b, spirv_application *use)
+/* All are true if all equal true, and any is if any differs from false. */
+static ir_value *reduce(ir_builder *b, spirv_application *use)
 {
-    return ir_op2(b, IR_any_nequal, use->x[0], gll_ir_splat(b, use->x[0]->type, false));
-}
-
-static ir_value *all_true(ir_builder *b, spirv_application *use)
-{
-    return ir_op2(b, IR_all_equal, use->x[0], gll_ir_splat(b, use->x[0]->type, true));
+    ir_op op = use->operation->ops[0];
+    return ir_op2(b, op, use->x[0], gll_ir_splat(b, use->x[0]->type, op == IR_all_equal));
 }
 
 static ir_value *fwidth(ir_builder *b, spirv_application *use)
@@ -300,8 +286,8 @@ static const spirv_operation core_operations[] = {
     [SpvOpUMulExtended] = SPIRV_USING(2, UNSIGNED, multiply_extended, mul, imul_high, SPIRV_SHARES),
     [SpvOpSMulExtended] = SPIRV_USING(2, SIGNED, multiply_extended, mul, imul_high, SPIRV_SHARES),
 
-    [SpvOpAny] = SPIRV_EXPAND(1, BOOL, any_true, 0),
-    [SpvOpAll] = SPIRV_EXPAND(1, BOOL, all_true, 0),
+    [SpvOpAny] = {1, 1, IR_TYPES_BOOL, 0, {IR_any_nequal}, reduce},
+    [SpvOpAll] = {1, 1, IR_TYPES_BOOL, 0, {IR_all_equal}, reduce},
     [SpvOpIsNan] = SPIRV_EXPAND(1, FLOAT, is_nan, SPIRV_EXPANDED),
     [SpvOpIsInf] = SPIRV_EXPAND(1, FLOAT, is_infinite, SPIRV_COMPOUND),
     [SpvOpLogicalEqual] = SPIRV_ROW(2, BOOL, equal, 0),
@@ -388,9 +374,9 @@ const spirv_operation *gll_spirv_rounding_conversion(uint32_t mode)
     enum { FLAGS = SPIRV_EXPANDED | SPIRV_PRECISE };
     static const spirv_operation conversions[] = {
         [SpvFPRoundingModeRTE] = SPIRV_EXPAND(1, FLOAT, to_float, SPIRV_MATRIX),
-        [SpvFPRoundingModeRTZ] = SPIRV_EXPAND(1, FLOAT, to_float_inwards, FLAGS),
-        [SpvFPRoundingModeRTP] = SPIRV_EXPAND(1, FLOAT, to_float_upwards, FLAGS),
-        [SpvFPRoundingModeRTN] = SPIRV_EXPAND(1, FLOAT, to_float_downwards, FLAGS),
+        [SpvFPRoundingModeRTZ] = SPIRV_EXPAND(1, FLOAT, to_float_directed, FLAGS),
+        [SpvFPRoundingModeRTP] = {1, 1, IR_TYPES_FLOAT, FLAGS, {IR_gequal}, to_float_directed},
+        [SpvFPRoundingModeRTN] = {1, 1, IR_TYPES_FLOAT, FLAGS, {IR_less}, to_float_directed},
     };
     return mode < UTIL_COUNT(conversions) ? &conversions[mode] : NULL;
 }

@@ -2,8 +2,6 @@
 #include "spirv/import/declarations.h"
 #include "spirv/import/instructions.h"
 
-#include "ir/evaluate.h"
-
 static ir_value *scalar_constant(importer *in, const uint32_t *instruction, const ir_type *type)
 {
     SpvOp op = spirv_op(instruction);
@@ -17,27 +15,7 @@ static ir_value *scalar_constant(importer *in, const uint32_t *instruction, cons
     return gll_ir_splat(&in->b, type, bits);
 }
 
-/* The value of a tree whose leaves are constants. */
-static ir_value *fold(importer *in, ir_value *value)
-{
-    if (ir_is_constant(value))
-        return value;
-    bool is_pure = value->kind == IR_EXPRESSION && !(gll_ir_ops[value->op].flags & IR_OP_CONTEXT);
-    if (!is_pure && value->kind != IR_SWIZZLE)
-        spirv_invalid(in->module, "the operation cannot make a constant");
-
-    const uint64_t *operands[IR_MAX_OPERANDS] = {0};
-    for (unsigned i = 0; i < value->count; i++)
-        operands[i] = fold(in, value->src[i])->bits;
-    uint64_t bits[16] = {0};
-    if (is_pure)
-        gll_ir_evaluate(value, 1, bits, operands);
-    for (unsigned i = 0; !is_pure && operands[0] && i < value->type->rows; i++)
-        bits[i] = operands[0][ir_swizzle_component(value, i)];
-    return gll_ir_constant(&in->b, value->type, bits);
-}
-
-/* Imports the instruction that an OpSpecConstantOp wraps. Outside a function that emits nothing. */
+/* Imports the instruction that an OpSpecConstantOp wraps, with a builder that folds it. */
 static ir_value *computed_constant(importer *in, const uint32_t *instruction)
 {
     uint32_t length = spirv_length(instruction) - 1;
@@ -51,9 +29,14 @@ static ir_value *computed_constant(importer *in, const uint32_t *instruction)
     inner[0] = length << SpvWordCountShift | op;
     inner[1] = instruction[1];
     inner[2] = instruction[2];
+    in->b.simplifies = true;
     if (!gll_import_operation(in, inner) && !gll_import_composite(in, inner))
         spirv_unsupported(in->module, "%s cannot make a constant", row->name);
-    return fold(in, gll_import_item(in, instruction[2], IMPORT_VALUE)->value);
+    in->b.simplifies = false;
+    ir_value *value = gll_import_item(in, instruction[2], IMPORT_VALUE)->value;
+    if (!ir_is_constant(value))
+        spirv_invalid(in->module, "the operation cannot make a constant");
+    return value;
 }
 
 /* Optimisers leave undefined pointers for debug information to name. Only a real use is refused. */

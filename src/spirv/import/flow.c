@@ -5,7 +5,15 @@
  * - after the construct, if all control that leaves the construct's end is bound for it;
  * - else into its site, if there is just one: `if (c) continue; rest` is `if (!c) { rest }`;
  * - else under a flag, which its sites set.
- * So nothing is duplicated, a switch needs no loop, and a loop's step is always its last statement.
+ * So nothing is duplicated, a switch needs no loop, and a loop's step is always its last statement:
+ *
+ *     body: if (a) {                         loop {
+ *               if (b) goto step;                reached = false;
+ *               x;                               if (a) { if (!b) { x; reached = true; } }
+ *           }                     becomes        else reached = true;
+ *           y;                                   if (reached) y;
+ *     step: i++; goto body;                      i++;
+ *                                            }
  */
 #include "spirv/import/declarations.h"
 #include "spirv/import/functions.h"

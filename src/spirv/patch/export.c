@@ -275,9 +275,8 @@ static void export_variables(exporter *e)
 void gll_export_functions(spirv_exporter *to)
 {
     gll_export_choose_opcodes(to);
-    exporter e = {to, to->out,
-                  .variables =
-                      UTIL_NEW_ARRAY(to->out->arena, exported_variable, to->b->shader->var_count)};
+    exporter e = {.to = to, .out = to->out};
+    e.variables = UTIL_NEW_ARRAY(e.out->arena, exported_variable, to->b->shader->var_count);
     for (uint32_t i = 0; i < to->functions.count; i++) {
         ir_function *function = to->functions.items[i];
         e.declared.count = 0;

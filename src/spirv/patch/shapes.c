@@ -1,5 +1,10 @@
-/* Declares the types that stand in for wide ones. In a block every word stays at its offset. */
+/* Declares the types that stand in for wide ones. In a block every word stays at its offset:
+ *
+ *     uniform { float f; dvec3 v; double d; }    becomes
+ *     uniform { float f; uvec4 gll_padding; uvec4 v; uvec2 v_z; uvec2 d; }
+ */
 #include "spirv/patch/shapes.h"
+
 #include "spirv/patch/decorations.h"
 
 enum { QUAD_SIZE = PATCH_QUAD_SIZE, ANY_ROOM = INT32_MAX };

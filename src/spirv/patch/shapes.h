@@ -1,6 +1,5 @@
-/* The types that stand in for wide ones. A value has the private shape of
- * glsl/types/retype/shapes.h. Where a host or another stage sees the data, its type follows the
- * original's names and bytes. */
+/* The types that stand in for wide ones. A value has the shape WIDE_PRIVATE. Where a host or
+ * another stage sees the data, its type follows the original's names and bytes instead. */
 #ifndef GLL_SPIRV_PATCH_SHAPES_H
 #define GLL_SPIRV_PATCH_SHAPES_H
 
