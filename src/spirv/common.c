@@ -23,14 +23,6 @@ spirv_section gll_spirv_section_of(SpvOp op)
     }
 }
 
-bool gll_spirv_is_non_semantic(const spirv_module *module, const uint32_t *instruction)
-{
-    uint32_t op = spirv_op(instruction);
-    return (op == SpvOpExtInst ||
-            (op == SPIRV_OP_EXT_INST_WITH_FORWARD_REFS && spirv_length(instruction) > 4)) &&
-           gll_spirv_set_of(module, instruction) == SPIRV_SET_NON_SEMANTIC;
-}
-
 void gll_spirv_check_mask(const spirv_module *module, const char *what, const spirv_name *names,
                           uint32_t mask, uint32_t allowed)
 {
@@ -56,19 +48,24 @@ spirv_memory_operands gll_spirv_memory_operands(const spirv_module *module,
     return found;
 }
 
-bool gll_spirv_states_group_size(spirv_module *module, const uint32_t *entry,
-                                 const uint32_t *instruction)
+const uint32_t *gll_spirv_find_group_size(spirv_module *module, const uint32_t *entry)
 {
-    SpvOp op = spirv_op(instruction);
-    if (spirv_is_mode(op))
-        return instruction[1] == entry[2] && (instruction[2] == SpvExecutionModeLocalSize ||
-                                              instruction[2] == SpvExecutionModeLocalSizeId);
-    if (entry[1] < SpvExecutionModelGLCompute || op == SpvOpVariable ||
-        spirv_describe(op)->result_word != 2)
-        return false;
-    const spirv_decoration *built_in =
-        spirv_find_decoration(module, instruction[2], SpvDecorationBuiltIn);
-    return built_in && built_in->value == SpvBuiltInWorkgroupSize;
+    const uint32_t *found = NULL;
+    bool has_group = entry[1] >= SpvExecutionModelGLCompute;
+    spirv_for_each_global (at, module) {
+        SpvOp op = spirv_op(at);
+        if (spirv_is_mode(op) && at[1] == entry[2] &&
+            (at[2] == SpvExecutionModeLocalSize || at[2] == SpvExecutionModeLocalSizeId))
+            found = at;
+        if (!has_group || op < SpvOpConstantTrue || op > SpvOpSpecConstantOp ||
+            !spirv_describe(op)->name)
+            continue;
+        const spirv_decoration *built_in =
+            spirv_find_decoration(module, at[2], SpvDecorationBuiltIn);
+        if (built_in && built_in->value == SpvBuiltInWorkgroupSize)
+            found = at;
+    }
+    return found;
 }
 
 /* The copy is in the module's arena, since a failure is described from it. */

@@ -25,7 +25,13 @@ static inline uint32_t spirv_decoration_word(SpvOp op)
 }
 
 /* Whether this is an instruction of a set that changes no result, such as debug information. */
-bool gll_spirv_is_non_semantic(const spirv_module *module, const uint32_t *instruction);
+static inline bool spirv_is_non_semantic(const spirv_module *module, const uint32_t *instruction)
+{
+    uint32_t op = spirv_op(instruction);
+    return (op == SpvOpExtInst ||
+            (op == SPIRV_OP_EXT_INST_WITH_FORWARD_REFS && spirv_length(instruction) > 4)) &&
+           gll_spirv_set_of(module, instruction) == SPIRV_SET_NON_SEMANTIC;
+}
 
 /* Of a load, a store or a copy. */
 typedef struct spirv_memory_operands {
@@ -53,10 +59,9 @@ spirv_memory_operands gll_spirv_memory_operands(const spirv_module *module,
 void gll_spirv_check_mask(const spirv_module *module, const char *what, const spirv_name *names,
                           uint32_t mask, uint32_t allowed);
 
-/* Whether a global instruction states the entry point's work group: a mode, or the constant that
- * is the built-in WorkgroupSize. The last such counts, so the constant overrides the mode. */
-bool gll_spirv_states_group_size(spirv_module *module, const uint32_t *entry,
-                                 const uint32_t *instruction);
+/* What states an entry point's work group: the constant that is the built-in WorkgroupSize, or
+ * else a mode; or null. */
+const uint32_t *gll_spirv_find_group_size(spirv_module *module, const uint32_t *entry);
 
 /* Makes the options' values the defaults of their specialisation constants. The module may then
  * lie in a copy, so earlier pointers to its instructions do not hold. */

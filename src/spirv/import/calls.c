@@ -48,7 +48,7 @@ static void add_parameter(importer *in, ir_function *function, const uint32_t *i
     const uint32_t *type = spirv_definition(in->module, instruction[1]);
     bool is_pointer = spirv_op(type) == SpvOpTypePointer;
     const import_item *item =
-        gll_import_item(in, instruction[1], is_pointer ? IMPORT_POINTER_TYPE : IMPORT_TYPE);
+        import_item_of(in, instruction[1], is_pointer ? IMPORT_POINTER_TYPE : IMPORT_TYPE);
     if (is_pointer && (type[2] == SpvStorageClassWorkgroup ||
                        type[2] == SpvStorageClassStorageBuffer || type[2] == SpvStorageClassOutput))
         gll_spirv_refuse(in->module, "pointer parameter's class", gll_spirv_storage_class_names,

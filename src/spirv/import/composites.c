@@ -45,7 +45,7 @@ ir_value *gll_import_join_constants(importer *in, const uint32_t *instruction)
         return gll_import_make_constant(in, type, NULL);
     uint64_t components = 0;
     for (uint32_t i = 0; i < count; i++) {
-        const ir_value *part = gll_import_item(in, ids[i], IMPORT_VALUE)->value;
+        const ir_value *part = import_item_of(in, ids[i], IMPORT_VALUE)->value;
         if (!ir_is_constant(part))
             return NULL;
         components += part->type->components;
@@ -133,7 +133,7 @@ static ir_value *insert(importer *in, const uint32_t *instruction)
 
 static const ir_type *operand_type(importer *in, uint32_t id)
 {
-    return gll_import_check_vector(in, gll_import_item(in, id, IMPORT_VALUE)->value->type);
+    return gll_import_check_vector(in, import_item_of(in, id, IMPORT_VALUE)->value->type);
 }
 
 static ir_value *vector_operand(importer *in, uint32_t id)
@@ -272,7 +272,7 @@ static ir_value *copy_logically(importer *in, const uint32_t *instruction)
 {
     uint32_t path[IR_MAX_TYPE_DEPTH + 1];
     ir_var *result = result_variable(in, instruction);
-    gll_import_item(in, instruction[3], IMPORT_VALUE);
+    import_item_of(in, instruction[3], IMPORT_VALUE);
     gll_import_settle(in, instruction[3]);
     copy_parts(in, result, instruction[3], path, 0);
     return ir_load(&in->b, result);

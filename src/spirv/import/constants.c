@@ -33,7 +33,7 @@ static ir_value *computed_constant(importer *in, const uint32_t *instruction)
     if (!gll_import_operation(in, inner) && !gll_import_composite(in, inner))
         spirv_unsupported(in->module, "%s cannot make a constant", row->name);
     in->b.simplifies = false;
-    ir_value *value = gll_import_item(in, instruction[2], IMPORT_VALUE)->value;
+    ir_value *value = import_item_of(in, instruction[2], IMPORT_VALUE)->value;
     if (!ir_is_constant(value))
         spirv_invalid(in->module, "the operation cannot make a constant");
     return value;

@@ -147,7 +147,7 @@ static void assign_phis(flow *f, import_label *to, uint32_t from)
     f->copies.count = 0;
     for (const uint32_t *at = spirv_next(to->definition);; at = spirv_next(at)) {
         spirv_spend(in->module, 1);
-        if (gll_import_is_remark(in, at))
+        if (import_is_remark(in, at))
             continue;
         if (spirv_op(at) != SpvOpPhi)
             break;
@@ -385,7 +385,7 @@ static void import_instruction(importer *in, const uint32_t *at)
     case SpvOpFunctionCall: gll_import_call(in, at); break;
     default:
         if (!gll_import_access(in, at) && !gll_import_operation(in, at) &&
-            !gll_import_composite(in, at) && !gll_import_is_remark(in, at) &&
+            !gll_import_composite(in, at) && !import_is_remark(in, at) &&
             !gll_import_image_operation(in, at) && !gll_import_atomic(in, at) &&
             !gll_import_synchronization(in, at) && !gll_import_subgroup_operation(in, at))
             spirv_unsupported(in->module, "this instruction is not supported in a function");

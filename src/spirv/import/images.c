@@ -192,7 +192,7 @@ static ir_value *coordinate(importer *in, uint32_t id)
 
 uint32_t gll_import_texel_arguments(importer *in, uint32_t id, ir_value **arguments)
 {
-    gll_import_item(in, id, IMPORT_TEXEL);
+    import_item_of(in, id, IMPORT_TEXEL);
     const spirv_module *module = in->module;
     const uint32_t *pointer = spirv_definition(module, id);
     arguments[0] = gll_import_place(in, pointer[3]);

@@ -48,7 +48,6 @@ static void import_declaration(importer *in, const uint32_t *instruction)
         gll_import_check_decoration(in, instruction);
     } else if (op == SpvOpCapability) {
         gll_import_capability(in, instruction[1]);
-
     } else if (op == SpvOpMemoryModel) {
         check_memory_model(in, instruction);
     } else if (!spirv_describe(op)->name) {
@@ -68,7 +67,7 @@ static void import_declarations(importer *in, const uint32_t *entry)
         has_other_entries |= op == SpvOpEntryPoint && at != entry;
         if (op == SpvOpVariable && has_other_entries && !belongs_to_entry_point(in, entry, at))
             continue;
-        if (op != SpvOpTypeFunction && !gll_import_is_remark(in, at))
+        if (op != SpvOpTypeFunction && !import_is_remark(in, at))
             import_declaration(in, at);
     }
 }

@@ -1,14 +1,7 @@
 /* Looks ids up, and checks what they stand for. */
 #include "spirv/import/importer.h"
 
-bool gll_import_is_remark(importer *in, const uint32_t *instruction)
-{
-    SpvOp op = spirv_op(instruction);
-    return op == SpvOpNop || op == SpvOpLine || op == SpvOpNoLine ||
-           gll_spirv_is_non_semantic(in->module, instruction);
-}
-
-static _Noreturn void fail_kind(importer *in, uint32_t id, import_kind kind)
+void gll_import_fail_kind(importer *in, uint32_t id, import_kind kind)
 {
     static const char *const expected[] = {
         [IMPORT_TYPE] = "a type that is no pointer",
@@ -26,18 +19,6 @@ static _Noreturn void fail_kind(importer *in, uint32_t id, import_kind kind)
     spirv_invalid(in->module, "%%%u: expected %s, found %s", id, expected[kind], found);
 }
 
-import_item *gll_import_item(importer *in, uint32_t id, import_kind kind)
-{
-    const spirv_module *module = in->module;
-    if (id >= module->bound || in->items[id].kind != kind)
-        fail_kind(in, id, kind);
-    const uint32_t *definition = module->words + module->ids[id].definition;
-    if (definition >= module->functions &&
-        (definition < in->function->definition || definition > in->function->end))
-        fail_kind(in, id, kind);
-    return &in->items[id];
-}
-
 const ir_type *gll_import_check_vector(importer *in, const ir_type *type)
 {
     if (!ir_is_scalar_or_vector(type))
@@ -47,7 +28,7 @@ const ir_type *gll_import_check_vector(importer *in, const ir_type *type)
 
 uint64_t gll_import_integer(importer *in, uint32_t id)
 {
-    const ir_value *value = gll_import_item(in, id, IMPORT_VALUE)->value;
+    const ir_value *value = import_item_of(in, id, IMPORT_VALUE)->value;
     if (!ir_is_constant(value))
         spirv_invalid(in->module, "%%%u must be a constant", id);
     if (!ir_is_scalar(value->type) || !ir_is_integer(value->type->base))

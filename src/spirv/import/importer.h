@@ -82,14 +82,31 @@ static inline const char *import_string(importer *in, const char *text)
 }
 
 /* Whether the instruction is a line number or other debug information. */
-bool gll_import_is_remark(importer *in, const uint32_t *instruction);
+static inline bool import_is_remark(importer *in, const uint32_t *instruction)
+{
+    SpvOp op = spirv_op(instruction);
+    return op == SpvOpNop || op == SpvOpLine || op == SpvOpNoLine ||
+           spirv_is_non_semantic(in->module, instruction);
+}
+
+__attribute__((noreturn)) void gll_import_fail_kind(importer *in, uint32_t id, import_kind kind);
 
 /* Takes any number. Fails unless it is of that kind, and is visible from the function in hand. */
-import_item *gll_import_item(importer *in, uint32_t id, import_kind kind);
+static inline import_item *import_item_of(importer *in, uint32_t id, import_kind kind)
+{
+    const spirv_module *module = in->module;
+    if (id >= module->bound || in->items[id].kind != kind)
+        gll_import_fail_kind(in, id, kind);
+    const uint32_t *definition = module->words + module->ids[id].definition;
+    if (definition >= module->functions &&
+        (definition < in->function->definition || definition > in->function->end))
+        gll_import_fail_kind(in, id, kind);
+    return &in->items[id];
+}
 
 static inline const ir_type *import_type(importer *in, uint32_t id)
 {
-    return gll_import_item(in, id, IMPORT_TYPE)->type;
+    return import_item_of(in, id, IMPORT_TYPE)->type;
 }
 
 /* Whether a variable or a constant can have the type. */

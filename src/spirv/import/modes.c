@@ -62,6 +62,8 @@ static void import_mode(importer *in, const uint32_t *instruction)
     case SPIRV_MODE_FP_FAST_MATH_DEFAULT:
         gll_import_fast_math(in, gll_import_integer(in, spirv_word(in->module, instruction, 4)));
         break;
+    case SpvExecutionModeLocalSize: /* see import_group_size */
+    case SpvExecutionModeLocalSizeId:
     case SpvExecutionModeOriginLowerLeft: /* these two are the tree's own rules */
     case SpvExecutionModeRoundingModeRTE:
     case SpvExecutionModeDepthReplacing: /* and these only say that a built-in is written */
@@ -92,14 +94,13 @@ static void import_group_size(importer *in, const uint32_t *instruction)
 
 void gll_import_modes(importer *in, const uint32_t *entry)
 {
-    const uint32_t *group_size = NULL;
     spirv_for_each_global (at, in->module) {
-        import_focus(in, at);
-        if (gll_spirv_states_group_size(in->module, entry, at))
-            group_size = at;
-        else if (spirv_is_mode(spirv_op(at)) && at[1] == entry[2])
+        if (spirv_is_mode(spirv_op(at)) && at[1] == entry[2]) {
+            import_focus(in, at);
             import_mode(in, at);
+        }
     }
+    const uint32_t *group_size = gll_spirv_find_group_size(in->module, entry);
     if (group_size)
         import_group_size(in, group_size);
 }

@@ -183,7 +183,7 @@ ir_value *gll_import_copy_tree(importer *in, const ir_value *value)
 
 static ir_value *take(importer *in, uint32_t id, import_kind kind)
 {
-    import_item *item = gll_import_item(in, id, kind);
+    import_item *item = import_item_of(in, id, kind);
     if (item->precise && !in->precise)
         gll_import_settle(in, id);
     if (!item->pending)

@@ -161,7 +161,7 @@ void gll_import_variable(importer *in, const uint32_t *instruction)
 {
     uint32_t id = instruction[2];
     uint32_t storage_class = instruction[3];
-    const ir_type *type = gll_import_item(in, instruction[1], IMPORT_POINTER_TYPE)->type;
+    const ir_type *type = import_item_of(in, instruction[1], IMPORT_POINTER_TYPE)->type;
     const uint32_t *innermost = gll_spirv_innermost_type(in->module, instruction);
     if ((storage_class == SpvStorageClassFunction) != (in->scope != NULL) ||
         (in->scope && in->scope->parent))

@@ -131,7 +131,7 @@ static uint32_t first_length_word(const patcher *p, const uint32_t *instruction)
     enum { DEBUG_TYPE_ARRAY = 5 }; /* in each of the three sets */
     if (spirv_op(instruction) == SpvOpTypeArray)
         return 3;
-    if (!gll_spirv_is_non_semantic(p->module, instruction) || instruction[4] != DEBUG_TYPE_ARRAY)
+    if (!spirv_is_non_semantic(p->module, instruction) || instruction[4] != DEBUG_TYPE_ARRAY)
         return 0;
     const uint32_t *set = spirv_definition(p->module, instruction[3]);
     return strstr(gll_spirv_string(p->module, set, 2), "DebugInfo") ? 6 : 0;

@@ -129,18 +129,14 @@ void gll_patch_follow_entries(patcher *p)
     }
 }
 
+/* A size that is computed counts as 1, as in gll_patch_default_value. */
 static void read_group_size(patcher *p, const uint32_t *entry, uint32_t *size)
 {
-    spirv_for_each_global (at, p->module) {
-        SpvOp op = spirv_op(at);
-        bool lists_sizes =
-            spirv_is_mode(op) || op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite;
-        if (!lists_sizes || !gll_spirv_states_group_size(p->module, entry, at))
-            continue;
-        for (uint32_t axis = 0; axis < 3; axis++) {
-            uint32_t word = spirv_word(p->module, at, 3 + axis);
-            size[axis] = op == SpvOpExecutionMode ? word : gll_patch_default_value(p, word);
-        }
+    const uint32_t *at = gll_spirv_find_group_size(p->module, entry);
+    for (uint32_t axis = 0; at && axis < 3; axis++) {
+        uint32_t word =
+            spirv_op(at) == SpvOpSpecConstantOp ? 0 : spirv_word(p->module, at, 3 + axis);
+        size[axis] = spirv_op(at) == SpvOpExecutionMode ? word : gll_patch_default_value(p, word);
     }
 }
 

@@ -42,7 +42,7 @@ static bool involves_wide_type(const patcher *p, const uint32_t *instruction)
         return true;
     if (op == SpvOpFunction)
         return p->items[instruction[4]].is_wide;
-    if (gll_spirv_is_non_semantic(p->module, instruction) && !is_printf(p, instruction))
+    if (spirv_is_non_semantic(p->module, instruction) && !is_printf(p, instruction))
         return false;
     for (uint32_t word = 1; word < spirv_length(instruction); word++) {
         uint32_t id = instruction[word];
@@ -58,7 +58,7 @@ static _Noreturn void refuse(patcher *p, const uint32_t *instruction)
     SpvOp op = spirv_op(instruction);
     bool is_atomic = (op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor) || op == SpvOpAtomicFAddEXT ||
                      op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
-    if (gll_spirv_is_non_semantic(p->module, instruction))
+    if (spirv_is_non_semantic(p->module, instruction))
         spirv_unsupported(p->module, "DebugPrintf cannot print a value without its 64-bit type");
     spirv_unsupported(p->module, is_atomic
                                      ? "64-bit atomics cannot be kept without the 64-bit type"
@@ -182,7 +182,7 @@ static void patch_code(patcher *p, patch_recipes *recipes, bool has_wide_types)
             function = at[2];
         if (spirv_op(at) == SpvOpFunction && p->items[at[2]].is_dropped) {
             at = drop_function(p, at);
-        } else if (spirv_op(at) == SpvOpExtInst && gll_spirv_is_non_semantic(p->module, at) &&
+        } else if (spirv_op(at) == SpvOpExtInst && spirv_is_non_semantic(p->module, at) &&
                    has_lost_operand(p, at, 5)) {
             p->items[at[2]].is_dropped = true;
         } else if (has_wide_types && starts_wide_switch(p, at)) {

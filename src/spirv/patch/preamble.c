@@ -117,9 +117,8 @@ static bool is_gone(const patcher *p, uint32_t id)
 static bool stays_in_group(patcher *p, uint32_t group, uint32_t target)
 {
     bool keeps_all = true;
-    spirv_for_each_decoration (decoration, p->module, group) {
+    spirv_for_each_decoration (decoration, p->module, group)
         keeps_all &= gll_patch_keeps_decoration(p, target, decoration->kind);
-    }
     spirv_for_each_decoration (decoration, p->module, group) {
         if (!keeps_all && gll_patch_keeps_decoration(p, target, decoration->kind))
             gll_patch_copy_decoration(p, decoration, target, SPIRV_WHOLE);
