@@ -1,5 +1,6 @@
 /* Compiling, reflecting and running. */
 #include "api/api.h"
+#include "glsl/abi/abi.h"
 #include "ir/interpret/interpret.h"
 
 struct gll_program {
@@ -11,19 +12,6 @@ struct gll_program {
     const ir_interpreter *interpreter; /* or else the code */
     backend_code code;
 };
-
-/* An image or a counter has a place in memory only once it is known which one is meant. */
-static bool passes_opaque_values(const ir_shader *shader)
-{
-    ir_for_each_stmt (stmt, &shader->body) {
-        for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count;
-             i++) {
-            if (!stmt->function->parameters.items[i]->type->is_concrete)
-                return true;
-        }
-    }
-    return false;
-}
 
 /* A copy of the shader on which all passes have run. Gives the program its interface. */
 static ir_shader *prepare(gll_job *job, const ir_shader *original, const gll_options *options,
@@ -40,14 +28,8 @@ static ir_shader *prepare(gll_job *job, const ir_shader *original, const gll_opt
         job->source = original->job->source;
         shader = gll_ir_working_copy(job->scratch, original);
     }
-    if (passes_opaque_values(shader)) {
-        lower_plan inlining = {0};
-        gll_plan_add_names(job, &inlining, "inline");
-        gll_plan_run(shader, &inlining);
-    }
     program->stage = shader->stage;
-    program->interface = gll_ir_build_interface(shader, job->arena);
-    gll_plan_run(shader, &plan);
+    program->interface = gll_abi_lower(shader, &plan);
     return shader;
 }
 

@@ -2,6 +2,7 @@ core_sources += files(
   'driver.c',
   'plan.c',
 )
+subdir('abi')
 subdir('lower')
 subdir('opt')
 subdir('types')

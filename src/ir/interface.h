@@ -1,7 +1,16 @@
-/* What a shader that is about to run takes from its host: the slots of program.h.
+/* What the targets are given: a shader as the ABI passes (glsl/abi) leave it, its interface, and
+ * at run time a launch.
  *
- * The interpreter and the back ends share this, so that every target has the same layout, and so
- * that none of them knows about images or atomic counters.
+ * An invocation runs the statements of the shader's top level, one of which calls main. There is
+ * nothing of a stage left in them:
+ * - Each variable lies where ir_storage_of says, and no value is opaque or of an undefined type.
+ * - Each function that is called has a body. The only intrinsics are the fences, and the atomics
+ *   that are no shorthand, on 32-bit scalars.
+ * - The only IR_OP_CONTEXT operation is unsized_array_length, on an array in a buffer.
+ * - There is no IR_TEXTURE, IR_DISCARD, IR_DEMOTE, IR_EMIT_VERTEX or IR_END_PRIMITIVE.
+ *
+ * An index outside a sized array, a matrix or a vector reads zero and drops a write, as does an
+ * address outside a buffer.
  */
 #ifndef GLL_IR_INTERFACE_H
 #define GLL_IR_INTERFACE_H
@@ -9,55 +18,26 @@
 #include "glsl-lower/program.h"
 #include "ir/ir.h"
 
+/* The built-ins that may have IR_STORAGE_LAUNCH. */
 typedef enum ir_home_kind {
-    IR_HOME_PRIVATE,    /* each invocation's own; starts as its initializer, or as zeros */
-    IR_HOME_BUFFER,     /* at `offset` in the slot's buffer */
-    IR_HOME_INVOCATION, /* at the slot's stride times the global x: an input or an output */
-    IR_HOME_SHARED,     /* at `offset` in the group's shared memory */
-    IR_HOME_LOCAL_ID,   /* the built-ins of compute shaders */
-    IR_HOME_LOCAL_INDEX,
-    IR_HOME_GROUP_ID,
-    IR_HOME_GLOBAL_ID,
-    IR_HOME_GROUP_COUNT,
-    IR_HOME_GROUP_SIZE,
+    IR_HOME_LOCAL_ID = IR_BUILT_IN_LocalInvocationID,
+    IR_HOME_LOCAL_INDEX = IR_BUILT_IN_LocalInvocationIndex,
+    IR_HOME_GROUP_ID = IR_BUILT_IN_WorkGroupID,
+    IR_HOME_GLOBAL_ID = IR_BUILT_IN_GlobalInvocationID,
+    IR_HOME_GROUP_COUNT = IR_BUILT_IN_NumWorkGroups,
 } ir_home_kind;
 
-/* Where a variable lives. Within that, its type gives the layout: see ir_place.
- *
- * An output acts as a private variable that starts as zeros, and is stored whole when the
- * invocation ends; what a discarded one stores is unspecified. An index outside a sized array, a
- * matrix or a vector reads zero and drops a write, as does an address outside a buffer. */
-typedef struct ir_home {
-    ir_home_kind kind;
-    uint32_t slot;
-    uint32_t offset;
-} ir_home;
+enum { IR_DEFAULT_GROUP_SIZE = 64 };
 
-enum {
-    IR_DEFAULT_GROUP_SIZE = 64,
-    IR_MAX_GROUP_SIZE = 1024,
-    IR_MAX_SHARED_BYTES = 1 << 20,
-    IR_MAX_SLOTS = 1024,
-};
-
+/* What a shader takes from its host: the slots and variables of program.h. */
 typedef struct ir_interface {
     UTIL_ARRAY(gll_slot) slots;
     UTIL_ARRAY(gll_variable) variables;
-    const ir_home *homes; /* by variable id; see ir_home_of */
-    uint32_t home_count;
     uint32_t group_size[3];
     uint32_t shared_bytes;
-    int32_t discarded_slot; /* -1 if the shader never discards */
     bool writes_memory;
     bool works_together; /* a group has a barrier or shared memory */
 } ir_interface;
-
-/* Variables that passes make afterwards are private. */
-static inline ir_home ir_home_of(const ir_interface *interface, const ir_var *var)
-{
-    ir_home private_home = {IR_HOME_PRIVATE, 0, 0};
-    return var->id < interface->home_count ? interface->homes[var->id] : private_home;
-}
 
 /* Loose uniforms, push constants and inputs are values and not memory: no store changes them. Any
  * two other slots may overlap, unless one's variable is IR_RESTRICT. */
@@ -66,18 +46,6 @@ static inline bool ir_slot_holds_values(const gll_slot *slot)
     return slot->kind == GLL_SLOT_UNIFORMS || slot->kind == GLL_SLOT_INPUT ||
            (slot->kind == GLL_SLOT_UNIFORM_BLOCK && slot->binding < 0);
 }
-
-/* Lays out the slots and reflects the variables, in `arena`, which may outlive the shader. Refuses
- * by name whatever main reaches that no target runs (textures, derivatives, subgroups, undefined
- * types, functions with no body), and a shader whose results rest on what its Mesa dump leaves
- * out. Rewrites the shader so that in what main reaches:
- * - images are storage arrays and counters are storage uints, and no value is opaque;
- * - the only intrinsics are the fences and the atomics that are no shorthand, on 32-bit scalars;
- *   an atomic load is a plain one, from a variable that has become IR_COHERENT;
- * - the only IR_OP_CONTEXT operation is unsized_array_length, on an array in a buffer;
- * - there is no IR_DEMOTE, IR_EMIT_VERTEX or IR_END_PRIMITIVE.
- * Passes may run afterwards, since those that retype a variable keep its id and its bytes. */
-const ir_interface *gll_ir_build_interface(ir_shader *shader, util_arena *arena);
 
 /* A gll_dispatch that has been checked, with the defaults filled in. */
 typedef struct ir_launch {

@@ -1,8 +1,8 @@
-/* Image formats, and the code that converts between a texel's bits and a shader's 4-vector. */
+/* The formats of images. */
 #ifndef GLL_IR_INTERFACE_TEXEL_H
 #define GLL_IR_INTERFACE_TEXEL_H
 
-#include "ir/build.h"
+#include "ir/ir.h"
 
 typedef enum ir_channel_kind {
     IR_CHANNEL_FLOAT,
@@ -25,7 +25,12 @@ const ir_texel_format *gll_ir_texel_format(gll_job *job, const ir_var *image);
 /* The scalar or vector that holds one texel's bits; signed where atomics must compare so. */
 const ir_type *gll_ir_texel_type(const ir_texel_format *format);
 
-ir_value *gll_ir_decode_texel(ir_builder *b, const ir_texel_format *format, ir_value *texel);
-ir_value *gll_ir_encode_texel(ir_builder *b, const ir_texel_format *format, ir_value *colour);
+/* The type of a channel in the shader. */
+static inline ir_base ir_colour_base(const ir_texel_format *format)
+{
+    if (format->kind == IR_CHANNEL_INT)
+        return IR_INT;
+    return format->kind == IR_CHANNEL_UINT ? IR_UINT : IR_FLOAT;
+}
 
 #endif

@@ -1,8 +1,8 @@
 /* The interpreter's state.
  *
- * A row is one scalar for every lane of the batch, each a 64-bit word in the form of a constant's
- * bits; a value takes a row for each component. Shaders do not recurse, so each private variable
- * has fixed rows, and intermediate values go on a stack of rows behind them.
+ * A row is one component for every lane of the batch, each a 64-bit word in the form of a
+ * constant's bits; a value takes a row for each component. Shaders do not recurse, so each private
+ * variable has fixed rows, and intermediate values go on a stack of rows behind them.
  */
 #ifndef GLL_IR_INTERPRET_MACHINE_H
 #define GLL_IR_INTERPRET_MACHINE_H
@@ -19,20 +19,18 @@ typedef struct interp_variable {
 struct ir_interpreter {
     const ir_shader *shader;
     const ir_interface *interface;
-    const ir_function *main;
     interp_variable *variables;        /* by id */
-    UTIL_ARRAY(const ir_var *) preset; /* those with rows that are not plain zeroed privates */
+    UTIL_ARRAY(const ir_var *) preset; /* those whose rows do not start as zeros */
     uint32_t *first_argument; /* by function id: where its calls keep their arguments' places */
     uint32_t argument_count;
     uint32_t variable_rows;
     uint32_t stack_rows;
-    uint32_t most_lanes;
-    bool by_group; /* a batch is one work group, whose invocations work together */
+    uint32_t most_lanes; /* in a batch; one whole group if its invocations work together */
 };
 
 /* A point in the code at which lanes wait to go on. */
 typedef uint32_t interp_label;
-enum { INTERP_RUNNING, INTERP_DISCARDED, INTERP_FIRST_LABEL };
+enum { INTERP_RUNNING };
 
 /* Where break, continue and return lead. */
 typedef struct interp_exits {
@@ -106,14 +104,12 @@ void gll_interp_locate(interp_machine *m, const ir_value *value, interp_place *p
 
 /* The result may be a variable's own rows. Its lanes that are not running hold any valid bits. */
 const uint64_t *gll_interp_load(interp_machine *m, const interp_place *place);
-void gll_interp_load_into(const interp_machine *m, const interp_place *place, uint64_t *rows);
 
 /* Writes the running lanes. `mask` is an assignment's. */
 void gll_interp_store(interp_machine *m, const interp_place *place, unsigned mask,
                       const uint64_t *value);
 
-/* The bytes of a lane's scalar, which lies `offset` past its lane offset; null outside the buffer.
- */
+/* The bytes that lie `offset` past a lane's own offset; null outside the buffer. */
 static inline char *interp_address(const interp_place *place, size_t lane, uint32_t offset,
                                    size_t size)
 {
@@ -131,7 +127,7 @@ const uint64_t *gll_interp_atomic(interp_machine *m, const ir_stmt *call);
 
 /* ---- statement.c ---- */
 
-/* Runs the globals' initialisers and then main, in every lane. */
+/* Runs the shader's top level in every lane. */
 void gll_interp_run_shader(interp_machine *m);
 
 #endif

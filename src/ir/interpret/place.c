@@ -7,12 +7,12 @@
 
 static void locate_variable(interp_machine *m, const ir_var *var, interp_place *place)
 {
-    ir_home home = ir_home_of(m->program->interface, var);
+    ir_storage storage = ir_storage_of(var);
     const uint64_t *constant = m->program->variables[var->id].constant;
-    *place = (interp_place){.part = {.type = var->type, .offset = home.offset}};
-    if (home.kind == IR_HOME_BUFFER)
-        place->buffer = &m->launch->buffers[home.slot];
-    else if (home.kind == IR_HOME_SHARED)
+    *place = (interp_place){.part = {.type = var->type, .offset = storage.offset}};
+    if (storage.kind == IR_STORAGE_BUFFER)
+        place->buffer = &m->launch->buffers[storage.slot];
+    else if (storage.kind == IR_STORAGE_SHARED)
         place->buffer = &m->shared;
     else if (constant)
         place->constant = constant;
@@ -151,7 +151,7 @@ static void gather(const interp_place *place, size_t lanes, size_t component, ui
     }
 }
 
-void gll_interp_load_into(const interp_machine *m, const interp_place *place, uint64_t *rows)
+static void load_into(const interp_machine *m, const interp_place *place, uint64_t *rows)
 {
     if (place->buffer) {
         transfer t = {m, place, .loaded = rows};
@@ -171,7 +171,7 @@ const uint64_t *gll_interp_load(interp_machine *m, const interp_place *place)
     if (place->rows && !place->lane_offsets)
         return place->rows + place->part.offset * m->lanes;
     uint64_t *result = interp_push(m, place->part.type->components);
-    gll_interp_load_into(m, place, result);
+    load_into(m, place, result);
     return result;
 }
 

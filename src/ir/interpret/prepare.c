@@ -7,7 +7,6 @@ enum {
     MAX_BATCH_BYTES = 1 << 27,
     /* Calls can multiply without any loop, where the loop budget would not stop them. */
     MAX_CALLS = 1 << 22,
-    ROWS_FOR_SLOTS = 2, /* the lanes' offsets in a slot, and which of them were discarded */
 };
 
 typedef struct demand {
@@ -104,18 +103,6 @@ static demand plan_block(planner *p, const ir_block *block)
     return total;
 }
 
-static uint64_t plan_shader(planner *p, const ir_shader *shader)
-{
-    /* An output is stored even if nothing mentions it. */
-    ir_for_each_stmt (stmt, &shader->body)
-        if (stmt->kind == IR_DECLARE && stmt->var->mode == IR_MODE_OUTPUT &&
-            stmt->var->type->is_concrete)
-            use(p, stmt->var, true);
-    demand globals = plan_block(p, &shader->body);
-    demand entry = plan_function(p, p->program->main);
-    return UTIL_MAX(globals.rows, entry.rows);
-}
-
 static uint64_t assign_rows(planner *p, util_arena *arena)
 {
     ir_interpreter *program = p->program;
@@ -124,13 +111,13 @@ static uint64_t assign_rows(planner *p, util_arena *arena)
         const ir_var *var = *item;
         interp_variable *variable = &program->variables[var->id];
         const ir_value *initializer = ir_var_extras(var)->initializer;
-        ir_home_kind home = ir_home_of(program->interface, var).kind;
-        if (home == IR_HOME_PRIVATE && initializer && !variable->written) {
+        ir_storage_kind storage = ir_storage_of(var).kind;
+        if (storage == IR_STORAGE_PRIVATE && initializer && !variable->written) {
             variable->constant = initializer->bits;
-        } else if (home != IR_HOME_BUFFER && home != IR_HOME_SHARED) {
+        } else if (storage == IR_STORAGE_PRIVATE || storage == IR_STORAGE_LAUNCH) {
             variable->row = (uint32_t)rows;
             rows += var->type->components;
-            if (home != IR_HOME_PRIVATE || initializer)
+            if (storage == IR_STORAGE_LAUNCH || initializer)
                 util_push(arena, &program->preset, var);
         }
     }
@@ -144,19 +131,17 @@ const ir_interpreter *gll_ir_prepare_interpreter(const ir_shader *shader,
     ir_interpreter *program = UTIL_NEW(arena, ir_interpreter);
     program->shader = shader;
     program->interface = interface;
-    program->main = gll_ir_find_main(shader);
     program->variables = UTIL_NEW_ARRAY(arena, interp_variable, shader->var_count);
     program->first_argument = UTIL_NEW_ARRAY(arena, uint32_t, shader->function_count);
-    program->by_group = interface->works_together;
 
     planner p = {program,
                  .functions = UTIL_NEW_ARRAY(shader->job->scratch, demand, shader->function_count)};
-    uint64_t stack_rows = plan_shader(&p, shader) + ROWS_FOR_SLOTS;
+    uint64_t stack_rows = plan_block(&p, &shader->body).rows;
     uint64_t variable_rows = assign_rows(&p, arena);
-    uint64_t lane_bytes = (variable_rows + stack_rows) * sizeof(uint64_t);
+    uint64_t lane_bytes = UTIL_MAX(variable_rows + stack_rows, 1) * sizeof(uint64_t);
 
     const uint32_t *size = interface->group_size;
-    uint32_t fewest_lanes = program->by_group ? size[0] * size[1] * size[2] : 1;
+    uint32_t fewest_lanes = interface->works_together ? size[0] * size[1] * size[2] : 1;
     if (lane_bytes > MAX_BATCH_BYTES / fewest_lanes)
         gll_fail(shader->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
                  "private variables: the interpreter's limit is %u bytes for each invocation, and "
@@ -165,7 +150,7 @@ const ir_interpreter *gll_ir_prepare_interpreter(const ir_shader *shader,
 
     program->variable_rows = (uint32_t)variable_rows;
     program->stack_rows = (uint32_t)stack_rows;
-    program->most_lanes = program->by_group
+    program->most_lanes = interface->works_together
                               ? fewest_lanes
                               : (uint32_t)UTIL_MIN(MAX_BATCH_BYTES / lane_bytes, USUAL_LANES);
     return program;

@@ -1,5 +1,10 @@
 /* Runs statements under the mask. A lane that takes another way than the walk waits at a label,
- * and runs again when the walk gets there. */
+ * and runs again when the walk gets there:
+ *
+ *     if (c) { A } else { B }         the lanes without c wait at `otherwise`;  A
+ *                                     the rest wait at `after`;  resume `otherwise`;  B
+ *                                     resume `after`
+ */
 #include "ir/interpret/machine.h"
 
 static void run_block(interp_machine *m, const ir_block *block);
@@ -12,18 +17,17 @@ static void park_all(interp_machine *m, interp_label label)
     m->running_count = 0;
 }
 
-/* Parks the running lanes whose condition is `value`, and returns whether there were any. */
-static bool park_where(interp_machine *m, const ir_value *condition, bool value, interp_label label)
+/* Parks the running lanes in which the condition fails, and returns whether there were any. */
+static bool park_unless(interp_machine *m, const ir_value *condition, interp_label label)
 {
     uint64_t *top = m->stack;
-    const uint64_t *truth = gll_interp_evaluate(m, condition);
+    const uint64_t *holds = gll_interp_evaluate(m, condition);
     size_t kept = 0;
     interp_for_each_running(lane, m)
     {
-        bool parks = truth[lane] == value;
-        m->waiting[lane] = parks ? label : INTERP_RUNNING;
+        m->waiting[lane] = holds[lane] ? INTERP_RUNNING : label;
         m->running[kept] = (uint32_t)lane;
-        kept += !parks;
+        kept += holds[lane] != 0;
     }
     bool any = kept < m->running_count;
     m->running_count = kept;
@@ -51,7 +55,7 @@ static void run_if(interp_machine *m, const ir_stmt *stmt)
 {
     interp_label otherwise = m->next_label++;
     interp_label after = m->next_label++;
-    bool any_otherwise = park_where(m, stmt->src[0], false, otherwise);
+    bool any_otherwise = park_unless(m, stmt->src[0], otherwise);
     run_block(m, &stmt->blocks[0]);
     if (any_otherwise && !stmt->blocks[1].first) {
         resume(m, otherwise);
@@ -84,19 +88,11 @@ static void run_loop(interp_machine *m, const ir_stmt *stmt)
 
 static void run_return(interp_machine *m, const ir_stmt *stmt)
 {
-    if (stmt->count > 0 && stmt->src[0]) {
+    if (stmt->count > 0) {
         interp_place result = {.part.type = stmt->src[0]->type, .rows = m->exits.result};
         gll_interp_store(m, &result, 0, gll_interp_evaluate(m, stmt->src[0]));
     }
     park_all(m, m->exits.after_call);
-}
-
-static void run_discard(interp_machine *m, const ir_stmt *stmt)
-{
-    if (stmt->count > 0 && stmt->src[0])
-        park_where(m, stmt->src[0], true, INTERP_DISCARDED);
-    else
-        park_all(m, INTERP_DISCARDED);
 }
 
 /* ---- Calls ---- */
@@ -152,7 +148,7 @@ static const uint64_t *call_function(interp_machine *m, const ir_stmt *call)
 static void run_call(interp_machine *m, const ir_stmt *call)
 {
     ir_intrinsic intrinsic = call->function->intrinsic;
-    if (intrinsic && gll_ir_intrinsics[intrinsic].family == IR_FAMILY_FENCE) {
+    if (gll_ir_intrinsics[intrinsic].family == IR_FAMILY_FENCE) {
         __atomic_thread_fence(__ATOMIC_SEQ_CST);
         return;
     }
@@ -198,7 +194,6 @@ static void run_block(interp_machine *m, const ir_block *block)
         case IR_BREAK: park_all(m, m->exits.after_loop); break;
         case IR_CONTINUE: park_all(m, m->exits.next_iteration); break;
         case IR_RETURN: run_return(m, stmt); break;
-        case IR_DISCARD: run_discard(m, stmt); break;
         default: break; /* a function's definition, or a barrier, which the whole group is at */
         }
         m->stack = top;
@@ -207,8 +202,12 @@ static void run_block(interp_machine *m, const ir_block *block)
 
 void gll_interp_run_shader(interp_machine *m)
 {
-    m->next_label = INTERP_FIRST_LABEL;
+    for (size_t lane = 0; lane < m->lanes; lane++) {
+        m->waiting[lane] = INTERP_RUNNING;
+        m->running[lane] = (uint32_t)lane;
+    }
+    m->running_count = m->lanes;
+    m->next_label = INTERP_RUNNING + 1;
     m->iterations_left = m->launch->loop_budget;
     run_block(m, &m->program->shader->body);
-    run_body(m, m->program->main);
 }

@@ -123,12 +123,102 @@ TEST(Interface, RefusesByNameWhatNoTargetRuns)
     }
 }
 
+TEST(Interface, OnlyPrivateVariablesMayBeLocal)
+{
+    const char *bodies[] = {
+        "(declare (shader_storage) uint x)"
+        "(call __intrinsic_atomic_add (var_ref x) ((var_ref x) (constant uint (1))))",
+        "(declare (uniform) image2D x) (declare () ivec2 size)"
+        "(call __intrinsic_image_size (var_ref size) ((var_ref x)))",
+        "(declare (shader_out) float x)",
+    };
+    for (const char *body : bodies)
+        expect_refusal(with_main("", body), GLL_ERROR_INVALID, "'x' is not private");
+}
+
+TEST(Interface, PassesChangeNoOffset)
+{
+    const std::string text = with_main("(declare (uniform) int a) (declare (uniform) dvec4 b)"
+                                       "(declare (uniform) i64vec2 c) (declare (uniform) int d)");
+    gll_options options = support::options("fp64,int64,dce", "interp");
+    gll_program *lowered;
+    gll_error error = support::no_error();
+    support::check(
+        gll_program_compile(support::read_shader(text).get(), &options, &lowered, &error), error);
+    EXPECT_EQ(list_variables({lowered, gll_program_free}), list_variables(compile(text)));
+}
+
 TEST(Interface, StatesTheLimitThatIsPassed)
 {
     expect_refusal(with_main("(declare (shader_shared) (array vec4 70000) s)"), GLL_ERROR_LIMIT,
                    "1048576 bytes, and 's' needs 1120000");
     expect_refusal(with_main("(declare () uvec3 gl_WorkGroupSize) (constant uvec3 (33 32 1))"),
                    GLL_ERROR_LIMIT, "33x32x1");
+}
+
+using Words = std::vector<uint32_t>;
+
+// Runs four invocations with a buffer for each slot, and gives the buffers back.
+std::vector<Words> run_four(const std::string &text, std::vector<Words> memory)
+{
+    gll_options options = support::options(nullptr, "interp", GLL_SELF_CHECK);
+    gll_program *made;
+    gll_error error = support::no_error();
+    support::check(gll_program_compile(support::read_shader(text).get(), &options, &made, &error),
+                   error);
+    Program program(made, gll_program_free);
+    std::vector<gll_buffer> buffers;
+    buffers.reserve(memory.size());
+    for (Words &words : memory)
+        buffers.push_back({words.data(), 4 * words.size()});
+    gll_dispatch dispatch = {sizeof dispatch, buffers.data(), buffers.size(), {}, 4};
+    support::check(gll_program_run(made, &dispatch, &error), error);
+    return memory;
+}
+
+// The interpreter shares the ABI passes with the targets, so these tests state their results.
+const std::string ODD_ONES_DISCARD = R"(
+    (declare (shader_in) uint i)
+    (declare (binding=0 shader_storage) (array uint 0) data)
+    (declare () uint at)
+    (function f (signature uint (parameters (declare (inout) uint x)) (
+      (assign (x) (var_ref x) (expression uint + (var_ref x) (constant uint (10))))
+      (assign (x) (var_ref at) (constant uint (7)))
+      (discard (expression bool u2b (expression uint & (var_ref i) (constant uint (1)))))
+      (return (constant uint (99)))))))";
+const std::string CALL_WITH_RESULTS_IN_MEMORY = R"(
+    (assign (x) (var_ref at) (var_ref i))
+    (call f (array_ref (var_ref data) (expression uint + (var_ref at) (constant uint (4))))
+      ((array_ref (var_ref data) (var_ref at)))))";
+
+TEST(Abi, ACallThatDiscardsStoresNoResult)
+{
+    std::vector<Words> after = run_four(with_main(ODD_ONES_DISCARD, CALL_WITH_RESULTS_IN_MEMORY),
+                                        {{0, 1, 2, 3}, {1, 2, 3, 4, 5, 6, 7, 8}, Words(4, 7)});
+    EXPECT_EQ(after[1], (Words{11, 2, 13, 4, 99, 6, 99, 8}));
+    EXPECT_EQ(after[2], (Words{0, 1, 0, 1}));
+}
+
+TEST(Abi, AnInitialiserThatDiscardsKeepsMainFromRunning)
+{
+    std::string text = with_main(
+        ODD_ONES_DISCARD + "(declare () uint unread) (call f (var_ref unread) ((var_ref unread)))",
+        "(assign (x) (array_ref (var_ref data) (var_ref i)) (var_ref at))");
+    std::vector<Words> after = run_four(text, {{0, 1, 2, 3}, Words(4), Words(4, 7)});
+    EXPECT_EQ(after[1], (Words{7, 0, 7, 0}));
+    EXPECT_EQ(after[2], (Words{0, 1, 0, 1}));
+}
+
+TEST(Abi, EachInvocationIndexesItsOwnInputs)
+{
+    std::string text =
+        with_main("(declare (shader_in) uint i) (declare (shader_in) (array uint 2) pair)"
+                  "(declare (shader_out) uint chosen) (declare (shader_out) uint unwritten)",
+                  "(assign (x) (var_ref chosen) (array_ref (var_ref pair) (var_ref i)))");
+    std::vector<Words> after =
+        run_four(text, {{0, 1, 2, 1}, {1, 2, 3, 4, 5, 6, 7, 8}, Words(4, 7), Words(4, 7)});
+    EXPECT_EQ(after[2], (Words{1, 4, 0, 8}));
+    EXPECT_EQ(after[3], Words(4));
 }
 
 TEST(Interpreter, RefusesCallsThatDoubleAtEachLevel)

@@ -17,7 +17,9 @@
  * Every loop is first translated like that, which shows its size and whether it is counted. A short
  * counted one is then dropped from the graph, and translated again once for each trip.
  */
-#include "backend/dag/translate/translate.h"
+#include "backend/dag/translate/flow.h"
+#include "backend/dag/translate/memory.h"
+#include "backend/dag/translate/place.h"
 
 enum {
     MOST_COUNTED_TRIPS = 64,
@@ -38,8 +40,8 @@ typedef struct carried {
     dag_ref at_test;
 } carried;
 
-struct dag_loop {
-    dag_loop *outer;
+typedef struct dag_loop {
+    struct dag_loop *outer;
     UTIL_ARRAY(carried) carried;
     uint32_t first_capture; /* as many cells, for the values with which a break leaves */
     const ir_stmt *test;    /* the `if (...) break` after straight-line code, or null */
@@ -48,7 +50,7 @@ struct dag_loop {
     unsigned breaks;
     bool continues;
     bool returns;
-};
+} dag_loop;
 
 /* ---- What a loop changes ---- */
 
@@ -70,8 +72,8 @@ static void carry_cells(const scan *s, uint32_t first, uint32_t count)
 /* True the first time only. */
 static bool meet(const scan *s, uint32_t *latest_scan)
 {
-    bool is_new = *latest_scan != s->t->scans;
-    *latest_scan = s->t->scans;
+    bool is_new = *latest_scan != s->t->flow->scans;
+    *latest_scan = s->t->flow->scans;
     return is_new;
 }
 
@@ -100,7 +102,7 @@ static void scan_call(scan s, const ir_stmt *call)
         if (gll_ir_is_place(call, i))
             scan_target(&s, call->src[i]);
     gll_dag_note_call(s.t, function);
-    if (function->intrinsic || !meet(&s, &s.t->function_scans[function->id]))
+    if (function->intrinsic || !meet(&s, &s.t->flow->function_scans[function->id]))
         return;
     s.in_callee = s.in_inner_loop = true;
     scan_block(s, &function->body);
@@ -117,7 +119,6 @@ static void scan_block(scan s, const ir_block *block)
         case IR_BREAK: s.loop->breaks += !s.in_inner_loop; break;
         case IR_CONTINUE: s.loop->continues |= !s.in_inner_loop; break;
         case IR_RETURN: s.loop->returns |= !s.in_callee; break;
-        case IR_DISCARD: s.loop->returns = true; break;
         default: break;
         }
         scan inner = s;
@@ -145,11 +146,11 @@ static const ir_stmt *find_test(const ir_block *body)
 static void scan_loop(dag_translator *t, dag_loop *loop, const ir_block *body)
 {
     scan s = {t, loop, false, false};
-    t->scans++;
+    t->flow->scans++;
     scan_block(s, body);
     if (loop->returns) {
-        carry_cells(&s, DAG_RETURNED, DAG_FLAG_END - DAG_RETURNED);
-        carry_cells(&s, t->result, t->results);
+        carry_cells(&s, DAG_RETURNED, 1);
+        carry_cells(&s, t->flow->frame.result, t->flow->frame.results);
     }
     loop->test = find_test(body);
 }
@@ -161,7 +162,7 @@ static dag_ref undef_like(dag_graph *g, dag_ref value)
     return gll_dag_undef(g, g->nodes[value].type);
 }
 
-/* An invocation that has left never reaches the back edge, so its values there are undefined. A
+/* An invocation that breaks never reaches the back edge, so its values there are undefined. A
  * counter then merges as (undef, n + 1), which is uniform, and not as (n, n + 1), which is not. */
 static void forget_carried(dag_translator *t, const dag_loop *loop)
 {
@@ -177,7 +178,7 @@ static void forget_carried(dag_translator *t, const dag_loop *loop)
  * breaks the nearest loop that is in the graph. */
 void gll_dag_break(dag_translator *t)
 {
-    const dag_loop *loop = t->loop;
+    const dag_loop *loop = t->flow->frame.loop;
     while (loop && loop->is_flat && dag_cell_value(t, DAG_RETURNED) == DAG_TRUE)
         loop = loop->outer;
     dag_set_cell(t, DAG_STOPPED, DAG_TRUE);
@@ -189,10 +190,39 @@ void gll_dag_break(dag_translator *t)
     forget_carried(t, loop);
 }
 
-void gll_dag_forget_stopped(dag_translator *t)
+void gll_dag_return(dag_translator *t)
 {
-    if (t->loop && !t->loop->is_flat && !t->loop->continues)
-        forget_carried(t, t->loop);
+    dag_set_cell(t, DAG_RETURNED, DAG_TRUE);
+    gll_dag_break(t);
+}
+
+/* Goes on in the second arm of an `if`, whose first arm took all the invocations that jumped. */
+static void go_on_with_the_rest(dag_translator *t)
+{
+    gll_dag_begin_else(t);
+    for (uint32_t flag = DAG_STOPPED; flag < DAG_FLAG_END; flag++)
+        dag_set_cell(t, flag, DAG_FALSE);
+}
+
+void gll_dag_guard_rest(dag_translator *t)
+{
+    const dag_loop *loop = t->flow->frame.loop;
+    gll_dag_begin_if(t, dag_cell_value(t, DAG_STOPPED));
+    dag_set_cell(t, DAG_STOPPED, DAG_TRUE);
+    if (loop && !loop->is_flat && !loop->continues)
+        forget_carried(t, loop);
+    go_on_with_the_rest(t);
+}
+
+/* After a loop: those that left it by a return go on returning. */
+static void pass_return_on(dag_translator *t)
+{
+    dag_ref returned = dag_cell_value(t, DAG_RETURNED);
+    if (returned == DAG_FALSE)
+        return;
+    gll_dag_begin_if(t, returned);
+    gll_dag_return(t);
+    go_on_with_the_rest(t);
 }
 
 /* ---- Counting ---- */
@@ -260,7 +290,7 @@ static dag_ref translate_head(dag_translator *t, const dag_loop *loop, const ir_
 static void translate_rest(dag_translator *t, const dag_loop *loop, const ir_block *body)
 {
     const ir_stmt *test = loop->test;
-    uint32_t scope = t->scope.count;
+    uint32_t scope = t->locals->scope.count;
     if (test)
         gll_dag_statements(t, test->blocks[is_lone_break(&test->blocks[0])].first, NULL);
     gll_dag_end_scope(t, scope);
@@ -276,12 +306,11 @@ static void begin_carrying(dag_translator *t, dag_loop *loop)
         item->phi = item->cell < DAG_FLAG_END ? DAG_FALSE : gll_dag_append(t->g, &phi);
         dag_set_cell(t, item->cell, item->phi);
     }
-    uint32_t block_arm = t->block_arm;
-    t->block_arm = t->arm;
+    uint32_t outer_block = dag_begin_block(t);
     loop->first_capture = t->cells.count;
     util_for_each (item, &loop->carried)
         gll_dag_new_cell(t, undef_like(t->g, item->entry));
-    t->block_arm = block_arm;
+    t->branches->block_arm = outer_block;
 }
 
 static void end_carrying(dag_translator *t, const dag_loop *loop, dag_ref marker)
@@ -355,8 +384,8 @@ static void roll_back(dag_translator *t, const dag_loop *loop, const checkpoint 
         dag_set_cell(t, loop->carried.items[i].cell, loop->carried.items[i].entry);
     gll_dag_truncate(t->g, start->first);
     memcpy(t->g->states, start->states, sizeof start->states);
-    t->indexed.count = start->indexed;
-    t->dynamic_indices = start->dynamic_indices;
+    t->locals->indexed.count = start->indexed;
+    t->locals->dynamic_indices = start->dynamic_indices;
 }
 
 static bool has_loop_from(const dag_graph *g, dag_ref first)
@@ -382,11 +411,11 @@ static bool unroll(dag_translator *t, dag_loop *loop, const ir_block *body, uint
 
 static void translate_or_unroll(dag_translator *t, dag_loop *loop, const ir_block *body)
 {
-    checkpoint start = {t->g->count, {0}, t->indexed.count, t->dynamic_indices};
+    checkpoint start = {t->g->count, {0}, t->locals->indexed.count, t->locals->dynamic_indices};
     memcpy(start.states, t->g->states, sizeof start.states);
 
     uint32_t trips = translate_real_loop(t, loop, body);
-    bool indexes = t->dynamic_indices != start.dynamic_indices;
+    bool indexes = t->locals->dynamic_indices != start.dynamic_indices;
     if (!loop->test || loop->breaks > 1 || loop->returns || t->work > MOST_WORK_TO_UNROLL ||
         !is_worth_unrolling(t->g, start.first, trips, indexes))
         return;
@@ -403,19 +432,19 @@ static void translate_or_unroll(dag_translator *t, dag_loop *loop, const ir_bloc
 void gll_dag_loop(dag_translator *t, const ir_stmt *stmt)
 {
     const ir_block *body = &stmt->blocks[0];
-    dag_loop loop = {.outer = t->loop, .scope = t->scope.count};
+    dag_loop loop = {.outer = t->flow->frame.loop, .scope = t->locals->scope.count};
     scan_loop(t, &loop, body);
     loop.is_flat = body->last && body->last->kind == IR_BREAK && !loop.continues;
 
-    t->loop = &loop;
+    t->flow->frame.loop = &loop;
     if (loop.is_flat) {
         gll_dag_statements(t, body->first, NULL);
-        t->loop = loop.outer;
+        t->flow->frame.loop = loop.outer;
         dag_set_cell(t, DAG_STOPPED, dag_cell_value(t, DAG_RETURNED));
     } else {
         translate_or_unroll(t, &loop, body);
-        t->loop = loop.outer;
-        gll_dag_return_if(t, dag_cell_value(t, DAG_RETURNED));
+        t->flow->frame.loop = loop.outer;
+        pass_return_on(t);
     }
     gll_dag_end_scope(t, loop.scope);
 }

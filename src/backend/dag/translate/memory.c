@@ -9,11 +9,27 @@
  *     dst[i] = x;
  *     y = src[1];       not so, unless src or dst is restrict
  */
+#include "backend/dag/translate/memory.h"
+
 #include "backend/dag/graph/formula.h"
-#include "backend/dag/translate/translate.h"
+#include "util/map.h"
 
 enum { FARTHEST_FORWARDING = 8, MOST_UNROLLED_CLEARS = 16 };
 #define BUFFER_LIMIT 0x7fffffffu
+
+struct dag_memory {
+    /* What may have run so far, or in an earlier iteration of a loop around this point. */
+    bool has_stored; /* to a buffer that others may overlap */
+    bool has_fenced; /* with the device */
+
+    UTIL_ARRAY(uint32_t) table;
+    util_map addresses; /* of the arrays in the table, by their words */
+};
+
+struct dag_memory *gll_dag_start_memory(util_arena *arena)
+{
+    return UTIL_NEW(arena, struct dag_memory);
+}
 
 /* One place's accesses: they differ only in their offsets and sizes. */
 typedef struct transfer {
@@ -26,14 +42,14 @@ typedef struct transfer {
     uint32_t count;     /* of its components */
     uint32_t component; /* the number of the one in hand */
     unsigned mask;
-    uint32_t from;
+    uint32_t from; /* where on the stack the next value to store is */
 } transfer;
 
 /* ---- What a load may see ---- */
 
 void gll_dag_note_write(dag_translator *t, const ir_var *var)
 {
-    t->has_stored |= var->mode == IR_MODE_STORAGE && !(var->qualifiers & IR_RESTRICT);
+    t->memory->has_stored |= var->mode == IR_MODE_STORAGE && !(var->qualifiers & IR_RESTRICT);
 }
 
 static dag_scope scope_of(const ir_function *fence)
@@ -45,8 +61,8 @@ static dag_scope scope_of(const ir_function *fence)
 
 void gll_dag_note_call(dag_translator *t, const ir_function *function)
 {
-    t->has_fenced |= gll_ir_intrinsics[function->intrinsic].family == IR_FAMILY_FENCE &&
-                     scope_of(function) == DAG_SCOPE_DEVICE;
+    t->memory->has_fenced |= gll_ir_intrinsics[function->intrinsic].family == IR_FAMILY_FENCE &&
+                             scope_of(function) == DAG_SCOPE_DEVICE;
 }
 
 void gll_dag_fence(dag_translator *t, const ir_function *fence)
@@ -57,13 +73,14 @@ void gll_dag_fence(dag_translator *t, const ir_function *fence)
 
 static dag_space space_of(const dag_translator *t, const dag_place *place)
 {
-    if (place->is_shared)
+    ir_storage storage = ir_storage_of(place->var);
+    if (storage.kind == IR_STORAGE_SHARED)
         return DAG_SHARED;
-    const gll_slot *slot = &t->interface->slots.items[place->slot];
+    const gll_slot *slot = &t->program->interface->slots.items[storage.slot];
     if (ir_slot_holds_values(slot))
         return DAG_READ_ONLY;
-    bool may_differ = slot->is_written || ir_is_coherent(place->var) || t->has_fenced ||
-                      (t->has_stored && !(place->var->qualifiers & IR_RESTRICT));
+    bool may_differ = slot->is_written || ir_is_coherent(place->var) || t->memory->has_fenced ||
+                      (t->memory->has_stored && !(place->var->qualifiers & IR_RESTRICT));
     return may_differ ? DAG_BUFFER : DAG_READ_ONLY;
 }
 
@@ -94,7 +111,8 @@ static transfer begin_transfer(dag_translator *t, const dag_place *place)
         return move;
     }
 
-    move.access = (dag_access){.space = space_of(t, place), .slot = (uint16_t)place->slot};
+    move.access =
+        (dag_access){.space = space_of(t, place), .slot = (uint16_t)ir_storage_of(place->var).slot};
     move.pairs = moves_in_pairs(place);
     move.address = scaled_index(g, place, 1);
     if (place->element && dag_is(g, place->element, DAG_const)) {
@@ -126,7 +144,7 @@ static dag_ref elements_within(const dag_translator *t, dag_space space, uint32_
                                uint32_t end, uint32_t stride)
 {
     dag_graph *g = t->g;
-    dag_ref size = space == DAG_SHARED ? dag_word(g, t->interface->shared_bytes)
+    dag_ref size = space == DAG_SHARED ? dag_word(g, t->program->interface->shared_bytes)
                                        : gll_dag_input(g, DAG_buffer_size, slot, BUFFER_LIMIT);
     dag_ref reach = dag_imm(g, DAG_umax, dag_imm(g, DAG_iadd, size, stride), end);
     return gll_dag_divide(g, dag_imm(g, DAG_isub, reach, end), dag_word(g, stride), false).quotient;
@@ -135,8 +153,8 @@ static dag_ref elements_within(const dag_translator *t, dag_space space, uint32_
 dag_ref gll_dag_unsized_length(dag_translator *t, const dag_place *array)
 {
     uint32_t stride = array->layout.type->stride;
-    return elements_within(t, space_of(t, array), array->slot, array->layout.offset + stride,
-                           stride);
+    return elements_within(t, space_of(t, array), ir_storage_of(array->var).slot,
+                           array->layout.offset + stride, stride);
 }
 
 /* What a load gives after a store of `value`, which the bounds check may have dropped. Gives 0 if
@@ -282,12 +300,25 @@ void gll_dag_write_memory(dag_translator *t, const dag_place *place, unsigned ma
     transfer move = begin_transfer(t, place);
     move.mask = mask;
     move.from = from;
-    if (place->var)
-        gll_dag_note_write(t, place->var);
+    gll_dag_note_write(t, place->var);
     gll_ir_place_scalars(place->layout, write_component, &move);
 }
 
-dag_ref gll_dag_atomic(dag_translator *t, const dag_place *place, dag_atomic_kind kind,
+static dag_atomic_kind atomic_kind(ir_intrinsic intrinsic, bool is_signed)
+{
+    switch (intrinsic) {
+    case IR_INTRINSIC_atomic_add: return DAG_ATOMIC_ADD;
+    case IR_INTRINSIC_atomic_and: return DAG_ATOMIC_AND;
+    case IR_INTRINSIC_atomic_or: return DAG_ATOMIC_OR;
+    case IR_INTRINSIC_atomic_xor: return DAG_ATOMIC_XOR;
+    case IR_INTRINSIC_atomic_min: return is_signed ? DAG_ATOMIC_IMIN : DAG_ATOMIC_UMIN;
+    case IR_INTRINSIC_atomic_max: return is_signed ? DAG_ATOMIC_IMAX : DAG_ATOMIC_UMAX;
+    case IR_INTRINSIC_atomic_exchange: return DAG_ATOMIC_EXCHANGE;
+    default: return DAG_ATOMIC_COMPARE_SWAP;
+    }
+}
+
+dag_ref gll_dag_atomic(dag_translator *t, const dag_place *place, ir_intrinsic intrinsic,
                        dag_ref value, dag_ref comparand)
 {
     transfer move = begin_transfer(t, place);
@@ -298,25 +329,29 @@ dag_ref gll_dag_atomic(dag_translator *t, const dag_place *place, dag_atomic_kin
                      .count = comparand ? 4 : 3,
                      .src = {move.address, value, move.in_range, comparand},
                      .access = access_at(&move, place->layout.offset, 4)};
-    node.access.atomic = kind;
+    node.access.atomic = atomic_kind(intrinsic, ir_is_signed(place->layout.type->base));
     gll_dag_note_write(t, place->var);
     return gll_dag_select(t->g, move.in_range, gll_dag_effect(t->g, &node), DAG_ZERO);
 }
+
+/* ---- The table and private memory ---- */
 
 /* Gives the address of the words from `first` to the table's end, and drops them if an earlier
  * access left the same ones. */
 static uint32_t share_table(dag_translator *t, uint32_t first)
 {
-    size_t bytes = (t->table.count - first) * sizeof(uint32_t);
-    const uint32_t *earlier = gll_map_find(&t->tables, t->table.items + first, bytes);
+    size_t bytes = (t->memory->table.count - first) * sizeof(uint32_t);
+    const uint32_t *earlier =
+        gll_map_find(&t->memory->addresses, t->memory->table.items + first, bytes);
     if (earlier) {
-        t->table.count = first;
+        t->memory->table.count = first;
         return *earlier;
     }
     util_arena *arena = t->g->arena;
     uint32_t address = first * sizeof(uint32_t);
-    const void *key = util_duplicate(arena, t->table.items + first, bytes);
-    *gll_map_slot(arena, &t->tables, key, bytes) = util_duplicate(arena, &address, sizeof address);
+    const void *key = util_duplicate(arena, t->memory->table.items + first, bytes);
+    *gll_map_slot(arena, &t->memory->addresses, key, bytes) =
+        util_duplicate(arena, &address, sizeof address);
     return address;
 }
 
@@ -327,14 +362,16 @@ void gll_dag_read_table(dag_translator *t, const dag_place *place, uint32_t firs
                      .in_range = place->in_range,
                      .access = {.space = DAG_TABLE},
                      .pitch = dag_private_pitch(place->layout.type)};
-    uint32_t first_word = t->table.count;
+    uint32_t first_word = t->memory->table.count;
     for (uint32_t i = first; i < t->stack.count; i++)
         for (unsigned byte = 0; byte < move.pitch; byte += 4)
-            util_push(g->arena, &t->table,
+            util_push(g->arena, &t->memory->table,
                       (uint32_t)(g->nodes[t->stack.items[i]].bits >> 8 * byte));
     t->stack.count = first;
 
     move.access.offset = share_table(t, first_word);
+    t->program->table = t->memory->table.items;
+    t->program->table_words = t->memory->table.count;
     move.address = scaled_index(g, place, move.pitch);
     gll_ir_place_scalars(place->layout, read_component, &move);
 }

@@ -8,7 +8,11 @@
  *
  * With more choices, constants become a table, and a variable moves to private memory.
  */
-#include "backend/dag/translate/translate.h"
+#include "backend/dag/translate/place.h"
+
+#include "backend/dag/graph/launch.h"
+#include "backend/dag/translate/branch.h"
+#include "backend/dag/translate/memory.h"
 
 enum {
     MOST_COMPONENTS_IN_CELLS = 4096,
@@ -18,11 +22,12 @@ enum {
     MOST_SELECTED_CONSTANTS = 4,
 };
 
-static bool is_own(const dag_translator *t, const ir_var *var)
+static bool is_own(ir_storage_kind storage)
 {
-    ir_home_kind kind = ir_home_of(t->interface, var).kind;
-    return kind == IR_HOME_PRIVATE || (kind == IR_HOME_INVOCATION && var->mode == IR_MODE_OUTPUT);
+    return storage == IR_STORAGE_PRIVATE || storage == IR_STORAGE_LAUNCH;
 }
+
+/* ---- Declaring ---- */
 
 typedef struct declaration {
     dag_translator *t;
@@ -76,13 +81,13 @@ static void declare_in_memory(dag_translator *t, const ir_var *var, dag_variable
 {
     uint32_t bytes = var->type->components * dag_private_pitch(var->type);
     if (!variable->first) {
-        variable->first = t->private_bytes + 1;
-        t->private_bytes += bytes;
+        variable->first = t->program->private_bytes + 1;
+        t->program->private_bytes += bytes;
     }
-    if (t->private_bytes > MOST_PRIVATE_BYTES)
+    if (t->program->private_bytes > MOST_PRIVATE_BYTES)
         gll_fail(t->g->arena->job, GLL_ERROR_LIMIT, var->at,
                  "the shader's arrays take %u bytes for each invocation; the limit is %d",
-                 t->private_bytes, MOST_PRIVATE_BYTES);
+                 t->program->private_bytes, MOST_PRIVATE_BYTES);
 
     if (ir_var_extras(var)->initializer)
         gll_dag_initialise(t, var);
@@ -92,62 +97,51 @@ static void declare_in_memory(dag_translator *t, const ir_var *var, dag_variable
 
 void gll_dag_end_scope(dag_translator *t, uint32_t count)
 {
-    while (t->scope.count > count)
-        t->variables[util_pop(&t->scope)].in_scope = false;
+    while (t->locals->scope.count > count)
+        t->variables[util_pop(&t->locals->scope)].in_scope = false;
 }
 
 void gll_dag_declare(dag_translator *t, const ir_var *var)
 {
-    if (!is_own(t, var) || !var->type->is_concrete)
+    const ir_var_extra *extras = ir_var_extras(var);
+    if (!is_own(extras->storage.kind) || !var->type->is_concrete)
         return;
     dag_variable *variable = &t->variables[var->id];
     variable->in_scope = true;
-    util_push(t->g->arena, &t->scope, var->id);
+    util_push(t->g->arena, &t->locals->scope, var->id);
     variable->in_memory |= var->type->components > MOST_COMPONENTS_IN_CELLS;
     if (variable->in_memory) {
         declare_in_memory(t, var, variable);
         return;
     }
-    const ir_value *initializer = ir_var_extras(var)->initializer;
     if (!variable->first)
         variable->first = t->cells.count;
-    declare_components(&(declaration){t, initializer ? initializer->bits : NULL, variable->first},
-                       var->type);
+    if (extras->storage.kind == IR_STORAGE_LAUNCH) {
+        for (unsigned axis = 0; axis < var->type->components; axis++)
+            gll_dag_new_cell(t, gll_dag_built_in(t->g, t->program->interface,
+                                                 (ir_home_kind)extras->built_in, axis));
+        return;
+    }
+    const uint64_t *initial = extras->initializer ? extras->initializer->bits : NULL;
+    declare_components(&(declaration){t, initial, variable->first}, var->type);
 }
+
+/* ---- Locating ---- */
 
 dag_place gll_dag_place_of_variable(dag_translator *t, const ir_var *var)
 {
     const dag_variable *variable = &t->variables[var->id];
-    dag_place place = {.layout = {.type = var->type}, .var = var, .in_range = DAG_TRUE};
-    if (!variable->in_scope && is_own(t, var) && var->type->is_concrete) {
-        t->scope_escaped = true;
+    ir_storage storage = ir_storage_of(var);
+    dag_place place = {
+        DAG_IN_MEMORY, {.type = var->type, .offset = storage.offset}, var, .in_range = DAG_TRUE};
+    if (!is_own(storage.kind))
+        return place;
+    if (!variable->in_scope) {
+        t->locals->has_escaped = true;
         gll_dag_declare(t, var);
     }
-    if (variable->in_scope) {
-        place.kind = variable->in_memory ? DAG_IN_PRIVATE : DAG_IN_CELLS;
-        place.first = variable->in_memory ? 0 : variable->first;
-        return place;
-    }
-
-    ir_home home = ir_home_of(t->interface, var);
-    if (home.kind == IR_HOME_PRIVATE)
-        gll_fail(t->g->arena->job, GLL_ERROR_UNSUPPORTED, var->at,
-                 "'%s' has a type that cannot be compiled", var->name);
-    if (home.kind >= IR_HOME_LOCAL_ID) {
-        place.kind = DAG_ON_STACK;
-        place.first = t->stack.count;
-        for (unsigned axis = 0; axis < var->type->components; axis++)
-            dag_push(t, gll_dag_built_in(t->g, t->interface, home.kind, axis));
-        return place;
-    }
-    place.kind = DAG_IN_MEMORY;
-    place.layout.offset = home.offset;
-    place.is_shared = home.kind == IR_HOME_SHARED;
-    place.slot = home.slot;
-    if (home.kind == IR_HOME_INVOCATION) {
-        place.element = gll_dag_built_in(t->g, t->interface, IR_HOME_GLOBAL_ID, 0);
-        place.stride = t->interface->slots.items[home.slot].stride;
-    }
+    place.kind = variable->in_memory ? DAG_IN_PRIVATE : DAG_IN_CELLS;
+    place.first = variable->in_memory ? 0 : variable->first;
     return place;
 }
 
@@ -173,11 +167,12 @@ static void add_index(dag_graph *g, dag_place *place, dag_ref index, uint32_t st
     place->choices = choices;
 }
 
-/* Then the target's check of the space's bounds is also the array's. */
+/* The last array in shared memory needs no check of its index, since the target checks addresses.
+ */
 static bool ends_shared_memory(const dag_translator *t, const dag_place *place, uint64_t bytes)
 {
-    return place->kind == DAG_IN_MEMORY && place->is_shared && !place->index && !place->element &&
-           place->layout.offset + bytes == t->interface->shared_bytes;
+    return place->var && ir_storage_of(place->var).kind == IR_STORAGE_SHARED && !place->index &&
+           !place->element && place->layout.offset + bytes == t->program->interface->shared_bytes;
 }
 
 static void apply_index(dag_translator *t, dag_place *place, dag_ref index)
@@ -223,7 +218,7 @@ dag_place gll_dag_locate(dag_translator *t, const ir_value *value)
     return place;
 }
 
-/* ---- Places in cells and on the stack ---- */
+/* ---- Reading and writing ---- */
 
 static dag_ref component_at(const dag_translator *t, const dag_place *place, uint32_t offset)
 {
@@ -242,11 +237,11 @@ static dag_ref is_chosen(dag_graph *g, const dag_place *place, uint32_t choice)
 /* Notes an index that is not constant, and returns whether its variable is to move to memory. */
 static bool moves_to_memory(dag_translator *t, const dag_place *place)
 {
-    t->dynamic_indices += place->index != 0;
-    bool moves =
-        t->may_retry && place->kind == DAG_IN_CELLS && place->choices > MOST_SELECTED_VARIABLES;
+    t->locals->dynamic_indices += place->index != 0;
+    bool moves = t->locals->may_move_to_memory && place->kind == DAG_IN_CELLS &&
+                 place->choices > MOST_SELECTED_VARIABLES;
     if (moves)
-        util_push(t->g->arena, &t->indexed, place->var);
+        util_push(t->g->arena, &t->locals->indexed, place->var);
     return moves;
 }
 
@@ -256,7 +251,8 @@ static dag_ref stand_in(dag_graph *g, dag_type type)
     return gll_dag_append(g, &(dag_node){.op = DAG_load, .type = type, .access = {.bytes = 4}});
 }
 
-static bool is_table(dag_translator *t, const dag_place *place)
+/* Returns false unless the choices are constants, and enough of them. */
+static bool read_from_table(dag_translator *t, const dag_place *place)
 {
     if (!t->g->target->tables || place->choices <= MOST_SELECTED_CONSTANTS)
         return false;
@@ -273,7 +269,8 @@ static bool is_table(dag_translator *t, const dag_place *place)
     return true;
 }
 
-/* Several indices can name positions that hold another type, but never in range. */
+/* With nested indices into an array of structs, some choices fall on a member of another type. No
+ * index in range makes such a choice, so it is skipped. */
 static void read_by_selects(dag_translator *t, const dag_place *place)
 {
     dag_graph *g = t->g;
@@ -297,13 +294,13 @@ static void read_by_selects(dag_translator *t, const dag_place *place)
 void gll_dag_read(dag_translator *t, const dag_place *place)
 {
     dag_spend(t, place->layout.type->components);
-    if (place->kind >= DAG_IN_PRIVATE) {
+    if (place->kind == DAG_IN_PRIVATE || place->kind == DAG_IN_MEMORY) {
         gll_dag_read_memory(t, place);
     } else if (!place->index && place->in_range == DAG_TRUE) {
         for (uint32_t i = 0; i < place->layout.type->components; i++)
             dag_push(t, component_at(t, place, i));
-    } else if (is_table(t, place)) {
-        t->dynamic_indices++;
+    } else if (read_from_table(t, place)) {
+        t->locals->dynamic_indices++;
     } else {
         read_by_selects(t, place);
     }
@@ -330,7 +327,7 @@ static void write_component(dag_translator *t, const dag_place *place, uint32_t 
 
 void gll_dag_write(dag_translator *t, const dag_place *place, unsigned mask, uint32_t from)
 {
-    if (place->in_range == DAG_FALSE || place->kind == DAG_ON_STACK)
+    if (place->in_range == DAG_FALSE)
         return;
     if (place->kind != DAG_IN_CELLS) {
         gll_dag_write_memory(t, place, mask, from);

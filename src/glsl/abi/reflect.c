@@ -1,5 +1,10 @@
-/* Takes a variable apart into the numbers and arrays of numbers that a host knows by name. */
-#include "ir/interface/steps.h"
+/* Takes a variable apart into the numbers and arrays of numbers that a host knows by name:
+ *
+ *     uniform struct { vec3 colour; float cone[2]; } lights[2];
+ * gives
+ *     lights[0].colour    lights[0].cone    lights[1].colour    lights[1].cone
+ */
+#include "glsl/abi/passes.h"
 #include "util/text.h"
 
 enum {
@@ -11,10 +16,8 @@ enum {
 
 typedef struct reflector {
     ir_interface *interface;
-    util_arena *arena;
     gll_job *job;
     const ir_var *var;
-    uint32_t slot;
     util_text name;       /* of the part in hand */
     const char *instance; /* null outside a block */
     size_t block_length;  /* of the block's name, with which `name` starts */
@@ -46,8 +49,8 @@ static void add_variable(reflector *r, ir_place place, gll_interpolation interpo
                  "a name in the shader's interface is longer than %d bytes", MAX_NAME_LENGTH);
     gll_variable variable = {
         .size = sizeof variable,
-        .name = gll_arena_string(r->arena, r->name.bytes, r->name.size),
-        .slot = r->slot,
+        .name = gll_arena_string(r->job->arena, r->name.bytes, r->name.size),
+        .slot = ir_storage_of(r->var).slot,
         .offset = place.offset,
         .length = 1,
         .interpolation = interpolation,
@@ -67,7 +70,7 @@ static void add_variable(reflector *r, ir_place place, gll_interpolation interpo
     if (!ir_is_scalar(place.type))
         gll_ir_place_element(place, &variable.row_stride);
     take_location(r, &variable);
-    util_push(r->arena, &r->interface->variables, variable);
+    util_push(r->job->arena, &r->interface->variables, variable);
 }
 
 static void reflect_place(reflector *r, ir_place place, gll_interpolation interpolation);
@@ -121,15 +124,11 @@ static void reflect_place(reflector *r, ir_place place, gll_interpolation interp
         add_variable(r, place, interpolation);
 }
 
-void gll_ir_reflect(ir_interface *interface, const ir_var *var, ir_home home, util_arena *arena,
-                    gll_job *job)
+static void reflect_variable(gll_job *job, ir_interface *interface, const ir_var *var)
 {
-    if (interface->slots.items[home.slot].kind == GLL_SLOT_IMAGE)
-        return;
     const ir_var_extra *extras = ir_var_extras(var);
-    const ir_type *type = extras->declared_type ? extras->declared_type : var->type;
-    const ir_type *block = ir_without_arrays(type);
-    reflector r = {interface, arena, job, var, home.slot, .name.arena = job->scratch};
+    const ir_type *type = abi_declared_type(var), *block = ir_without_arrays(type);
+    reflector r = {interface, job, var, .name.arena = job->scratch};
     r.location = extras->layout[IR_LAYOUT_LOCATION];
     r.component = (uint32_t)UTIL_MAX(extras->layout[IR_LAYOUT_COMPONENT], 0);
 
@@ -137,11 +136,23 @@ void gll_ir_reflect(ir_interface *interface, const ir_var *var, ir_home home, ut
     if (!block->is_block) {
         util_put(&r.name, var->name);
     } else if (var->qualifiers & IR_ANONYMOUS) {
-        r.instance = gll_arena_string(arena, block->name, strlen(block->name));
+        r.instance = gll_arena_string(job->arena, block->name, strlen(block->name));
     } else {
         util_put(&r.name, block->name);
         r.block_length = r.name.size;
-        r.instance = gll_arena_string(arena, var->name, strlen(var->name));
+        r.instance = gll_arena_string(job->arena, var->name, strlen(var->name));
     }
-    reflect_place(&r, (ir_place){.type = type, .offset = home.offset}, extras->interpolation);
+    reflect_place(&r, (ir_place){.type = type, .offset = extras->storage.offset},
+                  extras->interpolation);
+}
+
+void gll_abi_reflect(const ir_shader *shader, ir_interface *interface)
+{
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind != IR_DECLARE || ir_storage_of(stmt->var).kind != IR_STORAGE_BUFFER)
+            continue;
+        gll_slot_kind kind = interface->slots.items[ir_storage_of(stmt->var).slot].kind;
+        if (kind != GLL_SLOT_IMAGE && kind != GLL_SLOT_DISCARDED)
+            reflect_variable(shader->job, interface, stmt->var);
+    }
 }

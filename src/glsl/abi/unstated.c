@@ -1,7 +1,10 @@
 /* What a Mesa dump does not state: the size of its work group, and the layout of its blocks. A
  * shader runs without them only if its results cannot depend on them. */
-#include "ir/interface/steps.h"
+#include "glsl/abi/passes.h"
+#include "glsl/abi/unsupported.h"
 #include "util/map.h"
+
+enum { MAX_GROUP_SIZE = 1024 };
 
 /* ---- The work group ---- */
 
@@ -18,41 +21,35 @@ static const uint64_t *find_group_size_constant(const ir_shader *shader)
     return NULL;
 }
 
-static bool tells_group_size(ir_home_kind home, ir_usage usage)
+/* Whatever the size, a launch along x alone gives the same global x. */
+static bool tells_group_size(const ir_var *var, abi_use use)
 {
-    switch (home) {
-    case IR_HOME_PRIVATE:
-    case IR_HOME_BUFFER:
-    case IR_HOME_INVOCATION: return false;
-    case IR_HOME_GLOBAL_ID: return usage.beyond_x;
-    default: return usage.used;
-    }
+    if (!abi_is_built_in(var, IR_BUILT_IN_GRID))
+        return var->mode == IR_MODE_SHARED && use.is_used;
+    return ir_built_in_of(var) == IR_BUILT_IN_GlobalInvocationID ? use.is_used_beyond_x
+                                                                 : use.is_used;
 }
 
 static _Noreturn void refuse_without_group_size(gll_job *job, gll_location at, const char *user)
 {
-    gll_fail(job, GLL_ERROR_UNSUPPORTED, at,
-             "cannot run '%s' without the size of the work group, which the input does not state: "
-             "give --group-size=X,Y,Z (gll_options.group_size), or add (workgroup X Y Z)",
-             user);
+    ABI_REFUSE(job, at,
+               "'%s' without the size of the work group, which the input does not state: "
+               "give --group-size=X,Y,Z (gll_options.group_size), or add (workgroup X Y Z)",
+               user);
 }
 
-static void require_any_size_to_do(const ir_shader *shader, const ir_survey *survey,
-                                   const ir_interface *interface)
+static void require_any_size_to_do(const ir_shader *shader, const abi_usage *usage)
 {
     ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind == IR_DECLARE &&
-            tells_group_size(ir_home_of(interface, stmt->var).kind, ir_usage_of(survey, stmt->var)))
+        if (stmt->kind == IR_DECLARE && tells_group_size(stmt->var, abi_use_of(usage, stmt->var)))
             refuse_without_group_size(shader->job, stmt->var->at, stmt->var->name);
     }
-    if (survey->has_barrier)
+    if (usage->has_barrier)
         refuse_without_group_size(shader->job, GLL_NOWHERE, "barrier");
 }
 
-void gll_ir_choose_group_size(const ir_shader *shader, const ir_survey *survey,
-                              ir_interface *interface)
+void gll_abi_choose_group_size(const ir_shader *shader, const abi_usage *usage, uint32_t size[3])
 {
-    uint32_t *size = interface->group_size;
     const uint64_t *constant = find_group_size_constant(shader);
     for (unsigned axis = 0; axis < 3; axis++) {
         size[axis] = shader->group_size[axis];
@@ -64,16 +61,16 @@ void gll_ir_choose_group_size(const ir_shader *shader, const ir_survey *survey,
             size[axis] = (uint32_t)constant[axis];
     }
     if (!size[0] || !size[1] || !size[2]) {
-        require_any_size_to_do(shader, survey, interface);
-        memcpy(size, (const uint32_t[3]){IR_DEFAULT_GROUP_SIZE, 1, 1},
-               sizeof interface->group_size);
+        require_any_size_to_do(shader, usage);
+        size[0] = IR_DEFAULT_GROUP_SIZE;
+        size[1] = size[2] = 1;
     }
 
     uint64_t plane = (uint64_t)size[0] * size[1];
-    if (plane > IR_MAX_GROUP_SIZE || plane * size[2] > IR_MAX_GROUP_SIZE)
+    if (plane > MAX_GROUP_SIZE || plane * size[2] > MAX_GROUP_SIZE)
         gll_fail(shader->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
                  "work-group size: the limit is %d invocations, and the shader asks for %ux%ux%u",
-                 IR_MAX_GROUP_SIZE, size[0], size[1], size[2]);
+                 MAX_GROUP_SIZE, size[0], size[1], size[2]);
 }
 
 /* ---- Blocks ---- */
@@ -87,8 +84,7 @@ void gll_ir_choose_group_size(const ir_shader *shader, const ir_survey *survey,
  * and leaves out binding 0. In other IR, variables without a binding are buffers apart. */
 static bool is_bare_member(const ir_stmt *stmt)
 {
-    return stmt->kind == IR_DECLARE && stmt->var->mode == IR_MODE_STORAGE &&
-           !ir_without_arrays(stmt->var->type)->is_block;
+    return abi_declared_as(stmt, IR_MODE_STORAGE) && !ir_without_arrays(stmt->var->type)->is_block;
 }
 
 /* Cut from its log, a dump still has Mesa's own numbers on its built-ins. */
@@ -109,10 +105,10 @@ static bool has_no_binding(const ir_var *var)
 
 static _Noreturn void refuse_layout(gll_job *job, const ir_var *var, const char *reason)
 {
-    gll_fail(job, GLL_ERROR_UNSUPPORTED, var->at,
-             "cannot run '%s': %s, and the input states no layout; put a form (structure (block) "
-             "NAME (member (offset=N) TYPE %s) ...) ahead of it",
-             var->name, reason, var->name);
+    ABI_REFUSE(job, var->at,
+               "'%s': %s, and the input states no layout; put a form (structure (block) "
+               "NAME (member (offset=N) TYPE %s) ...) ahead of it",
+               var->name, reason, var->name);
 }
 
 /* Nor does Mesa print the offsets of counters, which matter where several have one binding. */
@@ -121,21 +117,21 @@ static void refuse_guessed_counters(const ir_shader *shader)
     gll_job *job = shader->job;
     util_map by_binding = {0};
     ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind != IR_DECLARE || !ir_is_counter_type(stmt->var->type))
+        if (stmt->kind != IR_DECLARE || !abi_holds_counters(stmt->var->type))
             continue;
         const int32_t *layout = ir_var_extras(stmt->var)->layout;
         void **earlier =
             gll_map_slot(job->scratch, &by_binding, &layout[IR_LAYOUT_BINDING], sizeof *layout);
         if (*earlier && layout[IR_LAYOUT_OFFSET] == IR_ABSENT)
-            gll_fail(job, GLL_ERROR_UNSUPPORTED, stmt->var->at,
-                     "cannot run '%s': it has one binding with another counter, and the input "
-                     "states no offsets; give each the qualifier offset=N",
-                     stmt->var->name);
+            ABI_REFUSE(job, stmt->var->at,
+                       "'%s': it has one binding with another counter, and the input "
+                       "states no offsets; give each the qualifier offset=N",
+                       stmt->var->name);
         *earlier = stmt->var;
     }
 }
 
-void gll_ir_refuse_guessed_layouts(const ir_shader *shader, const ir_survey *survey)
+void gll_abi_refuse_guessed_layouts(const ir_shader *shader, const abi_usage *usage)
 {
     gll_job *job = shader->job;
     bool from_mesa = is_dump(shader);
@@ -143,17 +139,17 @@ void gll_ir_refuse_guessed_layouts(const ir_shader *shader, const ir_survey *sur
         refuse_guessed_counters(shader);
     UTIL_ARRAY(const ir_var *) members = {0};
     ir_for_each_stmt (stmt, &shader->body) {
-        if (is_bare_member(stmt) && members.count < IR_MAX_SLOTS)
+        if (is_bare_member(stmt) && members.count < ABI_MAX_SLOTS)
             util_push(job->scratch, &members, stmt->var);
     }
 
     util_for_each (member, &members) {
         const ir_var *var = *member;
-        if (!ir_usage_of(survey, var).used)
+        if (!abi_use_of(usage, var).is_used)
             continue;
         util_for_each (other, &members) {
             bool both_unbound = from_mesa && has_no_binding(var) && has_no_binding(*other);
-            if (*other != var && (both_unbound || ir_share_binding(var, *other)))
+            if (*other != var && (both_unbound || abi_share_binding(var, *other)))
                 refuse_layout(
                     job, var,
                     gll_arena_format(job->scratch, "it has one binding with '%s'", (*other)->name));

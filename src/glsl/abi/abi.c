@@ -1,0 +1,50 @@
+/* The order of the ABI passes. */
+#include "glsl/abi/abi.h"
+
+#include "glsl/abi/passes.h"
+
+/* An image or a counter has an address only once it is known which one is meant. */
+static void inline_if_resources_are_passed(ir_shader *shader)
+{
+    bool are_passed = false;
+    ir_for_each_stmt (stmt, &shader->body) {
+        for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count; i++)
+            are_passed |= !stmt->function->parameters.items[i]->type->is_concrete;
+    }
+    if (are_passed)
+        gll_plan_run(shader, &(lower_plan){.whole_passes[LOWER_inline] = true});
+}
+
+static void call_main(ir_shader *shader)
+{
+    ir_function *function = gll_ir_find_main(shader);
+    ir_builder b = {.shader = shader, .at = function->at};
+    gll_ir_link(&shader->body, NULL, gll_ir_call(&b, function, NULL, 0, NULL));
+}
+
+const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan)
+{
+    /* The shader is judged as its author wrote it, so no pass changes an error or a slot. */
+    ir_interface *interface = UTIL_NEW(shader->job->arena, ir_interface);
+    inline_if_resources_are_passed(shader);
+    abi_usage usage = gll_abi_find_usage(shader);
+    gll_abi_refuse_guessed_layouts(shader, &usage);
+    gll_abi_choose_group_size(shader, &usage, interface->group_size);
+    gll_plan_run(shader, plan);
+
+    gll_abi_lower_counters(shader, &usage);
+    if (gll_abi_lower_images(shader, &usage))
+        gll_plan_run(shader, plan); /* converting texels may take what the plan removes */
+
+    call_main(shader);
+    gll_abi_lower_discards(shader, &usage);
+    gll_abi_lay_out(shader, &usage, interface);
+    gll_abi_reflect(shader, interface);
+    gll_abi_lower_inputs_and_outputs(shader, interface);
+    gll_abi_lower_grid(shader, interface->group_size);
+
+    /* The calls around main may take a deep shader past a limit that is meant for its author. */
+    if (plan->flags & GLL_SELF_CHECK && !shader->is_deep)
+        gll_ir_validate(shader->job, shader);
+    return interface;
+}

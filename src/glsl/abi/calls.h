@@ -1,0 +1,31 @@
+/* For the passes that replace calls to intrinsics. */
+#ifndef GLL_GLSL_ABI_CALLS_H
+#define GLL_GLSL_ABI_CALLS_H
+
+#include "ir/arithmetic.h"
+#include "ir/iterate.h"
+
+static inline bool abi_calls(const ir_stmt *stmt, ir_intrinsic_family family)
+{
+    return stmt->kind == IR_CALL && gll_ir_intrinsics[stmt->function->intrinsic].family == family;
+}
+
+/* Removes the call in hand, and assigns `result` to its target if it has one. */
+static inline void abi_replace_call(ir_iter *it, ir_value *result)
+{
+    if (it->stmt->src[0])
+        gll_ir_insert_before(it, gll_ir_assign(&it->builder, it->stmt->src[0], result));
+    gll_ir_remove(it);
+}
+
+/* Inserts an atomic operation, and returns what its first argument held before it. */
+static inline ir_value *abi_insert_atomic(ir_iter *it, ir_intrinsic intrinsic, unsigned count,
+                                          ir_value *const *arguments)
+{
+    ir_builder *b = &it->builder;
+    ir_value *old = ir_load(b, gll_ir_temporary(b, "old", arguments[0]->type));
+    gll_ir_insert_before(it, gll_ir_call(b, gll_ir_intrinsic(b, intrinsic), old, count, arguments));
+    return old;
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* Makes inputs and outputs private variables, and copies them from and to their slots, which are
+ * arrays with an element for each invocation. With x for gl_GlobalInvocationID.x:
+ *
+ *     in vec2 uv;                 vec2 uv;      uniform vec2 uvs[];
+ *     out vec4 colour;            vec4 colour;  buffer vec4 colours[];
+ *                                 uv = uvs[x];
+ *     main();                     main();
+ *                                 colours[x] = colour;
+ *
+ * An input larger than a vector is not copied, since an index into it is cheaper in memory:
+ *
+ *     use(weights[i]);            use(all_weights[x][i]);
+ */
+#include "glsl/abi/passes.h"
+#include "ir/arithmetic.h"
+#include "ir/iterate.h"
+
+typedef struct lowerer {
+    ir_var *global_id;
+    ir_var **arrays; /* by slot */
+} lowerer;
+
+static ir_var *declare(ir_builder *b, ir_var *var)
+{
+    gll_ir_link(&b->shader->body, b->shader->body.first, gll_ir_declare(b, var));
+    return var;
+}
+
+static bool is_in_slot(const ir_var *var)
+{
+    return (abi_is_supplied(var) || var->mode == IR_MODE_OUTPUT) &&
+           ir_storage_of(var).kind == IR_STORAGE_BUFFER;
+}
+
+static void declare_array(lowerer *l, ir_builder *b, const ir_var *var, const gll_slot *slot)
+{
+    const ir_type *type = gll_ir_array_type(b->shader, var->at, var->type, 0, slot->stride);
+    ir_var *array =
+        gll_ir_variable(b, var->name, type, slot->is_written ? IR_MODE_STORAGE : IR_MODE_UNIFORM);
+    gll_ir_edit_extras(b->shader, array)->storage = ir_storage_of(var);
+    l->arrays[ir_storage_of(var).slot] = declare(b, array);
+}
+
+static ir_value *own_element(lowerer *l, ir_builder *b, const ir_var *var)
+{
+    if (!l->global_id)
+        l->global_id =
+            declare(b, gll_ir_built_in_variable(b, IR_BUILT_IN_GlobalInvocationID,
+                                                ir_vector_type(IR_UINT, 3), IR_MODE_SYSTEM));
+    return gll_ir_array_ref(b, ir_load(b, l->arrays[ir_storage_of(var).slot]),
+                            ir_component(b, ir_load(b, l->global_id), 0));
+}
+
+/* `start` is the first statement of the shader's own. */
+static void make_private(lowerer *l, ir_builder *b, ir_var *var, ir_stmt *start)
+{
+    ir_value *element = own_element(l, b, var);
+    if (var->mode == IR_MODE_OUTPUT)
+        gll_ir_link(&b->shader->body, NULL, gll_ir_assign(b, element, ir_load(b, var)));
+    else
+        gll_ir_link(&b->shader->body, start, ir_assign(b, var, element));
+    gll_ir_edit_extras(b->shader, var)->storage = (ir_storage){IR_STORAGE_PRIVATE};
+    var->mode = IR_MODE_AUTO;
+}
+
+/* There is one sample in a pixel, at its centre, so it is the same wherever it is interpolated. */
+static void lower_read(ir_iter *it, ir_value *value)
+{
+    if (value->kind == IR_VAR_REF && is_in_slot(value->var))
+        gll_ir_replace(it, own_element(it->context, &it->builder, value->var));
+    if (ir_is_op(value, IR_interpolate_at_centroid) || ir_is_op(value, IR_interpolate_at_sample))
+        gll_ir_replace(it, value->src[0]);
+}
+
+void gll_abi_lower_inputs_and_outputs(ir_shader *shader, const ir_interface *interface)
+{
+    lowerer l = {.arrays = UTIL_NEW_ARRAY(shader->job->scratch, ir_var *, interface->slots.count)};
+    ir_stmt *start = shader->body.first;
+    bool has_reads_to_lower = shader->operations[IR_interpolate_at_centroid] ||
+                              shader->operations[IR_interpolate_at_sample];
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind != IR_DECLARE || !is_in_slot(stmt->var))
+            continue;
+        const gll_slot *slot = &interface->slots.items[ir_storage_of(stmt->var).slot];
+        if (slot->is_idle_input)
+            continue;
+        ir_builder b = {.shader = shader, .at = stmt->at};
+        declare_array(&l, &b, stmt->var, slot);
+        if (slot->is_written || ir_is_scalar_or_vector(stmt->var->type))
+            make_private(&l, &b, stmt->var, start);
+        else
+            has_reads_to_lower = true;
+    }
+    if (has_reads_to_lower)
+        gll_ir_iterate(shader, &(ir_visitor){.value = lower_read, .context = &l});
+}

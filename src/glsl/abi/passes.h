@@ -1,0 +1,94 @@
+/* The ABI passes, in the order in which abi.c runs them. Each is described in its own file. */
+#ifndef GLL_GLSL_ABI_PASSES_H
+#define GLL_GLSL_ABI_PASSES_H
+
+#include "ir/interface.h"
+#include "ir/interface/texel.h"
+
+/* What main, and all that it reaches, does with one variable. */
+typedef struct abi_use {
+    bool is_used;
+    bool is_resource; /* an image or a counter that an intrinsic is called on */
+    bool is_written;
+    bool is_used_beyond_x; /* and not only for its first component */
+
+    /* What it was before it became a buffer. */
+    bool was_counter;
+    const ir_texel_format *image_format;
+    ir_var *image_size; /* the uniform that holds the width, the height and the layers */
+} abi_use;
+
+typedef struct abi_usage {
+    abi_use *uses; /* by id, for the variables that were there before the passes */
+    uint32_t count;
+    bool has_atomics;
+    bool has_barrier;
+    bool discards;
+    const ir_var *discarded; /* the output that has taken the place of the discards */
+} abi_usage;
+
+enum { ABI_MAX_SLOTS = 1024 };
+
+/* Also drops the functions that main does not reach. */
+abi_usage gll_abi_find_usage(ir_shader *shader);
+
+void gll_abi_refuse_guessed_layouts(const ir_shader *shader, const abi_usage *usage);
+void gll_abi_choose_group_size(const ir_shader *shader, const abi_usage *usage, uint32_t size[3]);
+void gll_abi_lower_counters(ir_shader *shader, abi_usage *usage);
+
+/* Returns whether the shader uses any. */
+bool gll_abi_lower_images(ir_shader *shader, abi_usage *usage);
+
+void gll_abi_lower_discards(ir_shader *shader, abi_usage *usage);
+void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *interface);
+void gll_abi_reflect(const ir_shader *shader, ir_interface *interface);
+void gll_abi_lower_inputs_and_outputs(ir_shader *shader, const ir_interface *interface);
+void gll_abi_lower_grid(ir_shader *shader, const uint32_t group_size[3]);
+
+/* ---- Questions that several passes ask ---- */
+
+static inline abi_use abi_use_of(const abi_usage *usage, const ir_var *var)
+{
+    return var->id < usage->count ? usage->uses[var->id] : (abi_use){0};
+}
+
+/* The type that the host sees, whatever `int64` and `fp64` have made of it. */
+static inline const ir_type *abi_declared_type(const ir_var *var)
+{
+    const ir_type *declared = ir_var_extras(var)->declared_type;
+    return declared ? declared : var->type;
+}
+
+static inline bool abi_holds_counters(const ir_type *type)
+{
+    return ir_is_opaque(ir_without_arrays(type), GLL_OPAQUE_COUNTER);
+}
+
+/* The variable that a statement declares in this mode, or null. */
+static inline ir_var *abi_declared_as(const ir_stmt *stmt, ir_mode mode)
+{
+    return stmt->kind == IR_DECLARE && stmt->var->mode == mode ? stmt->var : NULL;
+}
+
+/* Whether an invocation is handed a value of its own for it. */
+static inline bool abi_is_supplied(const ir_var *var)
+{
+    return var->mode == IR_MODE_SYSTEM || var->mode == IR_MODE_INPUT;
+}
+
+/* Whether it is supplied, and a built-in with this flag in its row. */
+static inline bool abi_is_built_in(const ir_var *var, unsigned flag)
+{
+    return abi_is_supplied(var) && gll_ir_built_ins[ir_built_in_of(var)].flags & flag;
+}
+
+/* Blocks or images that state one set and binding are one buffer. */
+static inline bool abi_share_binding(const ir_var *a, const ir_var *b)
+{
+    const int32_t *first = ir_var_extras(a)->layout, *second = ir_var_extras(b)->layout;
+    return first[IR_LAYOUT_BINDING] != IR_ABSENT &&
+           first[IR_LAYOUT_BINDING] == second[IR_LAYOUT_BINDING] &&
+           UTIL_MAX(first[IR_LAYOUT_SET], 0) == UTIL_MAX(second[IR_LAYOUT_SET], 0);
+}
+
+#endif

@@ -1,0 +1,155 @@
+/* Refuses textures, derivatives, subgroups, undefined types and whatever else no target runs.
+ * usage.c asks only about what main reaches, so the rest of a shader may hold anything. */
+#include "glsl/abi/unsupported.h"
+
+#include "glsl/abi/passes.h"
+
+static _Noreturn void refuse_subgroups(gll_job *job, gll_location at, const char *name)
+{
+    ABI_REFUSE(job, at, "'%s': subgroup operations are not supported", name);
+}
+
+/* ---- Types and variables ---- */
+
+static bool is_unsized_array(const ir_type *type)
+{
+    return type->base == IR_ARRAY && type->length == 0 && type->element->is_concrete;
+}
+
+bool gll_abi_has_layout(const ir_var *var)
+{
+    const ir_type *type = var->type;
+    if (type->is_concrete || var->mode != IR_MODE_STORAGE)
+        return type->is_concrete;
+    if (type->base != IR_STRUCT)
+        return is_unsized_array(type);
+    for (uint32_t i = 0; i + 1 < type->length; i++)
+        if (!type->members[i].type->is_concrete)
+            return false;
+    return type->length > 0 && is_unsized_array(type->members[type->length - 1].type);
+}
+
+/* The innermost part of a type that is not concrete. */
+static const ir_type *abstract_part(const ir_type *type)
+{
+    if (type->base == IR_ARRAY && !type->element->is_concrete)
+        return abstract_part(type->element);
+    for (uint32_t i = 0; type->base == IR_STRUCT && i < type->length; i++)
+        if (!type->members[i].type->is_concrete)
+            return abstract_part(type->members[i].type);
+    return type;
+}
+
+static _Noreturn void refuse_type(gll_job *job, gll_location at, const char *holder,
+                                  const ir_type *type)
+{
+    const ir_type *part = abstract_part(type);
+    if (part->base == IR_ARRAY)
+        ABI_REFUSE(job, at, "'%s': an array in it has no size, and does not end one buffer",
+                   holder);
+    if (part->base != IR_OPAQUE)
+        ABI_REFUSE(job, at, "'%s': the input never defines its type '%s'", holder, part->name);
+    if (ir_is_texture(part) || ir_is_opaque(part, GLL_OPAQUE_SAMPLER))
+        ABI_REFUSE(job, at, "'%s', a %s: texture sampling is not supported", holder, part->name);
+    ABI_REFUSE(job, at, "'%s': a value of type '%s' must be a uniform that is used directly",
+               holder, part->name);
+}
+
+void gll_abi_check_variable(gll_job *job, const ir_var *var, gll_location at)
+{
+    if (abi_is_built_in(var, IR_BUILT_IN_SUBGROUP))
+        refuse_subgroups(job, at, var->name);
+    if (var->mode == IR_MODE_TASK_PAYLOAD)
+        ABI_REFUSE(job, at, "'%s': task payloads are not supported", var->name);
+    if (!gll_abi_has_layout(var))
+        refuse_type(job, at, var->name, var->type);
+}
+
+/* ---- Values ---- */
+
+void gll_abi_check_value(gll_job *job, const ir_value *value)
+{
+    if (value->kind == IR_TEXTURE) {
+        const ir_var *sampler = ir_root_var(value->src[IR_TEXTURE_SAMPLER]);
+        ABI_REFUSE(job, value->at, "a lookup in '%s': texture sampling is not supported",
+                   sampler ? sampler->name : "a texture");
+    }
+    if (!value->type->is_concrete)
+        refuse_type(job, value->at, "a value", value->type);
+
+    const char *spelling = gll_ir_ops[value->op].spelling;
+    const ir_var *array = ir_root_var(value->src[0]);
+    switch (value->op) {
+    case IR_unsized_array_length:
+        if (!array || array->mode != IR_MODE_STORAGE)
+            gll_fail(job, GLL_ERROR_INVALID, value->at, "'%s' needs an array in a buffer",
+                     spelling);
+        return;
+    case IR_interpolate_at_centroid:
+    case IR_interpolate_at_sample: return;
+    case IR_dfdx:
+    case IR_dfdx_coarse:
+    case IR_dfdx_fine:
+    case IR_dfdy:
+    case IR_dfdy_coarse:
+    case IR_dfdy_fine:
+    case IR_interpolate_at_offset:
+        ABI_REFUSE(job, value->at, "'%s': derivatives are not supported", spelling);
+    default: ABI_REFUSE(job, value->at, "'%s': only a linker or a driver can", spelling);
+    }
+}
+
+/* ---- Calls ---- */
+
+static void check_function(gll_job *job, const ir_stmt *call)
+{
+    const ir_function *function = call->function;
+    if (!function->result_type->is_concrete && function->result_type->base != IR_VOID)
+        refuse_type(job, call->at, function->name, function->result_type);
+    if (!function->body.first)
+        ABI_REFUSE(job, call->at, "'%s': the function has no body", function->name);
+}
+
+static void check_atomic(gll_job *job, const ir_stmt *call)
+{
+    const ir_type *type = call->src[1]->type;
+    ir_intrinsic intrinsic = call->function->intrinsic;
+    if (abi_holds_counters(type))
+        return;
+    if (!ir_is_memory(ir_root_var(call->src[1])))
+        gll_fail(job, GLL_ERROR_INVALID, call->at, "'%s' needs a buffer or shared memory",
+                 call->function->name);
+    bool only_moves =
+        !ir_intrinsic_has(intrinsic, IR_CALL_WRITES) || intrinsic == IR_INTRINSIC_atomic_exchange;
+    if (!ir_base_in(type->base, IR_TYPES_INT32 | (only_moves ? IR_TYPES_FLOAT32 : 0)))
+        ABI_REFUSE(job, call->at, "'%s' on %s: atomics must be 32-bit integers",
+                   call->function->name, type->name);
+}
+
+static void check_image(gll_job *job, const ir_stmt *call)
+{
+    const ir_value *image = call->src[1];
+    if (image->kind != IR_VAR_REF)
+        ABI_REFUSE(job, call->at, "'%s': arrays of images are not supported", call->function->name);
+    ir_opaque opaque = image->type->opaque;
+    if (opaque.kind != GLL_OPAQUE_IMAGE || opaque.is_multisampled ||
+        ir_base_in(opaque.sampled, IR_TYPES_INT64) ||
+        call->function->intrinsic == IR_INTRINSIC_image_samples)
+        ABI_REFUSE(job, call->at, "'%s' on '%s': %s is not supported", call->function->name,
+                   image->var->name, image->type->name);
+}
+
+void gll_abi_check_call(gll_job *job, const ir_stmt *call)
+{
+    const char *name = call->function->name;
+    switch (gll_ir_intrinsics[call->function->intrinsic].family) {
+    case IR_FAMILY_NONE: check_function(job, call); break;
+    case IR_FAMILY_ATOMIC: check_atomic(job, call); break;
+    case IR_FAMILY_IMAGE: check_image(job, call); break;
+    case IR_FAMILY_FENCE: break;
+    case IR_FAMILY_SAMPLER:
+        ABI_REFUSE(job, call->at, "'%s': texture sampling is not supported", name);
+    case IR_FAMILY_SUBGROUP: refuse_subgroups(job, call->at, name);
+    case IR_FAMILY_OTHER: ABI_REFUSE(job, call->at, "'%s': it is not supported", name);
+    }
+}
