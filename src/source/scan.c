@@ -1,9 +1,11 @@
-/* Splits GLSL source into tokens. */
+/* GLSL's lexical rules. */
 #include "source/scan.h"
 
 #include "util/number.h"
 
 enum { FIRST_TOKENS = 1 << 16 }; /* the most that room is made for on a guess */
+
+/* ---- Splitting ---- */
 
 typedef struct scanner {
     const char *at;
@@ -169,6 +171,32 @@ const scan_token *gll_scan(util_arena *arena, const char *text, size_t size)
     return tokens.items + SCAN_MARGIN;
 }
 
+const char *gll_scan_join_tokens(util_arena *arena, const char *text, size_t size)
+{
+    char *joined = util_allocate(arena, size + 1), *out = joined;
+    size_t waiting = 0;
+    for (scanner s = {.at = text, .end = text + size}; s.at < s.end;) {
+        if (skip_continuation(&s)) {
+            waiting++;
+            continue;
+        }
+        for (; waiting > 0 && strchr(" \t\r\n", *s.at); waiting--)
+            out = stpcpy(out, "\\\n");
+        *out++ = *s.at++;
+    }
+    return joined;
+}
+
+/* ---- What tokens mean ---- */
+
+bool gll_scan_is_word(const char *text)
+{
+    const char *end = text;
+    while (is_word_byte(*end))
+        end++;
+    return end > text && !*end && !is_digit(*text);
+}
+
 bool gll_scan_is_any(const scan_token *token, const char *words)
 {
     for (const char *word = words, *at = words; *word; at++) {
@@ -199,18 +227,80 @@ bool gll_scan_is_declared(const scan_token *word)
     return !gll_scan_is_any(before, "return else do case invariant precise");
 }
 
+unsigned gll_scan_precedence(const scan_token *symbol)
+{
+    static const char *const levels[] = {"||",    "^^",        "&&",    "|",   "^",    "&",
+                                         "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
+    for (unsigned i = UTIL_COUNT(levels); i > 0 && symbol->kind == SCAN_SYMBOL; i--) {
+        if (gll_scan_is_any(symbol, levels[i - 1]))
+            return i;
+    }
+    return 0;
+}
+
+/* Drops the last `length` bytes of a number if they are one of `suffixes`. */
+static bool take_suffix(scan_token *number, const char *suffixes, uint32_t length)
+{
+    if (number->length <= length)
+        return false;
+    scan_token suffix = {.text = number->text + number->length - length, .length = length};
+    if (!gll_scan_is_any(&suffix, suffixes))
+        return false;
+    number->length -= length;
+    return true;
+}
+
+static scan_number read_float(scan_token digits)
+{
+    unsigned width = take_suffix(&digits, "lf LF", 2)   ? 64
+                     : take_suffix(&digits, "hf HF", 2) ? 16
+                                                        : 32;
+    if (width == 32)
+        take_suffix(&digits, "f F", 1);
+    scan_number number = {SCAN_FLOAT, width, .suffix = digits.text + digits.length};
+    return gll_parse_float(digits.text, digits.length, width, &number.bits) ? number
+                                                                            : (scan_number){0};
+}
+
+static scan_number read_integer(scan_token digits, unsigned radix)
+{
+    static const char values[] = "0123456789abcdef";
+    scan_number number = {.width = take_suffix(&digits, "l L", 1) ? 64 : 32};
+    number.kind = take_suffix(&digits, "u U", 1) ? SCAN_UNSIGNED : SCAN_SIGNED;
+    number.suffix = digits.text + digits.length;
+    for (const char *at = digits.text + (radix == 16 ? 2 : 0); at < number.suffix; at++) {
+        const char *digit = memchr(values, *at | 0x20, radix);
+        if (!digit || __builtin_mul_overflow(number.bits, radix, &number.bits) ||
+            __builtin_add_overflow(number.bits, digit - values, &number.bits))
+            return (scan_number){0};
+    }
+    return number;
+}
+
+scan_number gll_scan_number(const scan_token *token)
+{
+    const char *text = token->text;
+    if (token->kind != SCAN_NUMBER)
+        return (scan_number){0};
+    if (token->length > 2 && text[0] == '0' && (text[1] | 0x20) == 'x')
+        return read_integer(*token, 16);
+    for (uint32_t i = 0; i < token->length; i++) {
+        if (strchr(".eE", text[i]))
+            return read_float(*token);
+    }
+    return read_integer(*token, text[0] == '0' ? 8 : 10);
+}
+
 scan_version gll_scan_version(const scan_token *first)
 {
     if (!scan_is_directive(first, "version"))
         return (scan_version){.number = 110};
-
-    bool negative = false;
-    uint64_t number = 0;
-    if (first[2].kind != SCAN_NUMBER ||
-        !gll_parse_integer(first[2].text, first[2].length, &negative, &number) || number > 999)
-        number = 0;
-    return (scan_version){first, (unsigned)number, number == 100 || scan_is(first + 3, "es")};
+    scan_number stated = gll_scan_number(first + 2);
+    unsigned number = stated.kind == SCAN_SIGNED && stated.bits <= 999 ? (unsigned)stated.bits : 0;
+    return (scan_version){first, number, number == 100 || scan_is(first + 3, "es")};
 }
+
+/* ---- Edits ---- */
 
 void gll_scan_copy_to(scan_editor *editor, const char *end)
 {

@@ -34,8 +34,7 @@ typedef struct aggregate_reader {
 
 static void note_bool(const aggregate_reader *r, const scan_token *name, const scan_token *member)
 {
-    char *key = gll_arena_format(r->arena, "%.*s.%.*s", (int)name->length, name->text,
-                                 (int)member->length, member->text);
+    char *key = gll_arena_format(r->arena, "%.*s.%.*s", SCAN_TEXT(name), SCAN_TEXT(member));
     *gll_map_slot(r->arena, &r->front->bool_members, key, strlen(key)) = key;
 }
 
@@ -67,7 +66,7 @@ static struct_size read_members(const aggregate_reader *r, const scan_token *nam
         } else if (at->kind == SCAN_WORD && is_bool && notes_bools) {
             note_bool(r, name, at);
         } else if (at->kind == SCAN_WORD && !type && !gll_scan_is_any(at + 1, ", ;")) {
-            type = gll_map_find(&r->sizes, at->text, at->length);
+            type = scan_find(&r->sizes, at);
             is_bool = gll_scan_is_any(at, "bool bvec2 bvec3 bvec4");
         }
     }
@@ -77,10 +76,10 @@ static struct_size read_members(const aggregate_reader *r, const scan_token *nam
 static void note_size(const aggregate_reader *r, util_map *sizes, const scan_token *name,
                       struct_size size)
 {
-    void **slot = gll_map_slot(r->arena, sizes, name->text, name->length);
-    if (!*slot)
-        *slot = UTIL_NEW(r->arena, struct_size);
-    struct_size *largest = *slot;
+    void **entry = scan_entry(r->arena, sizes, name);
+    if (!*entry)
+        *entry = UTIL_NEW(r->arena, struct_size);
+    struct_size *largest = *entry;
     largest->nested_members = UTIL_MAX(largest->nested_members, size.nested_members);
     largest->levels = UTIL_MAX(largest->levels, size.levels);
 }
@@ -89,8 +88,8 @@ static void note_size(const aggregate_reader *r, util_map *sizes, const scan_tok
  * the statement has named so far. In `S a, b[2];` both a and b get its size. */
 static void count_members(aggregate_reader *r, const scan_token *word, struct_size *declared)
 {
-    const struct_size *type = gll_map_find(&r->sizes, word->text, word->length);
-    const struct_size *used = type ? type : gll_map_find(&r->holders, word->text, word->length);
+    const struct_size *type = scan_find(&r->sizes, word);
+    const struct_size *used = type ? type : scan_find(&r->holders, word);
     r->member_visits += used ? used->nested_members : 0;
     gll_front_check_count(r->front, word, r->member_visits, MAX_MEMBER_VISITS,
                           "pairs of a struct's use and one of its members");
@@ -104,7 +103,7 @@ static void count_members(aggregate_reader *r, const scan_token *word, struct_si
 /* The size of what a name stands for, with the index or the member that follows it. */
 static constant_size size_of_use(const aggregate_reader *r, const scan_token *name)
 {
-    const constant_size *size = gll_map_find(&r->constants, name->text, name->length);
+    const constant_size *size = scan_find(&r->constants, name);
     if (!size || (scan_is(name + 1, ".") && scan_is(name + 2, "length") && scan_is(name + 3, "(")))
         return (constant_size){0};
     return gll_scan_is_any(name + 1, "[ .")
@@ -131,9 +130,9 @@ static void read_constants(aggregate_reader *r, const scan_token *at)
             in_initializer = scan_is(at, "=");
             size = in_initializer && is_aggregate ? UTIL_NEW(r->arena, constant_size) : NULL;
             if (size)
-                *gll_map_slot(r->arena, &r->constants, name->text, name->length) = size;
+                *scan_entry(r->arena, &r->constants, name) = size;
         } else if (depth == 0 && !in_initializer) {
-            is_aggregate |= scan_is(at, "[") || gll_map_find(&r->sizes, at->text, at->length);
+            is_aggregate |= scan_is(at, "[") || scan_find(&r->sizes, at);
             name = at->kind == SCAN_WORD ? at : name;
         } else if (size) {
             constant_size used = size_of_use(r, at);

@@ -14,25 +14,19 @@ void gll_macros_reject(const front_end *front, const char *expected, const scan_
         gll_front_fail(front, GLL_ERROR_INVALID, "expected %s, found the end of the line",
                        expected);
     gll_front_fail(front, GLL_ERROR_INVALID, "expected %s, found '%.*s'", expected,
-                   (int)found->length, found->text);
+                   SCAN_TEXT(found));
 }
 
-static uint64_t read_integer(const evaluator *e, const scan_token *number)
+/* A suffix means nothing here, so C's will do too. */
+static uint64_t read_integer(const evaluator *e, const scan_token *token)
 {
-    static const char digits[] = "0123456789abcdef";
-    const char *at = number->text, *end = at + number->length;
-    while (strchr("uUlL", end[-1]))
-        end--;
-    bool is_hexadecimal = end - at > 2 && at[0] == '0' && (at[1] | 0x20) == 'x';
-    unsigned radix = is_hexadecimal ? 16 : at[0] == '0' ? 8 : 10;
-    uint64_t value = 0;
-    for (at += is_hexadecimal ? 2 : 0; at < end; at++) {
-        const char *digit = memchr(digits, *at | 0x20, radix);
-        if (!digit || __builtin_mul_overflow(value, radix, &value) ||
-            __builtin_add_overflow(value, digit - digits, &value))
-            gll_macros_reject(e->front, "an integer of up to 64 bits", number);
-    }
-    return value;
+    scan_token digits = *token;
+    while (strchr("uUlL", digits.text[digits.length - 1]))
+        digits.length--;
+    scan_number number = gll_scan_number(&digits);
+    if (number.kind != SCAN_SIGNED)
+        gll_macros_reject(e->front, "an integer of up to 64 bits", token);
+    return number.bits;
 }
 
 static uint64_t read_expression(evaluator *e, unsigned precedence, bool is_live);
@@ -45,8 +39,7 @@ static uint64_t read_operand(evaluator *e, bool is_live)
         return read_integer(e, token);
     if (token->kind == SCAN_WORD && is_live && e->front->version.es)
         gll_front_fail(e->front, GLL_ERROR_INVALID,
-                       "'%.*s' is no macro, and GLSL ES does not take it as 0", (int)token->length,
-                       token->text);
+                       "'%.*s' is no macro, and GLSL ES does not take it as 0", SCAN_TEXT(token));
     if (token->kind == SCAN_WORD)
         return 0;
     if (!gll_scan_is_any(token, "( + - ~ ! ++ --"))
@@ -99,10 +92,10 @@ static uint64_t apply(const evaluator *e, const scan_token *symbol, uint64_t lef
 static uint64_t read_expression(evaluator *e, unsigned precedence, bool is_live)
 {
     uint64_t left = read_operand(e, is_live);
-    while (gll_front_precedence(e->at) > precedence && !scan_is(e->at, "^^")) {
+    while (gll_scan_precedence(e->at) > precedence && !scan_is(e->at, "^^")) {
         const scan_token *symbol = e->at++;
         bool is_decided = scan_is(symbol, left ? "||" : "&&");
-        uint64_t right = read_expression(e, gll_front_precedence(symbol), is_live && !is_decided);
+        uint64_t right = read_expression(e, gll_scan_precedence(symbol), is_live && !is_decided);
         left = is_live ? apply(e, symbol, left, right) : 0;
     }
     return left;

@@ -23,19 +23,19 @@ typedef struct counter {
 
 static function *declare(counter *c, const scan_token *name)
 {
-    void **slot = gll_map_slot(c->arena, &c->by_name, name->text, name->length);
-    if (!*slot) {
-        *slot = util_duplicate(c->arena, &(function){.name = name}, sizeof(function));
-        util_push(c->arena, &c->functions, *slot);
+    void **entry = scan_entry(c->arena, &c->by_name, name);
+    if (!*entry) {
+        *entry = util_duplicate(c->arena, &(function){.name = name}, sizeof(function));
+        util_push(c->arena, &c->functions, *entry);
     }
-    function *f = *slot;
+    function *f = *entry;
     f->declarations++;
     return f;
 }
 
 static void note_call(counter *c, function *caller, const scan_token *body, const scan_token *name)
 {
-    function *callee = gll_map_find(&c->by_name, name->text, name->length);
+    function *callee = scan_find(&c->by_name, name);
     if (!callee)
         return;
     c->candidates += callee->declarations;

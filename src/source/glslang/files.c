@@ -24,7 +24,7 @@ void gll_front_go_to(front_end *front, const scan_token *token)
     front->place.path =
         (uint32_t)strtoul(directive[3].text + strlen("\"" FRONT_FILE_MARK), NULL, 10);
     front->place.line =
-        (uint32_t)strtoul(directive[2].text, NULL, 10) + token->line - (directive->line + 1);
+        (uint32_t)gll_scan_number(directive + 2).bits + token->line - (directive->line + 1);
 }
 
 void gll_front_check_count(front_end *front, const scan_token *token, size_t count, size_t limit,
@@ -74,33 +74,6 @@ const char *gll_front_path(const front_end *front, const char *name)
     return index < front->paths.count ? front->paths.items[index] : name;
 }
 
-/* The length of the backslash and line break at `at`, or 0. */
-static size_t continuation_length(const char *at, const char *end)
-{
-    if (at[0] != '\\' || at + 1 == end || (at[1] != '\n' && at[1] != '\r'))
-        return 0;
-    return at[1] == '\r' && at + 2 < end && at[2] == '\n' ? 3 : 2;
-}
-
-/* A continuation may split a token. Each moves to the next white space, so lines still count. */
-static const char *join_tokens(util_arena *arena, const char *text, size_t size)
-{
-    char *joined = util_allocate(arena, size + 1), *out = joined;
-    size_t waiting = 0;
-    for (const char *at = text, *end = text + size; at < end;) {
-        size_t length = continuation_length(at, end);
-        if (length > 0) {
-            waiting++;
-            at += length;
-            continue;
-        }
-        for (; waiting > 0 && strchr(" \t\r\n", *at); waiting--)
-            out = stpcpy(out, "\\\n");
-        *out++ = *at++;
-    }
-    return joined;
-}
-
 /* Such a comment swallows whatever follows the file. */
 static bool ends_in_comment(util_arena *arena, const char *after_last_token)
 {
@@ -126,7 +99,7 @@ front_file *gll_front_read(front_end *front, const char *text, size_t size)
         gll_front_fail(front, GLL_ERROR_INVALID,
                        "GLSL cannot hold a zero byte; if this is UTF-16, save it as UTF-8");
 
-    text = join_tokens(arena, text, size);
+    text = gll_scan_join_tokens(arena, text, size);
     front_file *file = UTIL_NEW(arena, front_file);
     *file = (front_file){.tokens = gll_scan(arena, text, strlen(text)), .size = size};
     const scan_token *last = file->tokens - 1;

@@ -116,9 +116,6 @@ const char *gll_front_version_lines(scan_version version);
 /* nesting.c */
 void gll_front_check_nesting(front_end *front, const scan_token *tokens);
 
-/* How tightly a binary operator binds: 1 for `||`, and 0 for what is no such operator. */
-unsigned gll_front_precedence(const scan_token *symbol);
-
 /* counts.c */
 void gll_front_check_counts(front_end *front, const scan_token *tokens);
 

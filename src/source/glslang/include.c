@@ -141,11 +141,12 @@ static front_file *try_folder(const header_search *search, const char *folder, c
 
     *path = gll_arena_format(lasting, "%s", joined);
     const uint64_t identity[] = {status.st_dev, status.st_ino};
-    void **slot = gll_map_slot(lasting, &front->headers,
-                               util_duplicate(lasting, identity, sizeof identity), sizeof identity);
-    if (!*slot)
-        *slot = read_header(search, *path, resolved, (size_t)status.st_size);
-    return *slot;
+    void **entry =
+        gll_map_slot(lasting, &front->headers, util_duplicate(lasting, identity, sizeof identity),
+                     sizeof identity);
+    if (!*entry)
+        *entry = read_header(search, *path, resolved, (size_t)status.st_size);
+    return *entry;
 }
 
 static front_file *try_folders(const header_search *search, const char *includer, const char **path)

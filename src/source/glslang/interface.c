@@ -33,8 +33,7 @@ const char *gll_writer_placeholder(glsl_writer *writer, const char *text, writer
 /* Other names stay with SPIRV-Cross, which makes identifiers of them. */
 static bool is_plain_name(const char *name)
 {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    return name && name[0] > '9' && !name[strspn(name, letters)] && strncmp(name, "gl_", 3) != 0;
+    return name && gll_scan_is_word(name) && strncmp(name, "gl_", 3) != 0;
 }
 
 /* Core GLSL lacks the legacy variables, so there they become ordinary ones. The compatibility

@@ -2,7 +2,6 @@
 #include "source/glslang/legacy.h"
 
 #include "source/glslang/front_end.h"
-#include "util/map.h"
 #include "util/number.h"
 
 #include <math.h>
@@ -22,9 +21,9 @@ typedef struct modernizer {
 
 static bool add_word(modernizer *m, util_map *set, const char *text, size_t length)
 {
-    void **slot = gll_map_slot(m->arena, set, text, length);
-    bool is_new = !*slot;
-    *slot = m;
+    void **entry = gll_map_slot(m->arena, set, text, length);
+    bool is_new = !*entry;
+    *entry = m;
     return is_new;
 }
 
@@ -74,8 +73,8 @@ static bool declare_variable(modernizer *m, const scan_token *word)
         bool is_sized_by_use =
             scan_is(word, "gl_FragData") && has_only_literal_indices(m, "gl_FragData");
         gll_text_format(m->declarations, "%s%s " FRONT_RENAMED "%.*s%s;\n",
-                        row->members ? "uniform " FRONT_RENAMED : "", row->type, (int)word->length,
-                        word->text, is_sized_by_use ? "[]" : row->suffix);
+                        row->members ? "uniform " FRONT_RENAMED : "", row->type, SCAN_TEXT(word),
+                        is_sized_by_use ? "[]" : row->suffix);
     }
     return true;
 }
@@ -129,8 +128,8 @@ static const char *modern_word(modernizer *m, const scan_token *word)
     if (scan_is(word, "gl_FragDepthEXT"))
         return "gl_FragDepth";
     if (scan_starts_with(word, "gl_") ? !scan_is(word - 1, ".") && declare_variable(m, word)
-                                      : !!gll_map_find(&m->own_names, word->text, word->length))
-        return gll_arena_format(m->arena, FRONT_RENAMED "%.*s", (int)word->length, word->text);
+                                      : !!scan_find(&m->own_names, word))
+        return gll_arena_format(m->arena, FRONT_RENAMED "%.*s", SCAN_TEXT(word));
     if (is_length_as_name(word))
         return FRONT_RENAMED "length";
     if (scan_is(word + 1, "("))
@@ -156,26 +155,19 @@ static const char *close_parenthesis(modernizer *m)
 }
 
 /* glslang keeps every literal as a double, whatever its type, so it is given the rounded value. */
-static const char *rounded_literal(const modernizer *m, const scan_token *number)
+static const char *rounded_literal(const modernizer *m, const scan_token *token)
 {
-    size_t length = strspn(number->text, "0123456789.eE+-");
-    length = UTIL_MIN(length, number->length);
-    scan_token suffix = {.text = number->text + length,
-                         .length = number->length - (uint32_t)length};
-    unsigned width = gll_scan_is_any(&suffix, "hf HF") ? 16 : 32;
-    uint64_t bits = 0;
-    bool is_integer = strspn(number->text, "0123456789") >= length;
-    if (is_integer || (width == 32 && suffix.length > 0 && !gll_scan_is_any(&suffix, "f F")) ||
-        !gll_parse_float(number->text, length, width, &bits))
+    scan_number number = gll_scan_number(token);
+    if (number.kind != SCAN_FLOAT || number.width == 64)
         return NULL;
 
     util_text text = {.arena = m->arena};
-    double value = util_float_value(bits, width);
+    double value = util_float_value(number.bits, number.width);
     if (isinf(value))
         util_put(&text, "1e999");
     else
         gll_text_float(&text, util_double_bits(value), 64);
-    util_put_bytes(&text, suffix.text, suffix.length);
+    util_put_bytes(&text, number.suffix, (size_t)(token->text + token->length - number.suffix));
     return gll_text_string(&text);
 }
 

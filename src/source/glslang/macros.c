@@ -67,7 +67,7 @@ static void count_steps(macro_table *t, size_t count)
 
 static macro *find(const macro_table *t, const scan_token *name)
 {
-    return name->kind == SCAN_WORD ? gll_map_find(&t->macros, name->text, name->length) : NULL;
+    return name->kind == SCAN_WORD ? scan_find(&t->macros, name) : NULL;
 }
 
 static bool is_same(const scan_token *a, const scan_token *b)
@@ -118,7 +118,7 @@ void gll_macros_define(macro_table *t, const scan_token *name)
 {
     macro *m = UTIL_NEW(t->arena, macro);
     m->name = name;
-    m->is_function = scan_is(name + 1, "(") && name[1].text == name->text + name->length;
+    m->is_function = scan_has_parameters(name);
     m->body = m->is_function ? read_parameters(t, m) : name + 1;
     const scan_token *end = gll_scan_directive_end(m->body);
     count_steps(t, (size_t)(end - name));
@@ -130,16 +130,16 @@ void gll_macros_define(macro_table *t, const scan_token *name)
     for (uint32_t i = 0; i < m->body_length; i++)
         m->parameter_at[i] = parameter_named(m, m->body + i);
 
-    void **slot = gll_map_slot(t->arena, &t->macros, name->text, name->length);
-    if (*slot && !is_same_definition(*slot, m))
+    void **entry = scan_entry(t->arena, &t->macros, name);
+    if (*entry && !is_same_definition(*entry, m))
         gll_front_fail(t->front, GLL_ERROR_INVALID, "the macro '%.*s' has another definition",
-                       (int)name->length, name->text);
-    *slot = m;
+                       SCAN_TEXT(name));
+    *entry = m;
 }
 
 void gll_macros_undefine(macro_table *t, const scan_token *name)
 {
-    *gll_map_slot(t->arena, &t->macros, name->text, name->length) = NULL;
+    *scan_entry(t->arena, &t->macros, name) = NULL;
 }
 
 bool gll_macros_has(macro_table *t, const scan_token *name)
@@ -198,7 +198,7 @@ static void take_arguments(macro_table *t, const macro *m)
         macro_token next = take(t);
         if (next.token.kind == SCAN_END)
             gll_front_fail(t->front, GLL_ERROR_INVALID, "the call of the macro '%.*s' has no ')'",
-                           (int)m->name->length, m->name->text);
+                           SCAN_TEXT(m->name));
         depth += scan_is(&next.token, "(");
         depth -= scan_is(&next.token, ")");
         if (depth > GLL_MAX_NESTING)
@@ -213,8 +213,8 @@ static void take_arguments(macro_table *t, const macro *m)
     }
     if (count != m->parameter_count)
         gll_front_fail(t->front, GLL_ERROR_INVALID,
-                       "arguments of the macro '%.*s': expected %u, found %u", (int)m->name->length,
-                       m->name->text, m->parameter_count, count);
+                       "arguments of the macro '%.*s': expected %u, found %u", SCAN_TEXT(m->name),
+                       m->parameter_count, count);
 }
 
 /* ---- Expansion ---- */
@@ -256,8 +256,8 @@ static void expand_arguments(macro_table *t, const macro *m, uint32_t first_argu
 static void paste(macro_table *t, const scan_token *right)
 {
     scan_token left = util_pop(&t->work).token;
-    const char *text = gll_arena_format(t->arena, "%.*s%.*s", (int)left.length, left.text,
-                                        (int)right->length, right->text);
+    const char *text =
+        gll_arena_format(t->arena, "%.*s%.*s", (int)left.length, left.text, SCAN_TEXT(right));
     count_steps(t, strlen(text));
     const scan_token *joined = gll_scan(t->arena, text, strlen(text));
     if (joined->kind == SCAN_END || joined->kind == SCAN_DIRECTIVE)

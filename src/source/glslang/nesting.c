@@ -14,17 +14,6 @@ typedef struct measurer {
     bool declares;          /* the statement in hand does, so its commas are no operators */
 } measurer;
 
-unsigned gll_front_precedence(const scan_token *symbol)
-{
-    static const char *const levels[] = {"||",    "^^",        "&&",    "|",   "^",    "&",
-                                         "== !=", "< > <= >=", "<< >>", "+ -", "* / %"};
-    for (unsigned i = UTIL_COUNT(levels); i > 0 && symbol->kind == SCAN_SYMBOL; i--) {
-        if (gll_scan_is_any(symbol, levels[i - 1]))
-            return i;
-    }
-    return 0;
-}
-
 static void skip_directives(measurer *m)
 {
     while (m->at->in_directive)
@@ -105,8 +94,8 @@ static unsigned read_operand(measurer *m)
 static unsigned read_operators(measurer *m, unsigned precedence)
 {
     unsigned left = read_operand(m);
-    while (gll_front_precedence(m->at) > precedence) {
-        unsigned right = read_operators(m, gll_front_precedence(advance(m)));
+    while (gll_scan_precedence(m->at) > precedence) {
+        unsigned right = read_operators(m, gll_scan_precedence(advance(m)));
         left = checked(m, UTIL_MAX(left, right) + 1);
     }
     return left;

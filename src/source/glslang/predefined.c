@@ -24,9 +24,8 @@ const char *gll_front_version_lines(scan_version version)
 static const char *ask_glslang(front_end *front, const scan_token *name)
 {
     util_arena *arena = front->job->arena;
-    const char *text =
-        gll_arena_format(arena, "%s#ifdef %.*s\nYES\n#endif\n",
-                         gll_front_version_lines(front->version), (int)name->length, name->text);
+    const char *text = gll_arena_format(arena, "%s#ifdef %.*s\nYES\n#endif\n",
+                                        gll_front_version_lines(front->version), SCAN_TEXT(name));
     glslang_request request = front->request;
     request.task = GLSLANG_PREPROCESS;
     request.texts = &text;
@@ -38,14 +37,13 @@ static const char *ask_glslang(front_end *front, const scan_token *name)
 
 static bool is_known_to_glslang(front_end *front, const scan_token *name)
 {
-    void **slot =
-        gll_map_slot(front->job->arena, &front->known_extensions, name->text, name->length);
+    void **entry = scan_entry(front->job->arena, &front->known_extensions, name);
     if (front->known_extensions.count > MAX_QUESTIONS)
         gll_front_fail(front, GLL_ERROR_LIMIT,
                        "the source names more than the limit of %d extensions", MAX_QUESTIONS);
-    if (!*slot)
-        *slot = (void *)ask_glslang(front, name);
-    return *(const char *)*slot;
+    if (!*entry)
+        *entry = (void *)ask_glslang(front, name);
+    return *(const char *)*entry;
 }
 
 static bool has_lower_case(const scan_token *name)

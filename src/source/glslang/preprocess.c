@@ -110,8 +110,7 @@ static void obey_conditional(preprocessor *p, const scan_token *directive)
     if (scan_starts_with(directive, "if"))
         util_push(p->arena, &p->groups, (group){p->front->place, .is_settled = !is_live(p)});
     if (p->groups.count == util_last(&p->files).first_group)
-        gll_front_fail(p->front, GLL_ERROR_INVALID, "#%.*s has no #if", (int)directive->length,
-                       directive->text);
+        gll_front_fail(p->front, GLL_ERROR_INVALID, "#%.*s has no #if", SCAN_TEXT(directive));
     if (scan_is(directive, "endif")) {
         p->groups.count--;
         return;
@@ -119,7 +118,7 @@ static void obey_conditional(preprocessor *p, const scan_token *directive)
     group *open = &util_last(&p->groups);
     if (open->has_else)
         gll_front_fail(p->front, GLL_ERROR_INVALID, "#%.*s comes after #else",
-                       (int)directive->length, directive->text);
+                       SCAN_TEXT(directive));
     open->has_else = scan_is(directive, "else");
     open->is_live = !open->is_settled && holds(p, directive);
     open->is_settled |= open->is_live;
@@ -190,9 +189,7 @@ static void obey_line(preprocessor *p, const scan_token *directive)
         file->origin.source_number = (int32_t)gll_macros_evaluate(p->front, &at);
     expect_end(p, at);
 
-    /* Below 3.30 and ES 3.00, #line numbers its own line, not the next. */
-    uint32_t numbered_line = at->line + (p->front->version.number >= 300);
-    file->origin.line = (uint32_t)line - numbered_line;
+    file->origin.line = (uint32_t)line - (at->line + scan_numbers_next_line(p->front->version));
     p->needs_line_directive = true;
 }
 
@@ -204,7 +201,7 @@ static const scan_token *changeable_name(const preprocessor *p, const scan_token
     if (scan_starts_with(name, "GL_") ||
         gll_scan_is_any(name, "defined __LINE__ __FILE__ __VERSION__"))
         gll_front_fail(p->front, GLL_ERROR_INVALID, "#%.*s: the name '%.*s' is reserved",
-                       (int)directive->length, directive->text, (int)name->length, name->text);
+                       SCAN_TEXT(directive), SCAN_TEXT(name));
     return name;
 }
 

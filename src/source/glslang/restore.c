@@ -1,6 +1,5 @@
 /* Puts the real names in place of the placeholders in SPIRV-Cross's text. */
 #include "source/glslang/writer.h"
-#include "util/map.h"
 
 #include <stdlib.h>
 
@@ -72,14 +71,13 @@ static void find_clashes(restorer *r, const scan_token *tokens)
     scan_for_each (token, tokens)
         add(r, &r->words, token->text, token->length, token);
     scan_for_each (token, tokens) {
-        if (token->kind != SCAN_WORD || !gll_map_find(&r->globals, token->text, token->length) ||
-            !gll_scan_is_declared(token) || gll_map_find(&r->clashes, token->text, token->length))
+        if (token->kind != SCAN_WORD || !scan_find(&r->globals, token) ||
+            !gll_scan_is_declared(token) || scan_find(&r->clashes, token))
             continue;
         const char *joint = token->text[token->length - 1] == '_' ? "" : "_";
         const char *spelling = NULL;
         for (unsigned n = 1; !spelling || gll_map_find(&r->words, spelling, strlen(spelling)); n++)
-            spelling =
-                gll_arena_format(r->arena, "%.*s%s%u", (int)token->length, token->text, joint, n);
+            spelling = gll_arena_format(r->arena, "%.*s%s%u", SCAN_TEXT(token), joint, n);
         add(r, &r->words, spelling, strlen(spelling), token);
         add(r, &r->clashes, token->text, token->length, spelling);
     }
@@ -142,7 +140,7 @@ static const scan_token *restore_token(restorer *r, const scan_token *token, boo
     else if (writer->has_volatile && scan_is(token, "coherent"))
         spelling = "coherent volatile";
     else if (!in_layout && !scan_is(token - 1, "."))
-        spelling = gll_map_find(&r->clashes, token->text, token->length);
+        spelling = scan_find(&r->clashes, token);
     if (spelling)
         gll_scan_replace(&r->editor, token, token, spelling);
     return token;

@@ -31,10 +31,10 @@ bool gll_front_needs_vulkan(const front_end *front, const scan_token *tokens)
     util_map structs = {0}; /* OpenGL's shaders may give a struct any name of Vulkan's types */
     scan_for_each (token, tokens) {
         if (scan_is(token - 1, "struct"))
-            *gll_map_slot(front->job->arena, &structs, token->text, token->length) = (void *)token;
+            *scan_entry(front->job->arena, &structs, token) = (void *)token;
         const scan_token *type = token + 1 + gll_scan_is_any(token + 1, "lowp mediump highp");
         if (scan_is(token, "uniform") && is_separate_sampler_or_texture(type) &&
-            !scan_is(type + 1, "{") && !gll_map_find(&structs, type->text, type->length))
+            !scan_is(type + 1, "{") && !scan_find(&structs, type))
             return true;
         if (token->kind == SCAN_WORD && is_vulkan_only(token))
             return true;

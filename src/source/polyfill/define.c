@@ -5,7 +5,7 @@
 #include "ir/share.h"
 #include "source/polyfill/gl_targets.h"
 #include "source/polyfill/glsl_text.h"
-#include "util/nearest.h"
+#include "source/scan.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -161,12 +161,9 @@ void gll_polyfill_define_alias(util_text *out, polyfill_overload overload, const
 
 void gll_polyfill_check_prefix(gll_job *job, const char *prefix)
 {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789";
-    size_t length = strspn(prefix, letters);
     bool is_reserved =
         strncmp(prefix, "gl_", 3) == 0 || strncmp(prefix, "GL_", 3) == 0 || strstr(prefix, "__");
-    if (prefix[length] || (prefix[0] >= '0' && prefix[0] <= '9') || is_reserved ||
-        length > LONGEST_PREFIX)
+    if ((*prefix && !gll_scan_is_word(prefix)) || is_reserved || strlen(prefix) > LONGEST_PREFIX)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "'%.*s' cannot start a GLSL name: use up to %d letters, digits and single "
                  "underscores, and start with neither a digit nor gl_",
@@ -178,73 +175,4 @@ void gll_polyfill_deliver(util_text *text, gll_write_fn *write, void *context)
     text->write = write;
     text->context = context;
     gll_text_flush(text);
-}
-
-typedef struct print_request {
-    const char *const *names;
-    size_t count;
-    const char *target;
-    const char *prefix;
-    gll_write_fn *write;
-    void *context;
-} print_request;
-
-static size_t find_by_name(gll_job *job, const char *name)
-{
-    if (!name)
-        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "a built-in's name is null");
-    util_nearest nearest = {.wanted = name, .length = strlen(name)};
-    for (size_t i = 0; i < POLYFILL_BUILTIN_COUNT && gll_polyfill_builtins[i].extension; i++) {
-        if (strcmp(name, gll_polyfill_builtins[i].name) == 0)
-            return i;
-        gll_nearest_offer(&nearest, gll_polyfill_builtins[i].name);
-    }
-    gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "no polyfill for '%s'; the nearest is '%s'",
-             name, nearest.best);
-}
-
-static polyfill_style style_for(const polyfill_target *target, const char *prefix)
-{
-    ir_type_set wide = target->es ? 0 : IR_TYPES_INT64 | IR_TYPES_DOUBLE;
-    return (polyfill_style){
-        .prefix = prefix,
-        .types = IR_TYPES_INT32 | IR_TYPES_FLOAT32 | wide,
-        .guarded_types = target->version >= 400 ? IR_TYPES_INT64 : wide,
-    };
-}
-
-static void print(gll_job *job, void *context)
-{
-    const print_request *request = context;
-    const polyfill_target *target = gll_find_gl_target(request->target);
-    if (!target)
-        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
-                 "polyfills need the target webgl2, gl330 or gl410");
-    gll_polyfill_check_prefix(job, request->prefix);
-    bool is_named[POLYFILL_BUILTIN_COUNT] = {0};
-    for (size_t i = 0; i < request->count; i++)
-        is_named[find_by_name(job, request->names[i])] = true;
-
-    util_text out = {.arena = job->arena};
-    polyfill_style style = style_for(target, request->prefix);
-    gll_text_format(&out, "// Written by glsl-lower for %s.\n\n", target->name);
-    for (size_t i = 0; i < POLYFILL_BUILTIN_COUNT; i++) {
-        const polyfill_builtin *builtin = &gll_polyfill_builtins[i];
-        bool is_native = polyfill_is_in_version(builtin, target->version, target->es);
-        if (is_named[i] && is_native && !request->prefix[0])
-            gll_text_format(&out, "// %s has %s.\n\n", target->name, builtin->name);
-        else if (request->count ? is_named[i] : builtin->extension && !is_native)
-            gll_polyfill_define(&out, builtin, &style);
-    }
-    gll_polyfill_deliver(&out, request->write, request->context);
-}
-
-gll_status gll_polyfill_print(const char *const *names, size_t count, const char *target,
-                              const char *prefix, gll_write_fn *write, void *context,
-                              gll_error *error)
-{
-    if (!write || (count && !names))
-        return gll_error_set(error, GLL_ERROR_ARGUMENT, "the names or the callback are null");
-    print_request request = {names, count, target, prefix ? prefix : "gll_", write, context};
-    return gll_job_run_once(0, print, &request, error);
 }

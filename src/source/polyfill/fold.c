@@ -5,7 +5,6 @@
 #include "ir/arithmetic.h"
 #include "source/polyfill/builtins.h"
 #include "source/polyfill/glsl_text.h"
-#include "util/map.h"
 
 enum { MAX_DEPTH = 64 };
 
@@ -29,14 +28,13 @@ struct polyfill_folder {
 
 static const struct {
     const char *symbol;
-    unsigned precedence;
     ir_op op;
     bool takes_floats;
 } binary_operators[] = {
-    {"|", 1, IR_bit_or, false}, {"^", 2, IR_bit_xor, false}, {"&", 3, IR_bit_and, false},
-    {"<<", 4, IR_shl, false},   {">>", 4, IR_shr, false},    {"+", 5, IR_add, true},
-    {"-", 5, IR_sub, true},     {"*", 6, IR_mul, true},      {"/", 6, IR_div, true},
-    {"%", 6, IR_mod, false},
+    {"|", IR_bit_or, false}, {"^", IR_bit_xor, false}, {"&", IR_bit_and, false},
+    {"<<", IR_shl, false},   {">>", IR_shr, false},    {"+", IR_add, true},
+    {"-", IR_sub, true},     {"*", IR_mul, true},      {"/", IR_div, true},
+    {"%", IR_mod, false},
 };
 
 static ir_value *read_expression(polyfill_folder *f, unsigned precedence);
@@ -49,52 +47,16 @@ static bool accept(polyfill_folder *f, const char *symbol)
     return is_there;
 }
 
-static bool take_suffix(scan_token *number, const char *suffixes, uint32_t length)
+static ir_value *read_number(polyfill_folder *f, const scan_token *token)
 {
-    if (number->length <= length)
-        return false;
-    scan_token suffix = {.text = number->text + number->length - length, .length = length};
-    if (!gll_scan_is_any(&suffix, suffixes))
-        return false;
-    number->length -= length;
-    return true;
-}
-
-static ir_value *read_float(polyfill_folder *f, scan_token number)
-{
-    ir_base base = take_suffix(&number, "lf LF", 2) ? IR_DOUBLE : IR_FLOAT;
-    if (base == IR_FLOAT)
-        take_suffix(&number, "f F", 1);
-    uint64_t bits = 0;
-    if (!gll_parse_float(number.text, number.length, ir_bit_width(base), &bits))
+    scan_number number = gll_scan_number(token);
+    if (number.width < 32 || number.bits > util_low_mask(number.width))
         return NULL;
-    return gll_ir_splat(&f->b, ir_scalar_type(base), bits);
-}
-
-static ir_value *read_integer(polyfill_folder *f, scan_token number, unsigned radix)
-{
-    static const char digits[] = "0123456789abcdef";
-    unsigned width = take_suffix(&number, "l L", 1) ? 64 : 32;
-    bool is_unsigned = take_suffix(&number, "u U", 1);
-    uint64_t value = 0;
-    for (uint32_t i = radix == 16 ? 2 : 0; i < number.length; i++) {
-        const char *digit = memchr(digits, number.text[i] | 0x20, radix);
-        if (!digit || value > (util_low_mask(width) - (uint64_t)(digit - digits)) / radix)
-            return NULL;
-        value = value * radix + (uint64_t)(digit - digits);
-    }
-    return gll_ir_splat(&f->b, ir_scalar_type(ir_integer_base(width, !is_unsigned)), value);
-}
-
-static ir_value *read_number(polyfill_folder *f, const scan_token *number)
-{
-    if (number->length > 2 && (scan_starts_with(number, "0x") || scan_starts_with(number, "0X")))
-        return read_integer(f, *number, 16);
-    for (uint32_t i = 0; i < number->length; i++) {
-        if (strchr(".eE", number->text[i]))
-            return read_float(f, *number);
-    }
-    return read_integer(f, *number, number->text[0] == '0' ? 8 : 10);
+    ir_base base = number.kind != SCAN_FLOAT
+                       ? ir_integer_base(number.width, number.kind == SCAN_SIGNED)
+                   : number.width == 64 ? IR_DOUBLE
+                                        : IR_FLOAT;
+    return gll_ir_splat(&f->b, ir_scalar_type(base), number.bits);
 }
 
 /* Reads a list in parentheses, and returns its length; 0 on failure. */
@@ -164,8 +126,7 @@ static ir_value *read_call(polyfill_folder *f, const polyfill_builtin *builtin)
 static ir_value *read_macro(polyfill_folder *f, const scan_token *name)
 {
     f->at = name + 1;
-    bool has_parameters = scan_is(f->at, "(") && f->at->text == name->text + name->length;
-    ir_value *value = has_parameters ? NULL : read_unary(f);
+    ir_value *value = scan_has_parameters(name) ? NULL : read_unary(f);
     return f->at->kind == SCAN_NEWLINE ? value : NULL;
 }
 
@@ -196,7 +157,7 @@ static ir_value *value_of_name(polyfill_folder *f, known_name *name)
 
 static ir_value *read_word(polyfill_folder *f, const scan_token *word)
 {
-    known_name *name = gll_map_find(&f->names, word->text, word->length);
+    known_name *name = scan_find(&f->names, word);
     if (name)
         return f->may_use_names ? value_of_name(f, name) : NULL;
     const polyfill_builtin *builtin = gll_polyfill_find(word->text, word->length);
@@ -234,8 +195,14 @@ static ir_value *read_unary(polyfill_folder *f)
     return value;
 }
 
-static ir_value *combine(polyfill_folder *f, size_t row, ir_value *left, ir_value *right)
+static ir_value *combine(polyfill_folder *f, const scan_token *symbol, ir_value *left,
+                         ir_value *right)
 {
+    size_t row = 0;
+    while (!scan_is(symbol, binary_operators[row].symbol)) {
+        if (++row == UTIL_COUNT(binary_operators))
+            return NULL;
+    }
     ir_op op = binary_operators[row].op;
     ir_base base = UTIL_MAX(left->type->base, right->type->base);
     bool sizes_fit =
@@ -253,15 +220,10 @@ static ir_value *combine(polyfill_folder *f, size_t row, ir_value *left, ir_valu
 static ir_value *read_expression(polyfill_folder *f, unsigned precedence)
 {
     ir_value *left = read_unary(f);
-    while (left) {
-        size_t row = 0;
-        while (row < UTIL_COUNT(binary_operators) && !scan_is(f->at, binary_operators[row].symbol))
-            row++;
-        if (row == UTIL_COUNT(binary_operators) || binary_operators[row].precedence <= precedence)
-            break;
-        f->at++;
-        ir_value *right = read_expression(f, binary_operators[row].precedence);
-        left = right ? combine(f, row, left, right) : NULL;
+    while (left && gll_scan_precedence(f->at) > precedence) {
+        const scan_token *symbol = f->at++;
+        ir_value *right = read_expression(f, gll_scan_precedence(symbol));
+        left = right ? combine(f, symbol, left, right) : NULL;
     }
     return left;
 }
@@ -277,19 +239,18 @@ static bool introduces_name(const scan_token *word, unsigned parentheses)
 
 static known_name *note_name(polyfill_folder *f, const scan_token *word, bool is_sure)
 {
-    void **slot = gll_map_slot(f->arena, &f->names, word->text, word->length);
-    const scan_token *only_declaration = is_sure && !*slot ? word : NULL;
-    if (!*slot)
-        *slot = UTIL_NEW(f->arena, known_name);
-    known_name *name = *slot;
+    void **entry = scan_entry(f->arena, &f->names, word);
+    const scan_token *only_declaration = is_sure && !*entry ? word : NULL;
+    if (!*entry)
+        *entry = UTIL_NEW(f->arena, known_name);
+    known_name *name = *entry;
     name->declaration = only_declaration;
     return name;
 }
 
 static bool is_declaring_macro(const polyfill_folder *f, const scan_token *word)
 {
-    const known_name *name =
-        scan_is(word + 1, "(") ? gll_map_find(&f->names, word->text, word->length) : NULL;
+    const known_name *name = scan_is(word + 1, "(") ? scan_find(&f->names, word) : NULL;
     return name && name->declares;
 }
 
@@ -332,8 +293,7 @@ polyfill_folder *gll_polyfill_folder(gll_job *job, const scan_token *tokens)
 const scan_token *gll_polyfill_fold_call(polyfill_folder *folder, scan_editor *editor,
                                          const scan_token *name)
 {
-    if (!scan_is(name + 1, "(") || scan_is(name - 1, ".") ||
-        gll_map_find(&folder->names, name->text, name->length))
+    if (!scan_is(name + 1, "(") || scan_is(name - 1, ".") || scan_find(&folder->names, name))
         return NULL;
     folder->at = name;
     folder->may_use_names = !name->in_directive;

@@ -16,7 +16,6 @@ typedef struct polyfill_insertions {
     UTIL_ARRAY(polyfill_note) notes; /* in the order of the text */
 } polyfill_insertions;
 
-void gll_polyfill_insert(util_text *out, const char *source, size_t size,
-                         const polyfill_insertions *insertions);
+void gll_polyfill_insert(util_text *source, const polyfill_insertions *insertions);
 
 #endif

@@ -6,6 +6,7 @@ core_sources += files(
   'glsl_text.c',
   'insert.c',
   'preamble.c',
+  'print.c',
   'rewrite.c',
-  'survey.c',
+  'usage.c',
 )

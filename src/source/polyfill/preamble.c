@@ -40,7 +40,7 @@ static void put_type_extensions(util_text *out, const polyfill_preamble *preambl
 {
     for (size_t i = 0; i < UTIL_COUNT(gll_polyfill_type_extensions); i++) {
         const polyfill_type_extension *extension = &gll_polyfill_type_extensions[i];
-        if (preamble->survey->extension_types & extension->types)
+        if (preamble->usage->extension_types & extension->types)
             gll_text_format(out, "#ifdef %s\n#extension %s : enable\n#define %s%s\n#endif\n",
                             extension->name, extension->name, preamble->prefix,
                             polyfill_guard((ir_base)util_lowest_bit(extension->types)));
@@ -50,7 +50,7 @@ static void put_type_extensions(util_text *out, const polyfill_preamble *preambl
 static void put_aliases(util_text *out, const polyfill_preamble *preamble,
                         const polyfill_builtin *builtin, const polyfill_style *style)
 {
-    const polyfill_use *use = &preamble->survey->uses[builtin - gll_polyfill_builtins];
+    const polyfill_use *use = &preamble->usage->uses[builtin - gll_polyfill_builtins];
     gll_text_format(out, "#ifndef %s\n", builtin->name);
     for (polyfill_overload overload = {.builtin = builtin};
          gll_polyfill_next_overload(&overload);) {
@@ -74,15 +74,15 @@ static void put_aliases(util_text *out, const polyfill_preamble *preamble,
 static void put_builtin(util_text *out, const polyfill_preamble *preamble,
                         const polyfill_builtin *builtin)
 {
-    const polyfill_survey *survey = preamble->survey;
+    const polyfill_usage *usage = preamble->usage;
     polyfill_style style = {
         .prefix = preamble->prefix,
-        .types = IR_TYPES_INT32 | IR_TYPES_FLOAT32 | survey->extension_types,
-        .guarded_types = survey->extension_types,
+        .types = IR_TYPES_INT32 | IR_TYPES_FLOAT32 | usage->extension_types,
+        .guarded_types = usage->extension_types,
         .cache = preamble->cache,
     };
-    bool is_switched = !(builtin->extension & survey->surely_enabled);
-    bool keeps_name = polyfill_keeps_name(&survey->uses[builtin - gll_polyfill_builtins]);
+    bool is_switched = !(builtin->extension & usage->surely_enabled);
+    bool keeps_name = polyfill_keeps_name(&usage->uses[builtin - gll_polyfill_builtins]);
     if (is_switched)
         gll_text_format(out, "#ifdef %s\n", gll_polyfill_switch(preamble, builtin->extension));
     gll_polyfill_define(out, builtin, &style);
@@ -98,7 +98,7 @@ const char *gll_polyfill_preamble(const polyfill_preamble *preamble)
 {
     util_text out = {.arena = preamble->arena};
     gll_text_format(&out, "#ifndef %sDEFINED\n#define %sDEFINED\n%s", preamble->prefix,
-                    preamble->prefix, gll_polyfill_bit_cast_line(preamble->survey->version));
+                    preamble->prefix, gll_polyfill_bit_cast_line(preamble->usage->version));
     put_type_extensions(&out, preamble);
     for (size_t i = 0; i < POLYFILL_BUILTIN_COUNT; i++) {
         if (preamble->is_called[i])
@@ -111,7 +111,7 @@ const char *gll_polyfill_preamble(const polyfill_preamble *preamble)
 void gll_polyfill_put_postamble(util_text *out, const polyfill_preamble *preamble)
 {
     for (size_t i = 0; i < POLYFILL_BUILTIN_COUNT; i++) {
-        uint64_t conditional = preamble->survey->uses[i].conditional_overloads;
+        uint64_t conditional = preamble->usage->uses[i].conditional_overloads;
         for (polyfill_overload overload = {.builtin = &gll_polyfill_builtins[i]};
              conditional && preamble->is_called[i] && gll_polyfill_next_overload(&overload);) {
             uint64_t bit = polyfill_overload_bit(overload);

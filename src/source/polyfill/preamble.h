@@ -3,12 +3,12 @@
 #define GLL_SOURCE_POLYFILL_PREAMBLE_H
 
 #include "source/polyfill/define.h"
-#include "source/polyfill/survey.h"
+#include "source/polyfill/usage.h"
 
 typedef struct polyfill_preamble {
     util_arena *arena;
     const char *prefix;
-    const polyfill_survey *survey;
+    const polyfill_usage *usage;
     polyfill_cache *cache; /* may be null */
     bool is_called[POLYFILL_BUILTIN_COUNT];
 } polyfill_preamble;

@@ -16,7 +16,7 @@ typedef struct source_request {
 } source_request;
 
 typedef struct rewriter {
-    polyfill_survey survey;
+    polyfill_usage usage;
     polyfill_folder *folder;
     scan_editor editor;
     polyfill_preamble preamble;
@@ -50,7 +50,7 @@ static size_t edited_offset(rewriter *r, const scan_token *token)
 static const scan_token *rewrite_extension_line(rewriter *r, const scan_token *line)
 {
     uint32_t switched =
-        gll_polyfill_extension(line + 2, r->survey.enabled & ~r->survey.surely_enabled);
+        gll_polyfill_extension(line + 2, r->usage.enabled & ~r->usage.surely_enabled);
     const char *text = "";
     if (switched) {
         r->insertions.last_switch = edited_offset(r, line);
@@ -65,7 +65,7 @@ static const scan_token *rewrite_extension_line(rewriter *r, const scan_token *l
  * token that was dealt with. */
 static const scan_token *rewrite_extension_use(rewriter *r, const scan_token *token)
 {
-    uint32_t named = r->survey.named;
+    uint32_t named = r->usage.named;
     if (token->kind == SCAN_DIRECTIVE && gll_polyfill_extension(token + 2, named)) {
         if (scan_is(token + 1, "extension"))
             return rewrite_extension_line(r, token);
@@ -84,17 +84,17 @@ static const polyfill_builtin *missing_builtin(const rewriter *r, const scan_tok
 {
     const polyfill_builtin *builtin =
         word->kind == SCAN_WORD ? gll_polyfill_find(word->text, word->length) : NULL;
-    if (!builtin || !(builtin->extension & r->survey.enabled) || scan_is(word - 1, ".") ||
-        polyfill_is_in_version(builtin, r->survey.version.number, r->survey.version.es))
+    if (!builtin || !(builtin->extension & r->usage.enabled) || scan_is(word - 1, ".") ||
+        polyfill_is_in_version(builtin, r->usage.version.number, r->usage.version.es))
         return NULL;
     return builtin;
 }
 
 static void note_own_function(rewriter *r, const scan_token *name, const polyfill_builtin *builtin)
 {
-    const polyfill_use *use = &r->survey.uses[builtin - gll_polyfill_builtins];
+    const polyfill_use *use = &r->usage.uses[builtin - gll_polyfill_builtins];
     uint64_t taken =
-        gll_polyfill_taken_overloads(&r->survey, builtin, name) & use->conditional_overloads;
+        gll_polyfill_taken_overloads(&r->usage, builtin, name) & use->conditional_overloads;
     if (!taken)
         return;
     util_text lines = {.arena = r->preamble.arena};
@@ -109,7 +109,7 @@ static const scan_token *rewrite_builtin_use(rewriter *r, const scan_token *word
                                              const polyfill_builtin *builtin)
 {
     size_t index = (size_t)(builtin - gll_polyfill_builtins);
-    const polyfill_use *use = &r->survey.uses[index];
+    const polyfill_use *use = &r->usage.uses[index];
     bool is_call = scan_is(word + 1, "(");
     if (!is_call && (!word->in_directive || use->has_own_variable))
         return word;
@@ -127,14 +127,14 @@ static const scan_token *rewrite_builtin_use(rewriter *r, const scan_token *word
     return word;
 }
 
-static void check_version(gll_job *job, const polyfill_survey *survey)
+static void check_version(gll_job *job, const polyfill_usage *usage)
 {
-    if (!survey->enabled || survey->version.number >= (survey->version.es ? 300 : 130))
+    if (!usage->enabled || usage->version.number >= (usage->version.es ? 300 : 130))
         return;
     gll_error error = {.size = sizeof error};
     gll_error_set(&error, GLL_ERROR_UNSUPPORTED, "%.*s needs GLSL 1.30 or ES 3.00",
-                  (int)survey->enabling_line[2].length, survey->enabling_line[2].text);
-    error.line = survey->enabling_line->line;
+                  SCAN_TEXT(usage->enabling_line + 2));
+    error.line = usage->enabling_line->line;
     gll_fail_with(job, &error);
 }
 
@@ -151,11 +151,11 @@ static void rewrite(gll_job *job, void *context)
                  "rewriting needs a prefix that is not empty");
 
     rewriter r = {.editor = {&edited, request->source}};
-    r.preamble = (polyfill_preamble){job->arena, prefix, &r.survey, .cache = request->cache};
+    r.preamble = (polyfill_preamble){job->arena, prefix, &r.usage, .cache = request->cache};
     const scan_token *tokens = gll_scan(job->arena, request->source, request->size);
-    gll_polyfill_survey(job->arena, tokens, request->extensions, &r.survey);
-    check_version(job, &r.survey);
-    r.folder = r.survey.enabled ? gll_polyfill_folder(job, tokens) : NULL;
+    gll_polyfill_read_usage(job->arena, tokens, request->extensions, &r.usage);
+    check_version(job, &r.usage);
+    r.folder = r.usage.enabled ? gll_polyfill_folder(job, tokens) : NULL;
     scan_for_each (token, tokens) {
         const polyfill_builtin *builtin = missing_builtin(&r, token);
         token =
@@ -163,14 +163,12 @@ static void rewrite(gll_job *job, void *context)
     }
     gll_scan_copy_to(&r.editor, request->source + request->size);
 
-    util_text whole = {.arena = job->arena};
-    bool inserts = r.calls_any || gll_polyfill_wrote_bit_cast(r.folder);
-    if (inserts) {
+    if (r.calls_any || gll_polyfill_wrote_bit_cast(r.folder)) {
         r.insertions.definitions = gll_polyfill_preamble(&r.preamble);
-        gll_polyfill_insert(&whole, edited.bytes, edited.size, &r.insertions);
-        gll_polyfill_put_postamble(&whole, &r.preamble);
+        gll_polyfill_insert(&edited, &r.insertions);
+        gll_polyfill_put_postamble(&edited, &r.preamble);
     }
-    gll_polyfill_deliver(inserts ? &whole : &edited, request->write, request->context);
+    gll_polyfill_deliver(&edited, request->write, request->context);
 }
 
 static void fold(gll_job *job, void *context)
@@ -188,13 +186,10 @@ static void fold(gll_job *job, void *context)
     }
     gll_scan_copy_to(&editor, request->source + request->size);
 
-    util_text whole = {.arena = job->arena};
-    polyfill_insertions insertions = {.definitions =
-                                          gll_polyfill_bit_cast_line(gll_scan_version(tokens))};
-    bool inserts = *insertions.definitions && gll_polyfill_wrote_bit_cast(folder);
-    if (inserts)
-        gll_polyfill_insert(&whole, edited.bytes, edited.size, &insertions);
-    gll_polyfill_deliver(inserts ? &whole : &edited, request->write, request->context);
+    const char *line = gll_polyfill_bit_cast_line(gll_scan_version(tokens));
+    if (*line && gll_polyfill_wrote_bit_cast(folder))
+        gll_polyfill_insert(&edited, &(polyfill_insertions){.definitions = line});
+    gll_polyfill_deliver(&edited, request->write, request->context);
 }
 
 static gll_status run_on_source(util_work_fn *work, source_request request, gll_error *error)

@@ -66,6 +66,11 @@ class Predefined(Preprocessor):
         self.assertEqual(self.value("#define N 40\n#line N + 2 7", "__LINE__ * __FILE__"), 294)
         self.assertEqual(self.value("#line 42", "__LINE__", version="130"), 43)
 
+    def test_line_numbers_the_next_line_in_every_es_version(self):
+        for version in ["100", "300 es"]:
+            source = self.write("a.frag", f"#version {version}\n#line 42\n#error here\n")
+            self.assertIn("a.frag:42:", self.refusal("--emit=ir", source), version)
+
 
 class Conditions(Preprocessor):
     def test_defined_from_a_macro(self):
@@ -79,6 +84,7 @@ class Conditions(Preprocessor):
             "(6 & 3 | 8 ^ 1) == 11 && ~0 < 0 && 2 <= 2 && !(2 > 2) && 3 >= 2 && 1 != 2 && "
             "9 - 3 - 2 == 4 && UNKNOWN == 0 && (1 || 1 / 0)"))
         self.assertFalse(self.holds("0 && 1 / 0"))
+        self.assertTrue(self.holds("1ULL << 40 == 0x10000000000 && 0xe == 14lu"))
 
     def test_one_branch_is_taken(self):
         self.assertEqual(self.value("#if 0\n#if 1 +\n#else\n#what\n#endif\n#elif 1\n#define R 2\n"
