@@ -1,6 +1,6 @@
 /* Finds the functions that a program would have called without the layer. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for RTLD_NEXT, dlvsym and dladdr */
-#include "layer/gl/layer.h"
+#include "layer/gl/drivers.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -43,6 +43,14 @@ layer_name gll_layer_find_hook(const char *name)
     return hook;
 }
 
+bool gll_layer_is_export(layer_function *function)
+{
+    const void *address = (layer_address){.code = function}.data;
+    Dl_info found, layer;
+    return address && dladdr(address, &found) && found.dli_saddr == address &&
+           dladdr(&global, &layer) && found.dli_fbase == layer.dli_fbase;
+}
+
 /* These two leave no failure of theirs for the program's dlerror. */
 static void *open_loaded(const char *file)
 {
@@ -55,14 +63,14 @@ static layer_address look_up(void *library, layer_name name)
 {
     layer_address found = {.data = gll_layer_system_dlsym()(library, names[name])};
     dlerror();
-    return gll_layer_is_export(name, found.code) ? (layer_address){0} : found;
+    return gll_layer_is_export(found.code) ? (layer_address){0} : found;
 }
 
 /* The layer keeps the addresses that it finds, so it never closes the libraries that hold them. */
 static void *hold_library_of(const void *symbol)
 {
-    Dl_info place;
-    return symbol && dladdr(symbol, &place) ? open_loaded(place.dli_fname) : NULL;
+    Dl_info info;
+    return symbol && dladdr(symbol, &info) ? open_loaded(info.dli_fname) : NULL;
 }
 
 static layer_driver *find_or_add(void *library, layer_getter *getter)
@@ -98,7 +106,7 @@ layer_driver *gll_layer_driver_of_symbol(const void *symbol)
 static layer_function *ask_getter(layer_getter *getter, layer_name name)
 {
     layer_function *found = getter(names[name]);
-    if (!gll_layer_is_export(name, found))
+    if (!gll_layer_is_export(found))
         return found;
     const void *asker = (layer_address){.code = (layer_function *)getter}.data;
     return gll_layer_function(gll_layer_driver_in_scope(name, asker), name);
@@ -111,7 +119,7 @@ static layer_function *ask_library(void *library, layer_name name)
     for (layer_name i = 0; !found && i <= LAYER_glXGetProcAddressARB; i++) {
         layer_getter *getter = (layer_getter *)look_up(library, i).code;
         found = getter ? getter(names[name]) : NULL;
-        found = gll_layer_is_export(name, found) ? NULL : found;
+        found = gll_layer_is_export(found) ? NULL : found;
     }
     return found;
 }

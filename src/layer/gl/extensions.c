@@ -1,7 +1,8 @@
 /* Adds the extensions that the driver lacks to the lists that a program reads. */
-#include "layer/gl/layer.h"
+#include "layer/gl/extensions.h"
 
 #include "glsl-lower/polyfill.h"
+#include "layer/gl/handlers.h"
 
 #include <pthread.h>
 #include <stdio.h>

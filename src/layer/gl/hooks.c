@@ -1,10 +1,12 @@
-/* Hands out the layer's functions however a program looks for GL.
+/* The GL layer stands between a program and its driver, adds extensions to the driver's list, and
+ * rewrites the shaders that use them. It keeps nothing about contexts or shaders.
  *
- * A program that links GL reaches the exported ones, which find its driver from the call. One that
- * asks a library or a getter is given a stub, which belongs to that driver alone.
+ * These are the ways in. A program that links GL reaches the exported functions, which find its
+ * driver from the call. One that asks a library or a getter is given a stub, which belongs to that
+ * driver alone.
  */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for RTLD_NEXT and RTLD_DEFAULT */
-#include "layer/gl/layer.h"
+#include "layer/gl/handlers.h"
 
 #include <dlfcn.h>
 #include <stdatomic.h>
@@ -49,19 +51,11 @@ static layer_driver *_Atomic stub_owners[STUB_COUNT];
 #undef LAYER_HOOK
 
 #define STUB_ADDRESS(index, name) (layer_function *)name##_##index,
-static const struct {
-    layer_function *exported;
-    layer_function *stubs[STUB_COUNT];
-} hooks[LAYER_HOOK_COUNT] = {
-#define LAYER_HOOK(name, ...) {(layer_function *)(name), {FOR_EACH_STUB(STUB_ADDRESS, name)}},
+static layer_function *const stubs[LAYER_HOOK_COUNT][STUB_COUNT] = {
+#define LAYER_HOOK(name, ...) {FOR_EACH_STUB(STUB_ADDRESS, name)},
 #include "layer/gl/hooks.def"
 #undef LAYER_HOOK
 };
-
-bool gll_layer_is_export(layer_name name, layer_function *function)
-{
-    return name < LAYER_HOOK_COUNT && function == hooks[name].exported;
-}
 
 /* The stub that leads to `theirs`, or else `theirs` itself. */
 static layer_function *stand_in(layer_driver *driver, layer_name hook, layer_function *theirs)
@@ -71,7 +65,7 @@ static layer_function *stand_in(layer_driver *driver, layer_name hook, layer_fun
     for (unsigned i = 0; i < STUB_COUNT; i++) {
         layer_driver *owner = NULL;
         if (atomic_compare_exchange_strong(&stub_owners[i], &owner, driver) || owner == driver)
-            return hooks[hook].stubs[i];
+            return stubs[hook][i];
     }
     return theirs;
 }
@@ -84,7 +78,7 @@ layer_function *gll_layer_get_proc_address(layer_driver *driver, layer_getter *t
     if (hook == LAYER_HOOK_COUNT)
         return found;
     driver = gll_layer_driver_of_getter(theirs);
-    if (driver && gll_layer_is_export(hook, found))
+    if (driver && gll_layer_is_export(found))
         found = gll_layer_function(driver, hook);
     return stand_in(driver, hook, found);
 }
@@ -95,14 +89,13 @@ __attribute__((noinline)) static layer_address look_up_hook(void *handle, const 
     layer_address found = {.data = gll_layer_system_dlsym()(handle, name)};
     if (!found.data)
         return found;
-    if (!gll_layer_is_export(hook, found.code))
+    if (!gll_layer_is_export(found.code))
         return (layer_address){
             .code = stand_in(gll_layer_driver_of_symbol(found.data), hook, found.code)};
     if (gll_layer_driver_in_scope(hook, NULL))
         return found;
 
-    /* A program that probes itself for GL must not find the layer where there is no GL behind it.
-     */
+    /* A program that probes itself for GL must not find the layer with no GL behind it. */
     layer_driver *driver = handle == RTLD_DEFAULT ? gll_layer_driver_in_scope(hook, caller) : NULL;
     found.code = stand_in(driver, hook, gll_layer_function(driver, hook));
     if (!found.code)

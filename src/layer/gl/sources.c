@@ -3,8 +3,10 @@
  * The original travels in a comment at the end of the rewritten text. So the driver keeps it for
  * just as long as the shader lives, in whichever contexts share it.
  */
-#include "layer/gl/layer.h"
+#include "layer/gl/sources.h"
 
+#include "layer/gl/extensions.h"
+#include "layer/gl/handlers.h"
 #include "source/polyfill/rewrite.h"
 
 #include <stdarg.h>
