@@ -1,13 +1,4 @@
-spirv_grammar_folder = dependency('SPIRV-Headers').get_variable('includedir') / 'spirv' / 'unified1'
-
-core_sources += custom_target(
-  input: [
-    spirv_grammar_folder / 'spirv.core.grammar.json',
-    spirv_grammar_folder / 'extinst.glsl.std.450.grammar.json',
-  ],
-  output: 'grammar_tables.c',
-  command: [find_program('read/generate_grammar.py'), '@INPUT@', '@OUTPUT@'],
-)
+subdir('read')
 
 core_sources += files(
   'common.c',
@@ -50,9 +41,5 @@ core_sources += files(
   'patch/shapes.c',
   'patch/values.c',
   'patch/variables.c',
-  'read/entry.c',
-  'read/grammar.c',
-  'read/module.c',
-  'read/specialize.c',
   'types.c',
 )

@@ -1,16 +1,17 @@
-/* Calls glslang and the core from a job, and turns what they give into its memory and errors. */
-#include "source/glslang/front_end.h"
+/* Keeps what glslang and the core give, and reads glslang's log. */
+#include "source/glslang/calls.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-gll_status gll_front_run(gll_job *job, const glslang_request *request, char **output, size_t *size)
+front_outcome gll_front_run(gll_job *job, const glslang_request *request)
 {
-    gll_status status = gll_glslang_run(request, output, size);
-    if (!*output)
+    front_outcome outcome;
+    outcome.status = gll_glslang_run(request, &outcome.output, &outcome.size);
+    if (!outcome.output)
         gll_fail(job, GLL_ERROR_OUT_OF_MEMORY, GLL_NOWHERE, "out of memory");
-    gll_arena_on_destroy(job->arena, free, *output);
-    return status;
+    gll_arena_on_destroy(job->arena, free, outcome.output);
+    return outcome;
 }
 
 bool gll_front_gather(void *context, const void *bytes, size_t size)
@@ -40,20 +41,15 @@ const char *gll_front_take_output(gll_job *job, front_output *output, const gll_
     return output->bytes ? output->bytes : "";
 }
 
-static void remove_all(char *text, const char *unwanted)
-{
-    size_t length = strlen(unwanted);
-    for (char *found = strstr(text, unwanted); found; found = strstr(found, unwanted))
-        memmove(found, found + length, strlen(found + length) + 1);
-}
-
 void gll_front_restore_names(char *text)
 {
-    remove_all(text, FRONT_RENAMED);
+    size_t length = strlen(FRONT_RENAMED);
+    while ((text = strstr(text, FRONT_RENAMED)) != NULL)
+        memmove(text, text + length, strlen(text + length) + 1);
 }
 
 /* Reads "file:line: " if that is how the text starts, and returns the rest. */
-static const char *read_place(const char *text, gll_error *error)
+static const char *read_position(const char *text, gll_error *error)
 {
     const char *end = text + strcspn(text, "\n'");
     for (const char *colon = text; colon < end; colon++) {
@@ -87,12 +83,13 @@ static void write_message(gll_error *error, const char *text)
     gll_front_restore_names(error->message);
 }
 
-gll_error gll_front_read_log(gll_status status, const char *log)
+gll_error gll_front_error(front_outcome outcome)
 {
     static const char label[] = "ERROR: ";
-    gll_error error = {.size = sizeof error, .status = status};
+    gll_error error = {.size = sizeof error, .status = outcome.status};
+    const char *log = outcome.status == GLL_OK ? "" : outcome.output;
     const char *first = strstr(log, label);
-    write_message(&error, first ? read_place(first + strlen(label), &error) : log);
+    write_message(&error, first ? read_position(first + strlen(label), &error) : log);
 
     if (strstr(error.message, "when generating SPIR-V"))
         error.status = GLL_ERROR_UNSUPPORTED;

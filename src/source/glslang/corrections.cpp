@@ -53,31 +53,31 @@ void gll_glslang_keep_older_overloading(TShader &shader)
 
 WRAP("_ZN7glslang13TIntermediate12addUnaryMathENS_9TOperatorEPNS_12TIntermTypedERKNS_10TSourceLocE",
      TIntermTyped *, unary, TIntermediate *tree, TOperator op, TIntermTyped *operand,
-     const TSourceLoc &place)
+     const TSourceLoc &location)
 {
-    return rounded(real_unary(tree, op, operand, place));
+    return rounded(real_unary(tree, op, operand, location));
 }
 
 WRAP("_ZN7glslang13TIntermediate13addBinaryMathENS_9TOperatorEPNS_12TIntermTypedES3_RKNS_"
      "10TSourceLocE",
      TIntermTyped *, binary, TIntermediate *tree, TOperator op, TIntermTyped *left,
-     TIntermTyped *right, const TSourceLoc &place)
+     TIntermTyped *right, const TSourceLoc &location)
 {
     // An integer beside a float is rounded before the operation.
     if (left->getAsConstantUnion() && right->getAsConstantUnion()) {
         auto [first, second] = tree->addPairConversion(op, left, right);
         if (first && second)
-            return rounded(real_binary(tree, op, rounded(first), rounded(second), place));
+            return rounded(real_binary(tree, op, rounded(first), rounded(second), location));
     }
-    return real_binary(tree, op, left, right, place);
+    return real_binary(tree, op, left, right, location);
 }
 
 WRAP("_ZN7glslang13TIntermediate22addBuiltInFunctionCallERKNS_10TSourceLocENS_"
      "9TOperatorEbP11TIntermNodeRKNS_5TTypeE",
-     TIntermTyped *, call, TIntermediate *tree, const TSourceLoc &place, TOperator op,
+     TIntermTyped *, call, TIntermediate *tree, const TSourceLoc &location, TOperator op,
      bool is_unary, TIntermNode *arguments, const TType &type)
 {
-    return rounded(real_call(tree, place, op, is_unary, arguments, type));
+    return rounded(real_call(tree, location, op, is_unary, arguments, type));
 }
 
 WRAP("_ZN7glslang13TIntermediate13addConversionENS_9TOperatorERKNS_5TTypeEPNS_12TIntermTypedE",

@@ -42,10 +42,11 @@ class CostCheck : public glslang::TIntermTraverser
 
     void fail(const TIntermNode &node, const char *reason, double limit)
     {
-        const glslang::TSourceLoc &place = node.getLoc();
+        const glslang::TSourceLoc &location = node.getLoc();
         failure = "ERROR: ";
-        if (place.line > 0)
-            failure += place.getStringNameOrNum(false) + ":" + std::to_string(place.line) + ": ";
+        if (location.line > 0)
+            failure +=
+                location.getStringNameOrNum(false) + ":" + std::to_string(location.line) + ": ";
         failure +=
             "the source is past the limit of " + std::to_string(static_cast<int>(limit)) + reason;
     }

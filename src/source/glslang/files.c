@@ -1,48 +1,48 @@
-/* The text of sources and headers, and errors that name a place in them. */
-#include "source/glslang/front_end.h"
+/* Reads sources and headers, and fails at a position in them. */
+#include "source/glslang/files.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-void gll_front_fail(const front_end *front, gll_status status, const char *format, ...)
+void gll_front_fail(const front_files *files, gll_status status, const char *format, ...)
 {
-    gll_error error = {.size = sizeof error, .status = status, .line = front->place.line};
-    snprintf(error.file, sizeof error.file, "%s", front->paths.items[front->place.path]);
+    gll_error error = {.size = sizeof error, .status = status, .line = files->position.line};
+    snprintf(error.file, sizeof error.file, "%s", files->paths.items[files->position.path]);
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error.message, sizeof error.message, format, arguments);
     va_end(arguments);
-    gll_fail_with(front->job, &error);
+    gll_fail_with(files->job, &error);
 }
 
-void gll_front_go_to(front_end *front, const scan_token *token)
+void gll_front_go_to(front_files *files, const scan_token *token)
 {
     const scan_token *directive = token;
     while (!scan_is_directive(directive, "line"))
         directive--;
-    front->place.path =
+    files->position.path =
         (uint32_t)strtoul(directive[3].text + strlen("\"" FRONT_FILE_MARK), NULL, 10);
-    front->place.line =
+    files->position.line =
         (uint32_t)gll_scan_number(directive + 2).bits + token->line - (directive->line + 1);
 }
 
-void gll_front_check_count(front_end *front, const scan_token *token, size_t count, size_t limit,
+void gll_front_check_count(front_files *files, const scan_token *token, size_t count, size_t limit,
                            const char *what)
 {
     if (count <= limit)
         return;
-    gll_front_go_to(front, token);
-    gll_front_fail(front, GLL_ERROR_LIMIT, "the source is past the limit of %zu %s", limit, what);
+    gll_front_go_to(files, token);
+    gll_front_fail(files, GLL_ERROR_LIMIT, "the source is past the limit of %zu %s", limit, what);
 }
 
-void gll_front_fail_nesting(const front_end *front)
+void gll_front_fail_nesting(const front_files *files)
 {
-    gll_front_fail(front, GLL_ERROR_LIMIT, "nesting is deeper than the limit of %d levels",
+    gll_front_fail(files, GLL_ERROR_LIMIT, "nesting is deeper than the limit of %d levels",
                    GLL_MAX_NESTING);
 }
 
-void gll_front_check_character(const front_end *front, const scan_token *token)
+void gll_front_check_character(const front_files *files, const scan_token *token)
 {
     const unsigned char *bytes = (const unsigned char *)token->text;
     if (token->kind != SCAN_SYMBOL || bytes[0] < 0x80)
@@ -52,26 +52,36 @@ void gll_front_check_character(const front_end *front, const scan_token *token)
     while (read < length && (bytes[read] & 0xc0) == 0x80)
         code = code << 6 | (bytes[read++] & 0x3fu);
     if (bytes[0] < 0xc0 || read < length)
-        gll_front_fail(front, GLL_ERROR_INVALID,
+        gll_front_fail(files, GLL_ERROR_INVALID,
                        "the byte 0x%02X is not ASCII, which GLSL allows only in comments",
                        bytes[0]);
-    gll_front_fail(front, GLL_ERROR_INVALID,
+    gll_front_fail(files, GLL_ERROR_INVALID,
                    "the character U+%04X%s is not ASCII, which GLSL allows only in comments", code,
                    code == 0xa0 ? " (a no-break space)" : "");
 }
 
-uint32_t gll_front_add_path(front_end *front, const char *path)
+void gll_front_reject(const front_files *files, const char *expected, const scan_token *found)
 {
-    util_push(front->job->arena, &front->paths, path ? path : "");
-    return front->paths.count - 1;
+    gll_front_check_character(files, found);
+    if (found->length == 0)
+        gll_front_fail(files, GLL_ERROR_INVALID, "expected %s, found the end of the line",
+                       expected);
+    gll_front_fail(files, GLL_ERROR_INVALID, "expected %s, found '%.*s'", expected,
+                   SCAN_TEXT(found));
 }
 
-const char *gll_front_path(const front_end *front, const char *name)
+uint32_t gll_front_add_path(front_files *files, const char *path)
+{
+    util_push(files->job->arena, &files->paths, path ? path : "");
+    return files->paths.count - 1;
+}
+
+const char *gll_front_path(const front_files *files, const char *name)
 {
     if (name[0] != FRONT_FILE_MARK[0])
-        return name[strspn(name, "0123456789")] ? name : front->paths.items[0];
+        return name[strspn(name, "0123456789")] ? name : files->paths.items[0];
     unsigned long index = strtoul(name + 1, NULL, 10);
-    return index < front->paths.count ? front->paths.items[index] : name;
+    return index < files->paths.count ? files->paths.items[index] : name;
 }
 
 /* Such a comment swallows whatever follows the file. */
@@ -81,13 +91,13 @@ static bool ends_in_comment(util_arena *arena, const char *after_last_token)
     return gll_scan(arena, longer, strlen(longer))->kind == SCAN_END;
 }
 
-front_file *gll_front_read(front_end *front, const char *text, size_t size)
+front_file *gll_front_read(front_files *files, const char *text, size_t size)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    util_arena *arena = front->job->arena;
-    front->place.line = 0;
+    util_arena *arena = files->job->arena;
+    files->position.line = 0;
     if (size > GLL_MAX_INPUT_SIZE)
-        gll_front_fail(front, GLL_ERROR_LIMIT, "the source is larger than 256 MiB");
+        gll_front_fail(files, GLL_ERROR_LIMIT, "the source is larger than 256 MiB");
     if (size >= 3 && memcmp(text, byte_order_mark, 3) == 0) {
         text += 3;
         size -= 3;
@@ -96,7 +106,7 @@ front_file *gll_front_read(front_end *front, const char *text, size_t size)
     if (size > 0 && text[size - 1] == '\0')
         size--;
     if (memchr(text, '\0', size))
-        gll_front_fail(front, GLL_ERROR_INVALID,
+        gll_front_fail(files, GLL_ERROR_INVALID,
                        "GLSL cannot hold a zero byte; if this is UTF-16, save it as UTF-8");
 
     text = gll_scan_join_tokens(arena, text, size);
@@ -105,12 +115,12 @@ front_file *gll_front_read(front_end *front, const char *text, size_t size)
     const scan_token *last = file->tokens - 1;
     scan_for_each (token, file->tokens) {
         last = token->kind == SCAN_NEWLINE ? last : token;
-        if (++front->token_count > FRONT_MAX_TOKENS)
-            gll_front_fail(front, GLL_ERROR_LIMIT,
+        if (++files->token_count > FRONT_MAX_TOKENS)
+            gll_front_fail(files, GLL_ERROR_LIMIT,
                            "the source has more than the limit of %d tokens", FRONT_MAX_TOKENS);
     }
-    front->place.line = last->line;
+    files->position.line = last->line;
     if (ends_in_comment(arena, last->text + last->length))
-        gll_front_fail(front, GLL_ERROR_INVALID, "the comment after this line has no end");
+        gll_front_fail(files, GLL_ERROR_INVALID, "the comment after this line has no end");
     return file;
 }

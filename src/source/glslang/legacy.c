@@ -1,17 +1,23 @@
-/* Rewrites preprocessed source in the words of the newest GLSL, keeping its lines. */
+/* Rewrites preprocessed source in the words of the newest GLSL, keeping its lines.
+ *
+ *                                             in vec4 glslLower_gl_Vertex;
+ *     varying vec4 v;              becomes    out vec4 v;
+ *     ... v = gl_Vertex; ...                  ... v = glslLower_gl_Vertex; ...
+ */
 #include "source/glslang/legacy.h"
 
-#include "source/glslang/front_end.h"
+#include "source/glslang/calls.h"
+#include "source/glslang/legacy_words.h"
 #include "util/number.h"
 
 #include <math.h>
 
 typedef struct modernizer {
-    const front_end *front;
     util_arena *arena;
+    gll_stage stage;
+    scan_version version;
     const scan_token *tokens;
-    scan_editor editor;
-    util_text *declarations;
+    util_text declarations;
     util_map declared;  /* the legacy variables and structs that have a declaration */
     util_map own_names; /* the words that the source declares, though a later version has them */
     UTIL_ARRAY(unsigned) open_shadow_calls; /* the depth of parentheses at which each one ends */
@@ -45,7 +51,7 @@ static void find_own_names(modernizer *m)
             continue;
         if (scan_starts_with(token, "gl_"))
             add_word(m, &m->declared, token->text, token->length);
-        else if (gll_legacy_is_later_word(token, m->front->version) ||
+        else if (gll_legacy_is_later_word(token, m->version) ||
                  gll_legacy_texture_function(token) || scan_is(token, "ftransform"))
             add_word(m, &m->own_names, token->text, token->length);
     }
@@ -63,16 +69,16 @@ static bool has_only_literal_indices(const modernizer *m, const char *name)
 
 static bool declare_variable(modernizer *m, const scan_token *word)
 {
-    const legacy_variables *row = gll_legacy_variable(word, m->front->input.stage);
+    const legacy_variables *row = gll_legacy_variable(word, m->stage);
     if (!row)
         return false;
     if (row->members && add_word(m, &m->declared, row->type, strlen(row->type)))
-        gll_text_format(m->declarations, "struct " FRONT_RENAMED "%s { %s };\n", row->type,
+        gll_text_format(&m->declarations, "struct " FRONT_RENAMED "%s { %s };\n", row->type,
                         row->members);
     if (add_word(m, &m->declared, word->text, word->length)) {
         bool is_sized_by_use =
             scan_is(word, "gl_FragData") && has_only_literal_indices(m, "gl_FragData");
-        gll_text_format(m->declarations, "%s%s " FRONT_RENAMED "%.*s%s;\n",
+        gll_text_format(&m->declarations, "%s%s " FRONT_RENAMED "%.*s%s;\n",
                         row->members ? "uniform " FRONT_RENAMED : "", row->type, SCAN_TEXT(word),
                         is_sized_by_use ? "[]" : row->suffix);
     }
@@ -85,8 +91,8 @@ static void define_ftransform(modernizer *m)
     const scan_token *factors = gll_scan(m->arena, product, strlen(product));
     declare_variable(m, factors);
     declare_variable(m, factors + 2);
-    util_put(m->declarations, "#define ftransform() (" FRONT_RENAMED
-                              "gl_ModelViewProjectionMatrix * " FRONT_RENAMED "gl_Vertex)\n");
+    util_put(&m->declarations, "#define ftransform() (" FRONT_RENAMED
+                               "gl_ModelViewProjectionMatrix * " FRONT_RENAMED "gl_Vertex)\n");
 }
 
 /* The old shadow functions give a vec4, except those of ES's extension. */
@@ -95,7 +101,7 @@ static const char *modern_call(modernizer *m, const scan_token *word)
     if (scan_is(word, "ftransform"))
         define_ftransform(m);
     const char *function = gll_legacy_texture_function(word);
-    if (!function || word->text[0] != 's' || m->front->version.es)
+    if (!function || word->text[0] != 's' || m->version.es)
         return function;
     util_push(m->arena, &m->open_shadow_calls, m->depth);
     return gll_arena_format(m->arena, "vec4(%s", function);
@@ -122,7 +128,7 @@ const char *gll_front_rename_length(util_arena *arena, const char *text)
 /* What stands in for a word, or null if it stays. */
 static const char *modern_word(modernizer *m, const scan_token *word)
 {
-    bool is_fragment = m->front->input.stage == GLL_STAGE_FRAGMENT;
+    bool is_fragment = m->stage == GLL_STAGE_FRAGMENT;
     if (m->in_layout && gll_scan_is_any(word, "shared packed"))
         return "std140";
     if (scan_is(word, "gl_FragDepthEXT"))
@@ -134,7 +140,7 @@ static const char *modern_word(modernizer *m, const scan_token *word)
         return FRONT_RENAMED "length";
     if (scan_is(word + 1, "("))
         return modern_call(m, word);
-    if (scan_is(word, "attribute") && m->front->input.stage == GLL_STAGE_VERTEX)
+    if (scan_is(word, "attribute") && m->stage == GLL_STAGE_VERTEX)
         return "in";
     if (scan_is(word, "varying"))
         return is_fragment ? "in" : "out";
@@ -184,21 +190,20 @@ static const char *modern_token(modernizer *m, const scan_token *token)
     return scan_is(token, ")") ? close_parenthesis(m) : NULL;
 }
 
-void gll_front_modernize(const front_end *front, const char *text, const scan_token *tokens,
-                         util_text *declarations, util_text *body)
+const char *gll_front_modernize(util_arena *arena, gll_stage stage, scan_version version,
+                                const char *text, const scan_token *tokens)
 {
-    modernizer m = {.front = front,
-                    .arena = front->job->arena,
-                    .tokens = tokens,
-                    .editor = {body, text},
-                    .declarations = declarations};
+    modernizer m = {arena, stage, version, tokens, .declarations.arena = arena};
     find_own_names(&m);
 
-    const scan_token *token = tokens;
-    for (; token->kind != SCAN_END; token++) {
+    util_text body = {.arena = arena};
+    scan_editor editor = {&body, text};
+    scan_for_each (token, tokens) {
         const char *replacement = token->in_directive ? NULL : modern_token(&m, token);
         if (replacement)
-            gll_scan_replace(&m.editor, token, token, replacement);
+            gll_scan_replace(&editor, token, token, replacement);
     }
-    gll_scan_copy_to(&m.editor, token->text);
+    gll_scan_copy_to(&editor, text + strlen(text));
+    util_put_bytes(&m.declarations, body.bytes, body.size);
+    return gll_text_string(&m.declarations);
 }

@@ -230,8 +230,7 @@ static void index_instructions(spirv_module *module)
     bool in_function = false;
     bool has_memory_model = false;
     module->functions = module->end;
-    for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->end;
-         at = spirv_next(at)) {
+    spirv_for_each (at, module) {
         module->current = at;
         index_instruction(module, at);
         SpvOp op = spirv_op(at);
@@ -250,8 +249,7 @@ static void index_instructions(spirv_module *module)
 
 static _Noreturn void fail_at_first_use(spirv_module *module, uint32_t id)
 {
-    for (const uint32_t *at = module->words + SPIRV_HEADER_WORDS; at < module->end;
-         at = spirv_next(at)) {
+    spirv_for_each (at, module) {
         const spirv_opcode *row = spirv_describe(spirv_op(at));
         for (uint32_t word = 1; word < spirv_length(at) && !module->current; word++) {
             if (at[word] == id && (spirv_word_is_id(row, word) || spirv_op(at) == SpvOpPhi ||
@@ -385,4 +383,16 @@ void gll_spirv_with_module(gll_job *job, const void *bytes, size_t size, spirv_w
     if (marks > 0 && job->source.marks.items[marks - 1].line)
         gll_fail(job, status, at, "%s (%s at word %u)", error.message, name, at);
     gll_fail(job, status, at, "%s: %s", name, error.message);
+}
+
+static void keep(spirv_module *module, void *kept)
+{
+    *(spirv_module *)kept = *module;
+}
+
+spirv_module gll_spirv_read(gll_job *job, const void *bytes, size_t size)
+{
+    spirv_module module;
+    gll_spirv_with_module(job, bytes, size, keep, &module);
+    return module;
 }

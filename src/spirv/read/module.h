@@ -66,6 +66,9 @@ typedef void spirv_work_fn(spirv_module *module, void *context);
 void gll_spirv_with_module(gll_job *job, const void *bytes, size_t size, spirv_work_fn *work,
                            void *context);
 
+/* Only reads it, into the job's scratch arena. The bytes must stay while the module is used. */
+spirv_module gll_spirv_read(gll_job *job, const void *bytes, size_t size);
+
 #define spirv_invalid(module, ...)                                                                 \
     gll_fail((module)->job, GLL_ERROR_INVALID, GLL_NOWHERE, __VA_ARGS__)
 #define spirv_unsupported(module, ...)                                                             \
@@ -100,12 +103,15 @@ static inline const uint32_t *spirv_next(const uint32_t *instruction)
     return instruction + spirv_length(instruction);
 }
 
-/* The instructions before the first function. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define spirv_for_each_global(at, module)                                                          \
-    for (const uint32_t *at = (module)->words + SPIRV_HEADER_WORDS; at < (module)->functions;      \
+#define spirv_for_each_before(at, module, limit)                                                   \
+    for (const uint32_t *at = (module)->words + SPIRV_HEADER_WORDS; at < (limit);                  \
          at = spirv_next(at))
 /* NOLINTEND(bugprone-macro-parentheses) */
+
+/* All instructions, and those before the first function. */
+#define spirv_for_each(at, module) spirv_for_each_before(at, module, (module)->end)
+#define spirv_for_each_global(at, module) spirv_for_each_before(at, module, (module)->functions)
 
 static inline bool spirv_is_mode(SpvOp op)
 {
@@ -115,6 +121,11 @@ static inline bool spirv_is_mode(SpvOp op)
 static inline uint32_t spirv_offset(const spirv_module *module, const uint32_t *instruction)
 {
     return (uint32_t)(instruction - module->words);
+}
+
+static inline size_t spirv_size(const spirv_module *module)
+{
+    return spirv_offset(module, module->end) * sizeof *module->words;
 }
 
 /* A word that the grammar leaves optional. */

@@ -125,7 +125,8 @@ spirv_specializations gll_spirv_specialize(spirv_module *module, const gll_optio
     if (all.count == 0)
         return values;
     spirv_for_each_global (at, module) {
-        if (spirv_op(at) < SpvOpSpecConstantTrue || spirv_op(at) > SpvOpSpecConstant)
+        SpvOp op = spirv_op(at);
+        if (op != SpvOpSpecConstant && op != SpvOpSpecConstantTrue && op != SpvOpSpecConstantFalse)
             continue;
         const spirv_decoration *id = spirv_find_decoration(module, at[2], SpvDecorationSpecId);
         request *asked = id ? gll_map_find(&latest, &id->value, sizeof id->value) : NULL;

@@ -6,8 +6,7 @@
 
 typedef struct spirv_specialized {
     const uint32_t *constant; /* an OpSpecConstant, OpSpecConstantTrue or OpSpecConstantFalse */
-    uint64_t
-        bits; /* 0 or 1 for a bool; signed integers are sign-extended, as their words must be */
+    uint64_t bits; /* 0 or 1 for a bool; a signed integer is sign-extended, as in its words */
 } spirv_specialized;
 
 typedef UTIL_ARRAY(spirv_specialized) spirv_specializations;

@@ -1,20 +1,21 @@
 /* Goes through what a module declares to the outside, before SPIRV-Cross writes it. */
-#include "source/glslang/legacy.h"
-#include "source/glslang/writer.h"
+#include "source/glslang/cross/writer.h"
+
+#include "source/glslang/legacy_words.h"
+#include "spirv/read/stream.h"
 
 /* SPIRV-Cross recurses from each block of a function into the next. */
 enum { MAX_BLOCKS = 6000 };
 
-typedef struct module_id {
-    const uint32_t *definition; /* of a type or a constant */
-    const char *name;
+typedef struct named_id {
     bool is_anonymous_block;
     bool is_renamed;
-} module_id;
+} named_id;
 
 typedef struct module_walk {
     glsl_writer *writer;
-    module_id *ids;
+    const spirv_module *module;
+    named_id *ids;
     unsigned next_output; /* the location for a fragment output that has none */
 } module_walk;
 
@@ -23,17 +24,10 @@ static bool has(const module_walk *walk, SpvId id, SpvDecoration decoration)
     return spvc_compiler_has_decoration(walk->writer->compiler, id, decoration);
 }
 
-const char *gll_writer_placeholder(glsl_writer *writer, const char *text, writer_name_kind kind)
-{
-    util_push(writer->job->arena, &writer->names, (writer_name){text, kind});
-    return gll_arena_format(writer->job->arena, WRITER_PLACEHOLDER "%u%c", writer->names.count - 1,
-                            WRITER_PLACEHOLDER_END);
-}
-
 /* Other names stay with SPIRV-Cross, which makes identifiers of them. */
 static bool is_plain_name(const char *name)
 {
-    return name && gll_scan_is_word(name) && strncmp(name, "gl_", 3) != 0;
+    return gll_scan_is_word(name) && strncmp(name, "gl_", 3) != 0;
 }
 
 /* Core GLSL lacks the legacy variables, so there they become ordinary ones. The compatibility
@@ -59,7 +53,7 @@ static const char *legacy_placeholder(glsl_writer *writer, const char *name)
 
 static void keep_name(module_walk *walk, SpvId id, const char *name)
 {
-    if (!name || walk->ids[id].is_renamed)
+    if (walk->ids[id].is_renamed)
         return;
     walk->ids[id].is_renamed = true;
     const char *placeholder = is_plain_name(name)
@@ -69,32 +63,27 @@ static void keep_name(module_walk *walk, SpvId id, const char *name)
         spvc_compiler_set_name(walk->writer->compiler, id, placeholder);
 }
 
-/* The type under a variable's pointer and arrays. */
-static SpvId inner_type(const module_walk *walk, const uint32_t *variable)
+static const uint32_t *pointee(const module_walk *walk, const uint32_t *variable)
 {
-    SpvId type = walk->ids[variable[1]].definition[3];
-    while (op_of(walk->ids[type].definition) == SpvOpTypeArray ||
-           op_of(walk->ids[type].definition) == SpvOpTypeRuntimeArray)
-        type = walk->ids[type].definition[2];
-    return type;
+    return spirv_definition(walk->module, spirv_definition(walk->module, variable[1])[3]);
 }
 
 /* A variable's kind if the target lacks it, else null. */
 static const char *missing_kind(const module_walk *walk, const uint32_t *variable, SpvId type)
 {
     enum { SAMPLED_WORD = 7, FOR_STORAGE = 2 };
-    const uint32_t *definition = walk->ids[type].definition;
+    const uint32_t *definition = spirv_definition(walk->module, type);
     if (variable[3] == SpvStorageClassStorageBuffer || has(walk, type, SpvDecorationBufferBlock))
         return "storage buffers";
     if (variable[3] == SpvStorageClassAtomicCounter)
         return "atomic counters";
-    if (op_of(definition) == SpvOpTypeImage && definition[SAMPLED_WORD] == FOR_STORAGE &&
+    if (spirv_op(definition) == SpvOpTypeImage && definition[SAMPLED_WORD] == FOR_STORAGE &&
         definition[3] != SpvDimSubpassData)
         return "images";
     if (variable[3] == SpvStorageClassInput && walk->writer->stage == GLL_STAGE_VERTEX &&
-        walk->writer->es && type != walk->ids[variable[1]].definition[3])
+        walk->writer->es && definition != pointee(walk, variable))
         return "arrays as attributes, which 64-bit types past two components become";
-    bool is_initialized = length_of(variable) > 4;
+    bool is_initialized = spirv_length(variable) > 4;
     if (variable[3] == SpvStorageClassUniformConstant && is_initialized && walk->writer->es)
         return "initialised uniforms";
     return NULL;
@@ -106,26 +95,20 @@ static bool is_varying(const glsl_writer *writer, SpvStorageClass storage)
            (storage == SpvStorageClassOutput && writer->stage != GLL_STAGE_FRAGMENT);
 }
 
-spirv_words gll_writer_take_uniform_locations(glsl_writer *writer, spirv_words module)
+void gll_writer_take_uniform_locations(glsl_writer *writer, spirv_module *module)
 {
-    util_arena *arena = writer->job->arena;
-    uint32_t bound = module.words[SPIRV_BOUND_WORD];
-    bool *is_uniform = UTIL_NEW_ARRAY(arena, bool, bound);
-    for_each_instruction (words, module) {
-        if (op_of(words) == SpvOpVariable)
-            is_uniform[words[2]] = words[3] == SpvStorageClassUniformConstant;
-    }
-    writer->uniform_locations = UTIL_NEW_ARRAY(arena, const uint32_t *, bound);
-    util_text out = {.arena = arena};
-    put_words(&out, module.words, SPIRV_HEADER_WORDS);
-    for_each_instruction (words, module) {
-        if (op_of(words) == SpvOpDecorate && words[2] == SpvDecorationLocation &&
-            is_uniform[words[1]])
+    writer->uniform_locations = UTIL_NEW_ARRAY(module->arena, const uint32_t *, module->bound);
+    spirv_stream out = emit_header(module);
+    spirv_for_each (words, module) {
+        bool is_location = spirv_op(words) == SpvOpDecorate && words[2] == SpvDecorationLocation;
+        const uint32_t *target = is_location ? spirv_value_or_null(module, words[1]) : NULL;
+        if (target && spirv_op(target) == SpvOpVariable &&
+            target[3] == SpvStorageClassUniformConstant)
             writer->uniform_locations[words[1]] = words;
         else
-            put_words(&out, words, length_of(words));
+            gll_emit_copy(&out, words);
     }
-    return words_of(&out);
+    *module = emit_read_back(&out);
 }
 
 static void note(glsl_writer *writer, const char *name, const char *what, unsigned number,
@@ -164,21 +147,21 @@ static void fit_to_target(module_walk *walk, const uint32_t *variable, SpvId typ
 /* Desktop GL numbers several outputs itself; ES wants the numbers written. */
 static void number_output(module_walk *walk, const uint32_t *variable)
 {
-    const uint32_t *type = walk->ids[walk->ids[variable[1]].definition[3]].definition;
+    const uint32_t *type = pointee(walk, variable);
     if (has(walk, variable[2], SpvDecorationBuiltIn) ||
         has(walk, variable[2], SpvDecorationLocation))
         return;
     spvc_compiler_set_decoration(walk->writer->compiler, variable[2], SpvDecorationLocation,
                                  walk->next_output);
-    const uint32_t *length = op_of(type) == SpvOpTypeArray ? walk->ids[type[3]].definition : NULL;
-    walk->next_output += length ? length[3] : 1;
+    const uint32_t *length =
+        spirv_op(type) == SpvOpTypeArray ? spirv_definition(walk->module, type[3]) : type;
+    walk->next_output += spirv_op(length) == SpvOpConstant ? length[3] : 1;
 }
 
 static void name_block(module_walk *walk, const uint32_t *variable, SpvId type)
 {
     glsl_writer *writer = walk->writer;
-    const char *instance = walk->ids[variable[2]].name;
-    const char *block = walk->ids[type].name;
+    const char *block = spirv_name_of(walk->module, type);
     if (!is_plain_name(block))
         return;
     keep_name(walk, type, block);
@@ -186,7 +169,7 @@ static void name_block(module_walk *walk, const uint32_t *variable, SpvId type)
      * member's, but it is the block's name that the stages have in common. */
     if (writer->es && writer->version < 310 && is_varying(writer, variable[3])) {
         keep_name(walk, variable[2], block);
-    } else if (instance && !instance[0]) {
+    } else if (walk->module->ids[variable[2]].name && !*spirv_name_of(walk->module, variable[2])) {
         spvc_compiler_set_name(writer->compiler, variable[2],
                                gll_writer_placeholder(writer, "", WRITER_ANONYMOUS));
         walk->ids[type].is_anonymous_block = true;
@@ -197,9 +180,9 @@ static void name_block(module_walk *walk, const uint32_t *variable, SpvId type)
 static void name_counter(module_walk *walk, SpvId id)
 {
     glsl_writer *writer = walk->writer;
-    const char *name = is_plain_name(walk->ids[id].name)
-                           ? walk->ids[id].name
-                           : gll_arena_format(writer->job->arena, "counter%u", id);
+    const char *name = spirv_name_of(walk->module, id);
+    if (!is_plain_name(name))
+        name = gll_arena_format(writer->job->arena, "counter%u", id);
     spvc_compiler_set_name(writer->compiler, id,
                            gll_writer_placeholder(writer, name, WRITER_COUNTER));
     writer->has_bindings = true; /* a counter has no default one */
@@ -212,25 +195,25 @@ static void visit_variable(module_walk *walk, const uint32_t *variable)
     if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
         storage == SpvStorageClassWorkgroup || has(walk, variable[2], SpvDecorationBuiltIn))
         return;
-    SpvId type = inner_type(walk, variable);
+    SpvId type = gll_spirv_innermost_type(walk->module, variable)[1];
     bool is_block =
         has(walk, type, SpvDecorationBlock) || has(walk, type, SpvDecorationBufferBlock);
-    const char *name = walk->ids[is_block ? type : variable[2]].name;
+    const char *name = spirv_name_of(walk->module, is_block ? type : variable[2]);
     writer->has_bindings |=
         spvc_compiler_get_decoration(writer->compiler, variable[2], SpvDecorationBinding) != 0;
     if (writer->target)
-        fit_to_target(walk, variable, type, name ? name : "");
+        fit_to_target(walk, variable, type, name);
     if (writer->es && writer->stage == GLL_STAGE_FRAGMENT && storage == SpvStorageClassOutput)
         number_output(walk, variable);
 
     if (is_block)
         name_block(walk, variable, type);
-    else if (!is_plain_name(walk->ids[type].name))
-        keep_name(walk, type, walk->ids[type].name);
+    else if (!is_plain_name(spirv_name_of(walk->module, type)))
+        keep_name(walk, type, spirv_name_of(walk->module, type));
     if (storage == SpvStorageClassAtomicCounter)
         name_counter(walk, variable[2]);
     else
-        keep_name(walk, variable[2], walk->ids[variable[2]].name);
+        keep_name(walk, variable[2], spirv_name_of(walk->module, variable[2]));
 }
 
 static void visit_member_name(module_walk *walk, const uint32_t *words)
@@ -244,19 +227,12 @@ static void visit_member_name(module_walk *walk, const uint32_t *words)
 
 void gll_writer_prepare_interface(glsl_writer *writer)
 {
-    module_walk walk = {
-        writer,
-        UTIL_NEW_ARRAY(writer->job->arena, module_id, writer->module.words[SPIRV_BOUND_WORD]), 0};
+    module_walk walk = {.writer = writer, .module = &writer->module};
+    walk.ids = UTIL_NEW_ARRAY(writer->job->arena, named_id, writer->module.bound);
     unsigned blocks = 0;
-    for_each_instruction (words, writer->module) {
-        SpvOp op = op_of(words);
-        if (op == SpvOpName)
-            walk.ids[words[1]].name = (const char *)(words + 2);
-        else if (op >= SpvOpTypeVoid && op <= SpvOpTypePointer)
-            walk.ids[words[1]].definition = words;
-        else if (op == SpvOpConstant)
-            walk.ids[words[2]].definition = words;
-        else if (op == SpvOpVariable)
+    spirv_for_each (words, &writer->module) {
+        SpvOp op = spirv_op(words);
+        if (op == SpvOpVariable)
             visit_variable(&walk, words);
         else if (op >= SpvOpUCountLeadingZerosINTEL && op <= SpvOpUMul32x16INTEL)
             gll_writer_refuse(writer, "GL_INTEL_shader_integer_functions2",
@@ -267,8 +243,8 @@ void gll_writer_prepare_interface(glsl_writer *writer)
                      "a function has more than %d basic blocks, the limit for GLSL output",
                      MAX_BLOCKS);
     }
-    for_each_instruction (words, writer->module) {
-        if (op_of(words) == SpvOpMemberName)
+    spirv_for_each_global (words, &writer->module) {
+        if (spirv_op(words) == SpvOpMemberName)
             visit_member_name(&walk, words);
     }
 }

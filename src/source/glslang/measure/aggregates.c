@@ -1,6 +1,6 @@
 /* Measures the structs, blocks and constant arrays of preprocessed source. Each may be twice the
  * size of the one before, and glslang walks or copies all of it while it parses. */
-#include "source/glslang/front_end.h"
+#include "source/glslang/measure/measure.h"
 
 enum {
     MAX_MEMBERS = 16383,
@@ -15,16 +15,16 @@ typedef struct struct_size {
     uint32_t levels;
 } struct_size;
 
-/* An element or a member counts as one value, and so does each argument that a vector is made of.
- */
+/* An element or a member counts as one value, as does each argument of a vector. */
 typedef struct constant_size {
     size_t whole;
     size_t largest_part;
 } constant_size;
 
 typedef struct aggregate_reader {
-    front_end *front;
+    front_files *files;
     util_arena *arena;
+    util_map *bool_members;
     util_map sizes;   /* by name: the largest, if scopes have several */
     util_map holders; /* the same, by the name of whatever has such a type or is its member */
     size_t member_visits;
@@ -35,7 +35,7 @@ typedef struct aggregate_reader {
 static void note_bool(const aggregate_reader *r, const scan_token *name, const scan_token *member)
 {
     char *key = gll_arena_format(r->arena, "%.*s.%.*s", SCAN_TEXT(name), SCAN_TEXT(member));
-    *gll_map_slot(r->arena, &r->front->bool_members, key, strlen(key)) = key;
+    *gll_map_slot(r->arena, r->bool_members, key, strlen(key)) = key;
 }
 
 /* Reads the members that follow the brace. */
@@ -55,10 +55,10 @@ static struct_size read_members(const aggregate_reader *r, const scan_token *nam
         if (gll_scan_is_any(at, ", ;")) {
             whole.nested_members += type ? type->nested_members : 1;
             whole.levels = UTIL_MAX(whole.levels, type ? type->levels + 1 : 1);
-            gll_front_check_count(r->front, name, ++members, MAX_MEMBERS, "members in a struct");
-            gll_front_check_count(r->front, name, whole.nested_members, MAX_NESTED_MEMBERS,
+            gll_front_check_count(r->files, name, ++members, MAX_MEMBERS, "members in a struct");
+            gll_front_check_count(r->files, name, whole.nested_members, MAX_NESTED_MEMBERS,
                                   "members in a struct and those inside it");
-            gll_front_check_count(r->front, name, whole.levels, MAX_LEVELS, "levels of structs");
+            gll_front_check_count(r->files, name, whole.levels, MAX_LEVELS, "levels of structs");
         }
         if (scan_is(at, ";")) {
             type = NULL;
@@ -91,7 +91,7 @@ static void count_members(aggregate_reader *r, const scan_token *word, struct_si
     const struct_size *type = scan_find(&r->sizes, word);
     const struct_size *used = type ? type : scan_find(&r->holders, word);
     r->member_visits += used ? used->nested_members : 0;
-    gll_front_check_count(r->front, word, r->member_visits, MAX_MEMBER_VISITS,
+    gll_front_check_count(r->files, word, r->member_visits, MAX_MEMBER_VISITS,
                           "pairs of a struct's use and one of its members");
     if (type && type->nested_members > declared->nested_members)
         *declared = *type;
@@ -113,7 +113,7 @@ static constant_size size_of_use(const aggregate_reader *r, const scan_token *na
 
 static void check_values(const aggregate_reader *r, const scan_token *token, size_t count)
 {
-    gll_front_check_count(r->front, token, count, MAX_CONSTANT_VALUES,
+    gll_front_check_count(r->files, token, count, MAX_CONSTANT_VALUES,
                           "values in the uses of constant arrays and structs");
 }
 
@@ -149,9 +149,10 @@ static void read_constants(aggregate_reader *r, const scan_token *at)
     }
 }
 
-void gll_front_read_aggregates(front_end *front, const scan_token *tokens)
+void gll_front_check_aggregates(front_files *files, const scan_token *tokens,
+                                util_map *bool_members)
 {
-    aggregate_reader r = {.front = front, .arena = front->job->arena};
+    aggregate_reader r = {.files = files, .arena = files->job->arena, .bool_members = bool_members};
     const scan_token *name = tokens - 1, *before_name = name;
     unsigned depth = 0;
     struct_size declared = {0};

@@ -1,5 +1,5 @@
 /* Calls SPIRV-Cross. */
-#include "source/glslang/writer.h"
+#include "source/glslang/cross/writer.h"
 
 static const struct {
     gll_stage stage;
@@ -50,8 +50,8 @@ static void find_stage(glsl_writer *writer)
 static void keep_origin(const glsl_writer *writer, spvc_context context)
 {
     util_text line = {.arena = writer->job->arena};
-    for_each_instruction (words, writer->module) {
-        if (writer->is_from_vulkan || op_of(words) != SpvOpExecutionMode)
+    spirv_for_each_global (words, &writer->module) {
+        if (writer->is_from_vulkan || spirv_op(words) != SpvOpExecutionMode)
             continue;
         bool is_origin = words[2] == SpvExecutionModeOriginUpperLeft;
         if (!is_origin && words[2] != SpvExecutionModePixelCenterInteger)
@@ -71,8 +71,8 @@ static void keep_origin(const glsl_writer *writer, spvc_context context)
 static const uint32_t *group_size_ids(const glsl_writer *writer)
 {
     const uint32_t *ids = NULL;
-    for_each_instruction (words, writer->module) {
-        SpvOp op = op_of(words);
+    spirv_for_each_global (words, &writer->module) {
+        SpvOp op = spirv_op(words);
         if ((op == SpvOpExecutionModeId && words[2] == SpvExecutionModeLocalSizeId) ||
             ((op == SpvOpSpecConstantComposite || op == SpvOpConstantComposite) &&
              spvc_compiler_get_decoration(writer->compiler, words[2], SpvDecorationBuiltIn) ==
@@ -84,11 +84,10 @@ static const uint32_t *group_size_ids(const glsl_writer *writer)
 
 static uint32_t default_size(const glsl_writer *writer, SpvId id)
 {
-    for_each_instruction (words, writer->module) {
-        if ((op_of(words) == SpvOpConstant || op_of(words) == SpvOpSpecConstant) && words[2] == id)
-            return words[3];
-    }
-    gll_writer_refuse(writer, NULL, "GLSL output cannot express a computed work group size");
+    const uint32_t *size = spirv_definition(&writer->module, id);
+    if (spirv_op(size) != SpvOpConstant && spirv_op(size) != SpvOpSpecConstant)
+        gll_writer_refuse(writer, NULL, "GLSL output cannot express a computed work group size");
+    return size[3];
 }
 
 /* For a work group that can be specialised, SPIRV-Cross forgets the default in Vulkan's GLSL. In
@@ -148,7 +147,6 @@ static void combine_samplers(glsl_writer *writer, spvc_context context)
 
 static void set_options(const glsl_writer *writer, spvc_context context)
 {
-
     const struct {
         spvc_compiler_option option;
         unsigned value;
@@ -183,7 +181,8 @@ const char *gll_writer_cross_compile(glsl_writer *writer)
 
     spvc_parsed_ir module = NULL;
     check(writer, context,
-          spvc_context_parse_spirv(context, writer->module.words, writer->module.count, &module));
+          spvc_context_parse_spirv(context, writer->module.words,
+                                   spirv_offset(&writer->module, writer->module.end), &module));
     check(writer, context,
           spvc_context_create_compiler(context, SPVC_BACKEND_GLSL, module,
                                        SPVC_CAPTURE_MODE_TAKE_OWNERSHIP, &writer->compiler));

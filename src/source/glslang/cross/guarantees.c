@@ -1,31 +1,24 @@
 /* SPIRV-Cross silently drops some of what a module demands of floats and of memory. Where GLSL can
  * make the demand, it is kept, and otherwise the module is refused. */
-#include "source/glslang/writer.h"
-
-typedef struct id_facts {
-    uint32_t value;    /* of a constant */
-    bool is_signed;    /* an integer type */
-    bool is_coherent;  /* a type, in any member */
-    bool is_in_shader; /* a pointer to anything but a buffer: it needs no qualifier */
-} id_facts;
+#include "source/glslang/cross/writer.h"
 
 /* ---- Qualifiers ---- */
 
 /* SPIRV-Cross writes `coherent` for a block only if all its members are, and never `volatile`. */
-static void qualify_struct(glsl_writer *writer, id_facts *ids, const uint32_t *type)
+static void qualify_struct(glsl_writer *writer, bool *is_coherent, const uint32_t *type)
 {
     spvc_compiler compiler = writer->compiler;
     SpvId id = type[1];
-    unsigned count = length_of(type) - 2;
+    unsigned count = spirv_length(type) - 2;
     for (unsigned i = 0; i < count; i++) {
         bool is_volatile =
             spvc_compiler_has_member_decoration(compiler, id, i, SpvDecorationVolatile);
         writer->has_volatile |= is_volatile;
-        ids[id].is_coherent |=
-            is_volatile || ids[type[2 + i]].is_coherent ||
+        is_coherent[id] |=
+            is_volatile || is_coherent[type[2 + i]] ||
             spvc_compiler_has_member_decoration(compiler, id, i, SpvDecorationCoherent);
     }
-    for (unsigned i = 0; ids[id].is_coherent && i < count; i++)
+    for (unsigned i = 0; is_coherent[id] && i < count; i++)
         spvc_compiler_set_member_decoration(compiler, id, i, SpvDecorationCoherent, 0);
 }
 
@@ -38,24 +31,15 @@ static void qualify_variable(glsl_writer *writer, SpvId id)
     }
 }
 
-static void follow(glsl_writer *writer, id_facts *ids, const uint32_t *words)
+/* A type `is_coherent` if any member inside it is. */
+static void qualify(glsl_writer *writer, bool *is_coherent, const uint32_t *words)
 {
-    switch (op_of(words)) {
-    case SpvOpConstant: ids[words[2]].value = words[3]; break;
-    case SpvOpTypeInt: ids[words[1]].is_signed = words[3]; break;
+    switch (spirv_op(words)) {
     case SpvOpTypeArray:
-    case SpvOpTypeRuntimeArray: ids[words[1]] = ids[words[2]]; break;
-    case SpvOpTypeStruct: qualify_struct(writer, ids, words); break;
-    case SpvOpTypePointer:
-        ids[words[1]].is_in_shader = words[2] != SpvStorageClassUniform &&
-                                     words[2] != SpvStorageClassStorageBuffer &&
-                                     words[2] != SpvStorageClassPhysicalStorageBuffer;
-        break;
+    case SpvOpTypeRuntimeArray: is_coherent[words[1]] = is_coherent[words[2]]; break;
+    case SpvOpTypeStruct: qualify_struct(writer, is_coherent, words); break;
     case SpvOpVariable:
-    case SpvOpFunctionParameter: qualify_variable(writer, words[2]); /* fall through */
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain:
-    case SpvOpCopyObject: ids[words[2]].is_in_shader = ids[words[1]].is_in_shader; break;
+    case SpvOpFunctionParameter: qualify_variable(writer, words[2]); break;
     default: break;
     }
 }
@@ -76,12 +60,17 @@ static const char *lost_mode(uint32_t mode)
 
 static uint32_t mask_at(const uint32_t *words, uint32_t word)
 {
-    return word < length_of(words) ? words[word] : 0;
+    return word < spirv_length(words) ? words[word] : 0;
 }
 
-static const char *lost_memory_operand(id_facts pointer, uint32_t mask)
+static const char *lost_memory_operand(const spirv_module *module, uint32_t pointer, uint32_t mask)
 {
-    if (pointer.is_in_shader)
+    if (!mask)
+        return NULL;
+    SpvStorageClass storage =
+        gll_spirv_expect(module, spirv_type_of(module, pointer), SpvOpTypePointer)[2];
+    if (storage != SpvStorageClassUniform && storage != SpvStorageClassStorageBuffer &&
+        storage != SpvStorageClassPhysicalStorageBuffer)
         return NULL;
     return mask & SpvMemoryAccessVolatileMask               ? "the memory operand Volatile"
            : mask & SpvMemoryAccessMakePointerVisibleMask   ? "the operand MakePointerVisible"
@@ -90,7 +79,7 @@ static const char *lost_memory_operand(id_facts pointer, uint32_t mask)
 }
 
 /* A second mask, if there is one, is the source's. */
-static const char *lost_in_copy(const id_facts *ids, const uint32_t *words)
+static const char *lost_in_copy(const spirv_module *module, const uint32_t *words)
 {
     enum {
         WITH_A_WORD = SpvMemoryAccessAlignedMask | SpvMemoryAccessMakePointerAvailableMask |
@@ -98,8 +87,8 @@ static const char *lost_in_copy(const id_facts *ids, const uint32_t *words)
     };
     uint32_t first = mask_at(words, 3);
     uint32_t second = mask_at(words, 4 + (uint32_t)__builtin_popcount(first & WITH_A_WORD));
-    const char *lost = lost_memory_operand(ids[words[1]], first);
-    return lost ? lost : lost_memory_operand(ids[words[2]], first | second);
+    const char *lost = lost_memory_operand(module, words[1], first);
+    return lost ? lost : lost_memory_operand(module, words[2], first | second);
 }
 
 static const char *lost_image_operand(uint32_t mask)
@@ -111,60 +100,62 @@ static const char *lost_image_operand(uint32_t mask)
 }
 
 /* An order with no kind of memory to apply to does nothing. */
-static const char *lost_order(uint32_t semantics)
+static const char *lost_order(const spirv_module *module, uint32_t id)
 {
     enum {
         ORDERS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
                  SpvMemorySemanticsAcquireReleaseMask |
                  SpvMemorySemanticsSequentiallyConsistentMask,
     };
+    const uint32_t *constant = spirv_definition(module, id);
+    uint32_t semantics = spirv_op(constant) == SpvOpConstant ? constant[3] : 0;
     return semantics & ORDERS && semantics & ~(uint32_t)ORDERS
                ? "an atomic operation with Acquire or Release semantics"
                : NULL;
 }
 
 /* GLSL compares by the memory's sign, and SPIR-V by the opcode's. */
-static const char *lost_in_atomic(const id_facts *ids, const uint32_t *words)
+static const char *lost_in_atomic(const spirv_module *module, const uint32_t *words)
 {
-    SpvOp op = op_of(words);
+    SpvOp op = spirv_op(words);
     if (op == SpvOpAtomicStore)
-        return lost_order(ids[words[3]].value);
-    if (ids[words[1]].is_signed ? op == SpvOpAtomicUMin || op == SpvOpAtomicUMax
-                                : op == SpvOpAtomicSMin || op == SpvOpAtomicSMax)
+        return lost_order(module, words[3]);
+    const uint32_t *type = spirv_definition(module, words[1]);
+    if (spirv_op(type) == SpvOpTypeInt && type[3] ? op == SpvOpAtomicUMin || op == SpvOpAtomicUMax
+                                                  : op == SpvOpAtomicSMin || op == SpvOpAtomicSMax)
         return "an atomic minimum or maximum whose sign is not the memory's";
-    return lost_order(ids[words[5]].value);
+    return lost_order(module, words[5]);
 }
 
-static const char *lost_demand(const id_facts *ids, const uint32_t *words)
+static const char *lost_demand(const spirv_module *module, const uint32_t *words)
 {
-    SpvOp op = op_of(words);
+    SpvOp op = spirv_op(words);
     switch (op) {
     case SpvOpExecutionMode: return lost_mode(words[2]);
     case SpvOpDecorate:
         return words[2] == SpvDecorationFPRoundingMode && words[3] != SpvFPRoundingModeRTE
                    ? "the decoration FPRoundingMode"
                    : NULL;
-    case SpvOpLoad: return lost_memory_operand(ids[words[3]], mask_at(words, 4));
-    case SpvOpStore: return lost_memory_operand(ids[words[1]], mask_at(words, 3));
-    case SpvOpCopyMemory: return lost_in_copy(ids, words);
+    case SpvOpLoad: return lost_memory_operand(module, words[3], mask_at(words, 4));
+    case SpvOpStore: return lost_memory_operand(module, words[1], mask_at(words, 3));
+    case SpvOpCopyMemory: return lost_in_copy(module, words);
     case SpvOpImageRead: return lost_image_operand(mask_at(words, 5));
     case SpvOpImageWrite: return lost_image_operand(mask_at(words, 4));
     case SpvOpVariable:
-        return words[3] == SpvStorageClassWorkgroup && length_of(words) > 4
+        return words[3] == SpvStorageClassWorkgroup && spirv_length(words) > 4
                    ? "the initialiser of a shared variable"
                    : NULL;
     default:
-        return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor ? lost_in_atomic(ids, words) : NULL;
+        return op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor ? lost_in_atomic(module, words) : NULL;
     }
 }
 
 void gll_writer_keep_guarantees(glsl_writer *writer)
 {
-    id_facts *ids =
-        UTIL_NEW_ARRAY(writer->job->arena, id_facts, writer->module.words[SPIRV_BOUND_WORD]);
-    for_each_instruction (words, writer->module) {
-        follow(writer, ids, words);
-        const char *lost = lost_demand(ids, words);
+    bool *is_coherent = UTIL_NEW_ARRAY(writer->job->arena, bool, writer->module.bound);
+    spirv_for_each (words, &writer->module) {
+        qualify(writer, is_coherent, words);
+        const char *lost = lost_demand(&writer->module, words);
         if (lost)
             gll_writer_refuse(writer, NULL, "GLSL output cannot express %s", lost);
     }

@@ -3,7 +3,9 @@
  *
  *     #define F(x) x + G       F(1) ;   becomes   1 + G <end of F> ;
  */
-#include "source/glslang/macros.h"
+#include "source/glslang/preprocess/macros.h"
+
+#include "source/glslang/preprocess/predefined.h"
 
 enum { MAX_PARAMETERS = 254, MAX_TOKEN_LENGTH = 1024, NO_PARAMETER = 255 };
 
@@ -37,7 +39,8 @@ typedef struct argument {
 } argument;
 
 struct macro_table {
-    front_end *front;
+    front_files *files;
+    front_language *language;
     util_arena *arena;
     macro_source source;
     util_map macros;
@@ -50,10 +53,10 @@ struct macro_table {
     size_t steps;
 };
 
-macro_table *gll_macros_create(front_end *front, macro_source source)
+macro_table *gll_macros_create(front_files *files, front_language *language, macro_source source)
 {
-    macro_table *table = UTIL_NEW(front->job->arena, macro_table);
-    *table = (macro_table){.front = front, .arena = front->job->arena, .source = source};
+    macro_table *table = UTIL_NEW(files->job->arena, macro_table);
+    *table = (macro_table){files, language, files->job->arena, .source = source};
     return table;
 }
 
@@ -61,7 +64,7 @@ static void count_steps(macro_table *t, size_t count)
 {
     t->steps += count;
     if (t->steps > FRONT_MAX_TOKENS)
-        gll_front_fail(t->front, GLL_ERROR_LIMIT,
+        gll_front_fail(t->files, GLL_ERROR_LIMIT,
                        "macros expand to more than the limit of %d tokens", FRONT_MAX_TOKENS);
 }
 
@@ -95,14 +98,14 @@ static const scan_token *read_parameters(const macro_table *t, macro *m)
         return at + 1;
     for (;; at += 2) {
         if (at->kind != SCAN_WORD || parameter_named(m, at) != NO_PARAMETER)
-            gll_macros_reject(t->front, "the name of a new parameter", at);
+            gll_front_reject(t->files, "the name of a new parameter", at);
         if (++m->parameter_count > MAX_PARAMETERS)
-            gll_front_fail(t->front, GLL_ERROR_LIMIT,
+            gll_front_fail(t->files, GLL_ERROR_LIMIT,
                            "the macro has more than the limit of %d parameters", MAX_PARAMETERS);
         if (scan_is(at + 1, ")"))
             return at + 2;
         if (!scan_is(at + 1, ","))
-            gll_macros_reject(t->front, "',' or ')'", at + 1);
+            gll_front_reject(t->files, "',' or ')'", at + 1);
     }
 }
 
@@ -123,7 +126,7 @@ void gll_macros_define(macro_table *t, const scan_token *name)
     const scan_token *end = gll_scan_directive_end(m->body);
     count_steps(t, (size_t)(end - name));
     if (scan_is(m->body, "##") || scan_is(end - 1, "##"))
-        gll_front_fail(t->front, GLL_ERROR_INVALID, "'##' needs a token on each side");
+        gll_front_fail(t->files, GLL_ERROR_INVALID, "'##' needs a token on each side");
 
     m->body_length = (uint32_t)(end - m->body);
     m->parameter_at = UTIL_NEW_ARRAY(t->arena, uint8_t, m->body_length);
@@ -132,7 +135,7 @@ void gll_macros_define(macro_table *t, const scan_token *name)
 
     void **entry = scan_entry(t->arena, &t->macros, name);
     if (*entry && !is_same_definition(*entry, m))
-        gll_front_fail(t->front, GLL_ERROR_INVALID, "the macro '%.*s' has another definition",
+        gll_front_fail(t->files, GLL_ERROR_INVALID, "the macro '%.*s' has another definition",
                        SCAN_TEXT(name));
     *entry = m;
 }
@@ -144,7 +147,7 @@ void gll_macros_undefine(macro_table *t, const scan_token *name)
 
 bool gll_macros_has(macro_table *t, const scan_token *name)
 {
-    return find(t, name) || gll_front_predefined(t->front, name);
+    return find(t, name) || gll_front_predefined(t->files, t->language, name);
 }
 
 /* ---- Reading, with no expansion ---- */
@@ -176,7 +179,7 @@ static void add_work(macro_table *t, macro_token token)
 {
     count_steps(t, 1);
     if (token.token.length > MAX_TOKEN_LENGTH)
-        gll_front_fail(t->front, GLL_ERROR_LIMIT, "a token is longer than the limit of %d bytes",
+        gll_front_fail(t->files, GLL_ERROR_LIMIT, "a token is longer than the limit of %d bytes",
                        MAX_TOKEN_LENGTH);
     util_push(t->arena, &t->work, token);
 }
@@ -197,12 +200,12 @@ static void take_arguments(macro_table *t, const macro *m)
     for (size_t depth = 1; depth > 0;) {
         macro_token next = take(t);
         if (next.token.kind == SCAN_END)
-            gll_front_fail(t->front, GLL_ERROR_INVALID, "the call of the macro '%.*s' has no ')'",
+            gll_front_fail(t->files, GLL_ERROR_INVALID, "the call of the macro '%.*s' has no ')'",
                            SCAN_TEXT(m->name));
         depth += scan_is(&next.token, "(");
         depth -= scan_is(&next.token, ")");
         if (depth > GLL_MAX_NESTING)
-            gll_front_fail_nesting(t->front);
+            gll_front_fail_nesting(t->files);
         if (depth > 1 || (depth == 1 && !scan_is(&next.token, ","))) {
             add_work(t, next);
         } else if (depth == 1 || count > 0 || m->parameter_count > 0 || t->work.count > start) {
@@ -212,7 +215,7 @@ static void take_arguments(macro_table *t, const macro *m)
         }
     }
     if (count != m->parameter_count)
-        gll_front_fail(t->front, GLL_ERROR_INVALID,
+        gll_front_fail(t->files, GLL_ERROR_INVALID,
                        "arguments of the macro '%.*s': expected %u, found %u", SCAN_TEXT(m->name),
                        m->parameter_count, count);
 }
@@ -225,7 +228,7 @@ static macro_token take_expanded(macro_table *t);
 static span expand_alone(macro_table *t, span tokens)
 {
     if (++t->depth > GLL_MAX_NESTING)
-        gll_front_fail_nesting(t->front);
+        gll_front_fail_nesting(t->files);
     put_back(t, tokens, (macro_token){.token.kind = SCAN_END});
     uint32_t start = t->work.count;
     for (macro_token next = take_expanded(t); next.token.kind != SCAN_END; next = take_expanded(t))
@@ -261,7 +264,7 @@ static void paste(macro_table *t, const scan_token *right)
     count_steps(t, strlen(text));
     const scan_token *joined = gll_scan(t->arena, text, strlen(text));
     if (joined->kind == SCAN_END || joined->kind == SCAN_DIRECTIVE)
-        gll_front_fail(t->front, GLL_ERROR_INVALID, "'##' makes '%s', which is no token", text);
+        gll_front_fail(t->files, GLL_ERROR_INVALID, "'##' makes '%s', which is no token", text);
     scan_for_each (token, joined)
         add_work(t, (macro_token){.token = *token});
 }
@@ -323,9 +326,9 @@ static macro_token take_operand_of_defined(macro_table *t)
     bool has_parentheses = scan_is(&first, "(");
     scan_token name = has_parentheses ? take(t).token : first;
     if (name.kind != SCAN_WORD)
-        gll_macros_reject(t->front, "a name after 'defined'", &name);
+        gll_front_reject(t->files, "a name after 'defined'", &name);
     if (has_parentheses && !scan_is(peek(t), ")"))
-        gll_macros_reject(t->front, "')'", peek(t));
+        gll_front_reject(t->files, "')'", peek(t));
     if (has_parentheses)
         take(t);
     return number(gll_macros_has(t, &name) ? "1" : "0");
@@ -341,7 +344,7 @@ static macro_token take_expanded(macro_table *t)
             return take_operand_of_defined(t);
         macro *m = find(t, &next.token);
         if (!m) {
-            const char *body = gll_front_predefined(t->front, &next.token);
+            const char *body = gll_front_predefined(t->files, t->language, &next.token);
             return body ? number(body) : next;
         }
         if (m->is_function && !scan_is(peek(t), "("))

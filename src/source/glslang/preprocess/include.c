@@ -1,6 +1,6 @@
 /* Finds and reads the files that #include names, within the folders that the caller allows. */
 #define _XOPEN_SOURCE 700 /* realpath */
-#include "source/glslang/front_end.h"
+#include "source/glslang/preprocess/include.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -12,7 +12,7 @@
 enum { MAX_STEPS_UP = 64 };
 
 typedef struct header_search {
-    front_end *front;
+    front_files *files;
     util_arena *arena; /* goes when the header is found */
     const char *name;
     bool is_confined;
@@ -54,7 +54,7 @@ static void find_roots(header_search *search, const char *source)
     const char *folder = folder_of(search->arena, source);
     if (strlen(folder) > strlen("/") || is_file(source, &(struct stat){0}))
         allow(search, *folder ? folder : ".");
-    const gll_glsl_input *input = &search->front->input;
+    const gll_glsl_input *input = search->files->input;
     for (size_t i = 0; i < input->include_folder_count; i++)
         allow(search, input->include_folders[i]);
 }
@@ -117,22 +117,22 @@ static bool read_bytes(const char *resolved, char *bytes, size_t size)
 static front_file *read_header(const header_search *search, const char *path, const char *resolved,
                                size_t size)
 {
-    front_end *front = search->front;
+    front_files *files = search->files;
     if (size >= GLL_MAX_INPUT_SIZE)
-        gll_front_fail(front, GLL_ERROR_LIMIT, "'%s' is larger than 256 MiB", path);
-    if (front->input.on_include)
-        front->input.on_include(front->input.include_context, path);
+        gll_front_fail(files, GLL_ERROR_LIMIT, "'%s' is larger than 256 MiB", path);
+    if (files->input->on_include)
+        files->input->on_include(files->input->include_context, path);
     char *bytes = util_allocate(search->arena, size);
     if (!read_bytes(resolved, bytes, size))
-        gll_front_fail(front, GLL_ERROR_INVALID, "cannot read '%s'", path);
-    front->place.path = gll_front_add_path(front, path);
-    return gll_front_read(front, bytes, size);
+        gll_front_fail(files, GLL_ERROR_INVALID, "cannot read '%s'", path);
+    files->position.path = gll_front_add_path(files, path);
+    return gll_front_read(files, bytes, size);
 }
 
 static front_file *try_folder(const header_search *search, const char *folder, const char **path)
 {
-    front_end *front = search->front;
-    util_arena *lasting = front->job->arena;
+    front_files *files = search->files;
+    util_arena *lasting = files->job->arena;
     const char *joined = gll_arena_format(search->arena, "%s%s", folder, search->name);
     const char *resolved = admit(search, joined);
     struct stat status;
@@ -142,7 +142,7 @@ static front_file *try_folder(const header_search *search, const char *folder, c
     *path = gll_arena_format(lasting, "%s", joined);
     const uint64_t identity[] = {status.st_dev, status.st_ino};
     void **entry =
-        gll_map_slot(lasting, &front->headers, util_duplicate(lasting, identity, sizeof identity),
+        gll_map_slot(lasting, &files->headers, util_duplicate(lasting, identity, sizeof identity),
                      sizeof identity);
     if (!*entry)
         *entry = read_header(search, *path, resolved, (size_t)status.st_size);
@@ -153,7 +153,7 @@ static front_file *try_folders(const header_search *search, const char *includer
 {
     if (search->name[0] == '/')
         return try_folder(search, "", path);
-    const gll_glsl_input *input = &search->front->input;
+    const gll_glsl_input *input = search->files->input;
     front_file *file =
         includer ? try_folder(search, folder_of(search->arena, includer), path) : NULL;
     for (size_t i = 0; i < input->include_folder_count && !file; i++)
@@ -162,13 +162,13 @@ static front_file *try_folders(const header_search *search, const char *includer
     return file;
 }
 
-front_file *gll_front_find_header(front_end *front, const char *name, const char *includer,
+front_file *gll_front_find_header(front_files *files, const char *name, const char *includer,
                                   const char *source, const char **path)
 {
-    header_search search = {.front = front,
-                            .arena = gll_arena_create(front->job->arena),
+    header_search search = {.files = files,
+                            .arena = gll_arena_create(files->job->arena),
                             .name = name,
-                            .is_confined = !(front->input.flags & GLL_GLSL_INCLUDE_ANYWHERE)};
+                            .is_confined = !(files->input->flags & GLL_GLSL_INCLUDE_ANYWHERE)};
     if (search.is_confined)
         find_roots(&search, source);
     front_file *file = try_folders(&search, includer, path);
@@ -176,7 +176,7 @@ front_file *gll_front_find_header(front_end *front, const char *name, const char
 
     /* One message serves whether the file is missing or forbidden. */
     if (!file)
-        gll_front_fail(front, GLL_ERROR_INVALID, "cannot find '%s' to include%s", name,
+        gll_front_fail(files, GLL_ERROR_INVALID, "cannot find '%s' to include%s", name,
                        search.is_confined ? " under the source's folder or the include folders"
                                           : "; -I adds a folder to search");
     return file;

@@ -1,5 +1,7 @@
-/* The macros that the language defines: those of its version, its rules and its extensions. */
-#include "source/glslang/front_end.h"
+/* Answers for each predefined macro, and asks glslang about extensions. */
+#include "source/glslang/preprocess/predefined.h"
+
+#include "source/glslang/calls.h"
 
 enum { MAX_QUESTIONS = 1000 };
 
@@ -14,35 +16,29 @@ bool gll_front_is_absorbed(const scan_token *extension)
                    "GL_MESA_shader_integer_functions");
 }
 
-const char *gll_front_version_lines(scan_version version)
-{
-    return version.es ? "#version 320 es\n" FRONT_LINE_EXTENSION
-                      : "#version 460\n" FRONT_LINE_EXTENSION;
-}
-
 /* glslang has no list to give, but its preprocessor answers for one name. */
-static const char *ask_glslang(front_end *front, const scan_token *name)
+static const char *ask_glslang(const front_files *files, const front_language *language,
+                               const scan_token *name)
 {
-    util_arena *arena = front->job->arena;
-    const char *text = gll_arena_format(arena, "%s#ifdef %.*s\nYES\n#endif\n",
-                                        gll_front_version_lines(front->version), SCAN_TEXT(name));
-    glslang_request request = front->request;
-    request.task = GLSLANG_PREPROCESS;
-    request.texts = &text;
-    char *output;
-    size_t size;
-    gll_status status = gll_front_run(front->job, &request, &output, &size);
-    return status == GLL_OK && strstr(output, "YES") ? "1" : "";
+    util_arena *arena = files->job->arena;
+    const char *text =
+        gll_arena_format(arena, "%s#ifdef %.*s\nYES\n#endif\n",
+                         gll_front_version_lines(language->version), SCAN_TEXT(name));
+    glslang_request request = {GLSLANG_PREPROCESS, files->input->stage, &text,
+                               .vulkan = language->vulkan};
+    front_outcome answer = gll_front_run(files->job, &request);
+    return answer.status == GLL_OK && strstr(answer.output, "YES") ? "1" : "";
 }
 
-static bool is_known_to_glslang(front_end *front, const scan_token *name)
+static bool is_known_to_glslang(const front_files *files, front_language *language,
+                                const scan_token *name)
 {
-    void **entry = scan_entry(front->job->arena, &front->known_extensions, name);
-    if (front->known_extensions.count > MAX_QUESTIONS)
-        gll_front_fail(front, GLL_ERROR_LIMIT,
+    void **entry = scan_entry(files->job->arena, &language->known_extensions, name);
+    if (language->known_extensions.count > MAX_QUESTIONS)
+        gll_front_fail(files, GLL_ERROR_LIMIT,
                        "the source names more than the limit of %d extensions", MAX_QUESTIONS);
     if (!*entry)
-        *entry = (void *)ask_glslang(front, name);
+        *entry = (void *)ask_glslang(files, language, name);
     return *(const char *)*entry;
 }
 
@@ -61,14 +57,15 @@ static bool is_compatibility(scan_version version)
 }
 
 /* Only a module that leaves this library is SPIR-V as far as the shader can tell. */
-static bool is_for_spirv(const front_end *front)
+static bool is_for_spirv(const front_files *files)
 {
-    return front->request.vulkan || !(front->input.flags & GLL_GLSL_KEEP_BOOLS);
+    return !(files->input->flags & GLL_GLSL_KEEP_BOOLS);
 }
 
-static bool is_defined_as_one(front_end *front, const scan_token *name)
+static bool is_defined_as_one(const front_files *files, front_language *language,
+                              const scan_token *name)
 {
-    scan_version version = front->version;
+    scan_version version = language->version;
     bool has_profiles = !version.es && version.number >= 150;
     if (scan_is(name, "GL_ES"))
         return version.es;
@@ -81,24 +78,26 @@ static bool is_defined_as_one(front_end *front, const scan_token *name)
     if (gll_scan_is_any(name, "GL_VERTEX_SHADER GL_TESSELLATION_CONTROL_SHADER GL_GEOMETRY_SHADER "
                               "GL_TESSELLATION_EVALUATION_SHADER GL_FRAGMENT_SHADER "
                               "GL_COMPUTE_SHADER"))
-        return is_for_spirv(front) && is_known_to_glslang(front, name);
+        return (language->vulkan || is_for_spirv(files)) &&
+               is_known_to_glslang(files, language, name);
     if (gll_front_is_absorbed(name))
         return !version.es || !scan_starts_with(name, "GL_ARB_");
     /* An extension's name, unlike an enumerant's, has lower case in it. */
-    return has_lower_case(name) && is_known_to_glslang(front, name);
+    return has_lower_case(name) && is_known_to_glslang(files, language, name);
 }
 
-const char *gll_front_predefined(front_end *front, const scan_token *name)
+const char *gll_front_predefined(const front_files *files, front_language *language,
+                                 const scan_token *name)
 {
     if (scan_is(name, "__LINE__"))
-        return gll_arena_format(front->job->arena, "%u", front->place.line);
+        return gll_arena_format(files->job->arena, "%u", files->position.line);
     if (scan_is(name, "__FILE__"))
-        return gll_arena_format(front->job->arena, "%d", front->place.source_number);
+        return gll_arena_format(files->job->arena, "%d", files->position.source_number);
     if (scan_is(name, "__VERSION__"))
-        return gll_arena_format(front->job->arena, "%u", front->version.number);
+        return gll_arena_format(files->job->arena, "%u", language->version.number);
     if (scan_is(name, "VULKAN"))
-        return front->request.vulkan ? "100" : NULL;
+        return language->vulkan ? "100" : NULL;
     if (scan_is(name, "GL_SPIRV"))
-        return is_for_spirv(front) && !front->request.vulkan ? "100" : NULL;
-    return scan_starts_with(name, "GL_") && is_defined_as_one(front, name) ? "1" : NULL;
+        return is_for_spirv(files) && !language->vulkan ? "100" : NULL;
+    return scan_starts_with(name, "GL_") && is_defined_as_one(files, language, name) ? "1" : NULL;
 }

@@ -3,10 +3,14 @@
  * SPIRV-Cross changes names as it sees fit, and programs find things by name. So it is given a
  * placeholder for each name that matters, and the names are put back into the text that it writes.
  */
-#ifndef GLL_SOURCE_GLSLANG_WRITER_H
-#define GLL_SOURCE_GLSLANG_WRITER_H
+#ifndef GLL_SOURCE_GLSLANG_CROSS_WRITER_H
+#define GLL_SOURCE_GLSLANG_CROSS_WRITER_H
 
-#include "source/glslang/front_end.h"
+#include "glsl-lower/adapters.h"
+#include "source/scan.h"
+#include "spirv/read/module.h"
+
+#include <spirv_cross_c.h>
 
 /* A placeholder is this, the name's index and WRITER_PLACEHOLDER_END. */
 #define WRITER_PLACEHOLDER "glslLowerName"
@@ -28,7 +32,7 @@ typedef struct writer_name {
 typedef struct glsl_writer {
     gll_job *job;
     gll_glsl_input input; /* has no sources if the input was SPIR-V */
-    spirv_words module;   /* lowered */
+    spirv_module module;  /* lowered */
     bool is_from_vulkan;
 
     const char *target; /* null for the input's own version */
@@ -49,9 +53,12 @@ typedef struct glsl_writer {
     const char *missing_extension; /* the first that SPIRV-Cross wants and the target lacks */
 } glsl_writer;
 
-/* translate.c. Fails as unsupported, at the first place where the GLSL input has `word`. */
+/* writer.c. Fails as unsupported, at the first line where the GLSL input has `word`. */
 __attribute__((noreturn, format(printf, 3, 4))) void
 gll_writer_refuse(const glsl_writer *writer, const char *word, const char *format, ...);
+
+/* Registers a name, and returns its placeholder. */
+const char *gll_writer_placeholder(glsl_writer *writer, const char *text, writer_name_kind kind);
 
 /* cross.c. Gives SPIRV-Cross's text, with placeholders. */
 const char *gll_writer_cross_compile(glsl_writer *writer);
@@ -59,15 +66,11 @@ const char *gll_writer_cross_compile(glsl_writer *writer);
 /* guarantees.c. Keeps or refuses the float modes and memory semantics that SPIRV-Cross drops. */
 void gll_writer_keep_guarantees(glsl_writer *writer);
 
-/* interface.c. No target has locations for uniforms, so they need not survive lowering. Gives the
- * module without them. */
-spirv_words gll_writer_take_uniform_locations(glsl_writer *writer, spirv_words module);
+/* interface.c. No target has locations for uniforms, so they need not survive lowering. */
+void gll_writer_take_uniform_locations(glsl_writer *writer, spirv_module *module);
 
 /* Refuses what the target cannot declare, and gives the compiler the placeholders. */
 void gll_writer_prepare_interface(glsl_writer *writer);
-
-/* Registers a name, and returns its placeholder. */
-const char *gll_writer_placeholder(glsl_writer *writer, const char *text, writer_name_kind kind);
 
 /* restore.c. Gives the text from below its #version line, with the real names. For a GL target it
  * leaves out #extension lines. */

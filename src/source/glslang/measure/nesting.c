@@ -3,10 +3,12 @@
  *
  *     if (a) { x = b + c + d; }      is 1 for the `if`, 1 for the `=` and 2 for the sums
  */
-#include "source/glslang/front_end.h"
+#include "source/glslang/measure/measure.h"
+
+#include "spirv/read/stream.h"
 
 typedef struct measurer {
-    front_end *front;
+    front_files *files;
     const scan_token *at;
     const scan_token *last; /* that was read */
     unsigned statements;    /* that are open */
@@ -36,8 +38,8 @@ static bool accept(measurer *m, const char *words)
 static unsigned checked(measurer *m, unsigned height)
 {
     if (m->statements + height > GLL_MAX_NESTING) {
-        gll_front_go_to(m->front, m->last);
-        gll_front_fail_nesting(m->front);
+        gll_front_go_to(m->files, m->last);
+        gll_front_fail_nesting(m->files);
     }
     return height;
 }
@@ -124,7 +126,7 @@ static unsigned read_list(measurer *m, bool is_flat)
 {
     unsigned height = read_assignment(m);
     for (size_t count = 2; accept(m, ","); count++) {
-        gll_front_check_count(m->front, m->last, count, SPIRV_MAX_CONSTITUENTS, "items in a list");
+        gll_front_check_count(m->files, m->last, count, SPIRV_MAX_CONSTITUENTS, "items in a list");
         unsigned item = read_assignment(m);
         height = checked(m, UTIL_MAX(height, item) + (!is_flat && !m->declares));
     }
@@ -186,9 +188,9 @@ static void read_statement(measurer *m)
     }
 }
 
-void gll_front_check_nesting(front_end *front, const scan_token *tokens)
+void gll_front_check_nesting(front_files *files, const scan_token *tokens)
 {
-    measurer m = {.front = front, .at = tokens};
+    measurer m = {.files = files, .at = tokens};
     skip_directives(&m);
     while (m.at->kind != SCAN_END)
         read_statement(&m);

@@ -1,6 +1,6 @@
 /* Counts what glslang recurses on, or spends more than linear time on, in preprocessed source:
  * branches and calls. Overloads count as one function. */
-#include "source/glslang/front_end.h"
+#include "source/glslang/measure/measure.h"
 
 enum { MAX_BRANCHES = 1 << 15, MAX_CASES = 16383, MAX_CALLS = 1 << 13, MAX_CANDIDATES = 1 << 23 };
 
@@ -13,7 +13,7 @@ typedef struct function {
 } function;
 
 typedef struct counter {
-    front_end *front;
+    front_files *files;
     util_arena *arena;
     util_map by_name;
     UTIL_ARRAY(function *) functions;
@@ -39,13 +39,13 @@ static void note_call(counter *c, function *caller, const scan_token *body, cons
     if (!callee)
         return;
     c->candidates += callee->declarations;
-    gll_front_check_count(c->front, name, c->candidates, MAX_CANDIDATES,
+    gll_front_check_count(c->files, name, c->candidates, MAX_CANDIDATES,
                           "pairs of a call and an overload");
     if (callee->last_caller == body)
         return;
     callee->last_caller = body;
     util_push(c->arena, &caller->callees, callee);
-    gll_front_check_count(c->front, name, ++c->calls, MAX_CALLS,
+    gll_front_check_count(c->files, name, ++c->calls, MAX_CALLS,
                           "pairs of a function and one that it calls");
 }
 
@@ -61,8 +61,8 @@ static const scan_token *read_body(counter *c, function *f, const scan_token *bo
         depth -= scan_is(at, "}");
         branches += gll_scan_is_any(at, "if for while switch case ? && ||");
         cases += scan_is(at, "case");
-        gll_front_check_count(c->front, at, cases, MAX_CASES, "cases in a function");
-        gll_front_check_count(c->front, at, branches, MAX_BRANCHES, "branches in a function");
+        gll_front_check_count(c->files, at, cases, MAX_CASES, "cases in a function");
+        gll_front_check_count(c->files, at, branches, MAX_BRANCHES, "branches in a function");
         if (at->kind == SCAN_WORD && scan_is(at + 1, "("))
             note_call(c, f, body, at);
     }
@@ -72,8 +72,8 @@ static const scan_token *read_body(counter *c, function *f, const scan_token *bo
 static unsigned measure_calls(counter *c, function *f, unsigned depth)
 {
     if (depth + f->height > GLL_MAX_NESTING) {
-        gll_front_go_to(c->front, f->name);
-        gll_front_fail_nesting(c->front);
+        gll_front_go_to(c->files, f->name);
+        gll_front_fail_nesting(c->files);
     }
     if (f->height > 0)
         return f->height;
@@ -86,9 +86,9 @@ static unsigned measure_calls(counter *c, function *f, unsigned depth)
     return f->height = 1 + below;
 }
 
-void gll_front_check_counts(front_end *front, const scan_token *tokens)
+void gll_front_check_counts(front_files *files, const scan_token *tokens)
 {
-    counter c = {.front = front, .arena = front->job->arena};
+    counter c = {.files = files, .arena = files->job->arena};
     /* Braces that are no function's have nothing to count. */
     function *declared = UTIL_NEW(c.arena, function);
     scan_for_each (token, tokens) {

@@ -1,21 +1,12 @@
 /* Evaluates the expressions of #if and #line, in 64 bits that wrap around. */
-#include "source/glslang/macros.h"
+#include "source/glslang/preprocess/condition.h"
 
 typedef struct evaluator {
-    const front_end *front;
+    const front_files *files;
+    bool es;
     const scan_token *at;
     unsigned depth;
 } evaluator;
-
-void gll_macros_reject(const front_end *front, const char *expected, const scan_token *found)
-{
-    gll_front_check_character(front, found);
-    if (found->length == 0)
-        gll_front_fail(front, GLL_ERROR_INVALID, "expected %s, found the end of the line",
-                       expected);
-    gll_front_fail(front, GLL_ERROR_INVALID, "expected %s, found '%.*s'", expected,
-                   SCAN_TEXT(found));
-}
 
 /* A suffix means nothing here, so C's will do too. */
 static uint64_t read_integer(const evaluator *e, const scan_token *token)
@@ -25,7 +16,7 @@ static uint64_t read_integer(const evaluator *e, const scan_token *token)
         digits.length--;
     scan_number number = gll_scan_number(&digits);
     if (number.kind != SCAN_SIGNED)
-        gll_macros_reject(e->front, "an integer of up to 64 bits", token);
+        gll_front_reject(e->files, "an integer of up to 64 bits", token);
     return number.bits;
 }
 
@@ -37,21 +28,21 @@ static uint64_t read_operand(evaluator *e, bool is_live)
     const scan_token *token = e->at++;
     if (token->kind == SCAN_NUMBER)
         return read_integer(e, token);
-    if (token->kind == SCAN_WORD && is_live && e->front->version.es)
-        gll_front_fail(e->front, GLL_ERROR_INVALID,
+    if (token->kind == SCAN_WORD && is_live && e->es)
+        gll_front_fail(e->files, GLL_ERROR_INVALID,
                        "'%.*s' is no macro, and GLSL ES does not take it as 0", SCAN_TEXT(token));
     if (token->kind == SCAN_WORD)
         return 0;
     if (!gll_scan_is_any(token, "( + - ~ ! ++ --"))
-        gll_macros_reject(e->front, "an operand", token);
+        gll_front_reject(e->files, "an operand", token);
 
     if (++e->depth > GLL_MAX_NESTING)
-        gll_front_fail_nesting(e->front);
+        gll_front_fail_nesting(e->files);
     bool is_group = scan_is(token, "(");
     uint64_t value = is_group ? read_expression(e, 0, is_live) : read_operand(e, is_live);
     e->depth--;
     if (is_group && !scan_is(e->at, ")"))
-        gll_macros_reject(e->front, "')'", e->at);
+        gll_front_reject(e->files, "')'", e->at);
     e->at += is_group;
     if (scan_is(token, "!"))
         return !value;
@@ -61,7 +52,7 @@ static uint64_t read_operand(evaluator *e, bool is_live)
 static uint64_t divide(const evaluator *e, bool gives_remainder, int64_t left, int64_t right)
 {
     if (right == 0)
-        gll_front_fail(e->front, GLL_ERROR_INVALID, "the expression divides by zero");
+        gll_front_fail(e->files, GLL_ERROR_INVALID, "the expression divides by zero");
     if (right == -1)
         return gives_remainder ? 0 : -(uint64_t)left;
     return (uint64_t)(gives_remainder ? left % right : left / right);
@@ -101,9 +92,9 @@ static uint64_t read_expression(evaluator *e, unsigned precedence, bool is_live)
     return left;
 }
 
-int64_t gll_macros_evaluate(const front_end *front, const scan_token **at)
+int64_t gll_front_evaluate(const front_files *files, scan_version version, const scan_token **at)
 {
-    evaluator e = {.front = front, .at = *at};
+    evaluator e = {.files = files, .es = version.es, .at = *at};
     uint64_t value = read_expression(&e, 0, true);
     *at = e.at;
     return (int64_t)value;

@@ -1,5 +1,5 @@
 /* Puts the real names in place of the placeholders in SPIRV-Cross's text. */
-#include "source/glslang/writer.h"
+#include "source/glslang/cross/writer.h"
 
 #include <stdlib.h>
 

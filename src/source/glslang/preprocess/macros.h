@@ -1,9 +1,8 @@
-/* Macros and the arithmetic of #if, as section 3.3 of the GLSL specification takes them from C++.
- */
-#ifndef GLL_SOURCE_GLSLANG_MACROS_H
-#define GLL_SOURCE_GLSLANG_MACROS_H
+/* Macros, as section 3.3 of the GLSL specification takes them from C++. */
+#ifndef GLL_SOURCE_GLSLANG_PREPROCESS_MACROS_H
+#define GLL_SOURCE_GLSLANG_PREPROCESS_MACROS_H
 
-#include "source/glslang/front_end.h"
+#include "source/glslang/language.h"
 
 /* Where the tokens to expand come from. */
 typedef struct macro_source {
@@ -14,7 +13,7 @@ typedef struct macro_source {
 
 typedef struct macro_table macro_table;
 
-macro_table *gll_macros_create(front_end *front, macro_source source);
+macro_table *gll_macros_create(front_files *files, front_language *language, macro_source source);
 
 /* `name` stands in a #define, which goes on to its SCAN_NEWLINE and must outlive the table. */
 void gll_macros_define(macro_table *table, const scan_token *name);
@@ -27,12 +26,5 @@ scan_token gll_macros_next(macro_table *table);
 /* Expands the rest of a directive, and turns each `defined` with its operand into 0 or 1. The
  * result ends in SCAN_NEWLINE, and lasts until the next call. */
 const scan_token *gll_macros_expand_directive(macro_table *table, const scan_token *first);
-
-/* condition.c. Evaluates the expression at `*at`, and steps past it. */
-int64_t gll_macros_evaluate(const front_end *front, const scan_token **at);
-
-/* Fails for a token of a directive that is not what was `expected`. */
-__attribute__((noreturn)) void gll_macros_reject(const front_end *front, const char *expected,
-                                                 const scan_token *found);
 
 #endif

@@ -1,0 +1,15 @@
+/* From GLSL as drivers take it to SPIR-V. */
+#ifndef GLL_SOURCE_GLSLANG_COMPILE_H
+#define GLL_SOURCE_GLSLANG_COMPILE_H
+
+#include "source/glslang/language.h"
+#include "spirv/read/module.h"
+
+typedef struct front_module {
+    spirv_module spirv;
+    front_language language; /* with the version of the last source */
+} front_module;
+
+front_module gll_front_compile(gll_job *job, const gll_glsl_input *given, bool assign_locations);
+
+#endif

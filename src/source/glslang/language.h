@@ -1,0 +1,26 @@
+/* The rules that a source is compiled by: OpenGL's or Vulkan's, its version and its extensions. */
+#ifndef GLL_SOURCE_GLSLANG_LANGUAGE_H
+#define GLL_SOURCE_GLSLANG_LANGUAGE_H
+
+#include "source/glslang/files.h"
+
+/* What lets #line name a file. */
+#define FRONT_LINE_EXTENSION "#extension GL_GOOGLE_cpp_style_line_directive : enable\n"
+
+typedef struct front_language {
+    scan_version version;
+    bool vulkan;
+    front_names extensions;    /* that #extension lines turn on */
+    util_map known_extensions; /* what glslang has said of each name */
+} front_language;
+
+/* The lines that start each text for glslang, with the newest version of the source's language. */
+const char *gll_front_version_lines(scan_version version);
+
+/* Whether preprocessed source has something that only Vulkan has. */
+bool gll_front_needs_vulkan(util_arena *arena, scan_version version, const scan_token *tokens);
+
+/* Whether an int argument converts only to floating point. */
+bool gll_front_has_older_overloading(const front_language *language);
+
+#endif

@@ -1,0 +1,20 @@
+/* Mends the SPIR-V that glslang makes. The steps run in this order, and replace the module. */
+#ifndef GLL_SOURCE_GLSLANG_MEND_MEND_H
+#define GLL_SOURCE_GLSLANG_MEND_MEND_H
+
+#include "source/glslang/files.h"
+#include "spirv/read/stream.h"
+
+/* Reads glslang's words, with the source's own names and paths. */
+spirv_module gll_mend_read(const front_files *files, const uint32_t *words, size_t count);
+
+/* Leaves the loads of those uniforms ill-typed, for the next step. */
+void gll_mend_bool_uniforms(spirv_module *module);
+
+/* `bool_members` has "struct.member" for the bools that a block's types do not show. */
+void gll_mend_types(spirv_module *module, const util_map *bool_members);
+
+/* For a shader that has the word `precise`. */
+void gll_mend_precise(spirv_module *module);
+
+#endif

@@ -1,0 +1,65 @@
+/* Takes glslang's words to the checked reader, and puts the source's own names back. */
+#include "source/glslang/mend/mend.h"
+
+#include "source/glslang/calls.h"
+
+/* To make a bool of a struct's uint, glslang 12 extracts from the uint with an instruction that has
+ * no type, which no reader takes. The copy that stands in for it is converted later.
+ *
+ *     %part = OpCompositeExtract %stored 0      %b = OpCompositeConstruct %bool %part
+ * becomes
+ *     %b = OpCopyObject %bool %stored
+ */
+static spirv_module read_without_typeless(gll_job *job, const uint32_t *words, size_t count)
+{
+    spirv_module unread = {.job = job, .words = words, .end = words + count};
+    spirv_stream out = emit_header(&unread);
+    util_map typeless = {0};
+    spirv_for_each (at, &unread) {
+        bool constructs = spirv_op(at) == SpvOpCompositeConstruct && spirv_length(at) > 3;
+        const uint32_t *part = constructs ? gll_map_find(&typeless, at + 3, sizeof *at) : NULL;
+        if (spirv_op(at) == SpvOpCompositeExtract && spirv_length(at) == 4)
+            *gll_map_slot(job->arena, &typeless, at + 1, sizeof *at) = (void *)at;
+        else if (part)
+            EMIT(&out, SpvOpCopyObject, at[1], at[2], part[2]);
+        else
+            gll_emit_copy(&out, at);
+    }
+    return emit_read_back(&out);
+}
+
+/* GL_EXT_spirv_intrinsics lets a source declare any type, and glslang does not look at it. */
+static void check_type(const spirv_module *module, const uint32_t *type)
+{
+    SpvOp op = spirv_op(type);
+    if (op == SpvOpTypeVector && type[3] > 4)
+        spirv_unsupported(module, "a vector has %u components; the most is 4", type[3]);
+    uint32_t end = op == SpvOpTypeStruct ? spirv_length(type) : op == SpvOpTypeArray ? 3 : 0;
+    for (uint32_t i = 2; i < end; i++) {
+        const uint32_t *part = module->words + module->ids[type[i]].definition;
+        if (part >= type && spirv_op(part) != SpvOpTypePointer)
+            spirv_invalid(module, "the type %%%u is used ahead of its declaration", type[i]);
+    }
+}
+
+spirv_module gll_mend_read(const front_files *files, const uint32_t *words, size_t count)
+{
+    spirv_module module = read_without_typeless(files->job, words, count);
+    spirv_for_each_global (at, &module)
+        check_type(&module, at);
+
+    spirv_stream out = emit_header(&module);
+    spirv_for_each (at, &module) {
+        SpvOp op = spirv_op(at);
+        if (op != SpvOpName && op != SpvOpMemberName && op != SpvOpString) {
+            gll_emit_copy(&out, at);
+            continue;
+        }
+        uint32_t text = op == SpvOpMemberName ? 3 : 2;
+        char *name = gll_arena_format(module.arena, "%s", (const char *)(at + text));
+        gll_front_restore_names(name);
+        gll_emit(&out, op, text - 1, at + 1);
+        gll_emit_string(&out, op == SpvOpString ? gll_front_path(files, name) : name);
+    }
+    return emit_read_back(&out);
+}
