@@ -12,7 +12,7 @@ enum { INDENT = 4, TALLEST_ON_ONE_LINE = 4 };
 
 typedef struct printer {
     util_text *out;
-    uint32_t *numbers; /* by variable: its place among the function's temporaries */
+    uint32_t *numbers; /* by variable: its number among the function's temporaries */
     uint32_t count;
     int indent;
 } printer;

@@ -138,6 +138,8 @@ TEST(Rewrite, CountsLinesAsTheVersionAndTheShaderDo)
     EXPECT_TRUE(rewrite("#version 300 es\n" + mesa + code).has("#line 3\nint f("));
     EXPECT_TRUE(rewrite("#version 330\n#line 100\n#extension all : warn\n" + mesa + code)
                     .has("#line 102\nint f("));
+    EXPECT_TRUE(rewrite("#version 330\n#line 010\n#extension all : warn\n" + mesa + code)
+                    .has("#line 10\nint f("));
 }
 
 TEST(Rewrite, GivesEachSourceItsOwnPrefix)
