@@ -1,5 +1,10 @@
 /* Turns allocated machine IR into plain instructions: moves, spills, branches, and what sets EXEC
- * and SCC. Its own registers lie just above those that the allocator used. */
+ * and SCC. Its own registers lie just above those that the allocator used:
+ *
+ *                                            s_and_saveexec_b64 s[20:21], s[4:5]
+ *     buffer_store_dword v1 under s[4:5]  => buffer_store_dword v1
+ *                                            s_mov_b64 exec, s[20:21]
+ */
 #include "backend/amdgpu/kernel.h"
 
 typedef struct expander {
@@ -42,6 +47,11 @@ static bool same_location(gcn_location a, gcn_location b)
     return a.code == b.code && a.words == b.words;
 }
 
+static bool is_vector(gcn_location at)
+{
+    return at.code >= GCN_FIRST_VGPR;
+}
+
 /* ---- Moves. None of them changes SCC. ---- */
 
 static unsigned first_code(mir_class class_id)
@@ -51,15 +61,13 @@ static unsigned first_code(mir_class class_id)
 
 static gcn_op move_op(gcn_location to)
 {
-    return to.code >= GCN_FIRST_VGPR ? GCN_v_mov_b32
-           : to.words == 2           ? GCN_s_mov_b64
-                                     : GCN_s_mov_b32;
+    return is_vector(to) ? GCN_v_mov_b32 : to.words == 2 ? GCN_s_mov_b64 : GCN_s_mov_b32;
 }
 
 static void load_constant(expander *e, gcn_location to, uint32_t bits)
 {
     unsigned code = gll_gcn_constant_code(e->kernel->generation, bits, 1);
-    if (code == GCN_LITERAL && to.code < GCN_FIRST_VGPR && (int32_t)bits == (int16_t)bits)
+    if (code == GCN_LITERAL && !is_vector(to) && (int32_t)bits == (int16_t)bits)
         append(e, (gcn_instruction){GCN_s_movk_i32, .immediate = (int16_t)bits, .results = {to}});
     else
         append_unary(e, move_op(to), to, location(code, 1))->literal = bits;
@@ -68,7 +76,7 @@ static void load_constant(expander *e, gcn_location to, uint32_t bits)
 static void expand_constant(expander *e, gcn_location to, uint64_t bits)
 {
     unsigned code = gll_gcn_constant_code(e->kernel->generation, bits, 2);
-    if (to.words == 2 && to.code < GCN_FIRST_VGPR && to.code % 2 == 0 && code != GCN_LITERAL) {
+    if (to.words == 2 && !is_vector(to) && to.code % 2 == 0 && code != GCN_LITERAL) {
         append_unary(e, GCN_s_mov_b64, to, location(code, 2));
         return;
     }
@@ -80,7 +88,7 @@ static void expand_copy(expander *e, gcn_location to, unsigned from)
 {
     for (unsigned done = 0, words; done < to.words; done += words) {
         bool is_aligned = ((to.code + done) | (from + done)) % 2 == 0;
-        words = to.code < GCN_FIRST_VGPR && is_aligned && done + 1 < to.words ? 2 : 1;
+        words = !is_vector(to) && is_aligned && done + 1 < to.words ? 2 : 1;
         gcn_location piece = location(to.code + done, words);
         append_unary(e, move_op(piece), piece, location(from + done, words));
     }
@@ -88,7 +96,7 @@ static void expand_copy(expander *e, gcn_location to, unsigned from)
 
 static void expand_swap(expander *e, gcn_location a, gcn_location b)
 {
-    if (a.code >= GCN_FIRST_VGPR) {
+    if (is_vector(a)) {
         append_binary(e, GCN_v_xor_b32, a, a, b);
         append_binary(e, GCN_v_xor_b32, b, a, b);
         append_binary(e, GCN_v_xor_b32, a, a, b);
@@ -255,7 +263,7 @@ static void append_table_address(expander *e, gcn_location pair)
 static bool accumulates(const gcn_instruction *instruction)
 {
     return instruction->op == GCN_v_mad_f32 && !instruction->modifiers.all &&
-           instruction->sources[1].code >= GCN_FIRST_VGPR &&
+           is_vector(instruction->sources[1]) &&
            same_location(instruction->results[0], instruction->sources[2]);
 }
 
@@ -286,7 +294,7 @@ static void expand_instruction(expander *e, const mir_instruction *from)
 
 /* ---- Blocks ---- */
 
-/* A branch has just been appended, and needs its label. */
+/* Gives a block's branch its label, and jumps on unless the way leads to `next`. */
 static void finish_block(expander *e, const mir_block *block, mir_label next)
 {
     if (!block->successor_count)
@@ -321,20 +329,18 @@ static void expand_block(expander *e, const mir_block *block)
 static void expand_blocks(expander *e)
 {
     const mir_function *function = e->function;
-    const mir_block *previous = NULL;
-    for (uint32_t i = 0; i < function->order.count; i++) {
+    const mir_block *block = &function->blocks.items[function->order.items[0]];
+    expand_block(e, block);
+    for (uint32_t i = 1; i < function->order.count; i++) {
         mir_label label = function->order.items[i];
-        if (previous && gll_mir_destination(function, label) != label)
+        if (gll_mir_destination(function, label) != label)
             continue;
-        if (previous) {
-            finish_block(e, previous, label);
-            append(e, (gcn_instruction){GCN_label, .immediate = (int32_t)label});
-        }
-        previous = &function->blocks.items[label];
-        expand_block(e, previous);
+        finish_block(e, block, label);
+        append(e, (gcn_instruction){GCN_label, .immediate = (int32_t)label});
+        block = &function->blocks.items[label];
+        expand_block(e, block);
     }
-    if (previous)
-        finish_block(e, previous, e->kernel->table_label);
+    finish_block(e, block, e->kernel->table_label);
 }
 
 static void append_prologue(expander *e)

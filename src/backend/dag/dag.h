@@ -33,12 +33,17 @@ typedef enum dag_type { DAG_VOID, DAG_BOOL, DAG_WORD, DAG_DOUBLE, DAG_ANY } dag_
 enum {
     DAG_OP_PURE = 1 << 0,     /* its value follows from its operands' */
     DAG_OP_COMMUTES = 1 << 1, /* in its first two operands; a constant stands second */
-    DAG_OP_OPTIONAL = 1 << 2,
-    DAG_OP_EFFECT = 1 << 3,
-    DAG_OP_INTERNAL = 1 << 4,
-    DAG_OP_CHOOSES = 1 << 5, /* its first operand is a bool */
-    DAG_OP_SCALES = 1 << 6,  /* its second operand is a word */
-    DAG_OP_ROUNDS = 1 << 7,  /* it may be DAG_FAST_MATH */
+    DAG_OP_OPTIONAL = 1 << 2, /* a target gets it only if it says that it has it */
+    DAG_OP_EFFECT = 1 << 3,   /* it stays, in its order, though nothing uses it */
+    DAG_OP_INTERNAL = 1 << 4, /* it never reaches a target */
+    DAG_OP_CHOOSES = 1 << 5,  /* its first operand is a bool */
+    DAG_OP_SCALES = 1 << 6,   /* its second operand is a word */
+    DAG_OP_ROUNDS = 1 << 7,   /* it may be DAG_FAST_MATH */
+    DAG_OP_SHIFTS = 1 << 8,
+    DAG_OP_SLOW = 1 << 9,
+    DAG_OP_JOINS = 1 << 10,    /* its operands come by different paths */
+    DAG_OP_ACCESSES = 1 << 11, /* memory, as its `access` says */
+    DAG_OP_VECTOR = 1 << 12,   /* only the vectoriser makes it */
 };
 
 typedef struct dag_op_info {
@@ -46,7 +51,7 @@ typedef struct dag_op_info {
     uint8_t operand_count;
     uint8_t result_type;
     uint8_t operand_type;
-    uint8_t flags;
+    uint16_t flags;
 } dag_op_info;
 
 extern const dag_op_info gll_dag_ops[DAG_OP_COUNT];
@@ -109,7 +114,7 @@ enum {
     /* Uniform, and computed by the scalar unit. Its operands are DAG_SCALAR too, except those of
      * `any` and `first_lane`. Constants and undefined values are, and serve either unit. */
     DAG_SCALAR = 1 << 1,
-    DAG_FAST_MATH = 1 << 2, /* a float operation that may be approximate; printed as `loose` */
+    DAG_FAST_MATH = 1 << 2, /* a float operation that may be approximate */
 };
 
 enum { DAG_MAX_OPERANDS = 4, DAG_LARGEST_LANE_STRIDE = 1 << 16 };
@@ -210,15 +215,18 @@ static inline bool dag_is_load(const dag_node *node)
     return node->op == DAG_load || node->op == DAG_load_wide;
 }
 
+/* Whether the target checks its bounds. */
+static inline bool dag_is_checked(dag_space space)
+{
+    return space != DAG_PRIVATE && space != DAG_TABLE;
+}
+
 /* Whether a node of a graph stays in the region where it was made. All others float. */
 static inline bool dag_is_pinned(const dag_node *node)
 {
-    if (dag_op_is(node->op, DAG_OP_PURE))
-        return false;
     if (dag_is_load(node))
         return node->access.space != DAG_READ_ONLY && node->access.space != DAG_TABLE;
-    return dag_op_is(node->op, DAG_OP_EFFECT) || node->op == DAG_phi || node->op == DAG_merge ||
-           node->op == DAG_exit || node->op == DAG_group;
+    return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_JOINS) || node->op == DAG_group;
 }
 
 #endif

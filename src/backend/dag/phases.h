@@ -7,9 +7,6 @@
 /* Builds the invocation graph, and fills in the private size and the table of `program`. */
 void gll_dag_translate(dag_graph *g, const ir_shader *shader, dag_program *program);
 
-/* Sets DAG_UNIFORM and DAG_SCALAR on the invocation graph's live nodes, ahead of vectorising. */
-void gll_dag_find_uniform(dag_graph *g);
-
 /* Builds the vector graph from the invocation graph's live nodes. */
 void gll_dag_vectorise(dag_graph *g, dag_graph *invocation, const dag_program *program);
 

@@ -160,6 +160,27 @@ TEST(Shape, KnownBitsDropMasks)
     EXPECT_EQ(count(dag(kernel("dst[i] = x >> 24 & 0xffu;")), "iand"), 0u);
 }
 
+TEST(Shape, ALoweringSeesTheConstantsThatUnrollingFinds)
+{
+    support::Shader shader = kernel("for (uint k = 5; k < 8; k++) x += part(x, k); dst[i] = x;",
+                                    "uint part(uint v, uint divisor) { return v / divisor; }");
+    for (const char *target : {"sse2", "gfx9"}) {
+        std::string text = dag(shader, target);
+        EXPECT_EQ(count(text, "= umul_high "), 3u) << text;
+        EXPECT_EQ(count(text, "ddiv") + count(text, "frcp"), 0u) << text;
+    }
+}
+
+TEST(Shape, PackingFoldsToWhatTheTargetHas)
+{
+    for (const char *target : {"avx2", "gfx9"}) {
+        std::string bytes = dag(kernel("dst[i] = packUnorm4x8(F(x + uvec4(1, 2, 3, 4)));"), target);
+        EXPECT_EQ(count(bytes, "iand"), 0u) << bytes;
+    }
+    std::string halves = dag(kernel("dst[i] = packSnorm2x16(vec2(F(x), F(i)));"), "gfx9");
+    EXPECT_EQ(count(halves, "= pack_halves "), 1u) << halves;
+}
+
 TEST(Shape, OnlyRelaxedCodeOutsidePreciseIsRewritten)
 {
     const std::string sum = "float y = F(x) / 3.0 * F(x) + 1.0; dst[i] = U(y);";

@@ -5,8 +5,10 @@
 #include <random>
 
 extern "C" {
-#include "backend/dag/graph/formula.h"
+#include "backend/dag/graph/graph.h"
 #include "backend/dag/rules/rule.h"
+
+dag_ref gll_dag_componentwise(dag_graph *g, ir_op op, ir_base base, const dag_ref operands[4]);
 }
 
 namespace
@@ -107,7 +109,8 @@ bool fires(gll_job *job, const dag_rule *list, const dag_rule *rule)
     dag_target target = with_everything();
     dag_graph g = start(job, &target);
     for (unsigned attempt = 0; attempt < 5000; attempt++) {
-        target.has[DAG_imax] = rule->needs == DAG_imax || attempt % 2;
+        for (dag_op op : {DAG_imax, DAG_fsat})
+            target.has[op] = rule->needs == op || attempt % 2;
         g.fast_math = rule->fast_math ? DAG_FAST_MATH : 0;
         dag_node root = Instance{&g, random}.operation(rule->match);
         dag_match match;
@@ -182,7 +185,7 @@ TEST(KnownBits, HoldForRandomExpressions)
                     x[k] = refs[chosen];
                     values[k] = expected[chosen];
                 }
-                if (op >= DAG_ishl && op <= DAG_ishr && values[1] > 31)
+                if (dag_op_is(op, DAG_OP_SHIFTS) && values[1] > 31)
                     x[1] = dag_word(&g, values[1] %= 32);
                 refs.push_back(gll_dag_op(&g, op, x[0], x[1], x[2]));
                 expected.push_back(gll_dag_evaluate(op, values));
@@ -204,12 +207,15 @@ TEST(Division, EqualsCsOnEachKindOfTarget)
         support::in_job([&](gll_job *job) {
             bool is_signed = round & 1, is_constant = round & 2;
             dag_target target = with_everything(round & 4);
+            target.has[DAG_udiv] = target.has[DAG_idiv] = false;
             dag_graph g = start(job, &target);
             uint32_t divisor = std::max(any_word(random), 1u);
             uint32_t maximum = round & 8 ? UINT32_MAX : std::max(any_word(random), 1u);
             dag_ref a = unknown(&g, DAG_WORD, maximum), b = unknown(&g, DAG_WORD, UINT32_MAX);
-            dag_division result =
-                gll_dag_divide(&g, a, is_constant ? dag_word(&g, divisor) : b, is_signed);
+            dag_ref operands[4] = {a, is_constant ? dag_word(&g, divisor) : b};
+            ir_base base = is_signed ? IR_INT : IR_UINT;
+            dag_ref quotient = gll_dag_componentwise(&g, IR_div, base, operands);
+            dag_ref remainder = gll_dag_componentwise(&g, IR_mod, base, operands);
 
             uint32_t multiple = maximum / divisor * divisor;
             for (uint32_t dividend :
@@ -219,8 +225,8 @@ TEST(Division, EqualsCsOnEachKindOfTarget)
                 uint32_t expected =
                     is_signed ? int32_t(dividend) / int32_t(divisor) : dividend / divisor;
                 std::vector<uint64_t> values = evaluate(g, {dividend, divisor});
-                ASSERT_EQ(values[result.remainder], dividend - expected * divisor);
-                ASSERT_EQ(values[result.quotient], expected)
+                ASSERT_EQ(values[remainder], dividend - expected * divisor);
+                ASSERT_EQ(values[quotient], expected)
                     << dividend << " / " << divisor << " in round " << round;
             }
         });

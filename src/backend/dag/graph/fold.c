@@ -1,4 +1,8 @@
-/* The constructor of pure operations: it folds constants, orders operands and applies the rules. */
+/* The constructor of pure operations: it folds constants, orders operands and applies the rules.
+ * What a rule gives goes through the constructor again, so nothing is left to fold afterwards:
+ *
+ *     iadd 1, (isub x, 1)    =>    iadd (iadd x, -1), 1    =>    iadd x, 0    =>    x
+ */
 #include "backend/dag/graph/graph.h"
 #include "backend/dag/rules/rule.h"
 
@@ -10,8 +14,11 @@ static dag_ref build(dag_graph *g, const dag_term *term, const dag_match *match)
         return match->bound[term->value];
 
     dag_ref operands[3] = {0};
-    for (unsigned i = 0; i < gll_dag_ops[term->kind].operand_count; i++)
+    for (unsigned i = 0; i < gll_dag_ops[term->kind].operand_count; i++) {
+        if (term->kind == DAG_select && dag_is(g, operands[0], DAG_const))
+            return build(g, &term->operands[operands[0] == DAG_TRUE ? 1 : 2], match);
         operands[i] = build(g, &term->operands[i], match);
+    }
     return gll_dag_op(g, term->kind, operands[0], operands[1], operands[2]);
 }
 
@@ -109,7 +116,7 @@ dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c)
         return gll_dag_constant(g, info->result_type, gll_dag_evaluate(op, operands));
     }
     /* So that no target meets a constant count that it cannot encode. */
-    if (b_is_constant && op >= DAG_ishl && op <= DAG_ishr && g->nodes[b].bits > 31)
+    if (b_is_constant && info->flags & DAG_OP_SHIFTS && g->nodes[b].bits > 31)
         b = dag_word(g, g->nodes[b].bits & 31);
 
     bool swaps = info->flags & DAG_OP_COMMUTES && !b_is_constant && (a_is_constant || a > b);

@@ -223,7 +223,7 @@ static dag_ref move_between_units(dag_graph *g, dag_op op, dag_ref value, uint8_
 dag_ref gll_dag_as_vector(dag_graph *g, dag_ref value)
 {
     const dag_node *node = &g->nodes[value];
-    bool serves = !dag_is_scalar(node) || node->op == DAG_const || node->op == DAG_undef ||
+    bool serves = !dag_is_scalar(node) || dag_is_immediate(node) ||
                   (node->type == DAG_WORD && !g->target->broadcasts_words);
     return serves ? value : move_between_units(g, DAG_broadcast, value, DAG_UNIFORM);
 }
@@ -263,7 +263,7 @@ void gll_dag_count_uses(dag_graph *g)
     UTIL_ARRAY(dag_ref) behind = {0};
 
     for (dag_ref sweep = g->count - 1; sweep > 0; sweep--) {
-        if (!nodes[sweep].uses && !dag_op_is(nodes[sweep].op, DAG_OP_EFFECT))
+        if (!dag_is_live(&nodes[sweep]))
             continue;
         for (const dag_node *node = &nodes[sweep];; node = &nodes[util_pop(&behind)]) {
             for (unsigned i = 0; i < node->count; i++) {

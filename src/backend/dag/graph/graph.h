@@ -143,11 +143,6 @@ static inline bool dag_is_uniform(const dag_graph *g, dag_ref ref)
     return g->nodes[ref].flags & DAG_UNIFORM;
 }
 
-static inline bool dag_is_slow(dag_op op)
-{
-    return op == DAG_load || op == DAG_fdiv || op == DAG_fsqrt || op == DAG_ddiv || op == DAG_dsqrt;
-}
-
 static inline dag_node dag_part(dag_ref load, uint32_t component, uint8_t flags)
 {
     dag_node part = {

@@ -1,8 +1,6 @@
 /* Computes the built-ins so that what is uniform stays apart from the lane. */
 #include "backend/dag/graph/launch.h"
 
-#include "backend/dag/graph/formula.h"
-
 static uint32_t group_total(const ir_interface *interface)
 {
     return interface->group_size[0] * interface->group_size[1] * interface->group_size[2];
@@ -31,11 +29,10 @@ static dag_ref coordinate(dag_graph *g, const ir_interface *interface, dag_ref i
     uint32_t size = interface->group_size[axis], below = 1;
     for (unsigned i = 0; i < axis; i++)
         below *= interface->group_size[i];
-    dag_ref rows =
-        below == 1 ? index : gll_dag_divide(g, index, dag_word(g, below), false).quotient;
+    dag_ref rows = dag_imm(g, DAG_udiv, index, below);
     if (below * size == group_total(interface))
         return rows;
-    return gll_dag_divide(g, rows, dag_word(g, size), false).remainder;
+    return dag_op2(g, DAG_isub, rows, dag_scaled(g, dag_imm(g, DAG_udiv, rows, size), size));
 }
 
 /* `origin` and the local id, summed so that the uniform part stays apart from the lane. */

@@ -18,6 +18,11 @@ enum {
     CHOOSES = DAG_OP_CHOOSES,
     SCALES = DAG_OP_SCALES,
     ROUNDS = DAG_OP_ROUNDS,
+    SHIFTS = DAG_OP_SHIFTS,
+    SLOW = DAG_OP_SLOW,
+    JOINS = DAG_OP_JOINS,
+    ACCESSES = DAG_OP_ACCESSES,
+    VECTOR = DAG_OP_VECTOR,
 };
 
 const dag_op_info gll_dag_ops[DAG_OP_COUNT] = {

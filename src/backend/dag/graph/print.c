@@ -1,5 +1,4 @@
-/* Prints the DAG in any of its forms, a live node on each line. docs/back-end.md explains the text.
- */
+/* Prints any form of the DAG, a live node on each line. docs/back-end.md explains the text. */
 #include "backend/dag/dag.h"
 #include "util/number.h"
 
@@ -32,7 +31,7 @@ static void print_access(util_text *out, const dag_node *node)
         gll_text_format(out, " %s", ATOMIC_NAMES[access->atomic]);
     gll_text_format(out, " [%s%s", access->is_coherent ? "coherent " : "",
                     SPACE_NAMES[access->space]);
-    if (access->space <= DAG_BUFFER)
+    if (access->space == DAG_READ_ONLY || access->space == DAG_BUFFER)
         gll_text_format(out, " %u", access->slot);
     gll_text_format(out, ", %u bytes", access->bytes);
     if (access->offset)
@@ -51,10 +50,6 @@ static void print_details(util_text *out, const dag_node *node)
     case DAG_part: gll_text_format(out, ", %u", node->component); break;
     case DAG_buffer_size: gll_text_format(out, " %u", node->access.slot); break;
     case DAG_fence: util_put(out, node->scope == DAG_SCOPE_DEVICE ? " device" : " group"); break;
-    case DAG_load:
-    case DAG_load_wide:
-    case DAG_store:
-    case DAG_atomic: print_access(out, node); break;
     default: break;
     }
 }
@@ -69,13 +64,15 @@ static void print_node(util_text *out, const dag_node *nodes, dag_ref ref)
         gll_text_format(out, "%%%u%s%s%s = ", ref, unit, node->type ? " " : "",
                         TYPE_NAMES[node->type]);
     }
-    gll_text_format(out, "%s%s", node->flags & DAG_FAST_MATH ? "loose " : "",
+    gll_text_format(out, "%s%s", node->flags & DAG_FAST_MATH ? "fast " : "",
                     gll_dag_ops[node->op].name);
     for (unsigned i = 0; i < node->count; i++) {
         util_put(out, i ? ", " : " ");
         print_operand(out, nodes, node->src[i]);
     }
     print_details(out, node);
+    if (dag_op_is(node->op, DAG_OP_ACCESSES))
+        print_access(out, node);
     util_put_char(out, '\n');
 }
 

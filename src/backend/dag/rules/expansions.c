@@ -1,5 +1,7 @@
-/* What stands in for the small OPTIONAL operations on a target that lacks them. The pipeline has
- * tree passes remove the large ones, and the translator does without the rest. */
+/* What stands in for an OPTIONAL operation on a target that lacks it, where a row is shorter than
+ * the operation's lowering. The translator and the tree passes take the others from their
+ * lowerings.
+ */
 #include "backend/dag/rules/shorthand.h"
 
 /* clang-format off */
@@ -8,7 +10,6 @@
 #define SIGN_OF(a) OP(iand, a, SIGN)
 #define ABSOLUTE(a) OP(iand, a, MAGNITUDE)
 #define TWO_TO_23 IMM(0x4b000000)
-#define TWO_TO_31 IMM(0x4f000000)
 #define DOUBLE_TWO_TO_31 DOUBLE_IMM(0x41e0000000000000)
 
 /* From 2^23 on every float is an integer. */
@@ -18,14 +19,11 @@
 #define HALF_FIELDS OP(ishl, OP(iand, X, IMM(0x7fff)), IMM(13))
 #define HALF_MAGNITUDE OP(ior, OP(fmul, HALF_FIELDS, IMM(0x77800000)), OP(select, OP(ilt, IMM(0x0f7fffff), HALF_FIELDS), IMM(0x7f800000), ZERO))
 
-/* Adding one half rounds to the grid of subnormal halves; for normal ones, adding just under half
- * a unit, and the unit's own low bit, rounds ties to even (after Fabian Giesen). */
-#define SUBNORMAL_HALF OP(iadd, OP(fadd, ABSOLUTE(X), IMM(0x3f000000)), IMM(-0x3f000000))
-#define NORMAL_HALF OP(ushr, OP(iadd, OP(iadd, ABSOLUTE(X), IMM(0xc8000fff)), OP(iand, OP(ushr, X, IMM(13)), IMM(1))), IMM(13))
-#define LARGE_HALF OP(select, OP(ilt, IMM(0x7f800000), ABSOLUTE(X)), IMM(0x7e00), IMM(0x7c00))
-#define FINITE_HALF OP(select, OP(ilt, ABSOLUTE(X), IMM(0x38800000)), SUBNORMAL_HALF, NORMAL_HALF)
-
 #define SHIFTED_OUT(shift) OP(shift, OP(ishl, X, OP(isub, OP(isub, IMM(32), Z), Y)), OP(isub, IMM(32), Z))
+#define IF_WHOLE_WORD(width, whole, part) OP(select, OP(ieq, width, IMM(32)), whole, part)
+
+/* A quotient of 32-bit integers never rounds to the next integer in a double. */
+#define AS_DOUBLES(widen) OP(ddiv, OP(widen, X), OP(widen, Y))
 
 const dag_rule *const gll_dag_expansions[DAG_OP_COUNT] = {
 [DAG_imul_high] = RULES({"expand_imul_high", MATCH(OP(imul_high, X, Y)),
@@ -43,10 +41,23 @@ const dag_rule *const gll_dag_expansions[DAG_OP_COUNT] = {
 [DAG_ufield] = RULES({"expand_ufield", MATCH(OP(ufield, X, Y, Z)), GIVE(OP(iand, OP(ushr, X, Y), LOW_BITS(Z)))}),
 [DAG_ifield] = RULES({"expand_ifield", MATCH(OP(ifield, X, Y, Z)), GIVE(OP(select, OP(ieq, Z, ZERO), ZERO, SHIFTED_OUT(ishr)))}),
 [DAG_pack_halves] = RULES({"expand_pack_halves", MATCH(OP(pack_halves, X, Y)), GIVE(OP(ior, OP(iand, X, IMM(0xffff)), OP(ishl, Y, IMM(16))))}),
-[DAG_ult] = RULES(
-    {"expand_small_ult", MATCH(OP(ult, X, Y)), WHEN(BOTH(NOT_NEGATIVE(X), NOT_NEGATIVE(Y))), GIVE(OP(ilt, X, Y))},
-    {"expand_ult", MATCH(OP(ult, X, Y)), GIVE(OP(ilt, OP(ixor, X, SIGN), OP(ixor, Y, SIGN)))}),
 [DAG_carry] = RULES({"expand_carry", MATCH(OP(carry, X, Y)), GIVE(OP(ult, OP(iadd, X, Y), Y))}),
+
+/* The reciprocal, rounded up, is too high by less than 2^-32, which a small dividend cannot show. */
+[DAG_udiv] = RULES(
+    {"expand_udiv_by_power", MATCH(OP(udiv, X, K0)), WHEN(IS_POWER_OF_TWO(K0)), GIVE(OP(ushr, X, OP(find_lsb, K0)))},
+    {"expand_small_udiv", MATCH(OP(udiv, X, K0)), WHEN(BOTH(OP(ult, IMM(1), K0), OP(ieq, OP(umul_high, MAXIMUM(X), K0), ZERO))),
+        GIVE(OP(umul_high, X, OP(iadd, OP(udiv, ONES, K0), IMM(1))))},
+    {"expand_signless_udiv", MATCH(OP(udiv, X, Y)), WHEN(NOT_NEGATIVE(X)), GIVE(OP(d2i, AS_DOUBLES(u2d)))},
+    {"expand_udiv", MATCH(OP(udiv, X, Y)), GIVE(OP(d2u, AS_DOUBLES(u2d)))}),
+[DAG_idiv] = RULES({"expand_idiv", MATCH(OP(idiv, X, Y)), GIVE(OP(d2i, AS_DOUBLES(i2d)))}),
+/* For zero the count is -1, and the position -32. */
+[DAG_ufind_msb] = RULES({"expand_ufind_msb", MATCH(OP(ufind_msb, X)), GIVE(OP(imax, OP(ixor, OP(count_zeros, X), IMM(31)), ONES))}),
+[DAG_ifind_msb] = RULES({"expand_ifind_msb", MATCH(OP(ifind_msb, X)), GIVE(OP(ufind_msb, OP(ixor, X, SIGNS(X))))}),
+[DAG_clz] = RULES({"expand_clz", MATCH(OP(clz, X)), GIVE(OP(umin, OP(count_zeros, X), IMM(32)))}),
+[DAG_uextract] = RULES({"expand_uextract", MATCH(OP(uextract, X, Y, Z)), GIVE(IF_WHOLE_WORD(Z, X, OP(ufield, X, Y, Z)))}),
+[DAG_iextract] = RULES({"expand_iextract", MATCH(OP(iextract, X, Y, Z)), GIVE(IF_WHOLE_WORD(Z, X, OP(ifield, X, Y, Z)))}),
+[DAG_field_mask] = RULES({"expand_field_mask", MATCH(OP(field_mask, X, Y)), GIVE(IF_WHOLE_WORD(Y, ONES, OP(ishl, LOW_BITS(Y), X)))}),
 
 [DAG_fneg] = RULES({"expand_fneg", MATCH(OP(fneg, X)), GIVE(OP(ixor, X, SIGN))}),
 [DAG_fabs] = RULES({"expand_fabs", MATCH(OP(fabs, X)), GIVE(ABSOLUTE(X))}),
@@ -63,15 +74,11 @@ const dag_rule *const gll_dag_expansions[DAG_OP_COUNT] = {
 [DAG_u2f] = RULES(
     {"expand_small_u2f", MATCH(OP(u2f, X)), WHEN(NOT_NEGATIVE(X)), GIVE(OP(i2f, X))},
     {"expand_u2f", MATCH(OP(u2f, X)), GIVE(OP(fadd, OP(fmul, OP(i2f, OP(ushr, X, IMM(16))), IMM(0x47800000)), OP(i2f, OP(iand, X, IMM(0xffff)))))}),
-[DAG_f2u] = RULES({"expand_f2u", MATCH(OP(f2u, X)),
-    GIVE(OP(select, OP(flt, X, TWO_TO_31), OP(f2i, X), OP(ixor, OP(f2i, OP(fsub, X, TWO_TO_31)), SIGN)))}),
 [DAG_u2d] = RULES(
     {"expand_small_u2d", MATCH(OP(u2d, X)), WHEN(NOT_NEGATIVE(X)), GIVE(OP(i2d, X))},
     {"expand_u2d", MATCH(OP(u2d, X)), GIVE(OP(dadd, OP(i2d, OP(ixor, X, SIGN)), DOUBLE_TWO_TO_31))}),
 [DAG_d2u] = RULES({"expand_d2u", MATCH(OP(d2u, X)),
     GIVE(OP(select, OP(dlt, X, DOUBLE_TWO_TO_31), OP(d2i, X), OP(ixor, OP(d2i, OP(dsub, X, DOUBLE_TWO_TO_31)), SIGN)))}),
 [DAG_h2f] = RULES({"expand_h2f", MATCH(OP(h2f, X)), GIVE(OP(ior, HALF_MAGNITUDE, SIGN_OF(OP(ishl, X, IMM(16)))))}),
-[DAG_f2h] = RULES({"expand_f2h", MATCH(OP(f2h, X)),
-    GIVE(OP(ior, OP(select, OP(ilt, ABSOLUTE(X), IMM(0x47800000)), FINITE_HALF, LARGE_HALF), OP(ushr, SIGN_OF(X), IMM(16))))}),
 };
 /* clang-format on */

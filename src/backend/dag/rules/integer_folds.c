@@ -10,6 +10,9 @@
         WHEN(BOTH(COUNTS_FIT, OP(ieq, OP(iadd, K0, K1), IMM(32)))), GIVE(OP(funnel, X, Y, K1)), NEEDS(funnel)}
 #define MERGE_BY_MASK(join) \
     {#join "_by_mask", MATCH(OP(join, OP(iand, X, Y), OP(iand, OP(inot, X), Z))), GIVE(OP(bit_select, X, Y, Z)), NEEDS(bit_select)}
+#define UNORM_BYTE(...) OP(f2i, OP(fround, OP(fmul, __VA_ARGS__, IMM(0x437f0000))))
+#define BYTE_FITS(name, ...) \
+    {name "_fits_byte", MATCH(OP(iand, UNORM_BYTE(__VA_ARGS__), IMM(0xff))), GIVE(UNORM_BYTE(__VA_ARGS__))}
 
 const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
 [DAG_iadd] = RULES(
@@ -18,6 +21,7 @@ const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
     {"add_to_difference", MATCH(OP(iadd, OP(isub, K0, X), K1)),       GIVE(OP(isub, OP(iadd, K0, K1), X))},
     {"add_negated",       MATCH(OP(iadd, NEGATED(Y), X)),             GIVE(OP(isub, X, Y))},
     {"add_back",          MATCH(OP(iadd, OP(isub, X, Y), Y)),         GIVE(X)},
+    {"add_to_high",       MATCH(OP(iadd, OP(imul_high, X, K0), X)), WHEN(BOTH(NOT_NEGATIVE(X), OP(ilt, K0, ZERO))), GIVE(OP(umul_high, X, K0))},
     {"add_to_inverse",    MATCH(OP(iadd, OP(inot, X), K0)),           GIVE(OP(isub, OP(iadd, K0, ONES), X))}),
 [DAG_isub] = RULES(
     {"subtract_constant", MATCH(OP(isub, X, K0)),                     GIVE(OP(iadd, X, NEGATED(K0)))},
@@ -35,6 +39,8 @@ const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
 [DAG_umul_high] = RULES(
     {"high_by_power",     MATCH(OP(umul_high, X, K0)), WHEN(BOTH(IS_POWER_OF_TWO(K0), OP(ult, IMM(1), K0))),
                           GIVE(OP(ushr, X, OP(isub, IMM(32), OP(find_lsb, K0))))}),
+[DAG_imul_high] = RULES(
+    {"high_without_signs", MATCH(OP(imul_high, X, Y)), WHEN(BOTH(NOT_NEGATIVE(X), NOT_NEGATIVE(Y))), GIVE(OP(umul_high, X, Y))}),
 [DAG_iand] = RULES(
     {"and_itself",        MATCH(OP(iand, X, X)),                      GIVE(X)},
     {"and_known_bits",    MATCH(OP(iand, X, K0)), WHEN(WITHIN(POSSIBLE(X), K0)), GIVE(X)},
@@ -47,7 +53,9 @@ const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
     {"and_drops_extension", MATCH(OP(iand, OP(ifield, X, ZERO, K0), K1)), WHEN(BOTH(IS_COUNT(K0), WITHIN(K1, LOW_BITS(K0)))),
                           GIVE(OP(iand, X, K1))},
     {"and_makes_field",   MATCH(OP(iand, OP(ushr, X, K0), K1)), WHEN(BOTH(IS_COUNT(K0), BOTH(IS_LOW_MASK(K1), OP(ult, K1, OP(ushr, ONES, K0))))),
-                          GIVE(OP(ufield, X, K0, OP(bit_count, K1))), NEEDS(ufield)}),
+                          GIVE(OP(ufield, X, K0, OP(bit_count, K1))), NEEDS(ufield)},
+    BYTE_FITS("saturated", OP(fsat, X)),
+    BYTE_FITS("clamped", OP(fmin, OP(fmax, X, ZERO), FLOAT_ONE))),
 [DAG_ior] = RULES(
     {"or_zero",           MATCH(OP(ior, X, ZERO)),                    GIVE(X)},
     {"or_itself",         MATCH(OP(ior, X, X)),                       GIVE(X)},
@@ -58,6 +66,7 @@ const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
     {"or_of_parts",       MATCH(OP(ior, OP(iand, X, K0), OP(iand, X, K1))), GIVE(OP(iand, X, OP(ior, K0, K1)))},
     {"rotate_right",      MATCH(OP(ior, OP(ushr, X, Y), OP(ishl, X, OP(iand, OP(isub, K0, Y), IMM(31))))),
                           WHEN(DISJOINT(K0, IMM(31))), GIVE(OP(funnel, X, X, Y)), NEEDS(funnel)},
+    {"or_of_halves",      MATCH(OP(ior, OP(iand, OP(f2i, X), IMM(0xffff)), OP(ishl, Y, IMM(16)))), GIVE(OP(pack_halves, OP(f2i, X), Y)), NEEDS(pack_halves)},
     FUNNEL(ior),
     MERGE_BY_MASK(ior)),
 [DAG_ixor] = RULES(
@@ -79,7 +88,7 @@ const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
     {"shift_zero_left",   MATCH(OP(ishl, ZERO, X)),                   GIVE(ZERO)},
     {"shift_left_twice",  MATCH(OP(ishl, OP(ishl, X, K0), K1)), WHEN(SUM_FITS), GIVE(OP(ishl, X, OP(iadd, K0, K1)))},
     {"shift_back_left",   MATCH(OP(ishl, OP(ushr, X, K0), K0)),       GIVE(OP(iand, X, OP(ishl, ONES, K0)))},
-    {"shift_drops_mask",  MATCH(OP(ishl, OP(iand, X, K0), K1)), WHEN(WITHIN(OP(ushr, ONES, K1), K0)), GIVE(OP(ishl, X, K1))}),
+    {"shift_drops_mask",  MATCH(OP(ishl, OP(iand, X, K0), K1)), WHEN(BOTH(IS_COUNT(K1), WITHIN(OP(ushr, ONES, K1), K0))), GIVE(OP(ishl, X, K1))}),
 [DAG_ushr] = RULES(
     {"shift_right_by_zero", MATCH(OP(ushr, X, ZERO)),                 GIVE(X)},
     {"shift_right_twice", MATCH(OP(ushr, OP(ushr, X, K0), K1)), WHEN(SUM_FITS), GIVE(OP(ushr, X, OP(iadd, K0, K1)))},

@@ -64,6 +64,11 @@ static uint32_t open_region(scheduler *s, uint32_t parent, dag_ref opening)
     return s->plans[opening].inner = s->regions.count - 1;
 }
 
+static uint32_t else_region(const scheduler *s, uint32_t then_region)
+{
+    return s->plans[s->g->nodes[s->regions.items[then_region].opening].marker.next].inner;
+}
+
 static inline void use_in(scheduler *s, dag_ref value, uint32_t user, dag_ref position)
 {
     plan *own = &s->plans[value];
@@ -95,12 +100,11 @@ static void use_operands_of_pinned(scheduler *s, const dag_node *node, uint32_t 
         users[0] = s->regions.items[here].parent;
     } else if (node->op == DAG_phi) {
         users[0] = s->plans[joined].inner;
-        users[1] = s->plans[s->g->nodes[s->regions.items[users[0]].opening].marker.next].inner;
+        users[1] = else_region(s, users[0]);
     }
     for (unsigned i = 0; i < node->count; i++) {
         use_in(s, node->src[i], users[i], (dag_ref)(node - s->g->nodes));
-        s->plans[node->src[i]].must_stay |=
-            node->op == DAG_phi || node->op == DAG_exit || node->op == DAG_if;
+        s->plans[node->src[i]].must_stay |= dag_op_is(node->op, DAG_OP_JOINS) || node->op == DAG_if;
     }
 }
 
@@ -152,7 +156,8 @@ static void pin(scheduler *s)
 static bool is_better_deferred(const scheduler *s, const dag_node *node, const plan *own)
 {
     if (own->must_stay || own->first_use - (dag_ref)(node - s->g->nodes) < SHORTEST_DEFERRAL ||
-        own->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) || dag_is_slow(node->op) ||
+        own->deferred >= LONGEST_DEFERRED_CHAIN || dag_is_scalar(node) ||
+        dag_op_is(node->op, DAG_OP_SLOW) ||
         !(dag_op_is(node->op, DAG_OP_PURE) || node->op == DAG_broadcast))
         return false;
     unsigned prolonged = 0;
@@ -287,7 +292,7 @@ static void put_node(scheduler *s, dag_ref ref)
         uint32_t inner = s->plans[ref].inner;
         put_region(s, inner);
         if (node->op == DAG_end_if)
-            put_region(s, s->plans[s->g->nodes[s->regions.items[inner].opening].marker.next].inner);
+            put_region(s, else_region(s, inner));
     }
     put(s, ref);
     switch (node->op) {

@@ -1,6 +1,7 @@
-/* What each componentwise operation of the tree is on one component. */
+/* What each componentwise operation of the tree is on one component: one node, which a row of
+ * rules/expansions.c may expand; the formula that defines it in ir/ops.def; or its lowering. */
 #include "backend/dag/graph/formula.h"
-#include "backend/dag/translate/translate.h"
+#include "backend/dag/translate/operation.h"
 #include "util/number.h"
 
 typedef enum kind { SIGNED, UNSIGNED, FLOAT, DOUBLE, BOOL, KIND_COUNT } kind;
@@ -27,6 +28,8 @@ static const uint8_t DIRECT[IR_OP_COUNT][KIND_COUNT] = {
     [IR_shr]         = {DAG_ishr,      DAG_ushr},
     [IR_imul_high]   = {DAG_imul_high, DAG_umul_high},
     [IR_find_lsb]    = {DAG_find_lsb,  DAG_find_lsb},
+    [IR_find_msb]    = {DAG_ifind_msb, DAG_ufind_msb},
+    [IR_clz]         = {DAG_clz,       DAG_clz},
     [IR_floor]       = {0,             0,             DAG_ffloor, DAG_dfloor},
     [IR_ceil]        = {0,             0,             DAG_fceil,  DAG_dceil},
     [IR_trunc]       = {0,             0,             DAG_ftrunc, DAG_dtrunc},
@@ -53,44 +56,40 @@ static kind kind_of(ir_base base)
     return base == IR_BOOL ? BOOL : base == IR_DOUBLE ? DOUBLE : FLOAT;
 }
 
-static dag_ref apply(dag_graph *g, ir_op op, ir_base base, dag_ref a, dag_ref b)
-{
-    return gll_dag_componentwise(g, op, base, (dag_ref[4]){a, b});
-}
-
 /* ---- Integers ---- */
 
-/* A field that is the whole word is the one case that the DAG's fields leave out. */
-static dag_ref extract_field(dag_graph *g, bool is_signed, const dag_ref x[4])
+/* Whether a row of rules/expansions.c, or the folder, is shorter than the lowering. */
+static bool divides_by_row(const dag_graph *g, bool is_signed, dag_ref a, dag_ref b)
 {
-    dag_ref field = gll_dag_op(g, is_signed ? DAG_ifield : DAG_ufield, x[0], x[1], x[2]);
-    return gll_dag_select(g, dag_imm(g, DAG_ieq, x[2], 32), x[0], field);
+    uint64_t divisor = g->nodes[b].maximum;
+    if (!dag_is(g, b, DAG_const))
+        return !g->target->has[DAG_frcp];
+    return dag_is(g, a, DAG_const) || (!is_signed && (util_is_power_of_two(divisor) ||
+                                                      divisor * g->nodes[a].maximum <= UINT32_MAX));
+}
+
+/* `op` is IR_div or IR_mod. */
+static dag_ref divide(dag_graph *g, ir_op op, bool is_signed, dag_ref a, dag_ref b)
+{
+    /* With no sign bit either type serves. Unsigned is shorter, but for a constant's multiplier. */
+    bool has_no_sign = (g->nodes[a].maximum | g->nodes[b].maximum) < DAG_SIGN;
+    is_signed &= !has_no_sign;
+    if (!divides_by_row(g, is_signed, a, b))
+        return dag_lower_words(g, op, is_signed || (has_no_sign && dag_is(g, b, DAG_const)), 2,
+                               (dag_ref[]){a, b});
+    dag_ref quotient = dag_op2(g, is_signed ? DAG_idiv : DAG_udiv, a, b);
+    return op == IR_div ? quotient : dag_op2(g, DAG_isub, a, dag_op2(g, DAG_imul, quotient, b));
+}
+
+dag_division gll_dag_divide(dag_graph *g, dag_ref dividend, dag_ref divisor, bool is_signed)
+{
+    return (dag_division){divide(g, IR_div, is_signed, dividend, divisor)};
 }
 
 static dag_ref insert_field(dag_graph *g, const dag_ref x[4])
 {
-    dag_ref ones = dag_imm(g, DAG_isub, dag_op2(g, DAG_ishl, dag_word(g, 1), x[3]), 1);
-    dag_ref mask = dag_op2(g, DAG_ishl, ones, x[2]);
-    dag_ref merged = gll_dag_op(g, DAG_bit_select, mask, dag_op2(g, DAG_ishl, x[1], x[2]), x[0]);
-    return gll_dag_select(g, dag_imm(g, DAG_ieq, x[3], 32), x[1], merged);
-}
-
-static dag_ref highest_bit(dag_graph *g, bool is_signed, dag_ref a)
-{
-    if (is_signed)
-        a = dag_op2(g, DAG_ixor, a, dag_imm(g, DAG_ishr, a, 31));
-    /* For zero the count is -1, and the position -32. */
-    dag_ref zeros = dag_op1(g, DAG_count_zeros, a);
-    dag_ref position = dag_imm(g, DAG_ixor, zeros, 31);
-    return dag_op2(g, DAG_imax, position, dag_word(g, UINT32_MAX));
-}
-
-/* (a & b) + ((a ^ b) >> 1) rounds down, and (a | b) - ((a ^ b) >> 1) up. */
-static dag_ref average(dag_graph *g, ir_base base, bool rounds_up, dag_ref a, dag_ref b)
-{
-    dag_ref half = apply(g, IR_shr, base, dag_op2(g, DAG_ixor, a, b), dag_word(g, 1));
-    dag_ref common = dag_op2(g, rounds_up ? DAG_ior : DAG_iand, a, b);
-    return dag_op2(g, rounds_up ? DAG_isub : DAG_iadd, common, half);
+    dag_ref mask = dag_op2(g, DAG_field_mask, x[2], x[3]);
+    return gll_dag_op(g, DAG_bit_select, mask, dag_op2(g, DAG_ishl, x[1], x[2]), x[0]);
 }
 
 static dag_ref carry(dag_graph *g, unsigned width, dag_ref a, dag_ref b)
@@ -109,46 +108,39 @@ static dag_ref integer_formula(dag_graph *g, ir_op op, ir_base base, const dag_r
     switch (op) {
     case IR_neg: return dag_op2(g, DAG_isub, DAG_ZERO, a);
     case IR_sign:
-        a = apply(g, IR_min, base, a, dag_word(g, 1));
+        a = dag_apply(g, IR_min, base, a, dag_word(g, 1));
         return is_signed ? dag_imm(g, DAG_imax, a, UINT32_MAX) : a;
-    case IR_div: return gll_dag_divide(g, a, b, is_signed).quotient;
-    case IR_mod: return gll_dag_divide(g, a, b, is_signed).remainder;
-    case IR_gequal: return dag_op1(g, DAG_bnot, apply(g, IR_less, base, a, b));
+    case IR_div:
+    case IR_mod: return divide(g, op, is_signed, a, b);
+    case IR_gequal: return dag_op1(g, DAG_bnot, dag_apply(g, IR_less, base, a, b));
     case IR_bit_count: return dag_op1(g, DAG_bit_count, gll_dag_extend(g, a, width, false));
-    case IR_find_msb: return highest_bit(g, is_signed, a);
-    case IR_clz: return dag_imm(g, DAG_umin, dag_op1(g, DAG_count_zeros, a), 32);
     case IR_bitfield_reverse:
         return dag_imm(g, DAG_ushr, dag_op1(g, DAG_bit_reverse, a), 32 - width);
-    case IR_bitfield_extract: return extract_field(g, is_signed, x);
+    case IR_bitfield_extract:
+        return gll_dag_op(g, is_signed ? DAG_iextract : DAG_uextract, a, b, x[2]);
     case IR_bitfield_insert: return insert_field(g, x);
     case IR_carry: return carry(g, width, a, b);
     case IR_borrow: return gll_dag_convert(g, dag_op2(g, DAG_ult, a, b), IR_BOOL, IR_UINT);
     case IR_abs_sub:
-        a = apply(g, IR_max, base, a, b);
-        return dag_op2(g, DAG_isub, a, apply(g, IR_min, base, x[0], b));
-    case IR_average: return average(g, base, false, a, b);
-    case IR_average_rounded: return average(g, base, true, a, b);
+    case IR_average:
+    case IR_average_rounded: return dag_lower_words(g, op, is_signed, 2, x);
     default: return a; /* abs of an unsigned number */
     }
 }
 
 /* Whether the result can leave the range of a narrow type. */
-static bool may_wrap(ir_op op)
-{
-    switch (op) {
-    case IR_neg:
-    case IR_abs:
-    case IR_add:
-    case IR_sub:
-    case IR_mul:
-    case IR_div:
-    case IR_shl:
-    case IR_bit_not:
-    case IR_bitfield_reverse:
-    case IR_bitfield_insert: return true;
-    default: return false;
-    }
-}
+static const bool MAY_WRAP[IR_OP_COUNT] = {
+    [IR_neg] = true,
+    [IR_abs] = true,
+    [IR_add] = true,
+    [IR_sub] = true,
+    [IR_mul] = true,
+    [IR_div] = true,
+    [IR_shl] = true,
+    [IR_bit_not] = true,
+    [IR_bitfield_reverse] = true,
+    [IR_bitfield_insert] = true,
+};
 
 /* ---- Floats ---- */
 
@@ -162,25 +154,26 @@ static dag_ref real(dag_graph *g, ir_base base, double value)
 static dag_ref bound(dag_graph *g, dag_op op, ir_base base, dag_ref a, dag_ref b)
 {
     if (dag_is(g, a, DAG_const))
-        return gll_dag_select(g, apply(g, IR_equal, base, a, a), dag_op2(g, op, b, a), b);
+        return gll_dag_select(g, dag_apply(g, IR_equal, base, a, a), dag_op2(g, op, b, a), b);
     dag_ref result = dag_op2(g, op, a, b);
     if (g->fast_math || g->target->skips_either_nan)
         return result;
-    return gll_dag_select(g, apply(g, IR_equal, base, b, b), result, a);
+    return gll_dag_select(g, dag_apply(g, IR_equal, base, b, b), result, a);
 }
 
 static dag_ref sign_of(dag_graph *g, ir_base base, dag_ref a)
 {
     dag_ref zero = real(g, base, 0);
-    dag_ref below = gll_dag_select(g, apply(g, IR_less, base, a, zero), real(g, base, -1), zero);
-    return gll_dag_select(g, apply(g, IR_less, base, zero, a), real(g, base, 1), below);
+    dag_ref below =
+        gll_dag_select(g, dag_apply(g, IR_less, base, a, zero), real(g, base, -1), zero);
+    return gll_dag_select(g, dag_apply(g, IR_less, base, zero, a), real(g, base, 1), below);
 }
 
 static dag_ref interpolate(dag_graph *g, ir_base base, const dag_ref x[4])
 {
-    dag_ref weight = apply(g, IR_sub, base, real(g, base, 1), x[2]);
-    dag_ref from_first = apply(g, IR_mul, base, x[0], weight);
-    return apply(g, IR_add, base, from_first, apply(g, IR_mul, base, x[1], x[2]));
+    dag_ref weight = dag_apply(g, IR_sub, base, real(g, base, 1), x[2]);
+    dag_ref from_first = dag_apply(g, IR_mul, base, x[0], weight);
+    return dag_apply(g, IR_add, base, from_first, dag_apply(g, IR_mul, base, x[1], x[2]));
 }
 
 static dag_ref float_formula(dag_graph *g, ir_op op, ir_base base, const dag_ref x[4])
@@ -194,13 +187,13 @@ static dag_ref float_formula(dag_graph *g, ir_op op, ir_base base, const dag_ref
     case IR_max: return bound(g, is_double ? DAG_dmax : DAG_fmax, base, a, b);
     case IR_sign: return sign_of(g, base, a);
     case IR_mod:
-        a = apply(g, IR_floor, base, apply(g, IR_div, base, a, b), 0);
-        return apply(g, IR_sub, base, x[0], apply(g, IR_mul, base, b, a));
-    case IR_fract: return apply(g, IR_sub, base, a, apply(g, IR_floor, base, a, 0));
+        a = dag_apply(g, IR_floor, base, dag_apply(g, IR_div, base, a, b), 0);
+        return dag_apply(g, IR_sub, base, x[0], dag_apply(g, IR_mul, base, b, a));
+    case IR_fract: return dag_apply(g, IR_sub, base, a, dag_apply(g, IR_floor, base, a, 0));
     case IR_sat:
         return dag_op2(g, DAG_dmin, dag_op2(g, DAG_dmax, a, real(g, base, 0)), real(g, base, 1));
-    case IR_rcp: return apply(g, IR_div, base, real(g, base, 1), a);
-    case IR_rsq: return apply(g, IR_rcp, base, apply(g, IR_sqrt, base, a, 0), 0);
+    case IR_rcp: return dag_apply(g, IR_div, base, real(g, base, 1), a);
+    case IR_rsq: return dag_apply(g, IR_rcp, base, dag_apply(g, IR_sqrt, base, a, 0), 0);
     case IR_fma: return gll_dag_multiply_add(g, a, b, x[2]);
     case IR_lrp: return interpolate(g, base, x);
     default: return gll_dag_transcendental(g, op, a, b);
@@ -222,7 +215,7 @@ static dag_ref on_halves(dag_graph *g, ir_op op, const dag_ref x[4])
         wide[i] = dag_op1(g, DAG_h2f, x[i]);
     dag_ref result = gll_dag_componentwise(g, op, IR_FLOAT, wide);
     bool gives_half = signature == IR_SIG_SAME || signature == IR_SIG_SCALE;
-    return gives_half ? dag_op1(g, DAG_f2h, result) : result;
+    return gives_half ? gll_dag_convert(g, result, IR_FLOAT, IR_FLOAT16) : result;
 }
 
 dag_ref gll_dag_componentwise(dag_graph *g, ir_op op, ir_base base, const dag_ref operands[4])
@@ -232,21 +225,31 @@ dag_ref gll_dag_componentwise(dag_graph *g, ir_op op, ir_base base, const dag_re
     if (base == IR_FLOAT16)
         return on_halves(g, op, operands);
 
-    dag_ref result;
+    dag_ref a = operands[0], b = operands[1], result;
     dag_op direct = DIRECT[op][kind_of(base)];
     if (direct)
-        result = dag_op2(g, direct, operands[0], operands[1]);
+        result = dag_op2(g, direct, a, b);
     else if (op == IR_equal || op == IR_nequal)
-        result = dag_op1(
-            g, DAG_bnot,
-            apply(g, op == IR_equal ? IR_nequal : IR_equal, base, operands[0], operands[1]));
+        result =
+            dag_op1(g, DAG_bnot, dag_apply(g, op == IR_equal ? IR_nequal : IR_equal, base, a, b));
     else if (ir_is_float(base))
         result = float_formula(g, op, base, operands);
     else
         result = integer_formula(g, op, base, operands);
 
     unsigned width = ir_bit_width(base);
-    if (width >= 32 || !may_wrap(op))
+    if (width >= 32 || !MAY_WRAP[op])
         return result;
     return gll_dag_extend(g, result, width, ir_is_signed(base));
+}
+
+dag_ref gll_dag_component(dag_graph *g, const ir_value *expression, const dag_ref operands[4])
+{
+    ir_op op = expression->op;
+    ir_base base = expression->src[0]->type->base, result = expression->type->base;
+    if (op == IR_convert || op == IR_to_mediump)
+        return gll_dag_convert(g, operands[0], base, result);
+    if (op == IR_bitcast)
+        return gll_dag_extend(g, operands[0], ir_bit_width(result), ir_is_signed(result));
+    return gll_dag_componentwise(g, op, base, operands);
 }

@@ -3,7 +3,7 @@
  *     v.zy * s        pushes  fmul v2, s  and  fmul v1, s
  *     dot(p, q)       pushes  fadd (fmul p0, q0), (fmul p1, q1)
  */
-#include "backend/dag/translate/translate.h"
+#include "backend/dag/translate/operation.h"
 
 typedef struct operands {
     uint32_t first[IR_MAX_OPERANDS];
@@ -16,19 +16,14 @@ static dag_ref component(const dag_translator *t, const operands *in, unsigned o
     return t->stack.items[in->first[operand] + (in->count[operand] == 1 ? 0 : i)];
 }
 
-static dag_ref apply2(dag_graph *g, ir_op op, ir_base base, dag_ref a, dag_ref b)
-{
-    return gll_dag_componentwise(g, op, base, (dag_ref[4]){a, b});
-}
-
 /* Sums from first to last. */
 static dag_ref inner_product(dag_translator *t, ir_base base, uint32_t a, uint32_t a_step,
                              uint32_t b, uint32_t b_step, uint32_t length)
 {
     dag_ref sum = 0;
     for (uint32_t i = 0; i < length; i++, a += a_step, b += b_step) {
-        dag_ref product = apply2(t->g, IR_mul, base, t->stack.items[a], t->stack.items[b]);
-        sum = sum ? apply2(t->g, IR_add, base, sum, product) : product;
+        dag_ref product = dag_apply(t->g, IR_mul, base, t->stack.items[a], t->stack.items[b]);
+        sum = sum ? dag_apply(t->g, IR_add, base, sum, product) : product;
     }
     return sum;
 }
@@ -55,8 +50,8 @@ static void compare_component(void *context, ir_base base, uint32_t offset)
 {
     comparison *c = context;
     (void)offset;
-    dag_ref equal = apply2(c->t->g, IR_equal, base, component(c->t, c->in, 0, c->component),
-                           component(c->t, c->in, 1, c->component));
+    dag_ref equal = dag_apply(c->t->g, IR_equal, base, component(c->t, c->in, 0, c->component),
+                              component(c->t, c->in, 1, c->component));
     c->all_equal = dag_op2(c->t->g, DAG_band, c->all_equal, equal);
     c->component++;
 }
@@ -116,21 +111,16 @@ static bool shares_reciprocal(dag_translator *t, const ir_value *value, const op
 static void componentwise(dag_translator *t, const ir_value *value, const operands *in)
 {
     dag_graph *g = t->g;
-    ir_base base = value->src[value->op == IR_csel]->type->base, result = value->type->base;
     bool by_reciprocal = shares_reciprocal(t, value, in);
 
     for (uint32_t i = 0; i < value->type->components; i++) {
         dag_ref x[IR_MAX_OPERANDS] = {0};
         for (unsigned operand = 0; operand < value->count; operand++)
             x[operand] = component(t, in, operand, i);
-        if (value->op == IR_convert || value->op == IR_to_mediump)
-            dag_push(t, gll_dag_convert(g, x[0], base, result));
-        else if (value->op == IR_bitcast)
-            dag_push(t, gll_dag_extend(g, x[0], ir_bit_width(result), ir_is_signed(result)));
-        else if (by_reciprocal)
+        if (by_reciprocal)
             dag_push(t, dag_op2(g, DAG_fmul, x[0], dag_op2(g, DAG_fdiv, dag_float(g, 1), x[1])));
         else
-            dag_push(t, gll_dag_componentwise(g, value->op, base, x));
+            dag_push(t, gll_dag_component(g, value, x));
     }
 }
 
@@ -217,7 +207,8 @@ uint32_t gll_dag_push(dag_translator *t, const ir_value *value)
 static bool is_plain_operation(const ir_value *value)
 {
     ir_signature signature = gll_ir_ops[value->op].signature;
-    return signature == IR_SIG_SAME || signature == IR_SIG_COMPARE || signature == IR_SIG_SHIFT;
+    return signature == IR_SIG_SAME || signature == IR_SIG_COMPARE || signature == IR_SIG_SHIFT ||
+           signature == IR_SIG_CONVERT;
 }
 
 /* The commonest values of one component need no stack. */
@@ -230,9 +221,6 @@ dag_ref gll_dag_value_of(dag_translator *t, const ir_value *value)
         return dag_cell_value(t, cell + (picks ? ir_swizzle_component(value, 0) : 0));
     if (value->kind == IR_CONSTANT)
         return dag_tree_constant(t->g, value->type->base, value->bits[0]);
-    if (ir_is_op(value, IR_convert))
-        return gll_dag_convert(t->g, gll_dag_value_of(t, value->src[0]), value->src[0]->type->base,
-                               value->type->base);
     if (value->kind != IR_EXPRESSION || !is_plain_operation(value)) {
         push_any(t, value);
         return util_pop(&t->stack);
@@ -240,5 +228,5 @@ dag_ref gll_dag_value_of(dag_translator *t, const ir_value *value)
     dag_ref x[IR_MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < value->count; i++)
         x[i] = gll_dag_value_of(t, value->src[i]);
-    return gll_dag_componentwise(t->g, value->op, value->src[0]->type->base, x);
+    return gll_dag_component(t->g, value, x);
 }

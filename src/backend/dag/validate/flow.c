@@ -91,11 +91,6 @@ static void check_uses(const flow *f, dag_ref user)
         check_use(f, user, i, UTIL_MIN(f->at[user].anchor + 1, user));
 }
 
-static bool is_join(const dag_node *node)
-{
-    return node->op == DAG_phi || node->op == DAG_merge || node->op == DAG_exit;
-}
-
 /* Where paths meet, each operand is used at the end of the path that it comes by. */
 static void check_join(const flow *f, dag_ref ref, dag_ref marker)
 {
@@ -171,7 +166,7 @@ void gll_dag_validate_flow(const dag_validator *v)
         const dag_node *node = &f.nodes[ref];
         if (!dag_is_live(node))
             continue;
-        if (is_join(node))
+        if (dag_op_is(node->op, DAG_OP_JOINS))
             check_join(&f, ref, last_effect);
         else
             check_uses(&f, ref);

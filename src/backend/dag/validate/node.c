@@ -6,26 +6,11 @@ static const dag_node *operand_of(const dag_validator *v, const dag_node *node, 
     return &v->program->nodes[node->src[index]];
 }
 
-static bool is_access(const dag_node *node)
-{
-    return dag_is_load(node) || node->op == DAG_store || node->op == DAG_atomic;
-}
-
 static bool is_in_form(dag_form form, dag_op op)
 {
-    switch (op) {
-    case DAG_merge:
-    case DAG_element: return form == DAG_INVOCATION_GRAPH;
-    case DAG_exit: return form != DAG_PROGRAM;
-    case DAG_any:
-    case DAG_first_lane:
-    case DAG_broadcast:
-    case DAG_load_wide:
-    case DAG_part:
-    case DAG_group:
-    case DAG_fail_if: return form != DAG_INVOCATION_GRAPH;
-    default: return true;
-    }
+    if (form == DAG_INVOCATION_GRAPH)
+        return !dag_op_is(op, DAG_OP_VECTOR);
+    return !dag_op_is(op, DAG_OP_INTERNAL) || (op == DAG_exit && form == DAG_VECTOR_GRAPH);
 }
 
 /* ---- Types ---- */
@@ -47,7 +32,7 @@ static bool fits(const dag_node *node, unsigned index, const dag_node *operand)
         return operand->op == DAG_load_wide;
     if (node->op == DAG_store && index == 1 && operand->op == DAG_group)
         return true;
-    if (is_access(node))
+    if (dag_op_is(node->op, DAG_OP_ACCESSES))
         return operand->type == (index == 2 ? DAG_BOOL : DAG_WORD);
     if (node->op == DAG_end_loop || (index == 0 && dag_op_is(node->op, DAG_OP_CHOOSES)))
         return operand->type == DAG_BOOL;
@@ -128,7 +113,7 @@ static bool has_right_size(const dag_validator *v, const dag_node *node)
         return bytes == 8 || bytes == 12 || bytes == 16;
     if (node->op == DAG_store && operand_of(v, node, 1)->op == DAG_group)
         return bytes == 4u * operand_of(v, node, 1)->count;
-    bool may_be_narrow = node->op != DAG_atomic && node->access.space <= DAG_SHARED;
+    bool may_be_narrow = node->op != DAG_atomic && dag_is_checked(node->access.space);
     return bytes == 4 || (may_be_narrow && (bytes == 1 || bytes == 2));
 }
 
@@ -175,7 +160,7 @@ static void check_operand_unit(const dag_validator *v, dag_ref ref, const dag_no
         dag_require(v, ref, operand->flags & DAG_UNIFORM, "is uniform, but an operand is not");
     if (takes_scalars(node))
         dag_require(v, ref, dag_is_scalar(operand), "needs a scalar operand");
-    else if (index == 0 && is_access(node))
+    else if (index == 0 && dag_op_is(node->op, DAG_OP_ACCESSES))
         dag_require(v, ref, operand->op != DAG_broadcast, "has a broadcast address");
     else if (dag_is_scalar(operand) && !dag_is_immediate(operand))
         dag_require(v, ref, operand->type == DAG_WORD && !v->target->broadcasts_words,
@@ -204,7 +189,7 @@ void gll_dag_validate_node(const dag_validator *v, dag_ref ref)
     dag_require(v, ref, is_in_form(v->program->form, node->op), "belongs to another form");
     check_types(v, ref, node);
     dag_require(v, ref, target_has(v, node), "is an operation that the target lacks");
-    if (is_access(node))
+    if (dag_op_is(node->op, DAG_OP_ACCESSES))
         check_access(v, ref, node);
     if (v->program->form != DAG_INVOCATION_GRAPH)
         check_unit(v, ref, node);

@@ -135,12 +135,6 @@ static bool address_by_stride(dag_graph *g, element e, address *at)
     return true;
 }
 
-/* These have no bounds check, and an idle lane's index can be anything. */
-static void address_within(dag_graph *g, dag_ref offset, uint32_t size, address *at)
-{
-    at->base = dag_imm(g, DAG_umin, offset, size - at->access.bytes - at->access.offset);
-}
-
 /* Its base is 0 if the old address was never copied. */
 static address lower_address(const dag_vectoriser *v, const dag_node *old)
 {
@@ -154,12 +148,14 @@ static address lower_address(const dag_vectoriser *v, const dag_node *old)
     if (!e.index || !e.rest)
         return at;
 
-    if (at.access.space == DAG_PRIVATE)
-        address_within(g, e.rest, v->program->private_bytes, &at);
-    else if (at.access.space == DAG_TABLE)
-        address_within(g, e.rest, v->program->table_words * 4, &at);
-    else if (!g->target->strided || !address_by_stride(g, e, &at))
+    if (!dag_is_checked(at.access.space)) {
+        /* An idle lane's index can be anything. */
+        uint32_t size = at.access.space == DAG_PRIVATE ? v->program->private_bytes
+                                                       : 4 * v->program->table_words;
+        at.base = dag_imm(g, DAG_umin, e.rest, size - at.access.bytes - at.access.offset);
+    } else if (!g->target->strided || !address_by_stride(g, e, &at)) {
         address_each_lane(g, e, &at);
+    }
     return at;
 }
 
@@ -168,7 +164,7 @@ static address lower_address(const dag_vectoriser *v, const dag_node *old)
 /* A word for each lane, side by side, is already one move. */
 static bool may_join(dag_access access)
 {
-    return access.space <= DAG_SHARED && access.bytes % 4 == 0 && access.offset % 4 == 0 &&
+    return dag_is_checked(access.space) && access.bytes % 4 == 0 && access.offset % 4 == 0 &&
            access.lane_stride != 4 && access.lane_stride != -4;
 }
 

@@ -79,13 +79,13 @@ static void join(dag_graph *g, dag_ref opening, dag_ref otherwise, joined *items
         if (g->nodes[item->values[0]].type == DAG_DOUBLE)
             item->unit &= DAG_UNIFORM;
         for (unsigned side = 0; side < 2 && item->values[side]; side++)
-            item->values[side] = sole ? sole : gll_dag_for_unit(g, item->values[side], item->unit);
+            item->values[side] = sole ? sole : dag_for_unit(g, item->values[side], item->unit);
     }
     gll_dag_next_marker(g, otherwise, DAG_end_if, 0);
     for (joined *item = items; item < items + count; item++)
         if (item->values[0] != item->values[1])
             item->values[0] = item->values[1] =
-                gll_dag_phi(g, item->values[0], item->values[1], item->unit);
+                dag_phi(g, item->values[0], item->values[1], item->unit);
 }
 
 static void keep_branch(const branch *b)

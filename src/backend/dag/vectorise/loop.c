@@ -55,6 +55,12 @@ static const dag_node *exit_at(const loop *l, uint32_t index)
     return &l->v->old[l->end + 1 + index];
 }
 
+static bool is_own_phi(const loop *l, const dag_node *old)
+{
+    return old >= phi_at(l, 0) && old < phi_at(l, l->phi_count);
+}
+
+/* Of an old marker's condition. */
 static unsigned old_unit(const loop *l, dag_ref marker)
 {
     return l->v->old[l->v->old[marker].src[0]].flags & DAG_EITHER_UNIT;
@@ -107,17 +113,17 @@ static dag_ref entry_value(loop *l, uint32_t index, unsigned *unit)
             value = dag_imm(g, DAG_iadd, parts.rest, parts.constant);
         }
     }
-    return gll_dag_for_unit(g, value, *unit);
+    return dag_for_unit(g, value, *unit);
 }
 
 static dag_ref open_phi(dag_graph *g, dag_ref entry, unsigned unit)
 {
-    return gll_dag_phi(g, entry, entry, unit);
+    return dag_phi(g, entry, entry, unit);
 }
 
 static void close_phi(dag_graph *g, dag_ref phi, dag_ref next)
 {
-    next = gll_dag_for_unit(g, next, dag_unit_of(g, phi));
+    next = dag_for_unit(g, next, dag_unit_of(g, phi));
     g->nodes[phi].src[1] = next;
 }
 
@@ -127,7 +133,7 @@ static const dag_node *followed_phi(const loop *l, const dag_node *exit)
 {
     const dag_node *old = l->v->old, *at_bottom = dag_staying_value(old, exit->src[1]);
     const dag_node *phi = old[exit->src[0]].op == DAG_undef ? at_bottom : &old[exit->src[0]];
-    if (!l->diverges || phi < phi_at(l, 0) || phi >= phi_at(l, l->phi_count))
+    if (!l->diverges || !is_own_phi(l, phi))
         return NULL;
     const struct carried *item = &l->carried[phi - phi_at(l, 0)];
     bool follows = !l->leaves_at_bottom || at_bottom == phi ||
@@ -267,8 +273,7 @@ static dag_ref bound_counter(const loop *l)
     const dag_node *old = l->v->old, *ends = &old[old[l->test].src[0]], *test = &old[ends->src[0]];
     const dag_node *counter = &old[test->src[0]];
     uint32_t limit = old[test->src[1]].maximum;
-    if (l->leaves_at_test || ends->op != DAG_bnot || counter < phi_at(l, 0) ||
-        counter >= phi_at(l, l->phi_count) || limit == 0 ||
+    if (l->leaves_at_test || ends->op != DAG_bnot || !is_own_phi(l, counter) || limit == 0 ||
         !(test->op == DAG_ult || (test->op == DAG_ilt && never_negative(l, counter, limit))))
         return 0;
     dag_ref phi = l->carried[counter - phi_at(l, 0)].phi;
@@ -282,7 +287,7 @@ static dag_ref bound_counter(const loop *l)
 
 static dag_ref leave(dag_graph *g, dag_ref opening, dag_ref value)
 {
-    if (value < opening || dag_is(g, value, DAG_const) || dag_is(g, value, DAG_undef))
+    if (value < opening || dag_is_immediate(&g->nodes[value]))
         return value;
     return gll_dag_append(g, &(dag_node){.op = DAG_exit,
                                          .type = g->nodes[value].type,

@@ -6,7 +6,6 @@
  *     n = phi 0, n + 1            stays uniform
  *     x = phi 0, x + local_id     the sum varies after one sweep, and the phi after two
  */
-#include "backend/dag/phases.h"
 #include "backend/dag/vectorise/vectorise.h"
 
 /* A sweep carries a change once around each loop. Longer chains are not worth following. */

@@ -15,22 +15,9 @@ static unsigned cost_of(const dag_node *node)
     case DAG_barrier: return ALWAYS_SKIPPED;
     case DAG_atomic: return 4 * SLOW_COST;
     case DAG_store: return 2 * SLOW_COST;
-    default: return !node->uses ? 0 : dag_is_slow(node->op) ? SLOW_COST : node->count > 0;
+    default:
+        return !node->uses ? 0 : dag_op_is(node->op, DAG_OP_SLOW) ? SLOW_COST : node->count > 0;
     }
-}
-
-dag_ref gll_dag_for_unit(dag_graph *g, dag_ref value, unsigned unit)
-{
-    return unit & DAG_SCALAR ? gll_dag_as_scalar(g, value) : gll_dag_as_vector(g, value);
-}
-
-dag_ref gll_dag_phi(dag_graph *g, dag_ref first, dag_ref second, unsigned unit)
-{
-    return gll_dag_append(g, &(dag_node){.op = DAG_phi,
-                                         .type = g->nodes[first].type,
-                                         .flags = (uint8_t)unit,
-                                         .count = 2,
-                                         .src = {first, second}});
 }
 
 /* Folding again pays only where an operand has a new operation or a smaller maximum. */

@@ -38,11 +38,10 @@ void gll_dag_vectorise_between(dag_vectoriser *v, dag_ref first, dag_ref end);
 dag_ref gll_dag_vectorise_if(dag_vectoriser *v, dag_ref opening);
 dag_ref gll_dag_vectorise_loop(dag_vectoriser *v, dag_ref opening);
 
-/* A value as a phi of this unit takes it. */
-dag_ref gll_dag_for_unit(dag_graph *g, dag_ref value, unsigned unit);
+/* ---- uniformity.c ---- */
 
-/* Adds a phi whose operands are already fit for its unit. */
-dag_ref gll_dag_phi(dag_graph *g, dag_ref first, dag_ref second, unsigned unit);
+/* Sets DAG_UNIFORM and DAG_SCALAR on the invocation graph's live nodes. */
+void gll_dag_find_uniform(dag_graph *g);
 
 /* ---- address.c ---- */
 
@@ -71,6 +70,19 @@ static inline unsigned dag_unit_of_load(const dag_target *target, dag_access acc
 static inline unsigned dag_unit_of(const dag_graph *g, dag_ref value)
 {
     return g->nodes[value].flags & DAG_EITHER_UNIT;
+}
+
+/* A value as a phi of this unit takes it. */
+static inline dag_ref dag_for_unit(dag_graph *g, dag_ref value, unsigned unit)
+{
+    return unit & DAG_SCALAR ? gll_dag_as_scalar(g, value) : gll_dag_as_vector(g, value);
+}
+
+/* Adds a phi whose operands are already fit for its unit. */
+static inline dag_ref dag_phi(dag_graph *g, dag_ref first, dag_ref second, uint8_t unit)
+{
+    return gll_dag_append(
+        g, &(dag_node){DAG_phi, g->nodes[first].type, unit, .count = 2, .src = {first, second}});
 }
 
 /* How many old nodes of one kind follow a marker: its merges, phis or exits. */

@@ -1,7 +1,7 @@
 /* The transcendental functions: the target's own instructions where it has them, and otherwise a
  * range reduction and a minimax polynomial, with no branch and no table. NaNs, infinities and zeros
  * give what they give in C, unless the code is relaxed. */
-#include "backend/dag/graph/formula.h"
+#include "backend/dag/translate/operation.h"
 
 #include <math.h>
 
