@@ -1,4 +1,4 @@
-/* Prints the DAG's rules for prove_rules.py, one JSON object a line. */
+/* Prints the DAG's rules for obligations.py, one JSON object a line. */
 #include "backend/dag/rules/rule.h"
 
 #include <inttypes.h>

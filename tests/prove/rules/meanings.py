@@ -1,6 +1,7 @@
 """What the DAG's operations mean in SMT-LIB, written apart from the folder's own arithmetic.
 
-Types are B (bool), W (word), F (a word as a float), Q (a double's bits) and D (double).
+Types are B (bool), W (word), F (a word as a float), Q (a double's bits) and D (double). Among
+numbers, a double is I (an integer) or R (a real).
 """
 from typing import NamedTuple
 
@@ -10,17 +11,18 @@ class Meaning(NamedTuple):
     result: str
     value: str  # of {0}, {1} and {2}
     domain: str = "true"  # outside it, any value may come out
+    known: str = ""  # all that is known of {real}, which the value may use
 
 
 def word(value: int) -> str:
     return f"#x{value:08x}"
 
 
-def ladder(bits: range, results: range) -> str:
-    """The result for the last of `bits` that is set, or -1."""
-    text = word(0xffffffff)
+def ladder(bits: range, results: range, none: int = 0xffffffff, found: str = "#b1") -> str:
+    """The result for the last of `bits` that is `found`."""
+    text = word(none)
     for bit, result in zip(bits, results):
-        text = f"(ite (= ((_ extract {bit} {bit}) {{0}}) #b1) {word(result)} {text})"
+        text = f"(ite (= ((_ extract {bit} {bit}) {{0}}) {found}) {word(result)} {text})"
     return text
 
 
@@ -35,8 +37,15 @@ def to_integer(kind: str, signed: bool) -> Meaning:
                    f"(fp.lt ((_ to_fp {sort}) RTN {low}) {{0}} ((_ to_fp {sort}) RNE {high}))")
 
 
-COUNT = f"(bvult {{1}} {word(32)})"
-FIELD = f"(and {COUNT} (bvult {{2}} {word(32)}) (bvule (bvadd {{1}} {{2}}) {word(32)}))"
+def is_field(offset: str, width: str) -> str:
+    parts = offset, width, f"(bvadd {offset} {width})"
+    return f"(and {' '.join(f'(bvule {part} {word(32)})' for part in parts)})"
+
+
+COUNT = f"(or (bvult {{1}} {word(32)}) (= {{0}} {word(0)}))"
+FIELD = is_field("{1}", "{2}")
+SHORT_FIELD = f"(and {FIELD} (distinct {{2}} {word(32)}))"
+DIVIDES = f"(distinct {{1}} {word(0)})"
 SPARE = f"(bvsub {word(32)} {{2}})"
 AT_TOP = f"(bvshl (bvlshr {{0}} {{1}}) {SPARE})"
 ONE = "((_ to_fp 8 24) RNE 1.0)"
@@ -49,6 +58,7 @@ MEANINGS = {
     "imul": Meaning("WW", "W", "(bvmul {0} {1})"),
     "umul_high": Meaning("WW", "W", high_product("zero_extend")),
     "imul_high": Meaning("WW", "W", high_product("sign_extend")),
+    "udiv": Meaning("WW", "W", "(bvudiv {0} {1})", DIVIDES),
     "inot": Meaning("W", "W", "(bvnot {0})"),
     "ishl": Meaning("WW", "W", f"(bvshl {{0}} (bvand {{1}} {word(31)}))", COUNT),
     "ushr": Meaning("WW", "W", f"(bvlshr {{0}} (bvand {{1}} {word(31)}))", COUNT),
@@ -62,11 +72,19 @@ MEANINGS = {
                          + " ".join(f"((_ zero_extend 5) {bit})" for bit in BITS) + "))"),
     "bit_reverse": Meaning("W", "W", f"(concat {' '.join(BITS)})"),
     "find_lsb": Meaning("W", "W", ladder(range(31, -1, -1), range(31, -1, -1))),
+    "count_zeros": Meaning("W", "W", ladder(range(32), range(31, -1, -1))),
+    "clz": Meaning("W", "W", ladder(range(32), range(31, -1, -1), none=32)),
+    "ufind_msb": Meaning("W", "W", ladder(range(32), range(32))),
+    "ifind_msb": Meaning("W", "W", ladder(range(32), range(32), found=f"(bvnot {BITS[31]})")),
     "bit_select": Meaning("WWW", "W", "(bvor (bvand {0} {1}) (bvand (bvnot {0}) {2}))"),
     "funnel": Meaning("WWW", "W", "((_ extract 31 0) (bvlshr (concat {0} {1}) "
                       "((_ zero_extend 59) ((_ extract 4 0) {2}))))"),
-    "ufield": Meaning("WWW", "W", f"(bvlshr {AT_TOP} {SPARE})", FIELD),
-    "ifield": Meaning("WWW", "W", f"(bvashr {AT_TOP} {SPARE})", FIELD),
+    "ufield": Meaning("WWW", "W", f"(bvlshr {AT_TOP} {SPARE})", SHORT_FIELD),
+    "ifield": Meaning("WWW", "W", f"(bvashr {AT_TOP} {SPARE})", SHORT_FIELD),
+    "uextract": Meaning("WWW", "W", f"(bvlshr {AT_TOP} {SPARE})", FIELD),
+    "iextract": Meaning("WWW", "W", f"(bvashr {AT_TOP} {SPARE})", FIELD),
+    "field_mask": Meaning("WW", "W", f"(bvshl (bvnot (bvshl {word(0xffffffff)} {{1}})) {{0}})",
+                          is_field("{0}", "{1}")),
     "pack_halves": Meaning("WW", "W", "(concat ((_ extract 15 0) {1}) ((_ extract 15 0) {0}))"),
     "carry": Meaning("WW", "B", "(bvugt {0} (bvnot {1}))"),
     "bnot": Meaning("B", "B", "(not {0})"),
@@ -81,7 +99,6 @@ MEANINGS = {
     "f2d": Meaning("F", "D", "((_ to_fp 11 53) RNE {0})"),
     "d2f": Meaning("D", "F", "((_ to_fp 8 24) RNE {0})"),
     "h2f": Meaning("W", "F", "((_ to_fp 8 24) RNE ((_ to_fp 5 11) ((_ extract 15 0) {0})))"),
-    "f2h": Meaning("F", "H", "((_ to_fp 5 11) RNE {0})"),
     "dpack": Meaning("WW", "Q", "(concat {1} {0})"),
     "dlow": Meaning("Q", "W", "((_ extract 31 0) {0})"),
     "dhigh": Meaning("Q", "W", "((_ extract 63 32) {0})"),
@@ -121,16 +138,34 @@ REAL_MEANINGS = {
     "sqrt": "(root {0})", "rsq": "(inverse (root {0}))",
 }
 
-# Words as unbounded integers, for products, on which bit vectors defeat the solvers.
-INTEGER_PRELUDE = """
+# Words as unbounded integers, for the products and quotients on which bit vectors defeat the
+# solvers. A double's quotient of two words is exact if it is an integer, and else within 2^-53.
+NUMBER_PRELUDE = """
 (define-fun wrap ((a Int)) Int (mod a 4294967296))
-(define-fun sign ((a Int)) Int (ite (< a 2147483648) 0 1))
-(define-fun signed ((a Int)) Int (- a (* 4294967296 (sign a))))
-(declare-const x Int) (assert (and (<= 0 x) (< x 4294967296)))
-(declare-const y Int) (assert (and (<= 0 y) (< y 4294967296)))
+(define-fun signed ((a Int)) Int (ite (< a 2147483648) a (- a 4294967296)))
+(define-fun truncated ((r Real)) Int (ite (< r 0) (- (to_int (- r))) (to_int r)))
+(define-fun quotient ((a Int) (b Int)) Int
+  (let ((size (div (abs a) (abs b)))) (ite (= (< a 0) (< b 0)) size (- size))))
+(define-fun is-rounded-quotient ((r Real) (a Int) (b Int)) Bool
+  (and (<= (* 9007199254740992 (abs (- (* r b) a))) a) (=> (= (mod a b) 0) (= r (div a b)))))
 """
-INTEGER_MEANINGS = {
-    "isub": "(wrap (- {0} {1}))", "ilt": "(< (signed {0}) (signed {1}))",
-    "select": "(ite {0} {1} {2})", "umul_high": "(div (* {0} {1}) 4294967296)",
-    "imul_high": "(wrap (div (* (signed {0}) (signed {1})) 4294967296))",
+NUMBER_MEANINGS = {
+    "iadd": Meaning("WW", "W", "(wrap (+ {0} {1}))"),
+    "isub": Meaning("WW", "W", "(wrap (- {0} {1}))"),
+    "umul_high": Meaning("WW", "W", "(div (* {0} {1}) 4294967296)"),
+    "imul_high": Meaning("WW", "W", "(wrap (div (* (signed {0}) (signed {1})) 4294967296))"),
+    "udiv": Meaning("WW", "W", "(div {0} {1})", "(distinct {1} 0)"),
+    "idiv": Meaning("WW", "W", "(wrap (quotient (signed {0}) (signed {1})))",
+                    "(and (distinct {1} 0) (or (distinct {0} 2147483648) (< {1} 4294967295)))"),
+    "ieq": Meaning("WW", "B", "(= {0} {1})"),
+    "ilt": Meaning("WW", "B", "(< (signed {0}) (signed {1}))"),
+    "ult": Meaning("WW", "B", "(< {0} {1})"),
+    "band": MEANINGS["band"],
+    "select": MEANINGS["select"],
+    "i2d": Meaning("W", "I", "(signed {0})"),
+    "u2d": Meaning("W", "I", "{0}"),
+    "ddiv": Meaning("II", "R", "(ite (= (< {0} 0) (< {1} 0)) {real} (- {real}))",
+                    "(distinct {1} 0)", "(is-rounded-quotient {real} (abs {0}) (abs {1}))"),
+    "d2i": Meaning("R", "W", "(wrap (truncated {0}))", "(< (- 2147483649.0) {0} 2147483648.0)"),
+    "d2u": Meaning("R", "W", "(truncated {0})", "(< (- 1.0) {0} 4294967296.0)"),
 }

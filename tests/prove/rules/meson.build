@@ -1,8 +1,16 @@
 list_rules = executable('list-rules', 'list_rules.c', dependencies: core_internals)
 test(
+  'rule-record',
+  python,
+  args: [prove, '--prover=rules', '--check'],
+  depends: list_rules,
+  suite: 'prove',
+)
+test(
   'rule-proofs',
   python,
-  args: ['-B', files('prove_rules.py'), list_rules, '--quick'],
+  args: [prove, '--prover=rules', '--sample'],
+  depends: list_rules,
   suite: ['prove', 'external'],
   timeout: 1800,
 )
