@@ -30,6 +30,7 @@ const dag_rule *const gll_dag_integer_folds[DAG_OP_COUNT] = {
     {"subtract_own_bits", MATCH(OP(isub, X, OP(iand, X, K0))),        GIVE(OP(iand, X, OP(inot, K0)))},
     {"subtract_negated",  MATCH(OP(isub, X, NEGATED(Y))),             GIVE(OP(iadd, X, Y))},
     {"subtract_sum",      MATCH(OP(isub, K0, OP(iadd, X, K1))),       GIVE(OP(isub, OP(isub, K0, K1), X))},
+    {"subtract_from_max", MATCH(OP(isub, OP(umax, X, Y), Y)), WHEN(BOTH(NOT_NEGATIVE(X), NOT_NEGATIVE(Y))), GIVE(OP(imax, OP(isub, X, Y), ZERO))},
     {"abs_idiom_subtract", MATCH(OP(isub, OP(ixor, X, OP(ishr, X, IMM(31))), OP(ishr, X, IMM(31)))), GIVE(OP(iabs, X)), NEEDS(iabs)}),
 [DAG_imul] = RULES(
     {"multiply_by_zero",  MATCH(OP(imul, X, ZERO)),                   GIVE(ZERO)},

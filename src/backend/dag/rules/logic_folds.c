@@ -13,6 +13,12 @@
     {#op "_again_second", MATCH(OP(op, X, Y, OP(op, X, Z, W))),       GIVE(OP(op, X, Y, W))}, \
     {#op "_nested",       MATCH(OP(op, X, OP(op, Y, Z, W), W)),       GIVE(OP(op, OP(band, X, Y), Z, W))}
 
+/* How the lowering saturates a signed X op Y. Y's sign gives the limit without a second select. */
+#define WRAPPED(op, ...) OP(bxor, OP(ilt, OP(op, X, Y), X), __VA_ARGS__)
+#define SATURATION(op, limit, ...) \
+    {#op "_limit_from_sign", MATCH(OP(select, WRAPPED(op, __VA_ARGS__), OP(select, __VA_ARGS__, SIGN, MAGNITUDE), OP(op, X, Y))), \
+        GIVE(OP(select, WRAPPED(op, __VA_ARGS__), OP(ixor, OP(ishr, Y, IMM(31)), IMM(limit)), OP(op, X, Y)))}
+
 const dag_rule *const gll_dag_logic_folds[DAG_OP_COUNT] = {
 [DAG_ieq] = RULES(
     {"equal_itself",      MATCH(OP(ieq, X, X)),                       GIVE(TRUE)},
@@ -62,6 +68,8 @@ const dag_rule *const gll_dag_logic_folds[DAG_OP_COUNT] = {
     {"not_twice",         MATCH(OP(bnot, OP(bnot, X))),               GIVE(X)}),
 [DAG_select] = RULES(
     SELECT_RULES(select),
+    SATURATION(iadd, INT32_MAX, OP(ilt, Y, ZERO)),
+    SATURATION(isub, INT32_MIN, OP(ilt, ZERO, Y)),
     {"select_min",        MATCH(OP(select, OP(ilt, X, Y), X, Y)),     GIVE(OP(imin, X, Y)), NEEDS(imin)},
     {"select_max",        MATCH(OP(select, OP(ilt, X, Y), Y, X)),     GIVE(OP(imax, X, Y)), NEEDS(imax)},
     {"select_unsigned_min", MATCH(OP(select, OP(ult, X, Y), X, Y)),   GIVE(OP(umin, X, Y)), NEEDS(umin)},
