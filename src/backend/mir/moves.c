@@ -6,6 +6,7 @@
  */
 #include "backend/mir/moves.h"
 
+/* Whether two moves can be one wider move. */
 static bool continues(const mir_move *last, const mir_move *move)
 {
     if (last->kind != move->kind || last->class_id != move->class_id || last->value != move->value)
@@ -35,21 +36,19 @@ static void add_move(mir_moves *moves, uint32_t position, mir_move move)
     util_push(moves->function->arena, &moves->pending, (mir_pending_move){move, position});
 }
 
-/* The move that brings a part of a value from its spill slot, or makes it if it is a constant. */
-static mir_move fetching(const mir_moves *moves, mir_value value, unsigned part, unsigned width,
-                         unsigned reg)
+/* The move that brings back a value that is in no register. */
+static mir_move_kind way_back(const mir_moves *moves, mir_value value)
 {
-    const mir_value_info *info = &moves->function->values.items[value];
-    mir_move_kind kind = info->is_constant ? MIR_MOVE_CONSTANT : MIR_MOVE_RELOAD;
-    return (mir_move){kind, info->class_id, width, reg, part, value};
+    return moves->function->values.items[value].is_constant ? MIR_MOVE_CONSTANT : MIR_MOVE_RELOAD;
 }
 
 void gll_mir_load(mir_moves *moves, uint32_t position, mir_value value, unsigned reg)
 {
     const mir_life *life = &moves->lives[value];
-    mir_move copy = {MIR_MOVE_COPY, life->class_id, life->width, reg, life->reg, MIR_NO_VALUE};
-    add_move(moves, position,
-             life->reg == MIR_NO_REGISTER ? fetching(moves, value, 0, life->width, reg) : copy);
+    mir_move move = {MIR_MOVE_COPY, life->class_id, life->width, reg, life->reg, MIR_NO_VALUE};
+    if (life->reg == MIR_NO_REGISTER)
+        move = (mir_move){way_back(moves, value), life->class_id, life->width, reg, 0, value};
+    add_move(moves, position, move);
 }
 
 /* The transfers of one class. */
@@ -65,6 +64,11 @@ static void add_single(parallel_copy *copy, mir_move_kind kind, unsigned to, uns
                        mir_value value)
 {
     add_move(copy->moves, copy->position, (mir_move){kind, copy->class_id, 1, to, from, value});
+}
+
+static void fetch_single(parallel_copy *copy, mir_value value, unsigned part, unsigned reg)
+{
+    add_single(copy, way_back(copy->moves, value), reg, part, value);
 }
 
 /* Whether the transfer reads a spill slot that may also be written, as on a back edge. */
@@ -87,8 +91,7 @@ static void fetch_part(parallel_copy *copy, const mir_transfer *transfer, unsign
     if (copy->temporary_spill_slots && reads_parameter_spill_slot(copy, transfer))
         add_single(copy, MIR_MOVE_RELOAD, reg, temporary + part, MIR_NO_VALUE);
     else
-        add_move(copy->moves, copy->position,
-                 fetching(copy->moves, transfer->value, transfer->part + part, 1, reg));
+        fetch_single(copy, transfer->value, transfer->part + part, reg);
 }
 
 static void fetch_all(parallel_copy *copy, bool to_memory, unsigned scratch)
@@ -130,8 +133,7 @@ static void copy_between_spill_slots(parallel_copy *copy)
     util_for_each (transfer, copy->transfers) {
         for (unsigned i = 0; i < transfer->width && reads_parameter_spill_slot(copy, transfer);
              i++) {
-            add_move(copy->moves, copy->position,
-                     fetching(copy->moves, transfer->value, transfer->part + i, 1, scratch));
+            fetch_single(copy, transfer->value, transfer->part + i, scratch);
             add_single(copy, MIR_MOVE_SPILL, take_temporary_spill_slot(copy), scratch,
                        MIR_NO_VALUE);
         }
@@ -145,11 +147,9 @@ static void copy_to_spill_slots(parallel_copy *copy)
 {
     copy_between_spill_slots(copy);
     util_for_each (transfer, copy->transfers) {
-        if (transfer->to == MIR_IN_MEMORY && transfer->from != MIR_IN_MEMORY) {
-            add_move(copy->moves, copy->position,
-                     (mir_move){MIR_MOVE_SPILL, copy->class_id, transfer->width, 0, transfer->from,
-                                transfer->to_value});
-        }
+        bool stores = transfer->to == MIR_IN_MEMORY && transfer->from != MIR_IN_MEMORY;
+        for (unsigned i = 0; stores && i < transfer->width; i++)
+            add_single(copy, MIR_MOVE_SPILL, i, transfer->from + i, transfer->to_value);
     }
 }
 

@@ -118,6 +118,7 @@ WIDTHS = 7, 8, 16, 32, 64
 SATURATIONS = [(name, width, rows) for name in ("sadd", "ssub", "uadd", "usub")
                for width in WIDTHS for rows in (1, 2, 3, 4)]
 
+
 class Pairs(unittest.TestCase):
     """Selection knows these by the shapes that the int64 pass gives them."""
 

@@ -1,6 +1,6 @@
 /* Finds the 64-bit integer operations that the int64 pass took apart, where GCN has them whole:
  * comparisons, the carry out of a sum or a difference, and shifts by a variable count. With a in
- * two words a1:a0, and b likewise:
+ * two words a1:a0, and b likewise, a signed a < b is:
  *
  *     (a1 == b1 && a0 < b0) || (a1 < b1 && a1 != b1)      v_cmp_lt_i64 a1:a0, b1:b0
  */
