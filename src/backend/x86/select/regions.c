@@ -6,7 +6,7 @@ static void note_uses(x86_region *regions, const dag_program *program)
     for (const dag_node *node = program->nodes; node < program->nodes + program->count; node++) {
         if (node->op == DAG_buffer_size) {
             x86_region_of(regions, DAG_BUFFER, node->access.slot)->is_used = true;
-        } else if (dag_is_load(node) || node->op == DAG_store || node->op == DAG_atomic) {
+        } else if (dag_op_is(node->op, DAG_OP_ACCESSES)) {
             x86_region *region = x86_region_of(regions, node->access.space, node->access.slot);
             region->is_used = true;
             region->is_scattered |=
