@@ -6,20 +6,24 @@
 #include "backend/dag/graph/graph.h"
 #include "backend/dag/rules/rule.h"
 
-static dag_ref build(dag_graph *g, const dag_term *term, const dag_match *match)
-{
-    if (term->kind == DAG_TERM_LITERAL)
-        return gll_dag_constant(g, term->type, term->value);
-    if (term->kind >= DAG_OP_COUNT)
-        return match->bound[term->value];
+static dag_ref build_operation(dag_graph *g, const dag_term *term, const dag_match *match);
 
-    dag_ref operands[3] = {0};
-    for (unsigned i = 0; i < gll_dag_ops[term->kind].operand_count; i++) {
-        if (term->kind == DAG_select && dag_is(g, operands[0], DAG_const))
-            return build(g, &term->operands[operands[0] == DAG_TRUE ? 1 : 2], match);
-        operands[i] = build(g, &term->operands[i], match);
-    }
-    return gll_dag_op(g, term->kind, operands[0], operands[1], operands[2]);
+static inline dag_ref build(dag_graph *g, const dag_term *term, const dag_match *match)
+{
+    if (term->kind < DAG_OP_COUNT)
+        return build_operation(g, term, match);
+    return term->kind == DAG_TERM_LITERAL ? gll_dag_constant(g, term->type, term->value)
+                                          : match->bound[term->value];
+}
+
+static dag_ref build_operation(dag_graph *g, const dag_term *term, const dag_match *match)
+{
+    unsigned count = gll_dag_ops[term->kind].operand_count;
+    dag_ref a = build(g, &term->operands[0], match);
+    if (term->kind == DAG_select && dag_is(g, a, DAG_const))
+        return build(g, &term->operands[a == DAG_TRUE ? 1 : 2], match);
+    dag_ref b = count > 1 ? build(g, &term->operands[1], match) : 0;
+    return gll_dag_op(g, term->kind, a, b, count > 2 ? build(g, &term->operands[2], match) : 0);
 }
 
 /* Rejects most rules without a call, by the first two operands alone. Where an operation commutes,

@@ -1,8 +1,6 @@
 /* What the rows of ops.def say: each operation's description and its value. */
 #include "backend/dag/dag.h"
-#include "util/number.h"
-
-#include <math.h>
+#include "ir/meaning.h"
 
 enum {
     TYPE_V = DAG_VOID,
@@ -32,44 +30,14 @@ const dag_op_info gll_dag_ops[DAG_OP_COUNT] = {
 #undef DAG_OP
 };
 
-static uint32_t reverse_bits(uint32_t word)
-{
-    uint32_t reversed = 0;
-    for (unsigned i = 0; i < 32; i++)
-        reversed |= (word >> i & 1) << (31 - i);
-    return reversed;
-}
+static const scalar_info WORD = {.width = 32}, SIGNED_WORD = {.width = 32, .is_signed = true};
 
-static uint32_t saturate_field(uint32_t a, uint32_t b, unsigned width, bool is_signed, int sign)
+static uint64_t saturate_lanes(uint32_t a, int sign, uint32_t b, dag_saturation lanes,
+                               bool is_signed)
 {
-    uint64_t mask = util_low_mask(width);
-    int64_t highest = (int64_t)(mask >> is_signed);
-    int64_t lowest = is_signed ? -highest - 1 : 0;
-    int64_t sum = is_signed ? util_sign_extend(a, width) + sign * util_sign_extend(b, width)
-                            : (int64_t)(a & mask) + sign * (int64_t)(b & mask);
-    return (uint32_t)((uint64_t)UTIL_MAX(lowest, UTIL_MIN(sum, highest)) & mask);
-}
-
-static uint32_t saturate(uint32_t a, uint32_t b, dag_saturation lanes, bool is_signed, int sign)
-{
-    if (lanes == DAG_SATURATE_32)
-        return saturate_field(a, b, 32, is_signed, sign);
-    return saturate_field(a, b, 16, is_signed, sign) |
-           saturate_field(a >> 16, b >> 16, 16, is_signed, sign) << 16;
-}
-
-static double significand_of(double value)
-{
-    int exponent;
-    return frexp(value, &exponent);
-}
-
-static int exponent_of(double value)
-{
-    int exponent = 0;
-    if (isfinite(value))
-        frexp(value, &exponent);
-    return exponent;
+    scalar_info lane = {.width = lanes == DAG_SATURATE_32 ? 32 : 16, .is_signed = is_signed};
+    uint64_t low = saturate(lane, a, sign, b, 0) & util_low_mask(lane.width);
+    return low | saturate(lane, a >> 16, sign, b >> 16, 0) << lane.width;
 }
 
 static int64_t to_integer(double value)

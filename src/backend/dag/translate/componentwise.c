@@ -47,6 +47,12 @@ static const uint8_t DIRECT[IR_OP_COUNT][KIND_COUNT] = {
     [IR_logic_xor]   = {[BOOL] = DAG_bxor},
     [IR_nequal]      = {[BOOL] = DAG_bxor},
 };
+
+/* Whether the result can leave the range of a narrow integer type. */
+static const bool MAY_WRAP[IR_OP_COUNT] = {
+    [IR_neg] = true, [IR_add] = true, [IR_mul] = true, [IR_shl] = true, [IR_bitfield_reverse] = true,
+    [IR_abs] = true, [IR_sub] = true, [IR_div] = true, [IR_bit_not] = true, [IR_bitfield_insert] = true,
+};
 /* clang-format on */
 
 static kind kind_of(ir_base base)
@@ -127,20 +133,6 @@ static dag_ref integer_formula(dag_graph *g, ir_op op, ir_base base, const dag_r
     default: return a; /* abs of an unsigned number */
     }
 }
-
-/* Whether the result can leave the range of a narrow type. */
-static const bool MAY_WRAP[IR_OP_COUNT] = {
-    [IR_neg] = true,
-    [IR_abs] = true,
-    [IR_add] = true,
-    [IR_sub] = true,
-    [IR_mul] = true,
-    [IR_div] = true,
-    [IR_shl] = true,
-    [IR_bit_not] = true,
-    [IR_bitfield_reverse] = true,
-    [IR_bitfield_insert] = true,
-};
 
 /* ---- Floats ---- */
 
@@ -241,15 +233,4 @@ dag_ref gll_dag_componentwise(dag_graph *g, ir_op op, ir_base base, const dag_re
     if (width >= 32 || !MAY_WRAP[op])
         return result;
     return gll_dag_extend(g, result, width, ir_is_signed(base));
-}
-
-dag_ref gll_dag_component(dag_graph *g, const ir_value *expression, const dag_ref operands[4])
-{
-    ir_op op = expression->op;
-    ir_base base = expression->src[0]->type->base, result = expression->type->base;
-    if (op == IR_convert || op == IR_to_mediump)
-        return gll_dag_convert(g, operands[0], base, result);
-    if (op == IR_bitcast)
-        return gll_dag_extend(g, operands[0], ir_bit_width(result), ir_is_signed(result));
-    return gll_dag_componentwise(g, op, base, operands);
 }

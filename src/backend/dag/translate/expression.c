@@ -120,7 +120,7 @@ static void componentwise(dag_translator *t, const ir_value *value, const operan
         if (by_reciprocal)
             dag_push(t, dag_op2(g, DAG_fmul, x[0], dag_op2(g, DAG_fdiv, dag_float(g, 1), x[1])));
         else
-            dag_push(t, gll_dag_component(g, value, x));
+            dag_push(t, dag_component(g, value, x));
     }
 }
 
@@ -228,5 +228,5 @@ dag_ref gll_dag_value_of(dag_translator *t, const ir_value *value)
     dag_ref x[IR_MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < value->count; i++)
         x[i] = gll_dag_value_of(t, value->src[i]);
-    return gll_dag_component(t->g, value, x);
+    return dag_component(t->g, value, x);
 }

@@ -39,7 +39,7 @@ static dag_ref component_of(sequence *s, const ir_value *value, unsigned compone
     dag_ref x[IR_MAX_OPERANDS] = {0};
     for (unsigned i = 0; i < value->count; i++)
         x[i] = component_of(s, value->src[i], component);
-    dag_ref node = gll_dag_component(s->g, value, x);
+    dag_ref node = dag_component(s->g, value, x);
     util_push(s->arena, &s->done, (translated){value, component, node});
     return node;
 }

@@ -4,9 +4,6 @@
 
 #include "backend/dag/translate/translate.h"
 
-/* One component of a componentwise expression or a conversion, from those of its operands. */
-dag_ref gll_dag_component(dag_graph *g, const ir_value *expression, const dag_ref operands[4]);
-
 /* Builds `op`, which gives one word, from its lowering. `operands` has the components of `count`
  * operands of one 32-bit type, one after the other. */
 dag_ref gll_dag_lower(dag_graph *g, ir_op op, const ir_type *type, unsigned count,
@@ -21,6 +18,17 @@ dag_ref gll_dag_transcendental(dag_graph *g, ir_op op, dag_ref x, dag_ref y);
 static inline dag_ref dag_apply(dag_graph *g, ir_op op, ir_base base, dag_ref a, dag_ref b)
 {
     return gll_dag_componentwise(g, op, base, (dag_ref[4]){a, b});
+}
+
+/* One component of a componentwise expression or a conversion, from those of its operands. */
+static inline dag_ref dag_component(dag_graph *g, const ir_value *expression, const dag_ref x[4])
+{
+    ir_base base = expression->src[0]->type->base, result = expression->type->base;
+    if (expression->op == IR_convert || expression->op == IR_to_mediump)
+        return gll_dag_convert(g, x[0], base, result);
+    if (expression->op == IR_bitcast)
+        return gll_dag_extend(g, x[0], ir_bit_width(result), ir_is_signed(result));
+    return gll_dag_componentwise(g, expression->op, base, x);
 }
 
 /* On integers of up to 32 bits, which words hold extended. */
