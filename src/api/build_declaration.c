@@ -1,5 +1,6 @@
 /* The public constructors of types, variables and functions. */
 #include "api/builder.h"
+#include "ir/format.h"
 #include "ir/text/syntax.h"
 
 static text_span span_of(const char *text)
@@ -105,7 +106,7 @@ static void set_extras(api_call *call, ir_var *var, const gll_var_info *info)
     extra.interpolation = info->interpolation;
     extra.built_in = gll_ir_find_built_in(var->name);
     if (info->image_format) {
-        extra.image_format = gll_ir_find_image_format(span_of(info->image_format));
+        extra.image_format = gll_ir_find_format(info->image_format, strlen(info->image_format));
         api_require(call, extra.image_format, "there is no such image format");
     }
     if (info->initializer) {

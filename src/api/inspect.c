@@ -1,6 +1,7 @@
 /* The public view of the tree. Public enums have the numbers of the internal ones. */
 #include "api/api.h"
 #include "glsl-lower/ir.h"
+#include "ir/format.h"
 #include "ir/texture.h"
 
 #define SAME_NUMBER(public, internal) _Static_assert((int)(public) == (int)(internal), #public)
@@ -104,12 +105,13 @@ bool gll_var_get_info(const gll_var *var, gll_var_info *info)
     if (!var)
         return false;
     const ir_var_extra *extra = ir_var_extras(var);
+    const ir_format *format = gll_ir_image_format(var);
     gll_var_info ours = {
         .name = var->name,
         .type = var->type,
         .mode = var->mode,
         .interpolation = extra->interpolation,
-        .image_format = gll_ir_image_format(var),
+        .image_format = format ? format->name : NULL,
         .initializer = extra->initializer,
         .id = var->id,
     };

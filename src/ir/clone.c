@@ -62,7 +62,6 @@ static ir_var *clone_var(cloner *c, const ir_var *var)
     copy->type = clone_type(c, var->type);
     if (var->extra) {
         ir_var_extra *extra = util_duplicate(shader->arena, var->extra, sizeof *extra);
-        extra->image_format = clone_string(c, extra->image_format);
         extra->initializer = clone_value(c, extra->initializer);
         extra->constant_value = clone_value(c, extra->constant_value);
         extra->declared_type = clone_type(c, extra->declared_type);

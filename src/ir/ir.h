@@ -106,7 +106,7 @@ typedef struct ir_var_extra {
     int32_t layout[IR_LAYOUT_COUNT]; /* IR_ABSENT unless given */
     gll_interpolation interpolation;
     ir_built_in built_in;
-    const char *image_format;     /* as GLSL spells it ("rgba8"), or null */
+    const struct ir_format *image_format; /* a row of formats.def, or null */
     ir_value *initializer;        /* a constant: a uniform's default, or a variable's first value */
     ir_value *constant_value;     /* a constant that Mesa noted; kept, but it means nothing */
     const ir_type *declared_type; /* set by a pass that retypes it, for the host's sake */
@@ -514,8 +514,5 @@ void gll_ir_validate(gll_job *job, const ir_shader *shader);
 uint32_t gll_ir_check_control_flow(gll_job *job, const ir_shader *shader);
 
 __attribute__((noreturn, cold)) void gll_ir_fail_nesting(gll_job *job, gll_location at);
-
-/* An image's format as GLSL spells it, from either qualifier; null if it has none. */
-const char *gll_ir_image_format(const ir_var *var);
 
 #endif

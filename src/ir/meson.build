@@ -8,6 +8,8 @@ core_sources += files(
   'check_node.c',
   'clone.c',
   'evaluate.c',
+  'format.c',
+  'interface/launch.c',
   'ir.c',
   'iterate.c',
   'op.c',
@@ -37,5 +39,4 @@ core_sources += files(
   'type.c',
   'validate.c',
 )
-subdir('interface')
 subdir('interpret')

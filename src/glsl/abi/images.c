@@ -13,6 +13,21 @@
 
 /* ---- Declarations ---- */
 
+/* An image that states no format keeps four 32-bit channels, so that nothing stored is lost. */
+static const ir_format *choose_format(gll_job *job, const ir_var *image)
+{
+    ir_base sampled = image->type->opaque.sampled, base = ir_is_float(sampled) ? IR_FLOAT : sampled;
+    const ir_format *format = gll_ir_image_format(image);
+    if (!format)
+        return &gll_ir_formats[base == IR_UINT  ? IR_FORMAT_rgba32ui
+                               : base == IR_INT ? IR_FORMAT_rgba32i
+                                                : IR_FORMAT_rgba32f];
+    if (ir_colour_base(format) != base || format->widths[0] > 32)
+        ABI_REFUSE(job, image->at, "'%s': a %s with the format '%s'", image->name,
+                   image->type->name, format->name);
+    return format;
+}
+
 /* Images with one binding have one size. */
 static ir_var *declare_size(ir_shader *shader, ir_stmt *image, const abi_usage *usage)
 {
@@ -33,7 +48,7 @@ static void declare_texels(ir_shader *shader, ir_stmt *declaration, abi_usage *u
 {
     ir_var *image = declaration->var;
     abi_use *use = &usage->uses[image->id];
-    use->image_format = gll_ir_texel_format(shader->job, image);
+    use->image_format = choose_format(shader->job, image);
     use->image_size = declare_size(shader, declaration, usage);
     image->type = gll_ir_array_type(shader, image->at, gll_ir_texel_type(use->image_format), 0, 0);
     image->mode = IR_MODE_STORAGE;
@@ -79,7 +94,7 @@ static const ir_intrinsic ON_A_TEXEL[IR_INTRINSIC_COUNT] = {
     [IR_INTRINSIC_image_atomic_comp_swap] = IR_INTRINSIC_atomic_comp_swap,
 };
 
-static ir_value *update_texel(ir_iter *it, const ir_texel_format *format, ir_value *texel)
+static ir_value *update_texel(ir_iter *it, const ir_format *format, ir_value *texel)
 {
     ir_builder *b = &it->builder;
     const ir_stmt *call = it->stmt;

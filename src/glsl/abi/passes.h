@@ -2,8 +2,8 @@
 #ifndef GLL_GLSL_ABI_PASSES_H
 #define GLL_GLSL_ABI_PASSES_H
 
+#include "ir/format.h"
 #include "ir/interface.h"
-#include "ir/interface/texel.h"
 
 /* What main, and all that it reaches, does with one variable. */
 typedef struct abi_use {
@@ -14,7 +14,7 @@ typedef struct abi_use {
 
     /* What it was before it became a buffer. */
     bool was_counter;
-    const ir_texel_format *image_format;
+    const ir_format *image_format;
     ir_var *image_size; /* the uniform that holds the width, the height and the layers */
 } abi_use;
 

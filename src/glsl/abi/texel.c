@@ -38,7 +38,7 @@ static ir_value *decode_channel(ir_builder *b, ir_channel_kind kind, unsigned wi
     return ir_component(b, ir_op1(b, IR_unpack_half_2x16, half), 0);
 }
 
-ir_value *gll_abi_decode_texel(ir_builder *b, const ir_texel_format *format, ir_value *texel)
+ir_value *gll_abi_decode_texel(ir_builder *b, const ir_format *format, ir_value *texel)
 {
     ir_value *words = ir_convert(b, texel, is_signed(format->kind) ? IR_INT : IR_UINT);
     ir_value *channels[4];
@@ -76,7 +76,7 @@ static ir_value *encode_channel(ir_builder *b, ir_channel_kind kind, unsigned wi
     return ir_shr_imm(b, half, bits_short_of_half(width));
 }
 
-ir_value *gll_abi_encode_texel(ir_builder *b, const ir_texel_format *format, ir_value *colour)
+ir_value *gll_abi_encode_texel(ir_builder *b, const ir_format *format, ir_value *colour)
 {
     ir_value *words[4] = {0};
     colour = ir_convert(b, colour, ir_colour_base(format));

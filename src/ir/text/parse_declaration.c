@@ -1,5 +1,6 @@
 /* Declarations and their qualifiers. */
 #include "ir/arithmetic.h"
+#include "ir/format.h"
 #include "ir/simplify.h"
 #include "ir/text/parser.h"
 #include "util/nearest.h"
@@ -27,12 +28,12 @@ static int32_t streams_by_component(text_parser *p)
 
 static void read_format(text_parser *p, ir_var *var, text_span word)
 {
-    const char *name = gll_ir_find_image_format(word);
+    const ir_format *format = gll_ir_find_format(word.start, word.length);
     const char *hexadecimal = gll_arena_format(p->job->scratch, "0x%.*s", SPAN_ARGUMENTS(word));
     bool negative;
     uint64_t number;
-    if (name)
-        extras(p, var)->image_format = name;
+    if (format)
+        extras(p, var)->image_format = format;
     else if (gll_parse_integer(hexadecimal, strlen(hexadecimal), &negative, &number) &&
              number <= INT32_MAX)
         extras(p, var)->layout[IR_LAYOUT_FORMAT] = (int32_t)number;

@@ -1,4 +1,5 @@
 /* Prints statements, declarations and whole shaders. */
+#include "ir/format.h"
 #include "ir/text.h"
 #include "ir/text/printer.h"
 
@@ -119,7 +120,7 @@ static void put_qualifiers(text_printer *p, const ir_var *var)
     }
     if (extra->image_format) {
         put_word(p, &is_first, gll_ir_layout_names[IR_LAYOUT_FORMAT]);
-        util_put(p->out, extra->image_format);
+        util_put(p->out, extra->image_format->name);
     }
     for (uint32_t flags = var->qualifiers; flags; flags &= flags - 1)
         put_word(p, &is_first, gll_ir_qualifier_names[__builtin_ctz(flags)]);

@@ -66,9 +66,6 @@ bool gll_ir_read_opaque_name(text_span name, ir_opaque *opaque);
 /* Whether no struct may have this name. */
 bool gll_ir_is_reserved_type_name(text_span name);
 
-/* The library's own copy of an image format's name, or null if it is none. */
-const char *gll_ir_find_image_format(text_span name);
-
 /* The length of the well-formed UTF-8 sequence at `text`, or 0. */
 size_t gll_utf8_length(const char *text, size_t available);
 

@@ -1,24 +1,21 @@
 /* Imports variables, with the names and qualifiers that GLSL gives them. */
+#include "ir/format.h"
 #include "spirv/import/declarations.h"
 #include "spirv/import/decorations.h"
 #include "spirv/import/instructions.h"
 
-/* GLSL spells Rgba8Snorm as rgba8_snorm, and R11fG11fB10f as r11f_g11f_b10f. */
-static const char *image_format_name(importer *in, uint32_t format)
+static const ir_format *format_of(importer *in, uint32_t number)
 {
-    const char *name = gll_spirv_find_name(gll_spirv_image_format_names, format);
-    if (!name)
-        gll_spirv_refuse(in->module, "image format", gll_spirv_image_format_names, format);
-    if (format == SpvImageFormatRgb10a2ui)
-        return "rgb10_a2ui";
-    char *spelling = util_allocate(in->b.shader->arena, 2 * strlen(name));
-    for (size_t from = 0, to = 0; name[from]; from++) {
-        bool is_capital = name[from] >= 'A' && name[from] <= 'Z';
-        if (is_capital && from > 0)
-            spelling[to++] = '_';
-        spelling[to++] = (char)(is_capital ? name[from] - 'A' + 'a' : name[from]);
+    static const uint32_t numbers[IR_FORMAT_COUNT] = {
+#define IR_FORMAT(name, spirv, ...) SpvImageFormat##spirv,
+#include "ir/formats.def"
+#undef IR_FORMAT
+    };
+    for (size_t row = 0; row < IR_FORMAT_COUNT; row++) {
+        if (numbers[row] == number)
+            return &gll_ir_formats[row];
     }
-    return spelling;
+    gll_spirv_refuse(in->module, "image format", gll_spirv_image_format_names, number);
 }
 
 static ir_mode mode_of(importer *in, uint32_t storage_class, const uint32_t *innermost)
@@ -183,7 +180,7 @@ void gll_import_variable(importer *in, const uint32_t *instruction)
     if (storage_class == SpvStorageClassPushConstant)
         var->qualifiers |= IR_PUSH_CONSTANT;
     if (spirv_op(innermost) == SpvOpTypeImage && innermost[8] != SpvImageFormatUnknown)
-        gll_ir_edit_extras(in->b.shader, var)->image_format = image_format_name(in, innermost[8]);
+        gll_ir_edit_extras(in->b.shader, var)->image_format = format_of(in, innermost[8]);
     declare(in, var, !in->scope);
     if (spirv_length(instruction) > 4)
         initialize(in, instruction, var);

@@ -10,7 +10,7 @@
 #include "generator.h"
 #include "ir/text/syntax.h"
 
-#include "ir/interface/texel.h"
+#include "ir/format.h"
 
 enum { CELLS_EACH = 2 };
 
@@ -112,10 +112,10 @@ static void add_image(generator *g, uint32_t cell_bytes)
     gll_ir_read_opaque_name((text_span){kind, strlen(kind)}, &opaque);
     ir_var *var = add_global(g, next_name(g, gll_arena_format(g->arena, "image%u_", axes)),
                              gll_ir_opaque_type(shader, GLL_NOWHERE, opaque), IR_MODE_UNIFORM);
-    gll_ir_edit_extras(shader, var)->image_format = format;
+    gll_ir_edit_extras(shader, var)->image_format = gll_ir_find_format(format, strlen(format));
 
     root image = {var, ir_vector_type(base, 4), ROOT_OWN_BUFFER, .per_cell = 1};
-    uint32_t texel_bytes = gll_ir_texel_type(gll_ir_texel_format(shader->job, var))->size;
+    uint32_t texel_bytes = gll_ir_texel_type(gll_ir_image_format(var))->size;
     if (texel_bytes <= cell_bytes) {
         join_pool(g, &image, texel_bytes, cell_bytes);
         image.kind = one_in(g, 3) ? ROOT_OWN_INPUT : ROOT_OWN_BUFFER;
@@ -193,7 +193,7 @@ static void call_on_image(generator *g, ir_block *block, ir_intrinsic intrinsic,
 
 static void access_image(generator *g, ir_block *block, root image)
 {
-    const char *format = ir_var_extras(image.var)->image_format;
+    const char *format = gll_ir_image_format(image.var)->name;
     const ir_type *scalar = ir_scalar_type(image.type->base);
     bool writes = is_writable(&image) && one_in(g, 2);
     if (writes && strncmp(format, "r32", 3) == 0 && takes_atomics(scalar) && one_in(g, 2)) {

@@ -1,4 +1,0 @@
-core_sources += files(
-  'launch.c',
-  'texel.c',
-)
