@@ -155,17 +155,6 @@ static bool run_whole_passes(ir_shader *shader, const lower_plan *plan, bool tid
     return progress;
 }
 
-bool gll_plan_has_work(const ir_shader *shader, const lower_plan *plan)
-{
-    bool has_work = false;
-    for (size_t op = 0; op < IR_OP_COUNT; op++)
-        has_work |= (shader->operations[op] & plan->operations[op]) != 0;
-    for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
-        has_work |= has_type_to_remove(shader, plan, id) ||
-                    (plan->whole_passes[id] && !gll_passes[id]->removes_types);
-    return has_work;
-}
-
 bool gll_plan_run(ir_shader *shader, const lower_plan *plan)
 {
     bool progress = run_whole_passes(shader, plan, false);

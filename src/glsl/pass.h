@@ -76,9 +76,6 @@ ir_type_set gll_plan_removed_types(const lower_plan *plan);
 /* The lowering that removes an operation, an exact one if there is a choice; or null. */
 const lower_pass *gll_find_lowering(ir_op op, ir_base base);
 
-/* False if running the plan would leave the shader untouched. */
-bool gll_plan_has_work(const ir_shader *shader, const lower_plan *plan);
-
 /* Afterwards nothing that the plan removes is left. Returns whether anything changed. */
 bool gll_plan_run(ir_shader *shader, const lower_plan *plan);
 

@@ -18,15 +18,6 @@
 #include "glsl-lower/program.h"
 #include "ir/ir.h"
 
-/* The built-ins that may have IR_STORAGE_LAUNCH. */
-typedef enum ir_home_kind {
-    IR_HOME_LOCAL_ID = IR_BUILT_IN_LocalInvocationID,
-    IR_HOME_LOCAL_INDEX = IR_BUILT_IN_LocalInvocationIndex,
-    IR_HOME_GROUP_ID = IR_BUILT_IN_WorkGroupID,
-    IR_HOME_GLOBAL_ID = IR_BUILT_IN_GlobalInvocationID,
-    IR_HOME_GROUP_COUNT = IR_BUILT_IN_NumWorkGroups,
-} ir_home_kind;
-
 enum { IR_DEFAULT_GROUP_SIZE = 64 };
 
 /* What a shader takes from its host: the slots and variables of program.h. */

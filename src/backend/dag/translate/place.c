@@ -118,8 +118,8 @@ void gll_dag_declare(dag_translator *t, const ir_var *var)
         variable->first = t->cells.count;
     if (extras->storage.kind == IR_STORAGE_LAUNCH) {
         for (unsigned axis = 0; axis < var->type->components; axis++)
-            gll_dag_new_cell(t, gll_dag_built_in(t->g, t->program->interface,
-                                                 (ir_home_kind)extras->built_in, axis));
+            gll_dag_new_cell(t,
+                             gll_dag_built_in(t->g, t->program->interface, extras->built_in, axis));
         return;
     }
     const uint64_t *initial = extras->initializer ? extras->initializer->bits : NULL;
