@@ -24,7 +24,6 @@ endforeach
 
 # The core hides its utilities, its scanner and its SPIR-V reader, so they are built in here too.
 core_parts = spirv_reader_sources + files(
-  '../../spirv/read/stream.c',
   '../../util/arena.c',
   '../../util/array.c',
   '../../util/fail.c',

@@ -4,16 +4,8 @@
 #define GLL_SPIRV_PATCH_EMIT_H
 
 #include "spirv/operation.h"
+#include "spirv/read/stream.h"
 #include "util/map.h"
-
-typedef UTIL_ARRAY(uint32_t) spirv_words;
-
-/* A run of instructions. */
-typedef struct spirv_stream {
-    gll_job *job;
-    spirv_words words;
-    uint32_t newest; /* where the last one starts */
-} spirv_stream;
 
 typedef struct spirv_emitter {
     gll_job *job;
@@ -36,24 +28,6 @@ void gll_emit_adopt_capability(spirv_emitter *out, uint32_t capability);
 void gll_emit_adopt_type(spirv_emitter *out, const uint32_t *instruction);
 
 /* ---- Instructions ---- */
-
-/* A count and an array. C does not order the evaluation of arguments, so to keep the output's ids
- * the same everywhere, at most one argument of a call may make anything. */
-#define EMIT_LIST(...)                                                                             \
-    (uint32_t) UTIL_COUNT(((const uint32_t[]){__VA_ARGS__})), ((const uint32_t[]){__VA_ARGS__})
-
-void gll_emit(spirv_stream *to, SpvOp op, uint32_t count, const uint32_t *operands);
-#define EMIT(to, op, ...) gll_emit(to, op, EMIT_LIST(__VA_ARGS__))
-
-/* These add operands to the newest instruction. */
-void gll_emit_more(spirv_stream *to, uint32_t count, const uint32_t *operands);
-void gll_emit_string(spirv_stream *to, const char *text);
-
-/* Returns the copy, which is valid until the stream grows. */
-uint32_t *gll_emit_copy(spirv_stream *to, const uint32_t *instruction);
-
-/* Appends whole instructions. */
-void gll_emit_words(spirv_stream *to, uint32_t count, const uint32_t *words);
 
 /* Appends an instruction with a new result to the code. */
 uint32_t gll_emit_value(spirv_emitter *out, SpvOp op, uint32_t type, uint32_t count,

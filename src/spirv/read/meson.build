@@ -9,5 +9,5 @@ spirv_grammar_tables = custom_target(
   command: [find_program('generate_grammar.py'), '@INPUT@', '@OUTPUT@'],
 )
 
-spirv_reader_sources = [spirv_grammar_tables, files('grammar.c', 'module.c')]
+spirv_reader_sources = [spirv_grammar_tables, files('grammar.c', 'module.c', 'stream.c')]
 core_sources += spirv_reader_sources + files('entry.c', 'specialize.c')
