@@ -4,6 +4,7 @@
 
 #include "base.h"     /* statuses, errors, options and limits */
 #include "build.h"    /* building IR */
+#include "built_in.h" /* the built-in variables */
 #include "ir.h"       /* reading IR */
 #include "op.h"       /* operations, and describing hardware */
 #include "pass.h"     /* passes of one's own, and recipes */

@@ -6,6 +6,7 @@
 #ifndef GLSL_LOWER_IR_H
 #define GLSL_LOWER_IR_H
 
+#include "built_in.h"
 #include "op.h"
 #include "shader.h"
 
@@ -144,6 +145,7 @@ typedef struct gll_var_info {
 } gll_var_info;
 
 GLL_API bool gll_var_get_info(const gll_var *var, gll_var_info *info);
+GLL_API gll_built_in gll_var_built_in(const gll_var *var);
 
 /* ---- Values ---- */
 

@@ -7,6 +7,7 @@
 #ifndef GLSL_LOWER_PROGRAM_H
 #define GLSL_LOWER_PROGRAM_H
 
+#include "built_in.h"
 #include "shader.h"
 
 #ifdef __cplusplus
@@ -105,6 +106,7 @@ typedef struct gll_variable {
     int32_t location;
     uint32_t component;
     uint32_t index; /* 1 for a fragment's second source of blending */
+    gll_built_in built_in;
 } gll_variable;
 
 GLL_API gll_status gll_program_get_variable(const gll_program *program, uint32_t index,

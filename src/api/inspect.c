@@ -130,6 +130,17 @@ bool gll_var_get_info(const gll_var *var, gll_var_info *info)
     return UTIL_WRITE_SIZED(info, &ours);
 }
 
+gll_built_in gll_var_built_in(const gll_var *var)
+{
+    return var ? ir_built_in_of(var) : GLL_NOT_BUILT_IN;
+}
+
+const char *gll_built_in_name(gll_built_in built_in)
+{
+    bool has_name = built_in > GLL_BUILT_IN_other && (unsigned)built_in < IR_BUILT_IN_COUNT;
+    return has_name ? gll_ir_built_ins[built_in].name : NULL;
+}
+
 /* ---- Values ---- */
 
 static bool value_is(const gll_value *value, ir_value_kind kind)

@@ -18,7 +18,7 @@ typedef struct ir_builder {
 ir_var *gll_ir_variable(ir_builder *b, const char *name, const ir_type *type, ir_mode mode);
 
 /* The same for a built-in, which is named by its row. */
-ir_var *gll_ir_built_in_variable(ir_builder *b, ir_built_in built_in, const ir_type *type,
+ir_var *gll_ir_built_in_variable(ir_builder *b, gll_built_in built_in, const ir_type *type,
                                  ir_mode mode);
 
 /* A numbered temporary, which is declared for you where it is first assigned: see share.h. */

@@ -13,7 +13,7 @@ ir_var *gll_ir_variable(ir_builder *b, const char *name, const ir_type *type, ir
     return var;
 }
 
-ir_var *gll_ir_built_in_variable(ir_builder *b, ir_built_in built_in, const ir_type *type,
+ir_var *gll_ir_built_in_variable(ir_builder *b, gll_built_in built_in, const ir_type *type,
                                  ir_mode mode)
 {
     ir_var *var = gll_ir_variable(b, gll_ir_built_ins[built_in].name, type, mode);

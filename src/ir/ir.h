@@ -62,13 +62,12 @@ enum {
     IR_MEMBER_QUALIFIERS = IR_INVARIANT | IR_CENTROID | IR_SAMPLE | IR_PATCH,
 };
 
-typedef enum ir_built_in {
-    IR_NOT_BUILT_IN,
-#define IR_BUILT_IN(name, ...) IR_BUILT_IN_##name,
+enum {
+#define IR_BUILT_IN(...) +1 /* NOLINT(bugprone-macro-parentheses) */
+    IR_BUILT_IN_COUNT = 1
 #include "ir/builtins.def"
 #undef IR_BUILT_IN
-    IR_BUILT_IN_COUNT
-} ir_built_in;
+};
 
 enum {
     IR_BUILT_IN_GRID = 1 << 0,     /* it follows from the launch of a compute shader */
@@ -83,7 +82,7 @@ typedef struct ir_built_in_info {
 extern const ir_built_in_info gll_ir_built_ins[IR_BUILT_IN_COUNT];
 
 /* The row that a variable of this name has. For whatever makes a tree from names. */
-ir_built_in gll_ir_find_built_in(const char *name);
+gll_built_in gll_ir_find_built_in(const char *name);
 
 enum { IR_ABSENT = -1, IR_STREAM_BY_COMPONENT = 1 << 8 };
 
@@ -105,7 +104,7 @@ typedef struct ir_storage {
 typedef struct ir_var_extra {
     int32_t layout[IR_LAYOUT_COUNT]; /* IR_ABSENT unless given */
     gll_interpolation interpolation;
-    ir_built_in built_in;
+    gll_built_in built_in;
     const struct ir_format *image_format; /* a row of formats.def, or null */
     ir_value *initializer;        /* a constant: a uniform's default, or a variable's first value */
     ir_value *constant_value;     /* a constant that Mesa noted; kept, but it means nothing */
@@ -136,7 +135,7 @@ static inline const ir_var_extra *ir_var_extras(const ir_var *var)
 
 ir_var_extra *gll_ir_edit_extras(ir_shader *shader, ir_var *var);
 
-static inline ir_built_in ir_built_in_of(const ir_var *var)
+static inline gll_built_in ir_built_in_of(const ir_var *var)
 {
     return ir_var_extras(var)->built_in;
 }
@@ -144,6 +143,12 @@ static inline ir_built_in ir_built_in_of(const ir_var *var)
 static inline ir_storage ir_storage_of(const ir_var *var)
 {
     return ir_var_extras(var)->storage;
+}
+
+/* Whether only one invocation knows of it: it is no resource, input or output. */
+static inline bool ir_is_private(const ir_var *var)
+{
+    return var->mode < IR_MODE_UNIFORM;
 }
 
 /* Whether other invocations may see or change it. */

@@ -1,4 +1,4 @@
-/* The helpers that the meanings in ops.def call. Private to the evaluator. */
+/* The helpers that the meanings in ops.def call, in the evaluator and in the DAG's folder. */
 #ifndef GLL_IR_MEANING_H
 #define GLL_IR_MEANING_H
 

@@ -27,19 +27,21 @@ const ir_op_info gll_ir_ops[IR_OP_COUNT] = {
 
 const ir_built_in_info gll_ir_built_ins[IR_BUILT_IN_COUNT] = {
     {"", 0},
-#define IR_BUILT_IN(name, spirv, flags) {"gl_" #name, flags},
+#define IR_BUILT_IN(name, spirv, flags) [GLL_BUILT_IN_##name] = {"gl_" #name, flags},
 #include "ir/builtins.def"
 #undef IR_BUILT_IN
 };
 
-ir_built_in gll_ir_find_built_in(const char *name)
+gll_built_in gll_ir_find_built_in(const char *name)
 {
     if (strncmp(name, "gl_", strlen("gl_")) != 0)
-        return IR_NOT_BUILT_IN;
-    ir_built_in built_in = IR_NOT_BUILT_IN + 1;
-    while (built_in < IR_BUILT_IN_other && strcmp(gll_ir_built_ins[built_in].name, name) != 0)
-        built_in++;
-    return built_in;
+        return GLL_NOT_BUILT_IN;
+    for (unsigned row = GLL_BUILT_IN_other + 1; row < IR_BUILT_IN_COUNT; row++) {
+        const char *known = gll_ir_built_ins[row].name;
+        if (known[3] == name[3] && !strcmp(known, name))
+            return (gll_built_in)row;
+    }
+    return GLL_BUILT_IN_other;
 }
 
 const ir_intrinsic_info gll_ir_intrinsics[IR_INTRINSIC_COUNT] = {

@@ -135,6 +135,7 @@ const ir_type *gll_ir_struct_type(ir_shader *shader, gll_location at, const char
     for (ir_member *member = own; member < own + count; member++) {
         const char *text = member->name ? member->name : "";
         member->name = gll_arena_string(shader->arena, text, strlen(text));
+        member->built_in = (uint8_t)gll_ir_find_built_in(text);
         if (!(flags & IR_STRUCT_EXPLICIT_LAYOUT))
             member->offset = (uint32_t)util_align_up(record->size, member->type->alignment);
         add_parts(record, at, member->type, 1, member->offset + member_extent(member));

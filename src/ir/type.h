@@ -96,6 +96,7 @@ typedef struct ir_member {
     bool row_major;
 
     /* For a member of an input or output block. */
+    uint8_t built_in;                 /* a gll_built_in; it follows from the name */
     uint8_t interpolation;            /* a gll_interpolation */
     uint32_t qualifiers;              /* among IR_MEMBER_QUALIFIERS */
     uint32_t layout[IR_LAYOUT_COUNT]; /* each number plus one, or 0 if it is not given */

@@ -56,26 +56,22 @@ struct pipeline {
 
 /* ---- Linking ---- */
 
-static bool is_built_in(const gll_variable *variable)
-{
-    return strncmp(variable->name, "gl_", 3) == 0;
-}
-
 static bool feeds(const gll_variable *output, const gll_variable *input)
 {
     if (output->location >= 0 && input->location >= 0)
         return output->location == input->location && output->component == input->component;
-    const char *name = strcmp(input->name, "gl_Color") == 0            ? "gl_FrontColor"
-                       : strcmp(input->name, "gl_SecondaryColor") == 0 ? "gl_FrontSecondaryColor"
-                                                                       : input->name;
-    return strcmp(output->name, name) == 0;
+    switch (input->built_in) {
+    case GLL_BUILT_IN_Color: return output->built_in == GLL_BUILT_IN_FrontColor;
+    case GLL_BUILT_IN_SecondaryColor: return output->built_in == GLL_BUILT_IN_FrontSecondaryColor;
+    default: return strcmp(output->name, input->name) == 0;
+    }
 }
 
 /* Each stage sizes a built-in array by its own use of it. */
 static bool have_one_type(const gll_variable *a, const gll_variable *b)
 {
     return a->scalar == b->scalar && a->rows == b->rows && a->columns == b->columns &&
-           (a->length == b->length || is_built_in(a));
+           (a->length == b->length || a->built_in);
 }
 
 static const gll_variable *find_source(const stage *vertex, const gll_variable *input)
@@ -99,7 +95,8 @@ static bool link_input(pipeline *p, const gll_variable *to)
     size_t count = written < read ? written : read;
 
     p->varyings = must_reallocate(p->varyings, p->varying_count + count, sizeof *p->varyings);
-    bool is_clamped = strncmp(from->name, "gl_Front", strlen("gl_Front")) == 0;
+    bool is_clamped = from->built_in == GLL_BUILT_IN_FrontColor ||
+                      from->built_in == GLL_BUILT_IN_FrontSecondaryColor;
     for (size_t i = 0; i < count; i++)
         p->varyings[p->varying_count++] = (varying){from, to, i, .is_clamped = is_clamped};
     return true;
@@ -111,17 +108,17 @@ pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unm
     p->varyings = must_allocate(0, sizeof *p->varyings);
     p->vertex = vertex;
     p->fragment = fragment;
-    p->position = stage_find(vertex, STAGE_OUTPUTS, "gl_Position");
-    p->cull_distance = stage_find(vertex, STAGE_OUTPUTS, "gl_CullDistance");
-    p->coordinate = stage_find(fragment, STAGE_INPUTS, "gl_FragCoord");
-    p->front_facing = stage_find(fragment, STAGE_INPUTS, "gl_FrontFacing");
-    p->primitive_id = stage_find(fragment, STAGE_INPUTS, "gl_PrimitiveID");
+    p->position = stage_find_built_in(vertex, STAGE_OUTPUTS, GLL_BUILT_IN_Position);
+    p->cull_distance = stage_find_built_in(vertex, STAGE_OUTPUTS, GLL_BUILT_IN_CullDistance);
+    p->coordinate = stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_FragCoord);
+    p->front_facing = stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_FrontFacing);
+    p->primitive_id = stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_PrimitiveID);
     p->colour = fragment_find_colour(fragment);
     *unmatched = NULL;
     for (uint32_t i = 0; i < fragment->info.variable_count; i++) {
         const gll_variable *input = &fragment->variables[i];
         if (stage_slot_is(fragment, input->slot, STAGE_INPUTS) && !link_input(p, input) &&
-            !is_built_in(input) && !fragment->slots[input->slot].is_idle_input)
+            !input->built_in && !fragment->slots[input->slot].is_idle_input)
             *unmatched = input;
     }
 

@@ -2,17 +2,15 @@
 #include "pipeline/fragment.h"
 
 #include <math.h>
-#include <string.h>
 
 const gll_variable *fragment_find_colour(const stage *s)
 {
-    static const char *const others[] = {"gl_FragDepth", "gl_SampleMask", "gl_FragStencilRefARB"};
     const gll_variable *colour = NULL;
     for (uint32_t i = 0; i < s->info.variable_count; i++) {
         const gll_variable *output = &s->variables[i];
         bool is_colour = stage_slot_is(s, output->slot, STAGE_OUTPUTS) && output->index == 0;
-        for (size_t j = 0; j < sizeof others / sizeof *others; j++)
-            is_colour &= strcmp(output->name, others[j]) != 0;
+        is_colour &= !output->built_in || output->built_in == GLL_BUILT_IN_FragColor ||
+                     output->built_in == GLL_BUILT_IN_FragData;
         if (is_colour &&
             (!colour || output->location < colour->location ||
              (output->location == colour->location && output->component > colour->component)))
@@ -31,8 +29,9 @@ const uint32_t *fragment_discarded(const stage *s)
 
 void fragment_cover_samples(stage *s, size_t invocations)
 {
-    const gll_variable *mask = stage_find(s, STAGE_INPUTS, "gl_SampleMaskIn");
-    const gll_variable *position = stage_find(s, STAGE_INPUTS, "gl_SamplePosition");
+    const gll_variable *mask = stage_find_built_in(s, STAGE_INPUTS, GLL_BUILT_IN_SampleMaskIn);
+    const gll_variable *position =
+        stage_find_built_in(s, STAGE_INPUTS, GLL_BUILT_IN_SamplePosition);
     for (size_t i = 0; (mask || position) && i < invocations; i++) {
         stage_put(s, mask, i, (double[]){1}, 1);
         stage_put(s, position, i, (double[]){0.5, 0.5}, 2);

@@ -135,6 +135,14 @@ const gll_variable *stage_find(const stage *s, unsigned kinds, const char *name)
     return find_prefix(s, kinds, name, strlen(name));
 }
 
+const gll_variable *stage_find_built_in(const stage *s, unsigned kinds, gll_built_in built_in)
+{
+    for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++)
+        if (v->built_in == built_in && stage_slot_is(s, v->slot, kinds))
+            return v;
+    return NULL;
+}
+
 const gll_variable *stage_find_element(const stage *s, unsigned kinds, const char *name,
                                        uint32_t *element)
 {

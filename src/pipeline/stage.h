@@ -61,10 +61,11 @@ static inline bool stage_slot_is(const stage *s, uint32_t slot, unsigned kinds)
     return (kinds >> s->slots[slot].kind) & 1;
 }
 
-/* The variable of this name among some kinds of slot, or null. */
+/* A variable among some kinds of slot, or null. */
 const gll_variable *stage_find(const stage *s, unsigned kinds, const char *name);
+const gll_variable *stage_find_built_in(const stage *s, unsigned kinds, gll_built_in built_in);
 
-/* The same, where the name may end in an index, which goes to `*element`. */
+/* By a name that may end in an index, which goes to `*element`. */
 const gll_variable *stage_find_element(const stage *s, unsigned kinds, const char *name,
                                        uint32_t *element);
 

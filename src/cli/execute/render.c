@@ -48,8 +48,8 @@ static void locate(size_t band, size_t invocation, size_t *x, size_t *y)
 static void fill_input(const picture *p, stage *s, const gll_variable *input, size_t band,
                        size_t count)
 {
-    bool is_coordinate = strcmp(input->name, "gl_FragCoord") == 0;
-    bool is_facing = strcmp(input->name, "gl_FrontFacing") == 0;
+    bool is_coordinate = input->built_in == GLL_BUILT_IN_FragCoord;
+    bool is_facing = input->built_in == GLL_BUILT_IN_FrontFacing;
     size_t stride = s->slots[input->slot].stride;
     for (size_t i = 0; i < count; i++) {
         size_t x, y;

@@ -11,10 +11,11 @@ static void reset_attributes(replay *r, uint32_t first, uint32_t count)
     for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++) {
         if (!stage_slot_is(s, v->slot, STAGE_INPUTS))
             continue;
-        double value[4] = {0, 0, strcmp(v->name, "gl_Normal") == 0, 1};
-        if (strcmp(v->name, "gl_Color") == 0)
+        double value[4] = {0, 0, v->built_in == GLL_BUILT_IN_Normal, 1};
+        if (v->built_in == GLL_BUILT_IN_Color)
             memcpy(value, r->vertex_colour, sizeof value);
-        bool is_index = !strcmp(v->name, "gl_VertexID") || !strcmp(v->name, "gl_VertexIndex");
+        bool is_index =
+            v->built_in == GLL_BUILT_IN_VertexID || v->built_in == GLL_BUILT_IN_VertexIndex;
         for (uint32_t i = 0; i < count; i++)
             stage_put(s, v, i, is_index ? (double[]){first + i} : value, is_index ? 1 : v->rows);
     }
@@ -25,11 +26,11 @@ static const gll_variable *find_position(const stage *s)
 {
     const gll_variable *found = stage_find(s, STAGE_INPUTS, "piglit_vertex");
     if (!found)
-        found = stage_find(s, STAGE_INPUTS, "gl_Vertex");
+        found = stage_find_built_in(s, STAGE_INPUTS, GLL_BUILT_IN_Vertex);
     for (const gll_variable *v = s->variables; !found && v < s->variables + s->info.variable_count;
          v++)
         if (stage_slot_is(s, v->slot, STAGE_INPUTS) && s->slots[v->slot].location == 0 &&
-            strncmp(v->name, "gl_", 3) != 0)
+            !v->built_in)
             found = v;
     return found;
 }

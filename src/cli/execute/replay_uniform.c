@@ -119,7 +119,7 @@ static bool check_built_ins(replay *r, const stage *s)
     };
     for (uint32_t i = 0; i < s->info.variable_count; i++) {
         const gll_variable *v = &s->variables[i];
-        bool is_missing = stage_slot_is(s, v->slot, STAGE_UNIFORMS) && !strncmp(v->name, "gl_", 3);
+        bool is_missing = stage_slot_is(s, v->slot, STAGE_UNIFORMS) && v->built_in;
         for (size_t j = 0; j < sizeof supplied / sizeof *supplied; j++)
             is_missing &= strcmp(v->name, supplied[j]) != 0;
         if (is_missing)

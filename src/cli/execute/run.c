@@ -71,9 +71,9 @@ static int plan_grid(run *r)
 
 static void number_vertices(run *r)
 {
-    const gll_variable *index = stage_find(&r->stage, STAGE_INPUTS, "gl_VertexID");
+    const gll_variable *index = stage_find_built_in(&r->stage, STAGE_INPUTS, GLL_BUILT_IN_VertexID);
     if (!index)
-        index = stage_find(&r->stage, STAGE_INPUTS, "gl_VertexIndex");
+        index = stage_find_built_in(&r->stage, STAGE_INPUTS, GLL_BUILT_IN_VertexIndex);
     for (uint32_t i = 0; index && i < r->width; i++)
         stage_put(&r->stage, index, i, &(double){i}, 1);
 }

@@ -14,7 +14,7 @@
 static void check_type(gll_job *job, const ir_var *var)
 {
     const ir_type *type = abi_declared_type(var);
-    unsigned rows = ir_built_in_of(var) == IR_BUILT_IN_LocalInvocationIndex ? 1 : 3;
+    unsigned rows = ir_built_in_of(var) == GLL_BUILT_IN_LocalInvocationIndex ? 1 : 3;
     if (type != ir_vector_type(IR_UINT, rows) && type != ir_vector_type(IR_INT, rows))
         gll_fail(job, GLL_ERROR_INVALID, var->at, "the type of '%s': expected %s, found %s",
                  var->name, ir_vector_type(IR_UINT, rows)->name,
@@ -30,8 +30,8 @@ void gll_abi_lower_grid(ir_shader *shader, const uint32_t group_size[3])
         ir_var *var = stmt->var;
         ir_var_extra *extras = gll_ir_edit_extras(shader, var);
         check_type(shader->job, var);
-        if (extras->built_in == IR_BUILT_IN_WorkGroupSize ||
-            extras->built_in == IR_BUILT_IN_LocalGroupSizeARB)
+        if (extras->built_in == GLL_BUILT_IN_WorkGroupSize ||
+            extras->built_in == GLL_BUILT_IN_LocalGroupSizeARB)
             extras->initializer =
                 gll_ir_constant(&(ir_builder){.shader = shader, .at = var->at}, var->type, size);
         else

@@ -45,7 +45,7 @@ static ir_value *own_element(lowerer *l, ir_builder *b, const ir_var *var)
 {
     if (!l->global_id)
         l->global_id =
-            declare(b, gll_ir_built_in_variable(b, IR_BUILT_IN_GlobalInvocationID,
+            declare(b, gll_ir_built_in_variable(b, GLL_BUILT_IN_GlobalInvocationID,
                                                 ir_vector_type(IR_UINT, 3), IR_MODE_SYSTEM));
     return gll_ir_array_ref(b, ir_load(b, l->arrays[ir_storage_of(var).slot]),
                             ir_component(b, ir_load(b, l->global_id), 0));

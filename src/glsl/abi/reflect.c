@@ -24,6 +24,7 @@ typedef struct reflector {
     uint32_t unsized_stride;
     int64_t location; /* of the next part; negative for none */
     uint32_t component;
+    gll_built_in built_in;
 } reflector;
 
 /* Each column of each element takes a location, or two if it is wider than 16 bytes. */
@@ -56,6 +57,7 @@ static void add_variable(reflector *r, ir_place place, gll_interpolation interpo
         .interpolation = interpolation,
         .instance = r->instance,
         .unsized_stride = r->unsized_stride,
+        .built_in = r->built_in,
     };
     variable.member = r->instance ? variable.name + r->block_length : NULL;
     if (place.type->base == IR_ARRAY) {
@@ -78,6 +80,7 @@ static void reflect_place(reflector *r, ir_place place, gll_interpolation interp
 static void reflect_members(reflector *r, ir_place place, gll_interpolation interpolation)
 {
     size_t prefix = r->name.size;
+    gll_built_in whole = r->built_in;
     for (uint32_t i = 0; i < place.type->length; i++) {
         const ir_member *member = &place.type->members[i];
         r->name.size = prefix;
@@ -87,9 +90,11 @@ static void reflect_members(reflector *r, ir_place place, gll_interpolation inte
         if (member->layout[IR_LAYOUT_LOCATION])
             r->location = member->layout[IR_LAYOUT_LOCATION] - 1;
         r->component = UTIL_MAX(member->layout[IR_LAYOUT_COMPONENT], 1) - 1;
+        r->built_in = member->built_in ? (gll_built_in)member->built_in : whole;
         reflect_place(r, gll_ir_place_member(place, i),
                       member->interpolation ? member->interpolation : interpolation);
     }
+    r->built_in = whole;
 }
 
 static void reflect_elements(reflector *r, ir_place place, gll_interpolation interpolation)
@@ -129,6 +134,7 @@ static void reflect_variable(gll_job *job, ir_interface *interface, const ir_var
     const ir_var_extra *extras = ir_var_extras(var);
     const ir_type *type = abi_declared_type(var), *block = ir_without_arrays(type);
     reflector r = {interface, job, var, .name.arena = job->scratch};
+    r.built_in = extras->built_in;
     r.location = extras->layout[IR_LAYOUT_LOCATION];
     r.component = (uint32_t)UTIL_MAX(extras->layout[IR_LAYOUT_COMPONENT], 0);
 

@@ -15,7 +15,7 @@ static const uint64_t *find_group_size_constant(const ir_shader *shader)
         if (stmt->kind != IR_DECLARE || stmt->var->type != ir_vector_type(IR_UINT, 3))
             continue;
         const ir_value *value = ir_var_extras(stmt->var)->initializer;
-        if (value && ir_built_in_of(stmt->var) == IR_BUILT_IN_WorkGroupSize)
+        if (value && ir_built_in_of(stmt->var) == GLL_BUILT_IN_WorkGroupSize)
             return value->bits;
     }
     return NULL;
@@ -26,8 +26,8 @@ static bool tells_group_size(const ir_var *var, abi_use use)
 {
     if (!abi_is_built_in(var, IR_BUILT_IN_GRID))
         return var->mode == IR_MODE_SHARED && use.is_used;
-    return ir_built_in_of(var) == IR_BUILT_IN_GlobalInvocationID ? use.is_used_beyond_x
-                                                                 : use.is_used;
+    return ir_built_in_of(var) == GLL_BUILT_IN_GlobalInvocationID ? use.is_used_beyond_x
+                                                                  : use.is_used;
 }
 
 static _Noreturn void refuse_without_group_size(gll_job *job, gll_location at, const char *user)

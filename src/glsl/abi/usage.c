@@ -11,15 +11,10 @@ typedef struct walker {
 
 /* ---- Values ---- */
 
-static bool is_private(const ir_var *var)
-{
-    return var->mode < IR_MODE_UNIFORM;
-}
-
 static inline abi_use *use_variable(walker *w, const ir_var *var, gll_location at)
 {
     abi_use *use = &w->usage.uses[var->id];
-    if (!use->is_used && (!is_private(var) || !var->type->is_concrete))
+    if (!use->is_used && (!ir_is_private(var) || !var->type->is_concrete))
         gll_abi_check_variable(w->job, var, at);
     use->is_used = true;
     return use;
@@ -123,7 +118,7 @@ static void walk_block(walker *w, const ir_block *block, bool is_top_level)
     ir_for_each_stmt (stmt, block) {
         switch (stmt->kind) {
         case IR_DECLARE:
-            if (!is_private(stmt->var) && !is_top_level)
+            if (!ir_is_private(stmt->var) && !is_top_level)
                 gll_fail(w->job, GLL_ERROR_INVALID, stmt->at,
                          "'%s' is not private, so it must be declared at the top level",
                          stmt->var->name);
@@ -152,7 +147,7 @@ static bool controls_tessellation(const ir_shader *shader, const abi_usage *usag
 {
     ir_for_each_stmt (stmt, &shader->body) {
         if (shader->stage == GLL_STAGE_UNKNOWN && stmt->kind == IR_DECLARE &&
-            abi_is_supplied(stmt->var) && ir_built_in_of(stmt->var) == IR_BUILT_IN_InvocationID &&
+            abi_is_supplied(stmt->var) && ir_built_in_of(stmt->var) == GLL_BUILT_IN_InvocationID &&
             abi_use_of(usage, stmt->var).is_used)
             return true;
     }

@@ -20,14 +20,14 @@ static uint32_t global_id(const batch *b, const invocation *i, unsigned axis)
     return i->group[axis] * size[axis] + i->local[axis];
 }
 
-static uint32_t launch_value(const batch *b, const invocation *i, ir_built_in built_in,
+static uint32_t launch_value(const batch *b, const invocation *i, gll_built_in built_in,
                              unsigned axis)
 {
     switch (built_in) {
-    case IR_BUILT_IN_LocalInvocationID: return i->local[axis];
-    case IR_BUILT_IN_LocalInvocationIndex: return i->local_index;
-    case IR_BUILT_IN_WorkGroupID: return i->group[axis];
-    case IR_BUILT_IN_GlobalInvocationID: return global_id(b, i, axis);
+    case GLL_BUILT_IN_LocalInvocationID: return i->local[axis];
+    case GLL_BUILT_IN_LocalInvocationIndex: return i->local_index;
+    case GLL_BUILT_IN_WorkGroupID: return i->group[axis];
+    case GLL_BUILT_IN_GlobalInvocationID: return global_id(b, i, axis);
     default: return b->machine.launch->groups[axis];
     }
 }

@@ -131,12 +131,12 @@ ir_var *gll_text_declaration(text_parser *p, bool is_global)
     uint32_t types_before = p->types.count;
     var->type = gll_text_type(p);
     p->b.shader->scalar_types |= var->type->contains;
-    if (var->mode < IR_MODE_UNIFORM && p->types.count > types_before)
+    if (ir_is_private(var) && p->types.count > types_before)
         check_for_misspelt_type(p, var->type, type_start);
 
     text_span spelling = gll_text_atom(p, "the variable's name");
     var->name = gll_text_name(p, spelling);
-    ir_built_in built_in = gll_ir_find_built_in(var->name);
+    gll_built_in built_in = gll_ir_find_built_in(var->name);
     if (built_in)
         extras(p, var)->built_in = built_in;
     var->numbered = gll_text_stem_length(spelling) < spelling.length;

@@ -121,12 +121,12 @@ static const char *built_in_name(importer *in, uint32_t built_in, bool is_output
     enum { SpvBuiltInNone = -1 };
     static const int64_t numbers[IR_BUILT_IN_COUNT] = {
         SpvBuiltInNone,
-#define IR_BUILT_IN(name, spirv, flags) SpvBuiltIn##spirv,
+#define IR_BUILT_IN(name, spirv, flags) [GLL_BUILT_IN_##name] = SpvBuiltIn##spirv,
 #include "ir/builtins.def"
 #undef IR_BUILT_IN
     };
     if (built_in == SpvBuiltInSampleMask && !is_output)
-        return gll_ir_built_ins[IR_BUILT_IN_SampleMaskIn].name;
+        return gll_ir_built_ins[GLL_BUILT_IN_SampleMaskIn].name;
     for (size_t row = 0; row < IR_BUILT_IN_COUNT; row++) {
         if (numbers[row] == built_in)
             return gll_ir_built_ins[row].name;

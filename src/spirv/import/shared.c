@@ -53,7 +53,7 @@ static void clear(importer *in, ir_block *block, ir_value *place, clearing_share
 /* The shader's own, or else a new one. */
 static ir_value *invocation_index(importer *in)
 {
-    const ir_built_in index = IR_BUILT_IN_LocalInvocationIndex;
+    const gll_built_in index = GLL_BUILT_IN_LocalInvocationIndex;
     ir_block *globals = &in->b.shader->body;
     ir_for_each_stmt (stmt, globals) {
         if (stmt->kind == IR_DECLARE && stmt->var->mode == IR_MODE_SYSTEM &&

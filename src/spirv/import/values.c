@@ -92,7 +92,7 @@ ir_value *gll_import_spill(importer *in, uint32_t id, ir_value *value)
 void gll_import_note_access(const ir_value *place, uint32_t qualifiers)
 {
     ir_var *var = ir_root_var(place);
-    if (var && (var->mode >= IR_MODE_UNIFORM || !var->type->is_concrete))
+    if (var && (!ir_is_private(var) || !var->type->is_concrete))
         var->qualifiers |= qualifiers & IMPORT_ACCESS_QUALIFIERS;
 }
 

@@ -53,7 +53,7 @@ static bool is_stable(const ir_var *var)
 /* Globals come before the functions, which are linked last. */
 static void declare(importer *in, ir_var *var, bool is_global)
 {
-    ir_built_in built_in = gll_ir_find_built_in(var->name);
+    gll_built_in built_in = gll_ir_find_built_in(var->name);
     if (built_in)
         gll_ir_edit_extras(in->b.shader, var)->built_in = built_in;
     import_variable *info = gll_import_variable_info(in, var);

@@ -1,7 +1,7 @@
 /* A compute shader's work group, and the ways in which an invocation finds its number. */
 #include "generator.h"
 
-static ir_var *add_built_in(generator *g, ir_built_in built_in, unsigned rows)
+static ir_var *add_built_in(generator *g, gll_built_in built_in, unsigned rows)
 {
     const ir_type *type = ir_vector_type(IR_UINT, rows);
     ir_var *var = add_global(g, gll_ir_built_ins[built_in].name, type, IR_MODE_SYSTEM);
@@ -16,11 +16,11 @@ void choose_grid(generator *g)
     const uint32_t count = UTIL_COUNT(GRID_SHAPES);
     g->grid = &GRID_SHAPES[one_in(g, 2) ? pick(g, count) : pick(g, FLAT_GRID_SHAPES)];
     memcpy(g->b->shader->group_size, g->grid->group_size, sizeof g->grid->group_size);
-    g->global_id = add_built_in(g, IR_BUILT_IN_GlobalInvocationID, 3);
-    g->local_id = add_built_in(g, IR_BUILT_IN_LocalInvocationID, 3);
-    g->local_index = add_built_in(g, IR_BUILT_IN_LocalInvocationIndex, 1);
-    g->group_id = add_built_in(g, IR_BUILT_IN_WorkGroupID, 3);
-    g->group_count = add_built_in(g, IR_BUILT_IN_NumWorkGroups, 3);
+    g->global_id = add_built_in(g, GLL_BUILT_IN_GlobalInvocationID, 3);
+    g->local_id = add_built_in(g, GLL_BUILT_IN_LocalInvocationID, 3);
+    g->local_index = add_built_in(g, GLL_BUILT_IN_LocalInvocationIndex, 1);
+    g->group_id = add_built_in(g, GLL_BUILT_IN_WorkGroupID, 3);
+    g->group_count = add_built_in(g, GLL_BUILT_IN_NumWorkGroups, 3);
     bool is_flat = g->grid < GRID_SHAPES + FLAT_GRID_SHAPES;
     g->index =
         is_flat ? g->global_id : add_global(g, "number", ir_scalar_type(IR_UINT), IR_MODE_AUTO);

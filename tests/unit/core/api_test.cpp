@@ -115,6 +115,18 @@ TEST_F(Builder, AccessFlagsAndLayoutsAreKept)
     EXPECT_EQ(finish(), GLL_ERROR_ARGUMENT);
 }
 
+TEST_F(Builder, EachBuiltInIsBuiltByItsName)
+{
+    int number = GLL_BUILT_IN_other + 1;
+    for (const char *name; (name = gll_built_in_name(gll_built_in(number))); number++) {
+        gll_var_info info = {sizeof info, name, gll_type_numeric(GLL_INT, 1, 1), GLL_MODE_INPUT};
+        EXPECT_EQ(gll_var_built_in(gll_build_var(s, &info)), number) << name;
+    }
+    EXPECT_GT(number, GLL_BUILT_IN_FragData);
+    EXPECT_STREQ(gll_built_in_name(GLL_BUILT_IN_FragCoord), "gl_FragCoord");
+    EXPECT_EQ(gll_built_in_name(GLL_BUILT_IN_other), nullptr);
+}
+
 TEST_F(Builder, ABuiltInIsKnownByItsName)
 {
     gll_value *index =

@@ -61,6 +61,22 @@ std::vector<std::string> list_variables(const Program &program)
     return lines;
 }
 
+TEST(Interface, VariablesAndMembersNameTheirBuiltIns)
+{
+    Program program = compile(with_main("(structure (block) gl_PerVertex"
+                                        "  (member () vec4 gl_Position) (member () float own))"
+                                        "(declare (anonymous shader_out) gl_PerVertex block)"
+                                        "(declare (shader_out) int gl_Layer)"
+                                        "(declare (shader_out) int gl_Unheard)"
+                                        "(declare (shader_out) int plain)"));
+    std::vector<gll_built_in> found;
+    gll_variable v = {sizeof v};
+    for (uint32_t i = 0; gll_program_get_variable(program.get(), i, &v) == GLL_OK; i++)
+        found.push_back(v.built_in);
+    EXPECT_EQ(found, (std::vector{GLL_BUILT_IN_Position, GLL_NOT_BUILT_IN, GLL_BUILT_IN_Layer,
+                                  GLL_BUILT_IN_other, GLL_NOT_BUILT_IN}));
+}
+
 TEST(Interface, LooseUniformsShareASlotAndKeepTheirInitialisers)
 {
     Program program = compile(with_main("(declare (uniform) int a) (constant int (-2))"

@@ -73,14 +73,14 @@ static dag_ref group_origin(dag_graph *g, const ir_interface *interface, unsigne
     return dag_scaled(g, group_id(g, interface, axis), interface->group_size[axis]);
 }
 
-dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, ir_built_in built_in,
+dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, gll_built_in built_in,
                          unsigned axis)
 {
     switch (built_in) {
-    case IR_BUILT_IN_LocalInvocationID: return position(g, interface, DAG_ZERO, axis);
-    case IR_BUILT_IN_LocalInvocationIndex: return local_index(g, interface);
-    case IR_BUILT_IN_WorkGroupID: return group_id(g, interface, axis);
-    case IR_BUILT_IN_GlobalInvocationID:
+    case GLL_BUILT_IN_LocalInvocationID: return position(g, interface, DAG_ZERO, axis);
+    case GLL_BUILT_IN_LocalInvocationIndex: return local_index(g, interface);
+    case GLL_BUILT_IN_WorkGroupID: return group_id(g, interface, axis);
+    case GLL_BUILT_IN_GlobalInvocationID:
         return position(g, interface, group_origin(g, interface, axis), axis);
     default: return gll_dag_input(g, DAG_group_count, axis, UINT32_MAX);
     }
@@ -91,7 +91,7 @@ dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface)
     if (g->target->hardware_launch)
         return DAG_TRUE;
     dag_ref limit = gll_dag_input(g, DAG_invocations, 0, UINT32_MAX);
-    dag_ref x = gll_dag_built_in(g, interface, IR_BUILT_IN_GlobalInvocationID, 0);
+    dag_ref x = gll_dag_built_in(g, interface, GLL_BUILT_IN_GlobalInvocationID, 0);
     dag_ref wanted = dag_op2(g, DAG_ult, x, limit);
     dag_ref exists = dag_imm(g, DAG_ult, local_index(g, interface), group_total(interface));
     return dag_op2(g, DAG_band, wanted, exists);

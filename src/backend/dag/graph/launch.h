@@ -5,7 +5,7 @@
 #include "backend/dag/graph/graph.h"
 
 /* A component of a variable with IR_STORAGE_LAUNCH. */
-dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, ir_built_in built_in,
+dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, gll_built_in built_in,
                          unsigned axis);
 
 /* Whether a lane has an invocation. */
