@@ -52,8 +52,10 @@ typedef struct api_target {
 /* Resolves "host". Fails with the nearest name for an unknown one. */
 const api_target *gll_api_target(gll_job *job, const char *name);
 
-/* The passes that the options name, and those that a target needs; `target` may be null. */
-lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target);
+/* The passes that the options name, and those that a target needs; `target` may be null. One
+ * that has a back end is described in `machine`. */
+lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target,
+                        dag_target *machine);
 
 /* The same, for the options' own target. */
 lower_plan gll_api_plan_of(gll_job *job, const gll_options *options);

@@ -13,26 +13,6 @@ struct gll_program {
     backend_code code;
 };
 
-/* A copy of the shader on which all passes have run. Gives the program its interface. */
-static ir_shader *prepare(gll_job *job, const ir_shader *original, const gll_options *options,
-                          gll_program *program)
-{
-    lower_plan plan = gll_api_plan(job, options, program->target);
-    gll_api_require_usable(job, original);
-
-    /* The interpreter keeps its tree. Machine code needs none once it is made. */
-    ir_shader *shader;
-    if (program->target->kind == GLL_TARGET_INTERPRETER) {
-        shader = gll_ir_clone(job, original);
-    } else {
-        job->source = original->job->source;
-        shader = gll_ir_working_copy(job->scratch, original);
-    }
-    program->stage = shader->stage;
-    program->interface = gll_abi_lower(shader, &plan);
-    return shader;
-}
-
 static const api_target *choose_target(gll_job *job, const gll_options *options)
 {
     const api_target *target = gll_api_target(job, options->target ? options->target : "host");
@@ -42,13 +22,29 @@ static const api_target *choose_target(gll_job *job, const gll_options *options)
     return target;
 }
 
-static backend_request request_for(const api_target *target, const gll_options *options)
+/* Gives the program its interface, and its interpreter or its code; or writes that code to `out`.
+ */
+static void build(gll_job *job, const ir_shader *original, const gll_options *options,
+                  gll_program *program, gll_format format, util_text *out)
 {
-    return (backend_request){
-        .target = target->which,
-        .flags = options->flags,
-        .register_limit = options->register_limit,
-    };
+    dag_target machine;
+    lower_plan plan = gll_api_plan(job, options, program->target, &machine);
+    gll_api_require_usable(job, original);
+    program->stage = original->stage;
+
+    /* The interpreter keeps its tree. Machine code needs none once it is made. */
+    if (program->target->kind == GLL_TARGET_INTERPRETER) {
+        ir_shader *shader = gll_ir_clone(job, original);
+        program->interface = gll_abi_lower(shader, &plan);
+        program->interpreter = gll_ir_prepare_interpreter(shader, program->interface);
+        return;
+    }
+    job->source = original->job->source;
+    ir_shader *shader = gll_ir_working_copy(job->scratch, original);
+    program->interface = gll_abi_lower(shader, &plan);
+    backend_request request = {program->target->which, options->flags, options->register_limit, out,
+                               format};
+    program->code = gll_backend_compile(shader, program->interface, &machine, &request);
 }
 
 void gll_api_write_code(gll_job *job, const ir_shader *shader, const gll_options *options,
@@ -57,11 +53,7 @@ void gll_api_write_code(gll_job *job, const ir_shader *shader, const gll_options
     gll_program program = {.target = choose_target(job, options)};
     if (program.target->kind == GLL_TARGET_INTERPRETER)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the target 'interp' has no machine code");
-    ir_shader *prepared = prepare(job, shader, options, &program);
-    backend_request request = request_for(program.target, options);
-    request.format = format;
-    request.out = out;
-    gll_backend_compile(prepared, program.interface, &request);
+    build(job, shader, options, &program, format, out);
 }
 
 typedef struct compile_request {
@@ -77,13 +69,7 @@ static void compile(gll_job *job, void *context)
     program->job = job;
     program->flags = request->options.flags;
     program->target = choose_target(job, &request->options);
-    const ir_shader *shader = prepare(job, request->shader, &request->options, program);
-    if (program->target->kind == GLL_TARGET_INTERPRETER) {
-        program->interpreter = gll_ir_prepare_interpreter(shader, program->interface);
-    } else {
-        backend_request wanted = request_for(program->target, &request->options);
-        program->code = gll_backend_compile(shader, program->interface, &wanted);
-    }
+    build(job, request->shader, &request->options, program, GLL_FORMAT_OBJECT, NULL);
     job->source = (util_source_map){0}; /* the program may outlive the shader */
 }
 

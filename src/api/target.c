@@ -83,12 +83,13 @@ static void add_lacks(gll_job *job, lower_plan *plan, const gll_lack *lacks, siz
     }
 }
 
-lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target)
+lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target,
+                        dag_target *machine)
 {
     lower_plan plan = {.flags = options->flags};
     gll_plan_add_names(job, &plan, options->passes);
     if (target && (target->kind == GLL_TARGET_X86 || target->kind == GLL_TARGET_AMDGPU))
-        gll_backend_plan(target->which, &plan);
+        gll_backend_plan(target->which, machine, &plan);
     if (target && target->kind == GLL_TARGET_GLSL)
         gll_plan_add_gl_target(job, &plan, gll_find_gl_target(target->name));
     add_lacks(job, &plan, options->lacks, options->lack_count);
@@ -97,8 +98,8 @@ lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_targ
 
 lower_plan gll_api_plan_of(gll_job *job, const gll_options *options)
 {
-    return gll_api_plan(job, options,
-                        options->target ? gll_api_target(job, options->target) : NULL);
+    const api_target *target = options->target ? gll_api_target(job, options->target) : NULL;
+    return gll_api_plan(job, options, target, &(dag_target){0});
 }
 
 static void check_options(gll_job *job, void *options)

@@ -43,14 +43,13 @@ static const struct {
     {DAG_dround, {IR_round_even, IR_TYPES_DOUBLE}},
 };
 
-void gll_backend_plan(backend_target target, lower_plan *plan)
+void gll_backend_plan(backend_target target, dag_target *description, lower_plan *plan)
 {
-    dag_target description = {0};
-    family_of(target).describe(target, &description);
-
+    *description = (dag_target){0};
+    family_of(target).describe(target, description);
     gll_plan_add_pass(plan, LOWER_int64);
     for (size_t i = 0; i < UTIL_COUNT(LOWERED_WITHOUT); i++)
-        if (!description.has[LOWERED_WITHOUT[i].needed])
+        if (!description->has[LOWERED_WITHOUT[i].needed])
             gll_plan_add_operations(plan, LOWER_OPS(LOWERED_WITHOUT[i].operation));
 }
 
@@ -64,25 +63,21 @@ static dag_form form_of(gll_format format)
 }
 
 backend_code gll_backend_compile(const ir_shader *shader, const ir_interface *interface,
-                                 const backend_request *request)
+                                 const dag_target *description, const backend_request *request)
 {
     /* Given many blocks to free, malloc hands their pages back to the system, and faulting them in
      * again makes the next compile a third slower. One large block teaches it to keep them. */
     enum { POOL_BYTES = 1 << 20 };
     gll_job *job = shader->job;
     util_arena *pool = gll_arena_create_pooled(job->scratch, POOL_BYTES);
-    family target = family_of(request->target);
-    dag_target description = {0};
-    target.describe(request->target, &description);
-
     dag_form form = request->out ? form_of(request->format) : DAG_PROGRAM;
     dag_program program =
-        gll_dag_compile(shader, interface, &description, request->flags, form, pool);
+        gll_dag_compile(shader, interface, description, request->flags, form, pool);
     if (form != DAG_PROGRAM || (request->out && request->format == GLL_FORMAT_DAG)) {
         gll_dag_print(request->out, &program);
         return (backend_code){.target = request->target};
     }
-    return target.compile(job, &program, request, job->arena);
+    return family_of(request->target).compile(job, &program, request, job->arena);
 }
 
 bool gll_backend_host(backend_target *target)

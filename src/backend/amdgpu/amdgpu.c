@@ -25,8 +25,8 @@ static bool has_pattern(gcn_generation generation, const gcn_pattern *row)
 void gll_gcn_describe(backend_target target, dag_target *description)
 {
     /* These have code in place of patterns. */
-    static const dag_op selected[] = {DAG_ult,       DAG_carry,        DAG_fsignificand,
-                                      DAG_fexponent, DAG_dsignificand, DAG_dexponent};
+    static const dag_op selected[] = {DAG_carry, DAG_fsignificand, DAG_fexponent, DAG_dsignificand,
+                                      DAG_dexponent};
     static const dag_op scalar[] = {DAG_ieq, DAG_ilt,  DAG_ult,  DAG_carry, DAG_band,
                                     DAG_bor, DAG_bxor, DAG_bnot, DAG_select};
     gcn_generation generation = generation_of(target);

@@ -31,7 +31,6 @@ void gll_x86_describe(backend_target target, dag_target *description)
         uint8_t op;
         uint8_t since;
     } optional[] = {
-        {DAG_ult, BACKEND_SSE2},           {DAG_f2u, BACKEND_SSE2},
         {DAG_d2u, BACKEND_SSE4_1},         {DAG_imul_high, BACKEND_SSE4_1},
         {DAG_imin, BACKEND_SSE4_1},        {DAG_imax, BACKEND_SSE4_1},
         {DAG_umin, BACKEND_SSE4_1},        {DAG_umax, BACKEND_SSE4_1},

@@ -1,6 +1,5 @@
 /* What each componentwise operation of the tree is on one component: one node, which a row of
  * rules/expansions.c may expand; the formula that defines it in ir/ops.def; or its lowering. */
-#include "backend/dag/graph/formula.h"
 #include "backend/dag/translate/operation.h"
 #include "util/number.h"
 
@@ -85,11 +84,6 @@ static dag_ref divide(dag_graph *g, ir_op op, bool is_signed, dag_ref a, dag_ref
                                (dag_ref[]){a, b});
     dag_ref quotient = dag_op2(g, is_signed ? DAG_idiv : DAG_udiv, a, b);
     return op == IR_div ? quotient : dag_op2(g, DAG_isub, a, dag_op2(g, DAG_imul, quotient, b));
-}
-
-dag_division gll_dag_divide(dag_graph *g, dag_ref dividend, dag_ref divisor, bool is_signed)
-{
-    return (dag_division){divide(g, IR_div, is_signed, dividend, divisor)};
 }
 
 static dag_ref insert_field(dag_graph *g, const dag_ref x[4])

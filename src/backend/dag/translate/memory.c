@@ -11,7 +11,6 @@
  */
 #include "backend/dag/translate/memory.h"
 
-#include "backend/dag/graph/formula.h"
 #include "util/map.h"
 
 enum { FARTHEST_FORWARDING = 8, MOST_UNROLLED_CLEARS = 16 };
@@ -147,7 +146,8 @@ static dag_ref elements_within(const dag_translator *t, dag_space space, uint32_
     dag_ref size = space == DAG_SHARED ? dag_word(g, t->program->interface->shared_bytes)
                                        : gll_dag_input(g, DAG_buffer_size, slot, BUFFER_LIMIT);
     dag_ref reach = dag_imm(g, DAG_umax, dag_imm(g, DAG_iadd, size, stride), end);
-    return gll_dag_divide(g, dag_imm(g, DAG_isub, reach, end), dag_word(g, stride), false).quotient;
+    dag_ref operands[4] = {dag_imm(g, DAG_isub, reach, end), dag_word(g, stride)};
+    return gll_dag_componentwise(g, IR_div, IR_UINT, operands);
 }
 
 dag_ref gll_dag_unsized_length(dag_translator *t, const dag_place *array)

@@ -87,7 +87,7 @@ void gll_wide_retype_variable(wide_retyper *r, ir_var *var)
     if (!wide_changes(r, var->type))
         return;
     r->b->at = var->at;
-    if (var->mode >= IR_MODE_UNIFORM && !ir_var_extras(var)->declared_type)
+    if (!ir_is_private(var) && !ir_var_extras(var)->declared_type)
         gll_ir_edit_extras(r->b->shader, var)->declared_type = var->type;
     if (var->extra) {
         var->extra->initializer = gll_wide_retype_constant(r, var->extra->initializer);

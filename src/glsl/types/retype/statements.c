@@ -9,7 +9,7 @@ static void assign_elements(wide_retyper *r, ir_value *target, unsigned mask, ir
     ir_builder *b = r->b;
     unsigned count = util_count_ones(mask);
     const ir_var *source = ir_root_var(value);
-    if (count > 1 && source && source->mode >= IR_MODE_UNIFORM) /* it may overlap the target */
+    if (count > 1 && source && !ir_is_private(source)) /* it may overlap the target */
         value = gll_wide_let(&r->emitter, "source", value);
     for (unsigned taken = 0; mask; mask &= mask - 1, taken++) {
         ir_value *element = wide_component(b, target, target->type->length, util_lowest_bit(mask));
