@@ -3,8 +3,8 @@
  *
  *     buffer_load_dword v1, ...           buffer_load_dword v1, ...
  *     buffer_load_dword v2, ...           buffer_load_dword v2, ...
- *                                         s_waitcnt vmcnt(1)              v2 may still be on its
- * way v_not_b32 v3, v1                    v_not_b32 v3, v1
+ *                                         s_waitcnt vmcnt(1)       v2 may still be on its way
+ *     v_not_b32 v3, v1                    v_not_b32 v3, v1
  *
  * One list holds all that is in flight. It flows along branches, and where paths meet the younger
  * of two events wins. The code is walked again while a loop's head learns something new. */

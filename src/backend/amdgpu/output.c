@@ -1,6 +1,5 @@
 /* Writes a kernel as assembly or as an ELF object. Either has the code in .text, and in
- * .AMDGPU.config the registers that a driver sets before a dispatch, as Mesa's drivers read them.
- */
+ * .AMDGPU.config the registers that a driver sets before a dispatch, as Mesa reads them. */
 #include "backend/amdgpu/kernel.h"
 #include "backend/mir/elf.h"
 
@@ -18,18 +17,15 @@ static const struct {
     [GCN_GFX9] = {"gfx900", 0x2c, 512},
 };
 
-typedef struct setting {
-    uint32_t address;
-    uint32_t value;
-} setting;
-
 static const char *const setting_names[] = {
     "COMPUTE_PGM_RSRC1",    "COMPUTE_PGM_RSRC2",    "COMPUTE_TMPRING_SIZE",
     "COMPUTE_NUM_THREAD_X", "COMPUTE_NUM_THREAD_Y", "COMPUTE_NUM_THREAD_Z",
 };
 
 typedef struct configuration {
-    setting settings[UTIL_COUNT(setting_names)];
+    struct {
+        uint32_t address, value;
+    } settings[UTIL_COUNT(setting_names)];
 } configuration;
 
 static uint32_t granules(uint32_t amount, uint32_t granule)

@@ -22,7 +22,7 @@
  *
  * Before a loop, what would not last through it is evicted, so that the loop itself seldom reloads.
  */
-#include "backend/mir/operands.h"
+#include "backend/mir/registers.h"
 
 typedef struct resident {
     mir_value value;
@@ -68,12 +68,11 @@ static snapshot take_snapshot(block_walk *w)
     return (snapshot){first, w->residents.count};
 }
 
-static void add_transfer(block_walk *w, mir_value value, mir_value to_value, unsigned to)
+static void add_transfer(block_walk *w, mir_value value, mir_value to_value, uint16_t to)
 {
     mir_registers *r = w->registers;
-    mir_transfer transfer = {value,        to_value, w->on_edge[value],
-                             (uint16_t)to, 0,        r->lives[value].width};
-    mir_add_transfer(&r->moves, transfer);
+    mir_add_transfer(&r->moves, (mir_transfer){value, to_value, w->on_edge[value], to, 0,
+                                               r->lives[value].width});
 }
 
 static void mark_on_edge(block_walk *w, snapshot exit, bool is_present)

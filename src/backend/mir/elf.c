@@ -31,7 +31,7 @@ static Elf64_Ehdr make_header(const mir_elf_object *object, unsigned section_cou
 {
     return (Elf64_Ehdr){
         .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT,
-                    object->os_abi, object->abi_version},
+                    object->os_abi},
         .e_type = ET_REL,
         .e_machine = object->machine,
         .e_version = EV_CURRENT,

@@ -27,7 +27,6 @@ typedef struct mir_elf_symbol {
 typedef struct mir_elf_object {
     uint16_t machine; /* EM_ */
     uint8_t os_abi;
-    uint8_t abi_version;
     uint32_t flags;
     const mir_elf_section *sections;
     unsigned section_count;

@@ -13,17 +13,12 @@ static void set_values(mir_operand *operands, const mir_value *values, uint32_t 
         operands[i].value = values[i];
 }
 
-static void check_parameter_count(const mir_function *function, uint32_t count)
+void gll_mir_start_block(mir_function *function, mir_label block, const mir_value *parameters,
+                         uint32_t count)
 {
     if (count > UINT16_MAX)
         gll_fail(function->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
                  "a loop or an if changes %u values; the limit is %u", count, UINT16_MAX);
-}
-
-void gll_mir_start_block(mir_function *function, mir_label block, const mir_value *parameters,
-                         uint32_t count)
-{
-    check_parameter_count(function, count);
     util_push(function->arena, &function->order, block);
     function->blocks.items[block].first = function->instructions.count;
     if (count)
@@ -41,7 +36,6 @@ static void end_block(mir_function *function, unsigned count, mir_label first, m
 
 void gll_mir_jump(mir_function *function, mir_label to, const mir_value *arguments, uint32_t count)
 {
-    check_parameter_count(function, count);
     set_values(mir_emit(function, MIR_JUMP, 0, count)->operands, arguments, count);
     end_block(function, 1, to, 0);
 }

@@ -16,8 +16,53 @@
 #ifndef GLL_BACKEND_MIR_MIR_H
 #define GLL_BACKEND_MIR_MIR_H
 
-#include "backend/mir/register_set.h"
+#include "util/bits.h"
 #include "util/job.h"
+
+enum { MIR_MAX_REGISTERS = 256, MIR_SET_WORDS = MIR_MAX_REGISTERS / 64, MIR_NO_REGISTER = 0xffff };
+
+/* Some registers of one class. */
+typedef struct mir_register_set {
+    uint64_t words[MIR_SET_WORDS];
+} mir_register_set;
+
+static inline void mir_set_add(mir_register_set *set, unsigned first, unsigned count)
+{
+    for (unsigned reg = first; reg < first + count; reg++)
+        set->words[reg / 64] |= (uint64_t)1 << (reg % 64);
+}
+
+static inline bool mir_set_has(const mir_register_set *set, unsigned reg)
+{
+    return set->words[reg / 64] >> (reg % 64) & 1;
+}
+
+/* These three are for the run of registers that holds one value; it never straddles two words. */
+static inline uint64_t mir_run_bits(unsigned first, unsigned count)
+{
+    return (((uint64_t)1 << count) - 1) << (first % 64);
+}
+
+static inline void mir_set_add_run(mir_register_set *set, unsigned first, unsigned count)
+{
+    set->words[first / 64] |= mir_run_bits(first, count);
+}
+
+static inline void mir_set_remove_run(mir_register_set *set, unsigned first, unsigned count)
+{
+    set->words[first / 64] &= ~mir_run_bits(first, count);
+}
+
+/* The first member from `reg` on, or MIR_NO_REGISTER. */
+static inline unsigned mir_set_next(const mir_register_set *set, unsigned reg)
+{
+    for (; reg < MIR_MAX_REGISTERS; reg = (reg | 63) + 1) {
+        uint64_t rest = set->words[reg / 64] >> (reg % 64);
+        if (rest)
+            return reg + (unsigned)util_lowest_bit(rest);
+    }
+    return MIR_NO_REGISTER;
+}
 
 typedef enum mir_class { MIR_SCALAR, MIR_VECTOR, MIR_CLASS_COUNT } mir_class;
 
@@ -193,7 +238,8 @@ static inline uint64_t mir_move_bits(const mir_function *function, const mir_mov
 
 mir_label gll_mir_new_block(mir_function *function);
 
-/* Instructions go to this block from now on. The parameters are new values. */
+/* Instructions go to this block from now on. The parameters are new values. Fails with
+ * GLL_ERROR_LIMIT if there are more than an instruction can count. */
 void gll_mir_start_block(mir_function *function, mir_label block, const mir_value *parameters,
                          uint32_t count);
 

@@ -7,7 +7,7 @@
  *     c = add a, b        r0 = add r0, r1                 if `a` dies here
  *                         r2 = r0;  r2 = add r2, r1       if `a` and `b` live on
  */
-#include "backend/mir/operands.h"
+#include "backend/mir/registers.h"
 
 typedef struct assignment {
     mir_registers *r;

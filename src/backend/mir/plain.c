@@ -1,6 +1,6 @@
 /* Assigns registers in the common case, which is most of the allocator's time: the uses are where
  * they may be, and the one result has a register to go to. The rest is left to operands.c. */
-#include "backend/mir/operands.h"
+#include "backend/mir/registers.h"
 
 enum { MOST_USES = 8 };
 
@@ -24,8 +24,7 @@ static bool find_uses(mir_registers *r, const mir_instruction *instruction, plai
         mir_life *life = &lives[use.value];
         if (use.flags & MIR_FIXED)
             return false;
-        life->next_use = use.next_use;
-        life->previous_use = position;
+        mir_pass_use(r, &use);
         if (life->reg == MIR_NO_REGISTER) {
             if (!(use.flags & MIR_MEMORY_OK) || has_memory_use)
                 return false;

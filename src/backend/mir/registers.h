@@ -96,4 +96,9 @@ unsigned gll_mir_claim(mir_registers *r, mir_value value);
 void gll_mir_vacate(mir_registers *r, mir_class class_id, unsigned first, unsigned count);
 void gll_mir_evict_all(mir_registers *r);
 
+/* operands.c: gives any one instruction, at the current position, its registers. */
+void gll_mir_assign_operands(mir_registers *r, mir_instruction *instruction);
+/* plain.c: does so for all from there up to `end`, the common ones by a faster way. */
+void gll_mir_assign_instructions(mir_registers *r, uint32_t end);
+
 #endif

@@ -17,9 +17,11 @@ static x86_location spill_slot_location(const emitter *e, mir_class class_id, ui
     return x86_at(X86_RBP, e->layout->spill_slots[class_id] + spill_slot * size);
 }
 
-static void load_vector_constant(const emitter *e, x86_location to, uint64_t bits)
+static void load_constant(const emitter *e, bool is_vector, x86_location to, uint64_t bits)
 {
-    if (bits & X86_ALL_ZEROS)
+    if (!is_vector)
+        x86_set(e->as, to, (uint32_t)bits);
+    else if (bits & X86_ALL_ZEROS)
         X86_ASSEMBLE(e->as, X86_pxor | X86_NARROW, to, to, to);
     else if (bits & X86_ALL_ONES)
         X86_ASSEMBLE(e->as, X86_pcmpeqd, to, to, to);
@@ -27,60 +29,40 @@ static void load_vector_constant(const emitter *e, x86_location to, uint64_t bit
         X86_ASSEMBLE(e->as, X86_movaps, to, x86_at_label(e->data, (uint32_t)bits));
 }
 
-static void emit_vector_move(const emitter *e, const mir_move *move)
+static void swap_registers(const emitter *e, bool is_vector, x86_location a, x86_location b)
 {
-    x86_location to = x86_reg(move->to), from = x86_reg(move->from);
-    switch ((mir_move_kind)move->kind) {
-    case MIR_MOVE_COPY: {
-        /* The short VEX prefix can extend only the reg field. */
-        bool turns = e->as->has_avx && move->from >= 8 && move->to < 8;
-        X86_ASSEMBLE(e->as, turns ? X86_movaps_store : X86_movaps, to, from);
-        break;
-    }
-    case MIR_MOVE_SWAP:
-        X86_ASSEMBLE(e->as, X86_pxor, to, to, from);
-        X86_ASSEMBLE(e->as, X86_pxor, from, from, to);
-        X86_ASSEMBLE(e->as, X86_pxor, to, to, from);
-        break;
-    case MIR_MOVE_SPILL:
-        X86_ASSEMBLE(e->as, X86_movaps_store, spill_slot_location(e, MIR_VECTOR, move->to), from);
-        break;
-    case MIR_MOVE_RELOAD:
-        X86_ASSEMBLE(e->as, X86_movaps, to, spill_slot_location(e, MIR_VECTOR, move->from));
-        break;
-    case MIR_MOVE_CONSTANT: load_vector_constant(e, to, mir_move_bits(e->function, move)); break;
+    if (is_vector) {
+        X86_ASSEMBLE(e->as, X86_pxor, a, a, b);
+        X86_ASSEMBLE(e->as, X86_pxor, b, b, a);
+        X86_ASSEMBLE(e->as, X86_pxor, a, a, b);
+    } else if (a.reg == X86_RAX || b.reg == X86_RAX) {
+        X86_ASSEMBLE(e->as, X86_xchg_rax, a.reg == X86_RAX ? b : a);
+    } else {
+        X86_ASSEMBLE(e->as, X86_xchg | X86_QUAD, a, b);
     }
 }
 
-/* None of these changes the flags. */
-static void emit_scalar_move(const emitter *e, const mir_move *move)
+/* Moves one register, and leaves the flags alone. */
+static void emit_move(const emitter *e, const mir_move *move)
 {
+    bool is_vector = move->class_id == MIR_VECTOR;
+    unsigned load = is_vector ? X86_movaps : X86_mov | X86_QUAD;
+    unsigned store = is_vector ? X86_movaps_store : X86_mov_store | X86_QUAD;
+    /* The short VEX prefix can extend only the reg field. */
+    bool turns = is_vector && e->as->has_avx && move->from >= 8 && move->to < 8;
     x86_location to = x86_reg(move->to), from = x86_reg(move->from);
     switch ((mir_move_kind)move->kind) {
-    case MIR_MOVE_COPY: X86_ASSEMBLE(e->as, X86_mov | X86_QUAD, to, from); break;
-    case MIR_MOVE_SWAP:
-        if (move->to == X86_RAX || move->from == X86_RAX)
-            X86_ASSEMBLE(e->as, X86_xchg_rax, move->to == X86_RAX ? from : to);
-        else
-            X86_ASSEMBLE(e->as, X86_xchg | X86_QUAD, to, from);
-        break;
+    case MIR_MOVE_COPY: X86_ASSEMBLE(e->as, turns ? store : load, to, from); break;
+    case MIR_MOVE_SWAP: swap_registers(e, is_vector, to, from); break;
     case MIR_MOVE_SPILL:
-        X86_ASSEMBLE(e->as, X86_mov_store | X86_QUAD, spill_slot_location(e, MIR_SCALAR, move->to),
-                     from);
+        X86_ASSEMBLE(e->as, store, spill_slot_location(e, move->class_id, move->to), from);
         break;
     case MIR_MOVE_RELOAD:
-        X86_ASSEMBLE(e->as, X86_mov | X86_QUAD, to, spill_slot_location(e, MIR_SCALAR, move->from));
+        X86_ASSEMBLE(e->as, load, to, spill_slot_location(e, move->class_id, move->from));
         break;
-    case MIR_MOVE_CONSTANT: x86_set(e->as, to, (uint32_t)mir_move_bits(e->function, move)); break;
-    }
-}
-
-static void emit_moves(const emitter *e, const mir_instruction *instruction)
-{
-    for (uint32_t i = 0; i < instruction->move_count; i++) {
-        mir_move move = e->function->moves[instruction->first_move + i];
-        for (unsigned left = move.width; left > 0; left--, move.to++, move.from++)
-            (move.class_id == MIR_VECTOR ? emit_vector_move : emit_scalar_move)(e, &move);
+    case MIR_MOVE_CONSTANT:
+        load_constant(e, is_vector, to, mir_move_bits(e->function, move));
+        break;
     }
 }
 
@@ -175,7 +157,11 @@ static void emit_branch(const emitter *e, const mir_block *block, x86_condition 
 static void emit_instruction(const emitter *e, const mir_block *block,
                              const mir_instruction *instruction)
 {
-    emit_moves(e, instruction);
+    for (uint32_t i = 0; i < instruction->move_count; i++) {
+        mir_move move = e->function->moves[instruction->first_move + i];
+        for (unsigned left = move.width; left > 0; left--, move.to++, move.from++)
+            emit_move(e, &move);
+    }
     switch (instruction->opcode) {
     case MIR_JUMP: go_to(e, gll_mir_destination(e->function, block->successors[0])); break;
     case X86_branch: emit_branch(e, block, instruction->immediate); break;

@@ -3,7 +3,7 @@
  *
  *     simulate gfx6|gfx8|gfx9 CODE GROUPS GROUP_SIZE
  */
-#include "backend/amdgpu/sim/launch.h"
+#include "backend/amdgpu/sim/wave.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -125,11 +125,10 @@ static gcn_operand restrict_mask(gcn_selector *s, const dag_node *node)
 
 static gcn_operand choose(gcn_selector *s, const dag_node *node)
 {
-    gcn_operand mask = gcn_source(s, node, 0);
     gcn_operand if_set = gcn_source(s, node, 1), if_clear = gcn_source(s, node, 2);
     if (dag_is_scalar(node))
         return choose_scalar(s, GCN_s_cselect_b32, node->src[0], if_set, if_clear);
-    return gcn_choose(s, mask, if_set, if_clear);
+    return gcn_choose(s, gcn_source(s, node, 0), if_set, if_clear);
 }
 
 gcn_operand gll_gcn_select_condition(gcn_selector *s, const dag_node *node)

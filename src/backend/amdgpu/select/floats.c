@@ -93,10 +93,9 @@ static gcn_operand is_below(gcn_selector *s, gcn_operand x, float bound)
     return gcn_compare(s, GCN_v_cmp_f32, x, GCN_LESS, gcn_float(bound));
 }
 
-static gcn_operand scale_if(gcn_selector *s, gcn_op ldexp, gcn_operand mask, gcn_operand x,
-                            int32_t exponent)
+static gcn_operand scale_if(gcn_selector *s, gcn_operand mask, gcn_operand x, int32_t exponent)
 {
-    return gcn_op2(s, ldexp, x, integer_if(s, mask, exponent));
+    return gcn_op2(s, GCN_v_ldexp_f32, x, integer_if(s, mask, exponent));
 }
 
 /* The hardware's root is within one unit. Tuckerman's test picks among it and its neighbours: the
@@ -105,7 +104,7 @@ static gcn_operand scale_if(gcn_selector *s, gcn_op ldexp, gcn_operand mask, gcn
 static gcn_operand single_root(gcn_selector *s, gcn_operand operand)
 {
     gcn_operand is_tiny = is_below(s, operand, 0x1p-96f);
-    gcn_operand x = scale_if(s, GCN_v_ldexp_f32, is_tiny, operand, 32);
+    gcn_operand x = scale_if(s, is_tiny, operand, 32);
     gcn_operand exponent = integer_if(s, is_tiny, -16);
     gcn_operand estimate = gcn_op1(s, GCN_v_sqrt_f32, x), root = estimate;
     for (int step = -1; step <= 1; step += 2) {
@@ -196,8 +195,8 @@ static gcn_operand reciprocal(gcn_selector *s, gcn_operand x)
 static gcn_operand reciprocal_root(gcn_selector *s, gcn_operand x)
 {
     gcn_operand is_tiny = is_below(s, x, FLT_MIN);
-    gcn_operand estimate = gcn_op1(s, GCN_v_rsq_f32, scale_if(s, GCN_v_ldexp_f32, is_tiny, x, 24));
-    return scale_if(s, GCN_v_ldexp_f32, is_tiny, estimate, 12);
+    gcn_operand estimate = gcn_op1(s, GCN_v_rsq_f32, scale_if(s, is_tiny, x, 24));
+    return scale_if(s, is_tiny, estimate, 12);
 }
 
 static gcn_operand power_of_two(gcn_selector *s, gcn_operand x)

@@ -1,5 +1,5 @@
 /* Names the registers that the launch fills in, and loads the rest from the launch table. */
-#include "backend/amdgpu/select/launch.h"
+#include "backend/amdgpu/select/select.h"
 
 struct gcn_launch {
     gcn_operand table;

@@ -4,7 +4,6 @@
  *     store a, group(x, y, z) [12 bytes]      buffer_store_dwordx2 x:y, a         on gfx6
  *                                             buffer_store_dword z, a offset:8
  */
-#include "backend/amdgpu/select/launch.h"
 #include "backend/amdgpu/select/select.h"
 
 enum { BYTE, HALF, SIGNED_BYTE, SIGNED_HALF, NARROW_COUNT };

@@ -120,11 +120,9 @@ static gcn_operand emit_chain(gcn_selector *s, const tree *t, unsigned inserted)
 
 gcn_operand gll_gcn_select_merge(gcn_selector *s, const dag_node *node)
 {
-    if (!is_inner(s, node))
+    if (!is_inner(s, node) || is_inner(s, gcn_only_user(s, node)))
         return (gcn_operand){0};
     tree t = {.budget = MOST_LEAVES - 1};
-    if (is_inner(s, gcn_only_user(s, node)))
-        return (gcn_operand){0};
     gather(s, &t, gcn_ref(s, node), UINT32_MAX, true);
 
     /* A constant leaf is cheaper as the literal of an `or` than as the start of a chain. */

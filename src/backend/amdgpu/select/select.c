@@ -9,7 +9,6 @@
  * the earlier code is left without a user, and the allocator drops it.
  */
 #include "backend/amdgpu/select/select.h"
-#include "backend/amdgpu/select/launch.h"
 
 /* An `if` or a loop that is open. */
 typedef struct construct {
@@ -20,42 +19,36 @@ typedef struct construct {
 
 typedef UTIL_ARRAY(construct) construct_stack;
 
-/* What is tried ahead of the patterns, and what takes a node that they leave. */
-static const struct {
-    gcn_select_fn *first;
-    gcn_select_fn *last;
-} selectors[DAG_OP_COUNT] = {
-    [DAG_iadd] = {.first = gll_gcn_select_integer},
-    [DAG_isub] = {.first = gll_gcn_select_integer},
-    [DAG_imul] = {.first = gll_gcn_select_integer},
-    [DAG_umul_high] = {.first = gll_gcn_select_integer},
-    [DAG_carry] = {gll_gcn_select_integer, gll_gcn_select_condition},
-    [DAG_ult] = {gll_gcn_select_integer, gll_gcn_select_condition},
-    [DAG_uadd_sat] = {.last = gll_gcn_select_saturation},
-    [DAG_usub_sat] = {.last = gll_gcn_select_saturation},
-    [DAG_iadd_sat] = {.last = gll_gcn_select_saturation},
-    [DAG_isub_sat] = {.last = gll_gcn_select_saturation},
-    [DAG_ior] = {.first = gll_gcn_select_merge},
-    [DAG_bit_select] = {.first = gll_gcn_select_merge},
-    [DAG_pack_halves] = {.first = gll_gcn_select_memory},
-    [DAG_band] = {.first = gll_gcn_select_condition},
-    [DAG_bor] = {.first = gll_gcn_select_pair},
-    [DAG_select] = {gll_gcn_select_pair, gll_gcn_select_condition},
-    [DAG_dselect] = {.last = gll_gcn_select_condition},
+/* What is tried ahead of the patterns. */
+static gcn_select_fn *const selectors[DAG_OP_COUNT] = {
+    [DAG_iadd] = gll_gcn_select_integer,
+    [DAG_isub] = gll_gcn_select_integer,
+    [DAG_imul] = gll_gcn_select_integer,
+    [DAG_umul_high] = gll_gcn_select_integer,
+    [DAG_carry] = gll_gcn_select_integer,
+    [DAG_ult] = gll_gcn_select_integer,
+    [DAG_uadd_sat] = gll_gcn_select_saturation,
+    [DAG_usub_sat] = gll_gcn_select_saturation,
+    [DAG_iadd_sat] = gll_gcn_select_saturation,
+    [DAG_isub_sat] = gll_gcn_select_saturation,
+    [DAG_ior] = gll_gcn_select_merge,
+    [DAG_bit_select] = gll_gcn_select_merge,
+    [DAG_pack_halves] = gll_gcn_select_memory,
+    [DAG_band] = gll_gcn_select_condition,
+    [DAG_bor] = gll_gcn_select_pair,
+    [DAG_select] = gll_gcn_select_pair,
 };
 
+/* What the patterns leave is a bool, a choice, or a float operation that takes a sequence. */
 static gcn_operand select_value(gcn_selector *s, const dag_node *node)
 {
-    gcn_operand result = {0};
-    if (selectors[node->op].first)
-        result = selectors[node->op].first(s, node);
+    gcn_operand result = selectors[node->op] ? selectors[node->op](s, node) : (gcn_operand){0};
     if (!result.kind)
         result = gll_gcn_select_pattern(s, node);
     if (result.kind)
         return result;
-    if (selectors[node->op].last)
-        return selectors[node->op].last(s, node);
-    return (node->type == DAG_BOOL ? gll_gcn_select_condition : gll_gcn_select_float)(s, node);
+    bool is_condition = node->type == DAG_BOOL || node->op == DAG_select || node->op == DAG_dselect;
+    return (is_condition ? gll_gcn_select_condition : gll_gcn_select_float)(s, node);
 }
 
 /* ---- Blocks ---- */
@@ -75,8 +68,8 @@ static unsigned words_of(const dag_node *node)
 
 static gcn_operand_kind kind_of(const dag_node *node)
 {
-    return node->type == DAG_BOOL || (dag_is_scalar(node) && node->type == DAG_WORD) ? GCN_SCALAR
-                                                                                     : GCN_VECTOR;
+    bool is_scalar = node->type == DAG_BOOL || (dag_is_scalar(node) && node->type == DAG_WORD);
+    return is_scalar ? GCN_SCALAR : GCN_VECTOR;
 }
 
 static uint32_t count_phis(const gcn_selector *s, dag_ref first)

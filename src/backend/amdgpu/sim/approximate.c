@@ -1,5 +1,5 @@
 /* Gives the approximate instructions their errors. */
-#include "backend/amdgpu/sim/approximate.h"
+#include "backend/amdgpu/sim/vector.h"
 
 #include "util/number.h"
 

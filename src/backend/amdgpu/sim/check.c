@@ -1,6 +1,6 @@
 /* What the hardware leaves to the code: waiting for memory, and keeping instructions far enough
  * apart. The distances are those of AMD's tables of manually inserted wait states. */
-#include "backend/amdgpu/sim/check.h"
+#include "backend/amdgpu/sim/wave.h"
 
 #include <stdarg.h>
 #include <stdio.h>

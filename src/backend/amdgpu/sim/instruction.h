@@ -109,18 +109,10 @@ static inline bool sim_is_register(const sim_operand *operand)
 
 static inline unsigned sim_type_bytes(char type)
 {
-    switch (type) {
-    case '\0': return 0;
-    case 'b': return 1;
-    case 'h': return 2;
-    case 'l':
-    case 'd':
-    case 'm': return 8;
-    case 't': return 12;
-    case 'q': return 16;
-    case 'o': return 32;
-    default: return 4;
-    }
+    static const uint8_t bytes[128] = {
+        ['b'] = 1, ['h'] = 2, ['w'] = 4,  ['f'] = 4,  ['s'] = 4, ['l'] = 8,
+        ['d'] = 8, ['m'] = 8, ['t'] = 12, ['q'] = 16, ['o'] = 32};
+    return bytes[(uint8_t)type];
 }
 
 /* Machine code, and what a driver tells the hardware about it. */

@@ -1,7 +1,6 @@
 /* The driver's part: builds descriptors, starts waves as docs/amdgpu.md says, and runs them. */
-#include "backend/amdgpu/sim/launch.h"
 
-#include "backend/amdgpu/sim/check.h"
+#include "backend/amdgpu/sim/wave.h"
 
 /* Region 0 stays unmapped. */
 enum { TABLE_REGION = 1, SCRATCH_REGION, FIRST_SLOT_REGION };

@@ -1,6 +1,6 @@
 /* Scalar loads, buffer accesses and the local data share. Data moves when an instruction issues;
  * check.c makes sure that the code does not rely on that. */
-#include "backend/amdgpu/sim/check.h"
+#include "backend/amdgpu/sim/wave.h"
 
 #include <stdatomic.h>
 

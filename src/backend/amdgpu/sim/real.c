@@ -1,5 +1,5 @@
 /* Classes, exponents and the steps of a division. */
-#include "backend/amdgpu/sim/real.h"
+#include "backend/amdgpu/sim/vector.h"
 #include "util/number.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* The scalar ALU and the instructions that steer a wave. */
-#include "backend/amdgpu/sim/check.h"
 #include "backend/amdgpu/sim/integer.h"
+#include "backend/amdgpu/sim/wave.h"
 
 static void write_result(sim_wave *wave, const sim_instruction *instruction, uint64_t value)
 {

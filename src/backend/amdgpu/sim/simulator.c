@@ -1,7 +1,7 @@
 /* The public entry point: learns about a program through its reflection, and launches it. */
 #include "glsl-lower/simulator.h"
 
-#include "backend/amdgpu/sim/launch.h"
+#include "backend/amdgpu/sim/wave.h"
 
 /* Along one axis. The code may count on this, to spare a clamp of each index. */
 enum { MOST_INVOCATIONS = 1 << 27 };

@@ -1,8 +1,8 @@
 /* Runs a vector ALU instruction: gathers its sources, and writes its results under EXEC. */
 #include "backend/amdgpu/sim/vector.h"
 
-#include "backend/amdgpu/sim/check.h"
 #include "backend/amdgpu/sim/integer.h"
+#include "backend/amdgpu/sim/wave.h"
 
 typedef uint32_t lane_words[SIM_LANES];
 

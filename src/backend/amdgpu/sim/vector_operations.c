@@ -1,7 +1,5 @@
 /* Turns each row of vector.def into a loop over the lanes. */
-#include "backend/amdgpu/sim/approximate.h"
 #include "backend/amdgpu/sim/integer.h"
-#include "backend/amdgpu/sim/real.h"
 #include "backend/amdgpu/sim/vector.h"
 #include "util/number.h"
 

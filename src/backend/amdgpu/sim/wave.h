@@ -1,4 +1,4 @@
-/* The state of a running wave. */
+/* The state of a running wave, and the checks that it is held to. */
 #ifndef GLL_SIM_WAVE_H
 #define GLL_SIM_WAVE_H
 
@@ -60,5 +60,21 @@ static inline uint32_t *sim_vector(const sim_wave *wave, const sim_operand *oper
 {
     return wave->vectors[operand->code - SIM_FIRST_VGPR + word];
 }
+
+/* check.c: stops the run, and names the current instruction. */
+__attribute__((noreturn, cold, format(printf, 2, 3))) void gll_sim_fault(const sim_wave *wave,
+                                                                         const char *format, ...);
+
+/* Makes every register unwritten, except those that are then preloaded. */
+void gll_sim_forget(sim_wave *wave);
+void gll_sim_preload(sim_wave *wave, unsigned code, unsigned count);
+
+/* Before each instruction; and as s_waitcnt and s_nop. */
+void gll_sim_check(sim_wave *wave, const sim_instruction *instruction);
+void gll_sim_wait(sim_wave *wave, const sim_instruction *instruction);
+void gll_sim_idle(sim_wave *wave, const sim_instruction *instruction);
+
+/* launch.c: runs a dispatch of a kernel. */
+void gll_sim_launch(gll_job *job, const sim_kernel *kernel, const ir_launch *dispatch);
 
 #endif

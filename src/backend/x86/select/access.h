@@ -2,11 +2,42 @@
 #ifndef GLL_BACKEND_X86_SELECT_ACCESS_H
 #define GLL_BACKEND_X86_SELECT_ACCESS_H
 
-#include "backend/x86/select/lanes.h"
-#include "backend/x86/select/regions.h"
-#include "backend/x86/select/values.h"
+#include "backend/x86/select/select.h"
 
 enum { X86_MOST_WORDS = X86_WIDEST_ACCESS / 4 };
+enum { X86_SHORT_LOOKUP_BYTES = 64 }; /* the table is followed by so many zeros */
+
+/* Where the lanes of an access are, once they are known to be in bounds: `stride` bytes apart, or
+ * with a stride of 0 at the offsets that are staged in the x86_common. */
+typedef struct x86_spread {
+    x86_address first;
+    uint32_t stride;
+    unsigned bytes; /* in each lane */
+} x86_spread;
+
+/* lanes.c. The span is how many bytes a load reads, from the start of its first lane. */
+uint32_t gll_x86_load_span(const x86_builder *b, uint32_t stride, unsigned bytes);
+void gll_x86_load_lanes(x86_builder *b, const x86_spread *from, bool as_float, mir_value *words);
+void gll_x86_store_lanes(x86_builder *b, const x86_spread *to, const mir_value *words);
+
+static inline x86_address x86_staged_offsets(void)
+{
+    return x86_fixed(X86_RBX, offsetof(x86_common, offsets));
+}
+
+static inline x86_address x86_staged_words(unsigned index)
+{
+    return x86_fixed(X86_RBX,
+                     offsetof(x86_common, words) + index * sizeof(uint32_t[X86_MOST_LANES]));
+}
+
+/* Whether the lanes of an access with a scalar address lie in order, close enough to one another
+ * for a single bounds check. */
+static inline bool x86_is_regular(const dag_access *access)
+{
+    return access->lane_stride >= 0 && access->lane_stride <= X86_LONGEST_STRIDE &&
+           access->lane_stride % UTIL_MIN(access->bytes, 4) == 0;
+}
 
 typedef struct x86_access {
     x86_selector *s;

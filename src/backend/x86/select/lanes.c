@@ -9,7 +9,7 @@
  * Other lanes are inserted one at a time. A 256-bit register is worked by halves of four lanes,
  * since few shuffles cross between them.
  */
-#include "backend/x86/select/lanes.h"
+#include "backend/x86/select/access.h"
 
 enum {
     HALF = 4,          /* the lanes in 128 bits */

@@ -9,7 +9,6 @@
  *                                 movups x, [p]
  */
 #include "backend/x86/select/access.h"
-#include "backend/x86/select/select.h"
 
 enum { LARGEST_DISPLACEMENT = 1 << 30 };
 
@@ -19,12 +18,6 @@ static void stage_offsets(x86_access *a)
         a->offsets = x86_lane_offsets(a);
         X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_offsets(), a->offsets);
     }
-}
-
-static void stage_words(const x86_access *a, const mir_value *words)
-{
-    for (unsigned i = 0; i < a->word_count; i++)
-        X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_words(i), words[i]);
 }
 
 /* A small offset can go in the displacement, because the check is in 64 bits: a sum that should
@@ -273,7 +266,8 @@ static x86_condition check_store(x86_access *a, dag_ref mask, bool needs_all_lan
 
 static void store_slowly(x86_access *a, const mir_value *words)
 {
-    stage_words(a, words);
+    for (unsigned i = 0; i < a->word_count; i++)
+        X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_words(i), words[i]);
     loop_over_lanes(a, lane_bits(a->s, a->node->src[2]), 0);
 }
 

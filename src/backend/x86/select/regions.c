@@ -1,5 +1,5 @@
 /* Finds the buffers, shared memory and the constant table, once for the whole launch. */
-#include "backend/x86/select/regions.h"
+#include "backend/x86/select/access.h"
 
 static void note_uses(x86_region *regions, const dag_program *program)
 {

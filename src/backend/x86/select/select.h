@@ -1,9 +1,66 @@
-/* The selectors of each kind of node, and the walk that calls them. */
+/* The values that stand for the DAG's nodes and spaces, and the selectors that make them. */
 #ifndef GLL_BACKEND_X86_SELECT_SELECT_H
 #define GLL_BACKEND_X86_SELECT_SELECT_H
 
-#include "backend/x86/select/regions.h"
-#include "backend/x86/select/values.h"
+#include "backend/x86/select/build.h"
+
+/* What stands for a node.
+ *
+ * A double takes two vectors. Each 128 bits of half 0 hold the first two lanes of those 128 bits of
+ * a word, and half 1 the other two, so that going between the widths never crosses 128 bits. A bool
+ * that comes from comparing doubles has such halves too. */
+typedef struct x86_selected {
+    mir_value scalar;
+    mir_value vector;
+    mir_value halves[2];
+    union {
+        uint32_t load;  /* one plus its index in `loads`, if a user may read it from memory */
+        dag_ref end_if; /* of an `if` */
+    };
+    bool is_hoisted;  /* it is the same throughout the launch, and is computed once */
+    bool feeds_float; /* some user is a float operation */
+} x86_selected;
+
+typedef struct x86_load {
+    x86_address address;
+    uint32_t epoch;
+} x86_load;
+
+typedef struct x86_selector {
+    x86_builder *b;
+    const dag_node *nodes;
+    uint32_t count;
+    x86_selected *selected; /* by node */
+    UTIL_ARRAY(x86_load) loads;
+    uint32_t memory_epoch; /* changes whenever a load could no longer be repeated */
+} x86_selector;
+
+/* values.c: a node that has been selected, or a constant, in the form that its user needs. */
+mir_value gll_x86_scalar_of(x86_selector *s, dag_ref ref);
+mir_value gll_x86_vector_of(x86_selector *s, dag_ref ref);
+mir_value gll_x86_half_of(x86_selector *s, dag_ref ref, unsigned half);
+
+/* Where a loaded word can be read again, or null. */
+const x86_address *gll_x86_reloadable(const x86_selector *s, dag_ref ref);
+
+/* Where a buffer or another space lies. */
+typedef struct x86_region {
+    mir_value base;
+    mir_value size;        /* MIR_NO_VALUE if every access is in bounds */
+    mir_value size_vector; /* if some access is scattered */
+    uint32_t known_bytes;  /* its size, if that is known when compiling */
+    bool is_used;
+    bool is_scattered;
+} x86_region;
+
+static inline x86_region *x86_region_of(x86_region *regions, dag_space space, uint32_t slot)
+{
+    bool is_buffer = space == DAG_READ_ONLY || space == DAG_BUFFER;
+    return &regions[is_buffer ? DAG_SPACE_COUNT + slot : space];
+}
+
+/* regions.c: emits what finds those that a program uses. It comes before any vector constant. */
+x86_region *gll_x86_open_regions(x86_builder *b, const dag_program *program, mir_value launch);
 
 /* What the loops around a program give to it. */
 typedef struct x86_given {

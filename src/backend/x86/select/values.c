@@ -1,5 +1,5 @@
 /* Converts between a value's forms: a general register, a vector, and the halves of a double. */
-#include "backend/x86/select/values.h"
+#include "backend/x86/select/select.h"
 
 static uint64_t constant_bits(const dag_node *node)
 {
