@@ -1,5 +1,6 @@
 """The AMDGPU sequences that code selects, and no row: each is read back from the assembly of a
-shader `r = f(x, y)`, as one term from the loads to the store. Addresses are not looked at."""
+shader `r = f(x, y)`, as one term from the loads to the store. Of an address, only the descriptor
+and the constant offset are looked at."""
 import re
 import subprocess
 import tempfile
@@ -14,6 +15,7 @@ from targets.terms import field, half_of, literal
 
 TARGETS = ["gfx6", "gfx8", "gfx9"]
 INPUTS = {"s[0:3]": "x", "s[4:7]": "y"}
+MODIFIERS = {"clamp", "src0_sel", "src1_sel", "dst_sel", "dst_unused"}
 ACCESS = re.compile(r"buffer_(load|store)_(s?)u?(short|dword)(x2)?(_d16_hi)?")
 
 
@@ -83,6 +85,7 @@ class Wave:
     def __init__(self, target: str, case: Case) -> None:
         self.target = target
         self.kinds = dict(zip("xy", case.meaning.operands))
+        self.output = f"s[{4 * len(self.kinds)}:{4 * len(self.kinds) + 3}]"
         self.registers: dict[str, Term] = {}
         self.stored = [literal(0), literal(0)]
 
@@ -109,6 +112,8 @@ class Wave:
 
     def access(self, form: re.Match[str], operands: list[str], offset: int) -> None:
         is_load, is_short, is_high = form[1] == "load", form[3] == "short", bool(form[5])
+        if not is_load and operands[2] != self.output:
+            raise ValueError(f"a store goes to {operands[2]}, which is not the result")
         for index, name in enumerate(registers_of(operands[0]), offset // 4):
             held = self.read(name, "W")
             if is_load:
@@ -124,6 +129,9 @@ class Wave:
                 self.stored[index] = held
 
     def compute(self, name: str, operands: list[str], modifiers: dict[str, str]) -> None:
+        # gfx6 has no SDWA, and its integer instructions ignore the clamp.
+        if modifiers.keys() - (set() if self.target == "gfx6" else MODIFIERS):
+            raise ValueError(f"a modifier of {name} has no meaning on {self.target}")
         if self.target != "gfx9":
             name = re.sub(r"(v_(add|sub)[a-z]*)_[iu]32", r"\1_co_u32", name)
         full_name = name + " clamp" * ("clamp" in modifiers)
@@ -161,6 +169,15 @@ def shader_of(case: Case) -> str:
         f"((assign ({'xy' if 'vec' in result else 'x'}) (var_ref r) {case.expression}))))")
 
 
+def rule_of(target: str, name: str, listing: str) -> Rule:
+    wave = Wave(target, CASES[name])
+    for line in listing.strip().splitlines():
+        wave.run(line)
+    match = [name, *(["variable", operand] for operand in wave.kinds)]
+    give = ["dpack", *wave.stored] if CASES[name].meaning.result in "QD" else wave.stored[0]
+    return {"table": target, "name": name, "match": match, "give": give}
+
+
 def rules(build: Path) -> Iterator[Rule]:
     with tempfile.TemporaryDirectory() as folder:
         paths = [Path(folder, f"{index}.ir") for index in range(len(CASES))]
@@ -169,10 +186,5 @@ def rules(build: Path) -> Iterator[Rule]:
         outputs = [subprocess.check_output([build / "glsl-lower", f"--target={target}", *paths],
                                            text=True) for target in TARGETS]
     for target, output in zip(TARGETS, outputs):
-        for (name, case), listing in zip(CASES.items(), output.split("gll_main:")[1:], strict=True):
-            wave = Wave(target, case)
-            for line in listing[:listing.index(".size")].strip().splitlines():
-                wave.run(line)
-            match = [name, *(["variable", operand] for operand in wave.kinds)]
-            give = ["dpack", *wave.stored] if case.meaning.result in "QD" else wave.stored[0]
-            yield {"table": target, "name": name, "match": match, "give": give}
+        for name, listing in zip(CASES, output.split("gll_main:")[1:], strict=True):
+            yield rule_of(target, name, listing[:listing.index(".size")])

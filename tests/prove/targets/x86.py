@@ -4,6 +4,7 @@ A register is a function from the number of a word to a term, so shuffles vanish
 sees only arithmetic. All lanes but the one in question hold free variables.
 """
 import json
+import re
 from typing import Callable, Iterator
 
 from rules.meanings import MEANINGS, Meaning, word
@@ -201,7 +202,8 @@ class Lane:
     def __init__(self, row: Rule, number: int) -> None:
         self.row, self.number = row, number
         self.kinds = dict(variable_kinds(row["match"]))
-        self.uniform = "klmz" if "broadcast" in json.dumps(row["match"]) else "klm"
+        self.uniform = [*"klm", *re.findall(r'"broadcast", \["variable", "(\w)"',
+                                            json.dumps(row["match"]))]
 
     def variable(self, name: str, half: int | None, i: int) -> Term:
         kind = self.kinds[name]
