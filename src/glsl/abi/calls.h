@@ -3,7 +3,12 @@
 #define GLL_GLSL_ABI_CALLS_H
 
 #include "ir/arithmetic.h"
+#include "ir/format.h"
 #include "ir/iterate.h"
+
+/* texel.c: between the bits of a texel and a vector of four channels. */
+ir_value *gll_abi_decode_texel(ir_builder *b, const ir_format *format, ir_value *texel);
+ir_value *gll_abi_encode_texel(ir_builder *b, const ir_format *format, ir_value *colour);
 
 static inline bool abi_calls(const ir_stmt *stmt, ir_intrinsic_family family)
 {

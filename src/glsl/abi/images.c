@@ -8,8 +8,6 @@
  */
 #include "glsl/abi/calls.h"
 #include "glsl/abi/passes.h"
-#include "glsl/abi/texel.h"
-#include "glsl/abi/unsupported.h"
 
 /* ---- Declarations ---- */
 
@@ -28,15 +26,18 @@ static const ir_format *choose_format(gll_job *job, const ir_var *image)
     return format;
 }
 
+/* The images that have a size of their own, up to as many as there can be slots. */
+typedef UTIL_ARRAY(const ir_var *) sized_images;
+
 /* Images with one binding have one size. */
-static ir_var *declare_size(ir_shader *shader, ir_stmt *image, const abi_usage *usage)
+static ir_var *declare_size(ir_shader *shader, ir_stmt *image, const abi_usage *usage,
+                            sized_images *sized)
 {
-    for (const ir_stmt *earlier = image->previous; earlier; earlier = earlier->previous) {
-        ir_var *size =
-            earlier->kind == IR_DECLARE ? abi_use_of(usage, earlier->var).image_size : NULL;
-        if (size && abi_share_binding(earlier->var, image->var))
-            return size;
-    }
+    util_for_each (earlier, sized)
+        if (abi_share_binding(*earlier, image->var))
+            return abi_use_of(usage, *earlier).image_size;
+    if (sized->count < ABI_MAX_SLOTS)
+        util_push(shader->job->scratch, sized, image->var);
     ir_builder b = {.shader = shader, .at = image->var->at};
     const char *name = gll_arena_format(shader->arena, "%s.size", image->var->name);
     ir_var *size = gll_ir_variable(&b, name, ir_vector_type(IR_INT, 3), IR_MODE_UNIFORM);
@@ -44,12 +45,13 @@ static ir_var *declare_size(ir_shader *shader, ir_stmt *image, const abi_usage *
     return size;
 }
 
-static void declare_texels(ir_shader *shader, ir_stmt *declaration, abi_usage *usage)
+static void declare_texels(ir_shader *shader, ir_stmt *declaration, abi_usage *usage,
+                           sized_images *sized)
 {
     ir_var *image = declaration->var;
     abi_use *use = &usage->uses[image->id];
     use->image_format = choose_format(shader->job, image);
-    use->image_size = declare_size(shader, declaration, usage);
+    use->image_size = declare_size(shader, declaration, usage, sized);
     image->type = gll_ir_array_type(shader, image->at, gll_ir_texel_type(use->image_format), 0, 0);
     image->mode = IR_MODE_STORAGE;
 }
@@ -150,14 +152,12 @@ static void lower_call(ir_iter *it, ir_stmt *call)
 
 bool gll_abi_lower_images(ir_shader *shader, abi_usage *usage)
 {
-    bool any = false;
+    sized_images sized = {0};
     ir_for_each_stmt (stmt, &shader->body) {
         const ir_var *var = abi_declared_as(stmt, IR_MODE_UNIFORM);
-        if (var && ir_is_opaque(var->type, GLL_OPAQUE_IMAGE) &&
-            abi_use_of(usage, var).is_resource) {
-            declare_texels(shader, stmt, usage);
-            any = true;
-        }
+        if (var && ir_is_opaque(var->type, GLL_OPAQUE_IMAGE) && abi_use_of(usage, var).is_resource)
+            declare_texels(shader, stmt, usage, &sized);
     }
-    return any && gll_ir_iterate(shader, &(ir_visitor){.stmt = lower_call, .context = usage});
+    return sized.count > 0 &&
+           gll_ir_iterate(shader, &(ir_visitor){.stmt = lower_call, .context = usage});
 }

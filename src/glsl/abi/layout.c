@@ -8,7 +8,6 @@
  *     out vec4 colour;                            slot 2
  */
 #include "glsl/abi/passes.h"
-#include "glsl/abi/unsupported.h"
 
 enum { MAX_UNIFORM_BYTES = 1 << 24, MAX_SHARED_BYTES = 1 << 20 };
 

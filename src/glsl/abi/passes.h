@@ -45,6 +45,21 @@ void gll_abi_reflect(const ir_shader *shader, ir_interface *interface);
 void gll_abi_lower_inputs_and_outputs(ir_shader *shader, const ir_interface *interface);
 void gll_abi_lower_grid(ir_shader *shader, const uint32_t group_size[3]);
 
+/* ---- unsupported.c. Each check fails with the name of what no target runs, or returns. ---- */
+
+/* Whether a variable has a layout in bytes; only a buffer may end in an unsized array. */
+bool gll_abi_has_layout(const ir_var *var);
+
+/* For a variable that is used at `at`. */
+void gll_abi_check_variable(gll_job *job, const ir_var *var, gll_location at);
+
+/* For a lookup, an IR_OP_CONTEXT operation, or a value that is used whole but is not concrete. */
+void gll_abi_check_value(gll_job *job, const ir_value *value);
+
+void gll_abi_check_call(gll_job *job, const ir_stmt *call);
+
+#define ABI_REFUSE(job, at, ...) gll_fail(job, GLL_ERROR_UNSUPPORTED, at, "cannot run " __VA_ARGS__)
+
 /* ---- Questions that several passes ask ---- */
 
 static inline abi_use abi_use_of(const abi_usage *usage, const ir_var *var)

@@ -3,9 +3,7 @@
  *     decode      vec4((t & 255) / 255.0, (t >> 8 & 255) / 255.0, 0, 1)
  *     encode      round(clamp(c.r, 0, 1) * 255) | round(clamp(c.g, 0, 1) * 255) << 8
  */
-#include "glsl/abi/texel.h"
-
-#include "ir/arithmetic.h"
+#include "glsl/abi/calls.h"
 
 static bool is_signed(ir_channel_kind kind)
 {

@@ -1,7 +1,6 @@
 /* What a Mesa dump does not state: the size of its work group, and the layout of its blocks. A
  * shader runs without them only if its results cannot depend on them. */
 #include "glsl/abi/passes.h"
-#include "glsl/abi/unsupported.h"
 #include "util/map.h"
 
 enum { MAX_GROUP_SIZE = 1024 };

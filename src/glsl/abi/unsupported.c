@@ -1,7 +1,5 @@
 /* Refuses textures, derivatives, subgroups, undefined types and whatever else no target runs.
  * usage.c asks only about what main reaches, so the rest of a shader may hold anything. */
-#include "glsl/abi/unsupported.h"
-
 #include "glsl/abi/passes.h"
 
 static _Noreturn void refuse_subgroups(gll_job *job, gll_location at, const char *name)

@@ -1,6 +1,5 @@
 /* Walks what main reaches, notes what it does with each variable, and has all of it checked. */
 #include "glsl/abi/passes.h"
-#include "glsl/abi/unsupported.h"
 
 typedef struct walker {
     gll_job *job;

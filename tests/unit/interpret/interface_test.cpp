@@ -103,6 +103,26 @@ TEST(Interface, CountersOfOneBindingShareASlot)
     EXPECT_EQ(slot_of(program, 1).binding, 1);
 }
 
+// A shader that uses `count` images, which take the first `bindings` bindings in turn.
+std::string with_images(int count, int bindings)
+{
+    std::string images = "(declare () ivec2 size)", uses;
+    for (int i = 0; i < count; i++) {
+        std::string name = "image" + std::to_string(i);
+        images += "(declare (binding=" + std::to_string(i % bindings) + " uniform) image2D ";
+        images += name + ")";
+        uses += "(call __intrinsic_image_size (var_ref size) ((var_ref " + name + ")))";
+    }
+    return with_main(images, uses);
+}
+
+TEST(Interface, ImagesOfOneBindingShareASlotAndASize)
+{
+    EXPECT_EQ(list_variables(compile(with_images(3000, 2))),
+              (std::vector<std::string>{"image0.size 0+0 1x3x1", "image1.size 0+16 1x3x1"}));
+    expect_refusal(with_images(3000, 1500), GLL_ERROR_LIMIT, "more than 1024");
+}
+
 TEST(Interface, AMesaDumpGivesItsGroupSizeThroughTheConstant)
 {
     Program program = compile(with_main(
