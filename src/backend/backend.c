@@ -4,18 +4,6 @@
 #include "backend/amdgpu/amdgpu.h"
 #include "backend/x86/x86.h"
 
-typedef struct family {
-    void (*describe)(backend_target target, dag_target *description);
-    backend_code (*compile)(gll_job *job, const dag_program *program,
-                            const backend_request *request, util_arena *result);
-} family;
-
-static family family_of(backend_target target)
-{
-    return target < BACKEND_GFX6 ? (family){gll_x86_describe, gll_x86_compile}
-                                 : (family){gll_gcn_describe, gll_gcn_compile};
-}
-
 enum { UP_TO_FLOAT = IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32 };
 
 /* The operations that are left to the tree passes on a target without the DAG's operation. The DAG
@@ -46,7 +34,7 @@ static const struct {
 void gll_backend_plan(backend_target target, dag_target *description, lower_plan *plan)
 {
     *description = (dag_target){0};
-    family_of(target).describe(target, description);
+    (target < BACKEND_GFX6 ? gll_x86_describe : gll_gcn_describe)(target, description);
     gll_plan_add_pass(plan, LOWER_int64);
     for (size_t i = 0; i < UTIL_COUNT(LOWERED_WITHOUT); i++)
         if (!description->has[LOWERED_WITHOUT[i].needed])
@@ -77,7 +65,8 @@ backend_code gll_backend_compile(const ir_shader *shader, const ir_interface *in
         gll_dag_print(request->out, &program);
         return (backend_code){.target = request->target};
     }
-    return family_of(request->target).compile(job, &program, request, job->arena);
+    return request->target < BACKEND_GFX6 ? gll_x86_compile(job, &program, request, job->arena)
+                                          : gll_gcn_compile(job, &program, request, job->arena);
 }
 
 bool gll_backend_host(backend_target *target)

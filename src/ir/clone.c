@@ -117,22 +117,25 @@ static ir_function *clone_signature(cloner *c, const ir_function *function)
 
 static void clone_block(cloner *c, ir_block *to, const ir_block *from)
 {
+    util_arena *arena = c->b.shader->arena;
     ir_for_each_stmt (stmt, from) {
-        c->b.at = stmt->at;
-        ir_stmt *copy = gll_ir_unchecked_stmt(&c->b, stmt->kind, stmt->count);
-        copy->mask = stmt->mask;
+        ir_stmt *copy = util_allocate(arena, sizeof *stmt + stmt->count * sizeof *stmt->src);
+        *copy = *stmt;
         gll_ir_link(to, NULL, copy);
         for (unsigned i = 0; i < stmt->count; i++)
             copy->src[i] = clone_value(c, stmt->src[i]);
-        for (unsigned i = 0; i < ir_block_count(stmt); i++)
-            clone_block(c, &copy->blocks[i], &stmt->blocks[i]);
 
-        if (stmt->kind == IR_DECLARE)
+        if (stmt->kind == IR_DECLARE) {
             copy->var = clone_var(c, stmt->var);
-        if (stmt->kind == IR_CALL || stmt->kind == IR_FUNCTION)
+        } else if (stmt->kind == IR_CALL || stmt->kind == IR_FUNCTION) {
             copy->function = clone_signature(c, stmt->function);
-        if (stmt->kind == IR_FUNCTION)
-            clone_block(c, &copy->function->body, &stmt->function->body);
+            if (stmt->kind == IR_FUNCTION)
+                clone_block(c, &copy->function->body, &stmt->function->body);
+        } else if (ir_block_count(stmt)) {
+            copy->blocks = UTIL_NEW_ARRAY(arena, ir_block, ir_block_count(stmt));
+            for (unsigned i = 0; i < ir_block_count(stmt); i++)
+                clone_block(c, &copy->blocks[i], &stmt->blocks[i]);
+        }
     }
 }
 

@@ -71,6 +71,13 @@ dag_ref gll_dag_undef(dag_graph *g, dag_type type);
 /* What the launch gives; `maximum` bounds it. */
 dag_ref gll_dag_input(dag_graph *g, dag_op op, uint32_t component, uint32_t maximum);
 
+/* A component of a variable with IR_STORAGE_LAUNCH. */
+dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, gll_built_in built_in,
+                         unsigned axis);
+
+/* Whether a lane has an invocation. */
+dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface);
+
 /* The constructor of pure operations. Absent operands are 0. */
 dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c);
 
@@ -141,6 +148,13 @@ static inline bool dag_is(const dag_graph *g, dag_ref ref, dag_op op)
 static inline bool dag_is_uniform(const dag_graph *g, dag_ref ref)
 {
     return g->nodes[ref].flags & DAG_UNIFORM;
+}
+
+static inline bool dag_has_loop_from(const dag_graph *g, dag_ref first)
+{
+    while (first < g->count && !dag_is(g, first, DAG_loop))
+        first++;
+    return first < g->count;
 }
 
 static inline dag_node dag_part(dag_ref load, uint32_t component, uint8_t flags)

@@ -1,5 +1,5 @@
 /* Computes the built-ins so that what is uniform stays apart from the lane. */
-#include "backend/dag/graph/launch.h"
+#include "backend/dag/graph/graph.h"
 
 static uint32_t group_total(const ir_interface *interface)
 {
@@ -29,7 +29,7 @@ static dag_ref coordinate(dag_graph *g, const ir_interface *interface, dag_ref i
     uint32_t size = interface->group_size[axis], below = 1;
     for (unsigned i = 0; i < axis; i++)
         below *= interface->group_size[i];
-    dag_ref rows = dag_imm(g, DAG_udiv, index, below);
+    dag_ref rows = below == 1 ? index : dag_imm(g, DAG_udiv, index, below);
     if (below * size == group_total(interface))
         return rows;
     return dag_op2(g, DAG_isub, rows, dag_scaled(g, dag_imm(g, DAG_udiv, rows, size), size));
@@ -93,6 +93,8 @@ dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface)
     dag_ref limit = gll_dag_input(g, DAG_invocations, 0, UINT32_MAX);
     dag_ref x = gll_dag_built_in(g, interface, GLL_BUILT_IN_GlobalInvocationID, 0);
     dag_ref wanted = dag_op2(g, DAG_ult, x, limit);
+    if (group_total(interface) % g->target->lanes == 0)
+        return wanted;
     dag_ref exists = dag_imm(g, DAG_ult, local_index(g, interface), group_total(interface));
     return dag_op2(g, DAG_band, wanted, exists);
 }

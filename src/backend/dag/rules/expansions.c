@@ -1,7 +1,6 @@
 /* What stands in for an OPTIONAL operation on a target that lacks it, where a row is shorter than
  * the operation's lowering. The translator and the tree passes take the others from their
- * lowerings.
- */
+ * lowerings. */
 #include "backend/dag/rules/shorthand.h"
 
 /* clang-format off */

@@ -336,21 +336,20 @@ static void write_program(scheduler *s, dag_program *program, util_arena *arena)
 {
     const dag_node *from = s->g->nodes;
     uint32_t constants = 0, count = s->immediates + 1;
+    dag_node *nodes = gll_arena_grow(arena, NULL, 0, (count + s->ordered) * sizeof *nodes);
+    nodes[0] = (dag_node){0};
     for (uint32_t i = 0; i < s->ordered; i++) {
         const dag_node *node = &from[s->order[i]];
-        s->plans[s->order[i]].number =
-            node->op == DAG_exit ? s->plans[node->src[0]].number : count++;
+        if (node->op == DAG_exit) {
+            s->plans[s->order[i]].number = s->plans[node->src[0]].number;
+            continue;
+        }
+        s->plans[s->order[i]].number = count;
+        nodes[count] = *node;
+        nodes[count++].uses = 0;
     }
 
-    dag_node *nodes = UTIL_NEW_ARRAY(arena, dag_node, count);
-    for (uint32_t i = 0; i < s->ordered; i++) {
-        dag_ref ref = s->order[i];
-        if (from[ref].op == DAG_exit)
-            continue;
-        dag_node *node = &nodes[s->plans[ref].number];
-        uint32_t uses = node->uses;
-        *node = from[ref];
-        node->uses = uses;
+    for (dag_node *node = nodes + s->immediates + 1; node < nodes + count; node++) {
         for (unsigned k = 0; k < node->count; k++) {
             plan *operand = &s->plans[node->src[k]];
             if (!operand->number) {

@@ -388,13 +388,6 @@ static void roll_back(dag_translator *t, const dag_loop *loop, const checkpoint 
     t->locals->dynamic_indices = start->dynamic_indices;
 }
 
-static bool has_loop_from(const dag_graph *g, dag_ref first)
-{
-    while (first < g->count && !dag_is(g, first, DAG_loop))
-        first++;
-    return first < g->count;
-}
-
 /* Gives up, and returns false, at an inner loop that does not unroll too. */
 static bool unroll(dag_translator *t, dag_loop *loop, const ir_block *body, uint32_t trips)
 {
@@ -402,7 +395,7 @@ static bool unroll(dag_translator *t, dag_loop *loop, const ir_block *body, uint
     for (uint32_t trip = 0; trip < trips; trip++) {
         dag_ref first = t->g->count;
         translate_rest(t, loop, body);
-        if (trips > 1 && has_loop_from(t->g, first))
+        if (trips > 1 && dag_has_loop_from(t->g, first))
             return false;
         translate_head(t, loop, body);
     }

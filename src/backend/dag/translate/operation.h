@@ -15,6 +15,13 @@ dag_ref gll_dag_multiply_add(dag_graph *g, dag_ref x, dag_ref y, dag_ref z);
 /* IR_exp to IR_atan2 on floats, within GLSL's bounds. `y` is 0 for those with one operand. */
 dag_ref gll_dag_transcendental(dag_graph *g, ir_op op, dag_ref x, dag_ref y);
 
+/* Pushes the result of an IR_SIG_FIXED operation on the components from `from` to the top. */
+void gll_dag_repack(dag_translator *t, ir_op op, uint32_t from);
+
+/* Saturating arithmetic on `count` components, in place of `a`'s. */
+void gll_dag_saturate(dag_graph *g, const ir_value *expression, unsigned count, dag_ref *a,
+                      const dag_ref *b);
+
 static inline dag_ref dag_apply(dag_graph *g, ir_op op, ir_base base, dag_ref a, dag_ref b)
 {
     return gll_dag_componentwise(g, op, base, (dag_ref[4]){a, b});

@@ -10,7 +10,6 @@
  */
 #include "backend/dag/translate/place.h"
 
-#include "backend/dag/graph/launch.h"
 #include "backend/dag/translate/branch.h"
 #include "backend/dag/translate/memory.h"
 
@@ -167,8 +166,7 @@ static void add_index(dag_graph *g, dag_place *place, dag_ref index, uint32_t st
     place->choices = choices;
 }
 
-/* The last array in shared memory needs no check of its index, since the target checks addresses.
- */
+/* The last array in shared memory needs no check of its index: the target checks addresses. */
 static bool ends_shared_memory(const dag_translator *t, const dag_place *place, uint64_t bytes)
 {
     return place->var && ir_storage_of(place->var).kind == IR_STORAGE_SHARED && !place->index &&

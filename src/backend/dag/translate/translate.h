@@ -109,13 +109,6 @@ dag_ref gll_dag_convert(dag_graph *g, dag_ref value, ir_base from, ir_base to);
 /* Brings a word's low `width` bits into that form. */
 dag_ref gll_dag_extend(dag_graph *g, dag_ref word, unsigned width, bool is_signed);
 
-/* Pushes the result of an IR_SIG_FIXED operation on the components from `from` to the top. */
-void gll_dag_repack(dag_translator *t, ir_op op, uint32_t from);
-
-/* Saturating arithmetic on `count` components, in place of `a`'s. */
-void gll_dag_saturate(dag_graph *g, const ir_value *expression, unsigned count, dag_ref *a,
-                      const dag_ref *b);
-
 static inline void dag_push(dag_translator *t, dag_ref value)
 {
     util_push(t->g->arena, &t->stack, value);

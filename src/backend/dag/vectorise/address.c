@@ -64,16 +64,23 @@ dag_linear gll_dag_split(dag_graph *g, dag_ref value, bool takes_lanes)
     return split(g, value, takes_lanes, DEEPEST_SPLIT);
 }
 
+static dag_linear split_index(dag_vectoriser *v, dag_ref index, bool takes_lanes)
+{
+    if (v->latest_index[takes_lanes] != index)
+        v->latest_parts[takes_lanes] = gll_dag_split(v->g, index, takes_lanes);
+    v->latest_index[takes_lanes] = index;
+    return v->latest_parts[takes_lanes];
+}
+
 static bool is_within(uint32_t factor, uint32_t stride, int64_t limit)
 {
     int64_t product = (int64_t)(int32_t)factor * stride;
     return product >= -limit && product <= limit;
 }
 
-/* Takes off a small constant, where adding it back cannot wrap. */
-static dag_linear split_exactly(dag_graph *g, dag_ref value, uint32_t stride)
+/* A value's parts if their constant is small and adding it back cannot wrap; or else the whole. */
+static dag_linear if_exact(const dag_graph *g, dag_ref value, dag_linear parts, uint32_t stride)
 {
-    dag_linear parts = gll_dag_split(g, value, false);
     bool exact = (uint64_t)g->nodes[parts.rest].maximum + parts.constant <= UINT32_MAX &&
                  (uint64_t)parts.constant * stride <= LARGEST_FOLDED_OFFSET;
     return exact ? parts : (dag_linear){value, 0, 0};
@@ -93,9 +100,11 @@ static dag_ref combine(dag_graph *g, dag_ref index, uint32_t stride, dag_ref res
     return sum(g, dag_scaled(g, index, stride), rest);
 }
 
-static void address_each_lane(dag_graph *g, element e, address *at)
+static void address_each_lane(dag_vectoriser *v, element e, address *at)
 {
-    dag_linear index = split_exactly(g, e.index, e.stride), rest = split_exactly(g, e.rest, 1);
+    dag_graph *g = v->g;
+    dag_linear index = if_exact(g, e.index, split_index(v, e.index, false), e.stride);
+    dag_linear rest = if_exact(g, e.rest, gll_dag_split(g, e.rest, false), 1);
     at->access.offset += index.constant * e.stride + rest.constant;
     uint64_t reach = (uint64_t)at->access.offset + at->access.bytes +
                      UTIL_MIN(g->nodes[rest.rest].maximum, e.stride);
@@ -107,9 +116,10 @@ static void address_each_lane(dag_graph *g, element e, address *at)
 
 /* Lane 0's index may be just below zero while later lanes' are valid. So it is clamped as a signed
  * number, to a range whose two ends both lie outside any buffer. */
-static bool address_by_stride(dag_graph *g, element e, address *at)
+static bool address_by_stride(dag_vectoriser *v, element e, address *at)
 {
-    dag_linear index = gll_dag_split(g, e.index, true), rest = gll_dag_split(g, e.rest, true);
+    dag_graph *g = v->g;
+    dag_linear index = split_index(v, e.index, true), rest = gll_dag_split(g, e.rest, true);
     uint32_t lane_stride = index.lanes * e.stride + rest.lanes;
     if (!dag_is_uniform(g, index.rest) || !dag_is_uniform(g, rest.rest) ||
         e.stride > DAG_LARGEST_LANE_STRIDE ||
@@ -136,7 +146,7 @@ static bool address_by_stride(dag_graph *g, element e, address *at)
 }
 
 /* Its base is 0 if the old address was never copied. */
-static address lower_address(const dag_vectoriser *v, const dag_node *old)
+static address lower_address(dag_vectoriser *v, const dag_node *old)
 {
     dag_graph *g = v->g;
     const dag_node *from = &v->old[old->src[0]];
@@ -153,8 +163,8 @@ static address lower_address(const dag_vectoriser *v, const dag_node *old)
         uint32_t size = at.access.space == DAG_PRIVATE ? v->program->private_bytes
                                                        : 4 * v->program->table_words;
         at.base = dag_imm(g, DAG_umin, e.rest, size - at.access.bytes - at.access.offset);
-    } else if (!g->target->strided || !address_by_stride(g, e, &at)) {
-        address_each_lane(g, e, &at);
+    } else if (!g->target->strided || !address_by_stride(v, e, &at)) {
+        address_each_lane(v, e, &at);
     }
     return at;
 }

@@ -17,6 +17,7 @@
 #include "backend/dag/vectorise/vectorise.h"
 
 enum { THEN, ELSE };
+enum { SLOW_COST = 4, ALWAYS_SKIPPED = UINT8_MAX };
 
 /* What becomes a phi: a merge's value or, last of all, the loop budget. */
 typedef struct joined {
@@ -38,6 +39,25 @@ typedef struct branch {
 static const dag_node *merge_at(const branch *b, uint32_t index)
 {
     return &b->v->old[b->markers[2] + 1 + index];
+}
+
+static unsigned cost_of(const dag_node *node)
+{
+    switch (node->op) {
+    case DAG_loop:
+    case DAG_barrier: return ALWAYS_SKIPPED;
+    case DAG_atomic: return 4 * SLOW_COST;
+    case DAG_store: return 2 * SLOW_COST;
+    default:
+        return !node->uses ? 0 : dag_op_is(node->op, DAG_OP_SLOW) ? SLOW_COST : node->count > 0;
+    }
+}
+
+static void sum_costs(dag_vectoriser *v)
+{
+    v->cost_before = UTIL_NEW_ARRAY(v->g->arena, uint32_t, v->old_count + 1);
+    for (dag_ref ref = 0; ref < v->old_count; ref++)
+        v->cost_before[ref + 1] = v->cost_before[ref] + cost_of(&v->old[ref]);
 }
 
 static uint32_t cost_of_arm(const branch *b, unsigned arm)
@@ -182,6 +202,8 @@ dag_ref gll_dag_vectorise_if(dag_vectoriser *v, dag_ref opening)
     b.merges = UTIL_NEW_ARRAY(g->arena, joined, 2 * (b.count + 1));
     b.skipped = b.merges + b.count + 1;
 
+    if (!v->cost_before)
+        sum_costs(v);
     uint32_t cost = cost_of_arm(&b, THEN) + cost_of_arm(&b, ELSE);
     if (dag_is_uniform(g, b.condition) && !dag_is(g, b.condition, DAG_const) &&
         2 * cost >= g->target->skip_cost)

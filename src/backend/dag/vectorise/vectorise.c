@@ -1,24 +1,11 @@
 /* Walks the invocation graph's live nodes, and copies those that need no change. */
 #include "backend/dag/vectorise/vectorise.h"
 
-#include "backend/dag/graph/launch.h"
 #include "backend/dag/phases.h"
 #include "backend/dag/rules/rule.h"
 
 /* Nested counted loops may run so many trips in all without touching the budget. */
-enum { MOST_FREE_TRIPS = 4096, SLOW_COST = 4, ALWAYS_SKIPPED = UINT8_MAX };
-
-static unsigned cost_of(const dag_node *node)
-{
-    switch (node->op) {
-    case DAG_loop:
-    case DAG_barrier: return ALWAYS_SKIPPED;
-    case DAG_atomic: return 4 * SLOW_COST;
-    case DAG_store: return 2 * SLOW_COST;
-    default:
-        return !node->uses ? 0 : dag_op_is(node->op, DAG_OP_SLOW) ? SLOW_COST : node->count > 0;
-    }
-}
+enum { MOST_FREE_TRIPS = 4096 };
 
 /* Folding again pays only where an operand has a new operation or a smaller maximum. */
 static dag_ref copy_operation(dag_vectoriser *v, const dag_node *old)
@@ -83,15 +70,10 @@ void gll_dag_vectorise(dag_graph *g, dag_graph *invocation, const dag_program *p
         .old_count = invocation->count,
         .program = program,
         .value_map = UTIL_NEW_ARRAY(g->arena, dag_ref, invocation->count),
-        .cost_before = UTIL_NEW_ARRAY(g->arena, uint32_t, invocation->count + 1),
         .mask = gll_dag_live_lanes(g, program->interface),
         .free_trips = MOST_FREE_TRIPS,
     };
-    bool has_loops = false;
-    for (dag_ref ref = 0; ref < invocation->count; ref++) {
-        v.cost_before[ref + 1] = v.cost_before[ref] + cost_of(&v.old[ref]);
-        has_loops |= v.old[ref].op == DAG_loop;
-    }
+    bool has_loops = dag_has_loop_from(invocation, 0);
     if (has_loops)
         gll_dag_find_uniform(invocation);
 

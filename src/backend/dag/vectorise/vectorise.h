@@ -15,18 +15,29 @@
 
 #include "backend/dag/graph/graph.h"
 
+/* A value as rest + lanes * lane + constant, modulo 2^32. */
+typedef struct dag_linear {
+    dag_ref rest;
+    uint32_t lanes;
+    uint32_t constant;
+} dag_linear;
+
 typedef struct dag_vectoriser {
     dag_graph *g;
     const dag_node *old;
     uint32_t old_count;
     const dag_program *program;
     dag_ref *value_map;    /* by old node: its value here, or 0 */
-    uint32_t *cost_before; /* by old node: the cost of all live ones before it */
+    uint32_t *cost_before; /* by old node: the cost of all live ones before it; if.c makes it */
 
     dag_ref mask;        /* the lanes that are running */
     dag_ref budget;      /* what is left of the loop budget, or 0 if the launch counts it */
     uint32_t free_trips; /* a loop with at most so many needs no counting here */
     dag_ref read_states[DAG_SPACE_COUNT]; /* the state that the latest load has read */
+
+    /* Most accesses have the index of the one before. Its parts, without the lane and with it. */
+    dag_ref latest_index[2];
+    dag_linear latest_parts[2];
 } dag_vectoriser;
 
 /* ---- vectorise.c, if.c and loop.c ---- */
@@ -49,13 +60,7 @@ void gll_dag_find_uniform(dag_graph *g);
 dag_ref gll_dag_vectorise_load(dag_vectoriser *v, const dag_node *load);
 dag_ref gll_dag_vectorise_write(dag_vectoriser *v, const dag_node *write);
 
-/* Splits a value into rest + lanes * lane + constant, modulo 2^32. */
-typedef struct dag_linear {
-    dag_ref rest;
-    uint32_t lanes;
-    uint32_t constant;
-} dag_linear;
-
+/* The lane stays in the rest unless it `takes_lanes`. */
 dag_linear gll_dag_split(dag_graph *g, dag_ref value, bool takes_lanes);
 
 /* The unit of a load whose address is DAG_SCALAR. */
