@@ -22,8 +22,7 @@ static const api_target *choose_target(gll_job *job, const gll_options *options)
     return target;
 }
 
-/* Gives the program its interface, and its interpreter or its code; or writes that code to `out`.
- */
+/* Gives the program its interface and its interpreter or code, or writes the code to `out`. */
 static void build(gll_job *job, const ir_shader *original, const gll_options *options,
                   gll_program *program, gll_format format, util_text *out)
 {

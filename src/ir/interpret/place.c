@@ -117,8 +117,8 @@ static void load_scalar(void *context, ir_base base, uint32_t offset)
         return;
     }
     interp_fill(row, lanes, 0);
-    interp_for_each_running(lane, t->machine) row[lane] =
-        read_scalar(interp_address(t->place, lane, offset, size), base, size);
+    interp_for_each_running (lane, t->machine)
+        row[lane] = read_scalar(interp_address(t->place, lane, offset, size), base, size);
 }
 
 static void store_scalar(void *context, ir_base base, uint32_t offset)
@@ -129,8 +129,7 @@ static void store_scalar(void *context, ir_base base, uint32_t offset)
     if (skip)
         return;
     size_t size = ir_scalar_type(base)->size;
-    interp_for_each_running(lane, t->machine)
-    {
+    interp_for_each_running (lane, t->machine) {
         char *address = interp_address(t->place, lane, offset, size);
         if (address)
             memcpy(address, &t->stored[lane], size);
@@ -181,12 +180,14 @@ static void store_row(const interp_machine *m, const interp_place *place, size_t
     size_t lanes = m->lanes;
     uint64_t *row = place->rows + component * lanes;
     if (place->lane_offsets) {
-        interp_for_each_running(lane, m) if (place->lane_offsets[lane] < INTERP_OUTSIDE)
-            row[place->lane_offsets[lane] * lanes + lane] = value[lane];
+        interp_for_each_running (lane, m)
+            if (place->lane_offsets[lane] < INTERP_OUTSIDE)
+                row[place->lane_offsets[lane] * lanes + lane] = value[lane];
     } else if (m->running_count == lanes) {
         memmove(row, value, lanes * sizeof *row);
     } else {
-        interp_for_each_running(lane, m) row[lane] = value[lane];
+        interp_for_each_running (lane, m)
+            row[lane] = value[lane];
     }
 }
 

@@ -13,7 +13,8 @@ static void run_block(interp_machine *m, const ir_block *block);
 
 static void park_all(interp_machine *m, interp_label label)
 {
-    interp_for_each_running(lane, m) m->waiting[lane] = label;
+    interp_for_each_running (lane, m)
+        m->waiting[lane] = label;
     m->running_count = 0;
 }
 
@@ -23,8 +24,7 @@ static bool park_unless(interp_machine *m, const ir_value *condition, interp_lab
     uint64_t *top = m->stack;
     const uint64_t *holds = gll_interp_evaluate(m, condition);
     size_t kept = 0;
-    interp_for_each_running(lane, m)
-    {
+    interp_for_each_running (lane, m) {
         m->waiting[lane] = holds[lane] ? INTERP_RUNNING : label;
         m->running[kept] = (uint32_t)lane;
         kept += holds[lane] != 0;
@@ -178,7 +178,8 @@ static void run_declaration(interp_machine *m, const ir_var *var)
         return;
     uint64_t *rows = interp_rows_of(m, var);
     for (size_t i = 0; i < var->type->components; i++)
-        interp_for_each_running(lane, m) rows[i * m->lanes + lane] = initializer->bits[i];
+        interp_for_each_running (lane, m)
+            rows[i * m->lanes + lane] = initializer->bits[i];
 }
 
 static void run_block(interp_machine *m, const ir_block *block)

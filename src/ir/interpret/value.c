@@ -84,8 +84,7 @@ const uint64_t *gll_interp_atomic(interp_machine *m, const ir_stmt *call)
     uint64_t *old = interp_push(m, 1);
     interp_fill(old, m->lanes, 0);
 
-    interp_for_each_running(lane, m)
-    {
+    interp_for_each_running (lane, m) {
         uint32_t *word = (uint32_t *)interp_address(&place, lane, place.part.offset, sizeof *word);
         if (!word)
             continue;
