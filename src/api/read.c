@@ -1,6 +1,7 @@
 /* Reading shaders from IR text, Mesa logs and SPIR-V. */
 #include "api/api.h"
 #include "ir/text.h"
+#include "source/layouts.h"
 #include "spirv/spirv.h"
 
 struct gll_reader {
@@ -8,7 +9,8 @@ struct gll_reader {
     const void *bytes;
     size_t size;
     gll_format format;
-    ir_text_index index; /* for text */
+    ir_text_index index;    /* for text */
+    const util_map *doubts; /* about the layouts in its sources */
 };
 
 gll_format gll_detect_format(const void *bytes, size_t size)
@@ -38,8 +40,10 @@ static void find_shaders(gll_job *job, gll_reader *reader)
     if (reader->format == GLL_FORMAT_GLSL)
         gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
                  "the input is GLSL: turn it into SPIR-V first, with gll_glsl_to_spirv");
-    if (reader->format == GLL_FORMAT_IR)
+    if (reader->format == GLL_FORMAT_IR) {
         reader->index = gll_ir_index_text(job, reader->bytes, reader->size);
+        reader->doubts = gll_find_layout_doubts(job->arena, &reader->index);
+    }
 }
 
 static void open_reader(gll_job *job, void *context)
@@ -98,8 +102,9 @@ static void read_indexed(gll_job *job, void *context)
     if (reader->format == GLL_FORMAT_SPIRV) {
         request->shader = gll_spirv_import(job, reader->bytes, reader->size, &request->options);
     } else {
-        request->shader =
-            gll_ir_parse(job, reader->index.text, &reader->index.units.items[request->index]);
+        const ir_text_unit *unit = &reader->index.units.items[request->index];
+        request->shader = gll_ir_parse(job, reader->index.text, unit);
+        gll_mark_unknown_layouts(request->shader, &reader->doubts[unit->source]);
         gll_ir_apply_reading_options(request->shader, &request->options);
     }
     if (request->options.flags & GLL_SELF_CHECK)

@@ -24,7 +24,6 @@ core_sources += files(
   'text/index.c',
   'text/lexer.c',
   'text/log.c',
-  'text/log_source.c',
   'text/options.c',
   'text/parse.c',
   'text/parse_declaration.c',

@@ -3,8 +3,16 @@
 #define GLL_IR_TEXT_H
 
 #include "ir/ir.h"
-#include "util/map.h"
 #include "util/text.h"
+
+/* GLSL that a Mesa log echoes. */
+typedef struct ir_text_source {
+    const char *text;
+    size_t size;
+} ir_text_source;
+
+/* A log does not say which shaders a program links, so a program may come from any source. */
+enum { IR_NO_SOURCE, IR_ANY_SOURCE, IR_FIRST_SOURCE };
 
 /* Where one shader's list lies in the text, and what a Mesa log says about it. */
 typedef struct ir_text_unit {
@@ -16,13 +24,14 @@ typedef struct ir_text_unit {
     gll_stage stage;
     const char *origin;
     uint32_t origin_number;
-    const util_map *doubts; /* the log_doubts of the sources that it may come from, or null */
+    uint32_t source; /* one of those; from IR_FIRST_SOURCE on, it counts the index's `sources` */
 } ir_text_unit;
 
 typedef struct ir_text_index {
     const char *text; /* what the units lie in: the input, or a copy without its margins */
     UTIL_ARRAY(ir_text_unit) units;
-    UTIL_ARRAY(gll_error) missing; /* shaders that a log names but has no IR for */
+    UTIL_ARRAY(gll_error) missing;      /* shaders that a log names but has no IR for */
+    UTIL_ARRAY(ir_text_source) sources; /* only those that may have a storage block */
 } ir_text_index;
 
 /* Whether this is IR text or a Mesa log, however broken, and not GLSL. */

@@ -1,2 +1,2 @@
-core_sources += files('scan.c')
+core_sources += files('layouts.c', 'scan.c')
 subdir('polyfill')

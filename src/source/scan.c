@@ -7,15 +7,7 @@ enum { FIRST_TOKENS = 1 << 16 }; /* the most that room is made for on a guess */
 
 /* ---- Splitting ---- */
 
-typedef struct scanner {
-    const char *at;
-    const char *end;
-    uint32_t line;
-    bool in_directive;
-    bool line_is_empty;
-} scanner;
-
-static char peek(const scanner *s, size_t ahead)
+static char peek(const scan_cursor *s, size_t ahead)
 {
     if (ahead < (size_t)(s->end - s->at))
         return s->at[ahead];
@@ -38,13 +30,13 @@ static bool is_line_break(char c)
 }
 
 /* A line ends with a line feed, a carriage return, or both. */
-static void skip_line_break(scanner *s)
+static void skip_line_break(scan_cursor *s)
 {
     s->at += peek(s, 0) == '\r' && peek(s, 1) == '\n' ? 2 : 1;
     s->line++;
 }
 
-static bool skip_continuation(scanner *s)
+static bool skip_continuation(scan_cursor *s)
 {
     if (*s->at != '\\' || !is_line_break(peek(s, 1)))
         return false;
@@ -53,7 +45,7 @@ static bool skip_continuation(scanner *s)
     return true;
 }
 
-static void skip_line_comment(scanner *s)
+static void skip_line_comment(scan_cursor *s)
 {
     while (s->at < s->end && !is_line_break(*s->at)) {
         if (!skip_continuation(s))
@@ -61,7 +53,7 @@ static void skip_line_comment(scanner *s)
     }
 }
 
-static void skip_block_comment(scanner *s)
+static void skip_block_comment(scan_cursor *s)
 {
     for (s->at += 2; s->at < s->end;) {
         if (*s->at == '*' && peek(s, 1) == '/') {
@@ -76,7 +68,7 @@ static void skip_block_comment(scanner *s)
 }
 
 /* Stops at a token, at the end of the text or at the end of a directive. */
-static void skip_space(scanner *s)
+static void skip_space(scan_cursor *s)
 {
     while (s->at < s->end) {
         char c = *s->at;
@@ -95,7 +87,7 @@ static void skip_space(scanner *s)
     }
 }
 
-static void skip_number(scanner *s)
+static void skip_number(scan_cursor *s)
 {
     bool is_hexadecimal = (peek(s, 1) | 0x20) == 'x';
     for (s->at++;; s->at++) {
@@ -106,7 +98,7 @@ static void skip_number(scanner *s)
     }
 }
 
-static void skip_string(scanner *s)
+static void skip_string(scan_cursor *s)
 {
     for (s->at++; s->at < s->end && !is_line_break(*s->at);) {
         if (*s->at++ == '"')
@@ -121,7 +113,7 @@ static bool is_pair(char first, char second)
     return first && first == second && strchr("<>+-&|^#", first);
 }
 
-static scan_kind skip_token(scanner *s)
+static scan_kind skip_token(scan_cursor *s)
 {
     char c = peek(s, 0);
     if (s->at == s->end || is_line_break(c))
@@ -147,7 +139,7 @@ static scan_kind skip_token(scanner *s)
     return SCAN_SYMBOL;
 }
 
-static scan_token next_token(scanner *s)
+scan_token gll_scan_next(scan_cursor *s)
 {
     skip_space(s);
     scan_token token = {.text = s->at, .line = s->line};
@@ -161,13 +153,13 @@ static scan_token next_token(scanner *s)
 
 const scan_token *gll_scan(util_arena *arena, const char *text, size_t size)
 {
-    scanner s = {.at = text, .end = text + size, .line = 1, .line_is_empty = true};
+    scan_cursor s = scan_start(text, size);
     UTIL_ARRAY(scan_token) tokens = {0};
     util_reserve(arena, &tokens, UTIL_MIN(size / 4 + 2 * (size_t)SCAN_MARGIN, FIRST_TOKENS));
     for (unsigned i = 0; i < SCAN_MARGIN; i++)
         util_push(arena, &tokens, (scan_token){.text = text, .line = 1});
     for (unsigned ends = 0; ends < SCAN_MARGIN; ends += util_last(&tokens).kind == SCAN_END)
-        util_push(arena, &tokens, next_token(&s));
+        util_push(arena, &tokens, gll_scan_next(&s));
     return tokens.items + SCAN_MARGIN;
 }
 
@@ -175,7 +167,7 @@ const char *gll_scan_join_tokens(util_arena *arena, const char *text, size_t siz
 {
     char *joined = util_allocate(arena, size + 1), *out = joined;
     size_t waiting = 0;
-    for (scanner s = {.at = text, .end = text + size}; s.at < s.end;) {
+    for (scan_cursor s = scan_start(text, size); s.at < s.end;) {
         if (skip_continuation(&s)) {
             waiting++;
             continue;

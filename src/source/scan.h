@@ -24,6 +24,22 @@ typedef struct scan_token {
     bool in_directive;
 } scan_token;
 
+/* Gives one token at a time, for a reader that never looks around. */
+typedef struct scan_cursor {
+    const char *at;
+    const char *end;
+    uint32_t line;
+    bool in_directive;
+    bool line_is_empty;
+} scan_cursor;
+
+static inline scan_cursor scan_start(const char *text, size_t size)
+{
+    return (scan_cursor){text, text + size, .line = 1, .line_is_empty = true};
+}
+
+scan_token gll_scan_next(scan_cursor *s);
+
 /* How many SCAN_END tokens stand on each side, so that looking around needs no check. */
 enum { SCAN_MARGIN = 4 };
 

@@ -18,10 +18,9 @@ typedef struct scanner {
     bool is_after_list; /* with nothing between */
     log_header header;  /* of the list that is to come; else zero */
     uint32_t header_line;
-    util_map stages;         /* a shader's stage by its number, from its source's header */
-    const char *source;      /* where the latest one starts */
-    util_map *source_doubts; /* of the source that the last header ended, or null */
-    util_map *all_doubts;    /* a log does not say which shaders a program links */
+    util_map stages;       /* a shader's stage by its number, from its source's header */
+    const char *source;    /* where the latest one starts */
+    uint32_t ended_source; /* that the last header ended, as a unit has it */
     ir_text_index found;
 } scanner;
 
@@ -112,17 +111,14 @@ static void end_source(scanner *s, const char *end)
     text_span source = {s->source, (size_t)(end - s->source)};
     if (!gll_log_find(source, "buffer"))
         return;
-    util_arena *arena = s->job->arena;
-    s->source_doubts = UTIL_NEW(arena, util_map);
-    s->all_doubts = s->all_doubts ? s->all_doubts : UTIL_NEW(arena, util_map);
-    gll_log_note_doubts(arena, s->source_doubts, source);
-    gll_log_note_doubts(arena, s->all_doubts, source);
+    s->ended_source = IR_FIRST_SOURCE + s->found.sources.count;
+    util_push(s->job->arena, &s->found.sources, (ir_text_source){source.start, source.length});
 }
 
 static void follow_header(scanner *s, log_header header)
 {
     stop_awaiting_list(s);
-    s->source_doubts = NULL;
+    s->ended_source = IR_NO_SOURCE;
     if (s->in_source)
         end_source(s, header.text.start);
     if (header.kind == LOG_SOURCE) {
@@ -155,12 +151,12 @@ static ir_text_unit take_header(scanner *s)
         return (ir_text_unit){.stage = header.stage,
                               .origin = "program",
                               .origin_number = (uint32_t)number,
-                              .doubts = s->all_doubts};
+                              .source = s->found.sources.count ? IR_ANY_SOURCE : IR_NO_SOURCE};
     const gll_stage *stage = gll_map_find(&s->stages, header.number.start, header.number.length);
     return (ir_text_unit){.stage = stage ? *stage : GLL_STAGE_UNKNOWN,
                           .origin = "shader",
                           .origin_number = (uint32_t)number,
-                          .doubts = s->source_doubts};
+                          .source = s->ended_source};
 }
 
 /* ---- Lists ---- */

@@ -3,7 +3,6 @@
 #define GLL_IR_TEXT_LOG_H
 
 #include "ir/text/syntax.h"
-#include "util/map.h"
 
 #define LOG_BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -53,17 +52,5 @@ bool gll_log_starts_item(text_span line);
 /* If a build service or the like has put a margin, such as the time, ahead of each line: a copy
  * with blanks in its place, so that lines and columns stay. Else the text itself. */
 text_span gll_log_without_margins(util_arena *arena, text_span text);
-
-/* How a member of a storage block may lie otherwise than it would alone in std430. */
-typedef enum log_doubt { LOG_NO_DOUBT, LOG_PADDED_ARRAYS, LOG_ANY_OFFSET } log_doubt;
-
-/* log_source.c: adds those of a GLSL source's members, by name. */
-void gll_log_note_doubts(util_arena *arena, util_map *doubts, text_span source);
-
-static inline log_doubt log_doubt_of(const util_map *doubts, text_span name)
-{
-    const log_doubt *found = gll_map_find(doubts, name.start, name.length);
-    return found ? *found : LOG_NO_DOUBT;
-}
 
 #endif

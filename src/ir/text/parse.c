@@ -1,6 +1,5 @@
 /* Statements, functions and whole shaders. */
 #include "ir/text.h"
-#include "ir/text/log.h"
 #include "ir/text/parser.h"
 #include "ir/typecheck.h"
 
@@ -294,24 +293,6 @@ static void read_item(text_parser *p)
     }
 }
 
-static bool is_padded_in_std140(const ir_type *type)
-{
-    return type->base == IR_ARRAY && (type->stride % 16 != 0 || is_padded_in_std140(type->element));
-}
-
-static void mark_unknown_layouts(ir_shader *shader, const util_map *doubts)
-{
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind != IR_DECLARE || stmt->var->mode != IR_MODE_STORAGE)
-            continue;
-        ir_var *var = stmt->var;
-        log_doubt doubt = log_doubt_of(doubts, (text_span){var->name, strlen(var->name)});
-        if (doubt == LOG_ANY_OFFSET ||
-            (doubt == LOG_PADDED_ARRAYS && is_padded_in_std140(var->type)))
-            var->qualifiers |= IR_UNKNOWN_LAYOUT;
-    }
-}
-
 ir_shader *gll_ir_parse(gll_job *job, const char *text, const ir_text_unit *unit)
 {
     ir_shader *shader = gll_ir_shader_create(job);
@@ -337,8 +318,6 @@ ir_shader *gll_ir_parse(gll_job *job, const char *text, const ir_text_unit *unit
     resolve_calls(&p);
     if (p.blocks.count)
         gll_text_gather_blocks(&p);
-    if (unit->doubts)
-        mark_unknown_layouts(shader, unit->doubts);
     ir_note_nesting(shader, gll_ir_check_control_flow(job, shader));
     return shader;
 }
