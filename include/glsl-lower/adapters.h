@@ -39,6 +39,9 @@ enum {
     /* What passes between stages gets no location but its own, so that it can be matched as OpenGL
      * does. No driver takes such a module. */
     GLL_GLSL_UNLINKED = 1 << 4,
+    /* A fragment shader's only source, if it has a mainImage and no main, gets the uniforms and the
+     * main that Shadertoy supplies. It is taken as ES 3.00, or else as 4.60, whatever it states. */
+    GLL_GLSL_SHADERTOY = 1 << 5,
 };
 
 typedef struct gll_glsl_input {

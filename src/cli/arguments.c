@@ -124,7 +124,7 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_GROUP_SIZE: return read_extents(id, text, a->options.group_size);
     case OPTION_DEFINE: add(&a->defines, text); break;
     case OPTION_INCLUDE: add(&a->include_folders, text); break;
-    case OPTION_VULKAN: a->vulkan = true; break;
+    case OPTION_VULKAN: a->glsl_flags |= GLL_GLSL_VULKAN; break;
     case OPTION_SPECIALIZE: join(&a->options.constants, text); break;
     case OPTION_COUNT: a->has_count = true; return read_number(id, text, 0, UINT32_MAX, &a->count);
     case OPTION_GROUPS: return read_extents(id, text, a->groups);

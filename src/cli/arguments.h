@@ -32,7 +32,7 @@ typedef struct cli_arguments {
     cli_list loads;
     cli_list sizes; /* NAME=BYTES, and for render also WxH */
     cli_list saves;
-    bool vulkan;
+    uint32_t glsl_flags; /* GLL_GLSL_VULKAN and the like */
     bool verbose;
     const char *expected_failures; /* a file's path, or null */
     bool via_spirv; /* --via-spirv: run the passes by patching the SPIR-V, then import that */

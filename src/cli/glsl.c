@@ -59,7 +59,7 @@ static gll_glsl_input describe_sources(const cli_arguments *arguments, gll_stage
         .sources = sources,
         .source_count = count,
         .stage = stage,
-        .flags = GLL_GLSL_INCLUDE_ANYWHERE | (arguments->vulkan ? GLL_GLSL_VULKAN : 0),
+        .flags = GLL_GLSL_INCLUDE_ANYWHERE | arguments->glsl_flags,
         .definitions = arguments->defines.items,
         .definition_count = arguments->defines.count,
         .include_folders = arguments->include_folders.items,

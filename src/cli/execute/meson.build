@@ -16,6 +16,5 @@ cli_sources += files(
   'script_command.c',
   'script_reader.c',
   'script_require.c',
-  'shadertoy.c',
   'test.c',
 )

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/compile.h"
 #include "cli/execute/data.h"
-#include "cli/execute/shadertoy.h"
+#include "cli/glsl.h"
 #include "cli/message.h"
 #include "cli/report.h"
 #include "cli/workers.h"
@@ -122,19 +122,6 @@ static int take_size(cli_list *sizes, picture *p)
     return CLI_SUCCESS;
 }
 
-static int compile(const cli_arguments *arguments, const cli_input *input, picture *p)
-{
-    if (!shadertoy_detect(input))
-        return cli_compile_input(arguments, input, &p->stage, &p->stats);
-    cli_bytes spirv = {0};
-    gll_error error = {.size = sizeof error};
-    gll_status status = shadertoy_to_spirv(arguments, input, &spirv, &error);
-    if (status == GLL_OK)
-        status = cli_compile_stage(arguments, &spirv, &p->stage, &p->stats, &error);
-    free(spirv.data);
-    return status == GLL_OK ? CLI_SUCCESS : cli_report(input, &error);
-}
-
 static int set_variables(const cli_arguments *arguments, picture *p)
 {
     /* The names that Shadertoy, The Book of Shaders and GLSL Sandbox give the picture's size. */
@@ -171,7 +158,7 @@ static int write_png(const picture *p, cli_output *output)
 
 static int draw_picture(const cli_arguments *arguments, const cli_input *input, picture *p)
 {
-    int status = compile(arguments, input, p);
+    int status = cli_compile_input(arguments, input, &p->stage, &p->stats);
     if (status != CLI_SUCCESS)
         return status;
     gll_stage kind = p->stage.info.stage;
@@ -210,6 +197,7 @@ int cli_render(const cli_arguments *arguments)
         return cli_error(CLI_WRONG_CALL, "render: expected one fragment shader, and -o OUT.png");
     if (as_fragment.options.stage == GLL_STAGE_UNKNOWN)
         as_fragment.options.stage = GLL_STAGE_FRAGMENT;
+    as_fragment.glsl_flags |= GLL_GLSL_SHADERTOY;
     picture p = {0};
     int status = take_size(&as_fragment.sizes, &p);
     if (status != CLI_SUCCESS)

@@ -31,8 +31,9 @@ static void check_input(gll_job *job, const gll_glsl_input *input)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the GLSL input has no source, or a null");
     if (input->stage < GLL_STAGE_VERTEX || input->stage > GLL_STAGE_COMPUTE)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "GLSL needs a stage");
-    if (input->flags & ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS |
-                                   GLL_GLSL_INCLUDE_ANYWHERE | GLL_GLSL_UNLINKED))
+    if (input->flags &
+        ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS |
+                    GLL_GLSL_INCLUDE_ANYWHERE | GLL_GLSL_UNLINKED | GLL_GLSL_SHADERTOY))
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "gll_glsl_input.flags has a bit that this release does not know");
 }
@@ -54,17 +55,11 @@ typedef struct compilation {
     bool has_precise;
 } compilation;
 
-static void read_sources(compilation *c)
+static const front_file *read_source(front_files *files, size_t index)
 {
-    front_files *files = &c->files;
-    c->units = UTIL_NEW_ARRAY(files->job->arena, unit, c->files.input->source_count);
-    c->has_older_overloading =
-        UTIL_NEW_ARRAY(files->job->arena, bool, c->files.input->source_count);
-    for (size_t i = 0; i < c->files.input->source_count; i++) {
-        const gll_glsl_source *source = &c->files.input->sources[i];
-        files->position.path = gll_front_add_path(files, source->file);
-        c->units[i].file = gll_front_read(files, source->size ? source->text : "", source->size);
-    }
+    const gll_glsl_source *source = &files->input->sources[index];
+    files->position.path = gll_front_add_path(files, source->file);
+    return gll_front_read(files, source->size ? source->text : "", source->size);
 }
 
 static void prepare_unit(compilation *c, uint32_t index)
@@ -199,27 +194,86 @@ static spirv_module compile(compilation *c)
     }
 }
 
-front_module gll_front_compile(gll_job *job, const gll_glsl_input *given, bool assign_locations)
-{
+typedef struct attempt {
     gll_glsl_input input;
-    UTIL_TAKE_SIZED(job, &input, given);
-    check_input(job, &input);
-    compilation c = {.files = {job, &input}, .language.vulkan = input.flags & GLL_GLSL_VULKAN};
-    c.request = (glslang_request){.task = GLSLANG_COMPILE,
-                                  .stage = input.stage,
-                                  .text_count = input.source_count,
-                                  .emit_lines = input.flags & GLL_GLSL_LINES,
-                                  .assign_locations = assign_locations,
-                                  .skips_varyings = input.flags & GLL_GLSL_UNLINKED};
-    read_sources(&c);
+    bool assign_locations;
+    front_module result;
+    const void *kept_words;
+    size_t kept_size;
+} attempt;
+
+static void compile_and_mend(gll_job *job, void *context)
+{
+    attempt *a = context;
+    uint32_t flags = a->input.flags;
+    size_t count = a->input.source_count;
+    compilation c = {
+        .files = {job, &a->input},
+        .language.vulkan = flags & GLL_GLSL_VULKAN,
+        .request = {.task = GLSLANG_COMPILE,
+                    .stage = a->input.stage,
+                    .text_count = count,
+                    .emit_lines = flags & GLL_GLSL_LINES,
+                    .assign_locations = a->assign_locations,
+                    .skips_varyings = flags & GLL_GLSL_UNLINKED},
+        .units = UTIL_NEW_ARRAY(job->arena, unit, count),
+        .has_older_overloading = UTIL_NEW_ARRAY(job->arena, bool, count),
+    };
+    for (size_t i = 0; i < count; i++)
+        c.units[i].file = read_source(&c.files, i);
 
     spirv_module module = compile(&c);
-    if (!(input.flags & GLL_GLSL_KEEP_BOOLS))
+    if (!(flags & GLL_GLSL_KEEP_BOOLS))
         gll_mend_bool_uniforms(&module);
     gll_mend_types(&module, &c.bool_members);
     if (c.has_precise)
         gll_mend_precise(&module);
-    return (front_module){module, c.language};
+    a->result = (front_module){module, c.language};
+}
+
+/* A module lies in the scratch arena, which a run of its own takes with it. */
+static void compile_and_keep_words(gll_job *job, void *context)
+{
+    compile_and_mend(job, context);
+    attempt *a = context;
+    a->kept_size = spirv_size(&a->result.spirv);
+    a->kept_words = util_duplicate(job->arena, a->result.spirv.words, a->kept_size);
+}
+
+/* The site speaks GLSL ES 3.00, but shaders in its style often use what desktop GLSL adds. If both
+ * fail, the error is that of the one that got further. */
+static front_module compile_shadertoy(gll_job *job, attempt a, const char *completed)
+{
+    static const char *const versions[] = {"300 es", "460"};
+    gll_glsl_source source = *a.input.sources;
+    a.input.sources = &source;
+    gll_error furthest = {0};
+    for (size_t i = 0; i < UTIL_COUNT(versions); i++) {
+        source.text = gll_arena_format(job->arena, "#version %s\n%s", versions[i], completed);
+        source.size = strlen(source.text);
+        gll_error error = {.size = sizeof error};
+        if (gll_job_run(job, compile_and_keep_words, &a, &error) == GLL_OK)
+            return (front_module){gll_spirv_read(job, a.kept_words, a.kept_size),
+                                  a.result.language};
+        if (error.line >= furthest.line)
+            furthest = error;
+    }
+    gll_fail_with(job, &furthest);
+}
+
+front_module gll_front_compile(gll_job *job, const gll_glsl_input *given, bool assign_locations)
+{
+    attempt a = {.assign_locations = assign_locations};
+    UTIL_TAKE_SIZED(job, &a.input, given);
+    check_input(job, &a.input);
+    if (a.input.flags & GLL_GLSL_SHADERTOY && a.input.source_count == 1) {
+        const front_file *source = read_source(&(front_files){.job = job, .input = &a.input}, 0);
+        const char *completed = gll_front_complete_shadertoy(job->arena, source);
+        if (completed)
+            return compile_shadertoy(job, a, completed);
+    }
+    compile_and_mend(job, &a);
+    return a.result;
 }
 
 typedef struct spirv_request {

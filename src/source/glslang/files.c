@@ -111,7 +111,7 @@ front_file *gll_front_read(front_files *files, const char *text, size_t size)
 
     text = gll_scan_join_tokens(arena, text, size);
     front_file *file = UTIL_NEW(arena, front_file);
-    *file = (front_file){.tokens = gll_scan(arena, text, strlen(text)), .size = size};
+    *file = (front_file){text, gll_scan(arena, text, strlen(text)), size};
     const scan_token *last = file->tokens - 1;
     scan_for_each (token, file->tokens) {
         last = token->kind == SCAN_NEWLINE ? last : token;

@@ -12,6 +12,7 @@
 enum { FRONT_MAX_TOKENS = 1 << 22 };
 
 typedef struct front_file {
+    const char *text; /* terminated */
     const scan_token *tokens;
     size_t size;
 } front_file;

@@ -23,4 +23,8 @@ bool gll_front_needs_vulkan(util_arena *arena, scan_version version, const scan_
 /* Whether an int argument converts only to floating point. */
 bool gll_front_has_older_overloading(const front_language *language);
 
+/* shadertoy.c. The source with all that the site supplies, but no #version; or null if it is no
+ * Shadertoy shader. Its lines keep their numbers. */
+const char *gll_front_complete_shadertoy(util_arena *arena, const front_file *source);
+
 #endif

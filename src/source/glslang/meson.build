@@ -73,6 +73,7 @@ adapters = shared_library(
   'preprocess/macros.c',
   'preprocess/predefined.c',
   'preprocess/preprocess.c',
+  'shadertoy.c',
   core_parts,
   include_directories: private_includes,
   dependencies: [glsl_lower_dep, libm, talloc, adapter_libraries],

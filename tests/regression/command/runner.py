@@ -275,6 +275,15 @@ class Render(Case):
                    "void mainImage (out vec4 c, vec2 p) { c = vec4(S(p).main / 4.0, 0, 1); }")
         self.assertEqual(self.picture("toy"), ramp)
 
+    def test_a_toy_is_read_as_any_glsl(self):
+        flat = self.picture(self.plain("vec4(1)"))
+        self.write("toy", "#version 300 es /* two\nlines */\n// not yet: \\\nvoid main() {}\n"
+                   "void main\\\nImage(out vec4 c, vec2 p) { c = vec4(1); }")
+        self.assertEqual(self.picture("toy"), flat)
+        self.write("toy", "void mainImage(out vec4 c, vec2 p) {}\n/* open")
+        report = self.tool(COMMAND, "render", "toy", "-o", "a.png", status=1).stderr
+        self.assertIn("toy:1:1: error: the comment after this line has no end", report)
+
     def test_words_that_later_versions_reserve(self):
         flat = self.picture(self.plain("vec4(0.5, 0.25, 1, 1)"))
         self.assertEqual(self.picture("toy-reserved.frag"), flat)
