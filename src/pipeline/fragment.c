@@ -3,15 +3,19 @@
 
 #include <math.h>
 
+/* Of the built-in outputs, only colours are vectors. Mesa has names of its own for them, such as
+ * gl_out_FragData0. */
+static bool is_colour(const gll_variable *output)
+{
+    return output->index == 0 && (!output->built_in || output->rows > 1);
+}
+
 const gll_variable *fragment_find_colour(const stage *s)
 {
     const gll_variable *colour = NULL;
     for (uint32_t i = 0; i < s->info.variable_count; i++) {
         const gll_variable *output = &s->variables[i];
-        bool is_colour = stage_slot_is(s, output->slot, STAGE_OUTPUTS) && output->index == 0;
-        is_colour &= !output->built_in || output->built_in == GLL_BUILT_IN_FragColor ||
-                     output->built_in == GLL_BUILT_IN_FragData;
-        if (is_colour &&
+        if (stage_slot_is(s, output->slot, STAGE_OUTPUTS) && is_colour(output) &&
             (!colour || output->location < colour->location ||
              (output->location == colour->location && output->component > colour->component)))
             colour = output;

@@ -268,6 +268,17 @@ class Render(Case):
         return self.write("plain.frag", f"#version 450\n{declarations}\n"
                           f"layout(location = 0) out vec4 c; void main() {{ c = {colour}; }}")
 
+    def test_the_colour_as_mesa_names_it(self):
+        red = self.picture(self.plain("vec4(1, 0, 0, 1)"))
+        self.write("t.ir", """((declare (shader_out) float gl_FragDepth)
+            (declare (shader_out) int gl_FragStencilRefARB)
+            (declare (shader_out) vec4 gl_out_FragData0)
+            (function main (signature void (parameters)
+              ((assign (x) (var_ref gl_FragDepth) (constant float (0)))
+               (assign (x) (var_ref gl_FragStencilRefARB) (constant int (0)))
+               (assign (xyzw) (var_ref gl_out_FragData0) (constant vec4 (1 0 0 1)))))))""")
+        self.assertEqual(self.picture("t.ir"), red)
+
     def test_a_variable_named_main(self):
         ramp = self.picture(self.plain("vec4(gl_FragCoord.xy / 4.0, 0, 1)"))
         self.assertEqual(self.picture("toy-main-variable.frag"), ramp)
