@@ -159,15 +159,6 @@ static int check_names(cli_arguments *arguments)
     return CLI_SUCCESS;
 }
 
-static unsigned command_bit(const char *command)
-{
-    return !strcmp(command, "run")        ? RUN
-           : !strcmp(command, "test")     ? TEST
-           : !strcmp(command, "render")   ? RENDER
-           : !strcmp(command, "polyfill") ? POLYFILL
-                                          : TRANSLATE;
-}
-
 static int report_wrong_option(int code, const char *word)
 {
     if (code == ':')
@@ -178,11 +169,10 @@ static int report_wrong_option(int code, const char *word)
                      optopt ? "no value belongs to" : "unknown option", word);
 }
 
-int cli_parse_arguments(const char *command, int count, char **words, cli_arguments *arguments,
-                        bool *done)
+int cli_parse_arguments(const char *command, unsigned bit, int count, char **words,
+                        cli_arguments *arguments, bool *done)
 {
     long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    unsigned bit = command_bit(command);
     *arguments = (cli_arguments){
         .options = {.size = sizeof arguments->options, .target = bit & EXECUTING ? "host" : NULL},
         .repeat = 1,

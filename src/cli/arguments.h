@@ -38,10 +38,10 @@ typedef struct cli_arguments {
     bool via_spirv; /* --via-spirv: run the passes by patching the SPIR-V, then import that */
 } cli_arguments;
 
-/* Reads the words from the command's name on. Reports a wrong call, and returns the exit status;
- * `*done` says that there is nothing left to do, as after --help. */
-int cli_parse_arguments(const char *command, int count, char **words, cli_arguments *arguments,
-                        bool *done);
+/* Reads the words from the command's name on; `bit` stands for the command in options.def. Reports
+ * a wrong call, and returns the exit status. `*done` says that nothing is left, as after --help. */
+int cli_parse_arguments(const char *command, unsigned bit, int count, char **words,
+                        cli_arguments *arguments, bool *done);
 void cli_arguments_free(cli_arguments *arguments);
 
 #endif

@@ -5,7 +5,6 @@
 #include "cli/commands.h"
 #include "cli/message.h"
 #include "cli/options.h"
-#include "cli/translate.h"
 #include "cli/workers.h"
 #include "pipeline/memory.h"
 

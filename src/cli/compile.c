@@ -4,7 +4,6 @@
 #include "cli/glsl.h"
 #include "cli/message.h"
 #include "cli/options.h"
-#include "cli/report.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
 /* Chooses the subcommand. */
 #include "cli/commands.h"
 #include "cli/message.h"
+#include "cli/options.h"
 #include "cli/temporary.h"
 
 #include <errno.h>
@@ -9,10 +10,12 @@
 
 static const struct command {
     const char *name;
+    unsigned bit;
     int (*run)(const cli_arguments *arguments);
 } COMMANDS[] = {
-    {"run", cli_run},           {"test", cli_test},  {"render", cli_render},
-    {"polyfill", cli_polyfill}, {"", cli_translate},
+    {"run", RUN, cli_run},          {"test", TEST, cli_test},
+    {"render", RENDER, cli_render}, {"polyfill", POLYFILL, cli_polyfill},
+    {"", TRANSLATE, cli_translate},
 };
 
 static void end_without_memory(void)
@@ -31,8 +34,8 @@ int main(int argc, char **argv)
 
     cli_arguments arguments;
     bool done = false;
-    int status =
-        cli_parse_arguments(command->name, argc - skipped, argv + skipped, &arguments, &done);
+    int status = cli_parse_arguments(command->name, command->bit, argc - skipped, argv + skipped,
+                                     &arguments, &done);
     if (status == CLI_SUCCESS && !done)
         status = command->run(&arguments);
     temporary_remove_all();

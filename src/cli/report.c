@@ -1,5 +1,4 @@
 /* Shows an error or a warning at its line of the input. */
-#include "cli/report.h"
 
 #include "cli/message.h"
 

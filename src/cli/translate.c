@@ -1,10 +1,9 @@
 /* The main job: lowers or compiles one input. */
-#include "cli/translate.h"
+#include "cli/commands.h"
 
 #include "cli/compile.h"
 #include "cli/glsl.h"
 #include "cli/message.h"
-#include "cli/report.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>

@@ -3,7 +3,6 @@
 
 #include "cli/execute/literal.h"
 #include "cli/message.h"
-#include "cli/report.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>

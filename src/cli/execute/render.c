@@ -4,7 +4,6 @@
 #include "cli/execute/data.h"
 #include "cli/glsl.h"
 #include "cli/message.h"
-#include "cli/report.h"
 #include "cli/workers.h"
 #include "pipeline/fragment.h"
 #include "pipeline/memory.h"

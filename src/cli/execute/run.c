@@ -3,7 +3,6 @@
 #include "cli/compile.h"
 #include "cli/execute/data.h"
 #include "cli/message.h"
-#include "cli/report.h"
 #include "cli/workers.h"
 #include "pipeline/memory.h"
 

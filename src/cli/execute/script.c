@@ -97,13 +97,6 @@ static bool read_vertex(script_reader *r, script_vertices *vertices)
 
 /* ---- Lines ---- */
 
-static bool append_command(script_reader *r)
-{
-    script *s = r->script;
-    s->commands = grow(s->commands, s->command_count, sizeof *s->commands);
-    return script_read_command(r, &s->commands[s->command_count++]);
-}
-
 static bool is_blank(char c)
 {
     return c == ' ' || c == '\t' || c == '\r';
@@ -170,7 +163,9 @@ static bool read_words(script_reader *r, section current)
         return script_read_requirement(r);
     if (current == SECTION_VERTEX_DATA)
         return read_vertex(r, &r->script->vertices);
-    return append_command(r);
+    script *s = r->script;
+    s->commands = grow(s->commands, s->command_count, sizeof *s->commands);
+    return script_read_command(r, &s->commands[s->command_count++]);
 }
 
 static bool read_lines(script_reader *r, const char *text, size_t size)

@@ -5,6 +5,7 @@
 #define GL_GLEXT_PROTOTYPES /* only for their types */
 #include <GL/glcorearb.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef void layer_function(void);
 typedef layer_function *layer_getter(const char *name);
@@ -56,5 +57,13 @@ layer_driver *gll_layer_driver_of_call(layer_name hook, const void *return_addre
 /* Null if the driver is null or lacks it. */
 layer_function *gll_layer_function(layer_driver *driver, layer_name name);
 #define DRIVER(driver, name) ((__typeof__(name) *)gll_layer_function(driver, LAYER_##name))
+
+typedef struct layer_context {
+    uint32_t offered; /* the extensions of polyfill.h that it lacks and can be given */
+    bool has_debug_output;
+} layer_context;
+
+/* extensions.c. What the layer can add to the driver's current context. */
+layer_context gll_layer_current_context(layer_driver *driver);
 
 #endif

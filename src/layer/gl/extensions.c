@@ -1,5 +1,5 @@
 /* Adds the extensions that the driver lacks to the lists that a program reads. */
-#include "layer/gl/extensions.h"
+#include "layer/gl/drivers.h"
 
 #include "glsl-lower/polyfill.h"
 #include "layer/gl/handlers.h"

@@ -5,7 +5,6 @@
  */
 #include "layer/gl/sources.h"
 
-#include "layer/gl/extensions.h"
 #include "layer/gl/handlers.h"
 #include "source/polyfill/rewrite.h"
 

@@ -7,7 +7,6 @@
 #include "source/glslang/legacy.h"
 
 #include "source/glslang/calls.h"
-#include "source/glslang/legacy_words.h"
 #include "util/number.h"
 
 #include <math.h>

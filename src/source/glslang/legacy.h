@@ -12,4 +12,22 @@ const char *gll_front_rename_length(util_arena *arena, const char *text);
 const char *gll_front_modernize(util_arena *arena, gll_stage stage, scan_version version,
                                 const char *text, const scan_token *tokens);
 
+/* legacy_words.c. Built-in variables of one kind, each declared as `type name suffix;`. */
+typedef struct legacy_variables {
+    gll_stage stage; /* GLL_STAGE_UNKNOWN for every stage */
+    const char *type;
+    const char *suffix;
+    const char *names;
+    const char *members; /* of the struct that `type` ends in, if it does */
+} legacy_variables;
+
+/* The row for a word that starts with gl_, or null. */
+const legacy_variables *gll_legacy_variable(const scan_token *word, gll_stage stage);
+
+/* The newest name of a texture function such as texture2DProj, or null. */
+const char *gll_legacy_texture_function(const scan_token *word);
+
+/* Whether a keyword or a built-in function came after this version, which may use the name. */
+bool gll_legacy_is_later_word(const scan_token *word, scan_version version);
+
 #endif

@@ -1,5 +1,5 @@
 /* The tables of legacy names, from the compatibility parts of the GLSL specifications. */
-#include "source/glslang/legacy_words.h"
+#include "source/glslang/legacy.h"
 
 #define ANY_STAGE GLL_STAGE_UNKNOWN
 #define MATRIX_FORMS(name) name " " name "Inverse " name "Transpose " name "InverseTranspose "

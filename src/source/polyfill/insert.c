@@ -11,7 +11,7 @@
  *     #endif                         #endif
  *     void main() ...                <definitions> void main() ...
  */
-#include "source/polyfill/insert.h"
+#include "source/polyfill/preamble.h"
 
 enum { MAX_COPIES = 64 };
 

@@ -32,4 +32,19 @@ const char *gll_polyfill_bit_cast_line(scan_version version);
 const char *gll_polyfill_preamble(const polyfill_preamble *preamble);
 void gll_polyfill_put_postamble(util_text *out, const polyfill_preamble *preamble);
 
+/* Whole lines that go ahead of the token at an offset. */
+typedef struct polyfill_note {
+    size_t at;
+    const char *lines;
+} polyfill_note;
+
+typedef struct polyfill_insertions {
+    const char *definitions; /* may be inserted several times, so they need an include guard */
+    size_t last_switch; /* the offset of the last directive that counts as an #extension line */
+    UTIL_ARRAY(polyfill_note) notes; /* in the order of the text */
+} polyfill_insertions;
+
+/* insert.c. Puts them into a source, and keeps its line numbers. */
+void gll_polyfill_insert(util_text *source, const polyfill_insertions *insertions);
+
 #endif

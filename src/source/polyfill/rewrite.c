@@ -2,7 +2,6 @@
 #include "source/polyfill/rewrite.h"
 
 #include "source/polyfill/fold.h"
-#include "source/polyfill/insert.h"
 #include "source/polyfill/preamble.h"
 
 typedef struct source_request {

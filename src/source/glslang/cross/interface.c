@@ -1,7 +1,7 @@
 /* Goes through what a module declares to the outside, before SPIRV-Cross writes it. */
 #include "source/glslang/cross/writer.h"
 
-#include "source/glslang/legacy_words.h"
+#include "source/glslang/legacy.h"
 #include "spirv/read/stream.h"
 
 /* SPIRV-Cross recurses from each block of a function into the next. */

@@ -1,5 +1,5 @@
 /* Evaluates the expressions of #if and #line, in 64 bits that wrap around. */
-#include "source/glslang/preprocess/condition.h"
+#include "source/glslang/preprocess/answers.h"
 
 typedef struct evaluator {
     const front_files *files;

@@ -1,6 +1,6 @@
 /* Finds and reads the files that #include names, within the folders that the caller allows. */
 #define _XOPEN_SOURCE 700 /* realpath */
-#include "source/glslang/preprocess/include.h"
+#include "source/glslang/preprocess/answers.h"
 
 #include <fcntl.h>
 #include <limits.h>

@@ -5,7 +5,7 @@
  */
 #include "source/glslang/preprocess/macros.h"
 
-#include "source/glslang/preprocess/predefined.h"
+#include "source/glslang/preprocess/answers.h"
 
 enum { MAX_PARAMETERS = 254, MAX_TOKEN_LENGTH = 1024, NO_PARAMETER = 255 };
 

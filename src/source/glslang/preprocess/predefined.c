@@ -1,5 +1,5 @@
 /* Answers for each predefined macro, and asks glslang about extensions. */
-#include "source/glslang/preprocess/predefined.h"
+#include "source/glslang/preprocess/answers.h"
 
 #include "source/glslang/calls.h"
 

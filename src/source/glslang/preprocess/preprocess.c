@@ -6,10 +6,8 @@
  */
 #include "source/glslang/preprocess/preprocess.h"
 
-#include "source/glslang/preprocess/condition.h"
-#include "source/glslang/preprocess/include.h"
+#include "source/glslang/preprocess/answers.h"
 #include "source/glslang/preprocess/macros.h"
-#include "source/glslang/preprocess/predefined.h"
 
 enum { MAX_INCLUDE_DEPTH = 64, MAX_INCLUDES = 10000, MAX_RESULT_TOKENS = 1 << 20 };
 
