@@ -3,7 +3,6 @@
  * If it rejects both, the rewritten ones go last. The program then reads of its own mistake, and
  * not of an extension that it was told is there.
  */
-#include "layer/gl/drivers.h"
 #include "layer/gl/handlers.h"
 #include "layer/gl/sources.h"
 
