@@ -26,7 +26,7 @@ ALLOWED = {
     "spirv/import/": IR + ["spirv/read/", "spirv/common.h", "spirv/operation.h",
                            "spirv/spirv.h"],
     "spirv/patch/": IR + ["glsl/", "spirv/read/", "spirv/common.h", "spirv/operation.h",
-                           "spirv/spirv.h"],
+                          "spirv/spirv.h"],
     "source/": IR,
     "source/polyfill/": IR + ["glsl/pass.h", "source/scan.h", "spirv/spirv.h"],
     "source/glslang/": ["util/", "source/scan.h", "spirv/read/"],
