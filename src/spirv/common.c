@@ -1,7 +1,5 @@
-/* Kinds of instructions, memory operands, work groups, and specialisation constants. */
+/* Kinds of instructions, memory operands, and work groups. */
 #include "spirv/common.h"
-
-#include "spirv/read/specialize.h"
 
 spirv_section gll_spirv_section_of(SpvOp op)
 {
@@ -66,26 +64,4 @@ const uint32_t *gll_spirv_find_group_size(spirv_module *module, const uint32_t *
             found = at;
     }
     return found;
-}
-
-/* The copy is in the module's arena, since a failure is described from it. */
-void gll_spirv_set_defaults(spirv_module *module, const gll_options *options)
-{
-    spirv_specializations values = gll_spirv_specialize(module, options);
-    if (values.count == 0)
-        return;
-    uint32_t count = spirv_offset(module, module->end);
-    uint32_t *words = util_duplicate(module->arena, module->words, count * sizeof *words);
-    util_for_each (value, &values) {
-        uint32_t *constant = words + spirv_offset(module, value->constant);
-        if (spirv_op(constant) != SpvOpSpecConstant)
-            constant[0] = (constant[0] & ~SpvOpCodeMask) |
-                          (value->bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
-        uint64_t bits = value->bits;
-        for (uint32_t word = 3; word < spirv_length(constant); word++, bits >>= 32)
-            constant[word] = (uint32_t)bits;
-    }
-    module->functions = words + spirv_offset(module, module->functions);
-    module->end = words + count;
-    module->words = words;
 }

@@ -63,8 +63,4 @@ void gll_spirv_check_mask(const spirv_module *module, const char *what, const sp
  * else a mode; or null. */
 const uint32_t *gll_spirv_find_group_size(spirv_module *module, const uint32_t *entry);
 
-/* Makes the options' values the defaults of their specialisation constants. The module may then
- * lie in a copy, so earlier pointers to its instructions do not hold. */
-void gll_spirv_set_defaults(spirv_module *module, const gll_options *options);
-
 #endif

@@ -24,16 +24,16 @@ static void take_apart(ir_builder *b, ir_value *matrix, bool must_be_square, ele
 /* Laplace's expansion along the first column. Equal minors are built once. */
 static ir_value *minor_of(ir_builder *b, elements *matrix, unsigned columns, unsigned rows)
 {
-    ir_value *const *column = matrix->at[__builtin_ctz(columns)];
+    ir_value *const *column = matrix->at[util_lowest_bit(columns)];
     if (util_is_power_of_two(rows))
-        return column[__builtin_ctz(rows)];
+        return column[util_lowest_bit(rows)];
     if (matrix->minors[columns][rows])
         return matrix->minors[columns][rows];
 
     ir_value *sum = NULL;
     bool subtracts = false;
     for (unsigned left = rows; left; left &= left - 1, subtracts = !subtracts) {
-        unsigned row = (unsigned)__builtin_ctz(left);
+        unsigned row = (unsigned)util_lowest_bit(left);
         ir_value *rest = minor_of(b, matrix, columns & (columns - 1), rows & ~(1u << row));
         ir_value *term = ir_mul(b, column[row], rest);
         sum = sum ? ir_op2(b, subtracts ? IR_sub : IR_add, sum, term) : term;

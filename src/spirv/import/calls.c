@@ -3,8 +3,8 @@
  * The tree passes arguments by copying, and SPIR-V by pointer. A pointer parameter becomes an `in`,
  * or an `inout` if anything stores through it. A call for which that could show is refused.
  */
-#include "spirv/import/decorations.h"
-#include "spirv/import/functions.h"
+#include "spirv/import/declarations.h"
+#include "spirv/import/instructions.h"
 #include "util/map.h"
 
 typedef struct import_call {

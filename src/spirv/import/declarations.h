@@ -1,8 +1,8 @@
-/* What a module declares. Each of these is a file of its own. */
+/* What a module declares, a file for each kind. */
 #ifndef GLL_SPIRV_IMPORT_DECLARATIONS_H
 #define GLL_SPIRV_IMPORT_DECLARATIONS_H
 
-#include "spirv/import/importer.h"
+#include "spirv/import/values.h"
 
 void gll_import_capability(importer *in, uint32_t capability);
 void gll_import_constant(importer *in, const uint32_t *instruction);
@@ -20,5 +20,26 @@ ir_var *gll_import_built_in_member(importer *in, uint32_t variable, uint64_t mem
 
 /* Puts the initialisers of shared variables ahead of the entry point's statements. */
 void gll_import_initialize_shared(importer *in, ir_function *entry);
+
+/* ---- decorations.c ---- */
+
+/* A qualifier that cancels IR_RESTRICT, and is then dropped. */
+enum { IMPORT_ALIASED = 1 << 30 };
+
+/* Takes an OpDecorate or one of its kin, and refuses a decoration that would be lost. */
+void gll_import_check_decoration(importer *in, const uint32_t *instruction);
+
+/* Gives a variable the decorations of an id, or of one member of it. */
+void gll_import_decorate_variable(importer *in, ir_var *var, uint32_t id, uint32_t member);
+
+/* A name counts as one. This leaves memory qualifiers on the member, for the caller to take off. */
+void gll_import_decorate_member(importer *in, ir_member *member,
+                                const spirv_decoration *decoration);
+
+/* The number, which must fit a layout qualifier. */
+int32_t gll_import_layout_number(importer *in, uint32_t number);
+
+/* Takes note of a mask of FPFastMathMode. */
+void gll_import_fast_math(importer *in, uint64_t mask);
 
 #endif

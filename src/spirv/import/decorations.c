@@ -1,5 +1,5 @@
 /* What becomes of each decoration. One that the table lacks is refused by name. */
-#include "spirv/import/decorations.h"
+#include "spirv/import/declarations.h"
 
 typedef enum verdict {
     REFUSED,
@@ -139,7 +139,16 @@ static const char *built_in_name(importer *in, uint32_t built_in, bool is_output
 
 void gll_import_decorate_member(importer *in, ir_member *member, const spirv_decoration *decoration)
 {
+    if (decoration->kind == SPIRV_MEMBER_NAME) {
+        const char *name = (const char *)(in->module->words + decoration->value);
+        if (!member->name && *name && strcmp(name, IR_PLACEHOLDER) != 0)
+            member->name = name;
+        return;
+    }
     decoration_row row = row_of(decoration->kind);
+    member->row_major |= decoration->kind == SpvDecorationRowMajor;
+    if (decoration->kind == SpvDecorationMatrixStride)
+        member->matrix_stride = decoration->value;
     if (decoration->kind == SpvDecorationBuiltIn)
         member->name = built_in_name(in, decoration->value, true);
     if (row.verdict == QUALIFIER)
@@ -173,7 +182,6 @@ static void decorate_variable(importer *in, ir_var *var, const spirv_decoration 
 void gll_import_decorate_variable(importer *in, ir_var *var, uint32_t id, uint32_t member)
 {
     spirv_for_each_decoration (decoration, in->module, id) {
-        spirv_spend(in->module, 1);
         if (decoration->member == member)
             decorate_variable(in, var, decoration);
     }

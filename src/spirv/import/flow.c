@@ -16,7 +16,6 @@
  *                                            }
  */
 #include "spirv/import/declarations.h"
-#include "spirv/import/functions.h"
 #include "spirv/import/instructions.h"
 #include "util/map.h"
 
@@ -380,14 +379,21 @@ static void import_instruction(importer *in, const uint32_t *at)
             spirv_invalid(in->module, "phis must come first, in a block that is branched to");
         gll_import_load(in, phi_variable(in, at));
         break;
+    case SpvOpLoad: gll_import_define(in, at, gll_import_read(in, at, at[3])); break;
+    case SpvOpStore:
+    case SpvOpCopyMemory: gll_import_store_or_copy(in, at); break;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain: gll_import_access_chain(in, at); break;
+    case SpvOpArrayLength: gll_import_array_length(in, at); break;
+    case SpvOpCopyObject: gll_import_copy_object(in, at); break;
     case SpvOpUndef: gll_import_constant(in, at); break;
     case SpvOpVariable: gll_import_variable(in, at); break;
     case SpvOpFunctionCall: gll_import_call(in, at); break;
     default:
-        if (!gll_import_access(in, at) && !gll_import_operation(in, at) &&
-            !gll_import_composite(in, at) && !import_is_remark(in, at) &&
-            !gll_import_image_operation(in, at) && !gll_import_atomic(in, at) &&
-            !gll_import_synchronization(in, at) && !gll_import_subgroup_operation(in, at))
+        if (!gll_import_operation(in, at) && !gll_import_composite(in, at) &&
+            !import_is_remark(in, at) && !gll_import_image_operation(in, at) &&
+            !gll_import_atomic(in, at) && !gll_import_synchronization(in, at) &&
+            !gll_import_subgroup_operation(in, at))
             spirv_unsupported(in->module, "this instruction is not supported in a function");
     }
 }

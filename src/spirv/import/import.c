@@ -1,7 +1,6 @@
 /* Imports a module: its declarations in order, then each function that the entry point reaches. */
 #include "spirv/import/declarations.h"
-#include "spirv/import/decorations.h"
-#include "spirv/import/functions.h"
+#include "spirv/import/instructions.h"
 #include "spirv/read/entry.h"
 #include "spirv/spirv.h"
 
@@ -38,7 +37,9 @@ static void import_declaration(importer *in, const uint32_t *instruction)
 {
     spirv_module *module = in->module;
     SpvOp op = spirv_op(instruction);
-    if (is_between(op, SpvOpTypeVoid, SpvOpTypeForwardPointer)) {
+    if (!spirv_describe(op)->name) { /* first, as the constants' opcodes have a gap */
+        spirv_unsupported(module, "this instruction is not supported");
+    } else if (is_between(op, SpvOpTypeVoid, SpvOpTypeForwardPointer)) {
         gll_import_type(in, instruction);
     } else if (is_between(op, SpvOpConstantTrue, SpvOpSpecConstantOp) || op == SpvOpUndef) {
         gll_import_constant(in, instruction);
@@ -50,8 +51,6 @@ static void import_declaration(importer *in, const uint32_t *instruction)
         gll_import_capability(in, instruction[1]);
     } else if (op == SpvOpMemoryModel) {
         check_memory_model(in, instruction);
-    } else if (!spirv_describe(op)->name) {
-        spirv_unsupported(module, "this instruction is not supported");
     } else if (gll_spirv_section_of(op) == SPIRV_DECLARATIONS) {
         spirv_invalid(module, "this cannot stand outside a function");
     }

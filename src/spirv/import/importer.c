@@ -19,6 +19,18 @@ void gll_import_fail_kind(importer *in, uint32_t id, import_kind kind)
     spirv_invalid(in->module, "%%%u: expected %s, found %s", id, expected[kind], found);
 }
 
+/* Not with printf, whose few calls would be a twentieth of a small shader's import. */
+const char *gll_import_numbered_name(importer *in, const char *stem, uint32_t number)
+{
+    size_t length = strlen(stem);
+    size_t longest = length + strlen("4294967295");
+    char *digit = UTIL_NEW_ARRAY(in->b.shader->arena, char, longest + 1) + longest;
+    do
+        *--digit = (char)('0' + number % 10);
+    while (number /= 10);
+    return memcpy(digit - length, stem, length);
+}
+
 const ir_type *gll_import_check_vector(importer *in, const ir_type *type)
 {
     if (!ir_is_scalar_or_vector(type))

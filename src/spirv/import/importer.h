@@ -1,5 +1,5 @@
 /* The importer's lowest layer: what each id has become, and where the work stands. Above it lie
- * values.h and decorations.h; then the instructions and the declarations; then functions.h. */
+ * values.h, and above that declarations.h and instructions.h. */
 #ifndef GLL_SPIRV_IMPORT_IMPORTER_H
 #define GLL_SPIRV_IMPORT_IMPORTER_H
 
@@ -39,9 +39,9 @@ typedef struct import_item {
     bool precise;
 
     /* Of a type, or of a pointer to it. */
-    bool holds_empty_struct;
-    uint8_t holders;     /* see types.c */
-    uint32_t qualifiers; /* the memory qualifiers that its members give to a variable */
+    bool holds_empty_struct : 1;
+    unsigned holders : 2; /* see types.c */
+    uint32_t qualifiers;  /* the memory qualifiers that its members give to a variable */
 } import_item;
 
 typedef struct import_function {
@@ -60,6 +60,7 @@ typedef struct importer {
     import_function *function; /* in hand */
     import_scope *scope;       /* statements go at its end; null among the declarations */
     bool precise;              /* the instruction in hand is */
+    bool initializes_shared;   /* some shared variable has an initialiser */
     struct import_values *values;
     struct import_call_graph *calls;
 } importer;
@@ -80,6 +81,9 @@ static inline const char *import_string(importer *in, const char *text)
 {
     return gll_arena_string(in->b.shader->arena, text, strlen(text));
 }
+
+/* "member2", for what has no name. It lives as long as the shader. */
+const char *gll_import_numbered_name(importer *in, const char *stem, uint32_t number);
 
 /* Whether the instruction is a line number or other debug information. */
 static inline bool import_is_remark(importer *in, const uint32_t *instruction)

@@ -3,15 +3,18 @@
 #include "spirv/import/instructions.h"
 
 /* What the memory operands say of the instruction's reading, or of its writing. */
-static uint32_t access_qualifiers(importer *in, const uint32_t *instruction, bool for_reading)
+static inline uint32_t access_qualifiers(importer *in, const uint32_t *instruction,
+                                         bool for_reading)
 {
+    if (spirv_length(instruction) == (spirv_op(instruction) == SpvOpLoad ? 4 : 3))
+        return 0;
     uint32_t allowed = SPIRV_ACCESS_KNOWN & ~SPIRV_ACCESS_ALIASING;
     uint32_t mask = gll_spirv_memory_operands(in->module, instruction, for_reading, allowed).mask;
     return (mask & SpvMemoryAccessVolatileMask ? IR_VOLATILE : 0) |
            (mask & (SPIRV_ACCESS_SCOPED | SpvMemoryAccessNonPrivatePointerMask) ? IR_COHERENT : 0);
 }
 
-static void access_chain(importer *in, const uint32_t *instruction)
+void gll_import_access_chain(importer *in, const uint32_t *instruction)
 {
     uint32_t word = 4;
     ir_value *place;
@@ -46,7 +49,7 @@ static bool is_constant_component(const ir_value *place)
 /* ---- Loads ---- */
 
 /* A coherent or volatile load is a statement of its own, so it is made once, whole and in turn. */
-static ir_value *load(importer *in, const uint32_t *instruction, uint32_t pointer)
+ir_value *gll_import_read(importer *in, const uint32_t *instruction, uint32_t pointer)
 {
     uint32_t qualifiers = access_qualifiers(in, instruction, true);
     ir_value *place = gll_import_place(in, pointer);
@@ -89,8 +92,7 @@ static void store_around_placeholders(importer *in, const ir_value *place, const
     }
 }
 
-/* An OpStore or an OpCopyMemory. */
-static void store_instruction(importer *in, const uint32_t *instruction)
+void gll_import_store_or_copy(importer *in, const uint32_t *instruction)
 {
     uint32_t qualifiers = access_qualifiers(in, instruction, false);
     bool holds_empty_struct =
@@ -100,8 +102,9 @@ static void store_instruction(importer *in, const uint32_t *instruction)
 
     ir_value *place = gll_import_target(in, instruction[1]);
     gll_import_note_access(place, qualifiers);
-    ir_value *value = spirv_op(instruction) == SpvOpStore ? gll_import_value(in, instruction[2])
-                                                          : load(in, instruction, instruction[2]);
+    ir_value *value = spirv_op(instruction) == SpvOpStore
+                          ? gll_import_value(in, instruction[2])
+                          : gll_import_read(in, instruction, instruction[2]);
     if (holds_empty_struct && ir_root_var(place)->mode == IR_MODE_STORAGE &&
         place->type->is_concrete) {
         ir_value *saved = gll_import_spill(in, 0, gll_spirv_coerce(&in->b, value, place->type));
@@ -111,35 +114,18 @@ static void store_instruction(importer *in, const uint32_t *instruction)
     }
 }
 
-/* ---- Any of them ---- */
+/* ---- The rest ---- */
 
-static void array_length(importer *in, const uint32_t *instruction)
+void gll_import_array_length(importer *in, const uint32_t *instruction)
 {
     ir_value *array = gll_import_part(in, gll_import_place(in, instruction[3]), instruction[4]);
     gll_import_define(in, instruction, ir_op1(&in->b, IR_unsized_array_length, array));
 }
 
-static void copy_object(importer *in, const uint32_t *instruction)
+void gll_import_copy_object(importer *in, const uint32_t *instruction)
 {
     if (in->items[instruction[3]].kind == IMPORT_POINTER)
         gll_import_define_pointer(in, instruction, gll_import_place(in, instruction[3]));
     else
         gll_import_define(in, instruction, gll_import_value(in, instruction[3]));
-}
-
-bool gll_import_access(importer *in, const uint32_t *instruction)
-{
-    switch (spirv_op(instruction)) {
-    case SpvOpLoad:
-        gll_import_define(in, instruction, load(in, instruction, instruction[3]));
-        break;
-    case SpvOpStore:
-    case SpvOpCopyMemory: store_instruction(in, instruction); break;
-    case SpvOpAccessChain:
-    case SpvOpInBoundsAccessChain: access_chain(in, instruction); break;
-    case SpvOpArrayLength: array_length(in, instruction); break;
-    case SpvOpCopyObject: copy_object(in, instruction); break;
-    default: return false;
-    }
-    return true;
 }

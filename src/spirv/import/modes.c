@@ -1,6 +1,5 @@
 /* Imports the entry point's execution modes. One that is not named here is refused. */
 #include "spirv/import/declarations.h"
-#include "spirv/import/decorations.h"
 
 static const struct {
     uint32_t mode;
@@ -58,7 +57,6 @@ static void import_setting(importer *in, const uint32_t *instruction)
 static void import_mode(importer *in, const uint32_t *instruction)
 {
     switch (instruction[2]) {
-
     case SPIRV_MODE_FP_FAST_MATH_DEFAULT:
         gll_import_fast_math(in, gll_import_integer(in, spirv_word(in->module, instruction, 4)));
         break;
@@ -94,7 +92,7 @@ static void import_group_size(importer *in, const uint32_t *instruction)
 
 void gll_import_modes(importer *in, const uint32_t *entry)
 {
-    spirv_for_each_global (at, in->module) {
+    spirv_for_each_leading (at, in->module) {
         if (spirv_is_mode(spirv_op(at)) && at[1] == entry[2]) {
             import_focus(in, at);
             import_mode(in, at);

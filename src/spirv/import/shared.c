@@ -69,7 +69,7 @@ void gll_import_initialize_shared(importer *in, ir_function *entry)
 {
     ir_builder *b = &in->b;
     const uint32_t *size = b->shader->group_size;
-    if (b->shader->stage != GLL_STAGE_COMPUTE)
+    if (!in->initializes_shared || b->shader->stage != GLL_STAGE_COMPUTE)
         return;
     /* A group that passes the largest array's length leaves each invocation one element at most. */
     uint64_t step = 1;
@@ -90,8 +90,6 @@ void gll_import_initialize_shared(importer *in, ir_function *entry)
         else
             gll_ir_link(&statements, NULL, gll_ir_assign(b, place, in->items[at[4]].value));
     }
-    if (!share.first)
-        return;
     gll_ir_link(&statements, NULL, gll_ir_statement(b, IR_BARRIER, NULL));
     gll_ir_place(b, &entry->body, entry->body.first, &statements);
 }

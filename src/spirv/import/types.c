@@ -1,6 +1,5 @@
 /* Imports types, with the layout that their decorations give. */
 #include "spirv/import/declarations.h"
-#include "spirv/import/decorations.h"
 #include "util/map.h"
 
 /* What a variable has if any member has it, however deep. */
@@ -45,22 +44,6 @@ static const ir_type *array_type(importer *in, const uint32_t *instruction)
                              (uint32_t)UTIL_MIN(length, UINT32_MAX), stride ? stride->value : 0);
 }
 
-static void decorate_member(importer *in, ir_member *member, const spirv_decoration *decoration)
-{
-    switch (decoration->kind) {
-    case SPIRV_MEMBER_NAME: {
-        const char *name = (const char *)(in->module->words + decoration->value);
-        if (!member->name && *name && strcmp(name, IR_PLACEHOLDER) != 0)
-            member->name = name;
-        break;
-    }
-
-    case SpvDecorationMatrixStride: member->matrix_stride = decoration->value; break;
-    case SpvDecorationRowMajor: member->row_major = true; break;
-    default: gll_import_decorate_member(in, member, decoration);
-    }
-}
-
 /* Offsets are read as those of transform feedback, which only some members need have. This makes
  * them say where the members lie. Returns flags for gll_ir_struct_type. */
 static unsigned take_offsets(ir_member *members, uint32_t count)
@@ -98,7 +81,7 @@ static void complete_names(importer *in, ir_member *members, uint32_t count)
     for (uint32_t i = 0; i < count; i++) {
         const char *name = members[i].name;
         if (!name)
-            name = gll_arena_format(in->arena, "member%u", i);
+            name = gll_import_numbered_name(in, "member", i);
         while (count > 1 && gll_map_find(&seen, name, strlen(name)))
             name = gll_arena_format(in->arena, "%s_%u", name, i);
         if (i + 1 < count)
@@ -122,7 +105,7 @@ static import_item struct_type(importer *in, const uint32_t *instruction)
     unsigned flags = 0;
     spirv_for_each_decoration (decoration, in->module, id) {
         if (decoration->member < count)
-            decorate_member(in, &members[decoration->member], decoration);
+            gll_import_decorate_member(in, &members[decoration->member], decoration);
         else if (decoration->member != SPIRV_WHOLE)
             spirv_invalid(in->module, "member %u is decorated, but there are only %u",
                           decoration->member, count);
@@ -138,7 +121,7 @@ static import_item struct_type(importer *in, const uint32_t *instruction)
     item.qualifiers = take_memory_qualifiers(members, count);
     const char *name = spirv_name_of(in->module, id);
     item.type = gll_ir_struct_type(in->b.shader, in->b.at,
-                                   *name ? name : gll_arena_format(in->arena, "struct%u", id),
+                                   *name ? name : gll_import_numbered_name(in, "struct", id),
                                    members, count, flags);
     return item;
 }

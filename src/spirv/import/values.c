@@ -181,7 +181,7 @@ ir_value *gll_import_copy_tree(importer *in, const ir_value *value)
     return copy;
 }
 
-static ir_value *take(importer *in, uint32_t id, import_kind kind)
+static inline ir_value *take(importer *in, uint32_t id, import_kind kind)
 {
     import_item *item = import_item_of(in, id, kind);
     if (item->precise && !in->precise)

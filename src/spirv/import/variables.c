@@ -1,7 +1,6 @@
 /* Imports variables, with the names and qualifiers that GLSL gives them. */
 #include "ir/format.h"
 #include "spirv/import/declarations.h"
-#include "spirv/import/decorations.h"
 #include "spirv/import/instructions.h"
 
 static const ir_format *format_of(importer *in, uint32_t number)
@@ -68,7 +67,6 @@ static bool is_built_in_block(importer *in, const ir_type *type, const uint32_t 
     if (!type->is_block)
         return false;
     spirv_for_each_decoration (decoration, in->module, definition[1]) {
-        spirv_spend(in->module, 1);
         if (decoration->kind == SpvDecorationBuiltIn)
             return true;
     }
@@ -105,7 +103,7 @@ static void name_variable(importer *in, ir_var *var, uint32_t id)
     } else if (in->scope) {
         var->name = "local";
     } else {
-        var->name = gll_arena_format(in->b.shader->arena, "variable%u", id);
+        var->name = gll_import_numbered_name(in, "variable", id);
     }
 }
 
@@ -128,7 +126,7 @@ static void initialize(importer *in, const uint32_t *variable, ir_var *var)
     ir_value *value = initial_value(in, variable, var->type);
     switch (variable[3]) {
     case SpvStorageClassFunction: import_emit(in, ir_assign(&in->b, var, value)); break;
-    case SpvStorageClassWorkgroup: break; /* see shared.c */
+    case SpvStorageClassWorkgroup: in->initializes_shared = true; break; /* see shared.c */
     case SpvStorageClassPrivate:
     case SpvStorageClassOutput:
     case SpvStorageClassUniformConstant: set_initializer(in, var, value); break;

@@ -1,5 +1,5 @@
 /* Copies decorations, and judges them. */
-#include "spirv/patch/decorations.h"
+#include "spirv/patch/patcher.h"
 
 void gll_patch_copy_decoration(patcher *p, const spirv_decoration *decoration, uint32_t id,
                                uint32_t member)

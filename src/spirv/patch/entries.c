@@ -92,7 +92,7 @@ static bool is_unneeded(const uint32_t *definition, const usage *use)
 static bool read_entries(patcher *p)
 {
     bool has_modes = false;
-    spirv_for_each_global (at, p->module) {
+    spirv_for_each_leading (at, p->module) {
         SpvOp op = spirv_op(at);
         p->module->current = at;
         if (gll_patch_drops_entry(p, at))
@@ -140,8 +140,9 @@ static void read_group_size(patcher *p, const uint32_t *entry, uint32_t *size)
     }
 }
 
-void gll_patch_choose_entry(patcher *p, const gll_options *options)
+void gll_patch_apply_options(patcher *p, const gll_options *options)
 {
+    gll_spirv_set_defaults(p->module, options);
     if (spirv_gives_group_size(options)) {
         uint32_t own[3] = {0};
         read_group_size(p, gll_spirv_choose_entry(p->module, options), own);
@@ -150,7 +151,7 @@ void gll_patch_choose_entry(patcher *p, const gll_options *options)
     if (!options->entry && options->stage == GLL_STAGE_UNKNOWN)
         return;
     const uint32_t *chosen = gll_spirv_choose_entry(p->module, options);
-    spirv_for_each_global (at, p->module) {
+    spirv_for_each_leading (at, p->module) {
         if (spirv_op(at) == SpvOpEntryPoint && at != chosen)
             p->only_entry = chosen;
     }

@@ -19,56 +19,39 @@ ir_type_set gll_patch_mode_types(const patcher *p, const uint32_t *mode)
     }
 }
 
-/* Their lowerings are other arithmetic on the same type, to which the driver applies the modes. */
-static bool stays_in_floats(ir_op op)
-{
-    switch (op) {
-    case IR_sub:
-    case IR_div:
-    case IR_mod:
-    case IR_sat:
-    case IR_sqrt:
-    case IR_rsq:
-    case IR_lrp:
-    case IR_dot:
-    case IR_exp:
-    case IR_log:
-    case IR_pow: return true;
-    default: return false;
-    }
-}
+/* How an op's lowering stands to the modes. One that has no row may round. */
+enum {
+    EXACT = 1,
+    IN_FLOATS,  /* it is other arithmetic on the same type, to which the driver applies the modes */
+    MOVES_BITS, /* no mode applies */
+};
 
-static bool only_moves_bits(ir_op op)
-{
-    return op == IR_bitcast || op == IR_vector || op == IR_pack_double_2x32 ||
-           op == IR_unpack_double_2x32;
-}
+/* clang-format off */
+static const uint8_t lowerings[IR_OP_COUNT] = {
+    [IR_neg] = EXACT, [IR_abs] = EXACT, [IR_sign] = EXACT, [IR_min] = EXACT, [IR_max] = EXACT,
+    [IR_floor] = EXACT, [IR_ceil] = EXACT, [IR_trunc] = EXACT, [IR_round_even] = EXACT,
+    [IR_csel] = EXACT, [IR_frexp_sig] = EXACT, [IR_unpack_half_2x16] = EXACT,
+
+    [IR_sub] = IN_FLOATS, [IR_div] = IN_FLOATS, [IR_mod] = IN_FLOATS, [IR_sat] = IN_FLOATS,
+    [IR_sqrt] = IN_FLOATS, [IR_rsq] = IN_FLOATS, [IR_lrp] = IN_FLOATS, [IR_dot] = IN_FLOATS,
+    [IR_exp] = IN_FLOATS, [IR_log] = IN_FLOATS, [IR_pow] = IN_FLOATS,
+
+    [IR_bitcast] = MOVES_BITS, [IR_vector] = MOVES_BITS,
+    [IR_pack_double_2x32] = MOVES_BITS, [IR_unpack_double_2x32] = MOVES_BITS,
+};
+/* clang-format on */
 
 static bool may_round(const ir_value *expression)
 {
-    switch (expression->op) {
-    case IR_neg:
-    case IR_abs:
-    case IR_sign:
-    case IR_min:
-    case IR_max:
-    case IR_csel:
-    case IR_floor:
-    case IR_ceil:
-    case IR_trunc:
-    case IR_round_even:
-    case IR_frexp_sig:
-    case IR_unpack_half_2x16: return false;
-    case IR_convert:
-        return ir_bit_width(expression->src[0]->type->base) >= ir_bit_width(expression->type->base);
-    default: return true;
-    }
+    if (expression->op != IR_convert)
+        return lowerings[expression->op] != EXACT;
+    return ir_bit_width(expression->src[0]->type->base) >= ir_bit_width(expression->type->base);
 }
 
 void gll_patch_note_floats(patch_float_use *use, const ir_value *expression, bool is_wide)
 {
     ir_op op = expression->op;
-    if (only_moves_bits(op) || (stays_in_floats(op) && !is_wide))
+    if (lowerings[op] == MOVES_BITS || (lowerings[op] == IN_FLOATS && !is_wide))
         return;
     ir_type_set result = expression->type->contains & IR_TYPES_FLOAT;
     use->computed |= result | (expression->src[0]->type->contains & IR_TYPES_FLOAT);
@@ -87,7 +70,6 @@ static _Noreturn void refuse_mode(patcher *p, const char *mode, ir_type_set type
 ir_type_set gll_patch_check_float_modes(patcher *p, uint32_t function, uint32_t result,
                                         patch_float_use use)
 {
-
     static const char only_nearest[] = "the lowered operation rounds to nearest even";
     patch_float_modes modes = p->items[function].modes;
     const spirv_decoration *rounding =

@@ -80,7 +80,6 @@ static void list_members(patcher *p, located_list *list, located block)
     for (uint32_t i = 0; i < count; i++)
         members[i] = (located){block.type, i, definition[2 + i], .space = block.space};
     spirv_for_each_decoration (decoration, p->module, block.type) {
-        spirv_spend(p->module, 1);
         if (decoration->member < count)
             read_decoration(&members[decoration->member], decoration);
     }
@@ -116,10 +115,8 @@ static void list_variable(patcher *p, located_list *list, SpvExecutionModel mode
     located item = {variable[2], SPIRV_WHOLE,
                     gll_spirv_expect(module, variable[1], SpvOpTypePointer)[3],
                     .space = variable[3]};
-    spirv_for_each_decoration (decoration, module, variable[2]) {
-        spirv_spend(module, 1);
+    spirv_for_each_decoration (decoration, module, variable[2])
         read_decoration(&item, decoration);
-    }
     const uint32_t *type = spirv_definition(module, item.type);
     if (spirv_op(type) == SpvOpTypeArray && is_per_vertex(p, model, &item))
         item.type = type[2];

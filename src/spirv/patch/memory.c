@@ -6,7 +6,6 @@
  *
  *     block.v.z = x;    becomes    block.v[1].x = x.x;  block.v[1].y = x.y;
  */
-#include "spirv/patch/memory.h"
 #include "spirv/patch/values.h"
 
 enum { LONGEST_PATH = IR_MAX_TYPE_DEPTH + 8, MOST_UNROLLED_ELEMENTS = 4096 };
@@ -67,10 +66,13 @@ typedef struct memory_operands {
     uint32_t omitted; /* bits of their mask */
 } memory_operands;
 
+/* A copy's one set serves both sides, each of which leaves out what is meant for the other. */
 static memory_operands read_operands(patcher *p, const uint32_t *instruction, bool for_reading)
 {
-    return (memory_operands){.given = gll_spirv_memory_operands(p->module, instruction, for_reading,
-                                                                SPIRV_ACCESS_KNOWN)};
+    return (memory_operands){
+        gll_spirv_memory_operands(p->module, instruction, for_reading, SPIRV_ACCESS_KNOWN),
+        for_reading ? SpvMemoryAccessMakePointerAvailableMask
+                    : SpvMemoryAccessMakePointerVisibleMask};
 }
 
 /* Adds them to the newest instruction. */
@@ -83,16 +85,11 @@ static void write_operands(patcher *p, memory_operands operands)
         gll_emit_more(&p->out->code, mask >> util_lowest_bit(left) & 1, word++);
 }
 
-static memory_operands without(memory_operands operands, uint32_t bits)
-{
-    operands.omitted |= bits;
-    return operands;
-}
-
 /* Each piece of an access is as volatile or coherent as the whole, but need not be as aligned. */
 static memory_operands for_pieces(memory_operands whole)
 {
-    return without(whole, SpvMemoryAccessAlignedMask);
+    whole.omitted |= SpvMemoryAccessAlignedMask;
+    return whole;
 }
 
 /* ---- Paths ---- */
@@ -387,9 +384,7 @@ static void array_length(patcher *p, const uint32_t *instruction)
 static uint32_t load_through(patcher *p, const uint32_t *instruction, uint32_t pointer)
 {
     patch_place source = place_of(p, pointer);
-    return load(
-        p, &source,
-        without(read_operands(p, instruction, true), SpvMemoryAccessMakePointerAvailableMask));
+    return load(p, &source, read_operands(p, instruction, true));
 }
 
 /* An OpStore, or an OpCopyMemory. That reads all before it writes, since its sides may overlap. */
@@ -399,8 +394,7 @@ static void store_instruction(patcher *p, const uint32_t *instruction)
                          ? instruction[2]
                          : load_through(p, instruction, instruction[2]);
     patch_place target = place_of(p, instruction[1]);
-    store(p, &target, value,
-          without(read_operands(p, instruction, false), SpvMemoryAccessMakePointerVisibleMask));
+    store(p, &target, value, read_operands(p, instruction, false));
 }
 
 bool gll_patch_access(patcher *p, const uint32_t *instruction)

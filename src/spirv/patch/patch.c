@@ -1,6 +1,5 @@
 /* Patches a module. It is copied instruction by instruction. An operation that the plan removes
  * becomes a call to its recipe, and a value of a wide type gets a new type; both keep their ids. */
-#include "spirv/patch/memory.h"
 #include "spirv/patch/phases.h"
 #include "spirv/patch/values.h"
 
@@ -127,21 +126,32 @@ static bool starts_wide_switch(const patcher *p, const uint32_t *instruction)
            spirv_op(next) == SpvOpSwitch && patch_is_wide_value(p, next[1]);
 }
 
+/* 0 for none. An unknown instruction has its result in the second word, after a type. */
+static uint32_t result_of(const spirv_module *module, const uint32_t *instruction)
+{
+    const spirv_opcode *row = spirv_describe(spirv_op(instruction));
+    if (row->name)
+        return row->result_word ? instruction[row->result_word] : 0;
+    bool has_result = spirv_length(instruction) > 2 && instruction[1] < module->bound &&
+                      instruction[2] < module->bound && !module->ids[instruction[2]].definition &&
+                      !spirv_value_or_null(module, instruction[1]);
+    return has_result ? instruction[2] : 0;
+}
+
 static void note_foreign_result(patcher *p, const uint32_t *instruction)
 {
     if (!p->module->has_unknown_opcodes || spirv_describe(spirv_op(instruction))->name)
         return;
-    uint32_t result = patch_result_of(p->module, instruction);
+    uint32_t result = result_of(p->module, instruction);
     if (result && p->items[instruction[1]].numeric)
         p->items[result].foreign_type = instruction[1];
 }
 
 /* Drops all that a function defines, and returns its OpFunctionEnd. */
-static const uint32_t *drop_function(patcher *p, const uint32_t *function)
+static const uint32_t *drop_function(patcher *p, const uint32_t *at)
 {
-    const uint32_t *at = function;
     for (; spirv_op(at) != SpvOpFunctionEnd; at = spirv_next(at)) {
-        uint32_t result = patch_result_of(p->module, at);
+        uint32_t result = result_of(p->module, at);
         if (result)
             p->items[result].is_dropped = true;
     }
@@ -236,11 +246,9 @@ static void patch_module(spirv_module *module, void *context)
         .items = UTIL_NEW_ARRAY(arena, patch_item, module->bound),
         .out = gll_emit_start(module->job, module->bound),
         .b.shader = gll_ir_shader_create(module->job),
-        .shapes = gll_patch_start_shapes(arena),
     };
     p.out->glsl_set = module->glsl_set;
-    gll_spirv_set_defaults(module, asked->options);
-    gll_patch_choose_entry(&p, asked->options);
+    gll_patch_apply_options(&p, asked->options);
     spirv_for_each_global (at, module) {
         module->current = at;
         if (spirv_op(at) == SpvOpCapability)

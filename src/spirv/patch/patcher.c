@@ -116,7 +116,6 @@ const char *gll_patch_label(patcher *p, uint32_t id)
 const char *gll_patch_member_name(patcher *p, uint32_t type, uint32_t member)
 {
     spirv_for_each_decoration (decoration, p->module, type) {
-        spirv_spend(p->module, 1);
         if (decoration->kind == SPIRV_MEMBER_NAME && decoration->member == member)
             return (const char *)(p->module->words + decoration->value);
     }

@@ -1,5 +1,5 @@
-/* The patcher's lowest layer: what is known of the input. Above it lie decorations.h, shapes.h,
- * values.h and memory.h, in that order, and then the phases.
+/* The patcher's lowest layer: what is known of the input. Above it lie shapes.h, values.h and
+ * phases.h, in that order.
  *
  * A type is "wide" if it holds a 64-bit scalar that the plan removes.
  */
@@ -42,8 +42,9 @@ typedef struct patcher {
     const uint32_t *only_entry; /* the OpEntryPoint that stays, if others go */
     bool has_fragment_stage;
     spirv_emitter *out;
-    ir_builder b; /* of the scratch shader that holds the recipes */
-    struct patch_shapes *shapes;
+    ir_builder b;                   /* of the scratch shader that holds the recipes */
+    util_map shapes;                /* these two hold what shapes.c has made */
+    const ir_type *vector_types[4]; /* the tree's types of wide values, by their rows less one */
 } patcher;
 
 /* Any word of an unknown instruction may be an id. Such a word may be past the bound. */
@@ -52,18 +53,6 @@ static inline bool patch_may_be_id(const uint32_t *instruction, uint32_t word)
     const spirv_opcode *row = spirv_describe(spirv_op(instruction));
     return spirv_word_is_id(row, word) || !row->name ||
            (spirv_op(instruction) == SpvOpPhi && word > 2);
-}
-
-/* 0 for none. An unknown instruction has its result in the second word, after a type. */
-static inline uint32_t patch_result_of(const spirv_module *module, const uint32_t *instruction)
-{
-    const spirv_opcode *row = spirv_describe(spirv_op(instruction));
-    if (row->name)
-        return row->result_word ? instruction[row->result_word] : 0;
-    bool has_result = spirv_length(instruction) > 2 && instruction[1] < module->bound &&
-                      instruction[2] < module->bound && !module->ids[instruction[2]].definition &&
-                      !spirv_value_or_null(module, instruction[1]);
-    return has_result ? instruction[2] : 0;
 }
 
 /* Whether this is an entry point that goes, or an execution mode of one. */
@@ -109,5 +98,18 @@ static inline uint32_t patch_words_type(patcher *p, unsigned count)
 /* An id's name, or else its number, for a message. */
 const char *gll_patch_label(patcher *p, uint32_t id);
 const char *gll_patch_member_name(patcher *p, uint32_t type, uint32_t member);
+
+/* ---- decorations.c ---- */
+
+enum { PATCH_QUAD_SIZE = 16 }; /* of a uvec4 */
+
+/* `member` may be SPIRV_WHOLE. The second is for the latter of WIDE_SIBLINGS. */
+void gll_patch_copy_decoration(patcher *p, const spirv_decoration *decoration, uint32_t id,
+                               uint32_t member);
+void gll_patch_decorate_sibling(patcher *p, const spirv_decoration *decoration, uint32_t id,
+                                uint32_t member);
+
+/* Whether a decoration of an id of the input still holds. */
+bool gll_patch_keeps_decoration(const patcher *p, uint32_t id, uint32_t kind);
 
 #endif

@@ -4,9 +4,10 @@
 
 #include "spirv/patch/shapes.h"
 
-/* entries.c. The first sets `only_entry` if the options choose one of several, and checks their
- * work group. The second hands float modes down to callees, and drops what only others need. */
-void gll_patch_choose_entry(patcher *p, const gll_options *options);
+/* entries.c. The first sets the constants, checks the work group, and sets `only_entry` if the
+ * options choose one of several. The second hands float modes down to callees, and drops what only
+ * other entry points need. */
+void gll_patch_apply_options(patcher *p, const gll_options *options);
 void gll_patch_follow_entries(patcher *p);
 
 /* locations.c. Fails where a variable would outgrow its locations, unless splitting it helps. */

@@ -1,5 +1,4 @@
 /* Writes what comes before the types, once it is known what the rest has gained and lost. */
-#include "spirv/patch/decorations.h"
 #include "spirv/patch/float_modes.h"
 #include "spirv/patch/phases.h"
 #include "spirv/read/entry.h"
@@ -38,12 +37,11 @@ static bool drops_mode(const patcher *p, const uint32_t *mode)
     return gll_patch_mode_types(p, mode) & p->wide_types;
 }
 
-static float_controls read_controls(patcher *p, const uint32_t *end)
+static float_controls read_controls(patcher *p)
 {
     float_controls controls = {.has_fast_math_default =
                                    UTIL_NEW_ARRAY(p->arena, bool, p->module->bound)};
-    for (const uint32_t *at = p->module->words + SPIRV_HEADER_WORDS; at < end;
-         at = spirv_next(at)) {
+    spirv_for_each_leading (at, p->module) {
         if (!spirv_is_mode(spirv_op(at)) || gll_patch_drops_entry(p, at))
             continue;
         bool drops = drops_mode(p, at);
@@ -201,7 +199,7 @@ void gll_patch_write_preamble(patcher *p, spirv_stream *to)
         [SPIRV_ANNOTATIONS] = &p->out->annotations};
     const uint32_t *at = module->words + SPIRV_HEADER_WORDS;
     const uint32_t *end = gll_patch_preamble_end(module);
-    float_controls controls = read_controls(p, end);
+    float_controls controls = read_controls(p);
     for (spirv_section current = SPIRV_CAPABILITIES; current < SPIRV_DECLARATIONS; current++) {
         for (; at < end; at = spirv_next(at)) {
             spirv_section own = gll_spirv_section_of(spirv_op(at));

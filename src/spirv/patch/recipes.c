@@ -6,7 +6,6 @@
  */
 #include "spirv/patch/export.h"
 #include "spirv/patch/float_modes.h"
-#include "spirv/patch/memory.h"
 #include "spirv/patch/phases.h"
 #include "spirv/patch/values.h"
 

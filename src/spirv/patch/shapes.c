@@ -5,8 +5,6 @@
  */
 #include "spirv/patch/shapes.h"
 
-#include "spirv/patch/decorations.h"
-
 enum { QUAD_SIZE = PATCH_QUAD_SIZE, ANY_ROOM = INT32_MAX };
 
 /* What a shape depends on. It is a map's key, so it has no padding. */
@@ -20,17 +18,7 @@ typedef struct shape_request {
     uint32_t is_split; /* see locations.c */
 } shape_request;
 
-typedef struct patch_shapes {
-    util_map by_request;
-    const ir_type *vectors[4]; /* the tree's types of values, by their rows less one */
-} patch_shapes;
-
 static const patch_shape *shape_of(patcher *p, shape_request request);
-
-patch_shapes *gll_patch_start_shapes(util_arena *arena)
-{
-    return UTIL_NEW(arena, patch_shapes);
-}
 
 patch_rules gll_patch_rules(uint32_t storage_class)
 {
@@ -61,7 +49,7 @@ const ir_type *gll_patch_value_tree_type(patcher *p, const ir_type *type)
         return gll_ir_array_type(p->b.shader, GLL_NOWHERE,
                                  gll_patch_value_tree_type(p, gll_ir_element_type(type)),
                                  type->columns, 0);
-    const ir_type **vector = &p->shapes->vectors[type->rows - 1];
+    const ir_type **vector = &p->vector_types[type->rows - 1];
     if (!*vector)
         *vector = gll_wide_shape_type(&p->b, gll_wide_shape(WIDE_PRIVATE, type->rows), 0);
     return *vector;
@@ -257,7 +245,7 @@ static bool keeps_decoration(uint32_t kind, const patch_member *member, patch_ru
 
 static void copy_decorations(patcher *p, const patch_shape *shape, patch_rules rules)
 {
-    const spirv_module *module = p->module;
+    spirv_module *module = p->module;
     if (module->ids[shape->original].name)
         gll_emit_name(p->out, shape->type, SPIRV_WHOLE, spirv_name_of(module, shape->original));
     spirv_for_each_decoration (decoration, module, shape->original) {
@@ -341,7 +329,7 @@ static const patch_shape *shape_of(patcher *p, shape_request request)
     if (!patch_is_block(request.rules))
         request = (shape_request){
             .type = request.type, .rules = request.rules, .is_split = request.is_split};
-    patch_shape *shape = gll_map_find(&p->shapes->by_request, &request, sizeof request);
+    patch_shape *shape = gll_map_find(&p->shapes, &request, sizeof request);
     if (shape)
         return shape;
 
@@ -351,8 +339,8 @@ static const patch_shape *shape_of(patcher *p, shape_request request)
         .original = request.type, .type = request.type, .numeric = p->items[request.type].numeric};
     if (p->items[request.type].is_wide)
         build_shape(p, shape, &request);
-    *gll_map_slot(p->arena, &p->shapes->by_request,
-                  util_duplicate(p->arena, &request, sizeof request), sizeof request) = shape;
+    *gll_map_slot(p->arena, &p->shapes, util_duplicate(p->arena, &request, sizeof request),
+                  sizeof request) = shape;
     return shape;
 }
 

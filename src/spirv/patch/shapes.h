@@ -55,8 +55,6 @@ static inline bool patch_has_siblings(const patch_shape *shape)
     return shape->words.holder == WIDE_SIBLINGS;
 }
 
-struct patch_shapes *gll_patch_start_shapes(util_arena *arena);
-
 /* `is_split` is for an input or an output, or an array of that with one for each vertex. */
 const patch_shape *gll_patch_shape(patcher *p, uint32_t type, patch_rules rules, bool is_split);
 

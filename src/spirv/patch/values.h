@@ -32,4 +32,14 @@ bool gll_patch_move_values(patcher *p, const uint32_t *instruction);
 /* Emits an OpSwitch on a wide selector, with the merge instruction that precedes it. */
 void gll_patch_switch(patcher *p, const uint32_t *merge, const uint32_t *instruction);
 
+/* ---- memory.c: pointers to wide types, and the loads and stores through them ---- */
+
+void gll_patch_note_variable(patcher *p, const uint32_t *instruction, const patch_shape *shape);
+
+/* Rewrites an access chain, a load or a store that involves a wide type; false for others. */
+bool gll_patch_access(patcher *p, const uint32_t *instruction);
+
+/* Stores a scalar or a vector through a pointer of the input. */
+void gll_patch_store(patcher *p, uint32_t pointer, uint32_t value);
+
 #endif

@@ -1,7 +1,6 @@
 /* Retypes the variables that hold wide types, and refuses those whose layout others fix. */
-#include "spirv/patch/decorations.h"
-#include "spirv/patch/memory.h"
 #include "spirv/patch/phases.h"
+#include "spirv/patch/values.h"
 
 /* ---- Transform feedback ---- */
 
@@ -39,7 +38,6 @@ static bool is_captured_alike(patcher *p, const uint32_t *variable, const uint32
         !spirv_find_decoration(p->module, innermost[1], SpvDecorationBlock))
         return is_alike;
     spirv_for_each_decoration (decoration, p->module, innermost[1]) {
-        spirv_spend(p->module, 1);
         if (decoration->kind == SpvDecorationOffset &&
             decoration->member < spirv_length(innermost) - 2)
             captured_size(p, innermost[2 + decoration->member], &is_alike);

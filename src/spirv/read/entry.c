@@ -57,7 +57,7 @@ const uint32_t *gll_spirv_choose_entry(spirv_module *module, const gll_options *
         gll_fail(module->job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "there is no stage %d",
                  (int)options->stage);
     entry_list all = {0};
-    spirv_for_each_global (at, module) {
+    spirv_for_each_leading (at, module) {
         if (spirv_op(at) == SpvOpEntryPoint)
             util_push(module->arena, &all, at);
     }

@@ -1,8 +1,14 @@
-/* Which of a module's entry points is meant. */
+/* What the options choose in a module: an entry point, and its specialisation constants. */
 #ifndef GLL_SPIRV_READ_ENTRY_H
 #define GLL_SPIRV_READ_ENTRY_H
 
 #include "spirv/read/module.h"
+
+/* Makes the values of `specializations` and `constants` the defaults. The later of two counts, and
+ * `constants` is the later. Only in that is an id that no constant has an error, as is a value that
+ * is not of its constant's type. The module may then lie in a copy, so earlier pointers to its
+ * instructions do not hold. */
+void gll_spirv_set_defaults(spirv_module *module, const gll_options *options);
 
 /* The OpEntryPoint that has the options' `entry` and `stage`, as far as they are given. Of several
  * such, the one named main. Fails, with a list of them, unless that leaves exactly one. */

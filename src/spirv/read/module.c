@@ -181,7 +181,12 @@ static void index_special(spirv_module *module, const uint32_t *instruction)
     case SpvOpGroupDecorate: apply_group(module, instruction, false); break;
     case SpvOpGroupMemberDecorate: apply_group(module, instruction, true); break;
     case SpvOpString: gll_spirv_string(module, instruction, 2); break;
-    case SpvOpEntryPoint: gll_spirv_string(module, instruction, 3); break;
+    case SpvOpEntryPoint: gll_spirv_string(module, instruction, 3); /* fall through */
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId:
+        if (instruction < module->functions)
+            module->entries_end = spirv_offset(module, spirv_next(instruction));
+        break;
     case SpvOpExtInstImport:
         if (!strcmp(gll_spirv_string(module, instruction, 2), "GLSL.std.450"))
             module->glsl_set = instruction[1];

@@ -45,6 +45,7 @@ typedef struct spirv_module {
     gll_job *job;
     util_arena *arena; /* lasts while the module is worked on */
     const uint32_t *words;
+    uint32_t entries_end;      /* the word offset after the last entry point or execution mode */
     const uint32_t *functions; /* the first OpFunction, or the end */
     const uint32_t *end;
     const uint32_t *current; /* the instruction that an error is about, or null */
@@ -109,9 +110,11 @@ static inline const uint32_t *spirv_next(const uint32_t *instruction)
          at = spirv_next(at))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* All instructions, and those before the first function. */
+/* All instructions; those before the first function; and those up to `entries_end`. */
 #define spirv_for_each(at, module) spirv_for_each_before(at, module, (module)->end)
 #define spirv_for_each_global(at, module) spirv_for_each_before(at, module, (module)->functions)
+#define spirv_for_each_leading(at, module)                                                         \
+    spirv_for_each_before(at, module, (module)->words + (module)->entries_end)
 
 static inline bool spirv_is_mode(SpvOp op)
 {
@@ -190,11 +193,12 @@ static inline const spirv_decoration *spirv_decoration_at(const spirv_module *mo
     return link ? &module->decorations.items[link - 1] : NULL;
 }
 
+/* Newest first. Each step is paid for, since many ids may share one type's long list. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define spirv_for_each_decoration(item, module, id)                                                \
     for (const spirv_decoration *item =                                                            \
              spirv_decoration_at(module, (module)->ids[id].decorations);                           \
-         item; item = spirv_decoration_at(module, item->next))
+         item; spirv_spend(module, 1), item = spirv_decoration_at(module, item->next))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A decoration of the id itself, not of a member; or null. */
@@ -202,7 +206,6 @@ static inline const spirv_decoration *spirv_find_decoration(spirv_module *module
                                                             SpvDecoration kind)
 {
     spirv_for_each_decoration (decoration, module, id) {
-        spirv_spend(module, 1);
         if (decoration->kind == (uint32_t)kind && decoration->member == SPIRV_WHOLE)
             return decoration;
     }

@@ -1,5 +1,5 @@
-/* Reads the values of specialisation constants, each by its constant's type. */
-#include "spirv/read/specialize.h"
+/* Sets specialisation constants, reading each value by its constant's type. */
+#include "spirv/read/entry.h"
 
 #include "util/map.h"
 #include "util/number.h"
@@ -95,6 +95,7 @@ static bool read_value(const char *text, scalar_type type, uint64_t *bits)
     return true;
 }
 
+/* A signed integer is sign-extended, as in its words. */
 static uint64_t value_of(const spirv_module *module, const request *asked, scalar_type type)
 {
     static const char *const kinds[] = {
@@ -113,17 +114,30 @@ static uint64_t value_of(const spirv_module *module, const request *asked, scala
                                : bits & util_low_mask(type.width);
 }
 
-spirv_specializations gll_spirv_specialize(spirv_module *module, const gll_options *options)
+static void set_default(uint32_t *constant, uint64_t bits)
+{
+    if (spirv_op(constant) != SpvOpSpecConstant)
+        constant[0] = (constant[0] & ~SpvOpCodeMask) |
+                      (bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
+    for (uint32_t word = 3; word < spirv_length(constant); word++, bits >>= 32)
+        constant[word] = (uint32_t)bits;
+}
+
+void gll_spirv_set_defaults(spirv_module *module, const gll_options *options)
 {
     module->current = NULL;
     requests all = gather_requests(module, options);
+    if (all.count == 0)
+        return;
     util_map latest = {0};
     util_for_each (asked, &all)
         *gll_map_slot(module->arena, &latest, &asked->id, sizeof asked->id) = asked;
 
-    spirv_specializations values = {0};
-    if (all.count == 0)
-        return values;
+    /* The copy is in the module's arena, since a failure is described from it. */
+    uint32_t *words = util_duplicate(module->arena, module->words, spirv_size(module));
+    module->functions = words + spirv_offset(module, module->functions);
+    module->end = words + spirv_offset(module, module->end);
+    module->words = words;
     spirv_for_each_global (at, module) {
         SpvOp op = spirv_op(at);
         if (op != SpvOpSpecConstant && op != SpvOpSpecConstantTrue && op != SpvOpSpecConstantFalse)
@@ -133,13 +147,11 @@ spirv_specializations gll_spirv_specialize(spirv_module *module, const gll_optio
         if (!asked)
             continue;
         asked->is_used = true;
-        spirv_specialized value = {at, value_of(module, asked, type_of(module, at))};
-        util_push(module->arena, &values, value);
+        set_default(words + spirv_offset(module, at), value_of(module, asked, type_of(module, at)));
     }
     util_for_each (asked, &all) {
         const request *last = gll_map_find(&latest, &asked->id, sizeof asked->id);
         if (asked->text && !last->is_used)
             spirv_invalid(module, "no specialisation constant has the id %u", asked->id);
     }
-    return values;
 }

@@ -199,6 +199,15 @@ TEST_F(Spirv, PassesAnUnknownInstructionThrough)
     EXPECT_TRUE(fails(translate(module, GLL_FORMAT_IR), GLL_ERROR_UNSUPPORTED, "opcode 65520"));
 }
 
+// Opcode 47 lies among those of the constants, and nothing checks an unknown instruction's ids.
+TEST_F(Spirv, DoesNotTakeAnUnknownOpcodeForAConstant)
+{
+    for (const char *words : {"!0x0003002f %bool !0x7fffffff", "!0x0003002f %bool %one"}) {
+        std::string module = assemble("", std::string("OpNoLine\n") + words);
+        EXPECT_TRUE(fails(translate(module, GLL_FORMAT_IR), GLL_ERROR_UNSUPPORTED, "opcode 47"));
+    }
+}
+
 TEST_F(Spirv, TakesEitherByteOrderAtAnyAddress)
 {
     std::string module = sample("memory.comp");

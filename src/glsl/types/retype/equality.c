@@ -54,28 +54,25 @@ static void compare(wide_retyper *r, const ir_type *type, ir_value *x, ir_value 
     }
 }
 
-static ir_value *aggregates_equal(wide_retyper *r, const ir_value *expr)
+static ir_value *values_equal(wide_retyper *r, const ir_value *expr)
 {
+    const ir_type *type = expr->src[0]->type;
+    if (ir_is_numeric(type)) {
+        const word_pair *first = gll_wide_rewrite_parts(r, expr->src[0]);
+        return parts_equal(r, type, first, gll_wide_rewrite_parts(r, expr->src[1]));
+    }
     ir_value *x = gll_wide_rewrite(r, expr->src[0]);
     ir_value *y = gll_wide_rewrite(r, expr->src[1]);
     if (!ir_base_in(IR_DOUBLE, r->pass->types))
         return ir_op2(r->b, IR_all_equal, x, y);
     ir_value *all = gll_wide_let(&r->emitter, "all_equal", ir_bool(r->b, true));
-    compare(r, expr->src[0]->type, x, y, all);
+    compare(r, type, x, y, all);
     return all;
-}
-
-static ir_value *numbers_equal(wide_retyper *r, const ir_value *expr)
-{
-    const word_pair *x = gll_wide_rewrite_parts(r, expr->src[0]);
-    const word_pair *y = gll_wide_rewrite_parts(r, expr->src[1]);
-    return parts_equal(r, expr->src[0]->type, x, y);
 }
 
 ir_value *gll_wide_lower_equality(wide_retyper *r, ir_value *expr)
 {
     r->b->at = expr->at;
-    ir_value *equal =
-        ir_is_numeric(expr->src[0]->type) ? numbers_equal(r, expr) : aggregates_equal(r, expr);
+    ir_value *equal = values_equal(r, expr);
     return expr->op == IR_all_equal ? equal : ir_logic_not(r->b, equal);
 }

@@ -21,8 +21,7 @@ typedef enum wide_setting {
 typedef enum wide_holder {
     WIDE_ALONE, /* there is only one */
     WIDE_ARRAY,
-    WIDE_WRAPPED,  /* an array in a struct, which spares GLSL ES the arrays of arrays that it lacks
-                    */
+    WIDE_WRAPPED,  /* an array in a struct, since GLSL ES has no arrays of arrays */
     WIDE_SIBLINGS, /* two variables or members, of which the second is cut to a uvec2 */
 } wide_holder;
 
