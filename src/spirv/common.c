@@ -49,14 +49,16 @@ spirv_memory_operands gll_spirv_memory_operands(const spirv_module *module,
 const uint32_t *gll_spirv_find_group_size(spirv_module *module, const uint32_t *entry)
 {
     const uint32_t *found = NULL;
-    bool has_group = entry[1] >= SpvExecutionModelGLCompute;
-    spirv_for_each_global (at, module) {
-        SpvOp op = spirv_op(at);
-        if (spirv_is_mode(op) && at[1] == entry[2] &&
+    spirv_for_each_leading (at, module) {
+        if (spirv_is_mode(spirv_op(at)) && at[1] == entry[2] &&
             (at[2] == SpvExecutionModeLocalSize || at[2] == SpvExecutionModeLocalSizeId))
             found = at;
-        if (!has_group || op < SpvOpConstantTrue || op > SpvOpSpecConstantOp ||
-            !spirv_describe(op)->name)
+    }
+    if (entry[1] < SpvExecutionModelGLCompute)
+        return found;
+    spirv_for_each_global (at, module) {
+        SpvOp op = spirv_op(at);
+        if (op < SpvOpConstantTrue || op > SpvOpSpecConstantOp || !spirv_describe(op)->name)
             continue;
         const spirv_decoration *built_in =
             spirv_find_decoration(module, at[2], SpvDecorationBuiltIn);

@@ -506,17 +506,15 @@ static void emit_region(flow *f, import_label *label, import_scope *base)
 
 void gll_import_body(importer *in, import_function *function)
 {
-    const uint32_t *first_label = NULL;
-    const uint32_t *at = function->definition;
-    for (; spirv_op(at) != SpvOpFunctionEnd; at = spirv_next(at)) {
-        if (!first_label && spirv_op(at) == SpvOpLabel)
-            first_label = at;
-    }
-    function->end = at;
+    const uint32_t *first_label = function->definition;
+    while (spirv_op(first_label) != SpvOpLabel && spirv_op(first_label) != SpvOpFunctionEnd)
+        first_label = spirv_next(first_label);
+    for (function->end = first_label; spirv_op(function->end) != SpvOpFunctionEnd;)
+        function->end = spirv_next(function->end);
     in->function = function;
     in->scope = NULL;
     import_focus(in, function->definition);
-    if (!first_label)
+    if (first_label == function->end)
         spirv_invalid(in->module, "'%s' has no body", function->function->name);
     flow f = {.in = in, .b = &in->b};
     emit_region(&f, label_of(&f, first_label[1]), open_scope(&f, &function->function->body));

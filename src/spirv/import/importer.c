@@ -24,11 +24,13 @@ const char *gll_import_numbered_name(importer *in, const char *stem, uint32_t nu
 {
     size_t length = strlen(stem);
     size_t longest = length + strlen("4294967295");
-    char *digit = UTIL_NEW_ARRAY(in->b.shader->arena, char, longest + 1) + longest;
+    char *first = UTIL_NEW_ARRAY(in->b.shader->arena, char, longest + 1) + longest;
     do
-        *--digit = (char)('0' + number % 10);
+        *--first = (char)('0' + number % 10);
     while (number /= 10);
-    return memcpy(digit - length, stem, length);
+    while (length > 0)
+        *--first = stem[--length];
+    return first;
 }
 
 const ir_type *gll_import_check_vector(importer *in, const ir_type *type)
