@@ -222,6 +222,14 @@ class SpirvIntrinsics(Language):
         ]:
             self.assertIn(expected, self.refusal("--emit=spirv", fragment(declaration)))
 
+    def test_an_instruction_of_the_sources_own_is_refused(self):
+        for extension in ("GL_EXT_spirv_intrinsics : enable", "all : warn"):
+            source = self.fragment(f"#extension {extension}\n#define JOIN(a, b) a##b\n"
+                                   "JOIN(spirv_, instruction)(id = 62) void f();\n"
+                                   "void main() { f(); }")
+            self.assertIn("spirv_instruction is not supported",
+                          self.refusal("--emit=spirv", source))
+
 
 class Precise(Language):
     def assembly(self, source):
