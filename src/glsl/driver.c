@@ -1,4 +1,13 @@
-/* Runs a plan until nothing that it removes is left. */
+/* Runs a plan until nothing that it removes is left. A lowering gives one value for another; a
+ * value that it uses twice gets a temporary, and what it emits is lowered in the next round. With
+ * the passes mul64 and mulhigh:
+ *
+ *     r = mul_wide(f(x), y);
+ * becomes
+ *     t = f(x);  r = pack(t * y, imul_high(t, y));
+ * and then
+ *     t = f(x);  t_low = t & 0xffff;  ...  r = pack(t * y, t_high * y_high + ...);
+ */
 #include "glsl/pass.h"
 #include "ir/arithmetic.h"
 #include "ir/iterate.h"
@@ -6,7 +15,7 @@
 
 enum {
     /* Taller operands move into temporaries first. So nested lowerings cannot pile up past the
-     * nesting limit, and placing one takes bounded work for each node. */
+     * nesting limit, and inserting one takes bounded work for each node. */
     TALLEST_OPERAND = 24,
     /* One lowering may emit what another removes, but no chain of them is this long. */
     MOST_ROUNDS = 32,
@@ -118,27 +127,19 @@ static bool remove_types(ir_shader *shader, const lower_pass *pass, uint32_t fla
     return progress;
 }
 
-static bool has_type_to_remove(const ir_shader *shader, const lower_plan *plan, size_t id)
-{
-    return plan->whole_passes[id] && shader->scalar_types & gll_passes[id]->removes_types;
-}
-
 /* Types go first: soft doubles round better than lowerings that are built on soft doubles. */
 static bool lower_all(ir_shader *shader, const lower_plan *plan)
 {
-    bool progress = false, types_left;
+    bool progress = false;
     unsigned rounds = 0;
     do {
         count_round(shader, &rounds);
         for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
-            if (has_type_to_remove(shader, plan, id))
+            if (plan->whole_passes[id] && shader->scalar_types & gll_passes[id]->removes_types)
                 progress |= remove_types(shader, gll_passes[id], plan->flags);
         }
         progress |= lower_operations(shader, plan->operations, NULL, plan->flags);
-        types_left = false;
-        for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
-            types_left |= has_type_to_remove(shader, plan, id);
-    } while (types_left);
+    } while (shader->scalar_types & gll_plan_removed_types(plan));
     return progress;
 }
 

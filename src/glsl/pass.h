@@ -73,7 +73,7 @@ void gll_plan_require_types_removed(gll_job *job, lower_plan *plan, ir_type_set 
 
 ir_type_set gll_plan_removed_types(const lower_plan *plan);
 
-/* The lowering that removes an operation, an exact one if there is a choice; or null. */
+/* The first lowering that removes an operation, or null. */
 const lower_pass *gll_find_lowering(ir_op op, ir_base base);
 
 /* Afterwards nothing that the plan removes is left. Returns whether anything changed. */

@@ -23,16 +23,13 @@ void gll_plan_add_pass(lower_plan *plan, lower_pass_id id)
 
 const lower_pass *gll_find_lowering(ir_op op, ir_base base)
 {
-    const lower_pass *found = NULL;
     for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
-        const lower_pass *pass = gll_passes[id];
-        for (const lower_op *entry = pass->removes; entry && entry->types; entry++) {
-            if (entry->op == op && ir_base_in(base, entry->types) && pass->lower &&
-                (!found || pass->accuracy < found->accuracy))
-                found = pass;
+        for (const lower_op *entry = gll_passes[id]->removes; entry && entry->types; entry++) {
+            if (entry->op == op && ir_base_in(base, entry->types))
+                return gll_passes[id];
         }
     }
-    return found;
+    return NULL;
 }
 
 ir_type_set gll_plan_removed_types(const lower_plan *plan)

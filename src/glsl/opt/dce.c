@@ -1,7 +1,12 @@
 /* Removes what cannot run and what has no effect. Statements with effects are live; so are the
  * declaration of and the assignments to each variable that a live statement mentions, the branches
  * and loops around it, and the functions that it calls. Everything else goes, also variables that
- * only feed themselves. The time is linear. */
+ * only feed themselves. The time is linear.
+ *
+ *     n = 0;  loop { n = n + 1;  if (false) { out = n; }  if (done) break; }
+ * becomes
+ *     loop { if (done) break; }
+ */
 #include "glsl/opt/body.h"
 #include "glsl/pass.h"
 #include "ir/simplify.h"

@@ -1,5 +1,8 @@
 /* Evaluates constant expressions with the interpreter's arithmetic, and removes needless moves of
- * components. Each rule gives a simpler value, or null. */
+ * components. Each rule gives a simpler value, or null.
+ *
+ *     vec3(a, b, c).zy.x * (1.0 + 2.0)    becomes    c * 3.0
+ */
 #include "glsl/lower.h"
 
 #include "ir/iterate.h"

@@ -1,5 +1,11 @@
 /* Replaces each call to a function that has a body by a copy of that body. In a shader with a main,
- * the functions that were called then go; a shader without one is a library, and keeps them. */
+ * the functions that were called then go; a shader without one is a library, and keeps them.
+ *
+ *     int f(int x) { if (x < 0) return 0;  g = x;  return 1; }    r = f(a);
+ * becomes
+ *     x = a;  if (x < 0) { r = 0; } else { g = x;  r = 1; }
+ *
+ * A return that no arm can hold, as in a loop, sets a flag, which guards all that follows. */
 #include "glsl/opt/body.h"
 #include "glsl/pass.h"
 
@@ -14,32 +20,32 @@ enum {
     MOST_MOVED_TAILS = 16,
 };
 
-typedef struct function_facts {
+typedef struct callee {
     uint64_t size; /* its nodes once its calls are inlined; 0 until measured */
     bool is_called;
-} function_facts;
+} callee;
 
 typedef struct inliner {
     ir_builder b;
     util_arena *scratch;
-    function_facts *functions;        /* by id */
+    callee *functions;                /* by id */
     UTIL_ARRAY(ir_value *) stand_ins; /* by variable id: what a callee's variable became */
     uint64_t copied_nodes;
     uint64_t most_copied_nodes;
 } inliner;
 
-typedef struct placed_stmt {
+/* Stands where a return was, until it is known whether the flag must be set there. */
+typedef struct return_marker {
     ir_block *block;
     ir_stmt *stmt;
-} placed_stmt;
+} return_marker;
 
-/* One call that is being replaced. A return that is not the last thing to run sets a flag, and what
- * it skips is guarded by that flag. */
+/* One call that is being replaced. */
 typedef struct expansion {
     inliner *in;
     ir_value *result; /* where a return puts its value; null to drop it */
     ir_var *returned; /* the flag; null until something tests it */
-    UTIL_ARRAY(placed_stmt) returns;
+    UTIL_ARRAY(return_marker) returns;
     unsigned moved_tails;
 } expansion;
 
@@ -75,12 +81,12 @@ static uint64_t block_size(inliner *in, const ir_block *block)
 
 static uint64_t function_size(inliner *in, const ir_function *function)
 {
-    function_facts *facts = &in->functions[function->id];
-    if (facts->size == 0) {
+    callee *known = &in->functions[function->id];
+    if (known->size == 0) {
         uint64_t size = block_size(in, &function->body) + 3 * function->parameters.count;
-        facts->size = UTIL_MIN(size, in->most_copied_nodes + 1);
+        known->size = UTIL_MIN(size, in->most_copied_nodes + 1);
     }
-    return facts->size;
+    return known->size;
 }
 
 static bool find_calls(inliner *in, const ir_block *block)
@@ -140,17 +146,17 @@ static ir_var *declare_copy(inliner *in, ir_block *block, ir_stmt *before, const
     return copy;
 }
 
-/* Evaluates a place's indices now, since the callee may change what they read. */
-static void pin_indices(inliner *in, ir_block *to, ir_value *place)
+/* Evaluates a target's indices now, since the callee may change what they read. */
+static void pin_indices(inliner *in, ir_block *to, ir_value *target)
 {
-    for (; place->kind == IR_ARRAY_REF || place->kind == IR_RECORD_REF; place = place->src[0]) {
-        if (place->kind == IR_RECORD_REF || ir_is_constant(place->src[1]))
+    for (; target->kind == IR_ARRAY_REF || target->kind == IR_RECORD_REF; target = target->src[0]) {
+        if (target->kind == IR_RECORD_REF || ir_is_constant(target->src[1]))
             continue;
-        const ir_type *type = place->src[1]->type;
+        const ir_type *type = target->src[1]->type;
         type = ir_is_numeric(type) ? type : ir_scalar_type(IR_INT);
         ir_var *index = declare_temporary(in, to, NULL, "index", type);
-        gll_ir_link(to, NULL, ir_assign(&in->b, index, place->src[1]));
-        place->src[1] = ir_load(&in->b, index);
+        gll_ir_link(to, NULL, ir_assign(&in->b, index, target->src[1]));
+        target->src[1] = ir_load(&in->b, index);
     }
 }
 
@@ -174,10 +180,9 @@ static void copy_return(expansion *e, ir_block *to, const ir_stmt *stmt, bool in
         gll_ir_link(to, NULL, gll_ir_assign(b, target, copy_value(e->in, stmt->src[0], true)));
     }
 
-    /* It holds the place where the flag may have to be set. */
     ir_stmt *marker = gll_ir_statement(b, IR_BREAK, NULL);
     gll_ir_link(to, NULL, marker);
-    util_push(e->in->scratch, &e->returns, (placed_stmt){to, marker});
+    util_push(e->in->scratch, &e->returns, (return_marker){to, marker});
     if (in_loop)
         gll_ir_link(to, NULL, gll_ir_statement(b, IR_BREAK, NULL));
 }
@@ -377,7 +382,7 @@ static bool run(ir_shader *shader)
     inliner in = {
         .b = {.shader = shader},
         .scratch = scratch,
-        .functions = UTIL_NEW_ARRAY(scratch, function_facts, shader->function_count),
+        .functions = UTIL_NEW_ARRAY(scratch, callee, shader->function_count),
         .most_copied_nodes = BASE_ALLOWANCE,
     };
     if (!find_calls(&in, &shader->body))

@@ -30,10 +30,10 @@ wide_emitter gll_wide_loop(wide_emitter *e)
 /* Each taken name maps to the last number that was added to it. */
 static uint32_t *take_name(wide_library *library, util_arena *scratch, const char *name)
 {
-    void **slot = gll_map_slot(scratch, &library->taken_names, name, strlen(name));
-    if (!*slot)
-        *slot = UTIL_NEW(scratch, uint32_t);
-    return *slot;
+    void **number = gll_map_slot(scratch, &library->taken_names, name, strlen(name));
+    if (!*number)
+        *number = UTIL_NEW(scratch, uint32_t);
+    return *number;
 }
 
 const char *gll_wide_unique_name(wide_library *library, ir_shader *shader, const char *name)

@@ -1,6 +1,6 @@
 /* Writing statements, and the routines that a pass adds to a shader.
  *
- * An emitter only gathers statements; they are placed together afterwards, as share.h describes.
+ * An emitter only gathers statements; they join the shader together, as share.h describes.
  * So a value is computed where it is first used. Give it a variable with gll_wide_let if it is used
  * both inside a branch and after it, or if it reads a variable that is assigned meanwhile.
  */
