@@ -22,4 +22,10 @@ static inline ir_value *lower_clamp(ir_builder *b, ir_value *x, int64_t lowest, 
     return ir_min_imm(b, ir_max_imm(b, x, lowest), highest);
 }
 
+/* Negates an integer if the mask is all ones. */
+static inline ir_value *lower_negate_if(ir_builder *b, ir_value *x, ir_value *mask)
+{
+    return ir_sub(b, ir_xor(b, x, mask), mask);
+}
+
 #endif

@@ -28,7 +28,7 @@ const lower_pass gll_pass_bitextract = {
 };
 
 /* Proof.
- * (prove (T bitfield_extract T int int) :for integers :slow int
+ * (prove (T bitfield_extract T int int) :for integers
  *        :also ((T (int 0 1 3) (int 0 2 5)) (T int (int 0 1 7 width)))
  *        :given (is-field b c)
  *        :equals (ite (= c 0) 0 (extend (bvashr a b) c)))

@@ -19,5 +19,5 @@ const lower_pass gll_pass_ddot = {
 };
 
 /* Proof.
- * (check :test references :how "MPFR, within GLSL's bounds")
+ * (test (T dot T T) :for double :also ((dvec2 dvec2) (dvec3 dvec3) (dvec4 dvec4)))
  */

@@ -11,10 +11,10 @@ const lower_pass gll_pass_dfrexp = {
 };
 
 /* Proof.
- * (prove (T frexp_sig T) :for double :slow double :with (e)
+ * (prove (T frexp_sig T) :for double :with (e)
  *        :given (is-exponent-of a e)
  *        :equals (scale a (bvneg e)))
- * (prove (int frexp_exp T) :for double :slow double :with (e)
+ * (prove (int frexp_exp T) :for double :with (e)
  *        :given (is-exponent-of a e)
  *        :equals e)
  */

@@ -11,6 +11,6 @@ const lower_pass gll_pass_dldexp = {
 };
 
 /* Proof.
- * ; cvc5 crashes on the definition, and z3 times out.
- * (check :test references :how "libm, on structured and random operands")
+ * (prove (T ldexp T int) :for double :also ((T (int -1075 -1022 5 1023 1024))) :by cvc5
+ *        :equals (scale a b))
  */

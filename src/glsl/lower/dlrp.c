@@ -17,5 +17,5 @@ const lower_pass gll_pass_dlrp = {
 };
 
 /* Proof.
- * (check :test references :how "MPFR, within GLSL's bounds")
+ * (test (T lrp T T T) :for double)
  */

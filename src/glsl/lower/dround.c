@@ -17,8 +17,7 @@ static ir_value *at_most(ir_builder *b, ir_value *integer, ir_value *x)
     return ir_precise("floor", ir_select(b, ir_less(b, x, integer), below, integer));
 }
 
-/* `integer`, or the one above if x exceeds it. The step from -1 must give -0, as -1 + 1 does not.
- */
+/* `integer`, or the one above if x exceeds it. From -1 that is -0, which -1 + 1 would not give. */
 static ir_value *at_least(ir_builder *b, ir_value *integer, ir_value *x)
 {
     ir_value *above = ir_neg(b, ir_sub(b, ir_imm(b, x, -1), integer));
@@ -76,16 +75,10 @@ const lower_pass gll_pass_dround = {
 };
 
 /* Proof.
- * (prove (T round_even T) :for double :by cvc5 :slow double
- *        :equals (fp.roundToIntegral RNE a))
- * (prove (T trunc T) :for double :by cvc5 :slow double
- *        :equals (fp.roundToIntegral RTZ a))
- * (prove (T floor T) :for double :by cvc5 :slow double
- *        :equals (fp.roundToIntegral RTN a))
- * (prove (T ceil T) :for double :by cvc5 :slow double
- *        :equals (fp.roundToIntegral RTP a))
- * ; No solver finishes comparing two subtractions whose operands it must first find equal.
- * (prove (T fract T) :for double :by cvc5 :slow double :only plain :naming (floor)
- *        :satisfies (and (= floor (fp.roundToIntegral RTN a)) (= result (fp.sub RNE a floor))))
- * (check :test references :how "libm, for the portable fract")
+ * (prove (T round_even T) :for double :by cvc5 :equals (fp.roundToIntegral RNE a))
+ * (prove (T trunc T) :for double :by cvc5 :equals (fp.roundToIntegral RTZ a))
+ * (prove (T floor T) :for double :by cvc5 :equals (fp.roundToIntegral RTN a))
+ * (prove (T ceil T) :for double :by cvc5 :equals (fp.roundToIntegral RTP a))
+ * (prove (T fract T) :for double :by cvc5 :tested-under (fp64)
+ *        :step (fp.sub RNE a (fp.roundToIntegral RTN a)) :equals step)
  */

@@ -16,5 +16,5 @@ const lower_pass gll_pass_exp = {
 };
 
 /* Proof.
- * (check :test references :how "MPFR, within GLSL's bounds")
+ * (test (T exp T) :for (float16_t float))
  */

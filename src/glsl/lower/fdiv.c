@@ -10,5 +10,5 @@ const lower_pass gll_pass_fdiv = {
 };
 
 /* Proof.
- * (check :test references :how "MPFR, within GLSL's bounds")
+ * (test (T / T T) :for (float16_t float))
  */

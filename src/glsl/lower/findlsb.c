@@ -1,17 +1,11 @@
 /* Lowers find_lsb: the lowest bit alone converts to a float exactly, and its exponent tells. */
 #include "glsl/lower/common/floats.h"
 
-static ir_value *find_in_word(ir_builder *b, ir_value *word)
-{
-    ir_value *lowest = ir_named("lowest", ir_and(b, word, ir_neg(b, word)));
-    return ir_max_imm(b, ir_sub_imm(b, lower_biased_log2(b, lowest), 127), -1);
-}
-
 static ir_value *lower_find_lsb(ir_builder *b, ir_value *expr)
 {
     word_pair words = gll_pair_from_number(b, expr->src[0]);
     if (!words.high)
-        return find_in_word(b, words.low);
+        return lower_highest_bit(b, ir_named("lowest", ir_and(b, words.low, ir_neg(b, words.low))));
 
     /* 64 bits come down to a search in one word. An or adds its position and leaves -1 as it is. */
     ir_value *in_high = ir_named("in_high", ir_equal_imm(b, words.low, 0));

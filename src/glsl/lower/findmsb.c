@@ -1,12 +1,6 @@
 /* Lowers find_msb and clz to the exponent of a conversion to float. */
 #include "glsl/lower/common/floats.h"
 
-/* `integer` is as lower_biased_log2 takes it. */
-static ir_value *highest_bit(ir_builder *b, ir_value *integer)
-{
-    return ir_max_imm(b, ir_sub_imm(b, lower_biased_log2(b, integer), 127), -1);
-}
-
 /* In a negative number find_msb looks for the highest zero. */
 static ir_value *find_in_word(ir_builder *b, ir_value *x)
 {
@@ -14,7 +8,7 @@ static ir_value *find_in_word(ir_builder *b, ir_value *x)
     if (ir_is_signed(x->type->base))
         word = ir_named("inverted", ir_xor(b, word, ir_shr_imm(b, word, 31)));
     bool converts_exactly = ir_bit_width(x->type->base) < 32;
-    return highest_bit(b, converts_exactly ? word : lower_thin_out(b, word));
+    return lower_highest_bit(b, converts_exactly ? word : lower_thin_out(b, word));
 }
 
 /* 64 bits come down to a search in one word. */

@@ -50,7 +50,7 @@ static ir_value *divide_signed(ir_builder *b, ir_op op, ir_value *x, ir_value *y
     ir_value *magnitude =
         divide_unsigned(b, op, ir_as_unsigned(b, ir_abs(b, x)), ir_as_unsigned(b, ir_abs(b, y)));
     ir_value *signs = ir_named("signs", ir_shr_imm(b, op == IR_mod ? x : ir_xor(b, x, y), 31));
-    return ir_sub(b, ir_xor(b, ir_as_signed(b, magnitude), signs), signs);
+    return lower_negate_if(b, ir_as_signed(b, magnitude), signs);
 }
 
 static ir_value *lower_division(ir_builder *b, ir_value *expr)
@@ -89,7 +89,7 @@ const lower_pass gll_pass_idiv = {
  * (prove (T / T (T 3 5 6 7 10 641 largest)) :for (int uint) :in numbers :by cvc5
  *        :satisfies (is-remainder (- a (* result b)) a b))
  * ; The estimates show that the remainder differs from a by a multiple of b.
- * (prove (T % T T) :for (int uint) :in numbers :by cvc5 :naming (first second) :slow (int uint)
+ * (prove (T % T T) :for (int uint) :in numbers :by cvc5 :naming (first second)
  *        :given (distinct b 0)
  *        :satisfies (let ((rest (- (abs a) (* (+ first second) (abs b)))))
  *                     (and (is-remainder result a b)

@@ -11,12 +11,6 @@ const lower_pass gll_pass_ldexp = {
 };
 
 /* Proof.
- * ; cvc5 is the faster here, but it crashes on the format that `scale` uses. A double will do too.
- * (define-fun scale-as-double ((x T) (exponent Whole)) T
- *   ((_ to_fp exponent-width digits) RNE
- *     (fp.mul RNE ((_ to_fp 11 53) RNE x)
- *                 (fp #b0 ((_ extract 10 0) (bvadd (clamp exponent -512 512) 1023)) (_ bv0 52)))))
- * (prove (T ldexp T int) :for float :by cvc5 :slow float :equals (scale-as-double a b))
- * (prove (T ldexp T int) :for float16_t :equals (scale a b))
- * (prove (T ldexp T (int -150 -126 5 127 128)) :for (float16_t float) :equals (scale a b))
+ * (prove (T ldexp T int) :for (float16_t float) :also ((T (int -150 -126 5 127 128))) :by cvc5
+ *        :equals (scale a b))
  */

@@ -16,5 +16,5 @@ const lower_pass gll_pass_log = {
 };
 
 /* Proof.
- * (check :test references :how "MPFR, within GLSL's bounds")
+ * (test (T log T) :for (float16_t float))
  */

@@ -17,6 +17,8 @@ const lower_pass gll_pass_mod = {
 };
 
 /* Proof.
- * (prove (T % T T) :for floats :by cvc5
- *        :equals (fp.sub RNE a (fp.mul RNE b (fp.roundToIntegral RTN (fp.div RNE a b)))))
+ * (prove (T % T T) :for floats :by cvc5 :tested-under (fp64)
+ *        :equals (let ((x (flushed a)) (y (flushed b)))
+ *                  (let ((times (fp.roundToIntegral RTN (flushed (fp.div RNE x y)))))
+ *                    (flushed (fp.sub RNE x (flushed (fp.mul RNE y times)))))))
  */

@@ -21,6 +21,6 @@ const lower_pass gll_pass_mul64 = {
 /* Proof.
  * (prove (uint64_t * T T) :for uint :in numbers :by cvc5 :equals (* a b))
  * (prove (int64_t * T T) :for int :in numbers :by cvc5 :equals (* a b))
- * (prove (T * T T) :for (int64_t uint64_t) :in numbers :by cvc5
+ * (prove (T * T T) :for (int64_t uint64_t) :in numbers :by (cvc5 z3)
  *        :satisfies (= (mod (- (* a b) result) 18446744073709551616) 0))
  */

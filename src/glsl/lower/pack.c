@@ -37,7 +37,7 @@ static ir_value *encode_halves(ir_builder *b, ir_value *x)
     ir_value *rounded = ir_add_imm(b, ir_add(b, magnitude, odd), 0xfff - HALF_REBIAS);
     ir_value *normal = ir_min_imm(b, ir_shr_imm(b, rounded, HALF_SHIFT), half.exponent_mask);
 
-    /* The last place of 0.5 is a subnormal half's, so the add does the rounding. */
+    /* The lowest bit of 0.5 weighs as a subnormal half's, so the add does the rounding. */
     ir_value *aligned = ir_add(b, ir_bitcast(b, magnitude, IR_FLOAT), ir_real(b, IR_FLOAT, 0.5));
     ir_value *subnormal = ir_sub_imm(b, ir_as_unsigned(b, ir_precise("aligned", aligned)),
                                      lower_power_word(single, -1));
@@ -162,9 +162,8 @@ const lower_pass gll_pass_pack = {
  *   (let ((x (unsigned-field word index count))) (bvsub x (bvshl (bit x (bvsub count 1)) count))))
  * (define-fun half-in ((word Whole) (index Whole)) Float16
  *   ((_ to_fp 5 11) ((_ extract 15 0) (unsigned-field word index 16))))
- * (define-fun encodes ((field Whole) (x T) (clamped T) (lowest T) (largest-field T)) Bool
- *   (and (fp.eq clamped (ite (fp.lt x lowest) lowest (ite (fp.gt x 1.0) 1.0 x)))
- *        (= field ((_ fp.to_sbv whole-width) RNE (fp.mul RNE clamped largest-field)))))
+ * (define-fun clamped ((x T) (lowest T)) T (ite (fp.lt x lowest) lowest (ite (fp.gt x 1.0) 1.0 x)))
+ * (define-fun nearest ((x T)) Whole ((_ fp.to_sbv whole-width) RNE x))
  * (define-fun from-field ((field Whole) (largest-field Float32)) Float32
  *   (let ((x (fp.div RNE ((_ to_fp 8 24) RNE field) largest-field))) (ite (fp.lt x -1.0) -1.0 x)))
  *
@@ -172,24 +171,24 @@ const lower_pass gll_pass_pack = {
  *        :satisfies (= (half-in result i) ((_ to_fp 5 11) RNE a)))
  * (prove (vec2 unpackHalf2x16 uint) :for float :each 2
  *        :equals ((_ to_fp 8 24) RNE (half-in a i)))
- * (prove (uint packUnorm2x16 vec2) :for float :each 2 :slow float :naming (clamped)
- *        :given (not (fp.isNaN a))
- *        :satisfies (encodes (unsigned-field result i 16) a clamped 0.0 65535.0))
- * (prove (vec2 unpackUnorm2x16 uint) :for float :each 2 :by cvc5 :slow float
+ * (prove (uint packUnorm2x16 vec2) :for float :each 2 :given (not (fp.isNaN a))
+ *        :step (fp.mul RNE (clamped a 0.0) 65535.0)
+ *        :satisfies (= (unsigned-field result i 16) (nearest step)))
+ * (prove (vec2 unpackUnorm2x16 uint) :for float :each 2 :by cvc5
  *        :equals (from-field (unsigned-field a i 16) 65535.0))
- * (prove (uint packSnorm2x16 vec2) :for float :each 2 :slow float :naming (clamped)
- *        :given (not (fp.isNaN a))
- *        :satisfies (encodes (signed-field result i 16) a clamped -1.0 32767.0))
- * (prove (vec2 unpackSnorm2x16 uint) :for float :each 2 :by cvc5 :slow float
+ * (prove (uint packSnorm2x16 vec2) :for float :each 2 :given (not (fp.isNaN a))
+ *        :step (fp.mul RNE (clamped a -1.0) 32767.0)
+ *        :satisfies (= (signed-field result i 16) (nearest step)))
+ * (prove (vec2 unpackSnorm2x16 uint) :for float :each 2 :by cvc5
  *        :equals (from-field (signed-field a i 16) 32767.0))
- * (prove (uint packUnorm4x8 vec4) :for float :each 4 :slow float :naming (clamped)
- *        :given (not (fp.isNaN a))
- *        :satisfies (encodes (unsigned-field result i 8) a clamped 0.0 255.0))
- * (prove (vec4 unpackUnorm4x8 uint) :for float :each 4 :by cvc5 :slow float
+ * (prove (uint packUnorm4x8 vec4) :for float :each 4 :given (not (fp.isNaN a))
+ *        :step (fp.mul RNE (clamped a 0.0) 255.0)
+ *        :satisfies (= (unsigned-field result i 8) (nearest step)))
+ * (prove (vec4 unpackUnorm4x8 uint) :for float :each 4 :by cvc5
  *        :equals (from-field (unsigned-field a i 8) 255.0))
- * (prove (uint packSnorm4x8 vec4) :for float :each 4 :slow float :naming (clamped)
- *        :given (not (fp.isNaN a))
- *        :satisfies (encodes (signed-field result i 8) a clamped -1.0 127.0))
- * (prove (vec4 unpackSnorm4x8 uint) :for float :each 4 :by cvc5 :slow float
+ * (prove (uint packSnorm4x8 vec4) :for float :each 4 :given (not (fp.isNaN a))
+ *        :step (fp.mul RNE (clamped a -1.0) 127.0)
+ *        :satisfies (= (signed-field result i 8) (nearest step)))
+ * (prove (vec4 unpackSnorm4x8 uint) :for float :each 4 :by cvc5
  *        :equals (from-field (signed-field a i 8) 127.0))
  */

@@ -15,5 +15,5 @@ const lower_pass gll_pass_pow = {
 };
 
 /* Proof.
- * (check :test references :how "MPFR, within GLSL's bounds")
+ * (test (T pow T T) :for (float16_t float))
  */

@@ -19,5 +19,5 @@ const lower_pass gll_pass_saturate = {
 /* Proof.
  * (prove (T sat T) :for floats
  *        :given (not (fp.isNaN a))
- *        :equals (ite (fp.leq a 0.0) 0.0 (ite (fp.geq a 1.0) 1.0 a)))
+ *        :equals (ite (fp.leq a 0.0) 0.0 (ite (fp.geq a 1.0) 1.0 (flushed a))))
  */

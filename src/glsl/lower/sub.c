@@ -16,5 +16,6 @@ const lower_pass gll_pass_sub = {
 
 /* Proof.
  * (prove (T - T T) :for integers :equals (extend (bvsub a b) width))
- * (prove (T - T T) :for floats :by cvc5 :equals (fp.sub RNE a b))
+ * (prove (T - T T) :for floats :by cvc5 :tested-under (fp64)
+ *        :equals (flushed (fp.sub RNE (flushed a) (flushed b))))
  */

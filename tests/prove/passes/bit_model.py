@@ -1,14 +1,28 @@
 """What the IR's operations mean bit for bit. A result that GLSL leaves undefined is a free
 variable, so a proof holds whatever a driver gives for it."""
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
 from passes.model import BOOL, CONVERSION, Model, Value
 from passes.scalars import Scalar, bit_vector, resize, unsigned
 
-# {0}, {1} and {2} are the operands, {s} is the s or u of their sign, and {any} is a free result.
+BITS = [f"((_ extract {n} {n}) {{0}})" for n in range(32)]
+
+
+def first_of(cases: list[tuple[int, str, int]], otherwise: int) -> str:
+    """Each case is a bit's index, the value that the bit must differ from, and the result."""
+    tests = (f"(ite (distinct {BITS[index]} {usual}) {bit_vector(result, 32)} "
+             for index, usual, result in cases)
+    return "".join(tests) + bit_vector(otherwise, 32) + ")" * len(cases)
+
+
+# {0}, {1} and {2} are the operands, {s} is the s or u of their sign, {sign} is a word's sign bit if
+# it has one, and {any} is a free result.
 ON_ALL = {"csel": "(ite {0} {1} {2})", "==": "(= {0} {1})", "!=": "(distinct {0} {1})"}
 ON_BOOLS = {"!": "(not {0})", "&&": "(and {0} {1})", "||": "(or {0} {1})", "^^": "(xor {0} {1})"}
 ON_INTEGERS = {
     "+": "(bvadd {0} {1})",
-    "-": "(bvsub {0} {1})",
     "*": "(bvmul {0} {1})",
     "neg": "(bvneg {0})",
     "abs": "(ite (bv{s}lt {0} {zero}) (bvneg {0}) {0})",
@@ -22,8 +36,13 @@ ON_INTEGERS = {
     "max": "(ite (bv{s}lt {0} {1}) {1} {0})",
     "carry": "(ite (bvult (bvadd {0} {1}) {0}) {one} {zero})",
     "borrow": "(ite (bvult {0} {1}) {one} {zero})",
-    "clz": "".join(f"(ite (= ((_ extract {31 - n} {31 - n}) {{0}}) #b1) (_ bv{n} 32) "
-                   for n in range(32)) + "(_ bv32 32)" + ")" * 32,
+}
+ON_WORDS = {
+    "bit_count": f"(bvadd {' '.join(f'((_ zero_extend 31) {bit})' for bit in BITS)})",
+    "bitfield_reverse": "".join(f"(concat {bit} " for bit in BITS[:-1]) + BITS[-1] + ")" * 31,
+    "find_lsb": first_of([(n, "#b0", n) for n in range(32)], -1),
+    "find_msb": first_of([(n, "{sign}", n) for n in reversed(range(32))], -1),
+    "clz": first_of([(n, "#b0", 31 - n) for n in reversed(range(32))], 32),
     "imul_high": "((_ extract 63 32) (bvmul ({extend} {0}) ({extend} {1})))",
 }
 ON_FLOATS = {
@@ -46,14 +65,37 @@ ON_FLOATS = {
     "max": "(ite (or (fp.isNaN {0}) (fp.isNaN {1})) {any} (ite (fp.lt {0} {1}) {1} {0}))",
 }
 BY_KIND = {"bool": ON_BOOLS, "signed": ON_INTEGERS, "unsigned": ON_INTEGERS, "float": ON_FLOATS}
+NEVER_SUBNORMAL = ("floor", "ceil", "trunc", "round_even")
+
+
+class Flushing(Enum):
+    """Whether a subnormal operand or result of float arithmetic becomes zero."""
+
+    NEVER = auto()
+    ANYWHERE = auto()  # each one may or may not
+    ALWAYS = auto()
+
+
+class Step(NamedTuple):
+    """One float operation of a sequence, between the flushes."""
+
+    template: str
+    operands: list[Value]
+    result: Value
+
+
+def flushed(term: str) -> str:
+    """For a float of any format."""
+    return f"(let ((x {term})) (ite (fp.isSubnormal x) (fp.roundToIntegral RTZ x) x))"
 
 
 class BitModel(Model):
-    """With `flushes`, each subnormal operand or result of float arithmetic may become zero."""
-
-    def __init__(self, flushes: bool) -> None:
+    def __init__(self, flushing: Flushing) -> None:
         super().__init__()
-        self.flushes = flushes
+        self.flushing = flushing
+        self.has_flushed = False
+        self.not_subnormal: set[str] = set()
+        self.steps: list[Step] = []
         self.bits_of: dict[str, str] = {}
 
     def sort(self, scalar: Scalar) -> str:
@@ -92,7 +134,13 @@ class BitModel(Model):
         return [self.define(word, f"((_ extract {low + 31} {low}) {bits})") for low in (0, 32)]
 
     def maybe_flushed(self, value: Value) -> Value:
-        if not self.flushes or not value.scalar.is_float:
+        if (self.flushing is Flushing.NEVER or not value.scalar.is_float
+                or value.term in self.not_subnormal):
+            return value
+        self.has_flushed = True
+        if self.flushing is Flushing.ALWAYS:
+            value = self.define(value.scalar, flushed(value.term))
+            self.not_subnormal.add(value.term)
             return value
         x, layout = value.term, value.scalar.format
         zero = f"(ite (fp.isNegative {x}) (_ -zero {layout}) (_ +zero {layout}))"
@@ -128,19 +176,40 @@ class BitModel(Model):
             return self.shift(op, *operands)
         scalar = operands[-1].scalar
         template = BY_KIND[scalar.kind].get(op) or ON_ALL.get(op)
+        if scalar.name in ("int", "uint"):
+            template = ON_WORDS.get(op, template)
         if not template:
             raise ValueError(f"the prover has no meaning for '{op}' on {scalar.name}")
         return template.format(
             *(operand.term for operand in operands),
             s="s" if scalar.is_signed else "u",
+            sign=BITS[31].format(operands[0].term) if scalar.is_signed else "#b0",
             zero=scalar.literal("0"),
             one=scalar.literal("1"),
             extend=f"(_ {'sign' if scalar.is_signed else 'zero'}_extend 32)",
             any=self.free(result) if "{any}" in template else "",
         )
 
+    def negated(self, x: Value) -> Value:
+        if number := re.fullmatch(r"\(_ bv(\d+) \d+\)", x.term):
+            return self.constant(x.scalar, f"-{number[1]}")
+        return self.componentwise("neg", x.scalar, [x])
+
+    def is_never_subnormal(self, op: str, operand: Value) -> bool:
+        if op == "neg":
+            return operand.term in self.not_subnormal
+        is_from_integer = bool(CONVERSION.fullmatch(op)) and not operand.scalar.is_float
+        return is_from_integer or op in NEVER_SUBNORMAL
+
     def componentwise(self, op: str, result: Scalar, operands: list[Value]) -> Value:
         if op.startswith("bitcast_"):
             return self.from_bits(result, self.bits(operands[0]))
+        if op == "-" and not result.is_float:  # so the `sub` pass changes no query
+            return self.componentwise("+", result, [operands[0], self.negated(operands[1])])
         operands = [self.maybe_flushed(operand) for operand in operands]
-        return self.maybe_flushed(self.define(result, self.arithmetic(op, result, operands)))
+        value = self.define(result, self.arithmetic(op, result, operands))
+        if result.is_float and op in ("+", "-", "*", "/"):
+            self.steps.append(Step(ON_FLOATS[op], operands, value))
+        if self.is_never_subnormal(op, operands[0]):
+            self.not_subnormal.add(value.term)
+        return self.maybe_flushed(value)

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Optional
 
-from expressions import Tree, parse
-from passes.scalars import SCALARS, Scalar, unsigned
+from expressions import Tree, parse, show
+from passes.scalars import SCALARS, Scalar, shape, unsigned
 
 PROOF_COMMENT = re.compile(r"/\* Proof\.(.*?)\*/", re.DOTALL)
 KEYS = {
-    "prove": {"pass", "for", "also", "each", "with", "naming", "in", "given",
-              "equals", "satisfies", "by", "slow", "only"},
-    "check": {"pass", "test", "how"},
+    "prove": {"for", "from", "also", "each", "with", "naming", "step", "in", "given",
+              "equals", "satisfies", "by", "tested-under"},
+    "test": {"for", "also"},
+    "check": {"test", "how"},
 }
+CONVERSIONS = {"convert": "", "bitcast": "bitcast_"}  # how their spellings start
 TYPE_GROUPS = {
     "integers": ("signed", "unsigned"),
     "signed": ("signed",),
@@ -25,11 +27,15 @@ TYPE_GROUPS = {
 
 @dataclass(frozen=True)
 class Claim:
-    kind: str  # prove or check
-    pass_name: str
-    operation: Tree  # (RESULT OP OPERAND...), for a proof
+    kind: str  # prove, test or check
+    owner: str  # the stem of its file's name, which in src/ is a pass's
+    operation: Tree  # (RESULT OP OPERAND...), except in a check
     options: dict[str, Tree]
     definitions: list[Tree]  # the define-funs of its comment
+
+    @property
+    def allows_flushing(self) -> bool:
+        return "(flushed " in show(list(self.options.values()))
 
 
 @dataclass(frozen=True)
@@ -42,21 +48,34 @@ class Instance:
     op: str
     operands: tuple[tuple[str, Optional[str]], ...]  # a type, and a constant's value
     index: Optional[int]  # the claim's `i`, if it has :each
-    is_quick: bool
+
+    @property
+    def operand_scalars(self) -> list[Scalar]:
+        return [shape(type_name)[0] for type_name, _ in self.operands]
+
+    @property
+    def scalar_names(self) -> set[str]:
+        return {scalar.name for scalar in [shape(self.result)[0], *self.operand_scalars]}
+
+    @property
+    def operand_bits(self) -> int:
+        shapes = [shape(type_name) for type_name, constant in self.operands if not constant]
+        return sum(scalar.width * rows for scalar, rows in shapes)
 
     def __str__(self) -> str:
         operands = ", ".join(constant or type_name for type_name, constant in self.operands)
+        result = f" to {self.result}" if self.op in CONVERSIONS else ""
         index = "" if self.index is None else f", i = {self.index}"
-        return f"{self.claim.pass_name}: {self.op}({operands}){index}"
+        return f"{self.claim.owner}: {self.op}({operands}){result}{index}"
 
 
 def read_claim(path: Path, form: Tree, definitions: list[Tree]) -> Claim:
     kind, *rest = form
-    operation = rest.pop(0) if kind == "prove" else None
+    operation = None if kind == "check" else rest.pop(0)
     options = {key.lstrip(":"): value for key, value in zip(rest[::2], rest[1::2])}
     if kind not in KEYS or len(rest) % 2 or not set(options) <= KEYS[kind]:
-        raise ValueError(f"{path}: expected (prove ...) or (check ...) with known keys")
-    return Claim(kind, options.get("pass", path.stem), operation, options, definitions)
+        raise ValueError(f"{path}: expected (prove ...), (test ...) or (check ...) with known keys")
+    return Claim(kind, path.stem, operation, options, definitions)
 
 
 def read_claims(root: Path) -> list[Claim]:
@@ -84,31 +103,37 @@ def limits_of(scalar: Scalar) -> dict[str, int]:
     return {"width": scalar.width, "smallest": scalar.smallest, "largest": scalar.largest}
 
 
-def type_named(name: str, scalar: Scalar) -> str:
-    return scalar.name if name == "T" else unsigned(scalar.width).name if name == "U" else name
-
-
-def operand_choices(operand: Tree, scalar: Scalar) -> list[tuple[str, Optional[str]]]:
+def operand_choices(operand: Tree, types: dict[str, str]) -> list[tuple[str, Optional[str]]]:
     """An operand is TYPE, or a constant: (TYPE VALUE...) or (TYPE FIRST to LAST)."""
     if isinstance(operand, str):
-        return [(type_named(operand, scalar), None)]
-    values = [str(limits_of(scalar).get(value, value)) for value in operand[1:]]
+        return [(types.get(operand, operand), None)]
+    values = [str(limits_of(SCALARS[types["T"]]).get(value, value)) for value in operand[1:]]
     if "to" in values:
         values = [str(value) for value in range(int(values[0]), int(values[2]) + 1)]
-    return [(type_named(operand[0], scalar), value) for value in values]
+    return [(types.get(operand[0], operand[0]), value) for value in values]
 
 
-def instances_of(claim: Claim) -> Iterator[Instance]:
-    """The quick ones have a type of 32 bits, or else the last type, and the middle constants."""
+def type_choices(claim: Claim) -> Iterator[dict[str, str]]:
+    """What T, U and S stand for. Nothing converts to its own type."""
+    for scalar in scalars_named(claim.options["for"]):
+        types = {"T": scalar.name, "U": unsigned(max(scalar.width, 8)).name}
+        if "from" not in claim.options:
+            yield types
+        for source in scalars_named(claim.options.get("from", [])):
+            if source != scalar:
+                yield {**types, "S": source.name}
+
+
+def choices_in(claim: Claim) -> Iterator[Instance]:
     result, op, *operands = claim.operation
-    scalars = scalars_named(claim.options["for"])
-    usual = [scalar for scalar in scalars if scalar.width == 32] or scalars[-1:]
-    slow = scalars_named(claim.options.get("slow", []))
     indices = range(int(claim.options["each"])) if "each" in claim.options else [None]
     variants = [operands, *claim.options.get("also", [])]
-    for scalar, variant in itertools.product(scalars, variants):
-        choices = list(itertools.product(indices, *(operand_choices(x, scalar) for x in variant)))
-        for number, (index, *choice) in enumerate(choices, 1):
-            is_quick = scalar in usual and scalar not in slow and number == len(choices) // 2 + 1
-            yield Instance(claim, scalar, type_named(result, scalar), op, tuple(choice), index,
-                           is_quick)
+    for types, variant in itertools.product(type_choices(claim), variants):
+        choices = (operand_choices(operand, types) for operand in variant)
+        for index, *choice in itertools.product(indices, *choices):
+            yield Instance(claim, SCALARS[types["T"]], types.get(result, result), op, tuple(choice),
+                           index)
+
+
+def instances_of(claims: list[Claim]) -> list[Instance]:
+    return [each for claim in claims if claim.kind != "check" for each in choices_in(claim)]

@@ -37,6 +37,11 @@ def numeral(value: int) -> str:
     return str(value) if value >= 0 else f"(- {-value})"
 
 
+def remainder(term: str, divisor: int) -> str:
+    """Without `mod`, so that a solver can multiply out a product of the two parts of a number."""
+    return f"(- {term} (* {divisor} (div {term} {divisor})))"
+
+
 class NumberModel(Model):
     def sort(self, scalar: Scalar) -> str:
         return "Bool" if scalar is BOOL else "Int"
@@ -72,7 +77,7 @@ class NumberModel(Model):
         if scalar.smallest <= x.low and x.high <= scalar.largest:
             return x
         offset, period = -scalar.smallest, 1 << scalar.width
-        return self.in_range(scalar, f"(- (mod (+ {x.term} {offset}) {period}) {offset})")
+        return self.in_range(scalar, f"(- {remainder(f'(+ {x.term} {offset})', period)} {offset})")
 
     def ring(self, op: str, result: Scalar, x: Integer, y: Integer) -> Integer:
         """+, - and * need no wrapping first."""
@@ -137,12 +142,14 @@ class NumberModel(Model):
             return self.integer(result, f"(abs {x.term})", 0, max(-x.low, x.high))
         if op == "^":
             return self.exclusive_or(x, y)
+        if op == "carry":
+            return self.shifted(result, self.ring("+", result, x, y), result.width)
         if op == "imul_high":
             return self.shifted(result, self.ring("*", result, x, y), 32)
         if op == ">>" and 0 <= y.low == y.high < result.width:
             return self.shifted(result, x, y.low)
         if op == "&" and 0 <= y.low == y.high and y.low & (y.low + 1) == 0:
-            return self.integer(result, f"(mod {x.term} {y.low + 1})", 0, y.low)
+            return self.integer(result, remainder(x.term, y.low + 1), 0, y.low)
         raise ValueError(f"in numbers, the prover has no meaning for this '{op}'")
 
     def componentwise(self, op: str, result: Scalar, operands: list[Value]) -> Value:
@@ -154,6 +161,8 @@ class NumberModel(Model):
         assert isinstance(x, Integer) and isinstance(y, Integer)
         if op == "neg":
             return self.ring("-", result, Integer(result, "0"), x)
+        if op == "~":
+            return self.ring("-", result, Integer(result, "(- 1)", -1, -1), x)
         if op in ("+", "-", "*"):
             return self.ring(op, result, x, y)
         return self.on_integers(op, result, self.wrapped(x), self.wrapped(y))
@@ -165,6 +174,7 @@ class NumberModel(Model):
 
     def split(self, word: Scalar, x: Value) -> list[Value]:
         """As unknowns, the words keep the products of their parts polynomials."""
-        low, high = self.unknown(word), self.unknown(word)
-        self.require(f"(= {self.wrapped(x).term} {self.join(x.scalar, low, high).term})")
+        assert isinstance(x, Integer)
+        low, high = self.unknown(word), Integer(word, self.free(word), x.low >> 32, x.high >> 32)
+        self.require(f"(= {x.term} {self.join(x.scalar, low, high).term})")
         return [low, high]

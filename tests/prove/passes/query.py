@@ -4,8 +4,9 @@ import re
 from abc import ABC, abstractmethod
 from pathlib import Path
 
-from passes.claims import Instance, limits_of
-from expressions import Tree, parse, show
+from expressions import TOKEN, Tree, parse, show
+from passes.bit_model import BitModel, flushed
+from passes.claims import CONVERSIONS, Instance, limits_of
 from passes.model import Model, Value
 from passes.number_model import NumberModel, numeral
 from passes.scalars import bit_vector, resize, shape
@@ -14,6 +15,13 @@ from passes.translate import COMPONENTS, Translation
 OPERAND_NAMES = "abcd"
 PRELUDE = parse((Path(__file__).parent / "prelude.smt2").read_text())
 FLOAT_PRELUDE = parse((Path(__file__).parent / "floats.smt2").read_text())
+
+
+def spelling(instance: Instance) -> str:
+    if instance.op not in CONVERSIONS:
+        return instance.op
+    source, result = instance.operand_scalars[0], shape(instance.result)[0]
+    return f"{CONVERSIONS[instance.op]}{source.conversion_name}2{result.conversion_name}"
 
 
 def shader_text(instance: Instance) -> str:
@@ -25,10 +33,10 @@ def shader_text(instance: Instance) -> str:
             lines.append(f"(declare (shader_in) {type_name} {name})")
             operands.append(f"(var_ref {name})")
     mask = COMPONENTS[:shape(instance.result)[1]]
-    value = f"(expression {instance.result} {instance.op} {' '.join(operands)})"
+    value = f"(expression {instance.result} {spelling(instance)} {' '.join(operands)})"
     lines.append("(function main (signature void (parameters) (")
     lines.append(f"(assign ({mask}) (var_ref result) {value}))))")
-    return "\n".join(lines)
+    return " ".join(lines)
 
 
 class Vocabulary(ABC):
@@ -40,6 +48,7 @@ class Vocabulary(ABC):
         self.names["i"] = str(instance.index) if instance.index is not None else "i"
         self.widths: dict[str, str] = {}
         self.prelude: list[Tree] = []
+        self.flushes = False
 
     @abstractmethod
     def number(self, value: int) -> str:
@@ -57,6 +66,9 @@ class Vocabulary(ABC):
             return self.scalar.literal(tree) if re.fullmatch(r"-?\d+\.\d+", tree) else tree
         if tree[:1] == ["_"]:
             return [self.widths.get(index, index) for index in tree]
+        if tree[:1] == ["flushed"]:
+            value = self.expand(tree[1], names)
+            return flushed(show(value)) if self.flushes else value
         if tree[:1] == ["sum-over-bits"]:
             _, index, term = tree
             terms = (self.expand(term, {**names, index: str(i)}) for i in range(self.scalar.width))
@@ -75,8 +87,9 @@ class Vocabulary(ABC):
 
 
 class BitVocabulary(Vocabulary):
-    def __init__(self, instance: Instance) -> None:
+    def __init__(self, instance: Instance, model: BitModel) -> None:
         super().__init__(instance)
+        self.flushes = model.has_flushed
         scalar = self.scalar
         types = [instance.result, *(type_name for type_name, _ in instance.operands)]
         widths = [shape(name)[0].width for name in types if not shape(name)[0].is_float]
@@ -85,7 +98,8 @@ class BitVocabulary(Vocabulary):
         self.widths = {
             "exponent-width": str(scalar.exponent_width),
             "digits": str(digits),
-            "fraction-width": str(digits - 1),
+            "wide-digits": str(digits + 3),
+            "wide-fraction-width": str(digits + 2),
             "whole-width": str(self.width),
         }
         self.names["Whole"] = f"(_ BitVec {self.width})"
@@ -119,21 +133,46 @@ def as_declared(model: Model, type_name: str, values: list[Value]) -> list[Value
     return [model.join(scalar, *values)] if len(values) > rows else values
 
 
+def congruences(model: BitModel, step: Tree) -> list[str]:
+    """Tells that equal operands give equal results, which no solver finds out bit by bit."""
+    function, _, x, y = map(show, step)
+    return [f"(assert (=> (and (= {each.operands[0].term} {x}) (= {each.operands[1].term} {y}))"
+            f" (= {each.result.term} {show(step)})))"
+            for each in model.steps if each.template.startswith(f"({function} ")]
+
+
+def definitions_used(definitions: list[Tree], terms: Tree) -> list[Tree]:
+    """The others stay out of the query, so that editing one of them undoes no proof."""
+    used: list[Tree] = []
+    for definition in reversed(definitions):
+        if definition[1] in TOKEN.findall(show([terms, used])):
+            used.insert(0, definition)
+    return used
+
+
 def counterexample_query(instance: Instance, lowered: Translation) -> str:
     model, options = lowered.model, instance.claim.options
+    assert isinstance(model, (BitModel, NumberModel))
     words = (NumberVocabulary(instance, model) if isinstance(model, NumberModel)
-             else BitVocabulary(instance))
-    lines = [words.text(form) for form in words.prelude + instance.claim.definitions]
+             else BitVocabulary(instance, model))
+    definitions = words.prelude + instance.claim.definitions
+    lines = [words.text(form) for form in definitions_used(definitions, list(options.values()))]
     for name, (type_name, constant) in zip(OPERAND_NAMES, instance.operands):
         scalar = shape(type_name)[0]
         values = [model.constant(scalar, constant)] if constant else lowered.inputs[name]
         lines.append(words.bind(name, as_declared(model, type_name, values)))
     result = as_declared(model, instance.result, lowered.variables["result"])
     lines.append(words.bind("result", result))
+    by_name = {name.partition("@")[0]: values for name, values in lowered.variables.items()}
     for temporary in options.get("naming", []):
-        by_name = {spelling.partition("@")[0]: x for spelling, x in lowered.variables.items()}
+        if temporary not in by_name:
+            raise ValueError(f"the sequence has no temporary '{temporary}'")
         lines.append(words.bind(temporary, by_name[temporary]))
     lines += [words.text(["declare-const", name, "Whole"]) for name in options.get("with", [])]
+
+    if "step" in options and isinstance(model, BitModel):
+        lines.append(words.text(["define-fun", "step", [], "T", options["step"]]))
+        lines += congruences(model, words.expand(options["step"], words.names))
 
     promise = options.get("satisfies") or ["=", "result", options["equals"]]
     lines.append(words.text(["assert", options.get("given", "true")]))

@@ -28,6 +28,13 @@ class Scalar:
         return (1 << (self.width - self.is_signed)) - 1
 
     @property
+    def conversion_name(self) -> str:
+        """The `u64` and the `f` of `u642f`."""
+        if self.is_float or self.width == 64:
+            return self.vector_prefix or "f"
+        return self.vector_prefix[0]
+
+    @property
     def format(self) -> str:
         return f"{self.exponent_width} {self.width - self.exponent_width}"
 

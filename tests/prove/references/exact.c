@@ -85,7 +85,7 @@ static outcome integer_result(const use *u, const whole *x, whole *result)
     case IR_mod:
         if (b == 0 || (b == -1 && a == smallest_in(width, true)))
             return UNDEFINED;
-        *result = u->op == IR_div ? (int64_t)a / (int64_t)b : (int64_t)a % (int64_t)b;
+        *result = u->op == IR_div ? a / b : a % b;
         break;
     default: return NO_REFERENCE;
     }
@@ -118,7 +118,12 @@ static outcome float_result(const use *u, const sample *s, unsigned i, uint64_t 
     case IR_round_even: result = rint(x); break;
     case IR_fract: result = x - floor(x); break;
     case IR_sign: result = (x > 0) - (x < 0); break;
+    case IR_add: result = x + y; break;
     case IR_sub: result = x - y; break;
+    case IR_mul: result = x * y; break;
+    case IR_div: result = x / y; break;
+    case IR_rcp: result = 1 / x; break;
+    case IR_sqrt: result = sqrt(x); break;
     case IR_mod: result = x - rounded(y * floor(rounded(x / y, width)), width); break;
     case IR_sat:
         if (isnan(x) || (x == 0 && signbit(x)))
@@ -129,6 +134,20 @@ static outcome float_result(const use *u, const sample *s, unsigned i, uint64_t 
     }
     *expected = util_float_round(result, width);
     return DEFINED;
+}
+
+/* For doubles only: a narrower type would round differently. */
+static outcome double_result(const use *u, const sample *s, unsigned i, uint64_t *expected)
+{
+    double x = util_double_from_bits(s->operands[0][i]);
+    double y = util_double_from_bits(s->operands[1][i]);
+    double z = util_double_from_bits(s->operands[2][i]);
+    switch (u->op) {
+    case IR_fma: *expected = util_double_bits(fma(x, y, z)); return DEFINED;
+    case IR_rsq: *expected = util_double_bits(1 / sqrt(x)); return DEFINED;
+    case IR_lrp: *expected = util_double_bits(x * (1 - z) + y * z); return DEFINED;
+    default: return float_result(u, s, i, expected);
+    }
 }
 
 /* ---- Packing: GLSL 4.60 section 8.4 ---- */
@@ -162,6 +181,8 @@ outcome exact_result(const use *u, const sample *s, unsigned component, uint64_t
 {
     if (gll_ir_ops[u->op].signature == IR_SIG_FIXED)
         return packing_result(u, s, component, expected);
+    if (u->base == IR_DOUBLE)
+        return double_result(u, s, component, expected);
     if (ir_is_float(u->base))
         return float_result(u, s, component, expected);
 

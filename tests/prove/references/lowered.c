@@ -16,7 +16,7 @@ static const char *const NAMES[] = {"a", "b", "c", "d", "result"};
 struct lowered {
     const use *use;
     const sample *constants;
-    const lower_pass *pass;
+    const char *passes;
     uint32_t flags;
     ir_shader *shader;
 
@@ -34,6 +34,24 @@ static void require(gll_status status, const gll_error *error)
         return;
     fprintf(stderr, "error: %s\n", error->message);
     exit(EXIT_FAILURE);
+}
+
+use read_use(const char *text, sample *constants)
+{
+    gll_error error = {.size = sizeof error};
+    ir_shader *shader;
+    require(gll_shader_read(text, strlen(text), NULL, &shader, &error), &error);
+    const ir_value *expr = gll_ir_find_main(shader)->body.last->src[1];
+    use u = {.op = expr->op, .base = gll_ir_operation_base(expr), .count = expr->count};
+    for (unsigned i = 0; i < u.count; i++) {
+        const ir_value *operand = expr->src[i];
+        u.types[i] = operand->type;
+        u.is_constant[i] = ir_is_constant(operand);
+        for (unsigned row = 0; row < 4 && u.is_constant[i]; row++)
+            constants->operands[i][row] = operand->bits[row % operand->type->rows];
+    }
+    gll_shader_free(shader);
+    return u;
 }
 
 static ir_var *declare(lowered *code, ir_builder *b, unsigned index, const ir_type *type)
@@ -62,9 +80,9 @@ static void build_and_lower(gll_job *job, void *context)
     gll_ir_link(&b.shader->body, NULL, gll_ir_define(&b, entry));
 
     lower_plan plan = {.flags = code->flags | GLL_SELF_CHECK};
-    gll_plan_add_names(job, &plan, code->pass->name);
+    gll_plan_add_names(job, &plan, code->passes);
     if (!gll_plan_run(b.shader, &plan))
-        gll_fail(job, GLL_ERROR_INTERNAL, GLL_NOWHERE, "%s changed nothing", code->pass->name);
+        gll_fail(job, GLL_ERROR_INTERNAL, GLL_NOWHERE, "%s changed nothing", code->passes);
     code->shader = b.shader;
 }
 
@@ -82,8 +100,8 @@ static void find_slots(lowered *code)
     }
 }
 
-lowered *lowered_create(const use *u, const sample *constants, const lower_pass *pass,
-                        uint32_t flags, const char *target)
+lowered *lowered_create(const use *u, const sample *constants, const char *passes, uint32_t flags,
+                        const char *target)
 {
     lowered *code = malloc(sizeof *code);
     gll_job *job = gll_job_create(0);
@@ -92,7 +110,7 @@ lowered *lowered_create(const use *u, const sample *constants, const lower_pass 
     memset(code, 0, offsetof(lowered, bytes));
     code->use = u;
     code->constants = constants;
-    code->pass = pass;
+    code->passes = passes;
     code->flags = flags;
 
     gll_error error = {.size = sizeof error};

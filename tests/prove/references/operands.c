@@ -81,7 +81,8 @@ static uint64_t draw_dividend(uint64_t *state, ir_base base, uint64_t divisor)
     unsigned width = ir_bit_width(base);
     uint64_t near = between(state, 0, 1) ? util_low_mask(width - ir_is_signed(base))
                                          : next_random(state) & util_low_mask(width);
-    uint64_t magnitude = (int64_t)divisor < 0 ? -divisor : UTIL_MAX(divisor, 1);
+    uint64_t magnitude =
+        ir_is_signed(base) && (int64_t)divisor < 0 ? -divisor : UTIL_MAX(divisor, 1);
     uint64_t dividend = near - near % magnitude - (uint64_t)between(state, 0, 1);
     return ir_is_signed(base) && between(state, 0, 1) ? -dividend : dividend;
 }

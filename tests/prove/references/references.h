@@ -35,10 +35,13 @@ enum { BATCH_SIZE = 1024 };
 
 typedef struct lowered lowered;
 
-/* Compiles the use for a target after one pass, with the constants of `constants`. Exits on an
+/* The operation that a shader's main ends by assigning, and its constants. Exits on an error. */
+use read_use(const char *text, sample *constants);
+
+/* Compiles the use for a target after the passes, with the constants of `constants`. Exits on an
  * error. */
-lowered *lowered_create(const use *u, const sample *constants, const lower_pass *pass,
-                        uint32_t flags, const char *target);
+lowered *lowered_create(const use *u, const sample *constants, const char *passes, uint32_t flags,
+                        const char *target);
 const ir_type *lowered_result_type(const lowered *code);
 void lowered_run(lowered *code, sample *samples, size_t count);
 void lowered_free(lowered *code);

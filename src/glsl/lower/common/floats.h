@@ -35,12 +35,17 @@ static inline ir_value *lower_float_from_top(ir_builder *b, ir_base base, ir_val
                               base);
 }
 
-/* The biased exponent of an integer's conversion to float, as an int: 127 plus the index of its
- * highest bit, or 0 for zero. The integer is not negative, and must not round up to a power of 2.
- */
+/* 127 plus the index of an integer's highest bit, or 0 for zero: the exponent field of its
+ * conversion to float. The integer is not negative, and must not round up to a power of 2. */
 static inline ir_value *lower_biased_log2(ir_builder *b, ir_value *integer)
 {
     return ir_shr_imm(b, ir_as_signed(b, ir_convert(b, integer, IR_FLOAT)), 23);
+}
+
+/* The index itself, or -1 for zero. */
+static inline ir_value *lower_highest_bit(ir_builder *b, ir_value *integer)
+{
+    return ir_max_imm(b, ir_sub_imm(b, lower_biased_log2(b, integer), 127), -1);
 }
 
 /* Clears the bit below the highest one, among others, so that no conversion can round it up. */
@@ -53,9 +58,9 @@ static inline ir_value *lower_thin_out(ir_builder *b, ir_value *word)
 typedef struct lower_normalized {
     word_pair bits;       /* as they were */
     ir_value *is_regular; /* not zero, infinite or NaN; the rest holds only then */
-    ir_value *sign;       /* the sign bit, in place */
+    ir_value *sign;       /* the sign bit, where the top word has it */
     ir_value *exponent;   /* a biased int, below 1 for a subnormal */
-    word_pair fraction;   /* in place, without the leading one */
+    word_pair fraction;   /* where a float has it, without the leading one */
 } lower_normalized;
 
 lower_normalized gll_float_normalize(ir_builder *b, ir_value *x);

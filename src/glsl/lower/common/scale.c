@@ -72,7 +72,7 @@ ir_value *gll_lower_ldexp(ir_builder *b, ir_value *expr)
     return scale_in_steps(b, x, exponent);
 }
 
-/* Shifts right by at least one place, and rounds to nearest even. */
+/* Shifts right by at least one bit, and rounds to nearest even. */
 static word_pair shift_and_round(ir_builder *b, word_pair x, ir_value *count)
 {
     word_pair kept = gll_pair_shr(b, x, count, false);
@@ -94,10 +94,10 @@ ir_value *gll_lower_ldexp_portably(ir_builder *b, ir_value *expr)
         ir_named("biased", ir_add(b, x.exponent, clamp_exponent(b, expr->src[1], base)));
 
     int all_lost = format.exponent_shift + (x.fraction.high ? 32 : 0) + 2;
-    ir_value *places = ir_min_imm(b, ir_sub(b, ir_int(b, 1), exponent), all_lost);
+    ir_value *lost_bits = ir_min_imm(b, ir_sub(b, ir_int(b, 1), exponent), all_lost);
     ir_value *top = pair_top(x.fraction);
     word_pair significand = pair_with_top(x.fraction, ir_or_imm(b, top, format.fraction_mask + 1));
-    word_pair subnormal = shift_and_round(b, significand, places);
+    word_pair subnormal = shift_and_round(b, significand, lost_bits);
     word_pair normal = pair_with_top(x.fraction, ir_or(b, top, power_word(b, format, exponent, 0)));
     word_pair infinite = gll_pair_from_number(b, ir_real(b, base, INFINITY));
 

@@ -33,7 +33,7 @@ static ir_value *word_at(ir_builder *b, const word_limbs *x, int index)
     return index >= 0 && index < (int)x->count ? x->word[index] : ir_uint(b, 0);
 }
 
-/* Moves the words `distance` places down, or up if it is negative, where the condition holds. */
+/* Where the condition holds, moves down by `distance` words, or up if that is negative. */
 static word_limbs move_words_if(ir_builder *b, ir_value *condition, word_limbs x, int distance)
 {
     word_limbs moved = x;

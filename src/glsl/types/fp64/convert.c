@@ -90,11 +90,6 @@ static const wide_routine to_uint = {"gll_fp64_to_uint", WORD, {{"x", WIDE_PAIR}
 static const wide_routine to_uint64 = {
     "gll_fp64_to_uint64", WIDE_PAIR, {{"x", WIDE_PAIR}}, build_to_uint64};
 
-static ir_value *negate_word_if(ir_builder *b, ir_value *x, ir_value *mask)
-{
-    return ir_sub(b, ir_xor(b, x, mask), mask);
-}
-
 static word_pair from_integer(wide_emitter *e, ir_value *x)
 {
     ir_builder *b = e->b;
@@ -104,7 +99,7 @@ static word_pair from_integer(wide_emitter *e, ir_value *x)
     ir_value *negative =
         is_signed ? word_sign_mask(b, is_long ? bits.high : bits.low) : ir_uint(b, 0);
     word_pair magnitude = is_long ? gll_pair_negate_if(b, bits, negative)
-                                  : pair_narrow(negate_word_if(b, bits.low, negative));
+                                  : pair_narrow(lower_negate_if(b, bits.low, negative));
     word_pair result = gll_wide_call(e, is_long ? &from_uint64 : &from_uint, &magnitude);
     return pair_of(result.low, ir_or(b, result.high, ir_and_imm(b, negative, WORD_SIGN)));
 }
@@ -116,7 +111,7 @@ static ir_value *to_integer(wide_emitter *e, word_pair x, ir_base to)
     if (ir_base_in(to, IR_TYPES_INT64))
         return gll_pair_to_number(
             b, gll_pair_negate_if(b, gll_wide_call(e, &to_uint64, &x), negative), to);
-    return ir_convert(b, negate_word_if(b, gll_wide_call(e, &to_uint, &x).low, negative), to);
+    return ir_convert(b, lower_negate_if(b, gll_wide_call(e, &to_uint, &x).low, negative), to);
 }
 
 static word_pair to_double(wide_emitter *e, ir_value *x)

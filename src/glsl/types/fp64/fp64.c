@@ -1,5 +1,11 @@
-/* The fp64 pass: removes the double types. Each basic operation is correctly rounded, and the
- * others are made of those, step by step as ops.def defines them. */
+/* The fp64 pass: removes the double types. Each basic operation is a correctly rounded routine, and
+ * the others are made of those, step by step as ops.def defines them:
+ *
+ *     double r = fract(x);
+ * becomes
+ *     uvec2 f = gll_fp64_floor(x);  uvec2 r = gll_fp64_add(x, uvec2(f.x, f.y ^ 0x80000000));
+ *
+ * Its claims are in tests/prove/passes. */
 #include "glsl/types/fp64/fp64.h"
 
 #include "glsl/lower/common/doubles.h"
@@ -118,10 +124,6 @@ static word_pair lower(wide_emitter *e, const wide_operation *operation)
     return gll_wide_call(e, ROUTINES[operation->op], operation->src);
 }
 
-/* Proof.
- * (check :pass fp64 :test wide-routines
- *        :how "structured and random operands against the processor's doubles")
- */
 static bool run(ir_shader *shader)
 {
     return gll_wide_remove_types(shader, &(wide_pass){"fp64", IR_TYPES_DOUBLE, lower});

@@ -84,8 +84,7 @@ static inline ir_value *fp64_is_special(ir_builder *b, fp64_parts x)
 /* Whether the product or the quotient, as `op` says, is NaN. */
 ir_value *gll_fp64_gives_nan(ir_builder *b, ir_op op, fp64_parts x, fp64_parts y);
 
-/* The nearest double. `fraction` is the 32 bits below the significand, the lowest of them sticky.
- */
+/* The nearest double. `fraction` is the 32 bits below the significand; its lowest is sticky. */
 word_pair gll_fp64_round(wide_emitter *e, ir_value *sign, fp64_parts parts, ir_value *fraction);
 
 /* ---- The routines. Each takes and gives what its operation does. ---- */

@@ -1,4 +1,5 @@
-/* ldexp and frexp. */
+/* ldexp and frexp, from the routines that the arithmetic has anyway. For a normal number they take
+ * a third of the operations of the lowerings' portable sequences, which may not branch. */
 #include "glsl/types/fp64/fp64.h"
 
 /* It takes any double to zero or to infinity, yet leaves their own exponents out of range. */
@@ -8,8 +9,7 @@ static ir_value *build_ldexp(wide_emitter *e, const word_pair *parameters)
 {
     ir_builder *b = e->b;
     fp64_parts x = gll_fp64_unpack(e, parameters[0]);
-    ir_value *scale =
-        ir_min_imm(b, ir_max_imm(b, parameters[1].low, -LARGEST_SCALE), LARGEST_SCALE);
+    ir_value *scale = lower_clamp(b, parameters[1].low, -LARGEST_SCALE, LARGEST_SCALE);
     fp64_parts scaled = {x.significand, ir_add(b, x.exponent, scale)};
     word_pair rounded = gll_fp64_round(e, fp64_sign(b, parameters[0]), scaled, ir_uint(b, 0));
     return gll_pair_join(b,

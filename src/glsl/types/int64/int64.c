@@ -1,4 +1,10 @@
-/* The int64 pass: removes the 64-bit integer types. Exact for every defined input. */
+/* The int64 pass: removes the 64-bit integer types. It is exact for every defined input.
+ *
+ *     uint64_t r = x + y;
+ * becomes
+ *     uvec2 r = uvec2(x.x + y.x, x.y + y.y + carry(x.x, y.x));
+ *
+ * Its claims are in tests/prove/passes. */
 #include "glsl/lower/common/divisor.h"
 #include "glsl/types/int64/divide.h"
 
@@ -62,11 +68,6 @@ static word_pair shift(ir_builder *b, const wide_operation *operation)
     return gll_pair_shr(b, x, count, ir_is_signed(operation->from));
 }
 
-static ir_value *count_bits(ir_builder *b, word_pair x)
-{
-    return ir_add(b, ir_op1(b, IR_bit_count, x.low), ir_op1(b, IR_bit_count, x.high));
-}
-
 static word_pair lower(wide_emitter *e, const wide_operation *operation)
 {
     ir_builder *b = e->b;
@@ -89,7 +90,6 @@ static word_pair lower(wide_emitter *e, const wide_operation *operation)
     case IR_bit_xor: return pair_bitwise(b, operation->op, x, y);
     case IR_shl:
     case IR_shr: return shift(b, operation);
-    case IR_bit_count: return pair_narrow(count_bits(b, x));
     case IR_min: return pair_select(b, gll_pair_less(b, x, y, is_signed), x, y);
     case IR_max: return pair_select(b, gll_pair_less(b, x, y, is_signed), y, x);
     case IR_less: return pair_narrow(gll_pair_less(b, x, y, is_signed));
@@ -107,10 +107,6 @@ static ir_value *lower_constant_division(ir_builder *b, ir_value *expr)
                                    : NULL;
 }
 
-/* Proof.
- * (check :pass int64 :test wide-routines
- *        :how "structured and random operands against the processor's 64-bit integers")
- */
 static bool run(ir_shader *shader)
 {
     return gll_wide_remove_types(shader, &(wide_pass){"int64", IR_TYPES_INT64, lower});
@@ -128,6 +124,6 @@ const lower_pass gll_pass_int64 = {
         {IR_carry, IR_TYPES_INT64}, {IR_borrow, IR_TYPES_INT64}, {IR_find_lsb, IR_TYPES_INT64},
         {IR_find_msb, IR_TYPES_INT64}, {IR_bitfield_reverse, IR_TYPES_INT64},
         {IR_bitfield_extract, IR_TYPES_INT64}, {IR_bitfield_insert, IR_TYPES_INT64},
-        {IR_div, IR_TYPES_INT64}, {IR_mod, IR_TYPES_INT64}),
+        {IR_bit_count, IR_TYPES_INT64}, {IR_div, IR_TYPES_INT64}, {IR_mod, IR_TYPES_INT64}),
     .lower = lower_constant_division,
 };
