@@ -1,10 +1,17 @@
-"""This build beside another commit's: the kernels' speed, first compiles and AMDGPU code."""
+"""This build beside another commit's: text, the kernels' speed, first compiles and AMDGPU code."""
 import dataclasses
 from pathlib import Path
 
-from harness import KERNELS, Bench, Skip, geometric_mean, table
+from harness import KERNELS, Bench, Skip, geometric_mean, table, usage
 
 RUNS = 3  # in each round
+
+
+def compare_text(bench: Bench, baseline: Path) -> None:
+    arguments = ["--passes=ldexp,bitcount", str(bench.big_shader(2_000_000))]
+    before, after = bench.best(lambda: usage([baseline / "glsl-lower", *arguments]).cpu_seconds,
+                               lambda: usage([bench.command, *arguments]).cpu_seconds)
+    bench.goal("text: time over the baseline's", after / before, at_most=1.05)
 
 
 def compare_times(bench: Bench, baseline: Path, kernels: list[Path], target: str) -> None:
@@ -20,8 +27,8 @@ def compare_times(bench: Bench, baseline: Path, kernels: list[Path], target: str
     table([target, "baseline, ns", "this build, ns", "ratio", "compile time ratio"], rows)
     bench.goal(f"{target}: run time over the baseline's", geometric_mean(row[3] for row in rows),
                at_most=1.03)
-    print(f"{target}: compile time over the baseline's: "
-          f"{geometric_mean(row[4] for row in rows):.2f}\n")
+    bench.goal(f"{target}: compile time over the baseline's",
+               geometric_mean(row[4] for row in rows), at_most=1.05)
 
 
 def compare_counts(bench: Bench, baseline: Path, kernels: list[Path]) -> None:
@@ -38,6 +45,7 @@ def run(bench: Bench) -> None:
     if not bench.baseline:
         raise Skip("needs --baseline")
     kernels = [path for path in sorted(KERNELS.glob("**/*.comp")) if path.stem != "baseline"]
+    compare_text(bench, bench.baseline)
     for target in ("avx2", "sse2"):
         compare_times(bench, bench.baseline, kernels, target)
     compare_counts(bench, bench.baseline, kernels)
