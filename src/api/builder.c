@@ -50,7 +50,7 @@ const ir_type *gll_api_own_type(const api_call *call, const ir_type *type)
 ir_stmt *gll_api_new_stmt(const api_call *call, ir_stmt *stmt)
 {
     gll_api_own_node(call, stmt);
-    api_require(call, !stmt->placed, "the statement is in a block already");
+    api_require(call, !stmt->is_linked, "the statement is in a block already");
     return stmt;
 }
 
@@ -132,7 +132,7 @@ static const void *finish(api_call *call)
 
     ir_block statements = shader->body;
     shader->body = (ir_block){0};
-    gll_ir_place(&call->b, &shader->body, NULL, &statements);
+    gll_ir_insert(&call->b, &shader->body, NULL, &statements);
     gll_ir_validate(shader->job, shader);
     shader->is_unfinished = false;
     return NULL;

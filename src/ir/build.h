@@ -24,7 +24,7 @@ ir_var *gll_ir_built_in_variable(ir_builder *b, gll_built_in built_in, const ir_
 /* A numbered temporary, which is declared for you where it is first assigned: see share.h. */
 ir_var *gll_ir_temporary(ir_builder *b, const char *name, const ir_type *type);
 
-/* It still needs placing: gll_ir_link(&shader->body, ..., gll_ir_define(b, function)). */
+/* It still needs inserting: gll_ir_link(&shader->body, ..., gll_ir_define(b, function)). */
 ir_function *gll_ir_function(ir_builder *b, const char *name, const ir_type *result_type);
 ir_var *gll_ir_add_parameter(ir_builder *b, ir_function *function, const char *name,
                              const ir_type *type, ir_mode mode);
@@ -59,7 +59,7 @@ ir_value *gll_ir_texture(ir_builder *b, ir_texture_op op, const ir_type *type,
 /* A new node like `value`, with the same operands. */
 ir_value *gll_ir_copy_node(ir_builder *b, const ir_value *value);
 
-/* Asks that a computation gets a temporary of this name when it is placed. Returns the value. */
+/* Asks that a computation gets a temporary of this name when it is inserted. Returns the value. */
 ir_value *gll_ir_named(const char *name, ir_value *value);
 
 /* The same, with a `precise` temporary; floats that are computed for it are precise too. */
@@ -79,7 +79,7 @@ ir_stmt *gll_ir_call(ir_builder *b, ir_function *function, ir_value *result, uns
                      ir_value *const *arguments);
 
 /* IR_IF, IR_LOOP and all the kinds after them; `operand` is null where there is none. The blocks
- * start empty: fill them with gll_ir_link before placing the statement, or with gll_ir_append. */
+ * start empty: fill them with gll_ir_link before inserting the statement, or with gll_ir_append. */
 ir_stmt *gll_ir_statement(ir_builder *b, ir_stmt_kind kind, ir_value *operand);
 
 /* A statement with room for `count` values, for a caller that fills it in and checks it. */

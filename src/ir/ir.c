@@ -53,12 +53,12 @@ void gll_ir_link(ir_block *block, ir_stmt *before, ir_stmt *stmt)
     stmt->previous = before ? before->previous : block->last;
     *(stmt->previous ? &stmt->previous->next : &block->first) = stmt;
     *(before ? &before->previous : &block->last) = stmt;
-    stmt->placed = true;
+    stmt->is_linked = true;
 }
 
 void gll_ir_unlink(ir_block *block, ir_stmt *stmt)
 {
     *(stmt->previous ? &stmt->previous->next : &block->first) = stmt->next;
     *(stmt->next ? &stmt->next->previous : &block->last) = stmt->previous;
-    stmt->placed = false;
+    stmt->is_linked = false;
 }

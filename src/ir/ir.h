@@ -338,8 +338,8 @@ struct gll_stmt {
     /* The components of a scalar or vector target that the value's components go to, in order.
      * 0 for other targets, which are written whole. */
     uint8_t mask;
-    uint8_t count; /* of src */
-    bool placed;   /* it is in a block */
+    uint8_t count;  /* of src */
+    bool is_linked; /* into a block */
     __extension__ ir_value *src[];
 };
 

@@ -29,23 +29,23 @@ static ir_value *commit_value(ir_iter *it, ir_value *old)
         gll_ir_fail_type(job, old->at, "a replacement", gll_ir_type_name(job->scratch, old->type),
                          value->type);
     if (!it->in_place)
-        return gll_ir_place_with_value(&it->builder, it->block, it->stmt, &it->inserted, value,
-                                       ir_assigns_precise(it->stmt));
+        return gll_ir_insert_with_value(&it->builder, it->block, it->stmt, &it->inserted, value,
+                                        ir_assigns_precise(it->stmt));
 
     /* Posing as a call's target keeps a place from moving into a temporary. */
     ir_stmt *holder = gll_ir_unchecked_stmt(&it->builder, IR_CALL, 1);
     if (!ir_root_var(value))
-        gll_fail(job, GLL_ERROR_INVALID, old->at, "a target can be replaced only by a target");
+        gll_fail(job, GLL_ERROR_INVALID, old->at, "a target can be reinserted only by a target");
     holder->src[0] = value;
     gll_ir_insert_before(it, holder);
-    gll_ir_place(&it->builder, it->block, it->stmt, &it->inserted);
+    gll_ir_insert(&it->builder, it->block, it->stmt, &it->inserted);
     gll_ir_unlink(it->block, holder);
     return holder->src[0];
 }
 
-static void walk_value(ir_iter *it, ir_value **slot, bool in_place)
+static void walk_value(ir_iter *it, ir_value **link, bool in_place)
 {
-    ir_value *value = *slot;
+    ir_value *value = *link;
     it->depth++;
     for (unsigned i = 0; i < value->count; i++) {
         if (value->src[i])
@@ -58,18 +58,18 @@ static void walk_value(ir_iter *it, ir_value **slot, bool in_place)
     it->in_place = in_place;
     it->visitor->value(it, value);
     if (it->replacement || it->inserted.first)
-        *slot = commit_value(it, value);
+        *link = commit_value(it, value);
     it->depth--;
 }
 
-/* A statement that stays is placed anew with the inserted ones, which may share its values. */
+/* A statement that stays is inserted anew with the inserted ones, which may share its values. */
 static void commit_stmt(ir_iter *it, ir_stmt *stmt)
 {
     ir_stmt *next = stmt->next;
     gll_ir_unlink(it->block, stmt);
     if (!it->removed)
         gll_ir_link(&it->inserted, NULL, stmt);
-    gll_ir_place(&it->builder, it->block, next, &it->inserted);
+    gll_ir_insert(&it->builder, it->block, next, &it->inserted);
     it->progress = true;
 }
 

@@ -8,13 +8,13 @@
 
 #include "ir/arithmetic.h"
 
-typedef struct placer {
+typedef struct inserter {
     ir_builder *b;
     ir_block *block; /* temporaries are assigned here, ahead of `before` */
     ir_stmt *before;
     ir_block *outer_block; /* and those from gll_ir_temporary declared here */
     ir_stmt *outer_before;
-} placer;
+} inserter;
 
 /* Whether the node itself may stand in many places. */
 static bool is_plain_leaf(const ir_value *value)
@@ -66,15 +66,15 @@ static void count_use(ir_value *value)
 }
 
 /* A place gets nodes of its own at once, since the same ones may also be read as values. */
-static void count_place(ir_builder *b, ir_value **slot)
+static void count_place(ir_builder *b, ir_value **link)
 {
-    for (; (*slot)->kind != IR_VAR_REF; slot = &(*slot)->src[0]) {
-        *slot = gll_ir_copy_node(b, *slot);
-        if ((*slot)->kind == IR_ARRAY_REF)
-            count_use((*slot)->src[1]);
+    for (; (*link)->kind != IR_VAR_REF; link = &(*link)->src[0]) {
+        *link = gll_ir_copy_node(b, *link);
+        if ((*link)->kind == IR_ARRAY_REF)
+            count_use((*link)->src[1]);
     }
-    if (!is_plain_leaf(*slot))
-        *slot = gll_ir_copy_node(b, *slot);
+    if (!is_plain_leaf(*link))
+        *link = gll_ir_copy_node(b, *link);
 }
 
 static void count_block(ir_builder *b, const ir_block *block)
@@ -109,7 +109,7 @@ static bool computes_floats(const ir_value *value)
 }
 
 /* Assigns the value to a new temporary, and turns its node into a read of that. */
-static void move_to_temporary(placer *p, ir_value *value)
+static void move_to_temporary(inserter *p, ir_value *value)
 {
     const char *name = value->flags & IR_VALUE_NAMED ? value->name : "tmp";
     ir_var *temporary = gll_ir_temporary(p->b, name, value->type);
@@ -126,13 +126,13 @@ static void move_to_temporary(placer *p, ir_value *value)
     value->flags = IR_VALUE_MOVED;
 }
 
-static void declare_if_due(placer *p, const ir_value *value)
+static void declare_if_due(inserter *p, const ir_value *value)
 {
     if (value->kind == IR_VAR_REF && value->var->awaits_declaration)
         gll_ir_link(p->outer_block, p->outer_before, gll_ir_declare(p->b, value->var));
 }
 
-static ir_value *read_moved(placer *p, const ir_value *moved)
+static ir_value *read_moved(inserter *p, const ir_value *moved)
 {
     if (moved->var->out_of_scope)
         gll_fail(p->b->shader->job, GLL_ERROR_INVALID, p->b->at,
@@ -140,7 +140,7 @@ static ir_value *read_moved(placer *p, const ir_value *moved)
     return ir_load(p->b, moved->var);
 }
 
-static ir_value *unshare(placer *p, ir_value *value)
+static ir_value *unshare(inserter *p, ir_value *value)
 {
     declare_if_due(p, value);
     if (is_plain_leaf(value))
@@ -164,9 +164,9 @@ static ir_value *unshare(placer *p, ir_value *value)
     return value;
 }
 
-static void unshare_block(placer p, ir_block *block, bool is_outermost);
+static void unshare_block(inserter p, ir_block *block, bool is_outermost);
 
-static void unshare_nested(placer p, ir_block *block, bool is_outermost)
+static void unshare_nested(inserter p, ir_block *block, bool is_outermost)
 {
     unshare_block(p, block, is_outermost);
     ir_for_each_stmt (stmt, block) {
@@ -175,7 +175,7 @@ static void unshare_nested(placer p, ir_block *block, bool is_outermost)
     }
 }
 
-static void unshare_block(placer p, ir_block *block, bool is_outermost)
+static void unshare_block(inserter p, ir_block *block, bool is_outermost)
 {
     p.block = block;
     ir_for_each_stmt (stmt, block) {
@@ -196,8 +196,8 @@ static void unshare_block(placer p, ir_block *block, bool is_outermost)
     }
 }
 
-ir_value *gll_ir_place_with_value(ir_builder *b, ir_block *block, ir_stmt *before,
-                                  ir_block *statements, ir_value *value, bool precise)
+ir_value *gll_ir_insert_with_value(ir_builder *b, ir_block *block, ir_stmt *before,
+                                   ir_block *statements, ir_value *value, bool precise)
 {
     count_block(b, statements);
     if (value)
@@ -205,7 +205,7 @@ ir_value *gll_ir_place_with_value(ir_builder *b, ir_block *block, ir_stmt *befor
     if (precise)
         mark_for_precise(value);
 
-    placer at_end = {b, statements, NULL, statements, NULL};
+    inserter at_end = {b, statements, NULL, statements, NULL};
     unshare_block(at_end, statements, true);
     if (value)
         value = unshare(&at_end, value);
@@ -218,14 +218,14 @@ ir_value *gll_ir_place_with_value(ir_builder *b, ir_block *block, ir_stmt *befor
     return value;
 }
 
-void gll_ir_place(ir_builder *b, ir_block *block, ir_stmt *before, ir_block *statements)
+void gll_ir_insert(ir_builder *b, ir_block *block, ir_stmt *before, ir_block *statements)
 {
-    gll_ir_place_with_value(b, block, before, statements, NULL, false);
+    gll_ir_insert_with_value(b, block, before, statements, NULL, false);
 }
 
 void gll_ir_append(ir_builder *b, ir_block *block, ir_stmt *stmt)
 {
     ir_block statements = {0};
     gll_ir_link(&statements, NULL, stmt);
-    gll_ir_place(b, block, NULL, &statements);
+    gll_ir_insert(b, block, NULL, &statements);
 }

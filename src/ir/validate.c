@@ -18,14 +18,14 @@ static void declare(validator *v, const ir_var *var, const ir_block *scope)
     v->scopes[var->id] = scope;
 }
 
-static void validate_value(validator *v, ir_value *const *slot)
+static void validate_value(validator *v, ir_value *const *link)
 {
-    const ir_value *value = *slot;
+    const ir_value *value = *link;
     if (value->count) {
-        void **seen = gll_map_slot(v->job->scratch, &v->seen, slot, sizeof *slot);
+        void **seen = gll_map_entry(v->job->scratch, &v->seen, link, sizeof *link);
         if (*seen)
             gll_fail(v->job, GLL_ERROR_INVALID, value->at, "a value stands twice in the tree");
-        *seen = *slot;
+        *seen = *link;
     }
 
     for (unsigned i = 0; i < value->count; i++) {

@@ -82,7 +82,7 @@ static inline bool scan_has_parameters(const scan_token *name)
 
 /* For maps whose keys are the tokens' texts. */
 #define scan_find(map, token) gll_map_find(map, (token)->text, (token)->length)
-#define scan_entry(arena, map, token) gll_map_slot(arena, map, (token)->text, (token)->length)
+#define scan_entry(arena, map, token) gll_map_entry(arena, map, (token)->text, (token)->length)
 
 /* The arguments for "%.*s". */
 #define SCAN_TEXT(token) (int)(token)->length, (token)->text

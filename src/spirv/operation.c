@@ -100,5 +100,5 @@ void gll_spirv_apply_into(ir_builder *b, spirv_application *use, ir_var *result,
         gll_ir_link(&statements, NULL, ir_assign(b, result, fit(b, use, value, use->type)));
     else
         assign_parts(b, use, result, &statements);
-    gll_ir_place(b, block, NULL, &statements);
+    gll_ir_insert(b, block, NULL, &statements);
 }

@@ -59,7 +59,7 @@ void *gll_map_find(const util_map *map, const void *key, size_t length)
     return map->count ? probe(map, key, length, hash_bytes(key, length))->value : NULL;
 }
 
-void **gll_map_slot(util_arena *arena, util_map *map, const void *key, size_t length)
+void **gll_map_entry(util_arena *arena, util_map *map, const void *key, size_t length)
 {
     if (map->count * 2 >= map->capacity)
         enlarge(arena, map);

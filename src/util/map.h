@@ -17,6 +17,6 @@ typedef struct util_map {
 void *gll_map_find(const util_map *map, const void *key, size_t length);
 
 /* Where a key's value is kept, which holds null for a new key. Valid until the next call. */
-void **gll_map_slot(util_arena *arena, util_map *map, const void *key, size_t length);
+void **gll_map_entry(util_arena *arena, util_map *map, const void *key, size_t length);
 
 #endif

@@ -81,8 +81,8 @@ static void return_after(lowerer *l, const ir_function *function, ir_block *bloc
         if (call->src[i] && gll_ir_is_place(call, i) && ir_is_memory(ir_root_var(call->src[i])))
             delay_store(b, &call->src[i], &before, &after);
     }
-    gll_ir_place(b, block, call, &before);
-    gll_ir_place(b, block, call->next, &after);
+    gll_ir_insert(b, block, call, &before);
+    gll_ir_insert(b, block, call->next, &after);
 }
 
 /* ---- The walk. Each function returns whether its node may discard. ---- */

@@ -120,7 +120,7 @@ static void refuse_guessed_counters(const ir_shader *shader)
             continue;
         const int32_t *layout = ir_var_extras(stmt->var)->layout;
         void **earlier =
-            gll_map_slot(job->scratch, &by_binding, &layout[IR_LAYOUT_BINDING], sizeof *layout);
+            gll_map_entry(job->scratch, &by_binding, &layout[IR_LAYOUT_BINDING], sizeof *layout);
         if (*earlier && layout[IR_LAYOUT_OFFSET] == IR_ABSENT)
             ABI_REFUSE(job, stmt->var->at,
                        "'%s': it has one binding with another counter, and the input "

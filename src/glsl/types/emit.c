@@ -30,7 +30,7 @@ wide_emitter gll_wide_loop(wide_emitter *e)
 /* Each taken name maps to the last number that was added to it. */
 static uint32_t *take_name(wide_library *library, util_arena *scratch, const char *name)
 {
-    void **number = gll_map_slot(scratch, &library->taken_names, name, strlen(name));
+    void **number = gll_map_entry(scratch, &library->taken_names, name, strlen(name));
     if (!*number)
         *number = UTIL_NEW(scratch, uint32_t);
     return *number;
@@ -87,7 +87,7 @@ static ir_function *build_routine(wide_emitter *caller, const wide_routine *rout
     ir_block body = {0};
     wide_emitter e = {b, &body, caller->library};
     wide_emit(&e, gll_ir_statement(b, IR_RETURN, routine->build(&e, parameters)));
-    gll_ir_place(b, &function->body, NULL, &body);
+    gll_ir_insert(b, &function->body, NULL, &body);
     gll_ir_link(&caller->library->definitions, NULL, gll_ir_define(b, function));
     return function;
 }
@@ -99,7 +99,7 @@ static ir_function *find_routine(wide_emitter *e, const wide_routine *routine)
     ir_function *function = gll_map_find(functions, routine->name, length);
     if (!function) {
         function = build_routine(e, routine);
-        *gll_map_slot(e->b->shader->job->scratch, functions, routine->name, length) = function;
+        *gll_map_entry(e->b->shader->job->scratch, functions, routine->name, length) = function;
     }
     return function;
 }

@@ -29,7 +29,7 @@ static util_map list_members(text_parser *p)
     ir_for_each_stmt (stmt, &p->b.shader->body) {
         const ir_type *type = stmt->kind == IR_DECLARE ? ir_without_arrays(stmt->var->type) : NULL;
         if (type && type->is_block)
-            *gll_map_slot(scratch, &instances, type->name, strlen(type->name)) = stmt->var;
+            *gll_map_entry(scratch, &instances, type->name, strlen(type->name)) = stmt->var;
     }
     util_for_each (item, &p->blocks) {
         const ir_type *type = *item;
@@ -38,7 +38,7 @@ static util_map list_members(text_parser *p)
         gathering *block = util_duplicate(scratch, &(gathering){.type = type}, sizeof *block);
         for (uint32_t i = 0; i < type->length; i++) {
             const char *name = type->members[i].name;
-            *gll_map_slot(scratch, &members, name, strlen(name)) =
+            *gll_map_entry(scratch, &members, name, strlen(name)) =
                 util_duplicate(scratch, &(member){block, i}, sizeof(member));
         }
     }

@@ -123,7 +123,7 @@ static void follow_header(scanner *s, log_header header)
         end_source(s, header.text.start);
     if (header.kind == LOG_SOURCE) {
         s->source = header.text.start + header.text.length;
-        *gll_map_slot(s->job->scratch, &s->stages, header.number.start, header.number.length) =
+        *gll_map_entry(s->job->scratch, &s->stages, header.number.start, header.number.length) =
             util_duplicate(s->job->scratch, &header.stage, sizeof header.stage);
     } else if (header.kind == LOG_COMPILED_IR || header.kind == LOG_LINKED_IR) {
         s->header = header;

@@ -11,10 +11,10 @@ static void read_block(text_parser *p, ir_block *block);
 
 static overloads *overloads_of(text_parser *p, text_span spelling)
 {
-    void **slot = gll_map_slot(p->job->scratch, &p->functions, spelling.start, spelling.length);
-    if (!*slot)
-        *slot = UTIL_NEW(p->job->scratch, overloads);
-    return *slot;
+    void **entry = gll_map_entry(p->job->scratch, &p->functions, spelling.start, spelling.length);
+    if (!*entry)
+        *entry = UTIL_NEW(p->job->scratch, overloads);
+    return *entry;
 }
 
 /* The callee may be defined further down, so until the end a call holds only its spelling. */

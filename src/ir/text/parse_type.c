@@ -1,24 +1,24 @@
 /* Types and the definitions of structs. */
 #include "ir/text/parser.h"
 
-static void **type_slot(text_parser *p, text_span spelling)
+static void **type_entry(text_parser *p, text_span spelling)
 {
-    return gll_map_slot(p->job->scratch, &p->types, spelling.start, spelling.length);
+    return gll_map_entry(p->job->scratch, &p->types, spelling.start, spelling.length);
 }
 
 static const ir_type *named_type(text_parser *p, text_span spelling)
 {
-    void **slot = type_slot(p, spelling);
-    if (!*slot)
-        *slot = (void *)gll_ir_find_builtin_type(spelling);
+    void **entry = type_entry(p, spelling);
+    if (!*entry)
+        *entry = (void *)gll_ir_find_builtin_type(spelling);
     ir_opaque opaque;
-    if (!*slot && gll_ir_read_opaque_name(spelling, &opaque))
-        *slot = (void *)gll_ir_opaque_type(p->b.shader, p->b.at, opaque);
-    if (!*slot) {
+    if (!*entry && gll_ir_read_opaque_name(spelling, &opaque))
+        *entry = (void *)gll_ir_opaque_type(p->b.shader, p->b.at, opaque);
+    if (!*entry) {
         const char *name = gll_arena_string(p->job->scratch, spelling.start, spelling.length);
-        *slot = (void *)gll_ir_named_type(p->b.shader, IR_UNDEFINED, name);
+        *entry = (void *)gll_ir_named_type(p->b.shader, IR_UNDEFINED, name);
     }
-    return *slot;
+    return *entry;
 }
 
 static uint32_t array_stride(text_parser *p)
@@ -112,14 +112,14 @@ void gll_text_structure(text_parser *p)
     }
     if (offsets != 0 && offsets != members.count)
         TEXT_FAIL(p, spelling.start, "give every member an offset, or none");
-    if (*type_slot(p, spelling) || gll_ir_is_reserved_type_name(spelling))
+    if (*type_entry(p, spelling) || gll_ir_is_reserved_type_name(spelling))
         TEXT_FAIL(p, spelling.start, "the type '%.*s' is already defined or used",
                   SPAN_ARGUMENTS(spelling));
 
     const ir_type *type = gll_ir_struct_type(
         p->b.shader, text_location(p, spelling.start), gll_text_name(p, spelling), members.items,
         members.count, flags | (offsets ? IR_STRUCT_EXPLICIT_LAYOUT : 0));
-    *type_slot(p, spelling) = (void *)type;
+    *type_entry(p, spelling) = (void *)type;
     if (type->is_block)
         util_push(p->job->scratch, &p->blocks, type);
 }

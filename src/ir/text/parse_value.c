@@ -154,12 +154,12 @@ static operation find_operation(text_parser *p, text_span word)
 
 static operation read_operation(text_parser *p, text_span word)
 {
-    void **slot = gll_map_slot(p->job->scratch, &p->operations, word.start, word.length);
-    if (!*slot) {
+    void **entry = gll_map_entry(p->job->scratch, &p->operations, word.start, word.length);
+    if (!*entry) {
         operation found = find_operation(p, word);
-        *slot = util_duplicate(p->job->scratch, &found, sizeof found);
+        *entry = util_duplicate(p->job->scratch, &found, sizeof found);
     }
-    return *(operation *)*slot;
+    return *(operation *)*entry;
 }
 
 /* Only the types tell what `*` means. */

@@ -125,7 +125,7 @@ ir_var *gll_text_find_variable(text_parser *p, text_span spelling);
 
 /* The initialisers of globals use several temporaries of one name, which only their types tell
  * apart. This chooses again for a target that a value of `type` is written to. */
-void gll_text_choose_temporary(text_parser *p, ir_value **slot, unsigned mask, const ir_type *type);
+void gll_text_choose_temporary(text_parser *p, ir_value **link, unsigned mask, const ir_type *type);
 
 /* Brings back what the locals from `first` on have hidden. */
 void gll_text_close_block(text_parser *p, uint32_t first);

@@ -46,9 +46,9 @@ static uint32_t next_number(text_printer *p)
 /* Whether the name was still free; it is not afterwards. */
 static bool claim(text_printer *p, util_map *names, const char *name)
 {
-    void **slot = gll_map_slot(p->out->arena, names, name, strlen(name));
-    bool is_free = !*slot && *name;
-    *slot = names;
+    void **entry = gll_map_entry(p->out->arena, names, name, strlen(name));
+    bool is_free = !*entry && *name;
+    *entry = names;
     return is_free;
 }
 
@@ -86,10 +86,10 @@ void gll_text_name_function(text_printer *p, const ir_function *function)
 {
     typedef UTIL_ARRAY(const ir_function *) overloads;
     util_arena *arena = p->out->arena;
-    void **slot = gll_map_slot(arena, &p->function_names, function->name, strlen(function->name));
-    if (!*slot)
-        *slot = UTIL_NEW(arena, overloads);
-    overloads *namesakes = *slot;
+    void **entry = gll_map_entry(arena, &p->function_names, function->name, strlen(function->name));
+    if (!*entry)
+        *entry = UTIL_NEW(arena, overloads);
+    overloads *namesakes = *entry;
 
     text_span name = {function->name, strlen(function->name)};
     bool is_plain =
@@ -112,8 +112,8 @@ void gll_text_name_struct(text_printer *p, const ir_type *type)
     text_span name = {type->name, strlen(type->name)};
     bool is_plain = !gll_ir_is_reserved_type_name(name) && claim(p, &p->type_names, type->name);
     uint32_t number = is_plain ? PLAIN : next_number(p);
-    *gll_map_slot(arena, &p->struct_numbers, util_duplicate(arena, &type, sizeof type),
-                  sizeof type) = util_duplicate(arena, &number, sizeof number);
+    *gll_map_entry(arena, &p->struct_numbers, util_duplicate(arena, &type, sizeof type),
+                   sizeof type) = util_duplicate(arena, &number, sizeof number);
 }
 
 void gll_text_put_type(text_printer *p, const ir_type *type)

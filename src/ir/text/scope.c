@@ -7,17 +7,17 @@ static text_binding *find(const util_map *scope, text_span spelling)
     return gll_map_find(scope, spelling.start, spelling.length);
 }
 
-static void **slot_of(text_parser *p, util_map *scope, text_span spelling)
+static void **entry_of(text_parser *p, util_map *scope, text_span spelling)
 {
-    return gll_map_slot(p->job->scratch, scope, spelling.start, spelling.length);
+    return gll_map_entry(p->job->scratch, scope, spelling.start, spelling.length);
 }
 
 void gll_text_bind(text_parser *p, ir_var *var, text_span spelling, bool is_global)
 {
-    void **slot = slot_of(p, is_global ? &p->globals : &p->locals, spelling);
+    void **entry = entry_of(p, is_global ? &p->globals : &p->locals, spelling);
     text_binding *binding = UTIL_NEW(p->job->scratch, text_binding);
-    *binding = (text_binding){var, spelling, *slot};
-    *slot = binding;
+    *binding = (text_binding){var, spelling, *entry};
+    *entry = binding;
     if (!is_global)
         util_push(p->job->scratch, &p->block_locals, binding);
 }
@@ -28,7 +28,7 @@ void gll_text_close_block(text_parser *p, uint32_t first)
     while (p->block_locals.count > first) {
         text_binding *local = util_pop(&p->block_locals);
         if (local->older || find(&p->globals, local->spelling))
-            *slot_of(p, &p->locals, local->spelling) = local->older;
+            *entry_of(p, &p->locals, local->spelling) = local->older;
     }
 }
 
@@ -44,7 +44,7 @@ static void find_written_spellings(text_parser *p)
             break;
         depth += (size_t)((*token.start == '(') - (*token.start == ')'));
         if (is_target)
-            *slot_of(p, &p->written, token) = p;
+            *entry_of(p, &p->written, token) = p;
         is_target = awaits_target && span_is(token, "var_ref");
         awaits_target = (awaits_target && !is_target) || span_is(token, "assign");
     } while (depth > 0);
@@ -96,10 +96,10 @@ ir_var *gll_text_find_variable(text_parser *p, text_span spelling)
     return binding->older ? choose_direction(p, spelling, binding) : binding->var;
 }
 
-void gll_text_choose_temporary(text_parser *p, ir_value **slot, unsigned mask, const ir_type *type)
+void gll_text_choose_temporary(text_parser *p, ir_value **link, unsigned mask, const ir_type *type)
 {
     enum { MOST_CANDIDATES = 4096 };
-    const ir_value *target = *slot;
+    const ir_value *target = *link;
     if (p->function || target->kind != IR_VAR_REF || target->var->mode != IR_MODE_TEMPORARY)
         return;
     text_binding *first =
@@ -121,7 +121,7 @@ void gll_text_choose_temporary(text_parser *p, ir_value **slot, unsigned mask, c
         return;
 
     /* Later reads mean the one that was written last. */
-    *slot = gll_ir_load(&p->b, best->var);
+    *link = gll_ir_load(&p->b, best->var);
     best->var = first->var;
-    first->var = (*slot)->var;
+    first->var = (*link)->var;
 }

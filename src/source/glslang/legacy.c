@@ -26,7 +26,7 @@ typedef struct modernizer {
 
 static bool add_word(modernizer *m, util_map *set, const char *text, size_t length)
 {
-    void **entry = gll_map_slot(m->arena, set, text, length);
+    void **entry = gll_map_entry(m->arena, set, text, length);
     bool is_new = !*entry;
     *entry = m;
     return is_new;

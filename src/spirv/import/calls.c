@@ -39,7 +39,7 @@ static const char *function_name(importer *in, uint32_t id)
         name += strlen("__");
     while (gll_map_find(&in->calls->names, name, strlen(name)))
         name = gll_arena_format(arena, "%s_%u", name, id);
-    *gll_map_slot(in->arena, &in->calls->names, name, strlen(name)) = in;
+    *gll_map_entry(in->arena, &in->calls->names, name, strlen(name)) = in;
     return name;
 }
 

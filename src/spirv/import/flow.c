@@ -31,7 +31,7 @@ typedef struct flow_loop {
 
 typedef struct import_label {
     const uint32_t *definition;
-    enum { UNSEEN, AWAITED, PLACED } state;
+    enum { UNSEEN, AWAITED, IMPORTED } state;
     const flow_loop *loop; /* in which it is awaited */
     flow_site *sites;
     uint32_t site_count;
@@ -101,7 +101,7 @@ static ir_stmt *emit(flow *f, ir_stmt_kind kind, ir_value *operand)
 /* Returns null if an outer construct awaits it already, and so will place it. */
 static import_label *await(flow *f, import_label *label)
 {
-    if (label->state == PLACED)
+    if (label->state == IMPORTED)
         fail_unstructured(f, label, "comes before the construct that it ends");
     if (label->state == AWAITED)
         return NULL;
@@ -179,7 +179,7 @@ static void add_site(flow *f, import_label *to)
 /* Follows a branch. Returns its target if that is to be emitted here and now. */
 static import_label *follow(flow *f, uint32_t from, import_label *to)
 {
-    if (to->state == PLACED)
+    if (to->state == IMPORTED)
         fail_unstructured(f, to, "is entered again");
     assign_phis(f, to, from);
     to->branches++;
@@ -221,7 +221,7 @@ static import_label *arrive(flow *f, import_label *label, const flow_construct *
 {
     if (!label)
         return NULL;
-    label->state = label->site_count ? UNSEEN : PLACED;
+    label->state = label->site_count ? UNSEEN : IMPORTED;
     f->open_sites -= label->site_count;
     if (!label->site_count)
         return NULL;
@@ -295,7 +295,7 @@ static flow_cases gather_cases(flow *f, const uint32_t *instruction)
             cases.items[0].label->branches++;
             continue;
         }
-        uint32_t **index = (uint32_t **)gll_map_slot(in->arena, &indices, target, sizeof *target);
+        uint32_t **index = (uint32_t **)gll_map_entry(in->arena, &indices, target, sizeof *target);
         if (*index) {
             cases.items[**index].label->branches++;
         } else {
@@ -323,7 +323,7 @@ static ir_value *is_one_of(flow *f, uint32_t selector, const uint64_t *literals,
 
 /* A case goes after those that fall into it. They come just before it in the list, except that the
  * default may be anywhere in a chain. The last round takes cases that dead code falls into. */
-static void place_cases(flow *f, flow_cases cases, import_scope *holder)
+static void import_cases(flow *f, flow_cases cases, import_scope *holder)
 {
     const flow_construct never_alone = {holder, holder, UINT32_MAX};
     for (int round = 0; round < 3; round++) {
@@ -362,7 +362,7 @@ static import_label *emit_switch(flow *f, const uint32_t *instruction, uint32_t 
         ir_stmt *stmt = emit(f, IR_IF, item == cases.items ? ir_logic_not(f->b, test) : test);
         emit_arm(f, construct.scope, &stmt->blocks[0], from, item->label);
     }
-    place_cases(f, cases, construct.scope);
+    import_cases(f, cases, construct.scope);
     return arrive(f, merge, &construct);
 }
 
@@ -474,12 +474,12 @@ static import_label *emit_loop(flow *f, import_label *header, const uint32_t *me
 
     /* The sites of the back edge fall off the body's end, which repeats it. */
     f->open_sites -= header->site_count;
-    header->state = PLACED;
+    header->state = IMPORTED;
     f->loop = outer;
     in->scope = holder;
     bool breaks = loop.merge->branches > earlier_branches;
     if (owns_merge) {
-        loop.merge->state = breaks ? UNSEEN : PLACED;
+        loop.merge->state = breaks ? UNSEEN : IMPORTED;
         return breaks ? loop.merge : NULL;
     }
     /* Older producers let a loop merge at the outer loop's continue target. */
@@ -498,7 +498,7 @@ static void emit_region(flow *f, import_label *label, import_scope *base)
         if (spirv_op(end) == SpvOpLoopMerge) {
             label = emit_loop(f, label, end);
         } else {
-            label->state = PLACED;
+            label->state = IMPORTED;
             label = emit_block(f, label, base);
         }
     }

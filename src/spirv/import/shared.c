@@ -91,5 +91,5 @@ void gll_import_initialize_shared(importer *in, ir_function *entry)
             gll_ir_link(&statements, NULL, gll_ir_assign(b, place, in->items[at[4]].value));
     }
     gll_ir_link(&statements, NULL, gll_ir_statement(b, IR_BARRIER, NULL));
-    gll_ir_place(b, &entry->body, entry->body.first, &statements);
+    gll_ir_insert(b, &entry->body, entry->body.first, &statements);
 }

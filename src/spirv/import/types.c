@@ -85,7 +85,7 @@ static void complete_names(importer *in, ir_member *members, uint32_t count)
         while (count > 1 && gll_map_find(&seen, name, strlen(name)))
             name = gll_arena_format(in->arena, "%s_%u", name, i);
         if (i + 1 < count)
-            *gll_map_slot(in->arena, &seen, name, strlen(name)) = &members[i];
+            *gll_map_entry(in->arena, &seen, name, strlen(name)) = &members[i];
         members[i].name = name;
     }
 }

@@ -68,7 +68,7 @@ static uint32_t *interned_id(spirv_emitter *out, SpvOp op, uint32_t detail, uint
     uint32_t *kept = gll_map_find(&out->interned, entry + OP, key_size);
     if (!kept) {
         kept = util_duplicate(out->arena, entry, sizeof *entry + key_size);
-        *gll_map_slot(out->arena, &out->interned, kept + OP, key_size) = kept;
+        *gll_map_entry(out->arena, &out->interned, kept + OP, key_size) = kept;
     }
     return &kept[ID];
 }

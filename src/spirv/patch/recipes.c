@@ -218,7 +218,7 @@ static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, 
         result = words;
     }
     gll_ir_link(&statements, NULL, gll_ir_statement(b, IR_RETURN, ir_load(b, result)));
-    gll_ir_place(b, &function->body, NULL, &statements);
+    gll_ir_insert(b, &function->body, NULL, &statements);
     gll_ir_link(&b->shader->body, NULL, gll_ir_define(b, function));
     function->name = recipe_name(p, instruction, key->operands[0]);
     made->function = function;
@@ -233,7 +233,7 @@ static const recipe *find_recipe(patch_recipes *recipes, const recipe_key *key,
         found = UTIL_NEW(p->arena, recipe);
         found->key = *key;
         build_recipe(p, found, instruction, must_go);
-        *gll_map_slot(p->arena, &recipes->by_key, &found->key, sizeof *key) = found;
+        *gll_map_entry(p->arena, &recipes->by_key, &found->key, sizeof *key) = found;
     }
     return found;
 }

@@ -370,7 +370,7 @@ void gll_spirv_with_module(gll_job *job, const void *bytes, size_t size, spirv_w
     spirv_module *module = &asked.module;
     *module = (spirv_module){.job = job, .arena = job->scratch, .source.binary = true};
 
-    /* With no source map, failures come back bare, to be placed here. */
+    /* With no source map, failures come back bare, to be located here. */
     job->source = (util_source_map){0};
     gll_status status = gll_job_run(job, read_and_work, &asked, NULL);
     keep_source_map(module);

@@ -131,7 +131,7 @@ void gll_spirv_set_defaults(spirv_module *module, const gll_options *options)
         return;
     util_map latest = {0};
     util_for_each (asked, &all)
-        *gll_map_slot(module->arena, &latest, &asked->id, sizeof asked->id) = asked;
+        *gll_map_entry(module->arena, &latest, &asked->id, sizeof asked->id) = asked;
 
     /* The copy is in the module's arena, since a failure is described from it. */
     uint32_t *words = util_duplicate(module->arena, module->words, spirv_size(module));

@@ -148,7 +148,7 @@ static void finish_function(generator *g, ir_block *body, uint32_t global_roots)
     ir_value *value = result->base == IR_VOID ? NULL : random_value(g, result, 2);
     emit(body, gll_ir_statement(g->b, IR_RETURN, value));
     move_statements(&g->declarations, body);
-    gll_ir_place(g->b, &g->function->body, NULL, &g->declarations);
+    gll_ir_insert(g->b, &g->function->body, NULL, &g->declarations);
     emit(&g->b->shader->body, gll_ir_define(g->b, g->function));
     g->roots.count = global_roots;
 }

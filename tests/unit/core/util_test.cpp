@@ -65,7 +65,7 @@ TEST(Map, FindsWhatWasPutWhileItGrows)
         util_map map{};
         for (uint32_t i = 0; i < keys.size(); i++) {
             keys[i] = i * 7;
-            *gll_map_slot(job->scratch, &map, &keys[i], 4) = &keys[i];
+            *gll_map_entry(job->scratch, &map, &keys[i], 4) = &keys[i];
         }
         for (uint32_t key = 0; key < 7 * keys.size(); key++)
             ASSERT_EQ(gll_map_find(&map, &key, 4), key % 7 ? nullptr : &keys[key / 7]);

@@ -39,7 +39,7 @@ static gcn_operand constant_value(gcn_selector *s, uint64_t bits, gcn_operand_ki
         *entry =
             (constant_entry){key, mir_new_constant(s->function, class_of(kind), words, key.bits)};
         info_of(s, entry->value)->alignment = (uint8_t)(kind == GCN_VECTOR ? 1 : words);
-        *gll_map_slot(s->kernel->arena, &s->constants, &entry->key, sizeof key) = entry;
+        *gll_map_entry(s->kernel->arena, &s->constants, &entry->key, sizeof key) = entry;
     }
     return (gcn_operand){.value = entry->value, .kind = kind};
 }

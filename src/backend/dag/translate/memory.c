@@ -350,7 +350,7 @@ static uint32_t share_table(dag_translator *t, uint32_t first)
     util_arena *arena = t->g->arena;
     uint32_t address = first * sizeof(uint32_t);
     const void *key = util_duplicate(arena, t->memory->table.items + first, bytes);
-    *gll_map_slot(arena, &t->memory->addresses, key, bytes) =
+    *gll_map_entry(arena, &t->memory->addresses, key, bytes) =
         util_duplicate(arena, &address, sizeof address);
     return address;
 }

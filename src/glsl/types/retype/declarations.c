@@ -43,7 +43,7 @@ static const ir_type *retype_place(wide_retyper *r, ir_place place)
     if (!new_type) {
         new_type = type->base == IR_STRUCT ? retype_struct(r, type) : retype_sequence(r, place);
         const void *kept_key = util_duplicate(r->scratch, key, sizeof key);
-        *gll_map_slot(r->scratch, &r->new_types, kept_key, sizeof key) = (void *)new_type;
+        *gll_map_entry(r->scratch, &r->new_types, kept_key, sizeof key) = (void *)new_type;
     }
     return new_type;
 }
@@ -119,7 +119,7 @@ static bool claim_signature(wide_retyper *r, util_map *signatures, ir_function *
         const char *type = gll_ir_type_name(r->scratch, (*parameter)->type);
         key = gll_arena_format(r->scratch, "%s %s", key, type);
     }
-    void **owner = gll_map_slot(r->scratch, signatures, key, strlen(key));
+    void **owner = gll_map_entry(r->scratch, signatures, key, strlen(key));
     if (*owner)
         return false;
     *owner = function;

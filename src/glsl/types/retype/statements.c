@@ -48,14 +48,14 @@ static void rewrite_statement(wide_retyper *r, ir_block *block, ir_stmt *stmt, i
     r->progress = true;
     b->at = stmt->at;
     if (stmt->kind != IR_ASSIGN && stmt->kind != IR_CALL) {
-        stmt->src[0] = gll_ir_place_with_value(b, block, stmt, &gathered, src[0], false);
+        stmt->src[0] = gll_ir_insert_with_value(b, block, stmt, &gathered, src[0], false);
         return;
     }
     if (stmt->kind == IR_ASSIGN)
         emit_assignment(r, stmt, src[0], src[1]);
     else
         wide_emit(&r->emitter, gll_ir_call(b, stmt->function, src[0], stmt->count - 1u, src + 1));
-    gll_ir_place(b, block, stmt, &gathered);
+    gll_ir_insert(b, block, stmt, &gathered);
     gll_ir_unlink(block, stmt);
 }
 

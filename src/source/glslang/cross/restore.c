@@ -57,7 +57,7 @@ static bool has_placeholder(const scan_token *word)
 
 static void add(restorer *r, util_map *map, const char *text, size_t length, const void *value)
 {
-    *gll_map_slot(r->arena, map, text, length) = (void *)value;
+    *gll_map_entry(r->arena, map, text, length) = (void *)value;
 }
 
 /* A local that has a global's name would hide it, so the local gives way. */

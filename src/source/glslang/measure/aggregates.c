@@ -35,7 +35,7 @@ typedef struct aggregate_reader {
 static void note_bool(const aggregate_reader *r, const scan_token *name, const scan_token *member)
 {
     char *key = gll_arena_format(r->arena, "%.*s.%.*s", SCAN_TEXT(name), SCAN_TEXT(member));
-    *gll_map_slot(r->arena, r->bool_members, key, strlen(key)) = key;
+    *gll_map_entry(r->arena, r->bool_members, key, strlen(key)) = key;
 }
 
 /* Reads the members that follow the brace. */

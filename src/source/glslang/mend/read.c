@@ -19,7 +19,7 @@ static spirv_module read_without_typeless(gll_job *job, const uint32_t *words, s
         bool constructs = spirv_op(at) == SpvOpCompositeConstruct && spirv_length(at) > 3;
         const uint32_t *part = constructs ? gll_map_find(&typeless, at + 3, sizeof *at) : NULL;
         if (spirv_op(at) == SpvOpCompositeExtract && spirv_length(at) == 4)
-            *gll_map_slot(job->arena, &typeless, at + 1, sizeof *at) = (void *)at;
+            *gll_map_entry(job->arena, &typeless, at + 1, sizeof *at) = (void *)at;
         else if (part)
             EMIT(&out, SpvOpCopyObject, at[1], at[2], part[2]);
         else

@@ -214,7 +214,7 @@ static void note_declaration(mender *m, const uint32_t *words, const util_map *b
     char *name = gll_arena_format(m->arena, "%s.%s", spirv_name_of(m->module, words[1]),
                                   (const char *)(words + 3));
     if (gll_map_find(bool_names, name, strlen(name)))
-        *gll_map_slot(m->arena, &m->bool_members, words + 1, 2 * sizeof *words) = name;
+        *gll_map_entry(m->arena, &m->bool_members, words + 1, 2 * sizeof *words) = name;
 }
 
 void gll_mend_types(spirv_module *module, const util_map *bool_members)

@@ -142,8 +142,8 @@ static front_file *try_folder(const header_search *search, const char *folder, c
     *path = gll_arena_format(lasting, "%s", joined);
     const uint64_t identity[] = {status.st_dev, status.st_ino};
     void **entry =
-        gll_map_slot(lasting, &files->headers, util_duplicate(lasting, identity, sizeof identity),
-                     sizeof identity);
+        gll_map_entry(lasting, &files->headers, util_duplicate(lasting, identity, sizeof identity),
+                      sizeof identity);
     if (!*entry)
         *entry = read_header(search, *path, resolved, (size_t)status.st_size);
     return *entry;

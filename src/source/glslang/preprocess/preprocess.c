@@ -243,7 +243,7 @@ static void obey_pragma(preprocessor *p, const scan_token *directive)
 {
     const front_file *file = util_last(&p->open_files).text;
     if (scan_is(directive + 1, "once"))
-        *gll_map_slot(p->arena, &p->included_once, file, sizeof *file) = p;
+        *gll_map_entry(p->arena, &p->included_once, file, sizeof *file) = p;
     else
         put_directive(p, directive - 1);
 }
