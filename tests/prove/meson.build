@@ -23,7 +23,11 @@ test(
   timeout: 900,
 )
 
-list_sequences = executable('list-sequences', 'passes/list_sequences.c', dependencies: core_internals)
+list_sequences = executable(
+  'list-sequences',
+  'passes/list_sequences.c',
+  dependencies: core_internals,
+)
 test(
   'pass-record',
   python,
