@@ -52,16 +52,18 @@ static ir_value *saturate_signed(ir_builder *b, ir_op op, ir_value *x, ir_value 
     return ir_select(b, wrapped, ir_select(b, falls, smallest, largest), result);
 }
 
-/* 64 bits often become a pair of words, where each min, max or select counts twice. A signed result
- * that has wrapped has the wrong sign, so that sign tells the limit. */
+/* 64 bits often become a pair of words, where each min, max or select counts twice, but the test
+ * for a negative number only once. A difference that has wrapped has the wrong sign. */
 static ir_value *saturate_wide(ir_builder *b, ir_op op, ir_value *x, ir_value *y)
 {
     ir_value *result = ir_op2(b, op, x, y);
     ir_value *is_less = op == IR_add ? ir_less(b, result, x) : ir_less(b, x, y);
     if (!ir_is_signed(x->type->base))
         return ir_select(b, is_less, ir_imm(b, x, op == IR_add ? -1 : 0), result);
-    ir_value *wrapped = ir_nequal(b, is_less, ir_less_imm(b, op == IR_add ? y : result, 0));
-    return ir_select(b, wrapped, ir_xor_imm(b, ir_shr_imm(b, result, 63), INT64_MIN), result);
+    ir_value *is_negative = ir_less_imm(b, op == IR_add ? y : result, 0);
+    int64_t limit = op == IR_add ? INT64_MIN : INT64_MAX;
+    return ir_select(b, ir_nequal(b, is_less, is_negative),
+                     ir_select(b, is_negative, ir_imm(b, x, limit), ir_imm(b, x, ~limit)), result);
 }
 
 static ir_value *saturate(ir_builder *b, ir_op op, ir_value *x, ir_value *y, unsigned width)

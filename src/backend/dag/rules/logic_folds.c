@@ -70,6 +70,10 @@ const dag_rule *const gll_dag_logic_folds[DAG_OP_COUNT] = {
     SELECT_RULES(select),
     SATURATION(iadd, INT32_MAX, OP(ilt, Y, ZERO)),
     SATURATION(isub, INT32_MIN, OP(ilt, ZERO, Y)),
+    /* The high word of a 64-bit limit follows from its low word, which is a mask. */
+    {"limit_from_mask",   MATCH(OP(select, X, OP(select, Y, K0, K1), Z)),
+                          WHEN(BOTH(OP(ieq, K0, OP(inot, K1)), OP(ieq, OP(umax, K0, K1), SIGN))),
+                          GIVE(OP(select, X, OP(ixor, OP(select, Y, OP(ixor, K0, SIGN), OP(ixor, K1, SIGN)), SIGN), Z))},
     {"select_min",        MATCH(OP(select, OP(ilt, X, Y), X, Y)),     GIVE(OP(imin, X, Y)), NEEDS(imin)},
     {"select_max",        MATCH(OP(select, OP(ilt, X, Y), Y, X)),     GIVE(OP(imax, X, Y)), NEEDS(imax)},
     {"select_unsigned_min", MATCH(OP(select, OP(ult, X, Y), X, Y)),   GIVE(OP(umin, X, Y)), NEEDS(umin)},
