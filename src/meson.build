@@ -4,6 +4,7 @@ subdir('ir')
 subdir('glsl')
 subdir('spirv')
 subdir('source')
+subdir('link')
 subdir('backend')
 subdir('api')
 

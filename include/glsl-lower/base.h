@@ -63,6 +63,8 @@ enum {
      * A program then finds garbage in fresh shared memory, and errors in the simulator's
      * approximate instructions. */
     GLL_SELF_CHECK = 1 << 2,
+    /* In SPIR-V for a lone stage, number the varyings that have no location in their order. */
+    GLL_AUTO_LOCATIONS = 1 << 3,
 };
 
 /* The value of a SPIR-V specialisation constant. */
@@ -104,6 +106,12 @@ typedef struct gll_options {
     /* Specialisation constants as text, "ID=VALUE" with commas between, as for --specialize. Each
      * value is read by its constant's type, and an id that no constant has is an error. */
     const char *constants;
+
+    /* These concern writing. "opengl", or "vulkan1.0" to "vulkan1.3": whose rules SPIR-V and GLSL
+     * follow. By default it is the lowest that the shader needs. */
+    const char *target_env;
+    /* For GLSL with no target, as after #version: "330", "310 es". The default is "450". */
+    const char *glsl_version;
 } gll_options;
 
 /* Receives output piece by piece. Returning false stops the call with GLL_ERROR_CALLBACK. */

@@ -60,6 +60,12 @@ lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_targ
 /* The same, for the options' own target. */
 lower_plan gll_api_plan_of(gll_job *job, const gll_options *options);
 
+/* ---- write.c ---- */
+
+/* Lowers a copy of the shader, and writes SPIR-V or GLSL. */
+void gll_api_write_for_driver(gll_job *job, const ir_shader *shader, const gll_options *options,
+                              gll_format format, util_text *out);
+
 /* ---- program.c ---- */
 
 /* Compiles a copy of the shader, and writes the DAG, assembly or an object. */

@@ -11,4 +11,5 @@ core_sources += files(
   'shader.c',
   'target.c',
   'translate.c',
+  'write.c',
 )

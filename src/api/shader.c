@@ -44,8 +44,8 @@ static void write_shader(gll_job *job, void *context)
     else if ((unsigned)request->format > GLL_FORMAT_DAG_VECTOR)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "there is no format %d", request->format);
     else
-        gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
-                 "IR cannot be written as SPIR-V or GLSL; those need SPIR-V or GLSL input");
+        gll_api_write_for_driver(job, request->shader, &request->options, request->format,
+                                 &request->out);
     gll_text_flush(&request->out);
 }
 

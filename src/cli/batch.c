@@ -97,11 +97,6 @@ static int plan_output(const batch *b, item *it)
 {
     const char *output = b->arguments->output;
     gll_format to = it->route.to;
-    if (it->route.from == GLL_FORMAT_IR && (to == GLL_FORMAT_SPIRV || to == GLL_FORMAT_GLSL))
-        return cli_error(
-            CLI_BAD_INPUT,
-            "%s is no GLSL or SPIR-V, so it cannot be written as one; for IR text, give --emit=ir",
-            it->input.name);
     bool is_binary = to == GLL_FORMAT_SPIRV || to == GLL_FORMAT_OBJECT;
     if (is_binary && !b->folder && (b->count > 1 || (!output && isatty(STDOUT_FILENO))))
         return cli_error(CLI_WRONG_CALL, "the output for %s is binary: give -o PATH, or --emit=ir",

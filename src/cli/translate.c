@@ -79,7 +79,8 @@ static gll_status lower_to_ir(translation *t, bool is_last_round)
 
 static gll_status translate_bytes(translation *t)
 {
-    if (t->format == GLL_FORMAT_GLSL)
+    bool is_ir = gll_detect_format(t->source->data, t->source->size) == GLL_FORMAT_IR;
+    if (t->format == GLL_FORMAT_GLSL && !is_ir)
         return cli_write_glsl(t->arguments, t->input, &t->bytes, &t->error);
     return gll_translate(t->source->data, t->source->size, &t->arguments->options, t->format,
                          cli_append, &t->bytes, &t->error);

@@ -1,2 +1,5 @@
 core_sources += files('layouts.c', 'scan.c')
 subdir('polyfill')
+core_sources += files('language.c')
+subdir('prepare')
+subdir('write')

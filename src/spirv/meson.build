@@ -43,3 +43,4 @@ core_sources += files(
   'patch/variables.c',
   'types.c',
 )
+subdir('write')

@@ -15,6 +15,7 @@ core_sources += files(
   'retype/declarations.c',
   'retype/equality.c',
   'retype/expressions.c',
+  'retype/interface.c',
   'retype/obstacles.c',
   'retype/shapes.c',
   'retype/statements.c',
