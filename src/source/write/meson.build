@@ -1,2 +1,2 @@
-core_sources += files('write.c')
+core_sources += files('names.c', 'write.c', 'writer.c')
 subdir('code')

@@ -1,0 +1,54 @@
+/* What the two halves of the GLSL writer share: the declarations give names and types to the code.
+ */
+#ifndef GLL_SOURCE_WRITE_WRITER_H
+#define GLL_SOURCE_WRITE_WRITER_H
+
+#include "source/language.h"
+#include "util/text.h"
+
+typedef struct glsl_writer {
+    gll_job *job;
+    util_arena *arena; /* lasts while the writer does */
+    ir_shader *shader;
+    const glsl_language *language;
+    util_text *out; /* gathers; it never streams */
+
+    struct glsl_names *names;
+    struct glsl_types *types;
+    UTIL_ARRAY(const char *) extensions; /* that have been required */
+} glsl_writer;
+
+/* In the job's scratch arena. */
+glsl_writer *gll_glsl_writer(ir_shader *shader, const glsl_language *language, util_text *out);
+
+/* Sees to it that the language has `what`, which came with these versions (0 for none), or else
+ * with the extension (null for none). Fails with "webgl2 has no WHAT". */
+void gll_glsl_require(glsl_writer *w, gll_location at, const char *what, unsigned desktop,
+                      unsigned es, const char *extension);
+
+/* As a constructor or a function's result has it: `vec3`, `Light[4]`. */
+void gll_glsl_put_type(glsl_writer *w, const ir_type *type, gll_location at);
+
+/* `mediump vec3 normals[4]`, after `precise` and the qualifiers of memory if it has those, but with
+ * no mode. This is what names a parameter or a local, in the innermost scope. */
+void gll_glsl_put_declarator(glsl_writer *w, const ir_var *var);
+
+void gll_glsl_put_variable(glsl_writer *w, const ir_var *var);
+
+/* Whether it is a block without an instance name, whose members are written with nothing before
+ * them, and which cannot be written whole. */
+bool gll_glsl_is_bare(glsl_writer *w, const ir_var *var);
+
+/* The name alone, with no dot. */
+void gll_glsl_put_member(glsl_writer *w, const ir_type *type, uint32_t index);
+
+void gll_glsl_put_function_name(glsl_writer *w, const ir_function *function);
+
+/* Frees the names of the last function's parameters and locals. */
+void gll_glsl_enter_function(glsl_writer *w, const ir_function *function);
+
+/* No name hides another. Closing a scope frees those that were given since it was opened. */
+uint32_t gll_glsl_open_scope(glsl_writer *w);
+void gll_glsl_close_scope(glsl_writer *w, uint32_t scope);
+
+#endif
