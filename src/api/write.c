@@ -13,7 +13,7 @@ void gll_api_write_for_driver(gll_job *job, const ir_shader *original, const gll
     plan.flags |= GLL_PORTABLE;
     job->source = original->job->source;
     ir_shader *shader = gll_ir_working_copy(job->scratch, original);
-    link_program *program = gll_link_stages(job, &shader, (const char *[]){NULL}, 1);
+    link_program *program = gll_link_stages(job, &shader, &original->job->source, 1);
     glsl_language language = gll_glsl_language(job, options, &shader, 1);
 
     gll_plan_run(shader, &plan);

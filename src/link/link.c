@@ -1,9 +1,9 @@
 #include "link/link.h"
 
-link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders, const char *const *files,
-                              size_t count)
+link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
+                              const util_source_map *sources, size_t count)
 {
-    (void)job, (void)shaders, (void)files, (void)count;
+    (void)job, (void)shaders, (void)sources, (void)count;
     return NULL;
 }
 

@@ -8,9 +8,10 @@
 typedef struct link_program link_program;
 
 /* Notes each resource, input and output as the host knows it, before any pass. With several stages
- * it matches them, and fails if they do not fit. `files` name them in errors. */
-link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders, const char *const *files,
-                              size_t count);
+ * it matches them, and fails if they do not fit. They may come in any order, and each has its own
+ * source map, whose `name` stands in errors. This call and the next change the job's map. */
+link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
+                              const util_source_map *sources, size_t count);
 
 /* After the passes: gives the interface a form that the language has. A null one is SPIR-V. */
 void gll_link_adapt(link_program *program, const glsl_language *language,

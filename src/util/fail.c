@@ -4,8 +4,10 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static void locate(const util_source_map *source, gll_location at, gll_error *error)
+void gll_locate(const util_source_map *source, gll_location at, gll_error *error)
 {
+    if (source->name)
+        snprintf(error->file, sizeof error->file, "%s", source->name);
     uint32_t count = source->marks.count;
     while (count > 0 && source->marks.items[count - 1].at > at)
         count--;
@@ -22,7 +24,7 @@ static void locate(const util_source_map *source, gll_location at, gll_error *er
 void gll_fail(gll_job *job, gll_status status, gll_location at, const char *format, ...)
 {
     gll_error error = {.size = sizeof error, .status = status};
-    locate(&job->source, at, &error);
+    gll_locate(&job->source, at, &error);
 
     int used = 0;
     if (job->source.binary && at != GLL_NOWHERE && error.line == 0)

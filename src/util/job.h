@@ -22,6 +22,7 @@ typedef struct util_line_mark {
 typedef struct util_source_map {
     UTIL_ARRAY(util_line_mark) marks; /* in ascending order */
     bool binary;                      /* locations count words, so they give no column */
+    const char *name;                 /* of the input itself, where a job has several; or null */
 } util_source_map;
 
 /* The owner of one object's memory (a shader, a program) and the context of work on it. */
@@ -48,6 +49,9 @@ gll_status gll_job_run(gll_job *job, util_work_fn *work, void *context, gll_erro
 /* The same, in a job that lasts only for the call. */
 gll_status gll_job_run_once(size_t memory_limit, util_work_fn *work, void *context,
                             gll_error *error);
+
+/* Fills in the file, the line and the column, as far as they are known. */
+void gll_locate(const util_source_map *source, gll_location at, gll_error *error);
 
 /* Unwinds to the innermost gll_job_run. Never call it beneath C++ or a caller's callback. */
 __attribute__((noreturn, cold, format(printf, 4, 5))) void
