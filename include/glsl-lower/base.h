@@ -83,6 +83,13 @@ typedef enum gll_stage {
     GLL_STAGE_COMPUTE,
 } gll_stage;
 
+/* The GLSL that a shader was written in. */
+typedef struct gll_dialect {
+    uint32_t version; /* 0 if it is unknown, and then so is the rest */
+    bool es;
+    bool vulkan; /* by Vulkan's rules, and not OpenGL's */
+} gll_dialect;
+
 typedef struct gll_lack gll_lack; /* see op.h */
 
 /* Each call reads the fields that concern it. Every `options` argument may be null. */
@@ -90,7 +97,7 @@ typedef struct gll_options {
     size_t size;
     const char *passes;      /* pass names with commas between, as for --passes */
     const char *target;      /* a target's name; adds the passes that it needs */
-    uint32_t flags;          /* GLL_RELAXED, GLL_PORTABLE, GLL_SELF_CHECK */
+    uint32_t flags;          /* GLL_RELAXED and the like */
     uint32_t register_limit; /* use at most this many vector registers */
     size_t memory_limit;     /* bytes that each new shader or program may allocate */
     const gll_specialization *specializations;
@@ -106,11 +113,14 @@ typedef struct gll_options {
     /* Specialisation constants as text, "ID=VALUE" with commas between, as for --specialize. Each
      * value is read by its constant's type, and an id that no constant has is an error. */
     const char *constants;
+    /* What a module was compiled from. The shader keeps it, as the default for writing. */
+    gll_dialect dialect;
 
     /* These concern writing. "opengl", or "vulkan1.0" to "vulkan1.3": whose rules SPIR-V and GLSL
      * follow. By default it is the lowest that the shader needs. */
     const char *target_env;
-    /* For GLSL with no target, as after #version: "330", "310 es". The default is "450". */
+    /* For GLSL with no target, as after #version: "330", "310 es". The default is the shader's
+     * own, raised to 330 or ES 3.00, or else "450". */
     const char *glsl_version;
 } gll_options;
 

@@ -107,6 +107,8 @@ static void read_indexed(gll_job *job, void *context)
         gll_mark_unknown_layouts(request->shader, &reader->doubts[unit->source]);
         gll_ir_apply_reading_options(request->shader, &request->options);
     }
+    if (request->options.dialect.version)
+        request->shader->dialect = request->options.dialect;
     if (request->options.flags & GLL_SELF_CHECK)
         gll_ir_validate(job, request->shader);
 }

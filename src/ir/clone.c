@@ -147,6 +147,7 @@ static ir_shader *clone_shader(util_arena *arena, const ir_shader *shader, bool 
     copy->stage = shader->stage;
     copy->origin = shader->origin;
     copy->origin_number = shader->origin_number;
+    copy->dialect = shader->dialect;
     copy->is_deep = shader->is_deep;
     copy->has_structs = shader->has_structs;
     copy->scalar_types = shader->scalar_types;

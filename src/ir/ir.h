@@ -472,6 +472,7 @@ struct gll_shader {
     uint32_t group_size[3]; /* zeros if the shader states none */
     const char *origin;     /* "shader" or "program" for one from a Mesa log, else null */
     uint32_t origin_number;
+    gll_dialect dialect;
     ir_setting_value settings[IR_SETTING_COUNT];
 
     uint32_t var_count;
