@@ -27,10 +27,7 @@ core_sources += files(
   'operation.c',
   'patch/declarations.c',
   'patch/decorations.c',
-  'patch/emit.c',
   'patch/entries.c',
-  'patch/export.c',
-  'patch/export_operations.c',
   'patch/float_modes.c',
   'patch/locations.c',
   'patch/memory.c',
@@ -41,6 +38,7 @@ core_sources += files(
   'patch/shapes.c',
   'patch/values.c',
   'patch/variables.c',
+  'tables.c',
   'types.c',
 )
 subdir('write')

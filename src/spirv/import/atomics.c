@@ -1,41 +1,7 @@
 /* Imports atomic operations. The tree's are relaxed, so a release becomes a memory barrier before
  * the operation, and an acquire one after it. */
 #include "spirv/import/instructions.h"
-
-typedef enum atomic_operand {
-    GIVEN,
-    GIVEN_SIGNED,
-    GIVEN_UNSIGNED,
-    NEGATED,
-    ONE,
-    MINUS_ONE,
-} atomic_operand;
-
-typedef struct atomic_row {
-    ir_intrinsic in_memory;
-    ir_intrinsic in_image;
-    atomic_operand operand;
-} atomic_row;
-
-#define ATOMIC(op, name, operand)                                                                  \
-    [SpvOpAtomic##op - SpvOpAtomicExchange] = {IR_INTRINSIC_atomic_##name,                         \
-                                               IR_INTRINSIC_image_atomic_##name, operand}
-static const atomic_row atomics[] = {
-    ATOMIC(Exchange, exchange, GIVEN),
-    ATOMIC(CompareExchange, comp_swap, GIVEN),
-    ATOMIC(CompareExchangeWeak, comp_swap, GIVEN),
-    ATOMIC(IIncrement, add, ONE),
-    ATOMIC(IDecrement, add, MINUS_ONE),
-    ATOMIC(IAdd, add, GIVEN),
-    ATOMIC(ISub, add, NEGATED),
-    ATOMIC(SMin, min, GIVEN_SIGNED),
-    ATOMIC(UMin, min, GIVEN_UNSIGNED),
-    ATOMIC(SMax, max, GIVEN_SIGNED),
-    ATOMIC(UMax, max, GIVEN_UNSIGNED),
-    ATOMIC(And, and, GIVEN),
-    ATOMIC(Or, or, GIVEN),
-    ATOMIC(Xor, xor, GIVEN),
-};
+#include "spirv/tables.h"
 
 /* One operation's arguments: a place, or an image and where in it; and then the operands. */
 typedef struct atomic_access {
@@ -68,7 +34,7 @@ static void add_operand(importer *in, atomic_access *access, ir_value *value)
 
 static ir_value *perform(importer *in, const atomic_access *access, SpvOp op)
 {
-    const atomic_row *row = &atomics[op - SpvOpAtomicExchange];
+    const spirv_atomic_row *row = spirv_atomic_of(op);
     ir_intrinsic intrinsic = access->is_texel ? row->in_image : row->in_memory;
     return import_intrinsic(in, intrinsic, access->type, access->count, access->arguments);
 }
@@ -131,25 +97,26 @@ static bool is_compare_exchange(SpvOp op)
 static bool compares_by_other_sign(SpvOp op, const ir_type *type)
 {
     return op >= SpvOpAtomicExchange && ir_is_integer(type->base) &&
-           atomics[op - SpvOpAtomicExchange].operand ==
-               (ir_is_signed(type->base) ? GIVEN_UNSIGNED : GIVEN_SIGNED);
+           spirv_atomic_of(op)->operand ==
+               (ir_is_signed(type->base) ? SPIRV_GIVEN_UNSIGNED : SPIRV_GIVEN_SIGNED);
 }
 
 static ir_value *modify(importer *in, const uint32_t *instruction, atomic_access *access)
 {
     SpvOp op = spirv_op(instruction);
-    atomic_operand kind = atomics[op - SpvOpAtomicExchange].operand;
+    spirv_atomic_operand kind = spirv_atomic_of(op)->operand;
     if (compares_by_other_sign(op, access->type))
         return compare_by_other_sign(in, access, op == SpvOpAtomicSMin || op == SpvOpAtomicUMin,
                                      gll_import_value(in, instruction[6]));
     if (is_compare_exchange(op)) {
         add_operand(in, access, gll_import_value(in, instruction[8]));
         add_operand(in, access, gll_import_value(in, instruction[7]));
-    } else if (kind == ONE || kind == MINUS_ONE) {
-        add_operand(in, access, gll_ir_splat(&in->b, access->type, kind == ONE ? 1 : UINT64_MAX));
+    } else if (kind == SPIRV_ONE || kind == SPIRV_MINUS_ONE) {
+        add_operand(in, access,
+                    gll_ir_splat(&in->b, access->type, kind == SPIRV_ONE ? 1 : UINT64_MAX));
     } else {
         ir_value *value = gll_import_value(in, instruction[6]);
-        add_operand(in, access, kind == NEGATED ? ir_neg(&in->b, value) : value);
+        add_operand(in, access, kind == SPIRV_NEGATED ? ir_neg(&in->b, value) : value);
     }
     return perform(in, access, op);
 }

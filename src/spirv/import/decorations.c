@@ -1,13 +1,14 @@
-/* What becomes of each decoration. One that the table lacks is refused by name. */
+/* What becomes of each decoration. One that the tables lack is refused by name. */
 #include "spirv/import/declarations.h"
+#include "spirv/tables.h"
 
 typedef enum verdict {
+    QUALIFIER = SPIRV_QUALIFIER, /* these three are carried as `meaning` says */
+    LAYOUT = SPIRV_LAYOUT,
+    INTERPOLATION = SPIRV_INTERPOLATION,
     REFUSED,
     HARMLESS,      /* a promise, a permission or a note: no result depends on it */
     READ_IN_PLACE, /* by the code that imports its target */
-    QUALIFIER,     /* these three are carried by a variable or a member, as `meaning` says */
-    LAYOUT,
-    INTERPOLATION,
 } verdict;
 
 typedef struct decoration_row {
@@ -17,32 +18,7 @@ typedef struct decoration_row {
 } decoration_row;
 
 static const decoration_row rows[] = {
-    {SpvDecorationOffset, LAYOUT, IR_LAYOUT_XFB_OFFSET}, /* unless it is an address */
-    {SpvDecorationDescriptorSet, LAYOUT, IR_LAYOUT_SET},
-    {SpvDecorationBinding, LAYOUT, IR_LAYOUT_BINDING},
-    {SpvDecorationLocation, LAYOUT, IR_LAYOUT_LOCATION},
-    {SpvDecorationComponent, LAYOUT, IR_LAYOUT_COMPONENT},
-    {SpvDecorationIndex, LAYOUT, IR_LAYOUT_INDEX},
-    {SpvDecorationStream, LAYOUT, IR_LAYOUT_STREAM},
-    {SpvDecorationXfbBuffer, LAYOUT, IR_LAYOUT_XFB_BUFFER},
-    {SpvDecorationXfbStride, LAYOUT, IR_LAYOUT_XFB_STRIDE},
-    {SpvDecorationInputAttachmentIndex, LAYOUT, IR_LAYOUT_INPUT_ATTACHMENT},
-
-    {SpvDecorationRelaxedPrecision, QUALIFIER, IR_MEDIUMP},
-    {SpvDecorationPatch, QUALIFIER, IR_PATCH},
-    {SpvDecorationCentroid, QUALIFIER, IR_CENTROID},
-    {SpvDecorationSample, QUALIFIER, IR_SAMPLE},
-    {SpvDecorationInvariant, QUALIFIER, IR_INVARIANT},
-    {SpvDecorationRestrict, QUALIFIER, IR_RESTRICT},
     {SpvDecorationAliased, QUALIFIER, IMPORT_ALIASED},
-    {SpvDecorationVolatile, QUALIFIER, IR_VOLATILE},
-    {SpvDecorationCoherent, QUALIFIER, IR_COHERENT},
-    {SpvDecorationNonWritable, QUALIFIER, IR_READONLY},
-    {SpvDecorationNonReadable, QUALIFIER, IR_WRITEONLY},
-
-    {SpvDecorationFlat, INTERPOLATION, GLL_INTERPOLATION_FLAT},
-    {SpvDecorationNoPerspective, INTERPOLATION, GLL_INTERPOLATION_NOPERSPECTIVE},
-    {SpvDecorationExplicitInterpAMD, INTERPOLATION, GLL_INTERPOLATION_EXPLICIT},
 
     {SpvDecorationSpecId, READ_IN_PLACE, 0},
     {SpvDecorationBlock, READ_IN_PLACE, 0},
@@ -70,6 +46,10 @@ static const decoration_row rows[] = {
 
 static decoration_row row_of(uint32_t kind)
 {
+    for (const spirv_decoration_row *row = gll_spirv_decorations; row->kind != SPIRV_NONE; row++) {
+        if (row->kind == kind)
+            return (decoration_row){kind, (verdict)row->carrier, row->meaning};
+    }
     for (size_t i = 0; i < UTIL_COUNT(rows); i++) {
         if (rows[i].kind == kind)
             return rows[i];
@@ -118,17 +98,10 @@ static int32_t layout_number(importer *in, ir_layout layout, const spirv_decorat
 /* One that has no row is `gl_` and SPIR-V's name. */
 static const char *built_in_name(importer *in, uint32_t built_in, bool is_output)
 {
-    enum { SpvBuiltInNone = -1 };
-    static const int64_t numbers[IR_BUILT_IN_COUNT] = {
-        SpvBuiltInNone,
-#define IR_BUILT_IN(name, spirv, flags) [GLL_BUILT_IN_##name] = SpvBuiltIn##spirv,
-#include "ir/builtins.def"
-#undef IR_BUILT_IN
-    };
     if (built_in == SpvBuiltInSampleMask && !is_output)
         return gll_ir_built_ins[GLL_BUILT_IN_SampleMaskIn].name;
     for (size_t row = 0; row < IR_BUILT_IN_COUNT; row++) {
-        if (numbers[row] == built_in)
+        if (gll_spirv_built_ins[row] == built_in && built_in != SPIRV_NONE)
             return gll_ir_built_ins[row].name;
     }
     const char *name = gll_spirv_find_name(gll_spirv_built_in_names, built_in);

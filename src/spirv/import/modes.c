@@ -1,52 +1,18 @@
-/* Imports the entry point's execution modes. One that is not named here is refused. */
+/* Imports the entry point's execution modes. One that neither this file nor tables.c names is
+ * refused. */
 #include "spirv/import/declarations.h"
-
-static const struct {
-    uint32_t mode;
-    ir_setting setting;
-} settings[] = {
-    {SpvExecutionModeInputPoints, IR_SETTING_points},
-    {SpvExecutionModeInputLines, IR_SETTING_lines},
-    {SpvExecutionModeInputLinesAdjacency, IR_SETTING_lines_adjacency},
-    {SpvExecutionModeTriangles, IR_SETTING_triangles},
-    {SpvExecutionModeInputTrianglesAdjacency, IR_SETTING_triangles_adjacency},
-    {SpvExecutionModeQuads, IR_SETTING_quads},
-    {SpvExecutionModeIsolines, IR_SETTING_isolines},
-    {SpvExecutionModeSpacingEqual, IR_SETTING_equal_spacing},
-    {SpvExecutionModeSpacingFractionalEven, IR_SETTING_fractional_even_spacing},
-    {SpvExecutionModeSpacingFractionalOdd, IR_SETTING_fractional_odd_spacing},
-    {SpvExecutionModeVertexOrderCw, IR_SETTING_cw},
-    {SpvExecutionModeVertexOrderCcw, IR_SETTING_ccw},
-    {SpvExecutionModePointMode, IR_SETTING_point_mode},
-    {SpvExecutionModeOutputVertices, IR_SETTING_vertices},
-    {SpvExecutionModeOutputPoints, IR_SETTING_output_points},
-    {SpvExecutionModeOutputLineStrip, IR_SETTING_line_strip},
-    {SpvExecutionModeOutputTriangleStrip, IR_SETTING_triangle_strip},
-    {SpvExecutionModeInvocations, IR_SETTING_invocations},
-    {SpvExecutionModeXfb, IR_SETTING_xfb},
-    {SpvExecutionModeOriginUpperLeft, IR_SETTING_origin_upper_left},
-    {SpvExecutionModePixelCenterInteger, IR_SETTING_pixel_center_integer},
-    {SpvExecutionModeEarlyFragmentTests, IR_SETTING_early_fragment_tests},
-    {SpvExecutionModePostDepthCoverage, IR_SETTING_post_depth_coverage},
-    {SpvExecutionModeDepthGreater, IR_SETTING_depth_greater},
-    {SpvExecutionModeDepthLess, IR_SETTING_depth_less},
-    {SpvExecutionModeDepthUnchanged, IR_SETTING_depth_unchanged},
-    {SpvExecutionModeSubgroupUniformControlFlowKHR, IR_SETTING_subgroup_uniform_control_flow},
-    {SPIRV_MODE_MAXIMALLY_RECONVERGES, IR_SETTING_maximally_reconverges},
-    {SpvExecutionModeDenormPreserve, IR_SETTING_strict_floats},
-    {SpvExecutionModeSignedZeroInfNanPreserve, IR_SETTING_strict_floats},
-};
+#include "spirv/tables.h"
 
 static void import_setting(importer *in, const uint32_t *instruction)
 {
     ir_shader *shader = in->b.shader;
-    size_t row = 0;
-    while (row < UTIL_COUNT(settings) && settings[row].mode != instruction[2])
+    const spirv_mode_row *row = gll_spirv_modes;
+    while (row->setting != IR_SETTING_COUNT && row->mode != instruction[2])
         row++;
-    if (row == UTIL_COUNT(settings))
+    if (row->setting == IR_SETTING_COUNT)
         gll_spirv_refuse(in->module, "execution mode", gll_spirv_mode_names, instruction[2]);
 
-    ir_setting setting = settings[row].setting;
+    ir_setting setting = row->setting;
     if (setting == IR_SETTING_vertices && shader->stage == GLL_STAGE_GEOMETRY)
         setting = IR_SETTING_max_vertices;
     uint32_t number =

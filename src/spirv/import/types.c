@@ -1,5 +1,6 @@
 /* Imports types, with the layout that their decorations give. */
 #include "spirv/import/declarations.h"
+#include "spirv/tables.h"
 #include "util/map.h"
 
 /* What a variable has if any member has it, however deep. */
@@ -130,28 +131,23 @@ static import_item struct_type(importer *in, const uint32_t *instruction)
 static const ir_type *image_type(importer *in, const uint32_t *image, bool has_sampler)
 {
     enum { TEXEL = 2, DIMENSIONS, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED };
-    static const gll_dimension dimensions[] = {
-        [SpvDim1D] = GLL_DIMENSION_1D,
-        [SpvDim2D] = GLL_DIMENSION_2D,
-        [SpvDim3D] = GLL_DIMENSION_3D,
-        [SpvDimCube] = GLL_DIMENSION_CUBE,
-        [SpvDimRect] = GLL_DIMENSION_RECT,
-        [SpvDimBuffer] = GLL_DIMENSION_BUFFER,
-        [SpvDimSubpassData] = GLL_DIMENSION_NONE,
-    };
+    gll_dimension dimension = GLL_DIMENSION_NONE;
+    while (dimension < GLL_DIMENSION_EXTERNAL &&
+           gll_spirv_dimensions[dimension] != image[DIMENSIONS])
+        dimension++;
 
     const ir_type *texel = import_type(in, image[TEXEL]);
     if (!ir_is_scalar(texel) ||
         !ir_base_in(texel->base, IR_TYPES_INT32 | IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32))
         gll_spirv_wrong_type(&in->b, "texels of float, int or uint", texel);
-    if (image[DIMENSIONS] >= UTIL_COUNT(dimensions))
+    if (dimension == GLL_DIMENSION_EXTERNAL)
         spirv_unsupported(in->module, "the image's dimensions, %u, are unknown", image[DIMENSIONS]);
     ir_opaque opaque = {
         .kind = image[DIMENSIONS] == SpvDimSubpassData ? GLL_OPAQUE_SUBPASS_INPUT
                 : has_sampler                          ? GLL_OPAQUE_COMBINED
                 : image[SAMPLED] == 2                  ? GLL_OPAQUE_IMAGE
                                                        : GLL_OPAQUE_TEXTURE,
-        .dimension = dimensions[image[DIMENSIONS]],
+        .dimension = dimension,
         .sampled = texel->base,
         .is_arrayed = image[ARRAYED],
         .is_multisampled = image[MULTISAMPLED],

@@ -1,17 +1,12 @@
 /* Imports variables, with the names and qualifiers that GLSL gives them. */
-#include "ir/format.h"
 #include "spirv/import/declarations.h"
 #include "spirv/import/instructions.h"
+#include "spirv/tables.h"
 
 static const ir_format *format_of(importer *in, uint32_t number)
 {
-    static const uint32_t numbers[IR_FORMAT_COUNT] = {
-#define IR_FORMAT(name, spirv, ...) SpvImageFormat##spirv,
-#include "ir/formats.def"
-#undef IR_FORMAT
-    };
     for (size_t row = 0; row < IR_FORMAT_COUNT; row++) {
-        if (numbers[row] == number)
+        if (gll_spirv_image_formats[row] == number)
             return &gll_ir_formats[row];
     }
     gll_spirv_refuse(in->module, "image format", gll_spirv_image_format_names, number);

@@ -7,8 +7,8 @@
 #define GLL_SPIRV_PATCH_PATCHER_H
 
 #include "spirv/common.h"
-#include "spirv/patch/emit.h"
 #include "spirv/spirv.h"
+#include "spirv/write/emit.h"
 
 /* Float types, by what the execution modes ask of them. */
 typedef struct patch_float_modes {

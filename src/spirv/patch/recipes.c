@@ -4,10 +4,10 @@
  *
  *     %c = OpFAdd %double %a %b    becomes    %c = OpFunctionCall %uvec2 %gll_FAdd_double %a %b
  */
-#include "spirv/patch/export.h"
 #include "spirv/patch/float_modes.h"
 #include "spirv/patch/phases.h"
 #include "spirv/patch/values.h"
+#include "spirv/write/export.h"
 
 #include "ir/share.h"
 

@@ -1,1 +1,1 @@
-core_sources += files('write.c')
+core_sources += files('emit.c', 'export.c', 'operations.c', 'write.c')

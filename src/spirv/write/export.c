@@ -1,6 +1,6 @@
 /* Exports statements and references. A variable that is assigned once, whole and in the block that
  * declares it, becomes an SSA value; any other an OpVariable. */
-#include "spirv/patch/export.h"
+#include "spirv/write/export.h"
 
 typedef struct exported_variable {
     const ir_block *block; /* that declares it */

@@ -1,7 +1,7 @@
 /* Writes the instructions of a module, and declares each new type and constant once. Together with
  * export.h this knows nothing of patching, except that some ids may be taken already. */
-#ifndef GLL_SPIRV_PATCH_EMIT_H
-#define GLL_SPIRV_PATCH_EMIT_H
+#ifndef GLL_SPIRV_WRITE_EMIT_H
+#define GLL_SPIRV_WRITE_EMIT_H
 
 #include "spirv/operation.h"
 #include "spirv/read/stream.h"

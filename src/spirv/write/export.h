@@ -1,8 +1,8 @@
 /* Writes functions of the tree as SPIR-V, as far as recipes need: no loops, effects or globals. */
-#ifndef GLL_SPIRV_PATCH_EXPORT_H
-#define GLL_SPIRV_PATCH_EXPORT_H
+#ifndef GLL_SPIRV_WRITE_EXPORT_H
+#define GLL_SPIRV_WRITE_EXPORT_H
 
-#include "spirv/patch/emit.h"
+#include "spirv/write/emit.h"
 
 typedef struct spirv_exporter {
     spirv_emitter *out;

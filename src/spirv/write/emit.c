@@ -1,5 +1,5 @@
 /* Streams of instructions, and the interning of types and constants. */
-#include "spirv/patch/emit.h"
+#include "spirv/write/emit.h"
 
 spirv_emitter *gll_emit_start(gll_job *job, uint32_t first_id)
 {

@@ -1,5 +1,5 @@
 /* Chooses the SPIR-V instructions for the tree's operations. */
-#include "spirv/patch/export.h"
+#include "spirv/write/export.h"
 
 /* An opcode, or this and a number in GLSL.std.450. */
 enum { EXTENDED = 1 << 15 };
