@@ -1,4 +1,4 @@
-/* GLSL in and out, through glslang and SPIRV-Cross. Link with libglsl-lower-adapters.
+/* GLSL in, through glslang. Link with libglsl-lower-adapters.
  *
  * Unlike the core, this library reads files (for #include), and glslang keeps its tables of
  * built-ins for the life of the process. Calls may run at once. They need a stack of
@@ -42,6 +42,12 @@ enum {
     /* A fragment shader's only source, if it has a mainImage and no main, gets the uniforms and the
      * main that Shadertoy supplies. It is taken as ES 3.00, or else as 4.60, whatever it states. */
     GLL_GLSL_SHADERTOY = 1 << 5,
+    /* Fail if several of a stage's inputs, or of its outputs, pass between stages with no location,
+     * since another stage could number them in another order. */
+    GLL_GLSL_OWN_LOCATIONS = 1 << 6,
+    /* For a shader that will be written as GLSL: gl_MaxDrawBuffers and its kin stay the driver's,
+     * unless a constant expression needs them. */
+    GLL_GLSL_DRIVER_LIMITS = 1 << 7,
 };
 
 typedef struct gll_glsl_input {
@@ -66,10 +72,21 @@ typedef struct gll_glsl_input {
 GLL_API gll_status gll_glsl_to_spirv(const gll_glsl_input *input, gll_write_fn *write,
                                      void *context, gll_error *error);
 
+/* Compiles GLSL to a shader for gll_shader_write or gll_link. It has only the locations, sets and
+ * bindings that the source states, and keeps its lines and its version. For a `target_env` of
+ * Vulkan, the source gets Vulkan's rules if it compiles by them. */
+GLL_API gll_status gll_glsl_read(const gll_glsl_input *input, const gll_options *options,
+                                 gll_shader **shader, gll_error *error);
+
+/* Compiles GLSL that was written with these options. A failure is GLL_ERROR_INTERNAL. */
+GLL_API gll_status gll_glsl_check_output(const char *text, size_t size, gll_stage stage,
+                                         const gll_options *options, gll_error *error);
+
 /* Lowers GLSL to GLSL. With `options->target` "webgl2", "gl330" or "gl410", the output needs
  * nothing that the target lacks, and what cannot be kept is GLL_ERROR_UNSUPPORTED. With no target
  * it has the input's own version, raised to 330 or ES 3.00 where that is older. Uniforms, blocks,
- * inputs and outputs keep their names. `write` is called only with output that has compiled. */
+ * attributes and fragment outputs keep their names, unless the top comment says otherwise. `write`
+ * is called only on success, which with GLL_SELF_CHECK means that the output has compiled. */
 GLL_API gll_status gll_glsl_translate(const gll_glsl_input *input, const gll_options *options,
                                       gll_write_fn *write, void *context, gll_error *error);
 

@@ -6,6 +6,7 @@
 #include "build.h"    /* building IR */
 #include "built_in.h" /* the built-in variables */
 #include "ir.h"       /* reading IR */
+#include "link.h"     /* writing whole programs, and reflecting them */
 #include "op.h"       /* operations, and describing hardware */
 #include "pass.h"     /* passes of one's own, and recipes */
 #include "polyfill.h" /* lowerings as GLSL */

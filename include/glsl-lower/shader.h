@@ -36,7 +36,7 @@ typedef enum gll_interpolation {
 typedef enum gll_format {
     GLL_FORMAT_IR, /* IR text, or a Mesa log that holds some */
     GLL_FORMAT_SPIRV,
-    GLL_FORMAT_GLSL, /* read and written by the adapters: see adapters.h */
+    GLL_FORMAT_GLSL, /* read by the adapters: see adapters.h */
     GLL_FORMAT_DAG,
     GLL_FORMAT_ASSEMBLY,
     GLL_FORMAT_OBJECT,
@@ -48,13 +48,14 @@ typedef enum gll_format {
 GLL_API gll_format gll_detect_format(const void *bytes, size_t size);
 
 /* Lowers or compiles in one call: reads IR text, a Mesa log or SPIR-V, runs the passes, and writes
- * `format`. SPIR-V output needs SPIR-V input, which is patched. After a failure, discard what was
- * written. */
+ * `format`. From SPIR-V to SPIR-V the module is patched, unless `options->target_env` asks for what
+ * it is not. After a failure, discard what was written. */
 GLL_API gll_status gll_translate(const void *bytes, size_t size, const gll_options *options,
                                  gll_format format, gll_write_fn *write, void *context,
                                  gll_error *error);
 
-/* Reads the one shader in IR text, a Mesa log or SPIR-V. The shader does not keep `bytes`. */
+/* Reads the one shader in IR text, a Mesa log or SPIR-V. Of a log's several, `options->stage`
+ * chooses the last of that stage. The shader does not keep `bytes`. */
 GLL_API gll_status gll_shader_read(const void *bytes, size_t size, const gll_options *options,
                                    gll_shader **shader, gll_error *error);
 
@@ -78,7 +79,8 @@ GLL_API void gll_reader_free(gll_reader *reader);
 GLL_API gll_status gll_shader_lower(gll_shader *shader, const gll_options *options,
                                     gll_error *error);
 
-/* Writes IR text; or compiles for `options->target` and writes the DAG, assembly or an object. */
+/* Writes IR text. Or runs the options' passes on a copy and writes SPIR-V or GLSL, or compiles that
+ * for `options->target` and writes the DAG, assembly or an object. */
 GLL_API gll_status gll_shader_write(const gll_shader *shader, const gll_options *options,
                                     gll_format format, gll_write_fn *write, void *context,
                                     gll_error *error);

@@ -113,12 +113,23 @@ static void read_indexed(gll_job *job, void *context)
         gll_ir_validate(job, request->shader);
 }
 
+/* A log prints a shader again once it is linked, so the last is the most complete. */
+static bool find_last_of_stage(const ir_text_index *index, gll_stage stage, size_t *found)
+{
+    for (*found = index->units.count; stage != GLL_STAGE_UNKNOWN && *found > 0;) {
+        if (index->units.items[--*found].stage == stage)
+            return true;
+    }
+    return false;
+}
+
 static void read_only_one(gll_job *job, void *context)
 {
     read_request *request = context;
     find_shaders(job, &request->reader);
     const ir_text_index *index = &request->reader.index;
-    if (index->units.count > 1) {
+    if (index->units.count > 1 &&
+        !find_last_of_stage(index, request->options.stage, &request->index)) {
         gll_error error = {sizeof error,
                            GLL_ERROR_INVALID,
                            index->units.items[1].line,

@@ -7,12 +7,16 @@ typedef struct patch_request {
     size_t size;
     gll_options options;
     util_text out;
+    bool needs_tree; /* for another environment, so nothing was written */
 } patch_request;
 
 static void patch(gll_job *job, void *context)
 {
     patch_request *request = context;
     gll_api_check_input_size(job, request->size);
+    request->needs_tree = request->options.target_env;
+    if (request->needs_tree)
+        return;
     lower_plan plan = gll_api_plan_of(job, &request->options);
     plan.flags |= GLL_PORTABLE;
     request->out.arena = job->scratch;
@@ -39,7 +43,17 @@ gll_status gll_translate(const void *bytes, size_t size, const gll_options *opti
         patch_request request = {bytes, size, .out = {.write = write, .context = context}};
         if (!gll_api_read_options(&request.options, options, error))
             return GLL_ERROR_ARGUMENT;
-        return gll_job_run_once(request.options.memory_limit, patch, &request, error);
+        gll_status status = gll_job_run_once(request.options.memory_limit, patch, &request, error);
+        if (!request.needs_tree)
+            return status;
+    }
+    if (format == GLL_FORMAT_SPIRV || format == GLL_FORMAT_GLSL) {
+        gll_shader *shader;
+        gll_status status = gll_shader_read(bytes, size, options, &shader, error);
+        if (status == GLL_OK)
+            status = gll_shader_write(shader, options, format, write, context, error);
+        gll_shader_free(shader);
+        return status;
     }
 
     gll_reader *reader;

@@ -88,6 +88,14 @@ static int read_format(const char *text, cli_arguments *arguments)
         text);
 }
 
+static int read_writer(const char *text, gll_format *format)
+{
+    if (strcmp(text, "spirv") != 0 && strcmp(text, "glsl") != 0)
+        return cli_error(CLI_WRONG_CALL, "--via-writer takes spirv or glsl, not '%s'", text);
+    *format = *text == 's' ? GLL_FORMAT_SPIRV : GLL_FORMAT_GLSL;
+    return CLI_SUCCESS;
+}
+
 static int read_stage(const char *text, gll_stage *stage)
 {
     *stage = cli_stage_named(text);
@@ -112,6 +120,11 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_TARGET: a->options.target = text; break;
     case OPTION_EMIT: return read_format(text, a);
     case OPTION_OUTPUT: a->output = text; break;
+    case OPTION_TARGET_ENV: a->options.target_env = text; break;
+    case OPTION_GLSL_VERSION: a->options.glsl_version = text; break;
+    case OPTION_AUTO_LOCATIONS: a->options.flags |= GLL_AUTO_LOCATIONS; break;
+    case OPTION_REFLECT: a->reflection = text; break;
+    case OPTION_DEPFILE: a->depfile = text; break;
     case OPTION_RELAXED: a->options.flags |= GLL_RELAXED; break;
     case OPTION_PORTABLE: a->options.flags |= GLL_PORTABLE; break;
     case OPTION_SELF_CHECK: a->options.flags |= GLL_SELF_CHECK; break;
@@ -134,6 +147,7 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_SAVE: add(&a->saves, text); break;
     case OPTION_LOOP_BUDGET: return read_number(id, text, 1, UINT32_MAX, &a->loop_budget);
     case OPTION_VIA_SPIRV: a->via_spirv = true; break;
+    case OPTION_VIA_WRITER: return read_writer(text, &a->via_writer);
     case OPTION_EXPECT_FAILURES: a->expected_failures = text; break;
     case OPTION_VERBOSE: a->verbose = true; break;
     case OPTION_PREFIX: a->prefix = text; break;
@@ -198,6 +212,8 @@ int cli_parse_arguments(const char *command, unsigned bit, int count, char **wor
     int status = check_names(arguments);
     if (status == CLI_SUCCESS && arguments->inputs.count == 0 && bit != POLYFILL)
         return cli_error(CLI_WRONG_CALL, "no input given; see glsl-lower --help");
+    if (status == CLI_SUCCESS && arguments->via_spirv && arguments->via_writer)
+        return cli_error(CLI_WRONG_CALL, "--via-spirv and --via-writer exclude each other");
     if (status == CLI_SUCCESS && bit & EXECUTING && arguments->target_kind == GLL_TARGET_GLSL)
         return cli_error(CLI_WRONG_CALL, "'%s' needs a target that runs, and '%s' gives GLSL",
                          command, arguments->options.target);

@@ -15,8 +15,10 @@ typedef struct cli_arguments {
     uint64_t given;      /* a bit for each row of options.def */
     gll_target_kind target_kind;
     cli_list inputs;
-    const char *output; /* -o, or null */
-    bool has_format;    /* --emit */
+    const char *output;     /* -o, or null */
+    const char *reflection; /* --reflect, or null */
+    const char *depfile;
+    bool has_format; /* --emit */
     gll_format format;
     cli_list defines;
     cli_list include_folders;
@@ -36,6 +38,7 @@ typedef struct cli_arguments {
     bool verbose;
     const char *expected_failures; /* a file's path, or null */
     bool via_spirv; /* --via-spirv: run the passes by patching the SPIR-V, then import that */
+    gll_format via_writer; /* SPIR-V or GLSL: write the lowered tree as that, and read it again */
 } cli_arguments;
 
 /* Reads the words from the command's name on; `bit` stands for the command in options.def. Reports

@@ -1,14 +1,13 @@
 /* The main job on any number of inputs: what each becomes, and where it goes. All inputs are
  * identified and all outputs planned first, so that a wrong call does no work. */
-#define _XOPEN_SOURCE 700 /* S_IFMT */
 #include "cli/claims.h"
 #include "cli/commands.h"
+#include "cli/depfile.h"
 #include "cli/message.h"
 #include "cli/options.h"
 #include "cli/workers.h"
 #include "pipeline/memory.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,6 +25,8 @@ typedef struct batch {
     const char *folder; /* null if the outputs go to one place */
     item *items;
     size_t count;
+    cli_output *reflection;
+    cli_depfile depfile;
 } batch;
 
 static bool is_standard_stream(const char *path)
@@ -33,26 +34,13 @@ static bool is_standard_stream(const char *path)
     return !path || !strcmp(path, "-");
 }
 
-static bool is_of_type(const char *path, mode_t type)
+static bool can_be_read_again(const char *path)
 {
     struct stat status;
-    return !is_standard_stream(path) && stat(path, &status) == 0 &&
-           (status.st_mode & S_IFMT) == type;
+    return !is_standard_stream(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
 /* ---- What each input becomes ---- */
-
-static gll_format output_format(const cli_arguments *arguments, gll_format input_format)
-{
-    if (arguments->has_format)
-        return arguments->format;
-    switch (arguments->target_kind) {
-    case GLL_TARGET_X86:
-    case GLL_TARGET_AMDGPU: return GLL_FORMAT_ASSEMBLY;
-    case GLL_TARGET_GLSL: return GLL_FORMAT_GLSL;
-    default: return input_format;
-    }
-}
 
 static void identify(const batch *b, const char *path, item *it)
 {
@@ -61,9 +49,8 @@ static void identify(const batch *b, const char *path, item *it)
         it->status = CLI_BAD_INPUT;
         return;
     }
-    it->route.from = gll_detect_format(it->input.bytes.data, it->input.bytes.size);
-    it->route.to = output_format(b->arguments, it->route.from);
-    if (b->count > 1 && is_of_type(it->path, S_IFREG))
+    it->route = cli_route_of(b->arguments, &it->input);
+    if (b->count > 1 && can_be_read_again(it->path))
         cli_input_free(&it->input);
 }
 
@@ -83,17 +70,7 @@ static int check_options(const batch *b)
 
 /* ---- Where it goes ---- */
 
-/* In a folder, an output has its input's name, with a suffix added if it is of another kind. */
-static char *path_in_folder(const char *folder, const item *it)
-{
-    static const char *const SUFFIXES[] = {".ir", ".spv", ".glsl", ".dag",
-                                           ".s",  ".o",   ".dag",  ".dag"};
-    return must_format("%s%s%s%s", folder, *cli_file_name(folder) ? "/" : "",
-                       is_standard_stream(it->path) ? "stdin" : cli_file_name(it->path),
-                       it->route.from == it->route.to ? "" : SUFFIXES[it->route.to]);
-}
-
-static int plan_output(const batch *b, item *it)
+static int plan_output(batch *b, item *it)
 {
     const char *output = b->arguments->output;
     gll_format to = it->route.to;
@@ -102,20 +79,23 @@ static int plan_output(const batch *b, item *it)
         return cli_error(CLI_WRONG_CALL, "the output for %s is binary: give -o PATH, or --emit=ir",
                          it->input.name);
 
-    char *path = b->folder ? path_in_folder(b->folder, it) : NULL;
+    char *path = b->folder ? cli_path_in_folder(b->folder, it->path, it->route) : NULL;
     int status = cli_output_plan(path ? path : output, it->input.name, &it->output);
+    cli_depfile_add_target(&b->depfile, path ? path : output);
     free(path);
     return status;
 }
 
-static int make_folder(const char *folder)
+/* These describe the outputs, so they need files for those. */
+static int check_descriptions(const batch *b)
 {
-    if (mkdir(folder, 0777) == 0)
-        return CLI_SUCCESS;
-    if (errno == EEXIST)
-        return cli_error(CLI_WRONG_CALL, "several inputs need a folder after -o, and %s is a file",
-                         folder);
-    return cli_error(CLI_BAD_INPUT, "cannot make the folder %s: %s", folder, strerror(errno));
+    const cli_arguments *arguments = b->arguments;
+    if (arguments->reflection && b->count > 1)
+        return cli_error(CLI_WRONG_CALL,
+                         "--reflect describes one shader, or with link one program");
+    if (arguments->depfile && is_standard_stream(arguments->output))
+        return cli_error(CLI_WRONG_CALL, "--depfile needs a target for its rule: give -o PATH");
+    return CLI_SUCCESS;
 }
 
 /* ---- The work ---- */
@@ -128,13 +108,20 @@ static void translate_item(void *context, size_t index)
         return;
     cli_arguments arguments = cli_arguments_for(b->arguments, it->route);
     bool is_read = it->input.bytes.data || cli_read(it->path, GLL_MAX_INPUT_SIZE, &it->input);
-    it->status = is_read ? cli_translate_input(&arguments, &it->input, it->route.to, it->output)
-                         : CLI_BAD_INPUT;
+    it->status =
+        is_read ? cli_translate_input(&arguments, &it->input, it->route, it->output, b->reflection)
+                : CLI_BAD_INPUT;
     cli_input_free(&it->input);
 }
 
 static int translate_all(batch *b)
 {
+    const cli_arguments *arguments = b->arguments;
+    int status = cli_depfile_plan(&b->depfile, arguments->depfile);
+    if (status == CLI_SUCCESS && arguments->reflection)
+        status = cli_output_plan(arguments->reflection, "--reflect", &b->reflection);
+    if (status != CLI_SUCCESS)
+        return status;
     for (item *it = b->items; it < b->items + b->count; it++) {
         if (it->status == CLI_SUCCESS)
             it->status = plan_output(b, it);
@@ -143,17 +130,18 @@ static int translate_all(batch *b)
     /* Standard output takes the results in order, so only a folder is filled by many threads. */
     cli_for_each(b->folder ? b->arguments->threads : 1, b->count, b->folder ? "files" : NULL,
                  translate_item, b);
-    int status = cli_publish_outputs();
     for (const item *it = b->items; it < b->items + b->count; it++)
         status = it->status > status ? it->status : status;
-    return status;
+    status = cli_depfile_finish(&b->depfile, status);
+    int published = cli_publish_outputs();
+    return published > status ? published : status;
 }
 
 int cli_translate(const cli_arguments *arguments)
 {
     const char *output = arguments->output;
     size_t count = arguments->inputs.count;
-    bool has_folder = is_of_type(output, S_IFDIR);
+    bool has_folder = !is_standard_stream(output) && cli_is_folder(output);
     bool needs_folder = !is_standard_stream(output) && (count > 1 || !*cli_file_name(output));
     batch b = {arguments, has_folder || needs_folder ? output : NULL,
                must_allocate(count, sizeof *b.items), count};
@@ -161,8 +149,10 @@ int cli_translate(const cli_arguments *arguments)
     for (size_t i = 0; i < count; i++)
         identify(&b, arguments->inputs.items[i], &b.items[i]);
     int status = check_options(&b);
+    if (status == CLI_SUCCESS)
+        status = check_descriptions(&b);
     if (status == CLI_SUCCESS && needs_folder && !has_folder)
-        status = make_folder(output);
+        status = cli_make_folder(output);
     if (status == CLI_SUCCESS)
         status = translate_all(&b);
 

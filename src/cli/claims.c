@@ -15,6 +15,10 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for the rest */
 static void *claims; /* a tree for tsearch, kept until the command ends */
 static bool has_clash;
+static const char **input_paths;
+static size_t input_count;
+
+static const char STANDARD_INPUT[] = "<stdin>";
 
 static int compare_files(const void *first, const void *second)
 {
@@ -33,6 +37,11 @@ static void keep(const claim *c)
     copy->new_name = must_format("%s", c->new_name);
     copy->path = must_format("%s", c->path);
     must_have(tsearch(copy, &claims, compare_files));
+    if (c->use == CLAIM_READ && c->path != STANDARD_INPUT) {
+        if ((input_count & (input_count + 1)) == 0)
+            input_paths = must_reallocate(input_paths, 2 * input_count + 1, sizeof *input_paths);
+        input_paths[input_count++] = copy->path;
+    }
 }
 
 static void report_clash(const claim *earlier, const claim *later)
@@ -65,8 +74,21 @@ void claim_input(const char *path)
 {
     struct stat status;
     if ((path ? stat(path, &status) : fstat(STDIN_FILENO, &status)) == 0 && S_ISREG(status.st_mode))
-        claim_file(
-            &(claim){status.st_dev, status.st_ino, "", CLAIM_READ, path ? path : "<stdin>", NULL});
+        claim_file(&(claim){status.st_dev, status.st_ino, "", CLAIM_READ,
+                            path ? path : STANDARD_INPUT, NULL});
+}
+
+static int compare_paths(const void *first, const void *second)
+{
+    return strcmp(*(const char *const *)first, *(const char *const *)second);
+}
+
+const char *const *claimed_inputs(size_t *count)
+{
+    if (input_count)
+        qsort(input_paths, input_count, sizeof *input_paths, compare_paths);
+    *count = input_count;
+    return input_paths;
 }
 
 bool claims_clash(void)

@@ -3,6 +3,7 @@
 #define GLL_CLI_CLAIMS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <sys/stat.h>
 
 /* Many may read one file, or many append to it. Any other two uses clash. */
@@ -22,6 +23,10 @@ bool claim_file(const claim *c);
 
 /* Claims a file for reading, if it is a regular one. A null path is standard input. */
 void claim_input(const char *path);
+
+/* The paths of the files that were claimed for reading, sorted. Call it while no other thread runs.
+ */
+const char *const *claimed_inputs(size_t *count);
 
 /* Once this is true, nothing more may be written. */
 bool claims_clash(void);

@@ -1,4 +1,4 @@
-/* GLSL in and out, through the adapters if the command was built with them. */
+/* GLSL in, through the adapters if the command was built with them. */
 #include "cli/glsl.h"
 
 #include "cli/claims.h"
@@ -30,10 +30,7 @@ static gll_status fail(gll_error *error, gll_status status, const char *message)
     return status;
 }
 
-#ifdef GLL_WITH_ADAPTERS
-
-/* The last suffix that names a stage, so that "blur.frag.glsl" has one too. */
-static gll_stage stage_by_suffix(const char *path)
+gll_stage cli_stage_by_suffix(const char *path)
 {
     gll_stage stage = GLL_STAGE_UNKNOWN;
     for (const char *dot = cli_file_name(path); (dot = strchr(dot, '.')) != NULL;) {
@@ -44,6 +41,8 @@ static gll_stage stage_by_suffix(const char *path)
     }
     return stage;
 }
+
+#ifdef GLL_WITH_ADAPTERS
 
 static void claim_header(void *context, const char *path)
 {
@@ -73,7 +72,8 @@ static gll_status describe(const cli_arguments *arguments, const cli_input *inpu
 {
     gll_stage stage = arguments->options.stage;
     *source = (gll_glsl_source){input->bytes.data, input->bytes.size, input->name};
-    *glsl = describe_sources(arguments, stage ? stage : stage_by_suffix(input->name), source, 1);
+    *glsl =
+        describe_sources(arguments, stage ? stage : cli_stage_by_suffix(input->name), source, 1);
     if (glsl->stage == GLL_STAGE_UNKNOWN)
         return fail(error, GLL_ERROR_INVALID,
                     "the stage of this GLSL is unknown: give --stage, or a suffix such as .frag");
@@ -87,6 +87,8 @@ gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *in
     gll_glsl_input glsl;
     gll_status status = describe(arguments, input, &source, &glsl, error);
     glsl.flags |= with_lines ? GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS : 0;
+    if (!with_lines && !(arguments->options.flags & GLL_AUTO_LOCATIONS))
+        glsl.flags |= GLL_GLSL_OWN_LOCATIONS;
     return status == GLL_OK ? gll_glsl_to_spirv(&glsl, cli_append, spirv, error) : status;
 }
 
@@ -99,24 +101,26 @@ gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
     return gll_glsl_to_spirv(&glsl, cli_append, spirv, error);
 }
 
-gll_status cli_write_glsl(const cli_arguments *arguments, const cli_input *input, cli_bytes *glsl,
+gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input, gll_format format,
+                         gll_shader **shader, gll_error *error)
+{
+    gll_glsl_source source;
+    gll_glsl_input glsl;
+    gll_status status = describe(arguments, input, &source, &glsl, error);
+    glsl.flags |= format == GLL_FORMAT_GLSL ? GLL_GLSL_DRIVER_LIMITS : 0;
+    return status == GLL_OK ? gll_glsl_read(&glsl, &arguments->options, shader, error) : status;
+}
+
+gll_status cli_check_glsl(const cli_bytes *glsl, gll_stage stage, const gll_options *options,
                           gll_error *error)
 {
-    const cli_bytes *bytes = &input->bytes;
-    if (gll_detect_format(bytes->data, bytes->size) != GLL_FORMAT_GLSL)
-        return gll_glsl_from_spirv(bytes->data, bytes->size, &arguments->options, cli_append, glsl,
-                                   error);
-    gll_glsl_source source;
-    gll_glsl_input shader;
-    gll_status status = describe(arguments, input, &source, &shader, error);
-    if (status != GLL_OK)
-        return status;
-    return gll_glsl_translate(&shader, &arguments->options, cli_append, glsl, error);
+    return gll_glsl_check_output(glsl->data, glsl->size, stage, options, error);
 }
 
 #else
 
-static const char NO_ADAPTERS[] = "GLSL needs the adapters, and this glsl-lower was built without";
+static const char NO_ADAPTERS[] =
+    "GLSL input needs the adapters, and this glsl-lower was built without";
 
 gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *input,
                              bool with_lines, cli_bytes *spirv, gll_error *error)
@@ -133,11 +137,18 @@ gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
     return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
 }
 
-gll_status cli_write_glsl(const cli_arguments *arguments, const cli_input *input, cli_bytes *glsl,
+gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input, gll_format format,
+                         gll_shader **shader, gll_error *error)
+{
+    (void)arguments, (void)input, (void)format, (void)shader;
+    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
+}
+
+gll_status cli_check_glsl(const cli_bytes *glsl, gll_stage stage, const gll_options *options,
                           gll_error *error)
 {
-    (void)arguments, (void)input, (void)glsl;
-    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
+    (void)glsl, (void)stage, (void)options, (void)error;
+    return GLL_OK;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* GLSL in and out. */
+/* GLSL in. */
 #ifndef GLL_CLI_GLSL_H
 #define GLL_CLI_GLSL_H
 
@@ -8,6 +8,9 @@
 
 /* The stage that a suffix without its dot, or a full name, stands for. */
 gll_stage cli_stage_named(const char *name);
+
+/* The last suffix that names a stage, so that "blur.frag.glsl" has one too. */
+gll_stage cli_stage_by_suffix(const char *path);
 
 /* Compiles GLSL with the command's -D, -I and --stage, or else the stage that the suffix gives.
  * Without the adapters it fails, and says so. */
@@ -19,8 +22,12 @@ gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
                          const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
                          gll_error *error);
 
-/* Lowers GLSL or SPIR-V to GLSL. */
-gll_status cli_write_glsl(const cli_arguments *arguments, const cli_input *input, cli_bytes *glsl,
+/* Compiles GLSL to a shader that will be written as `format`. */
+gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input, gll_format format,
+                         gll_shader **shader, gll_error *error);
+
+/* Compiles GLSL that was written with these options. Without the adapters, all passes. */
+gll_status cli_check_glsl(const cli_bytes *glsl, gll_stage stage, const gll_options *options,
                           gll_error *error);
 
 #endif

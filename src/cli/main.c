@@ -15,7 +15,7 @@ static const struct command {
 } COMMANDS[] = {
     {"run", RUN, cli_run},          {"test", TEST, cli_test},
     {"render", RENDER, cli_render}, {"polyfill", POLYFILL, cli_polyfill},
-    {"", TRANSLATE, cli_translate},
+    {"link", LINK, cli_link},       {"", TRANSLATE, cli_translate},
 };
 
 static void end_without_memory(void)

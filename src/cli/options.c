@@ -36,13 +36,17 @@ typedef struct need {
     int inputs;
     int outputs;
     const char *words;
+    bool needs_tree;
 } need;
 
 static const need NEEDS_NOTHING = {ANY, ANY, NULL};
 static const need NEEDS_GLSL = {GLSL, ANY, "GLSL input"};
 static const need NEEDS_MODULE = {GLSL | SPIRV, ANY, "GLSL or SPIR-V input"};
-static const need NEEDS_TREE = {ANY, IR | DAG | CODE,
-                                "a lowering: in SPIR-V and GLSL, only what that adds is tidied"};
+static const need NEEDS_TREE = {
+    ANY, ANY, "a lowering: in patched SPIR-V, only what that adds is tidied", true};
+static const need NEEDS_DRIVER = {ANY, GLSL | SPIRV, "GLSL or SPIR-V output"};
+static const need NEEDS_GLSL_OUTPUT = {ANY, GLSL, "GLSL output"};
+static const need NEEDS_SPIRV_OUTPUT = {ANY, SPIRV, "SPIR-V output, or GLSL for Vulkan"};
 static const need NEEDS_COMPILING = {ANY, DAG | CODE, "dag, asm or obj output"};
 static const need NEEDS_MACHINE_CODE = {ANY, CODE, "asm or obj output"};
 
@@ -74,12 +78,33 @@ static bool only_tidies(const gll_options *options)
 
 static const need *need_of(const cli_arguments *arguments, option_id id)
 {
+    const char *environment = arguments->options.target_env;
+    bool is_for_vulkan =
+        environment ? strcmp(environment, "opengl") != 0 : arguments->glsl_flags & GLL_GLSL_VULKAN;
+    if (id == OPTION_AUTO_LOCATIONS && (!is_for_vulkan || arguments->options.target))
+        return &NEEDS_SPIRV_OUTPUT;
     return id == OPTION_PASSES && only_tidies(&arguments->options) ? &NEEDS_TREE : NEEDS[id];
 }
 
 static bool suits(const need *n, cli_route route)
 {
-    return n->inputs & 1 << route.from && n->outputs & 1 << route.to;
+    return n->inputs & 1 << route.from && n->outputs & 1 << route.to &&
+           !(n->needs_tree && route.is_patched);
+}
+
+/* A GL target is a version of OpenGL's GLSL. */
+static int check_gl_target(const cli_arguments *arguments, cli_route route)
+{
+    const gll_options *options = &arguments->options;
+    if (arguments->target_kind != GLL_TARGET_GLSL || route.to != GLL_FORMAT_GLSL)
+        return CLI_SUCCESS;
+    if (options->glsl_version)
+        return cli_error(CLI_WRONG_CALL, "--glsl-version has no effect with --target=%s",
+                         options->target);
+    if (options->target_env && strcmp(options->target_env, "opengl") != 0)
+        return cli_error(CLI_WRONG_CALL, "--target=%s gives GLSL for OpenGL, not for %s",
+                         options->target, options->target_env);
+    return CLI_SUCCESS;
 }
 
 int cli_check_options(const cli_arguments *arguments, const cli_route *routes, size_t count)
@@ -93,7 +118,7 @@ int cli_check_options(const cli_arguments *arguments, const cli_route *routes, s
             return cli_error(CLI_WRONG_CALL, "--%s has no effect without %s",
                              cli_long_options[id].name, n->words);
     }
-    return CLI_SUCCESS;
+    return check_gl_target(arguments, routes[0]);
 }
 
 cli_arguments cli_arguments_for(const cli_arguments *arguments, cli_route route)

@@ -2,7 +2,7 @@
 #ifndef GLL_CLI_OPTIONS_H
 #define GLL_CLI_OPTIONS_H
 
-#include "cli/arguments.h"
+#include "cli/route.h"
 
 #include <getopt.h>
 
@@ -13,10 +13,12 @@ enum {
     TEST = 4,
     RENDER = 8,
     POLYFILL = 16,
+    LINK = 32,
+    WRITING = TRANSLATE | LINK,
     EXECUTING = RUN | TEST | RENDER,
     READING = TRANSLATE | RUN | RENDER,
     LOWERING = TRANSLATE | EXECUTING,
-    EVERY = LOWERING | POLYFILL,
+    EVERY = LOWERING | LINK | POLYFILL,
 };
 
 typedef enum option_id {
@@ -31,12 +33,6 @@ enum { FIRST_OPTION_CODE = 256 };
 
 extern const struct option cli_long_options[];
 extern const unsigned cli_option_subcommands[];
-
-/* What one input is, and what it becomes. A shader that is run becomes an object. */
-typedef struct cli_route {
-    gll_format from;
-    gll_format to;
-} cli_route;
 
 /* Reports an option that has an effect on none of the routes. Returns the exit status. */
 int cli_check_options(const cli_arguments *arguments, const cli_route *routes, size_t count);

@@ -4,6 +4,7 @@
 #include "cli/compile.h"
 #include "cli/glsl.h"
 #include "cli/message.h"
+#include "cli/program.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>
@@ -13,11 +14,13 @@ typedef struct translation {
     const cli_input *input;
     const cli_bytes *source; /* the input, or the SPIR-V that its GLSL gave */
     gll_format format;
+    bool uses_writer; /* for SPIR-V or GLSL */
     cli_stats stats;
     gll_error error;
 
     /* The result. IR is kept as shaders and printed at the end, since its text can be huge. */
     cli_bytes bytes;
+    cli_program program;
     gll_shader **shaders;
     size_t shader_count;
 } translation;
@@ -30,6 +33,7 @@ static void drop_result(translation *t)
     t->shaders = NULL;
     t->shader_count = 0;
     t->bytes.size = 0;
+    cli_program_free(&t->program);
 }
 
 static gll_status read_shaders(translation *t, bool warn)
@@ -79,9 +83,10 @@ static gll_status lower_to_ir(translation *t, bool is_last_round)
 
 static gll_status translate_bytes(translation *t)
 {
-    bool is_ir = gll_detect_format(t->source->data, t->source->size) == GLL_FORMAT_IR;
-    if (t->format == GLL_FORMAT_GLSL && !is_ir)
-        return cli_write_glsl(t->arguments, t->input, &t->bytes, &t->error);
+    if (t->uses_writer) {
+        gll_status status = cli_program_add(&t->program, t->arguments, t->input, &t->error);
+        return status == GLL_OK ? cli_program_write(&t->program, t->arguments, &t->error) : status;
+    }
     return gll_translate(t->source->data, t->source->size, &t->arguments->options, t->format,
                          cli_append, &t->bytes, &t->error);
 }
@@ -122,22 +127,30 @@ static int write_result(translation *t, cli_output *output)
     int exit_status = cli_output_open(output, &stream);
     if (exit_status != CLI_SUCCESS)
         return exit_status;
-    if (t->bytes.size)
-        write_to_stream(stream, t->bytes.data, t->bytes.size);
+    const cli_bytes *bytes = t->uses_writer ? t->program.outputs : &t->bytes;
+    if (bytes->size)
+        write_to_stream(stream, bytes->data, bytes->size);
     gll_status status = print_shaders(t, write_to_stream, stream);
     if (status != GLL_OK && status != GLL_ERROR_CALLBACK) /* which closing reports */
         exit_status = cli_report(t->input, &t->error);
     return cli_output_close(output, exit_status);
 }
 
-int cli_translate_input(const cli_arguments *arguments, const cli_input *input, gll_format format,
-                        cli_output *output)
+int cli_translate_input(const cli_arguments *arguments, const cli_input *input, cli_route route,
+                        cli_output *output, cli_output *reflection)
 {
-    translation t = {arguments, input, &input->bytes, format, .error = {.size = sizeof t.error}};
+    gll_format format = route.to;
+    translation t = {arguments,
+                     input,
+                     &input->bytes,
+                     format,
+                     .uses_writer = format == GLL_FORMAT_GLSL ||
+                                    (format == GLL_FORMAT_SPIRV && !route.is_patched),
+                     .error.size = sizeof t.error,
+                     .program.format = format};
     cli_bytes spirv = {0};
     gll_status status = GLL_OK;
-    if (gll_detect_format(input->bytes.data, input->bytes.size) == GLL_FORMAT_GLSL &&
-        format != GLL_FORMAT_GLSL) {
+    if (route.from == GLL_FORMAT_GLSL && !t.uses_writer) {
         status = cli_glsl_to_spirv(arguments, input, format != GLL_FORMAT_SPIRV, &spirv, &t.error);
         t.source = &spirv;
     }
@@ -145,6 +158,9 @@ int cli_translate_input(const cli_arguments *arguments, const cli_input *input, 
         status = produce(&t);
 
     int exit_status = status == GLL_OK ? write_result(&t, output) : cli_report(input, &t.error);
+    if (exit_status == CLI_SUCCESS && reflection)
+        exit_status =
+            cli_output_write(reflection, t.program.reflection.data, t.program.reflection.size);
     if (exit_status == CLI_SUCCESS && arguments->stats)
         cli_print_stats(input, &t.stats);
     drop_result(&t);

@@ -3,6 +3,7 @@
 #define GLL_UTIL_SIZED_H
 
 #include "glsl-lower/adapters.h"
+#include "glsl-lower/link.h"
 #include "glsl-lower/pass.h"
 #include "glsl-lower/program.h"
 #include "util/job.h"
@@ -33,6 +34,7 @@ typedef struct util_sized {
     UTIL_SIZED_ROW(gll_opaque_info,  is_shadow),                                                   \
     UTIL_SIZED_ROW(gll_var_info,     id),                                                          \
     UTIL_SIZED_ROW(gll_visitor,      context),                                                     \
+    UTIL_SIZED_ROW(gll_link_request, reflection_context),                                          \
     UTIL_SIZED_ROW(gll_glsl_input,   include_folder_count))
 /* NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression) */
 /* clang-format on */

@@ -33,7 +33,8 @@ static void check_input(gll_job *job, const gll_glsl_input *input)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "GLSL needs a stage");
     if (input->flags &
         ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS |
-                    GLL_GLSL_INCLUDE_ANYWHERE | GLL_GLSL_UNLINKED | GLL_GLSL_SHADERTOY))
+                    GLL_GLSL_INCLUDE_ANYWHERE | GLL_GLSL_UNLINKED | GLL_GLSL_SHADERTOY |
+                    GLL_GLSL_OWN_LOCATIONS | GLL_GLSL_DRIVER_LIMITS))
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "gll_glsl_input.flags has a bit that this release does not know");
 }
@@ -51,6 +52,7 @@ typedef struct compilation {
     unit *units;
     bool *has_older_overloading; /* for each unit */
     util_map bool_members;
+    bool is_for_es;
     bool needs_vulkan;
     bool has_precise;
 } compilation;
@@ -81,6 +83,8 @@ static void prepare_unit(compilation *c, uint32_t index)
             token->in_directive && scan_starts_with(token, "GL_KHR_shader_subgroup");
     }
     u->code = gll_front_modernize(arena, c->files.input->stage, version, text, tokens);
+    if (c->files.input->flags & GLL_GLSL_DRIVER_LIMITS)
+        u->code = gll_front_leave_limits(arena, u->code, c->is_for_es || version.es);
 }
 
 static void prepare_units(gll_job *job, void *context)
@@ -196,7 +200,7 @@ static spirv_module compile(compilation *c)
 
 typedef struct attempt {
     gll_glsl_input input;
-    bool assign_locations;
+    front_settings settings;
     front_module result;
     const void *kept_words;
     size_t kept_size;
@@ -214,8 +218,10 @@ static void compile_and_mend(gll_job *job, void *context)
                     .stage = a->input.stage,
                     .text_count = count,
                     .emit_lines = flags & GLL_GLSL_LINES,
-                    .assign_locations = a->assign_locations,
-                    .skips_varyings = flags & GLL_GLSL_UNLINKED},
+                    .assign_locations = a->settings.assigns_locations,
+                    .skips_varyings = flags & GLL_GLSL_UNLINKED,
+                    .needs_own_locations = flags & GLL_GLSL_OWN_LOCATIONS},
+        .is_for_es = a->settings.is_for_es,
         .units = UTIL_NEW_ARRAY(job->arena, unit, count),
         .has_older_overloading = UTIL_NEW_ARRAY(job->arena, bool, count),
     };
@@ -226,6 +232,8 @@ static void compile_and_mend(gll_job *job, void *context)
     if (!(flags & GLL_GLSL_KEEP_BOOLS))
         gll_mend_bool_uniforms(&module);
     gll_mend_types(&module, &c.bool_members);
+    if (!a->settings.assigns_locations)
+        gll_mend_bindings(&module, c.language.vulkan);
     if (c.has_precise)
         gll_mend_precise(&module);
     a->result = (front_module){module, c.language};
@@ -261,9 +269,9 @@ static front_module compile_shadertoy(gll_job *job, attempt a, const char *compl
     gll_fail_with(job, &furthest);
 }
 
-front_module gll_front_compile(gll_job *job, const gll_glsl_input *given, bool assign_locations)
+front_module gll_front_compile(gll_job *job, const gll_glsl_input *given, front_settings settings)
 {
-    attempt a = {.assign_locations = assign_locations};
+    attempt a = {.settings = settings};
     UTIL_TAKE_SIZED(job, &a.input, given);
     check_input(job, &a.input);
     if (a.input.flags & GLL_GLSL_SHADERTOY && a.input.source_count == 1) {
@@ -285,7 +293,8 @@ typedef struct spirv_request {
 static void write_spirv(gll_job *job, void *context)
 {
     const spirv_request *request = context;
-    spirv_module module = gll_front_compile(job, request->input, true).spirv;
+    front_settings settings = {.assigns_locations = true};
+    spirv_module module = gll_front_compile(job, request->input, settings).spirv;
     if (!request->write(request->context, module.words, spirv_size(&module)))
         gll_fail(job, GLL_ERROR_CALLBACK, GLL_NOWHERE, "the output was refused");
 }

@@ -217,14 +217,24 @@ gll_status compile(const glslang_request &request, std::string &output)
             return status;
         program.addShader(&shader);
     }
-    if (!program.link(rules_of(request)) ||
-        (request.assign_locations && !assign_locations(program, request))) {
+    if (!program.link(rules_of(request))) {
         output = program.getInfoLog();
         return GLL_ERROR_INVALID;
     }
     if (request.task == GLSLANG_CHECK)
         return GLL_OK;
-    return write_spirv(*program.getIntermediate(language), request.emit_lines, output);
+
+    glslang::TIntermediate &linked = *program.getIntermediate(language);
+    output = request.needs_own_locations ? gll_glslang_check_locations(linked) : "";
+    if (!output.empty())
+        return GLL_ERROR_UNSUPPORTED;
+    if (!request.assign_locations) {
+        gll_glslang_declare_in_order(linked);
+    } else if (!assign_locations(program, request)) {
+        output = program.getInfoLog();
+        return GLL_ERROR_INVALID;
+    }
+    return write_spirv(linked, request.emit_lines, output);
 }
 
 struct Process {

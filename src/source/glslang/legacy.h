@@ -12,6 +12,9 @@ const char *gll_front_rename_length(util_arena *arena, const char *text);
 const char *gll_front_modernize(util_arena *arena, gll_stage stage, scan_version version,
                                 const char *text, const scan_token *tokens);
 
+/* limits.c. Gives modernised source in which the driver's limits are uniforms. */
+const char *gll_front_leave_limits(util_arena *arena, const char *text, bool is_for_es);
+
 /* legacy_words.c. Built-in variables of one kind, each declared as `type name suffix;`. */
 typedef struct legacy_variables {
     gll_stage stage; /* GLL_STAGE_UNKNOWN for every stage */

@@ -6,7 +6,6 @@ if not add_languages('cpp', required: adapters_wanted, native: false)
 endif
 adapter_libraries = [
   dependency('spirv', required: adapters_wanted),
-  dependency('SPIRV-Tools', required: adapters_wanted),
   dependency('glslang', required: adapters_wanted),
   meson.get_compiler('cpp').find_library(
     'glslang-default-resource-limits',
@@ -14,7 +13,6 @@ adapter_libraries = [
   ),
   # The linker can wrap only the calls in an archive.
   meson.get_compiler('cpp').find_library('MachineIndependent', static: true, required: adapters_wanted),
-  dependency('spirv-cross-c-shared', required: adapters_wanted),
 ]
 foreach library : adapter_libraries
   if not library.found()
@@ -50,20 +48,17 @@ adapters = shared_library(
   'compile.c',
   'corrections.cpp',
   'costs.cpp',
-  'cross/cross.c',
-  'cross/guarantees.c',
-  'cross/interface.c',
-  'cross/restore.c',
-  'cross/translate.c',
-  'cross/writer.c',
   'files.c',
   'glslang.cpp',
+  'interface.cpp',
   'language.c',
   'legacy.c',
   'legacy_words.c',
+  'limits.c',
   'measure/aggregates.c',
   'measure/counts.c',
   'measure/nesting.c',
+  'mend/bindings.c',
   'mend/booleans.c',
   'mend/precise.c',
   'mend/read.c',
@@ -74,6 +69,7 @@ adapters = shared_library(
   'preprocess/predefined.c',
   'preprocess/preprocess.c',
   'shadertoy.c',
+  'translate.c',
   core_parts,
   include_directories: private_includes,
   dependencies: [glsl_lower_dep, libm, talloc, adapter_libraries],

@@ -14,6 +14,9 @@ void gll_mend_bool_uniforms(spirv_module *module);
 /* `bool_members` has "struct.member" for the bools that a block's types do not show. */
 void gll_mend_types(spirv_module *module, const util_map *bool_members);
 
+/* For a module with GLSLANG_NO_BINDING. Only Vulkan's shaders have sets. */
+void gll_mend_bindings(spirv_module *module, bool has_sets);
+
 /* For a shader that has the word `precise`. */
 void gll_mend_precise(spirv_module *module);
 
