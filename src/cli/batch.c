@@ -144,7 +144,7 @@ int cli_translate(const cli_arguments *arguments)
     bool has_folder = !is_standard_stream(output) && cli_is_folder(output);
     bool needs_folder = !is_standard_stream(output) && (count > 1 || !*cli_file_name(output));
     batch b = {arguments, has_folder || needs_folder ? output : NULL,
-               must_allocate(count, sizeof *b.items), count};
+               must_allocate(count, sizeof *b.items), .count = count};
 
     for (size_t i = 0; i < count; i++)
         identify(&b, arguments->inputs.items[i], &b.items[i]);

@@ -71,7 +71,8 @@ gll_status cli_compile_stage(const cli_arguments *arguments, const cli_bytes *by
 int cli_compile_input(const cli_arguments *arguments, const cli_input *input, stage *s,
                       cli_stats *stats)
 {
-    cli_route route = {gll_detect_format(input->bytes.data, input->bytes.size), GLL_FORMAT_OBJECT};
+    cli_route route = {gll_detect_format(input->bytes.data, input->bytes.size),
+                       .to = GLL_FORMAT_OBJECT};
     int exit_status = cli_check_options(arguments, &route, 1);
     if (exit_status != CLI_SUCCESS)
         return exit_status;

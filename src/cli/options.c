@@ -2,6 +2,7 @@
 #include "cli/options.h"
 
 #include "cli/message.h"
+#include "glsl-lower/adapters.h"
 
 #include <assert.h>
 #include <string.h>
@@ -36,14 +37,13 @@ typedef struct need {
     int inputs;
     int outputs;
     const char *words;
-    bool needs_tree;
 } need;
 
 static const need NEEDS_NOTHING = {ANY, ANY, NULL};
 static const need NEEDS_GLSL = {GLSL, ANY, "GLSL input"};
 static const need NEEDS_MODULE = {GLSL | SPIRV, ANY, "GLSL or SPIR-V input"};
-static const need NEEDS_TREE = {
-    ANY, ANY, "a lowering: in patched SPIR-V, only what that adds is tidied", true};
+static const need NEEDS_TREE = {ANY, ANY,
+                                "a lowering: in patched SPIR-V, only what that adds is tidied"};
 static const need NEEDS_DRIVER = {ANY, GLSL | SPIRV, "GLSL or SPIR-V output"};
 static const need NEEDS_GLSL_OUTPUT = {ANY, GLSL, "GLSL output"};
 static const need NEEDS_SPIRV_OUTPUT = {ANY, SPIRV, "SPIR-V output, or GLSL for Vulkan"};
@@ -89,7 +89,7 @@ static const need *need_of(const cli_arguments *arguments, option_id id)
 static bool suits(const need *n, cli_route route)
 {
     return n->inputs & 1 << route.from && n->outputs & 1 << route.to &&
-           !(n->needs_tree && route.is_patched);
+           !(n == &NEEDS_TREE && route.is_patched);
 }
 
 /* A GL target is a version of OpenGL's GLSL. */

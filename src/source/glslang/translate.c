@@ -96,7 +96,7 @@ static gll_error compile_by_own_version(gll_job *job, const char *text, gll_stag
 static void compile_as_input(gll_job *job, void *context)
 {
     const checking *c = context;
-    gll_glsl_input input = {sizeof input, &c->source, 1, c->stage, GLL_GLSL_KEEP_BOOLS};
+    gll_glsl_input input = {sizeof input, &c->source, 1, c->stage, .flags = GLL_GLSL_KEEP_BOOLS};
     gll_front_compile(job, &input, (front_settings){0});
 }
 
@@ -123,7 +123,7 @@ gll_status gll_glsl_check_output(const char *text, size_t size, gll_stage stage,
 {
     if (!text || stage < GLL_STAGE_VERTEX || stage > GLL_STAGE_COMPUTE)
         return gll_error_set(error, GLL_ERROR_ARGUMENT, "the text is null, or has no stage");
-    checking c = {{text, size, NULL}, stage};
+    checking c = {{text, size, NULL}, .stage = stage};
     if (!UTIL_READ_SIZED(&c.options, options, error))
         return GLL_ERROR_ARGUMENT;
     return gll_job_run_once(c.options.memory_limit, check, &c, error);
