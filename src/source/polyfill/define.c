@@ -65,14 +65,14 @@ static void put_cached_recipe(util_text *out, polyfill_overload overload, polyfi
 static void put_signature(util_text *out, polyfill_overload overload, const char *prefix)
 {
     const polyfill_signature *signature = overload.builtin->signature;
-    gll_glsl_put_type(out, gll_polyfill_type(overload, signature->result));
+    gll_polyfill_put_type(out, gll_polyfill_type(overload, signature->result));
     util_put_char(out, ' ');
     util_put(out, prefix);
     util_put(out, overload.builtin->name);
     for (unsigned i = 0; i < signature->count; i++) {
         util_put(out, i ? ", " : "(");
         util_put(out, signature->parameters[i].is_out ? "out " : "");
-        gll_glsl_put_type(out, gll_polyfill_type(overload, signature->parameters[i].shape));
+        gll_polyfill_put_type(out, gll_polyfill_type(overload, signature->parameters[i].shape));
         util_put_char(out, ' ');
         util_put(out, signature->parameters[i].name);
         util_put_char(out, '_');

@@ -54,7 +54,7 @@ static _Noreturn void fail_unprintable(util_text *out, const char *what)
              "a recipe has '%s', which GLSL 1.30 cannot say", what);
 }
 
-void gll_glsl_put_type(util_text *out, const ir_type *type)
+void gll_polyfill_put_type(util_text *out, const ir_type *type)
 {
     if (ir_base_in(type->base, IR_TYPES_INT32 | IR_TYPES_FLOAT32))
         util_put(out, "highp ");
@@ -335,7 +335,7 @@ void gll_glsl_put_body(util_text *out, const ir_shader *shader, const ir_functio
         util_put(out, "    ");
         if (stmt->kind == IR_DECLARE) {
             p.numbers[stmt->var->id] = ++p.count;
-            gll_glsl_put_type(out, stmt->var->type);
+            gll_polyfill_put_type(out, stmt->var->type);
             util_put_char(out, ' ');
             if (initializes(stmt->next, stmt->var)) {
                 stmt = stmt->next;

@@ -6,7 +6,7 @@
 #include "util/text.h"
 
 /* A type with its precision, where it can have one. */
-void gll_glsl_put_type(util_text *out, const ir_type *type);
+void gll_polyfill_put_type(util_text *out, const ir_type *type);
 
 /* Always as a constructor, so that it can stand wherever a call can. */
 void gll_glsl_put_constant(util_text *out, const ir_value *constant);
