@@ -111,6 +111,14 @@ gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input,
     return status == GLL_OK ? gll_glsl_read(&glsl, &arguments->options, shader, error) : status;
 }
 
+gll_status cli_read_glsl_sources(const cli_arguments *arguments, gll_stage stage,
+                                 const gll_glsl_source *sources, size_t count, gll_shader **shader,
+                                 gll_error *error)
+{
+    gll_glsl_input glsl = describe_sources(arguments, stage, sources, count);
+    return gll_glsl_read(&glsl, &arguments->options, shader, error);
+}
+
 gll_status cli_check_glsl(const cli_bytes *glsl, gll_stage stage, const gll_options *options,
                           gll_error *error)
 {
@@ -141,6 +149,14 @@ gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input,
                          gll_shader **shader, gll_error *error)
 {
     (void)arguments, (void)input, (void)format, (void)shader;
+    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
+}
+
+gll_status cli_read_glsl_sources(const cli_arguments *arguments, gll_stage stage,
+                                 const gll_glsl_source *sources, size_t count, gll_shader **shader,
+                                 gll_error *error)
+{
+    (void)arguments, (void)stage, (void)sources, (void)count, (void)shader;
     return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
 }
 

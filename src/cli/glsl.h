@@ -26,6 +26,11 @@ gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
 gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input, gll_format format,
                          gll_shader **shader, gll_error *error);
 
+/* The same for several sources of one stage, with the numbers of gl_Max* that running gives. */
+gll_status cli_read_glsl_sources(const cli_arguments *arguments, gll_stage stage,
+                                 const gll_glsl_source *sources, size_t count, gll_shader **shader,
+                                 gll_error *error);
+
 /* Compiles GLSL that was written with these options. Without the adapters, all passes. */
 gll_status cli_check_glsl(const cli_bytes *glsl, gll_stage stage, const gll_options *options,
                           gll_error *error);

@@ -2,6 +2,7 @@
 #include "cli/compile.h"
 #include "cli/execute/replay_state.h"
 #include "cli/glsl.h"
+#include "cli/program.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>
@@ -31,6 +32,7 @@ typedef struct stage_sources {
     gll_glsl_source items[SCRIPT_MAX_SHADERS];
     uint32_t lines[SCRIPT_MAX_SHADERS];
     size_t count;
+    cli_bytes written; /* with --via-writer */
 } stage_sources;
 
 static void add_source(stage_sources *sources, const char *text, size_t size, uint32_t line)
@@ -66,14 +68,59 @@ static void locate_error(replay *r, const stage_sources *sources)
     r->error->line = sources->lines[0];
 }
 
+/* --via-writer: lowers the stages from `first` to `last` as one program, and keeps each output. */
+static bool write_stages(replay *r, stage_sources *sources, unsigned first, unsigned last)
+{
+    cli_arguments arguments = *r->arguments;
+    arguments.options.target = NULL;
+    cli_program program = {.format = arguments.via_writer};
+    gll_status status = GLL_OK;
+    unsigned in_hand = first;
+    for (unsigned i = first; i <= last && status == GLL_OK; i++) {
+        if (sources[i].count == 0)
+            continue;
+        in_hand = i;
+        gll_shader *shader;
+        status = cli_read_glsl_sources(&arguments, stages[i].stage, sources[i].items,
+                                       sources[i].count, &shader, r->error);
+        if (status == GLL_OK)
+            program.stages[program.count++] =
+                (gll_link_stage){shader, sources[i].items->file, &program.outputs[i - first]};
+    }
+    if (status == GLL_OK && program.count > 0)
+        status = cli_program_write(&program, &arguments, r->error);
+    for (size_t i = 0; i < program.count; i++)
+        cli_append(&sources[first + i].written, program.outputs[i].data, program.outputs[i].size);
+    cli_program_free(&program);
+    if (status != GLL_OK)
+        locate_error(r, &sources[in_hand]);
+    return status == GLL_OK;
+}
+
+static gll_status get_module(replay *r, unsigned index, const stage_sources *sources,
+                             cli_bytes *spirv)
+{
+    const cli_bytes *written = &sources->written;
+    if (r->arguments->via_writer == GLL_FORMAT_SPIRV) {
+        cli_append(spirv, written->data, written->size);
+        return GLL_OK;
+    }
+    gll_glsl_source output = {written->data, written->size, "the written GLSL"};
+    return cli_link_glsl(r->arguments, stages[index].stage,
+                         written->data ? &output : sources->items,
+                         written->data ? 1 : sources->count, spirv, r->error);
+}
+
 static bool compile_stage(replay *r, unsigned index, const stage_sources *sources, cli_stats *total)
 {
+    cli_arguments arguments = *r->arguments;
+    if (arguments.via_writer)
+        arguments.options.passes = NULL;
     cli_bytes spirv = {0};
     cli_stats stats = {0};
-    gll_status status = cli_link_glsl(r->arguments, stages[index].stage, sources->items,
-                                      sources->count, &spirv, r->error);
+    gll_status status = get_module(r, index, sources, &spirv);
     if (status == GLL_OK)
-        status = cli_compile_stage(r->arguments, &spirv, &r->stages[index], &stats, r->error);
+        status = cli_compile_stage(&arguments, &spirv, &r->stages[index], &stats, r->error);
     free(spirv.data);
     if (status != GLL_OK) {
         locate_error(r, sources);
@@ -85,23 +132,35 @@ static bool compile_stage(replay *r, unsigned index, const stage_sources *source
     return true;
 }
 
+static bool compile_stages(replay *r, bool draws, cli_stats *stats)
+{
+    stage_sources sources[REPLAY_STAGES];
+    for (unsigned i = 0; i < REPLAY_STAGES; i++) {
+        sources[i] = (stage_sources){.path = r->path};
+        gather_sources(r->script, stages[i].stage, &sources[i]);
+        if (sources[i].count == 0 && draws && stages[i].fixed_function)
+            add_source(&sources[i], stages[i].fixed_function, strlen(stages[i].fixed_function), 0);
+    }
+    bool is_compiled =
+        !r->arguments->via_writer || (write_stages(r, sources, REPLAY_VERTEX, REPLAY_FRAGMENT) &&
+                                      write_stages(r, sources, REPLAY_COMPUTE, REPLAY_COMPUTE));
+    for (unsigned i = 0; i < REPLAY_STAGES; i++) {
+        if (is_compiled && sources[i].count > 0)
+            is_compiled = compile_stage(r, i, &sources[i], stats);
+        while (sources[i].count > 0)
+            free((void *)sources[i].items[--sources[i].count].file);
+        free(sources[i].written.data);
+    }
+    return is_compiled;
+}
+
 bool replay_compile(replay *r, cli_stats *stats)
 {
     bool draws = false;
     for (uint32_t i = 0; i < r->script->shader_count; i++)
         draws |= r->script->shaders[i].stage != GLL_STAGE_COMPUTE;
-
-    for (unsigned i = 0; i < REPLAY_STAGES; i++) {
-        stage_sources sources = {.path = r->path};
-        gather_sources(r->script, stages[i].stage, &sources);
-        if (sources.count == 0 && draws && stages[i].fixed_function)
-            add_source(&sources, stages[i].fixed_function, strlen(stages[i].fixed_function), 0);
-        bool is_compiled = sources.count == 0 || compile_stage(r, i, &sources, stats);
-        while (sources.count > 0)
-            free((void *)sources.items[--sources.count].file);
-        if (!is_compiled)
-            return false;
-    }
+    if (!compile_stages(r, draws, stats))
+        return false;
     if (!draws)
         return true;
     const gll_variable *unmatched;

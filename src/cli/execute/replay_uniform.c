@@ -95,7 +95,8 @@ bool replay_set_uniform(replay *r)
     bool is_found = false;
     for (unsigned i = 0; i < REPLAY_STAGES; i++) {
         stage *s = &r->stages[i];
-        if (r->arguments->via_spirv && store_as_words(r->command, s)) {
+        if ((r->arguments->via_spirv || r->arguments->via_writer) &&
+            store_as_words(r->command, s)) {
             is_found = true;
             continue;
         }
