@@ -3,6 +3,7 @@
 
 #include "glsl-lower/simulator.h"
 #include "memory.h"
+#include "route.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -45,20 +46,25 @@ static const char *with_planted_fault(const comparison *c)
 static void compile(comparison *c, side which, const gll_options *options)
 {
     gll_error error = {.size = sizeof error};
-    if (which == REFERENCE || c->tested->replaced) {
-        const char *text = which == REFERENCE ? c->text : with_planted_fault(c);
+    const char *text = which == CANDIDATE && c->tested->replaced ? with_planted_fault(c) : c->text;
+    gll_options compiling = *options;
+    if (which == CANDIDATE && c->tested->route) {
+        util_text module = route_follow(c->job, c->tested->route, text, options);
+        check(c, gll_shader_read(module.bytes, module.size, NULL, &c->shaders[which], &error),
+              &error);
+        compiling.passes = NULL;
+    } else if (which == REFERENCE || text != c->text) {
         check(c, gll_shader_read(text, strlen(text), NULL, &c->shaders[which], &error), &error);
     }
     const gll_shader *shader = c->shaders[which] ? c->shaders[which] : c->shaders[REFERENCE];
-    check(c, gll_program_compile(shader, options, &c->programs[which], &error), &error);
+    check(c, gll_program_compile(shader, &compiling, &c->programs[which], &error), &error);
 }
 
 static gll_dispatch choose_dispatch(const comparison *c)
 {
     gll_program_info info = {.size = sizeof info};
     gll_program_get_info(c->programs[REFERENCE], &info);
-    gll_dispatch dispatch = {sizeof dispatch, .buffer_count = info.slot_count,
-                             .loop_budget = LOOP_BUDGET};
+    gll_dispatch dispatch = {sizeof dispatch, .loop_budget = LOOP_BUDGET};
     if (info.stage != GLL_STAGE_COMPUTE) {
         dispatch.invocations = FRAGMENTS;
         return dispatch;
@@ -75,11 +81,16 @@ static gll_dispatch choose_dispatch(const comparison *c)
 static void run(comparison *c, side which, bool on_simulator)
 {
     gll_error error = {.size = sizeof error};
-    c->dispatch.buffers = c->memories[which].buffers;
-    check(c,
-          (on_simulator ? gll_simulator_run : gll_program_run)(c->programs[which], &c->dispatch,
-                                                               &error),
-          &error);
+    shader_memory bound = c->memories[which];
+    if (which == CANDIDATE && c->tested->route)
+        bound = memory_view(c->job, &bound, c->programs[which]);
+    gll_dispatch dispatch = c->dispatch;
+    dispatch.buffers = bound.buffers;
+    dispatch.buffer_count = bound.slot_count;
+    check(
+        c,
+        (on_simulator ? gll_simulator_run : gll_program_run)(c->programs[which], &dispatch, &error),
+        &error);
     memory_normalise(&c->memories[which]);
 }
 
@@ -153,16 +164,16 @@ static void compare(gll_job *job, void *context)
     c->memories[CANDIDATE] = memory_copy(job->arena, &c->memories[REFERENCE]);
     run(c, REFERENCE, false);
 
-    bool on_interpreter = strcmp(options->target, "interp") == 0;
+    bool is_only_lowered = strcmp(options->target, "interp") == 0 && !c->tested->route;
     c->on_failure = VERDICT_REFUSED;
     compile(c, CANDIDATE, options);
     run(c, CANDIDATE, strncmp(options->target, "gfx", 3) == 0);
-    if (on_interpreter)
+    if (is_only_lowered)
         check_second_run(c);
 
     c->on_failure = VERDICT_DIFFERS;
-    for (uint32_t i = 0; i < c->dispatch.buffer_count; i++)
-        compare_buffer(c, i, on_interpreter);
+    for (uint32_t i = 0; i < c->memories[REFERENCE].slot_count; i++)
+        compare_buffer(c, i, is_only_lowered);
 }
 
 verdict compare_with_interpreter(const char *text, const candidate *tested)

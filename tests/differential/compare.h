@@ -21,6 +21,7 @@ typedef struct verdict {
 /* The other way. To plant a fault, its copy of the shader's text may have some words replaced. */
 typedef struct candidate {
     gll_options options;
+    const char *route;    /* that it takes first, or null; see route.h */
     const char *replaced; /* or null */
     const char *replacement;
 } candidate;

@@ -1,4 +1,5 @@
-/* Compares the interpreter with passes or with a target, on seeded random shaders. */
+/* Compares the interpreter with passes, a writer or a target, on seeded random shaders. */
+#include "route.h"
 #include "trial.h"
 
 #include <getopt.h>
@@ -10,6 +11,7 @@ static const char USAGE[] =
     "Tries random shaders, or replays FILE, which an earlier run saved.\n"
     "  --target=T      what to compare with the interpreter (default: interp)\n"
     "  --passes=LIST   or 'random', the default on interp: exact and tidying passes\n"
+    "  --via=STEPS     first take these steps, of spirv, glsl, val and opt, and read afresh\n"
     "  --portable      as for glsl-lower\n"
     "  --relaxed       as for glsl-lower, on shaders whose results survive it\n"
     "  --registers=N   as for glsl-lower\n"
@@ -46,16 +48,23 @@ static uint64_t number(const char *text)
     return value;
 }
 
+static void check_route(const char *route)
+{
+    switch (route_check(route)) {
+    case ROUTE_READY: return;
+    case ROUTE_UNKNOWN_STEP: refuse_arguments();
+    case ROUTE_LACKS_TOOL: puts("skipped: SPIRV-Tools is not installed"); exit(EXIT_SKIPPED);
+    }
+}
+
 static request read_arguments(int count, char **arguments, trial *t)
 {
     static const struct option OPTIONS[] = {
-        {"target", 1, NULL, 't'},    {"passes", 1, NULL, 'p'},
-        {"portable", 0, NULL, 'o'},  {"relaxed", 0, NULL, 'x'},
-        {"replace", 1, NULL, 'e'},   {"with", 1, NULL, 'w'},
-        {"registers", 1, NULL, 'r'}, {"seed", 1, NULL, 's'},
-        {"count", 1, NULL, 'c'},     {"size", 1, NULL, 'z'},
-        {"failures", 1, NULL, 'f'},  {"save", 1, NULL, 'v'},
-        {"print", 0, NULL, 'n'},     {0},
+        {"target", 1, NULL, 't'},    {"passes", 1, NULL, 'p'},   {"portable", 0, NULL, 'o'},
+        {"relaxed", 0, NULL, 'x'},   {"replace", 1, NULL, 'e'},  {"with", 1, NULL, 'w'},
+        {"registers", 1, NULL, 'r'}, {"seed", 1, NULL, 's'},     {"count", 1, NULL, 'c'},
+        {"size", 1, NULL, 'z'},      {"failures", 1, NULL, 'f'}, {"save", 1, NULL, 'v'},
+        {"print", 0, NULL, 'n'},     {"via", 1, NULL, 'a'},      {0},
     };
     request r = {.count = 1000, .failures = 1};
     gll_options *options = &t->tested.options;
@@ -66,6 +75,7 @@ static request read_arguments(int count, char **arguments, trial *t)
         switch (option) {
         case 't': options->target = optarg; break;
         case 'p': options->passes = optarg; break;
+        case 'a': t->tested.route = optarg; break;
         case 'o': options->flags |= GLL_PORTABLE; break;
         case 'x': options->flags |= GLL_RELAXED; break;
         case 'e': t->tested.replaced = *optarg ? optarg : NULL; break;
@@ -80,8 +90,11 @@ static request read_arguments(int count, char **arguments, trial *t)
         default: refuse_arguments();
         }
     }
-    t->plan.same_functions = strcmp(options->target, "interp") == 0;
-    t->plan.is_relaxed = options->flags & GLL_RELAXED;
+    const char *route = t->tested.route;
+    if (route)
+        check_route(route);
+    t->plan.same_functions = strcmp(options->target, "interp") == 0 && !route;
+    t->plan.is_relaxed = options->flags & GLL_RELAXED || (route && route_is_relaxed(route));
     t->has_random_passes = options->passes ? strcmp(options->passes, "random") == 0
                                            : t->plan.same_functions && optind == count;
     if (t->has_random_passes)

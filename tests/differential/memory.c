@@ -4,6 +4,7 @@
 #include "numbers.h"
 #include "util/number.h"
 
+#include <ctype.h>
 #include <math.h>
 
 /* Some reads pass the end of an unsized source. */
@@ -24,6 +25,15 @@ static bool is_per_invocation(const gll_slot *slot)
 static bool is_in_pool(const gll_slot *slot)
 {
     return slot->set >= OWNED_POOL && slot->set < POOL_END;
+}
+
+static gll_buffer *discards_of(const shader_memory *memory)
+{
+    for (uint32_t i = 0; i < memory->slot_count; i++) {
+        if (memory_slot(memory, i).kind == GLL_SLOT_DISCARDED)
+            return &memory->buffers[i];
+    }
+    return NULL;
 }
 
 static size_t buffer_size(const gll_slot *slot)
@@ -118,18 +128,24 @@ static void fill_variables(const shader_memory *memory)
     }
 }
 
-static void fill_images(const shader_memory *memory)
+static void set_image_sizes(const shader_memory *memory)
 {
     uint8_t *uniforms = NULL;
     for (uint32_t i = 0; i < memory->slot_count; i++) {
         gll_slot slot = memory_slot(memory, i);
         if (slot.kind == GLL_SLOT_UNIFORMS)
             uniforms = memory->buffers[i].data;
-        if (slot.kind != GLL_SLOT_IMAGE || !uniforms)
-            continue;
-        memcpy(uniforms + slot.image_size_offset, IMAGE_SIZES[image_axes(slot.name) - 1],
-               sizeof *IMAGE_SIZES);
-        if (!is_in_pool(&slot))
+        if (slot.kind == GLL_SLOT_IMAGE && uniforms)
+            memcpy(uniforms + slot.image_size_offset, IMAGE_SIZES[image_axes(slot.name) - 1],
+                   sizeof *IMAGE_SIZES);
+    }
+}
+
+static void fill_images(const shader_memory *memory)
+{
+    for (uint32_t i = 0; i < memory->slot_count; i++) {
+        gll_slot slot = memory_slot(memory, i);
+        if (slot.kind == GLL_SLOT_IMAGE && !is_in_pool(&slot))
             fill_words(memory->buffers[i]);
     }
 }
@@ -139,6 +155,7 @@ shader_memory memory_create(util_arena *arena, const gll_program *program)
     shader_memory memory = allocate(arena, program);
     fill_variables(&memory);
     fill_images(&memory);
+    set_image_sizes(&memory);
     if (memory.pools[OWNED_POOL])
         fill_words((gll_buffer){memory.pools[OWNED_POOL], POOL_BYTES});
     return memory;
@@ -150,6 +167,73 @@ shader_memory memory_copy(util_arena *arena, const shader_memory *original)
     for (uint32_t i = 0; i < copy.slot_count; i++)
         memcpy(copy.buffers[i].data, original->buffers[i].data, copy.buffers[i].size);
     return copy;
+}
+
+/* ---- For a program that was read afresh ---- */
+
+/* Whether `name` holds `part`, and not as a piece of a longer word. */
+static bool has_part(const char *name, const char *part, size_t length)
+{
+    for (const char *at = name; *at; at++) {
+        if (!strncmp(at, part, length) && (at == name || !isalnum((unsigned char)at[-1])) &&
+            !isalnum((unsigned char)at[length]))
+            return true;
+    }
+    return false;
+}
+
+/* A writer may wrap a variable in a block, and pad the elements of a buffer with structs. */
+static bool find_original(const shader_memory *memory, const char *name, gll_variable *original)
+{
+    for (uint32_t i = 0; gll_program_get_variable(memory->program, i, original) == GLL_OK; i++) {
+        bool is_loose = memory_slot(memory, original->slot).kind == GLL_SLOT_UNIFORMS;
+        if (has_part(name, original->name, strcspn(original->name, is_loose ? "" : ".[")))
+            return true;
+    }
+    return false;
+}
+
+static void save_scalar(void *saved, ir_base base, uint8_t *bytes)
+{
+    util_put_bytes(saved, bytes, ir_bit_width(base) / 8);
+}
+
+static void restore_scalar(void *cursor, ir_base base, uint8_t *bytes)
+{
+    const char **saved = cursor;
+    memcpy(bytes, *saved, ir_bit_width(base) / 8);
+    *saved += ir_bit_width(base) / 8;
+}
+
+static void bind_variable(gll_job *job, const shader_memory *memory, const shader_memory *view,
+                          const gll_variable *variable)
+{
+    gll_variable original = {.size = sizeof original};
+    if (!find_original(memory, variable->name, &original))
+        return;
+    if (memory_slot(memory, original.slot).kind != GLL_SLOT_UNIFORMS) {
+        view->buffers[variable->slot] = memory->buffers[original.slot];
+        return;
+    }
+    if (variable->length * variable->columns * variable->rows !=
+        original.length * original.columns * original.rows)
+        gll_fail(job, GLL_ERROR_INTERNAL, GLL_NOWHERE, "'%s' has another shape", variable->name);
+    util_text saved = {.arena = job->arena};
+    visit_scalars(memory, &original, save_scalar, &saved);
+    visit_scalars(view, variable, restore_scalar, &(const char *){saved.bytes});
+}
+
+shader_memory memory_view(gll_job *job, const shader_memory *memory, const gll_program *program)
+{
+    shader_memory view = allocate(job->arena, program);
+    gll_variable variable = {.size = sizeof variable};
+    for (uint32_t i = 0; gll_program_get_variable(program, i, &variable) == GLL_OK; i++)
+        bind_variable(job, memory, &view, &variable);
+    set_image_sizes(&view);
+
+    if (discards_of(&view) && discards_of(memory))
+        *discards_of(&view) = *discards_of(memory);
+    return view;
 }
 
 /* ---- After it ---- */
@@ -182,8 +266,6 @@ void memory_normalise(const shader_memory *memory)
         if (ir_is_float((ir_base)variable.scalar) && memory_slot(memory, variable.slot).is_written)
             visit_scalars(memory, &variable, unify_nan, NULL);
     }
-    for (uint32_t i = 0; i < memory->slot_count; i++) {
-        if (memory_slot(memory, i).kind == GLL_SLOT_DISCARDED)
-            clear_discarded_outputs(memory, memory->buffers[i].data);
-    }
+    if (discards_of(memory))
+        clear_discarded_outputs(memory, discards_of(memory)->data);
 }

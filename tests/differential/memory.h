@@ -17,6 +17,10 @@ typedef struct shader_memory {
 shader_memory memory_create(util_arena *arena, const gll_program *program);
 shader_memory memory_copy(util_arena *arena, const shader_memory *original);
 
+/* The same memory in the slots of a program that was written out and read afresh, which may have
+ * other bindings, and its loose uniforms elsewhere. */
+shader_memory memory_view(gll_job *job, const shader_memory *memory, const gll_program *program);
+
 /* After a run, makes alike what may differ: the bits of NaNs, and discarded outputs. */
 void memory_normalise(const shader_memory *memory);
 

@@ -16,8 +16,10 @@ differential = executable(
   'main.c',
   'memory.c',
   'numbers.c',
+  'route.c',
   'trial.c',
-  dependencies: [core_internals, simulator_dep],
+  c_args: adapters_dep.found() ? ['-DGLL_HAS_ADAPTERS'] : [],
+  dependencies: [core_internals, simulator_dep, adapters_dep],
 )
 
 share = get_option('b_sanitize') == 'none' ? 1 : 30

@@ -66,6 +66,8 @@ static void write_text(gll_job *job, void *context)
                     options.flags & GLL_PORTABLE ? " --portable" : "");
     if (options.flags & GLL_RELAXED)
         util_put(&out, " --relaxed");
+    if (request->trial->tested.route)
+        gll_text_format(&out, " --via=%s", request->trial->tested.route);
     if (options.register_limit)
         gll_text_format(&out, " --registers=%u", options.register_limit);
     util_put_char(&out, '\n');

@@ -24,6 +24,7 @@ class Missing(Exception):
 class Job:
     fragment: str
     attributes: list[bytes] = field(default_factory=list)  # none: only compile and link
+    own_vertex: str = ""  # in place of the one that hands the samples on
 
     @property
     def rows(self) -> int:
@@ -31,6 +32,8 @@ class Job:
 
     @property
     def vertex(self) -> str:
+        if self.own_vertex:
+            return self.own_vertex
         version = self.fragment.splitlines()[0].replace("130", "330")
         size = f"vec2({SAMPLES_PER_CASE}, {self.rows or 1})"
         return f"""{version}
@@ -108,23 +111,39 @@ class Llvmpipe:
         getattr(self.gl, function)(1, ctypes.byref(name))
         return name
 
+    def fill_buffer(self, target: int, data: bytes) -> ctypes.c_uint:
+        buffer = self.make("glGenBuffers")
+        self.gl.glBindBuffer(target, buffer)
+        self.gl.glBufferData(target, ctypes.c_ssize_t(len(data)), data, self.STATIC_DRAW)
+        return buffer
+
     def parameter(self, program: int, name: int) -> int:
         value = ctypes.c_int()
         self.gl.glGetProgramiv(program, name, ctypes.byref(value))
         return value.value
 
-    def run(self, job: Job) -> Result:
-        gl, text = self.gl, ctypes.create_string_buffer(4096)
+    def link(self, sources: dict[int, str]) -> tuple[int, str]:
+        """Gives the program, and a log that is empty if it linked."""
+        gl, text, log = self.gl, ctypes.create_string_buffer(4096), "it does not link: "
         program = gl.glCreateProgram()
-        for stage, source in (self.VERTEX_SHADER, job.vertex), (self.FRAGMENT_SHADER, job.fragment):
+        for stage, source in sources.items():
             shader = gl.glCreateShader(stage)
             gl.glShaderSource(shader, 1, ctypes.byref(ctypes.c_char_p(source.encode())), None)
             gl.glCompileShader(shader)
+            gl.glGetShaderInfoLog(shader, len(text), None, text)
+            log += text.value.decode()
             gl.glAttachShader(program, shader)
         gl.glLinkProgram(program)
-        if not self.parameter(program, self.LINK_STATUS):
-            gl.glGetShaderInfoLog(shader, len(text), None, text)
-            return Result("it does not link: " + text.value.decode(), [], b"")
+        gl.glGetProgramInfoLog(program, len(text), None, text)
+        linked = self.parameter(program, self.LINK_STATUS)
+        return program, "" if linked else log + text.value.decode()
+
+    def run(self, job: Job) -> Result:
+        gl, text = self.gl, ctypes.create_string_buffer(4096)
+        program, log = self.link({self.VERTEX_SHADER: job.vertex,
+                                  self.FRAGMENT_SHADER: job.fragment})
+        if log:
+            return Result(log, [], b"")
         uniforms = []
         for index in range(self.parameter(program, self.ACTIVE_UNIFORMS)):
             gl.glGetActiveUniformName(program, index, len(text), None, text)
@@ -138,8 +157,7 @@ class Llvmpipe:
         gl.glFramebufferRenderbuffer(self.FRAMEBUFFER, self.COLOR_ATTACHMENT0, self.RENDERBUFFER,
                                      target)
         for location, data in enumerate(job.attributes):
-            gl.glBindBuffer(self.ARRAY_BUFFER, self.make("glGenBuffers"))
-            gl.glBufferData(self.ARRAY_BUFFER, ctypes.c_ssize_t(len(data)), data, self.STATIC_DRAW)
+            self.fill_buffer(self.ARRAY_BUFFER, data)
             gl.glVertexAttribIPointer(location, 4, self.UNSIGNED_INT, 0, None)
             gl.glEnableVertexAttribArray(location)
         gl.glViewport(0, 0, SAMPLES_PER_CASE, job.rows)
