@@ -1,7 +1,8 @@
 /* Imports functions and the calls between them.
  *
  * The tree passes arguments by copying, and SPIR-V by pointer. A pointer parameter becomes an `in`,
- * or an `inout` if anything stores through it. A call for which that could show is refused.
+ * or an `inout` or an `out` if anything stores through it. A call for which that could show is
+ * refused.
  */
 #include "spirv/import/declarations.h"
 #include "spirv/import/instructions.h"
@@ -62,6 +63,8 @@ static void add_parameter(importer *in, ir_function *function, const uint32_t *i
         &in->b, function, *name ? import_string(in, name) : "parameter", item->type, IR_MODE_IN);
     if (!item->type->is_concrete)
         gll_import_decorate_variable(in, var, instruction[2], SPIRV_WHOLE);
+    else if (spirv_find_decoration(in->module, instruction[2], SpvDecorationRelaxedPrecision))
+        var->qualifiers |= IR_MEDIUMP;
     gll_import_variable_info(in, var)->is_stable = !is_pointer;
     in->items[instruction[2]] = (import_item){.kind = is_pointer ? IMPORT_POINTER : IMPORT_VALUE,
                                               .value = ir_load(&in->b, var)};
@@ -147,7 +150,7 @@ static void check_pointer_argument(importer *in, const import_call *call, uint32
     ir_value *const *arguments = call->stmt->src + 1;
     const ir_function *function = call->callee->own.function;
     ir_var *root = ir_root_var(arguments[index]);
-    bool is_written = function->parameters.items[index]->mode == IR_MODE_INOUT;
+    bool is_written = function->parameters.items[index]->mode != IR_MODE_IN;
     if (is_written)
         gll_import_note_store(in, root);
 

@@ -55,7 +55,7 @@ typedef struct flow_construct {
 } flow_construct;
 
 /* Beyond this many levels a flag is used instead of the one site, to keep the tree shallow. */
-enum { MOST_BORROWED_LEVELS = 16 };
+enum { MOST_BORROWED_LEVELS = 16, MOST_CHAINED_LEVELS = MOST_BORROWED_LEVELS };
 
 static void emit_region(flow *f, import_label *label, import_scope *base);
 
@@ -136,8 +136,20 @@ static uint32_t incoming_id(flow *f, const uint32_t *phi, import_label *to, uint
     spirv_invalid(f->in->module, "there is no value for the edge from block %%%u", from);
 }
 
-/* Phis are assigned all at once, so on a loop's back edge, where one may read another, the values
- * that are not yet temporaries of their own are saved first. */
+/* Whether a value reads a variable that was defined between two locations. */
+static bool reads_between(const ir_value *value, gll_location first, gll_location end)
+{
+    if (value->kind == IR_VAR_REF)
+        return value->var->at > first && value->var->at < end;
+    for (unsigned i = 0; i < value->count; i++) {
+        if (value->src[i] && reads_between(value->src[i], first, end))
+            return true;
+    }
+    return false;
+}
+
+/* Ends a block's values. Phis are assigned all at once, so on a loop's back edge a value that reads
+ * an earlier phi is saved first. */
 static void assign_phis(flow *f, import_label *to, uint32_t from)
 {
     importer *in = f->in;
@@ -153,16 +165,15 @@ static void assign_phis(flow *f, import_label *to, uint32_t from)
         import_focus(in, at);
         ir_var *var = phi_variable(in, at);
         ir_value *value = gll_import_value(in, incoming_id(f, at, to, from));
-        const ir_var *source = ir_root_var(value->kind == IR_SWIZZLE ? value->src[0] : value);
-        bool is_earlier_phi = source && source->at > spirv_offset(in->module, to->definition) &&
-                              source->at < f->b->at;
-        if (is_back_edge && is_earlier_phi)
+        if (is_back_edge &&
+            reads_between(value, spirv_offset(in->module, to->definition), f->b->at))
             value = gll_import_spill(in, 0, value);
         util_push(in->arena, &f->copies, gll_ir_assign(f->b, gll_import_load(in, var), value));
     }
+    import_focus(in, branch);
+    gll_import_flush(in);
     util_for_each (copy, &f->copies)
         import_emit(in, *copy);
-    import_focus(in, branch);
 }
 
 static void add_site(flow *f, import_label *to)
@@ -321,6 +332,30 @@ static ir_value *is_one_of(flow *f, uint32_t selector, const uint64_t *literals,
                        is_one_of(f, selector, literals + count / 2, count - count / 2));
 }
 
+/* A few cases form a chain of `else if`, which the default ends. More would nest too deeply, and
+ * stand side by side. */
+static void emit_case_tests(flow *f, uint32_t selector, uint32_t from, flow_cases cases)
+{
+    importer *in = f->in;
+    import_scope *holder = in->scope;
+    bool is_chain = holder->depth + cases.count <= MOST_CHAINED_LEVELS;
+    const flow_case *otherwise = &cases.items[0];
+    for (const flow_case *item = otherwise + 1; item < cases.items + cases.count; item++) {
+        ir_stmt *test =
+            emit(f, IR_IF, is_one_of(f, selector, item->literals.items, item->literals.count));
+        emit_arm(f, holder, &test->blocks[0], from, item->label);
+        in->scope = holder;
+        if (is_chain)
+            holder = open_scope(f, &test->blocks[1]);
+    }
+    if (!is_chain) {
+        ir_value *is_listed =
+            is_one_of(f, selector, otherwise->literals.items, otherwise->literals.count);
+        open_scope(f, &emit(f, IR_IF, ir_logic_not(f->b, is_listed))->blocks[0]);
+    }
+    follow(f, from, otherwise->label);
+}
+
 /* A case goes after those that fall into it. They come just before it in the list, except that the
  * default may be anywhere in a chain. The last round takes cases that dead code falls into. */
 static void import_cases(flow *f, flow_cases cases, import_scope *holder)
@@ -355,13 +390,9 @@ static import_label *emit_switch(flow *f, const uint32_t *instruction, uint32_t 
         emit_region(f, follow(f, from, cases.items[0].label), construct.scope);
         return arrive(f, merge, &construct);
     }
-    util_for_each (item, &cases) {
+    util_for_each (item, &cases)
         item->is_own = await(f, item->label) != NULL;
-        in->scope = construct.scope;
-        ir_value *test = is_one_of(f, instruction[1], item->literals.items, item->literals.count);
-        ir_stmt *stmt = emit(f, IR_IF, item == cases.items ? ir_logic_not(f->b, test) : test);
-        emit_arm(f, construct.scope, &stmt->blocks[0], from, item->label);
-    }
+    emit_case_tests(f, instruction[1], from, cases);
     import_cases(f, cases, construct.scope);
     return arrive(f, merge, &construct);
 }
@@ -418,6 +449,7 @@ static void emit_return(flow *f, const uint32_t *instruction)
 
     /* An empty body would make the function a prototype. */
     gll_import_flush(in);
+    in->function->may_have_returned = true;
     if (value || in->scope->parent || !in->scope->block->first)
         emit(f, IR_RETURN, value);
 }
@@ -438,7 +470,7 @@ static import_label *emit_block(flow *f, const import_label *label, import_scope
     import_focus(in, at);
     uint32_t id = label->definition[1];
     switch (spirv_op(at)) {
-    case SpvOpBranch: gll_import_flush(in); return follow(f, id, label_of(f, at[1]));
+    case SpvOpBranch: return follow(f, id, label_of(f, at[1]));
     case SpvOpBranchConditional: return emit_condition(f, at, id, merge, base);
     case SpvOpSwitch: return emit_switch(f, at, id, merge, base);
     case SpvOpReturn:

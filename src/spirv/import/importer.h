@@ -50,6 +50,7 @@ typedef struct import_function {
     ir_function *function;
     uint32_t nesting; /* of its statements, and once it is checked, through its calls */
     bool uses_private;
+    bool may_have_returned; /* before the statement in hand */
 } import_function;
 
 typedef struct importer {

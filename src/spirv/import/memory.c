@@ -92,8 +92,21 @@ static void store_around_placeholders(importer *in, const ir_value *place, const
     }
 }
 
+/* A parameter that is overwritten before all else needs nothing from the caller. */
+static void note_overwrite(importer *in, uint32_t pointer)
+{
+    if (in->scope->parent || in->function->may_have_returned)
+        return;
+    const ir_value *place = import_item_of(in, pointer, IMPORT_POINTER)->value;
+    if (place->kind == IR_VAR_REF && place->var->mode == IR_MODE_IN &&
+        !gll_import_variable_info(in, place->var)->is_mentioned)
+        place->var->mode = IR_MODE_OUT;
+}
+
 void gll_import_store_or_copy(importer *in, const uint32_t *instruction)
 {
+    if (spirv_op(instruction) == SpvOpStore)
+        note_overwrite(in, instruction[1]);
     uint32_t qualifiers = access_qualifiers(in, instruction, false);
     bool holds_empty_struct =
         in->items[spirv_type_of(in->module, instruction[1])].holds_empty_struct;

@@ -61,6 +61,7 @@ static void cover_use(importer *in, const ir_var *var)
 {
     import_variable *info = &in->values->variables.items[var->id];
     in->function->uses_private |= info->is_private;
+    info->is_mentioned = true;
     if (!info->declaration || info->scope == in->scope)
         return;
     if (!info->scope) {

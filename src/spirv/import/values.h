@@ -27,6 +27,7 @@ typedef struct import_variable {
     import_scope *scope;  /* where that stands */
     bool is_stable;       /* every use that its definition dominates reads the same value */
     bool is_private;
+    bool is_mentioned;
 } import_variable;
 
 import_variable *gll_import_variable_info(importer *in, const ir_var *var);

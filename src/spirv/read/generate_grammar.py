@@ -13,6 +13,10 @@ MASK_BITS = 32
 WITHOUT_USES = {"OpName", "OpMemberName", "OpLine", "OpSource", "OpPhi", "OpSwitch",
                 "OpSelectionMerge", "OpLoopMerge", "OpDecorate", "OpMemberDecorate",
                 "OpDecorateId", "OpDecorateString", "OpMemberDecorateString"}
+# So that a refusal names what shaders often ask for, even with older headers.
+NEWER_NAMES = {"Capability": [(4473, "UntypedPointersKHR"), (5087, "QuadControlKHR"),
+                              (5128, "DescriptorHeapEXT"), (6022, "CooperativeMatrixKHR"),
+                              (6024, "ReplicatedCompositesEXT")]}
 
 
 def id_mask(operands: list[dict[str, str]]) -> int:
@@ -73,7 +77,7 @@ def main(core_path: str, glsl_path: str, output_path: str) -> None:
                        ("image_operand_names", "ImageOperands"),
                        ("semantics_names", "MemorySemantics")]:
         pairs = [(item["value"], item["enumerant"]) for item in kinds[kind]["enumerants"]]
-        parts.append(name_table(name, pairs))
+        parts.append(name_table(name, pairs + NEWER_NAMES.get(kind, [])))
     with open(output_path, "w", encoding="utf-8") as file:
         file.write("\n".join(parts))
 

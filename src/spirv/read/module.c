@@ -144,6 +144,32 @@ static void mark_line(spirv_module *module, const uint32_t *instruction)
     util_push(module->job->arena, &module->source.marks, mark);
 }
 
+/* Gives the instruction that defines an id earlier in the module, if it is such a one. */
+static const uint32_t *defined_as(const spirv_module *module, uint32_t id, SpvOp op, uint32_t words)
+{
+    uint32_t offset = id < module->bound ? module->ids[id].definition : 0;
+    const uint32_t *definition = module->words + offset;
+    return offset && spirv_op(definition) == op && spirv_length(definition) >= words ? definition
+                                                                                     : NULL;
+}
+
+/* NonSemantic.Shader.DebugInfo.100 has lines of its own. A malformed one is passed over. */
+static void mark_debug_line(spirv_module *module, const uint32_t *instruction)
+{
+    enum { DEBUG_LINE = 103, SOURCE = 5, FIRST_LINE = 6, FILE_OF_SOURCE = 5 };
+    if (instruction[3] != module->debug_set || instruction[4] != DEBUG_LINE ||
+        spirv_length(instruction) <= FIRST_LINE)
+        return;
+    const uint32_t *source = defined_as(module, instruction[SOURCE], SpvOpExtInst, 6);
+    const uint32_t *file =
+        source ? defined_as(module, source[FILE_OF_SOURCE], SpvOpString, 3) : NULL;
+    const uint32_t *line = defined_as(module, instruction[FIRST_LINE], SpvOpConstant, 4);
+    if (file && line)
+        util_push(
+            module->job->arena, &module->source.marks,
+            (util_line_mark){spirv_offset(module, instruction), line[3], (const char *)&file[2]});
+}
+
 static void count_phi_uses(spirv_module *module, const uint32_t *instruction)
 {
     checked_id(module, instruction[1])->uses++;
@@ -190,7 +216,10 @@ static void index_special(spirv_module *module, const uint32_t *instruction)
     case SpvOpExtInstImport:
         if (!strcmp(gll_spirv_string(module, instruction, 2), "GLSL.std.450"))
             module->glsl_set = instruction[1];
+        if (!strcmp((const char *)&instruction[2], "NonSemantic.Shader.DebugInfo.100"))
+            module->debug_set = instruction[1];
         break;
+    case SpvOpExtInst: mark_debug_line(module, instruction); break;
     case SpvOpLine:
     case SpvOpNoLine:
     case SpvOpFunctionEnd: mark_line(module, instruction); break;
