@@ -100,6 +100,41 @@ class Constants(ImportCase):
         self.assertIn("(workgroup 8 2 1)", self.tree(module, "--specialize=4=8"))
 
 
+class Shapes(ImportCase):
+    def imported(self, functions, main, *optimisations):
+        self.write("a.comp", "#version 450\nlayout(binding = 0) buffer B { int a, b; };\n"
+                   f"{functions}\nvoid main() {{ {main} }}\n")
+        self.tool("glslangValidator", "-V", "a.comp", "-o", "a.spv")
+        self.tool("spirv-opt", *optimisations, "a.spv", "-o", "b.spv")
+        return self.tree("b.spv")
+
+    def test_a_parameter_is_out_only_if_its_first_value_cannot_matter(self):
+        for mode, body in [("out", "x = 1; x += a;"), ("inout", "x = x + 1;"),
+                           ("inout", "if (a > 0) x = 1;"), ("inout", "if (a > 0) return; x = 1;")]:
+            tree = self.imported(f"void f(inout int x) {{ {body} }}", "f(b);")
+            self.assertEqual(self.qualifiers(tree.replace("x)) (", "x)"), "x"), {mode}, body)
+
+    def test_a_parameter_keeps_its_precision(self):
+        tree = self.imported("int f(mediump int x, int y) { return x + y; }", "a = f(a, b);")
+        self.assertIn("mediump", self.qualifiers(tree, "x"))
+
+    def test_a_switch_tests_each_case_once(self):
+        tree = self.imported("", "switch (a) { case 1: b = 5; break; case 2: b = 7; break;"
+                                 "default: b = 9; }")
+        self.assertEqual(tree.count("=="), 2)
+        self.expect({"b": "7"}, "b.spv", "--set", "a=2")
+        self.expect({"b": "9"}, "b.spv", "--set", "a=3")
+
+    def test_a_step_goes_straight_to_its_phi(self):
+        tree = self.imported("", "for (int i = 0; i < a; i++) b += i;", "-O")
+        self.assertRegex(tree, r"\(var_ref (\S+)\) \(expression int \+ \(var_ref \1\) \(const")
+
+    def test_a_step_reads_the_phis_of_the_turn_before(self):
+        self.imported("", "int x = 0, y = 1; for (int i = 0; i < a; i++) {"
+                          "int z = x + y; x = y; y = z; } b = x;", "-O")
+        self.expect({"b": "55"}, "b.spv", "--set", "a=10")
+
+
 class DebugInformation(ImportCase):
     SCOPE = "%s = OpExtInst %void %dbg DebugScope %cu\n"
     PHI = "%r = OpPhi %int %i7 %t %i9 %e\n"
@@ -126,6 +161,13 @@ class DebugInformation(ImportCase):
         self.tool(recent_tool("spirv-opt"), "-O", "a.spv", "-o", "b.spv")
         self.assertEqual(self.results("b.spv", "--size", "0=64"),
                          self.results("debug-info.comp", "--size", "0=64"))
+
+    def test_source_level_information_gives_errors_their_line(self):
+        self.write("a.frag", "#version 450\nlayout(binding = 0) uniform sampler2DMS t;\n"
+                   "layout(location = 0) out vec4 o;\nvoid main() {\n"
+                   "o = texelFetch(t, ivec2(0), 1);\n}\n")
+        self.tool(recent_tool("glslang"), "-V", "-gVS", "a.frag", "-o", "a.spv")
+        self.assertIn("a.frag:5", self.refusal("run", "a.spv"))
 
     def test_an_undefined_pointer_is_refused_only_where_it_is_used(self):
         undefined = "%nowhere = OpUndef %pointer\n"
