@@ -13,6 +13,10 @@ piglit_runs = {
   'piglit-falsified': ['--falsify', '--every=@0@'.format(sanitized ? 100 : 10)],
   'piglit-patched': ['--passes=exact', '--via-spirv', '--every=@0@'.format(sanitized ? 20 : 1)],
 }
+foreach writer : ['spirv', 'glsl']
+  turn = ['--every=@0@'.format(sanitized ? 60 : 4), '--first=@0@'.format(writer == 'glsl' ? 1 : 0)]
+  piglit_runs += {'piglit-written-as-' + writer: ['--via-writer=' + writer] + turn}
+endforeach
 foreach target : targets
   foreach way, options : {'': [], '-exact': ['--passes=exact']}
     # Most of a run's time is glslang's, so other targets take turns at the tests.

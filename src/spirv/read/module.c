@@ -153,7 +153,7 @@ static const uint32_t *defined_as(const spirv_module *module, uint32_t id, SpvOp
                                                                                      : NULL;
 }
 
-/* NonSemantic.Shader.DebugInfo.100 has lines of its own. A malformed one is passed over. */
+/* NonSemantic.Shader.DebugInfo has lines of its own. A malformed one is passed over. */
 static void mark_debug_line(spirv_module *module, const uint32_t *instruction)
 {
     enum { DEBUG_LINE = 103, SOURCE = 5, FIRST_LINE = 6, FILE_OF_SOURCE = 5 };
@@ -168,6 +168,16 @@ static void mark_debug_line(spirv_module *module, const uint32_t *instruction)
         util_push(
             module->job->arena, &module->source.marks,
             (util_line_mark){spirv_offset(module, instruction), line[3], (const char *)&file[2]});
+}
+
+static void note_set(spirv_module *module, const uint32_t *instruction)
+{
+    static const char debug_prefix[] = "NonSemantic.Shader.DebugInfo."; /* a version follows */
+    const char *name = gll_spirv_string(module, instruction, 2);
+    if (!strcmp(name, "GLSL.std.450"))
+        module->glsl_set = instruction[1];
+    if (!strncmp(name, debug_prefix, strlen(debug_prefix)))
+        module->debug_set = instruction[1];
 }
 
 static void count_phi_uses(spirv_module *module, const uint32_t *instruction)
@@ -213,12 +223,7 @@ static void index_special(spirv_module *module, const uint32_t *instruction)
         if (instruction < module->functions)
             module->entries_end = spirv_offset(module, spirv_next(instruction));
         break;
-    case SpvOpExtInstImport:
-        if (!strcmp(gll_spirv_string(module, instruction, 2), "GLSL.std.450"))
-            module->glsl_set = instruction[1];
-        if (!strcmp((const char *)&instruction[2], "NonSemantic.Shader.DebugInfo.100"))
-            module->debug_set = instruction[1];
-        break;
+    case SpvOpExtInstImport: note_set(module, instruction); break;
     case SpvOpExtInst: mark_debug_line(module, instruction); break;
     case SpvOpLine:
     case SpvOpNoLine:

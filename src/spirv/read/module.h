@@ -54,7 +54,7 @@ typedef struct spirv_module {
     UTIL_ARRAY(spirv_decoration) decorations;
     util_source_map source;
     uint32_t glsl_set;  /* an id that imports GLSL.std.450, or 0 */
-    uint32_t debug_set; /* and one for NonSemantic.Shader.DebugInfo.100 */
+    uint32_t debug_set; /* and one for NonSemantic.Shader.DebugInfo */
     bool has_unknown_opcodes;
     bool has_no_contraction;
     bool has_rounding_mode;

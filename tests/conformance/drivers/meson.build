@@ -57,4 +57,16 @@ if is_variable('glsl_lower') and adapters_dep.found()
       timeout: 900,
     )
   endforeach
+
+  # docs/development.md has the commands for the full runs.
+  programs = shared_folder / 'corpus' / 'programs'
+  foreach name, arguments : {
+    'pairs-chromium': [files('pairs.py'), glsl_lower, 'links', programs, '--every=3'],
+    'pairs-llvmpipe': [files('pairs.py'), glsl_lower, 'pictures', programs, '--every=4'],
+    'dumps-llvmpipe': [files('dumps.py'), glsl_lower, kernel_data],
+    'side-effects-interp': [files('side_effects.py'), glsl_lower, 'interp', '--count=3'],
+    'side-effects-llvmpipe': [files('side_effects.py'), glsl_lower, 'llvmpipe', '--count=6'],
+  }
+    test(name, python, args: ['-B', arguments], suite: drivers_suite, timeout: 900)
+  endforeach
 endif
