@@ -16,6 +16,12 @@ if adapters_dep.found()
       shared_folder / 'corpus',
       sanitized ? '--every=60' : '--every=8',
     ],
+    'spirv-written': [
+      files('written.py'),
+      glsl_lower,
+      shared_folder / 'corpus',
+      sanitized ? '--every=50' : '--every=8',
+    ],
   }
 endif
 foreach name, arguments : spirv_scripts

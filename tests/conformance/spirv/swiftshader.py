@@ -1,6 +1,7 @@
 """Runs the kernels on SwiftShader, which has neither doubles nor 64-bit integers, after the exact
 passes have patched them. Each must be valid, and give its checksum. With --count, it runs that many
-invocations on random input instead, and must give what the unpatched kernel gives interpreted."""
+invocations on random input instead, and must give what the unpatched kernel gives interpreted.
+Mesa's dumps of the kernels are written from the tree, and always give their checksums."""
 
 import csv
 import os
@@ -40,6 +41,13 @@ def check(command: Path, runner: Path, source: Path, checksum: str, count: int) 
     return f"checksum={checksum}" in check_call(runner, "-r", 1, patched)
 
 
+def check_dump(command: Path, runner: Path, dump: Path, checksum: str, module: Path) -> bool:
+    check_call(command, "--passes=exact", "--emit=spirv", "--target-env=vulkan1.0", "--stage=comp",
+               "--group-size=64,1,1", dump, "-o", module)
+    check_call("spirv-val", "--target-env", "vulkan1.0", module)
+    return f"checksum={checksum}" in check_call(runner, "-r", 1, module)
+
+
 def main() -> bool:
     parser = argument_parser(__doc__)
     parser.add_argument("runner", type=Path, help="the vulkan-run program")
@@ -59,6 +67,10 @@ def main() -> bool:
             results.append(check(arguments.command, arguments.runner, source, row["checksum"],
                                  arguments.count))
             print(f"{row['kernel']}:", "right" if results[-1] else "WRONG", flush=True)
+            if (dump := DATA / "kernels" / f"{row['kernel']}.ir").exists():
+                results.append(check_dump(arguments.command, arguments.runner, dump,
+                                          row["checksum"], Path(folder, "dump.spv")))
+                print(f"{dump.name}:", "right" if results[-1] else "WRONG", flush=True)
     return all(results)
 
 
