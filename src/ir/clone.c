@@ -150,6 +150,7 @@ static ir_shader *clone_shader(util_arena *arena, const ir_shader *shader, bool 
     copy->dialect = shader->dialect;
     copy->is_deep = shader->is_deep;
     copy->has_structs = shader->has_structs;
+    copy->has_nested_arrays = shader->has_nested_arrays;
     copy->scalar_types = shader->scalar_types;
     memcpy(copy->group_size, shader->group_size, sizeof copy->group_size);
     memcpy(copy->settings, shader->settings, sizeof copy->settings);

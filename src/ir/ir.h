@@ -478,6 +478,7 @@ struct gll_shader {
     uint32_t var_count;
     uint32_t function_count;
     bool has_structs;
+    bool has_nested_arrays;
     bool is_deep; /* it was read with so much nesting that passes could take it past the limit */
 
     /* What may be present: building a node sets its bits, and only a pass that removes all of a
@@ -496,6 +497,18 @@ struct gll_shader {
 static inline void ir_note_nesting(ir_shader *shader, uint32_t depth)
 {
     shader->is_deep = depth > GLL_MAX_NESTING / 4;
+}
+
+/* Whether it is an array with an element for each vertex, all at the same locations. */
+static inline bool ir_is_per_vertex(const ir_shader *shader, const ir_var *var)
+{
+    gll_stage stage = shader->stage;
+    if (var->type->base != IR_ARRAY || var->qualifiers & IR_PATCH)
+        return false;
+    if (var->mode != IR_MODE_INPUT)
+        return var->mode == IR_MODE_OUTPUT && stage == GLL_STAGE_TESS_CONTROL;
+    return stage == GLL_STAGE_TESS_CONTROL || stage == GLL_STAGE_TESS_EVALUATION ||
+           stage == GLL_STAGE_GEOMETRY;
 }
 
 /* An empty shader in the job's arena. The public one owns its job; internal ones may share one. */

@@ -95,6 +95,7 @@ const ir_type *gll_ir_array_type(ir_shader *shader, gll_location at, const ir_ty
     array->length = length;
     array->stride = stride ? stride : ir_natural_stride(element);
     array->is_concrete = length > 0;
+    shader->has_nested_arrays |= element->base == IR_ARRAY;
 
     /* A stride below the element's size interleaves the elements, as row-major matrices need. */
     uint64_t last = UTIL_MAX(array->stride, element->size);

@@ -32,7 +32,7 @@ ALLOWED = {
     "source/polyfill/": IR + ["glsl/pass.h", "source/", "spirv/spirv.h"],
     "source/glslang/": ["util/", "source/scan.h", "spirv/read/"],
     "source/write/": IR + ["glsl/", "source/"],
-    "source/prepare/": IR + ["glsl/", "source/language.h"],
+    "source/prepare/": IR + ["glsl/", "source/language.h", "source/polyfill/gl_targets.h"],
     "spirv/write/": IR + ["glsl/", "spirv/read/", "spirv/common.h", "spirv/operation.h",
                           "spirv/tables.h"],
     "link/": IR + ["glsl/", "source/language.h", "source/write/"],
