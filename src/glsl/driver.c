@@ -138,7 +138,7 @@ static bool lower_all(ir_shader *shader, const lower_plan *plan)
             if (plan->whole_passes[id] && shader->scalar_types & gll_passes[id]->removes_types)
                 progress |= remove_types(shader, gll_passes[id], plan->flags);
         }
-        progress |= lower_operations(shader, plan->operations, NULL, plan->flags);
+        progress |= lower_operations(shader, plan->operations, plan->fallback, plan->flags);
     } while (shader->scalar_types & gll_plan_removed_types(plan));
     return progress;
 }

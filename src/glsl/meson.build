@@ -1,6 +1,7 @@
 core_sources += files(
   'driver.c',
   'plan.c',
+  'split.c',
 )
 subdir('abi')
 subdir('lower')

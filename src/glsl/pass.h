@@ -55,7 +55,8 @@ extern const lower_pass *const gll_passes[LOWER_PASS_COUNT];
 typedef struct lower_plan {
     ir_type_set operations[IR_OP_COUNT];
     bool whole_passes[LOWER_PASS_COUNT];
-    uint32_t flags; /* GLL_PORTABLE, GLL_SELF_CHECK */
+    const lower_pass *fallback; /* may be null; lowers the operations that no pass removes */
+    uint32_t flags;             /* GLL_PORTABLE, GLL_SELF_CHECK */
 } lower_plan;
 
 void gll_plan_add_pass(lower_plan *plan, lower_pass_id id);

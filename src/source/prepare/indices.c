@@ -1,0 +1,277 @@
+/* Branches on an index that the language wants constant: into samplers, images, blocks or a
+ * fragment's outputs.
+ *
+ *    sum += texture(t[i], p * 2.0);
+ * becomes
+ *     int index = i;  vec2 operand = p * 2.0;
+ *     if (index < 1) chosen = texture(t[0], operand); else chosen = texture(t[1], operand);
+ *     sum += chosen;
+ *
+ * Wherever such an index is allowed, it must be the same in neighbouring fragments, so derivatives
+ * stay defined in the branches.
+ */
+#include "glsl/split.h"
+#include "ir/arithmetic.h"
+#include "ir/iterate.h"
+#include "source/prepare/passes.h"
+
+enum { MOST_BRANCHES = 4096 };
+
+typedef struct brancher {
+    ir_shader *shader;
+    const glsl_language *language;
+    ir_builder *b;
+    ir_block *before;   /* gathers what goes ahead of the statement in hand */
+    ir_value **aliases; /* by the id of an opaque local: the reference that it stands for */
+    uint32_t alias_count;
+} brancher;
+
+/* ---- Which indices ---- */
+
+static bool is_fragment_output(const brancher *s, const ir_var *var)
+{
+    return var->mode == IR_MODE_OUTPUT && s->shader->stage == GLL_STAGE_FRAGMENT &&
+           (!ir_built_in_of(var) || ir_built_in_of(var) == GLL_BUILT_IN_FragData);
+}
+
+/* For an array that is the variable, or a part of it. */
+static bool wants_constant(const brancher *s, const ir_var *var, const ir_type *array)
+{
+    if (array->base != IR_ARRAY || array->length == 0)
+        return false;
+    const ir_type *element = ir_without_arrays(array);
+    if (is_fragment_output(s, var))
+        return s->language->es;
+    if (ir_is_opaque(element, GLL_OPAQUE_IMAGE) ||
+        (element->is_block && var->mode == IR_MODE_STORAGE))
+        return !glsl_has(s->language, 400, 0);
+    bool holds_opaque = !element->is_concrete && element->base != IR_UNDEFINED;
+    return (element->is_block ? var->mode == IR_MODE_UNIFORM : holds_opaque) &&
+           !glsl_has(s->language, 400, 320);
+}
+
+static bool may_want_constant(const brancher *s, const ir_var *var)
+{
+    const ir_type *element = ir_without_arrays(var->type);
+    return wants_constant(s, var, var->type) ||
+           (element->base == IR_STRUCT && !element->is_block && !element->is_concrete);
+}
+
+/* What may hold such an index: a texture operation's sampler, the array of a length, or else the
+ * value itself. */
+static ir_value *reference_in(ir_value *value)
+{
+    if (value->kind == IR_TEXTURE)
+        return value->src[IR_TEXTURE_SAMPLER];
+    return ir_is_op(value, IR_unsized_array_length) ? value->src[0] : value;
+}
+
+/* The link to an index that must become constant, or null. Gives the array's length too. */
+static ir_value **find_index(const brancher *s, ir_value *value, uint32_t *length)
+{
+    value = value ? reference_in(value) : NULL;
+    const ir_var *var = value ? ir_root_var(value) : NULL;
+    for (; var && split_is_part(value); value = value->src[0]) {
+        if (value->kind == IR_ARRAY_REF && !ir_is_constant(value->src[1]) &&
+            wants_constant(s, var, value->src[0]->type)) {
+            *length = value->src[0]->type->length;
+            return &value->src[1];
+        }
+    }
+    return NULL;
+}
+
+static bool has_index(const brancher *s, ir_value *value)
+{
+    return find_index(s, value, &(uint32_t){0});
+}
+
+/* ---- One statement, once for each value of its indices ---- */
+
+static ir_value *copy_value(ir_builder *b, ir_value *value)
+{
+    if (!value || value->count == 0)
+        return value && value->kind == IR_VAR_REF ? ir_load(b, value->var) : value;
+    value = gll_ir_copy_node(b, value);
+    for (unsigned i = 0; i < value->count; i++)
+        value->src[i] = copy_value(b, value->src[i]);
+    return value;
+}
+
+static ir_stmt *copy_statement(ir_builder *b, const ir_stmt *stmt)
+{
+    ir_stmt *copy = gll_ir_unchecked_stmt(b, stmt->kind, stmt->count);
+    copy->function = stmt->function;
+    copy->mask = stmt->mask;
+    for (unsigned i = 0; i < stmt->count; i++)
+        copy->src[i] = copy_value(b, stmt->src[i]);
+    return copy;
+}
+
+static ir_stmt *branch(brancher *s, ir_stmt *stmt, uint64_t copies);
+
+/* `link` is in the statement, and its index lies from `first` to before `end`. */
+static ir_stmt *bisect(brancher *s, ir_stmt *stmt, ir_value **link, uint32_t first, uint32_t end,
+                       uint64_t copies)
+{
+    ir_value *index = *link;
+    if (end - first == 1) {
+        *link = ir_int(s->b, (int32_t)first);
+        ir_stmt *one = branch(s, stmt, copies);
+        *link = index;
+        return one;
+    }
+    uint32_t middle = first + (end - first) / 2;
+    ir_stmt *choice = gll_ir_statement(s->b, IR_IF, ir_less_imm(s->b, index, middle));
+    gll_ir_link(&choice->blocks[0], NULL, bisect(s, stmt, link, first, middle, copies));
+    gll_ir_link(&choice->blocks[1], NULL, bisect(s, stmt, link, middle, end, copies));
+    return choice;
+}
+
+/* `copies` counts those that the branches around this one make. */
+static ir_stmt *branch(brancher *s, ir_stmt *stmt, uint64_t copies)
+{
+    for (unsigned i = 0; i < stmt->count; i++) {
+        uint32_t length;
+        ir_value **link = find_index(s, stmt->src[i], &length);
+        if (!link)
+            continue;
+        if (copies * length > MOST_BRANCHES)
+            gll_fail(s->shader->job, GLL_ERROR_UNSUPPORTED, stmt->at,
+                     "'%s': %s wants a constant index, and there are more than %d to choose from",
+                     ir_root_var(reference_in(stmt->src[i]))->name, s->language->name,
+                     MOST_BRANCHES);
+        return bisect(s, stmt, link, 0, length, copies * length);
+    }
+    return copy_statement(s->b, stmt);
+}
+
+/* Moves the computations out of an operand, so that its copies are small. */
+static ir_value *pin_operand(brancher *s, ir_value *value)
+{
+    if (!value || value->count == 0)
+        return value;
+    if (reference_in(value) != value && has_index(s, value)) {
+        for (unsigned i = 0; i < value->count; i++)
+            value->src[i] = pin_operand(s, value->src[i]);
+    } else if (split_is_part(value)) {
+        gll_pin_indices(s->b, s->before, value);
+    } else {
+        return gll_pin_value(s->b, s->before, "operand", value);
+    }
+    return value;
+}
+
+/* For an assignment or a call, which is not inserted itself. */
+static void insert_branches(brancher *s, ir_stmt *stmt)
+{
+    for (unsigned i = 0; i < stmt->count; i++)
+        stmt->src[i] = pin_operand(s, stmt->src[i]);
+    gll_ir_link(s->before, NULL, branch(s, stmt, 1));
+}
+
+/* ---- Opaque locals ---- */
+
+static ir_value *resolve_alias(const brancher *s, ir_value *value)
+{
+    bool is_alias =
+        value->kind == IR_VAR_REF && value->var->id < s->alias_count && s->aliases[value->var->id];
+    return is_alias ? copy_value(s->b, s->aliases[value->var->id]) : value;
+}
+
+/* No branch can assign a sampler, so `local = t[i]` goes, and the local's uses branch instead. The
+ * pinned indices are declared where all of those see them. */
+static void make_alias(brancher *s, ir_function *function, const ir_var *local, ir_value *reference)
+{
+    gll_pin_indices(s->b, s->before, reference);
+    ir_block *scope = function ? &function->body : &s->shader->body;
+    for (const ir_value *part = reference; split_is_part(part); part = part->src[0]) {
+        if (part->kind == IR_ARRAY_REF && !ir_is_constant(part->src[1]))
+            gll_ir_link(scope, scope->first, gll_ir_declare(s->b, part->src[1]->var));
+    }
+    s->aliases[local->id] = reference;
+}
+
+static bool assigns_opaque_local(const ir_stmt *stmt)
+{
+    return stmt->kind == IR_ASSIGN && stmt->src[0]->kind == IR_VAR_REF &&
+           !stmt->src[0]->type->is_concrete;
+}
+
+/* ---- The walk ---- */
+
+static ir_value *choose_value(brancher *s, ir_value *value);
+
+static void choose_operands(brancher *s, ir_value *value)
+{
+    for (unsigned i = 0; i < value->count; i++) {
+        if (i == 0 && split_is_part(value)) {
+            choose_operands(s, value->src[0]);
+            value->src[0] = resolve_alias(s, value->src[0]);
+        } else if (value->src[i]) {
+            value->src[i] = choose_value(s, value->src[i]);
+        }
+    }
+    if (value->count)
+        ir_measure_height(value);
+}
+
+/* No temporary can hold a sampler or an unsized array, so what uses it is chosen instead. */
+static ir_value *choose_value(brancher *s, ir_value *value)
+{
+    choose_operands(s, value);
+    value = resolve_alias(s, value);
+    if (!value->type->is_concrete || !has_index(s, value))
+        return value;
+    ir_var *chosen = gll_ir_temporary(s->b, "chosen", value->type);
+    insert_branches(s, ir_assign(s->b, chosen, value));
+    return ir_load(s->b, chosen);
+}
+
+static void branch_statement(ir_iter *it, ir_stmt *stmt)
+{
+    brancher *s = it->context;
+    s->b = &it->builder;
+    s->before = &it->inserted;
+    bool any_left = false;
+    for (unsigned i = 0; i < stmt->count; i++) {
+        if (!stmt->src[i])
+            continue;
+        if (gll_ir_is_place(stmt, i))
+            choose_operands(s, stmt->src[i]);
+        else
+            stmt->src[i] = choose_value(s, stmt->src[i]);
+        any_left |= has_index(s, stmt->src[i]);
+    }
+    if (!any_left || (stmt->kind != IR_ASSIGN && stmt->kind != IR_CALL))
+        return;
+    if (assigns_opaque_local(stmt))
+        make_alias(s, it->function, stmt->src[0]->var, stmt->src[1]);
+    else
+        insert_branches(s, stmt);
+    gll_ir_remove(it);
+}
+
+static bool has_work(const brancher *s, const ir_stmt *global)
+{
+    if (global->kind != IR_FUNCTION)
+        return global->kind == IR_DECLARE && may_want_constant(s, global->var);
+    util_for_each (parameter, &global->function->parameters) {
+        if (may_want_constant(s, *parameter))
+            return true;
+    }
+    return false;
+}
+
+void gll_prepare_indices(ir_shader *shader, const glsl_language *language)
+{
+    brancher s = {.shader = shader, .language = language};
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (!has_work(&s, stmt))
+            continue;
+        s.alias_count = shader->var_count;
+        s.aliases = UTIL_NEW_ARRAY(shader->job->scratch, ir_value *, s.alias_count);
+        gll_ir_iterate(shader, &(ir_visitor){.stmt = branch_statement, .context = &s});
+        return;
+    }
+}

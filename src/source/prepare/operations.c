@@ -1,0 +1,71 @@
+/* Lowers the operations that a language lacks, or whose spelling there would mean something else.
+ */
+#include "glsl/pass.h"
+#include "ir/arithmetic.h"
+#include "source/polyfill/gl_targets.h"
+#include "source/prepare/passes.h"
+
+/* GLSL has these for 32 bits alone. */
+enum { OTHER_WIDTHS = IR_TYPES_INTEGER & ~IR_TYPES_INT32 };
+static const lower_op bit_operations[] = {
+    {IR_bit_count, OTHER_WIDTHS},
+    {IR_find_lsb, OTHER_WIDTHS},
+    {IR_find_msb, OTHER_WIDTHS},
+    {IR_bitfield_reverse, OTHER_WIDTHS},
+    {IR_bitfield_extract, OTHER_WIDTHS},
+    {IR_bitfield_insert, OTHER_WIDTHS},
+    {IR_carry, OTHER_WIDTHS &IR_TYPES_UNSIGNED},
+    {IR_borrow, OTHER_WIDTHS &IR_TYPES_UNSIGNED},
+    {0},
+};
+
+/* GLSL leaves % undefined if an operand is negative, but not the quotient. */
+static ir_value *signed_remainder(ir_builder *b, ir_value *expr)
+{
+    ir_value *x = expr->src[0], *y = expr->src[1];
+    return ir_sub(b, x, ir_mul(b, y, ir_div(b, x, y)));
+}
+
+/* It is fused only where the target has the instruction. */
+static ir_value *multiply_add(ir_builder *b, ir_value *expr)
+{
+    return ir_add(b, ir_mul(b, expr->src[0], expr->src[1]), expr->src[2]);
+}
+
+/* A coarse derivative may be any of those in the quad, and so it may be the plain one. */
+static ir_value *plain_derivative(ir_builder *b, ir_value *expr)
+{
+    return ir_op1(b, expr->op == IR_dfdx_coarse ? IR_dfdx : IR_dfdy, expr->src[0]);
+}
+
+/* What no pass removes, since only GLSL is troubled by it. */
+static const struct {
+    lower_op operation;
+    unsigned desktop, es; /* the first versions in which it can stay */
+    lower_fn *lower;
+} rewrites[] = {
+    {{IR_mod, IR_TYPES_SIGNED}, 0, 0, signed_remainder},
+    {{IR_fma, IR_TYPES_FLOAT}, 400, 320, multiply_add},
+    {{IR_dfdx_coarse, IR_TYPES_FLOAT}, 450, 0, plain_derivative},
+    {{IR_dfdy_coarse, IR_TYPES_FLOAT}, 450, 0, plain_derivative},
+};
+
+static ir_value *rewrite(ir_builder *b, ir_value *expr)
+{
+    size_t row = 0;
+    while (rewrites[row].operation.op != expr->op)
+        row++;
+    return rewrites[row].lower(b, expr);
+}
+
+void gll_prepare_operations(ir_shader *shader, const glsl_language *language)
+{
+    lower_plan plan = {.fallback = &(lower_pass){.lower = rewrite}};
+    gll_plan_add_missing_builtins(&plan, language->version, language->es);
+    gll_plan_add_operations(&plan, bit_operations);
+    for (size_t row = 0; row < UTIL_COUNT(rewrites); row++) {
+        if (!glsl_has(language, rewrites[row].desktop, rewrites[row].es))
+            plan.operations[rewrites[row].operation.op] |= rewrites[row].operation.types;
+    }
+    gll_plan_run(shader, &plan);
+}
