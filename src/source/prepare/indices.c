@@ -138,7 +138,7 @@ static ir_stmt *branch(brancher *s, ir_stmt *stmt, uint64_t copies)
             continue;
         if (copies * length > MOST_BRANCHES)
             gll_fail(s->shader->job, GLL_ERROR_UNSUPPORTED, stmt->at,
-                     "'%s': %s wants a constant index, and there are more than %d to choose from",
+                     "'%s': %s has no variable index here, and there are more than %d choices",
                      ir_root_var(reference_in(stmt->src[i]))->name, s->language->name,
                      MOST_BRANCHES);
         return bisect(s, stmt, link, 0, length, copies * length);
