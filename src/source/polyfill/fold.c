@@ -302,7 +302,7 @@ const scan_token *gll_polyfill_fold_call(polyfill_folder *folder, scan_editor *e
         return NULL;
 
     util_text text = {.arena = folder->arena};
-    gll_glsl_put_constant(&text, value);
+    gll_polyfill_put_constant(&text, value);
     const char *spelling = gll_text_string(&text);
 
     /* Infinities and NaNs have no literals. */

@@ -122,7 +122,7 @@ static void put_scalar(util_text *out, ir_base base, uint64_t bits)
         put_unsigned(out, bits, ir_bit_width(base));
 }
 
-void gll_glsl_put_constant(util_text *out, const ir_value *constant)
+void gll_polyfill_put_constant(util_text *out, const ir_value *constant)
 {
     util_put(out, constant->type->name);
     for (unsigned i = 0; i < constant->type->rows; i++) {

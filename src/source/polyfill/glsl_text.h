@@ -9,7 +9,7 @@
 void gll_polyfill_put_type(util_text *out, const ir_type *type);
 
 /* Always as a constructor, so that it can stand wherever a call can. */
-void gll_glsl_put_constant(util_text *out, const ir_value *constant);
+void gll_polyfill_put_constant(util_text *out, const ir_value *constant);
 
 /* The straight-line statements of a function. Names end in an underscore, and a temporary's then in
  * a number, which keeps them clear of keywords and likely macros. */

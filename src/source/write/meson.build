@@ -1,2 +1,5 @@
-core_sources += files('names.c', 'write.c', 'writer.c')
+core_sources += files(
+  'built_ins.c', 'copies.c', 'interface.c', 'layout.c', 'names.c', 'qualifiers.c', 'require.c',
+  'stage.c', 'survey.c', 'symbols.c', 'types.c', 'words.c', 'write.c', 'writer.c',
+)
 subdir('code')

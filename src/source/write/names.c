@@ -1,34 +1,74 @@
 /* Makes names legal. */
 #include "source/write/names.h"
 
-static bool is_word_character(char c)
+#include "source/write/words.h"
+
+/* WebGL2 and glslang take 1,024 characters. Some are left for a suffix. */
+enum { LONGEST_NAME = 1000, LONGEST_MADE_NAME = 200 };
+
+static bool is_digit(char c)
 {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return c >= '0' && c <= '9';
 }
 
-bool gll_glsl_is_legal_member(const glsl_language *language, const char *name)
+static bool is_letter_or_digit(char c)
 {
-    (void)language;
-    for (const char *c = name; *c; c++) {
-        if (!is_word_character(*c))
-            return false;
+    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+static bool has_reserved_prefix(const char *name)
+{
+    static const char *const prefixes[] = {"gl_", "GL_", "webgl_", "_webgl_"};
+    for (size_t i = 0; i < UTIL_COUNT(prefixes); i++) {
+        if (*name == *prefixes[i] && !strncmp(name, prefixes[i], strlen(prefixes[i])))
+            return true;
     }
-    return *name > '9' && !strstr(name, "__") && strncmp(name, "gl_", 3) != 0;
+    return false;
 }
 
-bool gll_glsl_is_legal_name(const glsl_language *language, const char *name)
+static bool is_identifier(const char *name)
 {
-    return gll_glsl_is_legal_member(language, name);
+    const char *c = name;
+    while (is_letter_or_digit(*c) || (*c == '_' && c[1] != '_'))
+        c++;
+    return !*c && c > name && c - name <= LONGEST_NAME && !is_digit(*name) &&
+           !has_reserved_prefix(name);
 }
 
-const char *gll_glsl_legal_name(util_arena *arena, const glsl_language *language, const char *name)
+static bool is_taken_word(const glsl_language *language, const char *name, glsl_name_kind kind)
 {
-    if (gll_glsl_is_legal_name(language, name))
+    glsl_word word = gll_glsl_classify_word(language, name);
+    switch (kind) {
+    case GLSL_NAME_MEMBER: return word == GLSL_KEYWORD && strcmp(name, "main") != 0;
+    case GLSL_NAME_LOCAL: return word > GLSL_DERIVED_FUNCTION;
+    case GLSL_NAME_GLOBAL: return word > (language->es ? GLSL_FREE_WORD : GLSL_DERIVED_FUNCTION);
+    default: return word > GLSL_FREE_WORD;
+    }
+}
+
+bool gll_glsl_is_legal(const glsl_language *language, const char *name, glsl_name_kind kind)
+{
+    return is_identifier(name) && !is_taken_word(language, name, kind);
+}
+
+const char *gll_glsl_make_legal(util_arena *arena, const glsl_language *language, const char *name,
+                                glsl_name_kind kind)
+{
+    if (gll_glsl_is_legal(language, name, kind))
         return name;
-    char *legal = gll_arena_format(arena, "v%s", name);
-    for (char *c = legal; *c; c++) {
-        if (!is_word_character(*c) || (*c == '_' && c[-1] == '_'))
-            *c = c[-1] == '_' ? 'x' : '_';
+
+    /* Each run of other characters becomes one underscore. There is room for a letter in front. */
+    char *start = (char *)util_allocate(arena, UTIL_MIN(strlen(name), LONGEST_MADE_NAME) + 3) + 1;
+    char *end = start;
+    for (; *name && end - start < LONGEST_MADE_NAME; name++) {
+        if (is_letter_or_digit(*name))
+            *end++ = *name;
+        else if (end > start && end[-1] != '_')
+            *end++ = '_';
     }
-    return legal;
+    if (end == start || is_digit(*start) || has_reserved_prefix(start))
+        *--start = 'v';
+    if (is_taken_word(language, start, kind))
+        *end = '_';
+    return start;
 }

@@ -4,15 +4,42 @@
 
 #include "source/language.h"
 
-/* Whether a global may be called so: it is an identifier, not too long, with no reserved prefix
- * and no `__`, and neither a keyword nor a built-in function. */
-bool gll_glsl_is_legal_name(const glsl_language *language, const char *name);
+typedef enum glsl_name_kind {
+    GLSL_NAME_MEMBER,   /* of a struct, or of a block that has an instance name */
+    GLSL_NAME_LOCAL,    /* it may hide a built-in function that is never written */
+    GLSL_NAME_GLOBAL,   /* a variable or a block; so may these, but not in ES */
+    GLSL_NAME_CALLABLE, /* a function or a struct */
+} glsl_name_kind;
 
-/* The same for a member of a struct or of a named block, which may be called as a function is. */
-bool gll_glsl_is_legal_member(const glsl_language *language, const char *name);
+/* Whether it is an identifier, not too long, with no reserved prefix and no `__`, and no word that
+ * the language has taken. */
+bool gll_glsl_is_legal(const glsl_language *language, const char *name, glsl_name_kind kind);
 
-/* `name` itself if a global may be called so, else the nearest that is legal: `type.Globals`
- * becomes `type_Globals`, and `input` becomes `input_`. Two names may become one. */
-const char *gll_glsl_legal_name(util_arena *arena, const glsl_language *language, const char *name);
+/* `name` itself if it is legal, else the nearest that is: `type.Globals` becomes `type_Globals`,
+ * and `input` becomes `input_`. Two names may become one; there is room for a suffix. */
+const char *gll_glsl_make_legal(util_arena *arena, const glsl_language *language, const char *name,
+                                glsl_name_kind kind);
+
+static inline bool gll_glsl_is_legal_name(const glsl_language *language, const char *name)
+{
+    return gll_glsl_is_legal(language, name, GLSL_NAME_GLOBAL);
+}
+
+static inline bool gll_glsl_is_legal_member(const glsl_language *language, const char *name)
+{
+    return gll_glsl_is_legal(language, name, GLSL_NAME_MEMBER);
+}
+
+static inline const char *gll_glsl_legal_name(util_arena *arena, const glsl_language *language,
+                                              const char *name)
+{
+    return gll_glsl_make_legal(arena, language, name, GLSL_NAME_GLOBAL);
+}
+
+/* Whether the driver declares what has this name. */
+static inline bool glsl_is_drivers(const char *name)
+{
+    return name[0] == 'g' && name[1] == 'l' && name[2] == '_';
+}
 
 #endif

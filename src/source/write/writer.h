@@ -13,18 +13,24 @@ typedef struct glsl_writer {
     const glsl_language *language;
     util_text *out; /* gathers; it never streams */
 
-    struct glsl_names *names;
+    struct glsl_symbols *symbols;
     struct glsl_types *types;
     UTIL_ARRAY(const char *) extensions; /* that have been required */
+    bool needs_compatibility;
+    const char *subject; /* what is being declared, for refusals; or null */
 } glsl_writer;
 
 /* In the job's scratch arena. */
 glsl_writer *gll_glsl_writer(ir_shader *shader, const glsl_language *language, util_text *out);
 
+/* ---- require.c ---- */
+
 /* Sees to it that the language has `what`, which came with these versions (0 for none), or else
  * with the extension (null for none). Fails with "webgl2 has no WHAT". */
 void gll_glsl_require(glsl_writer *w, gll_location at, const char *what, unsigned desktop,
                       unsigned es, const char *extension);
+
+/* ---- types.c ---- */
 
 /* As a constructor or a function's result has it: `vec3`, `Light[4]`. */
 void gll_glsl_put_type(glsl_writer *w, const ir_type *type, gll_location at);
@@ -33,14 +39,19 @@ void gll_glsl_put_type(glsl_writer *w, const ir_type *type, gll_location at);
  * no mode. This is what names a parameter or a local, in the innermost scope. */
 void gll_glsl_put_declarator(glsl_writer *w, const ir_var *var);
 
+/* The name alone, with no dot. */
+void gll_glsl_put_member(glsl_writer *w, const ir_type *type, uint32_t index);
+
+/* Whether it is written with more members than the tree has, so that it has no constructor. */
+bool gll_glsl_is_padded(glsl_writer *w, const ir_type *type);
+
+/* ---- symbols.c ---- */
+
 void gll_glsl_put_variable(glsl_writer *w, const ir_var *var);
 
 /* Whether it is a block without an instance name, whose members are written with nothing before
  * them, and which cannot be written whole. */
 bool gll_glsl_is_bare(glsl_writer *w, const ir_var *var);
-
-/* The name alone, with no dot. */
-void gll_glsl_put_member(glsl_writer *w, const ir_type *type, uint32_t index);
 
 void gll_glsl_put_function_name(glsl_writer *w, const ir_function *function);
 

@@ -1,1 +1,1 @@
-core_sources += []
+core_sources += files('code.c')

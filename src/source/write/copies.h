@@ -1,0 +1,9 @@
+/* Splits the copies of arrays and structs that GLSL cannot make whole. */
+#ifndef GLL_SOURCE_WRITE_COPIES_H
+#define GLL_SOURCE_WRITE_COPIES_H
+
+#include "source/write/writer.h"
+
+void gll_glsl_split_copies(glsl_writer *w, ir_function *function);
+
+#endif

@@ -1,0 +1,24 @@
+/* What declarations need of the language. */
+#ifndef GLL_SOURCE_WRITE_REQUIRE_H
+#define GLL_SOURCE_WRITE_REQUIRE_H
+
+#include "source/write/writer.h"
+
+typedef struct glsl_feature {
+    const char *what;
+    unsigned desktop; /* the versions that brought it, or 0 */
+    unsigned es;
+    const char *desktop_extension; /* that gives it to the others, or null */
+    const char *es_extension;      /* from ES 3.10 on */
+} glsl_feature;
+
+void gll_glsl_need(glsl_writer *w, gll_location at, const glsl_feature *feature);
+void gll_glsl_need_vulkan(glsl_writer *w, gll_location at, const char *what);
+
+#define GLSL_NEED(w, at, ...) gll_glsl_need(w, at, &(glsl_feature){.what = __VA_ARGS__})
+
+/* Fails with "'SUBJECT': webgl2 has no WHAT". */
+__attribute__((noreturn, cold)) void gll_glsl_lacks(glsl_writer *w, gll_location at,
+                                                    const char *what);
+
+#endif

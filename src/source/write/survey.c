@@ -1,0 +1,90 @@
+/* Walks the code that main reaches. */
+#include "source/write/survey.h"
+
+typedef struct surveyor {
+    util_arena *arena;
+    glsl_survey found;
+    bool *is_reached; /* by the function's id */
+} surveyor;
+
+static void note_variable(surveyor *s, const ir_var *var, const ir_value *user)
+{
+    abi_use *use = &s->found.usage.uses[var->id];
+    use->is_used = true;
+    use->is_used_beyond_x |= !user || user->kind != IR_SWIZZLE || user->swizzle != 0;
+    s->found.is_indexed_freely[var->id] |=
+        !user || user->kind != IR_ARRAY_REF || !ir_is_constant(user->src[1]);
+}
+
+static void note_member(surveyor *s, const ir_value *member)
+{
+    const ir_type *block = member->src[0]->type;
+    const ir_var *root = block->is_block ? ir_root_var(member) : NULL;
+    if (root)
+        s->found
+            .members_used[block->members[member->member].built_in][root->mode == IR_MODE_OUTPUT] =
+            true;
+}
+
+static void visit_value(surveyor *s, const ir_value *value, const ir_value *user)
+{
+    if (value->kind == IR_VAR_REF)
+        note_variable(s, value->var, user);
+    else if (value->kind == IR_RECORD_REF)
+        note_member(s, value);
+    if (value->type->depth && (!user || user->kind == IR_EXPRESSION))
+        s->found.moves_aggregates = true;
+    for (unsigned i = 0; i < value->count; i++) {
+        if (value->src[i])
+            visit_value(s, value->src[i], value);
+    }
+}
+
+static void visit_function(surveyor *s, ir_function *function);
+
+static void visit_block(surveyor *s, const ir_block *block)
+{
+    ir_for_each_stmt (stmt, block) {
+        for (unsigned i = 0; i < stmt->count; i++) {
+            if (!stmt->src[i])
+                continue;
+            visit_value(s, stmt->src[i], NULL);
+            const ir_var *root = gll_ir_is_place(stmt, i) ? ir_root_var(stmt->src[i]) : NULL;
+            if (root)
+                s->found.usage.uses[root->id].is_written = true;
+        }
+        for (unsigned i = 0; i < ir_block_count(stmt); i++)
+            visit_block(s, &stmt->blocks[i]);
+        if (stmt->kind == IR_CALL && !stmt->function->intrinsic)
+            visit_function(s, stmt->function);
+        s->found.usage.has_barrier |= stmt->kind == IR_BARRIER;
+    }
+}
+
+/* Calls count towards the limit on nesting, so this recursion is bounded. */
+static void visit_function(surveyor *s, ir_function *function)
+{
+    if (s->is_reached[function->id])
+        return;
+    s->is_reached[function->id] = true;
+    visit_block(s, &function->body);
+    util_push(s->arena, &s->found.functions, function);
+}
+
+glsl_survey gll_glsl_survey(util_arena *arena, const ir_shader *shader)
+{
+    surveyor s = {arena, .is_reached = UTIL_NEW_ARRAY(arena, bool, shader->function_count)};
+    s.found.usage.count = shader->var_count;
+    s.found.usage.uses = UTIL_NEW_ARRAY(arena, abi_use, shader->var_count);
+    s.found.is_indexed_freely = UTIL_NEW_ARRAY(arena, bool, shader->var_count);
+    visit_block(&s, &shader->body);
+
+    ir_function *main = gll_ir_find_main(shader);
+    if (main)
+        visit_function(&s, main);
+    for (const ir_stmt *stmt = shader->body.first; stmt && !main; stmt = stmt->next) {
+        if (stmt->kind == IR_FUNCTION && stmt->function->body.first)
+            visit_function(&s, stmt->function);
+    }
+    return s.found;
+}

@@ -1,0 +1,17 @@
+/* The words that GLSL has taken. */
+#ifndef GLL_SOURCE_WRITE_WORDS_H
+#define GLL_SOURCE_WRITE_WORDS_H
+
+#include "source/language.h"
+
+/* From the least reserved to the most. */
+typedef enum glsl_word {
+    GLSL_FREE_WORD,
+    GLSL_DERIVED_FUNCTION, /* a built-in that the tree has no operation for, so none is called */
+    GLSL_BASIC_FUNCTION,
+    GLSL_KEYWORD,
+} glsl_word;
+
+glsl_word gll_glsl_classify_word(const glsl_language *language, const char *word);
+
+#endif
