@@ -61,6 +61,8 @@ static link_program *write_stages(gll_job *job, const stage_copies *copies, gll_
 {
     lower_plan plan = gll_api_plan_of(job, &options);
     plan.flags |= GLL_PORTABLE;
+    if (format == GLL_FORMAT_SPIRV)
+        gll_spirv_plan_for_writer(&plan);
     if (!options.glsl_version)
         options.glsl_version = own_version(job, copies);
     link_program *program = gll_link_stages(job, copies->shaders, copies->sources, copies->count);

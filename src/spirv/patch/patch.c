@@ -248,6 +248,7 @@ static void patch_module(spirv_module *module, void *context)
         .b.shader = gll_ir_shader_create(module->job),
     };
     p.out->glsl_set = module->glsl_set;
+    p.out->wraps_inner_arrays = true;
     gll_patch_apply_options(&p, asked->options);
     spirv_for_each_global (at, module) {
         module->current = at;

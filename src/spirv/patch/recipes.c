@@ -30,15 +30,13 @@ typedef struct recipe {
 struct patch_recipes {
     patcher *p;
     util_map by_key;
-    spirv_exporter exporter;
+    spirv_exporter *exporter;
 };
 
 patch_recipes *gll_patch_start_recipes(patcher *p)
 {
     patch_recipes *recipes = UTIL_NEW(p->arena, patch_recipes);
     recipes->p = p;
-    recipes->exporter.out = p->out;
-    recipes->exporter.b = &p->b;
     return recipes;
 }
 
@@ -350,7 +348,9 @@ bool gll_patch_operation(patch_recipes *recipes, uint32_t function, const uint32
     if (key.flushed)
         found = find_recipe(recipes, &key, instruction, true);
 
-    call[0] = gll_export_function_id(&recipes->exporter, found->function);
+    if (!recipes->exporter)
+        recipes->exporter = gll_export_start(p->out, &p->b);
+    call[0] = gll_export_function_id(recipes->exporter, found->function);
     uint32_t result =
         gll_emit_value(p->out, SpvOpFunctionCall,
                        gll_emit_type(p->out, found->function->result_type), count, call);
@@ -365,7 +365,7 @@ bool gll_patch_operation(patch_recipes *recipes, uint32_t function, const uint32
 
 void gll_patch_write_recipes(patch_recipes *recipes)
 {
-    if (recipes->exporter.functions.count == 0)
+    if (!recipes->exporter)
         return;
     /* SPIR-V's core has no instruction for what these two remove, so no recipe may keep it. */
     lower_plan plan = *recipes->p->plan;
@@ -373,5 +373,5 @@ void gll_patch_write_recipes(patch_recipes *recipes)
     gll_plan_add_pass(&plan, LOWER_saturate);
     plan.flags |= GLL_PORTABLE;
     gll_plan_run(recipes->p->b.shader, &plan);
-    gll_export_functions(&recipes->exporter);
+    gll_export_functions(recipes->exporter);
 }

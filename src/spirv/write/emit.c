@@ -48,6 +48,21 @@ void gll_emit_decoration(spirv_emitter *out, uint32_t id, uint32_t member, SpvDe
         EMIT(&out->annotations, SpvOpMemberDecorate, id, member, kind);
 }
 
+emit_loop gll_emit_start_loop(spirv_emitter *out)
+{
+    emit_loop loop;
+    loop.header = gll_emit_new_id(out);
+    uint32_t body = gll_emit_new_id(out);
+    loop.next = gll_emit_new_id(out);
+    loop.merge = gll_emit_new_id(out);
+    EMIT(&out->code, SpvOpBranch, loop.header);
+    EMIT(&out->code, SpvOpLabel, loop.header);
+    EMIT(&out->code, SpvOpLoopMerge, loop.merge, loop.next, SpvLoopControlMaskNone);
+    EMIT(&out->code, SpvOpBranch, body);
+    EMIT(&out->code, SpvOpLabel, body);
+    return loop;
+}
+
 /* ---- Interning ---- */
 
 /* Where the id is kept for a declaration; `detail` is whatever else tells two of them apart. */
@@ -165,12 +180,15 @@ static uint32_t struct_type(spirv_emitter *out, const char *name, uint32_t count
 static uint32_t element_type(spirv_emitter *out, const ir_type *element)
 {
     const ir_member wrapped = {.name = "parts", .type = element};
-    return element->base == IR_ARRAY ? struct_type(out, "gll_column", 1, &wrapped)
-                                     : gll_emit_type(out, element);
+    return emit_is_wrapped(out, element) ? struct_type(out, "gll_column", 1, &wrapped)
+                                         : gll_emit_type(out, element);
 }
 
-uint32_t gll_emit_type(spirv_emitter *out, const ir_type *type)
+static uint32_t build_type(spirv_emitter *out, const ir_type *type)
 {
+    if (type->base > IR_STRUCT || (type->base == IR_ARRAY && !type->length))
+        gll_fail(out->job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE, "SPIR-V has no values of type %s",
+                 gll_ir_type_name(out->arena, type));
     if (type->base == IR_STRUCT)
         return struct_type(out, type->name, type->length, type->members);
     if (type->base == IR_ARRAY) {
@@ -185,6 +203,22 @@ uint32_t gll_emit_type(spirv_emitter *out, const ir_type *type)
     uint32_t part = gll_emit_type(out, gll_ir_element_type(type));
     return gll_emit_intern_type(out, ir_is_matrix(type) ? SpvOpTypeMatrix : SpvOpTypeVector,
                                 EMIT_LIST(part, gll_ir_element_count(type)));
+}
+
+uint32_t gll_emit_type(spirv_emitter *out, const ir_type *type)
+{
+    uint32_t *id = ir_is_numeric(type)
+                       ? &out->numeric_types[type->base][type->columns - 1][type->rows - 1]
+                       : gll_map_find(&out->aggregates, &type, sizeof(const ir_type *));
+    if (!id) {
+        id = UTIL_NEW(out->arena, uint32_t);
+        *gll_map_entry(out->arena, &out->aggregates,
+                       util_duplicate(out->arena, &type, sizeof(const ir_type *)),
+                       sizeof(const ir_type *)) = id;
+    }
+    if (!*id)
+        *id = build_type(out, type);
+    return *id;
 }
 
 uint32_t gll_emit_intern_constant(spirv_emitter *out, SpvOp op, uint32_t type, uint32_t count,
@@ -217,7 +251,7 @@ uint32_t gll_emit_constant(spirv_emitter *out, const ir_type *type, const uint64
     for (uint32_t i = 0; i < count; i++) {
         const ir_type *part = is_struct ? type->members[i].type : gll_ir_element_type(type);
         parts[i] = gll_emit_constant(out, part, bits);
-        if (!is_struct && part->base == IR_ARRAY)
+        if (!is_struct && emit_is_wrapped(out, part))
             parts[i] = gll_emit_intern_constant(out, SpvOpConstantComposite,
                                                 element_type(out, part), 1, &parts[i]);
         bits += part->components;

@@ -17,7 +17,10 @@ typedef struct spirv_emitter {
     uint32_t glsl_set;         /* 0 until it is needed */
     ir_type_set enabled_types; /* those with a capability for arithmetic */
     bool has_float_controls_2;
+    bool wraps_inner_arrays; /* an array that is an element of another is wrapped in a struct */
     util_map interned;
+    util_map aggregates; /* ids by the address of an array's or a struct's type */
+    uint32_t numeric_types[IR_SCALAR_COUNT][4][4];
 } spirv_emitter;
 
 spirv_emitter *gll_emit_start(gll_job *job, uint32_t first_id);
@@ -38,6 +41,13 @@ uint32_t gll_emit_value(spirv_emitter *out, SpvOp op, uint32_t type, uint32_t co
 void gll_emit_name(spirv_emitter *out, uint32_t id, uint32_t member, const char *name);
 void gll_emit_decoration(spirv_emitter *out, uint32_t id, uint32_t member, SpvDecoration kind);
 
+typedef struct emit_loop {
+    uint32_t header, next, merge;
+} emit_loop;
+
+/* Ends the block in hand, and opens the first of a loop's body. */
+emit_loop gll_emit_start_loop(spirv_emitter *out);
+
 /* ---- Types and constants ---- */
 
 uint32_t gll_emit_intern_type(spirv_emitter *out, SpvOp op, uint32_t count,
@@ -45,7 +55,7 @@ uint32_t gll_emit_intern_type(spirv_emitter *out, SpvOp op, uint32_t count,
 uint32_t gll_emit_intern_constant(spirv_emitter *out, SpvOp op, uint32_t type, uint32_t count,
                                   const uint32_t *operands);
 
-/* An array that is an element of another is wrapped in a struct. */
+/* The type of a value: it has no layout, so types that mix in the tree are one. */
 uint32_t gll_emit_type(spirv_emitter *out, const ir_type *type);
 uint32_t gll_emit_constant(spirv_emitter *out, const ir_type *type, const uint64_t *bits);
 
@@ -62,6 +72,16 @@ static inline uint32_t emit_pointer_type(spirv_emitter *out, uint32_t storage_cl
 static inline uint32_t emit_uint(spirv_emitter *out, uint32_t value)
 {
     return gll_emit_constant(out, ir_scalar_type(IR_UINT), &(uint64_t){value});
+}
+
+static inline uint32_t emit_null(spirv_emitter *out, const ir_type *type)
+{
+    return gll_emit_intern_constant(out, SpvOpConstantNull, gll_emit_type(out, type), 0, NULL);
+}
+
+static inline bool emit_is_wrapped(const spirv_emitter *out, const ir_type *element)
+{
+    return out->wraps_inner_arrays && element->base == IR_ARRAY;
 }
 
 #endif

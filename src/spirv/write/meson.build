@@ -1,1 +1,18 @@
-core_sources += files('emit.c', 'export.c', 'operations.c', 'write.c')
+core_sources += files(
+  'decorations.c',
+  'emit.c',
+  'export.c',
+  'globals.c',
+  'images.c',
+  'intrinsics.c',
+  'layout.c',
+  'modes.c',
+  'operations.c',
+  'pointers.c',
+  'prepare.c',
+  'target.c',
+  'types.c',
+  'uses.c',
+  'values.c',
+  'write.c',
+)

@@ -1,5 +1,5 @@
 /* Chooses the SPIR-V instructions for the tree's operations. */
-#include "spirv/write/export.h"
+#include "spirv/write/exporter.h"
 
 /* An opcode, or this and a number in GLSL.std.450. */
 enum { EXTENDED = 1 << 15 };
@@ -11,6 +11,7 @@ static const struct {
     uint16_t opcode;
 } others[] = {
     {IR_abs, IR_TYPES_UNSIGNED, SpvOpCopyObject},
+    {IR_sat, IR_TYPES_FLOAT, EXTENDED | GLSLstd450FClamp},
     {IR_csel, IR_TYPES_ALL, SpvOpSelect},
     {IR_logic_xor, IR_TYPES_BOOL, SpvOpLogicalNotEqual},
     {IR_bitfield_extract, IR_TYPES_SIGNED, SpvOpBitFieldSExtract},
@@ -59,9 +60,8 @@ void gll_export_choose_opcodes(spirv_exporter *to)
 static uint32_t opcode_of(const spirv_exporter *to, ir_op op, ir_base base)
 {
     if (!to->opcodes[op][base])
-        gll_fail(to->out->job, GLL_ERROR_INTERNAL, GLL_NOWHERE,
-                 "a recipe has '%s' on %s, which cannot be exported", gll_ir_ops[op].name,
-                 ir_scalar_type(base)->name);
+        EXPORT_REFUSE(to, "SPIR-V has nothing for '%s' on %s", gll_ir_ops[op].name,
+                      ir_scalar_type(base)->name);
     return to->opcodes[op][base];
 }
 
@@ -76,20 +76,45 @@ static uint32_t keep_exact(spirv_exporter *to, const ir_value *expression, uint3
     return id;
 }
 
+static bool may_be_contracted(uint32_t opcode)
+{
+    return (opcode >= SpvOpFNegate && opcode <= SpvOpDot) || opcode == (EXTENDED | GLSLstd450Fma) ||
+           opcode == (EXTENDED | GLSLstd450FMix);
+}
+
+/* The tree's min, max and sat pass over a NaN. Where nothing is precise, GLSL's need not. */
+static uint32_t with_nans(uint32_t opcode)
+{
+    switch (opcode) {
+    case EXTENDED | GLSLstd450FMin: return EXTENDED | GLSLstd450NMin;
+    case EXTENDED | GLSLstd450FMax: return EXTENDED | GLSLstd450NMax;
+    case EXTENDED | GLSLstd450FClamp: return EXTENDED | GLSLstd450NClamp;
+    default: return opcode;
+    }
+}
+
+uint32_t gll_export_extended(spirv_exporter *to, enum GLSLstd450 number, const ir_type *type,
+                             uint32_t count, const uint32_t *operands)
+{
+    uint32_t type_id = gll_emit_type(to->out, type);
+    to->out->glsl_set = to->out->glsl_set ? to->out->glsl_set : gll_emit_new_id(to->out);
+    uint32_t id = EMIT_VALUE(to->out, SpvOpExtInst, type_id, to->out->glsl_set, number);
+    gll_emit_more(&to->out->code, count, operands);
+    return id;
+}
+
 static uint32_t emit(spirv_exporter *to, uint32_t opcode, const ir_type *type, uint32_t count,
                      const uint32_t *operands)
 {
-    uint32_t type_id = gll_emit_type(to->out, type);
-    if (opcode & EXTENDED) {
-        to->out->glsl_set = to->out->glsl_set ? to->out->glsl_set : gll_emit_new_id(to->out);
-        uint32_t id =
-            EMIT_VALUE(to->out, SpvOpExtInst, type_id, to->out->glsl_set, opcode - EXTENDED);
-        gll_emit_more(&to->out->code, count, operands);
-        return id;
-    }
-    uint32_t id = gll_emit_value(to->out, (SpvOp)opcode, type_id, count, operands);
-    if (!to->out->has_float_controls_2 && ir_is_float(type->base) && opcode >= SpvOpFNegate &&
-        opcode <= SpvOpDot)
+    bool is_exact = to->is_exact || to->is_precise;
+    if (is_exact && to->target)
+        opcode = with_nans(opcode);
+    uint32_t id =
+        opcode & EXTENDED
+            ? gll_export_extended(to, (enum GLSLstd450)(opcode - EXTENDED), type, count, operands)
+            : gll_emit_value(to->out, (SpvOp)opcode, gll_emit_type(to->out, type), count, operands);
+    if (is_exact && !to->out->has_float_controls_2 && ir_is_float(type->base) &&
+        may_be_contracted(opcode))
         gll_emit_decoration(to->out, id, SPIRV_WHOLE, SpvDecorationNoContraction);
     return id;
 }
@@ -121,9 +146,11 @@ static void repeat_scalars(spirv_exporter *to, const ir_value *expression, unsig
     }
 }
 
-static uint32_t export_conversion(spirv_exporter *to, const ir_type *from, const ir_type *type,
-                                  uint32_t x)
+uint32_t gll_export_convert(spirv_exporter *to, uint32_t x, const ir_type *from,
+                            const ir_type *type)
 {
+    if (type == from)
+        return x;
     if (type->base == IR_BOOL)
         return emit(to, opcode_of(to, IR_nequal, from->base), type,
                     EMIT_LIST(x, splat(to, from, 0)));
@@ -148,6 +175,40 @@ static uint32_t export_conversion(spirv_exporter *to, const ir_type *from, const
     return resized == type ? x : emit(to, SpvOpBitcast, type, 1, &x);
 }
 
+uint32_t gll_export_extract(spirv_exporter *to, uint32_t id, const ir_type *whole, uint32_t index)
+{
+    const ir_type *part = export_part_type(whole, index);
+    bool is_wrapped = whole->base == IR_ARRAY && emit_is_wrapped(to->out, part);
+    return emit(to, SpvOpCompositeExtract, part, 2 + is_wrapped, (const uint32_t[]){id, index, 0});
+}
+
+uint32_t gll_export_swizzle(spirv_exporter *to, uint32_t id, const ir_type *from, unsigned swizzle,
+                            unsigned rows)
+{
+    const ir_type *type = ir_vector_type(from->base, rows);
+    uint32_t operands[6] = {id, id, id, id};
+    if (type == from && swizzle == (EXPORT_XYZW & util_low_mask(2 * rows)))
+        return id;
+    if (ir_is_scalar(from))
+        return emit(to, SpvOpCompositeConstruct, type, rows, operands);
+    if (rows == 1)
+        return gll_export_extract(to, id, from, swizzle);
+    for (unsigned i = 0; i < rows; i++)
+        operands[2 + i] = swizzle >> 2 * i & 3;
+    return emit(to, SpvOpVectorShuffle, type, 2 + rows, operands);
+}
+
+uint32_t gll_export_fit(spirv_exporter *to, uint32_t id, const ir_type *from, const ir_type *type)
+{
+    if (!ir_is_scalar_or_vector(from) || !ir_is_scalar_or_vector(type) ||
+        (from->rows < type->rows && from->rows > 1))
+        gll_ir_fail_type(to->out->job, to->at, "an operand or a result",
+                         gll_ir_type_name(to->out->arena, type), from);
+    unsigned swizzle = from->rows > 1 ? EXPORT_XYZW & util_low_mask(2 * type->rows) : 0;
+    return gll_export_convert(to, gll_export_swizzle(to, id, from, swizzle, type->rows),
+                              ir_with_base(type, from->base), type);
+}
+
 /* SPIR-V gives both halves of these in a struct. */
 static uint32_t export_half_of_pair(spirv_exporter *to, const ir_value *expression,
                                     const uint32_t *operands)
@@ -161,11 +222,17 @@ static uint32_t export_half_of_pair(spirv_exporter *to, const ir_value *expressi
                 EMIT_LIST(keep_exact(to, expression, pair), expression->op != IR_frexp_sig));
 }
 
-/* SPIR-V's offset and count are scalars, so a vector is done component by component. */
-static uint32_t export_field(spirv_exporter *to, const ir_value *expression,
-                             const uint32_t *operands)
+/* SPIR-V's offset and count are scalars, so vectors of them are done component by component. */
+static uint32_t export_field(spirv_exporter *to, const ir_value *expression, uint32_t *operands)
 {
     const ir_type *type = expression->type;
+    unsigned offset = expression->count - 2U;
+    if (ir_is_scalar(expression->src[offset]->type) &&
+        ir_is_scalar(expression->src[offset + 1]->type)) {
+        repeat_scalars(to, expression, offset, type->rows, operands);
+        return emit(to, opcode_of(to, expression->op, type->base), type, expression->count,
+                    operands);
+    }
     uint32_t components[4];
     for (uint32_t row = 0; row < type->rows; row++) {
         uint32_t scalars[IR_MAX_OPERANDS];
@@ -183,16 +250,28 @@ static uint32_t export_field(spirv_exporter *to, const ir_value *expression,
                            : emit(to, SpvOpCompositeConstruct, type, type->rows, components);
 }
 
-static uint32_t export_reduction(spirv_exporter *to, const ir_value *expression, uint32_t *operands)
+static uint32_t compare_wholes(spirv_exporter *to, const ir_value *expression, const ir_type *type,
+                               const uint32_t *operands)
 {
     bool is_all = expression->op == IR_all_equal;
-    unsigned rows = UTIL_MAX(expression->src[0]->type->rows, expression->src[1]->type->rows);
-    repeat_scalars(to, expression, 2, rows, operands);
-    uint32_t opcode =
-        opcode_of(to, is_all ? IR_equal : IR_nequal, gll_ir_operation_base(expression));
-    uint32_t each =
-        keep_exact(to, expression, emit(to, opcode, ir_vector_type(IR_BOOL, rows), 2, operands));
-    return rows == 1 ? each : emit(to, is_all ? SpvOpAll : SpvOpAny, expression->type, 1, &each);
+    if (ir_is_scalar_or_vector(type)) {
+        uint32_t opcode = opcode_of(to, is_all ? IR_equal : IR_nequal, type->base);
+        uint32_t each =
+            keep_exact(to, expression, emit(to, opcode, ir_with_base(type, IR_BOOL), 2, operands));
+        return type->rows == 1 ? each
+                               : emit(to, is_all ? SpvOpAll : SpvOpAny, expression->type, 1, &each);
+    }
+    uint32_t results[2] = {0};
+    for (uint32_t i = 0; i < export_part_count(type); i++) {
+        uint32_t parts[2];
+        for (unsigned side = 0; side < 2; side++)
+            parts[side] = gll_export_extract(to, operands[side], type, i);
+        results[i > 0] = compare_wholes(to, expression, export_part_type(type, i), parts);
+        if (i > 0)
+            results[0] =
+                emit(to, is_all ? SpvOpLogicalAnd : SpvOpLogicalOr, expression->type, 2, results);
+    }
+    return results[0];
 }
 
 /* 31 - findMSB(x), by way of the complement, as the plan may have removed subtraction. */
@@ -203,30 +282,112 @@ static uint32_t export_leading_zeros(spirv_exporter *to, const ir_type *type, ui
     return emit(to, SpvOpIAdd, type, EMIT_LIST(complement, splat(to, type, 32)));
 }
 
+static uint32_t export_product(spirv_exporter *to, const ir_value *product,
+                               const uint32_t *operands)
+{
+    SpvOp opcode = !ir_is_matrix(product->src[0]->type)   ? SpvOpVectorTimesMatrix
+                   : !ir_is_matrix(product->src[1]->type) ? SpvOpMatrixTimesVector
+                                                          : SpvOpMatrixTimesMatrix;
+    return emit(to, opcode, product->type, 2, operands);
+}
+
+/* The same operation on each column. Only the types of the stand-ins for its operands are read. */
+static uint32_t export_by_columns(spirv_exporter *to, const ir_value *expression,
+                                  const uint32_t *operands)
+{
+    ir_value *column = gll_ir_copy_node(to->b, expression);
+    column->type = gll_ir_element_type(expression->type);
+    for (unsigned i = 0; i < expression->count; i++) {
+        if (ir_is_matrix(expression->src[i]->type))
+            column->src[i] = gll_ir_splat(to->b, gll_ir_element_type(expression->src[i]->type), 0);
+    }
+    uint32_t columns[4];
+    for (uint32_t index = 0; index < expression->type->columns; index++) {
+        uint32_t parts[IR_MAX_OPERANDS] = {0};
+        for (unsigned i = 0; i < expression->count; i++) {
+            const ir_type *type = expression->src[i]->type;
+            parts[i] =
+                ir_is_matrix(type) ? gll_export_extract(to, operands[i], type, index) : operands[i];
+        }
+        columns[index] = gll_export_operation(to, column, parts);
+    }
+    return emit(to, SpvOpCompositeConstruct, expression->type, expression->type->columns, columns);
+}
+
+/* Vulkan has only those of 32-bit floats. */
+static uint32_t export_derivative(spirv_exporter *to, const ir_value *expression, uint32_t x)
+{
+    const ir_type *type = expression->type, *single = ir_with_base(type, IR_FLOAT);
+    export_require_stage(to, EXPORT_STAGE(FRAGMENT), gll_ir_ops[expression->op].spelling);
+    if (expression->op != IR_dfdx && expression->op != IR_dfdy)
+        export_enable(to, SpvCapabilityDerivativeControl);
+    x = gll_export_convert(to, x, type, single);
+    return gll_export_convert(to, emit(to, opcode_of(to, expression->op, IR_FLOAT), single, 1, &x),
+                              single, type);
+}
+
+static bool compares_with_itself(const ir_value *comparison)
+{
+    const ir_value *left = comparison->src[0], *right = comparison->src[1];
+    return left->kind == IR_VAR_REF && right->kind == IR_VAR_REF && left->var == right->var;
+}
+
+/* Gives 0 where the table's opcode will do, with the operands as they are. */
+static uint32_t export_special(spirv_exporter *to, const ir_value *expression, uint32_t *operands)
+{
+    const ir_type *type = expression->type, *first = expression->src[0]->type;
+    switch (expression->op) {
+    case IR_convert:
+    case IR_to_mediump: return gll_export_convert(to, operands[0], first, type);
+    case IR_clz: return export_leading_zeros(to, type, operands[0]);
+    case IR_mat_mul: return export_product(to, expression, operands);
+    case IR_rcp: return emit(to, SpvOpFDiv, type, EMIT_LIST(one(to, type), operands[0]));
+    case IR_dot: return ir_is_scalar(first) ? emit(to, SpvOpFMul, type, 2, operands) : 0;
+    case IR_vector_extract: return ir_is_scalar(first) ? operands[0] : 0;
+    case IR_vector_insert: return ir_is_scalar(first) ? operands[1] : 0;
+    case IR_sat:
+        operands[1] = splat(to, type, 0);
+        operands[2] = one(to, type);
+        return emit(to, opcode_of(to, IR_sat, type->base), type, 3, operands);
+    case IR_sign:
+        if (!ir_base_in(type->base, IR_TYPES_UNSIGNED))
+            return 0;
+        return emit(to, EXTENDED | GLSLstd450UMin, type, EMIT_LIST(operands[0], one(to, type)));
+    case IR_nequal: /* drivers fold x != x */
+        return ir_is_float(first->base) && compares_with_itself(expression)
+                   ? emit(to, SpvOpIsNan, type, 1, operands)
+                   : 0;
+    case IR_mul_wide:
+        for (unsigned i = 0; i < 2; i++)
+            operands[i] =
+                gll_export_convert(to, operands[i], ir_with_base(type, first->base), type);
+        return emit(to, SpvOpIMul, type, 2, operands);
+    default:
+        return gll_ir_ops[expression->op].flags & IR_OP_CONTEXT
+                   ? export_derivative(to, expression, operands[0])
+                   : 0;
+    }
+}
+
 uint32_t gll_export_operation(spirv_exporter *to, const ir_value *expression, uint32_t *operands)
 {
     ir_op op = expression->op;
     const ir_type *type = expression->type;
-    if (op == IR_bitfield_extract || op == IR_bitfield_insert)
+    if (ir_is_matrix(type) && op != IR_mat_mul)
+        return export_by_columns(to, expression, operands);
+    if (gll_ir_ops[op].signature == IR_SIG_FIELD)
         return export_field(to, expression, operands);
+    if (gll_ir_ops[op].signature == IR_SIG_REDUCE)
+        return compare_wholes(to, expression, expression->src[0]->type, operands);
     if (!(gll_ir_ops[op].flags & IR_OP_WHOLE))
         repeat_scalars(to, expression, expression->count, type->rows, operands);
+    if (op == IR_carry || op == IR_borrow || op == IR_imul_high || op == IR_frexp_sig ||
+        op == IR_frexp_exp)
+        return export_half_of_pair(to, expression, operands);
 
-    uint32_t id;
-    switch (op) {
-    case IR_all_equal:
-    case IR_any_nequal: return export_reduction(to, expression, operands);
-    case IR_carry:
-    case IR_borrow:
-    case IR_imul_high:
-    case IR_frexp_sig:
-    case IR_frexp_exp: return export_half_of_pair(to, expression, operands);
-    case IR_clz: return export_leading_zeros(to, type, operands[0]);
-    case IR_convert: id = export_conversion(to, expression->src[0]->type, type, operands[0]); break;
-    case IR_rcp: id = emit(to, SpvOpFDiv, type, EMIT_LIST(one(to, type), operands[0])); break;
-    default:
+    uint32_t id = export_special(to, expression, operands);
+    if (!id)
         id = emit(to, opcode_of(to, op, gll_ir_operation_base(expression)), type, expression->count,
                   operands);
-    }
     return keep_exact(to, expression, id);
 }
