@@ -1,25 +1,127 @@
-#include "link/link.h"
+/* The order of the steps. docs/linking.md says what a host sees of each. */
+#include "link/adapt/adapt.h"
+#include "link/match/match.h"
+
+static const char *file_of(const link_stage *stage)
+{
+    return stage->source.name ? stage->source.name : "another input";
+}
+
+__attribute__((noreturn)) static void fail_in(const link_stage *stage, const char *problem,
+                                              const link_stage *other)
+{
+    gll_job *job = stage->program->job;
+    job->source = stage->source;
+    gll_fail(job, GLL_ERROR_INVALID, GLL_NOWHERE, "this %s shader %s %s",
+             gll_link_stage_name(stage), problem, file_of(other));
+}
+
+static void insert_in_pipeline(link_program *program, link_stage *stage)
+{
+    gll_stage kind = stage->shader->stage;
+    link_stage **at = &program->first;
+    if (program->count > 1 && (kind == GLL_STAGE_UNKNOWN || kind == GLL_STAGE_COMPUTE))
+        fail_in(stage, "cannot be linked with", &program->stages[stage == program->stages]);
+    for (; *at && (*at)->shader->stage <= kind; at = &(*at)->next) {
+        if ((*at)->shader->stage == kind)
+            fail_in(stage, "is the second, after", *at);
+        stage->previous = *at;
+    }
+    stage->next = *at;
+    if (stage->next)
+        stage->next->previous = stage;
+    *at = stage;
+}
+
+/* SPIR-V lets either stage say how to tessellate, and GLSL only the second. */
+static void inherit_tessellation(link_stage *stage)
+{
+    static const ir_setting settings[] = {
+        IR_SETTING_triangles,
+        IR_SETTING_quads,
+        IR_SETTING_isolines,
+        IR_SETTING_equal_spacing,
+        IR_SETTING_fractional_even_spacing,
+        IR_SETTING_fractional_odd_spacing,
+        IR_SETTING_cw,
+        IR_SETTING_ccw,
+        IR_SETTING_point_mode,
+    };
+    ir_shader *control = stage->previous->shader;
+    if (control->stage != GLL_STAGE_TESS_CONTROL ||
+        stage->shader->stage != GLL_STAGE_TESS_EVALUATION)
+        return;
+    for (size_t i = 0; i < UTIL_COUNT(settings); i++) {
+        stage->shader->settings[settings[i]].is_set |= control->settings[settings[i]].is_set;
+        control->settings[settings[i]].is_set = false;
+    }
+}
 
 link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
                               const util_source_map *sources, size_t count)
 {
-    (void)job, (void)shaders, (void)sources, (void)count;
-    return NULL;
+    util_arena *arena = job->scratch;
+    link_program *program = UTIL_NEW(arena, link_program);
+    *program =
+        (link_program){job, arena, UTIL_NEW_ARRAY(arena, link_stage, count), count, .first = NULL};
+    for (size_t i = 0; i < count; i++)
+        program->stages[i] = (link_stage){program, shaders[i], .source = sources[i]};
+    for (size_t i = 0; i < count; i++) {
+        insert_in_pipeline(program, &program->stages[i]);
+        gll_link_list_items(&program->stages[i]);
+    }
+    link_for_each_stage (stage, program) {
+        if (stage->previous) {
+            gll_link_match_varyings(stage);
+            inherit_tessellation(stage);
+        }
+    }
+    if (count > 1)
+        gll_link_share_resources(program);
+    return program;
+}
+
+static glsl_language spirv_rules(link_program *program, const gll_options *options)
+{
+    ir_shader **shaders = UTIL_NEW_ARRAY(program->arena, ir_shader *, program->count);
+    for (size_t i = 0; i < program->count; i++)
+        shaders[i] = program->stages[i].shader;
+    gll_options environment = {.size = sizeof environment, .target_env = options->target_env};
+    bool vulkan = gll_glsl_language(program->job, &environment, shaders, program->count).vulkan;
+    return (glsl_language){.name = vulkan ? "Vulkan" : "OpenGL", .version = 460, .vulkan = vulkan};
+}
+
+static void each_stage(link_program *program, void (*pass)(link_stage *stage))
+{
+    link_for_each_stage (stage, program) {
+        program->job->source = stage->source;
+        pass(stage);
+    }
 }
 
 void gll_link_adapt(link_program *program, const glsl_language *language,
                     const gll_options *options)
 {
-    (void)program, (void)language, (void)options;
-}
+    program->is_spirv = !language;
+    program->language = language ? *language : spirv_rules(program, options);
+    program->numbers_lone_varyings = options->flags & GLL_AUTO_LOCATIONS;
 
-const char *gll_link_comment(const link_program *program, size_t stage)
-{
-    (void)program, (void)stage;
-    return "";
-}
-
-void gll_link_write_json(const link_program *program, util_text *out)
-{
-    (void)program, (void)out;
+    each_stage(program, gll_link_follow_passes);
+    each_stage(program, gll_link_drop_unused);
+    each_stage(program, gll_link_replace_legacy);
+    each_stage(program, gll_link_translate_built_ins);
+    if (program->language.vulkan) {
+        gll_link_gather_uniforms(program);
+    } else {
+        each_stage(program, gll_link_replace_subpass_inputs);
+        each_stage(program, gll_link_replace_push_constants);
+        gll_link_combine_samplers(program);
+    }
+    each_stage(program, gll_link_shape_varyings);
+    each_stage(program, gll_link_match_interpolation);
+    each_stage(program, gll_link_name_by_location);
+    gll_link_fit_locations(program);
+    gll_link_fit_bindings(program);
+    if (!program->is_spirv)
+        gll_link_choose_names(program);
 }

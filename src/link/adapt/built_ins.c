@@ -1,0 +1,98 @@
+/* Translates between Vulkan's and OpenGL's built-ins. Both count vertices from the draw's base, but
+ * only Vulkan counts instances so:
+ *
+ *     gl_VertexIndex = gl_VertexID        gl_InstanceIndex = gl_InstanceID + gl_BaseInstance
+ *
+ * A language that has no bases gets them as uniforms, which are 0 until the host sets them. */
+#include "ir/arithmetic.h"
+#include "ir/iterate.h"
+#include "link/adapt/adapt.h"
+
+typedef struct translator {
+    link_stage *stage;
+    bool is_foreign[IR_BUILT_IN_COUNT];
+    ir_var *vars[IR_BUILT_IN_COUNT]; /* what each is read from, once it has been */
+} translator;
+
+static ir_var *declare(translator *t, ir_builder *b, gll_built_in built_in)
+{
+    const ir_type *type = ir_scalar_type(IR_INT);
+    if (t->is_foreign[built_in]) {
+        bool is_vertex = built_in == GLL_BUILT_IN_BaseVertex;
+        ir_var *var = gll_ir_variable(b, is_vertex ? "gll_BaseVertex" : "gll_BaseInstance", type,
+                                      IR_MODE_UNIFORM);
+        gll_link_note(gll_link_add_item(t->stage, var, LINK_MADE, NULL),
+                      "is new: set it to the draw's first %s, unless that is 0",
+                      is_vertex ? "vertex" : "instance");
+        return var;
+    }
+    link_item *item = gll_link_find_built_in(t->stage, built_in);
+    if (!item)
+        item =
+            gll_link_add_item(t->stage, gll_ir_built_in_variable(b, built_in, type, IR_MODE_INPUT),
+                              LINK_DRIVERS, NULL);
+    return item->var;
+}
+
+static ir_value *read_int(translator *t, ir_builder *b, gll_built_in built_in)
+{
+    if (!t->vars[built_in])
+        t->vars[built_in] = declare(t, b, built_in);
+    return ir_convert(b, ir_load(b, t->vars[built_in]), IR_INT);
+}
+
+static ir_value *stand_in(translator *t, ir_builder *b, gll_built_in built_in)
+{
+    if (built_in == GLL_BUILT_IN_VertexIndex)
+        return read_int(t, b, GLL_BUILT_IN_VertexID);
+    if (built_in == GLL_BUILT_IN_VertexID)
+        return read_int(t, b, GLL_BUILT_IN_VertexIndex);
+    if (built_in != GLL_BUILT_IN_InstanceIndex && built_in != GLL_BUILT_IN_InstanceID)
+        return read_int(t, b, built_in);
+
+    bool adds = built_in == GLL_BUILT_IN_InstanceIndex;
+    ir_value *base = read_int(t, b, GLL_BUILT_IN_BaseInstance);
+    ir_value *instance =
+        read_int(t, b, adds ? GLL_BUILT_IN_InstanceID : GLL_BUILT_IN_InstanceIndex);
+    return ir_op2(b, adds ? IR_add : IR_sub, instance, base);
+}
+
+static void translate(ir_iter *it, ir_value *value)
+{
+    translator *t = it->context;
+    if (value->kind != IR_VAR_REF || !t->is_foreign[ir_built_in_of(value->var)])
+        return;
+    ir_value *number = stand_in(t, &it->builder, ir_built_in_of(value->var));
+    gll_ir_replace(it, ir_convert(&it->builder, number, value->type->base));
+}
+
+/* Every Vulkan shader has this origin, so only one written for OpenGL has asked for it. */
+static void use_default_origin(link_stage *stage)
+{
+    ir_shader *shader = stage->shader;
+    if (!stage->program->is_spirv && (shader->dialect.vulkan || !shader->dialect.version))
+        shader->settings[IR_SETTING_origin_upper_left].is_set = false;
+}
+
+void gll_link_translate_built_ins(link_stage *stage)
+{
+    const glsl_language *language = &stage->program->language;
+    if (!language->vulkan)
+        use_default_origin(stage);
+
+    translator t = {.stage = stage};
+    t.is_foreign[language->vulkan ? GLL_BUILT_IN_VertexID : GLL_BUILT_IN_VertexIndex] = true;
+    t.is_foreign[language->vulkan ? GLL_BUILT_IN_InstanceID : GLL_BUILT_IN_InstanceIndex] = true;
+    t.is_foreign[GLL_BUILT_IN_BaseVertex] = t.is_foreign[GLL_BUILT_IN_BaseInstance] =
+        language->is_target || language->es;
+
+    bool has_any = false;
+    util_for_each (item, &stage->items) {
+        if ((*item)->var && t.is_foreign[ir_built_in_of((*item)->var)]) {
+            gll_link_remove(*item);
+            has_any = true;
+        }
+    }
+    if (has_any)
+        gll_ir_iterate(stage->shader, &(ir_visitor){.value = translate, .context = &t});
+}

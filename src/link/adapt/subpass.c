@@ -1,0 +1,81 @@
+/* OpenGL has no subpasses, so the host binds the attachment as a texture.
+ *
+ *     subpassLoad(colour)      becomes      texelFetch(colour, ivec2(gl_FragCoord.xy), 0)
+ */
+#include "ir/arithmetic.h"
+#include "ir/iterate.h"
+#include "link/adapt/adapt.h"
+#include "link/edit.h"
+
+static bool retype(ir_builder *b, ir_var *var)
+{
+    const ir_type *type = ir_without_arrays(var->type);
+    if (!ir_is_opaque(type, GLL_OPAQUE_SUBPASS_INPUT))
+        return false;
+    ir_opaque opaque = type->opaque;
+    opaque.kind = GLL_OPAQUE_COMBINED;
+    opaque.dimension = GLL_DIMENSION_2D;
+    var->type = gll_link_arrays_like(b, gll_ir_opaque_type(b->shader, b->at, opaque), var->type);
+    return true;
+}
+
+static void retype_locals(ir_iter *it, ir_stmt *stmt)
+{
+    if (stmt->kind == IR_DECLARE)
+        retype(&it->builder, stmt->var);
+    for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count; i++)
+        retype(&it->builder, stmt->function->parameters.items[i]);
+}
+
+static ir_value *own_pixel(link_stage *stage, ir_builder *b)
+{
+    enum { XY = 4 };
+    link_item *item = gll_link_find_built_in(stage, GLL_BUILT_IN_FragCoord);
+    if (!item) {
+        ir_var *var = gll_ir_built_in_variable(b, GLL_BUILT_IN_FragCoord,
+                                               ir_vector_type(IR_FLOAT, 4), IR_MODE_INPUT);
+        item = gll_link_add_item(stage, var, LINK_DRIVERS, NULL);
+    }
+    return ir_convert(b, gll_ir_swizzle(b, ir_load(b, item->var), XY, 2), IR_INT);
+}
+
+static void fetch_instead(ir_iter *it, ir_stmt *stmt)
+{
+    if (stmt->kind != IR_CALL || stmt->function->intrinsic != IR_INTRINSIC_image_load ||
+        !ir_is_texture(stmt->src[1]->type))
+        return;
+    ir_builder *b = &it->builder;
+    bool has_sample = stmt->count > 3;
+    gll_ir_remove(it);
+    if (!stmt->src[0])
+        return;
+    ir_value *operands[IR_TEXTURE_OPERAND_COUNT] = {
+        [IR_TEXTURE_SAMPLER] = stmt->src[1],
+        [IR_TEXTURE_COORDINATE] = own_pixel(it->context, b),
+        [IR_TEXTURE_LEVEL] = has_sample ? stmt->src[3] : ir_int(b, 0),
+    };
+    ir_value *texel = gll_ir_texture(b, has_sample ? IR_TEXTURE_TXF_MS : IR_TEXTURE_TXF,
+                                     stmt->src[0]->type, operands);
+    gll_ir_insert_before(it, gll_ir_assign(b, stmt->src[0], texel));
+}
+
+void gll_link_replace_subpass_inputs(link_stage *stage)
+{
+    bool has_any = false;
+    link_for_each_item (item, stage) {
+        ir_builder b = gll_link_builder(item);
+        if (!retype(&b, item->var))
+            continue;
+        gll_link_note(item, "was the input attachment %d; bind that as a texture",
+                      UTIL_MAX(link_layout(item->var, IR_LAYOUT_INPUT_ATTACHMENT), 0));
+        link_set_layout(item, IR_LAYOUT_INPUT_ATTACHMENT, IR_ABSENT);
+        has_any = true;
+    }
+    if (!has_any)
+        return;
+    /* The fragment's position must count rows as the texture does. */
+    stage->shader->settings[IR_SETTING_origin_upper_left].is_set = false;
+    gll_ir_iterate(stage->shader, &(ir_visitor){.stmt = retype_locals});
+    gll_link_refresh_types(stage);
+    gll_ir_iterate(stage->shader, &(ir_visitor){.stmt = fetch_instead, .context = stage});
+}

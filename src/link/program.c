@@ -1,0 +1,188 @@
+/* Keeps the items in step with the declarations. */
+#include "link/program.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return !strncmp(text, prefix, strlen(prefix));
+}
+
+bool gll_link_is_legacy(const ir_var *var, gll_stage stage)
+{
+    static const char *const varyings[] = {
+        "Vertex",    "Normal",     "Color",        "SecondaryColor",      "FogCoord",
+        "FragColor", "FragData",   "FrontColor",   "FrontSecondaryColor", "TexCoord",
+        "BackColor", "ClipVertex", "FogFragCoord", "BackSecondaryColor",
+    };
+    if (!starts_with(var->name, "gl_"))
+        return false;
+    const char *name = var->name + strlen("gl_");
+    if (var->mode == IR_MODE_UNIFORM)
+        return !starts_with(name, "Max") && !starts_with(name, "Min");
+    for (size_t i = 0; i < UTIL_COUNT(varyings); i++) {
+        if (!strcmp(name, varyings[i]))
+            return true;
+    }
+    return stage == GLL_STAGE_VERTEX && starts_with(name, "MultiTexCoord");
+}
+
+static bool is_built_in(const ir_var *var, gll_stage stage)
+{
+    const ir_type *type = ir_without_arrays(var->type);
+    if (type->is_block && type->base == IR_STRUCT && !link_is_resource(var))
+        return type->members[0].built_in;
+    return var->mode == IR_MODE_SYSTEM ||
+           (starts_with(var->name, "gl_") && !gll_link_is_legacy(var, stage));
+}
+
+void gll_link_remember(link_item *item)
+{
+    item->was = *item->var;
+    item->was.extra = util_duplicate(item->stage->program->arena, ir_var_extras(item->var),
+                                     sizeof *item->was.extra);
+}
+
+static link_item *new_item(link_stage *stage, ir_stmt *declaration, link_origin origin)
+{
+    util_arena *arena = stage->program->arena;
+    link_item *item = UTIL_NEW(arena, link_item);
+    *item = (link_item){declaration->var, declaration, .stage = stage, .origin = origin};
+    gll_link_remember(item);
+    util_push(arena, &stage->items, item);
+    while (stage->items_by_id.count <= item->var->id)
+        util_push(arena, &stage->items_by_id, NULL);
+    return stage->items_by_id.items[item->var->id] = item;
+}
+
+void gll_link_list_items(link_stage *stage)
+{
+    util_for_each (item, &stage->items)
+        (*item)->var = NULL;
+    ir_for_each_stmt (stmt, &stage->shader->body) {
+        ir_var *var = stmt->kind == IR_DECLARE ? stmt->var : NULL;
+        if (!var || ir_is_private(var) || var->mode == IR_MODE_SHARED ||
+            var->mode == IR_MODE_TASK_PAYLOAD)
+            continue;
+        link_item *item = link_item_of(stage, var);
+        if (!item)
+            item = new_item(stage, stmt,
+                            is_built_in(var, stage->shader->stage) ? LINK_DRIVERS : LINK_DECLARED);
+        item->var = var;
+        item->declaration = stmt;
+    }
+}
+
+link_item *gll_link_next_item(const link_stage *stage, uint32_t *index)
+{
+    while (*index < stage->items.count) {
+        link_item *item = stage->items.items[(*index)++];
+        if (item->var && item->origin != LINK_DRIVERS)
+            return item;
+    }
+    return NULL;
+}
+
+link_item *gll_link_find_built_in(const link_stage *stage, gll_built_in built_in)
+{
+    util_for_each (item, &stage->items) {
+        if ((*item)->var && ir_built_in_of((*item)->var) == built_in)
+            return *item;
+    }
+    return NULL;
+}
+
+link_item *gll_link_add_item(link_stage *stage, ir_var *var, link_origin origin,
+                             const link_item *before)
+{
+    ir_builder b = {.shader = stage->shader, .at = var->at};
+    ir_block *body = &stage->shader->body;
+    ir_stmt *declaration = gll_ir_declare(&b, var);
+    gll_ir_link(body, before ? before->declaration : body->first, declaration);
+    return new_item(stage, declaration, origin);
+}
+
+static void forget(link_item *item)
+{
+    item->stage->items_by_id.items[item->var->id] = NULL;
+    item->var = NULL;
+}
+
+void gll_link_remove(link_item *item)
+{
+    gll_ir_unlink(&item->stage->shader->body, item->declaration);
+    forget(item);
+}
+
+ir_var *gll_link_make_private(link_item *item)
+{
+    ir_var *var = item->var;
+    ir_value *initializer = ir_var_extras(var)->initializer;
+    var->mode = IR_MODE_AUTO;
+    var->qualifiers &= IR_PRECISE | IR_HIGHP | IR_MEDIUMP | IR_LOWP;
+    var->extra = NULL;
+    if (initializer)
+        gll_ir_edit_extras(item->stage->shader, var)->initializer = initializer;
+    if (starts_with(var->name, "gl_"))
+        var->name += strlen("gl_");
+    forget(item);
+    return var;
+}
+
+ir_builder gll_link_builder(const link_item *item)
+{
+    item->stage->program->job->source = item->stage->source;
+    return (ir_builder){.shader = item->stage->shader, .at = item->was.at};
+}
+
+const char *gll_link_stage_name(const link_stage *stage)
+{
+    static const char *const names[] = {
+        [GLL_STAGE_UNKNOWN] = "unknown",
+        [GLL_STAGE_VERTEX] = "vertex",
+        [GLL_STAGE_TESS_CONTROL] = "tessellation control",
+        [GLL_STAGE_TESS_EVALUATION] = "tessellation evaluation",
+        [GLL_STAGE_GEOMETRY] = "geometry",
+        [GLL_STAGE_FRAGMENT] = "fragment",
+        [GLL_STAGE_COMPUTE] = "compute",
+    };
+    return names[stage->shader->stage];
+}
+
+const char *gll_link_where(const link_item *item)
+{
+    util_arena *arena = item->stage->program->arena;
+    gll_error place = {0};
+    gll_locate(&item->stage->source, item->was.at, &place);
+    const char *file =
+        *place.file ? place.file
+                    : gll_arena_format(arena, "the %s shader", gll_link_stage_name(item->stage));
+    return gll_arena_format(arena, "%s%s%.0u", file, place.line ? ":" : "", place.line);
+}
+
+void gll_link_note(link_item *item, const char *format, ...)
+{
+    util_arena *arena = item->stage->program->arena;
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+
+    char *note = util_allocate(arena, size);
+    va_start(arguments, format);
+    vsnprintf(note, size, format, arguments);
+    va_end(arguments);
+    util_push(arena, &item->notes, note);
+}
+
+void gll_link_fail(const link_item *item, gll_status status, const char *format, ...)
+{
+    gll_error error = {.size = sizeof error, .status = status};
+    gll_locate(&item->stage->source, item->was.at, &error);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error.message, sizeof error.message, format, arguments);
+    va_end(arguments);
+    gll_fail_with(item->stage->program->job, &error);
+}
