@@ -146,6 +146,9 @@ static inline const ir_type *export_part_type(const ir_type *type, uint32_t inde
 /* What a pointer points to. In the interface that may differ from the type of its value. */
 uint32_t gll_export_stored_type(spirv_exporter *to, const export_pointer *pointer);
 
+uint32_t gll_export_stored_constant(spirv_exporter *to, const export_pointer *pointer,
+                                    const uint64_t *bits);
+
 /* The OpTypeImage of a resource. */
 uint32_t gll_export_image_type(spirv_exporter *to, ir_opaque opaque, const ir_format *format);
 

@@ -181,7 +181,7 @@ static void declare(spirv_exporter *to, const ir_var *var)
     uint32_t operands[4] = {0, 0, pointer.storage_class};
     operands[0] =
         emit_pointer_type(out, pointer.storage_class, gll_export_stored_type(to, &pointer));
-    operands[3] = initializer ? gll_export_value(to, initializer) : 0;
+    operands[3] = initializer ? gll_export_stored_constant(to, &pointer, initializer->bits) : 0;
     operands[1] = pointer.base = gll_emit_new_id(out);
     gll_emit(&out->declarations, SpvOpVariable, initializer ? 4 : 3, operands);
     bool is_anonymous = is_wrapped || var->qualifiers & IR_ANONYMOUS;

@@ -146,23 +146,43 @@ static uint32_t aggregate_type(spirv_exporter *to, const export_pointer *pointer
     return *id;
 }
 
+/* ---- Any type ---- */
+
+/* What a host fills cannot hold bools. */
+static const ir_type *stored_number(const export_pointer *pointer)
+{
+    bool is_hidden = pointer->type->base == IR_BOOL && !export_is_varying(pointer->root);
+    return is_hidden ? ir_with_base(pointer->type, IR_UINT) : pointer->type;
+}
+
 uint32_t gll_export_stored_type(spirv_exporter *to, const export_pointer *pointer)
 {
     const ir_type *type = pointer->type;
     const ir_var *root = pointer->root;
-    if (!root || ir_is_private(root) || root->mode == IR_MODE_SHARED ||
-        (pointer->storage_class == SpvStorageClassUniformConstant &&
-         ir_var_extras(root)->initializer))
+    if (!root || ir_is_private(root) || root->mode == IR_MODE_SHARED)
         return gll_emit_type(to->out, type);
     switch (type->base) {
     case IR_OPAQUE: return opaque_type(to, pointer);
     case IR_ARRAY:
     case IR_STRUCT: return aggregate_type(to, pointer);
-    case IR_BOOL:
-        if (export_is_laid_out(pointer->storage_class))
-            type = ir_with_base(type, IR_UINT);
-        break;
-    default: break;
+    default: return gll_emit_type(to->out, stored_number(pointer));
     }
-    return gll_emit_type(to->out, type);
+}
+
+uint32_t gll_export_stored_constant(spirv_exporter *to, const export_pointer *pointer,
+                                    const uint64_t *bits)
+{
+    const ir_type *type = pointer->type;
+    if (ir_is_private(pointer->root))
+        return gll_emit_constant(to->out, type, bits);
+    if (ir_is_numeric(type))
+        return gll_emit_constant(to->out, stored_number(pointer), bits);
+    uint32_t *parts = UTIL_NEW_ARRAY(to->out->arena, uint32_t, type->length);
+    export_pointer part = *pointer;
+    for (uint32_t i = 0; i < type->length; i++, bits += part.type->components) {
+        part.type = export_part_type(type, i);
+        parts[i] = gll_export_stored_constant(to, &part, bits);
+    }
+    return gll_emit_intern_constant(to->out, SpvOpConstantComposite,
+                                    gll_export_stored_type(to, pointer), type->length, parts);
 }
