@@ -135,7 +135,9 @@ bool gll_glsl_is_built_in(const ir_var *var)
 bool gll_glsl_is_per_vertex(const ir_shader *shader, const ir_var *var)
 {
     const ir_type *block = ir_without_arrays(var->type);
-    return ir_is_per_vertex(shader, var) &&
+    gll_built_in built_in = ir_built_in_of(var);
+    return ir_is_per_vertex(shader, var) && built_in != GLL_BUILT_IN_TessLevelInner &&
+           built_in != GLL_BUILT_IN_TessLevelOuter &&
            !(block->is_block && block->members[0].qualifiers & IR_PATCH);
 }
 
@@ -225,6 +227,7 @@ static void replace(adopter *a, const ir_var *var, const ir_type *type, const ch
     if (!a->replacements)
         a->replacements = UTIL_NEW_ARRAY(a->w->arena, ir_var *, a->count);
     ir_var *other = gll_ir_variable(&a->b, var->name, type, var->mode);
+    gll_ir_edit_extras(a->b.shader, other)->built_in = ir_built_in_of(var);
     a->replacements[var->id] = other;
     gll_glsl_call_variable(a->w, other, name);
 }
@@ -252,10 +255,7 @@ static void adopt(adopter *a, const ir_var *var)
     const char *name = spelling_of(a->w, var, row);
     gll_glsl_call_variable(a->w, var, name);
 
-    gll_built_in built_in = ir_built_in_of(var);
-    bool is_level =
-        built_in == GLL_BUILT_IN_TessLevelInner || built_in == GLL_BUILT_IN_TessLevelOuter;
-    if (gll_glsl_is_per_vertex(a->b.shader, var) && !is_level) {
+    if (gll_glsl_is_per_vertex(a->b.shader, var)) {
         put_into_blocks(a, var);
     } else if (row && row->base != OTHER && ir_is_integer(element->base) &&
                element->base != row->base) {
@@ -273,7 +273,7 @@ static ir_value *counterpart(ir_iter *it, ir_value *value)
 {
     const adopter *a = it->context;
     const ir_value *whole = value->kind == IR_ARRAY_REF ? value->src[0] : value;
-    if (whole->kind != IR_VAR_REF || whole->var->id >= a->count ||
+    if (!a->replacements || whole->kind != IR_VAR_REF || whole->var->id >= a->count ||
         (whole->type->base == IR_ARRAY) != (whole != value))
         return NULL;
     ir_var *other = a->replacements[whole->var->id];
@@ -294,12 +294,32 @@ static void visit_value(ir_iter *it, ir_value *value)
         gll_ir_replace(it, gll_ir_convert(&it->builder, other, value->type->base));
 }
 
-/* The places that are left have the other sign. */
+/* An invocation writes only its own vertex, and must say so with the bare gl_InvocationID. */
+static void bare_vertex_index(const adopter *a, ir_value *place)
+{
+    const ir_var *root = ir_root_var(place);
+    if (!root || root->mode != IR_MODE_OUTPUT || !gll_glsl_is_per_vertex(a->b.shader, root))
+        return;
+    while (place->count && place->src[0]->count)
+        place = place->src[0];
+    ir_value *index = place->count ? place->src[1] : place;
+    while (ir_is_op(index, IR_convert) || ir_is_op(index, IR_bitcast))
+        index = index->src[0];
+    if (index->kind != IR_VAR_REF || ir_built_in_of(index->var) != GLL_BUILT_IN_InvocationID) {
+        a->w->subject = root->name;
+        gll_glsl_lacks(a->w, place->at, "way to write a vertex but by the index gl_InvocationID");
+    }
+    place->src[1] = index;
+}
+
+/* The places that are left to replace have the other sign. */
 static void visit_stmt(ir_iter *it, ir_stmt *stmt)
 {
     for (unsigned i = 0; i < stmt->count; i++) {
-        ir_value *other =
-            stmt->src[i] && gll_ir_is_place(stmt, i) ? counterpart(it, stmt->src[i]) : NULL;
+        if (!stmt->src[i] || !gll_ir_is_place(stmt, i))
+            continue;
+        bare_vertex_index(it->context, stmt->src[i]);
+        ir_value *other = counterpart(it, stmt->src[i]);
         if (!other)
             continue;
         if (stmt->kind != IR_ASSIGN)
@@ -318,6 +338,6 @@ void gll_glsl_adopt_built_ins(glsl_writer *w, glsl_survey *survey)
             gll_glsl_is_built_in(stmt->var))
             adopt(&a, stmt->var);
     }
-    if (a.replacements)
+    if (a.replacements || w->shader->stage == GLL_STAGE_TESS_CONTROL)
         gll_ir_iterate(w->shader, &(ir_visitor){visit_value, visit_stmt, &a});
 }

@@ -18,6 +18,7 @@ typedef struct splitter {
     glsl_writer *w;
     ir_builder b;
     const ir_function *function;
+    bool has_split;
 } splitter;
 
 /* A place among the statements. */
@@ -39,10 +40,12 @@ static ir_value *new_local(splitter *s, cursor at, const char *name, const ir_ty
 }
 
 /* Whether it has no type that a variable could have. The driver decides the lengths of its own
- * arrays, and of the inputs of tessellation. */
+ * arrays, and of the inputs of tessellation; and a block leaves out its empty structs. */
 static bool is_tied(const splitter *s, const ir_value *value)
 {
     const ir_var *root = value->type->depth ? ir_root_var(value) : NULL;
+    if (value->kind == IR_RECORD_REF && ir_is_empty_struct(value->type))
+        return true;
     if (!root || ir_is_private(root) || root->mode == IR_MODE_SHARED)
         return false;
     gll_stage stage = s->b.shader->stage;
@@ -120,6 +123,7 @@ static void copy_in_loop(splitter *s, cursor at, ir_value *target, ir_value *sou
 static void copy(splitter *s, cursor at, ir_value *target, ir_value *source)
 {
     const ir_type *type = target->type;
+    s->has_split = true;
     if (ir_is_empty_struct(type))
         return;
     if (!is_tied(s, target) && serves_as(s, source, type)) {
@@ -226,8 +230,9 @@ static void split_block(splitter *s, ir_block *block)
     }
 }
 
-void gll_glsl_split_copies(glsl_writer *w, ir_function *function)
+bool gll_glsl_split_copies(glsl_writer *w, ir_function *function)
 {
-    splitter s = {w, {.shader = w->shader}, function};
+    splitter s = {w, {.shader = w->shader}, .function = function};
     split_block(&s, &function->body);
+    return s.has_split;
 }

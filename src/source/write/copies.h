@@ -4,6 +4,7 @@
 
 #include "source/write/writer.h"
 
-void gll_glsl_split_copies(glsl_writer *w, ir_function *function);
+/* Returns whether there were any. */
+bool gll_glsl_split_copies(glsl_writer *w, ir_function *function);
 
 #endif

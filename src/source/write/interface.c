@@ -189,9 +189,24 @@ static const char *keyword_of(const ir_var *var)
     }
 }
 
+/* From section 4.4.7 of ES 3.10. */
+static void require_es_format(glsl_writer *w, const ir_var *var, const ir_format *format)
+{
+    unsigned width = format->widths[0];
+    if (width == 32 && !format->widths[1])
+        return;
+    bool is_normalized = format->kind == IR_CHANNEL_UNORM || format->kind == IR_CHANNEL_SNORM;
+    if (format->widths[3] != width || (is_normalized && width != 8))
+        gll_glsl_lacks(w, var->at, gll_arena_format(w->arena, "format %s", format->name));
+    if (!(var->qualifiers & (IR_READONLY | IR_WRITEONLY)))
+        gll_glsl_lacks(w, var->at, "images of several channels that are both read and written");
+}
+
 static void list_format(glsl_writer *w, glsl_layout_list *list, const ir_var *var)
 {
     const ir_format *format = gll_ir_image_format(var);
+    if (format && w->language->es)
+        require_es_format(w, var, format);
     if (format)
         gll_glsl_list_word(w, list, format->name);
     else if (!(var->qualifiers & IR_WRITEONLY) || w->language->es)

@@ -161,6 +161,19 @@ static void redeclare_depth(glsl_writer *w)
     }
 }
 
+static bool is_qualified_colour(const glsl_writer *w, const ir_var *var)
+{
+    return ir_var_extras(var)->interpolation > GLL_INTERPOLATION_SMOOTH &&
+           var->type == ir_vector_type(IR_FLOAT, 4) && glsl_is_varying(w->shader, var) &&
+           strstr(var->name, "Color");
+}
+
+static void redeclare_colour(glsl_writer *w, const ir_var *var)
+{
+    gll_glsl_put_interpolation(w, var, NULL);
+    gll_text_format(w->out, "%s vec4 %s;\n", var->mode == IR_MODE_OUTPUT ? "out" : "in", var->name);
+}
+
 static bool is_distance(gll_built_in built_in)
 {
     return built_in == GLL_BUILT_IN_ClipDistance || built_in == GLL_BUILT_IN_CullDistance;
@@ -275,6 +288,8 @@ void gll_glsl_redeclare_built_ins(glsl_writer *w, const glsl_survey *survey)
             redeclare_coordinate(w, var);
         else if (ir_built_in_of(var) == GLL_BUILT_IN_FragDepth)
             redeclare_depth(w);
+        else if (is_qualified_colour(w, var))
+            redeclare_colour(w, var);
         else if (strcmp(var->name, "gl_TexCoord") != 0)
             gather(w, survey, &blocks[var->mode == IR_MODE_OUTPUT], var);
         else if (survey->is_indexed_freely[var->id] && !gll_glsl_is_per_vertex(w->shader, var))

@@ -245,14 +245,16 @@ static const record *declared_struct(glsl_writer *w, const ir_type *type, gll_lo
 
     util_text *out = w->out, content = {.arena = w->arena};
     w->out = &content;
-    size_t head = strlen(type->name) + 1;
-    util_put_bytes(&content, type->name, head);
+    /* Mesa puts an address after the name. */
+    const char *wanted = gll_arena_string(w->arena, type->name, strcspn(type->name, "@"));
+    size_t head = strlen(wanted) + 1;
+    util_put_bytes(&content, wanted, head);
     put_struct_members(w, r, at);
     w->out = out;
 
     void **entry = gll_map_entry(w->arena, &w->types->by_content, content.bytes, content.size);
     if (!*entry) {
-        const char *name = gll_glsl_take_name(w, type->name, GLSL_NAME_CALLABLE);
+        const char *name = gll_glsl_take_name(w, wanted, GLSL_NAME_CALLABLE);
         util_text *declarations = &w->types->declarations;
         util_put(declarations, "struct ");
         util_put(declarations, name);

@@ -58,8 +58,7 @@ static void put_functions(glsl_writer *w, const glsl_survey *survey)
     }
 }
 
-/* An empty body is also how the tree says that a function is defined elsewhere. One that could
- * have no effect is taken as it is. */
+/* An empty body is how the tree says that a function is defined elsewhere. */
 static void refuse_prototypes(glsl_writer *w, const glsl_survey *survey)
 {
     util_for_each (item, &survey->functions) {
@@ -100,8 +99,11 @@ void gll_glsl_write(ir_shader *shader, const glsl_language *language, const char
     gll_glsl_put_interface(w, &survey);
     gll_abi_refuse_guessed_layouts(shader, &survey.usage);
 
+    bool has_split = false;
     for (uint32_t i = 0; survey.moves_aggregates && i < survey.functions.count; i++)
-        gll_glsl_split_copies(w, survey.functions.items[i]);
+        has_split |= gll_glsl_split_copies(w, survey.functions.items[i]);
+    if (has_split)
+        survey = gll_glsl_survey(w->arena, shader);
     gll_glsl_adopt_built_ins(w, &survey);
     w->out = &parts[BUILT_INS];
     gll_glsl_redeclare_built_ins(w, &survey);
