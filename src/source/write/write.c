@@ -108,7 +108,7 @@ void gll_glsl_write(ir_shader *shader, const glsl_language *language, const char
     w->out = &parts[BUILT_INS];
     gll_glsl_redeclare_built_ins(w, &survey);
 
-    gll_glsl_tidy(shader, language);
+    gll_glsl_tidy(w);
     w->out = &parts[GLOBALS];
     ir_for_each_stmt (stmt, &shader->body) {
         if (is_own_global(&survey, stmt))

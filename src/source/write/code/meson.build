@@ -1,1 +1,11 @@
-core_sources += files('code.c')
+core_sources += files(
+  'constants.c',
+  'expressions.c',
+  'features.c',
+  'intrinsics.c',
+  'operations.c',
+  'statements.c',
+  'syntax.c',
+  'textures.c',
+)
+subdir('tidy')

@@ -1,0 +1,192 @@
+/* Counts the uses of variables, and finds out what values and functions may do. */
+#include "source/write/code/tidy/usage.h"
+
+#include "source/write/symbols.h"
+
+enum { TRAITS_KNOWN = 1 << 7 };
+
+/* ---- Counting ---- */
+
+/* Variables may keep these names, since the writer can do without the functions. */
+static const struct {
+    unsigned op;
+    const char *name;
+} HIDEABLE[] = {
+    {GLSL_cross, "cross"},
+    {GLSL_distance, "distance"},
+    {GLSL_faceforward, "faceforward"},
+    {GLSL_length, "length"},
+    {GLSL_normalize, "normalize"},
+    {GLSL_reflect, "reflect"},
+    {GLSL_smoothstep, "smoothstep"},
+    {GLSL_step, "step"},
+    {GLSL_transpose, "transpose"},
+};
+
+static void note_name(tidy_usage *usage, const ir_var *var)
+{
+    for (size_t i = 0; i < UTIL_COUNT(HIDEABLE); i++) {
+        const char *name = HIDEABLE[i].name;
+        usage->is_hidden[HIDEABLE[i].op] |= *name == *var->name && !strcmp(name, var->name);
+    }
+}
+
+/* Ours, glslang's and DXC's. All of a Mesa log's temporaries have such names. */
+static bool has_made_up_name(const ir_shader *shader, const ir_var *var)
+{
+    const char *name = var->name;
+    return !strcmp(name, "tmp") || !strcmp(name, "param") || !strcmp(name, "local") ||
+           !strncmp(name, "param.var.", 10) || !strncmp(name, "temp.var.", 9) ||
+           (shader->origin && var->mode == IR_MODE_TEMPORARY);
+}
+
+void gll_tidy_count_reads(tidy_usage *usage, const ir_value *value, int change)
+{
+    if (value->kind == IR_VAR_REF)
+        tidy_variable_of(usage, value->var)->reads += (uint32_t)change;
+    for (unsigned i = 0; i < value->count; i++) {
+        if (value->src[i])
+            gll_tidy_count_reads(usage, value->src[i], change);
+    }
+}
+
+static void count_write(tidy_usage *usage, const ir_value *place)
+{
+    const ir_var *var = ir_root_var(place);
+    tidy_variable_of(usage, var)->writes++;
+    usage->writes_memory |= ir_is_memory(var);
+}
+
+static void count_value(tidy_usage *usage, const ir_value *value)
+{
+    if (value->kind == IR_VAR_REF)
+        tidy_variable_of(usage, value->var)->reads++;
+    if (value->kind == GLSL_CALL)
+        usage->writes_memory |= ir_intrinsic_has(glsl_callee(value)->intrinsic, IR_CALL_WRITES);
+    for (unsigned i = 0; i < value->count; i++) {
+        if (!value->src[i])
+            continue;
+        count_value(usage, value->src[i]);
+        if (gll_glsl_is_written(value, i))
+            count_write(usage, value->src[i]);
+    }
+}
+
+static void count_block(tidy_usage *usage, ir_block *block, unsigned loop_depth)
+{
+    for (ir_stmt *stmt = block->first, *next; stmt; stmt = next) {
+        next = stmt->next;
+        for (unsigned i = 0; i < stmt->count; i++)
+            count_value(usage, stmt->src[i]);
+        for (unsigned i = 0; i < ir_block_count(stmt); i++)
+            count_block(usage, &stmt->blocks[i], loop_depth + (stmt->kind == IR_LOOP));
+        if (stmt->kind == IR_ASSIGN) {
+            count_write(usage, stmt->src[0]);
+            tidy_variable_of(usage, ir_root_var(stmt->src[0]))->reads--;
+        } else if (stmt->kind == IR_DECLARE) {
+            tidy_variable *variable = tidy_variable_of(usage, stmt->var);
+            note_name(usage, stmt->var);
+            variable->is_local = true;
+            variable->is_temporary = has_made_up_name(usage->b.shader, stmt->var);
+            variable->loop_depth = (uint16_t)loop_depth;
+            gll_ir_unlink(block, stmt);
+        }
+    }
+}
+
+tidy_usage *gll_tidy_count_usage(glsl_writer *w)
+{
+    ir_shader *shader = w->shader;
+    util_arena *arena = w->arena;
+    tidy_usage *usage = UTIL_NEW(arena, tidy_usage);
+    usage->b.shader = shader;
+    usage->arena = arena;
+    usage->writer = w;
+    usage->variables = UTIL_NEW_ARRAY(arena, tidy_variable, shader->var_count);
+    usage->function_traits = UTIL_NEW_ARRAY(arena, uint8_t, shader->function_count);
+    for (size_t i = 0; i < UTIL_COUNT(HIDEABLE); i++)
+        usage->is_hidden[HIDEABLE[i].op] = gll_glsl_is_taken(w, HIDEABLE[i].name);
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind == IR_DECLARE)
+            note_name(usage, stmt->var);
+        if (stmt->kind != IR_FUNCTION)
+            continue;
+        util_for_each (parameter, &stmt->function->parameters) {
+            tidy_variable_of(usage, *parameter)->is_local = true;
+            note_name(usage, *parameter);
+        }
+        count_block(usage, &stmt->function->body, 0);
+    }
+    return usage;
+}
+
+/* ---- Traits ---- */
+
+static unsigned variable_traits(const tidy_usage *usage, const ir_var *var)
+{
+    if (ir_is_coherent(var))
+        return TIDY_EFFECT;
+    if (tidy_variable_of(usage, var)->is_local)
+        return TIDY_READS_LOCAL;
+    if (ir_built_in_of(var) == GLL_BUILT_IN_HelperInvocation)
+        return TIDY_READS_SHARED;
+    bool is_fixed = var->mode == IR_MODE_INPUT || var->mode == IR_MODE_SYSTEM ||
+                    (var->mode == IR_MODE_UNIFORM && !usage->writes_memory) ||
+                    (ir_is_private(var) && !tidy_variable_of(usage, var)->writes);
+    return is_fixed ? TIDY_READS_FIXED : TIDY_READS_SHARED;
+}
+
+static void summarise_block(tidy_usage *usage, const ir_block *block, tidy_summary *summary)
+{
+    ir_for_each_stmt (stmt, block) {
+        bool stores = stmt->kind == IR_ASSIGN &&
+                      !tidy_variable_of(usage, ir_root_var(stmt->src[0]))->is_local;
+        summary->traits |= stores || tidy_is_action(stmt) ? TIDY_EFFECT : 0;
+        for (unsigned i = 0; i < stmt->count; i++)
+            gll_tidy_summarise(usage, stmt->src[i], summary);
+        for (unsigned i = 0; i < ir_block_count(stmt); i++)
+            summarise_block(usage, &stmt->blocks[i], summary);
+    }
+}
+
+static unsigned call_traits(tidy_usage *usage, const ir_function *callee)
+{
+    if (callee->intrinsic) {
+        if (ir_intrinsic_has(callee->intrinsic, IR_CALL_WRITES | IR_CALL_CONVERGENT))
+            return TIDY_EFFECT;
+        if (callee->intrinsic == IR_INTRINSIC_image_load)
+            return TIDY_READS_SHARED;
+        return ir_intrinsic_has(callee->intrinsic, IR_CALL_READS) ? TIDY_EFFECT : 0;
+    }
+    uint8_t *known = &usage->function_traits[callee->id];
+    if (!*known) {
+        tidy_summary summary = {.traits = callee->body.first ? TIDY_READS_FIXED : TIDY_EFFECT};
+        summarise_block(usage, &callee->body, &summary);
+        *known = (uint8_t)((summary.traits & ~TIDY_READS_LOCAL) | TRAITS_KNOWN);
+    }
+    return *known & ~TRAITS_KNOWN;
+}
+
+unsigned gll_tidy_traits(tidy_usage *usage, const ir_value *value)
+{
+    if (value->kind == IR_VAR_REF)
+        return variable_traits(usage, value->var);
+    unsigned traits = tidy_is_derivative(value) ? TIDY_DERIVATIVE : 0;
+    if (value->kind == GLSL_CALL)
+        traits = call_traits(usage, glsl_callee(value));
+    else if (value->kind != IR_EXPRESSION || value->op < IR_OP_COUNT)
+        return traits;
+    for (unsigned i = 0; i < value->count; i++)
+        traits |= gll_glsl_is_written(value, i) ? TIDY_EFFECT : 0;
+    return traits;
+}
+
+void gll_tidy_summarise(tidy_usage *usage, const ir_value *value, tidy_summary *summary)
+{
+    summary->size++;
+    summary->traits |= gll_tidy_traits(usage, value);
+    for (unsigned i = 0; i < value->count; i++) {
+        if (value->src[i])
+            gll_tidy_summarise(usage, value->src[i], summary);
+    }
+}
