@@ -27,6 +27,7 @@ typedef struct blueprint {
     unsigned size;       /* roughly the most statements */
     bool same_functions; /* both sides round fma and the bounded functions alike */
     bool is_relaxed;     /* one side has the latitude of GLL_RELAXED */
+    bool is_for_driver;  /* it keeps to what either OpenGL or Vulkan has */
     uint32_t choice_count;
     choice choices[MOST_CHOICES];
 } blueprint;

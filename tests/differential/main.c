@@ -94,6 +94,7 @@ static request read_arguments(int count, char **arguments, trial *t)
     if (route)
         check_route(route);
     t->plan.same_functions = strcmp(options->target, "interp") == 0 && !route;
+    t->plan.is_for_driver = route != NULL;
     t->plan.is_relaxed = options->flags & GLL_RELAXED || (route && route_is_relaxed(route));
     t->has_random_passes = options->passes ? strcmp(options->passes, "random") == 0
                                            : t->plan.same_functions && optind == count;

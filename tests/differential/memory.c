@@ -4,7 +4,6 @@
 #include "numbers.h"
 #include "util/number.h"
 
-#include <ctype.h>
 #include <math.h>
 
 /* Some reads pass the end of an unsized source. */
@@ -25,15 +24,6 @@ static bool is_per_invocation(const gll_slot *slot)
 static bool is_in_pool(const gll_slot *slot)
 {
     return slot->set >= OWNED_POOL && slot->set < POOL_END;
-}
-
-static gll_buffer *discards_of(const shader_memory *memory)
-{
-    for (uint32_t i = 0; i < memory->slot_count; i++) {
-        if (memory_slot(memory, i).kind == GLL_SLOT_DISCARDED)
-            return &memory->buffers[i];
-    }
-    return NULL;
 }
 
 static size_t buffer_size(const gll_slot *slot)
@@ -175,8 +165,7 @@ shader_memory memory_copy(util_arena *arena, const shader_memory *original)
 static bool has_part(const char *name, const char *part, size_t length)
 {
     for (const char *at = name; *at; at++) {
-        if (!strncmp(at, part, length) && (at == name || !isalnum((unsigned char)at[-1])) &&
-            !isalnum((unsigned char)at[length]))
+        if (!strncmp(at, part, length) && (at == name || at[-1] == '.') && strchr(".[", at[length]))
             return true;
     }
     return false;
@@ -223,16 +212,28 @@ static void bind_variable(gll_job *job, const shader_memory *memory, const shade
     visit_scalars(view, variable, restore_scalar, &(const char *){saved.bytes});
 }
 
+/* Images and the marks of discarded invocations hold no variables. */
+static void bind_plain_slot(const shader_memory *memory, const shader_memory *view, uint32_t index)
+{
+    gll_slot slot = memory_slot(view, index);
+    for (uint32_t i = 0; i < memory->slot_count; i++) {
+        gll_slot original = memory_slot(memory, i);
+        if (slot.kind == original.kind &&
+            (slot.kind == GLL_SLOT_DISCARDED ||
+             (slot.kind == GLL_SLOT_IMAGE && slot_is_named(&original, slot.name))))
+            view->buffers[index] = memory->buffers[i];
+    }
+}
+
 shader_memory memory_view(gll_job *job, const shader_memory *memory, const gll_program *program)
 {
     shader_memory view = allocate(job->arena, program);
     gll_variable variable = {.size = sizeof variable};
     for (uint32_t i = 0; gll_program_get_variable(program, i, &variable) == GLL_OK; i++)
         bind_variable(job, memory, &view, &variable);
+    for (uint32_t i = 0; i < view.slot_count; i++)
+        bind_plain_slot(memory, &view, i);
     set_image_sizes(&view);
-
-    if (discards_of(&view) && discards_of(memory))
-        *discards_of(&view) = *discards_of(memory);
     return view;
 }
 
@@ -266,6 +267,8 @@ void memory_normalise(const shader_memory *memory)
         if (ir_is_float((ir_base)variable.scalar) && memory_slot(memory, variable.slot).is_written)
             visit_scalars(memory, &variable, unify_nan, NULL);
     }
-    if (discards_of(memory))
-        clear_discarded_outputs(memory, discards_of(memory)->data);
+    for (uint32_t i = 0; i < memory->slot_count; i++) {
+        if (memory_slot(memory, i).kind == GLL_SLOT_DISCARDED)
+            clear_discarded_outputs(memory, memory->buffers[i].data);
+    }
 }

@@ -61,6 +61,8 @@ typedef struct generator {
     ir_var *observed, *estimates, *totals[2], *cells, *shared_cells;
     ir_var *outbox, *inbox; /* one memory, through which a group's members talk */
     unsigned observed_count, estimate_count;
+    int32_t varyings[2]; /* inputs and outputs so far */
+    bool lacks_sets;     /* as OpenGL does, where Vulkan lacks loose uniforms */
     bool has_barriers;
     bool keeps_results_together; /* an invocation's are adjacent, and not interleaved */
 

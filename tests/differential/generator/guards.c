@@ -84,6 +84,11 @@ static bool shows_nan_bits(ir_op op)
     return op == IR_bitcast || op == IR_pack_half_2x16 || op == IR_unpack_double_2x32;
 }
 
+static bool becomes_clamp(const generator *g, ir_op op)
+{
+    return op == IR_sat && g->plan->is_for_driver;
+}
+
 static bool only_moves_bits(ir_op op)
 {
     ir_signature signature = gll_ir_ops[op].signature;
@@ -115,8 +120,8 @@ static ir_value *guard_float(generator *g, ir_op op, ir_value *x)
     if (op == IR_mod && g->plan->is_relaxed)
         return moderate(g, x);
     /* A relaxed pack may clamp a NaN to either end. */
-    bool hides_nan =
-        shows_nan_bits(op) || (g->plan->is_relaxed && gll_ir_ops[op].signature == IR_SIG_FIXED);
+    bool hides_nan = shows_nan_bits(op) || becomes_clamp(g, op) ||
+                     (g->plan->is_relaxed && gll_ir_ops[op].signature == IR_SIG_FIXED);
     return flushed_for(g, op, hides_nan ? without_nan(g->b, x) : x);
 }
 
@@ -155,5 +160,6 @@ ir_value *defined_operation(generator *g, ir_op op, const ir_type *type, unsigne
     if (g->plan->is_relaxed)
         return flushed_for(g, op, may_be_rewritten(op) ? ir_precise("exact", result) : result);
     bool may_round_otherwise = is_polynomial(op) && !g->plan->same_functions;
-    return may_round_otherwise || op == IR_min || op == IR_max ? ir_add_imm(b, result, 0) : result;
+    bool may_give_either_zero = op == IR_min || op == IR_max || becomes_clamp(g, op);
+    return may_round_otherwise || may_give_either_zero ? ir_add_imm(b, result, 0) : result;
 }

@@ -33,8 +33,10 @@ ir_value *own_element_index(generator *g, root resource)
 static void bind_to_pool(generator *g, ir_var *var, int32_t pool, uint32_t first_byte)
 {
     int32_t *layout = gll_ir_edit_extras(g->b->shader, var)->layout;
-    layout[IR_LAYOUT_SET] = pool;
-    layout[IR_LAYOUT_BINDING] = (int32_t)(var->id * POOL_SHIFTS + first_byte);
+    if (!g->lacks_sets) {
+        layout[IR_LAYOUT_SET] = pool;
+        layout[IR_LAYOUT_BINDING] = (int32_t)(var->id * POOL_SHIFTS + first_byte);
+    }
     var->qualifiers &= ~(uint32_t)IR_RESTRICT;
 }
 
@@ -106,8 +108,11 @@ static void add_image(generator *g, uint32_t cell_bytes)
     ir_base base = strstr(format, "ui") ? IR_UINT : strchr(format, 'i') ? IR_INT : IR_FLOAT;
     const char *prefix = base == IR_UINT ? "u" : base == IR_INT ? "i" : "";
     unsigned axes = 1 + pick(g, 3);
-    const char *kind =
-        gll_arena_format(g->arena, "%simage%s", prefix, SHAPES[axes - 1][pick(g, 3)]);
+    const char *shape = SHAPES[axes - 1][pick(g, 3)];
+    bool is_for_vulkan = g->plan->is_for_driver && !g->lacks_sets;
+    if (is_for_vulkan && strcmp(shape, "2DRect") == 0)
+        shape = "2D";
+    const char *kind = gll_arena_format(g->arena, "%simage%s", prefix, shape);
     ir_opaque opaque;
     gll_ir_read_opaque_name((text_span){kind, strlen(kind)}, &opaque);
     ir_var *var = add_global(g, next_name(g, gll_arena_format(g->arena, "image%u_", axes)),
@@ -129,7 +134,7 @@ static void add_image(generator *g, uint32_t cell_bytes)
 void add_resources(generator *g)
 {
     static const uint32_t CELL_BYTES[] = {0, 0, 0, 4, 4, 8, 16, 32};
-    uint32_t cell_bytes = CELL_BYTES[pick(g, UTIL_COUNT(CELL_BYTES))];
+    uint32_t cell_bytes = g->lacks_sets ? 0 : CELL_BYTES[pick(g, UTIL_COUNT(CELL_BYTES))];
     for (uint32_t count = cell_bytes ? 2 + pick(g, 3) : 0; count > 0; count--)
         add_view(g, cell_bytes);
     for (uint32_t count = one_in(g, 2) ? 1 + pick(g, 2) : 0; count > 0; count--)
@@ -149,7 +154,7 @@ void add_mailboxes(generator *g)
     }
     g->inbox = add_block(g, "inbox", array, IR_MODE_STORAGE);
     bind_to_pool(g, g->inbox, MAIL_POOL, 0);
-    if (one_in(g, 2))
+    if (g->lacks_sets || one_in(g, 2))
         *binding_of(g, g->inbox) = *binding_of(g, g->outbox);
     if (!takes_atomics(array->element) && !ir_is_coherent(g->inbox))
         g->inbox->qualifiers |= IR_COHERENT;

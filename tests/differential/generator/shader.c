@@ -30,6 +30,12 @@ ir_var *add_global(generator *g, const char *name, const ir_type *type, ir_mode 
         var->qualifiers = COHERENCE[pick(g, UTIL_COUNT(COHERENCE))];
         var->qualifiers |= one_in(g, 2) ? IR_RESTRICT : 0;
     }
+    if (g->plan->is_for_driver && (mode == IR_MODE_INPUT || mode == IR_MODE_OUTPUT)) {
+        ir_var_extra *extras = gll_ir_edit_extras(shader, var);
+        extras->layout[IR_LAYOUT_LOCATION] = 2 * g->varyings[mode == IR_MODE_OUTPUT]++;
+        if (mode == IR_MODE_INPUT)
+            extras->interpolation = GLL_INTERPOLATION_FLAT;
+    }
     emit(&shader->body, gll_ir_declare(g->b, var));
     return var;
 }
@@ -59,9 +65,10 @@ static void add_buffer(generator *g, const char *stem, const ir_type *element, r
 
 static void add_variables(generator *g, const char *stem, uint32_t count, ir_mode mode)
 {
+    ir_type_set varying = IR_TYPES_NUMBER & ~(g->plan->is_for_driver ? IR_TYPES_INT8 : 0);
     for (; count > 0; count--) {
         const ir_type *type = mode == IR_MODE_INPUT || mode == IR_MODE_OUTPUT
-                                  ? random_vector_type(g, IR_TYPES_NUMBER)
+                                  ? random_vector_type(g, varying)
                                   : random_type(g);
         ir_var *var = add_global(g, next_name(g, stem), type, mode);
         if (mode == IR_MODE_AUTO)
@@ -99,7 +106,9 @@ static void add_interface(generator *g)
         add_buffer(g, "source", random_numeric_type(g, IR_TYPES_NUMBER), ROOT_INPUT_BUFFER);
     for (uint32_t count = 1 + pick(g, 2); count > 0; count--)
         add_buffer(g, "own", random_numeric_type(g, IR_TYPES_ALL), ROOT_OWN_BUFFER);
-    add_variables(g, "uniform", one_in(g, 4) ? 10 : pick(g, 4), IR_MODE_UNIFORM);
+    g->lacks_sets = g->plan->is_for_driver && one_in(g, 2);
+    if (g->lacks_sets || !g->plan->is_for_driver)
+        add_variables(g, "uniform", one_in(g, 4) ? 10 : pick(g, 4), IR_MODE_UNIFORM);
     add_variables(g, "global", pick(g, 3), IR_MODE_AUTO);
     add_resources(g);
     choose_stage(g);
