@@ -66,14 +66,16 @@ static void add_view(generator *g, uint32_t cell_bytes)
     if (ir_natural_stride(element) > cell_bytes || one_in(g, 4))
         element = ir_scalar_type(IR_UINT);
     uint32_t stride = ir_natural_stride(element);
-    bool is_uniform = one_in(g, 8);
+    /* spirv-opt takes what a view cannot write for a constant. */
+    bool may_be_read_only = !(g->plan->is_for_driver && g->plan->is_relaxed);
+    bool is_uniform = may_be_read_only && one_in(g, 8);
     uint32_t length = is_uniform || one_in(g, 4) ? (POOL_BYTES - POOL_SHIFTS) / stride : 0;
     ir_var *var = add_block(g, "view", array_of(g, element, length),
                             is_uniform ? IR_MODE_UNIFORM : IR_MODE_STORAGE);
     root view = {var, element,
                  .kind = is_uniform || one_in(g, 3) ? ROOT_OWN_INPUT : ROOT_OWN_BUFFER};
     join_pool(g, &view, stride, cell_bytes);
-    if (!is_uniform && !is_writable(&view) && one_in(g, 2))
+    if (may_be_read_only && !is_uniform && !is_writable(&view) && one_in(g, 2))
         var->qualifiers |= IR_READONLY;
 
     ir_var *previous = g->resources.count > 0 ? util_last(&g->resources).var : NULL;
