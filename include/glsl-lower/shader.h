@@ -47,6 +47,11 @@ typedef enum gll_format {
 /* Tells IR text, SPIR-V and GLSL apart by content. */
 GLL_API gll_format gll_detect_format(const void *bytes, size_t size);
 
+/* Gives a bit, 1 << stage, for each stage that a module has an entry point for, or that a Mesa
+ * log says it holds. */
+GLL_API gll_status gll_find_stages(const void *bytes, size_t size, uint32_t *stages,
+                                   gll_error *error);
+
 /* Lowers or compiles in one call: reads IR text, a Mesa log or SPIR-V, runs the passes, and writes
  * `format`. From SPIR-V to SPIR-V the module is patched, unless `options->target_env` asks for what
  * it is not. After a failure, discard what was written. */

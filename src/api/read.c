@@ -84,6 +84,32 @@ void gll_reader_free(gll_reader *reader)
         gll_job_destroy(reader->job);
 }
 
+typedef struct stage_search {
+    gll_reader reader;
+    uint32_t stages;
+} stage_search;
+
+static void find_stages(gll_job *job, void *context)
+{
+    stage_search *search = context;
+    gll_reader *reader = &search->reader;
+    find_shaders(job, reader);
+    if (reader->format == GLL_FORMAT_SPIRV)
+        search->stages = gll_spirv_stages(job, reader->bytes, reader->size);
+    util_for_each (unit, &reader->index.units)
+        search->stages |= 1u << unit->stage;
+}
+
+gll_status gll_find_stages(const void *bytes, size_t size, uint32_t *stages, gll_error *error)
+{
+    if (!bytes || !stages)
+        return gll_api_null_argument(error, __func__);
+    stage_search search = {.reader = {.bytes = bytes, .size = size}};
+    gll_status status = gll_job_run_once(0, find_stages, &search, error);
+    *stages = search.stages & ~(1u << GLL_STAGE_UNKNOWN);
+    return status;
+}
+
 typedef struct read_request {
     gll_reader reader;
     size_t index;

@@ -7,13 +7,19 @@
 #include <string.h>
 #include <strings.h>
 
+static const char *const NAMES[][3] = {
+    {"vert", "vs", "vertex"},           {"tesc", "tcs", "tess_control"},
+    {"tese", "tes", "tess_evaluation"}, {"geom", "gs", "geometry"},
+    {"frag", "fs", "fragment"},         {"comp", "cs", "compute"},
+};
+
+const char *cli_stage_suffix(gll_stage stage)
+{
+    return NAMES[stage - GLL_STAGE_VERTEX][0];
+}
+
 gll_stage cli_stage_named(const char *name)
 {
-    static const char *const NAMES[][3] = {
-        {"vert", "vs", "vertex"},           {"tesc", "tcs", "tess_control"},
-        {"tese", "tes", "tess_evaluation"}, {"geom", "gs", "geometry"},
-        {"frag", "fs", "fragment"},         {"comp", "cs", "compute"},
-    };
     for (size_t stage = 0; stage < sizeof NAMES / sizeof *NAMES; stage++) {
         for (size_t i = 0; i < 3; i++) {
             if (!strcasecmp(name, NAMES[stage][i]))

@@ -8,6 +8,7 @@
 
 /* The stage that a suffix without its dot, or a full name, stands for. */
 gll_stage cli_stage_named(const char *name);
+const char *cli_stage_suffix(gll_stage stage);
 
 /* The last suffix that names a stage, so that "blur.frag.glsl" has one too. */
 gll_stage cli_stage_by_suffix(const char *path);

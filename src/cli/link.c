@@ -1,6 +1,7 @@
 /* `link`: lowers the stages of one program together. */
 #include "cli/commands.h"
 #include "cli/depfile.h"
+#include "cli/glsl.h"
 #include "cli/message.h"
 #include "cli/options.h"
 #include "cli/program.h"
@@ -11,11 +12,20 @@
 #include <string.h>
 #include <unistd.h>
 
+/* One stage of the program. */
+typedef struct member {
+    size_t input;
+    gll_stage stage; /* which of the input's several, or GLL_STAGE_UNKNOWN for its only one */
+    cli_bytes constants;
+} member;
+
 typedef struct linking {
     const cli_arguments *arguments;
     size_t count;
     cli_input inputs[CLI_MOST_STAGES];
     cli_route routes[CLI_MOST_STAGES];
+    size_t member_count;
+    member members[CLI_MOST_STAGES];
     cli_program program;
 } linking;
 
@@ -49,61 +59,89 @@ static int choose_routes(linking *l)
     return cli_check_options(l->arguments, l->routes, l->count);
 }
 
+/* A module or a log may hold several stages. An input that cannot be read fails later. */
+static uint32_t several_stages(const linking *l, size_t input)
+{
+    const cli_bytes *bytes = &l->inputs[input].bytes;
+    gll_format format = l->routes[input].from;
+    uint32_t stages = 0;
+    if (format == GLL_FORMAT_IR || (format == GLL_FORMAT_SPIRV && !l->arguments->options.entry))
+        gll_find_stages(bytes->data, bytes->size, &stages, NULL);
+    return stages & (stages - 1) ? stages : 0;
+}
+
+static int find_members(linking *l)
+{
+    for (size_t input = 0; input < l->count; input++) {
+        uint32_t stages = several_stages(l, input);
+        for (gll_stage stage = GLL_STAGE_UNKNOWN; stage <= GLL_STAGE_COMPUTE; stage++) {
+            if (stages ? !(stages >> stage & 1) : stage != GLL_STAGE_UNKNOWN)
+                continue;
+            if (l->member_count == CLI_MOST_STAGES)
+                return cli_error(CLI_BAD_INPUT, "the inputs hold more stages than a program has");
+            l->members[l->member_count++] = (member){input, .stage = stage};
+        }
+    }
+    return CLI_SUCCESS;
+}
+
+static cli_arguments arguments_for(const linking *l, const member *m, const char *constants)
+{
+    cli_arguments own = cli_arguments_for(l->arguments, l->routes[m->input]);
+    own.options.stage = m->stage;
+    own.options.constants = constants;
+    return own;
+}
+
 /* ---- Specialisation constants, of which a stage may have only some ---- */
 
-static bool lacks_constant(const linking *l, size_t index, const char *setting)
+static bool lacks_constant(const linking *l, const member *m, const char *setting)
 {
-    if (l->routes[index].from == GLL_FORMAT_IR)
+    if (l->routes[m->input].from == GLL_FORMAT_IR)
         return true;
-    cli_arguments own = *l->arguments;
-    own.options.constants = setting;
+    cli_arguments own = arguments_for(l, m, setting);
     cli_program trial = {.format = l->program.format};
     gll_error error = {.size = sizeof error};
-    gll_status status = cli_program_add(&trial, &own, &l->inputs[index], &error);
+    gll_status status = cli_program_add(&trial, &own, &l->inputs[m->input], &error);
     cli_program_free(&trial);
     return status != GLL_OK && strstr(error.message, "no specialisation constant has");
 }
 
 /* Adds each "ID=VALUE" to the lists of the stages that have the constant. */
-static int share_constants(const linking *l, cli_bytes *lists)
+static int share_constants(linking *l)
 {
+    int status = CLI_SUCCESS;
     const char *rest = l->arguments->options.constants;
-    for (int status = CLI_SUCCESS; rest && *rest; rest += *rest == ',') {
+    for (; rest && *rest && status == CLI_SUCCESS; rest += *rest == ',') {
         char *setting = must_format("%.*s", (int)strcspn(rest, ","), rest);
         rest += strlen(setting);
         bool is_used = false;
-        for (size_t i = 0; i < l->count; i++) {
-            if (lacks_constant(l, i, setting))
+        for (member *m = l->members; m < l->members + l->member_count; m++) {
+            if (lacks_constant(l, m, setting))
                 continue;
-            cli_append(&lists[i], ",", lists[i].size > 0);
-            is_used = cli_append(&lists[i], setting, strlen(setting));
+            cli_append(&m->constants, ",", m->constants.size > 0);
+            cli_append(&m->constants, setting, strlen(setting));
+            is_used = true;
         }
         if (!is_used)
             status = cli_error(CLI_BAD_INPUT, "no stage has the specialisation constant of '%s'",
                                setting);
         free(setting);
-        if (status != CLI_SUCCESS)
-            return status;
     }
-    return CLI_SUCCESS;
+    return status;
 }
 
 /* ---- The work ---- */
 
 static int read_stages(linking *l)
 {
-    cli_bytes constants[CLI_MOST_STAGES] = {0};
-    int status = share_constants(l, constants);
-    for (size_t i = 0; i < l->count && status == CLI_SUCCESS; i++) {
-        cli_arguments own = cli_arguments_for(l->arguments, l->routes[i]);
-        own.options.constants = constants[i].data;
+    for (const member *m = l->members; m < l->members + l->member_count; m++) {
+        cli_arguments own = arguments_for(l, m, m->constants.data);
         gll_error error = {.size = sizeof error};
-        if (cli_program_add(&l->program, &own, &l->inputs[i], &error) != GLL_OK)
-            status = cli_report(&l->inputs[i], &error);
+        if (cli_program_add(&l->program, &own, &l->inputs[m->input], &error) != GLL_OK)
+            return cli_report(&l->inputs[m->input], &error);
     }
-    for (size_t i = 0; i < l->count; i++)
-        free(constants[i].data);
-    return status;
+    return CLI_SUCCESS;
 }
 
 /* An error in no input's own text is in a file that one has included. */
@@ -130,15 +168,28 @@ static int write_file(const char *path, const char *source, const cli_bytes *byt
     return status == CLI_SUCCESS ? cli_output_write(output, bytes->data, bytes->size) : status;
 }
 
+/* The stages of one input are told apart by a suffix. */
+static char *path_of(const linking *l, const member *m)
+{
+    const char *folder = l->arguments->output, *input = l->arguments->inputs.items[m->input];
+    cli_route route = l->routes[m->input];
+    if (m->stage == GLL_STAGE_UNKNOWN)
+        return cli_path_in_folder(folder, input, route);
+    char *name = must_format("%s.%s", strcmp(input, "-") == 0 ? "stdin" : input, cli_stage_suffix(m->stage));
+    route.from = GLL_FORMAT_IR; /* so that the name ends in its kind */
+    char *path = cli_path_in_folder(folder, name, route);
+    free(name);
+    return path;
+}
+
 static int write_files(const linking *l)
 {
     const cli_arguments *arguments = l->arguments;
     cli_depfile depfile = {0};
     int status = cli_depfile_plan(&depfile, arguments->depfile);
-    for (size_t i = 0; i < l->count && status == CLI_SUCCESS; i++) {
-        char *path =
-            cli_path_in_folder(arguments->output, arguments->inputs.items[i], l->routes[i]);
-        status = write_file(path, l->inputs[i].name, &l->program.outputs[i]);
+    for (size_t i = 0; i < l->member_count && status == CLI_SUCCESS; i++) {
+        char *path = path_of(l, &l->members[i]);
+        status = write_file(path, l->program.stages[i].file, &l->program.outputs[i]);
         cli_depfile_add_target(&depfile, path);
         free(path);
     }
@@ -149,7 +200,7 @@ static int write_files(const linking *l)
 }
 
 /* After a failure there is not even a new folder. */
-static int fill_folder(const linking *l)
+static int fill_folder(linking *l)
 {
     const char *folder = l->arguments->output;
     bool is_new = !cli_is_folder(folder);
@@ -173,17 +224,14 @@ static int link_stages(linking *l)
 
 int cli_link(const cli_arguments *arguments)
 {
+    static int (*const STEPS[])(linking *) = {read_inputs, choose_routes, find_members, share_constants, read_stages, link_stages, fill_folder};
     linking l = {.arguments = arguments};
-    int status = read_inputs(&l);
-    if (status == CLI_SUCCESS)
-        status = choose_routes(&l);
-    if (status == CLI_SUCCESS)
-        status = read_stages(&l);
-    if (status == CLI_SUCCESS)
-        status = link_stages(&l);
-    if (status == CLI_SUCCESS)
-        status = fill_folder(&l);
+    int status = CLI_SUCCESS;
+    for (size_t i = 0; i < sizeof STEPS / sizeof *STEPS && status == CLI_SUCCESS; i++)
+        status = STEPS[i](&l);
 
+    for (size_t i = 0; i < l.member_count; i++)
+        free(l.members[i].constants.data);
     cli_program_free(&l.program);
     for (size_t i = 0; i < l.count; i++)
         cli_input_free(&l.inputs[i]);

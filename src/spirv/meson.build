@@ -38,6 +38,7 @@ core_sources += files(
   'patch/shapes.c',
   'patch/values.c',
   'patch/variables.c',
+  'stages.c',
   'tables.c',
   'types.c',
 )

@@ -10,6 +10,9 @@
 ir_shader *gll_spirv_import(gll_job *job, const void *bytes, size_t size,
                             const gll_options *options);
 
+/* A bit for the stage of each entry point. */
+uint32_t gll_spirv_stages(gll_job *job, const void *bytes, size_t size);
+
 /* For a plan's flags: also replace Intel's integer functions and AMD's min3, max3 and mid3. */
 enum { SPIRV_NO_VENDOR_FUNCTIONS = 1 << 16 };
 

@@ -60,6 +60,15 @@ class Installed(unittest.TestCase):
         text = self.example("custom_pass")
         self.assertEqual([text.count(f"ivec2 {op}") for op in ("abs", "max", "- ")], [0, 1, 1])
 
+    def test_a_program_links(self):
+        modules = [self.prefix / f"{stage}.spv" for stage in ("vert", "frag")]
+        for module in modules:
+            output(self.prefix / "bin/glsl-lower", "--emit=spirv", "-o", module,
+                   ROOT / f"examples/vulkan/globe.{module.stem}")
+        text = self.example("link", *modules)
+        self.assertEqual(text.count("#version 300 es"), 2)
+        self.assertIn('"Camera"', text)
+
     def test_the_driver_draws(self):
         shades = ["".join("#:. "[min(bin(x // 2 & y).count("1"), 3)] for x in range(64))
                   for y in range(32)]

@@ -3,6 +3,7 @@ test(
   executable(
     'calls_test',
     'calls_test.cpp',
+    'link_test.cpp',
     dependencies: [test_support, adapters_dep, simulator_dep],
     override_options: test_options,
   ),

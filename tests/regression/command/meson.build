@@ -1,4 +1,4 @@
-foreach name : ['files', 'options', 'runner']
+foreach name : ['files', 'link', 'options', 'runner']
   test(
     'command-' + name,
     python,

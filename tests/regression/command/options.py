@@ -40,16 +40,19 @@ OUTPUTS = {
 DAGS = {"dag-invocation", "dag-vector", "dag"}
 COMPILED = DAGS | {"asm", "obj"}
 RUNNING = {"run", "render"}
-ROUTES = {(source, to) for source in INPUTS for to in OUTPUTS} - {("ir", "spirv"), ("ir", "glsl")}
+ROUTES = {(source, to) for source in INPUTS for to in OUTPUTS}
 
 LOWERING = "passes target relaxed portable self-check registers stats repeat threads define " \
            "include-folder "
 READING = LOWERING + "stage entry group-size vulkan specialize "
+WRITING = "emit output target-env glsl-version auto-locations reflect depfile "
 SUBCOMMANDS = {
-    "": READING + "emit output",
+    "": READING + WRITING,
+    "link": WRITING + "passes target portable self-check entry group-size define include-folder "
+                      "vulkan specialize",
     "run": READING + "count groups set load size save loop-budget",
     "render": READING + "output set load size loop-budget",
-    "test": LOWERING + "loop-budget via-spirv expect-failures verbose",
+    "test": LOWERING + "loop-budget via-spirv via-writer expect-failures verbose",
     "polyfill": "target portable output prefix",
 }
 
@@ -93,8 +96,23 @@ class Matrix(Case):
             self.assertEqual(json.loads(done.stderr)["target"], "gfx8", route)
 
     def test_tidying_alone(self):
-        self.changes("--passes=inline,dce", routes(outputs={"ir"}))
-        self.refused("--passes=inline,dce", routes(outputs={"spirv", "glsl"}))
+        patched = routes({"glsl", "spirv"}, {"spirv"})
+        self.changes("--passes=inline,dce", routes(outputs={"ir", "spirv", "glsl"}) - patched)
+        self.refused("--passes=inline,dce", patched)
+
+    def test_options_for_drivers(self):
+        spirv, glsl = routes(outputs={"spirv"}), routes(outputs={"glsl"})
+        others = routes(outputs={"ir"} | COMPILED)
+        self.changes("--target-env=vulkan1.2", spirv)
+        self.refused("--target-env=vulkan9", spirv | glsl, "vulkan1.3")
+        self.changes("--glsl-version=460", glsl)
+        self.refused("--glsl-version=7", glsl, "7")
+        self.refused("--glsl-version=460", spirv | others)
+        self.refused("--auto-locations", glsl | others)
+        for option in "--target-env=opengl", "--reflect=r.json":
+            self.refused(option, others)
+        for option in "--target-env=vulkan1.0", "--glsl-version=460":
+            self.assertIn("webgl2", self.refusal("--target=webgl2", option, "s.frag", status=2))
 
     def test_options_for_glsl(self):
         glsl = routes(inputs={"glsl"})

@@ -1,0 +1,14 @@
+/* Which stages a module holds. */
+#include "spirv/read/entry.h"
+#include "spirv/spirv.h"
+
+uint32_t gll_spirv_stages(gll_job *job, const void *bytes, size_t size)
+{
+    spirv_module module = gll_spirv_read(job, bytes, size);
+    uint32_t stages = 0;
+    spirv_for_each_leading (at, &module) {
+        if (spirv_op(at) == SpvOpEntryPoint)
+            stages |= 1u << spirv_entry_stage(at);
+    }
+    return stages;
+}

@@ -1,0 +1,157 @@
+"""The command's side of writing for a driver: link's files, the reflection, the Make rule, the
+environment, and varyings without locations."""
+
+import json
+import os
+import struct
+import unittest
+from pathlib import Path
+
+from support import Case
+
+EXAMPLE = Path(__file__).resolve().parents[3] / "examples/vulkan"
+VERTEX = """#version 450
+layout(constant_id = 1) const float SCALE = 0.25;
+layout(location = 0) in vec4 position;
+layout(location = 0) out vec2 first;
+void main() { first = position.xy * SCALE; gl_Position = position; }
+"""
+FRAGMENT = """#version 450
+layout(constant_id = 2) const float BLUE = 0.25;
+layout(location = 0) in vec2 other_name;
+layout(location = 0) out vec4 colour;
+void main() { colour = vec4(other_name, BLUE, 1); }
+"""
+UNNUMBERED = "#version 330\nout vec2 a, b;\nvoid main() { a = vec2(1); b = vec2(2); }\n"
+
+
+class Programs(Case):
+    def setUp(self):
+        super().setUp()
+        self.write("v.vert", VERTEX)
+        self.write("f.frag", FRAGMENT)
+
+    def files(self, folder="out"):
+        return sorted(path.name for path in (self.folder / folder).iterdir())
+
+    def expect_to_link(self, vertex, fragment):
+        self.tool("glslangValidator", "-l", self.write("linked.vert", self.read(vertex)),
+                  self.write("linked.frag", self.read(fragment)))
+
+    def test_the_example(self):
+        self.lower("link", "--target=webgl2", "--self-check", "--reflect=out/globe.json",
+                   EXAMPLE / "globe.vert", EXAMPLE / "globe.frag", "-o", "out")
+        self.assertEqual(self.files(), ["globe.frag", "globe.json", "globe.vert"])
+        self.expect_to_link("out/globe.vert", "out/globe.frag")
+        self.assertIn('"smoothing"', json.dumps(json.loads(self.read("out/globe.json"))))
+
+    def test_inputs_of_any_kinds_in_any_order(self):
+        self.lower("--emit=spirv", "v.vert", "-o", "v.spv")
+        self.lower("--emit=ir", "f.frag", "-o", "f.ir")
+        self.lower("link", "--target=gl330", "f.ir", "v.spv", "-o", "out")
+        self.assertEqual(self.files(), ["f.ir.glsl", "v.spv.glsl"])
+        self.expect_to_link("out/v.spv.glsl", "out/f.ir.glsl")
+        self.lower("link", "--emit=spirv", "v.spv", "f.frag", "-o", "modules")
+        self.assertEqual(self.files("modules"), ["f.frag.spv", "v.spv"])
+        self.tool("spirv-val", "modules/f.frag.spv")
+
+    def test_a_module_with_both_stages(self):
+        for name in "v.vert", "f.frag":
+            self.lower("--emit=spirv", "--vulkan", name, "-o", name + ".spv")
+        self.tool("spirv-link", "v.vert.spv", "f.frag.spv", "-o", "both.spv")
+        self.lower("link", "--target=webgl2", "both.spv", "-o", "out")
+        self.expect_to_link("out/both.spv.vert.glsl", "out/both.spv.frag.glsl")
+
+    def test_each_stage_takes_the_constants_that_it_has(self):
+        self.lower("link", "--target=gl330", "--specialize=1=0.625,2=0.875", "v.vert", "f.frag",
+                   "-o", "out")
+        self.assertIn("0.625", self.read("out/v.vert"))
+        self.assertIn("0.875", self.read("out/f.frag"))
+        for setting, cause in ("3=1", "no stage has"), ("1=high", "high"):
+            self.assertIn(cause, self.refusal("link", "--specialize", setting, "v.vert", "f.frag",
+                                              "-o", "none"))
+
+    def test_a_failure_writes_nothing(self):
+        self.write("wrong.frag", FRAGMENT.replace("in vec2", "flat in ivec2"))
+        before = self.files(".")
+        message = self.refusal("link", "--reflect=r.json", "--depfile=r.d", "v.vert", "wrong.frag",
+                               "-o", "out")
+        for part in "v.vert:4", "wrong.frag:3", "other_name":
+            self.assertIn(part, message)
+        self.refusal("link", "--reflect=absent/r.json", "v.vert", "f.frag", "-o", "out")
+        self.assertEqual(self.files("."), before)
+
+    def test_wrong_calls(self):
+        self.lower("--emit=spirv", "v.vert", "-o", "v.spv")
+        before = self.files(".")
+        for arguments, cause in [
+                ("link v.vert f.frag", "give -o FOLDER"),
+                ("link v.spv f.frag -o out", "one kind"),
+                ("link --target=gfx9 v.vert f.frag -o out", "one kind"),
+                ("link v.vert f.frag -o .", "would change the input"),
+                ("link v.vert f.frag -o out --reflect=f.frag", "would change the input"),
+                ("link v.vert f.frag -o out --depfile=out/v.vert", "the same file"),
+                ("v.vert --depfile=v.vert -o o.vert", "would change the input"),
+                ("v.vert --depfile=v.d", "give -o"),
+                ("v.vert f.frag --reflect=r.json -o out", "one shader")]:
+            self.assertIn(cause, self.refusal(*arguments.split(), status=2))
+            self.assertEqual(self.files("."), before)
+        self.assertEqual(self.read("f.frag"), FRAGMENT)
+
+    def test_the_rule_is_spelt_as_the_c_compiler_spells_it(self):
+        header = self.write("a #$\\ b.h", "")
+        self.write("i.frag", FRAGMENT + f'#include "{header}"\n')
+        self.write("i.c", f'#include "{header}"\n')
+        self.lower("link", "v.vert", "i.frag", "-o", "out", "--depfile=r.d")
+        spelt = self.tool("cc", "-MM", "i.c").stdout.split("i.c ")[1].strip()
+        self.assertEqual(self.read("r.d"),
+                         f"out/v.vert out/i.frag: {spelt} \\\n i.frag \\\n v.vert\n")
+
+    def test_make_sees_a_changed_header(self):
+        self.write("i.frag", FRAGMENT + f'#include "{self.write("a b.h", "")}"\n')
+        self.lower("--emit=ir", "i.frag", "-o", "i.ir", "--depfile=r.d")
+        self.write("Makefile", "i.ir:\n\ttrue\ninclude r.d\n")
+        self.tool("make", "-q")
+        later = (self.folder / "i.ir").stat().st_mtime + 1
+        os.utime(self.folder / "a b.h", (later, later))
+        self.tool("make", "-q", status=1)
+
+    def test_a_lone_stage_is_reflected(self):
+        for kind in "spirv", "glsl":
+            self.lower(f"--emit={kind}", "--reflect=r.json", "f.frag", "-o", "o")
+            self.assertIn('"colour"', json.dumps(json.loads(self.read("r.json"))))
+
+    def test_each_environment_from_each_kind(self):
+        self.lower("--emit=spirv", "f.frag", "-o", "f.spv")
+        self.lower("--emit=ir", "f.frag", "-o", "f.ir")
+        for name, minor in [("opengl", 0), ("vulkan1.0", 0), ("vulkan1.1", 3), ("vulkan1.2", 5),
+                            ("vulkan1.3", 6)]:
+            for source in "f.frag", "f.spv", "f.ir":
+                self.lower("--emit=spirv", f"--target-env={name}", source, "-o", "o.spv")
+                self.tool("spirv-val", "--target-env", name.replace("gl", "gl4.5"), "o.spv")
+                version, = struct.unpack_from("I", (self.folder / "o.spv").read_bytes(), 4)
+                self.assertEqual(version, 0x10000 | minor << 8, (name, source))
+
+    def test_a_module_that_suits_its_environment_stays_as_it_is(self):
+        self.lower("--emit=spirv", "--vulkan", "f.frag", "-o", "f.spv")
+        self.lower("--target-env=vulkan1.0", "f.spv", "-o", "o.spv")
+        self.assertEqual(*[(self.folder / name).read_bytes() for name in ("f.spv", "o.spv")])
+
+    def test_varyings_are_numbered_only_on_request(self):
+        self.write("u.vert", UNNUMBERED)
+        for more in [], ["--target-env=vulkan1.1"]:
+            call = "--emit=spirv", "u.vert", "-o", "u.spv", *more
+            self.assertRegex(self.refusal(*call), "--auto-locations.*link|link.*--auto-locations")
+            self.lower(*call, "--auto-locations")
+            self.assertRegex(self.tool("spirv-dis", "u.spv").stdout, r"%b Location 1")
+
+    def test_limits_stay_the_drivers(self):
+        self.write("l.frag", "#version 330\nout vec4 c[gl_MaxDrawBuffers];\n"
+                   "void main() { c[0] = vec4(gl_MaxVertexAttribs); }\n")
+        text = self.lower("--target=webgl2", "--self-check", "l.frag")
+        self.assertIn("gl_MaxVertexAttribs", text)
+        self.assertNotIn("[32]", text)
+
+
+if __name__ == "__main__":
+    unittest.main()
