@@ -45,9 +45,9 @@ enum {
     /* Fail if several of a stage's inputs, or of its outputs, pass between stages with no location,
      * since another stage could number them in another order. */
     GLL_GLSL_OWN_LOCATIONS = 1 << 6,
-    /* For a shader that will be written as GLSL: gl_MaxDrawBuffers and its kin stay the driver's,
-     * unless a constant expression needs them. */
-    GLL_GLSL_DRIVER_LIMITS = 1 << 7,
+    /* For a shader that will be written as GLSL: GL_SPIRV is not defined, and gl_MaxDrawBuffers and
+     * its kin stay the driver's, unless a constant expression needs them. */
+    GLL_GLSL_FOR_GLSL = 1 << 7,
 };
 
 typedef struct gll_glsl_input {
@@ -73,8 +73,8 @@ GLL_API gll_status gll_glsl_to_spirv(const gll_glsl_input *input, gll_write_fn *
                                      void *context, gll_error *error);
 
 /* Compiles GLSL to a shader for gll_shader_write or gll_link. It has only the locations, sets and
- * bindings that the source states, and keeps its lines and its version. For a `target_env` of
- * Vulkan, the source gets Vulkan's rules if it compiles by them. */
+ * bindings that the source states, and keeps its bools, its lines and its version. For a
+ * `target_env` of Vulkan, the source gets Vulkan's rules if it compiles by them. */
 GLL_API gll_status gll_glsl_read(const gll_glsl_input *input, const gll_options *options,
                                  gll_shader **shader, gll_error *error);
 

@@ -8,9 +8,8 @@
 #include <strings.h>
 
 static const char *const NAMES[][3] = {
-    {"vert", "vs", "vertex"},           {"tesc", "tcs", "tess_control"},
-    {"tese", "tes", "tess_evaluation"}, {"geom", "gs", "geometry"},
-    {"frag", "fs", "fragment"},         {"comp", "cs", "compute"},
+    {"vert", "vs", "vertex"},   {"tesc", "tcs", "tess_control"}, {"tese", "tes", "tess_evaluation"},
+    {"geom", "gs", "geometry"}, {"frag", "fs", "fragment"},      {"comp", "cs", "compute"},
 };
 
 const char *cli_stage_suffix(gll_stage stage)
@@ -113,7 +112,7 @@ gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input,
     gll_glsl_source source;
     gll_glsl_input glsl;
     gll_status status = describe(arguments, input, &source, &glsl, error);
-    glsl.flags |= format == GLL_FORMAT_GLSL ? GLL_GLSL_DRIVER_LIMITS : 0;
+    glsl.flags |= format == GLL_FORMAT_GLSL ? GLL_GLSL_FOR_GLSL : 0;
     return status == GLL_OK ? gll_glsl_read(&glsl, &arguments->options, shader, error) : status;
 }
 
@@ -122,6 +121,7 @@ gll_status cli_read_glsl_sources(const cli_arguments *arguments, gll_stage stage
                                  gll_error *error)
 {
     gll_glsl_input glsl = describe_sources(arguments, stage, sources, count);
+    glsl.flags |= GLL_GLSL_KEEP_BOOLS;
     return gll_glsl_read(&glsl, &arguments->options, shader, error);
 }
 

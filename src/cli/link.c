@@ -175,7 +175,8 @@ static char *path_of(const linking *l, const member *m)
     cli_route route = l->routes[m->input];
     if (m->stage == GLL_STAGE_UNKNOWN)
         return cli_path_in_folder(folder, input, route);
-    char *name = must_format("%s.%s", strcmp(input, "-") == 0 ? "stdin" : input, cli_stage_suffix(m->stage));
+    char *name =
+        must_format("%s.%s", strcmp(input, "-") == 0 ? "stdin" : input, cli_stage_suffix(m->stage));
     route.from = GLL_FORMAT_IR; /* so that the name ends in its kind */
     char *path = cli_path_in_folder(folder, name, route);
     free(name);
@@ -224,7 +225,9 @@ static int link_stages(linking *l)
 
 int cli_link(const cli_arguments *arguments)
 {
-    static int (*const STEPS[])(linking *) = {read_inputs, choose_routes, find_members, share_constants, read_stages, link_stages, fill_folder};
+    static int (*const STEPS[])(linking *) = {read_inputs,     choose_routes, find_members,
+                                              share_constants, read_stages,   link_stages,
+                                              fill_folder};
     linking l = {.arguments = arguments};
     int status = CLI_SUCCESS;
     for (size_t i = 0; i < sizeof STEPS / sizeof *STEPS && status == CLI_SUCCESS; i++)

@@ -31,10 +31,9 @@ static void check_input(gll_job *job, const gll_glsl_input *input)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the GLSL input has no source, or a null");
     if (input->stage < GLL_STAGE_VERTEX || input->stage > GLL_STAGE_COMPUTE)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "GLSL needs a stage");
-    if (input->flags &
-        ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS |
-                    GLL_GLSL_INCLUDE_ANYWHERE | GLL_GLSL_UNLINKED | GLL_GLSL_SHADERTOY |
-                    GLL_GLSL_OWN_LOCATIONS | GLL_GLSL_DRIVER_LIMITS))
+    if (input->flags & ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS |
+                                   GLL_GLSL_INCLUDE_ANYWHERE | GLL_GLSL_UNLINKED |
+                                   GLL_GLSL_SHADERTOY | GLL_GLSL_OWN_LOCATIONS | GLL_GLSL_FOR_GLSL))
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "gll_glsl_input.flags has a bit that this release does not know");
 }
@@ -83,7 +82,7 @@ static void prepare_unit(compilation *c, uint32_t index)
             token->in_directive && scan_starts_with(token, "GL_KHR_shader_subgroup");
     }
     u->code = gll_front_modernize(arena, c->files.input->stage, version, text, tokens);
-    if (c->files.input->flags & GLL_GLSL_DRIVER_LIMITS)
+    if (c->files.input->flags & GLL_GLSL_FOR_GLSL)
         u->code = gll_front_leave_limits(arena, u->code, c->is_for_es || version.es);
 }
 
@@ -229,7 +228,7 @@ static void compile_and_mend(gll_job *job, void *context)
         c.units[i].file = read_source(&c.files, i);
 
     spirv_module module = compile(&c);
-    if (!(flags & GLL_GLSL_KEEP_BOOLS))
+    if (a->settings.assigns_locations && !(flags & GLL_GLSL_KEEP_BOOLS))
         gll_mend_bool_uniforms(&module);
     gll_mend_types(&module, &c.bool_members);
     if (!a->settings.assigns_locations)

@@ -66,7 +66,7 @@ gll_status gll_glsl_read(const gll_glsl_input *input, const gll_options *options
     reading r = {0};
     if (!UTIL_READ_SIZED(&r.input, input, error) || !UTIL_READ_SIZED(&r.options, options, error))
         return GLL_ERROR_ARGUMENT;
-    r.input.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS;
+    r.input.flags |= GLL_GLSL_LINES;
     gll_status status = gll_job_run_once(r.options.memory_limit, read_for_environment, &r, error);
     *shader = r.shader;
     return status;
@@ -96,7 +96,7 @@ static gll_error compile_by_own_version(gll_job *job, const char *text, gll_stag
 static void compile_as_input(gll_job *job, void *context)
 {
     const checking *c = context;
-    gll_glsl_input input = {sizeof input, &c->source, 1, c->stage, .flags = GLL_GLSL_KEEP_BOOLS};
+    gll_glsl_input input = {sizeof input, &c->source, 1, c->stage, .flags = GLL_GLSL_FOR_GLSL};
     gll_front_compile(job, &input, (front_settings){0});
 }
 
@@ -179,7 +179,7 @@ gll_status gll_glsl_translate(const gll_glsl_input *input, const gll_options *op
     gll_glsl_input own;
     if (!UTIL_READ_SIZED(&own, input, error))
         return GLL_ERROR_ARGUMENT;
-    own.flags |= GLL_GLSL_DRIVER_LIMITS;
+    own.flags |= GLL_GLSL_FOR_GLSL;
     return finish(&t, gll_glsl_read(&own, options, &t.shader, error), error);
 }
 

@@ -150,7 +150,7 @@ class Programs(Case):
                    "void main() { c[0] = vec4(gl_MaxVertexAttribs); }\n")
         text = self.lower("--target=webgl2", "--self-check", "l.frag")
         self.assertIn("gl_MaxVertexAttribs", text)
-        self.assertNotIn("[32]", text)
+        self.assertIn("c[gl_MaxDrawBuffers]", text)
 
 
 if __name__ == "__main__":

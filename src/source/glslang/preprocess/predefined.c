@@ -59,7 +59,7 @@ static bool is_compatibility(scan_version version)
 /* Only a module that leaves this library is SPIR-V as far as the shader can tell. */
 static bool is_for_spirv(const front_files *files)
 {
-    return !(files->input->flags & GLL_GLSL_KEEP_BOOLS);
+    return !(files->input->flags & (GLL_GLSL_KEEP_BOOLS | GLL_GLSL_FOR_GLSL));
 }
 
 static bool is_defined_as_one(const front_files *files, front_language *language,
