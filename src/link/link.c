@@ -69,6 +69,7 @@ link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
     for (size_t i = 0; i < count; i++) {
         insert_in_pipeline(program, &program->stages[i]);
         gll_link_list_items(&program->stages[i]);
+        gll_link_read_as_source(&program->stages[i]);
     }
     link_for_each_stage (stage, program) {
         if (stage->previous) {
@@ -79,16 +80,6 @@ link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
     if (count > 1)
         gll_link_share_resources(program);
     return program;
-}
-
-static glsl_language spirv_rules(link_program *program, const gll_options *options)
-{
-    ir_shader **shaders = UTIL_NEW_ARRAY(program->arena, ir_shader *, program->count);
-    for (size_t i = 0; i < program->count; i++)
-        shaders[i] = program->stages[i].shader;
-    gll_options environment = {.size = sizeof environment, .target_env = options->target_env};
-    bool vulkan = gll_glsl_language(program->job, &environment, shaders, program->count).vulkan;
-    return (glsl_language){.name = vulkan ? "Vulkan" : "OpenGL", .version = 460, .vulkan = vulkan};
 }
 
 static void each_stage(link_program *program, void (*pass)(link_stage *stage))
@@ -103,7 +94,7 @@ void gll_link_adapt(link_program *program, const glsl_language *language,
                     const gll_options *options)
 {
     program->is_spirv = !language;
-    program->language = language ? *language : spirv_rules(program, options);
+    program->language = language ? *language : gll_link_spirv_rules(program, options);
     program->numbers_lone_varyings = options->flags & GLL_AUTO_LOCATIONS;
 
     each_stage(program, gll_link_follow_passes);
@@ -124,4 +115,6 @@ void gll_link_adapt(link_program *program, const glsl_language *language,
     gll_link_fit_bindings(program);
     if (!program->is_spirv)
         gll_link_choose_names(program);
+    link_for_each_stage (stage, program)
+        stage->shader->dialect.vulkan = program->language.vulkan;
 }

@@ -1,6 +1,7 @@
 core_sources += files(
   'adapt/bindings.c',
   'adapt/built_ins.c',
+  'adapt/environment.c',
   'adapt/interpolation.c',
   'adapt/legacy.c',
   'adapt/locations.c',
@@ -16,6 +17,7 @@ core_sources += files(
   'adapt/varyings.c',
   'edit.c',
   'link.c',
+  'match/dumps.c',
   'match/repack.c',
   'match/resources.c',
   'match/varyings.c',

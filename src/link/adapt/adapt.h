@@ -5,6 +5,9 @@
 
 #include "link/program.h"
 
+/* Chooses between Vulkan and OpenGL for all stages. */
+glsl_language gll_link_spirv_rules(link_program *program, const gll_options *options);
+
 void gll_link_follow_passes(link_stage *stage);
 void gll_link_drop_unused(link_stage *stage);
 void gll_link_replace_legacy(link_stage *stage);

@@ -4,6 +4,9 @@
 
 #include "link/program.h"
 
+/* Removes unused legacy variables, and turns Mesa's locations into the source's. */
+void gll_link_read_as_source(link_stage *stage);
+
 /* Afterwards each input has a peer in the previous stage, of the same type for one vertex and with
  * the same location. Only a legacy one may have none. */
 void gll_link_match_varyings(link_stage *stage);
