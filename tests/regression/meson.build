@@ -11,6 +11,7 @@ regression_test = {'suite': 'regression', 'timeout': 1800}
 
 subdir('api')
 subdir('command')
+subdir('declarations')
 subdir('hostile')
 subdir('import')
 subdir('layer')

@@ -1,0 +1,83 @@
+"""Stages, their settings, and the variables that the driver declares."""
+
+import unittest
+
+from writing import WriteCase, shader
+
+
+class BuiltIns(WriteCase):
+    def assert_kept(self, name: str, version: str, *lines: str, code: str = "") -> None:
+        text = self.written(name, f"#version {version}\n{''.join(lines)} void main() {{ {code} }}")
+        for line in lines:
+            self.assertIn(" ".join(line.split()), " ".join(text.split()))
+
+    def test_settings(self) -> None:
+        self.assert_kept("a.geom", "400", "layout(lines_adjacency, invocations = 2) in;",
+                         "layout(points, max_vertices = 5) out;")
+        self.assert_kept("a.tesc", "400", "layout(vertices = 4) out;", "patch out vec2 p;")
+        self.assert_kept("a.tese", "400", "layout(quads, fractional_odd_spacing, cw, point_mode) in;")
+        self.assert_kept("a.comp", "310 es", "layout(local_size_x = 2, local_size_z = 3) in;")
+
+    def test_fragments(self) -> None:
+        self.assert_kept("a.frag", "450", "layout(early_fragment_tests) in;",
+                         "layout(origin_upper_left, pixel_center_integer) in vec4 gl_FragCoord;",
+                         "layout(depth_less) out float gl_FragDepth;",
+                         "noperspective centroid in float a;", "sample in float b;",
+                         code="gl_FragDepth = gl_FragCoord.x + a + b;")
+
+    def test_vertices(self) -> None:
+        self.assert_kept("a.vert", "330", "out float gl_ClipDistance[3];", "invariant gl_Position;",
+                         code="gl_Position = vec4(1); gl_ClipDistance[gl_VertexID] = 1.;")
+        self.assert_kept("a.vert", "440",
+                         "out gl_PerVertex { layout(xfb_offset = 4, xfb_stride = 20) vec4 gl_Position; };",
+                         code="gl_Position = vec4(1);")
+        self.assert_kept("a.geom", "330", "layout(points) in;", "layout(points, max_vertices = 1) out;",
+                         "in gl_PerVertex { float gl_ClipDistance[2]; } gl_in[];",
+                         code="gl_PointSize = gl_in[0].gl_ClipDistance[gl_PrimitiveIDIn];")
+
+    def test_the_compatibility_profile(self) -> None:
+        text = self.written("a.vert", """#version 120
+            void main() { gl_Position = ftransform(); gl_FrontColor = gl_LightSource[1].diffuse; }""")
+        self.assertTrue(text.startswith("#version 330 compatibility\n"))
+        self.assertNotIn("struct", text)
+
+    def test_other_signs_and_arrays_for_each_built_in(self) -> None:
+        text = self.written("geom.ir", shader("""
+            (layout triangles output_points max_vertices=1)
+            (declare (shader_in) uint gl_PrimitiveID) (declare (shader_out) uint gl_Layer)
+            (declare (shader_in) (array vec4 3) gl_Position) (declare (shader_out) vec4 v)""", """
+            (declare () (array vec4 3) all) (assign () (var_ref all) (var_ref gl_Position))
+            (assign (xyzw) (var_ref v) (array_ref (var_ref all) (var_ref gl_PrimitiveID)))
+            (assign (x) (var_ref gl_Layer) (expression uint >> (var_ref gl_PrimitiveID)
+                                                               (constant uint (1))))"""), "--target=gl330")
+        self.assertIn("gl_Layer = int(uint(gl_PrimitiveIDIn) >> 1u);", text)
+        self.assertIn("gl_in[2].gl_Position", text)
+
+    def test_a_patch_is_written_by_the_invocation(self) -> None:
+        declarations = """(layout vertices=3) (declare (shader_in) uint gl_InvocationID)
+                          (declare (shader_out) (array float 3) v)"""
+        store = "(assign (x) (array_ref (var_ref v) {}) (constant float (1)))"
+        self.written("tesc.ir", shader(declarations, store.format("(var_ref gl_InvocationID)")))
+        self.assertIn("'v'", self.refused("tesc.ir", shader(declarations, store.format("(constant int (1))"))))
+
+    def test_extensions_come_only_without_a_target(self) -> None:
+        source = """#version 450
+            out float o;
+            void main() { o = gl_SamplePosition.x; }"""
+        self.assertIn("#extension GL_ARB_sample_shading", self.written("a.frag", source, "--glsl-version=330"))
+        self.assertIn("gl330 has no gl_SamplePosition", self.refused("a.frag", source, "--target=gl330"))
+
+    def test_what_a_target_lacks_is_named(self) -> None:
+        for declaration, use, lack in [
+            ("buffer Sums { float s; };", "s", "'Sums': webgl2 has no storage buffers"),
+            ("layout(r32f) uniform image2D i;", "imageSize(i).x", "'i': webgl2 has no images"),
+            ("uniform sampler1D t;", "texture(t, 0.).x", "'t': webgl2 has no 1D textures"),
+            ("uniform float u = 1.;", "u", "'u': webgl2 has no initialised uniforms"),
+            ("noperspective in float n;", "n", "'n': webgl2 has no noperspective"),
+        ]:
+            source = f"#version 450\nout float o;\n{declaration}\nvoid main() {{ o = {use}; }}"
+            self.assertRegex(self.refused("a.frag", source, "--target=webgl2"), "a.frag:3:.*" + lack)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,8 @@
+foreach name : ['built_ins', 'layouts', 'names']
+  test(
+    'declarations-' + name,
+    python,
+    args: [regression, files(name + '_test.py'), glsl_lower],
+    kwargs: regression_test,
+  )
+endforeach
