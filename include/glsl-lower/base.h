@@ -122,6 +122,10 @@ typedef struct gll_options {
     /* For GLSL with no target, as after #version: "330", "310 es". The default is the shader's
      * own, raised to 330 or ES 3.00, or else "450". */
     const char *glsl_version;
+
+    /* For the interpreter, which can take on any target's: 4, 8, 16, 32 or 64. The default is 8.
+     * Any other target refuses all but its own. */
+    uint32_t subgroup_size;
 } gll_options;
 
 /* Receives output piece by piece. Returning false stops the call with GLL_ERROR_CALLBACK. */

@@ -44,6 +44,13 @@ typedef struct gll_program_info {
 
     uint32_t flags;      /* those of the options that it was compiled with */
     bool works_together; /* a group has a barrier or shared memory */
+
+    uint32_t subgroup_size; /* a group is cut into subgroups by local index */
+    /* The shader takes derivatives, or may read its neighbours in other ways. So each four
+     * invocations must be a quad, the pixels (0, 0), (1, 0), (0, 1) and (1, 1). Mark those that
+     * only fill a quad in the input gl_HelperInvocation, if there is one, and ignore their outputs.
+     */
+    bool uses_quads;
 } gll_program_info;
 
 GLL_API gll_status gll_program_get_info(const gll_program *program, gll_program_info *info);

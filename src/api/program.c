@@ -22,6 +22,23 @@ static const api_target *choose_target(gll_job *job, const gll_options *options)
     return target;
 }
 
+static uint32_t choose_subgroup_size(gll_job *job, const api_target *target,
+                                     const dag_target *machine, uint32_t wanted)
+{
+    enum { USUAL = 8, LARGEST = 64 };
+    if (target->kind != GLL_TARGET_INTERPRETER) {
+        if (wanted && wanted != machine->lanes)
+            gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                     "subgroup size %u: '%s' has %u, and only 'interp' takes another", wanted,
+                     target->name, machine->lanes);
+        return machine->lanes;
+    }
+    if (wanted && (wanted < IR_QUAD_SIZE || wanted > LARGEST || !util_is_power_of_two(wanted)))
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "subgroup size: expected 4, 8, 16, 32 or 64, found %u", wanted);
+    return wanted ? wanted : USUAL;
+}
+
 /* Gives the program its interface and its interpreter or code, or writes the code to `out`. */
 static void build(gll_job *job, const ir_shader *original, const gll_options *options,
                   gll_program *program, gll_format format, util_text *out)
@@ -30,17 +47,18 @@ static void build(gll_job *job, const ir_shader *original, const gll_options *op
     lower_plan plan = gll_api_plan(job, options, program->target, &machine);
     gll_api_require_usable(job, original);
     program->stage = original->stage;
+    uint32_t lanes = choose_subgroup_size(job, program->target, &machine, options->subgroup_size);
 
     /* The interpreter keeps its tree. Machine code needs none once it is made. */
     if (program->target->kind == GLL_TARGET_INTERPRETER) {
         ir_shader *shader = gll_ir_clone(job, original);
-        program->interface = gll_abi_lower(shader, &plan);
+        program->interface = gll_abi_lower(shader, &plan, lanes);
         program->interpreter = gll_ir_prepare_interpreter(shader, program->interface);
         return;
     }
     job->source = original->job->source;
     ir_shader *shader = gll_ir_working_copy(job->scratch, original);
-    program->interface = gll_abi_lower(shader, &plan);
+    program->interface = gll_abi_lower(shader, &plan, lanes);
     backend_request request = {program->target->which, options->flags, options->register_limit, out,
                                format};
     program->code = gll_backend_compile(shader, program->interface, &machine, &request);
@@ -115,6 +133,8 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
         .scratch_bytes = program->code.scratch_bytes,
         .works_together = interface->works_together,
         .flags = program->flags,
+        .subgroup_size = interface->subgroup_size,
+        .uses_quads = interface->uses_quads,
     };
     memcpy(ours.group_size, interface->group_size, sizeof ours.group_size);
     return UTIL_WRITE_SIZED(info, &ours) ? GLL_OK : GLL_ERROR_ARGUMENT;

@@ -4,13 +4,24 @@
  * An invocation runs the statements of the shader's top level, one of which calls main. There is
  * nothing of a stage left in them:
  * - Each variable lies where ir_storage_of says, and no value is opaque or of an undefined type.
- * - Each function that is called has a body. The only intrinsics are the fences, and the atomics
- *   that are no shorthand, on 32-bit scalars.
+ * - Each function that is called has a body. The only intrinsics are the fences, the atomics
+ *   that are no shorthand, on 32-bit scalars, and the four on lanes below.
  * - The only IR_OP_CONTEXT operation is unsized_array_length, on an array in a buffer.
  * - There is no IR_TEXTURE, IR_DISCARD, IR_DEMOTE, IR_EMIT_VERTEX or IR_END_PRIMITIVE.
  *
  * An index outside a sized array, a matrix or a vector reads zero and drops a write, as does an
  * address outside a buffer.
+ *
+ * A group is cut into subgroups by local index, and an invocation's place in one is its lane, which
+ * the launch gives as gl_SubgroupInvocationID. Four lanes in a row are a quad. A lane is idle where
+ * it has no invocation, or that has taken another way. Idle lanes compute too: a variable that is
+ * set and used within one block has its value in all, unless a branch in the block decides it.
+ *
+ *     lane_is_running()               false in idle lanes
+ *     lane_ballot(b)                  a uvec2 with a bit for b in each lane, idle or not
+ *     lane_shuffle(x, i)              x in lane i, which is below the subgroup's size
+ *     lane_swizzle(x, keep, flip)     x in lane (lane & keep) ^ flip, for constants that change
+ *                                     only the five lowest bits
  */
 #ifndef GLL_IR_INTERFACE_H
 #define GLL_IR_INTERFACE_H
@@ -18,7 +29,7 @@
 #include "glsl-lower/program.h"
 #include "ir/ir.h"
 
-enum { IR_DEFAULT_GROUP_SIZE = 64 };
+enum { IR_DEFAULT_GROUP_SIZE = 64, IR_QUAD_SIZE = 4, IR_WIDEST_SWIZZLE = 32 };
 
 /* What a shader takes from its host: the slots and variables of program.h. */
 typedef struct ir_interface {
@@ -26,6 +37,9 @@ typedef struct ir_interface {
     UTIL_ARRAY(gll_variable) variables;
     uint32_t group_size[3];
     uint32_t shared_bytes;
+    uint32_t subgroup_size;
+    bool uses_quads;     /* lanes read their neighbours', so a fragment needs its whole quad */
+    bool uses_subgroups; /* the shader asks which lanes run, or which lane it is in */
     bool writes_memory;
     bool works_together; /* a group has a barrier or shared memory */
 } ir_interface;

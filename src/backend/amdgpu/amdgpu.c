@@ -27,8 +27,8 @@ void gll_gcn_describe(backend_target target, dag_target *description)
     /* These have code in place of patterns. */
     static const dag_op selected[] = {DAG_carry, DAG_fsignificand, DAG_fexponent, DAG_dsignificand,
                                       DAG_dexponent};
-    static const dag_op scalar[] = {DAG_ieq, DAG_ilt,  DAG_ult,  DAG_carry, DAG_band,
-                                    DAG_bor, DAG_bxor, DAG_bnot, DAG_select};
+    static const dag_op scalar[] = {DAG_ieq, DAG_ilt,  DAG_ult,  DAG_carry,  DAG_band,
+                                    DAG_bor, DAG_bxor, DAG_bnot, DAG_select, DAG_shuffle};
     gcn_generation generation = generation_of(target);
     for (dag_op op = 0; op < DAG_OP_COUNT; op++) {
         description->has[op] = has_pattern(generation, gll_gcn_vector_patterns[op]);
@@ -38,6 +38,7 @@ void gll_gcn_describe(backend_target target, dag_target *description)
         description->has[selected[i]] = true;
     for (unsigned i = 0; i < UTIL_COUNT(scalar); i++)
         description->scalar[scalar[i]] = true;
+    description->has[DAG_shuffle] = gcn_has(generation, GCN_ds_bpermute_b32);
 
     uint8_t halves = generation >= GCN_GFX8 ? DAG_SATURATE_16 | DAG_SATURATE_PAIR : 0;
     description->saturates[0] = halves | (generation >= GCN_GFX8 ? DAG_SATURATE_32 : 0);

@@ -174,6 +174,8 @@ static unsigned distance_needed(gcn_generation generation, const gcn_instruction
         return 0;
     if (info->format == GCN_MUBUF)
         return reads(instruction, e->registers) ? 5 : 0;
+    if (instruction->op == GCN_v_readlane_b32)
+        return gcn_overlap(instruction->sources[1], e->registers) ? 4 : 0;
     /* The VCC of v_div_fmas. */
     return info->format == GCN_VALU && gcn_overlap(instruction->sources[3], e->registers) ? 4 : 0;
 }

@@ -12,6 +12,7 @@ core_sources += files(
   'select/emit.c',
   'select/floats.c',
   'select/integers.c',
+  'select/lanes.c',
   'select/launch.c',
   'select/memory.c',
   'select/merges.c',

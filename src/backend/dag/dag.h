@@ -44,6 +44,7 @@ enum {
     DAG_OP_JOINS = 1 << 10,    /* its operands come by different paths */
     DAG_OP_ACCESSES = 1 << 11, /* memory, as its `access` says */
     DAG_OP_VECTOR = 1 << 12,   /* only the vectoriser makes it */
+    DAG_OP_CROSSES = 1 << 13,  /* its value follows from its operands' in other lanes */
 };
 
 typedef struct dag_op_info {
@@ -146,14 +147,15 @@ typedef struct dag_node {
 typedef struct dag_target {
     uint32_t lanes;
     uint32_t registers;        /* vector registers, to guide unrolling and hoisting */
-    bool has[DAG_OP_COUNT];    /* the OPTIONAL operations that it selects */
+    bool has[DAG_OP_COUNT];    /* the OPTIONAL operations that it selects, and any shuffle */
     bool scalar[DAG_OP_COUNT]; /* the PURE ones that its scalar unit has, never on doubles */
     uint8_t scalar_spaces;     /* a bit for each space that the scalar unit loads words from */
     uint8_t saturates[2];      /* the dag_saturations that it has, unsigned and then signed */
     uint8_t skip_cost;         /* an arm of this many operations is worth a branch around it */
 
     /* The launch gives local_id, keeps absent lanes out of `any` and of memory, and counts the loop
-     * budget. Otherwise the program does all that itself, from lane, first_index and so on. */
+     * budget. Otherwise the program does all that itself, from lane, first_index and so on.
+     * Where the interface uses subgroups, absent lanes compute too, and `present` masks them. */
     bool hardware_launch;
     uint32_t most_invocations; /* along one axis, if the launch has such a limit; else 0 */
 
@@ -226,7 +228,8 @@ static inline bool dag_is_pinned(const dag_node *node)
 {
     if (dag_is_load(node))
         return node->access.space != DAG_READ_ONLY && node->access.space != DAG_TABLE;
-    return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_JOINS) || node->op == DAG_group;
+    return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_JOINS) || node->op == DAG_group ||
+           node->op == DAG_running;
 }
 
 #endif

@@ -41,7 +41,7 @@ void gll_x86_describe(backend_target target, dag_target *description)
         {DAG_dceil, BACKEND_SSE4_1},       {DAG_dtrunc, BACKEND_SSE4_1},
         {DAG_dround, BACKEND_SSE4_1},      {DAG_ffma, BACKEND_AVX2},
         {DAG_dfma, BACKEND_AVX2},          {DAG_h2f, BACKEND_AVX2},
-        {DAG_f2h, BACKEND_AVX2},
+        {DAG_f2h, BACKEND_AVX2},           {DAG_shuffle, BACKEND_AVX2},
     };
     static const uint8_t scalar[] = {
         DAG_iadd, DAG_isub, DAG_imul, DAG_umul_high, DAG_iand, DAG_ior,  DAG_ixor,   DAG_inot,

@@ -16,6 +16,7 @@ core_sources += files(
   'select/regions.c',
   'select/scalar_patterns.c',
   'select/select.c',
+  'select/shuffles.c',
   'select/values.c',
   'select/vector_patterns.c',
   'sequences.c',

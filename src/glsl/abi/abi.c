@@ -22,10 +22,11 @@ static void call_main(ir_shader *shader)
     gll_ir_link(&shader->body, NULL, gll_ir_call(&b, function, NULL, 0, NULL));
 }
 
-const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan)
+const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uint32_t subgroup_size)
 {
     /* The shader is judged as its author wrote it, so no pass changes an error or a slot. */
     ir_interface *interface = UTIL_NEW(shader->job->arena, ir_interface);
+    interface->subgroup_size = subgroup_size;
     inline_if_resources_are_passed(shader);
     abi_usage usage = gll_abi_find_usage(shader);
     gll_abi_refuse_guessed_layouts(shader, &usage);
@@ -36,6 +37,7 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan)
     if (gll_abi_lower_images(shader, &usage))
         gll_plan_run(shader, plan); /* converting texels may take what the plan removes */
 
+    interface->uses_quads |= gll_abi_lower_derivatives(shader);
     call_main(shader);
     gll_abi_lower_discards(shader, &usage);
     gll_abi_lay_out(shader, &usage, interface);

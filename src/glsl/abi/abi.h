@@ -8,6 +8,7 @@
 
 /* Refuses by name whatever main reaches that no target runs. Then runs the plan, and brings the
  * shader into the form that interface.h describes. The interface lives as long as the job. */
-const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan);
+const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan,
+                                  uint32_t subgroup_size);
 
 #endif

@@ -23,14 +23,30 @@ static inline void abi_replace_call(ir_iter *it, ir_value *result)
     gll_ir_remove(it);
 }
 
+/* Inserts a call to an intrinsic, and returns its result. */
+static inline ir_value *abi_insert_call(ir_iter *it, ir_intrinsic intrinsic, const ir_type *type,
+                                        unsigned count, ir_value *const *arguments)
+{
+    ir_builder *b = &it->builder;
+    ir_value *result = ir_load(b, gll_ir_temporary(b, "result", type));
+    gll_ir_insert_before(it,
+                         gll_ir_call(b, gll_ir_intrinsic(b, intrinsic), result, count, arguments));
+    return result;
+}
+
+/* The value in lane (lane & keep) ^ flip. */
+static inline ir_value *abi_insert_swizzle(ir_iter *it, ir_value *value, uint32_t keep,
+                                           uint32_t flip)
+{
+    ir_value *arguments[] = {value, ir_uint(&it->builder, keep), ir_uint(&it->builder, flip)};
+    return abi_insert_call(it, IR_INTRINSIC_lane_swizzle, value->type, 3, arguments);
+}
+
 /* Inserts an atomic operation, and returns what its first argument held before it. */
 static inline ir_value *abi_insert_atomic(ir_iter *it, ir_intrinsic intrinsic, unsigned count,
                                           ir_value *const *arguments)
 {
-    ir_builder *b = &it->builder;
-    ir_value *old = ir_load(b, gll_ir_temporary(b, "old", arguments[0]->type));
-    gll_ir_insert_before(it, gll_ir_call(b, gll_ir_intrinsic(b, intrinsic), old, count, arguments));
-    return old;
+    return abi_insert_call(it, intrinsic, arguments[0]->type, count, arguments);
 }
 
 #endif

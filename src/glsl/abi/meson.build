@@ -1,6 +1,7 @@
 core_sources += files(
   'abi.c',
   'counters.c',
+  'derivatives.c',
   'discard.c',
   'grid.c',
   'images.c',

@@ -39,6 +39,9 @@ void gll_abi_lower_counters(ir_shader *shader, abi_usage *usage);
 /* Returns whether the shader uses any. */
 bool gll_abi_lower_images(ir_shader *shader, abi_usage *usage);
 
+/* Returns whether the shader takes any. */
+bool gll_abi_lower_derivatives(ir_shader *shader);
+
 void gll_abi_lower_discards(ir_shader *shader, abi_usage *usage);
 void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *interface);
 void gll_abi_reflect(const ir_shader *shader, ir_interface *interface);

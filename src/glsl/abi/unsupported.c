@@ -84,15 +84,14 @@ void gll_abi_check_value(gll_job *job, const ir_value *value)
                      spelling);
         return;
     case IR_interpolate_at_centroid:
-    case IR_interpolate_at_sample: return;
+    case IR_interpolate_at_sample:
     case IR_dfdx:
     case IR_dfdx_coarse:
     case IR_dfdx_fine:
     case IR_dfdy:
     case IR_dfdy_coarse:
     case IR_dfdy_fine:
-    case IR_interpolate_at_offset:
-        ABI_REFUSE(job, value->at, "'%s': derivatives are not supported", spelling);
+    case IR_interpolate_at_offset: return;
     default: ABI_REFUSE(job, value->at, "'%s': only a linker or a driver can", spelling);
     }
 }
@@ -148,6 +147,7 @@ void gll_abi_check_call(gll_job *job, const ir_stmt *call)
     case IR_FAMILY_SAMPLER:
         ABI_REFUSE(job, call->at, "'%s': texture sampling is not supported", name);
     case IR_FAMILY_SUBGROUP: refuse_subgroups(job, call->at, name);
+    case IR_FAMILY_LANES:
     case IR_FAMILY_OTHER: ABI_REFUSE(job, call->at, "'%s': it is not supported", name);
     }
 }

@@ -26,6 +26,8 @@ static uint32_t launch_value(const batch *b, const invocation *i, gll_built_in b
     switch (built_in) {
     case GLL_BUILT_IN_LocalInvocationID: return i->local[axis];
     case GLL_BUILT_IN_LocalInvocationIndex: return i->local_index;
+    case GLL_BUILT_IN_SubgroupInvocationID:
+        return i->local_index % b->machine.program->interface->subgroup_size;
     case GLL_BUILT_IN_WorkGroupID: return i->group[axis];
     case GLL_BUILT_IN_GlobalInvocationID: return global_id(b, i, axis);
     default: return b->machine.launch->groups[axis];
@@ -64,6 +66,18 @@ static void run_batch(batch *b)
     m->lanes = 0;
 }
 
+/* Where lanes read each other, one that has no invocation keeps its place. */
+static void add_lane(batch *b, const invocation *i, bool is_present)
+{
+    interp_machine *m = &b->machine;
+    if (!is_present && !interp_crosses_lanes(m->program->interface))
+        return;
+    m->waiting[m->lanes] = is_present ? INTERP_RUNNING : INTERP_NEVER;
+    b->invocations[m->lanes++] = *i;
+    if (m->lanes == b->capacity)
+        run_batch(b);
+}
+
 static void gather_group(batch *b, uint64_t index)
 {
     interp_machine *m = &b->machine;
@@ -75,14 +89,12 @@ static void gather_group(batch *b, uint64_t index)
 
     for (i.local[2] = 0; i.local[2] < size[2]; i.local[2]++) {
         for (i.local[1] = 0; i.local[1] < size[1]; i.local[1]++) {
-            for (i.local[0] = 0; i.local[0] < size[0]; i.local[0]++, i.local_index++) {
-                if (global_id(b, &i, 0) < m->launch->invocations)
-                    b->invocations[m->lanes++] = i;
-                if (m->lanes == b->capacity)
-                    run_batch(b);
-            }
+            for (i.local[0] = 0; i.local[0] < size[0]; i.local[0]++, i.local_index++)
+                add_lane(b, &i, global_id(b, &i, 0) < m->launch->invocations);
         }
     }
+    for (; i.local_index % interp_lane_unit(m->program->interface); i.local_index++)
+        add_lane(b, &i, false);
 }
 
 void gll_ir_interpret(gll_job *job, const ir_interpreter *interpreter, const ir_launch *launch)
@@ -90,7 +102,7 @@ void gll_ir_interpret(gll_job *job, const ir_interpreter *interpreter, const ir_
     util_arena *scratch = job->scratch;
     size_t lanes = interpreter->most_lanes;
     const uint32_t *size = interpreter->interface->group_size;
-    if (launch->group_count == 1)
+    if (launch->group_count == 1 && !interp_crosses_lanes(interpreter->interface))
         lanes = UTIL_MIN(lanes, (size_t)UTIL_MIN(launch->invocations, size[0]) * size[1] * size[2]);
 
     size_t rows = (size_t)interpreter->variable_rows + interpreter->stack_rows;
@@ -104,6 +116,7 @@ void gll_ir_interpret(gll_job *job, const ir_interpreter *interpreter, const ir_
         .machine.arguments = UTIL_NEW_ARRAY(scratch, interp_place, interpreter->argument_count),
         .machine.waiting = UTIL_NEW_ARRAY(scratch, interp_label, lanes),
         .machine.running = UTIL_NEW_ARRAY(scratch, uint32_t, lanes),
+        .machine.every_lane = UTIL_NEW_ARRAY(scratch, uint32_t, lanes),
         .invocations = UTIL_NEW_ARRAY(scratch, invocation, lanes),
         .capacity = lanes,
     };

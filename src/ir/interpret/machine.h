@@ -14,6 +14,7 @@ typedef struct interp_variable {
     bool used;
     bool written;
     const uint64_t *constant; /* its initializer, if nothing ever changes that */
+    const ir_block *home;     /* where assignments to it are made in idle lanes too; or null */
 } interp_variable;
 
 struct ir_interpreter {
@@ -28,9 +29,23 @@ struct ir_interpreter {
     uint32_t most_lanes; /* in a batch; one whole group if its invocations work together */
 };
 
+static inline bool interp_crosses_lanes(const ir_interface *interface)
+{
+    return interface->uses_quads || interface->uses_subgroups;
+}
+
+/* A batch holds a multiple of so many lanes. Those that have no invocation stay idle. */
+static inline uint32_t interp_lane_unit(const ir_interface *interface)
+{
+    return interp_crosses_lanes(interface) ? interface->subgroup_size : 1;
+}
+
+/* homes.c: sets each variable's `home`. */
+void gll_interp_find_homes(ir_interpreter *program);
+
 /* A point in the code at which lanes wait to go on. */
 typedef uint32_t interp_label;
-enum { INTERP_RUNNING };
+enum { INTERP_RUNNING, INTERP_NEVER, INTERP_FIRST_LABEL };
 
 /* Where break, continue and return lead. */
 typedef struct interp_exits {
@@ -38,6 +53,8 @@ typedef struct interp_exits {
     interp_label next_iteration;
     interp_label after_call;
     uint64_t *result;
+    /* The function's last statement, until a lane has returned: idle lanes may share its result. */
+    const ir_stmt *sole_return;
 } interp_exits;
 
 typedef struct interp_machine {
@@ -55,6 +72,7 @@ typedef struct interp_machine {
     interp_label *waiting;
     uint32_t *running;
     size_t running_count;
+    uint32_t *every_lane; /* 0, 1, 2, ..., to stand in for that list */
 
     interp_label next_label;
     interp_exits exits;
@@ -125,9 +143,14 @@ const uint64_t *gll_interp_evaluate(interp_machine *m, const ir_value *value);
 /* Performs an atomic intrinsic lane by lane, and gives the values that were there before. */
 const uint64_t *gll_interp_atomic(interp_machine *m, const ir_stmt *call);
 
+/* ---- lanes.c ---- */
+
+/* Gives the result of one of the intrinsics on lanes. */
+const uint64_t *gll_interp_cross_lanes(interp_machine *m, const ir_stmt *call);
+
 /* ---- statement.c ---- */
 
-/* Runs the shader's top level in every lane. */
+/* Runs the shader's top level in the lanes that `waiting` has as running. */
 void gll_interp_run_shader(interp_machine *m);
 
 #endif

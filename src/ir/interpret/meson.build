@@ -1,5 +1,7 @@
 core_sources += files(
   'batch.c',
+  'homes.c',
+  'lanes.c',
   'place.c',
   'prepare.c',
   'statement.c',

@@ -63,7 +63,7 @@ static demand plan_block(planner *p, const ir_block *block);
 
 static demand plan_function(planner *p, const ir_function *function)
 {
-    if (function->intrinsic)
+    if (function->intrinsic) /* any larger result is the size of its target, which is counted */
         return (demand){.rows = 1};
     demand *known = &p->functions[function->id];
     if (known->calls > 0)
@@ -141,7 +141,9 @@ const ir_interpreter *gll_ir_prepare_interpreter(const ir_shader *shader,
     uint64_t lane_bytes = UTIL_MAX(variable_rows + stack_rows, 1) * sizeof(uint64_t);
 
     const uint32_t *size = interface->group_size;
-    uint32_t fewest_lanes = interface->works_together ? size[0] * size[1] * size[2] : 1;
+    uint32_t unit = interp_lane_unit(interface);
+    uint32_t fewest_lanes =
+        (uint32_t)util_align_up(interface->works_together ? size[0] * size[1] * size[2] : 1, unit);
     if (lane_bytes > MAX_BATCH_BYTES / fewest_lanes)
         gll_fail(shader->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
                  "private variables: the interpreter's limit is %u bytes for each invocation, and "
@@ -150,8 +152,9 @@ const ir_interpreter *gll_ir_prepare_interpreter(const ir_shader *shader,
 
     program->variable_rows = (uint32_t)variable_rows;
     program->stack_rows = (uint32_t)stack_rows;
-    program->most_lanes = interface->works_together
-                              ? fewest_lanes
-                              : (uint32_t)UTIL_MIN(MAX_BATCH_BYTES / lane_bytes, USUAL_LANES);
+    uint32_t most_lanes = (uint32_t)UTIL_MIN(MAX_BATCH_BYTES / lane_bytes, USUAL_LANES);
+    program->most_lanes = interface->works_together ? fewest_lanes : most_lanes / unit * unit;
+    if (interp_crosses_lanes(interface))
+        gll_interp_find_homes(program);
     return program;
 }

@@ -49,6 +49,33 @@ static void resume(interp_machine *m, interp_label label)
     m->running_count = count;
 }
 
+typedef struct lane_list {
+    uint32_t *lanes;
+    size_t count;
+} lane_list;
+
+/* Lets idle lanes take part in loads and stores, if that is wanted, until `narrow` is called. */
+static lane_list widen_if(interp_machine *m, bool is_wanted)
+{
+    lane_list running = {m->running, m->running_count};
+    if (is_wanted) {
+        m->running = m->every_lane;
+        m->running_count = m->lanes;
+    }
+    return running;
+}
+
+static void narrow(interp_machine *m, lane_list running)
+{
+    m->running = running.lanes;
+    m->running_count = running.count;
+}
+
+static bool is_at_home(const interp_machine *m, const ir_var *var, const ir_block *block)
+{
+    return m->program->variables[var->id].home == block;
+}
+
 /* ---- Control flow ---- */
 
 static void run_if(interp_machine *m, const ir_stmt *stmt)
@@ -83,14 +110,18 @@ static void run_loop(interp_machine *m, const ir_stmt *stmt)
     }
     resume(m, after);
     m->next_label = after;
-    m->exits = outer;
+    m->exits.after_loop = outer.after_loop;
+    m->exits.next_iteration = outer.next_iteration;
 }
 
 static void run_return(interp_machine *m, const ir_stmt *stmt)
 {
     if (stmt->count > 0) {
         interp_place result = {.part.type = stmt->src[0]->type, .rows = m->exits.result};
+        lane_list running = widen_if(m, stmt == m->exits.sole_return);
         gll_interp_store(m, &result, 0, gll_interp_evaluate(m, stmt->src[0]));
+        narrow(m, running);
+        m->exits.sole_return = NULL;
     }
     park_all(m, m->exits.after_call);
 }
@@ -113,6 +144,8 @@ static const uint64_t *run_body(interp_machine *m, const ir_function *function)
     interp_fill(result, rows * m->lanes, 0);
 
     m->exits = (interp_exits){.after_call = after, .result = result};
+    if (interp_crosses_lanes(m->program->interface))
+        m->exits.sole_return = function->body.last;
     run_block(m, &function->body);
     resume(m, after);
     m->next_label = after;
@@ -125,9 +158,11 @@ static void pass_arguments(interp_machine *m, const ir_stmt *call, interp_place 
 {
     for (unsigned i = 1; i < call->count; i++) {
         const ir_var *parameter = call->function->parameters.items[i - 1];
+        lane_list running = widen_if(m, is_at_home(m, parameter, &call->function->body));
         gll_interp_locate(m, call->src[i], &places[i - 1]);
         if (parameter->mode != IR_MODE_OUT)
             assign_variable(m, parameter, gll_interp_load(m, &places[i - 1]));
+        narrow(m, running);
     }
 }
 
@@ -145,28 +180,47 @@ static const uint64_t *call_function(interp_machine *m, const ir_stmt *call)
     return result;
 }
 
-static void run_call(interp_machine *m, const ir_stmt *call)
+static const uint64_t *make_call(interp_machine *m, const ir_stmt *call)
 {
-    ir_intrinsic intrinsic = call->function->intrinsic;
-    if (gll_ir_intrinsics[intrinsic].family == IR_FAMILY_FENCE) {
-        __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    switch (gll_ir_intrinsics[call->function->intrinsic].family) {
+    case IR_FAMILY_FENCE: __atomic_thread_fence(__ATOMIC_SEQ_CST); return NULL;
+    case IR_FAMILY_ATOMIC: return gll_interp_atomic(m, call);
+    case IR_FAMILY_LANES: {
+        lane_list running = widen_if(m, true);
+        const uint64_t *result = gll_interp_cross_lanes(m, call);
+        narrow(m, running);
+        return result;
+    }
+    default: return call_function(m, call);
+    }
+}
+
+static void run_call(interp_machine *m, const ir_stmt *call, const ir_block *block)
+{
+    if (!call->src[0]) {
+        make_call(m, call);
         return;
     }
+    bool is_for_all = is_at_home(m, ir_root_var(call->src[0]), block);
     interp_place target;
-    if (call->src[0])
-        gll_interp_locate(m, call->src[0], &target);
-    const uint64_t *result = intrinsic ? gll_interp_atomic(m, call) : call_function(m, call);
-    if (call->src[0])
-        gll_interp_store(m, &target, 0, result);
+    lane_list running = widen_if(m, is_for_all);
+    gll_interp_locate(m, call->src[0], &target);
+    narrow(m, running);
+    const uint64_t *result = make_call(m, call);
+    running = widen_if(m, is_for_all);
+    gll_interp_store(m, &target, 0, result);
+    narrow(m, running);
 }
 
 /* ---- Statements ---- */
 
-static void run_assignment(interp_machine *m, const ir_stmt *stmt)
+static void run_assignment(interp_machine *m, const ir_stmt *stmt, const ir_block *block)
 {
     interp_place target;
+    lane_list running = widen_if(m, is_at_home(m, ir_root_var(stmt->src[0]), block));
     gll_interp_locate(m, stmt->src[0], &target);
     gll_interp_store(m, &target, stmt->mask, gll_interp_evaluate(m, stmt->src[1]));
+    narrow(m, running);
 }
 
 /* A local with an initializer starts anew each time that it is declared. */
@@ -188,8 +242,8 @@ static void run_block(interp_machine *m, const ir_block *block)
     for (const ir_stmt *stmt = block->first; stmt && m->running_count > 0; stmt = stmt->next) {
         switch (stmt->kind) {
         case IR_DECLARE: run_declaration(m, stmt->var); break;
-        case IR_ASSIGN: run_assignment(m, stmt); break;
-        case IR_CALL: run_call(m, stmt); break;
+        case IR_ASSIGN: run_assignment(m, stmt, block); break;
+        case IR_CALL: run_call(m, stmt, block); break;
         case IR_IF: run_if(m, stmt); break;
         case IR_LOOP: run_loop(m, stmt); break;
         case IR_BREAK: park_all(m, m->exits.after_loop); break;
@@ -203,12 +257,11 @@ static void run_block(interp_machine *m, const ir_block *block)
 
 void gll_interp_run_shader(interp_machine *m)
 {
-    for (size_t lane = 0; lane < m->lanes; lane++) {
-        m->waiting[lane] = INTERP_RUNNING;
-        m->running[lane] = (uint32_t)lane;
-    }
-    m->running_count = m->lanes;
-    m->next_label = INTERP_RUNNING + 1;
+    for (size_t lane = 0; lane < m->lanes; lane++)
+        m->every_lane[lane] = (uint32_t)lane;
+    m->running_count = 0;
+    resume(m, INTERP_RUNNING);
+    m->next_label = INTERP_FIRST_LABEL;
     m->iterations_left = m->launch->loop_budget;
     run_block(m, &m->program->shader->body);
 }

@@ -5,6 +5,7 @@ struct gcn_launch {
     gcn_operand table;
     gcn_operand group_ids[3];
     gcn_operand local_ids[3];
+    gcn_operand present;
     gcn_cached *descriptors; /* by slot; block 0 stands for all */
     gcn_operand constants_descriptor;
 };
@@ -60,6 +61,19 @@ static gcn_operand given(gcn_selector *s, mir_operand **next, gcn_operand_kind k
     return operand;
 }
 
+/* A sum over a subgroup passes through the lanes that have no invocation, so all are turned on.
+ * Their ids become zero, since the program counts on the range of an id. */
+static void turn_on_all_lanes(gcn_selector *s, unsigned axes)
+{
+    struct gcn_launch *launch = s->launch;
+    gcn_operand all = gcn_constant(UINT64_MAX);
+    launch->present = gll_gcn_new_value(s, GCN_SCALAR, 2);
+    gll_gcn_append(s, GCN_s_or_saveexec_b64, &launch->present, 1, &all, "l")->flags = 0;
+    for (unsigned axis = 0; axis < axes; axis++)
+        launch->local_ids[axis] =
+            gcn_choose(s, launch->present, launch->local_ids[axis], gcn_constant(0));
+}
+
 /* The first descriptors are loaded here, behind one wait. Any more would only be spilled. */
 void gll_gcn_select_entry(gcn_selector *s)
 {
@@ -77,6 +91,8 @@ void gll_gcn_select_entry(gcn_selector *s)
         s->launch->local_ids[axis] =
             axis < axes ? given(s, &next, GCN_VECTOR, axis, 1) : gcn_constant(0);
     }
+    if (s->kernel->program->interface->uses_subgroups)
+        turn_on_all_lanes(s, axes);
     for (unsigned slot = direct; slot < UTIL_MIN(slots, EARLY_SLOTS); slot++) {
         slot_descriptor(s, slot);
         s->launch->descriptors[slot].block = 0;
@@ -91,6 +107,7 @@ gcn_operand gll_gcn_select_given(gcn_selector *s, const dag_node *node)
     switch (node->op) {
     case DAG_group_id: return s->launch->group_ids[node->component];
     case DAG_local_id: return s->launch->local_ids[node->component];
+    case DAG_present: return s->launch->present;
     case DAG_group_count:
         return gll_gcn_load_scalars(s, GCN_s_load_dword, s->launch->table,
                                     gcn_constant(GCN_TABLE_GROUP_COUNTS + 4 * node->component));

@@ -176,7 +176,12 @@ static gcn_operand select_node(gcn_selector *s, const dag_node *node)
     case DAG_group_id:
     case DAG_group_count:
     case DAG_local_id:
+    case DAG_present:
     case DAG_buffer_size: return gll_gcn_select_given(s, node);
+    case DAG_lane:
+    case DAG_ballot:
+    case DAG_shuffle:
+    case DAG_swizzle: return gll_gcn_select_lanes(s, node);
     case DAG_broadcast: return gcn_source(s, node, 0);
     case DAG_first_lane: return gll_gcn_in_registers(s, gcn_source(s, node, 0), GCN_SCALAR, 1);
     case DAG_any: return gll_gcn_select_condition(s, node);

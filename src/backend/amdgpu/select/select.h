@@ -14,6 +14,7 @@ gcn_select_fn gll_gcn_select_pair;       /* pairs.c */
 gcn_select_fn gll_gcn_select_merge;      /* merges.c */
 gcn_select_fn gll_gcn_select_float;      /* floats.c */
 gcn_select_fn gll_gcn_select_memory;     /* memory.c */
+gcn_select_fn gll_gcn_select_lanes;      /* lanes.c */
 gcn_select_fn gll_gcn_select_given;      /* launch.c */
 
 /* conditions.c */

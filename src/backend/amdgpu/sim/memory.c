@@ -158,6 +158,32 @@ static void access_lds(sim_wave *wave, const sim_instruction *instruction)
     }
 }
 
+/* The offset is a pattern for each four lanes, or masks to and, or and xor with within each 32. */
+static unsigned swizzled_lane(unsigned lane, uint32_t offset)
+{
+    if (offset >> 15)
+        return (lane & ~3u) | (offset >> 2 * (lane & 3) & 3);
+    return (lane & 32) | ((((lane & offset) | offset >> 5) ^ offset >> 10) & 31);
+}
+
+/* ds_swizzle_b32 and ds_bpermute_b32 touch no memory. A lane that is off gives zero. */
+static void move_between_lanes(sim_wave *wave, const sim_instruction *instruction)
+{
+    const uint32_t *addresses = sim_vector(wave, &instruction->sources[SIM_ADDRESS], 0);
+    const sim_operand *data = &instruction->sources[SIM_DATA];
+    const uint32_t *values = data->words ? sim_vector(wave, data, 0) : addresses;
+    uint64_t exec = sim_scalar_pair(wave, SIM_EXEC);
+    uint32_t offset = (uint32_t)instruction->immediate, moved[SIM_LANES];
+    for (unsigned lane = 0; lane < SIM_LANES; lane++) {
+        unsigned source =
+            data->words ? (addresses[lane] + offset) / 4 % SIM_LANES : swizzled_lane(lane, offset);
+        moved[lane] = exec >> source & 1 ? values[source] : 0;
+    }
+    for (; exec; exec &= exec - 1)
+        sim_vector(wave, instruction->results, 0)[util_lowest_bit(exec)] =
+            moved[util_lowest_bit(exec)];
+}
+
 #define UPDATE(name, value)                                                                        \
     static uint32_t name(uint32_t old, uint32_t data, __attribute__((unused)) uint32_t more_data)  \
     {                                                                                              \
@@ -240,6 +266,8 @@ const sim_operation gll_sim_memory_operations[] = {
     LDS("ds_write_b64",      77,  77,  "",  "l",  0,                NULL),
     LDS("ds_write_b128",     -1,  223, "",  "q",  0,                NULL),
     LDS("ds_wrxchg_rtn_b32", 45,  45,  "w", "w",  SIM_ATOMIC,       swap),
+    {"ds_swizzle_b32",  SIM_DS, {53, 61, 61}, "w", "",  .execute = move_between_lanes},
+    {"ds_bpermute_b32", SIM_DS, {-1, 63, 63}, "w", "w", .execute = move_between_lanes},
     LDS_ATOMIC("ds_add",   "_u32", 0,  "w",  add),
     LDS_ATOMIC("ds_min",   "_i32", 5,  "w",  signed_min),
     LDS_ATOMIC("ds_max",   "_i32", 6,  "w",  signed_max),

@@ -26,13 +26,23 @@ static void write_result(sim_wave *wave, const sim_instruction *instruction, uin
 #include "backend/amdgpu/sim/scalar.def"
 #undef SIM_SCALAR
 
-static void and_save_exec(sim_wave *wave, const sim_instruction *instruction)
+static void save_exec(sim_wave *wave, const sim_instruction *instruction, uint64_t after)
 {
-    uint64_t before = sim_scalar_pair(wave, SIM_EXEC);
-    uint64_t after = before & sim_read_scalar(wave, instruction->sources);
-    write_result(wave, instruction, before);
+    write_result(wave, instruction, sim_scalar_pair(wave, SIM_EXEC));
     sim_set_scalar_pair(wave, SIM_EXEC, after);
     wave->scc = after != 0;
+}
+
+static void and_save_exec(sim_wave *wave, const sim_instruction *instruction)
+{
+    save_exec(wave, instruction,
+              sim_scalar_pair(wave, SIM_EXEC) & sim_read_scalar(wave, instruction->sources));
+}
+
+static void or_save_exec(sim_wave *wave, const sim_instruction *instruction)
+{
+    save_exec(wave, instruction,
+              sim_scalar_pair(wave, SIM_EXEC) | sim_read_scalar(wave, instruction->sources));
 }
 
 static void jump(sim_wave *wave, uint32_t target)
@@ -93,6 +103,7 @@ const sim_operation gll_sim_scalar_operations[] = {
 #include "backend/amdgpu/sim/scalar.def"
 #undef SIM_SCALAR
     {"s_and_saveexec_b64", SIM_SOP1, {36, 32, 32}, "l", "l", .execute = and_save_exec},
+    {"s_or_saveexec_b64", SIM_SOP1, {37, 33, 33}, "l", "l", .execute = or_save_exec},
     {"s_getpc_b64", SIM_SOP1, {31, 28, 28}, "l", "", .execute = get_counter},
     {"s_setpc_b64", SIM_SOP1, {32, 29, 29}, "", "l", .execute = set_counter},
     {"s_nop", SIM_SOPP, {0, 0, 0}, "", "", .execute = gll_sim_idle},

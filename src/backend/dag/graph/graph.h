@@ -7,7 +7,8 @@
  *
  * `left` says that the invocation leaves at the bottom. Each marker's `next` is its construct's
  * next marker, as an exit's is its loop; a loop's `trips` bounds its iterations, unless it is 0. An
- * address may be element(index, stride, rest): index * stride + rest, which never wraps.
+ * address may be element(index, stride, rest): index * stride + rest, which never wraps. `running`
+ * is pinned, and tells other lanes whether this one's invocation has come there.
  *
  * The vector graph is the program of dag.h before scheduling, with exit(value) after loops.
  *
@@ -77,6 +78,11 @@ dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, gll_built_
 
 /* Whether a lane has an invocation. */
 dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface);
+
+/* The constructors of the operations between lanes. A shuffle's lane must exist. */
+dag_ref gll_dag_ballot(dag_graph *g, dag_ref holds, uint32_t component);
+dag_ref gll_dag_shuffle(dag_graph *g, dag_ref value, dag_ref lane);
+dag_ref gll_dag_swizzle(dag_graph *g, dag_ref value, uint32_t keep, uint32_t flip);
 
 /* The constructor of pure operations. Absent operands are 0. */
 dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c);

@@ -75,6 +75,7 @@ static known_bits of_node(const dag_node *nodes, const dag_node *node)
     case DAG_group_count:
     case DAG_buffer_size:
     case DAG_local_id:
+    case DAG_ballot:
     case DAG_lane: return (known_bits){UINT32_MAX, node->maximum};
     case DAG_first_index: return (known_bits){node->possible, node->maximum};
     case DAG_iadd: return of_sum(a, b);
@@ -103,6 +104,8 @@ static known_bits of_node(const dag_node *nodes, const dag_node *node)
     case DAG_fabs: return within_bits(~DAG_SIGN);
     case DAG_f2h: return within_bits(0xffff);
     case DAG_broadcast:
+    case DAG_shuffle:
+    case DAG_swizzle:
     case DAG_first_lane: return (known_bits){a->possible, a->maximum};
     case DAG_load: return within_bits((uint32_t)util_low_mask(8 * node->access.bytes));
     default: return UNKNOWN;

@@ -79,6 +79,7 @@ dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, gll_built_
     switch (built_in) {
     case GLL_BUILT_IN_LocalInvocationID: return position(g, interface, DAG_ZERO, axis);
     case GLL_BUILT_IN_LocalInvocationIndex: return local_index(g, interface);
+    case GLL_BUILT_IN_SubgroupInvocationID: return plus_lane(g, DAG_ZERO);
     case GLL_BUILT_IN_WorkGroupID: return group_id(g, interface, axis);
     case GLL_BUILT_IN_GlobalInvocationID:
         return position(g, interface, group_origin(g, interface, axis), axis);
@@ -88,6 +89,8 @@ dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, gll_built_
 
 dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface)
 {
+    if (g->target->hardware_launch && interface->uses_subgroups)
+        return gll_dag_intern(g, &(dag_node){.op = DAG_present, .type = DAG_BOOL, .access = {0}});
     if (g->target->hardware_launch)
         return DAG_TRUE;
     dag_ref limit = gll_dag_input(g, DAG_invocations, 0, UINT32_MAX);

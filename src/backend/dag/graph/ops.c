@@ -21,6 +21,7 @@ enum {
     JOINS = DAG_OP_JOINS,
     ACCESSES = DAG_OP_ACCESSES,
     VECTOR = DAG_OP_VECTOR,
+    CROSSES = DAG_OP_CROSSES,
 };
 
 const dag_op_info gll_dag_ops[DAG_OP_COUNT] = {

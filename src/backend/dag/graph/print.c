@@ -47,6 +47,7 @@ static void print_details(util_text *out, const dag_node *node)
     case DAG_group_id:
     case DAG_group_count:
     case DAG_local_id: gll_text_format(out, " %c", "xyz"[node->component]); break;
+    case DAG_ballot:
     case DAG_part: gll_text_format(out, ", %u", node->component); break;
     case DAG_buffer_size: gll_text_format(out, " %u", node->access.slot); break;
     case DAG_fence: util_put(out, node->scope == DAG_SCOPE_DEVICE ? " device" : " group"); break;

@@ -216,6 +216,7 @@ static void call(dag_translator *t, const ir_stmt *stmt)
     switch (gll_ir_intrinsics[stmt->function->intrinsic].family) {
     case IR_FAMILY_FENCE: gll_dag_fence(t, stmt->function); break;
     case IR_FAMILY_ATOMIC: call_atomic(t, stmt); break;
+    case IR_FAMILY_LANES: gll_dag_cross_lanes(t, stmt); break;
     default: call_function(t, stmt); break;
     }
     if (stmt->src[0])

@@ -18,6 +18,7 @@
  * Each file calls only those on its own line and below:
  *
  *     statement.c, loop.c         statements, calls, jumps and loops
+ *     lanes.c                     calls that read other lanes
  *     expression.c, place.c       values; variables and their parts
  *     memory.c, branch.c          loads and stores; cells across an `if`
  *     the others                  one operation on nodes
@@ -100,6 +101,9 @@ uint32_t gll_dag_push(dag_translator *t, const ir_value *value);
 
 /* A value that has one component. */
 dag_ref gll_dag_value_of(dag_translator *t, const ir_value *value);
+
+/* Pushes the result of a call to one of the intrinsics on lanes. */
+void gll_dag_cross_lanes(dag_translator *t, const ir_stmt *call);
 
 /* One component of a componentwise operation on `base`. Integers narrower than a word are kept
  * extended by their sign, and a float16 as its bits. */

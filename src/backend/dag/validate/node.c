@@ -75,8 +75,11 @@ static bool has_saturation(const dag_validator *v, const dag_node *node, bool is
 static bool target_has(const dag_validator *v, const dag_node *node)
 {
     switch (node->op) {
+    case DAG_present:
     case DAG_local_id: return v->target->hardware_launch;
-    case DAG_lane:
+    case DAG_shuffle:
+        return v->program->form == DAG_INVOCATION_GRAPH || v->target->has[DAG_shuffle] ||
+               dag_is_scalar(node) || operand_of(v, node, 1)->op == DAG_const;
     case DAG_first_index:
     case DAG_invocations:
     case DAG_loop_budget:
@@ -133,7 +136,8 @@ static void check_access(const dag_validator *v, dag_ref ref, const dag_node *no
 
 static bool differs_by_lane(const dag_node *node)
 {
-    return node->op == DAG_lane || node->op == DAG_local_id || node->op == DAG_atomic ||
+    return node->op == DAG_lane || node->op == DAG_local_id || node->op == DAG_present ||
+           node->op == DAG_atomic ||
            (dag_is_load(node) && (node->access.space == DAG_PRIVATE || node->access.lane_stride));
 }
 
@@ -141,7 +145,7 @@ static bool scalar_unit_has(const dag_target *target, const dag_node *node)
 {
     if (dag_is_load(node))
         return target->scalar_spaces >> node->access.space & 1 && node->access.bytes >= 4;
-    if (dag_op_is(node->op, DAG_OP_PURE))
+    if (dag_op_is(node->op, DAG_OP_PURE) || node->op == DAG_shuffle)
         return target->scalar[node->op];
     return dag_is_immediate(node) || (node->op != DAG_broadcast && node->type != DAG_DOUBLE);
 }
@@ -170,7 +174,8 @@ static void check_operand_unit(const dag_validator *v, dag_ref ref, const dag_no
 static void check_unit(const dag_validator *v, dag_ref ref, const dag_node *node)
 {
     bool is_uniform = node->flags & DAG_UNIFORM;
-    bool leaves_vector_unit = node->op == DAG_any || node->op == DAG_first_lane;
+    bool leaves_vector_unit =
+        node->op == DAG_any || node->op == DAG_first_lane || node->op == DAG_ballot;
     dag_require(v, ref, !is_uniform || !differs_by_lane(node), "cannot be uniform");
     if (dag_is_scalar(node)) {
         dag_require(v, ref, is_uniform, "is scalar, but not uniform");
@@ -179,7 +184,8 @@ static void check_unit(const dag_validator *v, dag_ref ref, const dag_node *node
     } else {
         dag_require(v, ref, !dag_is_immediate(node) && !leaves_vector_unit, "must be scalar");
     }
-    for (unsigned i = 0; i < node->count && !leaves_vector_unit; i++)
+    /* Only its lane decides a shuffle's unit. */
+    for (unsigned i = node->op == DAG_shuffle; i < node->count && !leaves_vector_unit; i++)
         check_operand_unit(v, ref, node, i);
 }
 

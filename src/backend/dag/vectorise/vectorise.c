@@ -30,12 +30,30 @@ static dag_ref copy_operation(dag_vectoriser *v, const dag_node *old)
     return gll_dag_op(g, node.op, node.src[0], node.src[1], node.src[2]);
 }
 
+static dag_ref copy_crossing(dag_vectoriser *v, const dag_node *old)
+{
+    dag_ref value = v->value_map[old->src[0]], lane = v->value_map[old->src[1]];
+    if (!value)
+        return 0;
+    switch (old->op) {
+    case DAG_ballot: return gll_dag_ballot(v->g, value, old->component);
+    case DAG_shuffle: return lane ? gll_dag_shuffle(v->g, value, lane) : 0;
+    default:
+        return gll_dag_swizzle(v->g, value, (uint32_t)v->old[old->src[1]].bits,
+                               (uint32_t)v->old[old->src[2]].bits);
+    }
+}
+
 /* Gives 0 if an operand was never copied, because it comes from a construct that no lane runs. The
  * other pure nodes in such a construct are copied, since code that does run may share them. */
 static dag_ref copy(dag_vectoriser *v, const dag_node *old)
 {
     if (dag_op_is(old->op, DAG_OP_PURE))
         return copy_operation(v, old);
+    if (dag_op_is(old->op, DAG_OP_CROSSES))
+        return copy_crossing(v, old);
+    if (old->op == DAG_running)
+        return v->mask;
     if (old->count == 0)
         return gll_dag_intern(v->g, old);
     return old->op == DAG_load ? gll_dag_vectorise_load(v, old) : 0;

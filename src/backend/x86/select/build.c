@@ -138,12 +138,17 @@ mir_value gll_x86_splat(x86_builder *b, uint32_t bits)
     return gll_x86_repeat(b, pair, pair);
 }
 
+mir_value gll_x86_words(x86_builder *b, const uint32_t *words)
+{
+    return add_to_data(b, words, 0);
+}
+
 mir_value gll_x86_steps(x86_builder *b, uint32_t step)
 {
     uint32_t words[X86_MOST_LANES];
     for (unsigned lane = 0; lane < X86_MOST_LANES; lane++)
         words[lane] = step * lane;
-    return add_to_data(b, words, 0);
+    return gll_x86_words(b, words);
 }
 
 mir_value gll_x86_broadcast(x86_builder *b, mir_value scalar)

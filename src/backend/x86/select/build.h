@@ -69,6 +69,8 @@ mir_value gll_x86_word(x86_builder *b, uint32_t bits);
 mir_value gll_x86_splat(x86_builder *b, uint32_t bits);
 /* A vector with these bits in each 128. */
 mir_value gll_x86_repeat(x86_builder *b, uint64_t low, uint64_t high);
+/* A vector with a word for each lane. */
+mir_value gll_x86_words(x86_builder *b, const uint32_t *words);
 /* A vector with `step` times its number in each lane. */
 mir_value gll_x86_steps(x86_builder *b, uint32_t step);
 mir_value gll_x86_broadcast(x86_builder *b, mir_value scalar);

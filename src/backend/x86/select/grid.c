@@ -38,7 +38,7 @@ static bool is_hoistable(const x86_selector *s, const dag_node *node)
             return false;
         break;
     default:
-        if (!dag_op_is(node->op, DAG_OP_PURE))
+        if (!dag_op_is(node->op, DAG_OP_PURE | DAG_OP_CROSSES))
             return false;
     }
     for (unsigned i = 0; i < node->count; i++) {

@@ -135,6 +135,7 @@ static mir_value select_given(const walk *w, const dag_node *node)
     case DAG_buffer_size:
         return x86_region_of(w->given->regions, DAG_BUFFER, node->access.slot)->size;
     case DAG_first_lane: return gll_x86_scalar_of(w->s, node->src[0]);
+    case DAG_ballot: return X86_DO(w->s->b, X86_movmskps, gll_x86_vector_of(w->s, node->src[0]));
     default: return MIR_NO_VALUE;
     }
 }
@@ -175,6 +176,8 @@ static void select_node(walk *w, dag_ref ref)
     case DAG_group: break; /* each is done along with another node */
     case DAG_lane: s->selected[ref].vector = gll_x86_steps(s->b, 1); break;
     case DAG_broadcast: s->selected[ref].vector = gll_x86_vector_of(s, node->src[0]); break;
+    case DAG_shuffle:
+    case DAG_swizzle: s->selected[ref].vector = gll_x86_select_shuffle(s, node); break;
     case DAG_load:
     case DAG_load_wide:
     case DAG_store:

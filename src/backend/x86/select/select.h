@@ -82,6 +82,9 @@ x86_condition gll_x86_set_flags(x86_selector *s, dag_ref ref);
 /* Selects a scalar operation that goes through the flags; MIR_NO_VALUE for any other. */
 mir_value gll_x86_select_conditional(x86_selector *s, dag_ref ref);
 
+/* shuffles.c: selects a shuffle or a swizzle. */
+mir_value gll_x86_select_shuffle(x86_selector *s, const dag_node *node);
+
 /* memory.c: selects a load, a store or an atomic. */
 void gll_x86_select_access(x86_selector *s, x86_region *regions, dag_ref ref);
 
