@@ -39,7 +39,7 @@ typedef struct ir_interface {
     uint32_t shared_bytes;
     uint32_t subgroup_size;
     bool uses_quads;     /* lanes read their neighbours', so a fragment needs its whole quad */
-    bool uses_subgroups; /* the shader asks which lanes run, or which lane it is in */
+    bool uses_subgroups; /* the shader has subgroup operations or their built-ins */
     bool writes_memory;
     bool works_together; /* a group has a barrier or shared memory */
 } ir_interface;

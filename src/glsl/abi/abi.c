@@ -31,6 +31,7 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
     abi_usage usage = gll_abi_find_usage(shader);
     gll_abi_refuse_guessed_layouts(shader, &usage);
     gll_abi_choose_group_size(shader, &usage, interface->group_size);
+    gll_abi_lower_subgroups(shader, &usage, plan, interface);
     gll_plan_run(shader, plan);
 
     gll_abi_lower_counters(shader, &usage);
@@ -39,6 +40,7 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
 
     interface->uses_quads |= gll_abi_lower_derivatives(shader);
     call_main(shader);
+    gll_abi_lower_helpers(shader, &usage, interface);
     gll_abi_lower_discards(shader, &usage);
     gll_abi_lay_out(shader, &usage, interface);
     gll_abi_reflect(shader, interface);

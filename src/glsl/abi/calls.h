@@ -34,14 +34,6 @@ static inline ir_value *abi_insert_call(ir_iter *it, ir_intrinsic intrinsic, con
     return result;
 }
 
-/* The value in lane (lane & keep) ^ flip. */
-static inline ir_value *abi_insert_swizzle(ir_iter *it, ir_value *value, uint32_t keep,
-                                           uint32_t flip)
-{
-    ir_value *arguments[] = {value, ir_uint(&it->builder, keep), ir_uint(&it->builder, flip)};
-    return abi_insert_call(it, IR_INTRINSIC_lane_swizzle, value->type, 3, arguments);
-}
-
 /* Inserts an atomic operation, and returns what its first argument held before it. */
 static inline ir_value *abi_insert_atomic(ir_iter *it, ir_intrinsic intrinsic, unsigned count,
                                           ir_value *const *arguments)

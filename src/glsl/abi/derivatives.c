@@ -5,7 +5,7 @@
  *
  * Plain dFdx is fine. An input at an offset is extrapolated along its fine derivatives.
  */
-#include "glsl/abi/calls.h"
+#include "glsl/abi/lanes.h"
 #include "glsl/abi/passes.h"
 
 /* The bits of a lane's number. */
@@ -28,13 +28,36 @@ static ir_value *difference(ir_iter *it, ir_value *value, uint32_t along, uint32
     return ir_sub(&it->builder, abi_insert_swizzle(it, value, ~cleared, along), start);
 }
 
+/* The part of an input that the neighbour along an axis means, whose indices may differ. */
+static ir_value *as_neighbour_indexes(ir_iter *it, ir_value *part, uint32_t along)
+{
+    if (part->count == 0)
+        return part;
+    ir_value *copy = gll_ir_copy_node(&it->builder, part);
+    copy->src[0] = as_neighbour_indexes(it, part->src[0], along);
+    bool is_indexed = part->kind == IR_ARRAY_REF || ir_is_op(part, IR_vector_extract);
+    if (is_indexed && !ir_is_constant(part->src[1]))
+        copy->src[1] = abi_insert_swizzle(it, part->src[1], ~0u, along);
+    ir_measure_height(copy);
+    return copy;
+}
+
+/* How much an input changes over a distance along one axis. Each lane reads for its neighbour. */
+static ir_value *change_over(ir_iter *it, ir_value *input, uint32_t along, ir_value *distance)
+{
+    ir_builder *b = &it->builder;
+    ir_value *beside = abi_insert_swizzle(it, as_neighbour_indexes(it, input, along), ~0u, along);
+    ir_value *is_second = abi_has_bits(b, ir_load(b, it->context), along);
+    distance = ir_convert(b, distance, input->type->base);
+    return ir_mul(b, ir_sub(b, beside, input),
+                  ir_select(b, is_second, ir_neg(b, distance), distance));
+}
+
 static ir_value *extrapolate(ir_iter *it, ir_value *input, ir_value *offset)
 {
     ir_builder *b = &it->builder;
-    offset = ir_convert(b, offset, input->type->base);
-    ir_value *x = ir_mul(b, difference(it, input, X, X), ir_component(b, offset, 0));
-    ir_value *y = ir_mul(b, difference(it, input, Y, Y), ir_component(b, offset, 1));
-    return ir_add(b, input, ir_add(b, x, y));
+    ir_value *x = change_over(it, input, X, ir_component(b, offset, 0));
+    return ir_add(b, input, ir_add(b, x, change_over(it, input, Y, ir_component(b, offset, 1))));
 }
 
 static void lower_value(ir_iter *it, ir_value *value)
@@ -49,7 +72,9 @@ static void lower_value(ir_iter *it, ir_value *value)
 bool gll_abi_lower_derivatives(ir_shader *shader)
 {
     bool may_have_any = shader->operations[IR_interpolate_at_offset];
+    ir_var *lane = may_have_any ? abi_declare_lane(&(ir_builder){.shader = shader}) : NULL;
     for (size_t i = 0; i < UTIL_COUNT(DERIVATIVES); i++)
         may_have_any |= shader->operations[DERIVATIVES[i].op] != 0;
-    return may_have_any && gll_ir_iterate(shader, &(ir_visitor){.value = lower_value});
+    return may_have_any &&
+           gll_ir_iterate(shader, &(ir_visitor){.value = lower_value, .context = lane});
 }

@@ -3,8 +3,8 @@
  *     void f() { if (c) discard; A }          void f() { if (c) { discarded = true; return; } A }
  *     void main() { f(); B }                  void main() { f(); if (discarded) return; B }
  *
- * With no derivatives, nothing can tell a helper invocation from one that has ended, so `demote`
- * is the same.
+ * helpers.c has left only those after which no other lane needs the invocation. Then nothing can
+ * tell a helper from an invocation that has ended, so `demote` is the same.
  */
 #include "glsl/abi/passes.h"
 #include "ir/arithmetic.h"
@@ -67,13 +67,9 @@ static void delay_store(ir_builder *b, ir_value **result, ir_block *before, ir_b
     *result = copy;
 }
 
-static void return_after(lowerer *l, const ir_function *function, ir_block *block, ir_stmt *call)
+void gll_abi_delay_stores(ir_builder *b, ir_block *block, ir_stmt *call)
 {
-    ir_builder *b = &l->b;
     ir_block before = {0}, after = {0};
-    ir_stmt *branch = gll_ir_statement(b, IR_IF, ir_load(b, l->discarded));
-    gll_ir_link(&branch->blocks[0], NULL, return_from(b, function));
-    gll_ir_link(&after, NULL, branch);
 
     /* The arguments are stored first, and then the result. */
     for (unsigned turn = 1; turn <= call->count; turn++) {
@@ -83,6 +79,15 @@ static void return_after(lowerer *l, const ir_function *function, ir_block *bloc
     }
     gll_ir_insert(b, block, call, &before);
     gll_ir_insert(b, block, call->next, &after);
+}
+
+static void return_after(lowerer *l, const ir_function *function, ir_block *block, ir_stmt *call)
+{
+    ir_builder *b = &l->b;
+    ir_stmt *branch = gll_ir_statement(b, IR_IF, ir_load(b, l->discarded));
+    gll_ir_link(&branch->blocks[0], NULL, return_from(b, function));
+    gll_abi_delay_stores(b, block, call);
+    gll_ir_link(block, call->next, branch);
 }
 
 /* ---- The walk. Each function returns whether its node may discard. ---- */

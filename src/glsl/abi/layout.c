@@ -160,7 +160,8 @@ static ir_storage lay_out_per_invocation(layout *l, const ir_var *var, gll_slot_
     gll_slot *slot = add_slot_for(l, kind, var);
     slot->stride = slot->bytes = abi_declared_type(var)->size;
     slot->is_written = kind != GLL_SLOT_INPUT;
-    slot->is_idle_input = kind == GLL_SLOT_INPUT && !abi_use_of(l->usage, var).is_used;
+    slot->is_idle_input =
+        kind == GLL_SLOT_INPUT && !abi_use_of(l->usage, var).is_used && var != l->usage->helper;
     return in_slot(l, slot, 0);
 }
 
@@ -223,7 +224,8 @@ void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *in
     layout l = {.job = shader->job, .usage = usage, .interface = interface};
     ir_for_each_stmt (stmt, &shader->body) {
         if (stmt->kind != IR_DECLARE || !gll_abi_has_layout(stmt->var) ||
-            abi_is_built_in(stmt->var, IR_BUILT_IN_GRID))
+            abi_is_built_in(stmt->var, IR_BUILT_IN_GRID) ||
+            ir_storage_of(stmt->var).kind == IR_STORAGE_LAUNCH)
             continue;
         ir_storage storage = lay_out_variable(&l, stmt->var);
         if (storage.kind != IR_STORAGE_PRIVATE)

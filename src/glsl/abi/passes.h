@@ -2,6 +2,7 @@
 #ifndef GLL_GLSL_ABI_PASSES_H
 #define GLL_GLSL_ABI_PASSES_H
 
+#include "glsl/pass.h"
 #include "ir/format.h"
 #include "ir/interface.h"
 
@@ -23,7 +24,10 @@ typedef struct abi_usage {
     uint32_t count;
     bool has_atomics;
     bool has_barrier;
+    bool has_subgroups; /* their operations or their built-ins */
+    bool asks_if_helper;
     bool discards;
+    ir_var *helper;          /* the input gl_HelperInvocation, if the shader heeds it; or null */
     const ir_var *discarded; /* the output that has taken the place of the discards */
 } abi_usage;
 
@@ -34,6 +38,8 @@ abi_usage gll_abi_find_usage(ir_shader *shader);
 
 void gll_abi_refuse_guessed_layouts(const ir_shader *shader, const abi_usage *usage);
 void gll_abi_choose_group_size(const ir_shader *shader, const abi_usage *usage, uint32_t size[3]);
+void gll_abi_lower_subgroups(ir_shader *shader, const abi_usage *usage, const lower_plan *plan,
+                             ir_interface *interface);
 void gll_abi_lower_counters(ir_shader *shader, abi_usage *usage);
 
 /* Returns whether the shader uses any. */
@@ -41,6 +47,13 @@ bool gll_abi_lower_images(ir_shader *shader, abi_usage *usage);
 
 /* Returns whether the shader takes any. */
 bool gll_abi_lower_derivatives(ir_shader *shader);
+
+/* The call of main must be the last statement. */
+void gll_abi_lower_helpers(ir_shader *shader, abi_usage *usage, const ir_interface *interface);
+void gll_abi_contain_terminated(ir_shader *shader, ir_var *flag);
+
+/* discard.c: has a call give its results to temporaries, and stores those in memory after it. */
+void gll_abi_delay_stores(ir_builder *b, ir_block *block, ir_stmt *call);
 
 void gll_abi_lower_discards(ir_shader *shader, abi_usage *usage);
 void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *interface);

@@ -1,11 +1,6 @@
-/* Refuses textures, derivatives, subgroups, undefined types and whatever else no target runs.
+/* Refuses textures, undefined types and whatever else no target runs.
  * usage.c asks only about what main reaches, so the rest of a shader may hold anything. */
 #include "glsl/abi/passes.h"
-
-static _Noreturn void refuse_subgroups(gll_job *job, gll_location at, const char *name)
-{
-    ABI_REFUSE(job, at, "'%s': subgroup operations are not supported", name);
-}
 
 /* ---- Types and variables ---- */
 
@@ -55,8 +50,6 @@ static _Noreturn void refuse_type(gll_job *job, gll_location at, const char *hol
 
 void gll_abi_check_variable(gll_job *job, const ir_var *var, gll_location at)
 {
-    if (abi_is_built_in(var, IR_BUILT_IN_SUBGROUP))
-        refuse_subgroups(job, at, var->name);
     if (var->mode == IR_MODE_TASK_PAYLOAD)
         ABI_REFUSE(job, at, "'%s': task payloads are not supported", var->name);
     if (!gll_abi_has_layout(var))
@@ -143,11 +136,13 @@ void gll_abi_check_call(gll_job *job, const ir_stmt *call)
     case IR_FAMILY_NONE: check_function(job, call); break;
     case IR_FAMILY_ATOMIC: check_atomic(job, call); break;
     case IR_FAMILY_IMAGE: check_image(job, call); break;
-    case IR_FAMILY_FENCE: break;
+    case IR_FAMILY_FENCE:
+    case IR_FAMILY_SUBGROUP: break;
     case IR_FAMILY_SAMPLER:
         ABI_REFUSE(job, call->at, "'%s': texture sampling is not supported", name);
-    case IR_FAMILY_SUBGROUP: refuse_subgroups(job, call->at, name);
     case IR_FAMILY_LANES:
-    case IR_FAMILY_OTHER: ABI_REFUSE(job, call->at, "'%s': it is not supported", name);
+    case IR_FAMILY_OTHER:
+        if (call->function->intrinsic != IR_INTRINSIC_is_helper_invocation)
+            ABI_REFUSE(job, call->at, "'%s': it is not supported", name);
     }
 }

@@ -13,8 +13,10 @@ typedef struct walker {
 static inline abi_use *use_variable(walker *w, const ir_var *var, gll_location at)
 {
     abi_use *use = &w->usage.uses[var->id];
-    if (!use->is_used && (!ir_is_private(var) || !var->type->is_concrete))
+    if (!use->is_used && (!ir_is_private(var) || !var->type->is_concrete)) {
         gll_abi_check_variable(w->job, var, at);
+        w->usage.has_subgroups |= abi_is_built_in(var, IR_BUILT_IN_SUBGROUP);
+    }
     use->is_used = true;
     return use;
 }
@@ -98,6 +100,8 @@ static void walk_call(walker *w, const ir_stmt *call)
         walk_resource(w, call->src[1], call->function->intrinsic);
     gll_abi_check_call(w->job, call);
     w->usage.has_atomics |= family == IR_FAMILY_ATOMIC;
+    w->usage.has_subgroups |= family == IR_FAMILY_SUBGROUP;
+    w->usage.asks_if_helper |= call->function->intrinsic == IR_INTRINSIC_is_helper_invocation;
     reach(w, call->function);
 
     if (call->src[0])

@@ -58,6 +58,10 @@ dag_ref gll_dag_shuffle(dag_graph *g, dag_ref value, dag_ref lane)
     const dag_target *target = g->target;
     if (dag_is_uniform(g, value))
         return value;
+    const dag_node *index = &g->nodes[lane], *flip = &g->nodes[index->src[1]];
+    if (index->op == DAG_ixor && dag_is(g, index->src[0], DAG_lane) && flip->op == DAG_const &&
+        flip->bits < IR_WIDEST_SWIZZLE)
+        return gll_dag_swizzle(g, value, UINT32_MAX, (uint32_t)flip->bits);
     dag_node node = {.op = DAG_shuffle, .src = {value, lane}, .access = {0}};
     if (!g->is_vector)
         return make(g, node, 0);

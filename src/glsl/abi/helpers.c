@@ -1,0 +1,198 @@
+/* Helper invocations compute for their neighbours' sake, and never change memory. The input
+ * gl_HelperInvocation says which start as helpers, and is the flag from then on. An invocation that
+ * discards goes on as one while its neighbours may still need it:
+ *
+ *     if (c) discard;             if (c) gl_HelperInvocation = dismissed = terminated = true;
+ *     data[i] = dFdx(v);          t = dFdx(v);  if (!gl_HelperInvocation) data[i] = t;
+ *                                 if (dismissed) discard;
+ *     REST                        REST
+ *
+ * `demote` is the same without `terminated`, for which see terminated.c.
+ */
+#include "glsl/abi/lanes.h"
+#include "glsl/abi/passes.h"
+#include "ir/share.h"
+
+typedef struct lowerer {
+    ir_builder b;
+    /* Each is null until it is needed. */
+    ir_var *helper;
+    ir_var *dismissed;
+    ir_var *terminated;
+    struct function_state {
+        bool is_searched;
+        bool crosses_lanes;
+        bool is_delayed;
+    } * functions; /* by id */
+} lowerer;
+
+static ir_var *declare(lowerer *l, ir_var *var)
+{
+    gll_ir_link(&l->b.shader->body, NULL, gll_ir_declare(&l->b, var));
+    return var;
+}
+
+/* ---- Delaying discards ---- */
+
+static bool crosses_lanes(lowerer *l, const ir_stmt *stmt);
+
+static const ir_stmt *last_crossing(lowerer *l, const ir_block *block)
+{
+    const ir_stmt *stmt = block->last;
+    while (stmt && !crosses_lanes(l, stmt))
+        stmt = stmt->previous;
+    return stmt;
+}
+
+static bool crosses_lanes(lowerer *l, const ir_stmt *stmt)
+{
+    for (unsigned i = 0; i < ir_block_count(stmt); i++)
+        if (last_crossing(l, &stmt->blocks[i]))
+            return true;
+    if (stmt->kind != IR_CALL || stmt->function->intrinsic)
+        return abi_calls(stmt, IR_FAMILY_LANES);
+    struct function_state *callee = &l->functions[stmt->function->id];
+    if (!callee->is_searched)
+        callee->crosses_lanes = last_crossing(l, &stmt->function->body);
+    callee->is_searched = true;
+    return callee->crosses_lanes;
+}
+
+static void raise_flag(lowerer *l, ir_block *arm, ir_var **flag, const char *name)
+{
+    ir_builder *b = &l->b;
+    if (!*flag) {
+        *flag = declare(l, gll_ir_variable(b, name, ir_scalar_type(IR_BOOL), IR_MODE_AUTO));
+        gll_ir_link(&b->shader->body, b->shader->body.first,
+                    ir_assign(b, *flag, ir_bool(b, false)));
+    }
+    gll_ir_link(arm, NULL, ir_assign(b, *flag, ir_bool(b, true)));
+}
+
+static void delay_discard(lowerer *l, ir_block *block, ir_stmt *discard)
+{
+    ir_builder *b = &l->b;
+    b->at = discard->at;
+    ir_stmt *branch =
+        gll_ir_statement(b, IR_IF, discard->count ? discard->src[0] : ir_bool(b, true));
+    raise_flag(l, &branch->blocks[0], &l->dismissed, "dismissed");
+    if (discard->kind == IR_DISCARD)
+        raise_flag(l, &branch->blocks[0], &l->terminated, "terminated");
+    if (l->helper)
+        raise_flag(l, &branch->blocks[0], &l->helper, NULL);
+    gll_ir_link(block, discard, branch);
+    gll_ir_unlink(block, discard);
+}
+
+/* Up to `end`, which is null for the whole block. */
+static void delay_discards(lowerer *l, ir_block *block, const ir_stmt *end)
+{
+    for (ir_stmt *stmt = block->first, *next; stmt != end; stmt = next) {
+        next = stmt->next;
+        for (unsigned i = 0; i < ir_block_count(stmt); i++)
+            delay_discards(l, &stmt->blocks[i], NULL);
+        if (stmt->kind == IR_DISCARD || stmt->kind == IR_DEMOTE)
+            delay_discard(l, block, stmt);
+        if (abi_calls(stmt, IR_FAMILY_NONE) && !l->functions[stmt->function->id].is_delayed) {
+            l->functions[stmt->function->id].is_delayed = true;
+            delay_discards(l, &stmt->function->body, NULL);
+        }
+    }
+}
+
+/* The flag is read after main too, since main may return early, or call more that sets it. */
+static void delay_early_discards(lowerer *l, ir_stmt *call_of_main)
+{
+    ir_builder *b = &l->b;
+    ir_block *top_level = &b->shader->body, *body = &call_of_main->function->body;
+    const ir_stmt *last = last_crossing(l, body);
+    ir_stmt *rest = last ? last->next : body->first;
+    delay_discards(l, top_level, call_of_main);
+    delay_discards(l, body, rest);
+    if (!l->dismissed)
+        return;
+    if (rest)
+        gll_ir_link(body, rest, gll_ir_statement(b, IR_DISCARD, ir_load(b, l->dismissed)));
+    gll_ir_link(top_level, NULL, gll_ir_statement(b, IR_DISCARD, ir_load(b, l->dismissed)));
+}
+
+/* ---- What helpers must not do ---- */
+
+static bool changes_memory(const ir_stmt *stmt)
+{
+    return abi_calls(stmt, IR_FAMILY_ATOMIC) ||
+           (stmt->kind == IR_ASSIGN && ir_is_memory(ir_root_var(stmt->src[0])));
+}
+
+/* Moves a statement into an `if`, and returns that. */
+static ir_stmt *unless_helper(lowerer *l, ir_block *block, ir_stmt *stmt)
+{
+    ir_stmt *branch =
+        gll_ir_statement(&l->b, IR_IF, ir_logic_not(&l->b, ir_load(&l->b, l->helper)));
+    gll_ir_link(block, stmt, branch);
+    gll_ir_unlink(block, stmt);
+    gll_ir_link(&branch->blocks[0], NULL, stmt);
+    return branch;
+}
+
+static void guard_memory(lowerer *l, ir_block *block)
+{
+    ir_for_each_stmt (stmt, block) {
+        l->b.at = stmt->at;
+        for (unsigned i = 0; i < ir_block_count(stmt); i++)
+            guard_memory(l, &stmt->blocks[i]);
+        if (stmt->kind == IR_FUNCTION)
+            guard_memory(l, &stmt->function->body);
+        else if (changes_memory(stmt))
+            stmt = unless_helper(l, block, stmt);
+        else if (stmt->kind == IR_CALL)
+            gll_abi_delay_stores(&l->b, block, stmt);
+    }
+}
+
+static void answer_question(ir_iter *it, ir_stmt *stmt)
+{
+    if (stmt->kind == IR_CALL && stmt->function->intrinsic == IR_INTRINSIC_is_helper_invocation)
+        abi_replace_call(it, ir_load(&it->builder, it->context));
+}
+
+/* The flag costs the host an input, so a shader gets one only if something can tell a helper. */
+static ir_var *find_helper_flag(lowerer *l, const abi_usage *usage, const ir_interface *interface)
+{
+    const ir_shader *shader = l->b.shader;
+    ir_var *flag = NULL;
+    bool writes_memory = false;
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind != IR_DECLARE)
+            continue;
+        writes_memory |= ir_is_memory(stmt->var) && abi_use_of(usage, stmt->var).is_written;
+        if (abi_is_supplied(stmt->var) && stmt->var->type == ir_scalar_type(IR_BOOL) &&
+            ir_built_in_of(stmt->var) == GLL_BUILT_IN_HelperInvocation)
+            flag = stmt->var;
+    }
+    bool has_helpers = interface->uses_quads || (interface->uses_subgroups && usage->discards);
+    if (!usage->asks_if_helper && !(has_helpers && writes_memory) &&
+        !(flag && abi_use_of(usage, flag).is_used))
+        return NULL;
+    return flag ? flag
+                : declare(l, gll_ir_built_in_variable(&l->b, GLL_BUILT_IN_HelperInvocation,
+                                                      ir_scalar_type(IR_BOOL), IR_MODE_SYSTEM));
+}
+
+void gll_abi_lower_helpers(ir_shader *shader, abi_usage *usage, const ir_interface *interface)
+{
+    ir_stmt *call_of_main = shader->body.last;
+    lowerer l = {.b = {.shader = shader, .at = call_of_main->at}};
+    usage->helper = l.helper = find_helper_flag(&l, usage, interface);
+    if (usage->discards && (interface->uses_quads || interface->uses_subgroups)) {
+        l.functions =
+            UTIL_NEW_ARRAY(shader->job->scratch, struct function_state, shader->function_count);
+        delay_early_discards(&l, call_of_main);
+    }
+    if (l.terminated)
+        gll_abi_contain_terminated(shader, l.terminated);
+    if (usage->asks_if_helper)
+        gll_ir_iterate(shader, &(ir_visitor){.stmt = answer_question, .context = l.helper});
+    if (l.helper)
+        guard_memory(&l, &shader->body);
+}
