@@ -38,7 +38,7 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
     if (gll_abi_lower_images(shader, &usage))
         gll_plan_run(shader, plan); /* converting texels may take what the plan removes */
 
-    interface->uses_quads |= gll_abi_lower_derivatives(shader);
+    interface->uses_quads |= gll_abi_lower_derivatives(shader) || usage.has_derivatives;
     call_main(shader);
     gll_abi_lower_helpers(shader, &usage, interface);
     gll_abi_lower_discards(shader, &usage);

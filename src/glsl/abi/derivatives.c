@@ -22,6 +22,25 @@ static const derivative DERIVATIVES[] = {
     {IR_dfdy, Y, Y},      {IR_dfdx_coarse, X, X | Y}, {IR_dfdy_coarse, Y, X | Y},
 };
 
+static const derivative *find_row(const ir_value *value)
+{
+    if (value->kind != IR_EXPRESSION || !(gll_ir_ops[value->op].flags & IR_OP_CONTEXT))
+        return NULL;
+    for (size_t i = 0; i < UTIL_COUNT(DERIVATIVES); i++)
+        if (DERIVATIVES[i].op == value->op)
+            return &DERIVATIVES[i];
+    return NULL;
+}
+
+bool gll_abi_takes_derivatives(const ir_value *value, gll_stage stage)
+{
+    if (value->kind != IR_TEXTURE)
+        return find_row(value) || ir_is_op(value, IR_interpolate_at_offset);
+    ir_texture_op op = value->texture_op;
+    return stage == GLL_STAGE_FRAGMENT &&
+           (op == IR_TEXTURE_TEX || op == IR_TEXTURE_TXB || op == IR_TEXTURE_LOD);
+}
+
 static ir_value *difference(ir_iter *it, ir_value *value, uint32_t along, uint32_t cleared)
 {
     ir_value *start = abi_insert_swizzle(it, value, ~cleared, 0);
@@ -64,9 +83,9 @@ static void lower_value(ir_iter *it, ir_value *value)
 {
     if (ir_is_op(value, IR_interpolate_at_offset))
         gll_ir_replace(it, extrapolate(it, value->src[0], value->src[1]));
-    for (const derivative *row = DERIVATIVES; row < DERIVATIVES + UTIL_COUNT(DERIVATIVES); row++)
-        if (ir_is_op(value, row->op))
-            gll_ir_replace(it, difference(it, value->src[0], row->along, row->cleared));
+    const derivative *row = find_row(value);
+    if (row)
+        gll_ir_replace(it, difference(it, value->src[0], row->along, row->cleared));
 }
 
 bool gll_abi_lower_derivatives(ir_shader *shader)

@@ -24,6 +24,7 @@ typedef struct abi_usage {
     uint32_t count;
     bool has_atomics;
     bool has_barrier;
+    bool has_derivatives;
     bool has_subgroups; /* their operations or their built-ins */
     bool asks_if_helper;
     bool discards;
@@ -44,6 +45,9 @@ void gll_abi_lower_counters(ir_shader *shader, abi_usage *usage);
 
 /* Returns whether the shader uses any. */
 bool gll_abi_lower_images(ir_shader *shader, abi_usage *usage);
+
+/* Whether a node is a derivative, or will be lowered to some. */
+bool gll_abi_takes_derivatives(const ir_value *value, gll_stage stage);
 
 /* Returns whether the shader takes any. */
 bool gll_abi_lower_derivatives(ir_shader *shader);

@@ -3,6 +3,7 @@
 
 typedef struct walker {
     gll_job *job;
+    gll_stage stage;
     abi_usage usage;
     bool *reached; /* by function id */
     UTIL_ARRAY(const ir_function *) pending;
@@ -44,6 +45,7 @@ static inline void walk_value(walker *w, const ir_value *value, bool is_used_who
 
 static void walk_computation(walker *w, const ir_value *value)
 {
+    w->usage.has_derivatives |= gll_abi_takes_derivatives(value, w->stage);
     if (value->kind == IR_TEXTURE)
         gll_abi_check_value(w->job, value);
     if (is_x_of_variable(value)) {
@@ -162,6 +164,7 @@ abi_usage gll_abi_find_usage(ir_shader *shader)
     gll_job *job = shader->job;
     walker w = {
         .job = job,
+        .stage = shader->stage,
         .usage.uses = UTIL_NEW_ARRAY(job->scratch, abi_use, shader->var_count),
         .usage.count = shader->var_count,
         .reached = UTIL_NEW_ARRAY(job->scratch, bool, shader->function_count),
