@@ -90,7 +90,8 @@ typedef struct gll_dialect {
     bool vulkan; /* by Vulkan's rules, and not OpenGL's */
 } gll_dialect;
 
-typedef struct gll_lack gll_lack; /* see op.h */
+typedef struct gll_lack gll_lack;                   /* see op.h */
+typedef struct gll_texture_state gll_texture_state; /* see texture.h */
 
 /* Each call reads the fields that concern it. Every `options` argument may be null. */
 typedef struct gll_options {
@@ -126,6 +127,11 @@ typedef struct gll_options {
     /* For the interpreter, which can take on any target's: 4, 8, 16, 32 or 64. The default is 8.
      * Any other target refuses all but its own. */
     uint32_t subgroup_size;
+
+    /* How textures are read, for compiling and for the pass `sample`. The first with a name counts,
+     * and one that the shader lacks is ignored. */
+    const gll_texture_state *textures;
+    size_t texture_count;
 } gll_options;
 
 /* Receives output piece by piece. Returning false stops the call with GLL_ERROR_CALLBACK. */

@@ -12,5 +12,6 @@
 #include "polyfill.h" /* lowerings as GLSL */
 #include "program.h"  /* compiling, reflecting and running */
 #include "shader.h"   /* reading, lowering and writing */
+#include "texture.h"  /* textures and samplers */
 
 #endif

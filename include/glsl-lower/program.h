@@ -51,6 +51,8 @@ typedef struct gll_program_info {
      * only fill a quad in the input gl_HelperInvocation, if there is one, and ignore their outputs.
      */
     bool uses_quads;
+
+    uint32_t texture_count; /* see texture.h */
 } gll_program_info;
 
 GLL_API gll_status gll_program_get_info(const gll_program *program, gll_program_info *info);
@@ -64,6 +66,8 @@ typedef enum gll_slot_kind {
     GLL_SLOT_INPUT,          /* a value for each invocation */
     GLL_SLOT_OUTPUT,         /* a value for each invocation */
     GLL_SLOT_DISCARDED,      /* a uint for each invocation: 1 if it was discarded, else 0 */
+    GLL_SLOT_TEXELS,         /* of a texture: see texture.h */
+    GLL_SLOT_TEXTURE_LAYOUT, /* where in those its levels lie */
 } gll_slot_kind;
 
 /* An array of blocks is one slot, with its first element's binding and the elements end to end.

@@ -15,6 +15,8 @@ static const char *find_fault(const gll_options *options)
         return "stage is no stage";
     if (options->specialization_count && !options->specializations)
         return "specializations is null";
+    if (options->texture_count && !options->textures)
+        return "textures is null";
     if (options->lack_count && !options->lacks)
         return "lacks is null";
     for (size_t i = 0; i < options->lack_count; i++) {

@@ -135,6 +135,7 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
         .flags = program->flags,
         .subgroup_size = interface->subgroup_size,
         .uses_quads = interface->uses_quads,
+        .texture_count = interface->textures.count,
     };
     memcpy(ours.group_size, interface->group_size, sizeof ours.group_size);
     return UTIL_WRITE_SIZED(info, &ours) ? GLL_OK : GLL_ERROR_ARGUMENT;
@@ -158,6 +159,15 @@ gll_status gll_program_get_variable(const gll_program *program, uint32_t index,
                : GLL_ERROR_ARGUMENT;
 }
 
+gll_status gll_program_get_texture(const gll_program *program, uint32_t index,
+                                   gll_texture_info *info)
+{
+    if (!program || !info || index >= program->interface->textures.count)
+        return GLL_ERROR_ARGUMENT;
+    return UTIL_WRITE_SIZED(info, &program->interface->textures.items[index]) ? GLL_OK
+                                                                              : GLL_ERROR_ARGUMENT;
+}
+
 typedef struct run_request {
     const gll_program *program;
     const gll_dispatch *dispatch;
@@ -172,6 +182,7 @@ static void run(gll_job *job, void *context)
                  "code for '%s' runs on a GPU, or through gll_simulator_run",
                  program->target->name);
     ir_launch launch = gll_ir_resolve_dispatch(job, program->interface, request->dispatch);
+    gll_ir_check_textures(job, program->interface, launch.buffers);
     launch.is_hostile = program->flags & GLL_SELF_CHECK;
     if (program->interpreter)
         gll_ir_interpret(job, program->interpreter, &launch);
@@ -186,4 +197,22 @@ gll_status gll_program_run(const gll_program *program, const gll_dispatch *dispa
         return gll_api_null_argument(error, __func__);
     run_request request = {program, dispatch};
     return gll_job_run_once(program->job->memory_limit, run, &request, error);
+}
+
+static void check_dispatch(gll_job *job, void *context)
+{
+    const run_request *request = context;
+    const ir_interface *interface = request->program->interface;
+    gll_ir_check_textures(job, interface,
+                          gll_ir_resolve_dispatch(job, interface, request->dispatch).buffers);
+}
+
+gll_status gll_program_check_textures(const gll_program *program, const gll_buffer *buffers,
+                                      size_t buffer_count, gll_error *error)
+{
+    if (!program)
+        return gll_api_null_argument(error, __func__);
+    gll_dispatch dispatch = {sizeof dispatch, .buffers = buffers, .buffer_count = buffer_count};
+    run_request request = {program, &dispatch};
+    return gll_job_run_once(program->job->memory_limit, check_dispatch, &request, error);
 }

@@ -88,6 +88,7 @@ lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_targ
 {
     lower_plan plan = {.flags = options->flags};
     gll_plan_add_names(job, &plan, options->passes);
+    gll_plan_add_textures(job, &plan, options->textures, options->texture_count);
     if (target && (target->kind == GLL_TARGET_X86 || target->kind == GLL_TARGET_AMDGPU))
         gll_backend_plan(target->which, machine, &plan);
     if (target && target->kind == GLL_TARGET_GLSL)

@@ -14,10 +14,10 @@ static void patch(gll_job *job, void *context)
 {
     patch_request *request = context;
     gll_api_check_input_size(job, request->size);
-    request->needs_tree = request->options.target_env;
+    lower_plan plan = gll_api_plan_of(job, &request->options);
+    request->needs_tree = request->options.target_env || plan.whole_passes[LOWER_sample];
     if (request->needs_tree)
         return;
-    lower_plan plan = gll_api_plan_of(job, &request->options);
     plan.flags |= GLL_PORTABLE;
     request->out.arena = job->scratch;
     gll_spirv_patch(job, request->bytes, request->size, &request->options, &plan, &request->out);

@@ -151,7 +151,7 @@ static bool run_whole_passes(ir_shader *shader, const lower_plan *plan, bool tid
         const lower_pass *pass = gll_passes[id];
         if (plan->whole_passes[id] && !pass->removes_types &&
             (pass->accuracy == GLL_TIDYING) == tidying)
-            progress |= pass->run(shader);
+            progress |= pass->run ? pass->run(shader) : pass->run_with_plan(shader, plan);
     }
     return progress;
 }

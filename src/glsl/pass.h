@@ -18,6 +18,8 @@ typedef struct lower_op {
  * It may use operations that other passes remove, as long as no cycle results. */
 typedef ir_value *lower_fn(ir_builder *b, ir_value *expr);
 
+struct lower_plan;
+
 typedef struct lower_pass {
     const char *name;
     const char *summary; /* what it removes, for --list-passes */
@@ -30,6 +32,7 @@ typedef struct lower_pass {
 
     /* A pass on the whole shader gives `run` instead, which returns whether it changed anything. */
     bool (*run)(ir_shader *shader);
+    bool (*run_with_plan)(ir_shader *shader, const struct lower_plan *plan); /* or this */
     ir_type_set removes_types; /* if set, it runs only while the shader may have these */
 
     /* What such a pass leaves to the ordinary lowerings; may be null. An operation that has none is
@@ -55,14 +58,20 @@ extern const lower_pass *const gll_passes[LOWER_PASS_COUNT];
 typedef struct lower_plan {
     ir_type_set operations[IR_OP_COUNT];
     bool whole_passes[LOWER_PASS_COUNT];
-    const lower_pass *fallback; /* may be null; lowers the operations that no pass removes */
-    uint32_t flags;             /* GLL_PORTABLE, GLL_SELF_CHECK */
+    const lower_pass *fallback;        /* may be null; lowers the operations that no pass removes */
+    uint32_t flags;                    /* GLL_PORTABLE, GLL_SELF_CHECK */
+    const gll_texture_state *textures; /* checked, and of this release's size */
+    size_t texture_count;
 } lower_plan;
 
 void gll_plan_add_pass(lower_plan *plan, lower_pass_id id);
 
 /* Adds a list as --passes takes it, or null. Fails with the nearest name for an unknown one. */
 void gll_plan_add_names(gll_job *job, lower_plan *plan, const char *names);
+
+/* Checks and copies what gll_options says of textures. */
+void gll_plan_add_textures(gll_job *job, lower_plan *plan, const gll_texture_state *states,
+                           size_t count);
 
 /* Adds operations that some hardware lacks. Each must have a lowering. */
 void gll_plan_add_operations(lower_plan *plan, const lower_op *operations);

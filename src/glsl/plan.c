@@ -17,7 +17,7 @@ void gll_plan_add_operations(lower_plan *plan, const lower_op *operations)
 void gll_plan_add_pass(lower_plan *plan, lower_pass_id id)
 {
     const lower_pass *pass = gll_passes[id];
-    plan->whole_passes[id] = pass->run != NULL;
+    plan->whole_passes[id] = pass->run || pass->run_with_plan;
     gll_plan_add_operations(plan, pass->removes);
 }
 

@@ -1,9 +1,15 @@
-/* The formats of images. */
+/* The formats of images and textures. */
 #include "ir/format.h"
 
-const ir_format gll_ir_formats[IR_FORMAT_COUNT] = {
-#define IR_FORMAT(name, spirv, number, kind, ...) {#name, number, IR_CHANNEL_##kind, {__VA_ARGS__}},
+#include "util/nearest.h"
+
+const ir_format gll_ir_formats[] = {
+#define IR_FORMAT(name, spirv, number, kind, ...)                                                  \
+    {#name, number, IR_CHANNEL_##kind, {__VA_ARGS__}, "rgba"},
+#define IR_TEXTURE_FORMAT(name, kind, order, ...)                                                  \
+    {#name, 0, IR_CHANNEL_##kind, {__VA_ARGS__}, order},
 #include "ir/formats.def"
+#undef IR_TEXTURE_FORMAT
 #undef IR_FORMAT
 };
 
@@ -15,6 +21,25 @@ const ir_format *gll_ir_find_format(const char *name, size_t length)
             return &gll_ir_formats[i];
     }
     return NULL;
+}
+
+const ir_format *gll_ir_find_texture_format(const char *name)
+{
+    for (size_t i = 0; i < UTIL_COUNT(gll_ir_formats); i++) {
+        if (gll_ir_formats[i].widths[0] <= 32 && !strcmp(gll_ir_formats[i].name, name))
+            return &gll_ir_formats[i];
+    }
+    return NULL;
+}
+
+const char *gll_ir_nearest_texture_format(const char *name)
+{
+    util_nearest nearest = {.wanted = name, .length = strlen(name)};
+    for (size_t i = 0; i < UTIL_COUNT(gll_ir_formats); i++) {
+        if (gll_ir_formats[i].widths[0] <= 32)
+            gll_nearest_offer(&nearest, gll_ir_formats[i].name);
+    }
+    return nearest.best;
 }
 
 const ir_format *gll_ir_image_format(const ir_var *var)
@@ -30,8 +55,8 @@ const ir_format *gll_ir_image_format(const ir_var *var)
 
 const ir_type *gll_ir_texel_type(const ir_format *format)
 {
-    unsigned bits = format->widths[0] + format->widths[1] + format->widths[2] + format->widths[3];
-    if (bits < 32)
-        return ir_scalar_type(ir_integer_base(bits, false));
+    unsigned bits = 8 * ir_texel_bytes(format), unit = 8 * ir_texel_unit(format);
+    if (unit < 32)
+        return ir_vector_type(ir_integer_base(unit, false), bits / unit);
     return ir_vector_type(format->kind == IR_CHANNEL_INT ? IR_INT : IR_UINT, bits / 32);
 }

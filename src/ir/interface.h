@@ -26,7 +26,7 @@
 #ifndef GLL_IR_INTERFACE_H
 #define GLL_IR_INTERFACE_H
 
-#include "glsl-lower/program.h"
+#include "glsl-lower/texture.h"
 #include "ir/ir.h"
 
 enum { IR_DEFAULT_GROUP_SIZE = 64, IR_QUAD_SIZE = 4, IR_WIDEST_SWIZZLE = 32 };
@@ -35,6 +35,7 @@ enum { IR_DEFAULT_GROUP_SIZE = 64, IR_QUAD_SIZE = 4, IR_WIDEST_SWIZZLE = 32 };
 typedef struct ir_interface {
     UTIL_ARRAY(gll_slot) slots;
     UTIL_ARRAY(gll_variable) variables;
+    UTIL_ARRAY(gll_texture_info) textures;
     uint32_t group_size[3];
     uint32_t shared_bytes;
     uint32_t subgroup_size;
@@ -65,6 +66,9 @@ typedef struct ir_launch {
 
 ir_launch gll_ir_resolve_dispatch(gll_job *job, const ir_interface *interface,
                                   const gll_dispatch *dispatch);
+
+/* Checks the layouts of textures among a launch's buffers. */
+void gll_ir_check_textures(gll_job *job, const ir_interface *interface, const gll_buffer *buffers);
 
 /* The same bytes every time, with no pattern that code could get right by luck. */
 void gll_ir_fill_with_garbage(gll_buffer memory);

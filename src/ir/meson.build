@@ -10,6 +10,7 @@ core_sources += files(
   'evaluate.c',
   'format.c',
   'interface/launch.c',
+  'interface/textures.c',
   'ir.c',
   'iterate.c',
   'op.c',

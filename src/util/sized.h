@@ -5,7 +5,7 @@
 #include "glsl-lower/adapters.h"
 #include "glsl-lower/link.h"
 #include "glsl-lower/pass.h"
-#include "glsl-lower/program.h"
+#include "glsl-lower/texture.h"
 #include "util/job.h"
 
 typedef struct util_sized {
@@ -29,6 +29,8 @@ typedef struct util_sized {
     UTIL_SIZED_ROW(gll_slot,         is_written),                                                  \
     UTIL_SIZED_ROW(gll_variable,     interpolation),                                               \
     UTIL_SIZED_ROW(gll_dispatch,     loop_budget),                                                 \
+    UTIL_SIZED_ROW(gll_texture_state, sampler),                                                    \
+    UTIL_SIZED_ROW(gll_texture_info, layout_slot),                                                 \
     UTIL_SIZED_ROW(gll_type_info,    is_block),                                                    \
     UTIL_SIZED_ROW(gll_member,       row_major),                                                   \
     UTIL_SIZED_ROW(gll_opaque_info,  is_shadow),                                                   \

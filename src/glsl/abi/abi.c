@@ -2,18 +2,7 @@
 #include "glsl/abi/abi.h"
 
 #include "glsl/abi/passes.h"
-
-/* An image or a counter has an address only once it is known which one is meant. */
-static void inline_if_resources_are_passed(ir_shader *shader)
-{
-    bool are_passed = false;
-    ir_for_each_stmt (stmt, &shader->body) {
-        for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count; i++)
-            are_passed |= !stmt->function->parameters.items[i]->type->is_concrete;
-    }
-    if (are_passed)
-        gll_plan_run(shader, &(lower_plan){.whole_passes[LOWER_inline] = true});
-}
+#include "glsl/abi/reached.h"
 
 static void call_main(ir_shader *shader)
 {
@@ -27,7 +16,8 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
     /* The shader is judged as its author wrote it, so no pass changes an error or a slot. */
     ir_interface *interface = UTIL_NEW(shader->job->arena, ir_interface);
     interface->subgroup_size = subgroup_size;
-    inline_if_resources_are_passed(shader);
+    gll_abi_keep_reached(shader);
+    sample_textures textures = gll_abi_lower_textures(shader, plan);
     abi_usage usage = gll_abi_find_usage(shader);
     gll_abi_refuse_guessed_layouts(shader, &usage);
     gll_abi_choose_group_size(shader, &usage, interface->group_size);
@@ -43,6 +33,7 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
     gll_abi_lower_helpers(shader, &usage, interface);
     gll_abi_lower_discards(shader, &usage);
     gll_abi_lay_out(shader, &usage, interface);
+    gll_abi_reflect_textures(shader->job, &textures, interface);
     gll_abi_reflect(shader, interface);
     gll_abi_lower_inputs_and_outputs(shader, interface);
     gll_abi_lower_grid(shader, interface->group_size);

@@ -6,9 +6,16 @@
 #include "ir/format.h"
 #include "ir/iterate.h"
 
-/* texel.c: between the bits of a texel and a vector of four channels. */
-ir_value *gll_abi_decode_texel(ir_builder *b, const ir_format *format, ir_value *texel);
+/* texel.c: between the bits of a texel and a vector of four channels, or of the first `count`. */
+ir_value *gll_abi_decode_texel(ir_builder *b, const ir_format *format, ir_value *texel,
+                               unsigned count);
 ir_value *gll_abi_encode_texel(ir_builder *b, const ir_format *format, ir_value *colour);
+
+/* images.c: the format of the images of this type in a variable. */
+const ir_format *gll_abi_image_format(gll_job *job, const ir_var *var, const ir_type *image);
+
+/* images.c: replaces the load, store or atomic in hand by one on this place. */
+void gll_abi_access_texel(ir_iter *it, const ir_format *format, ir_value *texel);
 
 static inline bool abi_calls(const ir_stmt *stmt, ir_intrinsic_family family)
 {

@@ -12,17 +12,19 @@
 /* ---- Declarations ---- */
 
 /* An image that states no format keeps four 32-bit channels, so that nothing stored is lost. */
-static const ir_format *choose_format(gll_job *job, const ir_var *image)
+const ir_format *gll_abi_image_format(gll_job *job, const ir_var *var, const ir_type *image)
 {
-    ir_base sampled = image->type->opaque.sampled, base = ir_is_float(sampled) ? IR_FLOAT : sampled;
-    const ir_format *format = gll_ir_image_format(image);
+    ir_base sampled = image->opaque.sampled, base = ir_is_float(sampled) ? IR_FLOAT : sampled;
+    const ir_format *format = gll_ir_image_format(var);
+    if (ir_base_in(sampled, IR_TYPES_INT64))
+        ABI_REFUSE(job, var->at, "'%s': %s is not supported", var->name, image->name);
     if (!format)
         return &gll_ir_formats[base == IR_UINT  ? IR_FORMAT_rgba32ui
                                : base == IR_INT ? IR_FORMAT_rgba32i
                                                 : IR_FORMAT_rgba32f];
     if (ir_colour_base(format) != base || format->widths[0] > 32)
-        ABI_REFUSE(job, image->at, "'%s': a %s with the format '%s'", image->name,
-                   image->type->name, format->name);
+        ABI_REFUSE(job, var->at, "'%s': a %s with the format '%s'", var->name, image->name,
+                   format->name);
     return format;
 }
 
@@ -50,7 +52,7 @@ static void declare_texels(ir_shader *shader, ir_stmt *declaration, abi_usage *u
 {
     ir_var *image = declaration->var;
     abi_use *use = &usage->uses[image->id];
-    use->image_format = choose_format(shader->job, image);
+    use->image_format = gll_abi_image_format(shader->job, image, image->type);
     use->image_size = declare_size(shader, declaration, usage, sized);
     image->type = gll_ir_array_type(shader, image->at, gll_ir_texel_type(use->image_format), 0, 0);
     image->mode = IR_MODE_STORAGE;
@@ -124,6 +126,22 @@ static ir_value *fit(ir_builder *b, ir_value *vector, const ir_value *target)
     return ir_convert(b, gll_ir_swizzle(b, vector, XYZW, rows), target->type->base);
 }
 
+void gll_abi_access_texel(ir_iter *it, const ir_format *format, ir_value *texel)
+{
+    ir_builder *b = &it->builder;
+    const ir_stmt *call = it->stmt;
+    ir_value *result = NULL;
+    if (call->function->intrinsic == IR_INTRINSIC_image_load) {
+        result = fit(b, gll_abi_decode_texel(b, format, texel, 4), call->src[0]);
+    } else if (call->function->intrinsic == IR_INTRINSIC_image_store) {
+        ir_value *bits = gll_abi_encode_texel(b, format, call->src[call->count - 1]);
+        gll_ir_insert_before(it, gll_ir_assign(b, texel, bits));
+    } else {
+        result = update_texel(it, format, texel);
+    }
+    abi_replace_call(it, result);
+}
+
 static void lower_call(ir_iter *it, ir_stmt *call)
 {
     ir_builder *b = &it->builder;
@@ -131,23 +149,12 @@ static void lower_call(ir_iter *it, ir_stmt *call)
         return;
     const ir_value *image = call->src[1]; /* it still has the type of an image */
     abi_use use = abi_use_of(it->context, image->var);
-    bool reads = ir_intrinsic_has(call->function->intrinsic, IR_CALL_READS);
-    bool writes = ir_intrinsic_has(call->function->intrinsic, IR_CALL_WRITES);
-    ir_value *texel =
-        reads || writes ? texel_at(b, image->var, use.image_size, call->src[2]) : NULL;
-
-    ir_value *result = NULL;
-    if (reads && writes) {
-        result = update_texel(it, use.image_format, texel);
-    } else if (reads) {
-        result = fit(b, gll_abi_decode_texel(b, use.image_format, texel), call->src[0]);
-    } else if (writes) {
-        ir_value *bits = gll_abi_encode_texel(b, use.image_format, call->src[call->count - 1]);
-        gll_ir_insert_before(it, gll_ir_assign(b, texel, bits));
-    } else {
-        result = fit(b, extents_of(b, image->type->opaque, use.image_size), call->src[0]);
-    }
-    abi_replace_call(it, result);
+    if (call->function->intrinsic == IR_INTRINSIC_image_size)
+        abi_replace_call(it,
+                         fit(b, extents_of(b, image->type->opaque, use.image_size), call->src[0]));
+    else
+        gll_abi_access_texel(it, use.image_format,
+                             texel_at(b, image->var, use.image_size, call->src[2]));
 }
 
 bool gll_abi_lower_images(ir_shader *shader, abi_usage *usage)

@@ -9,6 +9,7 @@ core_sources += files(
   'inputs_outputs.c',
   'lane_sets.c',
   'layout.c',
+  'reached.c',
   'reductions.c',
   'reflect.c',
   'subgroups.c',
@@ -18,3 +19,4 @@ core_sources += files(
   'unsupported.c',
   'usage.c',
 )
+subdir('sample')

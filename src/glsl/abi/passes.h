@@ -2,8 +2,7 @@
 #ifndef GLL_GLSL_ABI_PASSES_H
 #define GLL_GLSL_ABI_PASSES_H
 
-#include "glsl/pass.h"
-#include "ir/format.h"
+#include "glsl/abi/sample/sample.h"
 #include "ir/interface.h"
 
 /* What main, and all that it reaches, does with one variable. */
@@ -34,7 +33,6 @@ typedef struct abi_usage {
 
 enum { ABI_MAX_SLOTS = 1024 };
 
-/* Also drops the functions that main does not reach. */
 abi_usage gll_abi_find_usage(ir_shader *shader);
 
 void gll_abi_refuse_guessed_layouts(const ir_shader *shader, const abi_usage *usage);
@@ -61,6 +59,8 @@ void gll_abi_delay_stores(ir_builder *b, ir_block *block, ir_stmt *call);
 
 void gll_abi_lower_discards(ir_shader *shader, abi_usage *usage);
 void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *interface);
+void gll_abi_reflect_textures(gll_job *job, const sample_textures *textures,
+                              ir_interface *interface);
 void gll_abi_reflect(const ir_shader *shader, ir_interface *interface);
 void gll_abi_lower_inputs_and_outputs(ir_shader *shader, const ir_interface *interface);
 void gll_abi_lower_grid(ir_shader *shader, const uint32_t group_size[3]);
@@ -73,7 +73,7 @@ bool gll_abi_has_layout(const ir_var *var);
 /* For a variable that is used at `at`. */
 void gll_abi_check_variable(gll_job *job, const ir_var *var, gll_location at);
 
-/* For a lookup, an IR_OP_CONTEXT operation, or a value that is used whole but is not concrete. */
+/* For an IR_OP_CONTEXT operation, or a value that is used whole but is not concrete. */
 void gll_abi_check_value(gll_job *job, const ir_value *value);
 
 void gll_abi_check_call(gll_job *job, const ir_stmt *call);

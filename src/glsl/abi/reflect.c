@@ -12,6 +12,8 @@ enum {
     MAX_NAME_LENGTH = 1 << 11,
     /* A larger array of aggregates in a storage buffer shows only its first element, as in GL. */
     MAX_LISTED_COMPONENTS = 1 << 12,
+    HOLD_NO_VARIABLES = 1 << GLL_SLOT_IMAGE | 1 << GLL_SLOT_DISCARDED | 1 << GLL_SLOT_TEXELS |
+                        1 << GLL_SLOT_TEXTURE_LAYOUT,
 };
 
 typedef struct reflector {
@@ -158,7 +160,38 @@ void gll_abi_reflect(const ir_shader *shader, ir_interface *interface)
         if (stmt->kind != IR_DECLARE || ir_storage_of(stmt->var).kind != IR_STORAGE_BUFFER)
             continue;
         gll_slot_kind kind = interface->slots.items[ir_storage_of(stmt->var).slot].kind;
-        if (kind != GLL_SLOT_IMAGE && kind != GLL_SLOT_DISCARDED)
+        if (!(HOLD_NO_VARIABLES >> kind & 1))
             reflect_variable(shader->job, interface, stmt->var);
+    }
+}
+
+/* ---- Textures ---- */
+
+static uint32_t claim_slot(ir_interface *interface, const ir_var *block, gll_slot_kind kind,
+                           const gll_texture_info *texture)
+{
+    uint32_t index = ir_storage_of(block).slot;
+    gll_slot *slot = &interface->slots.items[index];
+    slot->kind = kind;
+    slot->name = texture->name;
+    slot->set = texture->set;
+    slot->binding = UTIL_MAX(texture->binding, 0);
+    return index;
+}
+
+void gll_abi_reflect_textures(gll_job *job, const sample_textures *textures,
+                              ir_interface *interface)
+{
+    util_for_each (item, textures) {
+        const sample_texture *texture = *item;
+        gll_texture_info info = texture->info;
+        info.name = gll_arena_string(job->arena, info.name, strlen(info.name));
+        if (texture->format) {
+            info.format = texture->format->name;
+            info.texel_slot = claim_slot(interface, texture->texels, GLL_SLOT_TEXELS, &info);
+            info.layout_slot =
+                claim_slot(interface, texture->layouts, GLL_SLOT_TEXTURE_LAYOUT, &info);
+        }
+        util_push(job->arena, &interface->textures, info);
     }
 }

@@ -26,6 +26,8 @@ static ir_value *decode_channel(ir_builder *b, ir_channel_kind kind, unsigned wi
 {
     if (kind == IR_CHANNEL_INT || kind == IR_CHANNEL_UINT)
         return field;
+    if (kind == IR_CHANNEL_SHARED)
+        return ir_convert(b, field, IR_FLOAT);
     if (kind != IR_CHANNEL_FLOAT) {
         ir_value *ratio = ir_div_imm(b, ir_convert(b, field, IR_FLOAT), largest(kind, width));
         return kind == IR_CHANNEL_SNORM ? ir_max_imm(b, ratio, -1) : ratio;
@@ -36,21 +38,52 @@ static ir_value *decode_channel(ir_builder *b, ir_channel_kind kind, unsigned wi
     return ir_component(b, ir_op1(b, IR_unpack_half_2x16, half), 0);
 }
 
-ir_value *gll_abi_decode_texel(ir_builder *b, const ir_format *format, ir_value *texel)
+/* Above the straight part, a polynomial that is within 2^-15 of the curve at each 8-bit value. */
+static ir_value *srgb_to_linear(ir_builder *b, ir_value *x)
 {
+    static const double TERMS[] = {-0.07636627, 0.29249712, -0.5096422,   0.7570417,
+                                   0.50139118,  0.03419779, 0.00088068434};
+    ir_value *curve = ir_real(b, IR_FLOAT, TERMS[0]);
+    for (size_t i = 1; i < UTIL_COUNT(TERMS); i++)
+        curve = ir_add(b, ir_mul(b, curve, x), ir_real(b, IR_FLOAT, TERMS[i]));
+    return ir_select(b, ir_less(b, x, ir_real(b, IR_FLOAT, 0.04045)),
+                     ir_mul(b, x, ir_real(b, IR_FLOAT, 1 / 12.92)), ir_min_imm(b, curve, 1));
+}
+
+static void split_fields(ir_builder *b, const ir_format *format, ir_value *texel,
+                         ir_value *fields[4])
+{
+    unsigned unit = ir_bit_width(texel->type->base);
     ir_value *words = ir_convert(b, texel, is_signed(format->kind) ? IR_INT : IR_UINT);
-    ir_value *channels[4];
-    for (unsigned i = 0, position = 0; i < 4; position += format->widths[i++]) {
+    for (unsigned i = 0, position = 0; i < 4 && format->widths[i];
+         position += format->widths[i++]) {
         unsigned width = format->widths[i];
-        if (width == 0) {
+        ir_value *word = ir_component(b, words, position / unit);
+        fields[i] = ir_shr_imm(b, ir_shl_imm(b, word, 32 - width - position % unit), 32 - width);
+    }
+}
+
+ir_value *gll_abi_decode_texel(ir_builder *b, const ir_format *format, ir_value *texel,
+                               unsigned count)
+{
+    enum { SHARED_BIAS = 15 + 9 };
+    ir_value *fields[4] = {0}, *channels[4];
+    split_fields(b, format, texel, fields);
+    for (unsigned i = 0; i < count; i++) {
+        if (i >= ir_channel_count(format)) {
             channels[i] = ir_convert(b, ir_int(b, i == 3), ir_colour_base(format));
             continue;
         }
-        ir_value *word = ir_component(b, words, position / 32);
-        ir_value *at_top = ir_shl_imm(b, word, 32 - width - position % 32);
-        channels[i] = decode_channel(b, format->kind, width, ir_shr_imm(b, at_top, 32 - width));
+        size_t field = (size_t)(strchr(format->order, "rgba"[i]) - format->order);
+        channels[i] = decode_channel(b, format->kind, format->widths[field], fields[field]);
+        if (format->kind == IR_CHANNEL_SRGB && i < 3)
+            channels[i] = srgb_to_linear(b, channels[i]);
+        if (format->kind == IR_CHANNEL_SHARED) {
+            ir_value *power = ir_shl_imm(b, ir_add_imm(b, fields[3], 127 - SHARED_BIAS), 23);
+            channels[i] = ir_mul(b, channels[i], ir_bitcast(b, power, IR_FLOAT));
+        }
     }
-    return ir_vector(b, 4, channels);
+    return ir_vector(b, count, channels);
 }
 
 static ir_value *clamp(ir_builder *b, ir_value *x, int64_t low, int64_t high)

@@ -1,4 +1,4 @@
-/* Refuses textures, undefined types and whatever else no target runs.
+/* Refuses undefined types and whatever else no target runs.
  * usage.c asks only about what main reaches, so the rest of a shader may hold anything. */
 #include "glsl/abi/passes.h"
 
@@ -42,8 +42,6 @@ static _Noreturn void refuse_type(gll_job *job, gll_location at, const char *hol
                    holder);
     if (part->base != IR_OPAQUE)
         ABI_REFUSE(job, at, "'%s': the input never defines its type '%s'", holder, part->name);
-    if (ir_is_texture(part) || ir_is_opaque(part, GLL_OPAQUE_SAMPLER))
-        ABI_REFUSE(job, at, "'%s', a %s: texture sampling is not supported", holder, part->name);
     ABI_REFUSE(job, at, "'%s': a value of type '%s' must be a uniform that is used directly",
                holder, part->name);
 }
@@ -60,11 +58,6 @@ void gll_abi_check_variable(gll_job *job, const ir_var *var, gll_location at)
 
 void gll_abi_check_value(gll_job *job, const ir_value *value)
 {
-    if (value->kind == IR_TEXTURE) {
-        const ir_var *sampler = ir_root_var(value->src[IR_TEXTURE_SAMPLER]);
-        ABI_REFUSE(job, value->at, "a lookup in '%s': texture sampling is not supported",
-                   sampler ? sampler->name : "a texture");
-    }
     if (!value->type->is_concrete)
         refuse_type(job, value->at, "a value", value->type);
 
@@ -116,17 +109,16 @@ static void check_atomic(gll_job *job, const ir_stmt *call)
                    call->function->name, type->name);
 }
 
+/* `sample` has taken all that are not plain uniforms. */
 static void check_image(gll_job *job, const ir_stmt *call)
 {
     const ir_value *image = call->src[1];
-    if (image->kind != IR_VAR_REF)
-        ABI_REFUSE(job, call->at, "'%s': arrays of images are not supported", call->function->name);
-    ir_opaque opaque = image->type->opaque;
-    if (opaque.kind != GLL_OPAQUE_IMAGE || opaque.is_multisampled ||
-        ir_base_in(opaque.sampled, IR_TYPES_INT64) ||
-        call->function->intrinsic == IR_INTRINSIC_image_samples)
-        ABI_REFUSE(job, call->at, "'%s' on '%s': %s is not supported", call->function->name,
-                   image->var->name, image->type->name);
+    if (image->kind != IR_VAR_REF || image->type->base != IR_OPAQUE)
+        ABI_REFUSE(job, call->at, "'%s': the input does not say which image is meant",
+                   call->function->name);
+    if (call->function->intrinsic == IR_INTRINSIC_image_samples)
+        ABI_REFUSE(job, call->at, "'%s' on '%s': it is not multisampled", call->function->name,
+                   image->var->name);
 }
 
 void gll_abi_check_call(gll_job *job, const ir_stmt *call)
@@ -139,7 +131,6 @@ void gll_abi_check_call(gll_job *job, const ir_stmt *call)
     case IR_FAMILY_FENCE:
     case IR_FAMILY_SUBGROUP: break;
     case IR_FAMILY_SAMPLER:
-        ABI_REFUSE(job, call->at, "'%s': texture sampling is not supported", name);
     case IR_FAMILY_LANES:
     case IR_FAMILY_OTHER:
         if (call->function->intrinsic != IR_INTRINSIC_is_helper_invocation)

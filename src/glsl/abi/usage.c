@@ -5,8 +5,6 @@ typedef struct walker {
     gll_job *job;
     gll_stage stage;
     abi_usage usage;
-    bool *reached; /* by function id */
-    UTIL_ARRAY(const ir_function *) pending;
 } walker;
 
 /* ---- Values ---- */
@@ -46,8 +44,6 @@ static inline void walk_value(walker *w, const ir_value *value, bool is_used_who
 static void walk_computation(walker *w, const ir_value *value)
 {
     w->usage.has_derivatives |= gll_abi_takes_derivatives(value, w->stage);
-    if (value->kind == IR_TEXTURE)
-        gll_abi_check_value(w->job, value);
     if (is_x_of_variable(value)) {
         use_variable(w, value->src[0]->var, value->at);
         return;
@@ -87,13 +83,6 @@ static void walk_resource(walker *w, const ir_value *resource, ir_intrinsic intr
         w->usage.uses[var->id].is_written = true;
 }
 
-static void reach(walker *w, const ir_function *function)
-{
-    if (!w->reached[function->id])
-        util_push(w->job->scratch, &w->pending, function);
-    w->reached[function->id] = true;
-}
-
 static void walk_call(walker *w, const ir_stmt *call)
 {
     ir_intrinsic_family family = gll_ir_intrinsics[call->function->intrinsic].family;
@@ -104,7 +93,6 @@ static void walk_call(walker *w, const ir_stmt *call)
     w->usage.has_atomics |= family == IR_FAMILY_ATOMIC;
     w->usage.has_subgroups |= family == IR_FAMILY_SUBGROUP;
     w->usage.asks_if_helper |= call->function->intrinsic == IR_INTRINSIC_is_helper_invocation;
-    reach(w, call->function);
 
     if (call->src[0])
         walk_target(w, call->src[0]);
@@ -128,6 +116,7 @@ static void walk_block(walker *w, const ir_block *block, bool is_top_level)
                          "'%s' is not private, so it must be declared at the top level",
                          stmt->var->name);
             continue;
+        case IR_FUNCTION: walk_block(w, &stmt->function->body, false); continue;
         case IR_CALL: walk_call(w, stmt); continue;
         case IR_ASSIGN: walk_target(w, stmt->src[0]); break;
         case IR_DEMOTE:
@@ -167,24 +156,14 @@ abi_usage gll_abi_find_usage(ir_shader *shader)
         .stage = shader->stage,
         .usage.uses = UTIL_NEW_ARRAY(job->scratch, abi_use, shader->var_count),
         .usage.count = shader->var_count,
-        .reached = UTIL_NEW_ARRAY(job->scratch, bool, shader->function_count),
     };
     const ir_function *entry = gll_ir_find_main(shader);
     if (!entry)
         ABI_REFUSE(job, GLL_NOWHERE, "a shader that has no function 'main'");
 
     walk_block(&w, &shader->body, true);
-    reach(&w, entry);
-    while (w.pending.count > 0)
-        walk_block(&w, &util_pop(&w.pending)->body, false);
     if (controls_tessellation(shader, &w.usage))
         ABI_REFUSE(job, entry->at,
                    "a tessellation control shader: a patch's invocations share outputs");
-
-    for (ir_stmt *stmt = shader->body.first, *next; stmt; stmt = next) {
-        next = stmt->next;
-        if (stmt->kind == IR_FUNCTION && !w.reached[stmt->function->id])
-            gll_ir_unlink(&shader->body, stmt);
-    }
     return w.usage;
 }

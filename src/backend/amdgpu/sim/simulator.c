@@ -67,6 +67,9 @@ static void run(gll_job *job, void *context)
     ir_launch launch = gll_ir_resolve_dispatch(job, &interface, request->dispatch);
     launch.is_hostile = info.flags & GLL_SELF_CHECK;
     check_grid(job, &launch, info.group_size);
+    gll_error error = {.size = sizeof error};
+    if (gll_program_check_textures(request->program, launch.buffers, info.slot_count, &error))
+        gll_fail_with(job, &error);
     gll_sim_launch(job, &kernel, &launch);
 }
 

@@ -1,0 +1,120 @@
+/* From a footprint to a colour: reading its texels, comparing depths, and blending. */
+#include "glsl/abi/calls.h"
+#include "glsl/abi/sample/lookup.h"
+
+#include <math.h>
+
+static unsigned channels_read(const sample_lookup *l)
+{
+    return l->operands[SAMPLE_REFERENCE] ? 1 : ir_channel_count(l->texture->format);
+}
+
+/* It is clamped to what the format can hold, as section 8.14.2 of OpenGL 4.6 says. */
+static ir_value *border_colour(const sample_lookup *l)
+{
+    static const double RANGES[][2] = {
+        [IR_CHANNEL_FLOAT] = {-INFINITY, INFINITY},
+        [IR_CHANNEL_UNORM] = {0, 1},
+        [IR_CHANNEL_SNORM] = {-1, 1},
+        [IR_CHANNEL_INT] = {INT32_MIN, INT32_MAX},
+        [IR_CHANNEL_UINT] = {0, UINT32_MAX},
+        [IR_CHANNEL_SRGB] = {0, 1},
+        [IR_CHANNEL_SHARED] = {0, INFINITY},
+    };
+    const double *range = RANGES[l->texture->format->kind];
+    ir_base base = ir_colour_base(l->texture->format);
+    uint64_t bits[4];
+    for (unsigned i = 0; i < 4; i++) {
+        double value = fmin(fmax(l->sampler.border[i], range[0]), range[1]);
+        bits[i] = base == IR_FLOAT ? sample_float(l, value)->bits[0] : (uint64_t)(int64_t)value;
+    }
+    return gll_ir_constant(l->b, ir_vector_type(base, channels_read(l)), bits);
+}
+
+static ir_value *passes_comparison(ir_builder *b, gll_compare compare, ir_value *reference,
+                                   ir_value *depth)
+{
+    switch (compare) {
+    case GLL_COMPARE_LESS_EQUAL: return ir_gequal(b, depth, reference);
+    case GLL_COMPARE_LESS: return ir_less(b, reference, depth);
+    case GLL_COMPARE_GREATER_EQUAL: return ir_gequal(b, reference, depth);
+    case GLL_COMPARE_GREATER: return ir_less(b, depth, reference);
+    case GLL_COMPARE_EQUAL: return ir_equal(b, reference, depth);
+    case GLL_COMPARE_NOT_EQUAL: return ir_nequal(b, reference, depth);
+    default: return ir_bool(b, compare == GLL_COMPARE_ALWAYS);
+    }
+}
+
+/* Only three texels meet at a cube's corner, and their mean stands for the fourth. */
+static void fill_corner(const sample_lookup *l, const sample_footprint *footprint,
+                        ir_value *colours[8])
+{
+    ir_builder *b = l->b;
+    ir_value *sum = NULL;
+    for (unsigned tap = 0; tap < 4; tap++) {
+        ir_value *term = ir_select(b, footprint->is_missing[tap], sample_float(l, 0), colours[tap]);
+        sum = sum ? ir_add(b, sum, term) : term;
+    }
+    ir_value *mean = ir_mul(b, sum, sample_float(l, 1.0 / 3));
+    for (unsigned tap = 0; tap < 4; tap++)
+        colours[tap] = ir_select(b, footprint->is_missing[tap], mean, colours[tap]);
+}
+
+void gll_sample_read_taps(const sample_lookup *l, const sample_footprint *footprint,
+                          ir_value *colours[8])
+{
+    ir_builder *b = l->b;
+    const ir_format *format = l->texture->format;
+    bool is_cube = sample_is_cube(l->texture);
+    ir_value *reference = l->operands[SAMPLE_REFERENCE];
+    if (reference && format->kind == IR_CHANNEL_UNORM)
+        reference = ir_op1(b, IR_sat, reference);
+
+    for (unsigned tap = 0; tap < footprint->count; tap++) {
+        ir_value *texel = gll_sample_texel(l, footprint->addresses[tap]);
+        ir_value *colour = gll_abi_decode_texel(b, format, texel, channels_read(l));
+        if (footprint->is_missing[tap] && !is_cube)
+            colour = ir_select(b, footprint->is_missing[tap], border_colour(l), colour);
+        if (reference)
+            colour = ir_convert(b, passes_comparison(b, l->sampler.compare, reference, colour),
+                                IR_FLOAT);
+        colours[tap] = colour;
+    }
+    if (is_cube && footprint->count == 4 && ir_colour_base(format) == IR_FLOAT)
+        fill_corner(l, footprint, colours);
+}
+
+ir_value *gll_sample_mix(const sample_lookup *l, ir_value *from, ir_value *to, ir_value *share)
+{
+    return ir_add(l->b, from, ir_mul(l->b, ir_sub(l->b, to, from), share));
+}
+
+ir_value *gll_sample_blend(const sample_lookup *l, const sample_footprint *footprint)
+{
+    ir_value *colours[8] = {0};
+    gll_sample_read_taps(l, footprint, colours);
+    for (size_t axis = 0, count = footprint->count / 2; count > 0; axis++, count /= 2) {
+        for (size_t i = 0; i < count; i++)
+            colours[i] =
+                gll_sample_mix(l, colours[2 * i], colours[2 * i + 1], footprint->weights[axis]);
+    }
+    return colours[0];
+}
+
+/* A comparison gives (r, r, r, 1), as OpenGL's old shadow2D does. */
+ir_value *gll_sample_swizzle(const sample_lookup *l, ir_value *colour)
+{
+    static const char CHANNELS[] = "rgba10";
+    ir_builder *b = l->b;
+    const char *swizzle = l->operands[SAMPLE_REFERENCE] ? "rrr1" : l->texture->swizzle;
+    if (colour->type->rows == 4 && !strcmp(swizzle, "rgba"))
+        return colour;
+    ir_value *components[4];
+    for (unsigned i = 0; i < 4; i++) {
+        unsigned channel = (unsigned)(strchr(CHANNELS, swizzle[i]) - CHANNELS);
+        components[i] = channel < colour->type->rows
+                            ? ir_component(b, colour, channel)
+                            : ir_imm(b, colour, swizzle[i] == 'a' || swizzle[i] == '1');
+    }
+    return ir_vector(b, 4, components);
+}
