@@ -47,3 +47,5 @@ execution_test = executable(
   override_options: test_options,
 )
 test('execution', execution_test, suite: 'conformance', timeout: 600)
+
+subdir('textures')

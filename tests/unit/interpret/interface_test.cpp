@@ -136,14 +136,11 @@ TEST(Interface, AMesaDumpGivesItsGroupSizeThroughTheConstant)
 TEST(Interface, RefusesByNameWhatNoTargetRuns)
 {
     const std::string globals =
-        "(declare (uniform) sampler2D bricks) (declare (uniform) Light lamp)"
+        "(declare (uniform) Light lamp)"
         "(declare () vec4 v) (declare () bool b)"
         "(declare (shader_shared) uint64_t wide)"
         "(function outside (signature void (parameters) ()))";
     const char *cases[][2] = {
-        {"(assign (xyzw) (var_ref v) (txf vec4 (var_ref bricks) (constant ivec2 (0 0)) 0 0"
-         " (constant int (0))))",
-         "'bricks': texture sampling"},
         {"(assign (xyzw) (var_ref v) (expression vec4 dFdy (var_ref v)))", "'dFdy': derivatives"},
         {"(assign (xyzw) (var_ref v) (record_ref (var_ref lamp) colour))", "'Light'"},
         {"(call __intrinsic_vote_any (var_ref b) ((var_ref b)))", "vote_any': subgroup"},

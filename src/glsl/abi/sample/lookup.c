@@ -84,7 +84,7 @@ static ir_value *minify(const sample_lookup *l, const sample_point *point, ir_va
     ir_value *level = sample_keep(l, "level", gll_sample_choose_level(l, lod));
     ir_value *finer = sample_keep(l, "finer", existing_level(l, sample_to_uint(l, level)));
     ir_value *colour = filter_level(l, point, finer, filter);
-    if (l->sampler.mipmap != GLL_MIPMAP_LINEAR || ir_is_constant(level))
+    if (l->sampler.mipmap != GLL_MIPMAP_LINEAR || ir_is_constant(level) || ir_is_constant(colour))
         return colour;
 
     colour = sample_keep(l, "colour", colour);
