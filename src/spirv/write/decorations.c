@@ -159,7 +159,7 @@ static void settle_varying(spirv_exporter *to, const ir_var *var, const ir_type 
         of->interpolation = GLL_INTERPOLATION_DEFAULT;
     }
     if (stage == FRAGMENT && !is_output && !ir_without_arrays(type)->is_block &&
-        type->contains & (IR_TYPES_INTEGER | IR_TYPES_DOUBLE))
+        type->contains & ~(IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32 | (built_in == SPIRV_NONE ? 0 : IR_TYPES_BOOL)))
         of->interpolation = GLL_INTERPOLATION_FLAT;
 
     int32_t *stream = &of->layout[IR_LAYOUT_STREAM];

@@ -38,8 +38,8 @@ static const char *find_varying_problem(const ir_var *var)
         return NULL;
     if (var->mode == IR_MODE_SYSTEM || (ir_built_in_of(var) && !has_location(var)))
         return "SPIR-V has no such built-in";
-    if (var->type->contains & (IR_TYPES_BOOL | IR_TYPES_INT8))
-        return "an input or an output cannot hold bools or 8-bit integers";
+    if (var->type->contains & IR_TYPES_INT8)
+        return "an input or an output cannot hold 8-bit integers";
     return has_location(var) ? NULL : "it has no location";
 }
 

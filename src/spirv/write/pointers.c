@@ -1,5 +1,5 @@
 /* Pointers, loads and stores. A value has one type wherever it came from, but what lies in the
- * interface has decorated types of its own, and uints for the bools that a host sets. So a whole
+ * interface has decorated types of its own, and uints for its bools. So a whole
  * that lies there is moved part by part:
  *
  *     s = block.s;

@@ -148,10 +148,11 @@ static uint32_t aggregate_type(spirv_exporter *to, const export_pointer *pointer
 
 /* ---- Any type ---- */
 
-/* What a host fills cannot hold bools. */
+/* In the interface only built-ins can hold bools. */
 static const ir_type *stored_number(const export_pointer *pointer)
 {
-    bool is_hidden = pointer->type->base == IR_BOOL && !export_is_varying(pointer->root);
+    const ir_var *root = pointer->root;
+    bool is_hidden = pointer->type->base == IR_BOOL && gll_export_find_built_in(ir_built_in_of(root), root->name) == SPIRV_NONE;
     return is_hidden ? ir_with_base(pointer->type, IR_UINT) : pointer->type;
 }
 
