@@ -65,6 +65,9 @@ enum {
     GLL_SELF_CHECK = 1 << 2,
     /* In SPIR-V for a lone stage, number the varyings that have no location in their order. */
     GLL_AUTO_LOCATIONS = 1 << 3,
+    /* In reading, keep specialisation constants as variables, so that a host can still set them in
+     * SPIR-V that is written from the shader. Anywhere else they have their defaults. */
+    GLL_KEEP_CONSTANT_IDS = 1 << 4,
 };
 
 /* The value of a SPIR-V specialisation constant. */

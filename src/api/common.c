@@ -8,8 +8,8 @@ gll_status gll_api_null_argument(gll_error *error, const char *function)
 
 static const char *find_fault(const gll_options *options)
 {
-    if (options->flags &
-        ~(uint32_t)(GLL_RELAXED | GLL_PORTABLE | GLL_SELF_CHECK | GLL_AUTO_LOCATIONS))
+    if (options->flags & ~(uint32_t)(GLL_RELAXED | GLL_PORTABLE | GLL_SELF_CHECK |
+                                     GLL_AUTO_LOCATIONS | GLL_KEEP_CONSTANT_IDS))
         return "flags has a bit that this release does not know";
     if ((unsigned)options->stage > GLL_STAGE_COMPUTE)
         return "stage is no stage";

@@ -48,8 +48,12 @@ gll_status gll_translate(const void *bytes, size_t size, const gll_options *opti
             return status;
     }
     if (format == GLL_FORMAT_SPIRV || format == GLL_FORMAT_GLSL) {
+        gll_options reading;
+        if (!gll_api_read_options(&reading, options, error))
+            return GLL_ERROR_ARGUMENT;
+        reading.flags |= format == GLL_FORMAT_SPIRV ? GLL_KEEP_CONSTANT_IDS : 0;
         gll_shader *shader;
-        gll_status status = gll_shader_read(bytes, size, options, &shader, error);
+        gll_status status = gll_shader_read(bytes, size, &reading, &shader, error);
         if (status == GLL_OK)
             status = gll_shader_write(shader, options, format, write, context, error);
         gll_shader_free(shader);

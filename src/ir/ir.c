@@ -3,9 +3,9 @@
 
 const ir_var_extra gll_ir_no_extras = {
     .layout = {IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT,
-               IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT},
+               IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT, IR_ABSENT},
 };
-_Static_assert(IR_LAYOUT_COUNT == 12, "each layout qualifier starts absent");
+_Static_assert(IR_LAYOUT_COUNT == 14, "each layout qualifier starts absent");
 
 ir_var_extra *gll_ir_edit_extras(ir_shader *shader, ir_var *var)
 {

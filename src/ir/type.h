@@ -78,6 +78,8 @@ typedef enum ir_layout {
     IR_LAYOUT_XFB_BUFFER,
     IR_LAYOUT_XFB_OFFSET,
     IR_LAYOUT_XFB_STRIDE,
+    IR_LAYOUT_CONSTANT_ID, /* of a private scalar, whose initializer a host of SPIR-V may replace */
+    IR_LAYOUT_FIXED_ID,    /* the same where it no longer may, since a type depends on the value */
     IR_LAYOUT_COUNT
 } ir_layout;
 

@@ -19,6 +19,7 @@ core_sources += files(
   'import/memory.c',
   'import/modes.c',
   'import/shared.c',
+  'import/specialization.c',
   'import/subgroups.c',
   'import/types.c',
   'import/values.c',

@@ -17,11 +17,11 @@ const char *const gll_ir_qualifier_names[] = {
 };
 
 const char *const gll_ir_layout_names[] = {
-    "set=",        "binding=",    "location=",
-    "component=",  "offset=",     "format=",
-    "stream",      "index=",      "input_attachment_index=",
-    "xfb_buffer=", "xfb_offset=", "xfb_stride=",
-    NULL,
+    "set=",         "binding=",    "location=",
+    "component=",   "offset=",     "format=",
+    "stream",       "index=",      "input_attachment_index=",
+    "xfb_buffer=",  "xfb_offset=", "xfb_stride=",
+    "constant_id=", "fixed_id=",   NULL,
 };
 
 const char *const gll_ir_interpolation_names[] = {

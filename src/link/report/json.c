@@ -210,11 +210,37 @@ static void put_list(json_writer *w, const link_program *program, const char *ke
     util_put(w->out, mode == IR_MODE_OUTPUT ? "\n  ]\n" : "\n  ],\n");
 }
 
+/* Specialisation constants. A host can no longer set those that are fixed. */
+static void put_constants(json_writer *w, const link_program *program)
+{
+    const char *separator = "\n    ";
+    util_put(w->out, "  \"constants\": [");
+    link_for_each_stage (stage, program) {
+        ir_for_each_stmt (stmt, &stage->shader->body) {
+            bool is_fixed = stmt->kind == IR_DECLARE && link_has(stmt->var, IR_LAYOUT_FIXED_ID);
+            if (!is_fixed &&
+                (stmt->kind != IR_DECLARE || !link_has(stmt->var, IR_LAYOUT_CONSTANT_ID)))
+                continue;
+            util_put(w->out, separator);
+            open_object(w, stmt->var->name);
+            put_number(
+                w, "id",
+                link_layout(stmt->var, is_fixed ? IR_LAYOUT_FIXED_ID : IR_LAYOUT_CONSTANT_ID));
+            put_text(w, "type", gll_ir_type_name(w->arena, stmt->var->type));
+            put_text(w, "stage", gll_link_stage_name(stage));
+            util_put(w->out, is_fixed ? ", \"fixed\": true}" : "}");
+            separator = ",\n    ";
+        }
+    }
+    util_put(w->out, "\n  ],\n");
+}
+
 void gll_link_write_json(const link_program *program, util_text *out)
 {
     json_writer w = {.out = out, .arena = program->arena};
     util_put(out, "{\n");
     put_list(&w, program, "resources", IR_MODE_UNIFORM);
+    put_constants(&w, program);
     put_list(&w, program, "inputs", IR_MODE_INPUT);
     put_list(&w, program, "outputs", IR_MODE_OUTPUT);
     util_put(out, "}\n");

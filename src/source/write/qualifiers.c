@@ -78,6 +78,8 @@ static bool means_something(glsl_writer *w, const ir_var *var, const ir_member *
                !(is_resource && (w->language->vulkan || element->is_block || ir_is_memory(var) ||
                                  ir_is_opaque(element, GLL_OPAQUE_COUNTER)));
     case IR_LAYOUT_OFFSET: return ir_is_opaque(element, GLL_OPAQUE_COUNTER);
+    case IR_LAYOUT_CONSTANT_ID:
+    case IR_LAYOUT_FIXED_ID:
     case IR_LAYOUT_FORMAT: return false;
     case IR_LAYOUT_COMPONENT:
     case IR_LAYOUT_INDEX: return number != 0;

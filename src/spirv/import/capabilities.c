@@ -70,6 +70,7 @@ static const uint32_t supported[] = {
 
 void gll_import_capability(importer *in, uint32_t capability)
 {
+    in->has_non_uniform |= capability == SpvCapabilityShaderNonUniform;
     for (size_t i = 0; i < UTIL_COUNT(supported); i++) {
         if (supported[i] == capability)
             return;

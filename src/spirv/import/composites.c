@@ -46,7 +46,7 @@ ir_value *gll_import_join_constants(importer *in, const uint32_t *instruction)
     uint64_t components = 0;
     for (uint32_t i = 0; i < count; i++) {
         const ir_value *part = import_item_of(in, ids[i], IMPORT_VALUE)->value;
-        if (!ir_is_constant(part))
+        if (!ir_is_constant(part) || (in->scope && in->items[ids[i]].is_open))
             return NULL;
         components += part->type->components;
     }

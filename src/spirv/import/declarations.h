@@ -21,6 +21,18 @@ ir_var *gll_import_built_in_member(importer *in, uint32_t variable, uint64_t mem
 /* Puts the initialisers of shared variables ahead of the entry point's statements. */
 void gll_import_initialize_shared(importer *in, ir_function *entry);
 
+/* ---- specialization.c ---- */
+
+/* For a constant that has been imported. `computation` is the instruction that gives its value in a
+ * function, or null for a scalar. */
+void gll_import_open_constant(importer *in, const uint32_t *constant, const uint32_t *computation);
+
+/* The default of one axis of the work group, which stays open if it has an id of its own. */
+uint64_t gll_import_group_axis(importer *in, uint32_t id, unsigned axis);
+
+/* Once all uses are known, gives the constants' variables their ids. */
+void gll_import_number_constants(importer *in);
+
 /* ---- decorations.c ---- */
 
 /* A qualifier that cancels IR_RESTRICT, and is then dropped. */

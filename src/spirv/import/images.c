@@ -71,7 +71,9 @@ static uint32_t read_operands(importer *in, const uint32_t *instruction, uint32_
             continue;
         if (operands[roles[bit]])
             spirv_unsupported(in->module, "the image operands %#x do not go together", mask);
-        operands[roles[bit]] = gll_import_value(in, id);
+        bool is_constant =
+            bit == SpvImageOperandsConstOffsetShift || bit == SpvImageOperandsConstOffsetsShift;
+        operands[roles[bit]] = (is_constant ? gll_import_fixed_value : gll_import_value)(in, id);
         if (bit == SpvImageOperandsGradShift)
             operands[IR_TEXTURE_GRADIENT_Y] =
                 gll_import_value(in, spirv_word(in->module, instruction, word++));
@@ -138,7 +140,7 @@ static ir_value *gather(importer *in, const uint32_t *instruction)
     bool compares = spirv_op(instruction) == SpvOpImageDrefGather;
     texture_operands operands = {[IR_TEXTURE_COORDINATE] = gll_import_value(in, instruction[4])};
     operands[compares ? IR_TEXTURE_COMPARATOR : IR_TEXTURE_LEVEL] =
-        gll_import_value(in, instruction[5]);
+        (compares ? gll_import_value : gll_import_fixed_value)(in, instruction[5]);
     if (compares)
         operands[IR_TEXTURE_LEVEL] = ir_int(&in->b, 0);
     read_operands(in, instruction, 6, OFFSET | OFFSETS, operands);

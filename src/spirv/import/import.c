@@ -87,6 +87,8 @@ static void import_module(spirv_module *module, void *context)
         .items = UTIL_NEW_ARRAY(arena, import_item, module->bound),
         .values = gll_import_start_values(arena),
     };
+    if (asked->options->flags & GLL_KEEP_CONSTANT_IDS)
+        in.open_constants = UTIL_NEW_ARRAY(arena, ir_var *, module->bound);
     gll_spirv_set_defaults(module, asked->options);
     const uint32_t *entry = gll_spirv_choose_entry(module, asked->options);
     import_focus(&in, entry);
@@ -104,6 +106,8 @@ static void import_module(spirv_module *module, void *context)
         gll_import_body(&in, function);
     gll_import_initialize_shared(&in, main_function);
     gll_import_link_functions(&in);
+    if (in.open_constants)
+        gll_import_number_constants(&in);
 }
 
 ir_shader *gll_spirv_import(gll_job *job, const void *bytes, size_t size,

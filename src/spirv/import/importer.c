@@ -47,6 +47,7 @@ uint64_t gll_import_integer(importer *in, uint32_t id)
         spirv_invalid(in->module, "%%%u must be a constant", id);
     if (!ir_is_scalar(value->type) || !ir_is_integer(value->type->base))
         gll_spirv_wrong_type(&in->b, "an integer", value->type);
+    in->items[id].is_fixed = true;
     return value->bits[0];
 }
 

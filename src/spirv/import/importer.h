@@ -38,6 +38,10 @@ typedef struct import_item {
     bool pending; /* the tree waits for its one user; otherwise each user gets a copy */
     bool precise;
 
+    /* Of a constant; see specialization.c. */
+    bool is_open : 1;  /* it depends on the host, so code reads it from a variable */
+    bool is_fixed : 1; /* its default was taken where the tree cannot hold a variable */
+
     /* Of a type, or of a pointer to it. */
     bool holds_empty_struct : 1;
     unsigned holders : 2; /* see types.c */
@@ -62,6 +66,8 @@ typedef struct importer {
     import_scope *scope;       /* statements go at its end; null among the declarations */
     bool precise;              /* the instruction in hand is */
     bool initializes_shared;   /* some shared variable has an initialiser */
+    bool has_non_uniform;      /* the module has the capability ShaderNonUniform */
+    ir_var **open_constants;   /* by id; null without GLL_KEEP_CONSTANT_IDS */
     struct import_values *values;
     struct import_call_graph *calls;
 } importer;
@@ -123,7 +129,7 @@ static inline bool import_is_data(const ir_type *type)
 /* Gives the type, and fails unless it is a scalar or a vector. */
 const ir_type *gll_import_check_vector(importer *in, const ir_type *type);
 
-/* The value of a scalar integer constant. */
+/* The value of a scalar integer constant, which is then fixed. */
 uint64_t gll_import_integer(importer *in, uint32_t id);
 
 /* As gll_ir_constant, for a type that is not yet trusted. */

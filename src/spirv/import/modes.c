@@ -42,12 +42,14 @@ static void import_group_size(importer *in, const uint32_t *instruction)
     import_focus(in, instruction);
     for (unsigned axis = 0; axis < 3; axis++) {
         uint64_t size;
-        if (!spirv_is_mode(spirv_op(instruction)))
-            size = gll_spirv_coerce(&in->b, gll_import_value(in, instruction[2]),
+        bool is_mode = spirv_is_mode(spirv_op(instruction));
+        if (is_mode ? instruction[2] == SpvExecutionModeLocalSizeId
+                    : spirv_op(instruction) == SpvOpSpecConstantComposite)
+            size = gll_import_group_axis(in, spirv_word(in->module, instruction, 3 + axis), axis);
+        else if (!is_mode)
+            size = gll_spirv_coerce(&in->b, gll_import_fixed_value(in, instruction[2]),
                                     ir_vector_type(IR_UINT, 3))
                        ->bits[axis];
-        else if (instruction[2] == SpvExecutionModeLocalSizeId)
-            size = gll_import_integer(in, spirv_word(in->module, instruction, 3 + axis));
         else
             size = spirv_word(in->module, instruction, 3 + axis);
         if (size == 0 || size > INT32_MAX)

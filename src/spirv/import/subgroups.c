@@ -41,8 +41,10 @@ static void import_row(importer *in, const uint32_t *instruction, const spirv_su
     uint32_t count = end - first;
     if (count > UTIL_COUNT(arguments))
         spirv_invalid(in->module, "there are too many operands");
+    bool is_clustered = intrinsic == row->variants[SpvGroupOperationClusteredReduce];
     for (uint32_t i = 0; i < count; i++)
-        arguments[i] = gll_import_value(in, instruction[first + i]);
+        arguments[i] = (is_clustered && i == 1 ? gll_import_fixed_value
+                                               : gll_import_value)(in, instruction[first + i]);
     if (count > 0 && gll_ir_intrinsics[intrinsic].types[0] == '=')
         arguments[0] = gll_spirv_coerce(&in->b, arguments[0], type);
     if (count > 1 && ir_is_integer(arguments[1]->type->base)) /* an index of any width */

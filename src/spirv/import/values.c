@@ -185,6 +185,8 @@ ir_value *gll_import_copy_tree(importer *in, const ir_value *value)
 static inline ir_value *take(importer *in, uint32_t id, import_kind kind)
 {
     import_item *item = import_item_of(in, id, kind);
+    if (item->is_open && in->scope)
+        return gll_import_load(in, in->open_constants[id]);
     if (item->precise && !in->precise)
         gll_import_settle(in, id);
     if (!item->pending)
@@ -197,6 +199,13 @@ static inline ir_value *take(importer *in, uint32_t id, import_kind kind)
 ir_value *gll_import_value(importer *in, uint32_t id)
 {
     return take(in, id, IMPORT_VALUE);
+}
+
+ir_value *gll_import_fixed_value(importer *in, uint32_t id)
+{
+    import_item *item = import_item_of(in, id, IMPORT_VALUE);
+    item->is_fixed = true;
+    return item->is_open ? gll_import_copy_tree(in, item->value) : gll_import_value(in, id);
 }
 
 ir_value *gll_import_place(importer *in, uint32_t id)

@@ -53,6 +53,9 @@ void gll_import_note_access(const ir_value *place, uint32_t qualifiers);
 ir_value *gll_import_value(importer *in, uint32_t id);
 ir_value *gll_import_place(importer *in, uint32_t id);
 
+/* For an operand that must be a constant: a specialisation constant gives its default. */
+ir_value *gll_import_fixed_value(importer *in, uint32_t id);
+
 /* For a tree that reads only what does not change. */
 ir_value *gll_import_copy_tree(importer *in, const ir_value *value);
 

@@ -110,7 +110,7 @@ static void set_initializer(importer *in, ir_var *var, const ir_value *constant)
 
 static ir_value *initial_value(importer *in, const uint32_t *variable, const ir_type *type)
 {
-    ir_value *value = gll_import_value(in, variable[4]);
+    ir_value *value = (in->scope ? gll_import_value : gll_import_fixed_value)(in, variable[4]);
     if (!gll_ir_same_type(value->type, type))
         gll_spirv_wrong_type(&in->b, gll_ir_type_name(in->arena, type), value->type);
     return value;
@@ -174,6 +174,10 @@ void gll_import_variable(importer *in, const uint32_t *instruction)
         var->qualifiers |= IR_PUSH_CONSTANT;
     if (spirv_op(innermost) == SpvOpTypeImage && innermost[8] != SpvImageFormatUnknown)
         gll_ir_edit_extras(in->b.shader, var)->image_format = format_of(in, innermost[8]);
+    bool is_resource = !ir_is_private(var) && mode != IR_MODE_INPUT && mode != IR_MODE_OUTPUT &&
+                       (ir_without_arrays(type)->is_block || !type->is_concrete);
+    if (is_resource && type->base == IR_ARRAY && !in->has_non_uniform)
+        in->b.shader->settings[IR_SETTING_uniform_indices].is_set = true;
     declare(in, var, !in->scope);
     if (spirv_length(instruction) > 4)
         initialize(in, instruction, var);

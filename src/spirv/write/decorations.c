@@ -158,8 +158,10 @@ static void settle_varying(spirv_exporter *to, const ir_var *var, const ir_type 
         of->qualifiers &= ~(uint32_t)VARYING_QUALIFIERS;
         of->interpolation = GLL_INTERPOLATION_DEFAULT;
     }
+    ir_type_set flat_types =
+        IR_TYPES_INTEGER | IR_TYPES_DOUBLE | (built_in == SPIRV_NONE ? IR_TYPES_BOOL : 0);
     if (stage == FRAGMENT && !is_output && !ir_without_arrays(type)->is_block &&
-        type->contains & ~(IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32 | (built_in == SPIRV_NONE ? 0 : IR_TYPES_BOOL)))
+        type->contains & flat_types)
         of->interpolation = GLL_INTERPOLATION_FLAT;
 
     int32_t *stream = &of->layout[IR_LAYOUT_STREAM];

@@ -258,3 +258,17 @@ uint32_t gll_emit_constant(spirv_emitter *out, const ir_type *type, const uint64
     }
     return gll_emit_intern_constant(out, SpvOpConstantComposite, type_id, count, parts);
 }
+
+uint32_t gll_emit_specialization(spirv_emitter *out, const ir_type *type, uint64_t bits,
+                                 uint32_t number)
+{
+    uint32_t type_id = gll_emit_type(out, type), id = gll_emit_new_id(out);
+    const uint32_t operands[] = {type_id, id, (uint32_t)bits, (uint32_t)(bits >> 32)};
+    if (type->base == IR_BOOL)
+        gll_emit(&out->declarations, bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse, 2,
+                 operands);
+    else
+        gll_emit(&out->declarations, SpvOpSpecConstant, type->size == 8 ? 4 : 3, operands);
+    EMIT(&out->annotations, SpvOpDecorate, id, SpvDecorationSpecId, number);
+    return id;
+}

@@ -59,6 +59,10 @@ uint32_t gll_emit_intern_constant(spirv_emitter *out, SpvOp op, uint32_t type, u
 uint32_t gll_emit_type(spirv_emitter *out, const ir_type *type);
 uint32_t gll_emit_constant(spirv_emitter *out, const ir_type *type, const uint64_t *bits);
 
+/* A new scalar that a host may set by `number`. */
+uint32_t gll_emit_specialization(spirv_emitter *out, const ir_type *type, uint64_t bits,
+                                 uint32_t number);
+
 /* `length` is a constant's id, or 0 for a run-time array; a stride of 0 is not declared. */
 uint32_t gll_emit_array_type(spirv_emitter *out, uint32_t element, uint32_t length,
                              uint32_t stride);

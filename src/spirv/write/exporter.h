@@ -84,6 +84,12 @@ static inline bool export_is_varying(const ir_var *var)
     return var->mode == IR_MODE_INPUT || var->mode == IR_MODE_OUTPUT || var->mode == IR_MODE_SYSTEM;
 }
 
+static inline bool export_is_specialization(const ir_var *var)
+{
+    const int32_t *layout = ir_var_extras(var)->layout;
+    return layout[IR_LAYOUT_CONSTANT_ID] != IR_ABSENT || layout[IR_LAYOUT_FIXED_ID] != IR_ABSENT;
+}
+
 /* Whether the host knows it by a binding. */
 static inline bool export_is_bound(const ir_var *var)
 {

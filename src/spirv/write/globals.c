@@ -194,6 +194,30 @@ static void declare(spirv_exporter *to, const ir_var *var)
     handle->resource = is_wrapped ? gll_export_member(to, pointer, 0) : pointer;
 }
 
+/* It is a value, and has no memory. */
+static void declare_specialization(spirv_exporter *to, const ir_var *var)
+{
+    const ir_var_extra *extras = ir_var_extras(var);
+    export_variable *variable = &to->variables[var->id];
+    if (!ir_is_private(var) || !extras->initializer || variable->is_written)
+        EXPORT_REFUSE(
+            to, "'%s': a specialisation constant is private, has a default, and is never assigned",
+            var->name);
+    int32_t number = extras->layout[IR_LAYOUT_CONSTANT_ID];
+    if (number == IR_ABSENT) {
+        variable->value = gll_export_value(to, extras->initializer);
+        return;
+    }
+    if (!ir_is_scalar(var->type))
+        EXPORT_REFUSE(to,
+                      "'%s': a specialisation constant must be a scalar, and one of 64 bits has no "
+                      "32-bit form",
+                      var->name);
+    variable->value =
+        gll_emit_specialization(to->out, var->type, extras->initializer->bits[0], (uint32_t)number);
+    gll_emit_name(to->out, variable->value, SPIRV_WHOLE, var->name);
+}
+
 static bool is_kept_unused(spirv_exporter *to, const ir_var *var)
 {
     bool is_known_outside = !ir_is_private(var) && var->mode != IR_MODE_SHARED;
@@ -208,6 +232,10 @@ void gll_export_globals(spirv_exporter *to)
             continue;
         const ir_var *var = stmt->var;
         to->at = var->at;
+        if (export_is_specialization(var)) {
+            declare_specialization(to, var);
+            continue;
+        }
         if (!to->variables[var->id].is_used && !is_kept_unused(to, var))
             continue;
         const char *problem = find_problem(to, var);

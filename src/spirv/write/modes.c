@@ -107,15 +107,31 @@ static void write_fragment_modes(spirv_exporter *to, spirv_stream *modes, uint32
     }
 }
 
+/* The built-in WorkgroupSize overrides the mode, and needs no feature as LocalSizeId does. */
+static void write_group_size(spirv_exporter *to, spirv_stream *modes, uint32_t entry)
+{
+    const uint32_t *size = to->b->shader->group_size;
+    const ir_setting_value *ids = &to->b->shader->settings[IR_SETTING_local_size_x_id];
+    EMIT(modes, SpvOpExecutionMode, entry, SpvExecutionModeLocalSize, size[0], size[1], size[2]);
+    if (!ids[0].is_set && !ids[1].is_set && !ids[2].is_set)
+        return;
+    uint32_t axes[3];
+    for (unsigned i = 0; i < 3; i++)
+        axes[i] = ids[i].is_set ? gll_emit_specialization(to->out, ir_scalar_type(IR_UINT), size[i],
+                                                          (uint32_t)ids[i].number)
+                                : emit_uint(to->out, size[i]);
+    uint32_t type = gll_emit_type(to->out, ir_vector_type(IR_UINT, 3));
+    uint32_t id = gll_emit_intern_constant(to->out, SpvOpSpecConstantComposite, type, 3, axes);
+    EMIT(&to->out->annotations, SpvOpDecorate, id, SpvDecorationBuiltIn, SpvBuiltInWorkgroupSize);
+}
+
 void gll_export_modes(spirv_exporter *to, spirv_stream *modes, uint32_t entry)
 {
     const ir_shader *shader = to->b->shader;
-    const uint32_t *size = shader->group_size;
     to->at = GLL_NOWHERE;
     check_demands(to);
     if (shader->stage == GLL_STAGE_COMPUTE)
-        EMIT(modes, SpvOpExecutionMode, entry, SpvExecutionModeLocalSize, size[0], size[1],
-             size[2]);
+        write_group_size(to, modes, entry);
     if (shader->stage == GLL_STAGE_FRAGMENT)
         write_fragment_modes(to, modes, entry);
     if (shader->stage == GLL_STAGE_GEOMETRY && !shader->settings[IR_SETTING_invocations].is_set)

@@ -1,6 +1,6 @@
 /* Pointers, loads and stores. A value has one type wherever it came from, but what lies in the
- * interface has decorated types of its own, and uints for its bools. So a whole
- * that lies there is moved part by part:
+ * interface has decorated types of its own, and uints for its bools. So a whole that lies there is
+ * moved part by part:
  *
  *     s = block.s;
  * becomes

@@ -152,7 +152,8 @@ static uint32_t aggregate_type(spirv_exporter *to, const export_pointer *pointer
 static const ir_type *stored_number(const export_pointer *pointer)
 {
     const ir_var *root = pointer->root;
-    bool is_hidden = pointer->type->base == IR_BOOL && gll_export_find_built_in(ir_built_in_of(root), root->name) == SPIRV_NONE;
+    bool is_hidden = pointer->type->base == IR_BOOL &&
+                     gll_export_find_built_in(ir_built_in_of(root), root->name) == SPIRV_NONE;
     return is_hidden ? ir_with_base(pointer->type, IR_UINT) : pointer->type;
 }
 

@@ -7,7 +7,7 @@
 static bool is_uniform(const ir_value *value)
 {
     if (value->kind == IR_VAR_REF)
-        return value->var->mode == IR_MODE_UNIFORM;
+        return value->var->mode == IR_MODE_UNIFORM || export_is_specialization(value->var);
     for (unsigned i = 0; i < value->count; i++) {
         if (value->src[i] && !is_uniform(value->src[i]))
             return false;
@@ -39,7 +39,8 @@ static indexing indexing_of(const ir_var *var)
     return is_buffer ? INDEXING(UniformTexelBuffer) : INDEXING(SampledImage);
 }
 
-/* The tree lets each invocation choose its own resource, which Vulkan must be told. */
+/* Unless the shader says otherwise, each invocation may choose its own resource. Vulkan must be
+ * told. */
 static bool chooses_non_uniformly(spirv_exporter *to, const export_pointer *array,
                                   const ir_value *index)
 {
@@ -48,7 +49,7 @@ static bool chooses_non_uniformly(spirv_exporter *to, const export_pointer *arra
         return false;
     indexing needs = indexing_of(array->root);
     export_enable(to, needs.dynamic);
-    if (is_uniform(index))
+    if (to->b->shader->settings[IR_SETTING_uniform_indices].is_set || is_uniform(index))
         return false;
     export_enable(to, SpvCapabilityShaderNonUniform);
     export_enable(to, needs.non_uniform);
