@@ -4,13 +4,30 @@
 #include "ir/arithmetic.h"
 #include "ir/share.h"
 #include "source/polyfill/gl_targets.h"
-#include "source/polyfill/glsl_text.h"
 #include "source/scan.h"
+#include "source/write/code/code.h"
+#include "source/write/code/syntax.h"
+#include "source/write/symbols.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { OLDEST_VERSION = 130, LONGEST_PREFIX = 200 };
+enum { LONGEST_PREFIX = 200 };
+
+const glsl_language gll_polyfill_language = {.name = "GLSL 1.30", .version = 130};
+
+/* A polyfill cannot rely on the default precision of the shader that it lands in. */
+static void put_precision(util_text *out, const ir_type *type)
+{
+    if (ir_base_in(type->base, IR_TYPES_INT32 | IR_TYPES_FLOAT32))
+        util_put(out, "highp ");
+}
+
+static void put_type(util_text *out, const ir_type *type)
+{
+    put_precision(out, type);
+    util_put(out, type->name);
+}
 
 static ir_function *build_function(ir_builder *b, polyfill_overload overload)
 {
@@ -38,14 +55,35 @@ static ir_function *build_function(ir_builder *b, polyfill_overload overload)
     return function;
 }
 
+/* Names end in an underscore, and a local's then in a number, which keeps them clear of keywords
+ * and likely macros. A recipe has no control flow. */
+static void put_body(glsl_writer *w, const ir_function *function)
+{
+    util_for_each (parameter, &function->parameters)
+        gll_glsl_call_variable(w, *parameter,
+                               gll_arena_format(w->arena, "%s_", (*parameter)->name));
+    unsigned count = 0;
+    ir_for_each_stmt (stmt, &function->body) {
+        util_put(w->out, "    ");
+        if (stmt->kind == IR_DECLARE || stmt->kind == GLSL_DEFINE) {
+            const ir_var *var = stmt->kind == IR_DECLARE ? stmt->var : stmt->src[0]->var;
+            gll_glsl_call_variable(w, var, gll_arena_format(w->arena, "%s_%u", var->name, ++count));
+            put_precision(w->out, var->type);
+        }
+        gll_glsl_put_statement(w, stmt, 1);
+    }
+}
+
 static void put_recipe(util_text *out, polyfill_overload overload)
 {
     ir_builder b = {.shader = gll_ir_shader_create(out->arena->job)};
     const ir_function *function = build_function(&b, overload);
     lower_plan plan = {0};
-    gll_plan_add_missing_builtins(&plan, OLDEST_VERSION, false);
+    gll_plan_add_missing_builtins(&plan, gll_polyfill_language.version, false);
     gll_plan_run(b.shader, &plan);
-    gll_glsl_put_body(out, b.shader, function);
+    glsl_writer *w = gll_glsl_writer(b.shader, &gll_polyfill_language, out);
+    gll_glsl_tidy(w);
+    put_body(w, function);
 }
 
 static void put_cached_recipe(util_text *out, polyfill_overload overload, polyfill_cache *cache)
@@ -65,14 +103,14 @@ static void put_cached_recipe(util_text *out, polyfill_overload overload, polyfi
 static void put_signature(util_text *out, polyfill_overload overload, const char *prefix)
 {
     const polyfill_signature *signature = overload.builtin->signature;
-    gll_polyfill_put_type(out, gll_polyfill_type(overload, signature->result));
+    put_type(out, gll_polyfill_type(overload, signature->result));
     util_put_char(out, ' ');
     util_put(out, prefix);
     util_put(out, overload.builtin->name);
     for (unsigned i = 0; i < signature->count; i++) {
         util_put(out, i ? ", " : "(");
         util_put(out, signature->parameters[i].is_out ? "out " : "");
-        gll_polyfill_put_type(out, gll_polyfill_type(overload, signature->parameters[i].shape));
+        put_type(out, gll_polyfill_type(overload, signature->parameters[i].shape));
         util_put_char(out, ' ');
         util_put(out, signature->parameters[i].name);
         util_put_char(out, '_');

@@ -2,8 +2,12 @@
 #ifndef GLL_SOURCE_POLYFILL_DEFINE_H
 #define GLL_SOURCE_POLYFILL_DEFINE_H
 
+#include "source/language.h"
 #include "source/polyfill/builtins.h"
 #include "util/text.h"
+
+/* Polyfills keep to what this and ES 3.00 both take, with bit casts and any 64-bit types. */
+extern const glsl_language gll_polyfill_language;
 
 /* The bodies of scalar overloads, which take most of the time to make. They come from malloc when
  * first needed, and stay. Threads may share one, which starts as zeros. */

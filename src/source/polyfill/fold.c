@@ -4,7 +4,8 @@
 
 #include "ir/arithmetic.h"
 #include "source/polyfill/builtins.h"
-#include "source/polyfill/glsl_text.h"
+#include "source/polyfill/define.h"
+#include "source/write/code/code.h"
 
 enum { MAX_DEPTH = 64 };
 
@@ -290,6 +291,18 @@ polyfill_folder *gll_polyfill_folder(gll_job *job, const scan_token *tokens)
     return f;
 }
 
+/* Always as a constructor, so that it can stand wherever a call can. */
+static const char *spell(const polyfill_folder *folder, const ir_value *constant)
+{
+    util_text text = {.arena = folder->arena};
+    gll_glsl_put_constant(gll_glsl_writer(folder->b.shader, &gll_polyfill_language, &text),
+                          constant);
+    const char *spelling = gll_text_string(&text);
+    return ir_is_scalar(constant->type)
+               ? gll_arena_format(folder->arena, "%s(%s)", constant->type->name, spelling)
+               : spelling;
+}
+
 const scan_token *gll_polyfill_fold_call(polyfill_folder *folder, scan_editor *editor,
                                          const scan_token *name)
 {
@@ -301,11 +314,9 @@ const scan_token *gll_polyfill_fold_call(polyfill_folder *folder, scan_editor *e
     if (!value)
         return NULL;
 
-    util_text text = {.arena = folder->arena};
-    gll_polyfill_put_constant(&text, value);
-    const char *spelling = gll_text_string(&text);
+    const char *spelling = spell(folder, value);
 
-    /* Infinities and NaNs have no literals. */
+    /* Infinities, NaNs and subnormals are written as their bits. */
     static const char BIT_CAST[] = "uintBitsToFloat";
     if (strstr(spelling, BIT_CAST)) {
         if (gll_map_find(&folder->names, BIT_CAST, strlen(BIT_CAST)))

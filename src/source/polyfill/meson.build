@@ -3,7 +3,6 @@ core_sources += files(
   'define.c',
   'fold.c',
   'gl_targets.c',
-  'glsl_text.c',
   'insert.c',
   'preamble.c',
   'print.c',

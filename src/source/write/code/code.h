@@ -5,14 +5,11 @@
 #include "source/write/code/tidy/tidy.h"
 #include "source/write/writer.h"
 
-/* A function's head, with nothing after its closing bracket. It enters the function. */
-void gll_glsl_put_signature(glsl_writer *w, const ir_function *function);
-
 /* A whole definition, up to the end of its last line. It must have been tidied. */
 void gll_glsl_put_function(glsl_writer *w, const ir_function *function);
 
-/* The lines between the braces of the function that has been entered. */
-void gll_glsl_put_statements(glsl_writer *w, const ir_block *body);
+/* A statement from after its indentation, which is `depth` levels, to the end of its last line. */
+void gll_glsl_put_statement(glsl_writer *w, const ir_stmt *stmt, unsigned depth);
 
 /* A constant of any type, exactly. */
 void gll_glsl_put_constant(glsl_writer *w, const ir_value *constant);

@@ -12,16 +12,18 @@ static void put_hexadecimal(util_text *out, uint64_t bits)
         util_put_char(out, "0123456789abcdef"[bits >> 4 * digit & 15]);
 }
 
-/* Such as 0x7f800000 and 0xfffff, but not 1000000. */
+/* Such as 0x7f800000, 0xfffff, 0x80000001 and 0x1010101, but not 1000000. */
 static bool looks_like_mask(uint64_t bits)
 {
     uint8_t low = (uint8_t)bits;
-    return bits > 0xffff && (low == 0 || low == 0xff) && bits % 1000 != 0;
+    bool repeats = (uint32_t)bits == low * 0x1010101u;
+    return bits > 0xffff && bits % 1000 != 0 &&
+           (low == 0 || low == 0xff || repeats || util_count_ones(bits) <= 2);
 }
 
 static void put_magnitude(util_text *out, uint64_t magnitude, bool is_mask)
 {
-    if (is_mask ? magnitude > 9 : looks_like_mask(magnitude))
+    if (is_mask ? magnitude >= 0x7f : looks_like_mask(magnitude))
         put_hexadecimal(out, magnitude);
     else
         gll_text_unsigned(out, magnitude);

@@ -3,6 +3,8 @@
 #include "source/write/code/code.h"
 #include "source/write/code/operations.h"
 
+enum { LARGEST_ON_ONE_LINE = 20 }; /* in nodes */
+
 static const char COMPONENTS[] = "xyzw";
 
 /* ---- Scalars among vectors ---- */
@@ -109,13 +111,37 @@ static void put_prefix(glsl_writer *w, const ir_value *value, glsl_operation row
     gll_glsl_put_value(w, operand, would_decrement ? GLSL_POSTFIX : GLSL_PREFIX);
 }
 
+/* What is left of `budget` after one for each node; it stops counting at 0. */
+static unsigned spend(const ir_value *value, unsigned budget)
+{
+    budget--;
+    for (unsigned i = 0; budget && i < value->count; i++)
+        budget = value->src[i] ? spend(value->src[i], budget) : budget;
+    return budget;
+}
+
+static unsigned indentation_of_last_line(const util_text *out)
+{
+    size_t start = out->size;
+    while (start > 0 && out->bytes[start - 1] != '\n')
+        start--;
+    size_t end = start;
+    while (end < out->size && out->bytes[end] == ' ')
+        end++;
+    return (unsigned)(end - start) / GLSL_INDENT;
+}
+
+/* A large choice gives each side a line. */
 static void put_choice(glsl_writer *w, const ir_value *choice)
 {
+    unsigned depth = spend(choice, LARGEST_ON_ONE_LINE) ? 0 : indentation_of_last_line(w->out) + 1;
     gll_glsl_put_value(w, choice->src[0], GLSL_OR);
-    util_put(w->out, " ? ");
-    put_widened(w, choice->src[1], choice, GLSL_OR);
-    util_put(w->out, " : ");
-    put_widened(w, choice->src[2], choice, GLSL_CHOICE);
+    for (unsigned side = 1; side <= 2; side++) {
+        util_put_char(w->out, depth ? '\n' : ' ');
+        glsl_put_indent(w, depth);
+        util_put(w->out, side == 1 ? "? " : ": ");
+        put_widened(w, choice->src[side], choice, side == 1 ? GLSL_OR : GLSL_CHOICE);
+    }
 }
 
 /* ---- Functions ---- */

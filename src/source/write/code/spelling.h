@@ -24,6 +24,15 @@ typedef enum glsl_precedence {
     GLSL_POSTFIX,
 } glsl_precedence;
 
+/* Indenting stops somewhere, or deep code would take quadratic space. */
+enum { GLSL_INDENT = 4, GLSL_DEEPEST = 32 };
+
+static inline void glsl_put_indent(glsl_writer *w, unsigned depth)
+{
+    for (unsigned i = UTIL_MIN(depth, GLSL_DEEPEST); i > 0; i--)
+        util_put_bytes(w->out, "    ", GLSL_INDENT);
+}
+
 /* ---- constants.c ---- */
 
 /* One component. A mask is written in hexadecimal. */

@@ -3,16 +3,7 @@
 #include "source/write/code/code.h"
 #include "source/write/code/spelling.h"
 
-/* Indenting stops somewhere, or deep code would take quadratic space. */
-enum { INDENT = 4, DEEPEST = 32 };
-
 static void put_lines(glsl_writer *w, const ir_stmt *first, const ir_stmt *end, unsigned depth);
-
-static void put_indent(glsl_writer *w, unsigned depth)
-{
-    for (unsigned i = UTIL_MIN(depth, DEEPEST); i > 0; i--)
-        util_put_bytes(w->out, "    ", INDENT);
-}
 
 static void put_in_brackets(glsl_writer *w, const char *word, const ir_value *value)
 {
@@ -77,7 +68,7 @@ static void put_braced(glsl_writer *w, const ir_block *block, unsigned depth)
 {
     util_put(w->out, " {\n");
     put_lines(w, block->first, NULL, depth + 1);
-    put_indent(w, depth);
+    glsl_put_indent(w, depth);
     util_put_char(w->out, '}');
 }
 
@@ -128,7 +119,7 @@ static void put_for(glsl_writer *w, const ir_stmt *loop, unsigned depth)
     gll_glsl_close_scope(w, scope);
 }
 
-static void put_statement(glsl_writer *w, const ir_stmt *stmt, unsigned depth)
+void gll_glsl_put_statement(glsl_writer *w, const ir_stmt *stmt, unsigned depth)
 {
     switch (stmt->kind) {
     case IR_IF: put_if(w, stmt, depth); break;
@@ -149,29 +140,22 @@ static void put_statement(glsl_writer *w, const ir_stmt *stmt, unsigned depth)
         break;
     default: put_simple(w, stmt); util_put_char(w->out, ';');
     }
+    util_put_char(w->out, '\n');
 }
 
 static void put_lines(glsl_writer *w, const ir_stmt *first, const ir_stmt *end, unsigned depth)
 {
     uint32_t scope = gll_glsl_open_scope(w);
     for (const ir_stmt *stmt = first; stmt != end; stmt = stmt->next) {
-        put_indent(w, depth);
-        put_statement(w, stmt, depth);
-        util_put_char(w->out, '\n');
+        glsl_put_indent(w, depth);
+        gll_glsl_put_statement(w, stmt, depth);
     }
     gll_glsl_close_scope(w, scope);
 }
 
 /* ---- Functions ---- */
 
-void gll_glsl_put_statements(glsl_writer *w, const ir_block *body)
-{
-    const ir_stmt *last = body->last;
-    bool is_implied = last && last->kind == IR_RETURN && !last->count;
-    put_lines(w, body->first, is_implied ? last : NULL, 1);
-}
-
-void gll_glsl_put_signature(glsl_writer *w, const ir_function *function)
+static void put_signature(glsl_writer *w, const ir_function *function)
 {
     gll_glsl_enter_function(w, function);
     gll_glsl_put_type(w, function->result_type, function->at);
@@ -191,8 +175,10 @@ void gll_glsl_put_signature(glsl_writer *w, const ir_function *function)
 
 void gll_glsl_put_function(glsl_writer *w, const ir_function *function)
 {
-    gll_glsl_put_signature(w, function);
+    put_signature(w, function);
     util_put(w->out, "\n{\n");
-    gll_glsl_put_statements(w, &function->body);
+    const ir_stmt *last = function->body.last;
+    bool is_implied = last && last->kind == IR_RETURN && !last->count;
+    put_lines(w, function->body.first, is_implied ? last : NULL, 1);
     util_put(w->out, "}\n");
 }

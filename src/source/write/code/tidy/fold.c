@@ -39,7 +39,8 @@ typedef struct folder {
 enum {
     IS_CONDITIONAL = 1 << 0, /* it may not be evaluated */
     IS_WHOLE = 1 << 1,       /* it is all that the statement computes, and will move no further */
-    NEEDS_VARIABLE = 1 << 2, /* as an index, a constant could be out of range; see context_of */
+    IS_ARGUMENT = 1 << 2,
+    NEEDS_VARIABLE = 1 << 3, /* as an index, a constant could be out of range; see context_of */
 };
 
 static tidy_definition *definition_of(const folder *f, const ir_var *var)
@@ -63,9 +64,17 @@ static void note_effect(folder *f)
 /* Constant arrays stay in variables to be indexed, which drivers do better. */
 static unsigned context_of(const ir_value *value, unsigned index, unsigned context)
 {
-    bool indexes = value->kind == IR_ARRAY_REF;
-    return (context & ~IS_WHOLE) | (glsl_is_conditional(value, index) ? IS_CONDITIONAL : 0) |
-           (indexes ? NEEDS_VARIABLE : 0);
+    return (context & ~(IS_WHOLE | IS_ARGUMENT)) | (value->kind == GLSL_CALL ? IS_ARGUMENT : 0) |
+           (glsl_is_conditional(value, index) ? IS_CONDITIONAL : 0) |
+           (value->kind == IR_ARRAY_REF ? NEEDS_VARIABLE : 0);
+}
+
+/* An operation has the precision of its operands, so a source may copy one to raise that. */
+static bool raises_precision(const tidy_definition *definition)
+{
+    const ir_var *var = definition->stmt->src[0]->var;
+    return definition->summary.traits & TIDY_RELAXED && var->mode == IR_MODE_AUTO &&
+           var->type->base == IR_FLOAT && !tidy_is_relaxed(var);
 }
 
 static bool may_stand_in(const tidy_definition *definition, unsigned context)
@@ -73,7 +82,8 @@ static bool may_stand_in(const tidy_definition *definition, unsigned context)
     unsigned traits = definition->summary.traits;
     return (definition->summary.size <= LARGEST_MOVED || context & IS_WHOLE) &&
            !(context & IS_CONDITIONAL && traits & (TIDY_DERIVATIVE | TIDY_EFFECT)) &&
-           !(context & NEEDS_VARIABLE && !traits);
+           !(context & NEEDS_VARIABLE && !traits) &&
+           (context & (IS_WHOLE | IS_ARGUMENT) || !raises_precision(definition));
 }
 
 static void remove_definition(tidy_definition *definition)

@@ -257,17 +257,14 @@ static void legalise_block(legaliser *l, ir_block *block)
     }
 }
 
-/* A function with a result needs a return, even if it never gets there. One without keeps a last
- * return, so that it cannot become empty and pass for a prototype. */
+/* A function with a result needs a return, even if it never gets there. */
 static void legalise_function(legaliser *l, ir_function *function)
 {
     l->has_return = false;
     legalise_block(l, &function->body);
-    const ir_stmt *last = function->body.last;
-    bool is_void = function->result_type->base == IR_VOID;
-    if (is_void ? last && last->kind == IR_RETURN : l->has_return)
+    if (l->has_return || function->result_type->base == IR_VOID)
         return;
-    ir_value *zero = is_void ? NULL : gll_ir_constant(&l->b, function->result_type, NULL);
+    ir_value *zero = gll_ir_constant(&l->b, function->result_type, NULL);
     gll_ir_link(&function->body, NULL, gll_ir_statement(&l->b, IR_RETURN, zero));
 }
 

@@ -160,7 +160,7 @@ static unsigned call_traits(tidy_usage *usage, const ir_function *callee)
     }
     uint8_t *known = &usage->function_traits[callee->id];
     if (!*known) {
-        tidy_summary summary = {.traits = callee->body.first ? TIDY_READS_FIXED : TIDY_EFFECT};
+        tidy_summary summary = {.traits = TIDY_READS_FIXED};
         summarise_block(usage, &callee->body, &summary);
         *known = (uint8_t)((summary.traits & ~TIDY_READS_LOCAL) | TRAITS_KNOWN);
     }
@@ -170,7 +170,8 @@ static unsigned call_traits(tidy_usage *usage, const ir_function *callee)
 unsigned gll_tidy_traits(tidy_usage *usage, const ir_value *value)
 {
     if (value->kind == IR_VAR_REF)
-        return variable_traits(usage, value->var);
+        return variable_traits(usage, value->var) |
+               (tidy_is_relaxed(value->var) ? TIDY_RELAXED : 0);
     unsigned traits = tidy_is_derivative(value) ? TIDY_DERIVATIVE : 0;
     if (value->kind == GLSL_CALL)
         traits = call_traits(usage, glsl_callee(value));

@@ -41,6 +41,7 @@ enum {
     TIDY_READS_SHARED = 1 << 2, /* what a call, or a store to something else, may change */
     TIDY_DERIVATIVE = 1 << 3,   /* it needs the neighbouring invocations to evaluate it too */
     TIDY_EFFECT = 1 << 4,       /* it must be evaluated once, in its turn */
+    TIDY_RELAXED = 1 << 5,      /* it reads something of less than high precision */
 };
 
 /* Those of the node alone, without its operands. */
@@ -53,6 +54,11 @@ typedef struct tidy_summary {
 
 /* Adds a whole value to a summary. */
 void gll_tidy_summarise(tidy_usage *usage, const ir_value *value, tidy_summary *summary);
+
+static inline bool tidy_is_relaxed(const ir_var *var)
+{
+    return var->qualifiers & (IR_MEDIUMP | IR_LOWP);
+}
 
 static inline bool tidy_is_derivative(const ir_value *value)
 {
