@@ -10,6 +10,7 @@ regression = ['-B', files('run.py')]
 regression_test = {'suite': 'regression', 'timeout': 1800}
 
 subdir('api')
+subdir('code')
 subdir('command')
 subdir('declarations')
 subdir('hostile')

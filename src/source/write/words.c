@@ -117,6 +117,8 @@ static bool is_type_stem(const char *rest)
 
 static bool is_type(const char *word)
 {
+    if (!strpbrk(word, "1234BCEI")) /* most names end here */
+        return false;
     return is_type_stem(word) || (SKIP(&word, "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64",
                                        "f16", "f32", "f64", "i", "u", "b", "d", "f", "h") &&
                                   is_type_stem(word));

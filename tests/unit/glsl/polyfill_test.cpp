@@ -169,7 +169,7 @@ TEST(Fold, GivesValues)
         {"bitCount(0xF0u)", "int(4)"},
         {"findMSB(ivec3(-1, 010, 1 << 4 + 1))", "ivec3(-1, 3, 5)"},
         {"bitfieldReverse(1)", "int(int(0x80000000u))"},
-        {"bitfieldExtract(uvec2(~0), 2 * (1 + 1), 9 % 6)", "uvec2(7u, 7u)"},
+        {"bitfieldExtract(uvec2(~0), 2 * (1 + 1), 9 % 6)", "uvec2(7u)"},
         {"packUnorm4x8(vec4(vec2(1, 0.), .2f, 1e9))", "uint(0xff3300ffu)"},
         {"ldexp(3, -1)", "float(1.5)"},
         {"ldexp(-1.0, 200)", "float(uintBitsToFloat(0xff800000u))"},

@@ -82,11 +82,18 @@ static unsigned constancy(const ir_value *value)
     return ir_is_constant(value) ? 2 : var && var->mode == IR_MODE_UNIFORM;
 }
 
-/* The tree has only < and >=, but people write x > 0 and not 0 < x. */
+/* The tree has only < and >=, but people write x > 0 and not 0 < x. Among equals, the locations
+ * tell which the source had first. */
+static bool is_turned_round(const ir_value *relation)
+{
+    const ir_value *left = relation->src[0], *right = relation->src[1];
+    return constancy(left) != constancy(right) ? constancy(left) > constancy(right)
+                                               : left->at > right->at;
+}
+
 static void put_infix(glsl_writer *w, const ir_value *value, glsl_operation row)
 {
-    unsigned first =
-        row.precedence == GLSL_RELATION && constancy(value->src[0]) > constancy(value->src[1]);
+    unsigned first = row.precedence == GLSL_RELATION && is_turned_round(value);
     put_operand(w, value, first, row.precedence, operand_precedence(value, 0, row.precedence));
     util_put_char(w->out, ' ');
     util_put(w->out, !first ? row.symbol : value->op == IR_less ? ">" : "<=");
@@ -96,10 +103,7 @@ static void put_infix(glsl_writer *w, const ir_value *value, glsl_operation row)
 
 static bool is_negative_literal(const ir_value *value)
 {
-    ir_base base = value->type->base;
-    return ir_is_constant(value) && ir_is_scalar(value->type) &&
-           ir_base_in(base, IR_TYPES_SIGNED | IR_TYPES_FLOAT) &&
-           value->bits[0] >> (ir_bit_width(base) - 1) & 1;
+    return ir_is_scalar(value->type) && glsl_is_negative(value);
 }
 
 static void put_prefix(glsl_writer *w, const ir_value *value, glsl_operation row)

@@ -82,6 +82,8 @@ static const glsl_operation OPERATIONS[GLSL_OP_COUNT] = {
     [GLSL_faceforward] = FUNCTION("faceforward", CORE),
     [GLSL_reflect]     = FUNCTION("reflect",     CORE),
     [GLSL_transpose]   = FUNCTION("transpose",   CORE),
+    [GLSL_determinant] = FUNCTION("determinant", CORE),
+    [GLSL_inverse]     = FUNCTION("inverse",     CORE),
 
     [GLSL_frexp]          = FUNCTION("frexp",           SHADER5),
     [IR_bit_count]        = FUNCTION("bitCount",        SHADER5),

@@ -1,15 +1,13 @@
 /* Questions about tidied values. */
 #include "source/write/code/syntax.h"
 
-bool gll_glsl_is_written(const ir_value *value, unsigned index)
+bool gll_glsl_is_result(const ir_value *call, unsigned index)
 {
     static const uint8_t FIRST_RESULT[GLSL_OP_COUNT] = {
         [GLSL_frexp] = 1, [GLSL_add_carry] = 2, [GLSL_sub_borrow] = 2, [GLSL_mul_extended] = 2};
-    if (value->kind == IR_EXPRESSION)
-        return FIRST_RESULT[value->op] && index >= FIRST_RESULT[value->op];
-    if (value->kind != GLSL_CALL)
-        return false;
-    const ir_function *callee = glsl_callee(value);
+    if (call->kind == IR_EXPRESSION)
+        return FIRST_RESULT[call->op] && index >= FIRST_RESULT[call->op];
+    const ir_function *callee = glsl_callee(call);
     if (callee->intrinsic)
         return index == 0 && gll_ir_intrinsics[callee->intrinsic].family == IR_FAMILY_ATOMIC;
     ir_mode mode = callee->parameters.items[index]->mode;
@@ -22,7 +20,7 @@ bool gll_glsl_same_value(const ir_value *a, const ir_value *b)
         return false;
     switch (a->kind) {
     case IR_CONSTANT: return !memcmp(a->bits, b->bits, a->type->components * sizeof *a->bits);
-    case IR_VAR_REF: return a->var == b->var && !(a->var->qualifiers & IR_VOLATILE);
+    case IR_VAR_REF: return a->var == b->var && !ir_is_coherent(a->var);
     case IR_TEXTURE:
     case GLSL_CALL: return false;
     default: break;

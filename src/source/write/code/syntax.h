@@ -7,8 +7,9 @@
 
 /* Kinds of value. */
 enum {
-    GLSL_CONSTRUCTOR = IR_TEXTURE + 1, /* src: the parts, or one scalar for all components */
-    GLSL_CALL,                         /* glsl_callee; src: the arguments */
+    GLSL_CONSTRUCTOR =
+        IR_TEXTURE + 1, /* src: the parts, a scalar for all components, or a matrix */
+    GLSL_CALL,          /* glsl_callee; src: the arguments */
 };
 
 /* A lookup's coordinate holds the projector, if this flag is set, and the comparator if it can. */
@@ -22,9 +23,11 @@ enum {
     GLSL_asin,
     GLSL_clamp,
     GLSL_cross,
+    GLSL_determinant,
     GLSL_distance,
     GLSL_faceforward,
     GLSL_fwidth,
+    GLSL_inverse,
     GLSL_isinf,
     GLSL_isnan,
     GLSL_length,
@@ -58,7 +61,14 @@ static inline const ir_function *glsl_callee(const ir_value *call)
 }
 
 /* Whether src[index] is an out argument or an atomic's operand. */
-bool gll_glsl_is_written(const ir_value *value, unsigned index);
+bool gll_glsl_is_result(const ir_value *call, unsigned index);
+
+static inline bool glsl_is_written(const ir_value *value, unsigned index)
+{
+    bool may_write =
+        value->kind == GLSL_CALL || (value->kind == IR_EXPRESSION && value->op >= IR_OP_COUNT);
+    return may_write && gll_glsl_is_result(value, index);
+}
 
 /* Whether src[index] is evaluated only if the first operand says so. */
 static inline bool glsl_is_conditional(const ir_value *value, unsigned index)
@@ -72,6 +82,17 @@ static inline bool glsl_is_conditional(const ir_value *value, unsigned index)
 static inline bool glsl_writes_whole(const ir_stmt *assignment)
 {
     return !assignment->mask || assignment->src[0]->type == assignment->src[1]->type;
+}
+
+/* Whether it is a constant that has the sign bit in all components. */
+static inline bool glsl_is_negative(const ir_value *value)
+{
+    ir_base base = value->type->base;
+    bool is_negative = ir_is_constant(value) && ir_is_scalar_or_vector(value->type) &&
+                       ir_base_in(base, IR_TYPES_SIGNED | IR_TYPES_FLOAT);
+    for (unsigned i = 0; is_negative && i < value->type->rows; i++)
+        is_negative = value->bits[i] >> (ir_bit_width(base) - 1) & 1;
+    return is_negative;
 }
 
 /* Whether the two are written alike, and one evaluation can stand for both. */

@@ -8,12 +8,15 @@
  * effects moves if nothing that it reads has been written since. One with effects moves only into
  * the next statement, and only if all else in that gives the same whether it comes before or after.
  */
+#include "ir/arithmetic.h"
+#include "ir/simplify.h"
 #include "source/write/code/tidy/idioms.h"
+#include "source/write/code/tidy/matrices.h"
 #include "source/write/code/tidy/steps.h"
 
 /* In nodes. Larger values keep their temporaries, which bounds lines and the work of each move. A
  * small part of a variable is repeated at all its uses. */
-enum { LARGEST_MOVED = 40, LARGEST_REPEATED = 5 };
+enum { LARGEST_MOVED = 40, LARGEST_REPEATED = 5, LARGEST_RESOLVED = 100 };
 
 typedef struct tidy_definition {
     uint32_t last_write;
@@ -26,9 +29,11 @@ typedef struct tidy_definition {
 } tidy_definition;
 
 typedef struct folder {
+    tidy_resolver resolver; /* comes first, so that it leads to the rest */
     tidy_usage *usage;
     tidy_definition *definitions; /* by variable */
     ir_block *block;
+    bool is_precise; /* the statement in hand */
     uint32_t now;
     uint32_t loop_start;        /* of the innermost loop */
     uint32_t last_shared_write; /* to anything but a local; effects count too */
@@ -146,15 +151,56 @@ static ir_value *fold_read(folder *f, ir_value *read, unsigned context)
     return value;
 }
 
+static ir_value *resolve(const tidy_resolver *resolver, ir_value *value)
+{
+    const folder *f = (const folder *)resolver;
+    const tidy_definition *definition =
+        value->kind == IR_VAR_REF ? definition_of(f, value->var) : NULL;
+    bool is_known = definition && definition->stmt &&
+                    definition->summary.size <= LARGEST_RESOLVED &&
+                    !(definition->summary.traits & TIDY_DERIVATIVE) &&
+                    !raises_precision(definition) && is_current(f, definition);
+    return is_known ? definition->stmt->src[1] : value;
+}
+
+/* Forgets a value without effects, and the temporaries that only it has read. */
+static void release(folder *f, const ir_value *value)
+{
+    for (unsigned i = 0; i < value->count; i++) {
+        if (value->src[i])
+            release(f, value->src[i]);
+    }
+    if (value->kind != IR_VAR_REF || --tidy_variable_of(f->usage, value->var)->reads)
+        return;
+    tidy_definition *definition = definition_of(f, value->var);
+    if (definition->stmt && !(definition->summary.traits & TIDY_EFFECT)) {
+        release(f, definition->stmt->src[1]);
+        remove_definition(definition);
+    }
+}
+
+static ir_value *simplify_matrices(folder *f, ir_value *value, unsigned context)
+{
+    ir_value *idiom = f->is_precise ? NULL : gll_tidy_find_matrix_idiom(&f->resolver, value);
+    if (!idiom)
+        return value;
+    gll_tidy_count_reads(f->usage, idiom, 1);
+    release(f, value);
+    bool is_call = idiom->kind == IR_EXPRESSION || idiom->kind == GLSL_CONSTRUCTOR;
+    if (is_call && idiom->count == 1 && idiom->src[0]->kind == IR_VAR_REF)
+        idiom->src[0] = fold_read(f, idiom->src[0], context_of(idiom, 0, context));
+    return idiom;
+}
+
 /* What a new operand may have made possible. */
-static ir_value *simplify(folder *f, ir_value *value)
+static ir_value *simplify(folder *f, ir_value *value, unsigned context)
 {
     ir_builder *b = &f->usage->b;
     b->at = value->at;
     if (value->kind == IR_SWIZZLE) {
         const ir_value *vector = value->src[0];
-        bool is_plain = vector->kind != IR_SWIZZLE && !ir_is_constant(vector) &&
-                        value->type->rows < vector->type->rows;
+        bool is_plain = vector->kind != IR_SWIZZLE && vector->kind != GLSL_CONSTRUCTOR &&
+                        !ir_is_constant(vector) && value->type->rows < vector->type->rows;
         return is_plain ? value
                         : gll_tidy_swizzle(b, value->src[0], value->swizzle, value->type->rows);
     }
@@ -165,7 +211,11 @@ static ir_value *simplify(folder *f, ir_value *value)
         return gll_tidy_convert(b, value->src[0], value->type->base);
     if (value->kind == IR_EXPRESSION && value->op == GLSL_length)
         return gll_tidy_find_idiom(f->usage, NULL, NULL, value);
-    return value;
+    if (ir_is_op(value, IR_add) && glsl_is_negative(value->src[1]))
+        return gll_tidy_operation(
+            b, IR_sub, value->type, 2,
+            (ir_value *[]){value->src[0], gll_ir_simplify(b, ir_neg(b, value->src[1]))});
+    return simplify_matrices(f, value, context);
 }
 
 static ir_value *fold_value(folder *f, ir_value *value, unsigned context);
@@ -180,15 +230,15 @@ static void fold_indices(folder *f, ir_value *place)
 
 static ir_value *fold_value(folder *f, ir_value *value, unsigned context)
 {
-    if (value->kind == IR_VAR_REF)
-        return fold_read(f, value, context);
+    if (!value->count)
+        return value->kind == IR_VAR_REF ? fold_read(f, value, context) : value;
     for (unsigned i = 0; i < value->count; i++) {
-        if (gll_glsl_is_written(value, i))
+        if (glsl_is_written(value, i))
             fold_indices(f, value->src[i]);
         else if (value->src[i])
             value->src[i] = fold_value(f, value->src[i], context_of(value, i, context));
     }
-    return simplify(f, value);
+    return simplify(f, value, context);
 }
 
 /* ---- Values with effects ---- */
@@ -259,7 +309,7 @@ static void note_effects(folder *f, const ir_value *value)
     if (gll_tidy_traits(f->usage, value) & TIDY_EFFECT)
         note_effect(f);
     for (unsigned i = 0; i < value->count; i++) {
-        if (gll_glsl_is_written(value, i))
+        if (glsl_is_written(value, i))
             note_write(f, value->src[i]);
         if (value->src[i])
             note_effects(f, value->src[i]);
@@ -344,6 +394,7 @@ static void fold_block(folder *f, ir_block *block);
 static void fold_stmt(folder *f, ir_stmt *stmt)
 {
     f->now++;
+    f->is_precise = tidy_is_precise(stmt);
     unsigned context = is_candidate(f, tidy_assigned(stmt)) ? 0 : IS_WHOLE;
     if (stmt->kind == IR_ASSIGN)
         fold_indices(f, stmt->src[0]);
@@ -389,7 +440,7 @@ static void fold_block(folder *f, ir_block *block)
 void gll_tidy_fold(tidy_usage *usage)
 {
     const ir_shader *shader = usage->b.shader;
-    folder f = {.usage = usage};
+    folder f = {.resolver = {usage, resolve}, .usage = usage};
     f.definitions = UTIL_NEW_ARRAY(usage->arena, tidy_definition, shader->var_count);
     ir_for_each_stmt (stmt, &shader->body) {
         if (stmt->kind == IR_FUNCTION)

@@ -11,7 +11,7 @@
 #include "source/write/code/tidy/idioms.h"
 #include "source/write/code/tidy/steps.h"
 
-enum { MOST_PARTS = UINT8_MAX };
+enum { MOST_PARTS = UINT8_MAX, MOST_PASSED = 16 };
 
 /* ---- Values ---- */
 
@@ -48,6 +48,19 @@ static ir_value *gather_vector(tidy_usage *usage, ir_value *vector)
     return parts[0]->type == vector->type ? parts[0] : vector;
 }
 
+/* t = x + 1; ... t - 1, as an atomic decrement comes through SPIR-V, which gives the old count. */
+static bool undoes_previous(const tidy_usage *usage, const ir_stmt *stmt, const ir_value *value)
+{
+    const ir_var *var = ir_is_op(value, IR_sub) ? tidy_assigned(stmt->previous) : NULL;
+    if (!var || !tidy_is_read_of(value->src[0], var) || !ir_is_scalar(value->type) ||
+        !ir_is_integer(value->type->base))
+        return false;
+    const ir_value *sum = stmt->previous->src[1];
+    return tidy_variable_of(usage, var)->is_temporary && tidy_variable_of(usage, var)->reads == 1 &&
+           ir_is_op(sum, IR_add) && ir_is_constant(sum->src[1]) &&
+           gll_glsl_same_value(sum->src[1], value->src[1]);
+}
+
 static ir_value *gather_value(tidy_usage *usage, ir_block *block, ir_stmt *stmt, ir_value *value)
 {
     for (unsigned i = 0; i < value->count; i++) {
@@ -56,7 +69,13 @@ static ir_value *gather_value(tidy_usage *usage, ir_block *block, ir_stmt *stmt,
     }
     if (value->kind == GLSL_CONSTRUCTOR && ir_is_scalar_or_vector(value->type))
         return gather_vector(usage, value);
-    return value->kind == IR_EXPRESSION ? gll_tidy_find_idiom(usage, block, stmt, value) : value;
+    if (undoes_previous(usage, stmt, value)) {
+        stmt->previous->src[1] = stmt->previous->src[1]->src[0];
+        return value->src[0];
+    }
+    if (value->kind != IR_EXPRESSION || (ir_is_float(value->type->base) && tidy_is_precise(stmt)))
+        return value;
+    return gll_tidy_find_idiom(usage, block, stmt, value);
 }
 
 /* ---- Assignments ---- */
@@ -106,44 +125,12 @@ static void gather_components(tidy_usage *usage, ir_block *block, ir_stmt *stmt)
     }
 }
 
-static bool is_part(const ir_value *ref, uint32_t index)
+/* What the parts of a matrix have in common is computed between them. */
+static bool is_common_part(const tidy_usage *usage, const ir_stmt *stmt, const ir_var *whole)
 {
-    if (ref->kind == IR_RECORD_REF)
-        return ref->member == index;
-    return ref->kind == IR_ARRAY_REF && ir_is_constant(ref->src[1]) &&
-           ref->src[1]->bits[0] == index;
-}
-
-/* The matrix whose rows these columns are, if any. */
-static ir_value *transposed(ir_value *const *columns, const ir_type *type)
-{
-    ir_value *matrix = NULL;
-    for (unsigned column = 0; column < type->columns; column++) {
-        if (columns[column]->kind != GLSL_CONSTRUCTOR || columns[column]->count != type->rows)
-            return NULL;
-        for (unsigned row = 0; row < type->rows; row++) {
-            const ir_value *element = columns[column]->src[row];
-            if (element->kind != IR_SWIZZLE || element->swizzle != column ||
-                !is_part(element->src[0], row))
-                return NULL;
-            matrix = matrix ? matrix : element->src[0]->src[0];
-            if (!gll_glsl_same_value(matrix, element->src[0]->src[0]))
-                return NULL;
-        }
-    }
-    return matrix && matrix->type == ir_matrix_type(type->base, type->rows, type->columns) ? matrix
-                                                                                           : NULL;
-}
-
-static ir_value *construct(tidy_usage *usage, const ir_type *type, unsigned count,
-                           ir_value *const *parts)
-{
-    bool may_transpose = ir_is_matrix(type) && !usage->is_hidden[GLSL_transpose];
-    ir_value *matrix = may_transpose ? transposed(parts, type) : NULL;
-    if (!matrix)
-        return gll_tidy_node(&usage->b, GLSL_CONSTRUCTOR, type, count, parts);
-    gll_tidy_count_reads(usage, matrix, 1 - (int)type->components);
-    return gll_tidy_operation(&usage->b, GLSL_transpose, type, 1, &matrix);
+    const ir_var *var = tidy_assigned(stmt);
+    return var && var != whole && ir_is_matrix(whole->type) &&
+           tidy_variable_of(usage, var)->is_temporary && !gll_tidy_mentions(stmt->src[1], whole);
 }
 
 /* Makes one assignment of those to all the parts of a temporary, if `last` ends such a run. */
@@ -158,23 +145,35 @@ static void gather_parts(tidy_usage *usage, ir_block *block, ir_stmt *last)
         return;
 
     ir_value *parts[MOST_PARTS];
+    ir_stmt *assignments[MOST_PARTS], *stmt = last;
+    const ir_var *passed[MOST_PASSED];
+    unsigned passed_count = 0;
     tidy_summary summary = {0};
-    const ir_stmt *stmt = last;
     for (uint32_t i = count; i-- > 0; stmt = stmt->previous) {
+        for (; passed_count < MOST_PASSED && is_common_part(usage, stmt, whole->var);
+             stmt = stmt->previous) {
+            passed[passed_count++] = tidy_assigned(stmt);
+            gll_tidy_summarise(usage, stmt->src[1], &summary);
+        }
         if (!stmt || stmt->kind != IR_ASSIGN || !glsl_writes_whole(stmt) ||
-            !is_part(stmt->src[0], i) || !tidy_is_read_of(stmt->src[0]->src[0], whole->var) ||
+            !tidy_is_part(stmt->src[0], i) || !tidy_is_read_of(stmt->src[0]->src[0], whole->var) ||
             gll_tidy_mentions(stmt->src[1], whole->var))
             return;
+        for (unsigned k = 0; k < passed_count; k++) {
+            if (gll_tidy_mentions(stmt->src[1], passed[k]))
+                return;
+        }
+        assignments[i] = stmt;
         parts[i] = stmt->src[1];
         gll_tidy_summarise(usage, parts[i], &summary);
     }
     if (summary.traits & TIDY_EFFECT || gll_glsl_is_padded(usage->writer, whole->type))
         return;
-    while (last->previous != stmt)
-        gll_ir_unlink(block, last->previous);
+    for (uint32_t i = 0; i + 1 < count; i++)
+        gll_ir_unlink(block, assignments[i]);
     variable->writes -= count - 1;
     last->src[0] = whole;
-    last->src[1] = construct(usage, whole->type, count, parts);
+    last->src[1] = gll_tidy_node(&usage->b, GLSL_CONSTRUCTOR, whole->type, count, parts);
     last->mask = 0;
 }
 
@@ -208,7 +207,7 @@ static ir_value **find_argument(ir_stmt *stmt, const ir_stmt *copy)
         (stmt->kind == IR_ASSIGN && ir_root_var(stmt->src[0]) == var))
         return NULL;
     for (unsigned i = 0; i < call->count; i++) {
-        if (!gll_glsl_is_written(call, i))
+        if (!glsl_is_written(call, i))
             continue;
         if (ir_root_var(call->src[i]) == var)
             return NULL;

@@ -7,6 +7,8 @@
  */
 #include "source/write/code/tidy/steps.h"
 
+enum { MOST_PHIS = 8 };
+
 /* The condition on which a statement lets its loop go on, if it does nothing else. If its other arm
  * has statements, they move to after it. */
 static ir_value *take_exit(ir_builder *b, ir_block *body, ir_stmt *stmt, bool may_have_rest)
@@ -35,8 +37,36 @@ static void move(ir_block *from, ir_stmt *stmt, ir_block *to)
     gll_ir_link(to, NULL, stmt);
 }
 
-static void shape_loop(ir_builder *b, ir_block *block, ir_stmt *loop, bool has_continue)
+/* Whether an assignment to a counter reads nothing else, and so depends on no other assignment. */
+static bool counts_alone(const ir_stmt *stmt)
 {
+    const ir_value *value = stmt->src[1];
+    return ir_is_constant(value) ||
+           (value->kind == IR_EXPRESSION && value->count == 2 &&
+            tidy_is_read_of(value->src[0], stmt->src[0]->var) && ir_is_constant(value->src[1]));
+}
+
+/* The last assignment to a variable of the condition, up to `last`, if it can go to after that.
+ * Phis are assigned in any order. `counter` may be null, for any. */
+static ir_stmt *find_count(const tidy_usage *usage, ir_stmt *last, const ir_value *condition,
+                           const ir_var *counter)
+{
+    ir_stmt *stmt = last;
+    for (unsigned i = 0; i < MOST_PHIS && tidy_assigned(stmt); i++, stmt = stmt->previous) {
+        const ir_var *var = tidy_assigned(stmt);
+        if (counter ? var != counter : !gll_tidy_mentions(condition, var))
+            continue;
+        bool can_move = tidy_variable_of(usage, var)->is_local && counts_alone(stmt);
+        for (const ir_stmt *later = last; can_move && later != stmt; later = later->previous)
+            can_move = !gll_tidy_mentions(later->src[1], var);
+        return stmt == last || can_move ? stmt : NULL;
+    }
+    return NULL;
+}
+
+static void shape_loop(tidy_usage *usage, ir_block *block, ir_stmt *loop, bool has_continue)
+{
+    ir_builder *b = &usage->b;
     ir_block body = loop->blocks[GLSL_BODY];
     unsigned kind = GLSL_WHILE;
     ir_value *condition = take_exit(b, &body, body.first, true);
@@ -51,12 +81,14 @@ static void shape_loop(ir_builder *b, ir_block *block, ir_stmt *loop, bool has_c
     ir_stmt *shaped = gll_ir_unchecked_stmt(b, IR_RETURN, 1);
     shaped->src[0] = condition;
     shaped->blocks = UTIL_NEW_ARRAY(b->shader->arena, ir_block, GLSL_FOR_STEP + 1);
-    const ir_var *counter = tidy_assigned(body.last);
-    if (kind == GLSL_WHILE && !has_continue && counter &&
-        counter == tidy_assigned(loop->previous) && gll_tidy_mentions(condition, counter)) {
+    bool may_count = kind == GLSL_WHILE && !has_continue;
+    ir_stmt *step = may_count ? find_count(usage, body.last, condition, NULL) : NULL;
+    ir_stmt *start =
+        step ? find_count(usage, loop->previous, condition, tidy_assigned(step)) : NULL;
+    if (start) {
         kind = GLSL_FOR;
-        move(block, loop->previous, &shaped->blocks[GLSL_FOR_START]);
-        move(&body, body.last, &shaped->blocks[GLSL_FOR_STEP]);
+        move(block, start, &shaped->blocks[GLSL_FOR_START]);
+        move(&body, step, &shaped->blocks[GLSL_FOR_STEP]);
     }
     shaped->kind = (uint8_t)kind;
     shaped->blocks[GLSL_BODY] = body;
@@ -64,27 +96,26 @@ static void shape_loop(ir_builder *b, ir_block *block, ir_stmt *loop, bool has_c
 }
 
 /* Returns whether the block continues the loop that it is in. */
-static bool shape_block(ir_builder *b, ir_block *block)
+static bool shape_block(tidy_usage *usage, ir_block *block)
 {
     bool continues = false;
     for (ir_stmt *stmt = block->first, *next; stmt; stmt = next) {
         next = stmt->next;
         continues |= stmt->kind == IR_CONTINUE;
         if (stmt->kind == IR_LOOP) {
-            shape_loop(b, block, stmt, shape_block(b, &stmt->blocks[GLSL_BODY]));
+            shape_loop(usage, block, stmt, shape_block(usage, &stmt->blocks[GLSL_BODY]));
         } else if (stmt->kind == IR_IF) {
-            continues |= shape_block(b, &stmt->blocks[0]);
-            continues |= shape_block(b, &stmt->blocks[1]);
+            continues |= shape_block(usage, &stmt->blocks[0]);
+            continues |= shape_block(usage, &stmt->blocks[1]);
         }
     }
     return continues;
 }
 
-void gll_tidy_loops(ir_shader *shader)
+void gll_tidy_loops(tidy_usage *usage)
 {
-    ir_builder b = {.shader = shader};
-    ir_for_each_stmt (stmt, &shader->body) {
+    ir_for_each_stmt (stmt, &usage->b.shader->body) {
         if (stmt->kind == IR_FUNCTION)
-            shape_block(&b, &stmt->function->body);
+            shape_block(usage, &stmt->function->body);
     }
 }

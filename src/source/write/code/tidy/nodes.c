@@ -33,6 +33,17 @@ ir_value *gll_tidy_call(ir_builder *b, const ir_function *callee, const ir_type 
     return call;
 }
 
+/* Whether the constructor's first part has all that is picked, and the others are constants. */
+static bool picks_from_first(const ir_value *constructor, unsigned swizzle, unsigned count)
+{
+    bool picks = true;
+    for (unsigned i = 0; constructor->count > 1 && i < count; i++)
+        picks &= (swizzle >> 2 * i & 3) < constructor->src[0]->type->rows;
+    for (unsigned i = 1; i < constructor->count; i++)
+        picks &= ir_is_constant(constructor->src[i]);
+    return picks;
+}
+
 ir_value *gll_tidy_swizzle(ir_builder *b, ir_value *vector, unsigned swizzle, unsigned count)
 {
     swizzle &= util_low_mask(2 * count);
@@ -47,6 +58,10 @@ ir_value *gll_tidy_swizzle(ir_builder *b, ir_value *vector, unsigned swizzle, un
                  gll_ir_type_name(b->shader->arena, vector->type));
     if (count == vector->type->rows && swizzle == (TIDY_XYZW & util_low_mask(2 * count)))
         return vector;
+
+    if (vector->kind == GLSL_CONSTRUCTOR && picks_from_first(vector, swizzle, count))
+        return gll_tidy_swizzle(b, vector->src[0], ir_is_scalar(vector->src[0]->type) ? 0 : swizzle,
+                                count);
 
     const ir_type *type = ir_vector_type(vector->type->base, count);
     if (ir_is_constant(vector)) {

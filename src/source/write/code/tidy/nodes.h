@@ -43,6 +43,21 @@ static inline bool tidy_is_read_of(const ir_value *value, const ir_var *var)
     return value->kind == IR_VAR_REF && value->var == var;
 }
 
+/* Whether it refers to this member, element or column of something. */
+static inline bool tidy_is_part(const ir_value *ref, uint32_t index)
+{
+    if (ref->kind == IR_RECORD_REF)
+        return ref->member == index;
+    return ref->kind == IR_ARRAY_REF && ir_is_constant(ref->src[1]) &&
+           ref->src[1]->bits[0] == index;
+}
+
+/* A built-in function need not round as its formula does, so there the formula stays. */
+static inline bool tidy_is_precise(const ir_stmt *stmt)
+{
+    return stmt->kind == IR_ASSIGN && ir_root_var(stmt->src[0])->qualifiers & IR_PRECISE;
+}
+
 bool gll_tidy_mentions(const ir_value *value, const ir_var *var);
 
 #endif

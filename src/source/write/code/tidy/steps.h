@@ -7,6 +7,9 @@
 /* Makes every value one that GLSL can spell, and calls values. */
 void gll_tidy_legalise(ir_shader *shader, const glsl_language *language);
 
+/* Makes inout parameters plain ones, where no caller can tell. */
+void gll_tidy_parameters(tidy_usage *usage);
+
 /* Puts together what the IR has in pieces. */
 void gll_tidy_gather(tidy_usage *usage);
 
@@ -14,7 +17,7 @@ void gll_tidy_gather(tidy_usage *usage);
 void gll_tidy_fold(tidy_usage *usage);
 
 /* Finds the `for`, `while` and `do` loops. */
-void gll_tidy_loops(ir_shader *shader);
+void gll_tidy_loops(tidy_usage *usage);
 
 /* Declares each local that is left, as late as can be. */
 void gll_tidy_declare(tidy_usage *usage);

@@ -7,8 +7,9 @@ void gll_glsl_tidy(glsl_writer *w)
 {
     gll_tidy_legalise(w->shader, w->language);
     tidy_usage *usage = gll_tidy_count_usage(w);
+    gll_tidy_parameters(usage);
     gll_tidy_gather(usage);
     gll_tidy_fold(usage);
-    gll_tidy_loops(w->shader);
+    gll_tidy_loops(usage);
     gll_tidy_declare(usage);
 }

@@ -4,8 +4,8 @@
 
 #include "source/write/writer.h"
 
-/* Locals come and go, and an inout parameter may become out. Afterwards the bodies are no longer
- * IR (see syntax.h), and are good only for writing. The interface must have its names. */
+/* Locals come and go, and an inout parameter may become in or out. Afterwards the bodies are no
+ * longer IR (see syntax.h), and are good only for writing. The interface must have its names. */
 void gll_glsl_tidy(glsl_writer *w);
 
 #endif

@@ -12,14 +12,11 @@ static const struct {
     unsigned op;
     const char *name;
 } HIDEABLE[] = {
-    {GLSL_cross, "cross"},
-    {GLSL_distance, "distance"},
-    {GLSL_faceforward, "faceforward"},
-    {GLSL_length, "length"},
-    {GLSL_normalize, "normalize"},
-    {GLSL_reflect, "reflect"},
-    {GLSL_smoothstep, "smoothstep"},
-    {GLSL_step, "step"},
+    {GLSL_cross, "cross"},           {GLSL_determinant, "determinant"},
+    {GLSL_distance, "distance"},     {GLSL_faceforward, "faceforward"},
+    {GLSL_inverse, "inverse"},       {GLSL_length, "length"},
+    {GLSL_normalize, "normalize"},   {GLSL_reflect, "reflect"},
+    {GLSL_smoothstep, "smoothstep"}, {GLSL_step, "step"},
     {GLSL_transpose, "transpose"},
 };
 
@@ -27,17 +24,29 @@ static void note_name(tidy_usage *usage, const ir_var *var)
 {
     for (size_t i = 0; i < UTIL_COUNT(HIDEABLE); i++) {
         const char *name = HIDEABLE[i].name;
-        usage->is_hidden[HIDEABLE[i].op] |= *name == *var->name && !strcmp(name, var->name);
+        if (name[0] == var->name[0] && name[1] == var->name[1] && !strcmp(name, var->name))
+            usage->is_hidden[HIDEABLE[i].op] = true;
     }
 }
 
-/* Ours, glslang's and DXC's. All of a Mesa log's temporaries have such names. */
-static bool has_made_up_name(const ir_shader *shader, const ir_var *var)
+/* Ours, glslang's and DXC's, and those of all temporaries in IR text. A module names only the
+ * results that its source did. */
+static bool has_made_up_name(const gll_job *job, const ir_var *var)
 {
     const char *name = var->name;
     return !strcmp(name, "tmp") || !strcmp(name, "param") || !strcmp(name, "local") ||
            !strncmp(name, "param.var.", 10) || !strncmp(name, "temp.var.", 9) ||
-           (shader->origin && var->mode == IR_MODE_TEMPORARY);
+           (var->mode == IR_MODE_TEMPORARY && !job->source.binary);
+}
+
+/* A variable's next value, on its way into the phi of the same name. */
+static void note_copy(tidy_usage *usage, const ir_var *target, const ir_value *value)
+{
+    if (target && value->kind == IR_VAR_REF && value->var->mode == IR_MODE_TEMPORARY &&
+        !strcmp(target->name, value->var->name)) {
+        tidy_variable *variable = tidy_variable_of(usage, value->var);
+        variable->is_temporary |= variable->is_local;
+    }
 }
 
 void gll_tidy_count_reads(tidy_usage *usage, const ir_value *value, int change)
@@ -67,7 +76,7 @@ static void count_value(tidy_usage *usage, const ir_value *value)
         if (!value->src[i])
             continue;
         count_value(usage, value->src[i]);
-        if (gll_glsl_is_written(value, i))
+        if (glsl_is_written(value, i))
             count_write(usage, value->src[i]);
     }
 }
@@ -82,12 +91,14 @@ static void count_block(tidy_usage *usage, ir_block *block, unsigned loop_depth)
             count_block(usage, &stmt->blocks[i], loop_depth + (stmt->kind == IR_LOOP));
         if (stmt->kind == IR_ASSIGN) {
             count_write(usage, stmt->src[0]);
+            note_copy(usage, tidy_assigned(stmt), stmt->src[1]);
             tidy_variable_of(usage, ir_root_var(stmt->src[0]))->reads--;
         } else if (stmt->kind == IR_DECLARE) {
             tidy_variable *variable = tidy_variable_of(usage, stmt->var);
-            note_name(usage, stmt->var);
             variable->is_local = true;
-            variable->is_temporary = has_made_up_name(usage->b.shader, stmt->var);
+            variable->is_temporary = has_made_up_name(usage->writer->job, stmt->var);
+            if (strcmp(stmt->var->name, "tmp") != 0)
+                note_name(usage, stmt->var);
             variable->loop_depth = (uint16_t)loop_depth;
             gll_ir_unlink(block, stmt);
         }
@@ -113,6 +124,7 @@ tidy_usage *gll_tidy_count_usage(glsl_writer *w)
             continue;
         util_for_each (parameter, &stmt->function->parameters) {
             tidy_variable_of(usage, *parameter)->is_local = true;
+            usage->has_inout |= (*parameter)->mode == IR_MODE_INOUT;
             note_name(usage, *parameter);
         }
         count_block(usage, &stmt->function->body, 0);
@@ -169,17 +181,23 @@ static unsigned call_traits(tidy_usage *usage, const ir_function *callee)
 
 unsigned gll_tidy_traits(tidy_usage *usage, const ir_value *value)
 {
-    if (value->kind == IR_VAR_REF)
+    switch (value->kind) {
+    case IR_VAR_REF:
         return variable_traits(usage, value->var) |
                (tidy_is_relaxed(value->var) ? TIDY_RELAXED : 0);
-    unsigned traits = tidy_is_derivative(value) ? TIDY_DERIVATIVE : 0;
-    if (value->kind == GLSL_CALL)
-        traits = call_traits(usage, glsl_callee(value));
-    else if (value->kind != IR_EXPRESSION || value->op < IR_OP_COUNT)
+    case IR_TEXTURE:
+    case IR_EXPRESSION:
+        return tidy_is_derivative(value)                   ? TIDY_DERIVATIVE
+               : glsl_is_written(value, value->count - 1u) ? TIDY_EFFECT
+                                                           : 0;
+    case GLSL_CALL: {
+        unsigned traits = call_traits(usage, glsl_callee(value));
+        for (unsigned i = 0; i < value->count; i++)
+            traits |= glsl_is_written(value, i) ? TIDY_EFFECT : 0;
         return traits;
-    for (unsigned i = 0; i < value->count; i++)
-        traits |= gll_glsl_is_written(value, i) ? TIDY_EFFECT : 0;
-    return traits;
+    }
+    default: return 0;
+    }
 }
 
 void gll_tidy_summarise(tidy_usage *usage, const ir_value *value, tidy_summary *summary)

@@ -21,6 +21,7 @@ typedef struct tidy_usage {
     bool is_hidden[GLSL_OP_COUNT]; /* a variable has the name of this built-in */
     tidy_variable *variables;
     uint8_t *function_traits;
+    bool has_inout;
     bool writes_memory; /* without which uniform blocks and textures cannot change */
 } tidy_usage;
 

@@ -1,0 +1,69 @@
+"""Code that a person wrote comes back as it was, even by way of an optimiser."""
+
+import unittest
+
+from support import Case
+
+HEAD = """#version 450
+layout(location = 0) in vec4 v; layout(location = 1) flat in int n; layout(location = 0) out vec4 o;
+layout(binding = 0) uniform U { mat4 m; mat3 k; mat2 h; };
+"""
+
+
+class Style(Case):
+    def assert_kept(self, code: str, expected: str = "") -> None:
+        text = self.lower("--emit=glsl", self.write("a.frag", HEAD + code))
+        self.assertIn(" ".join((expected or code).split()), " ".join(text.split()))
+
+    def test_loops_and_branches(self) -> None:
+        self.assert_kept("""void main() {
+            float sum = 0.0;
+            for (int i = 0; i < n; i++) { if (sum > v.y) break; sum += v.x; }
+            while (sum > 1.0 && n != 0) { sum *= 0.5; }
+            do { sum -= v.z; } while (sum > v.w);
+            if (n == 1) { sum = -sum; } else if (n == 2) { discard; } else { o.y = sum; }
+            o.x = n > 3 ? sum : 1.0; }""")
+
+    def test_brackets(self) -> None:
+        self.assert_kept("""void main() {
+            o.x = v.x - (v.y - v.z) * v.w / (v.x * v.y) + -(v.z + 1.0);
+            o.y = float(((n + 1) << 2) & n); }""")
+
+    def test_parameters(self) -> None:
+        self.assert_kept("""
+            float square(float x) { x *= x; return x; }
+            void halve(inout float x, out float half_x) { half_x = x * 0.5; x -= half_x; }
+            void main() { float a = square(v.x + 1.0); float b; halve(a, b); o.x = a * b; }""")
+
+    def test_functions_of_matrices(self) -> None:
+        self.assert_kept("""void main() {
+            o = inverse(m) * v;
+            vec3 normal = transpose(inverse(mat3(m))) * v.xyz;
+            vec2 turned = inverse(h) * normal.xy;
+            o.x = determinant(m) * determinant(k) * determinant(h) * turned.x; }""")
+
+    def test_what_is_nearly_a_determinant(self) -> None:
+        self.assert_kept("void main() { o.x = h[0].x * h[1].y + h[0].y * h[1].x; }")
+        self.assert_kept("void main() { o.x = h[0].x * h[1].y - h[0].y * h[1].y; }")
+        self.assert_kept("void main() { o.x = k[0].x * k[1].y - k[0].y * k[1].x; }")
+        self.assert_kept("void main() { precise float d = h[0].x * h[1].y - h[0].y * h[1].x; o.x = d; }",
+                         "h[0].y * h[1].x")
+
+    def test_phis_make_a_for_loop(self) -> None:
+        self.write("a.frag", HEAD + """void main() {
+            float sum = 0.0; for (int i = 0; i < n; i++) sum = sum * v.x + v.y; o = vec4(sum); }""")
+        self.tool("glslangValidator", "-V", "a.frag", "-o", "a.spv")
+        self.tool("spirv-opt", "-O", "a.spv", "-o", "b.spv")
+        self.assertRegex(self.lower("--emit=glsl", "b.spv"), r"for \(int (\w+) = 0; \1 < n; \1\+\+\)")
+
+    def test_temporaries_of_ir_text_go(self) -> None:
+        self.write("a.ir", """((declare (shader_in) vec4 v) (declare (shader_out) float o)
+            (function main (signature void (parameters) ((declare (temporary) vec4 abs_retval)
+              (assign (xyzw) (var_ref abs_retval) (expression vec4 abs (var_ref v)))
+              (assign (x) (var_ref o) (expression float + (swiz y (var_ref abs_retval))
+                                                          (constant float (-1))))))))""")
+        self.assertIn("o = abs(v).y - 1.0;", self.lower("--emit=glsl", "--stage=frag", "a.ir"))
+
+
+if __name__ == "__main__":
+    unittest.main()
