@@ -100,7 +100,7 @@ GLL_API gll_stage gll_shader_stage(const gll_shader *shader);
 GLL_API bool gll_shader_get_layout(const gll_shader *shader, const char *name, uint32_t *number);
 GLL_API void gll_shader_free(gll_shader *shader);
 
-/* Checks the names of passes and of the target, and suggests the nearest for a wrong one. */
+/* Checks the names of passes, target and environment, and suggests the nearest for a wrong one. */
 GLL_API gll_status gll_options_check(const gll_options *options, gll_error *error);
 
 typedef enum gll_accuracy {

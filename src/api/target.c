@@ -1,6 +1,7 @@
 /* The targets by name, and the passes that each needs. */
 #include "api/api.h"
 #include "source/polyfill/gl_targets.h"
+#include "spirv/write/write.h"
 #include "util/nearest.h"
 
 #include <strings.h>
@@ -105,6 +106,7 @@ lower_plan gll_api_plan_of(gll_job *job, const gll_options *options)
 static void check_options(gll_job *job, void *options)
 {
     gll_api_plan_of(job, options);
+    gll_spirv_check_environment(job, ((const gll_options *)options)->target_env);
 }
 
 gll_status gll_options_check(const gll_options *options, gll_error *error)

@@ -1,6 +1,7 @@
 /* Bytes in, bytes out, in one call. */
 #include "api/api.h"
 #include "spirv/spirv.h"
+#include "spirv/write/write.h"
 
 typedef struct patch_request {
     const void *bytes;
@@ -14,7 +15,9 @@ static void patch(gll_job *job, void *context)
 {
     patch_request *request = context;
     gll_api_check_input_size(job, request->size);
-    request->needs_tree = request->options.target_env;
+    const char *environment = request->options.target_env;
+    request->needs_tree =
+        environment && !gll_spirv_is_for(job, request->bytes, request->size, environment);
     if (request->needs_tree)
         return;
     lower_plan plan = gll_api_plan_of(job, &request->options);

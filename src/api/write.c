@@ -59,6 +59,7 @@ static const char *own_version(gll_job *job, const stage_copies *copies)
 static link_program *write_stages(gll_job *job, const stage_copies *copies, gll_options options,
                                   gll_format format, util_text *outputs)
 {
+    gll_spirv_check_environment(job, options.target_env);
     lower_plan plan = gll_api_plan_of(job, &options);
     plan.flags |= GLL_PORTABLE;
     if (format == GLL_FORMAT_SPIRV)

@@ -93,6 +93,9 @@ static int check_descriptions(const batch *b)
     if (arguments->reflection && b->count > 1)
         return cli_error(CLI_WRONG_CALL,
                          "--reflect describes one shader, or with link one program");
+    if (arguments->reflection && is_standard_stream(arguments->reflection) &&
+        is_standard_stream(arguments->output))
+        return cli_error(CLI_WRONG_CALL, "--reflect and the shader cannot share standard output");
     if (arguments->depfile && is_standard_stream(arguments->output))
         return cli_error(CLI_WRONG_CALL, "--depfile needs a target for its rule: give -o PATH");
     return CLI_SUCCESS;
@@ -114,8 +117,9 @@ static void translate_item(void *context, size_t index)
     cli_input_free(&it->input);
 }
 
-static int translate_all(batch *b)
+static int translate_all(void *context)
 {
+    batch *b = context;
     const cli_arguments *arguments = b->arguments;
     int status = cli_depfile_plan(&b->depfile, arguments->depfile);
     if (status == CLI_SUCCESS && arguments->reflection)
@@ -133,6 +137,8 @@ static int translate_all(batch *b)
     for (const item *it = b->items; it < b->items + b->count; it++)
         status = it->status > status ? it->status : status;
     status = cli_depfile_finish(&b->depfile, status);
+    if (status != CLI_SUCCESS && (arguments->reflection || arguments->depfile))
+        return status; /* the outputs appear only with what describes them */
     int published = cli_publish_outputs();
     return published > status ? published : status;
 }
@@ -141,20 +147,18 @@ int cli_translate(const cli_arguments *arguments)
 {
     const char *output = arguments->output;
     size_t count = arguments->inputs.count;
-    bool has_folder = !is_standard_stream(output) && cli_is_folder(output);
-    bool needs_folder = !is_standard_stream(output) && (count > 1 || !*cli_file_name(output));
-    batch b = {arguments, has_folder || needs_folder ? output : NULL,
-               must_allocate(count, sizeof *b.items), .count = count};
+    bool is_folder = !is_standard_stream(output) &&
+                     (count > 1 || !*cli_file_name(output) || cli_is_folder(output));
+    batch b = {arguments, is_folder ? output : NULL, must_allocate(count, sizeof *b.items),
+               .count = count};
 
     for (size_t i = 0; i < count; i++)
         identify(&b, arguments->inputs.items[i], &b.items[i]);
     int status = check_options(&b);
     if (status == CLI_SUCCESS)
         status = check_descriptions(&b);
-    if (status == CLI_SUCCESS && needs_folder && !has_folder)
-        status = cli_make_folder(output);
     if (status == CLI_SUCCESS)
-        status = translate_all(&b);
+        status = b.folder ? cli_fill_folder(b.folder, translate_all, &b) : translate_all(&b);
 
     for (size_t i = 0; i < count; i++)
         cli_input_free(&b.items[i].input);

@@ -1,4 +1,4 @@
-/* Writes a Make rule as `cc -MF` does. */
+/* Writes a Make rule as `cc -MF` does, and also escapes the colons and bars that it leaves. */
 #include "cli/depfile.h"
 
 #include "cli/claims.h"
@@ -12,19 +12,20 @@ int cli_depfile_plan(cli_depfile *depfile, const char *path)
     return path ? cli_output_plan(path, "--depfile", &depfile->output) : CLI_SUCCESS;
 }
 
-/* Make halves the backslashes before a blank, and takes any others as they stand. */
+/* Make halves the backslashes before what is escaped with one, and takes any others as they stand.
+ */
 static void put_path(cli_depfile *depfile, const char *path)
 {
     cli_bytes *rule = &depfile->rule;
     size_t backslashes = 0;
     for (const char *at = path; *at; at++) {
-        if (*at == ' ' || *at == '\t')
+        if (strchr(" \t:|", *at))
             cli_append(rule, at - backslashes, backslashes);
-        if (strchr(" \t#$", *at))
+        if (strchr(" \t:|#$", *at))
             cli_append(rule, *at == '$' ? "$" : "\\", 1);
         cli_append(rule, at, 1);
         backslashes = *at == '\\' ? backslashes + 1 : 0;
-        depfile->has_line_break |= *at == '\n';
+        depfile->is_unspellable |= *at == '\n' || *at == ';';
     }
 }
 
@@ -47,9 +48,9 @@ static int write_rule(cli_depfile *depfile)
         put_path(depfile, paths[i]);
     }
     cli_append(&depfile->rule, "\n", 1);
-    if (depfile->has_line_break)
+    if (depfile->is_unspellable)
         return cli_error(CLI_BAD_INPUT,
-                         "--depfile cannot name a file with a line break in its path");
+                         "--depfile cannot name a file with ';' or a line break in its path");
     return cli_output_write(depfile->output, depfile->rule.data, depfile->rule.size);
 }
 

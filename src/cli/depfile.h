@@ -8,7 +8,7 @@
 typedef struct cli_depfile {
     cli_output *output; /* null if none is wanted, and then the calls do nothing */
     cli_bytes rule;
-    bool has_line_break; /* in a path, which Make cannot spell */
+    bool is_unspellable; /* Make would take the rest of some path for a rule or a command */
 } cli_depfile;
 
 /* `path` may be null. Returns the exit status. */

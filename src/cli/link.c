@@ -5,12 +5,10 @@
 #include "cli/message.h"
 #include "cli/options.h"
 #include "cli/program.h"
-#include "cli/temporary.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* One stage of the program. */
 typedef struct member {
@@ -183,8 +181,9 @@ static char *path_of(const linking *l, const member *m)
     return path;
 }
 
-static int write_files(const linking *l)
+static int write_files(void *context)
 {
+    const linking *l = context;
     const cli_arguments *arguments = l->arguments;
     cli_depfile depfile = {0};
     int status = cli_depfile_plan(&depfile, arguments->depfile);
@@ -200,20 +199,9 @@ static int write_files(const linking *l)
     return status == CLI_SUCCESS ? cli_publish_outputs() : status;
 }
 
-/* After a failure there is not even a new folder. */
 static int fill_folder(linking *l)
 {
-    const char *folder = l->arguments->output;
-    bool is_new = !cli_is_folder(folder);
-    int status = is_new ? cli_make_folder(folder) : CLI_SUCCESS;
-    if (status != CLI_SUCCESS)
-        return status;
-    status = write_files(l);
-    if (status != CLI_SUCCESS && is_new) {
-        temporary_remove_all();
-        rmdir(folder);
-    }
-    return status;
+    return cli_fill_folder(l->arguments->output, write_files, l);
 }
 
 static int link_stages(linking *l)

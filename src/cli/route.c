@@ -2,11 +2,13 @@
 #include "cli/route.h"
 
 #include "cli/message.h"
+#include "cli/temporary.h"
 #include "pipeline/memory.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static gll_format output_format(const cli_arguments *arguments, gll_format input_format)
 {
@@ -46,12 +48,19 @@ bool cli_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-int cli_make_folder(const char *folder)
+int cli_fill_folder(const char *folder, int (*fill)(void *context), void *context)
 {
-    if (mkdir(folder, 0777) == 0)
-        return CLI_SUCCESS;
-    if (errno == EEXIST)
-        return cli_error(CLI_WRONG_CALL, "several inputs need a folder after -o, and %s is a file",
-                         folder);
-    return cli_error(CLI_BAD_INPUT, "cannot make the folder %s: %s", folder, strerror(errno));
+    bool is_new = !cli_is_folder(folder);
+    if (is_new && mkdir(folder, 0777) != 0) {
+        if (errno == EEXIST)
+            return cli_error(CLI_WRONG_CALL,
+                             "several inputs need a folder after -o, and %s is a file", folder);
+        return cli_error(CLI_BAD_INPUT, "cannot make the folder %s: %s", folder, strerror(errno));
+    }
+    int status = fill(context);
+    if (status != CLI_SUCCESS && is_new) {
+        temporary_remove_all();
+        rmdir(folder);
+    }
+    return status;
 }

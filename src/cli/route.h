@@ -19,7 +19,8 @@ char *cli_path_in_folder(const char *folder, const char *input_path, cli_route r
 
 bool cli_is_folder(const char *path);
 
-/* Reports a failure, and returns the exit status. */
-int cli_make_folder(const char *folder);
+/* Makes the folder if need be, calls `fill`, and returns the exit status. A new folder that a
+ * failure has left empty goes again. */
+int cli_fill_folder(const char *folder, int (*fill)(void *context), void *context);
 
 #endif

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MEMORY_LIMIT = 24 << 20, BUFFER_SIZE = 100, LOOP_BUDGET = 50 };
+enum { MEMORY_LIMIT = 24 << 20, BUFFER_SIZE = 100, LOOP_BUDGET = 50, MOST_STAGES = 5 };
 
 static void require(bool holds, const char *promise, const gll_error *error)
 {
@@ -34,6 +34,14 @@ bool fuzz_succeeded(gll_status status, const gll_error *error)
     return status == GLL_OK;
 }
 
+static size_t sum_of(const void *data, size_t size)
+{
+    size_t sum = size;
+    for (size_t i = 0; i < size; i++)
+        sum += ((const uint8_t *)data)[i];
+    return sum;
+}
+
 gll_options fuzz_options(const void *data, size_t size)
 {
     static const char *const PASSES[] = {
@@ -42,9 +50,7 @@ gll_options fuzz_options(const void *data, size_t size)
     };
     static const char *const TARGETS[] = {"interp", "sse2", "sse4.1", "avx2",
                                           "gfx6",   "gfx8", "gfx9"};
-    size_t sum = size;
-    for (size_t i = 0; i < size; i++)
-        sum += ((const uint8_t *)data)[i];
+    size_t sum = sum_of(data, size);
     return (gll_options){
         .size = sizeof(gll_options),
         .passes = PASSES[sum % 8],
@@ -52,6 +58,20 @@ gll_options fuzz_options(const void *data, size_t size)
         .flags = GLL_SELF_CHECK | (sum % 3 ? 0 : GLL_RELAXED) | (sum % 5 ? 0 : GLL_PORTABLE),
         .memory_limit = MEMORY_LIMIT,
     };
+}
+
+gll_options fuzz_driver_options(const void *data, size_t size)
+{
+    static const char *const DRIVERS[][2] = {
+        {"webgl2", NULL}, {"gl330", NULL},     {"gl410", NULL},     {NULL, NULL},
+        {NULL, "opengl"}, {NULL, "vulkan1.0"}, {NULL, "vulkan1.3"},
+    };
+    const char *const *driver = DRIVERS[sum_of(data, size) % 7];
+    gll_options options = fuzz_options(data, size);
+    options.target = driver[0];
+    options.target_env = driver[1];
+    options.flags = GLL_SELF_CHECK | GLL_AUTO_LOCATIONS;
+    return options;
 }
 
 static bool print(const gll_shader *shader, fuzz_bytes *text)
@@ -119,6 +139,49 @@ static void exercise(gll_shader *shader, const gll_options *options)
     gll_program_free(program);
 }
 
+static void link_as(gll_format format, gll_shader *const *shaders, size_t count,
+                    const gll_options *options)
+{
+    gll_link_stage stages[MOST_STAGES];
+    fuzz_bytes outputs[MOST_STAGES] = {0}, reflection = {0};
+    for (size_t i = 0; i < count; i++)
+        stages[i] = (gll_link_stage){.shader = shaders[i], .context = &outputs[i]};
+    gll_link_request request = {sizeof request, stages,      count,      format,
+                                fuzz_append,    fuzz_append, &reflection};
+    gll_error error = {.size = sizeof error};
+    gll_status status = gll_link(&request, options, &error);
+    bool is_written = fuzz_succeeded(status, &error);
+    for (size_t i = 0; i < count; i++) {
+        require(is_written || status == GLL_ERROR_CALLBACK || !outputs[i].size,
+                "a failed link has written", &error);
+        gll_shader *again = NULL;
+        if (is_written && format == GLL_FORMAT_SPIRV)
+            require(gll_shader_read(outputs[i].data, outputs[i].size, NULL, &again, &error) !=
+                        GLL_ERROR_INVALID,
+                    "written SPIR-V does not read back", &error);
+        gll_shader_free(again);
+        free(outputs[i].data);
+    }
+    free(reflection.data);
+}
+
+/* The first shaders of the input are taken as one program. One that states no stage gets one. */
+static void link_first(const gll_reader *reader, const gll_options *options)
+{
+    gll_shader *shaders[MOST_STAGES];
+    size_t count = 0;
+    for (size_t i = 0; i < gll_reader_shader_count(reader) && count < MOST_STAGES; i++) {
+        gll_options staged = *options;
+        staged.stage = i == 0 ? GLL_STAGE_VERTEX : GLL_STAGE_FRAGMENT;
+        count += gll_reader_get_shader(reader, i, &staged, &shaders[count], NULL) == GLL_OK ||
+                 gll_reader_get_shader(reader, i, options, &shaders[count], NULL) == GLL_OK;
+    }
+    link_as(GLL_FORMAT_SPIRV, shaders, count, options);
+    link_as(GLL_FORMAT_GLSL, shaders, count, options);
+    for (size_t i = 0; i < count; i++)
+        gll_shader_free(shaders[i]);
+}
+
 void fuzz_shaders(const void *data, size_t size)
 {
     gll_options options = fuzz_options(data, size);
@@ -131,5 +194,7 @@ void fuzz_shaders(const void *data, size_t size)
             exercise(shader, &options);
         gll_shader_free(shader);
     }
+    options = fuzz_driver_options(data, size);
+    link_first(reader, &options);
     gll_reader_free(reader);
 }

@@ -20,7 +20,11 @@ bool fuzz_succeeded(gll_status status, const gll_error *error);
 /* Passes and a target, chosen by the input. */
 gll_options fuzz_options(const void *data, size_t size);
 
-/* Reads IR text or SPIR-V; then lowers, prints, reads back, compiles and runs each shader. */
+/* The same, with a GL target or an environment. */
+gll_options fuzz_driver_options(const void *data, size_t size);
+
+/* Reads IR text or SPIR-V; then lowers, prints, reads back, compiles and runs each shader, and
+ * links them as SPIR-V and as GLSL. */
 void fuzz_shaders(const void *data, size_t size);
 
 #endif

@@ -1,4 +1,5 @@
-/* Fuzzes the preprocessor and the rest of the GLSL front end, whose module is imported in turn. */
+/* Fuzzes the preprocessor and the rest of the GLSL front end, whose module is imported in turn.
+ * GLSL that is written from it must compile. */
 #include "fuzz.h"
 #include "glsl-lower/adapters.h"
 
@@ -18,5 +19,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (fuzz_succeeded(gll_glsl_to_spirv(&input, fuzz_append, &module, &error), &error))
         fuzz_shaders(module.data, module.size);
     free(module.data);
+
+    gll_options options = fuzz_driver_options(data, size);
+    fuzz_bytes text = {0};
+    fuzz_succeeded(gll_glsl_translate(&input, &options, fuzz_append, &text, &error), &error);
+    free(text.data);
     return 0;
 }

@@ -1,5 +1,6 @@
 /* Fails every allocation in turn: each call must report it, and free all that it had.
- * Usage: allocations IR SPIR-V GLSL. The linker sends the library's calls through the wrappers. */
+ * Usage: allocations IR SPIR-V GLSL PROGRAM
+ * The linker sends the library's calls through the wrappers. */
 #include "../support/file.h"
 #include "workload.h"
 
@@ -31,7 +32,7 @@ WRAP(_talloc_realloc, NULL, (const void *owner, void *old, size_t size, const ch
 WRAP(mmap64, MAP_FAILED, (void *at, size_t size, int access, int flags, int file, off_t offset),
      (at, size, access, flags, file, offset))
 
-static test_file ir, spirv, glsl;
+static test_file ir, spirv, glsl, program;
 
 static gll_status build_a_shader(void)
 {
@@ -50,7 +51,7 @@ static gll_status build_a_shader(void)
     return status;
 }
 
-enum { SCENARIOS = 7 };
+enum { SCENARIOS = 9 };
 
 static gll_status play(int scenario, uint64_t *hash)
 {
@@ -66,6 +67,10 @@ static gll_status play(int scenario, uint64_t *hash)
     case 5:
         return gll_polyfill_print((const char *[]){"uaddCarry"}, 1, "gl330", NULL, workload_hash,
                                   hash, NULL);
+    case 6:
+        return gll_translate(spirv.bytes, spirv.size, &options, GLL_FORMAT_GLSL, workload_hash,
+                             hash, NULL);
+    case 7: return workload_stages(program.bytes, program.size, hash);
     default: return build_a_shader();
     }
 }
@@ -93,11 +98,12 @@ static bool survives(int scenario)
 
 int main(int argc, char **argv)
 {
-    if (argc != 4)
+    if (argc != 5)
         return 2;
     ir = test_read_file(argv[1]);
     spirv = test_read_file(argv[2]);
     glsl = test_read_file(argv[3]);
+    program = test_read_file(argv[4]);
     talloc_enable_null_tracking();
     bool passed = true;
     for (int scenario = 0; scenario < SCENARIOS; scenario++)

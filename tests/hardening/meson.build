@@ -2,6 +2,7 @@ inputs = files(
   '../../examples/brightness.ir',
   '../fuzz/found/spirv/hash64.spv',
   '../fuzz/found/scanner/calls.frag',
+  '../fuzz/found/ir_text/globe.ir',
 )
 
 wrappers = []
@@ -11,7 +12,7 @@ endforeach
 
 hardening_tests = {
   'allocations': {'args': inputs, 'link_args': wrappers},
-  'threads': {'args': [files('../data/kernels/philox.ir'), inputs[1]]},
+  'threads': {'args': [files('../data/kernels/philox.ir'), inputs[1], inputs[3]]},
 }
 # The stated stack size is that of a build without a sanitizer's padding.
 if get_option('b_sanitize') == 'none'

@@ -49,6 +49,18 @@ static char *write_shader(const struct shape *shape, size_t *size)
     return text;
 }
 
+static gll_status write_for_drivers(const char *text, size_t size)
+{
+    gll_options options = {.size = sizeof options, .stage = GLL_STAGE_VERTEX};
+    gll_shader *shader;
+    uint64_t hash = 0;
+    gll_status status = gll_shader_read(text, size, &options, &shader, NULL);
+    if (status == GLL_OK)
+        status = workload_link(&shader, 1, &hash);
+    gll_shader_free(shader);
+    return status;
+}
+
 static void *work(void *failures)
 {
     static const char *const WAYS[][2] = {
@@ -63,6 +75,9 @@ static void *work(void *failures)
             fflush(stdout);
             *(int *)failures += status != GLL_OK;
         }
+        gll_status status = write_for_drivers(text, size);
+        printf("shape %zu for drivers: status %d\n", shape, status);
+        *(int *)failures += status != GLL_OK;
         free(text);
     }
     return NULL;

@@ -1,5 +1,5 @@
-/* Compiles and runs on many threads at once, with objects of their own and with shared const ones.
- * All must get the bytes that one thread gets alone. Usage: threads IR SPIR-V */
+/* Compiles, runs and links on many threads at once, with objects of their own and with shared const
+ * ones. All must get the bytes that one thread gets alone. Usage: threads IR SPIR-V PROGRAM */
 #include "../support/file.h"
 #include "workload.h"
 
@@ -9,7 +9,7 @@
 enum { THREADS = 8 };
 
 static test_file files[2];
-static gll_shader *shared_shader;
+static gll_shader *shared_shader, *shared_stages[2];
 static gll_program *shared_programs[2];
 
 /* Leaves zero after a failure. */
@@ -26,7 +26,8 @@ static void *work(void *result)
                                  &hash) ||
                  gll_shader_write(shared_shader, NULL, GLL_FORMAT_IR, workload_hash, &hash, NULL) ||
                  gll_program_compile(shared_shader, &options, &program, NULL) ||
-                 workload_run(shared_programs[i % 2], &hash);
+                 workload_run(shared_programs[i % 2], &hash) ||
+                 workload_link(shared_stages, 2, &hash);
         gll_program_free(program);
     }
     *(uint64_t *)result = failed ? 0 : hash;
@@ -35,7 +36,7 @@ static void *work(void *result)
 
 int main(int argc, char **argv)
 {
-    if (argc != 3)
+    if (argc != 4)
         return 2;
     files[0] = test_read_file(argv[1]);
     files[1] = test_read_file(argv[2]);
@@ -43,6 +44,12 @@ int main(int argc, char **argv)
     gll_shader_read(files[0].bytes, files[0].size, NULL, &shared_shader, NULL);
     gll_program_compile(shared_shader, &interpreted, &shared_programs[0], NULL);
     gll_program_compile(shared_shader, NULL, &shared_programs[1], NULL);
+    test_file stages = test_read_file(argv[3]);
+    gll_reader *reader;
+    gll_reader_open(stages.bytes, stages.size, &reader, NULL);
+    for (size_t i = 0; i < 2; i++)
+        gll_reader_get_shader(reader, i, NULL, &shared_stages[i], NULL);
+    gll_reader_free(reader);
 
     uint64_t alone, together[THREADS] = {0};
     pthread_t threads[THREADS];
@@ -59,5 +66,7 @@ int main(int argc, char **argv)
     gll_program_free(shared_programs[0]);
     gll_program_free(shared_programs[1]);
     gll_shader_free(shared_shader);
+    gll_shader_free(shared_stages[0]);
+    gll_shader_free(shared_stages[1]);
     return agreeing != THREADS;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_SLOTS = 8, WORDS = 128 };
+enum { MOST_SLOTS = 8, WORDS = 128, MOST_STAGES = 2 };
 
 bool workload_hash(void *hash, const void *bytes, size_t size)
 {
@@ -60,5 +60,41 @@ gll_status workload_shader(const void *bytes, size_t size, const char *passes, c
     gll_program_free(program);
     gll_shader_free(copy);
     gll_shader_free(shader);
+    return status;
+}
+
+gll_status workload_link(gll_shader *const *shaders, size_t count, uint64_t *hash)
+{
+    gll_link_stage stages[MOST_STAGES];
+    for (size_t i = 0; i < count; i++)
+        stages[i] = (gll_link_stage){.shader = shaders[i], .context = hash};
+    gll_status status = GLL_OK;
+    for (int way = 0; way < 3 && status == GLL_OK; way++) {
+        gll_options options = {.size = sizeof options, .target = way == 2 ? "webgl2" : NULL};
+        gll_link_request request = {.size = sizeof request,
+                                    .stages = stages,
+                                    .stage_count = count,
+                                    .format = way == 0 ? GLL_FORMAT_SPIRV : GLL_FORMAT_GLSL,
+                                    .write = workload_hash,
+                                    .write_reflection = workload_hash,
+                                    .reflection_context = hash};
+        status = gll_link(&request, &options, NULL);
+    }
+    return status;
+}
+
+gll_status workload_stages(const void *bytes, size_t size, uint64_t *hash)
+{
+    gll_shader *shaders[MOST_STAGES] = {0};
+    gll_reader *reader;
+    gll_status status = gll_reader_open(bytes, size, &reader, NULL);
+    size_t count = gll_reader_shader_count(reader);
+    for (size_t i = 0; i < count && status == GLL_OK; i++)
+        status = gll_reader_get_shader(reader, i, NULL, &shaders[i], NULL);
+    if (status == GLL_OK)
+        status = workload_link(shaders, count, hash);
+    for (size_t i = 0; i < count; i++)
+        gll_shader_free(shaders[i]);
+    gll_reader_free(reader);
     return status;
 }

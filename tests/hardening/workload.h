@@ -14,4 +14,10 @@ gll_status workload_run(const gll_program *program, uint64_t *hash);
 gll_status workload_shader(const void *bytes, size_t size, const char *passes, const char *target,
                            uint64_t *hash);
 
+/* Links shaders as SPIR-V, as GLSL 4.50 and for WebGL2, each time with the reflection. */
+gll_status workload_link(gll_shader *const *shaders, size_t count, uint64_t *hash);
+
+/* Reads the stages that IR text holds, which must be one or two, and links them. */
+gll_status workload_stages(const void *bytes, size_t size, uint64_t *hash);
+
 #endif

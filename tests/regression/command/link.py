@@ -93,6 +93,7 @@ class Programs(Case):
                 ("link v.vert f.frag -o out --depfile=out/v.vert", "the same file"),
                 ("v.vert --depfile=v.vert -o o.vert", "would change the input"),
                 ("v.vert --depfile=v.d", "give -o"),
+                ("v.vert --reflect=-", "share standard output"),
                 ("v.vert f.frag --reflect=r.json -o out", "one shader")]:
             self.assertIn(cause, self.refusal(*arguments.split(), status=2))
             self.assertEqual(self.files("."), before)
@@ -107,14 +108,31 @@ class Programs(Case):
         self.assertEqual(self.read("r.d"),
                          f"out/v.vert out/i.frag: {spelt} \\\n i.frag \\\n v.vert\n")
 
-    def test_make_sees_a_changed_header(self):
-        self.write("i.frag", FRAGMENT + f'#include "{self.write("a b.h", "")}"\n')
-        self.lower("--emit=ir", "i.frag", "-o", "i.ir", "--depfile=r.d")
-        self.write("Makefile", "i.ir:\n\ttrue\ninclude r.d\n")
+    def test_make_and_ninja_see_a_changed_header(self):
+        header = self.folder / self.write("a b:#$%é.h", "")
+        self.write("i.frag", FRAGMENT + f'#include "{header.name}"\n')
+        self.write("Makefile", "i\\ \\:.ir:\n\ttrue\ninclude r.d\n")
+        self.write("build.ninja", "rule touch\n command = touch $out\n depfile = r.d\n"
+                                  "build i$ $:.ir: touch\n")
+        self.lower("--emit=ir", "i.frag", "-o", "i :.ir", "--depfile=r.d")
+        self.tool("ninja")
         self.tool("make", "-q")
-        later = (self.folder / "i.ir").stat().st_mtime + 1
-        os.utime(self.folder / "a b.h", (later, later))
+        self.assertIn("no work", self.tool("ninja", "-n").stdout)
+        later = (self.folder / "i :.ir").stat().st_mtime + 1
+        os.utime(header, (later, later))
         self.tool("make", "-q", status=1)
+        self.assertIn("touch", self.tool("ninja", "-n").stdout)
+
+    def test_an_output_appears_only_with_what_describes_it(self):
+        self.write("a;b.frag", FRAGMENT)
+        self.write("wrong.frag", "#version 450\nwrong")
+        before = self.files(".")
+        for arguments, cause in [("a;b.frag --depfile=r.d -o o.frag", "cannot name"),
+                                 ("f.frag --reflect=/dev/full -o o.frag", "No space"),
+                                 ("f.frag wrong.frag --depfile=r.d -o out", "wrong.frag:2"),
+                                 ("wrong.frag -o out/", "wrong.frag:2")]:
+            self.assertIn(cause, self.refusal(*arguments.split()))
+            self.assertEqual(self.files("."), before)
 
     def test_a_lone_stage_is_reflected(self):
         for kind in "spirv", "glsl":

@@ -326,7 +326,7 @@ TEST(GlslIn, GivesTheSameBytesOnManyThreads)
         EXPECT_EQ(result, glsl.compile().text + glsl.lower("gl330").text);
 }
 
-TEST(GlslOut, KeepsNamesThatSpirvCrossWouldChange)
+TEST(GlslOut, KeepsNamesThatAreUnusual)
 {
     Written result = vertex(R"(#version 330
         uniform View { float tint; mat4 _m0; };
