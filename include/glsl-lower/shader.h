@@ -48,7 +48,7 @@ typedef enum gll_format {
 GLL_API gll_format gll_detect_format(const void *bytes, size_t size);
 
 /* Gives a bit, 1 << stage, for each stage that a module has an entry point for, or that a Mesa
- * log says it holds. */
+ * log says its last program has. */
 GLL_API gll_status gll_find_stages(const void *bytes, size_t size, uint32_t *stages,
                                    gll_error *error);
 
@@ -60,7 +60,7 @@ GLL_API gll_status gll_translate(const void *bytes, size_t size, const gll_optio
                                  gll_error *error);
 
 /* Reads the one shader in IR text, a Mesa log or SPIR-V. Of a log's several, `options->stage`
- * chooses the last of that stage. The shader does not keep `bytes`. */
+ * chooses the last that was linked. The shader does not keep `bytes`. */
 GLL_API gll_status gll_shader_read(const void *bytes, size_t size, const gll_options *options,
                                    gll_shader **shader, gll_error *error);
 

@@ -84,6 +84,20 @@ void gll_reader_free(gll_reader *reader)
         gll_job_destroy(reader->job);
 }
 
+/* 0 for a shader that is in no program, and for those that Mesa makes for itself. */
+static uint32_t program_of(const ir_text_unit *unit)
+{
+    return unit->origin && !strcmp(unit->origin, "program") ? unit->origin_number : 0;
+}
+
+static uint32_t last_program(const ir_text_index *index)
+{
+    uint32_t last = 0;
+    util_for_each (unit, &index->units)
+        last = program_of(unit) ? program_of(unit) : last;
+    return last;
+}
+
 typedef struct stage_search {
     gll_reader reader;
     uint32_t stages;
@@ -96,8 +110,9 @@ static void find_stages(gll_job *job, void *context)
     find_shaders(job, reader);
     if (reader->format == GLL_FORMAT_SPIRV)
         search->stages = gll_spirv_stages(job, reader->bytes, reader->size);
+    uint32_t program = last_program(&reader->index);
     util_for_each (unit, &reader->index.units)
-        search->stages |= 1u << unit->stage;
+        search->stages |= (uint32_t)(program_of(unit) == program) << unit->stage;
 }
 
 gll_status gll_find_stages(const void *bytes, size_t size, uint32_t *stages, gll_error *error)
@@ -139,14 +154,20 @@ static void read_indexed(gll_job *job, void *context)
         gll_ir_validate(job, request->shader);
 }
 
-/* A log prints a shader again once it is linked, so the last is the most complete. */
+/* A log prints a shader again once it is linked, and that is the most complete. */
 static bool find_last_of_stage(const ir_text_index *index, gll_stage stage, size_t *found)
 {
-    for (*found = index->units.count; stage != GLL_STAGE_UNKNOWN && *found > 0;) {
-        if (index->units.items[--*found].stage == stage)
-            return true;
+    uint32_t program = last_program(index);
+    int best = 0;
+    for (size_t i = 0; stage != GLL_STAGE_UNKNOWN && i < index->units.count; i++) {
+        const ir_text_unit *unit = &index->units.items[i];
+        int rank = 1 + (program_of(unit) != 0) + (program_of(unit) == program);
+        if (unit->stage == stage && rank >= best) {
+            best = rank;
+            *found = i;
+        }
     }
-    return false;
+    return best > 0;
 }
 
 static void read_only_one(gll_job *job, void *context)
@@ -156,12 +177,13 @@ static void read_only_one(gll_job *job, void *context)
     const ir_text_index *index = &request->reader.index;
     if (index->units.count > 1 &&
         !find_last_of_stage(index, request->options.stage, &request->index)) {
-        gll_error error = {sizeof error,
-                           GLL_ERROR_INVALID,
-                           index->units.items[1].line,
-                           1,
-                           "",
-                           "a second shader starts here, but only one can be used"};
+        gll_error error = {
+            sizeof error,
+            GLL_ERROR_INVALID,
+            index->units.items[1].line,
+            1,
+            "",
+            "a second shader starts here, but only one can be used: --stage chooses"};
         gll_fail_with(job, &error);
     }
     read_indexed(job, request);

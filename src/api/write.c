@@ -6,7 +6,7 @@
 #include "source/prepare/prepare.h"
 #include "spirv/write/write.h"
 
-enum { MOST_STAGES = GLL_STAGE_COMPUTE, OLDEST_DESKTOP = 330, OLDEST_ES = 300 };
+enum { MOST_STAGES = GLL_STAGE_COMPUTE };
 
 /* Working copies of a program's stages. */
 typedef struct stage_copies {
@@ -34,6 +34,10 @@ static stage_copies copy_stages(gll_job *job, const gll_link_stage *stages, size
         if (original->stage == GLL_STAGE_UNKNOWN && !original->group_size[0])
             gll_fail(job, GLL_ERROR_INVALID, GLL_NOWHERE,
                      "the stage of this shader is unknown: give --stage");
+        const ir_function *entry = gll_ir_find_main(original);
+        if (!entry || entry->result_type->base != IR_VOID)
+            gll_fail(job, GLL_ERROR_INVALID, entry ? entry->at : GLL_NOWHERE,
+                     "a driver needs a function 'void main()'");
         copies.shaders[i] = gll_ir_working_copy(job->scratch, original);
         if (original->stage == GLL_STAGE_UNKNOWN)
             copies.shaders[i]->stage = GLL_STAGE_COMPUTE;
@@ -41,44 +45,28 @@ static stage_copies copy_stages(gll_job *job, const gll_link_stage *stages, size
     return copies;
 }
 
-/* The newest version among the stages' own; null unless all have one, of the same language. */
-static const char *own_version(gll_job *job, const stage_copies *copies)
-{
-    bool es = copies->shaders[0]->dialect.es;
-    uint32_t version = es ? OLDEST_ES : OLDEST_DESKTOP;
-    for (size_t i = 0; i < copies->count; i++) {
-        gll_dialect dialect = copies->shaders[i]->dialect;
-        if (!dialect.version || dialect.es != es)
-            return NULL;
-        version = UTIL_MAX(version, dialect.version);
-    }
-    return gll_arena_format(job->scratch, "%u%s", version, es ? " es" : "");
-}
-
 /* Fills one of `outputs` for each stage. */
-static link_program *write_stages(gll_job *job, const stage_copies *copies, gll_options options,
-                                  gll_format format, util_text *outputs)
+static link_program *write_stages(gll_job *job, const stage_copies *copies,
+                                  const gll_options *options, gll_format format, util_text *outputs)
 {
-    gll_spirv_check_environment(job, options.target_env);
-    lower_plan plan = gll_api_plan_of(job, &options);
+    gll_spirv_check_environment(job, options->target_env);
+    lower_plan plan = gll_api_plan_of(job, options);
     plan.flags |= GLL_PORTABLE;
     if (format == GLL_FORMAT_SPIRV)
         gll_spirv_plan_for_writer(&plan);
-    if (!options.glsl_version)
-        options.glsl_version = own_version(job, copies);
     link_program *program = gll_link_stages(job, copies->shaders, copies->sources, copies->count);
-    glsl_language language = gll_glsl_language(job, &options, copies->shaders, copies->count);
+    glsl_language language = gll_glsl_language(job, options, copies->shaders, copies->count);
 
     for (size_t i = 0; i < copies->count; i++) {
         ir_shader *shader = enter(job, copies, i);
         gll_plan_run(shader, &plan);
         gll_reshape_interface(shader);
     }
-    gll_link_adapt(program, format == GLL_FORMAT_GLSL ? &language : NULL, &options);
+    gll_link_adapt(program, format == GLL_FORMAT_GLSL ? &language : NULL, options);
     for (size_t i = 0; i < copies->count; i++) {
         ir_shader *shader = enter(job, copies, i);
         if (format == GLL_FORMAT_SPIRV) {
-            gll_spirv_write(shader, &options, &outputs[i]);
+            gll_spirv_write(shader, options, &outputs[i]);
         } else {
             gll_glsl_prepare(shader, &language);
             gll_glsl_write(shader, &language, gll_link_comment(program, i), &outputs[i]);
@@ -91,7 +79,7 @@ void gll_api_write_for_driver(gll_job *job, const ir_shader *shader, const gll_o
                               gll_format format, util_text *out)
 {
     stage_copies copies = copy_stages(job, &(gll_link_stage){.shader = shader}, 1);
-    write_stages(job, &copies, *options, format, out);
+    write_stages(job, &copies, options, format, out);
 }
 
 /* ---- Programs ---- */
@@ -131,7 +119,7 @@ static void link_and_write(gll_job *job, void *context)
     for (size_t i = 0; i < copies.count; i++)
         outputs[i] = (util_text){.arena = job->scratch};
 
-    link_program *program = write_stages(job, &copies, call->options, request->format, outputs);
+    link_program *program = write_stages(job, &copies, &call->options, request->format, outputs);
     if (request->write_reflection)
         gll_link_write_json(program, &reflection);
 

@@ -13,7 +13,8 @@
 /* One stage of the program. */
 typedef struct member {
     size_t input;
-    gll_stage stage; /* which of the input's several, or GLL_STAGE_UNKNOWN for its only one */
+    gll_stage stage; /* GLL_STAGE_UNKNOWN for the one that the input states */
+    bool is_one_of_several;
     cli_bytes constants;
 } member;
 
@@ -58,28 +59,50 @@ static int choose_routes(linking *l)
 }
 
 /* A module or a log may hold several stages. An input that cannot be read fails later. */
-static uint32_t several_stages(const linking *l, size_t input)
+static uint32_t listed_stages(const linking *l, size_t input)
 {
     const cli_bytes *bytes = &l->inputs[input].bytes;
     gll_format format = l->routes[input].from;
     uint32_t stages = 0;
     if (format == GLL_FORMAT_IR || (format == GLL_FORMAT_SPIRV && !l->arguments->options.entry))
         gll_find_stages(bytes->data, bytes->size, &stages, NULL);
-    return stages & (stages - 1) ? stages : 0;
+    return stages;
+}
+
+static bool lacks_stage(const linking *l, size_t input)
+{
+    const cli_input *in = &l->inputs[input];
+    gll_format format = l->routes[input].from;
+    if (format == GLL_FORMAT_SPIRV || cli_stage_by_suffix(in->name) != GLL_STAGE_UNKNOWN)
+        return false;
+    gll_shader *shader = NULL;
+    if (format == GLL_FORMAT_IR)
+        gll_shader_read(in->bytes.data, in->bytes.size, NULL, &shader, NULL);
+    bool lacks = !shader || gll_shader_stage(shader) == GLL_STAGE_UNKNOWN;
+    gll_shader_free(shader);
+    return lacks;
 }
 
 static int find_members(linking *l)
 {
+    gll_stage spare = l->arguments->options.stage;
     for (size_t input = 0; input < l->count; input++) {
-        uint32_t stages = several_stages(l, input);
+        uint32_t stages = listed_stages(l, input);
+        if (!stages && spare != GLL_STAGE_UNKNOWN && lacks_stage(l, input)) {
+            stages = 1u << spare;
+            spare = GLL_STAGE_UNKNOWN;
+        }
         for (gll_stage stage = GLL_STAGE_UNKNOWN; stage <= GLL_STAGE_COMPUTE; stage++) {
             if (stages ? !(stages >> stage & 1) : stage != GLL_STAGE_UNKNOWN)
                 continue;
             if (l->member_count == CLI_MOST_STAGES)
                 return cli_error(CLI_BAD_INPUT, "the inputs hold more stages than a program has");
-            l->members[l->member_count++] = (member){input, .stage = stage};
+            l->members[l->member_count++] =
+                (member){input, stage, .is_one_of_several = stages & (stages - 1)};
         }
     }
+    if (spare != GLL_STAGE_UNKNOWN)
+        return cli_error(CLI_WRONG_CALL, "--stage has no effect without an input that has none");
     return CLI_SUCCESS;
 }
 
@@ -171,7 +194,7 @@ static char *path_of(const linking *l, const member *m)
 {
     const char *folder = l->arguments->output, *input = l->arguments->inputs.items[m->input];
     cli_route route = l->routes[m->input];
-    if (m->stage == GLL_STAGE_UNKNOWN)
+    if (!m->is_one_of_several)
         return cli_path_in_folder(folder, input, route);
     char *name =
         must_format("%s.%s", strcmp(input, "-") == 0 ? "stdin" : input, cli_stage_suffix(m->stage));

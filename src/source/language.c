@@ -31,6 +31,15 @@ static glsl_language find_version(gll_job *job, const char *text)
              "GLSL's version: expected 330 to 460, or 300 es to 320 es, found '%s'", text);
 }
 
+/* Or the newest that there is. */
+static glsl_language at_least(uint32_t version, bool es)
+{
+    glsl_language found = {0};
+    for (size_t i = 0; i < UTIL_COUNT(versions) && (!found.name || found.version < version); i++)
+        found = versions[i].es == es ? versions[i] : found;
+    return found;
+}
+
 static bool is_vulkans(const ir_var *var)
 {
     const ir_type *type = ir_without_arrays(var->type);
@@ -68,6 +77,19 @@ static bool needs_vulkan(const ir_shader *shader)
     return is_likely;
 }
 
+/* The newest among the stages' own, if all have one and of the same language; or else 4.50. */
+static glsl_language own_version(ir_shader *const *shaders, size_t count)
+{
+    gll_dialect newest = shaders[0]->dialect;
+    for (size_t i = 0; i < count; i++) {
+        gll_dialect dialect = shaders[i]->dialect;
+        if (!dialect.version || dialect.es != newest.es)
+            return at_least(450, false);
+        newest.version = UTIL_MAX(newest.version, dialect.version);
+    }
+    return at_least(newest.version, newest.es);
+}
+
 glsl_language gll_glsl_language(gll_job *job, const gll_options *options, ir_shader *const *shaders,
                                 size_t count)
 {
@@ -75,18 +97,20 @@ glsl_language gll_glsl_language(gll_job *job, const gll_options *options, ir_sha
     if (target)
         return (glsl_language){target->name, target->version, target->es, .is_target = true};
 
-    glsl_language language =
-        find_version(job, options->glsl_version ? options->glsl_version : "450");
-    if (options->target_env)
-        language.vulkan = !strncmp(options->target_env, "vulkan", strlen("vulkan"));
-    for (size_t i = 0; !options->target_env && i < count; i++)
-        language.vulkan |= needs_vulkan(shaders[i]);
-    if (!language.vulkan)
+    const char *version = options->glsl_version, *environment = options->target_env;
+    glsl_language language = version ? find_version(job, version) : own_version(shaders, count);
+    bool vulkan = environment && !strncmp(environment, "vulkan", strlen("vulkan"));
+    bool has_bindings = glsl_has(&language, 420, 310); /* without which Vulkan cannot do */
+    if (vulkan && version && !has_bindings)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "GLSL for Vulkan needs version 420 or 310 es at least, not %s", version);
+    for (size_t i = 0; !environment && (has_bindings || !version) && i < count; i++)
+        vulkan |= needs_vulkan(shaders[i]);
+    if (!vulkan)
         return language;
 
-    /* Vulkan has no ES 3.00. */
-    if (language.es && language.version < 310)
-        language = find_version(job, "310 es");
+    if (!has_bindings)
+        language = at_least(language.es ? 310 : 450, language.es);
     language.vulkan = true;
     language.name = gll_arena_format(job->scratch, "Vulkan %s", language.name);
     return language;

@@ -51,6 +51,7 @@ typedef struct compilation {
     unit *units;
     bool *has_older_overloading; /* for each unit */
     util_map bool_members;
+    util_map globals;
     bool is_for_es;
     bool needs_vulkan;
     bool has_precise;
@@ -73,6 +74,8 @@ static void prepare_unit(compilation *c, uint32_t index)
     gll_front_check_nesting(&c->files, tokens);
     gll_front_check_counts(&c->files, tokens);
     gll_front_check_aggregates(&c->files, tokens, &c->bool_members);
+    if (c->request.emit_lines)
+        gll_mend_find_globals(&c->files, tokens, &c->globals);
 
     c->needs_vulkan |= gll_front_needs_vulkan(arena, version, tokens);
     c->has_older_overloading[index] = gll_front_has_older_overloading(&c->language);
@@ -91,6 +94,7 @@ static void prepare_units(gll_job *job, void *context)
     (void)job;
     compilation *c = context;
     c->language.extensions.count = 0;
+    c->globals = (util_map){0};
     for (uint32_t i = 0; i < c->files.input->source_count; i++)
         prepare_unit(c, i);
 }
@@ -235,6 +239,8 @@ static void compile_and_mend(gll_job *job, void *context)
         gll_mend_bindings(&module, c.language.vulkan);
     if (c.has_precise)
         gll_mend_precise(&module);
+    if (c.request.emit_lines)
+        gll_mend_lines(&module, &c.files, &c.globals);
     a->result = (front_module){module, c.language};
 }
 

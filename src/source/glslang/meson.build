@@ -60,6 +60,7 @@ adapters = shared_library(
   'measure/nesting.c',
   'mend/bindings.c',
   'mend/booleans.c',
+  'mend/lines.c',
   'mend/precise.c',
   'mend/read.c',
   'mend/types.c',

@@ -3,13 +3,15 @@ environment, and varyings without locations."""
 
 import json
 import os
+import re
 import struct
 import unittest
 from pathlib import Path
 
 from support import Case
 
-EXAMPLE = Path(__file__).resolve().parents[3] / "examples/vulkan"
+ROOT = Path(__file__).resolve().parents[3]
+EXAMPLE = ROOT / "examples/vulkan"
 VERTEX = """#version 450
 layout(constant_id = 1) const float SCALE = 0.25;
 layout(location = 0) in vec4 position;
@@ -21,6 +23,12 @@ layout(constant_id = 2) const float BLUE = 0.25;
 layout(location = 0) in vec2 other_name;
 layout(location = 0) out vec4 colour;
 void main() { colour = vec4(other_name, BLUE, 1); }
+"""
+BARE = """(
+(declare (shader_out ) float NAME)
+( function main (signature void (parameters) (
+  (assign (x) (var_ref NAME) (constant float (1.0))))))
+)
 """
 UNNUMBERED = "#version 330\nout vec2 a, b;\nvoid main() { a = vec2(1); b = vec2(2); }\n"
 
@@ -38,12 +46,17 @@ class Programs(Case):
         self.tool("glslangValidator", "-l", self.write("linked.vert", self.read(vertex)),
                   self.write("linked.frag", self.read(fragment)))
 
-    def test_the_example(self):
-        self.lower("link", "--target=webgl2", "--self-check", "--reflect=out/globe.json",
-                   EXAMPLE / "globe.vert", EXAMPLE / "globe.frag", "-o", "out")
-        self.assertEqual(self.files(), ["globe.frag", "globe.json", "globe.vert"])
-        self.expect_to_link("out/globe.vert", "out/globe.frag")
-        self.assertIn('"smoothing"', json.dumps(json.loads(self.read("out/globe.json"))))
+    def test_the_readmes_example(self):
+        readme = (ROOT / "README.md").read_text()
+        (self.folder / "examples").symlink_to(ROOT / "examples")
+        call = re.search(r"^build/glsl-lower (link .*)", readme.replace("\\\n", ""), re.MULTILINE)
+        self.lower(*call[1].split(), "--self-check")
+        self.assertEqual(self.files("web"), ["globe.frag", "globe.json", "globe.vert"])
+        self.expect_to_link("web/globe.vert", "web/globe.frag")
+        self.assertIn('"smoothing"', json.dumps(json.loads(self.read("web/globe.json"))))
+        shown = re.search(r"```glsl\n(.*?)```", readme, re.DOTALL)[1]
+        for piece in shown.split("...\n"):
+            self.assertIn(piece, self.read("web/globe.frag"))
 
     def test_inputs_of_any_kinds_in_any_order(self):
         self.lower("--emit=spirv", "v.vert", "-o", "v.spv")
@@ -61,6 +74,45 @@ class Programs(Case):
         self.tool("spirv-link", "v.vert.spv", "f.frag.spv", "-o", "both.spv")
         self.lower("link", "--target=webgl2", "both.spv", "-o", "out")
         self.expect_to_link("out/both.spv.vert.glsl", "out/both.spv.frag.glsl")
+
+    def test_a_log_gives_its_last_program(self):
+        def dump(stage, program, name):
+            return (f"GLSL IR for linked {stage} program {program}:\n"
+                    + BARE.replace("NAME", name))
+        self.write("a.log", dump("geometry", 1, "older") + dump("vertex", 2, "wanted")
+                   + dump("fragment", 2, "wanted") + dump("fragment", 0, "mesas"))
+        self.lower("link", "--target=gl330", "a.log", "-o", "out")
+        self.assertEqual(self.files(), ["a.log.frag.glsl", "a.log.vert.glsl"])
+        self.assertIn("wanted", self.read("out/a.log.frag.glsl"))
+        self.assertIn("wanted", self.lower("--emit=glsl", "--stage=frag", "a.log"))
+
+    def test_text_needs_a_stage_and_a_main(self):
+        self.write("bare.ir", BARE)
+        call = "link", "--target=gl330", "v.vert", "bare.ir", "-o", "out"
+        self.assertIn("give --stage", self.refusal(*call))
+        self.lower(*call, "--stage=frag")
+        self.expect_to_link("out/v.vert", "out/bare.ir.glsl")
+        self.write("other.frag.ir", BARE.replace("main", "other"))
+        for kind in "glsl", "spirv":
+            self.assertIn("void main()", self.refusal(f"--emit={kind}", "other.frag.ir", "-o", "o"))
+
+    def test_a_declaration_is_refused_at_its_line(self):
+        self.write("h.h", "\nlayout(binding = 0) buffer\n Sums { float sum; };\n")
+        self.write("b.frag", '#version 450\nfloat f(float Sums) { return Sums; }\n#include "h.h"\n'
+                             "out float c;\nvoid main() { c = f(sum); }\n")
+        self.assertRegex(self.refusal("--target=webgl2", "b.frag"), r"^h\.h:3:.*Sums")
+
+    def test_a_version_is_obeyed_or_refused(self):
+        source = EXAMPLE / "globe.frag"
+        for version in "330", "300 es", "310 es":
+            text = self.lower(f"--glsl-version={version}", "--self-check", source)
+            self.assertTrue(text.startswith(f"#version {version}"), text)
+            self.assertEqual("push_constant" in text, version == "310 es")
+        self.assertIn("420", self.refusal("--glsl-version=330", "--target-env=vulkan1.0", source,
+                                          status=2))
+        self.write("u.vert", UNNUMBERED)
+        self.lower("--target-env=vulkan1.0", "--auto-locations", "u.vert", "-o", "o.vert")
+        self.tool("glslangValidator", "-V", "o.vert")
 
     def test_each_stage_takes_the_constants_that_it_has(self):
         self.lower("link", "--target=gl330", "--specialize=1=0.625,2=0.875", "v.vert", "f.frag",
@@ -86,6 +138,7 @@ class Programs(Case):
         before = self.files(".")
         for arguments, cause in [
                 ("link v.vert f.frag", "give -o FOLDER"),
+                ("link --stage=geom v.vert f.frag -o out", "no effect"),
                 ("link v.spv f.frag -o out", "one kind"),
                 ("link --target=gfx9 v.vert f.frag -o out", "one kind"),
                 ("link v.vert f.frag -o .", "would change the input"),

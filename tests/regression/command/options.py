@@ -49,7 +49,7 @@ WRITING = "emit output target-env glsl-version auto-locations reflect depfile "
 SUBCOMMANDS = {
     "": READING + WRITING,
     "link": WRITING + "passes target portable self-check entry group-size define include-folder "
-                      "vulkan specialize",
+                      "vulkan specialize stage",
     "run": READING + "count groups set load size save loop-budget",
     "render": READING + "output set load size loop-budget",
     "test": LOWERING + "loop-budget via-spirv via-writer expect-failures verbose",

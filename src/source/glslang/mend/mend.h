@@ -20,4 +20,9 @@ void gll_mend_bindings(spirv_module *module, bool has_sets);
 /* For a shader that has the word `precise`. */
 void gll_mend_precise(spirv_module *module);
 
+/* Adds a front_position for each global name in preprocessed source, for the next step. */
+void gll_mend_find_globals(front_files *files, const scan_token *tokens, util_map *globals);
+
+void gll_mend_lines(spirv_module *module, const front_files *files, const util_map *globals);
+
 #endif
