@@ -28,6 +28,7 @@ typedef struct blueprint {
     bool same_functions; /* both sides round fma and the bounded functions alike */
     bool is_relaxed;     /* one side has the latitude of GLL_RELAXED */
     bool is_for_driver;  /* it keeps to what either OpenGL or Vulkan has */
+    bool is_for_glsl;    /* and to the strides and outputs that GLSL can declare */
     uint32_t choice_count;
     choice choices[MOST_CHOICES];
 } blueprint;

@@ -19,6 +19,7 @@ static const char USAGE[] =
     "  --count=N       how many shaders (default: 1000)\n"
     "  --size=N        about the most statements in one (default: 24)\n"
     "  --failures=N    stop after this many (default: 1)\n"
+    "  --whole         do not shrink them\n"
     "  --save=FOLDER   write each shrunk failure to FOLDER/SEED.ir, not to standard output\n"
     "  --replace=OLD   plant a fault: in the target's copy of the text, replace OLD...\n"
     "  --with=NEW      ...with NEW (default: nothing)\n"
@@ -31,6 +32,7 @@ typedef struct request {
     uint64_t failures;
     const char *folder;
     bool prints;
+    bool leaves_whole;
 } request;
 
 static _Noreturn void refuse_arguments(void)
@@ -53,7 +55,7 @@ static void check_route(const char *route)
     switch (route_check(route)) {
     case ROUTE_READY: return;
     case ROUTE_UNKNOWN_STEP: refuse_arguments();
-    case ROUTE_LACKS_TOOL: puts("skipped: SPIRV-Tools is not installed"); exit(EXIT_SKIPPED);
+    case ROUTE_LACKS_TOOL: puts("skipped: a step's tool is missing"); exit(EXIT_SKIPPED);
     }
 }
 
@@ -64,7 +66,8 @@ static request read_arguments(int count, char **arguments, trial *t)
         {"relaxed", 0, NULL, 'x'},   {"replace", 1, NULL, 'e'},  {"with", 1, NULL, 'w'},
         {"registers", 1, NULL, 'r'}, {"seed", 1, NULL, 's'},     {"count", 1, NULL, 'c'},
         {"size", 1, NULL, 'z'},      {"failures", 1, NULL, 'f'}, {"save", 1, NULL, 'v'},
-        {"print", 0, NULL, 'n'},     {"via", 1, NULL, 'a'},      {0},
+        {"print", 0, NULL, 'n'},     {"via", 1, NULL, 'a'},      {"whole", 0, NULL, 'h'},
+        {0},
     };
     request r = {.count = 1000, .failures = 1};
     gll_options *options = &t->tested.options;
@@ -86,6 +89,7 @@ static request read_arguments(int count, char **arguments, trial *t)
         case 'z': t->plan.size = (unsigned)number(optarg); break;
         case 'f': r.failures = number(optarg); break;
         case 'v': r.folder = optarg; break;
+        case 'h': r.leaves_whole = true; break;
         case 'n': r.prints = true; break;
         default: refuse_arguments();
         }
@@ -95,6 +99,7 @@ static request read_arguments(int count, char **arguments, trial *t)
         check_route(route);
     t->plan.same_functions = strcmp(options->target, "interp") == 0 && !route;
     t->plan.is_for_driver = route != NULL;
+    t->plan.is_for_glsl = route && strstr(route, "glsl");
     t->plan.is_relaxed = options->flags & GLL_RELAXED || (route && route_is_relaxed(route));
     t->has_random_passes = options->passes ? strcmp(options->passes, "random") == 0
                                            : t->plan.same_functions && optind == count;
@@ -151,7 +156,8 @@ static int try_seeds(trial *t, const request *r)
             return EXIT_SKIPPED;
         }
         failures++;
-        trial_shrink(t);
+        if (!r->leaves_whole)
+            trial_shrink(t);
         printf("seed %llu ", (unsigned long long)t->plan.seed);
         print_verdict(&t->result);
         write_shader(t, r->folder);

@@ -161,11 +161,12 @@ shader_memory memory_copy(util_arena *arena, const shader_memory *original)
 
 /* ---- For a program that was read afresh ---- */
 
-/* Whether `name` holds `part`, and not as a piece of a longer word. */
+/* Whether `name` holds `part`, and not as a piece of a longer word. A writer may add "_1". */
 static bool has_part(const char *name, const char *part, size_t length)
 {
     for (const char *at = name; *at; at++) {
-        if (!strncmp(at, part, length) && (at == name || at[-1] == '.') && strchr(".[", at[length]))
+        if (!strncmp(at, part, length) && (at == name || at[-1] == '.') &&
+            strchr(".[_", at[length]))
             return true;
     }
     return false;

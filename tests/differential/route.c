@@ -56,6 +56,27 @@ static void through_glsl(traveller *t)
     t->shader = (util_text){.arena = t->job->arena};
     check(t, gll_glsl_to_spirv(&input, gather, &t->shader, &error), &error, "glslang");
 }
+
+static bool ignore(void *context, const void *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+    return true;
+}
+
+/* Its first compile for OpenGL and for Vulkan is slow, and each child process would repeat that. */
+static bool start_glslang(void)
+{
+    static const char *const SHADERS[] = {
+        "#version 450\nvoid main() {}",
+        "#version 450\nlayout(set = 1, binding = 0) uniform sampler s; void main() {}"};
+    bool works = true;
+    for (size_t i = 0; i < UTIL_COUNT(SHADERS); i++) {
+        gll_glsl_source source = {SHADERS[i], strlen(SHADERS[i]), NULL};
+        gll_glsl_input input = {sizeof input, &source, 1, .stage = GLL_STAGE_COMPUTE};
+        works &= gll_glsl_to_spirv(&input, ignore, NULL, NULL) == GLL_OK;
+    }
+    return works;
+}
 #endif
 
 /* Gives what the tool prints for the module on its standard input. */
@@ -91,20 +112,25 @@ static void optimise(traveller *t)
     t->shader = run_tool(t, "spirv-opt --skip-validation -O - -o -");
 }
 
+static bool has_tools(void)
+{
+    return system("(spirv-val --version && spirv-opt --version) >/dev/null 2>&1") == 0;
+}
+
 typedef struct route_step {
     const char *name;
     void (*take)(traveller *t);
-    const char *probe; /* a command that succeeds if its tool is installed */
+    bool (*start)(void); /* false if its tool is missing */
     bool is_relaxed;
 } route_step;
 
 static const route_step STEPS[] = {
     {"spirv", through_spirv, NULL, false},
 #ifdef GLL_HAS_ADAPTERS
-    {"glsl", through_glsl, NULL, false},
+    {"glsl", through_glsl, start_glslang, false},
 #endif
-    {"val", validate, "spirv-val --version >/dev/null 2>&1", false},
-    {"opt", optimise, "spirv-opt --version >/dev/null 2>&1", true},
+    {"val", validate, has_tools, false},
+    {"opt", optimise, has_tools, true},
 };
 
 /* Moves past the first step. Null for an unknown one. */
@@ -126,7 +152,7 @@ route_state route_check(const char *route)
         const route_step *step = next_step(&route);
         if (!step)
             return ROUTE_UNKNOWN_STEP;
-        if (step->probe && system(step->probe) != 0)
+        if (step->start && !step->start())
             return ROUTE_LACKS_TOOL;
     }
     return ROUTE_READY;

@@ -26,6 +26,13 @@ static ir_value *signed_remainder(ir_builder *b, ir_value *expr)
     return ir_sub(b, x, ir_mul(b, y, ir_div(b, x, y)));
 }
 
+/* GLSL would take an unsigned operand of abs or sign as a float. */
+static ir_value *unsigned_magnitude(ir_builder *b, ir_value *expr)
+{
+    ir_value *x = expr->src[0];
+    return expr->op == IR_abs ? x : ir_op2(b, IR_min, x, ir_imm(b, x, 1));
+}
+
 /* It is fused only where the target has the instruction. */
 static ir_value *multiply_add(ir_builder *b, ir_value *expr)
 {
@@ -45,6 +52,8 @@ static const struct {
     lower_fn *lower;
 } rewrites[] = {
     {{IR_mod, IR_TYPES_SIGNED}, 0, 0, signed_remainder},
+    {{IR_abs, IR_TYPES_UNSIGNED}, 0, 0, unsigned_magnitude},
+    {{IR_sign, IR_TYPES_UNSIGNED}, 0, 0, unsigned_magnitude},
     {{IR_fma, IR_TYPES_FLOAT}, 400, 320, multiply_add},
     {{IR_dfdx_coarse, IR_TYPES_FLOAT}, 450, 0, plain_derivative},
     {{IR_dfdy_coarse, IR_TYPES_FLOAT}, 450, 0, plain_derivative},

@@ -118,8 +118,9 @@ def interpret(command: Path, form: Path, samples: bytes) -> bytes:
     data.write_bytes(samples)
     if form.suffix == ".spv":
         check_call("spirv-val", form)
+    name = "gll_location0" if ".webgl2" in form.suffixes else "a"
     check_call(command, "run", form, "--target=interp", f"--count={SAMPLES_PER_CASE}",
-               "--load", f"a={data}", "--save", f"result={output}")
+               "--load", f"{name}={data}", "--save", f"result={output}")
     return output.read_bytes()
 
 

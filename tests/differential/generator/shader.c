@@ -52,10 +52,16 @@ static void add_buffer(generator *g, const char *stem, const ir_type *element, r
     uint32_t vector_stride = 4 * ir_scalar_type(element->base)->size;
     uint32_t stride = ir_is_matrix(element) ? 4 * vector_stride : one_in(g, 4) * 2 * vector_stride;
     uint32_t length = kind == ROOT_INPUT_BUFFER && one_in(g, 2) ? 0 : MOST_INVOCATIONS;
+    bool row_major = ir_is_matrix(element) && one_in(g, 2);
+    if (g->plan->is_for_glsl) {
+        unsigned across = row_major ? element->columns : element->rows;
+        vector_stride = ir_natural_stride(ir_vector_type(element->base, across));
+        stride = vector_stride * (element->components / across);
+    }
     const ir_type *type = gll_ir_array_type(shader, GLL_NOWHERE, element, length, stride);
     if (ir_is_matrix(element)) {
         ir_member member = {next_name(g, "matrices"), type, .matrix_stride = vector_stride,
-                            .row_major = one_in(g, 2)};
+                            .row_major = row_major};
         type = gll_ir_struct_type(shader, GLL_NOWHERE, next_name(g, "Block"), &member, 1,
                                   IR_STRUCT_BLOCK | IR_STRUCT_EXPLICIT_LAYOUT);
     }
@@ -66,6 +72,8 @@ static void add_buffer(generator *g, const char *stem, const ir_type *element, r
 static void add_variables(generator *g, const char *stem, uint32_t count, ir_mode mode)
 {
     ir_type_set varying = IR_TYPES_NUMBER & ~(g->plan->is_for_driver ? IR_TYPES_INT8 : 0);
+    if (g->plan->is_for_glsl && mode == IR_MODE_OUTPUT)
+        varying &= ~(IR_TYPES_INT64 | IR_TYPES_DOUBLE);
     for (; count > 0; count--) {
         const ir_type *type = mode == IR_MODE_INPUT || mode == IR_MODE_OUTPUT
                                   ? random_vector_type(g, varying)

@@ -98,11 +98,44 @@ static ir_value *legal_field(legaliser *l, ir_value *value)
     return ir_is_scalar((*offset)->type) && ir_is_scalar((*length)->type) ? value : split(l, value);
 }
 
+/* A global with an initialiser is `const` if nothing writes to it. */
+static bool may_be_constant(const ir_value *value)
+{
+    if (value->kind == IR_VAR_REF)
+        return ir_is_private(value->var) && ir_var_extras(value->var)->initializer;
+    for (unsigned i = 0; i < value->count; i++) {
+        if (value->src[i] && !may_be_constant(value->src[i]))
+            return false;
+    }
+    return true;
+}
+
+/* A constant index out of range does not compile, so it goes into a variable. Arrays of resources
+ * and of varyings may need the constant. */
+static ir_value *legal_element(legaliser *l, ir_value *element)
+{
+    const ir_value *whole = element->src[0];
+    ir_value **index = &element->src[1];
+    if (!ir_base_in((*index)->type->base, IR_TYPES_INT32))
+        *index = gll_tidy_convert(&l->b, *index, IR_INT);
+    uint32_t count = gll_ir_element_count(whole->type);
+    if (ir_is_constant(*index) ? (*index)->bits[0] < (count ? count : INT32_MAX)
+                               : !may_be_constant(*index))
+        return element;
+    const ir_var *root = ir_root_var(whole);
+    bool is_varying = root && (root->mode == IR_MODE_INPUT || root->mode == IR_MODE_OUTPUT);
+    if (whole->type->base != IR_ARRAY ||
+        (element->type->is_concrete && !element->type->is_block && !is_varying))
+        *index = spill(l, *index);
+    return element;
+}
+
 static ir_value *inserted(legaliser *l, const ir_value *value)
 {
     ir_value *vector = spill(l, value->src[0]);
     ir_value *operands[] = {vector, value->src[2]};
-    ir_value *component = gll_tidy_node(&l->b, IR_ARRAY_REF, value->src[1]->type, 2, operands);
+    ir_value *component =
+        legal_element(l, gll_tidy_node(&l->b, IR_ARRAY_REF, value->src[1]->type, 2, operands));
     gll_ir_link(l->block, l->stmt, gll_tidy_assign(&l->b, component, value->src[1]));
     return vector;
 }
@@ -114,7 +147,7 @@ static ir_value *legal_expression(legaliser *l, ir_value *value)
     ir_value **x = value->src;
     switch (value->op) {
     case IR_vector: return gll_tidy_node(b, GLSL_CONSTRUCTOR, type, value->count, x);
-    case IR_vector_extract: return gll_tidy_node(b, IR_ARRAY_REF, type, 2, x);
+    case IR_vector_extract: return legal_element(l, gll_tidy_node(b, IR_ARRAY_REF, type, 2, x));
     case IR_vector_insert: return inserted(l, value);
     case IR_bitfield_extract:
     case IR_bitfield_insert: return legal_field(l, value);
@@ -178,10 +211,7 @@ static ir_value *legal_value(legaliser *l, ir_value *value)
         if (ir_is_scalar_or_vector(value->src[0]->type) && !ir_is_scalar(value->src[0]->type))
             return value;
         return gll_tidy_swizzle(&l->b, value->src[0], value->swizzle, value->type->rows);
-    case IR_ARRAY_REF:
-        if (!ir_base_in(value->src[1]->type->base, IR_TYPES_INT32))
-            value->src[1] = gll_tidy_convert(&l->b, value->src[1], IR_INT);
-        return value;
+    case IR_ARRAY_REF: return legal_element(l, value);
     default: return value;
     }
 }

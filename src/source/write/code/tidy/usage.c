@@ -142,9 +142,10 @@ static unsigned variable_traits(const tidy_usage *usage, const ir_var *var)
         return TIDY_READS_LOCAL;
     if (ir_built_in_of(var) == GLL_BUILT_IN_HelperInvocation)
         return TIDY_READS_SHARED;
+    if (ir_is_private(var) && !tidy_variable_of(usage, var)->writes)
+        return 0; /* a constant */
     bool is_fixed = var->mode == IR_MODE_INPUT || var->mode == IR_MODE_SYSTEM ||
-                    (var->mode == IR_MODE_UNIFORM && !usage->writes_memory) ||
-                    (ir_is_private(var) && !tidy_variable_of(usage, var)->writes);
+                    (var->mode == IR_MODE_UNIFORM && !usage->writes_memory);
     return is_fixed ? TIDY_READS_FIXED : TIDY_READS_SHARED;
 }
 
