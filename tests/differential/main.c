@@ -62,12 +62,14 @@ static void check_route(const char *route)
 static request read_arguments(int count, char **arguments, trial *t)
 {
     static const struct option OPTIONS[] = {
-        {"target", 1, NULL, 't'},    {"passes", 1, NULL, 'p'},   {"portable", 0, NULL, 'o'},
-        {"relaxed", 0, NULL, 'x'},   {"replace", 1, NULL, 'e'},  {"with", 1, NULL, 'w'},
-        {"registers", 1, NULL, 'r'}, {"seed", 1, NULL, 's'},     {"count", 1, NULL, 'c'},
-        {"size", 1, NULL, 'z'},      {"failures", 1, NULL, 'f'}, {"save", 1, NULL, 'v'},
-        {"print", 0, NULL, 'n'},     {"via", 1, NULL, 'a'},      {"whole", 0, NULL, 'h'},
-        {0},
+        {"target", 1, NULL, 't'},    {"passes", 1, NULL, 'p'},
+        {"portable", 0, NULL, 'o'},  {"relaxed", 0, NULL, 'x'},
+        {"replace", 1, NULL, 'e'},   {"with", 1, NULL, 'w'},
+        {"registers", 1, NULL, 'r'}, {"seed", 1, NULL, 's'},
+        {"count", 1, NULL, 'c'},     {"size", 1, NULL, 'z'},
+        {"failures", 1, NULL, 'f'},  {"save", 1, NULL, 'v'},
+        {"print", 0, NULL, 'n'},     {"via", 1, NULL, 'a'},
+        {"whole", 0, NULL, 'h'},     {0},
     };
     request r = {.count = 1000, .failures = 1};
     gll_options *options = &t->tested.options;

@@ -26,7 +26,8 @@ static void check_literal(void *context, ir_base base, uint32_t offset)
     if (!ir_is_float(base))
         return;
     double value = util_float_value(bits, ir_bit_width(base));
-    search->lacks_one |= value != 0 && !(base == IR_FLOAT ? isnormal((float)value) : isnormal(value));
+    search->lacks_one |=
+        value != 0 && !(base == IR_FLOAT ? isnormal((float)value) : isnormal(value));
 }
 
 static bool must_be_assigned(const ir_var *var, const ir_value *initializer)

@@ -212,7 +212,15 @@ static void put_element(glsl_writer *w, const ir_value *ref)
 {
     const ir_value *whole = ref->src[0], *index = ref->src[1];
     uint32_t count = gll_ir_element_count(whole->type);
-    gll_glsl_put_value(w, whole, GLSL_POSTFIX);
+    if (whole->kind == IR_SWIZZLE && !ir_is_constant(index)) {
+        /* Else an index beyond the swizzle could reach a component that it leaves out. */
+        gll_glsl_put_type(w, whole->type, whole->at);
+        util_put_char(w->out, '(');
+        gll_glsl_put_value(w, whole, GLSL_ANY);
+        util_put_char(w->out, ')');
+    } else {
+        gll_glsl_put_value(w, whole, GLSL_POSTFIX);
+    }
     if (ir_is_scalar(whole->type))
         return;
     util_put_char(w->out, '[');

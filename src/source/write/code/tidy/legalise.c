@@ -149,6 +149,11 @@ static ir_value *legal_expression(legaliser *l, ir_value *value)
     case IR_vector: return gll_tidy_node(b, GLSL_CONSTRUCTOR, type, value->count, x);
     case IR_vector_extract: return legal_element(l, gll_tidy_node(b, IR_ARRAY_REF, type, 2, x));
     case IR_vector_insert: return inserted(l, value);
+    case IR_abs:
+    case IR_sign:
+        if (tidy_is_misfolded(value) && may_be_constant(x[0]))
+            x[0] = spill(l, x[0]);
+        return value;
     case IR_bitfield_extract:
     case IR_bitfield_insert: return legal_field(l, value);
     case IR_logic_and:

@@ -72,6 +72,13 @@ static inline bool tidy_is_derivative(const ir_value *value)
            gll_ir_ops[value->op].signature != IR_SIG_LENGTH;
 }
 
+/* glslang gets these wrong for a constant operand. */
+static inline bool tidy_is_misfolded(const ir_value *value)
+{
+    return (ir_is_op(value, IR_abs) || ir_is_op(value, IR_sign)) &&
+           ir_base_in(value->type->base, IR_TYPES_INTEGER & ~IR_TYPES_INT32);
+}
+
 /* Whether the statement itself, apart from its values and its target, has an effect. */
 static inline bool tidy_is_action(const ir_stmt *stmt)
 {
