@@ -192,12 +192,6 @@ static void make_alias(brancher *s, ir_function *function, const ir_var *local, 
     s->aliases[local->id] = reference;
 }
 
-static bool assigns_opaque_local(const ir_stmt *stmt)
-{
-    return stmt->kind == IR_ASSIGN && stmt->src[0]->kind == IR_VAR_REF &&
-           !stmt->src[0]->type->is_concrete;
-}
-
 /* ---- The walk ---- */
 
 static ir_value *choose_value(brancher *s, ir_value *value);
@@ -245,8 +239,9 @@ static void branch_statement(ir_iter *it, ir_stmt *stmt)
     }
     if (!any_left || (stmt->kind != IR_ASSIGN && stmt->kind != IR_CALL))
         return;
-    if (assigns_opaque_local(stmt))
-        make_alias(s, it->function, stmt->src[0]->var, stmt->src[1]);
+    const ir_value *target = stmt->kind == IR_ASSIGN ? stmt->src[0] : NULL;
+    if (target && target->kind == IR_VAR_REF && !target->type->is_concrete)
+        make_alias(s, it->function, target->var, stmt->src[1]);
     else
         insert_branches(s, stmt);
     gll_ir_remove(it);
