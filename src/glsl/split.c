@@ -28,12 +28,18 @@ ir_value *gll_pin_value(ir_builder *b, ir_block *block, const char *name, ir_val
     return ir_load(b, temporary);
 }
 
-void gll_pin_indices(ir_builder *b, ir_block *block, ir_value *reference)
+static bool is_steady(const ir_value *index, pin_scope scope)
+{
+    return ir_is_constant(index) ||
+           (scope == PIN_COMPUTED && index->kind == IR_VAR_REF && !ir_is_memory(index->var));
+}
+
+void gll_pin_indices(ir_builder *b, ir_block *block, ir_value *reference, pin_scope scope)
 {
     if (!split_is_part(reference))
         return;
-    gll_pin_indices(b, block, reference->src[0]);
-    if (reference->kind == IR_ARRAY_REF && !ir_is_constant(reference->src[1]))
+    gll_pin_indices(b, block, reference->src[0], scope);
+    if (reference->kind == IR_ARRAY_REF && !is_steady(reference->src[1], scope))
         reference->src[1] = gll_pin_value(b, block, "index", reference->src[1]);
     ir_measure_height(reference);
 }
@@ -117,7 +123,7 @@ static void split_operands(splitter *s, ir_value *value)
 static ir_value *read_into_temporary(splitter *s, ir_value *value)
 {
     ir_value *whole = ir_load(s->b, gll_ir_temporary(s->b, "whole", value->type));
-    gll_pin_indices(s->b, s->before, value);
+    gll_pin_indices(s->b, s->before, value, PIN_COMPUTED);
     copy(s, s->before, whole, value);
     return whole;
 }
@@ -143,11 +149,11 @@ static void split_assignment(splitter *s, ir_iter *it, ir_stmt *stmt)
     split_operands(s, from);
     if (!needs_parts(s, to) && !needs_parts(s, from))
         return;
-    gll_pin_indices(s->b, s->before, to);
+    gll_pin_indices(s->b, s->before, to, PIN_COMPUTED);
     if (may_overlap(to, from))
         from = read_into_temporary(s, from);
     else
-        gll_pin_indices(s->b, s->before, from);
+        gll_pin_indices(s->b, s->before, from, PIN_COMPUTED);
     copy(s, s->before, to, from);
     gll_ir_remove(it);
 }
@@ -157,7 +163,7 @@ static ir_value *stand_in(splitter *s, const ir_stmt *call, unsigned index, ir_b
 {
     ir_value *place = call->src[index];
     ir_value *whole = ir_load(s->b, gll_ir_temporary(s->b, "whole", place->type));
-    gll_pin_indices(s->b, s->before, place);
+    gll_pin_indices(s->b, s->before, place, PIN_VARIABLES_TOO);
     if (index > 0 && call->function->parameters.items[index - 1]->mode == IR_MODE_INOUT)
         copy(s, s->before, whole, place);
     copy(s, after, place, whole);

@@ -24,7 +24,10 @@ void gll_split_uses(ir_shader *shader, split_rule *rule, void *context);
 /* Appends to `block` an assignment of the value to a new temporary, and returns a read of that. */
 ir_value *gll_pin_value(ir_builder *b, ir_block *block, const char *name, ir_value *value);
 
-/* The same for each index in a reference, which is edited: it then names one place for good. */
-void gll_pin_indices(ir_builder *b, ir_block *block, ir_value *reference);
+/* Whether what is to come may assign to the variables that serve as indices. */
+typedef enum pin_scope { PIN_COMPUTED, PIN_VARIABLES_TOO } pin_scope;
+
+/* The same for the indices in a reference, which is edited: it then keeps naming one place. */
+void gll_pin_indices(ir_builder *b, ir_block *block, ir_value *reference, pin_scope scope);
 
 #endif

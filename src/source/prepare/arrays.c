@@ -126,9 +126,21 @@ static ir_value *flat_value(prepare_retyper *r, ir_value *value)
     return NULL;
 }
 
+/* No version of ES passes them from stage to stage. */
+static bool may_keep_them(const ir_shader *shader, const glsl_language *language)
+{
+    ir_for_each_stmt (stmt, &shader->body) {
+        const ir_var *var = stmt->kind == IR_DECLARE && language->es ? stmt->var : NULL;
+        if (var && (var->mode == IR_MODE_INPUT || var->mode == IR_MODE_OUTPUT) &&
+            is_nested(ir_is_per_vertex(shader, var) ? var->type->element : var->type))
+            return false;
+    }
+    return glsl_has(language, 430, 310);
+}
+
 void gll_prepare_arrays(ir_shader *shader, const glsl_language *language)
 {
-    if (!shader->has_nested_arrays || glsl_has(language, 430, 310))
+    if (!shader->has_nested_arrays || may_keep_them(shader, language))
         return;
     ir_for_each_stmt (stmt, &shader->body) {
         if (stmt->kind == IR_DECLARE)

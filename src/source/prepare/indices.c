@@ -3,8 +3,8 @@
  *
  *    sum += texture(t[i], p * 2.0);
  * becomes
- *     int index = i;  vec2 operand = p * 2.0;
- *     if (index < 1) chosen = texture(t[0], operand); else chosen = texture(t[1], operand);
+ *     vec2 operand = p * 2.0;
+ *     if (i < 1) chosen = texture(t[0], operand); else chosen = texture(t[1], operand);
  *     sum += chosen;
  *
  * Wherever such an index is allowed, it must be the same in neighbouring fragments, so derivatives
@@ -155,7 +155,7 @@ static ir_value *pin_operand(brancher *s, ir_value *value)
         for (unsigned i = 0; i < value->count; i++)
             value->src[i] = pin_operand(s, value->src[i]);
     } else if (split_is_part(value)) {
-        gll_pin_indices(s->b, s->before, value);
+        gll_pin_indices(s->b, s->before, value, PIN_COMPUTED);
     } else {
         return gll_pin_value(s->b, s->before, "operand", value);
     }
@@ -183,7 +183,7 @@ static ir_value *resolve_alias(const brancher *s, ir_value *value)
  * pinned indices are declared where all of those see them. */
 static void make_alias(brancher *s, ir_function *function, const ir_var *local, ir_value *reference)
 {
-    gll_pin_indices(s->b, s->before, reference);
+    gll_pin_indices(s->b, s->before, reference, PIN_VARIABLES_TOO);
     ir_block *scope = function ? &function->body : &s->shader->body;
     for (const ir_value *part = reference; split_is_part(part); part = part->src[0]) {
         if (part->kind == IR_ARRAY_REF && !ir_is_constant(part->src[1]))

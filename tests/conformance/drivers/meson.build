@@ -63,6 +63,8 @@ if is_variable('glsl_lower') and adapters_dep.found()
   foreach name, arguments : {
     'pairs-chromium': [files('pairs.py'), glsl_lower, 'links', programs, '--every=3'],
     'pairs-llvmpipe': [files('pairs.py'), glsl_lower, 'pictures', programs, '--every=4'],
+    'prepared-chromium': [files('prepared.py'), glsl_lower, 'chromium'],
+    'prepared-llvmpipe': [files('prepared.py'), glsl_lower, 'llvmpipe'],
     'dumps-llvmpipe': [files('dumps.py'), glsl_lower, kernel_data],
     'side-effects-interp': [files('side_effects.py'), glsl_lower, 'interp', '--count=3'],
     'side-effects-llvmpipe': [files('side_effects.py'), glsl_lower, 'llvmpipe', '--count=6'],

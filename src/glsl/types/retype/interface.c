@@ -195,7 +195,7 @@ static void reshape_store(ir_iter *it, ir_stmt *stmt)
 
     component_place place = locate_component(r, b, stmt->src[0]);
     if (!ir_is_constant(place.index)) {
-        gll_pin_indices(b, &it->inserted, stmt->src[0]);
+        gll_pin_indices(b, &it->inserted, stmt->src[0], PIN_COMPUTED);
         stmt->src[1] = gll_pin_value(b, &it->inserted, "words", stmt->src[1]);
         place = locate_component(r, b, stmt->src[0]);
     }
