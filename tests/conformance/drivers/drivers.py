@@ -10,10 +10,13 @@ import subprocess
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from cases import SAMPLES_PER_CASE
 
 SAMPLE_SIZE = 16
+STAGES = {"vert": 0x8b31, "tesc": 0x8e88, "tese": 0x8e87, "geom": 0x8dd9, "frag": 0x8b30,
+          "comp": 0x91b9}
 
 
 class Missing(Exception):
@@ -56,17 +59,13 @@ class Result:
     pixels: bytes
 
 
-def chromium(jobs: list[Job]) -> list[Result]:
+def run_page(jobs: list[dict[str, object]]) -> list[dict[str, Any]]:
     browser = shutil.which("chromium") or shutil.which("chromium-browser")
     if not browser:
         raise Missing("chromium")
-    described = json.dumps([{
-        "vertex": job.vertex, "fragment": job.fragment, "width": SAMPLES_PER_CASE, "rows": job.rows,
-        "attributes": [base64.b64encode(data).decode() for data in job.attributes],
-    } for job in jobs])
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         page = Path(shutil.copy(Path(__file__).with_name("draw.html"), folder))
-        page.with_name("jobs.js").write_text(f"const jobs = {described};")
+        page.with_name("jobs.js").write_text(f"const jobs = {json.dumps(jobs)};")
         output = subprocess.run(
             [browser, "--headless", "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
              "--disable-quic", "--no-first-run", "--disable-background-networking",
@@ -76,8 +75,21 @@ def chromium(jobs: list[Job]) -> list[Result]:
     found = re.search(r"<pre>(.+)</pre>", output, re.DOTALL)
     if not found:
         raise RuntimeError(f"the page gave no results:\n{output}")
-    return [Result(row["log"], row["uniforms"], base64.b64decode(row["pixels"]))
-            for row in json.loads(html.unescape(found[1]))]
+    return json.loads(html.unescape(found[1]))
+
+
+def chromium(jobs: list[Job]) -> list[Result]:
+    rows = run_page([{
+        "vertex": job.vertex, "fragment": job.fragment, "width": SAMPLES_PER_CASE, "rows": job.rows,
+        "attributes": [base64.b64encode(data).decode() for data in job.attributes],
+    } for job in jobs])
+    return [Result(row["log"], row["uniforms"], base64.b64decode(row["pixels"])) for row in rows]
+
+
+def compile_in_chromium(shaders: list[tuple[str, str]]) -> list[str]:
+    """Takes stages and sources, and gives logs, which are empty for those that compile."""
+    return [row["log"] for row in
+            run_page([{"stage": STAGES[stage], "source": source} for stage, source in shaders])]
 
 
 class Llvmpipe:
@@ -85,6 +97,7 @@ class Llvmpipe:
     FRAMEBUFFER, RENDERBUFFER, COLOR_ATTACHMENT0 = 0x8d40, 0x8d41, 0x8ce0
     RGBA32UI, RGBA_INTEGER = 0x8d70, 0x8d99
     VERTEX_SHADER, FRAGMENT_SHADER, LINK_STATUS, ACTIVE_UNIFORMS = 0x8b31, 0x8b30, 0x8b82, 0x8b86
+    COMPILE_STATUS = 0x8b81
     EGL_OPENGL_API, EGL_MAJOR_VERSION, EGL_MINOR_VERSION, EGL_NONE = 0x30a2, 0x3098, 0x30fb, 0x3038
 
     def __init__(self) -> None:
@@ -121,6 +134,17 @@ class Llvmpipe:
         value = ctypes.c_int()
         self.gl.glGetProgramiv(program, name, ctypes.byref(value))
         return value.value
+
+    def compile(self, stage: str, source: str) -> str:
+        """Gives a log that is empty if it compiled."""
+        gl, text, status = self.gl, ctypes.create_string_buffer(4096), ctypes.c_int()
+        shader = gl.glCreateShader(STAGES[stage])
+        gl.glShaderSource(shader, 1, ctypes.byref(ctypes.c_char_p(source.encode())), None)
+        gl.glCompileShader(shader)
+        gl.glGetShaderiv(shader, self.COMPILE_STATUS, ctypes.byref(status))
+        gl.glGetShaderInfoLog(shader, len(text), None, text)
+        gl.glDeleteShader(shader)
+        return "" if status else f"it does not compile: {text.value.decode()}"
 
     def link(self, sources: dict[int, str]) -> tuple[int, str]:
         """Gives the program, and a log that is empty if it linked."""

@@ -63,6 +63,8 @@ if is_variable('glsl_lower') and adapters_dep.found()
   foreach name, arguments : {
     'pairs-chromium': [files('pairs.py'), glsl_lower, 'links', programs, '--every=3'],
     'pairs-llvmpipe': [files('pairs.py'), glsl_lower, 'pictures', programs, '--every=4'],
+    'declared-chromium': [files('declared.py'), glsl_lower, 'chromium'],
+    'declared-llvmpipe': [files('declared.py'), glsl_lower, 'llvmpipe'],
     'prepared-chromium': [files('prepared.py'), glsl_lower, 'chromium'],
     'prepared-llvmpipe': [files('prepared.py'), glsl_lower, 'llvmpipe'],
     'dumps-llvmpipe': [files('dumps.py'), glsl_lower, kernel_data],

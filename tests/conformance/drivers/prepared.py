@@ -7,9 +7,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-IMPORTS
 import drivers
 from scene import UNIFORM_BUFFER, Scene
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))
+from common import argument_parser, check_call, skip  # noqa: E402
 
 HEAD = "#version 450\nflat in uvec4 a, b, c;\nlayout(location = 0) out uvec4 o;\n"
 INDICES = "int i = int(a.x & 1u); uint j = a.x / 2u % 3u;"
