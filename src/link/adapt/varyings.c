@@ -115,14 +115,29 @@ static void use_block(ir_iter *it, ir_value *value)
     gll_ir_replace(it, gll_ir_record_ref(b, gll_link_index_like(b, ir_load(b, block), value), 0));
 }
 
-static void wrap(wrapper *w, link_item *item)
+/* An array for each vertex would be an array of arrays, which the targets lack. */
+static bool is_array_for_vertices(const link_item *item)
+{
+    const link_item *reader = item->peer ? item : item->reader;
+    return item->stage->program->language.is_target && link_is_varying(item) && reader &&
+           reader->var && gll_link_is_per_vertex(reader) && !link_is_block(item->var) &&
+           gll_link_vertex_type(item)->base == IR_ARRAY;
+}
+
+static const char *name_after_output(const link_item *item)
+{
+    const link_item *output = item->peer ? item->peer : item;
+    return gll_arena_format(item->stage->shader->arena, "gll_block_%s", link_name(&output->was));
+}
+
+static void wrap(wrapper *w, link_item *item, const char *name)
 {
     if (!w->blocks) {
         w->count = w->stage->shader->var_count;
         w->blocks = UTIL_NEW_ARRAY(w->stage->program->arena, ir_var *, w->count);
         gll_link_count_uses(w->stage);
     }
-    ir_var *block = make_block(item, name_after_location(item));
+    ir_var *block = make_block(item, name);
     if (gll_link_is_per_vertex(item) && item->uses.all != item->uses.of_elements) {
         copy_from_block(item, block);
     } else {
@@ -136,10 +151,14 @@ void gll_link_name_by_location(link_stage *stage)
     wrapper w = {.stage = stage};
     bool has_new_types = false;
     link_for_each_item (item, stage) {
+        if (is_array_for_vertices(item)) {
+            wrap(&w, item, name_after_output(item));
+            continue;
+        }
         if (!loses_location(item))
             continue;
         if (is_lone(item) && glsl_has(&stage->program->language, 150, 320)) {
-            wrap(&w, item);
+            wrap(&w, item, name_after_location(item));
             continue;
         }
         if (is_lone(item))

@@ -80,10 +80,6 @@ static void check_declaration(const ir_shader *shader, const glsl_language *lang
         gll_fail(shader->job, GLL_ERROR_UNSUPPORTED, var->at,
                  "'%s': %s has no arrays of arrays, and the rows of this one do not adjoin",
                  var->name, language->name);
-    if (language->is_target && is_nested(var->type) && ir_is_per_vertex(shader, var))
-        gll_fail(shader->job, GLL_ERROR_UNSUPPORTED, var->at,
-                 "'%s': %s has no array for each vertex, except in a block", var->name,
-                 language->name);
 }
 
 /* ---- Values ---- */

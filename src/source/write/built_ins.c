@@ -9,6 +9,7 @@
 
 #include "ir/arithmetic.h"
 #include "ir/iterate.h"
+#include "source/write/limits.h"
 #include "source/write/require.h"
 #include "source/write/symbols.h"
 
@@ -158,7 +159,7 @@ static bool is_legacy(const char *name)
     return false;
 }
 
-/* Requires what has it. Null for a limit such as gl_MaxDrawBuffers, and for a legacy variable. */
+/* Requires what has it. Null for a legacy variable. */
 static const built_in_row *require_row(glsl_writer *w, const char *name, gll_location at)
 {
     const char *stem = name + strlen("gl_");
@@ -169,8 +170,6 @@ static const built_in_row *require_row(glsl_writer *w, const char *name, gll_loc
         GLSL_NEED(w, at, name, row->desktop, row->es, row->desktop_extension, row->es_extension);
         return row;
     }
-    if (starts_with(stem, "Max") || starts_with(stem, "Min"))
-        return NULL;
     const glsl_language *language = w->language;
     if (!is_legacy(stem) || language->is_target || language->es || language->vulkan ||
         !gll_glsl_is_legal(language, stem, GLSL_NAME_MEMBER))
@@ -214,8 +213,9 @@ static void adopt_block(adopter *a, const ir_var *var)
     const ir_type *block = ir_without_arrays(var->type);
     for (uint32_t i = 0; i < block->length; i++) {
         const ir_member *member = &block->members[i];
-        if (a->survey->members_used[member->built_in][var->mode == IR_MODE_OUTPUT])
-            require_row(a->w, member->name, var->at);
+        glsl_member_use use = a->survey->members[member->built_in][var->mode == IR_MODE_OUTPUT];
+        if (use.is_used)
+            require_row(a->w, member->name, use.at);
     }
     gll_glsl_call_variable(a->w, var, name_of_blocks(var));
 }
@@ -240,7 +240,7 @@ static void put_into_blocks(adopter *a, const ir_var *var)
         gll_ir_struct_type(a->b.shader, var->at, "gl_PerVertex", &member, 1, IR_STRUCT_BLOCK);
     replace(a, var, gll_ir_array_type(a->b.shader, var->at, block, var->type->length, 0),
             name_of_blocks(var));
-    a->survey->members_used[ir_built_in_of(var)][var->mode == IR_MODE_OUTPUT] = true;
+    a->survey->members[ir_built_in_of(var)][var->mode == IR_MODE_OUTPUT].is_used = true;
 }
 
 static void adopt(adopter *a, const ir_var *var)
@@ -248,6 +248,10 @@ static void adopt(adopter *a, const ir_var *var)
     const ir_type *element = ir_without_arrays(var->type);
     if (element->is_block || (element->base == IR_UNDEFINED && var->mode != IR_MODE_UNIFORM)) {
         adopt_block(a, var);
+        return;
+    }
+    if (starts_with(var->name, "gl_Max") || starts_with(var->name, "gl_Min")) {
+        gll_glsl_call_variable(a->w, var, gll_glsl_spell_limit(a->w, var->name, var->at));
         return;
     }
     const built_in_row *row = require_row(a->w, var->name, var->at);
@@ -273,7 +277,7 @@ static ir_value *counterpart(ir_iter *it, ir_value *value)
 {
     const adopter *a = it->context;
     const ir_value *whole = value->kind == IR_ARRAY_REF ? value->src[0] : value;
-    if (!a->replacements || whole->kind != IR_VAR_REF || whole->var->id >= a->count ||
+    if (whole->kind != IR_VAR_REF || whole->var->id >= a->count ||
         (whole->type->base == IR_ARRAY) != (whole != value))
         return NULL;
     ir_var *other = a->replacements[whole->var->id];
@@ -294,31 +298,12 @@ static void visit_value(ir_iter *it, ir_value *value)
         gll_ir_replace(it, gll_ir_convert(&it->builder, other, value->type->base));
 }
 
-/* An invocation writes only its own vertex, and must say so with the bare gl_InvocationID. */
-static void bare_vertex_index(const adopter *a, ir_value *place)
-{
-    const ir_var *root = ir_root_var(place);
-    if (!root || root->mode != IR_MODE_OUTPUT || !gll_glsl_is_per_vertex(a->b.shader, root))
-        return;
-    while (place->count && place->src[0]->count)
-        place = place->src[0];
-    ir_value *index = place->count ? place->src[1] : place;
-    while (ir_is_op(index, IR_convert) || ir_is_op(index, IR_bitcast))
-        index = index->src[0];
-    if (index->kind != IR_VAR_REF || ir_built_in_of(index->var) != GLL_BUILT_IN_InvocationID) {
-        a->w->subject = root->name;
-        gll_glsl_lacks(a->w, place->at, "way to write a vertex but by the index gl_InvocationID");
-    }
-    place->src[1] = index;
-}
-
 /* The places that are left to replace have the other sign. */
 static void visit_stmt(ir_iter *it, ir_stmt *stmt)
 {
     for (unsigned i = 0; i < stmt->count; i++) {
         if (!stmt->src[i] || !gll_ir_is_place(stmt, i))
             continue;
-        bare_vertex_index(it->context, stmt->src[i]);
         ir_value *other = counterpart(it, stmt->src[i]);
         if (!other)
             continue;
@@ -338,6 +323,6 @@ void gll_glsl_adopt_built_ins(glsl_writer *w, glsl_survey *survey)
             gll_glsl_is_built_in(stmt->var))
             adopt(&a, stmt->var);
     }
-    if (a.replacements || w->shader->stage == GLL_STAGE_TESS_CONTROL)
+    if (a.replacements)
         gll_ir_iterate(w->shader, &(ir_visitor){visit_value, visit_stmt, &a});
 }

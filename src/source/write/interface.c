@@ -173,6 +173,8 @@ static void put_lengths(glsl_writer *w, const ir_var *var)
         gll_glsl_put_lengths(w, var->type, var->at);
         return;
     }
+    if (var->type->element->base == IR_ARRAY && w->language->is_target)
+        gll_glsl_lacks(w, var->at, "array for each vertex, except in a block, which `link` makes");
     if (var->type->element->base == IR_ARRAY)
         gll_glsl_require(w, var->at, "arrays of arrays", 430, 310, "GL_ARB_arrays_of_arrays");
     util_put(w->out, "[]");

@@ -62,22 +62,22 @@ static bool has_invocations(const glsl_writer *w)
            w->shader->settings[IR_SETTING_invocations].number > 1;
 }
 
-static void require_settings(glsl_writer *w)
+static void require_settings(glsl_writer *w, gll_location at)
 {
     if (has_invocations(w))
-        gll_glsl_require(w, GLL_NOWHERE, "instanced geometry shaders", 400, 310,
+        gll_glsl_require(w, at, "instanced geometry shaders", 400, 310,
                          "GL_ARB_gpu_shader5");
     if (is_set(w, IR_SETTING_early_fragment_tests))
-        gll_glsl_require(w, GLL_NOWHERE, "early_fragment_tests", 420, 310,
+        gll_glsl_require(w, at, "early_fragment_tests", 420, 310,
                          "GL_ARB_shader_image_load_store");
     if (is_set(w, IR_SETTING_post_depth_coverage))
-        GLSL_NEED(w, GLL_NOWHERE, "post_depth_coverage", 0, 0, "GL_ARB_post_depth_coverage",
+        GLSL_NEED(w, at, "post_depth_coverage", 0, 0, "GL_ARB_post_depth_coverage",
                   "GL_EXT_post_depth_coverage");
     if (is_set(w, IR_SETTING_strict_floats))
-        gll_glsl_lacks(w, GLL_NOWHERE, "modes for subnormals, signed zeros or NaNs");
+        gll_glsl_lacks(w, at, "modes for subnormals, signed zeros or NaNs");
     if (is_set(w, IR_SETTING_subgroup_uniform_control_flow) ||
         is_set(w, IR_SETTING_maximally_reconverges))
-        gll_glsl_lacks(w, GLL_NOWHERE, "modes for how invocations meet again");
+        gll_glsl_lacks(w, at, "modes for how invocations meet again");
 }
 
 static void list_group_size(glsl_writer *w, glsl_layout_list *list, const glsl_survey *survey)
@@ -122,14 +122,16 @@ void gll_glsl_put_stage(glsl_writer *w, const glsl_survey *survey)
     if (stage == GLL_STAGE_UNKNOWN)
         gll_fail(w->job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
                  "the input does not state its stage: give --stage (gll_options.stage)");
+    const ir_function *main = gll_ir_find_main(w->shader);
+    gll_location at = main ? main->at : GLL_NOWHERE; /* settings have no place of their own */
     if (stages[stage].what)
-        gll_glsl_need(w, GLL_NOWHERE, &stages[stage]);
-    require_settings(w);
+        gll_glsl_need(w, at, &stages[stage]);
+    require_settings(w, at);
     bool has_inputs = put_settings(w, survey, false), has_outputs = put_settings(w, survey, true);
     if ((stage == GLL_STAGE_GEOMETRY && !(has_inputs && has_outputs)) ||
         (stage == GLL_STAGE_TESS_CONTROL && !has_outputs) ||
         (stage == GLL_STAGE_TESS_EVALUATION && !has_inputs))
-        gll_fail(w->job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
+        gll_fail(w->job, GLL_ERROR_UNSUPPORTED, at,
                  "the input does not state its primitives: add a (layout ...) form");
 }
 
@@ -208,7 +210,7 @@ static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block
     const ir_type *type = is_arrayed ? var->type->element : var->type;
     for (uint32_t i = 0; type->is_block && i < type->length; i++) {
         gll_built_in built_in = type->members[i].built_in;
-        if (is_of_vertex(built_in) && survey->members_used[built_in][var->mode == IR_MODE_OUTPUT])
+        if (is_of_vertex(built_in) && survey->members[built_in][var->mode == IR_MODE_OUTPUT].is_used)
             add_member(block, var, type->members[i], is_arrayed);
     }
     if (!is_of_vertex(ir_built_in_of(var)))

@@ -20,10 +20,12 @@ static void note_member(surveyor *s, const ir_value *member)
 {
     const ir_type *block = member->src[0]->type;
     const ir_var *root = block->is_block ? ir_root_var(member) : NULL;
-    if (root)
-        s->found
-            .members_used[block->members[member->member].built_in][root->mode == IR_MODE_OUTPUT] =
-            true;
+    if (!root)
+        return;
+    gll_built_in built_in = block->members[member->member].built_in;
+    glsl_member_use *use = &s->found.members[built_in][root->mode == IR_MODE_OUTPUT];
+    if (!use->is_used)
+        *use = (glsl_member_use){true, member->at};
 }
 
 static void visit_value(surveyor *s, const ir_value *value, const ir_value *user)

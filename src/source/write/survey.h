@@ -4,11 +4,16 @@
 
 #include "glsl/abi/passes.h"
 
+typedef struct glsl_member_use {
+    bool is_used;
+    gll_location at; /* of the first use */
+} glsl_member_use;
+
 typedef struct glsl_survey {
     UTIL_ARRAY(ir_function *) functions;     /* each after those that it calls */
     abi_usage usage;                         /* only what is used, what is written, and barriers */
     bool *is_indexed_freely;                 /* by id: an array used whole, or by a varying index */
-    bool members_used[IR_BUILT_IN_COUNT][2]; /* of gl_PerVertex; the second is for outputs */
+    glsl_member_use members[IR_BUILT_IN_COUNT][2]; /* of gl_PerVertex; the second is for outputs */
     bool moves_aggregates;                   /* some array or struct is used whole */
 } glsl_survey;
 

@@ -7,6 +7,7 @@
 #include "source/write/code/code.h"
 #include "source/write/copies.h"
 #include "source/write/interface.h"
+#include "source/write/patches.h"
 #include "source/write/require.h"
 #include "source/write/stage.h"
 #include "source/write/symbols.h"
@@ -105,6 +106,7 @@ void gll_glsl_write(ir_shader *shader, const glsl_language *language, const char
     if (has_split)
         survey = gll_glsl_survey(w->arena, shader);
     gll_glsl_adopt_built_ins(w, &survey);
+    gll_glsl_index_own_vertex(w);
     w->out = &parts[BUILT_INS];
     gll_glsl_redeclare_built_ins(w, &survey);
 

@@ -1,6 +1,6 @@
-"""Checks the declarations of GLSL output. Each stage of the programs in declarations.txt is
-translated alone. On llvmpipe the outputs must draw, or leave in a buffer, what the sources do; in
-Chromium they must link."""
+"""Checks the declarations of GLSL output. The programs in declarations.txt are translated, most of
+them a stage at a time. On llvmpipe the outputs must draw, or leave in a buffer, what the sources do;
+in Chromium they must link."""
 import ctypes
 import math
 import random
@@ -10,6 +10,7 @@ import sys
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 import drivers
@@ -20,6 +21,7 @@ from common import argument_parser, call, skip  # noqa: E402
 
 LANGUAGES = {
     "webgl2": ["--target=webgl2"], "gl330": ["--target=gl330"], "gl410": ["--target=gl410"],
+    "linked-gl330": ["link", "--target=gl330"], "linked-gl410": ["link", "--target=gl410"],
     "own": ["--emit=glsl"], "exact": ["--emit=glsl", "--passes=exact"],
     "430": ["--emit=glsl", "--passes=exact", "--glsl-version=430"],
     "320es": ["--emit=glsl", "--passes=exact", "--glsl-version=320 es"],
@@ -57,7 +59,9 @@ def translate(command: Path, programs: list[Program], language: str) -> dict[str
                 (folder / f"{program.name}.{stage}").write_text(source)
         sources = sorted(folder.iterdir())
         (folder / "out").mkdir()
-        print(call(command, *LANGUAGES[language], *sources, "-o", folder / "out").stderr, end="")
+        options = LANGUAGES[language]
+        for _, group in groupby(sources, lambda source: "link" in options and source.stem):
+            print(call(command, *options, "--self-check", *group, "-o", folder / "out").stderr, end="")
         for source in sources:
             output = folder / "out" / source.name
             outputs[source.stem][source.suffix[1:]] = output.read_text() if output.exists() else "refused"
