@@ -24,6 +24,7 @@ typedef struct brancher {
     ir_block *before;   /* gathers what goes ahead of the statement in hand */
     ir_value **aliases; /* by the id of an opaque local: the reference that it stands for */
     uint32_t alias_count;
+    bool has_work;
 } brancher;
 
 /* ---- Which indices ---- */
@@ -32,6 +33,12 @@ static bool is_fragment_output(const brancher *s, const ir_var *var)
 {
     return var->mode == IR_MODE_OUTPUT && s->shader->stage == GLL_STAGE_FRAGMENT &&
            (!ir_built_in_of(var) || ir_built_in_of(var) == GLL_BUILT_IN_FragData);
+}
+
+/* glslang holds a vector to the rule for an array of outputs. */
+static bool is_output_vector(const brancher *s, const ir_var *var, const ir_type *type)
+{
+    return s->language->es && is_fragment_output(s, var) && ir_is_numeric(type);
 }
 
 /* For an array that is the variable, or a part of it. */
@@ -48,6 +55,14 @@ static bool wants_constant(const brancher *s, const ir_var *var, const ir_type *
     bool holds_opaque = !element->is_concrete && element->base != IR_UNDEFINED;
     return (element->is_block ? var->mode == IR_MODE_UNIFORM : holds_opaque) &&
            !glsl_has(s->language, 400, 320);
+}
+
+static bool indexes_output_vector(const brancher *s, const ir_value *value)
+{
+    bool indexes = value->kind == IR_ARRAY_REF || ir_is_op(value, IR_vector_extract);
+    const ir_var *var =
+        indexes && !ir_is_constant(value->src[1]) ? ir_root_var(value->src[0]) : NULL;
+    return var && is_output_vector(s, var, value->src[0]->type);
 }
 
 static bool may_want_constant(const brancher *s, const ir_var *var)
@@ -72,9 +87,10 @@ static ir_value **find_index(const brancher *s, ir_value *value, uint32_t *lengt
     value = value ? reference_in(value) : NULL;
     const ir_var *var = value ? ir_root_var(value) : NULL;
     for (; var && split_is_part(value); value = value->src[0]) {
+        const ir_type *whole = value->src[0]->type;
         if (value->kind == IR_ARRAY_REF && !ir_is_constant(value->src[1]) &&
-            wants_constant(s, var, value->src[0]->type)) {
-            *length = value->src[0]->type->length;
+            (wants_constant(s, var, whole) || is_output_vector(s, var, whole))) {
+            *length = whole->base == IR_ARRAY ? whole->length : whole->rows;
             return &value->src[1];
         }
     }
@@ -214,6 +230,8 @@ static void choose_operands(brancher *s, ir_value *value)
 static ir_value *choose_value(brancher *s, ir_value *value)
 {
     choose_operands(s, value);
+    if (ir_is_op(value, IR_vector_extract) && indexes_output_vector(s, value))
+        value = gll_ir_array_ref(s->b, value->src[0], value->src[1]);
     value = resolve_alias(s, value);
     if (!value->type->is_concrete || !has_index(s, value))
         return value;
@@ -247,7 +265,7 @@ static void branch_statement(ir_iter *it, ir_stmt *stmt)
     gll_ir_remove(it);
 }
 
-static bool has_work(const brancher *s, const ir_stmt *global)
+static bool declares_work(const brancher *s, const ir_stmt *global)
 {
     if (global->kind != IR_FUNCTION)
         return global->kind == IR_DECLARE && may_want_constant(s, global->var);
@@ -258,15 +276,22 @@ static bool has_work(const brancher *s, const ir_stmt *global)
     return false;
 }
 
+static void look_for_work(ir_iter *it, ir_value *value)
+{
+    brancher *s = it->context;
+    s->has_work |= indexes_output_vector(s, value);
+}
+
 void gll_prepare_indices(ir_shader *shader, const glsl_language *language)
 {
     brancher s = {.shader = shader, .language = language};
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (!has_work(&s, stmt))
-            continue;
-        s.alias_count = shader->var_count;
-        s.aliases = UTIL_NEW_ARRAY(shader->job->scratch, ir_value *, s.alias_count);
-        gll_ir_iterate(shader, &(ir_visitor){.stmt = branch_statement, .context = &s});
+    ir_for_each_stmt (stmt, &shader->body)
+        s.has_work |= declares_work(&s, stmt);
+    if (!s.has_work && language->es && shader->stage == GLL_STAGE_FRAGMENT)
+        gll_ir_iterate(shader, &(ir_visitor){.value = look_for_work, .context = &s});
+    if (!s.has_work)
         return;
-    }
+    s.alias_count = shader->var_count;
+    s.aliases = UTIL_NEW_ARRAY(shader->job->scratch, ir_value *, s.alias_count);
+    gll_ir_iterate(shader, &(ir_visitor){.stmt = branch_statement, .context = &s});
 }

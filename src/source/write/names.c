@@ -41,7 +41,8 @@ static bool is_taken_word(const glsl_language *language, const char *name, glsl_
     switch (kind) {
     case GLSL_NAME_MEMBER: return word == GLSL_KEYWORD && strcmp(name, "main") != 0;
     case GLSL_NAME_LOCAL: return word > GLSL_DERIVED_FUNCTION;
-    case GLSL_NAME_GLOBAL: return word > (language->es ? GLSL_FREE_WORD : GLSL_DERIVED_FUNCTION);
+    case GLSL_NAME_GLOBAL:
+        return word > (language->es ? GLSL_VENDOR_FUNCTION : GLSL_DERIVED_FUNCTION);
     default: return word > GLSL_FREE_WORD;
     }
 }

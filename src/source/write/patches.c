@@ -74,7 +74,8 @@ static void index_places(ir_iter *it, ir_stmt *stmt)
         ir_var *invocation = place->count ? find_invocation(x, place->src[1]) : NULL;
         if (!invocation) {
             x->w->subject = root->name;
-            gll_glsl_lacks(x->w, stmt->at, "way to write a vertex but by the index gl_InvocationID");
+            gll_glsl_lacks(x->w, stmt->at,
+                           "way to write a vertex but by the index gl_InvocationID");
         }
         place->src[1] = gll_ir_load(&it->builder, invocation);
     }

@@ -65,11 +65,9 @@ static bool has_invocations(const glsl_writer *w)
 static void require_settings(glsl_writer *w, gll_location at)
 {
     if (has_invocations(w))
-        gll_glsl_require(w, at, "instanced geometry shaders", 400, 310,
-                         "GL_ARB_gpu_shader5");
+        gll_glsl_require(w, at, "instanced geometry shaders", 400, 310, "GL_ARB_gpu_shader5");
     if (is_set(w, IR_SETTING_early_fragment_tests))
-        gll_glsl_require(w, at, "early_fragment_tests", 420, 310,
-                         "GL_ARB_shader_image_load_store");
+        gll_glsl_require(w, at, "early_fragment_tests", 420, 310, "GL_ARB_shader_image_load_store");
     if (is_set(w, IR_SETTING_post_depth_coverage))
         GLSL_NEED(w, at, "post_depth_coverage", 0, 0, "GL_ARB_post_depth_coverage",
                   "GL_EXT_post_depth_coverage");
@@ -210,7 +208,8 @@ static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block
     const ir_type *type = is_arrayed ? var->type->element : var->type;
     for (uint32_t i = 0; type->is_block && i < type->length; i++) {
         gll_built_in built_in = type->members[i].built_in;
-        if (is_of_vertex(built_in) && survey->members[built_in][var->mode == IR_MODE_OUTPUT].is_used)
+        if (is_of_vertex(built_in) &&
+            survey->members[built_in][var->mode == IR_MODE_OUTPUT].is_used)
             add_member(block, var, type->members[i], is_arrayed);
     }
     if (!is_of_vertex(ir_built_in_of(var)))

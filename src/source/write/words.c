@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* These three lists are in strcmp's order. */
+/* These four lists are in strcmp's order. */
 /* clang-format off */
 static const char *const keywords[] = {
     "VULKAN", "active", "asm", "atomic_uint", "attribute", "bool", "break", "case", "cast",
@@ -59,6 +59,12 @@ static const char *const derived_functions[] = {
     "cross", "degrees", "determinant", "distance", "faceforward", "ftransform", "inverse", "length",
     "noise1", "noise2", "noise3", "noise4", "normalize", "outerProduct", "radians", "reflect",
     "refract", "shadow1D", "shadow2D", "smoothstep", "step", "transpose",
+};
+
+static const char *const vendor_functions[] = {
+    "absoluteDifference", "addSaturate", "average", "averageRounded", "countLeadingZeros",
+    "countTrailingZeros", "debugPrintfEXT", "max3", "mid3", "min3", "multiply32x16", "rgb_2_yuv",
+    "subtractSaturate", "yuv_2_rgb",
 };
 /* clang-format on */
 
@@ -142,5 +148,7 @@ glsl_word gll_glsl_classify_word(const glsl_language *language, const char *word
     }
     if (IS_AMONG(word, basic_functions) || is_subgroup_function(word))
         return GLSL_BASIC_FUNCTION;
+    if (IS_AMONG(word, vendor_functions))
+        return GLSL_VENDOR_FUNCTION;
     return IS_AMONG(word, derived_functions) ? GLSL_DERIVED_FUNCTION : GLSL_FREE_WORD;
 }

@@ -7,6 +7,7 @@
 /* From the least reserved to the most. */
 typedef enum glsl_word {
     GLSL_FREE_WORD,
+    GLSL_VENDOR_FUNCTION,  /* an extension's, which glslang declares even if that is off */
     GLSL_DERIVED_FUNCTION, /* a built-in that the tree has no operation for, so none is called */
     GLSL_BASIC_FUNCTION,
     GLSL_KEYWORD,
