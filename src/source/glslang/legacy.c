@@ -112,13 +112,23 @@ static bool is_length_as_name(const scan_token *word)
     return scan_is(word, "length") && !scan_is(word + 1, "(");
 }
 
-const char *gll_front_rename_length(util_arena *arena, const char *text)
+/* In ES it lets no variable have the name of one of Intel's functions, even if those are off. */
+static bool is_intels_as_name(const scan_token *word)
+{
+    return !scan_is(word + 1, "(") &&
+           gll_scan_is_any(word, "absoluteDifference addSaturate average averageRounded "
+                                 "countLeadingZeros countTrailingZeros multiply32x16 "
+                                 "subtractSaturate");
+}
+
+const char *gll_front_rename_mistaken(util_arena *arena, const char *text)
 {
     util_text out = {.arena = arena};
     scan_editor editor = {&out, text};
     scan_for_each (token, gll_scan(arena, text, strlen(text))) {
-        if (is_length_as_name(token))
-            gll_scan_replace(&editor, token, token, FRONT_RENAMED "length");
+        if (is_length_as_name(token) || is_intels_as_name(token))
+            gll_scan_replace(&editor, token, token,
+                             gll_arena_format(arena, FRONT_RENAMED "%.*s", SCAN_TEXT(token)));
     }
     gll_scan_copy_to(&editor, text + strlen(text));
     return gll_text_string(&out);

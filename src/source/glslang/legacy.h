@@ -6,7 +6,7 @@
 #include "source/scan.h"
 
 /* Lets glslang take a member named `length`, and changes nothing else. */
-const char *gll_front_rename_length(util_arena *arena, const char *text);
+const char *gll_front_rename_mistaken(util_arena *arena, const char *text);
 
 /* Gives preprocessed source in the newest version's words, below the declarations that it needs. */
 const char *gll_front_modernize(util_arena *arena, gll_stage stage, scan_version version,

@@ -83,7 +83,7 @@ typedef struct checking {
 static gll_error compile_by_own_version(gll_job *job, const char *text, gll_stage stage,
                                         bool vulkan)
 {
-    text = gll_front_rename_length(job->arena, text);
+    text = gll_front_rename_mistaken(job->arena, text);
     glslang_request request = {.task = vulkan ? GLSLANG_COMPILE : GLSLANG_CHECK,
                                .stage = stage,
                                .texts = &text,

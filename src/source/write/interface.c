@@ -285,6 +285,8 @@ static void put_block(glsl_writer *w, const declaration *d)
 {
     static const char *const packings[GLSL_PACKING_COUNT] = {"std140", "std430", "scalar"};
     const ir_var *var = d->var;
+    if (glsl_is_webgl(w->language))
+        gll_glsl_require_depth(w, d->block, var->at);
     glsl_layout_list list = {0};
     if (var->qualifiers & IR_PUSH_CONSTANT)
         gll_glsl_list_word(w, &list, "push_constant");

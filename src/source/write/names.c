@@ -1,6 +1,7 @@
 /* Makes names legal. */
 #include "source/write/names.h"
 
+#include "source/write/require.h"
 #include "source/write/words.h"
 
 /* WebGL2 and glslang take 1,024 characters. Some are left for a suffix. */
@@ -16,23 +17,25 @@ static bool is_letter_or_digit(char c)
     return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
-static bool has_reserved_prefix(const char *name)
+static bool has_reserved_prefix(const glsl_language *language, const char *name)
 {
-    static const char *const prefixes[] = {"gl_", "GL_", "webgl_", "_webgl_"};
-    for (size_t i = 0; i < UTIL_COUNT(prefixes); i++) {
+    static const char *const prefixes[] = {"gl_", "GL_", "__", "webgl_", "_webgl_"};
+    size_t count = UTIL_COUNT(prefixes) - (glsl_is_webgl(language) ? 0 : 2);
+    for (size_t i = 0; i < count; i++) {
         if (*name == *prefixes[i] && !strncmp(name, prefixes[i], strlen(prefixes[i])))
             return true;
     }
     return false;
 }
 
-static bool is_identifier(const char *name)
+/* All of GLSL reserves names with `__`, but only WebGL rejects them. */
+static bool is_identifier(const glsl_language *language, const char *name)
 {
     const char *c = name;
-    while (is_letter_or_digit(*c) || (*c == '_' && c[1] != '_'))
+    while (is_letter_or_digit(*c) || (*c == '_' && (c[1] != '_' || !glsl_is_webgl(language))))
         c++;
     return !*c && c > name && c - name <= LONGEST_NAME && !is_digit(*name) &&
-           !has_reserved_prefix(name);
+           !has_reserved_prefix(language, name);
 }
 
 static bool is_taken_word(const glsl_language *language, const char *name, glsl_name_kind kind)
@@ -49,7 +52,7 @@ static bool is_taken_word(const glsl_language *language, const char *name, glsl_
 
 bool gll_glsl_is_legal(const glsl_language *language, const char *name, glsl_name_kind kind)
 {
-    return is_identifier(name) && !is_taken_word(language, name, kind);
+    return is_identifier(language, name) && !is_taken_word(language, name, kind);
 }
 
 const char *gll_glsl_make_legal(util_arena *arena, const glsl_language *language, const char *name,
@@ -67,7 +70,7 @@ const char *gll_glsl_make_legal(util_arena *arena, const glsl_language *language
         else if (end > start && end[-1] != '_')
             *end++ = '_';
     }
-    if (end == start || is_digit(*start) || has_reserved_prefix(start))
+    if (end == start || is_digit(*start) || has_reserved_prefix(language, start))
         *--start = 'v';
     if (is_taken_word(language, start, kind))
         *end = '_';

@@ -11,8 +11,8 @@ typedef enum glsl_name_kind {
     GLSL_NAME_CALLABLE, /* a function or a struct */
 } glsl_name_kind;
 
-/* Whether it is an identifier, not too long, with no reserved prefix and no `__`, and no word that
- * the language has taken. */
+/* Whether it is an identifier, not too long, with no reserved prefix, and no word that the
+ * language has taken. */
 bool gll_glsl_is_legal(const glsl_language *language, const char *name, glsl_name_kind kind);
 
 /* `name` itself if it is legal, else the nearest that is: `type.Globals` becomes `type_Globals`,

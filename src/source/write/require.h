@@ -4,6 +4,11 @@
 
 #include "source/write/writer.h"
 
+static inline bool glsl_is_webgl(const glsl_language *language)
+{
+    return language->is_target && language->es;
+}
+
 typedef struct glsl_feature {
     const char *what;
     unsigned desktop; /* the versions that brought it, or 0 */

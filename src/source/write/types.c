@@ -228,9 +228,9 @@ static void declare_held_structs(glsl_writer *w, record *r, gll_location at)
         r->depth = held ? UTIL_MAX(r->depth, held->depth + 1) : r->depth;
         r->is_padded |= held && held->is_padded;
     }
-    if (r->depth > WEBGL_STRUCT_DEPTH && w->language->is_target && w->language->es) {
+    if (r->depth > WEBGL_STRUCT_DEPTH && glsl_is_webgl(w->language)) {
         w->subject = r->type->name;
-        gll_glsl_lacks(w, at, "structs that nest more than four deep");
+        gll_glsl_lacks(w, at, "structs that nest more than four deep, counting a block as one");
     }
 }
 
@@ -273,6 +273,12 @@ bool gll_glsl_is_one_type(glsl_writer *w, const ir_type *a, const ir_type *b, gl
     b = ir_without_arrays(b);
     return a == b || a->base != IR_STRUCT || b->base != IR_STRUCT ||
            declared_struct(w, a, at)->name == declared_struct(w, b, at)->name;
+}
+
+void gll_glsl_require_depth(glsl_writer *w, const ir_type *block, gll_location at)
+{
+    record outermost = {.type = block};
+    declare_held_structs(w, &outermost, at);
 }
 
 bool gll_glsl_is_padded(glsl_writer *w, const ir_type *type)

@@ -15,6 +15,9 @@ const util_text *gll_glsl_struct_declarations(const glsl_writer *w);
 /* Of two types that mix in the tree: whether GLSL takes them for one. */
 bool gll_glsl_is_one_type(glsl_writer *w, const ir_type *a, const ir_type *b, gll_location at);
 
+/* WebGL limits how deep structs nest, and counts a block among them. */
+void gll_glsl_require_depth(glsl_writer *w, const ir_type *block, gll_location at);
+
 /* Legal, and unlike the other members'. */
 const char *gll_glsl_member_name(glsl_writer *w, const ir_type *type, uint32_t index);
 

@@ -45,7 +45,7 @@ PICTURED = {
         vec2 next() { return gl_FragCoord.xy / float(16 + n++); }
         vec4 fetch(sampler2D s) { return texture(s, vec2(0.3)); }
         void main() {
-            o = texture(t[n + one], next()) * fetch(t[one + one]);
+            o = texture(t[2 - one], next()) * fetch(t[one + one]);
             for (int k = 0; k < 3; k++) o += float(k) * texture(t[k], gl_FragCoord.yx / 16.0);
         }""",
     "outputs": """#version 450

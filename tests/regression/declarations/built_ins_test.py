@@ -58,6 +58,11 @@ class BuiltIns(WriteCase):
                           (declare (shader_out) (array float 3) v)"""
         store = "(assign (x) (array_ref (var_ref v) {}) (constant float (1)))"
         self.written("tesc.ir", shader(declarations, store.format("(var_ref gl_InvocationID)")))
+        copied = """(declare () uint i) (assign (x) (var_ref i) (var_ref gl_InvocationID))"""
+        self.assertIn("v[gl_InvocationID] =", self.written(
+            "tesc.ir", shader(declarations, copied + store.format("(var_ref i)"))))
+        self.assertIn("'v'", self.refused("tesc.ir", shader(
+            declarations, copied + "(assign (x) (var_ref i) (constant uint (0)))" + store.format("(var_ref i)"))))
         self.assertIn("'v'", self.refused("tesc.ir", shader(declarations, store.format("(constant int (1))"))))
 
     def test_extensions_come_only_without_a_target(self) -> None:
@@ -74,6 +79,8 @@ class BuiltIns(WriteCase):
             ("uniform sampler1D t;", "texture(t, 0.).x", "'t': webgl2 has no 1D textures"),
             ("uniform float u = 1.;", "u", "'u': webgl2 has no initialised uniforms"),
             ("noperspective in float n;", "n", "'n': webgl2 has no noperspective"),
+            ("float f() { return gl_ClipDistance[0]; }", "f()", "webgl2 has no gl_ClipDistance"),
+            ("float f() { return gl_MaxViewports; }", "f()", "webgl2 has no gl_MaxViewports"),
         ]:
             source = f"#version 450\nout float o;\n{declaration}\nvoid main() {{ o = {use}; }}"
             self.assertRegex(self.refused("a.frag", source, "--target=webgl2"), "a.frag:3:.*" + lack)

@@ -69,6 +69,19 @@ class Names(WriteCase):
             uniform S4 s; out float o; void main() {{ o = s.m.m.m.m.v; }}"""
         self.assertRegex(self.refused("a.frag", source, "--target=webgl2"), "'S4': webgl2 has no")
         self.written("a.frag", source, "--target=gl330")
+        in_block = source.replace("uniform S4 s;", "uniform U { S3 m; } s;")
+        self.assertRegex(self.refused("a.frag", in_block, "--target=webgl2"), "'U': webgl2 has no")
+
+    def test_only_webgl_takes_a_name_from_the_host(self) -> None:
+        for name in "fog__density", "webgl_fog":
+            source = f"#version 330\nuniform float {name}; out float o; void main() {{ o = {name}; }}"
+            self.assertRegex(self.refused("a.frag", source, "--target=webgl2"), f"a.frag:2:.*'{name}'")
+            self.assertIn(f"uniform float {name};", self.written("a.frag", source, "--target=gl330"))
+
+    def test_an_extension_that_is_off_takes_no_name(self) -> None:
+        source = "#version 330\nuniform float average; out float o; void main() { o = average; }"
+        text = self.lower("--target=webgl2", "--self-check", self.write("a.frag", source))
+        self.assertIn("uniform float average;", text)
 
 
 if __name__ == "__main__":
