@@ -54,7 +54,7 @@ gll_status gll_translate(const void *bytes, size_t size, const gll_options *opti
         gll_options reading;
         if (!gll_api_read_options(&reading, options, error))
             return GLL_ERROR_ARGUMENT;
-        reading.flags |= format == GLL_FORMAT_SPIRV ? GLL_KEEP_CONSTANT_IDS : 0;
+        reading.flags |= format == GLL_FORMAT_SPIRV || !reading.target ? GLL_KEEP_CONSTANT_IDS : 0;
         gll_shader *shader;
         gll_status status = gll_shader_read(bytes, size, &reading, &shader, error);
         if (status == GLL_OK)

@@ -5,7 +5,8 @@
 #include "glsl-lower/shader.h"
 #include "source/scan.h"
 
-/* Lets glslang take a member named `length`, and changes nothing else. */
+/* Lets glslang take a member named `length` and a variable named `average`, and changes nothing
+ * else. */
 const char *gll_front_rename_mistaken(util_arena *arena, const char *text);
 
 /* Gives preprocessed source in the newest version's words, below the declarations that it needs. */

@@ -158,6 +158,7 @@ static gll_status begin(translation *t, const void *input, const gll_options *op
         return gll_error_set(error, GLL_ERROR_ARGUMENT, "the input or the callback is null");
     if (!UTIL_READ_SIZED(&t->options, options, error))
         return GLL_ERROR_ARGUMENT;
+    t->options.flags |= t->options.target ? 0 : GLL_KEEP_CONSTANT_IDS;
     return gll_options_check(options, error);
 }
 
@@ -180,7 +181,7 @@ gll_status gll_glsl_translate(const gll_glsl_input *input, const gll_options *op
     if (!UTIL_READ_SIZED(&own, input, error))
         return GLL_ERROR_ARGUMENT;
     own.flags |= GLL_GLSL_FOR_GLSL;
-    return finish(&t, gll_glsl_read(&own, options, &t.shader, error), error);
+    return finish(&t, gll_glsl_read(&own, &t.options, &t.shader, error), error);
 }
 
 gll_status gll_glsl_from_spirv(const void *bytes, size_t size, const gll_options *options,
@@ -192,5 +193,5 @@ gll_status gll_glsl_from_spirv(const void *bytes, size_t size, const gll_options
         return status;
     if (gll_detect_format(bytes, size) != GLL_FORMAT_SPIRV)
         return gll_error_set(error, GLL_ERROR_INVALID, "the input is not SPIR-V");
-    return finish(&t, gll_shader_read(bytes, size, options, &t.shader, error), error);
+    return finish(&t, gll_shader_read(bytes, size, &t.options, &t.shader, error), error);
 }

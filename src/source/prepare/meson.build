@@ -1,5 +1,6 @@
 core_sources += files(
   'arrays.c',
+  'constants.c',
   'demote.c',
   'indices.c',
   'initializers.c',

@@ -81,6 +81,7 @@ static void require_settings(glsl_writer *w, gll_location at)
 static void list_group_size(glsl_writer *w, glsl_layout_list *list, const glsl_survey *survey)
 {
     static const char *const words[] = {"local_size_x", "local_size_y", "local_size_z"};
+    static const char *const ids[] = {"local_size_x_id", "local_size_y_id", "local_size_z_id"};
     uint32_t size[3];
     memcpy(size, w->shader->group_size, sizeof size);
     if (!size[0])
@@ -88,6 +89,9 @@ static void list_group_size(glsl_writer *w, glsl_layout_list *list, const glsl_s
     for (unsigned axis = 0; axis < 3; axis++) {
         if (axis == 0 || size[axis] != 1)
             gll_glsl_list_number(w, list, words[axis], size[axis]);
+        ir_setting_value id = w->shader->settings[IR_SETTING_local_size_x_id + axis];
+        if (id.is_set)
+            gll_glsl_list_number(w, list, ids[axis], id.number);
     }
 }
 

@@ -23,15 +23,28 @@ static bool is_own_global(const glsl_survey *survey, const ir_stmt *stmt)
            glsl_is_used(survey, stmt->var) && !gll_glsl_is_built_in(stmt->var);
 }
 
+/* Writing a scalar as a plain constant would let the driver's compiler reject what depends on it,
+ * such as an index that is out of bounds in a branch that is never taken. */
+static void put_constness(glsl_writer *w, const glsl_survey *survey, const ir_var *var)
+{
+    int32_t id = ir_var_extras(var)->layout[IR_LAYOUT_CONSTANT_ID];
+    if (var->qualifiers & IR_PRECISE || var->id >= survey->usage.count ||
+        survey->usage.uses[var->id].is_written)
+        return;
+    if (id != IR_ABSENT)
+        gll_text_format(w->out, "layout(constant_id = %d) ", id);
+    if (id != IR_ABSENT || var->type->depth)
+        util_put(w->out, "const ");
+}
+
 static void put_global(glsl_writer *w, const glsl_survey *survey, const ir_var *var)
 {
     const ir_value *initializer = ir_var_extras(var)->initializer;
     gll_glsl_call_variable(w, var, gll_glsl_take_name(w, var->name, GLSL_NAME_GLOBAL));
     if (var->mode == IR_MODE_SHARED)
         util_put(w->out, "shared ");
-    else if (initializer && !(var->qualifiers & IR_PRECISE) && var->id < survey->usage.count &&
-             !survey->usage.uses[var->id].is_written && var->type->depth)
-        util_put(w->out, "const ");
+    else if (initializer)
+        put_constness(w, survey, var);
     gll_glsl_put_declarator(w, var);
     if (initializer && var->mode != IR_MODE_SHARED) {
         if (gll_glsl_is_padded(w, var->type))

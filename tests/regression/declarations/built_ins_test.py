@@ -35,6 +35,17 @@ class BuiltIns(WriteCase):
                          "in gl_PerVertex { float gl_ClipDistance[2]; } gl_in[];",
                          code="gl_PointSize = gl_in[0].gl_ClipDistance[gl_PrimitiveIDIn];")
 
+    def test_specialisation_constants(self) -> None:
+        source = """#version 450
+            layout(local_size_x = 2, local_size_x_id = 1) in;
+            layout(constant_id = 3) const float K = 1.5; layout(constant_id = 4) const int N = 2;
+            layout(set = 1, binding = 0) buffer B { float o[2]; }; shared float s[N];
+            void main() { s[1] = K * 2.; o[0] = s[1] + float(N); o[1] = float(gl_WorkGroupSize.x); }"""
+        self.written("a.comp", source, vulkan=True)
+        self.assertEqual(self.results("out.comp"), {"o": "5 2"})
+        self.assertEqual(self.results("out.comp", "--specialize=3=4", "--specialize=1=8"), {"o": "10 8"})
+        self.assertNotIn("_id", self.written("a.comp", source, "--target-env=opengl"))
+
     def test_the_compatibility_profile(self) -> None:
         text = self.written("a.vert", """#version 120
             void main() { gl_Position = ftransform(); gl_FrontColor = gl_LightSource[1].diffuse; }""")
