@@ -33,6 +33,7 @@ typedef struct function_record {
 typedef struct var_record {
     halves held;       /* by an opaque local */
     uint32_t argument; /* of a parameter: its index among a call's operands */
+    const pair *plain; /* of a texture: a pair of it with a single sampler, not a shadow if any */
 } var_record;
 
 typedef struct combiner {
@@ -112,6 +113,11 @@ static void declare_uniform(combiner *c, const pair *p)
     *is_named = item;
 }
 
+static bool compares(const ir_type *combined)
+{
+    return ir_without_arrays(combined)->opaque.is_shadow;
+}
+
 static const pair *pair_of(combiner *c, ir_iter *it, ir_var *texture, ir_var *sampler,
                            bool is_shadow)
 {
@@ -136,6 +142,9 @@ static const pair *pair_of(combiner *c, ir_iter *it, ir_var *texture, ir_var *sa
         util_push(c->arena, &c->functions[it->function->id].pairs, p);
     else
         declare_uniform(c, p);
+    const pair **plain = &c->vars[texture->id].plain;
+    if (!is_local && (!sampler || sampler->type->base != IR_ARRAY) && (!*plain || !is_shadow))
+        *plain = p;
     return p;
 }
 
@@ -164,13 +173,24 @@ static ir_value *combine(combiner *c, ir_iter *it, halves h, bool is_shadow)
         refuse(c, b, h.sampler, "that are an element for a whole array of textures");
 
     ir_var *sampler = h.sampler ? gll_link_indexed_var(h.sampler) : NULL;
-    const pair *p = pair_of(c, it, texture, sampler, is_shadow);
+    const pair *p = c->vars[texture->id].plain;
+    if (sampler || !p || compares(p->combined->type) != is_shadow)
+        p = pair_of(c, it, texture, sampler, is_shadow);
     ir_value *element = gll_link_index_like(b, ir_load(b, p->combined), h.texture);
     return h.sampler ? gll_link_index_like(b, element, h.sampler) : element;
 }
 
 /* ---- Code ---- */
 
+static void replace_operand(ir_iter *it, const ir_value *value, ir_value *operand)
+{
+    ir_value *lookup = gll_ir_copy_node(&it->builder, value);
+    lookup->src[IR_TEXTURE_SAMPLER] = operand;
+    ir_measure_height(lookup);
+    gll_ir_replace(it, lookup);
+}
+
+/* DXC does not say which samplers compare, so the operation does. */
 static void combine_operand(ir_iter *it, ir_value *value)
 {
     if (value->kind != IR_TEXTURE)
@@ -178,14 +198,25 @@ static void combine_operand(ir_iter *it, ir_value *value)
     combiner *c = it->context;
     ir_value *operand = value->src[IR_TEXTURE_SAMPLER];
     halves h = resolve(c, &it->builder, operand);
-    if (h.texture == operand && !is_half(operand->type))
+    const ir_var *texture = gll_link_indexed_var(h.texture);
+    bool can_wait = !h.sampler && texture && !ir_is_private(texture);
+    ir_value *combined =
+        can_wait ? h.texture : combine(c, it, h, value->src[IR_TEXTURE_COMPARATOR]);
+    if (combined != operand)
+        replace_operand(it, value, combined);
+}
+
+/* A fetch or a query needs no sampler, so it waits until it can borrow one. */
+static void borrow_sampler(ir_iter *it, ir_value *value)
+{
+    if (value->kind != IR_TEXTURE || !is_half(value->src[IR_TEXTURE_SAMPLER]->type))
         return;
-    /* DXC does not say which samplers compare, so the operation does. */
-    bool is_shadow = value->src[IR_TEXTURE_COMPARATOR];
-    ir_value *lookup = gll_ir_copy_node(&it->builder, value);
-    lookup->src[IR_TEXTURE_SAMPLER] = combine(c, it, h, is_shadow);
-    ir_measure_height(lookup);
-    gll_ir_replace(it, lookup);
+    combiner *c = it->context;
+    ir_value *texture = value->src[IR_TEXTURE_SAMPLER];
+    const pair *plain = c->vars[ir_root_var(texture)->id].plain;
+    bool is_shadow =
+        plain && compares(plain->combined->type) && value->texture_op != IR_TEXTURE_TXF;
+    replace_operand(it, value, combine(c, it, (halves){texture, NULL}, is_shadow));
 }
 
 /* The same element, whatever becomes of its indices' variables. */
@@ -238,15 +269,13 @@ static void rewrite_call(combiner *c, ir_iter *it, const ir_stmt *call)
         if (is_half(type))
             continue;
         if (ir_is_texture(ir_without_arrays(type)))
-            argument =
-                combine(c, it, resolve(c, b, argument), ir_without_arrays(type)->opaque.is_shadow);
+            argument = combine(c, it, resolve(c, b, argument), compares(type));
         arguments[count++] = argument;
     }
     util_for_each (p, &callee->pairs) {
         halves h = {callers_half(c, b, call, (*p)->texture),
                     callers_half(c, b, call, (*p)->sampler)};
-        arguments[count++] =
-            combine(c, it, h, ir_without_arrays((*p)->combined->type)->opaque.is_shadow);
+        arguments[count++] = combine(c, it, h, compares((*p)->combined->type));
     }
     gll_ir_insert_before(it, gll_ir_call(b, callee->rewritten, call->src[0], count, arguments));
     gll_ir_remove(it);
@@ -308,6 +337,7 @@ static void combine_in_stage(link_stage *stage, util_map *shared)
         if (stmt->kind == IR_FUNCTION)
             stmt->function = rewrite_function(&c, stmt->function)->rewritten;
     }
+    gll_ir_iterate(shader, &(ir_visitor){.value = borrow_sampler, .context = &c});
     link_for_each_item (item, stage) {
         if (is_half(item->var->type))
             gll_link_remove(item);

@@ -93,9 +93,7 @@ static void tell_location(commenter *c, const link_item *item)
         put_number(c, " location ", was);
     if (now != IR_ABSENT)
         put_number(c, "; it now has location ", now);
-    end_line(c, now != IR_ABSENT        ? ""
-                : link_is_varying(item) ? "; it now links by name"
-                                        : "; the host must look it up");
+    end_line(c, now == IR_ABSENT ? "; the host must look it up" : "");
 }
 
 static bool has_nested_arrays(util_arena *arena, util_map *seen, const ir_type *const *type)
@@ -141,17 +139,44 @@ static void tell_type(commenter *c, const link_item *item)
     }
 }
 
+/* Push constants that have become a struct were set under their instance's name. */
+static const char *old_name_of(const link_item *item)
+{
+    bool is_struct =
+        item->var && item->was.qualifiers & IR_PUSH_CONSTANT && !link_is_block(item->var);
+    return is_struct ? item->was.name : link_name(&item->was);
+}
+
+static void tell_varying(commenter *c, const link_item *item)
+{
+    c->subject = old_name_of(item);
+    begin_line(c, "had");
+    put_number(c, " location ", gll_link_location(&item->was));
+    util_put(&c->out, "; it now links by name");
+    if (strcmp(c->subject, link_name(item->var)) != 0) {
+        util_put(&c->out, ", as ");
+        put_text(c, link_name(item->var));
+    }
+    end_line(c, "");
+}
+
 static void tell_item(commenter *c, const link_item *item)
 {
-    const char *old_name = link_name(&item->was);
+    const char *old_name = old_name_of(item);
+    bool is_own = item->var && item->origin == LINK_DECLARED;
+    if (is_own && link_is_varying(item) && gll_link_location(&item->was) != IR_ABSENT &&
+        gll_link_location(item->var) == IR_ABSENT) {
+        tell_varying(c, item);
+        tell_type(c, item);
+        return;
+    }
+
     c->subject = item->var ? link_name(item->var) : old_name;
-    if (item->texture) {
+    if (item->texture)
         tell_halves(c, item);
-    } else if (item->origin == LINK_DECLARED && strcmp(c->subject, old_name) != 0 &&
-               !(item->was.qualifiers & IR_PUSH_CONSTANT && !strcmp(c->subject, item->was.name))) {
+    if (is_own && strcmp(c->subject, old_name) != 0) {
         begin_line(c, "was named ");
-        bool is_struct = item->was.qualifiers & IR_PUSH_CONSTANT && !link_is_block(item->var);
-        end_line(c, is_struct ? item->was.name : old_name);
+        end_line(c, old_name);
     }
     util_for_each (note, &item->notes) {
         begin_line(c, *note);
@@ -160,7 +185,7 @@ static void tell_item(commenter *c, const link_item *item)
     if (!item->var)
         return;
     tell_binding(c, &item->was, item->var);
-    if (item->origin == LINK_DECLARED) {
+    if (is_own) {
         tell_location(c, item);
         tell_type(c, item);
     }

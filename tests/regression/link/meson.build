@@ -1,0 +1,8 @@
+foreach name : ['varyings', 'resources', 'reports']
+  test(
+    'link-' + name,
+    python,
+    args: [regression, files(name + '.py'), glsl_lower],
+    kwargs: regression_test,
+  )
+endforeach
