@@ -28,6 +28,23 @@ const ir_type *gll_link_arrays_like(ir_builder *b, const ir_type *element, const
     return gll_ir_array_type(b->shader, b->at, inner, like->length, stride);
 }
 
+ir_value *gll_link_part(ir_builder *b, ir_value *whole, uint32_t index)
+{
+    return whole->type->base == IR_STRUCT ? gll_ir_record_ref(b, whole, index)
+                                          : gll_ir_array_ref(b, whole, ir_int(b, (int32_t)index));
+}
+
+ir_var *gll_link_frag_coord(link_stage *stage)
+{
+    const link_item *item = gll_link_find_built_in(stage, GLL_BUILT_IN_FragCoord);
+    if (item)
+        return item->var;
+    ir_builder b = {.shader = stage->shader};
+    ir_var *var = gll_ir_built_in_variable(&b, GLL_BUILT_IN_FragCoord, ir_vector_type(IR_FLOAT, 4),
+                                           IR_MODE_INPUT);
+    return gll_link_add_item(stage, var, LINK_DRIVERS, NULL)->var;
+}
+
 const ir_type *gll_link_record(ir_builder *b, const char *name, const ir_member *members,
                                uint32_t count, bool is_block)
 {
@@ -155,4 +172,31 @@ ir_var *gll_link_shadow(link_item *item)
                       "'%s' needs another shape to be linked, and cannot be copied: %s",
                       link_name(var), obstacle);
     return gll_link_make_private(item);
+}
+
+ir_var *gll_link_add_copy(link_item *item)
+{
+    ir_builder b = gll_link_builder(item);
+    const char *name = gll_arena_format(b.shader->arena, "%s_value", item->var->name);
+    item->copy = gll_ir_variable(&b, name, item->var->type, IR_MODE_AUTO);
+    gll_ir_link(&b.shader->body, b.shader->body.first, gll_ir_declare(&b, item->copy));
+    return item->copy;
+}
+
+static void use_copy(ir_iter *it, ir_value *value)
+{
+    const link_item *item =
+        value->kind == IR_VAR_REF ? link_item_of(it->context, value->var) : NULL;
+    if (item && item->copy)
+        gll_ir_replace(it, ir_load(&it->builder, item->copy));
+}
+
+void gll_link_use_copies(link_stage *stage, ir_block *statements)
+{
+    if (!statements->first)
+        return;
+    gll_ir_iterate(stage->shader, &(ir_visitor){.value = use_copy, .context = stage});
+    util_for_each (item, &stage->items)
+        (*item)->copy = NULL;
+    gll_link_on_entry(stage, statements);
 }

@@ -18,6 +18,12 @@ ir_value *gll_link_index_like(ir_builder *b, ir_value *base, const ir_value *cha
 /* `element` in as many arrays, of the same lengths, as `like` has. */
 const ir_type *gll_link_arrays_like(ir_builder *b, const ir_type *element, const ir_type *like);
 
+/* A struct's member, or an array's element. */
+ir_value *gll_link_part(ir_builder *b, ir_value *whole, uint32_t index);
+
+/* gl_FragCoord, which is declared if need be. */
+ir_var *gll_link_frag_coord(link_stage *stage);
+
 /* A struct or a block whose members stay where they say. */
 const ir_type *gll_link_record(ir_builder *b, const char *name, const ir_member *members,
                                uint32_t count, bool is_block);
@@ -31,5 +37,11 @@ void gll_link_on_exit(link_stage *stage, ir_block *statements);
 /* Makes it an ordinary global, which the caller copies to or from what takes its place. Refuses
  * those for which a copy does not do. The uses must have been counted. */
 ir_var *gll_link_shadow(link_item *item);
+
+/* Declares a global that the code is to read in place of the item, which stays. */
+ir_var *gll_link_add_copy(link_item *item);
+
+/* Has the code read those copies, and runs the statements that fill them first. */
+void gll_link_use_copies(link_stage *stage, ir_block *statements);
 
 #endif

@@ -107,8 +107,14 @@ void gll_link_adapt(link_program *program, const glsl_language *language,
         each_stage(program, gll_link_replace_subpass_inputs);
         each_stage(program, gll_link_replace_push_constants);
         gll_link_combine_samplers(program);
+        if (program->count > 1)
+            each_stage(program, gll_link_read_blocks_as_words);
     }
     each_stage(program, gll_link_shape_varyings);
+    if (program->language.es)
+        each_stage(program, gll_link_replace_initializers);
+    if (program->language.es && program->language.is_target)
+        each_stage(program, gll_link_help_rasteriser);
     each_stage(program, gll_link_match_interpolation);
     each_stage(program, gll_link_name_by_location);
     gll_link_fit_locations(program);

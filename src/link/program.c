@@ -103,6 +103,21 @@ link_item *gll_link_add_item(link_stage *stage, ir_var *var, link_origin origin,
     return new_item(stage, declaration, origin);
 }
 
+link_item *gll_link_add_uniform(link_stage *stage, const char *name, ir_base base)
+{
+    link_program *program = stage->program;
+    ir_builder b = {.shader = stage->shader};
+    ir_var *var = gll_ir_variable(&b, name, ir_scalar_type(base), IR_MODE_UNIFORM);
+    link_item *item = gll_link_add_item(stage, var, LINK_MADE, NULL);
+    link_item **first =
+        (link_item **)gll_map_entry(program->arena, &program->new_uniforms, name, strlen(name));
+    if (!*first)
+        *first = item;
+    else if ((*first)->stage != stage)
+        item->peer = *first;
+    return item;
+}
+
 static void forget(link_item *item)
 {
     item->stage->items_by_id.items[item->var->id] = NULL;

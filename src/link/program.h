@@ -4,6 +4,7 @@
 
 #include "ir/build.h"
 #include "link/link.h"
+#include "util/map.h"
 
 typedef struct link_stage link_stage;
 
@@ -35,6 +36,8 @@ typedef struct link_item {
     struct link_item *reader;  /* an output's input */
     struct link_item *sibling; /* holds the last component of a retyped vector, if it has no room */
     struct link_item **pieces; /* one for each member, if it was split */
+    ir_var *copy;              /* see gll_link_add_copy */
+    bool is_words;             /* a block whose members have given way to an array of words */
 
     /* The block that a loose uniform has moved into. */
     const struct link_item *holder;
@@ -64,6 +67,7 @@ struct link_program {
     link_stage *stages; /* as they were given */
     size_t count;
     link_stage *first;
+    util_map new_uniforms; /* by name: the first item that gll_link_add_uniform made */
 
     /* Known from gll_link_adapt on. SPIR-V counts as the newest GLSL of its environment. */
     glsl_language language;
@@ -89,6 +93,9 @@ void gll_link_list_items(link_stage *stage);
 /* Declares a new variable ahead of `before`, or with null at the top. */
 link_item *gll_link_add_item(link_stage *stage, ir_var *var, link_origin origin,
                              const link_item *before);
+
+/* Declares a new loose uniform, which is one with those of its name that other stages have got. */
+link_item *gll_link_add_uniform(link_stage *stage, const char *name, ir_base base);
 
 /* Takes the variable as it is now for what the source had. */
 void gll_link_remember(link_item *item);

@@ -3,7 +3,8 @@
  *
  *     gl_VertexIndex = gl_VertexID        gl_InstanceIndex = gl_InstanceID + gl_BaseInstance
  *
- * A language that has no bases gets them as uniforms, which are 0 until the host sets them. */
+ * What a language does not tell of the draw becomes a uniform, which is 0 until the host sets it.
+ */
 #include "ir/arithmetic.h"
 #include "ir/iterate.h"
 #include "link/adapt/adapt.h"
@@ -14,17 +15,22 @@ typedef struct translator {
     ir_var *vars[IR_BUILT_IN_COUNT]; /* what each is read from, once it has been */
 } translator;
 
+static const char *const how_to_set[IR_BUILT_IN_COUNT] = {
+    [GLL_BUILT_IN_BaseVertex] = "set it to the draw's first vertex, unless that is 0",
+    [GLL_BUILT_IN_BaseInstance] = "set it to the draw's first instance, unless that is 0",
+    [GLL_BUILT_IN_DrawID] = "make each draw by itself, and set it to the draw's index",
+    [GLL_BUILT_IN_ViewIndex] = "draw each view by itself, and set it to the view's index",
+};
+
 static ir_var *declare(translator *t, ir_builder *b, gll_built_in built_in)
 {
     const ir_type *type = ir_scalar_type(IR_INT);
     if (t->is_foreign[built_in]) {
-        bool is_vertex = built_in == GLL_BUILT_IN_BaseVertex;
-        ir_var *var = gll_ir_variable(b, is_vertex ? "gll_BaseVertex" : "gll_BaseInstance", type,
-                                      IR_MODE_UNIFORM);
-        gll_link_note(gll_link_add_item(t->stage, var, LINK_MADE, NULL),
-                      "is new: set it to the draw's first %s, unless that is 0",
-                      is_vertex ? "vertex" : "instance");
-        return var;
+        const char *name = gll_arena_format(b->shader->arena, "gll_%s",
+                                            gll_ir_built_ins[built_in].name + strlen("gl_"));
+        link_item *uniform = gll_link_add_uniform(t->stage, name, IR_INT);
+        gll_link_note(uniform, "is new: %s", how_to_set[built_in]);
+        return uniform->var;
     }
     link_item *item = gll_link_find_built_in(t->stage, built_in);
     if (!item)
@@ -85,6 +91,8 @@ void gll_link_translate_built_ins(link_stage *stage)
     t.is_foreign[language->vulkan ? GLL_BUILT_IN_InstanceID : GLL_BUILT_IN_InstanceIndex] = true;
     t.is_foreign[GLL_BUILT_IN_BaseVertex] = t.is_foreign[GLL_BUILT_IN_BaseInstance] =
         language->is_target || language->es;
+    t.is_foreign[GLL_BUILT_IN_DrawID] = t.is_foreign[GLL_BUILT_IN_ViewIndex] =
+        language->is_target && stage->program->count > 1;
 
     bool has_any = false;
     util_for_each (item, &stage->items) {

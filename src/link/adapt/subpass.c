@@ -30,13 +30,8 @@ static void retype_locals(ir_iter *it, ir_stmt *stmt)
 static ir_value *own_pixel(link_stage *stage, ir_builder *b)
 {
     enum { XY = 4 };
-    link_item *item = gll_link_find_built_in(stage, GLL_BUILT_IN_FragCoord);
-    if (!item) {
-        ir_var *var = gll_ir_built_in_variable(b, GLL_BUILT_IN_FragCoord,
-                                               ir_vector_type(IR_FLOAT, 4), IR_MODE_INPUT);
-        item = gll_link_add_item(stage, var, LINK_DRIVERS, NULL);
-    }
-    return ir_convert(b, gll_ir_swizzle(b, ir_load(b, item->var), XY, 2), IR_INT);
+    ir_value *position = ir_load(b, gll_link_frag_coord(stage));
+    return ir_convert(b, gll_ir_swizzle(b, position, XY, 2), IR_INT);
 }
 
 static void fetch_instead(ir_iter *it, ir_stmt *stmt)

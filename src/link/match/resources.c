@@ -145,13 +145,20 @@ static void share_layout(const resource *shared, ir_layout layout)
         link_set_layout(shared->items[i], layout, number);
 }
 
-static void check_initializers(const link_item *first, const link_item *item)
+/* That of one stage holds for all. */
+static void share_initializer(const resource *shared)
 {
+    const link_item *first = shared->items[0], *item = shared->items[shared->count - 1];
     const ir_value *a = ir_var_extras(first->var)->initializer;
     const ir_value *b = ir_var_extras(item->var)->initializer;
     if (a && b && memcmp(a->bits, b->bits, a->type->components * sizeof *a->bits) != 0)
         gll_link_fail(item, GLL_ERROR_INVALID, "'%s' has another initialiser at %s",
                       item->var->name, gll_link_where(first));
+    for (unsigned i = 0; (a || b) && i < shared->count; i++) {
+        ir_builder builder = {.shader = shared->items[i]->stage->shader};
+        gll_ir_edit_extras(builder.shader, shared->items[i]->var)->initializer =
+            gll_ir_constant(&builder, first->var->type, (a ? a : b)->bits);
+    }
 }
 
 static void join(resource *shared, link_item *item)
@@ -159,7 +166,7 @@ static void join(resource *shared, link_item *item)
     enum { PRECISIONS = IR_HIGHP | IR_MEDIUMP | IR_LOWP };
     link_item *first = item->peer = shared->items[0];
     shared->items[shared->count++] = item;
-    check_initializers(first, item);
+    share_initializer(shared);
     share_layout(shared, IR_LAYOUT_SET);
     share_layout(shared, IR_LAYOUT_BINDING);
     share_layout(shared, IR_LAYOUT_LOCATION);

@@ -92,8 +92,13 @@ static void share_members(link_item *input, link_item *output)
     written = gll_link_arrays_like(&b, record, written);
     input->var->type = gll_link_with_vertex_type(input, written);
     output->var->type = gll_link_with_vertex_type(output, written);
-    if (!record->is_block)
+
+    /* Mesa links a block with a location only if both sides have an instance name, or neither. */
+    if (!record->is_block || (gll_link_location(input->var) != IR_ABSENT &&
+                              (input->var->qualifiers ^ output->var->qualifiers) & IR_ANONYMOUS)) {
         input->var->qualifiers &= ~(uint32_t)IR_ANONYMOUS;
+        output->var->qualifiers &= ~(uint32_t)IR_ANONYMOUS;
+    }
 }
 
 static void join(link_item *input, link_item *output)

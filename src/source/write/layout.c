@@ -246,6 +246,14 @@ glsl_layout gll_glsl_lay_out_block(glsl_writer *w, glsl_layouts *layouts, const 
     return best->layout;
 }
 
+bool gll_glsl_can_be_std140(util_arena *arena, const ir_type *block)
+{
+    glsl_writer w = {.arena = arena};
+    glsl_layouts layouts = {0};
+    fitter f = {&w, &layouts, GLSL_STD140};
+    return fit_struct(&f, block, 0)->extent.alignment && settle_members(&f, block);
+}
+
 const glsl_layout *gll_glsl_padded_layout(const glsl_layouts *layouts, const ir_type *type)
 {
     const known_struct *found = gll_map_find(&layouts->structs, &type, sizeof(const ir_type *));

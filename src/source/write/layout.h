@@ -38,4 +38,7 @@ glsl_layout gll_glsl_lay_out_block(glsl_writer *w, glsl_layouts *layouts, const 
 /* Null unless it has been settled that a struct needs padding. */
 const glsl_layout *gll_glsl_padded_layout(const glsl_layouts *layouts, const ir_type *type);
 
+/* Whether padding can make a block of OpenGL's out of it. */
+bool gll_glsl_can_be_std140(util_arena *arena, const ir_type *block);
+
 #endif

@@ -29,17 +29,26 @@ FOR_OPENGL = [
 ]
 
 
+def sibling(vertex: Path, stage: str) -> Path:
+    return vertex.with_name(vertex.name.replace(".vert", f".{stage}"))
+
+
 @dataclass
 class Pair:
     name: str
     vertex: Path
     fragment: Path
 
+    @property
+    def between(self) -> list[Path]:
+        return [path for stage in ("tesc", "tese", "geom")
+                if (path := sibling(self.vertex, stage)).exists()]
+
     def link(self, command: Path, target: str) -> tuple[str, str] | str:
-        """Gives both stages, or the error."""
+        """Gives both stages, or the error. Any that lie between them are linked too."""
         with tempfile.TemporaryDirectory() as folder:
-            result = call(command, "link", f"--target={target}", self.vertex, self.fragment,
-                          "-o", folder)
+            result = call(command, "link", f"--target={target}", self.vertex, *self.between,
+                          self.fragment, "-o", folder)
             if result.returncode != 0:
                 return result.stderr if result.returncode == 1 else f"status {result.returncode}"
             vertex, fragment = (next(Path(folder).glob(f"*.{stage}*")).read_text()
@@ -48,8 +57,7 @@ class Pair:
 
 
 def pairs_in(folder: Path) -> list[Pair]:
-    pairs = [Pair(f"{folder.name}/{vertex.name.split('.')[0]}", vertex,
-                  vertex.with_name(vertex.name.replace(".vert", ".frag")))
+    pairs = [Pair(f"{folder.name}/{vertex.name.split('.')[0]}", vertex, sibling(vertex, "frag"))
              for vertex in sorted(folder.glob("*.vert*"))]
     return [pair for pair in pairs if pair.fragment.exists()]
 
@@ -92,7 +100,7 @@ def compare(scene: Scene, original: Picture, output: tuple[str, str]) -> str:
 
 def check_pictures(command: Path, pairs: list[Pair], is_whole: bool) -> list[str]:
     scene, problems, drawn = Scene(), [], 0
-    pairs = [pair for pair in pairs if pair.vertex.suffix == ".vert"]
+    pairs = [pair for pair in pairs if pair.vertex.suffix == ".vert" and not pair.between]
     for pair in pairs:
         try:
             original = scene.picture(for_opengl(pair.vertex), for_opengl(pair.fragment))

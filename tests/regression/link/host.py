@@ -2,7 +2,6 @@
 import ctypes
 import functools
 import json
-import struct
 import sys
 import unittest
 from collections.abc import Sequence
@@ -74,14 +73,17 @@ class Program:
         self.set(sampler, self.units, scalar="i")
         self.units += 1
 
-    def pixel(self, draw_buffer: int = 0) -> tuple[float, ...]:
-        pixel = ctypes.create_string_buffer(16)
+    def picture(self, draw_buffer: int = 0) -> scene.Picture:
+        pixels = (ctypes.c_float * (4 * scene.SIZE * scene.SIZE))()
         self.gl.glClear(scene.COLOR_BUFFER_BIT)
         self.gl.glDrawArrays(self.mode, 0, 3)
         self.gl.glReadBuffer(self.device.COLOR_ATTACHMENT0 + draw_buffer)
-        self.gl.glReadPixels(0, 0, 1, 1, scene.RGBA, scene.FLOAT, pixel)
+        self.gl.glReadPixels(0, 0, scene.SIZE, scene.SIZE, scene.RGBA, scene.FLOAT, pixels)
         assert not self.gl.glGetError()
-        return tuple(round(value, 4) for value in struct.unpack("4f", pixel.raw))
+        return scene.Picture(tuple(pixels), {})
+
+    def pixel(self, draw_buffer: int = 0) -> tuple[float, ...]:
+        return tuple(round(value, 4) for value in self.picture(draw_buffer).channels[:4])
 
 
 class LinkCase(Case):

@@ -1,4 +1,4 @@
-foreach name : ['varyings', 'resources', 'reports']
+foreach name : ['varyings', 'resources', 'reports', 'stand_ins']
   test(
     'link-' + name,
     python,

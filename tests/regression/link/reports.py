@@ -1,6 +1,7 @@
 """The top comment and the reflection show each change, and no name breaks out of either."""
 import json
 import re
+import unittest
 
 from host import PLAIN_VERTEX, LinkCase, Program
 
@@ -75,3 +76,7 @@ class Reports(LinkCase):
         self.assertIn("layout(location = 0) in vec4 tint", text)
         self.assertIn("layout(location = 1) out vec4 colour", text)
         self.assertNotIn("Color", text)
+
+
+if __name__ == "__main__":
+    unittest.main()

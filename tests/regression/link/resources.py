@@ -1,4 +1,6 @@
 """A host can still set every uniform, block and texture."""
+import unittest
+
 from host import COVER, PLAIN_VERTEX, TARGETS, VULKAN_COVER, LinkCase, Program
 
 PUSH = "layout(push_constant) uniform"
@@ -223,3 +225,7 @@ class Spirv(LinkCase):
         units = [entry["new"]["binding"] for entry in self.reflection["resources"]
                  if "texture" in entry]
         self.assertEqual(len(set(units)), 2)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,4 +1,6 @@
 """Inputs and outputs meet their own, whether the stages are linked or translated alone."""
+import unittest
+
 from host import COVER, PLAIN_VERTEX, TARGETS, LinkCase, Program
 
 GEOMETRY = "layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;"
@@ -183,3 +185,7 @@ class Spirv(LinkCase):
         self.assertRegex(self.refusal(*options, "-o", "a.spv"), "link.*--auto-locations")
         self.lower(*options, "--auto-locations", "-o", "a.spv")
         self.assertRegex(self.tool("spirv-dis", "a.spv").stdout, "%b Location 2")
+
+
+if __name__ == "__main__":
+    unittest.main()
