@@ -24,6 +24,14 @@ class Style(Case):
             if (n == 1) { sum = -sum; } else if (n == 2) { discard; } else { o.y = sum; }
             o.x = n > 3 ? sum : 1.0; }""")
 
+    def test_continues(self) -> None:
+        self.assert_kept("""void main() {
+            for (int i = 0; i < n; i++) {
+                if (i == 2) continue;
+                o.x += v.x;
+                if (o.x > 3.0) { if (v.y < 2.0) continue; o.y *= 3.0; }
+                o.w *= 2.0; } }""")
+
     def test_brackets(self) -> None:
         self.assert_kept("""void main() {
             o.x = v.x - (v.y - v.z) * v.w / (v.x * v.y) + -(v.z + 1.0);

@@ -75,20 +75,23 @@ static void put_operand(glsl_writer *w, const ir_value *value, unsigned index, g
         gll_glsl_put_value(w, operand, least);
 }
 
-/* 2 for a constant, 1 for a uniform, and 0 for the rest. */
+/* 2 for a constant, 1 for a uniform or an input, and 0 for the rest. */
 static unsigned constancy(const ir_value *value)
 {
     const ir_var *var = ir_root_var(value->kind == IR_SWIZZLE ? value->src[0] : value);
-    return ir_is_constant(value) ? 2 : var && var->mode == IR_MODE_UNIFORM;
+    return ir_is_constant(value)
+               ? 2
+               : var && (var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_INPUT);
 }
 
 /* The tree has only < and >=, but people write x > 0 and not 0 < x. Among equals, the locations
- * tell which the source had first. */
+ * tell which the source had first; but a leaf's is that of its declaration. */
 static bool is_turned_round(const ir_value *relation)
 {
     const ir_value *left = relation->src[0], *right = relation->src[1];
-    return constancy(left) != constancy(right) ? constancy(left) > constancy(right)
-                                               : left->at > right->at;
+    if (constancy(left) != constancy(right))
+        return constancy(left) > constancy(right);
+    return left->count && right->count && left->at > right->at;
 }
 
 static void put_infix(glsl_writer *w, const ir_value *value, glsl_operation row)

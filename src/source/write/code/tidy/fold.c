@@ -33,7 +33,8 @@ typedef struct folder {
     tidy_usage *usage;
     tidy_definition *definitions; /* by variable */
     ir_block *block;
-    bool is_precise; /* the statement in hand */
+    bool is_precise;      /* the statement in hand */
+    bool may_have_effect; /* likewise */
     uint32_t now;
     uint32_t loop_start;        /* of the innermost loop */
     uint32_t last_shared_write; /* to anything but a local; effects count too */
@@ -136,6 +137,7 @@ static bool is_repeatable(const tidy_definition *definition)
 static ir_value *fold_read(folder *f, ir_value *read, unsigned context)
 {
     tidy_definition *definition = definition_of(f, read->var);
+    f->may_have_effect |= ir_is_coherent(read->var);
     if (!definition->stmt)
         return read;
     tidy_variable *variable = tidy_variable_of(f->usage, read->var);
@@ -226,12 +228,16 @@ static void fold_indices(folder *f, ir_value *place)
         if (place->kind == IR_ARRAY_REF)
             place->src[1] = fold_value(f, place->src[1], NEEDS_VARIABLE);
     }
+    f->may_have_effect |= ir_is_coherent(place->var);
 }
 
 static ir_value *fold_value(folder *f, ir_value *value, unsigned context)
 {
-    if (!value->count)
-        return value->kind == IR_VAR_REF ? fold_read(f, value, context) : value;
+    if (value->kind == IR_VAR_REF)
+        return fold_read(f, value, context);
+    if (ir_is_constant(value))
+        return value;
+    f->may_have_effect |= value->kind == GLSL_CALL || glsl_is_written(value, value->count - 1u);
     for (unsigned i = 0; i < value->count; i++) {
         if (glsl_is_written(value, i))
             fold_indices(f, value->src[i]);
@@ -395,13 +401,14 @@ static void fold_stmt(folder *f, ir_stmt *stmt)
 {
     f->now++;
     f->is_precise = tidy_is_precise(stmt);
+    f->may_have_effect = false;
     unsigned context = is_candidate(f, tidy_assigned(stmt)) ? 0 : IS_WHOLE;
     if (stmt->kind == IR_ASSIGN)
         fold_indices(f, stmt->src[0]);
     if (stmt->count)
         stmt->src[stmt->count - 1] = fold_value(f, stmt->src[stmt->count - 1], context);
     uint32_t start = fold_effect(f, stmt, context);
-    for (unsigned i = 0; i < stmt->count; i++)
+    for (unsigned i = 0; (f->may_have_effect || start != f->now) && i < stmt->count; i++)
         note_effects(f, stmt->src[i]);
     if (tidy_is_action(stmt))
         note_effect(f);

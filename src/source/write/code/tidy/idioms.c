@@ -170,6 +170,8 @@ ir_value *gll_tidy_find_idiom(tidy_usage *usage, ir_block *block, ir_stmt *stmt,
     for (const idiom *row = IDIOMS; row < IDIOMS + UTIL_COUNT(IDIOMS); row++) {
         if (row->pattern[0] != value->op || usage->is_hidden[row->op])
             continue;
+        if (row->pattern[1] < GLSL_OP_COUNT && !ir_is_op(value->src[0], row->pattern[1]))
+            continue;
         matcher m = {.next = row->pattern, .previous = block ? stmt->previous : NULL};
         if (!match(&m, value) || (row->applies && !row->applies(m.bound, value)) ||
             !owns_spill(usage, &m))

@@ -5,6 +5,7 @@
  *
  * A `continue` skips what is at the end of a body, so in a loop that has one, that stays there.
  */
+#include "source/write/code/tidy/continues.h"
 #include "source/write/code/tidy/steps.h"
 
 enum { MOST_PHIS = 8 };
@@ -29,6 +30,22 @@ static ir_value *take_exit(ir_builder *b, ir_block *body, ir_stmt *stmt, bool ma
         return arm ? stmt->src[0] : gll_tidy_negate(b, stmt->src[0]);
     }
     return NULL;
+}
+
+/* The first statement of a body, but for the clearing of flags that live only in the loop. */
+static ir_stmt *after_flags(const tidy_usage *usage, const ir_block *body, unsigned loop_depth)
+{
+    ir_stmt *stmt = body->first;
+    for (const ir_var *flag; (flag = tidy_flag_set(stmt, false)); stmt = stmt->next) {
+        if (tidy_variable_of(usage, flag)->loop_depth < loop_depth)
+            return NULL;
+    }
+    for (const ir_stmt *clearing = body->first; stmt && stmt->kind == IR_IF && clearing != stmt;
+         clearing = clearing->next) {
+        if (gll_tidy_mentions(stmt->src[0], tidy_assigned(clearing)))
+            return NULL;
+    }
+    return stmt;
 }
 
 static void move(ir_block *from, ir_stmt *stmt, ir_block *to)
@@ -64,12 +81,13 @@ static ir_stmt *find_count(const tidy_usage *usage, ir_stmt *last, const ir_valu
     return NULL;
 }
 
-static void shape_loop(tidy_usage *usage, ir_block *block, ir_stmt *loop, bool has_continue)
+static void shape_loop(tidy_usage *usage, ir_block *block, ir_stmt *loop, unsigned depth,
+                       bool has_continue)
 {
     ir_builder *b = &usage->b;
     ir_block body = loop->blocks[GLSL_BODY];
     unsigned kind = GLSL_WHILE;
-    ir_value *condition = take_exit(b, &body, body.first, true);
+    ir_value *condition = take_exit(b, &body, after_flags(usage, &body, depth), true);
     if (!condition && !has_continue) {
         kind = GLSL_DO;
         condition = take_exit(b, &body, body.last, false);
@@ -90,23 +108,25 @@ static void shape_loop(tidy_usage *usage, ir_block *block, ir_stmt *loop, bool h
         move(block, start, &shaped->blocks[GLSL_FOR_START]);
         move(&body, step, &shaped->blocks[GLSL_FOR_STEP]);
     }
+    gll_tidy_restore_continues(usage, &body);
     shaped->kind = (uint8_t)kind;
     shaped->blocks[GLSL_BODY] = body;
     gll_tidy_replace(block, loop, shaped);
 }
 
 /* Returns whether the block continues the loop that it is in. */
-static bool shape_block(tidy_usage *usage, ir_block *block)
+static bool shape_block(tidy_usage *usage, ir_block *block, unsigned loop_depth)
 {
     bool continues = false;
     for (ir_stmt *stmt = block->first, *next; stmt; stmt = next) {
         next = stmt->next;
         continues |= stmt->kind == IR_CONTINUE;
         if (stmt->kind == IR_LOOP) {
-            shape_loop(usage, block, stmt, shape_block(usage, &stmt->blocks[GLSL_BODY]));
+            shape_loop(usage, block, stmt, loop_depth + 1,
+                       shape_block(usage, &stmt->blocks[GLSL_BODY], loop_depth + 1));
         } else if (stmt->kind == IR_IF) {
-            continues |= shape_block(usage, &stmt->blocks[0]);
-            continues |= shape_block(usage, &stmt->blocks[1]);
+            continues |= shape_block(usage, &stmt->blocks[0], loop_depth);
+            continues |= shape_block(usage, &stmt->blocks[1], loop_depth);
         }
     }
     return continues;
@@ -116,6 +136,6 @@ void gll_tidy_loops(tidy_usage *usage)
 {
     ir_for_each_stmt (stmt, &usage->b.shader->body) {
         if (stmt->kind == IR_FUNCTION)
-            shape_block(usage, &stmt->function->body);
+            shape_block(usage, &stmt->function->body, 0);
     }
 }

@@ -1,4 +1,5 @@
 core_sources += files(
+  'continues.c',
   'declare.c',
   'fold.c',
   'gather.c',

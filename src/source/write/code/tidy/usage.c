@@ -180,12 +180,16 @@ static unsigned call_traits(tidy_usage *usage, const ir_function *callee)
     return *known & ~TRAITS_KNOWN;
 }
 
-unsigned gll_tidy_traits(tidy_usage *usage, const ir_value *value)
+static inline unsigned node_traits(tidy_usage *usage, const ir_value *value)
 {
     switch (value->kind) {
-    case IR_VAR_REF:
-        return variable_traits(usage, value->var) |
-               (tidy_is_relaxed(value->var) ? TIDY_RELAXED : 0);
+    case IR_VAR_REF: {
+        uint8_t *known = &tidy_variable_of(usage, value->var)->traits;
+        if (!*known)
+            *known = (uint8_t)(variable_traits(usage, value->var) |
+                               (tidy_is_relaxed(value->var) ? TIDY_RELAXED : 0));
+        return *known;
+    }
     case IR_TEXTURE:
     case IR_EXPRESSION:
         return tidy_is_derivative(value)                   ? TIDY_DERIVATIVE
@@ -201,10 +205,15 @@ unsigned gll_tidy_traits(tidy_usage *usage, const ir_value *value)
     }
 }
 
+unsigned gll_tidy_traits(tidy_usage *usage, const ir_value *value)
+{
+    return node_traits(usage, value);
+}
+
 void gll_tidy_summarise(tidy_usage *usage, const ir_value *value, tidy_summary *summary)
 {
     summary->size++;
-    summary->traits |= gll_tidy_traits(usage, value);
+    summary->traits |= node_traits(usage, value);
     for (unsigned i = 0; i < value->count; i++) {
         if (value->src[i])
             gll_tidy_summarise(usage, value->src[i], summary);

@@ -10,6 +10,7 @@ typedef struct tidy_variable {
     uint32_t reads;
     uint32_t writes;
     uint16_t loop_depth; /* of its declaration */
+    uint8_t traits;      /* of reading it; 0 until they are known */
     bool is_local;       /* or a parameter */
     bool is_temporary;   /* a local whose name a compiler made up, so that no reader misses it */
 } tidy_variable;
