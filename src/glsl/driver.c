@@ -37,11 +37,20 @@ static ir_value *move_to_temporary(ir_iter *it, ir_value *value)
     return ir_load(b, temporary);
 }
 
+/* A fallback comes before the ordinary lowerings for the operations that it lists. */
+static bool insists(const lower_pass *fallback, ir_op op)
+{
+    const lower_op *entry = fallback ? fallback->removes : NULL;
+    while (entry && entry->types && entry->op != op)
+        entry++;
+    return entry && entry->types;
+}
+
 static lower_fn *choose_lowering(lowerer *l, gll_job *job, const ir_value *expr, ir_base base)
 {
     const lower_pass **pass = &l->passes[expr->op][base];
     if (!*pass)
-        *pass = gll_find_lowering(expr->op, base);
+        *pass = insists(l->fallback, expr->op) ? l->fallback : gll_find_lowering(expr->op, base);
     if (!*pass)
         *pass = l->fallback;
     if (!*pass)

@@ -69,7 +69,10 @@ static ir_value *rewrite(ir_builder *b, ir_value *expr)
 
 void gll_prepare_operations(ir_shader *shader, const glsl_language *language)
 {
-    lower_plan plan = {.fallback = &(lower_pass){.lower = rewrite}};
+    /* `idiv` would remove the remainder too, but at far greater length. */
+    const lower_pass rewriting = {.removes = LOWER_OPS({IR_mod, IR_TYPES_SIGNED}),
+                                  .lower = rewrite};
+    lower_plan plan = {.fallback = &rewriting};
     gll_plan_add_missing_builtins(&plan, language->version, language->es);
     gll_plan_add_operations(&plan, bit_operations);
     for (size_t row = 0; row < UTIL_COUNT(rewrites); row++) {

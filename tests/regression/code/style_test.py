@@ -37,6 +37,9 @@ class Style(Case):
             o.x = v.x - (v.y - v.z) * v.w / (v.x * v.y) + -(v.z + 1.0);
             o.y = float(((n + 1) << 2) & n); }""")
 
+    def test_a_signed_remainder_is_short(self) -> None:
+        self.assert_kept("void main() { o.x = float(7 % n); }", "7 - n * (7 / n);")
+
     def test_parameters(self) -> None:
         self.assert_kept("""
             float square(float x) { x *= x; return x; }
