@@ -70,6 +70,7 @@ link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
         insert_in_pipeline(program, &program->stages[i]);
         gll_link_list_items(&program->stages[i]);
         gll_link_read_as_source(&program->stages[i]);
+        gll_link_name_stripped(&program->stages[i]);
     }
     link_for_each_stage (stage, program) {
         if (stage->previous) {

@@ -23,6 +23,7 @@ core_sources += files(
   'match/dumps.c',
   'match/repack.c',
   'match/resources.c',
+  'match/stripped.c',
   'match/varyings.c',
   'program.c',
   'report/comment.c',

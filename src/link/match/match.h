@@ -7,6 +7,9 @@
 /* Removes unused legacy variables, and turns Mesa's locations into the source's. */
 void gll_link_read_as_source(link_stage *stage);
 
+/* Names the interface of a module that has no names after its bindings and locations. */
+void gll_link_name_stripped(link_stage *stage);
+
 /* Afterwards each input has a peer in the previous stage, of the same type for one vertex and with
  * the same location. Only a legacy one may have none. */
 void gll_link_match_varyings(link_stage *stage);

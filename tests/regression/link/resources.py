@@ -196,6 +196,31 @@ class Names(Programs):
         self.assertRegex(self.refusal("--target=webgl2", "a.frag"), r"a\.frag:2.*'a__b'.*link")
 
 
+class Stripped(LinkCase):
+    def test_stages_agree_on_names(self) -> None:
+        shared = (f"struct S {{ float x, y; }}; {bound(1)} U {{ float a; S s; }};"
+                  "float sum(S whole) { return whole.x + whole.y; }")
+        sources = self.files(dict(
+            vert=vertex(f"{shared} {bound(2)} V {{ float b; }}; {PUSH} P {{ float p; }};",
+                        "a + b + p"),
+            frag=fragment(f"{PUSH} P {{ layout(offset = 4) float q; }}; {shared}"
+                          f"{bound(3)} sampler2D t;", "sum(s), q, texture(t, vec2(0)).x")))
+        modules = [f"{source}.spv" for source in sources]
+        for source, module in zip(sources, modules):
+            self.tool("glslangValidator", "-V", "-g0", source, "-o", module)
+        for target in ("--target=webgl2", "--target=gl330"):
+            alone = dict(zip(("vert", "frag"), (self.lower(target, module) for module in modules)))
+            for stages, first, second in [(alone, "vertex_", "fragment_"),
+                                          (self.link_files([target], modules), "", "")]:
+                program = Program(stages)
+                program.fill("Set0_Binding1", 1, 0, 0, 0, 2, 3, 0, 0)
+                program.fill("Set0_Binding2", 10, 0, 0, 0)
+                program.set(f"{first}push_constants.offset0", 100)
+                program.set(f"{second}push_constants.offset4", 6)
+                program.bind("set0_binding3", 7)
+                self.assertEqual(program.pixel(), (111, 5, 6, 7))
+
+
 class Spirv(LinkCase):
     def link_for(self, environment: str, vert: str, frag: str) -> None:
         self.link_files(["--emit=spirv", f"--target-env={environment}"],
