@@ -195,14 +195,27 @@ static bool is_of_vertex(gll_built_in built_in)
     return built_in >= GLL_BUILT_IN_Position && built_in <= GLL_BUILT_IN_CullDistance;
 }
 
-static void add_member(vertex_block *block, const ir_var *var, ir_member member, bool is_arrayed)
+/* Before 4.10 not every compiler lets the block be declared, so there a length is stated only if
+ * the indices do not imply one. */
+static bool needs_length(const glsl_writer *w, const glsl_survey *survey, const ir_var *var,
+                         gll_built_in built_in)
 {
+    return is_distance(built_in) &&
+           (glsl_has(w->language, 410, 310) ||
+            survey->members[built_in][var->mode == IR_MODE_OUTPUT].is_indexed_freely);
+}
+
+static void add_member(const glsl_writer *w, const glsl_survey *survey, vertex_block *block,
+                       const ir_var *var, ir_member member)
+{
+    bool is_arrayed = gll_glsl_is_per_vertex(w->shader, var);
     block->members[member.built_in] = member;
     if (!block->var || member.layout[IR_LAYOUT_XFB_OFFSET])
         block->var = var;
     block->must_be_declared |=
         member.layout[IR_LAYOUT_XFB_OFFSET] || member.layout[IR_LAYOUT_STREAM] > 1 ||
-        (is_arrayed && (is_distance(member.built_in) || member.qualifiers & IR_INVARIANT));
+        (is_arrayed &&
+         (needs_length(w, survey, var, member.built_in) || member.qualifiers & IR_INVARIANT));
 }
 
 static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block *block,
@@ -214,7 +227,7 @@ static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block
         gll_built_in built_in = type->members[i].built_in;
         if (is_of_vertex(built_in) &&
             survey->members[built_in][var->mode == IR_MODE_OUTPUT].is_used)
-            add_member(block, var, type->members[i], is_arrayed);
+            add_member(w, survey, block, var, type->members[i]);
     }
     if (!is_of_vertex(ir_built_in_of(var)))
         return;
@@ -222,13 +235,16 @@ static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block
                         .qualifiers = var->qualifiers & (IR_INVARIANT | IR_PRECISE)};
     for (ir_layout i = 0; i < IR_LAYOUT_COUNT; i++)
         member.layout[i] = (uint32_t)ir_var_extras(var)->layout[i] + 1;
-    add_member(block, var, member, is_arrayed);
+    add_member(w, survey, block, var, member);
 }
 
 static void redeclare_block(glsl_writer *w, const vertex_block *block)
 {
     const ir_var *var = block->var;
     bool is_output = var->mode == IR_MODE_OUTPUT;
+    if (!w->language->is_target)
+        gll_glsl_require(w, var->at, "declarations of gl_PerVertex", 410, 310,
+                         "GL_ARB_separate_shader_objects");
     glsl_layout_list list = {0};
     const int32_t *layout = ir_var_extras(var)->layout;
     if (layout[IR_LAYOUT_XFB_BUFFER] > 0)

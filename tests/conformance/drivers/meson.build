@@ -63,6 +63,7 @@ if is_variable('glsl_lower') and adapters_dep.found()
   foreach name, arguments : {
     'pairs-chromium': [files('pairs.py'), glsl_lower, 'links', programs, '--every=3'],
     'pairs-llvmpipe': [files('pairs.py'), glsl_lower, 'pictures', programs, '--every=4'],
+    'compiled-llvmpipe': [files('compiled.py'), glsl_lower, 'llvmpipe', shared_folder / 'corpus', '--every=5'],
     'declared-chromium': [files('declared.py'), glsl_lower, 'chromium'],
     'declared-llvmpipe': [files('declared.py'), glsl_lower, 'llvmpipe'],
     'prepared-chromium': [files('prepared.py'), glsl_lower, 'chromium'],

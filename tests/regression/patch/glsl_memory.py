@@ -1,4 +1,4 @@
-"""GLSL output keeps what its input demands of memory, or refuses it by name."""
+"""GLSL output keeps what its input demands of memory."""
 
 import unittest
 
@@ -33,40 +33,39 @@ class Qualifiers(PatchCase):
 class Operands(PatchCase):
     environment = "vulkan1.2"
 
-    def test_refused(self):
+    def glsl(self, text):
+        return self.lower("--emit=glsl", "--self-check", self.module(text))
+
+    def test_they_become_qualifiers_and_fences(self):
         buffer = "buffer B { uint n; }"
         image = "layout(r32ui) uniform uimage2D i"
         order = "gl_ScopeQueueFamily, gl_StorageSemanticsBuffer, gl_Semantics"
-        for declaration, statement, name in [
-                (f"coherent {buffer}", "uint x = n", "MakePointerVisible"),
-                (f"coherent {buffer}", "n = 1", "MakePointerAvailable"),
-                (f"volatile {buffer}", "n++", "Volatile"),
-                (f"coherent {image}", "uvec4 x = imageLoad(i, ivec2(0))", "MakeTexelVisible"),
-                (f"coherent {image}", "imageStore(i, ivec2(0), uvec4(1))", "MakeTexelAvailable"),
-                (buffer, f"atomicStore(n, 1u, {order}Release)", "Release"),
-                (buffer, f"atomicAdd(n, 1u, {order}Acquire)", "Acquire")]:
+        for declaration, statement, pattern in [
+                (f"coherent {buffer}", "uint x = n", "coherent buffer B"),
+                (f"coherent {buffer}", "n = 1", "coherent buffer B"),
+                (f"volatile {buffer}", "n++", "volatile buffer B"),
+                (f"coherent {image}", "uvec4 x = imageLoad(i, ivec2(0))", "coherent uniform"),
+                (f"coherent {image}", "imageStore(i, ivec2(0), uvec4(1))", "coherent uniform"),
+                (buffer, f"atomicStore(n, 1u, {order}Release)", r"memoryBarrier\(\);\s+atomic"),
+                (buffer, f"atomicAdd(n, 1u, {order}Acquire)", r"atomicAdd.*\s+memoryBarrier\(")]:
             text = self.compiled(f"{MODEL} layout(binding = 0) {declaration}; "
                                  f"void main() {{ {statement}; }}")
-            self.assertIn(name, self.refused(text, "--emit=glsl"))
+            self.assertRegex(self.glsl(text), pattern)
 
     def test_a_volatile_copy(self):
         text = self.compiled("layout(binding = 0) buffer B { uint n; }; "
                              "void main() { uint x = n; }")
         text = self.edited(text, r"%\w+ = OpLoad %uint (%\w+)\nOpStore %x .*",
                            r"OpCopyMemory %x \1 Aligned 4 Volatile")
-        self.assertIn("Volatile", self.refused(text, "--emit=glsl"))
+        self.assertIn("volatile buffer B", self.glsl(text))
 
     def test_the_sign_of_an_atomic(self):
-        for kind, own, other in ("uint", "UMin", "SMin"), ("int", "SMax", "UMax"):
+        for kind, own, other, large in ("uint", "UMin", "SMin", 2**32 - 1), ("int", "SMax", "UMax", -1):
             text = self.compiled(f"layout(binding = 0) buffer B {{ {kind} a, b; }};"
                                  f"void main() {{ atomic{own[1:]}(a, b); }}")
-            self.assertIn(f"atomic{own[1:]}", self.lower("--emit=glsl", self.module(text)))
-            self.assertIn("sign", self.refused(self.edited(text, own, other), "--emit=glsl"))
-
-    def test_a_shared_initialiser(self):
-        text = self.compiled("#extension GL_EXT_null_initializer : enable\n"
-                             "shared uint n = {}; void main() { n++; }")
-        self.assertIn("initialiser", self.refused(text, "--emit=glsl"))
+            for module, result in (text, 1), (self.edited(text, own, other), large):
+                found = self.results(self.write("a.comp", self.glsl(module)), "--set=a=1", f"--set=b={large}")
+                self.assertEqual(found["a"], str(result))
 
     def test_shared_memory_and_relaxed_atomics_need_nothing(self):
         module = self.module(self.compiled(MODEL + """layout(binding = 0) buffer B { uint n; };
