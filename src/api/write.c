@@ -60,7 +60,8 @@ static link_program *write_stages(gll_job *job, const stage_copies *copies,
     for (size_t i = 0; i < copies->count; i++) {
         ir_shader *shader = enter(job, copies, i);
         gll_plan_run(shader, &plan);
-        gll_reshape_interface(shader);
+        gll_reshape_interface(shader, format == GLL_FORMAT_SPIRV ||
+                                          (glsl_has(&language, 430, 310) && !language.vulkan));
     }
     gll_link_adapt(program, format == GLL_FORMAT_GLSL ? &language : NULL, options);
     for (size_t i = 0; i < copies->count; i++) {

@@ -17,7 +17,7 @@ static const uint32_t supported[] = {
 
     /* Types and arithmetic. */
     SpvCapabilityMatrix, SpvCapabilityFloat16, SpvCapabilityFloat64, SpvCapabilityInt8,
-    SpvCapabilityInt16, SpvCapabilityInt64, SpvCapabilityStorageBuffer16BitAccess,
+    SpvCapabilityInt16, SpvCapabilityInt64, SpvCapabilityInt64Atomics, SpvCapabilityStorageBuffer16BitAccess,
     SpvCapabilityUniformAndStorageBuffer16BitAccess, SpvCapabilityStoragePushConstant16,
     SpvCapabilityStorageInputOutput16, SpvCapabilityStorageBuffer8BitAccess,
     SpvCapabilityUniformAndStorageBuffer8BitAccess, SpvCapabilityStoragePushConstant8,

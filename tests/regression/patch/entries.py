@@ -70,7 +70,7 @@ class Entries(PatchCase):
     def test_glsl_takes_the_chosen_one(self):
         self.assertIn("o = 1.0", self.glsl("--entry=shadow"))
         text = self.glsl("--stage=vert")
-        self.assertIn("v = 3.0", text)
+        self.assertIn("v.value = 3.0", text)
         self.assertNotIn("float o", text)
 
     def test_glsl_needs_a_choice(self):

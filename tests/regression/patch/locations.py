@@ -11,7 +11,7 @@ class OpenGl(PatchCase):
                           f"{declarations} void main() {{ gl_Position = vec4({value}); }}")
 
     def locations(self, source):
-        self.lower("--passes=exact", "--emit=spirv", source, "-o", "a.spv")
+        self.lower("--passes=exact", "--emit=spirv", "--auto-locations", source, "-o", "a.spv")
         found = self.decorations(self.listing("a.spv"), "Location")
         return {name: int(location) for name, location in found.items()}
 

@@ -31,7 +31,7 @@ static void print_prepared(gll_job *job, void *context)
     lower_plan plan = {0};
     gll_plan_add_names(job, &plan, "int64,fp64");
     gll_plan_run(shader, &plan);
-    gll_reshape_interface(shader);
+    gll_reshape_interface(shader, true);
     gll_ir_validate(job, shader);
     gll_glsl_prepare(shader, &language);
     gll_ir_validate(job, shader);

@@ -291,7 +291,7 @@ static bool is_retyped_interface(const ir_stmt *stmt)
 }
 
 /* Returns whether any shape changes. */
-static bool choose_shapes(ir_builder *b, reshaper *r)
+static bool choose_shapes(ir_builder *b, reshaper *r, bool locates_uniforms)
 {
     ir_shader *shader = b->shader;
     host_typer typer = {.b = b};
@@ -301,7 +301,7 @@ static bool choose_shapes(ir_builder *b, reshaper *r)
         if (!is_retyped_interface(stmt))
             continue;
         if (!is_split) {
-            is_split = gll_wide_check_locations(shader);
+            is_split = gll_wide_check_locations(shader, locates_uniforms);
             r->count = shader->var_count;
             r->vars = UTIL_NEW_ARRAY(shader->job->scratch, reshaped, r->count);
         }
@@ -321,11 +321,11 @@ static bool choose_shapes(ir_builder *b, reshaper *r)
     return any_changes;
 }
 
-void gll_reshape_interface(ir_shader *shader)
+void gll_reshape_interface(ir_shader *shader, bool locates_uniforms)
 {
     ir_builder b = {.shader = shader};
     reshaper r = {0};
-    if (!choose_shapes(&b, &r))
+    if (!choose_shapes(&b, &r, locates_uniforms))
         return;
     gll_split_uses(shader, allowed_use, &r);
     ir_for_each_stmt (stmt, &shader->body) {

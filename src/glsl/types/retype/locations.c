@@ -133,6 +133,24 @@ static void make_room(gll_job *job, bool **is_split, const located *item, const 
     is_split[var->id][item->member] = true;
 }
 
+/* A host finds each part of a uniform by counting from its location, so only the last may grow. */
+static void check_parts(gll_job *job, const ir_var *var)
+{
+    const ir_type *type = declared_type(var), *last = type;
+    int32_t location = var->extra->layout[IR_LAYOUT_LOCATION];
+    if (location == IR_ABSENT || ir_without_arrays(type)->is_block)
+        return;
+    while (last->depth && last->length)
+        last = last->base == IR_ARRAY ? last->element : last->members[last->length - 1].type;
+    ir_type_set removed = host_removed_types(var);
+    if (location_count(type, var, removed, true) - location_count(last, var, removed, true) !=
+        location_count(type, var, 0, true) - location_count(last, var, 0, true))
+        gll_fail(job, GLL_ERROR_UNSUPPORTED, var->at,
+                 "'%s' cannot keep location %d and those after it: without its 64-bit type one "
+                 "part fills more locations, and moves the next; put it in a block",
+                 var->name, location);
+}
+
 /* ---- Transform feedback ---- */
 
 /* Whether the new shape puts each word at the same offset in the buffer: it has no 3-vectors of 24
@@ -173,7 +191,7 @@ static void check_capture(gll_job *job, const ir_var *var)
                  var->name);
 }
 
-bool **gll_wide_check_locations(ir_shader *shader)
+bool **gll_wide_check_locations(ir_shader *shader, bool locates_uniforms)
 {
     gll_job *job = shader->job;
     located_list list = {0};
@@ -181,9 +199,11 @@ bool **gll_wide_check_locations(ir_shader *shader)
         if (stmt->kind != IR_DECLARE || ir_built_in_of(stmt->var))
             continue;
         const ir_var *var = stmt->var;
-        if (var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_INPUT ||
-            var->mode == IR_MODE_OUTPUT)
+        bool is_located_uniform = locates_uniforms && var->mode == IR_MODE_UNIFORM;
+        if (is_located_uniform || var->mode == IR_MODE_INPUT || var->mode == IR_MODE_OUTPUT)
             list_variable(shader, &list, var);
+        if (is_located_uniform && host_removed_types(var))
+            check_parts(job, var);
         if (var->mode == IR_MODE_OUTPUT && host_removed_types(var))
             check_capture(job, var);
     }

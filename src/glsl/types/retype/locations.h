@@ -7,6 +7,6 @@
 /* Fails if a retyped variable cannot keep its words where they were. Gives, by a variable's id,
  * null or a flag for each member of its block (or one, for itself): whether that 3-vector must be
  * split. */
-bool **gll_wide_check_locations(ir_shader *shader);
+bool **gll_wide_check_locations(ir_shader *shader, bool locates_uniforms);
 
 #endif
