@@ -141,7 +141,7 @@ class BuiltIns(ImportCase):
 class Refusals(ImportCase):
     def test_each_names_what_it_refuses(self):
         for parts, cause in [
-                ({"capabilities": "OpCapability Int64Atomics"}, "capability Int64Atomics"),
+                ({"capabilities": "OpCapability SparseResidency"}, "capability SparseResidency"),
                 ({"capabilities": "OpCapability !4432"}, "capability numbered 4432"),
                 ({"model": "OpenCL"}, "memory model OpenCL"),
                 ({"modes": "OpExecutionMode %main ContractionOff"}, "mode ContractionOff"),
