@@ -72,7 +72,7 @@ static void require_settings(glsl_writer *w, gll_location at)
         GLSL_NEED(w, at, "post_depth_coverage", 0, 0, "GL_ARB_post_depth_coverage",
                   "GL_EXT_post_depth_coverage");
     if (is_set(w, IR_SETTING_strict_floats))
-        gll_glsl_lacks(w, at, "modes for subnormals, signed zeros or NaNs");
+        gll_glsl_lacks(w, at, "float modes such as DenormPreserve and SignedZeroInfNanPreserve");
     if (is_set(w, IR_SETTING_subgroup_uniform_control_flow) ||
         is_set(w, IR_SETTING_maximally_reconverges))
         gll_glsl_lacks(w, at, "modes for how invocations meet again");
