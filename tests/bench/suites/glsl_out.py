@@ -17,9 +17,10 @@ SHAPES: dict[str, Callable[[int], str]] = {
     "branches": lambda n: "void main() { o = 0u;" + "if (x > o) o += 1u;" * n + "}",
     "loops": lambda n: "void main() { o = 0u;" + "for (uint i = 0u; i < x; i++) o += i;" * n + "}",
     "like-named locals": lambda n: "void main() { o = x;" + "{ uint t = o + x; o ^= t; }" * n + "}",
+    # Fewer, since glslang takes minutes for 20,000.
     "functions": lambda n: (
-        "".join(f"uint f{i}(uint p) {{ return p + {i}u; }}" for i in range(n))
-        + "void main() { o = x;" + "".join(f"o = f{i}(o);" for i in range(n)) + "}"),
+        "".join(f"uint f{i}(uint p) {{ return p + {i}u; }}" for i in range(n // 5))
+        + "void main() { o = x;" + "".join(f"o = f{i}(o);" for i in range(n // 5)) + "}"),
 }
 
 

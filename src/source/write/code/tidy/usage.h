@@ -76,8 +76,9 @@ static inline bool tidy_is_derivative(const ir_value *value)
 /* glslang gets these wrong for a constant operand. */
 static inline bool tidy_is_misfolded(const ir_value *value)
 {
-    return (ir_is_op(value, IR_abs) || ir_is_op(value, IR_sign)) &&
-           ir_base_in(value->type->base, IR_TYPES_INTEGER & ~IR_TYPES_INT32);
+    if (ir_is_op(value, IR_abs) || ir_is_op(value, IR_sign))
+        return ir_base_in(value->type->base, IR_TYPES_INTEGER & ~IR_TYPES_INT32);
+    return ir_is_op(value, IR_round_even);
 }
 
 /* Whether the statement itself, apart from its values and its target, has an effect. */
