@@ -1,9 +1,11 @@
 /* What a Mesa dump does not state: the size of its work group, and the layout of its blocks. A
- * shader runs without them only if its results cannot depend on them. */
+ * shader is run or written without them only if its results cannot depend on them. */
 #include "glsl/abi/passes.h"
 #include "util/map.h"
 
 enum { MAX_GROUP_SIZE = 1024 };
+
+#define REFUSE(job, at, ...) gll_fail(job, GLL_ERROR_UNSUPPORTED, at, "cannot use " __VA_ARGS__)
 
 /* ---- The work group ---- */
 
@@ -31,10 +33,10 @@ static bool tells_group_size(const ir_var *var, abi_use use)
 
 static _Noreturn void refuse_without_group_size(gll_job *job, gll_location at, const char *user)
 {
-    ABI_REFUSE(job, at,
-               "'%s' without the size of the work group, which the input does not state: "
-               "give --group-size=X,Y,Z (gll_options.group_size), or add (workgroup X Y Z)",
-               user);
+    REFUSE(job, at,
+           "'%s' without the size of the work group, which the input does not state: "
+           "give --group-size=X,Y,Z (gll_options.group_size), or add (workgroup X Y Z)",
+           user);
 }
 
 static void require_any_size_to_do(const ir_shader *shader, const abi_usage *usage)
@@ -104,10 +106,10 @@ static bool has_no_binding(const ir_var *var)
 
 static _Noreturn void refuse_layout(gll_job *job, const ir_var *var, const char *reason)
 {
-    ABI_REFUSE(job, var->at,
-               "'%s': %s, and the input states no layout; put a form (structure (block) "
-               "NAME (member (offset=N) TYPE %s) ...) ahead of it",
-               var->name, reason, var->name);
+    REFUSE(job, var->at,
+           "'%s': %s, and the input states no layout; put a form (structure (block) "
+           "NAME (member (offset=N) TYPE %s) ...) ahead of it",
+           var->name, reason, var->name);
 }
 
 /* Nor does Mesa print the offsets of counters, which matter where several have one binding. */
@@ -122,10 +124,10 @@ static void refuse_guessed_counters(const ir_shader *shader)
         void **earlier =
             gll_map_entry(job->scratch, &by_binding, &layout[IR_LAYOUT_BINDING], sizeof *layout);
         if (*earlier && layout[IR_LAYOUT_OFFSET] == IR_ABSENT)
-            ABI_REFUSE(job, stmt->var->at,
-                       "'%s': it has one binding with another counter, and the input "
-                       "states no offsets; give each the qualifier offset=N",
-                       stmt->var->name);
+            REFUSE(job, stmt->var->at,
+                   "'%s': it has one binding with another counter, and the input "
+                   "states no offsets; give each the qualifier offset=N",
+                   stmt->var->name);
         *earlier = stmt->var;
     }
 }

@@ -12,7 +12,7 @@ enum {
     ANY_STAGE = VERTEX | CONTROL | EVALUATION | GEOMETRY | FRAGMENT | EXPORT_STAGE(COMPUTE),
 };
 
-/* GLSL's other names for built-ins that SPIR-V has. */
+/* GLSL's and Mesa's other names for built-ins that SPIR-V has. */
 static const struct {
     const char *name;
     SpvBuiltIn built_in;
@@ -28,6 +28,8 @@ static const struct {
     {"gl_DrawIDARB", SpvBuiltInDrawIndex},
     {"gl_SubGroupSizeARB", SpvBuiltInSubgroupSize},
     {"gl_SubGroupInvocationARB", SpvBuiltInSubgroupLocalInvocationId},
+    {"gl_TessLevelInnerMESA", SpvBuiltInTessLevelInner},
+    {"gl_TessLevelOuterMESA", SpvBuiltInTessLevelOuter},
 };
 
 #define NEEDS(name, stages, capability)                                                            \
@@ -152,7 +154,7 @@ static void settle_varying(spirv_exporter *to, const ir_var *var, const ir_type 
     if (of->qualifiers & IR_EXPLICIT_INVARIANT)
         of->qualifiers |= IR_INVARIANT;
     of->qualifiers &= IR_MEDIUMP | IR_MEMBER_QUALIFIERS | (is_output ? 0 : IR_VOLATILE);
-    if (built_in == SpvBuiltInTessLevelInner || built_in == SpvBuiltInTessLevelOuter)
+    if (export_is_tessellation_level(built_in))
         of->qualifiers |= IR_PATCH;
     if (stage == (is_output ? FRAGMENT : VERTEX) || built_in != SPIRV_NONE) {
         of->qualifiers &= ~(uint32_t)VARYING_QUALIFIERS;

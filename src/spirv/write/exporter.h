@@ -191,6 +191,11 @@ void gll_export_decorate_member(spirv_exporter *to, const ir_var *root, uint32_t
 /* SPIRV_NONE if a variable or a member of this name is no built-in of SPIR-V's. */
 uint32_t gll_export_find_built_in(gll_built_in built_in, const char *name);
 
+static inline bool export_is_tessellation_level(uint32_t built_in)
+{
+    return built_in == SpvBuiltInTessLevelInner || built_in == SpvBuiltInTessLevelOuter;
+}
+
 /* For a use of one. */
 void gll_export_enable_built_in(spirv_exporter *to, uint32_t built_in, const char *name);
 

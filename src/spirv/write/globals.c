@@ -36,7 +36,9 @@ static const char *find_varying_problem(const ir_var *var)
 {
     if (gll_export_find_built_in(ir_built_in_of(var), var->name) != SPIRV_NONE)
         return NULL;
-    if (var->mode == IR_MODE_SYSTEM || (ir_built_in_of(var) && !has_location(var)))
+    /* An old built-in with a location is a plain varying, unless it steers the clipper. */
+    bool clips = !strncmp(var->name, "gl_Clip", 7) || !strncmp(var->name, "gl_Cull", 7);
+    if (var->mode == IR_MODE_SYSTEM || clips || (ir_built_in_of(var) && !has_location(var)))
         return "SPIR-V has no such built-in";
     if (var->type->contains & IR_TYPES_INT8)
         return "an input or an output cannot hold 8-bit integers";

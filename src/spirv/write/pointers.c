@@ -120,13 +120,14 @@ static uint32_t load_parts(spirv_exporter *to, const export_pointer *pointer)
     }
     if (ir_is_empty_struct(type))
         return emit_null(to->out, type);
-    uint32_t *parts = UTIL_NEW_ARRAY(to->out->arena, uint32_t, type->length);
-    for (uint32_t i = 0; i < type->length; i++) {
+    uint32_t count = export_part_count(type);
+    uint32_t *parts = UTIL_NEW_ARRAY(to->out->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
         export_pointer part = part_of(to, pointer, i);
         parts[i] = gll_export_load(to, &part);
     }
-    return gll_emit_value(to->out, SpvOpCompositeConstruct, gll_emit_type(to->out, type),
-                          type->length, parts);
+    return gll_emit_value(to->out, SpvOpCompositeConstruct, gll_emit_type(to->out, type), count,
+                          parts);
 }
 
 static void store_parts(spirv_exporter *to, const export_pointer *pointer, uint32_t value)
@@ -138,7 +139,7 @@ static void store_parts(spirv_exporter *to, const export_pointer *pointer, uint3
         copy_elements(to, pointer, &copy);
         return;
     }
-    for (uint32_t i = 0; i < type->length && !ir_is_empty_struct(type); i++) {
+    for (uint32_t i = 0; i < export_part_count(type) && !ir_is_empty_struct(type); i++) {
         export_pointer part = part_of(to, pointer, i);
         gll_export_store(to, &part, gll_export_extract(to, value, type, i));
     }
@@ -157,7 +158,7 @@ uint32_t gll_export_load(spirv_exporter *to, const export_pointer *pointer)
     const ir_type *type = pointer->type;
     uint32_t wanted = value_type(to, pointer);
     uint32_t stored = gll_export_stored_type(to, pointer);
-    if (stored != wanted && !ir_is_numeric(type))
+    if (stored != wanted && type->base != IR_BOOL)
         return load_parts(to, pointer);
     uint32_t id = EMIT_VALUE(to->out, SpvOpLoad, stored, gll_export_address(to, pointer));
     return stored == wanted ? id : gll_export_convert(to, id, ir_with_base(type, IR_UINT), type);
@@ -168,7 +169,7 @@ void gll_export_store(spirv_exporter *to, const export_pointer *pointer, uint32_
     const ir_type *type = pointer->type;
     uint32_t given = value_type(to, pointer);
     bool is_alike = gll_export_stored_type(to, pointer) == given;
-    if (!is_alike && !ir_is_numeric(type)) {
+    if (!is_alike && type->base != IR_BOOL) {
         store_parts(to, pointer, value);
         return;
     }

@@ -148,13 +148,16 @@ static uint32_t aggregate_type(spirv_exporter *to, const export_pointer *pointer
 
 /* ---- Any type ---- */
 
-/* In the interface only built-ins can hold bools. */
-static const ir_type *stored_number(const export_pointer *pointer)
+/* In the interface only built-ins can hold bools. Mesa's tessellation levels are vectors, where
+ * SPIR-V's are arrays. */
+static const ir_type *stored_number(spirv_exporter *to, const export_pointer *pointer)
 {
+    const ir_type *type = pointer->type;
     const ir_var *root = pointer->root;
-    bool is_hidden = pointer->type->base == IR_BOOL &&
-                     gll_export_find_built_in(ir_built_in_of(root), root->name) == SPIRV_NONE;
-    return is_hidden ? ir_with_base(pointer->type, IR_UINT) : pointer->type;
+    uint32_t built_in = gll_export_find_built_in(ir_built_in_of(root), root->name);
+    if (export_is_tessellation_level(built_in) && type->rows > 1)
+        return gll_ir_array_type(to->b->shader, to->at, ir_scalar_type(type->base), type->rows, 0);
+    return type->base == IR_BOOL && built_in == SPIRV_NONE ? ir_with_base(type, IR_UINT) : type;
 }
 
 uint32_t gll_export_stored_type(spirv_exporter *to, const export_pointer *pointer)
@@ -167,7 +170,7 @@ uint32_t gll_export_stored_type(spirv_exporter *to, const export_pointer *pointe
     case IR_OPAQUE: return opaque_type(to, pointer);
     case IR_ARRAY:
     case IR_STRUCT: return aggregate_type(to, pointer);
-    default: return gll_emit_type(to->out, stored_number(pointer));
+    default: return gll_emit_type(to->out, stored_number(to, pointer));
     }
 }
 
@@ -178,7 +181,7 @@ uint32_t gll_export_stored_constant(spirv_exporter *to, const export_pointer *po
     if (ir_is_private(pointer->root))
         return gll_emit_constant(to->out, type, bits);
     if (ir_is_numeric(type))
-        return gll_emit_constant(to->out, stored_number(pointer), bits);
+        return gll_emit_constant(to->out, stored_number(to, pointer), bits);
     uint32_t *parts = UTIL_NEW_ARRAY(to->out->arena, uint32_t, type->length);
     export_pointer part = *pointer;
     for (uint32_t i = 0; i < type->length; i++, bits += part.type->components) {

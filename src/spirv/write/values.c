@@ -97,6 +97,9 @@ export_pointer gll_export_pointer(spirv_exporter *to, const ir_value *reference)
     }
     if (reference->kind == IR_VAR_REF && to->variables[reference->var->id].handle)
         return to->variables[reference->var->id].handle->resource;
+    if (reference->type->base == IR_ARRAY && !reference->type->length && ir_root_var(reference))
+        EXPORT_REFUSE(to, "'%s': the input does not state its length",
+                      ir_root_var(reference)->name);
     if (!reference->type->is_concrete)
         EXPORT_REFUSE(to, "'%s': a value of type %s must be a uniform",
                       reference->kind == IR_VAR_REF ? reference->var->name : "an expression",

@@ -170,6 +170,29 @@ class Kept(Written):
         self.assertHas(listing, "Quads", "SpacingFractionalOdd", "VertexOrderCw", "PointMode")
 
 
+class Dumps(Written):
+    def dump(self, declarations, statements):
+        self.write("a.ir", f"((stage tess_control) (layout vertices=3) {declarations}"
+                   f"(function main (signature void (parameters) ({statements}))))")
+        return ["--emit=spirv", "--target-env=vulkan1.0", "--auto-locations", "a.ir", "-o", "a.spv"]
+
+    def test_mesas_tessellation_levels_are_the_built_ins(self):
+        level = "(var_ref gl_TessLevelOuterMESA)"
+        self.lower(*self.dump("(declare (location=26 patch shader_out) vec4 gl_TessLevelOuterMESA)",
+                              f"(assign (xyzw) {level} (swiz wzyx {level}))"))
+        self.tool("spirv-val", "--target-env", "vulkan1.0", "a.spv")
+        listing = self.tool("spirv-dis", "a.spv").stdout
+        self.assertHas(listing, "BuiltIn TessLevelOuter")
+        self.assertEqual(listing.count("OpStore"), 4)
+
+    def test_its_packed_clip_distances_are_no_varying(self):
+        message = self.refusal(*self.dump(
+            "(declare (location=17 shader_out) (array (array vec4 1) 3) gl_ClipDistanceMESA)"
+            "(declare (shader_in) (array (array vec4 1) 3) given)",
+            "(assign () (var_ref gl_ClipDistanceMESA) (var_ref given))"))
+        self.assertIn("'gl_ClipDistanceMESA': SPIR-V has no such built-in", message)
+
+
 class Environments(Written):
     VOTE = ("#version 460\n#extension GL_KHR_shader_subgroup_arithmetic : enable\n" + OUT
             + "void main() {\n r[0] = subgroupAdd(1); }")
