@@ -1,7 +1,8 @@
-"""Importing SPIR-V beside spirv-val, and patching it beside spirv-opt -O."""
+"""Importing SPIR-V beside spirv-val, patching it beside spirv-opt -O, and how writing it grows."""
 from pathlib import Path
 
 from harness import KERNELS, Bench, Command, fields, need, output, table, usage
+from suites.glsl_out import LENGTH, SHAPES, shaped
 
 WORDS_PER_RUN = 6_000_000
 EMPTY = "#version 450\nvoid main() {}\n"
@@ -78,6 +79,29 @@ def growth(bench: Bench) -> None:
         bench.goal(f"{name} time a word, largest over best", times[-1] / min(times), at_most=1.5)
 
 
+def writing_cost(bench: Bench, shape: str, length: int) -> tuple[float, float]:
+    """Milliseconds and megabytes to import and write. Another environment rules out patching."""
+    module = shaped(bench, shape, length)
+    command: Command = [bench.command, "--target-env=vulkan1.1", module, "-o", bench.file("out.spv")]
+    repeat = 50 * LENGTH // max(length, LENGTH)
+    milliseconds, = bench.best(
+        lambda: usage([*command, f"--repeat={repeat}"]).cpu_seconds * 1000 / repeat)
+    return milliseconds, usage(command).peak_megabytes
+
+
+def growth_of_writing(bench: Bench) -> None:
+    rows: list[tuple[str, float, float, float, float]] = []
+    _, start_up = writing_cost(bench, "arithmetic", 0)
+    for shape in SHAPES:
+        short, long = (writing_cost(bench, shape, length) for length in (LENGTH, 10 * LENGTH))
+        rows.append((shape, long[0], long[0] / short[0], long[1] - start_up,
+                     (long[1] - start_up) / (short[1] - start_up)))
+    table(["shape", "long, ms", "over short", "long, MB", "over short"], rows)
+    bench.goal("writing time for ten times the length", max(r[2] for r in rows), at_most=12)
+    bench.goal("writing memory for ten times the length", max(r[4] for r in rows), at_most=12)
+
+
 def run(bench: Bench) -> None:
     beside_peers(bench)
     growth(bench)
+    growth_of_writing(bench)

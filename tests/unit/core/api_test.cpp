@@ -392,3 +392,27 @@ TEST(Api, AWriterMayStopTheCall)
     EXPECT_EQ(gll_translate("()", 2, nullptr, GLL_FORMAT_IR, refuse, nullptr, nullptr),
               GLL_ERROR_CALLBACK);
 }
+
+TEST_F(Builder, WhatIsBuiltAndThenChangedBecomesSpirv)
+{
+    assign(r, apply(GLL_OP_abs, {apply(GLL_OP_sub, {a, number(5)})}));
+    ASSERT_EQ(finish(), GLL_OK) << error.message;
+    auto negate_abs = [](gll_iter *it, gll_value *value, void *) {
+        if (gll_value_op(value) == GLL_OP_abs)
+            gll_iter_replace(
+                it, gll_build_expression(gll_iter_shader(it), GLL_OP_neg, nullptr, &value, 1));
+    };
+    ASSERT_EQ(iterate(negate_abs), GLL_OK) << error.message;
+
+    std::string module;
+    gll_options wanted = options();
+    wanted.target_env = "vulkan1.0";
+    check(gll_shader_write(s, &wanted, GLL_FORMAT_SPIRV, append_to_string, &module, &error), error);
+    Shader again = read_shader(module);
+    s = again.get();
+    EXPECT_EQ(run(2), -3);
+    Finished verdict = support::run({"spirv-val", "--target-env", "vulkan1.0", "-"}, module);
+    if (verdict.status == 127)
+        GTEST_SKIP() << "spirv-val is not installed";
+    EXPECT_EQ(verdict.status, 0) << verdict.err;
+}
