@@ -106,6 +106,38 @@ void gll_link_refresh_types(link_stage *stage)
     gll_ir_iterate(stage->shader, &(ir_visitor){.value = refresh_type});
 }
 
+bool gll_link_change_opaque(link_stage *stage, ir_var *var, link_opaque_change *change)
+{
+    const ir_type *type = ir_without_arrays(var->type);
+    ir_opaque opaque = type->opaque;
+    if (type->base != IR_OPAQUE || !change(&opaque))
+        return false;
+    ir_builder b = {.shader = stage->shader, .at = var->at};
+    var->type = gll_link_arrays_like(&b, gll_ir_opaque_type(b.shader, b.at, opaque), var->type);
+    return true;
+}
+
+typedef struct opaque_changer {
+    link_stage *stage;
+    link_opaque_change *change;
+} opaque_changer;
+
+static void change_declared(ir_iter *it, ir_stmt *stmt)
+{
+    const opaque_changer *c = it->context;
+    if (stmt->kind == IR_DECLARE)
+        gll_link_change_opaque(c->stage, stmt->var, c->change);
+    for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count; i++)
+        gll_link_change_opaque(c->stage, stmt->function->parameters.items[i], c->change);
+}
+
+void gll_link_change_local_opaques(link_stage *stage, link_opaque_change *change)
+{
+    opaque_changer c = {stage, change};
+    gll_ir_iterate(stage->shader, &(ir_visitor){.stmt = change_declared, .context = &c});
+    gll_link_refresh_types(stage);
+}
+
 /* ---- Entry and exit ---- */
 
 void gll_link_on_entry(link_stage *stage, ir_block *statements)

@@ -9,6 +9,15 @@ void gll_link_count_uses(link_stage *stage);
 /* After variables have got new types: brings the references to them up to date. */
 void gll_link_refresh_types(link_stage *stage);
 
+/* Edits the description of an opaque type, and returns whether it did. */
+typedef bool link_opaque_change(ir_opaque *opaque);
+
+/* Applies it to a variable's type, and returns whether that has changed. */
+bool gll_link_change_opaque(link_stage *stage, ir_var *var, link_opaque_change *change);
+
+/* Applies it to locals and parameters too, and brings all references up to date. */
+void gll_link_change_local_opaques(link_stage *stage, link_opaque_change *change);
+
 /* The variable that a chain of array_refs starts at, or null. */
 ir_var *gll_link_indexed_var(const ir_value *value);
 

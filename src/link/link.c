@@ -112,10 +112,14 @@ void gll_link_adapt(link_program *program, const glsl_language *language,
             each_stage(program, gll_link_read_blocks_as_words);
     }
     each_stage(program, gll_link_shape_varyings);
+    if (program->language.es && program->count > 1)
+        each_stage(program, gll_link_replace_1d_textures);
     if (program->language.es)
         each_stage(program, gll_link_replace_initializers);
     if (program->language.es && program->language.is_target)
         each_stage(program, gll_link_help_rasteriser);
+    if (program->language.is_target && program->count > 1)
+        each_stage(program, gll_link_drop_captures);
     each_stage(program, gll_link_match_interpolation);
     each_stage(program, gll_link_name_by_location);
     gll_link_fit_locations(program);

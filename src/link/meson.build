@@ -14,6 +14,7 @@ core_sources += files(
   'adapt/samplers.c',
   'adapt/std140.c',
   'adapt/subpass.c',
+  'adapt/textures.c',
   'adapt/uniforms.c',
   'adapt/unused.c',
   'adapt/varyings.c',

@@ -98,6 +98,9 @@ static void declare_uniform(combiner *c, const pair *p)
     item->was = texture->was;
     item->texture = texture;
     item->sampler = sampler;
+    if (sampler && p->sampler->type->base == IR_ARRAY)
+        gll_link_note(item, "has an element for each sampler%s",
+                      p->texture->type->base == IR_ARRAY ? " of each texture in turn" : "");
     link_set_layout(item, IR_LAYOUT_SET, link_layout(p->texture, IR_LAYOUT_SET));
     link_set_layout(item, IR_LAYOUT_BINDING, link_layout(p->texture, IR_LAYOUT_BINDING));
 

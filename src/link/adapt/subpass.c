@@ -7,24 +7,13 @@
 #include "link/adapt/adapt.h"
 #include "link/edit.h"
 
-static bool retype(ir_builder *b, ir_var *var)
+static bool make_texture(ir_opaque *opaque)
 {
-    const ir_type *type = ir_without_arrays(var->type);
-    if (!ir_is_opaque(type, GLL_OPAQUE_SUBPASS_INPUT))
+    if (opaque->kind != GLL_OPAQUE_SUBPASS_INPUT)
         return false;
-    ir_opaque opaque = type->opaque;
-    opaque.kind = GLL_OPAQUE_COMBINED;
-    opaque.dimension = GLL_DIMENSION_2D;
-    var->type = gll_link_arrays_like(b, gll_ir_opaque_type(b->shader, b->at, opaque), var->type);
+    opaque->kind = GLL_OPAQUE_COMBINED;
+    opaque->dimension = GLL_DIMENSION_2D;
     return true;
-}
-
-static void retype_locals(ir_iter *it, ir_stmt *stmt)
-{
-    if (stmt->kind == IR_DECLARE)
-        retype(&it->builder, stmt->var);
-    for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count; i++)
-        retype(&it->builder, stmt->function->parameters.items[i]);
 }
 
 static ir_value *own_pixel(link_stage *stage, ir_builder *b)
@@ -58,8 +47,7 @@ void gll_link_replace_subpass_inputs(link_stage *stage)
 {
     bool has_any = false;
     link_for_each_item (item, stage) {
-        ir_builder b = gll_link_builder(item);
-        if (!retype(&b, item->var))
+        if (!gll_link_change_opaque(stage, item->var, make_texture))
             continue;
         gll_link_note(item, "was the input attachment %d; bind that as a texture",
                       UTIL_MAX(link_layout(item->var, IR_LAYOUT_INPUT_ATTACHMENT), 0));
@@ -70,7 +58,6 @@ void gll_link_replace_subpass_inputs(link_stage *stage)
         return;
     /* The fragment's position must count rows as the texture does. */
     stage->shader->settings[IR_SETTING_origin_upper_left].is_set = false;
-    gll_ir_iterate(stage->shader, &(ir_visitor){.stmt = retype_locals});
-    gll_link_refresh_types(stage);
+    gll_link_change_local_opaques(stage, make_texture);
     gll_ir_iterate(stage->shader, &(ir_visitor){.stmt = fetch_instead, .context = stage});
 }

@@ -54,6 +54,21 @@ void gll_link_shape_varyings(link_stage *stage)
     gll_link_split(stage, must_be_split);
 }
 
+/* No target can state transform feedback in the shader, and each lets the host state it. */
+void gll_link_drop_captures(link_stage *stage)
+{
+    link_for_each_item (item, stage) {
+        const ir_var *var = item->var;
+        if (link_has(var, IR_LAYOUT_XFB_OFFSET))
+            gll_link_note(item,
+                          "was captured to buffer %d at offset %d; the host must ask for that",
+                          UTIL_MAX(link_layout(var, IR_LAYOUT_XFB_BUFFER), 0),
+                          link_layout(var, IR_LAYOUT_XFB_OFFSET));
+        for (ir_layout layout = IR_LAYOUT_XFB_BUFFER; layout <= IR_LAYOUT_XFB_STRIDE; layout++)
+            link_set_layout(item, layout, IR_ABSENT);
+    }
+}
+
 /* ---- Naming after locations ---- */
 
 static const char *name_after_location(const link_item *item)

@@ -134,10 +134,10 @@ static const char *kind_of(const ir_var *var)
 static void open_variable(json_writer *w, const ir_var *var)
 {
     static const char *const rare_keys[IR_LAYOUT_COUNT] = {
-        [IR_LAYOUT_COMPONENT] = "component",
-        [IR_LAYOUT_OFFSET] = "offset",
-        [IR_LAYOUT_INDEX] = "index",
-        [IR_LAYOUT_INPUT_ATTACHMENT] = "input_attachment",
+        [IR_LAYOUT_COMPONENT] = "component",   [IR_LAYOUT_OFFSET] = "offset",
+        [IR_LAYOUT_INDEX] = "index",           [IR_LAYOUT_INPUT_ATTACHMENT] = "input_attachment",
+        [IR_LAYOUT_XFB_BUFFER] = "xfb_buffer", [IR_LAYOUT_XFB_OFFSET] = "xfb_offset",
+        [IR_LAYOUT_XFB_STRIDE] = "xfb_stride",
     };
     open_object(w, link_name(var));
     put_text(w, "kind", kind_of(var));

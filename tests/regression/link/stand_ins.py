@@ -5,8 +5,9 @@ import unittest
 from host import COVER, PLAIN_VERTEX, TARGETS, VULKAN_COVER, LinkCase, Program, device
 
 import drivers
+import scene
 
-CLIP_DISTANCE0 = 0x3000
+CLIP_DISTANCE0, TEXTURE_1D, RED, R32F = 0x3000, 0x0de0, 0x1903, 0x822e
 
 # The triangle's corners lie at different depths, so that perspective shows.
 SLANTED = f"{COVER} gl_Position *= float(1 + 3 * gl_VertexID);"
@@ -97,6 +98,39 @@ class Words(LinkCase):
                                               frag=fragment(self.BLOCK, value)))
                 program.fill("U", bits(1), *range(1, 20))
                 self.assertEqual(program.pixel(), pixel)
+
+
+class Textures(LinkCase):
+    def test_a_row_stands_for_a_1d_texture(self) -> None:
+        gl, texels = device().gl, scene.pack("f", [1, 2, 4, 8])
+        output = self.linked("webgl2", "330", vert=PLAIN_VERTEX, frag=fragment(
+            "uniform sampler1D t; float at(sampler1D s, float x) { return texture(s, x).x; }",
+            "at(t, gl_FragCoord.x / 16) + textureProj(t, gl_FragCoord.yx).x, textureSize(t, 0),"
+            "texelFetchOffset(t, 1, 0, 2).x, textureGradOffset(t, 0.3, 0.01, 0.01, 1).x"))
+        original = dict(vert=self.read("a.vert"), frag=self.read("a.frag"))
+        gl.glTexImage1D(TEXTURE_1D, 0, R32F, 4, 0, RED, scene.FLOAT, texels)
+        gl.glTexImage2D(scene.TEXTURE_2D, 0, R32F, 4, 1, 0, RED, scene.FLOAT, texels)
+        for kind in (TEXTURE_1D, scene.TEXTURE_2D):
+            gl.glTexParameteri(kind, scene.MIN_FILTER, scene.LINEAR)
+        picture = Program(original).picture()
+        self.assertEqual(picture.channels[1:3], (4, 8))
+        self.assertEqual(picture.differences(Program(output).picture()), 0)
+
+
+class Requests(LinkCase):
+    def test_the_host_asks_for_transform_feedback(self) -> None:
+        self.draws((1, 1, 1, 1), also_alone=False, frag=fragment("in float v;", "v"),
+                   vert="layout(xfb_buffer = 1, xfb_offset = 4) out float v;"
+                        f"void main() {{ v = 1; {COVER} }}", targets=TARGETS)
+        self.assertIn("v was captured to buffer 1 at offset 4", self.read("linked.vert"))
+        self.assertEqual(self.entry("v", "vertex")["xfb_offset"], 4)
+
+    def test_early_tests_go_unless_they_could_show(self) -> None:
+        early = "layout(early_fragment_tests) in;"
+        self.draws((1, 1, 1, 1), ["webgl2"], vert=PLAIN_VERTEX, frag=fragment(early, "1"))
+        for code in ("if (gl_FragCoord.x > 3) discard;", "gl_FragDepth = 0;"):
+            self.assertIn("early_fragment_tests", self.misfit(
+                vert=PLAIN_VERTEX, frag=f"{early} void main() {{ {code} }}"))
 
 
 class Draws(LinkCase):
