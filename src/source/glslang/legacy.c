@@ -56,14 +56,20 @@ static void find_own_names(modernizer *m)
     }
 }
 
-/* glslang can size gl_FragData by its use, so that it needs no more draw buffers than that. */
-static bool has_only_literal_indices(const modernizer *m, const char *name)
+/* gl_FragData is sized by its use if it can be, so that it needs no more draw buffers than that. */
+static const char *length_by_use(const modernizer *m, const char *name, const char *otherwise)
 {
+    enum { MOST_DRAW_BUFFERS = 32 };
+    uint64_t last = 0;
     scan_for_each (token, m->tokens) {
-        if (scan_is(token, name) && (token[2].kind != SCAN_NUMBER || !scan_is(token + 3, "]")))
-            return false;
+        if (!scan_is(token, name))
+            continue;
+        if (token[2].kind != SCAN_NUMBER || !scan_is(token + 3, "]"))
+            return otherwise;
+        last = UTIL_MAX(last, gll_scan_number(token + 2).bits);
     }
-    return true;
+    return last < MOST_DRAW_BUFFERS ? gll_arena_format(m->arena, "[%u]", (unsigned)last + 1)
+                                    : otherwise;
 }
 
 static bool declare_variable(modernizer *m, const scan_token *word)
@@ -75,11 +81,12 @@ static bool declare_variable(modernizer *m, const scan_token *word)
         gll_text_format(&m->declarations, "struct " FRONT_RENAMED "%s { %s };\n", row->type,
                         row->members);
     if (add_word(m, &m->declared, word->text, word->length)) {
-        bool is_sized_by_use =
-            scan_is(word, "gl_FragData") && has_only_literal_indices(m, "gl_FragData");
+        const char *suffix = scan_is(word, "gl_FragData")
+                                 ? length_by_use(m, "gl_FragData", row->suffix)
+                                 : row->suffix;
         gll_text_format(&m->declarations, "%s%s " FRONT_RENAMED "%.*s%s;\n",
                         row->members ? "uniform " FRONT_RENAMED : "", row->type, SCAN_TEXT(word),
-                        is_sized_by_use ? "[]" : row->suffix);
+                        suffix);
     }
     return true;
 }

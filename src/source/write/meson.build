@@ -1,6 +1,20 @@
 core_sources += files(
-  'built_ins.c', 'copies.c', 'interface.c', 'layout.c', 'limits.c', 'names.c', 'patches.c',
-  'qualifiers.c', 'require.c', 'stage.c', 'survey.c', 'symbols.c', 'types.c', 'words.c',
-  'write.c', 'writer.c',
+  'built_ins.c',
+  'copies.c',
+  'globals.c',
+  'interface.c',
+  'layout.c',
+  'limits.c',
+  'names.c',
+  'patches.c',
+  'qualifiers.c',
+  'require.c',
+  'stage.c',
+  'survey.c',
+  'symbols.c',
+  'types.c',
+  'words.c',
+  'write.c',
+  'writer.c',
 )
 subdir('code')

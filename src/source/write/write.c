@@ -2,59 +2,18 @@
  * only then is it known which extensions and structs must go above them. */
 #include "source/write/write.h"
 
-#include "ir/build.h"
 #include "source/write/built_ins.h"
 #include "source/write/code/code.h"
 #include "source/write/copies.h"
+#include "source/write/globals.h"
 #include "source/write/interface.h"
 #include "source/write/patches.h"
-#include "source/write/require.h"
 #include "source/write/stage.h"
 #include "source/write/symbols.h"
 #include "source/write/types.h"
 
 /* In the file's order. */
 enum { SETTINGS, INTERFACE, BUILT_INS, GLOBALS, FUNCTIONS, PART_COUNT };
-
-static bool is_own_global(const glsl_survey *survey, const ir_stmt *stmt)
-{
-    return stmt->kind == IR_DECLARE &&
-           (ir_is_private(stmt->var) || stmt->var->mode == IR_MODE_SHARED) &&
-           glsl_is_used(survey, stmt->var) && !gll_glsl_is_built_in(stmt->var);
-}
-
-/* Writing a scalar as a plain constant would let the driver's compiler reject what depends on it,
- * such as an index that is out of bounds in a branch that is never taken. */
-static void put_constness(glsl_writer *w, const glsl_survey *survey, const ir_var *var)
-{
-    int32_t id = ir_var_extras(var)->layout[IR_LAYOUT_CONSTANT_ID];
-    if (var->qualifiers & IR_PRECISE || var->id >= survey->usage.count ||
-        survey->usage.uses[var->id].is_written)
-        return;
-    if (id != IR_ABSENT)
-        gll_text_format(w->out, "layout(constant_id = %d) ", id);
-    if (id != IR_ABSENT || var->type->depth)
-        util_put(w->out, "const ");
-}
-
-static void put_global(glsl_writer *w, const glsl_survey *survey, const ir_var *var)
-{
-    const ir_value *initializer = ir_var_extras(var)->initializer;
-    gll_glsl_call_variable(w, var, gll_glsl_take_name(w, var->name, GLSL_NAME_GLOBAL));
-    if (var->mode == IR_MODE_SHARED)
-        util_put(w->out, "shared ");
-    else if (initializer)
-        put_constness(w, survey, var);
-    gll_glsl_put_declarator(w, var);
-    if (initializer && var->mode != IR_MODE_SHARED) {
-        if (gll_glsl_is_padded(w, var->type))
-            gll_glsl_lacks(w, var->at, "way to initialise a struct that needs padding");
-        ir_builder b = {.shader = w->shader};
-        util_put(w->out, " = ");
-        gll_glsl_put_constant(w, gll_ir_constant(&b, var->type, initializer->bits));
-    }
-    util_put(w->out, ";\n");
-}
 
 static void put_functions(glsl_writer *w, const glsl_survey *survey)
 {
@@ -125,10 +84,7 @@ void gll_glsl_write(ir_shader *shader, const glsl_language *language, const char
 
     gll_glsl_tidy(w);
     w->out = &parts[GLOBALS];
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (is_own_global(&survey, stmt))
-            put_global(w, &survey, stmt->var);
-    }
+    gll_glsl_put_globals(w, &survey);
     w->out = &parts[FUNCTIONS];
     put_functions(w, &survey);
 

@@ -39,11 +39,13 @@ class BuiltIns(WriteCase):
         source = """#version 450
             layout(local_size_x = 2, local_size_x_id = 1) in;
             layout(constant_id = 3) const float K = 1.5; layout(constant_id = 4) const int N = 2;
+            layout(constant_id = 1) const uint WIDTH = 32u;
             layout(set = 1, binding = 0) buffer B { float o[2]; }; shared float s[N];
-            void main() { s[1] = K * 2.; o[0] = s[1] + float(N); o[1] = float(gl_WorkGroupSize.x); }"""
+            void main() { s[1] = K * 2.; o[0] = s[1] + float(N);
+                          o[1] = float(gl_WorkGroupSize.x + WIDTH); }"""
         self.written("a.comp", source, vulkan=True)
-        self.assertEqual(self.results("out.comp"), {"o": "5 2"})
-        self.assertEqual(self.results("out.comp", "--specialize=3=4", "--specialize=1=8"), {"o": "10 8"})
+        self.assertEqual(self.results("out.comp"), {"o": "5 34"})
+        self.assertEqual(self.results("out.comp", "--specialize=3=4", "--specialize=1=8"), {"o": "10 16"})
         self.assertNotIn("_id", self.written("a.comp", source, "--target-env=opengl"))
 
     def test_the_compatibility_profile(self) -> None:

@@ -13,7 +13,7 @@ class Language(Case):
         return self.write("a.frag", f"#version {version}\n{text}\n")
 
     def validate(self, source, *options, validator="spirv-val"):
-        self.lower("--emit=spirv", *options, source, "-o", "a.spv")
+        self.lower("--emit=spirv", "--auto-locations", *options, source, "-o", "a.spv")
         self.tool(validator, "a.spv")
 
 
