@@ -1,5 +1,5 @@
-/* Branches on an index that the language wants constant: into samplers, images, blocks or a
- * fragment's outputs.
+/* Branches on an index that the language wants constant: into samplers, images, blocks, a
+ * fragment's outputs or the clip distances of a primitive's vertices.
  *
  *    sum += texture(t[i], p * 2.0);
  * becomes
@@ -41,12 +41,22 @@ static bool is_output_vector(const brancher *s, const ir_var *var, const ir_type
     return s->language->es && is_fragment_output(s, var) && ir_is_numeric(type);
 }
 
+/* gl_in and gl_out. Their distances have no length unless all stages declare the block alike. */
+static bool is_of_vertices(const brancher *s, const ir_var *var)
+{
+    const ir_type *element = ir_without_arrays(var->type);
+    return ir_is_per_vertex(s->shader, var) &&
+           (element->is_block ? element->members[0].built_in : ir_built_in_of(var));
+}
+
 /* For an array that is the variable, or a part of it. */
 static bool wants_constant(const brancher *s, const ir_var *var, const ir_type *array)
 {
     if (array->base != IR_ARRAY || array->length == 0)
         return false;
     const ir_type *element = ir_without_arrays(array);
+    if (is_of_vertices(s, var))
+        return array != var->type;
     if (is_fragment_output(s, var))
         return s->language->es;
     if (ir_is_opaque(element, GLL_OPAQUE_IMAGE) ||
@@ -68,7 +78,7 @@ static bool indexes_output_vector(const brancher *s, const ir_value *value)
 static bool may_want_constant(const brancher *s, const ir_var *var)
 {
     const ir_type *element = ir_without_arrays(var->type);
-    return wants_constant(s, var, var->type) ||
+    return wants_constant(s, var, var->type) || is_of_vertices(s, var) ||
            (element->base == IR_STRUCT && !element->is_block && !element->is_concrete);
 }
 

@@ -241,7 +241,7 @@ static void put_into_blocks(adopter *a, const ir_var *var)
     replace(a, var, gll_ir_array_type(a->b.shader, var->at, block, var->type->length, 0),
             name_of_blocks(var));
     a->survey->members[ir_built_in_of(var)][var->mode == IR_MODE_OUTPUT] =
-        (glsl_member_use){.is_used = true, .is_indexed_freely = true, .at = var->at};
+        (glsl_member_use){.is_used = true, .at = var->at};
 }
 
 static void adopt(adopter *a, const ir_var *var)

@@ -8,11 +8,12 @@
 #include "source/write/copies.h"
 
 #include "ir/arithmetic.h"
+#include "source/write/built_ins.h"
 #include "source/write/names.h"
 #include "source/write/require.h"
 #include "source/write/types.h"
 
-enum { LONGEST_UNROLLED = 4 };
+enum { LONGEST_UNROLLED = 8 }; /* as many as gl_ClipDistance has, which takes no varying index */
 
 typedef struct splitter {
     glsl_writer *w;
@@ -52,6 +53,9 @@ static bool is_tied(const splitter *s, const ir_value *value)
     bool is_tessellated = stage == GLL_STAGE_TESS_CONTROL || stage == GLL_STAGE_TESS_EVALUATION;
     if (value->kind == IR_VAR_REF && value->type->base == IR_ARRAY &&
         (glsl_is_drivers(root->name) || (is_tessellated && root->mode == IR_MODE_INPUT)))
+        return value->type->length > 0;
+    if (value->type->base == IR_ARRAY && gll_glsl_is_built_in(root) &&
+        gll_glsl_is_per_vertex(s->b.shader, root))
         return value->type->length > 0;
     return ir_without_arrays(value->type)->is_block;
 }

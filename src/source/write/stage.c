@@ -178,11 +178,6 @@ static void redeclare_colour(glsl_writer *w, const ir_var *var)
     gll_text_format(w->out, "%s vec4 %s;\n", var->mode == IR_MODE_OUTPUT ? "out" : "in", var->name);
 }
 
-static bool is_distance(gll_built_in built_in)
-{
-    return built_in == GLL_BUILT_IN_ClipDistance || built_in == GLL_BUILT_IN_CullDistance;
-}
-
 /* The members of gl_PerVertex, which may each be a variable in the tree. */
 typedef struct vertex_block {
     ir_member members[GLL_BUILT_IN_CullDistance + 1]; /* by built-in; with no type if unused */
@@ -195,27 +190,15 @@ static bool is_of_vertex(gll_built_in built_in)
     return built_in >= GLL_BUILT_IN_Position && built_in <= GLL_BUILT_IN_CullDistance;
 }
 
-/* Before 4.10 not every compiler lets the block be declared, so there a length is stated only if
- * the indices do not imply one. */
-static bool needs_length(const glsl_writer *w, const glsl_survey *survey, const ir_var *var,
-                         gll_built_in built_in)
+/* A stage links only with one that declares the block alike, so that is avoided where it can be. */
+static void add_member(vertex_block *block, const ir_var *var, ir_member member, bool is_arrayed)
 {
-    return is_distance(built_in) &&
-           (glsl_has(w->language, 410, 310) ||
-            survey->members[built_in][var->mode == IR_MODE_OUTPUT].is_indexed_freely);
-}
-
-static void add_member(const glsl_writer *w, const glsl_survey *survey, vertex_block *block,
-                       const ir_var *var, ir_member member)
-{
-    bool is_arrayed = gll_glsl_is_per_vertex(w->shader, var);
     block->members[member.built_in] = member;
     if (!block->var || member.layout[IR_LAYOUT_XFB_OFFSET])
         block->var = var;
-    block->must_be_declared |=
-        member.layout[IR_LAYOUT_XFB_OFFSET] || member.layout[IR_LAYOUT_STREAM] > 1 ||
-        (is_arrayed &&
-         (needs_length(w, survey, var, member.built_in) || member.qualifiers & IR_INVARIANT));
+    block->must_be_declared |= member.layout[IR_LAYOUT_XFB_OFFSET] ||
+                               member.layout[IR_LAYOUT_STREAM] > 1 ||
+                               (is_arrayed && member.qualifiers & IR_INVARIANT);
 }
 
 static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block *block,
@@ -227,7 +210,7 @@ static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block
         gll_built_in built_in = type->members[i].built_in;
         if (is_of_vertex(built_in) &&
             survey->members[built_in][var->mode == IR_MODE_OUTPUT].is_used)
-            add_member(w, survey, block, var, type->members[i]);
+            add_member(block, var, type->members[i], is_arrayed);
     }
     if (!is_of_vertex(ir_built_in_of(var)))
         return;
@@ -235,7 +218,7 @@ static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block
                         .qualifiers = var->qualifiers & (IR_INVARIANT | IR_PRECISE)};
     for (ir_layout i = 0; i < IR_LAYOUT_COUNT; i++)
         member.layout[i] = (uint32_t)ir_var_extras(var)->layout[i] + 1;
-    add_member(w, survey, block, var, member);
+    add_member(block, var, member, is_arrayed);
 }
 
 static void redeclare_block(glsl_writer *w, const vertex_block *block)

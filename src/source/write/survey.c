@@ -7,20 +7,16 @@ typedef struct surveyor {
     bool *is_reached; /* by the function's id */
 } surveyor;
 
-static bool is_free_use(const ir_value *user)
-{
-    return !user || user->kind != IR_ARRAY_REF || !ir_is_constant(user->src[1]);
-}
-
 static void note_variable(surveyor *s, const ir_var *var, const ir_value *user)
 {
     abi_use *use = &s->found.usage.uses[var->id];
     use->is_used = true;
     use->is_used_beyond_x |= !user || user->kind != IR_SWIZZLE || user->swizzle != 0;
-    s->found.is_indexed_freely[var->id] |= is_free_use(user);
+    s->found.is_indexed_freely[var->id] |=
+        !user || user->kind != IR_ARRAY_REF || !ir_is_constant(user->src[1]);
 }
 
-static void note_member(surveyor *s, const ir_value *member, const ir_value *user)
+static void note_member(surveyor *s, const ir_value *member)
 {
     const ir_type *block = member->src[0]->type;
     const ir_var *root = block->is_block ? ir_root_var(member) : NULL;
@@ -30,7 +26,6 @@ static void note_member(surveyor *s, const ir_value *member, const ir_value *use
     glsl_member_use *use = &s->found.members[built_in][root->mode == IR_MODE_OUTPUT];
     if (!use->is_used)
         *use = (glsl_member_use){.is_used = true, .at = member->at};
-    use->is_indexed_freely |= is_free_use(user);
 }
 
 static void visit_value(surveyor *s, const ir_value *value, const ir_value *user)
@@ -38,7 +33,7 @@ static void visit_value(surveyor *s, const ir_value *value, const ir_value *user
     if (value->kind == IR_VAR_REF)
         note_variable(s, value->var, user);
     else if (value->kind == IR_RECORD_REF)
-        note_member(s, value, user);
+        note_member(s, value);
     if (value->type->depth && (!user || user->kind == IR_EXPRESSION))
         s->found.moves_aggregates = true;
     for (unsigned i = 0; i < value->count; i++) {

@@ -6,7 +6,6 @@
 
 typedef struct glsl_member_use {
     bool is_used;
-    bool is_indexed_freely;
     gll_location at; /* of the first use */
 } glsl_member_use;
 

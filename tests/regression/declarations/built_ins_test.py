@@ -31,9 +31,6 @@ class BuiltIns(WriteCase):
         self.assert_kept("a.vert", "440",
                          "out gl_PerVertex { layout(xfb_offset = 4, xfb_stride = 20) vec4 gl_Position; };",
                          code="gl_Position = vec4(1);")
-        self.assert_kept("a.geom", "330", "layout(points) in;", "layout(points, max_vertices = 1) out;",
-                         "in gl_PerVertex { float gl_ClipDistance[2]; } gl_in[];",
-                         code="gl_PointSize = gl_in[0].gl_ClipDistance[gl_PrimitiveIDIn];")
 
     def test_specialisation_constants(self) -> None:
         source = """#version 450
