@@ -11,6 +11,8 @@ sys.path.append(str(Path(__file__).resolve().parent.parent))
 from common import argument_parser, call, skip  # noqa: E402
 
 TARGETS = {"llvmpipe": ["webgl2", "gl330", "gl410"], "chromium": ["webgl2"]}
+# The outputs of one call share a folder, and the files of DXC and of Slang have the same names.
+GROUPS = [["glsl/*", "programs/glsl/*", "programs/dxc/*"], ["programs/slang/*"]]
 NOT_READ = re.compile(r"subroutines are not supported|the capability|extension not supported")
 
 
@@ -47,10 +49,9 @@ def main() -> bool:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--every", type=int, default=1, help="take only every Nth shader")
     arguments = parser.parse_args()
-    # The outputs of one call share a folder, and the files of DXC and of Slang have the same names.
     groups = [[path for pattern in patterns for path in sorted(arguments.corpus.glob(pattern))
                if stage_of(path)][::arguments.every]
-              for patterns in (["glsl/*", "programs/glsl/*", "programs/dxc/*"], ["programs/slang/*"])]
+              for patterns in GROUPS]
     if not all(groups):
         skip(f"no shaders in {arguments.corpus}")
     try:

@@ -1,6 +1,6 @@
 """Checks the declarations of GLSL output. The programs in declarations.txt are translated, most of
-them a stage at a time. On llvmpipe the outputs must draw, or leave in a buffer, what the sources do;
-in Chromium they must link."""
+them a stage at a time. On llvmpipe the outputs must draw, or leave in a buffer, what the sources
+do; in Chromium they must link."""
 import ctypes
 import math
 import random
@@ -61,10 +61,12 @@ def translate(command: Path, programs: list[Program], language: str) -> dict[str
         (folder / "out").mkdir()
         options = LANGUAGES[language]
         for _, group in groupby(sources, lambda source: "link" in options and source.stem):
-            print(call(command, *options, "--self-check", *group, "-o", folder / "out").stderr, end="")
+            result = call(command, *options, "--self-check", *group, "-o", folder / "out")
+            print(result.stderr, end="")
         for source in sources:
             output = folder / "out" / source.name
-            outputs[source.stem][source.suffix[1:]] = output.read_text() if output.exists() else "refused"
+            text = output.read_text() if output.exists() else "#error refused"
+            outputs[source.stem][source.suffix[1:]] = text
         return outputs
 
 
@@ -84,8 +86,9 @@ class Host(scene.Scene):
         units = 0
         for name, uniform in self.resources(program, scene.UNIFORM, scene.LOCATION, scene.TYPE,
                                             scene.ARRAY_SIZE):
-            for element in range(uniform[scene.ARRAY_SIZE] * (uniform[scene.TYPE] in scene.SAMPLERS)):
-                self.bind_texture(f"{name}{element}", scene.SAMPLERS[uniform[scene.TYPE]], units)
+            target = scene.SAMPLERS.get(uniform[scene.TYPE], 0)
+            for element in range(uniform[scene.ARRAY_SIZE] if target else 0):
+                self.bind_texture(f"{name}{element}", target, units)
                 self.gl.glUniform1i(uniform[scene.LOCATION] + element, units)
                 units += 1
 

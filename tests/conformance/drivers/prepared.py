@@ -20,7 +20,9 @@ INDICES = "int i = int(a.x & 1u); uint j = a.x / 2u % 3u;"
 SAMPLED = {
     "rows": ("""
         const uint K[2][3] = {{1u, 2u, 3u}, {4u, 5u, 6u}};
-        uint[3] turn(inout uint row[3], inout int n) { n = 1 - n; row[0] += 7u; return row; }""", """
+        uint[3] turn(inout uint row[3], inout int n) {
+            n = 1 - n; row[0] += 7u; return row;
+        }""", """
         uint g[2][3] = K; int n = i; uint last[3] = turn(g[n], n);
         o = uvec4(g[i][j], last[j], K[n][j], g[0] == K[0]);"""),
     "nested-block": ("layout(std140) uniform U { uint g[2][3]; uvec2 h[3][2]; };",
@@ -70,7 +72,8 @@ def faults_on_llvmpipe(command: Path) -> list[str]:
     driver = drivers.Llvmpipe()
     data = bytes(byte & 0xbf for byte in random.Random(0).randbytes(1024))  # no NaNs
     driver.gl.glBindBufferBase(UNIFORM_BUFFER, 0, driver.fill_buffer(UNIFORM_BUFFER, data))
-    samples = [b"".join(struct.pack("<4I", x, 0, 0, 0) for x in range(drivers.SAMPLES_PER_CASE))] * 3
+    counts = b"".join(struct.pack("<4I", x, 0, 0, 0) for x in range(drivers.SAMPLES_PER_CASE))
+    samples = [counts] * 3
     for name, parts in SAMPLED.items():
         source = sampled_source(*parts)
         wanted = driver.run(drivers.Job(source, samples))

@@ -15,7 +15,8 @@ class BuiltIns(WriteCase):
         self.assert_kept("a.geom", "400", "layout(lines_adjacency, invocations = 2) in;",
                          "layout(points, max_vertices = 5) out;")
         self.assert_kept("a.tesc", "400", "layout(vertices = 4) out;", "patch out vec2 p;")
-        self.assert_kept("a.tese", "400", "layout(quads, fractional_odd_spacing, cw, point_mode) in;")
+        self.assert_kept("a.tese", "400",
+                         "layout(quads, fractional_odd_spacing, cw, point_mode) in;")
         self.assert_kept("a.comp", "310 es", "layout(local_size_x = 2, local_size_z = 3) in;")
 
     def test_fragments(self) -> None:
@@ -29,7 +30,8 @@ class BuiltIns(WriteCase):
         self.assert_kept("a.vert", "330", "out float gl_ClipDistance[3];", "invariant gl_Position;",
                          code="gl_Position = vec4(1); gl_ClipDistance[gl_VertexID] = 1.;")
         self.assert_kept("a.vert", "440",
-                         "out gl_PerVertex { layout(xfb_offset = 4, xfb_stride = 20) vec4 gl_Position; };",
+                         "out gl_PerVertex {",
+                         " layout(xfb_offset = 4, xfb_stride = 20) vec4 gl_Position; };",
                          code="gl_Position = vec4(1);")
 
     def test_specialisation_constants(self) -> None:
@@ -42,12 +44,14 @@ class BuiltIns(WriteCase):
                           o[1] = float(gl_WorkGroupSize.x + WIDTH); }"""
         self.written("a.comp", source, vulkan=True)
         self.assertEqual(self.results("out.comp"), {"o": "5 34"})
-        self.assertEqual(self.results("out.comp", "--specialize=3=4", "--specialize=1=8"), {"o": "10 16"})
+        self.assertEqual(self.results("out.comp", "--specialize=3=4", "--specialize=1=8"),
+                         {"o": "10 16"})
         self.assertNotIn("_id", self.written("a.comp", source, "--target-env=opengl"))
 
     def test_the_compatibility_profile(self) -> None:
         text = self.written("a.vert", """#version 120
-            void main() { gl_Position = ftransform(); gl_FrontColor = gl_LightSource[1].diffuse; }""")
+            void main() { gl_Position = ftransform();
+                          gl_FrontColor = gl_LightSource[1].diffuse; }""")
         self.assertTrue(text.startswith("#version 330 compatibility\n"))
         self.assertNotIn("struct", text)
 
@@ -59,7 +63,8 @@ class BuiltIns(WriteCase):
             (declare () (array vec4 3) all) (assign () (var_ref all) (var_ref gl_Position))
             (assign (xyzw) (var_ref v) (array_ref (var_ref all) (var_ref gl_PrimitiveID)))
             (assign (x) (var_ref gl_Layer) (expression uint >> (var_ref gl_PrimitiveID)
-                                                               (constant uint (1))))"""), "--target=gl330")
+                                                               (constant uint (1))))"""),
+                            "--target=gl330")
         self.assertIn("gl_Layer = int(uint(gl_PrimitiveIDIn) >> 1u);", text)
         self.assertIn("gl_in[2].gl_Position", text)
 
@@ -71,16 +76,24 @@ class BuiltIns(WriteCase):
         copied = """(declare () uint i) (assign (x) (var_ref i) (var_ref gl_InvocationID))"""
         self.assertIn("v[gl_InvocationID] =", self.written(
             "tesc.ir", shader(declarations, copied + store.format("(var_ref i)"))))
-        self.assertIn("'v'", self.refused("tesc.ir", shader(
-            declarations, copied + "(assign (x) (var_ref i) (constant uint (0)))" + store.format("(var_ref i)"))))
-        self.assertIn("'v'", self.refused("tesc.ir", shader(declarations, store.format("(constant int (1))"))))
+        changed = copied + "(assign (x) (var_ref i) (constant uint (0)))"
+        for code in changed + store.format("(var_ref i)"), store.format("(constant int (1))"):
+            self.assertIn("'v'", self.refused("tesc.ir", shader(declarations, code)))
+
+    def test_an_array_for_each_vertex_needs_a_block(self) -> None:
+        source = """#version 450
+            layout(points) in; layout(points, max_vertices = 1) out; in float d[][2];
+            void main() { gl_Position = vec4(d[0][1]); EmitVertex(); }"""
+        self.assertRegex(self.refused("a.geom", source, "--target=gl330"), "'d': gl330.*`link`")
 
     def test_extensions_come_only_without_a_target(self) -> None:
         source = """#version 450
             out float o;
             void main() { o = gl_SamplePosition.x; }"""
-        self.assertIn("#extension GL_ARB_sample_shading", self.written("a.frag", source, "--glsl-version=330"))
-        self.assertIn("gl330 has no gl_SamplePosition", self.refused("a.frag", source, "--target=gl330"))
+        self.assertIn("#extension GL_ARB_sample_shading",
+                      self.written("a.frag", source, "--glsl-version=330"))
+        self.assertIn("gl330 has no gl_SamplePosition",
+                      self.refused("a.frag", source, "--target=gl330"))
 
     def test_what_a_target_lacks_is_named(self) -> None:
         for declaration, use, lack in [
@@ -93,7 +106,8 @@ class BuiltIns(WriteCase):
             ("float f() { return gl_MaxViewports; }", "f()", "webgl2 has no gl_MaxViewports"),
         ]:
             source = f"#version 450\nout float o;\n{declaration}\nvoid main() {{ o = {use}; }}"
-            self.assertRegex(self.refused("a.frag", source, "--target=webgl2"), "a.frag:3:.*" + lack)
+            self.assertRegex(self.refused("a.frag", source, "--target=webgl2"),
+                             "a.frag:3:.*" + lack)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ def random_members(chance: random.Random, types: list[str], prefix: str) -> list
 
 class Layouts(WriteCase):
     def places(self, name: str) -> dict[str, tuple[str, ...]]:
-        text = self.tool("glslangValidator", "-l", "-q", "--reflect-all-block-variables", name).stdout
+        text = self.tool("glslangValidator", "-l", "-q", "--reflect-all-block-variables",
+                         name).stdout
         found = re.findall(r"^(\S+): offset (\d+), type (\w+), size (\d+).*?(, arrayStride \d+)?"
                            r"(?:, topLevelArrayStride \d+)?$", text, re.MULTILINE)
         return {row[0]: row[1:] for row in found if "gll_padding" not in row[0]}

@@ -19,7 +19,8 @@ def with_locals(names: list[str]) -> str:
 
 class Names(WriteCase):
     def test_no_local_has_a_word_of_the_language(self) -> None:
-        tables = re.findall(r"(?:keywords|basic_functions)\[\] = \{(.*?)\};", WORDS.read_text(), re.S)
+        tables = re.findall(r"(?:keywords|basic_functions)\[\] = \{(.*?)\};",
+                            WORDS.read_text(), re.S)
         names = re.findall(r'"(\w+)"', "".join(tables))
         names += "vec3 dmat2x3 u16vec2 isampler2DMSArray texture2D image3D subpassInputMS".split()
         text = self.written("frag.ir", with_locals(names), "--target-env=vulkan1.0",
@@ -32,7 +33,8 @@ class Names(WriteCase):
         self.assertEqual(re.findall(r"float (\w+) =", text), names)
 
     def test_what_webgl_reserves(self) -> None:
-        names = ["a__b", "a_b", "a.b", "webgl_x", "_webgl_x", "GL_ES", "gl", "gl@2", "__", "x" * 2000]
+        names = ["a__b", "a_b", "a.b", "webgl_x", "_webgl_x", "GL_ES", "gl", "gl@2", "__",
+                 "x" * 2000]
         text = self.written("frag.ir", with_locals(names), "--target=webgl2")
         found = re.findall(r"float (\w+) =", text)
         self.assertEqual(len(set(found)), len(names))
@@ -74,9 +76,10 @@ class Names(WriteCase):
 
     def test_only_webgl_takes_a_name_from_the_host(self) -> None:
         for name in "fog__density", "webgl_fog":
-            source = f"#version 330\nuniform float {name}; out float o; void main() {{ o = {name}; }}"
-            self.assertRegex(self.refused("a.frag", source, "--target=webgl2"), f"a.frag:2:.*'{name}'")
-            self.assertIn(f"uniform float {name};", self.written("a.frag", source, "--target=gl330"))
+            source = f"""#version 330
+                uniform float {name}; out float o; void main() {{ o = {name}; }}"""
+            self.assertRegex(self.refused("a.frag", source, "--target=webgl2"), f":2:.*'{name}'")
+            self.assertIn(f"float {name};", self.written("a.frag", source, "--target=gl330"))
 
     def test_an_extension_that_is_off_takes_no_name(self) -> None:
         source = "#version 330\nuniform float average; out float o; void main() { o = average; }"

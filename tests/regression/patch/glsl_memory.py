@@ -60,11 +60,13 @@ class Operands(PatchCase):
         self.assertIn("volatile buffer B", self.glsl(text))
 
     def test_the_sign_of_an_atomic(self):
-        for kind, own, other, large in ("uint", "UMin", "SMin", 2**32 - 1), ("int", "SMax", "UMax", -1):
+        for kind, own, other, large in [("uint", "UMin", "SMin", 2**32 - 1),
+                                        ("int", "SMax", "UMax", -1)]:
             text = self.compiled(f"layout(binding = 0) buffer B {{ {kind} a, b; }};"
                                  f"void main() {{ atomic{own[1:]}(a, b); }}")
             for module, result in (text, 1), (self.edited(text, own, other), large):
-                found = self.results(self.write("a.comp", self.glsl(module)), "--set=a=1", f"--set=b={large}")
+                found = self.results(self.write("a.comp", self.glsl(module)), "--set=a=1",
+                                     f"--set=b={large}")
                 self.assertEqual(found["a"], str(result))
 
     def test_shared_memory_and_relaxed_atomics_need_nothing(self):

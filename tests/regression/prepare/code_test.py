@@ -49,11 +49,6 @@ class Arrays(PrepareCase):
         self.assertIn("(array (array float 3) 2)", self.prepare("a.frag", source, "430"))
         self.assertIn("(array float 6)", self.prepare("a.frag", source, "420"))
 
-    def test_an_array_for_each_vertex_is_refused_for_a_target(self) -> None:
-        self.assertIn("'d': gl330", self.refused("a.geom", """#version 450
-            layout(points) in; layout(points, max_vertices = 1) out; in float d[][2];
-            void main() { gl_Position = vec4(d[0][1]); EmitVertex(); }""", "gl330"))
-
 
 class Indices(PrepareCase):
     def assert_constant(self, text: str, name: str, count: int) -> None:

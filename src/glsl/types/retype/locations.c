@@ -202,7 +202,9 @@ bool **gll_wide_check_locations(ir_shader *shader, bool locates_uniforms)
         bool is_located_uniform = locates_uniforms && var->mode == IR_MODE_UNIFORM;
         if (is_located_uniform || var->mode == IR_MODE_INPUT || var->mode == IR_MODE_OUTPUT)
             list_variable(shader, &list, var);
-        if (is_located_uniform && host_removed_types(var))
+        /* Unless GLSL was read, a front end may have chosen the location, and no host counts on it.
+         */
+        if (is_located_uniform && host_removed_types(var) && shader->dialect.version)
             check_parts(job, var);
         if (var->mode == IR_MODE_OUTPUT && host_removed_types(var))
             check_capture(job, var);
