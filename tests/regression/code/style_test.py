@@ -53,6 +53,10 @@ class Style(Case):
             vec2 turned = inverse(h) * normal.xy;
             o.x = determinant(m) * determinant(k) * determinant(h) * turned.x; }""")
 
+    def test_matrices_that_are_not_square(self) -> None:
+        self.assert_kept("void main() { o.x = dot(transpose(mat4x2(m)) * v.xy, v); }")
+        self.assert_kept("void main() { o.x = length(transpose(mat3x4(v, m[3], m[0])) * v); }")
+
     def test_what_is_nearly_a_determinant(self) -> None:
         self.assert_kept("void main() { o.x = h[0].x * h[1].y + h[0].y * h[1].x; }")
         self.assert_kept("void main() { o.x = h[0].x * h[1].y - h[0].y * h[1].y; }")
