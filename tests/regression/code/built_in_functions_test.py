@@ -127,10 +127,10 @@ class BuiltInFunctions(Case):
         for call in listed("""textureGather(s, v2); textureQueryLod(s, v2); textureQueryLevels(s)
                               interpolateAtCentroid(varied); dFdxFine(f)"""):
             with self.subTest(call):
-                self.write("a.frag", f"#version 460\n{FRAGMENT} uniform sampler2D s; uniform float f;"
-                           f"uniform vec2 v2; void main() {{\nresult.x = float({call}); }}")
+                self.write("a.frag", f"#version 460\n{FRAGMENT}{OPERANDS.strip()}"
+                           f"uniform sampler2D s; void main() {{\nresult.x = float({call}); }}")
                 self.assertRegex(self.refusal("--target=webgl2", "a.frag"),
-                                 rf"^a\.frag:3:.*error: webgl2 has no {call.split('(')[0]}")
+                                 rf"^a\.frag:4:.*error: webgl2 has no {call.split('(')[0]}")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,8 @@ class Meaning(Case):
             float g;
             void twice(inout float a) { a += 1.0; g = 10.0; a *= 2.0; }
             void swap(inout float a, inout float b) { float t = a; a = b; b = t; }
-            void main() { g = x; twice(g); vec2 v = vec2(1, 2); swap(v.y, v[n]); o = vec4(g, v, 0); }
+            void main() { g = x; twice(g); vec2 v = vec2(1, 2); swap(v.y, v[n]);
+                          o = vec4(g, v, 0); }
             """, "8 2 1 0", "x=3", "n=0")
 
     def test_order_of_effects(self) -> None:
@@ -92,13 +93,15 @@ class Meaning(Case):
 
     def test_literals_keep_their_bits(self) -> None:
         chance = random.Random(1)
-        words = [0, 1, 0x7fffff, 0x800000, 0x7f7fffff, 0x7f800000, 0xff800000, 0x80000000, 0x15ae43fd]
+        words = [0, 1, 0x7fffff, 0x800000, 0x7f7fffff, 0x7f800000, 0xff800000, 0x80000000]
+        words += [0x15ae43fd]  # a compiler that reads it by way of a double may round twice
         words += [word for word in (chance.getrandbits(32) for _ in range(300))
                   if not math.isnan(struct.unpack("f", struct.pack("I", word))[0])]
-        self.write("a.comp", "#version 450\nlayout(local_size_x = 1) in;"
-                   "struct P { float f; int i; }; layout(binding = 0) buffer B { P p[]; };"
-                   "void main() {" + "".join(f"p[{i}].f = uintBitsToFloat({word}u); p[{i}].i = {word:#x};"
-                                             for i, word in enumerate(words)) + "}")
+        stores = "".join(f"p[{i}].f = uintBitsToFloat({word}u); p[{i}].i = {word:#x};"
+                         for i, word in enumerate(words))
+        self.write("a.comp", f"""#version 450
+            layout(local_size_x = 1) in; struct P {{ float f; int i; }};
+            layout(binding = 0) buffer B {{ P p[]; }}; void main() {{ {stores} }}""")
         module = self.write("a.ir", self.lower("--emit=ir", "--passes=fold", "a.comp"))
         self.write("out.comp", self.lower("--emit=glsl", module))
         self.lower("run", "out.comp", "--target=interp", "--save=0=end.bin",

@@ -22,10 +22,15 @@ class Size(Case):
         self.assertIn("return f39(p) + f39(p + 1u);", text)
 
     def test_many_functions(self) -> None:
-        text = self.written("".join(f"uint f{i}(uint p) {{ return p + {i}u; }}" for i in range(8000))
-                            + "void main() { o = x;" + "".join(f"o = f{i}(o);" for i in range(8000))
-                            + "}")
-        self.assertEqual(text.count("(o);"), 8000)
+        """As a module from IR text, since glslang takes quadratic time over calls."""
+        functions = "".join(f"(function f{i} (signature uint (parameters (declare (in) uint p)) ("
+                            f"(return (expression uint + (var_ref p) (constant uint ({i})))))))"
+                            for i in range(8000))
+        calls = "".join(f"(call f{i} (var_ref o) ((var_ref o)))" for i in range(8000))
+        self.write("a.ir", f"((declare (shader_out) uint o) {functions}"
+                           f"(function main (signature void (parameters) ({calls}))))")
+        self.lower("--emit=spirv", "--stage=frag", "a.ir", "-o", "a.spv")
+        self.assertEqual(self.lower("--target=webgl2", "a.spv").count("\nuint f"), 8000)
 
     def test_many_locals_of_one_name(self) -> None:
         text = self.written("void main() { o = x;" + "{ uint t = o + 1u; o = t; }" * 24000 + "}")

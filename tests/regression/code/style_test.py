@@ -61,23 +61,27 @@ class Style(Case):
         self.assert_kept("void main() { o.x = h[0].x * h[1].y + h[0].y * h[1].x; }")
         self.assert_kept("void main() { o.x = h[0].x * h[1].y - h[0].y * h[1].y; }")
         self.assert_kept("void main() { o.x = k[0].x * k[1].y - k[0].y * k[1].x; }")
-        self.assert_kept("void main() { precise float d = h[0].x * h[1].y - h[0].y * h[1].x; o.x = d; }",
-                         "h[0].y * h[1].x")
+        self.assert_kept("""void main() {
+            precise float d = h[0].x * h[1].y - h[0].y * h[1].x; o.x = d; }""", "h[0].y * h[1].x")
 
     def test_phis_make_a_for_loop(self) -> None:
         self.write("a.frag", HEAD + """void main() {
             float sum = 0.0; for (int i = 0; i < n; i++) sum = sum * v.x + v.y; o = vec4(sum); }""")
         self.tool("glslangValidator", "-V", "a.frag", "-o", "a.spv")
         self.tool("spirv-opt", "-O", "a.spv", "-o", "b.spv")
-        self.assertRegex(self.lower("--emit=glsl", "b.spv"), r"for \(int (\w+) = 0; \1 < n; \1\+\+\)")
+        self.assertIn("for (int i = 0; i < n; i++)", self.lower("--emit=glsl", "b.spv"))
 
-    def test_temporaries_of_ir_text_go(self) -> None:
-        self.write("a.ir", """((declare (shader_in) vec4 v) (declare (shader_out) float o)
-            (function main (signature void (parameters) ((declare (temporary) vec4 abs_retval)
+    def test_temporaries_of_mesa_go(self) -> None:
+        self.write("a.ir", """((declare (shader_in) vec4 v) (declare (shader_out) vec4 o)
+            (function main (signature void (parameters) (
+              (declare (temporary) vec4 abs_retval) (declare (temporary) vec4 vec_ctor)
               (assign (xyzw) (var_ref abs_retval) (expression vec4 abs (var_ref v)))
-              (assign (x) (var_ref o) (expression float + (swiz y (var_ref abs_retval))
-                                                          (constant float (-1))))))))""")
-        self.assertIn("o = abs(v).y - 1.0;", self.lower("--emit=glsl", "--stage=frag", "a.ir"))
+              (assign (xw) (var_ref vec_ctor) (constant vec2 (2 3)))
+              (assign (yz) (var_ref vec_ctor) (swiz wx (var_ref abs_retval)))
+              (assign (xyzw) (var_ref o)
+                      (expression vec4 + (var_ref vec_ctor) (constant float (-1))))))))""")
+        self.assertIn("o = vec4(2.0, abs(v).wx, 3.0) - 1.0;",
+                      self.lower("--emit=glsl", "--stage=frag", "a.ir"))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
  *     vec4(t.x, t.y, t.z, w)                     becomes     vec4(t, w)
  *     t * inversesqrt(dot(t, t))                             normalize(t)
  *     v.x = t.x; v.z = t.y;                                  v.xz = t;
+ *     t.zw = vec2(0, 1); t.xy = p;               t = vec4(p, 0, 1);
  *     t.position = p; t.radius = r;                          t = Ball(p, r);
  *     t = v; f(t); v = t;                                    f(v);
  *     if (t) u = a; else u = t;                              if (t) u = a; else u = false;
@@ -123,6 +124,51 @@ static void gather_components(tidy_usage *usage, ir_block *block, ir_stmt *stmt)
         target->writes--;
         gll_ir_unlink(block, next);
     }
+}
+
+/* Puts what an assignment gives to each component where that starts. Only a constant can be cut. */
+static bool place_components(ir_builder *b, const ir_stmt *stmt, ir_value **starts)
+{
+    ir_value *value = stmt->src[1];
+    unsigned first = (unsigned)util_lowest_bit(stmt->mask), taken = 0;
+    if (!ir_is_constant(value)) {
+        starts[first] = value;
+        return (unsigned)stmt->mask >> first == util_low_mask(value->type->rows);
+    }
+    for (unsigned mask = stmt->mask; mask; mask &= mask - 1)
+        starts[util_lowest_bit(mask)] = gll_tidy_swizzle(b, value, taken++, 1);
+    return true;
+}
+
+/* Makes one assignment of those to all components of a temporary, if `last` ends such a run. */
+static void gather_masks(tidy_usage *usage, ir_block *block, ir_stmt *last)
+{
+    const ir_value *whole = last->src[0];
+    if (whole->kind != IR_VAR_REF || glsl_writes_whole(last) ||
+        !tidy_variable_of(usage, whole->var)->is_temporary)
+        return;
+    ir_value *parts[4] = {0};
+    tidy_summary summary = {0};
+    const ir_stmt *stmt = last;
+    uint8_t all = (uint8_t)util_low_mask(whole->type->rows);
+    for (unsigned missing = all; missing; missing &= ~stmt->mask, stmt = stmt->previous) {
+        if (!stmt || stmt->kind != IR_ASSIGN || !tidy_is_read_of(stmt->src[0], whole->var) ||
+            glsl_writes_whole(stmt) || stmt->mask & ~missing ||
+            gll_tidy_mentions(stmt->src[1], whole->var) ||
+            !place_components(&usage->b, stmt, parts))
+            return;
+        gll_tidy_summarise(usage, stmt->src[1], &summary);
+    }
+    if (summary.traits & TIDY_EFFECT)
+        return;
+    for (; last->previous != stmt; tidy_variable_of(usage, whole->var)->writes--)
+        gll_ir_unlink(block, last->previous);
+    unsigned count = 0;
+    for (unsigned i = 0; i < whole->type->rows; i += parts[count++]->type->rows)
+        parts[count] = parts[i];
+    last->mask = all;
+    last->src[1] =
+        gather_vector(usage, gll_tidy_node(&usage->b, GLSL_CONSTRUCTOR, whole->type, count, parts));
 }
 
 /* What the parts of a matrix have in common is computed between them. */
@@ -283,6 +329,7 @@ static void gather_block(tidy_usage *usage, ir_block *block, bool is_in_loop)
                 continue;
         } else if (stmt->kind == IR_ASSIGN) {
             gather_components(usage, block, stmt);
+            gather_masks(usage, block, stmt);
             gather_parts(usage, block, stmt);
         }
     }

@@ -81,6 +81,13 @@ static ir_stmt *find_count(const tidy_usage *usage, ir_stmt *last, const ir_valu
     return NULL;
 }
 
+static void name_counter(const tidy_usage *usage, ir_var *counter, unsigned depth)
+{
+    static const char *const NAMES[] = {"k", "i", "j"};
+    if (tidy_variable_of(usage, counter)->is_temporary && ir_is_integer(counter->type->base))
+        counter->name = NAMES[depth % UTIL_COUNT(NAMES)];
+}
+
 static void shape_loop(tidy_usage *usage, ir_block *block, ir_stmt *loop, unsigned depth,
                        bool has_continue)
 {
@@ -105,6 +112,7 @@ static void shape_loop(tidy_usage *usage, ir_block *block, ir_stmt *loop, unsign
         step ? find_count(usage, loop->previous, condition, tidy_assigned(step)) : NULL;
     if (start) {
         kind = GLSL_FOR;
+        name_counter(usage, tidy_assigned(step), depth);
         move(block, start, &shaped->blocks[GLSL_FOR_START]);
         move(&body, step, &shaped->blocks[GLSL_FOR_STEP]);
     }
