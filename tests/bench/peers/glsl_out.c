@@ -19,9 +19,27 @@ static double cpu_us(void)
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
+/* The kernel's count of the peak is off by a megabyte, but this one is exact. */
+static long anonymous_kib(void)
+{
+    long kib = 0;
+    char line[256];
+    FILE *file = fopen("/proc/self/smaps_rollup", "r");
+    while (file && fgets(line, sizeof line, file) && sscanf(line, "Anonymous: %ld", &kib) != 1)
+        continue;
+    if (file)
+        fclose(file);
+    return kib;
+}
+
+/* When our first run hands over its output, it still holds all that it has used. */
+static long held_kib;
+
 static bool count_bytes(void *total, const void *bytes, size_t size)
 {
     (void)bytes;
+    if (!held_kib)
+        held_kib = anonymous_kib();
     *(size_t *)total += size;
     return true;
 }
@@ -71,13 +89,14 @@ int main(int argc, char **argv)
     size_t count = fread(words, sizeof *words, MOST_WORDS, file);
     fclose(file);
 
-    double best = INFINITY;
+    double first = 0, best = INFINITY;
     size_t length = 0;
     for (int run = 0; run < MOST_RUNS && (run < 2 || cpu_us() < ENOUGH_US); run++) {
         double start = cpu_us();
         length = (strcmp(argv[1], "ours") == 0 ? ours : cross)(words, count);
         best = fmin(best, cpu_us() - start);
+        first = run ? first : best;
     }
-    printf("write_us=%.1f bytes=%zu\n", best, length);
+    printf("write_us=%.1f first_us=%.1f bytes=%zu kib=%ld\n", best, first, length, held_kib);
     return 0;
 }

@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 from typing import Callable
 
-from harness import ROOT, SHARED, Bench, Skip, fields, geometric_mean, output, table, usage
+from harness import ROOT, SHARED, Bench, Skip, fields, geometric_mean, output, table
 
 CORPUS = SHARED / "corpus"
 FOLDERS = ["glsl", "ggml", "programs/glsl", "programs/dxc", "programs/slang"]
@@ -42,8 +42,12 @@ class Writers:
             return 0
         return float(figures["write_us"]) if int(figures["bytes"]) else 0
 
-    def megabytes(self, module: Path) -> float:
-        return usage([self.program, "ours", module], self.libraries).peak_megabytes
+    def first_run(self, module: Path, figure: str) -> float:
+        """Later runs of a short module would find their memory mapped, and of a long one not."""
+        figures = fields(output([self.program, "ours", module], self.libraries))
+        if not int(figures["bytes"]):
+            raise RuntimeError(f"{module} is refused")
+        return float(figures[figure])
 
 
 def modules_of(bench: Bench, name: str) -> list[Path]:
@@ -56,7 +60,10 @@ def modules_of(bench: Bench, name: str) -> list[Path]:
     folder.mkdir()
     subprocess.run([bench.command, "--emit=spirv", "--auto-locations", *sources, "-o", folder],
                    stderr=subprocess.DEVNULL)
-    return sorted(folder.iterdir())
+    modules = sorted(folder.iterdir())
+    if not modules:
+        raise RuntimeError(f"nothing in {name} compiles")
+    return modules
 
 
 def beside_peer(bench: Bench, writers: Writers) -> None:
@@ -86,12 +93,11 @@ def shaped(bench: Bench, name: str, length: int) -> Path:
 
 def growth(bench: Bench, writers: Writers) -> None:
     rows: list[tuple[str, float, float, float, float]] = []
-    start_up = writers.megabytes(shaped(bench, "arithmetic", 0))
     for name in SHAPES:
         short, long = shaped(bench, name, LENGTH), shaped(bench, name, 10 * LENGTH)
-        times = bench.best(lambda: writers.microseconds("ours", short),
-                           lambda: writers.microseconds("ours", long))
-        peaks = [writers.megabytes(module) - start_up for module in (short, long)]
+        times = bench.best(lambda: writers.first_run(short, "first_us"),
+                           lambda: writers.first_run(long, "first_us"))
+        peaks = [writers.first_run(module, "kib") * 1024 / 1e6 for module in (short, long)]
         rows.append((name, times[1] / 1000, times[1] / times[0], peaks[1], peaks[1] / peaks[0]))
     table(["shape", "long, ms", "over short", "long, MB", "over short"], rows)
     bench.goal("time for ten times the length, at worst", max(r[2] for r in rows), at_most=12)

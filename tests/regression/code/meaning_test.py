@@ -91,6 +91,29 @@ class Meaning(Case):
         self.write("a.frag", HEAD + "void main() { precise float p = x * x + 1.0; o = vec4(p); }")
         self.assertRegex(self.written("a.frag", "--emit=glsl"), r"precise float \w+ = x \* x")
 
+    def test_constants_that_a_compiler_would_fold_wrongly(self) -> None:
+        def assert_tree_gives(expected: str, value: str, declarations: str = "") -> None:
+            self.write("a.ir", f"""((stage fragment) (declare (shader_out) float o) {declarations}
+                (function main (signature void (parameters) ((assign (x) (var_ref o) {value})))))""")
+            self.write("out.frag", self.lower("--emit=glsl", "a.ir"))
+            self.assertEqual(self.results("out.frag"), {"o": expected}, self.read("out.frag"))
+
+        for kind, operation, operand, expected in [
+                ("uint", "abs", 16777217, "1"), ("uint", "sign", 8, "1"),
+                ("int16_t", "abs", -3, "3"), ("int64_t", "sign", 0, "0")]:
+            assert_tree_gives(expected, f"""(expression float convert (expression {kind} &
+                (expression {kind} {operation} (constant {kind} ({operand})))
+                (constant {kind} (7))))""")
+        assert_tree_gives("0", "(expression float round_even (constant float (0.0)))")
+        assert_tree_gives("0", """(expression float - (expression float +
+            (constant float (16777216)) (constant float (1))) (constant float (16777216)))""")
+        assert_tree_gives("0", """(array_ref (constant vec2 (5 6))
+            (expression int + (constant int (1)) (constant int (2))))""")
+
+    def test_a_global_may_start_as_an_infinity(self) -> None:
+        self.write("a.frag", HEAD + "float far = 1.0 / 0.0; void main() { o = vec4(far); }")
+        self.assert_gives("a.frag", "inf inf inf inf")
+
     def test_literals_keep_their_bits(self) -> None:
         chance = random.Random(1)
         words = [0, 1, 0x7fffff, 0x800000, 0x7f7fffff, 0x7f800000, 0xff800000, 0x80000000]

@@ -176,6 +176,18 @@ class DebugInformation(ImportCase):
                       self.refusal("run", self.compute(undefined + "OpStore %nowhere %two")))
 
 
+class Hlsl(ImportCase):
+    def test_its_textures_and_names_reach_both_writers(self):
+        for options in [], ["-gVS"]:
+            self.tool(recent_tool("glslang"), "-D", "-V", "-e", "main", "-S", "frag", *options,
+                      "textures.hlsl", "-o", "a.spv")
+            text = self.lower("--emit=glsl", "--self-check", "a.spv")
+            self.assertIn("sampler2DArrayShadow(depths, compare)", text)
+            self.assertIn("in vec2 i_uv;", text)
+            self.lower("--emit=spirv", self.write("a.ir", self.tree("a.spv")), "-o", "b.spv")
+            self.tool("spirv-val", "--target-env", "vulkan1.0", "b.spv")
+
+
 class EmptyStructs(ImportCase):
     def test_one_that_is_only_declared(self):
         self.expect({"o": "1"}, self.assemble("empty-struct.spvasm"))

@@ -194,6 +194,18 @@ static ir_value *simplify_matrices(folder *f, ir_value *value, unsigned context)
     return idiom;
 }
 
+/* A compiler may do that in doubles, and so round differently. */
+static bool computes_with_float_literals(const ir_value *value)
+{
+    if (value->kind != IR_EXPRESSION || value->op >= IR_OP_COUNT)
+        return false;
+    for (unsigned i = 0; i < value->count; i++) {
+        if (!ir_is_constant(value->src[i]))
+            return false;
+    }
+    return ir_is_float(value->src[0]->type->base) || ir_is_float(value->type->base);
+}
+
 /* What a new operand may have made possible. */
 static ir_value *simplify(folder *f, ir_value *value, unsigned context)
 {
@@ -208,6 +220,8 @@ static ir_value *simplify(folder *f, ir_value *value, unsigned context)
     }
     if (ir_is_op(value, IR_logic_not))
         return gll_tidy_negate(b, value->src[0]);
+    if (computes_with_float_literals(value))
+        return gll_ir_simplify(b, value);
     if (ir_is_op(value, IR_convert) && ir_is_constant(value->src[0]) &&
         ir_is_integer(value->src[0]->type->base))
         return gll_tidy_convert(b, value->src[0], value->type->base);
