@@ -164,8 +164,10 @@ static void gather_masks(tidy_usage *usage, ir_block *block, ir_stmt *last)
     for (; last->previous != stmt; tidy_variable_of(usage, whole->var)->writes--)
         gll_ir_unlink(block, last->previous);
     unsigned count = 0;
-    for (unsigned i = 0; i < whole->type->rows; i += parts[count++]->type->rows)
-        parts[count] = parts[i];
+    for (unsigned i = 0; i < whole->type->rows; i++) {
+        if (parts[i])
+            parts[count++] = parts[i];
+    }
     last->mask = all;
     last->src[1] =
         gather_vector(usage, gll_tidy_node(&usage->b, GLSL_CONSTRUCTOR, whole->type, count, parts));
