@@ -22,6 +22,8 @@ FAULTS = {
         ["--target=gfx9"],
         ["--replace=z (var_ref gl_WorkGroupID)", "--with=y (var_ref gl_WorkGroupID)"], "number"),
     "a texel's sign lost": (["--target=gfx9"], ["--replace=_snorm"], "image"),
+    "a writer that subtracts for adding": (
+        ["--via=spirv"], ["--replace=(expression int + ", "--with=(expression int - "], " + "),
     "precise ignored": (RELAXED, ["--replace=precise"], "precise"),
     "relaxed code that rounds the wrong way": (
         RELAXED, ["--replace= floor ", "--with= trunc "], " floor "),

@@ -92,18 +92,20 @@ class Meaning(Case):
         self.assertRegex(self.written("a.frag", "--emit=glsl"), r"precise float \w+ = x \* x")
 
     def test_constants_that_a_compiler_would_fold_wrongly(self) -> None:
-        def assert_tree_gives(expected: str, value: str, declarations: str = "") -> None:
-            self.write("a.ir", f"""((stage fragment) (declare (shader_out) float o) {declarations}
-                (function main (signature void (parameters) ((assign (x) (var_ref o) {value})))))""")
+        def assert_tree_gives(expected: str, value: str) -> None:
+            self.write("a.ir", f"""((stage fragment) (declare (shader_out) float o)
+                (function main (signature void (parameters) (
+                    (assign (x) (var_ref o) {value})))))""")
             self.write("out.frag", self.lower("--emit=glsl", "a.ir"))
             self.assertEqual(self.results("out.frag"), {"o": expected}, self.read("out.frag"))
 
         for kind, operation, operand, expected in [
-                ("uint", "abs", 16777217, "1"), ("uint", "sign", 8, "1"),
-                ("int16_t", "abs", -3, "3"), ("int64_t", "sign", 0, "0")]:
-            assert_tree_gives(expected, f"""(expression float convert (expression {kind} &
-                (expression {kind} {operation} (constant {kind} ({operand})))
-                (constant {kind} (7))))""")
+                ("uint", "abs", 16777217, 16777217), ("uint", "sign", 8, 1),
+                ("int16_t", "abs", -3, 3), ("int64_t", "sign", 0, 0)]:
+            assert_tree_gives("1", f"""(expression float b2f (expression bool ==
+                (expression {kind} ^ (expression {kind} {operation} (constant {kind} ({operand})))
+                                     (constant {kind} ({expected})))
+                (constant {kind} (0))))""")
         assert_tree_gives("0", "(expression float round_even (constant float (0.0)))")
         assert_tree_gives("0", """(expression float - (expression float +
             (constant float (16777216)) (constant float (1))) (constant float (16777216)))""")
