@@ -2,13 +2,26 @@
 from pathlib import Path
 
 from harness import KERNELS, Bench, Command, fields, need, output, table, usage
-from suites.glsl_out import LENGTH, SHAPES, shaped
 
 WORDS_PER_RUN = 6_000_000
 EMPTY = "#version 450\nvoid main() {}\n"
 STEP = """
     if (bitCount(h) > {0} % 23) {{ x = x * 0.75 - double(h); w = w * 0x9e3779b9ul + h / {0}u; }}
     h = bitfieldReverse(h) + uint(w >> 17) + dst[{0}];"""
+
+# IR text that is long in different ways: what is repeated at the top level, and what in main. The
+# short one must fill several huge pages, or their rounding hides the growth.
+LENGTH = 15_000
+ADD = "(assign (x) (var_ref o) (expression uint + (var_ref o) {}))"
+TEST = "(expression bool < (var_ref o) (constant uint ({0})))"
+SHAPES = {
+    "arithmetic": ("", 3 * ADD.format("(constant uint ({0}))")),
+    "loops": ("", f"(loop ((if {TEST} (break) ()) {ADD.format('(var_ref o)')}))"),
+    "functions": ("(function f{0} (signature void (parameters) ("
+                  + ADD.format("(var_ref o)") + ")))", "(call f{0} ())"),
+    "blocks": ("(structure (block) B{0} (member () uint m)) (declare (uniform) B{0} b{0})",
+               ADD.format("(record_ref (var_ref b{0}) m)")),
+}
 
 
 def generated(bench: Bench, functions: int) -> Path:
@@ -80,22 +93,23 @@ def growth(bench: Bench) -> None:
 
 
 def writing_cost(bench: Bench, shape: str, length: int) -> tuple[float, float]:
-    """Milliseconds and megabytes to import and write. Another environment rules out patching."""
-    module = shaped(bench, shape, length)
-    command: Command = [bench.command, "--target-env=vulkan1.1", module, "-o", bench.file("out.spv")]
-    repeat = 50 * LENGTH // max(length, LENGTH)
-    milliseconds, = bench.best(
-        lambda: usage([*command, f"--repeat={repeat}"]).cpu_seconds * 1000 / repeat)
-    return milliseconds, usage(command).peak_megabytes
+    """The milliseconds and megabytes of the whole process, from IR text to SPIR-V."""
+    top, body = ("".join(map(part.format, range(length))) for part in SHAPES[shape])
+    source = bench.file("long.ir")
+    source.write_text(f"((stage fragment) (declare (location=0 shader_out) uint o) {top}"
+                      f"(function main (signature void (parameters) ({body}))))")
+    command: Command = [bench.command, "--emit=spirv", source, "-o", bench.file("out.spv")]
+    seconds, = bench.best(lambda: usage(command).cpu_seconds)
+    return 1000 * seconds, usage(command).peak_megabytes
 
 
 def growth_of_writing(bench: Bench) -> None:
     rows: list[tuple[str, float, float, float, float]] = []
-    _, start_up = writing_cost(bench, "arithmetic", 0)
+    start_up = writing_cost(bench, "arithmetic", 0)
     for shape in SHAPES:
-        short, long = (writing_cost(bench, shape, length) for length in (LENGTH, 10 * LENGTH))
-        rows.append((shape, long[0], long[0] / short[0], long[1] - start_up,
-                     (long[1] - start_up) / (short[1] - start_up)))
+        short, long = ([a - b for a, b in zip(writing_cost(bench, shape, n), start_up)]
+                       for n in (LENGTH, 10 * LENGTH))
+        rows.append((shape, long[0], long[0] / short[0], long[1], long[1] / short[1]))
     table(["shape", "long, ms", "over short", "long, MB", "over short"], rows)
     bench.goal("writing time for ten times the length", max(r[2] for r in rows), at_most=12)
     bench.goal("writing memory for ten times the length", max(r[4] for r in rows), at_most=12)
