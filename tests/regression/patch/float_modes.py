@@ -85,8 +85,12 @@ class Modes(PatchCase):
                      "SignedZeroInfNanPreserve"):
             text = self.with_modes("f += g", mode + " 32")
             self.assertIn(mode, self.refused(text, "--emit=glsl"))
-        self.assertIn("FPRoundingMode", self.refused(self.decorated(
-            self.read("storage16.spvasm"), "OpDecorate %r FPRoundingMode RTZ"), "--emit=glsl"))
+
+    def test_glsl_spells_out_a_directed_rounding(self):
+        text = self.read("storage16.spvasm")
+        nearest, directed = (self.lower("--emit=glsl", "--self-check", self.module(form)) for form
+                             in (text, self.decorated(text, "OpDecorate %r FPRoundingMode RTZ")))
+        self.assertNotEqual(nearest, directed)
 
     def test_each_entry_point_has_its_own(self):
         text = self.edited(self.with_modes("a *= 0.5", "DenormFlushToZero 64"),
