@@ -4,6 +4,8 @@
 #include "source/layouts.h"
 #include "spirv/spirv.h"
 
+#include <stdio.h>
+
 struct gll_reader {
     gll_job *job;
     const void *bytes;
@@ -177,13 +179,12 @@ static void read_only_one(gll_job *job, void *context)
     const ir_text_index *index = &request->reader.index;
     if (index->units.count > 1 &&
         !find_last_of_stage(index, request->options.stage, &request->index)) {
-        gll_error error = {
-            sizeof error,
-            GLL_ERROR_INVALID,
-            index->units.items[1].line,
-            1,
-            "",
-            "a second shader starts here, but only one can be used: --stage chooses"};
+        bool could_choose = !request->options.stage && index->units.items[1].stage;
+        gll_error error = {sizeof error, GLL_ERROR_INVALID, index->units.items[1].line,
+                           .column = 1};
+        snprintf(error.message, sizeof error.message,
+                 "a second shader starts here, but only one can be used%s",
+                 could_choose ? ": give --stage" : "");
         gll_fail_with(job, &error);
     }
     read_indexed(job, request);

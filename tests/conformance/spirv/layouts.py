@@ -135,9 +135,9 @@ def check(command: Path, folder: Path, seed: int) -> bool:
         patched = patch(command, form, "int64,fp64", environment)
         if wide_capabilities(patched) or run(command, patched, folder) != expected:
             problems.append(f"{patched.name} differs")
-    # GLSL ES has no explicit offsets, so SPIRV-Cross refuses a block that is not plain std140.
+    # GLSL ES has no explicit offsets, so it can have only a block that is plain std140.
     if not is_scalar:
-        check_call("spirv-cross", "--es", "--version", "310",
+        check_call(command, "--emit=glsl", "--glsl-version=310 es", "--self-check",
                    uniform_block_alone(command, source, environment))
     print(f"seed {seed}:", "; ".join(problems) or "right", flush=True)
     return not problems
@@ -152,13 +152,12 @@ def uniform_block_alone(command: Path, source: Path, environment: str) -> Path:
 
 
 def check_flattening(command: Path, folder: Path) -> None:
-    """GLSL ES 3.00 has no arrays of arrays, so SPIRV-Cross must be able to flatten the new ones."""
+    """GLSL ES 3.00 has no arrays of arrays, so the new ones must be such as can be flattened."""
     source, flat = folder / "arrays.frag", folder / "flat.frag"
     source.write_text(ARRAYS)
     check_call(command, "--emit=spirv", source, "-o", source.with_suffix(".spv"))
     patched = patch(command, source.with_suffix(".spv"), "exact", "opengl4.5")
-    check_call("spirv-cross", "--es", "--version", "300", "--flatten-multidimensional-arrays",
-               patched, "--output", flat)
+    check_call(command, "--target=webgl2", patched, "-o", flat)
     check_call("glslangValidator", flat)
 
 
@@ -166,7 +165,7 @@ def main() -> bool:
     parser = argument_parser(__doc__)
     parser.add_argument("--seeds", type=int, default=8)
     arguments = parser.parse_args()
-    need("glslangValidator", "spirv-opt", "spirv-val", "spirv-cross")
+    need("glslangValidator", "spirv-opt", "spirv-val")
     with tempfile.TemporaryDirectory() as folder:
         check_flattening(arguments.command, Path(folder))
         return all([check(arguments.command, Path(folder), seed)
