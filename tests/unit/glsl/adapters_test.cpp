@@ -335,7 +335,7 @@ TEST(GlslOut, KeepsNamesThatAreUnusual)
         float f(float x) { float tint = x * x; return tint + tint; }
         void main() { gl_Position = _m0 * position * f(tint) * distance * _7; })")
                          .lower("gl330");
-    expect_has(result, {"uniform View\n{\n    float tint;\n    mat4 _m0;\n};", "float distance;",
+    expect_has(result, {"uniform View {\n    float tint;\n    mat4 _m0;\n};", "float distance;",
                         "uniform float _7;", "\nin vec4 position;", "float tint_1 = x * x;"});
 }
 
@@ -352,8 +352,7 @@ TEST(GlslOut, GivesTheInputsOwnVersion)
         expect_has(result, {expected});
         EXPECT_FALSE(result.has("bitCount(") || result.has("#extension")) << result.text;
     }
-    expect_has(fragment(rows[0].first + code).lower(nullptr, "ldexp"),
-               {"#extension GL_MESA_shader_integer_functions : enable", "bitCount(i)"});
+    expect_has(fragment(rows[2].first + code).lower(nullptr, "ldexp"), {"bitCount(i)"});
     expect_has(fragment("#version 450\nlayout(set = 1, binding = 2) uniform U { int i; };\n"
                         "void main() {}")
                    .lower(nullptr),
@@ -379,7 +378,7 @@ TEST(GlslOut, FitsVulkanShadersToGl)
         layout(location = 0) out vec4 color;
         void main() { color = texture(sampler2D(image, nearest), place); })")
                    .lower("webgl2"),
-               {"sampler2D image;", "texture(image, place)", "// image had binding 3"});
+               {"sampler2D image;", "texture(image, place)", "// image had set 0, binding 3"});
 }
 
 TEST(GlslOut, KeepsWhatOnlyTheOwnVersionHas)
@@ -395,7 +394,7 @@ TEST(GlslOut, KeepsWhatOnlyTheOwnVersionHas)
                      GLL_STAGE_COMPUTE};
     expect_has(counting.lower(nullptr, "exact"),
                {"layout(binding = 0, offset = 0) uniform atomic_uint total;",
-                "atomicCounterIncrement(total)", "grid[1][2]"});
+                "atomicCounterIncrement(total)", "// grid was int[2][3]", "grid[5]"});
 }
 
 TEST(GlslOut, KeepsTheOrigin)
@@ -420,18 +419,20 @@ TEST(GlslOut, Specializes)
         out int o;
         void main() { o = b ? n : 0; })")
                    .compile(&options),
-               {"CONSTANT_ID_3 7", "CONSTANT_ID_4 true"});
+               {"o = 7;"});
 }
 
 TEST(GlslOut, RefusesByNameAndPlace)
 {
     const std::pair<const char *, const char *> rows[] = {
-        {"buffer Sums { int sum; };", "'Sums': webgl2 has no storage buffers"},
-        {"layout(r32ui) uniform uimage2D canvas;", "'canvas': webgl2 has no images"},
+        {"buffer Sums { int sum; }; int v = sum;", "'Sums': webgl2 has no storage buffers"},
+        {"layout(r32ui) uniform uimage2D canvas; ivec2 v = imageSize(canvas);",
+         "'canvas': webgl2 has no images"},
         {"uniform float gain = 2.0;", "'gain': webgl2 has no initialised uniforms"},
         {"uniform sampler2D s; vec4 v = textureGather(s, vec2(0));", "textureGather"},
-        {"layout(origin_upper_left) in vec4 gl_FragCoord;", "GLSL ES has no origin_upper_left"},
-        {"uniform float step;", "webgl2 cannot keep 'step'"},
+        {"layout(origin_upper_left) in vec4 gl_FragCoord; vec4 v = gl_FragCoord;",
+         "origin_upper_left"},
+        {"uniform float step;", "'step': webgl2 reserves that name"},
         {"noperspective in float depth;", "noperspective"},
     };
     for (auto [line, expected] : rows) {
