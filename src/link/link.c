@@ -91,6 +91,23 @@ static void each_stage(link_program *program, void (*pass)(link_stage *stage))
     }
 }
 
+/* These ask more of the host or need both stages, so a lone stage is refused instead. */
+static void add_stand_ins(link_program *program)
+{
+    const glsl_language *language = &program->language;
+    if (!language->vulkan)
+        each_stage(program, gll_link_read_blocks_as_words);
+    if (language->is_target)
+        each_stage(program, gll_link_drop_captures);
+    if (!language->es)
+        return;
+    each_stage(program, gll_link_split_attributes);
+    each_stage(program, gll_link_replace_1d_textures);
+    each_stage(program, gll_link_replace_initializers);
+    if (language->is_target)
+        each_stage(program, gll_link_help_rasteriser);
+}
+
 void gll_link_adapt(link_program *program, const glsl_language *language,
                     const gll_options *options)
 {
@@ -108,18 +125,10 @@ void gll_link_adapt(link_program *program, const glsl_language *language,
         each_stage(program, gll_link_replace_subpass_inputs);
         each_stage(program, gll_link_replace_push_constants);
         gll_link_combine_samplers(program);
-        if (program->count > 1)
-            each_stage(program, gll_link_read_blocks_as_words);
     }
     each_stage(program, gll_link_shape_varyings);
-    if (program->language.es && program->count > 1)
-        each_stage(program, gll_link_replace_1d_textures);
-    if (program->language.es)
-        each_stage(program, gll_link_replace_initializers);
-    if (program->language.es && program->language.is_target)
-        each_stage(program, gll_link_help_rasteriser);
-    if (program->language.is_target && program->count > 1)
-        each_stage(program, gll_link_drop_captures);
+    if (program->count > 1)
+        add_stand_ins(program);
     each_stage(program, gll_link_match_interpolation);
     each_stage(program, gll_link_name_by_location);
     gll_link_fit_locations(program);

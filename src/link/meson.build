@@ -1,4 +1,5 @@
 core_sources += files(
+  'adapt/attributes.c',
   'adapt/bindings.c',
   'adapt/built_ins.c',
   'adapt/defaults.c',

@@ -20,16 +20,17 @@ void gll_link_gather_uniforms(link_program *program);
 void gll_link_replace_subpass_inputs(link_stage *stage);
 void gll_link_replace_push_constants(link_stage *stage);
 void gll_link_combine_samplers(link_program *program);
-void gll_link_read_blocks_as_words(link_stage *stage);
 
 void gll_link_shape_varyings(link_stage *stage);
 
-/* For GLSL ES. */
+/* For several stages: stand-ins for what the language lacks. */
+void gll_link_read_blocks_as_words(link_stage *stage);
+void gll_link_drop_captures(link_stage *stage);
+void gll_link_split_attributes(link_stage *stage);
 void gll_link_replace_1d_textures(link_stage *stage);
 void gll_link_replace_initializers(link_stage *stage);
 void gll_link_help_rasteriser(link_stage *stage);
 
-void gll_link_drop_captures(link_stage *stage);
 void gll_link_match_interpolation(link_stage *stage);
 void gll_link_name_by_location(link_stage *stage);
 void gll_link_fit_locations(link_program *program);

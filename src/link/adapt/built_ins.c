@@ -8,6 +8,7 @@
 #include "ir/arithmetic.h"
 #include "ir/iterate.h"
 #include "link/adapt/adapt.h"
+#include "link/edit.h"
 
 typedef struct translator {
     link_stage *stage;
@@ -80,11 +81,31 @@ static void use_default_origin(link_stage *stage)
         shader->settings[IR_SETTING_origin_upper_left].is_set = false;
 }
 
+/* ES has the centres of pixels only at halves. */
+static void shift_centres(link_stage *stage)
+{
+    ir_setting_value *are_whole = &stage->shader->settings[IR_SETTING_pixel_center_integer];
+    link_item *item = gll_link_find_built_in(stage, GLL_BUILT_IN_FragCoord);
+    if (!are_whole->is_set || !item)
+        return;
+    are_whole->is_set = false;
+    ir_builder b = gll_link_builder(item);
+    ir_value *half = ir_real(&b, IR_FLOAT, 0.5), *zero = ir_real(&b, IR_FLOAT, 0);
+    ir_value *shift = ir_vector(&b, 4, (ir_value *[]){half, half, zero, zero});
+    ir_var *copy = gll_link_add_copy(item);
+    copy->name = "pixel";
+    ir_block code = {0};
+    gll_ir_link(&code, NULL, ir_assign(&b, copy, ir_sub(&b, ir_load(&b, item->var), shift)));
+    gll_link_use_copies(stage, &code);
+}
+
 void gll_link_translate_built_ins(link_stage *stage)
 {
     const glsl_language *language = &stage->program->language;
     if (!language->vulkan)
         use_default_origin(stage);
+    if (language->es)
+        shift_centres(stage);
 
     translator t = {.stage = stage};
     t.is_foreign[language->vulkan ? GLL_BUILT_IN_VertexID : GLL_BUILT_IN_VertexIndex] = true;

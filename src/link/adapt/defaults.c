@@ -61,13 +61,11 @@ void gll_link_replace_initializers(link_stage *stage)
     ir_block code = {0};
     link_for_each_item (item, stage) {
         const ir_value *initializer = ir_var_extras(item->var)->initializer;
-        if (!initializer || !link_is_loose(item->var))
+        if (!initializer || !link_is_loose(item->var) ||
+            initializer->type->components > MOST_COMPONENTS)
             continue;
-        if (!are_zeros(initializer->bits, initializer->type->components)) {
-            if (stage->program->count == 1 || initializer->type->components > MOST_COMPONENTS)
-                continue;
+        if (!are_zeros(initializer->bits, initializer->type->components))
             replace_initializer(item, initializer, &code);
-        }
         gll_ir_edit_extras(stage->shader, item->var)->initializer = NULL;
     }
     gll_link_use_copies(stage, &code);

@@ -144,6 +144,8 @@ class Scene(Llvmpipe):
                     self.gl.glUniform1i(u[LOCATION] + element, units)
                     units += 1
                 continue
+            if name.startswith("gll_"):
+                continue  # what glsl-lower adds may stay 0
             shape = shape_of(u)
             values = numbers(name.split(".", 1)[-1], shape, u[ARRAY_SIZE])
             if u[BLOCK_INDEX] < 0:

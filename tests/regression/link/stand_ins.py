@@ -44,6 +44,10 @@ class Rasteriser(LinkCase):
             "unread = 1; if (gl_VertexID == 1) return; a.y += 1; }",
             fragment(f"in {block}", "a, b, c[1]"))
 
+    def test_whole_pixel_centres(self) -> None:
+        self.assert_draws_as_written(PLAIN_VERTEX, fragment(
+            "layout(pixel_center_integer) in vec4 gl_FragCoord;", "gl_FragCoord"))
+
     def test_the_host_chooses_the_planes_that_clip(self) -> None:
         for planes in range(1, 4):
             self.assert_draws_as_written(
@@ -115,6 +119,18 @@ class Textures(LinkCase):
         picture = Program(original).picture()
         self.assertEqual(picture.channels[1:3], (4, 8))
         self.assertEqual(picture.differences(Program(output).picture()), 0)
+
+
+class Attributes(LinkCase):
+    def test_each_element_keeps_its_location(self) -> None:
+        program = Program(self.linked(
+            "webgl2", frag=fragment("in vec2 v;", "v, 0, 0"),
+            vert="layout(location = 2) in mat2 m[2]; uniform int i; out vec2 v;"
+                 f"void main() {{ v = vec2(m[i][1].x, m[i + 1][0].x); {COVER} }}"))
+        for location in range(2, 6):
+            program.gl.glVertexAttrib1s(location, location)
+        self.assertEqual(program.pixel(), (3, 4, 0, 0))
+        self.assertEqual(self.entry("m_1")["location"], 4)
 
 
 class Requests(LinkCase):
