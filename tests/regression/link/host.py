@@ -1,4 +1,4 @@
-"""A host for the tests of linking: it knows only what the reflection says, and draws on llvmpipe."""
+"""A host for the tests of linking: it knows only the reflection, and draws on llvmpipe."""
 import ctypes
 import functools
 import json

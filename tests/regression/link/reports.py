@@ -16,7 +16,8 @@ DUMP = """(
 
 class Reports(LinkCase):
     def comment(self, declarations: str, value: str, target: str = "webgl2") -> str:
-        source = f"{declarations}\nlayout(location = 0) out vec4 o; void main() {{ o = vec4({value}); }}"
+        source = (f"{declarations}\nlayout(location = 0) out vec4 o;"
+                  f"void main() {{ o = vec4({value}); }}")
         text = self.lower(f"--target={target}", *self.files(dict(frag=source)), "--reflect=r.json")
         self.reflection = json.loads(self.read("r.json"))
         return "\n".join(re.findall(r"^// (.*)", text, re.MULTILINE))

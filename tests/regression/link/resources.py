@@ -70,7 +70,8 @@ class Blocks(Programs):
             ("uniform float k;", "uniform vec3 k;", "'k'"),
             ("uniform float k = 1;", "uniform float k = 2;", "'k'"),
             ("uniform B { float k; };", "uniform B { vec3 k; };", "'B'"),
-            ("layout(location = 1) uniform float k;", "layout(location = 2) uniform float k;", "'k'"),
+            ("layout(location = 1) uniform float k;", "layout(location = 2) uniform float k;",
+             "'k'"),
         ]:
             error = self.misfit(vert=vertex(first, "k", COVER), frag=fragment(second, "vec3(k)"))
             for part in (name, "a.vert:2", "a.frag:2"):
@@ -187,7 +188,8 @@ class Draws(Programs):
 
 class Names(Programs):
     def test_link_renames_what_the_target_reserves(self) -> None:
-        source = "uniform float a__b, a_b, step; out vec4 o; void main() { o = vec4(a__b, a_b, step, 0); }"
+        source = ("uniform float a__b, a_b, step; out vec4 o;"
+                  "void main() { o = vec4(a__b, a_b, step, 0); }")
         program = Program(self.linked("webgl2", "330", vert=PLAIN_VERTEX, frag=source))
         self.assertEqual(self.entry("a_b")["new"]["name"], "a_b")
         for value, name in enumerate(["a__b", "a_b", "step"], 1):

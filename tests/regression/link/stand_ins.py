@@ -57,7 +57,8 @@ class Rasteriser(LinkCase):
 
     def test_at_first_every_plane_clips(self) -> None:
         for distance, red in [(1, 7), (-1, 0)]:
-            self.draws((red, 0, 0, 0), ["webgl2"], also_alone=False, frag=fragment("", "7, 0, 0, 0"),
+            self.draws((red, 0, 0, 0), ["webgl2"], also_alone=False,
+                       frag=fragment("", "7, 0, 0, 0"),
                        vert="out gl_PerVertex { vec4 gl_Position; float gl_ClipDistance[1]; };"
                             f"void main() {{ {VULKAN_COVER} gl_ClipDistance[0] = {distance}; }}")
 

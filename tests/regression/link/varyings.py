@@ -40,7 +40,8 @@ class ByLocation(LinkCase):
 
     def test_blocks_of_other_names(self) -> None:
         stages = dict(
-            vert=vertex(f"{at(1)} out A {{ vec2 p; flat int q; }} a;", "a.p = vec2(1, 2); a.q = 3;"),
+            vert=vertex(f"{at(1)} out A {{ vec2 p; flat int q; }} a;",
+                        "a.p = vec2(1, 2); a.q = 3;"),
             frag=fragment(f"{at(1)} in B {{ vec2 r; flat int s; }};", "r, s, 0"))
         self.draws((1, 2, 3, 0), TARGETS, **stages)
         self.draws((1, 2, 3, 0), [""], also_alone=False, **stages)
@@ -134,10 +135,14 @@ class ByName(LinkCase):
 
 class Outputs(LinkCase):
     def test_order_of_declaration(self) -> None:
-        source = "out vec4 first; out vec4 second; void main() { second = vec4(2); first = vec4(1); }"
+        source = "out vec4 first, second; void main() { second = vec4(2); first = vec4(1); }"
         for target in TARGETS:
             program = Program(self.alone(target, "330", vert=PLAIN_VERTEX, frag=source))
             self.assertEqual([program.pixel(i)[0] for i in (0, 1)], [1, 2], target)
+
+    def test_frag_data_in_es(self) -> None:
+        stages = self.alone("webgl2", "100", frag="void main() { gl_FragData[0] = vec4(3); }")
+        self.assertEqual(Program(stages | self.alone("webgl2", vert=PLAIN_VERTEX)).pixel()[0], 3)
 
     def test_frag_color_reaches_every_draw_buffer(self) -> None:
         source = "void main() { gl_FragColor = vec4(3); if (gl_FragCoord.x < 1) return; discard; }"
@@ -174,7 +179,8 @@ class Spirv(LinkCase):
     VERTEX = vertex("out mat2 a; out vec4 b;", "a = mat2(1); b = vec4(2);")
 
     def test_linked_varyings_get_equal_locations(self) -> None:
-        files = self.files(dict(vert=self.VERTEX, frag=fragment("in vec4 b; in mat2 a;", "a * b.x")))
+        files = self.files(dict(vert=self.VERTEX,
+                                frag=fragment("in vec4 b; in mat2 a;", "a * b.x")))
         self.link_files(["--emit=spirv", "--target-env=vulkan1.0"], files)
         for stage in ("vertex", "fragment"):
             self.assertEqual([self.entry(name, stage)["new"]["location"] for name in "ab"], [0, 2])
