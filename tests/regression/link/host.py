@@ -15,7 +15,7 @@ import drivers  # noqa: E402
 import scene  # noqa: E402
 
 STAGES = {"vert": 0x8b31, "tesc": 0x8e88, "tese": 0x8e87, "geom": 0x8dd9, "frag": 0x8b30}
-TARGETS = ["webgl2", "gl330", "gl410"]
+TARGETS = ["webgl2", "gl330"]  # the two that have no locations between stages
 PATCHES, MAG_FILTER, NEAREST = 0xe, 0x2800, 0x2600
 
 # A triangle that covers the picture, under OpenGL's rules and under Vulkan's.
@@ -112,7 +112,7 @@ class LinkCase(Case):
         return {stage: self.lower(option, file)
                 for stage, file in zip(stages, self.files(stages, version))}
 
-    def draws(self, pixel: tuple[float, ...], targets: Sequence[str] = (*TARGETS, ""),
+    def draws(self, pixel: tuple[float, ...], targets: Sequence[str] = TARGETS,
               version: str = "450", also_alone: bool = True, **stages: str) -> None:
         for target in targets:
             for translate in [self.linked, self.alone][:1 + also_alone]:

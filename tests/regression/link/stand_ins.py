@@ -98,7 +98,7 @@ class Words(LinkCase):
             ("u.s[u.n].y, sum(u.s[u.n]), u.on", (11, 12, 22, 1)),
             ("u.m[u.n], u.s[0] == S(7, vec2(8, 9))", (14, 16, 18, 1)),
         ]:
-            for target in TARGETS[:2]:
+            for target in TARGETS:
                 program = Program(self.linked(target, vert=f"void main() {{ {VULKAN_COVER} }}",
                                               frag=fragment(self.BLOCK, value)))
                 program.fill("U", bits(1), *range(1, 20))
@@ -138,7 +138,7 @@ class Requests(LinkCase):
     def test_the_host_asks_for_transform_feedback(self) -> None:
         self.draws((1, 1, 1, 1), also_alone=False, frag=fragment("in float v;", "v"),
                    vert="layout(xfb_buffer = 1, xfb_offset = 4) out float v;"
-                        f"void main() {{ v = 1; {COVER} }}", targets=TARGETS)
+                        f"void main() {{ v = 1; {COVER} }}")
         self.assertIn("v was captured to buffer 1 at offset 4", self.read("linked.vert"))
         self.assertEqual(self.entry("v", "vertex")["xfb_offset"], 4)
 

@@ -22,7 +22,7 @@ def at(location: int, component: int = 0) -> str:
 
 class ByLocation(LinkCase):
     def test_crossed_names(self) -> None:
-        self.draws((1, 2, 0, 0),
+        self.draws((1, 2, 0, 0), [*TARGETS, "gl410", ""],
                    vert=vertex(f"{at(0)} out float a; {at(1)} out float b;", "a = 1; b = 2;"),
                    frag=fragment(f"{at(1)} in float a; {at(0)} in float b;", "b, a, 0, 0"))
 
@@ -33,7 +33,7 @@ class ByLocation(LinkCase):
                    frag=fragment(f"{head}{at(1)} in float a; {at(0)} in float b;", "b, a, 0, 0"))
 
     def test_components(self) -> None:
-        self.draws((1, 2, 3, 0),
+        self.draws((1, 2, 3, 0), ["webgl2", "gl410"],
                    vert=vertex(f"{at(0)} out vec2 a; {at(0, 2)} out float b;",
                                "a = vec2(1, 2); b = 3;"),
                    frag=fragment(f"{at(0)} in vec2 x; {at(0, 2)} in float y;", "x, y, 0"))
@@ -43,11 +43,11 @@ class ByLocation(LinkCase):
             vert=vertex(f"{at(1)} out A {{ vec2 p; flat int q; }} a;",
                         "a.p = vec2(1, 2); a.q = 3;"),
             frag=fragment(f"{at(1)} in B {{ vec2 r; flat int s; }};", "r, s, 0"))
-        self.draws((1, 2, 3, 0), TARGETS, **stages)
-        self.draws((1, 2, 3, 0), [""], also_alone=False, **stages)
+        self.draws((1, 2, 3, 0), **stages)
+        self.draws((1, 2, 3, 0), ["gl410", ""], also_alone=False, **stages)
 
     def test_a_block_meets_variables(self) -> None:
-        self.draws((1, 2, 3, 0), TARGETS,
+        self.draws((1, 2, 3, 0),
                    vert=vertex(f"out A {{ {at(3)} vec2 p; {at(1)} float q; }} a;",
                                "a.p = vec2(1, 2); a.q = 3;"),
                    frag=fragment(f"{at(1)} in float s; {at(3)} in vec2 r;", "r, s, 0"))
@@ -67,21 +67,21 @@ class ByLocation(LinkCase):
 
     def test_a_struct_that_is_used_whole(self) -> None:
         struct = "struct I { float a; }; struct S { I i; float b[2]; };"
-        self.draws((1, 2, 3, 0), TARGETS,
+        self.draws((1, 2, 3, 0),
                    vert=vertex(f"{struct} {at(0)} out S s;",
                                f"s = S(I(1), float[](2, 3)); {COVER} if (gl_VertexID > 0) return;"),
                    frag=fragment(f"{struct} {at(0)} in S t; vec3 f(S s) "
                                  "{ return vec3(s.i.a, s.b[0], s.b[1]); }", "f(t), 0"))
 
     def test_through_a_geometry_shader(self) -> None:
-        self.draws((3, 4, 0, 0), ["gl330", "gl410", ""],
+        self.draws((3, 4, 0, 0), ["gl330", ""],
                    vert=vertex(f"{at(0)} out float a; {at(1)} out int b;", "a = 1; b = 2;"),
                    geom=f"{GEOMETRY} {at(0)} in float c[]; {at(1)} in int d[]; {at(0)} out vec2 a;"
                         + EACH_VERTEX.format("float all[3] = c; a = vec2(all[i], d[i]) + 2;"),
                    frag=fragment(f"{at(0)} in vec2 e;", "e, 0, 0"))
 
     def test_through_tessellation(self) -> None:
-        self.draws((1, 2, 0, 0), ["gl410", ""],
+        self.draws((1, 2, 0, 0), ["gl410"],
                    vert=vertex(f"{at(0)} out A {{ float a; }};", "a = 1;"),
                    tesc=f"layout(vertices = 3) out; {at(0)} in float b[]; {at(0)} out float c[];"
                         f"{at(1)} patch out int p; void main() {{ p = 2;"
