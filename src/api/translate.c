@@ -1,6 +1,7 @@
 /* Bytes in, bytes out, in one call. */
 #include "api/api.h"
 #include "spirv/spirv.h"
+#include "spirv/write/write.h"
 
 typedef struct patch_request {
     const void *bytes;
@@ -15,7 +16,10 @@ static void patch(gll_job *job, void *context)
     patch_request *request = context;
     gll_api_check_input_size(job, request->size);
     lower_plan plan = gll_api_plan_of(job, &request->options);
-    request->needs_tree = request->options.target_env || plan.whole_passes[LOWER_sample];
+    const char *environment = request->options.target_env;
+    request->needs_tree =
+        plan.whole_passes[LOWER_sample] ||
+        (environment && !gll_spirv_is_for(job, request->bytes, request->size, environment));
     if (request->needs_tree)
         return;
     plan.flags |= GLL_PORTABLE;
@@ -48,8 +52,12 @@ gll_status gll_translate(const void *bytes, size_t size, const gll_options *opti
             return status;
     }
     if (format == GLL_FORMAT_SPIRV || format == GLL_FORMAT_GLSL) {
+        gll_options reading;
+        if (!gll_api_read_options(&reading, options, error))
+            return GLL_ERROR_ARGUMENT;
+        reading.flags |= format == GLL_FORMAT_SPIRV || !reading.target ? GLL_KEEP_CONSTANT_IDS : 0;
         gll_shader *shader;
-        gll_status status = gll_shader_read(bytes, size, options, &shader, error);
+        gll_status status = gll_shader_read(bytes, size, &reading, &shader, error);
         if (status == GLL_OK)
             status = gll_shader_write(shader, options, format, write, context, error);
         gll_shader_free(shader);

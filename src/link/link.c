@@ -70,6 +70,7 @@ link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
         insert_in_pipeline(program, &program->stages[i]);
         gll_link_list_items(&program->stages[i]);
         gll_link_read_as_source(&program->stages[i]);
+        gll_link_name_stripped(&program->stages[i]);
     }
     link_for_each_stage (stage, program) {
         if (stage->previous) {
@@ -88,6 +89,23 @@ static void each_stage(link_program *program, void (*pass)(link_stage *stage))
         program->job->source = stage->source;
         pass(stage);
     }
+}
+
+/* These ask more of the host or need both stages, so a lone stage is refused instead. */
+static void add_stand_ins(link_program *program)
+{
+    const glsl_language *language = &program->language;
+    if (!language->vulkan)
+        each_stage(program, gll_link_read_blocks_as_words);
+    if (language->is_target)
+        each_stage(program, gll_link_drop_captures);
+    if (!language->es)
+        return;
+    each_stage(program, gll_link_split_attributes);
+    each_stage(program, gll_link_replace_1d_textures);
+    each_stage(program, gll_link_replace_initializers);
+    if (language->is_target)
+        each_stage(program, gll_link_help_rasteriser);
 }
 
 void gll_link_adapt(link_program *program, const glsl_language *language,
@@ -109,6 +127,8 @@ void gll_link_adapt(link_program *program, const glsl_language *language,
         gll_link_combine_samplers(program);
     }
     each_stage(program, gll_link_shape_varyings);
+    if (program->count > 1)
+        add_stand_ins(program);
     each_stage(program, gll_link_match_interpolation);
     each_stage(program, gll_link_name_by_location);
     gll_link_fit_locations(program);

@@ -10,13 +10,16 @@ regression = ['-B', files('run.py')]
 regression_test = {'suite': 'regression', 'timeout': 1800}
 
 subdir('api')
+subdir('code')
 subdir('command')
 subdir('declarations')
 subdir('hostile')
 subdir('import')
 subdir('layer')
+subdir('link')
 subdir('logs')
 subdir('memory')
 subdir('patch')
 subdir('prepare')
 subdir('source')
+subdir('written')

@@ -56,14 +56,20 @@ static void find_own_names(modernizer *m)
     }
 }
 
-/* glslang can size gl_FragData by its use, so that it needs no more draw buffers than that. */
-static bool has_only_literal_indices(const modernizer *m, const char *name)
+/* gl_FragData is sized by its use if it can be, so that it needs no more draw buffers than that. */
+static const char *length_by_use(const modernizer *m, const char *name, const char *otherwise)
 {
+    enum { MOST_DRAW_BUFFERS = 32 };
+    uint64_t last = 0;
     scan_for_each (token, m->tokens) {
-        if (scan_is(token, name) && (token[2].kind != SCAN_NUMBER || !scan_is(token + 3, "]")))
-            return false;
+        if (!scan_is(token, name))
+            continue;
+        if (token[2].kind != SCAN_NUMBER || !scan_is(token + 3, "]"))
+            return otherwise;
+        last = UTIL_MAX(last, gll_scan_number(token + 2).bits);
     }
-    return true;
+    return last < MOST_DRAW_BUFFERS ? gll_arena_format(m->arena, "[%u]", (unsigned)last + 1)
+                                    : otherwise;
 }
 
 static bool declare_variable(modernizer *m, const scan_token *word)
@@ -75,11 +81,12 @@ static bool declare_variable(modernizer *m, const scan_token *word)
         gll_text_format(&m->declarations, "struct " FRONT_RENAMED "%s { %s };\n", row->type,
                         row->members);
     if (add_word(m, &m->declared, word->text, word->length)) {
-        bool is_sized_by_use =
-            scan_is(word, "gl_FragData") && has_only_literal_indices(m, "gl_FragData");
+        const char *suffix = scan_is(word, "gl_FragData")
+                                 ? length_by_use(m, "gl_FragData", row->suffix)
+                                 : row->suffix;
         gll_text_format(&m->declarations, "%s%s " FRONT_RENAMED "%.*s%s;\n",
                         row->members ? "uniform " FRONT_RENAMED : "", row->type, SCAN_TEXT(word),
-                        is_sized_by_use ? "[]" : row->suffix);
+                        suffix);
     }
     return true;
 }
@@ -112,13 +119,23 @@ static bool is_length_as_name(const scan_token *word)
     return scan_is(word, "length") && !scan_is(word + 1, "(");
 }
 
-const char *gll_front_rename_length(util_arena *arena, const char *text)
+/* In ES it lets no variable have the name of one of Intel's functions, even if those are off. */
+static bool is_intels_as_name(const scan_token *word)
+{
+    return !scan_is(word + 1, "(") &&
+           gll_scan_is_any(word, "absoluteDifference addSaturate average averageRounded "
+                                 "countLeadingZeros countTrailingZeros multiply32x16 "
+                                 "subtractSaturate");
+}
+
+const char *gll_front_rename_mistaken(util_arena *arena, const char *text)
 {
     util_text out = {.arena = arena};
     scan_editor editor = {&out, text};
     scan_for_each (token, gll_scan(arena, text, strlen(text))) {
-        if (is_length_as_name(token))
-            gll_scan_replace(&editor, token, token, FRONT_RENAMED "length");
+        if (is_length_as_name(token) || is_intels_as_name(token))
+            gll_scan_replace(&editor, token, token,
+                             gll_arena_format(arena, FRONT_RENAMED "%.*s", SCAN_TEXT(token)));
     }
     gll_scan_copy_to(&editor, text + strlen(text));
     return gll_text_string(&out);

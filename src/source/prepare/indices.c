@@ -1,10 +1,10 @@
-/* Branches on an index that the language wants constant: into samplers, images, blocks or a
- * fragment's outputs.
+/* Branches on an index that the language wants constant: into samplers, images, blocks, a
+ * fragment's outputs or the clip distances of a primitive's vertices.
  *
  *    sum += texture(t[i], p * 2.0);
  * becomes
- *     int index = i;  vec2 operand = p * 2.0;
- *     if (index < 1) chosen = texture(t[0], operand); else chosen = texture(t[1], operand);
+ *     vec2 operand = p * 2.0;
+ *     if (i < 1) chosen = texture(t[0], operand); else chosen = texture(t[1], operand);
  *     sum += chosen;
  *
  * Wherever such an index is allowed, it must be the same in neighbouring fragments, so derivatives
@@ -24,6 +24,7 @@ typedef struct brancher {
     ir_block *before;   /* gathers what goes ahead of the statement in hand */
     ir_value **aliases; /* by the id of an opaque local: the reference that it stands for */
     uint32_t alias_count;
+    bool has_work;
 } brancher;
 
 /* ---- Which indices ---- */
@@ -34,12 +35,28 @@ static bool is_fragment_output(const brancher *s, const ir_var *var)
            (!ir_built_in_of(var) || ir_built_in_of(var) == GLL_BUILT_IN_FragData);
 }
 
+/* glslang holds a vector to the rule for an array of outputs. */
+static bool is_output_vector(const brancher *s, const ir_var *var, const ir_type *type)
+{
+    return s->language->es && is_fragment_output(s, var) && ir_is_numeric(type);
+}
+
+/* gl_in and gl_out. Their distances have no length unless all stages declare the block alike. */
+static bool is_of_vertices(const brancher *s, const ir_var *var)
+{
+    const ir_type *element = ir_without_arrays(var->type);
+    return ir_is_per_vertex(s->shader, var) &&
+           (element->is_block ? element->members[0].built_in : ir_built_in_of(var));
+}
+
 /* For an array that is the variable, or a part of it. */
 static bool wants_constant(const brancher *s, const ir_var *var, const ir_type *array)
 {
     if (array->base != IR_ARRAY || array->length == 0)
         return false;
     const ir_type *element = ir_without_arrays(array);
+    if (is_of_vertices(s, var))
+        return array != var->type;
     if (is_fragment_output(s, var))
         return s->language->es;
     if (ir_is_opaque(element, GLL_OPAQUE_IMAGE) ||
@@ -50,10 +67,18 @@ static bool wants_constant(const brancher *s, const ir_var *var, const ir_type *
            !glsl_has(s->language, 400, 320);
 }
 
+static bool indexes_output_vector(const brancher *s, const ir_value *value)
+{
+    bool indexes = value->kind == IR_ARRAY_REF || ir_is_op(value, IR_vector_extract);
+    const ir_var *var =
+        indexes && !ir_is_constant(value->src[1]) ? ir_root_var(value->src[0]) : NULL;
+    return var && is_output_vector(s, var, value->src[0]->type);
+}
+
 static bool may_want_constant(const brancher *s, const ir_var *var)
 {
     const ir_type *element = ir_without_arrays(var->type);
-    return wants_constant(s, var, var->type) ||
+    return wants_constant(s, var, var->type) || is_of_vertices(s, var) ||
            (element->base == IR_STRUCT && !element->is_block && !element->is_concrete);
 }
 
@@ -72,9 +97,10 @@ static ir_value **find_index(const brancher *s, ir_value *value, uint32_t *lengt
     value = value ? reference_in(value) : NULL;
     const ir_var *var = value ? ir_root_var(value) : NULL;
     for (; var && split_is_part(value); value = value->src[0]) {
+        const ir_type *whole = value->src[0]->type;
         if (value->kind == IR_ARRAY_REF && !ir_is_constant(value->src[1]) &&
-            wants_constant(s, var, value->src[0]->type)) {
-            *length = value->src[0]->type->length;
+            (wants_constant(s, var, whole) || is_output_vector(s, var, whole))) {
+            *length = whole->base == IR_ARRAY ? whole->length : whole->rows;
             return &value->src[1];
         }
     }
@@ -155,7 +181,7 @@ static ir_value *pin_operand(brancher *s, ir_value *value)
         for (unsigned i = 0; i < value->count; i++)
             value->src[i] = pin_operand(s, value->src[i]);
     } else if (split_is_part(value)) {
-        gll_pin_indices(s->b, s->before, value);
+        gll_pin_indices(s->b, s->before, value, PIN_COMPUTED);
     } else {
         return gll_pin_value(s->b, s->before, "operand", value);
     }
@@ -183,19 +209,13 @@ static ir_value *resolve_alias(const brancher *s, ir_value *value)
  * pinned indices are declared where all of those see them. */
 static void make_alias(brancher *s, ir_function *function, const ir_var *local, ir_value *reference)
 {
-    gll_pin_indices(s->b, s->before, reference);
+    gll_pin_indices(s->b, s->before, reference, PIN_VARIABLES_TOO);
     ir_block *scope = function ? &function->body : &s->shader->body;
     for (const ir_value *part = reference; split_is_part(part); part = part->src[0]) {
         if (part->kind == IR_ARRAY_REF && !ir_is_constant(part->src[1]))
             gll_ir_link(scope, scope->first, gll_ir_declare(s->b, part->src[1]->var));
     }
     s->aliases[local->id] = reference;
-}
-
-static bool assigns_opaque_local(const ir_stmt *stmt)
-{
-    return stmt->kind == IR_ASSIGN && stmt->src[0]->kind == IR_VAR_REF &&
-           !stmt->src[0]->type->is_concrete;
 }
 
 /* ---- The walk ---- */
@@ -220,6 +240,8 @@ static void choose_operands(brancher *s, ir_value *value)
 static ir_value *choose_value(brancher *s, ir_value *value)
 {
     choose_operands(s, value);
+    if (ir_is_op(value, IR_vector_extract) && indexes_output_vector(s, value))
+        value = gll_ir_array_ref(s->b, value->src[0], value->src[1]);
     value = resolve_alias(s, value);
     if (!value->type->is_concrete || !has_index(s, value))
         return value;
@@ -245,14 +267,15 @@ static void branch_statement(ir_iter *it, ir_stmt *stmt)
     }
     if (!any_left || (stmt->kind != IR_ASSIGN && stmt->kind != IR_CALL))
         return;
-    if (assigns_opaque_local(stmt))
-        make_alias(s, it->function, stmt->src[0]->var, stmt->src[1]);
+    const ir_value *target = stmt->kind == IR_ASSIGN ? stmt->src[0] : NULL;
+    if (target && target->kind == IR_VAR_REF && !target->type->is_concrete)
+        make_alias(s, it->function, target->var, stmt->src[1]);
     else
         insert_branches(s, stmt);
     gll_ir_remove(it);
 }
 
-static bool has_work(const brancher *s, const ir_stmt *global)
+static bool declares_work(const brancher *s, const ir_stmt *global)
 {
     if (global->kind != IR_FUNCTION)
         return global->kind == IR_DECLARE && may_want_constant(s, global->var);
@@ -263,15 +286,22 @@ static bool has_work(const brancher *s, const ir_stmt *global)
     return false;
 }
 
+static void look_for_work(ir_iter *it, ir_value *value)
+{
+    brancher *s = it->context;
+    s->has_work |= indexes_output_vector(s, value);
+}
+
 void gll_prepare_indices(ir_shader *shader, const glsl_language *language)
 {
     brancher s = {.shader = shader, .language = language};
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (!has_work(&s, stmt))
-            continue;
-        s.alias_count = shader->var_count;
-        s.aliases = UTIL_NEW_ARRAY(shader->job->scratch, ir_value *, s.alias_count);
-        gll_ir_iterate(shader, &(ir_visitor){.stmt = branch_statement, .context = &s});
+    ir_for_each_stmt (stmt, &shader->body)
+        s.has_work |= declares_work(&s, stmt);
+    if (!s.has_work && language->es && shader->stage == GLL_STAGE_FRAGMENT)
+        gll_ir_iterate(shader, &(ir_visitor){.value = look_for_work, .context = &s});
+    if (!s.has_work)
         return;
-    }
+    s.alias_count = shader->var_count;
+    s.aliases = UTIL_NEW_ARRAY(shader->job->scratch, ir_value *, s.alias_count);
+    gll_ir_iterate(shader, &(ir_visitor){.stmt = branch_statement, .context = &s});
 }

@@ -173,6 +173,8 @@ static void put_lengths(glsl_writer *w, const ir_var *var)
         gll_glsl_put_lengths(w, var->type, var->at);
         return;
     }
+    if (var->type->element->base == IR_ARRAY && w->language->is_target)
+        gll_glsl_lacks(w, var->at, "array for each vertex, except in a block, which `link` makes");
     if (var->type->element->base == IR_ARRAY)
         gll_glsl_require(w, var->at, "arrays of arrays", 430, 310, "GL_ARB_arrays_of_arrays");
     util_put(w->out, "[]");
@@ -283,6 +285,8 @@ static void put_block(glsl_writer *w, const declaration *d)
 {
     static const char *const packings[GLSL_PACKING_COUNT] = {"std140", "std430", "scalar"};
     const ir_var *var = d->var;
+    if (glsl_is_webgl(w->language))
+        gll_glsl_require_depth(w, d->block, var->at);
     glsl_layout_list list = {0};
     if (var->qualifiers & IR_PUSH_CONSTANT)
         gll_glsl_list_word(w, &list, "push_constant");

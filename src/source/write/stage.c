@@ -62,27 +62,26 @@ static bool has_invocations(const glsl_writer *w)
            w->shader->settings[IR_SETTING_invocations].number > 1;
 }
 
-static void require_settings(glsl_writer *w)
+static void require_settings(glsl_writer *w, gll_location at)
 {
     if (has_invocations(w))
-        gll_glsl_require(w, GLL_NOWHERE, "instanced geometry shaders", 400, 310,
-                         "GL_ARB_gpu_shader5");
+        gll_glsl_require(w, at, "instanced geometry shaders", 400, 310, "GL_ARB_gpu_shader5");
     if (is_set(w, IR_SETTING_early_fragment_tests))
-        gll_glsl_require(w, GLL_NOWHERE, "early_fragment_tests", 420, 310,
-                         "GL_ARB_shader_image_load_store");
+        gll_glsl_require(w, at, "early_fragment_tests", 420, 310, "GL_ARB_shader_image_load_store");
     if (is_set(w, IR_SETTING_post_depth_coverage))
-        GLSL_NEED(w, GLL_NOWHERE, "post_depth_coverage", 0, 0, "GL_ARB_post_depth_coverage",
+        GLSL_NEED(w, at, "post_depth_coverage", 0, 0, "GL_ARB_post_depth_coverage",
                   "GL_EXT_post_depth_coverage");
     if (is_set(w, IR_SETTING_strict_floats))
-        gll_glsl_lacks(w, GLL_NOWHERE, "modes for subnormals, signed zeros or NaNs");
+        gll_glsl_lacks(w, at, "float modes such as DenormPreserve and SignedZeroInfNanPreserve");
     if (is_set(w, IR_SETTING_subgroup_uniform_control_flow) ||
         is_set(w, IR_SETTING_maximally_reconverges))
-        gll_glsl_lacks(w, GLL_NOWHERE, "modes for how invocations meet again");
+        gll_glsl_lacks(w, at, "modes for how invocations meet again");
 }
 
 static void list_group_size(glsl_writer *w, glsl_layout_list *list, const glsl_survey *survey)
 {
     static const char *const words[] = {"local_size_x", "local_size_y", "local_size_z"};
+    static const char *const ids[] = {"local_size_x_id", "local_size_y_id", "local_size_z_id"};
     uint32_t size[3];
     memcpy(size, w->shader->group_size, sizeof size);
     if (!size[0])
@@ -90,6 +89,9 @@ static void list_group_size(glsl_writer *w, glsl_layout_list *list, const glsl_s
     for (unsigned axis = 0; axis < 3; axis++) {
         if (axis == 0 || size[axis] != 1)
             gll_glsl_list_number(w, list, words[axis], size[axis]);
+        ir_setting_value id = w->shader->settings[IR_SETTING_local_size_x_id + axis];
+        if (id.is_set)
+            gll_glsl_list_number(w, list, ids[axis], id.number);
     }
 }
 
@@ -122,14 +124,16 @@ void gll_glsl_put_stage(glsl_writer *w, const glsl_survey *survey)
     if (stage == GLL_STAGE_UNKNOWN)
         gll_fail(w->job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
                  "the input does not state its stage: give --stage (gll_options.stage)");
+    const ir_function *main = gll_ir_find_main(w->shader);
+    gll_location at = main ? main->at : GLL_NOWHERE; /* settings have no place of their own */
     if (stages[stage].what)
-        gll_glsl_need(w, GLL_NOWHERE, &stages[stage]);
-    require_settings(w);
+        gll_glsl_need(w, at, &stages[stage]);
+    require_settings(w, at);
     bool has_inputs = put_settings(w, survey, false), has_outputs = put_settings(w, survey, true);
     if ((stage == GLL_STAGE_GEOMETRY && !(has_inputs && has_outputs)) ||
         (stage == GLL_STAGE_TESS_CONTROL && !has_outputs) ||
         (stage == GLL_STAGE_TESS_EVALUATION && !has_inputs))
-        gll_fail(w->job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE,
+        gll_fail(w->job, GLL_ERROR_UNSUPPORTED, at,
                  "the input does not state its primitives: add a (layout ...) form");
 }
 
@@ -174,11 +178,6 @@ static void redeclare_colour(glsl_writer *w, const ir_var *var)
     gll_text_format(w->out, "%s vec4 %s;\n", var->mode == IR_MODE_OUTPUT ? "out" : "in", var->name);
 }
 
-static bool is_distance(gll_built_in built_in)
-{
-    return built_in == GLL_BUILT_IN_ClipDistance || built_in == GLL_BUILT_IN_CullDistance;
-}
-
 /* The members of gl_PerVertex, which may each be a variable in the tree. */
 typedef struct vertex_block {
     ir_member members[GLL_BUILT_IN_CullDistance + 1]; /* by built-in; with no type if unused */
@@ -191,14 +190,15 @@ static bool is_of_vertex(gll_built_in built_in)
     return built_in >= GLL_BUILT_IN_Position && built_in <= GLL_BUILT_IN_CullDistance;
 }
 
+/* A stage links only with one that declares the block alike, so that is avoided where it can be. */
 static void add_member(vertex_block *block, const ir_var *var, ir_member member, bool is_arrayed)
 {
     block->members[member.built_in] = member;
     if (!block->var || member.layout[IR_LAYOUT_XFB_OFFSET])
         block->var = var;
-    block->must_be_declared |=
-        member.layout[IR_LAYOUT_XFB_OFFSET] || member.layout[IR_LAYOUT_STREAM] > 1 ||
-        (is_arrayed && (is_distance(member.built_in) || member.qualifiers & IR_INVARIANT));
+    block->must_be_declared |= member.layout[IR_LAYOUT_XFB_OFFSET] ||
+                               member.layout[IR_LAYOUT_STREAM] > 1 ||
+                               (is_arrayed && member.qualifiers & IR_INVARIANT);
 }
 
 static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block *block,
@@ -208,7 +208,8 @@ static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block
     const ir_type *type = is_arrayed ? var->type->element : var->type;
     for (uint32_t i = 0; type->is_block && i < type->length; i++) {
         gll_built_in built_in = type->members[i].built_in;
-        if (is_of_vertex(built_in) && survey->members_used[built_in][var->mode == IR_MODE_OUTPUT])
+        if (is_of_vertex(built_in) &&
+            survey->members[built_in][var->mode == IR_MODE_OUTPUT].is_used)
             add_member(block, var, type->members[i], is_arrayed);
     }
     if (!is_of_vertex(ir_built_in_of(var)))
@@ -224,6 +225,9 @@ static void redeclare_block(glsl_writer *w, const vertex_block *block)
 {
     const ir_var *var = block->var;
     bool is_output = var->mode == IR_MODE_OUTPUT;
+    if (!w->language->is_target)
+        gll_glsl_require(w, var->at, "declarations of gl_PerVertex", 410, 310,
+                         "GL_ARB_separate_shader_objects");
     glsl_layout_list list = {0};
     const int32_t *layout = ir_var_extras(var)->layout;
     if (layout[IR_LAYOUT_XFB_BUFFER] > 0)

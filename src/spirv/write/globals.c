@@ -36,10 +36,12 @@ static const char *find_varying_problem(const ir_var *var)
 {
     if (gll_export_find_built_in(ir_built_in_of(var), var->name) != SPIRV_NONE)
         return NULL;
-    if (var->mode == IR_MODE_SYSTEM || (ir_built_in_of(var) && !has_location(var)))
+    /* An old built-in with a location is a plain varying, unless it steers the clipper. */
+    bool clips = !strncmp(var->name, "gl_Clip", 7) || !strncmp(var->name, "gl_Cull", 7);
+    if (var->mode == IR_MODE_SYSTEM || clips || (ir_built_in_of(var) && !has_location(var)))
         return "SPIR-V has no such built-in";
-    if (var->type->contains & (IR_TYPES_BOOL | IR_TYPES_INT8))
-        return "an input or an output cannot hold bools or 8-bit integers";
+    if (var->type->contains & IR_TYPES_INT8)
+        return "an input or an output cannot hold 8-bit integers";
     return has_location(var) ? NULL : "it has no location";
 }
 
@@ -194,6 +196,30 @@ static void declare(spirv_exporter *to, const ir_var *var)
     handle->resource = is_wrapped ? gll_export_member(to, pointer, 0) : pointer;
 }
 
+/* It is a value, and has no memory. */
+static void declare_specialization(spirv_exporter *to, const ir_var *var)
+{
+    const ir_var_extra *extras = ir_var_extras(var);
+    export_variable *variable = &to->variables[var->id];
+    if (!ir_is_private(var) || !extras->initializer || variable->is_written)
+        EXPORT_REFUSE(
+            to, "'%s': a specialisation constant is private, has a default, and is never assigned",
+            var->name);
+    int32_t number = extras->layout[IR_LAYOUT_CONSTANT_ID];
+    if (number == IR_ABSENT) {
+        variable->value = gll_export_value(to, extras->initializer);
+        return;
+    }
+    if (!ir_is_scalar(var->type))
+        EXPORT_REFUSE(to,
+                      "'%s': a specialisation constant must be a scalar, and one of 64 bits has no "
+                      "32-bit form",
+                      var->name);
+    variable->value =
+        gll_emit_specialization(to->out, var->type, extras->initializer->bits[0], (uint32_t)number);
+    gll_emit_name(to->out, variable->value, SPIRV_WHOLE, var->name);
+}
+
 static bool is_kept_unused(spirv_exporter *to, const ir_var *var)
 {
     bool is_known_outside = !ir_is_private(var) && var->mode != IR_MODE_SHARED;
@@ -208,6 +234,10 @@ void gll_export_globals(spirv_exporter *to)
             continue;
         const ir_var *var = stmt->var;
         to->at = var->at;
+        if (export_is_specialization(var)) {
+            declare_specialization(to, var);
+            continue;
+        }
         if (!to->variables[var->id].is_used && !is_kept_unused(to, var))
             continue;
         const char *problem = find_problem(to, var);

@@ -3,6 +3,8 @@
 #include "source/write/code/code.h"
 #include "source/write/code/operations.h"
 
+enum { LARGEST_ON_ONE_LINE = 20 }; /* in nodes */
+
 static const char COMPONENTS[] = "xyzw";
 
 /* ---- Scalars among vectors ---- */
@@ -73,18 +75,28 @@ static void put_operand(glsl_writer *w, const ir_value *value, unsigned index, g
         gll_glsl_put_value(w, operand, least);
 }
 
-/* 2 for a constant, 1 for a uniform, and 0 for the rest. */
+/* 2 for a constant, 1 for a uniform or an input, and 0 for the rest. */
 static unsigned constancy(const ir_value *value)
 {
     const ir_var *var = ir_root_var(value->kind == IR_SWIZZLE ? value->src[0] : value);
-    return ir_is_constant(value) ? 2 : var && var->mode == IR_MODE_UNIFORM;
+    return ir_is_constant(value)
+               ? 2
+               : var && (var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_INPUT);
 }
 
-/* The tree has only < and >=, but people write x > 0 and not 0 < x. */
+/* The tree has only < and >=, but people write x > 0 and not 0 < x. Among equals, the locations
+ * tell which the source had first; but a leaf's is that of its declaration. */
+static bool is_turned_round(const ir_value *relation)
+{
+    const ir_value *left = relation->src[0], *right = relation->src[1];
+    if (constancy(left) != constancy(right))
+        return constancy(left) > constancy(right);
+    return left->count && right->count && left->at > right->at;
+}
+
 static void put_infix(glsl_writer *w, const ir_value *value, glsl_operation row)
 {
-    unsigned first =
-        row.precedence == GLSL_RELATION && constancy(value->src[0]) > constancy(value->src[1]);
+    unsigned first = row.precedence == GLSL_RELATION && is_turned_round(value);
     put_operand(w, value, first, row.precedence, operand_precedence(value, 0, row.precedence));
     util_put_char(w->out, ' ');
     util_put(w->out, !first ? row.symbol : value->op == IR_less ? ">" : "<=");
@@ -94,10 +106,7 @@ static void put_infix(glsl_writer *w, const ir_value *value, glsl_operation row)
 
 static bool is_negative_literal(const ir_value *value)
 {
-    ir_base base = value->type->base;
-    return ir_is_constant(value) && ir_is_scalar(value->type) &&
-           ir_base_in(base, IR_TYPES_SIGNED | IR_TYPES_FLOAT) &&
-           value->bits[0] >> (ir_bit_width(base) - 1) & 1;
+    return ir_is_scalar(value->type) && glsl_is_negative(value);
 }
 
 static void put_prefix(glsl_writer *w, const ir_value *value, glsl_operation row)
@@ -109,13 +118,37 @@ static void put_prefix(glsl_writer *w, const ir_value *value, glsl_operation row
     gll_glsl_put_value(w, operand, would_decrement ? GLSL_POSTFIX : GLSL_PREFIX);
 }
 
+/* What is left of `budget` after one for each node; it stops counting at 0. */
+static unsigned spend(const ir_value *value, unsigned budget)
+{
+    budget--;
+    for (unsigned i = 0; budget && i < value->count; i++)
+        budget = value->src[i] ? spend(value->src[i], budget) : budget;
+    return budget;
+}
+
+static unsigned indentation_of_last_line(const util_text *out)
+{
+    size_t start = out->size;
+    while (start > 0 && out->bytes[start - 1] != '\n')
+        start--;
+    size_t end = start;
+    while (end < out->size && out->bytes[end] == ' ')
+        end++;
+    return (unsigned)(end - start) / GLSL_INDENT;
+}
+
+/* A large choice gives each side a line. */
 static void put_choice(glsl_writer *w, const ir_value *choice)
 {
+    unsigned depth = spend(choice, LARGEST_ON_ONE_LINE) ? 0 : indentation_of_last_line(w->out) + 1;
     gll_glsl_put_value(w, choice->src[0], GLSL_OR);
-    util_put(w->out, " ? ");
-    put_widened(w, choice->src[1], choice, GLSL_OR);
-    util_put(w->out, " : ");
-    put_widened(w, choice->src[2], choice, GLSL_CHOICE);
+    for (unsigned side = 1; side <= 2; side++) {
+        util_put_char(w->out, depth ? '\n' : ' ');
+        glsl_put_indent(w, depth);
+        util_put(w->out, side == 1 ? "? " : ": ");
+        put_widened(w, choice->src[side], choice, side == 1 ? GLSL_OR : GLSL_CHOICE);
+    }
 }
 
 /* ---- Functions ---- */
@@ -182,7 +215,15 @@ static void put_element(glsl_writer *w, const ir_value *ref)
 {
     const ir_value *whole = ref->src[0], *index = ref->src[1];
     uint32_t count = gll_ir_element_count(whole->type);
-    gll_glsl_put_value(w, whole, GLSL_POSTFIX);
+    if (whole->kind == IR_SWIZZLE && !ir_is_constant(index)) {
+        /* Else an index beyond the swizzle could reach a component that it leaves out. */
+        gll_glsl_put_type(w, whole->type, whole->at);
+        util_put_char(w->out, '(');
+        gll_glsl_put_value(w, whole, GLSL_ANY);
+        util_put_char(w->out, ')');
+    } else {
+        gll_glsl_put_value(w, whole, GLSL_POSTFIX);
+    }
     if (ir_is_scalar(whole->type))
         return;
     util_put_char(w->out, '[');

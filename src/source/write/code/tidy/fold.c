@@ -8,12 +8,15 @@
  * effects moves if nothing that it reads has been written since. One with effects moves only into
  * the next statement, and only if all else in that gives the same whether it comes before or after.
  */
+#include "ir/arithmetic.h"
+#include "ir/simplify.h"
 #include "source/write/code/tidy/idioms.h"
+#include "source/write/code/tidy/matrices.h"
 #include "source/write/code/tidy/steps.h"
 
 /* In nodes. Larger values keep their temporaries, which bounds lines and the work of each move. A
  * small part of a variable is repeated at all its uses. */
-enum { LARGEST_MOVED = 40, LARGEST_REPEATED = 5 };
+enum { LARGEST_MOVED = 40, LARGEST_REPEATED = 5, LARGEST_RESOLVED = 100 };
 
 typedef struct tidy_definition {
     uint32_t last_write;
@@ -26,9 +29,12 @@ typedef struct tidy_definition {
 } tidy_definition;
 
 typedef struct folder {
+    tidy_resolver resolver; /* comes first, so that it leads to the rest */
     tidy_usage *usage;
     tidy_definition *definitions; /* by variable */
     ir_block *block;
+    bool is_precise;      /* the statement in hand */
+    bool may_have_effect; /* likewise */
     uint32_t now;
     uint32_t loop_start;        /* of the innermost loop */
     uint32_t last_shared_write; /* to anything but a local; effects count too */
@@ -39,7 +45,8 @@ typedef struct folder {
 enum {
     IS_CONDITIONAL = 1 << 0, /* it may not be evaluated */
     IS_WHOLE = 1 << 1,       /* it is all that the statement computes, and will move no further */
-    NEEDS_VARIABLE = 1 << 2, /* as an index, a constant could be out of range; see context_of */
+    IS_ARGUMENT = 1 << 2,
+    NEEDS_VARIABLE = 1 << 3, /* as an index, a constant could be out of range; see context_of */
 };
 
 static tidy_definition *definition_of(const folder *f, const ir_var *var)
@@ -63,9 +70,17 @@ static void note_effect(folder *f)
 /* Constant arrays stay in variables to be indexed, which drivers do better. */
 static unsigned context_of(const ir_value *value, unsigned index, unsigned context)
 {
-    bool indexes = value->kind == IR_ARRAY_REF;
-    return (context & ~IS_WHOLE) | (glsl_is_conditional(value, index) ? IS_CONDITIONAL : 0) |
-           (indexes ? NEEDS_VARIABLE : 0);
+    return (context & ~(IS_WHOLE | IS_ARGUMENT)) | (value->kind == GLSL_CALL ? IS_ARGUMENT : 0) |
+           (glsl_is_conditional(value, index) ? IS_CONDITIONAL : 0) |
+           (value->kind == IR_ARRAY_REF || tidy_is_misfolded(value) ? NEEDS_VARIABLE : 0);
+}
+
+/* An operation has the precision of its operands, so a source may copy one to raise that. */
+static bool raises_precision(const tidy_definition *definition)
+{
+    const ir_var *var = definition->stmt->src[0]->var;
+    return definition->summary.traits & TIDY_RELAXED && var->mode == IR_MODE_AUTO &&
+           var->type->base == IR_FLOAT && !tidy_is_relaxed(var);
 }
 
 static bool may_stand_in(const tidy_definition *definition, unsigned context)
@@ -73,7 +88,8 @@ static bool may_stand_in(const tidy_definition *definition, unsigned context)
     unsigned traits = definition->summary.traits;
     return (definition->summary.size <= LARGEST_MOVED || context & IS_WHOLE) &&
            !(context & IS_CONDITIONAL && traits & (TIDY_DERIVATIVE | TIDY_EFFECT)) &&
-           !(context & NEEDS_VARIABLE && !traits);
+           !(context & NEEDS_VARIABLE && !traits) &&
+           (context & (IS_WHOLE | IS_ARGUMENT) || !raises_precision(definition));
 }
 
 static void remove_definition(tidy_definition *definition)
@@ -121,6 +137,7 @@ static bool is_repeatable(const tidy_definition *definition)
 static ir_value *fold_read(folder *f, ir_value *read, unsigned context)
 {
     tidy_definition *definition = definition_of(f, read->var);
+    f->may_have_effect |= ir_is_coherent(read->var);
     if (!definition->stmt)
         return read;
     tidy_variable *variable = tidy_variable_of(f->usage, read->var);
@@ -136,26 +153,85 @@ static ir_value *fold_read(folder *f, ir_value *read, unsigned context)
     return value;
 }
 
+static ir_value *resolve(const tidy_resolver *resolver, ir_value *value)
+{
+    const folder *f = (const folder *)resolver;
+    const tidy_definition *definition =
+        value->kind == IR_VAR_REF ? definition_of(f, value->var) : NULL;
+    bool is_known = definition && definition->stmt &&
+                    definition->summary.size <= LARGEST_RESOLVED &&
+                    !(definition->summary.traits & TIDY_DERIVATIVE) &&
+                    !raises_precision(definition) && is_current(f, definition);
+    return is_known ? definition->stmt->src[1] : value;
+}
+
+/* Forgets a value without effects, and the temporaries that only it has read. */
+static void release(folder *f, const ir_value *value)
+{
+    for (unsigned i = 0; i < value->count; i++) {
+        if (value->src[i])
+            release(f, value->src[i]);
+    }
+    if (value->kind != IR_VAR_REF || --tidy_variable_of(f->usage, value->var)->reads)
+        return;
+    tidy_definition *definition = definition_of(f, value->var);
+    if (definition->stmt && !(definition->summary.traits & TIDY_EFFECT)) {
+        release(f, definition->stmt->src[1]);
+        remove_definition(definition);
+    }
+}
+
+static ir_value *simplify_matrices(folder *f, ir_value *value, unsigned context)
+{
+    ir_value *idiom = f->is_precise ? NULL : gll_tidy_find_matrix_idiom(&f->resolver, value);
+    if (!idiom)
+        return value;
+    gll_tidy_count_reads(f->usage, idiom, 1);
+    release(f, value);
+    bool is_call = idiom->kind == IR_EXPRESSION || idiom->kind == GLSL_CONSTRUCTOR;
+    if (is_call && idiom->count == 1 && idiom->src[0]->kind == IR_VAR_REF)
+        idiom->src[0] = fold_read(f, idiom->src[0], context_of(idiom, 0, context));
+    return idiom;
+}
+
+/* A compiler may do that in doubles, and so round differently. */
+static bool computes_with_float_literals(const ir_value *value)
+{
+    if (value->kind != IR_EXPRESSION || value->op >= IR_OP_COUNT)
+        return false;
+    for (unsigned i = 0; i < value->count; i++) {
+        if (!ir_is_constant(value->src[i]))
+            return false;
+    }
+    return ir_is_float(value->src[0]->type->base) || ir_is_float(value->type->base);
+}
+
 /* What a new operand may have made possible. */
-static ir_value *simplify(folder *f, ir_value *value)
+static ir_value *simplify(folder *f, ir_value *value, unsigned context)
 {
     ir_builder *b = &f->usage->b;
     b->at = value->at;
     if (value->kind == IR_SWIZZLE) {
         const ir_value *vector = value->src[0];
-        bool is_plain = vector->kind != IR_SWIZZLE && !ir_is_constant(vector) &&
-                        value->type->rows < vector->type->rows;
+        bool is_plain = vector->kind != IR_SWIZZLE && vector->kind != GLSL_CONSTRUCTOR &&
+                        !ir_is_constant(vector) && value->type->rows < vector->type->rows;
         return is_plain ? value
                         : gll_tidy_swizzle(b, value->src[0], value->swizzle, value->type->rows);
     }
     if (ir_is_op(value, IR_logic_not))
         return gll_tidy_negate(b, value->src[0]);
+    if (computes_with_float_literals(value))
+        return gll_ir_simplify(b, value);
     if (ir_is_op(value, IR_convert) && ir_is_constant(value->src[0]) &&
         ir_is_integer(value->src[0]->type->base))
         return gll_tidy_convert(b, value->src[0], value->type->base);
     if (value->kind == IR_EXPRESSION && value->op == GLSL_length)
         return gll_tidy_find_idiom(f->usage, NULL, NULL, value);
-    return value;
+    if (ir_is_op(value, IR_add) && glsl_is_negative(value->src[1]))
+        return gll_tidy_operation(
+            b, IR_sub, value->type, 2,
+            (ir_value *[]){value->src[0], gll_ir_simplify(b, ir_neg(b, value->src[1]))});
+    return simplify_matrices(f, value, context);
 }
 
 static ir_value *fold_value(folder *f, ir_value *value, unsigned context);
@@ -166,19 +242,23 @@ static void fold_indices(folder *f, ir_value *place)
         if (place->kind == IR_ARRAY_REF)
             place->src[1] = fold_value(f, place->src[1], NEEDS_VARIABLE);
     }
+    f->may_have_effect |= ir_is_coherent(place->var);
 }
 
 static ir_value *fold_value(folder *f, ir_value *value, unsigned context)
 {
     if (value->kind == IR_VAR_REF)
         return fold_read(f, value, context);
+    if (ir_is_constant(value))
+        return value;
+    f->may_have_effect |= value->kind == GLSL_CALL || glsl_is_written(value, value->count - 1u);
     for (unsigned i = 0; i < value->count; i++) {
-        if (gll_glsl_is_written(value, i))
+        if (glsl_is_written(value, i))
             fold_indices(f, value->src[i]);
         else if (value->src[i])
             value->src[i] = fold_value(f, value->src[i], context_of(value, i, context));
     }
-    return simplify(f, value);
+    return simplify(f, value, context);
 }
 
 /* ---- Values with effects ---- */
@@ -249,7 +329,7 @@ static void note_effects(folder *f, const ir_value *value)
     if (gll_tidy_traits(f->usage, value) & TIDY_EFFECT)
         note_effect(f);
     for (unsigned i = 0; i < value->count; i++) {
-        if (gll_glsl_is_written(value, i))
+        if (glsl_is_written(value, i))
             note_write(f, value->src[i]);
         if (value->src[i])
             note_effects(f, value->src[i]);
@@ -334,13 +414,15 @@ static void fold_block(folder *f, ir_block *block);
 static void fold_stmt(folder *f, ir_stmt *stmt)
 {
     f->now++;
+    f->is_precise = tidy_is_precise(stmt);
+    f->may_have_effect = false;
     unsigned context = is_candidate(f, tidy_assigned(stmt)) ? 0 : IS_WHOLE;
     if (stmt->kind == IR_ASSIGN)
         fold_indices(f, stmt->src[0]);
     if (stmt->count)
         stmt->src[stmt->count - 1] = fold_value(f, stmt->src[stmt->count - 1], context);
     uint32_t start = fold_effect(f, stmt, context);
-    for (unsigned i = 0; i < stmt->count; i++)
+    for (unsigned i = 0; (f->may_have_effect || start != f->now) && i < stmt->count; i++)
         note_effects(f, stmt->src[i]);
     if (tidy_is_action(stmt))
         note_effect(f);
@@ -379,7 +461,7 @@ static void fold_block(folder *f, ir_block *block)
 void gll_tidy_fold(tidy_usage *usage)
 {
     const ir_shader *shader = usage->b.shader;
-    folder f = {.usage = usage};
+    folder f = {.resolver = {usage, resolve}, .usage = usage};
     f.definitions = UTIL_NEW_ARRAY(usage->arena, tidy_definition, shader->var_count);
     ir_for_each_stmt (stmt, &shader->body) {
         if (stmt->kind == IR_FUNCTION)

@@ -10,6 +10,7 @@ typedef struct tidy_variable {
     uint32_t reads;
     uint32_t writes;
     uint16_t loop_depth; /* of its declaration */
+    uint8_t traits;      /* of reading it; 0 until they are known */
     bool is_local;       /* or a parameter */
     bool is_temporary;   /* a local whose name a compiler made up, so that no reader misses it */
 } tidy_variable;
@@ -21,6 +22,7 @@ typedef struct tidy_usage {
     bool is_hidden[GLSL_OP_COUNT]; /* a variable has the name of this built-in */
     tidy_variable *variables;
     uint8_t *function_traits;
+    bool has_inout;
     bool writes_memory; /* without which uniform blocks and textures cannot change */
 } tidy_usage;
 
@@ -41,6 +43,7 @@ enum {
     TIDY_READS_SHARED = 1 << 2, /* what a call, or a store to something else, may change */
     TIDY_DERIVATIVE = 1 << 3,   /* it needs the neighbouring invocations to evaluate it too */
     TIDY_EFFECT = 1 << 4,       /* it must be evaluated once, in its turn */
+    TIDY_RELAXED = 1 << 5,      /* it reads something of less than high precision */
 };
 
 /* Those of the node alone, without its operands. */
@@ -54,6 +57,11 @@ typedef struct tidy_summary {
 /* Adds a whole value to a summary. */
 void gll_tidy_summarise(tidy_usage *usage, const ir_value *value, tidy_summary *summary);
 
+static inline bool tidy_is_relaxed(const ir_var *var)
+{
+    return var->qualifiers & (IR_MEDIUMP | IR_LOWP);
+}
+
 static inline bool tidy_is_derivative(const ir_value *value)
 {
     if (value->kind == IR_TEXTURE)
@@ -63,6 +71,14 @@ static inline bool tidy_is_derivative(const ir_value *value)
         return value->kind == IR_EXPRESSION && value->op == GLSL_fwidth;
     return gll_ir_ops[value->op].flags & IR_OP_CONTEXT &&
            gll_ir_ops[value->op].signature != IR_SIG_LENGTH;
+}
+
+/* glslang gets these wrong for a constant operand. */
+static inline bool tidy_is_misfolded(const ir_value *value)
+{
+    if (ir_is_op(value, IR_abs) || ir_is_op(value, IR_sign))
+        return ir_base_in(value->type->base, IR_TYPES_INTEGER & ~IR_TYPES_INT32);
+    return ir_is_op(value, IR_round_even);
 }
 
 /* Whether the statement itself, apart from its values and its target, has an effect. */
