@@ -146,6 +146,10 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_LOAD: add(&a->loads, text); break;
     case OPTION_SIZE: add(&a->sizes, text); break;
     case OPTION_SAVE: add(&a->saves, text); break;
+    case OPTION_TEXTURE: add(&a->textures, text); break;
+    case OPTION_SAMPLER: add(&a->samplers, text); break;
+    case OPTION_COMPARE: a->compared = text; break;
+    case OPTION_TOLERANCE: return read_number(id, text, 0, UINT8_MAX, &a->tolerance);
     case OPTION_LOOP_BUDGET: return read_number(id, text, 1, UINT32_MAX, &a->loop_budget);
     case OPTION_VIA_SPIRV: a->via_spirv = true; break;
     case OPTION_VIA_WRITER: return read_writer(text, &a->via_writer);
@@ -215,6 +219,8 @@ int cli_parse_arguments(const char *command, unsigned bit, int count, char **wor
         return cli_error(CLI_WRONG_CALL, "no input given; see glsl-lower --help");
     if (status == CLI_SUCCESS && arguments->via_spirv && arguments->via_writer)
         return cli_error(CLI_WRONG_CALL, "--via-spirv and --via-writer exclude each other");
+    if (status == CLI_SUCCESS && arguments->given >> OPTION_TOLERANCE & 1 && !arguments->compared)
+        return cli_error(CLI_WRONG_CALL, "--tolerance has no effect without --compare");
     if (status == CLI_SUCCESS && bit & EXECUTING && arguments->target_kind == GLL_TARGET_GLSL)
         return cli_error(CLI_WRONG_CALL, "'%s' needs a target that runs, and '%s' gives GLSL",
                          command, arguments->options.target);
@@ -223,9 +229,9 @@ int cli_parse_arguments(const char *command, unsigned bit, int count, char **wor
 
 void cli_arguments_free(cli_arguments *arguments)
 {
-    const cli_list lists[] = {arguments->inputs, arguments->defines, arguments->include_folders,
-                              arguments->sets,   arguments->loads,   arguments->sizes,
-                              arguments->saves};
+    const cli_list lists[] = {arguments->inputs, arguments->defines,  arguments->include_folders,
+                              arguments->sets,   arguments->loads,    arguments->sizes,
+                              arguments->saves,  arguments->textures, arguments->samplers};
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         free(lists[i].items);
     free((void *)arguments->options.passes);

@@ -34,6 +34,10 @@ typedef struct cli_arguments {
     cli_list loads;
     cli_list sizes; /* NAME=BYTES, and for render also WxH */
     cli_list saves;
+    cli_list textures;
+    cli_list samplers;
+    const char *compared; /* --compare, or null */
+    uint32_t tolerance;
     uint32_t glsl_flags; /* GLL_GLSL_VULKAN and the like */
     bool verbose;
     const char *expected_failures; /* a file's path, or null */

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+/* In two parts, since C promises no string of more than 4,095 bytes. */
 static const char HELP[] =
     "Usage: glsl-lower [OPTION]... INPUT...                lower or compile\n"
     "       glsl-lower link [OPTION]... STAGE... -o FOLDER lower a program's stages together\n"
@@ -45,7 +46,9 @@ static const char HELP[] =
     "  -I FOLDER           look here for #include files (--include-folder; also test)\n"
     "  --vulkan            use Vulkan's rules (default: where the shader needs them)\n"
     "  --specialize ID=V   set a specialisation constant\n"
-    "\n"
+    "\n";
+
+static const char SUBCOMMAND_HELP[] =
     "run (NAME is a variable's name or a buffer's binding):\n"
     "  --count=N           invocations along x (default 1, or a group that works together)\n"
     "  --groups=X,Y,Z      work groups, in place of --count\n"
@@ -55,6 +58,11 @@ static const char HELP[] =
     "  --save NAME=FILE    write a buffer or an output; other outputs are printed\n"
     "  --loop-budget=N     stop with an error after N iterations (also test, render)\n"
     "\n"
+    "Textures (run and render):\n"
+    "  --texture NAME=FILE.png,...  a picture, or several as layers, faces or slices\n"
+    "  --sampler NAME=WORD,...      nearest, linear or mipmap (default);\n"
+    "                               repeat (default), clamp or mirror; srgb\n"
+    "\n"
     "test:\n"
     "  --verbose               also name the tests that pass\n"
     "  --expect-failures=FILE  tests that should fail, each with its cause\n"
@@ -63,6 +71,8 @@ static const char HELP[] =
     "\n"
     "render:\n"
     "  --size=WxH          the picture's size; --set, --load and --size NAME=... are as for run\n"
+    "  --compare=FILE.png  fail if the picture differs from this one; -o is then optional\n"
+    "  --tolerance=N       let each channel differ by up to N of 255 (default 0)\n"
     "\n"
     "polyfill:\n"
     "  --prefix=P          start the functions' names with P\n"
@@ -72,6 +82,7 @@ static const char HELP[] =
 void cli_print_help(void)
 {
     fputs(HELP, stdout);
+    fputs(SUBCOMMAND_HELP, stdout);
 }
 
 void cli_print_passes(void)

@@ -34,6 +34,7 @@ scripts = {
   'edge-cases': [files('edge_cases.py'), glsl_lower, all_targets],
   'kernels': [files('kernels.py'), glsl_lower, kernel_data, all_targets, '--count=301'],
   'subcommands': [files('subcommands.py'), glsl_lower],
+  'texture-options': [files('texture_options.py'), glsl_lower],
 }
 foreach name, arguments : scripts
   test(name, python, args: ['-B', arguments], suite: 'conformance', timeout: 1200)

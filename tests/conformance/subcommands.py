@@ -5,9 +5,9 @@ import subprocess
 import sys
 import tempfile
 import unittest
-import zlib
 from pathlib import Path
 
+import png_files
 from common import DATA, call, program
 
 COMMAND = program(sys.argv.pop(1))
@@ -132,31 +132,10 @@ class Test(InFolder):
                          f"{len(files)} passed, 0 failed, 0 skipped\n")
 
 
-def read_png(path: Path) -> list[list[tuple[int, ...]]]:
-    """The rows of an 8-bit RGBA file."""
-    data, packed, at = path.read_bytes(), b"", 8
-    width, height = struct.unpack_from(">II", data, 16)
-    while at < len(data):
-        size, kind = struct.unpack_from(">I4s", data, at)
-        packed += data[at + 8:at + 8 + size] if kind == b"IDAT" else b""
-        at += size + 12
-
-    filtered = iter(zlib.decompress(packed))
-    rows = [[0] * (4 * width + 4)]
-    for _ in range(height):
-        method, row = next(filtered), [0] * 4
-        for x in range(4 * width):
-            left, up, corner = row[x], rows[-1][x + 4], rows[-1][x]
-            paeth = min(left, up, corner, key=lambda near: abs(left + up - corner - near))
-            row.append((next(filtered) + (0, left, up, (left + up) // 2, paeth)[method]) % 256)
-        rows.append(row)
-    return [[tuple(row[x:x + 4]) for x in range(4, len(row), 4)] for row in rows[1:]]
-
-
 class Render(InFolder):
-    def render(self, text: str, *options: str) -> list[list[tuple[int, ...]]]:
+    def render(self, text: str, *options: str) -> png_files.Rows:
         self.expect(0, "render", self.file("a.glsl", text), *options, "-o", self.folder / "a.png")
-        return read_png(self.folder / "a.png")
+        return png_files.read(self.folder / "a.png")
 
     def test_shadertoy_as_pasted(self) -> None:
         rows = self.render("""// No main() here.
@@ -173,7 +152,7 @@ class Render(InFolder):
 
     def test_errors_are_on_the_users_lines(self) -> None:
         for statement, message in [("c = nothing;", "nothing"),
-                                   ("c = texture(iChannel0, p);", "iChannel0")]:
+                                   ("c = texture(iChannel4, p);", "iChannel4")]:
             shader = self.file("a.glsl", f"void mainImage(out vec4 c, vec2 p)\n{{\n{statement}\n}}")
             errors = self.expect(1, "render", shader, "-o", self.folder / "a.png").stderr
             self.assertRegex(errors, f"a.glsl:3.*{message}")

@@ -23,6 +23,9 @@ typedef struct data_target {
 int data_find(const stage *s, unsigned kinds, const char *option, const char *assignment,
               data_target *target);
 
+/* How many letters must change for one name to become the other. */
+size_t data_edit_distance(const char *a, const char *b);
+
 /* Applies every --size, then every --load, then every --set. The stage's inputs must have room for
  * the invocations. Unless `is_given` is null, marks there the slots that got values. */
 int data_fill(const cli_arguments *a, stage *s, size_t invocations, bool *is_given);

@@ -135,7 +135,7 @@ static void match_element(search *s, char *name)
     s->target->element = (uint32_t)index;
 }
 
-static size_t edit_distance(const char *a, const char *b)
+size_t data_edit_distance(const char *a, const char *b)
 {
     size_t length = strnlen(b, MAX_COMPARED);
     size_t costs[MAX_COMPARED + 1];
@@ -162,7 +162,7 @@ static const char *nearest_name(const search *s)
         bool is_variable = i < st->info.variable_count;
         uint32_t slot = is_variable ? st->variables[i].slot : i - st->info.variable_count;
         const char *known = is_variable ? st->variables[i].name : st->slots[slot].name;
-        size_t distance = edit_distance(s->name, known);
+        size_t distance = data_edit_distance(s->name, known);
         if (stage_slot_is(st, slot, s->kinds) && distance < best_distance) {
             best = known;
             best_distance = distance;

@@ -1,7 +1,8 @@
 /* glsl-lower render: runs a fragment shader for every pixel of a picture, and writes a PNG. */
 #include "cli/commands.h"
-#include "cli/compile.h"
+#include "cli/execute/compare.h"
 #include "cli/execute/data.h"
+#include "cli/execute/textures.h"
 #include "cli/glsl.h"
 #include "cli/message.h"
 #include "cli/workers.h"
@@ -27,8 +28,9 @@ typedef struct picture {
     const gll_variable *colour;
     uint32_t width;
     uint32_t height;
-    pixel *pixels; /* from the top row down */
-    bool *is_set;  /* by slot: the command line gave this input its value, which the stage holds */
+    pixel *pixels;     /* from the top row down */
+    png_file expected; /* with --compare */
+    bool *is_set; /* by slot: the command line gave this input its value, which the stage holds */
     atomic_bool has_failed;
     gll_error error;
 } picture;
@@ -157,7 +159,7 @@ static int write_png(const picture *p, cli_output *output)
 
 static int draw_picture(const cli_arguments *arguments, const cli_input *input, picture *p)
 {
-    int status = cli_compile_input(arguments, input, &p->stage, &p->stats);
+    int status = textures_compile_input(arguments, input, &p->stage, &p->stats);
     if (status != CLI_SUCCESS)
         return status;
     gll_stage kind = p->stage.info.stage;
@@ -165,9 +167,11 @@ static int draw_picture(const cli_arguments *arguments, const cli_input *input, 
     if (!p->colour || (kind != GLL_STAGE_FRAGMENT && kind != GLL_STAGE_UNKNOWN))
         return cli_error(CLI_BAD_INPUT, "%s: expected a fragment shader that writes a colour",
                          input->name);
-    cli_output *output;
+    cli_output *output = NULL;
     status = set_variables(arguments, p);
-    if (status == CLI_SUCCESS)
+    if (status == CLI_SUCCESS && arguments->compared)
+        status = compare_read(arguments, p->width, p->height, &p->expected);
+    if (status == CLI_SUCCESS && arguments->output)
         status = cli_output_plan(arguments->output, input->name, &output);
     if (status != CLI_SUCCESS)
         return status;
@@ -186,14 +190,19 @@ static int draw_picture(const cli_arguments *arguments, const cli_input *input, 
         return cli_report(input, &p->error);
     if (arguments->stats)
         cli_print_stats(input, &p->stats);
-    return write_png(p, output);
+    if (output)
+        status = write_png(p, output);
+    if (status == CLI_SUCCESS && arguments->compared)
+        status = compare_pixels(arguments, &p->expected, p->pixels);
+    return status;
 }
 
 int cli_render(const cli_arguments *arguments)
 {
     cli_arguments as_fragment = *arguments;
-    if (arguments->inputs.count != 1 || !arguments->output)
-        return cli_error(CLI_WRONG_CALL, "render: expected one fragment shader, and -o OUT.png");
+    if (arguments->inputs.count != 1 || !(arguments->output || arguments->compared))
+        return cli_error(CLI_WRONG_CALL,
+                         "render: expected one fragment shader, and -o OUT.png or --compare");
     if (as_fragment.options.stage == GLL_STAGE_UNKNOWN)
         as_fragment.options.stage = GLL_STAGE_FRAGMENT;
     as_fragment.glsl_flags |= GLL_GLSL_SHADERTOY;
@@ -208,6 +217,7 @@ int cli_render(const cli_arguments *arguments)
     status = draw_picture(&as_fragment, &input, &p);
     stage_close(&p.stage);
     free(p.pixels);
+    free(p.expected.pixels);
     free(p.is_set);
     cli_input_free(&input);
     return status;

@@ -1,7 +1,7 @@
 /* glsl-lower run: one dispatch of a shader on the data that the command line gives. */
 #include "cli/commands.h"
-#include "cli/compile.h"
 #include "cli/execute/data.h"
+#include "cli/execute/textures.h"
 #include "cli/message.h"
 #include "cli/workers.h"
 #include "pipeline/memory.h"
@@ -209,7 +209,7 @@ int cli_run(const cli_arguments *arguments)
         return CLI_BAD_INPUT;
 
     run r = {arguments, .saves = must_allocate(arguments->saves.count, sizeof *r.saves)};
-    int status = cli_compile_input(arguments, &input, &r.stage, &r.stats);
+    int status = textures_compile_input(arguments, &input, &r.stage, &r.stats);
     if (status == CLI_SUCCESS)
         status = run_stage(&r, &input);
     stage_close(&r.stage);

@@ -253,23 +253,30 @@ static void compile_and_keep_words(gll_job *job, void *context)
     a->kept_words = util_duplicate(job->arena, a->result.spirv.words, a->kept_size);
 }
 
-/* The site speaks GLSL ES 3.00, but shaders in its style often use what desktop GLSL adds. If both
- * fail, the error is that of the one that got further. */
-static front_module compile_shadertoy(gll_job *job, attempt a, const char *completed)
+/* The site speaks GLSL ES 3.00, but shaders in its style often use what desktop GLSL adds. A
+ * channel of the wrong type shows as a mismatch of types, and only such an error calls for other
+ * guesses. If all fail, the error is that of the one that got furthest. */
+static front_module compile_shadertoy(gll_job *job, attempt a, const front_file *file)
 {
-    static const char *const versions[] = {"300 es", "460"};
+    static const char *const versions[] = {"#version 300 es\n", "#version 460\n"};
     gll_glsl_source source = *a.input.sources;
     a.input.sources = &source;
     gll_error furthest = {0};
     for (size_t i = 0; i < UTIL_COUNT(versions); i++) {
-        source.text = gll_arena_format(job->arena, "#version %s\n%s", versions[i], completed);
-        source.size = strlen(source.text);
-        gll_error error = {.size = sizeof error};
-        if (gll_job_run(job, compile_and_keep_words, &a, &error) == GLL_OK)
-            return (front_module){gll_spirv_read(job, a.kept_words, a.kept_size),
-                                  a.result.language};
-        if (error.line >= furthest.line)
-            furthest = error;
+        for (unsigned guess = 0;
+             (source.text = gll_front_complete_shadertoy(job->arena, file, versions[i], guess));
+             guess++) {
+            source.size = strlen(source.text);
+            gll_error error = {.size = sizeof error};
+            if (gll_job_run(job, compile_and_keep_words, &a, &error) == GLL_OK)
+                return (front_module){gll_spirv_read(job, a.kept_words, a.kept_size),
+                                      a.result.language};
+            if (error.line > furthest.line || (error.line == furthest.line && guess == 0))
+                furthest = error;
+            if (guess == 0 && !strstr(error.message, "no matching overloaded function") &&
+                !strstr(error.message, "cannot convert"))
+                break;
+        }
     }
     gll_fail_with(job, &furthest);
 }
@@ -281,9 +288,8 @@ front_module gll_front_compile(gll_job *job, const gll_glsl_input *given, front_
     check_input(job, &a.input);
     if (a.input.flags & GLL_GLSL_SHADERTOY && a.input.source_count == 1) {
         const front_file *source = read_source(&(front_files){.job = job, .input = &a.input}, 0);
-        const char *completed = gll_front_complete_shadertoy(job->arena, source);
-        if (completed)
-            return compile_shadertoy(job, a, completed);
+        if (gll_front_is_shadertoy(source->tokens))
+            return compile_shadertoy(job, a, source);
     }
     compile_and_mend(job, &a);
     return a.result;

@@ -23,8 +23,12 @@ bool gll_front_needs_vulkan(util_arena *arena, scan_version version, const scan_
 /* Whether an int argument converts only to floating point. */
 bool gll_front_has_older_overloading(const front_language *language);
 
-/* shadertoy.c. The source with all that the site supplies, but no #version; or null if it is no
- * Shadertoy shader. Its lines keep their numbers. */
-const char *gll_front_complete_shadertoy(util_arena *arena, const front_file *source);
+/* shadertoy.c */
+bool gll_front_is_shadertoy(const scan_token *tokens);
+
+/* The source with all that the site supplies; its lines keep their numbers. Guesses at the types
+ * of its channels count from 0, and past the last one this gives null. */
+const char *gll_front_complete_shadertoy(util_arena *arena, const front_file *source,
+                                         const char *version_line, unsigned guess);
 
 #endif

@@ -1,16 +1,16 @@
 /* Completes a Shadertoy shader, which has a mainImage in place of main and declares none of the
- * site's uniforms. */
+ * site's uniforms. The site lets its user choose each channel's type, so we have to guess. */
 #include "source/glslang/language.h"
 
 static const char prologue[] =
     "precision highp float;\n"
     "precision highp int;\n"
+    "precision highp sampler3D;\n"
     "#define HW_PERFORMANCE 1\n"
     "uniform vec3 iResolution, iChannelResolution[4];\n"
     "uniform float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];\n"
     "uniform int iFrame;\n"
     "uniform vec4 iMouse, iDate;\n"
-    "uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;\n"
     "out vec4 shadertoy_colour;\n"
     "void mainImage(out vec4, in vec2);\n"
     "void main() {\n"
@@ -19,7 +19,7 @@ static const char prologue[] =
     "}\n"
     "#line 1\n";
 
-static bool is_shadertoy(const scan_token *tokens)
+bool gll_front_is_shadertoy(const scan_token *tokens)
 {
     bool has_main_image = false;
     scan_for_each (token, tokens) {
@@ -31,11 +31,40 @@ static bool is_shadertoy(const scan_token *tokens)
     return has_main_image;
 }
 
-const char *gll_front_complete_shadertoy(util_arena *arena, const front_file *source)
+static bool mentions(const scan_token *tokens, const char *name)
 {
-    if (!is_shadertoy(source->tokens))
-        return NULL;
+    scan_for_each (token, tokens)
+        if (scan_is(token, name))
+            return true;
+    return false;
+}
+
+/* The guess has a digit for each channel that is mentioned. Returns whether it has no more. */
+static bool declare_channels(util_text *out, const scan_token *tokens, unsigned guess)
+{
+    static const char *const types[] = {"sampler2D", "samplerCube", "sampler3D"};
+    static const char *const names[] = {"iChannel0", "iChannel1", "iChannel2", "iChannel3"};
+    for (unsigned channel = 0; channel < UTIL_COUNT(names); channel++) {
+        unsigned choices = mentions(tokens, names[channel]) ? UTIL_COUNT(types) : 1;
+        util_put(out, gll_arena_format(out->arena,
+                                       "#ifndef GLL_CHANNEL%u\n"
+                                       "#define GLL_CHANNEL%u %s\n"
+                                       "#endif\n"
+                                       "uniform highp GLL_CHANNEL%u %s;\n",
+                                       channel, channel, types[guess % choices], channel,
+                                       names[channel]));
+        guess /= choices;
+    }
+    return guess == 0;
+}
+
+const char *gll_front_complete_shadertoy(util_arena *arena, const front_file *source,
+                                         const char *version_line, unsigned guess)
+{
     util_text out = {.arena = arena};
+    util_put(&out, version_line);
+    if (!declare_channels(&out, source->tokens, guess))
+        return NULL;
     util_put(&out, prologue);
     scan_editor editor = {&out, source->text};
     const scan_token *version = source->tokens;
