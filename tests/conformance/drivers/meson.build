@@ -75,3 +75,20 @@ if is_variable('glsl_lower') and adapters_dep.found()
     test(name, python, args: ['-B', arguments], suite: drivers_suite, timeout: 900)
   endforeach
 endif
+
+draw_libraries = [dependency('egl', required: false), dependency('opengl', required: false)]
+if is_variable('glsl_lower') and adapters_dep.found() and draw_libraries[0].found() and draw_libraries[1].found()
+  llvmpipe_draw = executable(
+    'llvmpipe-draw',
+    '../../bench/peers/llvmpipe_draw.c',
+    dependencies: [draw_libraries, png, libm],
+    override_options: test_options,
+  )
+  test(
+    'pictures',
+    python,
+    args: ['-B', files('../pictures.py'), glsl_lower, llvmpipe_draw, all_targets, '--sizes=75x43', '--shrink=4'],
+    suite: drivers_suite,
+    timeout: 900,
+  )
+endif

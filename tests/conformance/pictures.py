@@ -1,0 +1,72 @@
+"""Draws each shader of tests/data/fragments, and holds the picture to llvmpipe's.
+
+Two pictures are alike if their channels differ by at most 2 on average, and at most 2% of the
+pixels have a channel more than 8 apart."""
+
+import csv
+import sys
+import tempfile
+from pathlib import Path
+
+import make_textures
+import png_files
+from common import DATA, argument_parser, call, check_call, program, runnable, skip
+
+FRAGMENTS = DATA / "fragments"
+
+
+def distance(ours: png_files.Rows, theirs: png_files.Rows) -> tuple[float, float]:
+    """The mean difference of the channels, and the share of pixels that are far apart."""
+    pixels = [[abs(a - b) for a, b in zip(*pair, strict=True)]
+              for rows in zip(ours, theirs, strict=True) for pair in zip(*rows, strict=True)]
+    return (sum(map(sum, pixels)) / (4 * len(pixels)),
+            sum(max(pixel) > 8 for pixel in pixels) / len(pixels))
+
+
+def options_for(textures: str, folder: Path) -> tuple[list[str], list[str]]:
+    """Ours and the peer's, from words such as scene=odd.png:nearest,clamp."""
+    ours, theirs = [], []
+    for texture in textures.split():
+        name, rest = texture.split("=")
+        file, _, words = rest.partition(":")
+        ours += [f"--texture={name}={folder / file}"] + [f"--sampler={name}={words}"] * bool(words)
+        theirs += ["-t", f"{name}={folder / rest}"]
+    return ours, theirs
+
+
+def main() -> bool:
+    parser = argument_parser(__doc__)
+    parser.add_argument("peer", type=program, help="llvmpipe_draw")
+    parser.add_argument("--sizes", default="1280x720,301x173", help="with commas between")
+    parser.add_argument("--textures", type=Path, help="a folder that make_textures.py has filled")
+    parser.add_argument("--shrink", type=int, default=1, help="or else make them N times smaller")
+    arguments = parser.parse_args()
+    targets = runnable(arguments.command, arguments.targets)
+    ways = [[f"--target={target}"] for target in targets] + [["--target=host", "--relaxed"]]
+
+    all_alike = True
+    with tempfile.TemporaryDirectory() as name, (FRAGMENTS / "INDEX.tsv").open() as index:
+        folder, picture = Path(name), Path(name) / "picture.png"
+        if call(arguments.peer, "-s", "1x1", FRAGMENTS / "grid.frag").returncode != 0:
+            skip("llvmpipe does not draw here")
+        if not arguments.textures:
+            make_textures.write(folder, shrink=arguments.shrink)
+        for row in csv.DictReader(index, delimiter="\t"):
+            shader = FRAGMENTS / f"{row['shader']}.frag"
+            ours, theirs = options_for(row["textures"], arguments.textures or folder)
+            for size in arguments.sizes.split(","):
+                check_call(arguments.peer, "-s", size, "-r", 1, "-o", picture, *theirs, shader)
+                expected = png_files.read(picture)
+                for way in ways:
+                    check_call(arguments.command, "render", shader, f"--size={size}", *way, *ours,
+                               "-o", picture)
+                    mean, far = distance(png_files.read(picture), expected)
+                    is_alike = mean <= 2 and far <= 0.02
+                    all_alike &= is_alike
+                    print("alike " if is_alike else "UNLIKE", shader.name, size, *way,
+                          f"mean {mean:.2f}, far {far:.2%}")
+    return all_alike
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
