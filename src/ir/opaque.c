@@ -54,6 +54,7 @@ const ir_type *gll_ir_opaque_type(ir_shader *shader, gll_location at, ir_opaque 
         .base = IR_OPAQUE,
         .alignment = is_counter ? 4 : 1,
         .size = is_counter ? 4 : 0,
+        .opaque_kinds = (uint8_t)(1u << opaque.kind),
         .opaque = opaque,
         .owner = shader,
     };

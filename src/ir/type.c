@@ -84,6 +84,7 @@ static void add_parts(ir_type *whole, gll_location at, const ir_type *part, uint
     whole->depth = UTIL_MAX(whole->depth, part->depth + 1);
     whole->alignment = UTIL_MAX(whole->alignment, part->alignment);
     whole->contains |= part->contains;
+    whole->opaque_kinds |= part->opaque_kinds;
     whole->is_concrete &= part->is_concrete;
 }
 

@@ -129,6 +129,7 @@ struct gll_type {
     uint32_t size;        /* in bytes, without an unsized array's elements */
     uint32_t components;  /* all its scalars, likewise */
     ir_type_set contains; /* the scalar types anywhere in it */
+    uint8_t opaque_kinds; /* a bit for each gll_opaque_kind anywhere in it */
     bool is_concrete;     /* nothing in it is opaque, undefined, unknown or unsized */
     bool is_block;        /* an interface block: its members are the names that a host knows */
     bool is_implied;      /* a struct known only from a constant of an IR_UNDEFINED type */

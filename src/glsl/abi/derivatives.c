@@ -32,13 +32,9 @@ static const derivative *find_row(const ir_value *value)
     return NULL;
 }
 
-bool gll_abi_takes_derivatives(const ir_value *value, gll_stage stage)
+bool gll_abi_takes_derivatives(const ir_value *value)
 {
-    if (value->kind != IR_TEXTURE)
-        return find_row(value) || ir_is_op(value, IR_interpolate_at_offset);
-    ir_texture_op op = value->texture_op;
-    return stage == GLL_STAGE_FRAGMENT &&
-           (op == IR_TEXTURE_TEX || op == IR_TEXTURE_TXB || op == IR_TEXTURE_LOD);
+    return find_row(value) || ir_is_op(value, IR_interpolate_at_offset);
 }
 
 static ir_value *difference(ir_iter *it, ir_value *value, uint32_t along, uint32_t cleared)

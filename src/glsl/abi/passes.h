@@ -45,7 +45,7 @@ void gll_abi_lower_counters(ir_shader *shader, abi_usage *usage);
 bool gll_abi_lower_images(ir_shader *shader, abi_usage *usage);
 
 /* Whether a node is a derivative, or will be lowered to some. */
-bool gll_abi_takes_derivatives(const ir_value *value, gll_stage stage);
+bool gll_abi_takes_derivatives(const ir_value *value);
 
 /* Returns whether the shader takes any. */
 bool gll_abi_lower_derivatives(ir_shader *shader);

@@ -3,7 +3,6 @@
 
 typedef struct walker {
     gll_job *job;
-    gll_stage stage;
     abi_usage usage;
 } walker;
 
@@ -43,7 +42,7 @@ static inline void walk_value(walker *w, const ir_value *value, bool is_used_who
 
 static void walk_computation(walker *w, const ir_value *value)
 {
-    w->usage.has_derivatives |= gll_abi_takes_derivatives(value, w->stage);
+    w->usage.has_derivatives |= gll_abi_takes_derivatives(value);
     if (is_x_of_variable(value)) {
         use_variable(w, value->src[0]->var, value->at);
         return;
@@ -153,7 +152,6 @@ abi_usage gll_abi_find_usage(ir_shader *shader)
     gll_job *job = shader->job;
     walker w = {
         .job = job,
-        .stage = shader->stage,
         .usage.uses = UTIL_NEW_ARRAY(job->scratch, abi_use, shader->var_count),
         .usage.count = shader->var_count,
     };

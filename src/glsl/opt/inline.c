@@ -285,20 +285,10 @@ static bool is_copied_out(const ir_var *parameter)
     return parameter->mode == IR_MODE_OUT || parameter->mode == IR_MODE_INOUT;
 }
 
-static bool has_opaque_part(const ir_type *type)
-{
-    if (type->is_concrete)
-        return false;
-    for (uint32_t i = 0; type->base == IR_STRUCT && i < type->length; i++)
-        if (has_opaque_part(type->members[i].type))
-            return true;
-    return type->base == IR_ARRAY ? has_opaque_part(type->element) : type->base == IR_OPAQUE;
-}
-
 /* No temporary can hold a sampler, an image or a counter, so the argument stands for itself. */
 static bool passes_by_name(const ir_var *parameter, const ir_value *argument)
 {
-    return ir_root_var(argument) && !is_copied_out(parameter) && has_opaque_part(parameter->type);
+    return ir_root_var(argument) && !is_copied_out(parameter) && parameter->type->opaque_kinds;
 }
 
 static void pass_argument(inliner *in, ir_block *to, const ir_var *parameter, ir_value *argument)

@@ -188,6 +188,32 @@ TEST_P(Interface, ASubpassInputIsReadAtTheFragment)
     EXPECT_EQ(reds(program.run(at_indices({0, 0}))), (std::vector<double>{11, 12}));
 }
 
+// The second level is 50. The first lookup's coordinates lie a whole texture apart.
+TEST_P(Interface, OnlyAFragmentDerivesItsLevel)
+{
+    auto lookup_in = [](const string &stage, const string &clamp) {
+        return support::read_shader(
+            "(stage " + stage +
+            ") (declare (uniform) sampler2D T) (declare (shader_in) vec4 P)"
+            "(declare (shader_out) vec4 result) (function main (signature void (parameters) ("
+            "(assign (xyzw) (var_ref result) (tex vec4 (var_ref T) (swiz xy (var_ref P)) 0 0 1 "
+            "() " +
+            clamp + ")))))");
+    };
+    gll_texture_layout layout = {2, 2, 1, 1, 2};
+    const float texels[] = {10, 11, 12, 13, 50};
+    std::vector<uint8_t> bytes(gll_texture_pack(&layout, "r32f", GLL_DIMENSION_2D, 0));
+    memcpy(bytes.data(), texels, sizeof texels);
+    for (auto [stage, clamp, red] : {std::tuple{"fragment", "()", 50},
+                                     {"vertex", "()", 10},
+                                     {"vertex", "(constant float (0.5))", 30}}) {
+        rig::Program program(lookup_in(stage, clamp), GetParam(), {floats()});
+        program.give("T", bytes, {layout});
+        auto results = program.run({{{0.25f, 0.25f}}, {{1.25f, 0.25f}}, {{0.25f, 1.25f}}, {}});
+        EXPECT_EQ(results[0][0], red) << stage << clamp;
+    }
+}
+
 TEST_P(Interface, ALayoutThatDoesNotFitIsRefused)
 {
     auto shader = rig::fragment_shader("uniform sampler2D T;", "result = texture(T, P.xy);");
@@ -227,6 +253,26 @@ TEST(States, FaultsAreNamed)
     EXPECT_ERROR(compile({floats("T", gll_wrap(7))}), "no such wrap");
     EXPECT_ERROR(compile({{size, "T[0]", "r8"}, {size, "T[1]", "rg8"}}), "need one format");
     EXPECT_ERROR(compile({{0, "T"}}), "gll_texture_state.size is 0");
+}
+
+TEST(States, EachOfManyElementsMayHaveOne)
+{
+    auto shader = rig::fragment_shader("uniform sampler2D T[3000];",
+                                       "result = textureLod(T[int(A.x)], P.xy, 0.0);");
+    std::vector<string> names;
+    std::vector<gll_texture_state> states;
+    for (int i = 0; i < 3000; i++)
+        names.push_back("T[" + std::to_string(i) + "]");
+    for (int i = 0; i < 3000; i++)
+        states.push_back(floats(names[i].c_str(), i % 2 ? GLL_WRAP_CLAMP : GLL_WRAP_REPEAT));
+    states.push_back(floats("T[0]", GLL_WRAP_CLAMP)); // the first of a name counts
+    rig::Program program(shader, {"interp"}, states);
+    Counting{10, 20}.give(program, "T");
+    EXPECT_EQ(reds(program.run(at_indices({0, 1}, 1.25f))), (std::vector<double>{10, 21}));
+
+    for (int i = 0; i < 3000; i++)
+        states[i].sampler.lod_bias = float(i);
+    EXPECT_ERROR(rig::Program(shader, {"interp"}, states), "among 64 different samplers");
 }
 
 TEST(Packing, LevelsLieEndToEnd)

@@ -2,6 +2,7 @@
 // with other formats, samplers and coordinates.
 #include "rig.h"
 
+#include <algorithm>
 #include <cmath>
 #include <gtest/gtest.h>
 
@@ -156,7 +157,11 @@ class Case
     {
         Lookup lookup = lookup_of(inputs, i);
         Vector exact = expected(lookup, inputs[i]), low = exact, high = exact;
-        for (int errors = 0; errors <= 16; errors++) {
+        // The extremes lie at the bound's ends, or at a whole level within it.
+        double lod = query_lod(texture, lookup)[1];
+        double to_whole = std::abs(std::round(lod) - lod) < LOD_ERROR ? std::round(lod) - lod : 0;
+        const double lod_errors[] = {-LOD_ERROR, LOD_ERROR, to_whole, 0};
+        for (int errors = 0; errors <= 24; errors++) {
             bool is_within = true;
             for (int c = 0; c < 4; c++) {
                 double slack = texture.format.is_integer() && form_ != 'q' ? 0 : VALUE_ERROR;
@@ -168,7 +173,7 @@ class Case
                 return testing::AssertionSuccess();
             for (int axis = 0; axis < 3; axis++)
                 lookup.texel_error[axis] = errors >> axis & 1 ? TEXEL_ERROR : -TEXEL_ERROR;
-            lookup.lod_error = errors & 8 ? LOD_ERROR : -LOD_ERROR;
+            lookup.lod_error = lod_errors[errors / 8];
             Vector other = expected(lookup, inputs[i]);
             for (int c = 0; c < 4; c++) {
                 low[c] = std::min(low[c], other[c]);

@@ -1,9 +1,9 @@
 /* Textures and samplers go. In a struct each leaves an empty struct, so the members keep their
  * numbers, and hosts see only the others:
  *
- *     uniform sampler2D sky;
- *     uniform struct { sampler2D map; float gain; } m;     uniform struct { empty map; float gain;
- * } m;
+ *     uniform sampler2D sky;    uniform struct { sampler2D map; float gain; } m;
+ * becomes
+ *                               uniform struct { struct {} map; float gain; } m;
  */
 #include "glsl/abi/sample/erase.h"
 
@@ -20,7 +20,7 @@ typedef struct eraser {
 static bool is_dropped(const ir_var *var)
 {
     return ir_without_arrays(var->type)->base == IR_OPAQUE &&
-           gll_sample_holds_textures(var->type, false);
+           sample_holds_textures(var->type, false);
 }
 
 static const ir_type *without_textures(eraser *e, gll_location at, const ir_type *type);
@@ -40,7 +40,7 @@ static const ir_type *rebuild_struct(eraser *e, gll_location at, const ir_type *
 
 static const ir_type *without_textures(eraser *e, gll_location at, const ir_type *type)
 {
-    if (!gll_sample_holds_textures(type, e->with_images))
+    if (!sample_holds_textures(type, e->with_images))
         return type;
     if (type->base == IR_OPAQUE)
         return e->empty;

@@ -6,7 +6,7 @@
  */
 #include "glsl/abi/sample/lookup.h"
 
-/* What the texture and the operation leave of a sampler's choices. */
+/* What the texture leaves of a sampler's choices. */
 static gll_sampler effective_sampler(const sample_texture *texture, gll_sampler sampler)
 {
     if (ir_colour_base(texture->format) != IR_FLOAT) {

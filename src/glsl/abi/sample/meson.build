@@ -5,6 +5,7 @@ core_sources += files(
   'cube.c',
   'detail.c',
   'erase.c',
+  'functions.c',
   'lookup.c',
   'memory.c',
   'operands.c',

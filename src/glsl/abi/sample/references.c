@@ -15,22 +15,11 @@ typedef struct sample_variable {
     ir_var *indices[2];     /* those of the texture and the sampler there */
 } sample_variable;
 
-bool gll_sample_holds_textures(const ir_type *type, bool or_images)
-{
-    type = ir_without_arrays(type);
-    for (uint32_t i = 0; !type->is_concrete && type->base == IR_STRUCT && i < type->length; i++) {
-        if (gll_sample_holds_textures(type->members[i].type, or_images))
-            return true;
-    }
-    return type->base == IR_OPAQUE && type->opaque.kind != GLL_OPAQUE_COUNTER &&
-           (or_images || type->opaque.kind != GLL_OPAQUE_IMAGE);
-}
-
 static void note_varying_index(ir_iter *it, ir_value *value)
 {
     sample_variable *variables = it->context;
     if (value->kind == IR_ARRAY_REF && !ir_is_constant(value->src[1]) &&
-        gll_sample_holds_textures(value->type, true) && ir_root_var(value))
+        sample_holds_textures(value->type, true) && ir_root_var(value))
         variables[ir_root_var(value)->id].has_varying_index = true;
 }
 
@@ -41,7 +30,7 @@ sample_references gll_sample_find_references(ir_shader *shader, bool with_images
     bool has_arrays = false;
     ir_for_each_stmt (stmt, &shader->body) {
         has_arrays |= stmt->kind == IR_DECLARE && stmt->var->type->base != IR_OPAQUE &&
-                      gll_sample_holds_textures(stmt->var->type, with_images);
+                      sample_holds_textures(stmt->var->type, with_images);
     }
     if (has_arrays)
         gll_ir_iterate(shader, &(ir_visitor){.value = note_varying_index, .context = variables});
@@ -147,10 +136,10 @@ void gll_sample_follow_copies(sample_references *references, ir_iter *it, ir_stm
 {
     ir_builder *b = &it->builder;
     if (stmt->kind == IR_DECLARE) {
-        if (ir_is_private(stmt->var) && gll_sample_holds_textures(stmt->var->type, false))
+        if (ir_is_private(stmt->var) && sample_holds_textures(stmt->var->type, false))
             declare_indices(references, it, stmt->var);
     } else if (stmt->kind == IR_ASSIGN) {
-        if (gll_sample_holds_textures(stmt->src[0]->type, false))
+        if (sample_holds_textures(stmt->src[0]->type, false))
             note_copy(references, it, stmt->src[0],
                       gll_sample_resolve(references, b, stmt->src[1]));
     } else if (stmt->kind == IR_CALL && stmt->function->intrinsic == IR_INTRINSIC_combine_sampler) {

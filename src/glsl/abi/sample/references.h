@@ -31,7 +31,11 @@ typedef struct sample_references {
 } sample_references;
 
 /* Whether a texture, a sampler or a subpass input is in the type, or else perhaps an image. */
-bool gll_sample_holds_textures(const ir_type *type, bool or_images);
+static inline bool sample_holds_textures(const ir_type *type, bool or_images)
+{
+    return type->opaque_kinds &
+           ~(1u << GLL_OPAQUE_COUNTER | (unsigned)!or_images << GLL_OPAQUE_IMAGE);
+}
 
 sample_references gll_sample_find_references(ir_shader *shader, bool with_images);
 

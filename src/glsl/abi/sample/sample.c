@@ -1,4 +1,4 @@
-/* Replaces each texture lookup by reads from buffers. Equal lookups share a function:
+/* Replaces each texture lookup by reads from buffers. For example:
  *
  *     uniform sampler2D sky;            buffer sky_texels, sky_layout;
  *                                       vec4 sky_tex(vec2 p, vec2 dx, vec2 dy) { see lookup.h }
@@ -10,127 +10,62 @@
 #include "glsl/abi/reached.h"
 #include "glsl/abi/sample/buffers.h"
 #include "glsl/abi/sample/erase.h"
+#include "glsl/abi/sample/functions.h"
 #include "glsl/abi/sample/operands.h"
 #include "glsl/abi/sample/state.h"
-#include "ir/share.h"
-#include "ir/texture.h"
+
+enum { MOST_SAMPLERS = 64 };
 
 typedef struct sampler_pass {
     bool is_alone; /* it is named as a pass, and not among the ABI's, so images stay */
     bool has_derivatives;
     sample_references references;
     sample_buffers buffers;
-    util_map functions;   /* by signature */
-    ir_block definitions; /* of those */
+    sample_functions functions;
     ir_var *fragment_position;
 } sampler_pass;
 
-/* ---- A function for each kind of lookup ---- */
-
-/* It has no padding, since it is a key. */
-typedef struct signature {
-    const sample_texture *texture;
-    const gll_sampler *sampler;
-    const ir_type *result;
-    const ir_type *operands[SAMPLE_OPERAND_COUNT];
-    uintptr_t op;
-} signature;
-
-static ir_function *define_function(sampler_pass *p, ir_builder *b, const signature *s)
-{
-    static const char *const NAMES[SAMPLE_OPERAND_COUNT] = {
-        "element", "coordinate", "layer",      "offset",     "reference",
-        "lod",     "min_lod",    "gradient_x", "gradient_y", "number"};
-    const char *name = gll_arena_format(b->shader->arena, "%s_%s%u", s->texture->info.name,
-                                        gll_ir_texture_forms[s->op].name, p->functions.count);
-    ir_function *function = gll_ir_function(b, name, s->result);
-    sample_lookup l = {b, &function->body, (ir_texture_op)s->op, s->texture, *s->sampler, {0}};
-    for (unsigned i = 0; i < SAMPLE_OPERAND_COUNT; i++) {
-        if (s->operands[i])
-            l.operands[i] =
-                ir_load(b, gll_ir_add_parameter(b, function, NAMES[i], s->operands[i], IR_MODE_IN));
-    }
-    ir_value *result = gll_sample_fit_result(&l, gll_sample_look_up(&l), s->result);
-    gll_ir_link(l.block, NULL, gll_ir_statement(b, IR_RETURN, result));
-    gll_ir_append(b, &p->definitions, gll_ir_define(b, function));
-    return function;
-}
-
-static ir_stmt *call_function(sampler_pass *p, const sample_lookup *l, const gll_sampler *sampler,
-                              ir_value *target)
-{
-    util_arena *arena = l->b->shader->job->scratch;
-    signature *s = UTIL_NEW(arena, signature);
-    *s = (signature){l->texture, sampler, target->type, .op = l->op};
-    ir_value *arguments[SAMPLE_OPERAND_COUNT];
-    unsigned count = 0;
-    for (unsigned i = 0; i < SAMPLE_OPERAND_COUNT; i++) {
-        if (l->operands[i]) {
-            s->operands[i] = l->operands[i]->type;
-            arguments[count++] = l->operands[i];
-        }
-    }
-    void **function = gll_map_entry(arena, &p->functions, s, sizeof *s);
-    if (!*function)
-        *function = define_function(p, l->b, s);
-    return gll_ir_call(l->b, *function, target, count, arguments);
-}
-
 /* ---- Samplers ---- */
 
-/* A sampler, and for which elements of an array with a varying index it is meant. */
-typedef struct choice {
-    const gll_sampler *sampler;
-    ir_value *applies; /* null for the first, which takes the rest */
-} choice;
-
-typedef UTIL_ARRAY(choice) choices;
-
-static bool is_filtered(ir_texture_op op)
+static bool uses_sampler(ir_texture_op op)
 {
-    return strchr(gll_ir_texture_forms[op].layouts[0], 'p') || op == IR_TEXTURE_TG4;
+    return op == IR_TEXTURE_TEX || op == IR_TEXTURE_TXB || op == IR_TEXTURE_TXL ||
+           op == IR_TEXTURE_TXD || op == IR_TEXTURE_TG4 || op == IR_TEXTURE_LOD;
 }
 
-static choices find_samplers(sampler_pass *p, ir_builder *b, const sample_reference *reference)
+static void add_sampler(const sample_lookup *l, sample_choices *choices, const gll_sampler *sampler,
+                        ir_value *applies)
 {
-    util_arena *arena = b->shader->job->scratch;
-    const lower_plan *plan = p->buffers.plan;
-    choices found = {0};
-    util_push(arena, &found,
-              (choice){&gll_sample_state_of(&p->buffers, b, reference)->sampler, NULL});
-    for (size_t i = 0; reference->index && i < plan->texture_count; i++) {
-        const gll_texture_state *state = &plan->textures[i];
-        int64_t element = gll_sample_named_element(state, reference->path);
-        if (element < 0 || gll_sample_named_state(plan, state->name) != state)
+    gll_job *job = l->b->shader->job;
+    util_for_each (choice, choices) {
+        if (!gll_sample_same_sampler(choice->sampler, sampler))
             continue;
-        ir_value *applies = ir_equal_imm(b, reference->index, element);
-        uint32_t same = 0;
-        while (same < found.count &&
-               !gll_sample_same_sampler(found.items[same].sampler, &state->sampler))
-            same++;
-        if (same == found.count)
-            util_push(arena, &found, (choice){&state->sampler, applies});
-        else if (same > 0)
-            found.items[same].applies = ir_logic_or(b, found.items[same].applies, applies);
+        if (choice->applies)
+            choice->applies =
+                sample_keep(l, "applies", ir_logic_or(l->b, choice->applies, applies));
+        return;
     }
-    return found;
+    if (choices->count == MOST_SAMPLERS)
+        gll_fail(job, GLL_ERROR_LIMIT, l->b->at,
+                 "an index may choose among %d different samplers for '%s', and no more",
+                 MOST_SAMPLERS, l->texture->info.name);
+    util_push(job->scratch, choices, (sample_choice){sampler, applies});
 }
 
-/* if (second applies) { a call } else if (third applies) { a call } ... else { the first's } */
-static void call_for_each_sampler(sampler_pass *p, sample_lookup *l, choices samplers,
-                                  ir_value *target)
+/* Several, if the index varies and elements have states of their own. */
+static sample_choices find_samplers(sampler_pass *p, const sample_lookup *l,
+                                    const sample_reference *reference)
 {
-    for (unsigned i = 0; samplers.count > 1 && i < SAMPLE_OPERAND_COUNT; i++)
-        l->operands[i] = sample_keep(l, "operand", l->operands[i]);
-    ir_block *block = l->block;
-    for (uint32_t i = 1; i < samplers.count; i++) {
-        ir_stmt *branch = gll_ir_statement(l->b, IR_IF, samplers.items[i].applies);
-        gll_ir_link(block, NULL, branch);
-        gll_ir_link(&branch->blocks[0], NULL,
-                    call_function(p, l, samplers.items[i].sampler, target));
-        block = &branch->blocks[1];
+    const lower_plan *plan = p->buffers.plan;
+    sample_choices choices = {0};
+    add_sampler(l, &choices, &gll_sample_state_of(&p->buffers, l->b, reference)->sampler, NULL);
+    for (size_t i = 0; reference->index && i < plan->texture_count; i++) {
+        int64_t element = gll_sample_named_element(&plan->textures[i], reference->path);
+        if (element >= 0)
+            add_sampler(l, &choices, &plan->textures[i].sampler,
+                        ir_equal_imm(l->b, reference->index, element));
     }
-    gll_ir_link(block, NULL, call_function(p, l, samplers.items[0].sampler, target));
+    return choices;
 }
 
 /* ---- Lookups ---- */
@@ -154,19 +89,19 @@ static void lower_lookup(ir_iter *it, ir_value *value)
     b->simplifies = true;
     sample_handle handle = gll_sample_resolve(&p->references, b, value->src[IR_TEXTURE_SAMPLER]);
     sample_lookup l = start_lookup(p, it, &handle.texture);
-    if (is_filtered(value->texture_op))
+    if (uses_sampler(value->texture_op))
         gll_sample_texture(&p->buffers, b, &handle.sampler);
     else
         handle.sampler.index = NULL;
 
-    choices samplers = find_samplers(p, b, &handle.sampler);
+    sample_choices samplers = find_samplers(p, &l, &handle.sampler);
     bool needs_lod = value->texture_op == IR_TEXTURE_LOD;
     util_for_each (each, &samplers)
         needs_lod |= gll_sample_needs_lod(l.texture, each->sampler);
     gll_sample_take_operands(&l, value, needs_lod && p->has_derivatives);
 
     ir_value *result = ir_load(b, gll_ir_temporary(b, "sampled", value->type));
-    call_for_each_sampler(p, &l, samplers, result);
+    gll_sample_call(&p->functions, &l, &samplers, result);
     gll_ir_replace(it, result);
     b->simplifies = false;
 }
@@ -217,7 +152,7 @@ static bool needs_layout(const ir_type *type, bool is_whole_variable, bool with_
 {
     if (ir_is_opaque(type, GLL_OPAQUE_IMAGE))
         return with_images && (!is_whole_variable || type->opaque.is_multisampled);
-    return gll_sample_holds_textures(type, with_images);
+    return sample_holds_textures(type, with_images);
 }
 
 static void lower_statement(ir_iter *it, ir_stmt *stmt)
@@ -234,7 +169,7 @@ static void lower_statement(ir_iter *it, ir_stmt *stmt)
 
 /* Returns whether there is anything to do. A shader that states no stage is taken for a fragment
  * shader, unless it has a work group or a position. */
-static bool survey(sampler_pass *p, const ir_shader *shader, bool *has_structs)
+static bool read_declarations(sampler_pass *p, const ir_shader *shader, bool *has_structs)
 {
     bool has_textures = false;
     bool may_be_fragment = shader->stage == GLL_STAGE_UNKNOWN && !shader->group_size[0];
@@ -242,7 +177,7 @@ static bool survey(sampler_pass *p, const ir_shader *shader, bool *has_structs)
         if (stmt->kind != IR_DECLARE)
             continue;
         ir_var *var = stmt->var;
-        bool holds = !var->type->is_concrete && needs_layout(var->type, true, !p->is_alone);
+        bool holds = needs_layout(var->type, true, !p->is_alone);
         has_textures |= holds;
         *has_structs |= holds && ir_without_arrays(var->type)->base == IR_STRUCT;
         may_be_fragment &= ir_built_in_of(var) != GLL_BUILT_IN_Position;
@@ -265,21 +200,21 @@ static void move_before_functions(ir_shader *shader, ir_block *statements, ir_st
 static bool lower_textures(sampler_pass *p, ir_shader *shader)
 {
     bool has_structs = false;
-    if (!survey(p, shader, &has_structs))
+    if (!read_declarations(p, shader, &has_structs))
         return false;
     if (p->is_alone)
         gll_abi_keep_reached(shader);
     p->references = gll_sample_find_references(shader, !p->is_alone);
     gll_ir_iterate(shader, &(ir_visitor){lower_lookup, lower_statement, p});
 
-    /* The targets pass over a uniform that is not used. */
+    /* The targets pass over an unused uniform, so compiling can mostly spare this walk. */
     if (p->is_alone || has_structs || p->references.has_copies)
         gll_sample_erase_textures(shader, !p->is_alone);
     ir_stmt *first_function = shader->body.first;
     while (first_function && first_function->kind != IR_FUNCTION)
         first_function = first_function->next;
     move_before_functions(shader, &p->buffers.declarations, first_function);
-    move_before_functions(shader, &p->definitions, first_function);
+    move_before_functions(shader, &p->functions.definitions, first_function);
     if (shader->is_deep)
         gll_ir_check_control_flow(shader->job, shader);
     return true;

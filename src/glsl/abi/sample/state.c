@@ -2,6 +2,7 @@
 #include "glsl/abi/sample/state.h"
 
 #include "ir/format.h"
+#include "util/map.h"
 #include "util/sized.h"
 
 #include <math.h>
@@ -39,6 +40,16 @@ static void check_state(gll_job *job, const gll_texture_state *state)
                  state->format, gll_ir_nearest_texture_format(state->format));
 }
 
+static bool is_first_of_its_name(util_arena *arena, util_map *by_name, gll_texture_state *state)
+{
+    if (!state->name)
+        return true;
+    void **earlier = gll_map_entry(arena, by_name, state->name, strlen(state->name));
+    bool is_first = !*earlier;
+    *earlier = state;
+    return is_first;
+}
+
 void gll_plan_add_textures(gll_job *job, lower_plan *plan, const gll_texture_state *states,
                            size_t count)
 {
@@ -46,13 +57,15 @@ void gll_plan_add_textures(gll_job *job, lower_plan *plan, const gll_texture_sta
         return;
     gll_texture_state *ours = UTIL_NEW_ARRAY(job->scratch, gll_texture_state, count);
     const gll_texture_state *theirs = states;
+    util_map by_name = {0};
+    plan->textures = ours;
     for (size_t i = 0; i < count; i++) {
-        UTIL_TAKE_SIZED(job, &ours[i], theirs);
-        check_state(job, &ours[i]);
+        gll_texture_state *state = &ours[plan->texture_count];
+        UTIL_TAKE_SIZED(job, state, theirs);
+        check_state(job, state);
+        plan->texture_count += is_first_of_its_name(job->scratch, &by_name, state);
         theirs = (const void *)((const char *)theirs + theirs->size);
     }
-    plan->textures = ours;
-    plan->texture_count = count;
 }
 
 const gll_texture_state *gll_sample_named_state(const lower_plan *plan, const char *name)
