@@ -152,12 +152,30 @@ static void check_second_run(comparison *c)
         gll_fail(c->job, GLL_ERROR_INTERNAL, GLL_NOWHERE, "a second run changes the shader");
 }
 
+static uint32_t subgroup_size_of(const comparison *c, const char *target)
+{
+    static const char EMPTY[] = "((function main (signature void (parameters) ((return)))))";
+    gll_error error = {.size = sizeof error};
+    gll_options options = {sizeof options, .target = target};
+    gll_program_info info = {.size = sizeof info};
+    gll_shader *shader = NULL;
+    gll_program *program = NULL;
+    check(c, gll_shader_read(EMPTY, strlen(EMPTY), NULL, &shader, &error), &error);
+    check(c, gll_program_compile(shader, &options, &program, &error), &error);
+    gll_program_get_info(program, &info);
+    gll_program_free(program);
+    gll_shader_free(shader);
+    return info.subgroup_size;
+}
+
 static void compare(gll_job *job, void *context)
 {
     comparison *c = context;
-    const gll_options plain = {sizeof plain, .target = "interp"}, *options = &c->tested->options;
+    const gll_options *options = &c->tested->options;
     c->job = job;
     c->on_failure = VERDICT_NO_REFERENCE;
+    gll_options plain = {sizeof plain, .target = "interp",
+                         .subgroup_size = subgroup_size_of(c, options->target)};
     compile(c, REFERENCE, &plain);
     c->dispatch = choose_dispatch(c);
     c->memories[REFERENCE] = memory_create(job->arena, c->programs[REFERENCE]);

@@ -7,6 +7,7 @@ differential = executable(
   'generator/formulas.c',
   'generator/grid.c',
   'generator/guards.c',
+  'generator/lanes.c',
   'generator/prune.c',
   'generator/references.c',
   'generator/resources.c',

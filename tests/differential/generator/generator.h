@@ -57,6 +57,7 @@ typedef struct generator {
     UTIL_ARRAY(root) resources; /* the views and the images */
     const grid_shape *grid;
     ir_var *global_id, *local_id, *local_index, *group_id, *group_count;
+    ir_var *lane, *subgroup_size;
     ir_var *index; /* its first component numbers the invocations */
     ir_var *observed, *estimates, *totals[2], *cells, *shared_cells;
     ir_var *outbox, *inbox; /* one memory, through which a group's members talk */
@@ -92,6 +93,7 @@ const char *next_name(generator *g, const char *stem);
 
 /* ---- grid.c ---- */
 
+ir_var *add_built_in(generator *g, gll_built_in built_in, unsigned rows);
 void choose_grid(generator *g);
 
 /* Sets `index`, unless it is a built-in. */
@@ -99,6 +101,12 @@ void emit_numbering(generator *g, ir_block *block);
 
 /* How many invocations the groups before this one have. */
 ir_value *group_start(generator *g);
+
+/* ---- lanes.c ---- */
+
+/* Sets `lane` and `subgroup_size` if the shader is to have derivatives and subgroup operations. */
+void choose_lanes(generator *g);
+void emit_crossing(generator *g, ir_block *block);
 
 /* ---- resources.c ---- */
 

@@ -1,7 +1,7 @@
 /* A compute shader's work group, and the ways in which an invocation finds its number. */
 #include "generator.h"
 
-static ir_var *add_built_in(generator *g, gll_built_in built_in, unsigned rows)
+ir_var *add_built_in(generator *g, gll_built_in built_in, unsigned rows)
 {
     const ir_type *type = ir_vector_type(IR_UINT, rows);
     ir_var *var = add_global(g, gll_ir_built_ins[built_in].name, type, IR_MODE_SYSTEM);

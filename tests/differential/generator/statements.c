@@ -58,6 +58,8 @@ static void emit_jump(generator *g, ir_block *block)
     if (g->loop.depth > 0 && !g->loop.has_barriers && !one_in(g, 5))
         emit(block, gll_ir_statement(
                         b, g->loop.may_continue && !one_in(g, 3) ? IR_CONTINUE : IR_BREAK, NULL));
+    else if (b->shader->stage == GLL_STAGE_FRAGMENT && g->lane && one_in(g, 4))
+        emit(block, gll_ir_statement(b, IR_DEMOTE, NULL));
     else if (b->shader->stage == GLL_STAGE_FRAGMENT && one_in(g, 4))
         emit(block, gll_ir_statement(b, IR_DISCARD, one_in(g, 2) ? NULL : random_condition(g)));
     else if (!is_main || (!g->has_barriers && one_in(g, 3)))
@@ -147,6 +149,8 @@ static void emit_statement(generator *g, ir_block *block, unsigned depth, bool i
         emit_observation(g, block, random_value(g, random_vector_type(g, IR_TYPES_ALL), 3));
     else if (percent >= 65 && percent < 75 && g->resources.count > 0)
         emit_accesses(g, block);
+    else if (percent >= 75 && g->lane && !one_in(g, 3))
+        emit_crossing(g, block);
     else
         emit_assignment(g, block);
 }
