@@ -222,6 +222,14 @@ DOUBLE(trunc, __builtin_trunc(X))
 DOUBLE(round, __builtin_rint(X))
 #endif
 
+/* A value goes to other lanes, and comes back by another instruction. */
+#define LANE __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0))
+#define SWIZZLE(value, keep, flip) __builtin_amdgcn_ds_swizzle(value, (flip) << 10 | (keep))
+WORD(swizzle, EITHER(SWIZZLE(SWIZZLE(a, 31, 21) + SWIZZLE(LANE, 25, 7) - ((LANE & 57) ^ 7), 31, 21), a))
+#if GFX >= 8
+WORD(lane_permute, EITHER(__builtin_amdgcn_ds_bpermute(4 * (LANE ^ 13), SWIZZLE(a, 31, 13)), a))
+#endif
+
 FLOAT(from_signed, i)
 FLOAT(from_unsigned, a)
 FLOAT(from_bytes, ((float)(a & 255) * 3 - (float)(a >> 8 & 255)) * (float)(a >> 16 & 255) - (float)(a >> 24))

@@ -18,7 +18,7 @@ FLAGS = ["-x", "c", "-O2", "-w", "-ffp-contract=off", "-fno-math-errno", "-fno-s
 CASES = 256
 
 # Ours that llc has no way to select in straight-line code.
-UNREACHED = {"s_and_saveexec_b64", "s_getpc_b64", "s_setpc_b64"}
+UNREACHED = {"s_and_saveexec_b64", "s_or_saveexec_b64", "s_getpc_b64", "s_setpc_b64"}
 
 # clang would rewrite this into a form that llc does not select as s_bfm_b32 or v_bfm_b32.
 FIELD_MASK = b"""define internal i32 @field_mask(i32 %width, i32 %offset) alwaysinline {

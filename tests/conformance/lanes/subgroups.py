@@ -12,7 +12,7 @@ import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Iterable
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 from common import argument_parser, check_call, runnable, skip  # noqa: E402
@@ -144,8 +144,8 @@ def moves(t: Type) -> list[Case]:
          lambda seeds, _, size: len({s % size == 0 for s in seeds.values()}) == 1)]
 
 
-def fold(lanes: object) -> int:
-    bits = sum(1 << lane for lane in lanes)  # type: ignore[attr-defined]
+def fold(lanes: Iterable[int]) -> int:
+    bits = sum(1 << lane for lane in lanes)
     return bits + 3 * (bits >> 32)
 
 
@@ -249,10 +249,11 @@ class Trial:
         return [word for first in range(0, count, size) for word in expected_of(
             self.cases[first // GROUP], self.invocations[first:min(first + size, count)], size)]
 
-    def judge(self, name: str, size: int, count: int) -> bool:
+    def judge(self, name: str, size: int, count: int, has_clusters: bool = True) -> bool:
         found = struct.unpack(f"<{count}I", self.output.read_bytes())
         wrong = {self.cases[i // GROUP][0]
                  for i, word in enumerate(self.expected(size, count)) if word != found[i]}
+        wrong = {call for call in wrong if has_clusters or "Clustered" not in call}
         for call in sorted(wrong):
             print(f"{name}, {self.type.name}: WRONG: {call}")
         return not wrong
@@ -267,7 +268,8 @@ class Trial:
     def run_on_lavapipe(self, runner: Path) -> bool:
         count = len(self.invocations)
         check_call(runner, "-r", 1, "-n", count, "-i", self.input, "-o", self.output, self.module)
-        return self.judge("lavapipe", 8, count)
+        is_old = os.environ["VK_ICD_FILENAMES"] == str(LAVAPIPE)  # Mesa 22 has no clusters
+        return self.judge("lavapipe", 8, count, has_clusters=not is_old)
 
 
 def main() -> bool:

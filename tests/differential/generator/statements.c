@@ -137,6 +137,8 @@ static void emit_statement(generator *g, ir_block *block, unsigned depth, bool i
         emit_if(g, block, depth);
     else if (percent < 28 && depth > 0 && g->loop.depth < DEEPEST_LOOP)
         emit_loop(g, block, depth, is_uniform);
+    else if (g->lane && one_in(g, 2))
+        emit_crossing(g, block);
     else if (percent >= 28 && percent < 38 && g->functions.count > 0)
         emit_call(g, block);
     else if (percent >= 38 && percent < 48 && is_uniform && g->has_barriers)
@@ -149,8 +151,6 @@ static void emit_statement(generator *g, ir_block *block, unsigned depth, bool i
         emit_observation(g, block, random_value(g, random_vector_type(g, IR_TYPES_ALL), 3));
     else if (percent >= 65 && percent < 75 && g->resources.count > 0)
         emit_accesses(g, block);
-    else if (percent >= 75 && g->lane && !one_in(g, 3))
-        emit_crossing(g, block);
     else
         emit_assignment(g, block);
 }

@@ -20,7 +20,6 @@ static gcn_operand exchange(gcn_selector *s, gcn_op op, const gcn_operand *sourc
     const gcn_op_info *info = &gll_gcn_ops[op];
     gcn_operand result = gll_gcn_new_value(s, *info->results == 's' ? GCN_SCALAR : GCN_VECTOR, 1);
     gll_gcn_append(s, op, &result, 1, sources, info->sources)->immediate = offset;
-    s->kernel->uses_lds |= info->format == GCN_DS;
     return result;
 }
 

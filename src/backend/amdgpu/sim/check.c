@@ -181,8 +181,7 @@ static void note_memory(sim_wave *wave, const sim_instruction *instruction, sim_
     sim_history *history = wave->history;
     const sim_operand *data = &instruction->sources[SIM_DATA];
     history->issued[queue]++;
-    if (!data->words ||
-        (instruction->results[0].words && !(instruction->operation->traits & SIM_ATOMIC)))
+    if (!data->words || instruction->operation->traits & SIM_PERMUTES)
         return;
     bool is_private = queue == SIM_QUEUE_BUFFER &&
                       wave->scalars[instruction->sources[SIM_DESCRIPTOR].code + 1] >> 31;

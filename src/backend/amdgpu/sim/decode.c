@@ -277,7 +277,7 @@ static void decode_lds(decoder *d, uint32_t word)
     for (unsigned i = 0; operation->sources[i]; i++)
         instruction->sources[SIM_DATA + i] =
             vector_operand(d, operation->sources[i], field(second, 8 + 8 * i, 8));
-    if (d->kernel->chip != SIM_GFX9)
+    if (d->kernel->chip != SIM_GFX9 && !(operation->traits & SIM_PERMUTES))
         instruction->sources[SIM_DESCRIPTOR] = operand(d, 's', SIM_M0);
 }
 

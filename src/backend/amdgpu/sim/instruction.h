@@ -47,6 +47,7 @@ typedef enum sim_trait {
     SIM_TWO_OFFSETS = 1 << 10, /* an LDS access to two words */
     SIM_BARRIER = 1 << 11,
     SIM_HIGH_HALF = 1 << 12, /* a load or a store of a register's upper 16 bits */
+    SIM_PERMUTES = 1 << 13,  /* a DS instruction that touches no memory, and so needs no M0 */
 } sim_trait;
 
 typedef struct sim_wave sim_wave;

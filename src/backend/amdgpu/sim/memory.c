@@ -166,7 +166,7 @@ static unsigned swizzled_lane(unsigned lane, uint32_t offset)
     return (lane & 32) | ((((lane & offset) | offset >> 5) ^ offset >> 10) & 31);
 }
 
-/* ds_swizzle_b32 and ds_bpermute_b32 touch no memory. A lane that is off gives zero. */
+/* ds_swizzle_b32 and ds_bpermute_b32. A lane that is off gives zero. */
 static void move_between_lanes(sim_wave *wave, const sim_instruction *instruction)
 {
     const uint32_t *addresses = sim_vector(wave, &instruction->sources[SIM_ADDRESS], 0);
@@ -266,8 +266,8 @@ const sim_operation gll_sim_memory_operations[] = {
     LDS("ds_write_b64",      77,  77,  "",  "l",  0,                NULL),
     LDS("ds_write_b128",     -1,  223, "",  "q",  0,                NULL),
     LDS("ds_wrxchg_rtn_b32", 45,  45,  "w", "w",  SIM_ATOMIC,       swap),
-    {"ds_swizzle_b32",  SIM_DS, {53, 61, 61}, "w", "",  .execute = move_between_lanes},
-    {"ds_bpermute_b32", SIM_DS, {-1, 63, 63}, "w", "w", .execute = move_between_lanes},
+    {"ds_swizzle_b32",  SIM_DS, {53, 61, 61}, "w", "",  SIM_PERMUTES, .execute = move_between_lanes},
+    {"ds_bpermute_b32", SIM_DS, {-1, 63, 63}, "w", "w", SIM_PERMUTES, .execute = move_between_lanes},
     LDS_ATOMIC("ds_add",   "_u32", 0,  "w",  add),
     LDS_ATOMIC("ds_min",   "_i32", 5,  "w",  signed_min),
     LDS_ATOMIC("ds_max",   "_i32", 6,  "w",  signed_max),
