@@ -11,7 +11,6 @@
  */
 #include "glsl/abi/lanes.h"
 #include "glsl/abi/passes.h"
-#include "ir/share.h"
 
 typedef struct lowerer {
     ir_builder b;
@@ -23,6 +22,7 @@ typedef struct lowerer {
         bool is_searched;
         bool crosses_lanes;
         bool is_delayed;
+        bool discards;
     } * functions; /* by id */
 } lowerer;
 
@@ -84,31 +84,55 @@ static void delay_discard(lowerer *l, ir_block *block, ir_stmt *discard)
     gll_ir_unlink(block, discard);
 }
 
-/* Up to `end`, which is null for the whole block. */
-static void delay_discards(lowerer *l, ir_block *block, const ir_stmt *end)
+static bool delay_in_block(lowerer *l, ir_block *block);
+
+/* Each returns whether its node may discard. */
+static bool delay_in_statement(lowerer *l, ir_block *block, ir_stmt *stmt)
 {
-    for (ir_stmt *stmt = block->first, *next; stmt != end; stmt = next) {
-        next = stmt->next;
-        for (unsigned i = 0; i < ir_block_count(stmt); i++)
-            delay_discards(l, &stmt->blocks[i], NULL);
-        if (stmt->kind == IR_DISCARD || stmt->kind == IR_DEMOTE)
-            delay_discard(l, block, stmt);
-        if (abi_calls(stmt, IR_FAMILY_NONE) && !l->functions[stmt->function->id].is_delayed) {
-            l->functions[stmt->function->id].is_delayed = true;
-            delay_discards(l, &stmt->function->body, NULL);
-        }
+    if (stmt->kind == IR_DISCARD || stmt->kind == IR_DEMOTE) {
+        delay_discard(l, block, stmt);
+        return true;
     }
+    if (abi_calls(stmt, IR_FAMILY_NONE)) {
+        struct function_state *callee = &l->functions[stmt->function->id];
+        if (!callee->is_delayed)
+            callee->discards = delay_in_block(l, &stmt->function->body);
+        callee->is_delayed = true;
+        return callee->discards;
+    }
+    bool discards = false;
+    for (unsigned i = 0; i < ir_block_count(stmt); i++)
+        discards |= delay_in_block(l, &stmt->blocks[i]);
+    return discards;
 }
 
-/* The flag is read after main too, since main may return early, or call more that sets it. */
+static bool delay_in_block(lowerer *l, ir_block *block)
+{
+    bool discards = false;
+    for (ir_stmt *stmt = block->first, *next; stmt; stmt = next) {
+        next = stmt->next;
+        discards |= delay_in_statement(l, block, stmt);
+    }
+    return discards;
+}
+
+/* Up to main's last statement that crosses lanes. Before that, a subgroup ends once all of it has
+ * discarded. The flag is read after main too, which may return early, or call more that sets it. */
 static void delay_early_discards(lowerer *l, ir_stmt *call_of_main)
 {
     ir_builder *b = &l->b;
     ir_block *top_level = &b->shader->body, *body = &call_of_main->function->body;
     const ir_stmt *last = last_crossing(l, body);
     ir_stmt *rest = last ? last->next : body->first;
-    delay_discards(l, top_level, call_of_main);
-    delay_discards(l, body, rest);
+    for (ir_stmt *stmt = top_level->first, *next; stmt != call_of_main; stmt = next) {
+        next = stmt->next;
+        delay_in_statement(l, top_level, stmt);
+    }
+    for (ir_stmt *stmt = body->first, *next; stmt != rest; stmt = next) {
+        next = stmt->next;
+        if (delay_in_statement(l, body, stmt) && next != rest)
+            gll_abi_jump_if_all(b, body, next, l->dismissed, IR_DISCARD);
+    }
     if (!l->dismissed)
         return;
     if (rest)

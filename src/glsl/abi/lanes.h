@@ -64,6 +64,13 @@ ir_value *gll_abi_highest_lane(ir_builder *b, ir_value *set);
 ir_value *gll_abi_read_set(ir_builder *b, ir_value *words);
 ir_value *gll_abi_write_set(ir_builder *b, ir_value *set, const ir_type *type);
 
+/* ---- terminated.c ---- */
+
+/* Inserts a jump that the lanes that run take together, if the flag is set in all of them. */
+void gll_abi_jump_if_all(ir_builder *b, ir_block *block, ir_stmt *before, ir_var *flag,
+                         ir_stmt_kind jump);
+void gll_abi_contain_terminated(ir_shader *shader, ir_var *flag);
+
 /* ---- reductions.c ---- */
 
 typedef struct abi_subgroup {

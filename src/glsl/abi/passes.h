@@ -52,7 +52,6 @@ bool gll_abi_lower_derivatives(ir_shader *shader);
 
 /* The call of main must be the last statement. */
 void gll_abi_lower_helpers(ir_shader *shader, abi_usage *usage, const ir_interface *interface);
-void gll_abi_contain_terminated(ir_shader *shader, ir_var *flag);
 
 /* discard.c: has a call give its results to temporaries, and stores those in memory after it. */
 void gll_abi_delay_stores(ir_builder *b, ir_block *block, ir_stmt *call);

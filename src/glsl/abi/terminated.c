@@ -12,7 +12,6 @@
  * and can still be unrolled.
  */
 #include "glsl/abi/lanes.h"
-#include "glsl/abi/passes.h"
 #include "ir/share.h"
 
 enum { MOST_COUNTED_TRIPS = 64 };
@@ -80,14 +79,14 @@ static bool is_short_and_counted(const ir_stmt *loop)
 
 /* ---- The walk ---- */
 
-/* Adds the test to a loop, ahead of `before`. */
-static void break_if_only_terminated(ir_builder *b, ir_block *block, ir_stmt *before, ir_var *flag)
+void gll_abi_jump_if_all(ir_builder *b, ir_block *block, ir_stmt *before, ir_var *flag,
+                         ir_stmt_kind jump)
 {
     ir_value *running = ir_load(b, gll_ir_temporary(b, "running", flag->type));
     ir_value *alive = ir_load(b, gll_ir_temporary(b, "alive", ir_vector_type(IR_UINT, 2)));
     ir_value *counts = ir_logic_and(b, running, ir_logic_not(b, ir_load(b, flag)));
     ir_stmt *branch = gll_ir_statement(b, IR_IF, gll_abi_is_empty(b, alive));
-    gll_ir_link(&branch->blocks[0], NULL, gll_ir_statement(b, IR_BREAK, NULL));
+    gll_ir_link(&branch->blocks[0], NULL, gll_ir_statement(b, jump, NULL));
 
     ir_block test = {0};
     gll_ir_link(
@@ -115,9 +114,9 @@ static void contain(ir_builder *b, ir_block *block, ir_var *flag)
             contain(b, &stmt->blocks[i], flag);
         b->at = stmt->at;
         if (needs_test) {
-            break_if_only_terminated(b, &stmt->blocks[0], NULL, flag);
+            gll_abi_jump_if_all(b, &stmt->blocks[0], NULL, flag, IR_BREAK);
         } else if (stmt->kind == IR_CONTINUE) {
-            break_if_only_terminated(b, block, stmt, flag);
+            gll_abi_jump_if_all(b, block, stmt, flag, IR_BREAK);
         } else if (stmt->kind == IR_FUNCTION) {
             contain(b, &stmt->function->body, flag);
         } else if (stmt->kind == IR_CALL &&

@@ -70,8 +70,13 @@ OUTPUTS: list[tuple[str, Callable[[int], float | None]]] = [
      lambda i: None if V[i] < 0 else dx(i, lambda j: 1 if V[j] > 5 else V[j] ** 2)),
     ("leave_if(v < 0.0); o = v * v; if (v > 5.0) o = 1.0; o = dFdx(o); leave_if(v > 15.0);",
      lambda i: dx(i, lambda j: 1 if V[j] > 5 else V[j] ** 2) if 0 <= V[i] <= 15 else None),
+    ("leave_if(i < 68); o = dFdx(v);", lambda i: None if i < 68 else dx(i)),
     ("if (v < 0.0) demote; o = dFdx(float(helperInvocationEXT()));",
      lambda i: None if V[i] < 0 else dx(i, lambda j: V[j] < 0 or HELPERS[j])),
+    # Lanes that have returned pass values on, however deep the code lies.
+    ("o = 0.0;" + "".join(f"if (v > {-100 - n}.0) {{" for n in range(70))
+     + "if (v < 0.0) return; o = subgroupClusteredMin(v + 1.0, 4u);" + "}" * 70,
+     lambda i: min(V[j] + 1 for j in quad(i) if V[j] >= 0) if V[i] >= 0 else 0),
     # Only the discards end these loops for negative numbers.
     ("int n = int(v); leave_if(n < 0); o = 0.0; while (n != 0) n--; o = dFdx(v);",
      lambda i: None if V[i] < 0 else dx(i)),
@@ -94,6 +99,9 @@ STORES: list[tuple[str, Callable[[int], float | None]]] = [
     ("leave_if(v < 0.0); give(data[i]);", lambda i: None if V[i] < 0 else dx(i)),
 ]
 
+# By an output's or a buffer's name, its letter for `struct`, and its values.
+Wanted = dict[str, tuple[str, list[float | None]]]
+
 
 class Runner:
     def __init__(self, command: Path, targets: list[str], folder: Path):
@@ -103,8 +111,7 @@ class Runner:
                                      ("gl_HelperInvocation", "i", HELPERS)):
             (folder / name).write_bytes(struct.pack(f"<{len(values)}{letter}", *values))
 
-    def check(self, body: str, has_helpers: bool,
-              wanted: dict[str, tuple[str, list[float | None]]]) -> bool:
+    def check(self, body: str, has_helpers: bool, wanted: Wanted) -> bool:
         source, tree = self.folder / "a.frag", self.folder / "a.ir"
         source.write_text(f"{PREFIX}void main() {{ {body} }}\n")
         check_call(self.command, source, "--vulkan", "--emit=ir", "-o", tree)
@@ -131,8 +138,11 @@ def main() -> bool:
         runner = Runner(arguments.command, runnable(arguments.command, arguments.targets),
                         Path(folder))
         for body, formula in OUTPUTS:
-            results.append(runner.check(body, "helperInvocation" in body,
-                                        {"o": ("f", [formula(i) for i in range(COUNT)])}))
+            outputs = [formula(i) for i in range(COUNT)]
+            wanted: Wanted = {"o": ("f", outputs)}
+            if None in outputs:
+                wanted["discarded"] = ("i", [value is None for value in outputs])
+            results.append(runner.check(body, "helperInvocation" in body, wanted))
         for body, formula in STORES:
             stored = [None if HELPERS[i] else formula(i) for i in range(COUNT)]
             results.append(runner.check(f"{body} atomicAdd(counts[i], 1);", True, {

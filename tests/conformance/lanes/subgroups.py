@@ -172,6 +172,7 @@ VOTES: list[Case] = [
      lambda seeds, lane, _: sum(other < lane for other in odd(seeds))),
     ("subgroupBallotFindLSB(subgroupBallot(true))", lambda seeds, *_: min(seeds)),
     ("subgroupBallotFindMSB(subgroupBallot(true))", lambda seeds, *_: max(seeds)),
+    ("if_active(lane ^ 1u, through_memory(s))", lambda seeds, lane, _: seeds.get(lane ^ 1, 0)),
     ("subgroupAdd(1u)", lambda seeds, *_: len(seeds)),
     ("fold(gl_SubgroupEqMask)", lambda _, lane, size: fold([lane])),
     ("fold(gl_SubgroupLtMask)", lambda _, lane, size: fold(range(lane))),
@@ -204,6 +205,14 @@ def shader_for(t: Type, cases: list[Case]) -> str:
         uint if_active(uint other, uint x) {{
             bool is_active = subgroupBallotBitExtract(subgroupBallot(true), other % size);
             return other < size && is_active ? x : 0u;
+        }}
+        shared uint cells[{GROUP}];
+        uint through_memory(uint s) {{
+            cells[gl_LocalInvocationIndex] = s;
+            subgroupBarrier();
+            s = cells[gl_LocalInvocationIndex ^ 1u];
+            subgroupBarrier();
+            return s;
         }}
         uint apply(uint s) {{ uint r = 0u;\n{arms}    return r; }}
         void main() {{

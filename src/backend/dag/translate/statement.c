@@ -24,7 +24,8 @@
 enum {
     /* Past so many open arms in one block, all are ended, and the flag guards the rest. */
     MOST_OPEN_IN_BLOCK = 8,
-    /* Deeper than this no arm stays open, since later phases recurse on the nesting. */
+    /* Deeper than this only one stays open, since later phases recurse on the nesting. With none,
+     * each statement would be an arm of its own, and idle lanes would lose what they compute. */
     DEEPEST_OPEN = 64,
     /* After so many attempts, arrays that are still in cells get long selects instead of memory. */
     MOST_ATTEMPTS = 4,
@@ -251,8 +252,8 @@ void gll_dag_statements(dag_translator *t, const ir_stmt *first, const ir_stmt *
     uint32_t depth = t->branches->open.count, top = t->stack.count;
     uint32_t outer_block = dag_begin_block(t);
     for (const ir_stmt *stmt = first; stmt != end; stmt = stmt->next) {
-        if (t->branches->open.count - depth > MOST_OPEN_IN_BLOCK ||
-            t->branches->open.count > DEEPEST_OPEN)
+        uint32_t open = t->branches->open.count;
+        if (open - depth > (open > DEEPEST_OPEN ? 1 : MOST_OPEN_IN_BLOCK))
             gll_dag_end_ifs(t, depth);
         if (dag_cell_value(t, DAG_STOPPED) == DAG_TRUE)
             break;
