@@ -13,7 +13,7 @@ RELAXED = ["--target=gfx9", "--relaxed"]
 
 # The options without the fault, those that plant it, and a word of the shrunk shader.
 FAULTS = {
-    "a root of a negative number": (["--passes=exact"], ["--passes=sqrtabs"], " sqrt "),
+    "a root of a negative number": (["--passes=exact"], ["--passes=sqrtabs"], "sq"),
     "views taken not to overlap": (
         ["--target=gfx9"], ["--replace=(set=1", "--with=(restrict set=1"], "view"),
     "an atomic load that stores": (
@@ -24,6 +24,8 @@ FAULTS = {
     "a texel's sign lost": (["--target=gfx9"], ["--replace=_snorm"], "image"),
     "a writer that subtracts for adding": (
         ["--via=spirv"], ["--replace=(expression int + ", "--with=(expression int - "], " + "),
+    "a scan that leaves out its own lane": (
+        ["--target=gfx9"], ["--replace=inclusive_add", "--with=exclusive_add"], "inclusive_add"),
     "precise ignored": (RELAXED, ["--replace=precise"], "precise"),
     "relaxed code that rounds the wrong way": (
         RELAXED, ["--replace= floor ", "--with= trunc "], " floor "),

@@ -172,21 +172,29 @@ VOTES: list[Case] = [
      lambda seeds, lane, _: sum(other < lane for other in odd(seeds))),
     ("subgroupBallotFindLSB(subgroupBallot(true))", lambda seeds, *_: min(seeds)),
     ("subgroupBallotFindMSB(subgroupBallot(true))", lambda seeds, *_: max(seeds)),
-    ("if_active(lane ^ 1u, through_memory(s))", lambda seeds, lane, _: seeds.get(lane ^ 1, 0)),
     ("subgroupAdd(1u)", lambda seeds, *_: len(seeds)),
     ("fold(gl_SubgroupEqMask)", lambda _, lane, size: fold([lane])),
     ("fold(gl_SubgroupLtMask)", lambda _, lane, size: fold(range(lane))),
     ("fold(gl_SubgroupLeMask)", lambda _, lane, size: fold(range(lane + 1))),
     ("fold(gl_SubgroupGeMask)", lambda _, lane, size: fold(range(lane, size))),
     ("fold(gl_SubgroupGtMask)", lambda _, lane, size: fold(range(lane + 1, size))),
+    ("fold(uvec4(unpackUint2x32(ballotARB((s & 1u) != 0u) & gl_SubGroupGeMaskARB), 0, 0))",
+     lambda seeds, lane, _: fold(other for other in odd(seeds) if other >= lane)),
+    ("readInvocationARB(s, readFirstInvocationARB(gl_SubGroupInvocationARB))",
+     lambda seeds, *_: seeds[min(seeds)]),
+    ("uint(anyInvocationARB(s % size == 0u))",
+     lambda seeds, _, size: not all(s % size for s in seeds.values())),
     ("gl_NumSubgroups", lambda _, __, size: GROUP // size),
     ("gl_LocalInvocationIndex - gl_SubgroupID * size", lambda _, lane, size: lane),
 ]
+BARRIER: Case = ("if_active(lane ^ 1u, through_memory(s))",
+                 lambda seeds, lane, _: seeds.get(lane ^ 1, 0))
 
 EXTENSIONS = [f"KHR_shader_subgroup_{part}" for part in (
     "vote", "ballot", "shuffle", "shuffle_relative", "arithmetic", "clustered", "quad")] + [
     f"EXT_shader_subgroup_extended_types_{part}" for part in ("int8", "int16", "int64", "float16")
-] + ["EXT_shader_explicit_arithmetic_types"]
+] + ["EXT_shader_explicit_arithmetic_types", "ARB_shader_ballot", "ARB_shader_group_vote",
+     "ARB_gpu_shader_int64"]
 
 
 def shader_for(t: Type, cases: list[Case]) -> str:
@@ -242,9 +250,9 @@ def expected_of(case: Case, lanes: list[tuple[int, ...]], size: int) -> list[int
 class Trial:
     """One type's shader and data. The last group, which reduces, may be cut short."""
 
-    def __init__(self, command: Path, folder: Path, t: Type):
+    def __init__(self, command: Path, folder: Path, t: Type, more: list[Case]):
         self.command, self.type = command, t
-        self.cases = (VOTES if t.name == "uint" else []) + moves(t) + reductions(t)[::-1]
+        self.cases = (VOTES + more if t.name == "uint" else []) + moves(t) + reductions(t)[::-1]
         self.module, self.input, self.output = (folder / name for name in ("a.spv", "in", "out"))
         data = random.Random(t.name).randbytes(16 * GROUP * len(self.cases))
         self.invocations = list(struct.iter_unpack("<4I", data))
@@ -294,7 +302,8 @@ def main() -> bool:
     results = []
     with tempfile.TemporaryDirectory() as folder:
         for t in (t for t in TYPES if t.name in (arguments.types or [t.name])):
-            trial = Trial(arguments.command, Path(folder), t)
+            # Lavapipe gets a barrier under divergent control wrong.
+            trial = Trial(arguments.command, Path(folder), t, [] if arguments.vulkan else [BARRIER])
             if arguments.vulkan:
                 results.append(trial.run_on_lavapipe(arguments.vulkan))
                 continue
