@@ -59,7 +59,6 @@ class Test(Played):
 
     def test_what_cannot_run_fails(self):
         self.fails("cannot-run.shader_test", ":7: cannot run")
-        self.fails(self.pixels("", "vec4(dFdx(gl_FragCoord.x))", ""), ":9: cannot run")
         self.fails(self.pixels("", "gl_Fog.color", ""), ": the built-in uniform 'gl_Fog.color'")
         self.fails(self.pixels("in vec4 v;", "v", "link success"), UNMATCHED)
 

@@ -141,9 +141,8 @@ TEST(Interface, RefusesByNameWhatNoTargetRuns)
         "(declare (shader_shared) uint64_t wide)"
         "(function outside (signature void (parameters) ()))";
     const char *cases[][2] = {
-        {"(assign (xyzw) (var_ref v) (expression vec4 dFdy (var_ref v)))", "'dFdy': derivatives"},
         {"(assign (xyzw) (var_ref v) (record_ref (var_ref lamp) colour))", "'Light'"},
-        {"(call __intrinsic_vote_any (var_ref b) ((var_ref b)))", "vote_any': subgroup"},
+        {"(call __intrinsic_lane_is_running (var_ref b) ())", "running': it is not supported"},
         {"(call __intrinsic_atomic_add (var_ref wide) ((var_ref wide) (var_ref wide)))",
          "uint64_t"},
         {"(call outside ())", "'outside': the function has no body"},
