@@ -50,9 +50,9 @@ SUBCOMMANDS = {
     "": READING + WRITING,
     "link": WRITING + "passes target portable self-check entry group-size define include-folder "
                       "vulkan specialize stage",
-    "run": READING + "count groups set load size save loop-budget",
-    "render": READING + "output set load size loop-budget",
-    "test": LOWERING + "loop-budget via-spirv via-writer expect-failures verbose",
+    "run": READING + "count groups set load size save loop-budget subgroup-size",
+    "render": READING + "output set load size loop-budget subgroup-size",
+    "test": LOWERING + "loop-budget subgroup-size via-spirv via-writer expect-failures verbose",
     "polyfill": "target portable output prefix",
 }
 
