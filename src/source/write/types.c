@@ -377,9 +377,8 @@ void gll_glsl_put_declarator(glsl_writer *w, const ir_var *var)
                        : element->base == IR_OPAQUE            ? 0
                                                                : IR_PRECISE;
     w->subject = var->name;
-    if (var->type->base == IR_ARRAY && !var->type->length &&
-        (w->language->es || w->shader->operations[IR_implicit_array_length]))
-        gll_glsl_lacks(w, var->at, "way to size this array; the dump of the linked shader has it");
+    if (var->type->base == IR_ARRAY && !var->type->length && w->language->es)
+        gll_glsl_lacks(w, var->at, "arrays that are sized by their use");
     name_of(w, element, var->at); /* so that a struct has the first choice of a name */
     gll_glsl_put_qualifiers(w, var->qualifiers & allowed);
     gll_glsl_put_typed_name(w, var->type, gll_glsl_declare_name(w, var), var->qualifiers, var->at);

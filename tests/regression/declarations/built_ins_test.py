@@ -86,6 +86,13 @@ class BuiltIns(WriteCase):
             void main() { gl_Position = vec4(d[0][1]); EmitVertex(); }"""
         self.assertRegex(self.refused("a.geom", source, "--target=gl330"), "'d': gl330.*`link`")
 
+    def test_an_array_that_only_linking_sizes(self) -> None:
+        text = shader("(declare (shader_out) int o)", """(declare () (array float 0) a)
+            (assign (x) (array_ref (var_ref a) (constant int (4))) (constant float (1)))
+            (assign (x) (var_ref o) (expression int implicitly_sized_array_length (var_ref a)))""")
+        for target in "gl330", "webgl2":
+            self.assertIn("sized by", self.refused("frag.ir", text, f"--target={target}"))
+
     def test_extensions_come_only_without_a_target(self) -> None:
         source = """#version 450
             out float o;

@@ -262,8 +262,11 @@ static void put_special(glsl_writer *w, const ir_value *value)
     switch (value->op) {
     case IR_convert: put_constructor(w, value); break;
     case IR_csel: (glsl_is_conditional(value, 1) ? put_choice : put_mix)(w, value); break;
-    case IR_unsized_array_length:
     case IR_implicit_array_length:
+    case IR_unsized_array_length:
+        if (value->op == IR_implicit_array_length && !value->src[0]->type->length)
+            gll_glsl_require(w, value->at, "length of an array that is sized by its use", 0, 0,
+                             NULL);
         gll_glsl_put_value(w, value->src[0], GLSL_POSTFIX);
         util_put(w->out, ".length()");
         break;
