@@ -161,12 +161,17 @@ static ir_value *as_type(splitter *s, cursor at, ir_value *value, const ir_type 
     return local;
 }
 
+static bool holds_operands(const ir_value *value)
+{
+    return value && value->count;
+}
+
 static void split_comparisons(splitter *s, cursor at, ir_value *value)
 {
-    for (unsigned i = 0; i < value->count; i++) {
-        if (value->src[i])
-            split_comparisons(s, at, value->src[i]);
-    }
+    if (!holds_operands(value))
+        return;
+    for (unsigned i = 0; i < value->count; i++)
+        split_comparisons(s, at, value->src[i]);
     if ((!ir_is_op(value, IR_all_equal) && !ir_is_op(value, IR_any_nequal)) ||
         !value->src[0]->type->depth)
         return;
@@ -219,10 +224,8 @@ static void split_block(splitter *s, ir_block *block)
         next = stmt->next;
         s->b.at = stmt->at;
         cursor at = {block, stmt};
-        for (unsigned i = 0; i < stmt->count; i++) {
-            if (stmt->src[i])
-                split_comparisons(s, at, stmt->src[i]);
-        }
+        for (unsigned i = 0; i < stmt->count; i++)
+            split_comparisons(s, at, stmt->src[i]);
         if (stmt->kind == IR_ASSIGN && stmt->src[0]->type->depth)
             split_assignment(s, at);
         else if (stmt->kind == IR_RETURN && stmt->count && stmt->src[0]->type->depth)

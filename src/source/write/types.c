@@ -237,10 +237,12 @@ static void declare_held_structs(glsl_writer *w, record *r, gll_location at)
 static const record *declared_struct(glsl_writer *w, const ir_type *type, gll_location at)
 {
     record *r = record_of(w, type);
-    if (!r->name && glsl_is_drivers(type->name) && !type->is_block)
-        r->name = type->name;
     if (r->name)
         return r;
+    if (glsl_is_drivers(type->name) && !type->is_block) {
+        r->name = type->name;
+        return r;
+    }
     declare_held_structs(w, r, at);
 
     util_text *out = w->out, content = {.arena = w->arena};

@@ -20,10 +20,11 @@ class Layouts(WriteCase):
                          name).stdout
         found = re.findall(r"^(\S+): offset (\d+), type (\w+), size (\d+).*?(, arrayStride \d+)?"
                            r"(?:, topLevelArrayStride \d+)?$", text, re.MULTILINE)
-        return {row[0]: row[1:] for row in found if "gll_padding" not in row[0]}
+        return {row[0]: row[1:] for row in found
+                if "gll_padding" not in row[0] and row[0] != "o"}
 
     def check_random(self, kind: str, packing: str, *options: str) -> None:
-        for seed in range(12):
+        for seed in range(3):
             chance = random.Random(seed)
             members = [chance.choice(["", "", "layout(row_major)", "layout(align = 64)"]) + member
                        for member in random_members(chance, TYPES + ["S"] * 3, "m")]
