@@ -72,7 +72,8 @@ static unsigned context_of(const ir_value *value, unsigned index, unsigned conte
 {
     return (context & ~(IS_WHOLE | IS_ARGUMENT)) | (value->kind == GLSL_CALL ? IS_ARGUMENT : 0) |
            (glsl_is_conditional(value, index) ? IS_CONDITIONAL : 0) |
-           (value->kind == IR_ARRAY_REF || tidy_is_misfolded(value) ? NEEDS_VARIABLE : 0);
+           (value->kind == IR_ARRAY_REF || (index == 0 && tidy_is_misfolded(value)) ? NEEDS_VARIABLE
+                                                                                    : 0);
 }
 
 /* An operation has the precision of its operands, so a source may copy one to raise that. */

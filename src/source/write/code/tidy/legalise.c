@@ -152,7 +152,8 @@ static ir_value *legal_expression(legaliser *l, ir_value *value)
     case IR_abs:
     case IR_sign:
     case IR_round_even:
-        if (tidy_is_misfolded(value) && may_be_constant(x[0]))
+    case IR_mod:
+        if (tidy_is_misfolded(value) && may_be_constant(value))
             x[0] = spill(l, x[0]);
         return value;
     case IR_bitfield_extract:

@@ -73,12 +73,13 @@ static inline bool tidy_is_derivative(const ir_value *value)
            gll_ir_ops[value->op].signature != IR_SIG_LENGTH;
 }
 
-/* glslang gets these wrong for a constant operand. */
+/* glslang gets these wrong for constant operands. */
 static inline bool tidy_is_misfolded(const ir_value *value)
 {
     if (ir_is_op(value, IR_abs) || ir_is_op(value, IR_sign))
         return ir_base_in(value->type->base, IR_TYPES_INTEGER & ~IR_TYPES_INT32);
-    return ir_is_op(value, IR_round_even);
+    return ir_is_op(value, IR_round_even) ||
+           (ir_is_op(value, IR_mod) && ir_is_float(value->type->base));
 }
 
 /* Whether the statement itself, apart from its values and its target, has an effect. */
