@@ -65,8 +65,10 @@ static bool store_as_words(const script_command *command, stage *s)
         char name[256];
         snprintf(name, sizeof name, command->type.columns > 1 ? "%s[%u]" : "%s", command->name,
                  column);
-        uint32_t element;
+        uint32_t element = 0;
         const gll_variable *words = stage_find_element(s, STAGE_UNIFORMS, name, &element);
+        if (command->type.columns > 1 && rows > 2)
+            element *= 2; /* with no arrays of arrays, each column is two elements of one */
         if (!words || words->scalar != GLL_UINT ||
             (words->length - element) * words->rows < 2 * rows)
             return false;

@@ -200,7 +200,7 @@ static ir_value *legal_value(legaliser *l, ir_value *value)
     if (!value->count)
         return value;
     for (unsigned i = 0; i < value->count; i++) {
-        if (!value->src[i])
+        if (value->kind == IR_TEXTURE && !value->src[i])
             continue;
         uint32_t before = l->derivatives;
         value->src[i] = legal_value(l, value->src[i]);
