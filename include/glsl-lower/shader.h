@@ -53,8 +53,8 @@ GLL_API gll_status gll_find_stages(const void *bytes, size_t size, uint32_t *sta
                                    gll_error *error);
 
 /* Lowers or compiles in one call: reads IR text, a Mesa log or SPIR-V, runs the passes, and writes
- * `format`. From SPIR-V to SPIR-V the module is patched, unless `options->target_env` asks for what
- * it is not. After a failure, discard what was written. */
+ * `format`. From SPIR-V to SPIR-V the module is patched, unless a pass tidies or
+ * `options->target_env` asks for what it is not. After a failure, discard what was written. */
 GLL_API gll_status gll_translate(const void *bytes, size_t size, const gll_options *options,
                                  gll_format format, gll_write_fn *write, void *context,
                                  gll_error *error);

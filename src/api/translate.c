@@ -8,19 +8,30 @@ typedef struct patch_request {
     size_t size;
     gll_options options;
     util_text out;
-    bool needs_tree; /* for another environment, so nothing was written */
+    bool needs_tree; /* so nothing was written */
 } patch_request;
+
+/* The patcher changes single operations and types, and leaves the code around them. */
+static bool tidies(const lower_plan *plan)
+{
+    for (size_t id = 0; id < UTIL_COUNT(plan->whole_passes); id++) {
+        if (plan->whole_passes[id] && gll_passes[id]->accuracy == GLL_TIDYING)
+            return true;
+    }
+    return false;
+}
 
 static void patch(gll_job *job, void *context)
 {
     patch_request *request = context;
     gll_api_check_input_size(job, request->size);
     const char *environment = request->options.target_env;
+    lower_plan plan = gll_api_plan_of(job, &request->options);
     request->needs_tree =
-        environment && !gll_spirv_is_for(job, request->bytes, request->size, environment);
+        tidies(&plan) ||
+        (environment && !gll_spirv_is_for(job, request->bytes, request->size, environment));
     if (request->needs_tree)
         return;
-    lower_plan plan = gll_api_plan_of(job, &request->options);
     plan.flags |= GLL_PORTABLE;
     request->out.arena = job->scratch;
     gll_spirv_patch(job, request->bytes, request->size, &request->options, &plan, &request->out);

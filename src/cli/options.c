@@ -42,8 +42,6 @@ typedef struct need {
 static const need NEEDS_NOTHING = {ANY, ANY, NULL};
 static const need NEEDS_GLSL = {GLSL, ANY, "GLSL input"};
 static const need NEEDS_MODULE = {GLSL | SPIRV, ANY, "GLSL or SPIR-V input"};
-static const need NEEDS_TREE = {ANY, ANY,
-                                "a lowering: in patched SPIR-V, only what that adds is tidied"};
 static const need NEEDS_DRIVER = {ANY, GLSL | SPIRV, "GLSL or SPIR-V output"};
 static const need NEEDS_GLSL_OUTPUT = {ANY, GLSL, "GLSL output"};
 static const need NEEDS_SPIRV_OUTPUT = {ANY, SPIRV, "SPIR-V output, or GLSL for Vulkan"};
@@ -56,26 +54,6 @@ static const need *const NEEDS[] = {
 #undef OPTION
 };
 
-static bool is_tidying(const char *name, size_t length)
-{
-    gll_pass_info pass = {.size = sizeof pass};
-    for (size_t i = 0; gll_get_pass(i, &pass); i++) {
-        if (strlen(pass.name) == length && !strncmp(pass.name, name, length))
-            return pass.accuracy == GLL_TIDYING;
-    }
-    return false;
-}
-
-static bool only_tidies(const gll_options *options)
-{
-    const char *names = options->passes;
-    while (names && is_tidying(names, strcspn(names, ","))) {
-        names = strchr(names, ',');
-        names = names ? names + 1 : NULL;
-    }
-    return !names && !options->target;
-}
-
 static const need *need_of(const cli_arguments *arguments, option_id id)
 {
     const char *environment = arguments->options.target_env;
@@ -83,13 +61,12 @@ static const need *need_of(const cli_arguments *arguments, option_id id)
         environment ? strcmp(environment, "opengl") != 0 : arguments->glsl_flags & GLL_GLSL_VULKAN;
     if (id == OPTION_AUTO_LOCATIONS && (!is_for_vulkan || arguments->options.target))
         return &NEEDS_SPIRV_OUTPUT;
-    return id == OPTION_PASSES && only_tidies(&arguments->options) ? &NEEDS_TREE : NEEDS[id];
+    return NEEDS[id];
 }
 
 static bool suits(const need *n, cli_route route)
 {
-    return n->inputs & 1 << route.from && n->outputs & 1 << route.to &&
-           !(n == &NEEDS_TREE && route.is_patched);
+    return n->inputs & 1 << route.from && n->outputs & 1 << route.to;
 }
 
 /* A GL target is a version of OpenGL's GLSL. */

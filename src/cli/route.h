@@ -9,7 +9,7 @@
 typedef struct cli_route {
     gll_format from;
     gll_format to;
-    bool is_patched; /* SPIR-V is changed where it must be, and never becomes a tree */
+    bool is_patched; /* left to gll_translate, which changes a module only where it must */
 } cli_route;
 
 cli_route cli_route_of(const cli_arguments *arguments, const cli_input *input);

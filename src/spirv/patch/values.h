@@ -4,7 +4,7 @@
 
 #include "spirv/patch/shapes.h"
 
-/* An index, as an int: SPIRV-Cross multiplies it by one when it flattens an array of arrays. */
+/* An index, as an int: some translators multiply it by an int to flatten an array of arrays. */
 typedef struct patch_index {
     uint32_t id; /* 0 for none */
     uint32_t value;

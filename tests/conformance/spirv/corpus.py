@@ -77,7 +77,8 @@ def main() -> bool:
         (folder / "spirv").mkdir()
         sources = applications + extract_piglit(arguments.corpus, folder, arguments.every)
         # One of several shaders of a stage does not compile alone, so failures are expected.
-        messages = call(command, "--emit=spirv", *sources, "-o", folder / "spirv").stderr
+        messages = call(command, "--emit=spirv", "--auto-locations", *sources,
+                        "-o", folder / "spirv").stderr
         modules = sorted((folder / "spirv").iterdir())
         for path in applications:
             errors = "".join(line for line in messages.splitlines() if path.name in line)

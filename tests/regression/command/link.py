@@ -208,6 +208,15 @@ class Programs(Case):
         self.lower("--target-env=vulkan1.0", "f.spv", "-o", "o.spv")
         self.assertEqual(*[(self.folder / name).read_bytes() for name in ("f.spv", "o.spv")])
 
+    def test_a_module_is_tidied_as_a_whole(self):
+        self.write("c.frag", FRAGMENT.replace("void main", "float f() { return 1.0; }\nvoid main")
+                   .replace(", 1);", ", f());"))
+        self.lower("--emit=spirv", "c.frag", "-o", "c.spv")
+        for passes, calls in ("ldexp", 1), ("ldexp,inline", 0):
+            self.lower(f"--passes={passes}", "c.spv", "-o", "o.spv")
+            self.tool("spirv-val", "o.spv")
+            self.assertEqual(self.tool("spirv-dis", "o.spv").stdout.count("OpFunctionCall"), calls)
+
     def test_varyings_are_numbered_only_on_request(self):
         self.write("u.vert", UNNUMBERED)
         for more in [], ["--target-env=vulkan1.1"]:

@@ -96,9 +96,7 @@ class Matrix(Case):
             self.assertEqual(json.loads(done.stderr)["target"], "gfx8", route)
 
     def test_tidying_alone(self):
-        patched = routes({"glsl", "spirv"}, {"spirv"})
-        self.changes("--passes=inline,dce", routes(outputs={"ir", "spirv", "glsl"}) - patched)
-        self.refused("--passes=inline,dce", patched)
+        self.changes("--passes=inline,dce", routes(outputs={"ir", "spirv", "glsl"}))
 
     def test_options_for_drivers(self):
         spirv, glsl = routes(outputs={"spirv"}), routes(outputs={"glsl"})
