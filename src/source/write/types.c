@@ -237,10 +237,12 @@ static void declare_held_structs(glsl_writer *w, record *r, gll_location at)
 static const record *declared_struct(glsl_writer *w, const ir_type *type, gll_location at)
 {
     record *r = record_of(w, type);
-    if (!r->name && glsl_is_drivers(type->name) && !type->is_block)
-        r->name = type->name;
     if (r->name)
         return r;
+    if (glsl_is_drivers(type->name) && !type->is_block) {
+        r->name = type->name;
+        return r;
+    }
     declare_held_structs(w, r, at);
 
     util_text *out = w->out, content = {.arena = w->arena};
@@ -377,9 +379,8 @@ void gll_glsl_put_declarator(glsl_writer *w, const ir_var *var)
                        : element->base == IR_OPAQUE            ? 0
                                                                : IR_PRECISE;
     w->subject = var->name;
-    if (var->type->base == IR_ARRAY && !var->type->length &&
-        (w->language->es || w->shader->operations[IR_implicit_array_length]))
-        gll_glsl_lacks(w, var->at, "way to size this array; the dump of the linked shader has it");
+    if (var->type->base == IR_ARRAY && !var->type->length && w->language->es)
+        gll_glsl_lacks(w, var->at, "arrays that are sized by their use");
     name_of(w, element, var->at); /* so that a struct has the first choice of a name */
     gll_glsl_put_qualifiers(w, var->qualifiers & allowed);
     gll_glsl_put_typed_name(w, var->type, gll_glsl_declare_name(w, var), var->qualifiers, var->at);
