@@ -95,6 +95,7 @@ typedef struct gll_dialect {
 
 typedef struct gll_lack gll_lack;                   /* see op.h */
 typedef struct gll_texture_state gll_texture_state; /* see texture.h */
+typedef struct gll_tile_state gll_tile_state;       /* see tile.h */
 
 /* Each call reads the fields that concern it. Every `options` argument may be null. */
 typedef struct gll_options {
@@ -135,6 +136,9 @@ typedef struct gll_options {
      * and one that the shader lacks is ignored. */
     const gll_texture_state *textures;
     size_t texture_count;
+
+    /* For compiling a fragment shader to shade tiles of a picture: see tile.h. */
+    const gll_tile_state *tiles;
 } gll_options;
 
 /* Receives output piece by piece. Returning false stops the call with GLL_ERROR_CALLBACK. */

@@ -13,5 +13,6 @@
 #include "program.h"  /* compiling, reflecting and running */
 #include "shader.h"   /* reading, lowering and writing */
 #include "texture.h"  /* textures and samplers */
+#include "tile.h"     /* shading the pixels of a picture */
 
 #endif

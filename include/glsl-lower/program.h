@@ -53,6 +53,10 @@ typedef struct gll_program_info {
     bool uses_quads;
 
     uint32_t texture_count; /* see texture.h */
+
+    /* Zero unless it shades tiles: see tile.h. */
+    uint32_t plane_bytes;
+    size_t workspace_bytes;
 } gll_program_info;
 
 GLL_API gll_status gll_program_get_info(const gll_program *program, gll_program_info *info);
@@ -68,6 +72,8 @@ typedef enum gll_slot_kind {
     GLL_SLOT_DISCARDED,      /* a uint for each invocation: 1 if it was discarded, else 0 */
     GLL_SLOT_TEXELS,         /* of a texture: see texture.h */
     GLL_SLOT_TEXTURE_LAYOUT, /* where in those its levels lie */
+    GLL_SLOT_TILE,           /* where a tile lies, or what it covers: see tile.h */
+    GLL_SLOT_SURFACE,        /* the colours of one location, or else the depths, of a picture */
 } gll_slot_kind;
 
 /* An array of blocks is one slot, with its first element's binding and the elements end to end.

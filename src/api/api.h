@@ -68,8 +68,22 @@ void gll_api_write_for_driver(gll_job *job, const ir_shader *shader, const gll_o
 
 /* ---- program.c ---- */
 
+struct gll_program {
+    gll_job *job;
+    const api_target *target;
+    uint32_t flags;
+    gll_stage stage;
+    const ir_interface *interface;
+    const struct ir_interpreter *interpreter; /* or else the code */
+    backend_code code;
+};
+
 /* Compiles a copy of the shader, and writes the DAG, assembly or an object. */
 void gll_api_write_code(gll_job *job, const ir_shader *shader, const gll_options *options,
                         gll_format format, util_text *out);
+
+/* ---- tiler.c ---- */
+
+size_t gll_api_tiler_bytes(const gll_program *program);
 
 #endif

@@ -10,6 +10,7 @@ core_sources += files(
   'recipe.c',
   'shader.c',
   'target.c',
+  'tiler.c',
   'translate.c',
   'write.c',
 )

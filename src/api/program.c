@@ -3,16 +3,6 @@
 #include "glsl/abi/abi.h"
 #include "ir/interpret/interpret.h"
 
-struct gll_program {
-    gll_job *job;
-    const api_target *target;
-    uint32_t flags;
-    gll_stage stage;
-    const ir_interface *interface;
-    const ir_interpreter *interpreter; /* or else the code */
-    backend_code code;
-};
-
 static const api_target *choose_target(gll_job *job, const gll_options *options)
 {
     const api_target *target = gll_api_target(job, options->target ? options->target : "host");
@@ -52,13 +42,13 @@ static void build(gll_job *job, const ir_shader *original, const gll_options *op
     /* The interpreter keeps its tree. Machine code needs none once it is made. */
     if (program->target->kind == GLL_TARGET_INTERPRETER) {
         ir_shader *shader = gll_ir_clone(job, original);
-        program->interface = gll_abi_lower(shader, &plan, lanes);
+        program->interface = gll_abi_lower(shader, &plan, lanes, options->tiles);
         program->interpreter = gll_ir_prepare_interpreter(shader, program->interface);
         return;
     }
     job->source = original->job->source;
     ir_shader *shader = gll_ir_working_copy(job->scratch, original);
-    program->interface = gll_abi_lower(shader, &plan, lanes);
+    program->interface = gll_abi_lower(shader, &plan, lanes, options->tiles);
     backend_request request = {program->target->which, options->flags, options->register_limit, out,
                                format};
     program->code = gll_backend_compile(shader, program->interface, &machine, &request);
@@ -137,6 +127,10 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
         .uses_quads = interface->uses_quads,
         .texture_count = interface->textures.count,
     };
+    if (interface->tiling) {
+        ours.plane_bytes = interface->slots.items[interface->tiling->plane_slot].stride;
+        ours.workspace_bytes = gll_api_tiler_bytes(program);
+    }
     memcpy(ours.group_size, interface->group_size, sizeof ours.group_size);
     return UTIL_WRITE_SIZED(info, &ours) ? GLL_OK : GLL_ERROR_ARGUMENT;
 }

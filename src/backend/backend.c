@@ -76,5 +76,17 @@ bool gll_backend_host(backend_target *target)
 
 void gll_backend_run(gll_job *job, const backend_code *code, const ir_launch *launch)
 {
-    gll_x86_run(job, code, launch);
+    gll_backend_require_host(job, code);
+    if (!gll_backend_call(code, launch, util_allocate(job->scratch, code->workspace_bytes)))
+        gll_ir_fail_loop_budget(job, launch);
+}
+
+void gll_backend_require_host(gll_job *job, const backend_code *code)
+{
+    gll_x86_require_host(job, code->target);
+}
+
+bool gll_backend_call(const backend_code *code, const ir_launch *launch, void *workspace)
+{
+    return gll_x86_call(code, launch, workspace);
 }

@@ -20,4 +20,9 @@ backend_code gll_backend_compile(const ir_shader *shader, const ir_interface *in
 /* Runs x86 code on this thread. Fails if the processor lacks the target. */
 void gll_backend_run(gll_job *job, const backend_code *code, const ir_launch *launch);
 
+/* The two halves of that, for a caller with its own workspace. The call allocates nothing, and
+ * gives false if the loop budget ran out. */
+void gll_backend_require_host(gll_job *job, const backend_code *code);
+bool gll_backend_call(const backend_code *code, const ir_launch *launch, void *workspace);
+
 #endif

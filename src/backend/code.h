@@ -31,7 +31,7 @@ typedef struct backend_code {
     uint32_t scalar_registers;
     uint32_t spills;
     uint32_t scratch_bytes;
-    const void *launch; /* what the target's launcher needs besides */
+    uint32_t workspace_bytes; /* that a call on x86 needs */
 } backend_code;
 
 #endif

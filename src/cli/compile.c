@@ -17,9 +17,6 @@ static gll_status compile_once(const gll_options *options, const cli_bytes *byte
     if (status == GLL_OK)
         status = gll_program_compile(shader, options, &code->program, error);
     cli_keep_best(&stats->compile_us, cli_now_us() - start);
-
-    code->origin_upper_left = gll_shader_get_layout(shader, "origin_upper_left", NULL);
-    code->pixel_center_integer = gll_shader_get_layout(shader, "pixel_center_integer", NULL);
     gll_shader_free(shader);
     return status;
 }

@@ -26,10 +26,36 @@
 #ifndef GLL_IR_INTERFACE_H
 #define GLL_IR_INTERFACE_H
 
-#include "glsl-lower/texture.h"
+#include "glsl-lower/tile.h"
 #include "ir/ir.h"
 
 enum { IR_DEFAULT_GROUP_SIZE = 64, IR_QUAD_SIZE = 4, IR_WIDEST_SWIZZLE = 32 };
+
+/* The colours, and then depth. */
+enum { IR_DEPTH_SURFACE = GLL_MAX_COLOURS, IR_SURFACE_COUNT };
+
+/* What the code is told of a tile, besides its coverage and its planes. */
+typedef struct ir_tile {
+    uint32_t x, y;
+    uint32_t width; /* its height is that of the coverage, outside which reads give zero */
+    uint32_t picture_height;
+    uint32_t pitches[IR_SURFACE_COUNT]; /* in ir_texel_unit */
+} ir_tile;
+
+/* A tile is a launch of whole groups along x and y. A group is one subgroup, and shades a block of
+ * pixels, in which the quads lie row by row. With eight lanes:
+ *
+ *     2 3 6 7
+ *     0 1 4 5
+ *
+ * Each lane of an access to a GLL_SLOT_SURFACE is at its own pixel, and targets may rely on it. */
+typedef struct ir_tiling {
+    uint32_t block_width;
+    uint32_t block_height;
+    uint32_t tile_slot;
+    uint32_t coverage_slot;
+    uint32_t plane_slot;
+} ir_tiling;
 
 /* What a shader takes from its host: the slots and variables of program.h. */
 typedef struct ir_interface {
@@ -39,6 +65,7 @@ typedef struct ir_interface {
     uint32_t group_size[3];
     uint32_t shared_bytes;
     uint32_t subgroup_size;
+    ir_tiling *tiling;   /* null unless the shader shades tiles */
     bool uses_quads;     /* lanes read their neighbours', so a fragment needs its whole quad */
     bool uses_subgroups; /* the shader has subgroup operations or their built-ins */
     bool writes_memory;

@@ -1,5 +1,4 @@
-/* Assembles triangles, interpolates their varyings, and shades fragments in batches. Fragments with
- * the same inputs as the one before share its invocation, unless the shader writes memory. */
+/* Assembles triangles, cuts them into tiles, and gives the fragment stage each one's planes. */
 #include "pipeline/draw.h"
 
 #include "pipeline/memory.h"
@@ -9,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH_INVOCATIONS = 1024, BATCH_SPANS = 4096 };
+enum { TILE = GLL_MAX_TILE_SIZE };
 
 /* One scalar on its way from the vertices to the fragments. */
 typedef struct varying {
@@ -24,22 +23,14 @@ typedef struct varying {
     double corners[3];
 } varying;
 
-/* Neighbouring pixels that get the colour of one invocation. */
-typedef struct span {
-    uint32_t first;
-    uint32_t count;
-    uint32_t invocation;
-} span;
-
 struct pipeline {
     stage *vertex;
     stage *fragment;
     const gll_variable *position;
     const gll_variable *cull_distance;
-    const gll_variable *coordinate;
     const gll_variable *front_facing;
     const gll_variable *primitive_id;
-    const gll_variable *colour;
+    bool may_be_even; /* pixels with equal varyings cannot differ in anything else */
     varying *varyings;
     size_t varying_count;
 
@@ -49,9 +40,9 @@ struct pipeline {
     gll_error *error;
     gll_status status;
     uint32_t primitive;
-    uint32_t invocation_count;
-    uint32_t span_count;
-    span spans[BATCH_SPANS];
+    painter painter;
+    painter prober; /* paints the probes, and not the target */
+    pixel probes[2];
 };
 
 /* ---- Linking ---- */
@@ -110,10 +101,12 @@ pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unm
     p->fragment = fragment;
     p->position = stage_find_built_in(vertex, STAGE_OUTPUTS, GLL_BUILT_IN_Position);
     p->cull_distance = stage_find_built_in(vertex, STAGE_OUTPUTS, GLL_BUILT_IN_CullDistance);
-    p->coordinate = stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_FragCoord);
     p->front_facing = stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_FrontFacing);
     p->primitive_id = stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_PrimitiveID);
-    p->colour = fragment_find_colour(fragment);
+    const gll_variable *coordinate =
+        stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_FragCoord);
+    p->may_be_even = !fragment->info.writes_memory && !fragment->info.uses_quads &&
+                     (!coordinate || fragment->slots[coordinate->slot].is_idle_input);
     *unmatched = NULL;
     for (uint32_t i = 0; i < fragment->info.variable_count; i++) {
         const gll_variable *input = &fragment->variables[i];
@@ -122,8 +115,7 @@ pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unm
             *unmatched = input;
     }
 
-    stage_reserve(fragment, BATCH_INVOCATIONS);
-    fragment_cover_samples(fragment, BATCH_INVOCATIONS);
+    stage_reserve(fragment, FRAGMENT_RECORDS);
     return p;
 }
 
@@ -134,78 +126,107 @@ void pipeline_free(pipeline *p)
     free(p);
 }
 
-/* ---- Fragments ---- */
+/* ---- Planes ---- */
 
-void pixels_fill(pixel *pixels, size_t count, pixel colour)
+static double weigh(const varying *v, const raster_sample *sample, double origin)
 {
-    pixels[0] = colour;
-    for (size_t done = 1; done < count; done *= 2)
-        memcpy(pixels + done, pixels, (count - done < done ? count - done : done) * sizeof colour);
-}
-
-static void shade_batch(pipeline *p)
-{
-    if (p->invocation_count > 0 && p->status == GLL_OK)
-        p->status =
-            stage_run(p->fragment, (gll_dispatch){.invocations = p->invocation_count}, p->error);
-
-    const uint32_t *discarded = fragment_discarded(p->fragment);
-    pixel colour = {{0}};
-    for (const span *s = p->spans; p->colour && s < p->spans + p->span_count; s++) {
-        if (s == p->spans || s->invocation != s[-1].invocation)
-            colour = fragment_get_pixel(p->fragment, p->colour, s->invocation);
-        if (!discarded || !discarded[s->invocation])
-            pixels_fill(p->target->pixels + s->first, s->count, colour);
-    }
-    p->invocation_count = p->span_count = 0;
-}
-
-static uint64_t interpolate(const varying *v, const raster_sample *sample)
-{
-    if (v->is_constant)
-        return v->bits;
     bool is_linear = v->to->interpolation == GLL_INTERPOLATION_NOPERSPECTIVE;
     const double *weights = is_linear ? sample->linear : sample->smooth;
-    return scalar_from_value(v->to->scalar, weights[0] * v->corners[0] +
-                                                weights[1] * v->corners[1] +
-                                                weights[2] * v->corners[2]);
+    double sum = 0;
+    for (unsigned i = 0; i < 3; i++)
+        sum += weights[i] * (v->corners[i] - origin);
+    return sum;
 }
 
-static bool repeats_previous(const stage *fragment, uint32_t invocation)
+/* They start from a pixel that the triangle covers, since a corner may lie behind the eye. */
+static void set_planes(pipeline *p, const raster_triangle *triangle, uint32_t column, uint32_t row)
 {
-    for (uint32_t i = 0; i < fragment->info.slot_count; i++) {
-        if (!stage_slot_is(fragment, i, STAGE_INPUTS))
-            continue;
-        size_t stride = fragment->slots[i].stride;
-        const char *value = (char *)fragment->buffers[i].data + invocation * stride;
-        if (memcmp(value - stride, value, stride) != 0)
-            return false;
+    const raster_sample samples[FRAGMENT_RECORDS] = {raster_sample_at(triangle, column, row),
+                                                     raster_step(triangle, 1, 0),
+                                                     raster_step(triangle, 0, 1)};
+    stage *s = p->fragment;
+    stage_put(s, p->front_facing, FRAGMENT_VALUES, &(double){triangle->is_front}, 1);
+    stage_put(s, p->primitive_id, FRAGMENT_VALUES, &(double){p->primitive}, 1);
+    for (unsigned record = 0; record < FRAGMENT_RECORDS; record++) {
+        const raster_sample *sample = &samples[record];
+        bool is_step = record != FRAGMENT_VALUES;
+        fragment_set_position(s, record,
+                              (gll_position){(float)column + 0.5f, (float)row + 0.5f,
+                                             (float)sample->depth, (float)sample->inverse_w});
+        for (const varying *v = p->varyings; v < p->varyings + p->varying_count; v++) {
+            uint64_t bits = is_step ? 0 : v->bits;
+            if (!v->is_constant)
+                bits = scalar_from_value(v->to->scalar,
+                                         weigh(v, sample, is_step ? weigh(v, samples, 0) : 0));
+            scalar_store(v->to->scalar, stage_address(s, v->to, record, v->scalar), bits);
+        }
     }
-    return true;
 }
 
-/* Shades `count` pixels of a row as the first of them. */
-static void add_fragment(pipeline *p, const raster_triangle *triangle, uint32_t column,
-                         uint32_t row, uint32_t count)
-{
-    if (p->invocation_count == BATCH_INVOCATIONS || p->span_count == BATCH_SPANS)
-        shade_batch(p);
-    uint32_t invocation = p->invocation_count;
-    raster_sample sample = raster_sample_at(triangle, column, row);
-    double coordinate[] = {0, 0, sample.depth, sample.inverse_w};
-    fragment_locate(p->fragment, column, row, p->target->height, coordinate);
-    stage_put(p->fragment, p->coordinate, invocation, coordinate, 4);
-    stage_put(p->fragment, p->front_facing, invocation, &(double){triangle->is_front}, 1);
-    stage_put(p->fragment, p->primitive_id, invocation, &(double){p->primitive}, 1);
-    for (const varying *v = p->varyings; v < p->varyings + p->varying_count; v++)
-        scalar_store(v->to->scalar, stage_address(p->fragment, v->to, invocation, v->scalar),
-                     interpolate(v, &sample));
+/* ---- Tiles ---- */
 
-    if (invocation == 0 || p->fragment->info.writes_memory ||
-        !repeats_previous(p->fragment, invocation))
-        p->invocation_count++;
-    p->spans[p->span_count++] =
-        (span){row * p->target->width + column, count, p->invocation_count - 1};
+/* The bits of the pixels from `x` on that are covered and wanted. */
+static uint64_t cover_row(const pipeline *p, const raster_triangle *triangle, uint32_t x,
+                          uint32_t row)
+{
+    uint32_t first, end;
+    if (row >= triangle->end_row || !raster_span(triangle, row, &first, &end))
+        return 0;
+    const uint8_t *wanted = p->wanted ? p->wanted + (size_t)row * p->target->width : NULL;
+    uint64_t bits = 0;
+    for (uint32_t column = first > x ? first : x; column < end && column < x + TILE; column++)
+        bits |= (uint64_t)(!wanted || wanted[column]) << (column - x);
+    return bits;
+}
+
+/* The tile is cut down to the quads that it covers, which spares the slow targets much. */
+static void draw_tile(pipeline *p, const raster_triangle *triangle, uint32_t x, uint32_t y)
+{
+    uint64_t coverage[TILE], columns = 0, rows = 0;
+    for (uint32_t i = 0; i < TILE; i++) {
+        coverage[i] = cover_row(p, triangle, x, y + i);
+        columns |= coverage[i];
+        rows |= (uint64_t)(coverage[i] != 0) << i;
+    }
+    if (!rows || p->status != GLL_OK)
+        return;
+    uint32_t lowest = (uint32_t)__builtin_ctzll(rows), bottom = lowest & ~1u;
+    set_planes(p, triangle, x + (uint32_t)__builtin_ctzll(coverage[lowest]), y + lowest);
+
+    uint32_t left = (uint32_t)__builtin_ctzll(columns) & ~1u;
+    for (uint32_t i = 0; i < TILE; i++)
+        coverage[i] >>= left;
+    gll_tile tile = {x + left, y + bottom, TILE - (uint32_t)__builtin_clzll(columns) - left,
+                     TILE - (uint32_t)__builtin_clzll(rows) - bottom,
+                     .coverage = coverage + bottom};
+    p->status = painter_shade(&p->painter, tile, p->error);
+}
+
+/* Shades two pixels of unlike colours, which stay unlike if the shader discards. */
+static bool probe(pipeline *p, const raster_triangle *triangle, uint32_t column, uint32_t row)
+{
+    p->probes[0] = (pixel){{0}};
+    p->probes[1] = (pixel){{1}};
+    set_planes(p, triangle, column, row);
+    for (unsigned record = 0; record < FRAGMENT_RECORDS; record++)
+        fragment_set_position(p->fragment, record, (gll_position){.inverse_w = 1});
+    p->status = painter_shade(&p->prober, (gll_tile){.width = 2, .height = 1}, p->error);
+    return p->status == GLL_OK && !memcmp(&p->probes[0], &p->probes[1], sizeof(pixel));
+}
+
+/* For a triangle whose pixels all come out the same. */
+static void fill_evenly(pipeline *p, const raster_triangle *triangle)
+{
+    bool has_colour = false;
+    for (uint32_t row = triangle->first_row, first, end; row < triangle->end_row; row++) {
+        if (!raster_span(triangle, row, &first, &end))
+            continue;
+        if (!has_colour && !probe(p, triangle, first, row))
+            return;
+        has_colour = true;
+        pixels_fill(p->target->pixels + (size_t)row * p->target->width + first, end - first,
+                    p->probes[0]);
+    }
 }
 
 /* ---- Triangles ---- */
@@ -256,29 +277,16 @@ static void draw_triangle(pipeline *p, const uint32_t vertices[3])
     for (unsigned i = 0; i < 3; i++)
         corners[i] = (const float *)stage_address(p->vertex, p->position, vertices[i], 0);
     raster_triangle triangle;
-    if (is_culled(p, vertices) ||
+    if (p->status != GLL_OK || is_culled(p, vertices) ||
         !raster_set_up(&triangle, corners, p->target->width, p->target->height))
         return;
-    bool is_even = load_corners(p, vertices) && !p->coordinate && !p->fragment->info.writes_memory;
-    bool has_invocation = false;
-
-    for (uint32_t row = triangle.first_row; row < triangle.end_row; row++) {
-        uint32_t column, end;
-        if (!raster_span(&triangle, row, &column, &end))
-            continue;
-        uint32_t start = row * p->target->width;
-        if (!is_even) {
-            for (; column < end; column++)
-                if (!p->wanted || p->wanted[start + column])
-                    add_fragment(p, &triangle, column, row, 1);
-        } else if (has_invocation && p->span_count < BATCH_SPANS) {
-            p->spans[p->span_count++] =
-                (span){start + column, end - column, p->invocation_count - 1};
-        } else {
-            add_fragment(p, &triangle, column, row, end - column);
-            has_invocation = true;
-        }
+    if (load_corners(p, vertices) && p->may_be_even) {
+        fill_evenly(p, &triangle);
+        return;
     }
+    for (uint32_t y = triangle.first_row & ~1u; y < triangle.end_row; y += TILE)
+        for (uint32_t x = triangle.first_column & ~1u; x < triangle.end_column; x += TILE)
+            draw_tile(p, &triangle, x, y);
 }
 
 static void draw_primitives(pipeline *p, pipeline_primitive primitive, uint32_t count)
@@ -309,8 +317,13 @@ gll_status pipeline_draw(pipeline *p, pipeline_primitive primitive, uint32_t cou
     p->wanted = p->fragment->info.writes_memory ? NULL : wanted;
     p->error = error;
     p->status = stage_run(p->vertex, (gll_dispatch){.invocations = count}, error);
+    if (p->status == GLL_OK)
+        p->status = painter_begin(&p->painter, p->fragment, target, error);
+    if (p->status == GLL_OK)
+        p->status = painter_begin(&p->prober, p->fragment, &(surface){2, 1, p->probes}, error);
     if (p->position && p->position->scalar == GLL_FLOAT && p->position->rows == 4)
         draw_primitives(p, primitive, count);
-    shade_batch(p);
+    painter_end(&p->painter);
+    painter_end(&p->prober);
     return p->status;
 }

@@ -11,19 +11,11 @@ typedef enum pipeline_primitive {
     PIPELINE_QUADS,
 } pipeline_primitive;
 
-/* Rows run from the bottom up. */
-typedef struct surface {
-    uint32_t width;
-    uint32_t height;
-    pixel *pixels;
-} surface;
-
-/* `count` is at least 1. */
-void pixels_fill(pixel *pixels, size_t count, pixel colour);
-
 typedef struct pipeline pipeline;
 
-/* Matches the fragment stage's inputs to the vertex stage's outputs of the same type: by location
+/* The fragment stage is compiled with fragment_tiles.
+ *
+ * Matches the fragment stage's inputs to the vertex stage's outputs of the same type: by location
  * where both state one, and else by name. `*unmatched` becomes one of the shader's own inputs that
  * is read and has no match, or null. */
 pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unmatched);

@@ -1,54 +1,15 @@
-/* The built-in inputs and the outputs of fragment stages. */
+/* Hands tiles to a fragment stage, on the processor or the simulator. */
 #include "pipeline/fragment.h"
 
+#include "glsl-lower/simulator.h"
+#include "pipeline/memory.h"
+
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
-/* Of the built-in outputs, only colours are vectors. Mesa has names of its own for them, such as
- * gl_out_FragData0. */
-static bool is_colour(const gll_variable *output)
-{
-    return output->index == 0 && (!output->built_in || output->rows > 1);
-}
-
-const gll_variable *fragment_find_colour(const stage *s)
-{
-    const gll_variable *colour = NULL;
-    for (uint32_t i = 0; i < s->info.variable_count; i++) {
-        const gll_variable *output = &s->variables[i];
-        if (stage_slot_is(s, output->slot, STAGE_OUTPUTS) && is_colour(output) &&
-            (!colour || output->location < colour->location ||
-             (output->location == colour->location && output->component > colour->component)))
-            colour = output;
-    }
-    return colour;
-}
-
-const uint32_t *fragment_discarded(const stage *s)
-{
-    for (uint32_t i = 0; i < s->info.slot_count; i++)
-        if (s->slots[i].kind == GLL_SLOT_DISCARDED)
-            return s->buffers[i].data;
-    return NULL;
-}
-
-void fragment_cover_samples(stage *s, size_t invocations)
-{
-    const gll_variable *mask = stage_find_built_in(s, STAGE_INPUTS, GLL_BUILT_IN_SampleMaskIn);
-    const gll_variable *position =
-        stage_find_built_in(s, STAGE_INPUTS, GLL_BUILT_IN_SamplePosition);
-    for (size_t i = 0; (mask || position) && i < invocations; i++) {
-        stage_put(s, mask, i, (double[]){1}, 1);
-        stage_put(s, position, i, (double[]){0.5, 0.5}, 2);
-    }
-}
-
-void fragment_locate(const stage *s, size_t column, size_t row, size_t height, double coordinate[2])
-{
-    double centre = s->code.pixel_center_integer ? 0 : 0.5;
-    coordinate[0] = (double)column + centre;
-    coordinate[1] =
-        (s->code.origin_upper_left ? (double)height - 1 - (double)row : (double)row) + centre;
-}
+const gll_tile_state fragment_tiles = {
+    .size = sizeof fragment_tiles, .colours = {"rgba8"}, .skips_to_first_output = true};
 
 pixel pixel_from_colour(const double colour[4])
 {
@@ -60,24 +21,63 @@ pixel pixel_from_colour(const double colour[4])
     return result;
 }
 
-static void get_channels(const stage *s, const gll_variable *output, size_t invocation,
-                         double channels[4])
+void pixels_fill(pixel *pixels, size_t count, pixel colour)
 {
-    for (unsigned i = 0; i < output->rows && output->component + i < 4; i++) {
-        uint64_t bits = scalar_load(output->scalar, stage_address(s, output, invocation, i));
-        channels[output->component + i] = (double)scalar_value(output->scalar, bits);
-    }
+    pixels[0] = colour;
+    for (size_t done = 1; done < count; done *= 2)
+        memcpy(pixels + done, pixels, (count - done < done ? count - done : done) * sizeof colour);
 }
 
-pixel fragment_get_pixel(const stage *s, const gll_variable *colour, size_t invocation)
+const gll_slot *fragment_find_colour(const stage *s)
 {
-    double channels[4] = {0, 0, 0, 1};
-    get_channels(s, colour, invocation, channels);
-    for (uint32_t i = 0; colour->component > 0 && i < s->info.variable_count; i++) {
-        const gll_variable *other = &s->variables[i];
-        if (stage_slot_is(s, other->slot, STAGE_OUTPUTS) && other->location == colour->location &&
-            other->index == 0)
-            get_channels(s, other, invocation, channels);
-    }
-    return pixel_from_colour(channels);
+    for (uint32_t i = 0; i < s->info.slot_count; i++)
+        if (s->slots[i].kind == GLL_SLOT_SURFACE)
+            return &s->slots[i];
+    return NULL;
+}
+
+static char *planes_of(const stage *s)
+{
+    uint32_t slot = 0;
+    while (s->slots[slot].kind != GLL_SLOT_INPUT || s->slots[slot].is_idle_input)
+        slot++;
+    return s->buffers[slot].data;
+}
+
+void fragment_set_position(stage *s, unsigned record, gll_position position)
+{
+    memcpy(planes_of(s) + (size_t)record * s->info.plane_bytes, &position, sizeof position);
+}
+
+gll_status painter_begin(painter *p, const stage *s, const surface *target, gll_error *error)
+{
+    gll_draw draw = {
+        .size = sizeof draw,
+        .width = target->width,
+        .height = target->height,
+        .colours[0].memory = {target->pixels, sizeof(pixel) * target->width * target->height},
+        .buffers = s->buffers,
+        .buffer_count = s->info.slot_count,
+        .loop_budget = s->code.loop_budget,
+    };
+    *p = (painter){s, .workspace = must_have(malloc(s->info.workspace_bytes))};
+    gll_buffer workspace = {p->workspace, s->info.workspace_bytes};
+    return gll_tiler_start(s->code.program, &draw, workspace, &p->tiler, error);
+}
+
+void painter_end(painter *p)
+{
+    free(p->workspace);
+    *p = (painter){0};
+}
+
+gll_status painter_shade(const painter *p, gll_tile tile, gll_error *error)
+{
+    const stage_code *code = &p->stage->code;
+    tile.planes = planes_of(p->stage);
+    if (!code->is_simulated)
+        return gll_tiler_shade(p->tiler, &tile, error);
+    gll_dispatch dispatch = {.size = sizeof dispatch};
+    gll_status status = gll_tiler_get_dispatch(p->tiler, &tile, &dispatch, error);
+    return status == GLL_OK ? gll_simulator_run(code->program, &dispatch, error) : status;
 }

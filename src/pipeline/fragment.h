@@ -1,29 +1,49 @@
-/* What a fragment stage is told of its pixel, and the colour that it gives. */
+/* Runs a fragment stage on the tiles of a picture. */
 #ifndef GLL_PIPELINE_FRAGMENT_H
 #define GLL_PIPELINE_FRAGMENT_H
 
+#include "glsl-lower/tile.h"
 #include "pipeline/stage.h"
-
-/* The fragment's colour: the output with the lowest location, and of several that share that, the
- * one with the last components. Null if there is none. */
-const gll_variable *fragment_find_colour(const stage *s);
-
-/* The flags of the fragments that were discarded, or null if none can be. */
-const uint32_t *fragment_discarded(const stage *s);
-
-/* Tells the first fragments that their pixel's one sample, at its centre, is covered. */
-void fragment_cover_samples(stage *s, size_t invocations);
-
-/* The x and y of gl_FragCoord, as the shader qualifies it, for a row that counts from below. */
-void fragment_locate(const stage *s, size_t column, size_t row, size_t height,
-                     double coordinate[2]);
 
 /* A colour as a window with 8 bits for each channel keeps it. */
 typedef struct pixel {
     uint8_t channels[4];
 } pixel;
 
+/* Rows run from the bottom up. */
+typedef struct surface {
+    uint32_t width;
+    uint32_t height;
+    pixel *pixels;
+} surface;
+
 pixel pixel_from_colour(const double colour[4]);
-pixel fragment_get_pixel(const stage *s, const gll_variable *colour, size_t invocation);
+
+/* `count` is at least 1. */
+void pixels_fill(pixel *pixels, size_t count, pixel colour);
+
+/* What a fragment stage is compiled with: its output with the lowest location goes to a surface. */
+extern const gll_tile_state fragment_tiles;
+
+/* That surface's slot, or null if the shader writes no colour. */
+const gll_slot *fragment_find_colour(const stage *s);
+
+/* The stage holds its planes as if each record were an invocation's inputs. */
+enum { FRAGMENT_VALUES, FRAGMENT_STEPS_X, FRAGMENT_STEPS_Y, FRAGMENT_RECORDS };
+void fragment_set_position(stage *s, unsigned record, gll_position position);
+
+/* One thread's part in a draw. */
+typedef struct painter {
+    const stage *stage;
+    void *workspace;
+    gll_tiler *tiler;
+} painter;
+
+/* The stage's buffers must stay where they are until painter_end, which a failure needs too. */
+gll_status painter_begin(painter *p, const stage *s, const surface *target, gll_error *error);
+void painter_end(painter *p);
+
+/* With the stage's planes as they are now. */
+gll_status painter_shade(const painter *p, gll_tile tile, gll_error *error);
 
 #endif

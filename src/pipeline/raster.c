@@ -34,17 +34,18 @@ static double value_at(raster_plane plane, double x, double y)
     return plane.x * x + plane.y * y + plane.constant;
 }
 
-/* A corner behind the eye has no window position, and leaves the rows unbounded. */
-static void bound_rows(raster_triangle *triangle, const corner c[3], uint32_t height)
+/* Along x, or else y. A corner behind the eye has no window position, and leaves it unbounded. */
+static void bound(const corner c[3], bool along_x, uint32_t extent, uint32_t *first, uint32_t *end)
 {
-    double lowest = height;
+    double lowest = extent;
     double highest = 0;
     for (unsigned i = 0; i < 3; i++) {
-        lowest = fmin(lowest, c[i].w > 0 ? c[i].y / c[i].w : 0);
-        highest = fmax(highest, c[i].w > 0 ? c[i].y / c[i].w : height);
+        double position = (along_x ? c[i].x : c[i].y) / c[i].w;
+        lowest = fmin(lowest, c[i].w > 0 ? position : 0);
+        highest = fmax(highest, c[i].w > 0 ? position : extent);
     }
-    triangle->first_row = (uint32_t)fmax(floor(lowest), 0);
-    triangle->end_row = (uint32_t)fmin(ceil(highest), height);
+    *first = (uint32_t)fmax(floor(lowest), 0);
+    *end = (uint32_t)fmin(ceil(highest), extent);
 }
 
 bool raster_set_up(raster_triangle *triangle, const float *const corners[3], uint32_t width,
@@ -59,7 +60,8 @@ bool raster_set_up(raster_triangle *triangle, const float *const corners[3], uin
         triangle->z[i] = clip[2];
         triangle->w[i] = clip[3];
     }
-    bound_rows(triangle, c, height);
+    bound(c, true, width, &triangle->first_column, &triangle->end_column);
+    bound(c, false, height, &triangle->first_row, &triangle->end_row);
     raster_plane base = edge_through(c[1], c[2]);
     double area = base.x * c[0].x + base.y * c[0].y + base.constant * c[0].w;
     triangle->is_front = area > 0;
@@ -101,18 +103,29 @@ bool raster_span(const raster_triangle *triangle, uint32_t row, uint32_t *first,
     return *first < *end;
 }
 
-raster_sample raster_sample_at(const raster_triangle *triangle, uint32_t column, uint32_t row)
+/* Each part is linear in the edges' values, and the smooth weights are still divided by w. */
+static raster_sample mix_edges(const raster_triangle *triangle, double x, double y, double one)
 {
-    double edges[3];
-    for (unsigned i = 0; i < 3; i++)
-        edges[i] = value_at(triangle->planes[i], column + 0.5, row + 0.5);
-    double sum = edges[0] + edges[1] + edges[2];
-
-    raster_sample sample = {.depth = 0.5, .inverse_w = sum / triangle->area};
+    raster_sample sample = {.depth = one / 2};
     for (unsigned i = 0; i < 3; i++) {
-        sample.smooth[i] = edges[i] / sum;
-        sample.linear[i] = edges[i] * triangle->w[i] / triangle->area;
-        sample.depth += edges[i] * triangle->z[i] / triangle->area / 2;
+        raster_plane edge = triangle->planes[i];
+        sample.smooth[i] = (edge.x * x + edge.y * y + edge.constant * one) / triangle->area;
+        sample.linear[i] = sample.smooth[i] * triangle->w[i];
+        sample.depth += sample.smooth[i] * triangle->z[i] / 2;
+        sample.inverse_w += sample.smooth[i];
     }
     return sample;
+}
+
+raster_sample raster_sample_at(const raster_triangle *triangle, uint32_t column, uint32_t row)
+{
+    raster_sample sample = mix_edges(triangle, column + 0.5, row + 0.5, 1);
+    for (unsigned i = 0; i < 3; i++)
+        sample.smooth[i] /= sample.inverse_w;
+    return sample;
+}
+
+raster_sample raster_step(const raster_triangle *triangle, double columns, double rows)
+{
+    return mix_edges(triangle, columns, rows, 0);
 }

@@ -23,8 +23,8 @@ typedef struct raster_triangle {
     double area;   /* scales the edges' sum to 1 / w */
     bool is_front; /* its corners run anticlockwise */
     uint32_t width;
-    uint32_t first_row; /* no row outside these has a span */
-    uint32_t end_row;
+    uint32_t first_row, end_row; /* it covers nothing outside these */
+    uint32_t first_column, end_column;
 } raster_triangle;
 
 typedef struct raster_sample {
@@ -43,5 +43,8 @@ bool raster_set_up(raster_triangle *triangle, const float *const corners[3], uin
 bool raster_span(const raster_triangle *triangle, uint32_t row, uint32_t *first, uint32_t *end);
 
 raster_sample raster_sample_at(const raster_triangle *triangle, uint32_t column, uint32_t row);
+
+/* How a sample changes from one pixel to another, with the smooth weights divided by w. */
+raster_sample raster_step(const raster_triangle *triangle, double columns, double rows);
 
 #endif

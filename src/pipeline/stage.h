@@ -18,9 +18,7 @@ enum {
 typedef struct stage_code {
     gll_program *program;
     bool is_simulated;
-    uint32_t loop_budget;   /* 0 for the default */
-    bool origin_upper_left; /* these two qualify gl_FragCoord */
-    bool pixel_center_integer;
+    uint32_t loop_budget; /* 0 for the default */
 } stage_code;
 
 /* A zeroed one is absent, has no slots, and may be closed. */

@@ -5,7 +5,7 @@
 #include "glsl-lower/adapters.h"
 #include "glsl-lower/link.h"
 #include "glsl-lower/pass.h"
-#include "glsl-lower/texture.h"
+#include "glsl-lower/tile.h"
 #include "util/job.h"
 
 typedef struct util_sized {
@@ -31,6 +31,8 @@ typedef struct util_sized {
     UTIL_SIZED_ROW(gll_dispatch,     loop_budget),                                                 \
     UTIL_SIZED_ROW(gll_texture_state, sampler),                                                    \
     UTIL_SIZED_ROW(gll_texture_info, layout_slot),                                                 \
+    UTIL_SIZED_ROW(gll_tile_state,   skips_to_first_output),                                       \
+    UTIL_SIZED_ROW(gll_draw,         loop_budget),                                                 \
     UTIL_SIZED_ROW(gll_type_info,    is_block),                                                    \
     UTIL_SIZED_ROW(gll_member,       row_major),                                                   \
     UTIL_SIZED_ROW(gll_opaque_info,  is_shadow),                                                   \

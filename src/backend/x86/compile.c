@@ -236,6 +236,6 @@ backend_code gll_x86_compile(gll_job *job, const dag_program *program,
         .scalar_registers = util_count_ones(function->used[MIR_SCALAR].words[0]),
         .spills = function->spill_count,
         .scratch_bytes = layout.frame_bytes / machine.lanes,
-        .launch = needs,
+        .workspace_bytes = needs->workspace_bytes,
     };
 }

@@ -54,7 +54,7 @@ const uint8_t *gll_x86_map(util_arena *arena, const uint8_t *code, size_t size)
     return mapped->pages;
 }
 
-static void require_target(gll_job *job, backend_target target)
+void gll_x86_require_host(gll_job *job, backend_target target)
 {
     static const char *const needs[] = {
         [BACKEND_SSE2] = "'sse2', which needs x86-64",
@@ -79,16 +79,14 @@ call(const uint8_t *code, const x86_launch *launch)
     return entry(launch);
 }
 
-void gll_x86_run(gll_job *job, const backend_code *code, const ir_launch *launch)
+bool gll_x86_call(const backend_code *code, const ir_launch *launch, void *workspace)
 {
-    require_target(job, code->target);
     if (launch->group_count == 0)
-        return;
-    const x86_needs *needs = code->launch;
+        return true;
     uint64_t row = launch->first_group / launch->groups[0];
     x86_launch arguments = {
         .buffers = launch->buffers,
-        .workspace = util_allocate(job->scratch, needs->workspace_bytes),
+        .workspace = workspace,
         .group_count = launch->group_count,
         .first_group = {(uint32_t)(launch->first_group % launch->groups[0]),
                         (uint32_t)(row % launch->groups[1]), (uint32_t)(row / launch->groups[1])},
@@ -97,7 +95,6 @@ void gll_x86_run(gll_job *job, const backend_code *code, const ir_launch *launch
         .loop_budget = launch->loop_budget,
     };
     if (launch->is_hostile)
-        gll_ir_fill_with_garbage((gll_buffer){arguments.workspace, needs->workspace_bytes});
-    if (call(code->bytes, &arguments) != GLL_OK)
-        gll_ir_fail_loop_budget(job, launch);
+        gll_ir_fill_with_garbage((gll_buffer){workspace, code->workspace_bytes});
+    return call(code->bytes, &arguments) == GLL_OK;
 }

@@ -15,7 +15,10 @@ backend_code gll_x86_compile(gll_job *job, const dag_program *program,
 /* The best target that this processor runs; false if it runs none. */
 bool gll_x86_host(backend_target *target);
 
-/* Runs mapped code on this thread. Fails if the processor lacks its target. */
-void gll_x86_run(gll_job *job, const backend_code *code, const ir_launch *launch);
+/* Fails if the processor lacks the target. */
+void gll_x86_require_host(gll_job *job, backend_target target);
+
+/* Runs mapped code on this thread. Gives false if the loop budget ran out. */
+bool gll_x86_call(const backend_code *code, const ir_launch *launch, void *workspace);
 
 #endif

@@ -23,13 +23,19 @@ static uint32_t distance(const uint8_t a[4], const uint8_t b[4])
     return (uint32_t)largest;
 }
 
+/* The drawn pixel that stands where the file's `index` does. */
+static const uint8_t *drawn_at(const png_file *expected, const uint8_t *drawn, size_t index)
+{
+    size_t row = expected->height - 1 - index / expected->width;
+    return drawn + 4 * (row * expected->width + index % expected->width);
+}
+
 int compare_pixels(const cli_arguments *arguments, const png_file *expected, const void *drawn)
 {
-    const uint8_t *channels = drawn;
     size_t count = (size_t)expected->width * expected->height, differing = 0, worst = 0;
     uint32_t largest = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t apart = distance(expected->pixels[i], channels + 4 * i);
+        uint32_t apart = distance(expected->pixels[i], drawn_at(expected, drawn, i));
         differing += apart > arguments->tolerance;
         if (apart > largest) {
             largest = apart;
@@ -39,7 +45,7 @@ int compare_pixels(const cli_arguments *arguments, const png_file *expected, con
     if (differing == 0)
         return CLI_SUCCESS;
 
-    const uint8_t *theirs = expected->pixels[worst], *ours = channels + 4 * worst;
+    const uint8_t *theirs = expected->pixels[worst], *ours = drawn_at(expected, drawn, worst);
     return cli_error(CLI_BAD_INPUT,
                      "%s: %zu of %zu pixels differ by more than %u; the most is %u, at (%zu, %zu) "
                      "from the top left: expected %u %u %u %u, drawn %u %u %u %u",

@@ -9,7 +9,7 @@
 int compare_read(const cli_arguments *arguments, uint32_t width, uint32_t height,
                  png_file *expected);
 
-/* `drawn` is RGBA, from the top row down. */
+/* `drawn` is RGBA, from the bottom row up. */
 int compare_pixels(const cli_arguments *arguments, const png_file *expected, const void *drawn);
 
 #endif

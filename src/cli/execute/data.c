@@ -236,8 +236,8 @@ int data_fill(const cli_arguments *a, stage *s, size_t invocations, bool *is_giv
         status = i < a->loads.count
                      ? load_file(s, a->loads.items[i], invocations, &target)
                      : set_values(s, a->sets.items[i - a->loads.count], invocations, &target);
-        if (status == CLI_SUCCESS && is_given)
-            is_given[target.slot] = true;
+        for (size_t j = 0; status == CLI_SUCCESS && is_given && j < target.variable_count; j++)
+            is_given[target.variables + j - s->variables] = true;
     }
     return status;
 }

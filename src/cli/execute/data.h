@@ -27,7 +27,7 @@ int data_find(const stage *s, unsigned kinds, const char *option, const char *as
 size_t data_edit_distance(const char *a, const char *b);
 
 /* Applies every --size, then every --load, then every --set. The stage's inputs must have room for
- * the invocations. Unless `is_given` is null, marks there the slots that got values. */
+ * the invocations. Unless `is_given` is null, marks there the variables that got values. */
 int data_fill(const cli_arguments *a, stage *s, size_t invocations, bool *is_given);
 
 /* Warns of each buffer and image that has no room for an element. */

@@ -116,6 +116,8 @@ static bool compile_stage(replay *r, unsigned index, const stage_sources *source
     cli_arguments arguments = *r->arguments;
     if (arguments.via_writer)
         arguments.options.passes = NULL;
+    if (index == REPLAY_FRAGMENT)
+        arguments.options.tiles = &fragment_tiles;
     cli_bytes spirv = {0};
     cli_stats stats = {0};
     gll_status status = get_module(r, index, sources, &spirv);

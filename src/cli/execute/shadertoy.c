@@ -2,6 +2,7 @@
 #include "cli/execute/shadertoy.h"
 
 #include "cli/execute/texels.h"
+#include "pipeline/fragment.h"
 
 #include <string.h>
 
@@ -25,7 +26,8 @@ const char *shadertoy_definition(int channel, const char *files)
 
 bool shadertoy_is(const stage *s)
 {
-    return stage_find(s, STAGE_OUTPUTS, "shadertoy_colour") != NULL;
+    const gll_slot *colour = fragment_find_colour(s);
+    return colour && !strcmp(colour->name, "shadertoy_colour");
 }
 
 void shadertoy_set_rates(stage *s)

@@ -3,6 +3,7 @@
 
 #include "glsl/abi/passes.h"
 #include "glsl/abi/reached.h"
+#include "glsl/abi/tile/tile.h"
 
 static void call_main(ir_shader *shader)
 {
@@ -11,16 +12,19 @@ static void call_main(ir_shader *shader)
     gll_ir_link(&shader->body, NULL, gll_ir_call(&b, function, NULL, 0, NULL));
 }
 
-const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uint32_t subgroup_size)
+const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uint32_t subgroup_size,
+                                  const gll_tile_state *tiles)
 {
     /* The shader is judged as its author wrote it, so no pass changes an error or a slot. */
     ir_interface *interface = UTIL_NEW(shader->job->arena, ir_interface);
     interface->subgroup_size = subgroup_size;
+    tile_state tiling = tiles ? gll_abi_choose_tiling(shader, tiles, interface) : (tile_state){0};
     gll_abi_keep_reached(shader);
     sample_textures textures = gll_abi_lower_textures(shader, plan);
     abi_usage usage = gll_abi_find_usage(shader);
     gll_abi_refuse_guessed_layouts(shader, &usage);
-    gll_abi_choose_group_size(shader, &usage, interface->group_size);
+    if (!tiles)
+        gll_abi_choose_group_size(shader, &usage, interface->group_size);
     gll_abi_lower_subgroups(shader, &usage, plan, interface);
     gll_plan_run(shader, plan);
 
@@ -35,6 +39,8 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
     gll_abi_lay_out(shader, &usage, interface);
     gll_abi_reflect_textures(shader->job, &textures, interface);
     gll_abi_reflect(shader, interface);
+    if (tiles)
+        gll_abi_lower_tile(shader, &usage, &tiling, interface);
     gll_abi_lower_inputs_and_outputs(shader, interface);
     gll_abi_lower_grid(shader, interface->group_size);
 

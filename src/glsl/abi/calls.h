@@ -2,6 +2,7 @@
 #ifndef GLL_GLSL_ABI_CALLS_H
 #define GLL_GLSL_ABI_CALLS_H
 
+#include "glsl-lower/texture.h"
 #include "ir/arithmetic.h"
 #include "ir/format.h"
 #include "ir/iterate.h"
@@ -10,6 +11,9 @@
 ir_value *gll_abi_decode_texel(ir_builder *b, const ir_format *format, ir_value *texel,
                                unsigned count);
 ir_value *gll_abi_encode_texel(ir_builder *b, const ir_format *format, ir_value *colour);
+
+/* texel.c: whether `reference OP depth` holds. */
+ir_value *gll_abi_compare(ir_builder *b, gll_compare compare, ir_value *reference, ir_value *depth);
 
 /* images.c: the format of the images of this type in a variable. */
 const ir_format *gll_abi_image_format(gll_job *job, const ir_var *var, const ir_type *image);

@@ -121,8 +121,7 @@ static bool lower_function(lowerer *l, ir_function *function)
     return *known == MAY_DISCARD;
 }
 
-/* The initialisers of globals may discard too, and need a function to return from. */
-static ir_function *move_top_level_to_function(ir_builder *b)
+ir_function *gll_abi_gather_top_level(ir_builder *b)
 {
     ir_block *top_level = &b->shader->body;
     ir_function *function = gll_ir_function(b, "invocation", &gll_ir_void_type);
@@ -134,7 +133,6 @@ static ir_function *move_top_level_to_function(ir_builder *b)
         gll_ir_link(&function->body, NULL, stmt);
     }
     gll_ir_link(top_level, NULL, gll_ir_define(b, function));
-    gll_ir_link(top_level, NULL, gll_ir_call(b, function, NULL, 0, NULL));
     return function;
 }
 
@@ -143,7 +141,10 @@ void gll_abi_lower_discards(ir_shader *shader, abi_usage *usage)
     if (!usage->discards)
         return;
     lowerer l = {.b.shader = shader};
-    ir_function *invocation = move_top_level_to_function(&l.b);
+
+    /* The initialisers of globals may discard too, and need a function to return from. */
+    ir_function *invocation = gll_abi_gather_top_level(&l.b);
+    gll_ir_link(&shader->body, NULL, gll_ir_call(&l.b, invocation, NULL, 0, NULL));
     l.functions = UTIL_NEW_ARRAY(shader->job->scratch, verdict, shader->function_count);
     l.discarded = gll_ir_variable(&l.b, "discarded", ir_scalar_type(IR_BOOL), IR_MODE_OUTPUT);
     gll_ir_link(&shader->body, NULL, gll_ir_declare(&l.b, l.discarded));

@@ -59,8 +59,7 @@ static void make_private(lowerer *l, ir_builder *b, ir_var *var, ir_stmt *start)
         gll_ir_link(&b->shader->body, NULL, gll_ir_assign(b, element, ir_load(b, var)));
     else
         gll_ir_link(&b->shader->body, start, ir_assign(b, var, element));
-    gll_ir_edit_extras(b->shader, var)->storage = (ir_storage){IR_STORAGE_PRIVATE};
-    var->mode = IR_MODE_AUTO;
+    abi_make_private(b->shader, var);
 }
 
 /* There is one sample in a pixel, at its centre, so it is the same wherever it is interpolated. */

@@ -9,7 +9,7 @@
  */
 #include "glsl/abi/passes.h"
 
-enum { MAX_UNIFORM_BYTES = 1 << 24, MAX_SHARED_BYTES = 1 << 20 };
+enum { MAX_UNIFORM_BYTES = 1 << 24, MAX_SHARED_BYTES = 1 << 20, MAX_PLANE_BYTES = 1 << 16 };
 
 typedef struct layout {
     gll_job *job;
@@ -21,15 +21,16 @@ typedef struct layout {
 
 /* ---- Slots ---- */
 
-static gll_slot *add_slot(layout *l, gll_slot_kind kind, const char *name)
+gll_slot *gll_abi_add_slot(gll_job *job, ir_interface *interface, gll_slot_kind kind,
+                           const char *name)
 {
-    if (l->interface->slots.count == ABI_MAX_SLOTS)
-        gll_fail(l->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
+    if (interface->slots.count == ABI_MAX_SLOTS)
+        gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE,
                  "more than %d buffers, images, inputs and outputs", ABI_MAX_SLOTS);
     gll_slot slot = {.size = sizeof slot, .kind = kind, .binding = -1, .set = -1, .location = -1};
-    slot.name = gll_arena_string(l->job->arena, name, strlen(name));
-    util_push(l->job->arena, &l->interface->slots, slot);
-    return &util_last(&l->interface->slots);
+    slot.name = gll_arena_string(job->arena, name, strlen(name));
+    util_push(job->arena, &interface->slots, slot);
+    return &util_last(&interface->slots);
 }
 
 /* The slot that all loose uniforms share, or all counters of one binding. */
@@ -38,7 +39,7 @@ static gll_slot *common_slot(layout *l, gll_slot_kind kind, int32_t binding, con
     util_for_each (slot, &l->interface->slots)
         if (slot->kind == kind && slot->binding == binding)
             return slot;
-    gll_slot *slot = add_slot(l, kind, name);
+    gll_slot *slot = gll_abi_add_slot(l->job, l->interface, kind, name);
     slot->binding = binding;
     return slot;
 }
@@ -59,7 +60,8 @@ static gll_slot *add_slot_for(layout *l, gll_slot_kind kind, const ir_var *var)
 {
     const ir_type *block = ir_without_arrays(var->type);
     bool is_anonymous = (var->qualifiers & IR_ANONYMOUS) && block->is_block;
-    gll_slot *slot = add_slot(l, kind, is_anonymous ? block->name : var->name);
+    gll_slot *slot =
+        gll_abi_add_slot(l->job, l->interface, kind, is_anonymous ? block->name : var->name);
     slot->set = ir_var_extras(var)->layout[IR_LAYOUT_SET];
     slot->location = ir_var_extras(var)->layout[IR_LAYOUT_LOCATION];
     return slot;
@@ -165,6 +167,21 @@ static ir_storage lay_out_per_invocation(layout *l, const ir_var *var, gll_slot_
     return in_slot(l, slot, 0);
 }
 
+/* In a tile, the inputs that are read share the planes' records. */
+static ir_storage lay_out_input(layout *l, const ir_var *var)
+{
+    const ir_tiling *tiling = l->interface->tiling;
+    gll_built_in built_in = abi_pixel_built_in(var);
+    if (tiling && built_in && built_in != GLL_BUILT_IN_FragCoord)
+        return (ir_storage){IR_STORAGE_PRIVATE};
+    if (!tiling || !abi_use_of(l->usage, var).is_used)
+        return lay_out_per_invocation(l, var, GLL_SLOT_INPUT);
+    gll_slot *slot = &l->interface->slots.items[tiling->plane_slot];
+    uint32_t offset = built_in ? 0 : append(l, &slot->bytes, var, MAX_PLANE_BYTES, "inputs");
+    slot->stride = slot->bytes;
+    return in_slot(l, slot, offset);
+}
+
 static ir_storage lay_out_variable(layout *l, const ir_var *var)
 {
     abi_use use = abi_use_of(l->usage, var);
@@ -185,8 +202,10 @@ static ir_storage lay_out_variable(layout *l, const ir_var *var)
                 append(l, &l->interface->shared_bytes, var, MAX_SHARED_BYTES, "shared memory"),
         };
     case IR_MODE_INPUT:
-    case IR_MODE_SYSTEM: return lay_out_per_invocation(l, var, GLL_SLOT_INPUT);
+    case IR_MODE_SYSTEM: return lay_out_input(l, var);
     case IR_MODE_OUTPUT:
+        if (l->interface->tiling)
+            return (ir_storage){IR_STORAGE_PRIVATE};
         return lay_out_per_invocation(
             l, var, var == l->usage->discarded ? GLL_SLOT_DISCARDED : GLL_SLOT_OUTPUT);
     default: return (ir_storage){IR_STORAGE_PRIVATE};
@@ -222,6 +241,11 @@ static void write_initializers(layout *l)
 void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *interface)
 {
     layout l = {.job = shader->job, .usage = usage, .interface = interface};
+    if (interface->tiling) {
+        interface->tiling->plane_slot = interface->slots.count;
+        gll_slot *planes = gll_abi_add_slot(l.job, interface, GLL_SLOT_INPUT, "gll_planes");
+        planes->stride = planes->bytes = sizeof(gll_position);
+    }
     ir_for_each_stmt (stmt, &shader->body) {
         if (stmt->kind != IR_DECLARE || !gll_abi_has_layout(stmt->var) ||
             abi_is_built_in(stmt->var, IR_BUILT_IN_GRID) ||

@@ -20,3 +20,4 @@ core_sources += files(
   'usage.c',
 )
 subdir('sample')
+subdir('tile')

@@ -28,7 +28,7 @@ typedef struct abi_usage {
     bool asks_if_helper;
     bool discards;
     ir_var *helper;          /* the input gl_HelperInvocation, if the shader heeds it; or null */
-    const ir_var *discarded; /* the output that has taken the place of the discards */
+    ir_var *discarded; /* the output that has taken the place of the discards */
 } abi_usage;
 
 enum { ABI_MAX_SLOTS = 1024 };
@@ -55,6 +55,13 @@ void gll_abi_lower_helpers(ir_shader *shader, abi_usage *usage, const ir_interfa
 
 /* discard.c: has a call give its results to temporaries, and stores those in memory after it. */
 void gll_abi_delay_stores(ir_builder *b, ir_block *block, ir_stmt *call);
+
+/* discard.c: moves the statements of the top level into a new function, which nothing calls yet. */
+ir_function *gll_abi_gather_top_level(ir_builder *b);
+
+/* layout.c: the slot stays where it is until the next is added. */
+gll_slot *gll_abi_add_slot(gll_job *job, ir_interface *interface, gll_slot_kind kind,
+                           const char *name);
 
 void gll_abi_lower_discards(ir_shader *shader, abi_usage *usage);
 void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *interface);
@@ -114,6 +121,29 @@ static inline bool abi_is_supplied(const ir_var *var)
 static inline bool abi_is_built_in(const ir_var *var, unsigned flag)
 {
     return abi_is_supplied(var) && gll_ir_built_ins[ir_built_in_of(var)].flags & flag;
+}
+
+/* The built-in that an input is, if it follows from a pixel's place and coverage; else none. */
+static inline gll_built_in abi_pixel_built_in(const ir_var *var)
+{
+    const ir_type *type = var->type;
+    bool has_its_type;
+    switch (ir_built_in_of(var)) {
+    case GLL_BUILT_IN_FragCoord: has_its_type = type == ir_vector_type(IR_FLOAT, 4); break;
+    case GLL_BUILT_IN_SamplePosition: has_its_type = type == ir_vector_type(IR_FLOAT, 2); break;
+    case GLL_BUILT_IN_HelperInvocation: has_its_type = type == ir_scalar_type(IR_BOOL); break;
+    case GLL_BUILT_IN_SampleMaskIn:
+        has_its_type = type->base == IR_ARRAY && ir_is_scalar(type->element) && type->length > 0;
+        break;
+    default: has_its_type = false;
+    }
+    return has_its_type ? ir_built_in_of(var) : GLL_NOT_BUILT_IN;
+}
+
+static inline void abi_make_private(ir_shader *shader, ir_var *var)
+{
+    gll_ir_edit_extras(shader, var)->storage = (ir_storage){IR_STORAGE_PRIVATE};
+    var->mode = IR_MODE_AUTO;
 }
 
 /* Blocks or images that state one set and binding are one buffer. */

@@ -5,6 +5,8 @@
  */
 #include "glsl/abi/calls.h"
 
+enum { SHARED_BIAS = 15 + 9 };
+
 static bool is_signed(ir_channel_kind kind)
 {
     return kind == IR_CHANNEL_SNORM || kind == IR_CHANNEL_INT;
@@ -66,7 +68,6 @@ static void split_fields(ir_builder *b, const ir_format *format, ir_value *texel
 ir_value *gll_abi_decode_texel(ir_builder *b, const ir_format *format, ir_value *texel,
                                unsigned count)
 {
-    enum { SHARED_BIAS = 15 + 9 };
     ir_value *fields[4] = {0}, *channels[4];
     split_fields(b, format, texel, fields);
     for (unsigned i = 0; i < count; i++) {
@@ -107,18 +108,75 @@ static ir_value *encode_channel(ir_builder *b, ir_channel_kind kind, unsigned wi
     return ir_shr_imm(b, half, bits_short_of_half(width));
 }
 
+static ir_value *linear_to_srgb(ir_builder *b, ir_value *x)
+{
+    x = clamp(b, x, 0, 1);
+    ir_value *power = ir_op2(b, IR_pow, x, ir_real(b, IR_FLOAT, 1 / 2.4));
+    ir_value *curve =
+        ir_sub(b, ir_mul(b, power, ir_real(b, IR_FLOAT, 1.055)), ir_real(b, IR_FLOAT, 0.055));
+    return ir_select(b, ir_less(b, x, ir_real(b, IR_FLOAT, 0.0031308)),
+                     ir_mul(b, x, ir_real(b, IR_FLOAT, 12.92)), curve);
+}
+
+/* Section 8.5.2. The exponent is that of the largest channel, once it is rounded to nine bits. */
+static void share_exponent(ir_builder *b, ir_value *colour, ir_value *fields[4])
+{
+    enum { LARGEST = 511 << 7, HALF_OF_NINTH_BIT = 1 << 14, LOWEST = 127 - 16 };
+    ir_value *most = NULL;
+    for (unsigned i = 0; i < 3; i++) {
+        fields[i] = clamp(b, ir_component(b, colour, i), 0, LARGEST);
+        most = most ? ir_max(b, most, fields[i]) : fields[i];
+    }
+    ir_value *rounded = ir_add_imm(b, ir_bitcast(b, most, IR_INT), HALF_OF_NINTH_BIT);
+    fields[3] = ir_sub_imm(b, ir_max_imm(b, ir_shr_imm(b, rounded, 23), LOWEST), LOWEST);
+    ir_value *scale = ir_shl_imm(b, ir_sub(b, ir_int(b, 127 + SHARED_BIAS), fields[3]), 23);
+    for (unsigned i = 0; i < 3; i++) {
+        ir_value *scaled = ir_mul(b, fields[i], ir_bitcast(b, scale, IR_FLOAT));
+        fields[i] = ir_convert(b, ir_add(b, scaled, ir_real(b, IR_FLOAT, 0.5)), IR_INT);
+    }
+}
+
+static ir_value *encode_field(ir_builder *b, const ir_format *format, unsigned field,
+                              ir_value *colour)
+{
+    static const char CHANNELS[] = "rgba";
+    if (format->order[field] == 'x')
+        return ir_uint(b, 0);
+    unsigned index = (unsigned)(strchr(CHANNELS, format->order[field]) - CHANNELS);
+    ir_value *channel = ir_component(b, colour, index);
+    if (format->kind == IR_CHANNEL_SRGB && index < 3)
+        channel = linear_to_srgb(b, channel);
+    return encode_channel(b, format->kind, format->widths[field], channel);
+}
+
 ir_value *gll_abi_encode_texel(ir_builder *b, const ir_format *format, ir_value *colour)
 {
-    ir_value *words[4] = {0};
+    const ir_type *type = gll_ir_texel_type(format);
+    unsigned unit = ir_bit_width(type->base);
+    ir_value *words[4] = {0}, *shared[4] = {0};
     colour = ir_convert(b, colour, ir_colour_base(format));
+    if (format->kind == IR_CHANNEL_SHARED)
+        share_exponent(b, colour, shared);
     for (unsigned i = 0, position = 0; i < 4 && format->widths[i];
          position += format->widths[i++]) {
         unsigned width = format->widths[i];
-        ir_value *channel = encode_channel(b, format->kind, width, ir_component(b, colour, i));
+        ir_value *channel = shared[i] ? shared[i] : encode_field(b, format, i, colour);
         ir_value *field = ir_and_imm(b, ir_as_unsigned(b, channel), (int64_t)util_low_mask(width));
-        ir_value **word = &words[position / 32];
-        *word = *word ? ir_or(b, *word, ir_shl_imm(b, field, position % 32)) : field;
+        ir_value **word = &words[position / unit];
+        *word = *word ? ir_or(b, *word, ir_shl_imm(b, field, position % unit)) : field;
     }
-    const ir_type *type = gll_ir_texel_type(format);
     return ir_convert(b, ir_vector(b, type->rows, words), type->base);
+}
+
+ir_value *gll_abi_compare(ir_builder *b, gll_compare compare, ir_value *reference, ir_value *depth)
+{
+    switch (compare) {
+    case GLL_COMPARE_LESS_EQUAL: return ir_gequal(b, depth, reference);
+    case GLL_COMPARE_LESS: return ir_less(b, reference, depth);
+    case GLL_COMPARE_GREATER_EQUAL: return ir_gequal(b, reference, depth);
+    case GLL_COMPARE_GREATER: return ir_less(b, depth, reference);
+    case GLL_COMPARE_EQUAL: return ir_equal(b, reference, depth);
+    case GLL_COMPARE_NOT_EQUAL: return ir_nequal(b, reference, depth);
+    default: return ir_bool(b, compare == GLL_COMPARE_ALWAYS);
+    }
 }

@@ -91,7 +91,7 @@ dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface)
 {
     if (g->target->hardware_launch && interface->uses_subgroups)
         return gll_dag_intern(g, &(dag_node){.op = DAG_present, .type = DAG_BOOL, .access = {0}});
-    if (g->target->hardware_launch)
+    if (g->target->hardware_launch || interface->tiling)
         return DAG_TRUE;
     dag_ref limit = gll_dag_input(g, DAG_invocations, 0, UINT32_MAX);
     dag_ref x = gll_dag_built_in(g, interface, GLL_BUILT_IN_GlobalInvocationID, 0);

@@ -13,6 +13,7 @@ typedef struct x86_spread {
     x86_address first;
     uint32_t stride;
     unsigned bytes; /* in each lane */
+    bool is_block;  /* the lanes are the pixels of a block, with no gaps in its rows */
 } x86_spread;
 
 /* lanes.c. The span is how many bytes a load reads, from the start of its first lane. */

@@ -187,7 +187,7 @@ static void store_pairs(x86_builder *b, const x86_spread *to, const mir_value *w
         mir_value row = rows[lane / 2 % 2];
         if (lane >= HALF)
             row = X86_DO(b, X86_extracti128, row, 1);
-        if (to->stride == 8) {
+        if (to->stride == 8 || (to->is_block && to->bytes == 8)) {
             X86_DO_AT(b, X86_movups_store | X86_NARROW, lane_address(b, to, lane), row);
         } else {
             X86_DO_AT(b, X86_movlps_store, lane_address(b, to, lane), row);
@@ -209,15 +209,32 @@ static void store_rows(x86_builder *b, const x86_spread *to, const mir_value *wo
     }
 }
 
+/* A word for each pixel of a block: its lower row is lanes 0 1 4 5, and its upper one 2 3 6 7. */
+static void store_block(x86_builder *b, const x86_spread *to, mir_value word)
+{
+    static const uint32_t BY_ROWS[X86_MOST_LANES] = {0, 1, 4, 5, 2, 3, 6, 7};
+    x86_address lower = lane_address(b, to, 0), upper = lane_address(b, to, 2);
+    if (!b->has_avx) {
+        X86_DO_AT(b, X86_movlps_store, lower, word);
+        X86_DO_AT(b, X86_movhps_store, upper, word);
+        return;
+    }
+    mir_value rows = X86_DO(b, X86_permd, gll_x86_words(b, BY_ROWS), word);
+    X86_DO_AT(b, X86_movups_store | X86_NARROW, lower, rows);
+    X86_DO_AT(b, X86_extracti128, upper, rows, 1);
+}
+
 /* Lanes are stored in rising order, so that the highest wins. */
 void gll_x86_store_lanes(x86_builder *b, const x86_spread *to, const mir_value *words)
 {
-    if (to->bytes <= 4)
+    if (to->is_block && to->bytes == 4)
+        store_block(b, to, words[0]);
+    else if (to->bytes <= 4)
         store_one_word(b, to, words[0]);
     else if (to->bytes == 16)
         store_rows(b, to, words);
     else
         store_pairs(b, to, words);
     if (to->bytes == 12)
-        store_one_word(b, &(x86_spread){x86_plus(to->first, 8), to->stride, 4}, words[2]);
+        store_one_word(b, &(x86_spread){x86_plus(to->first, 8), to->stride, .bytes = 4}, words[2]);
 }

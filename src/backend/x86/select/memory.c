@@ -282,12 +282,14 @@ static void store(x86_access *a)
         return;
     }
 
-    x86_spread spread = {x86_offset(a->region->base, 0), 0, a->bytes};
+    x86_spread spread = {x86_offset(a->region->base, 0), .bytes = a->bytes};
     if (a->is_regular) {
         find_start(a, true);
         spread.first = first_lane(a, a->region->base);
         spread.stride = a->stride;
     } else {
+        const gll_slot *slot = a->region->slot;
+        spread.is_block = slot && slot->kind == GLL_SLOT_SURFACE && slot->stride == a->bytes;
         stage_offsets(a);
     }
     bool is_masked = x86_is_masked(a);

@@ -29,7 +29,7 @@ static x86_spread private_lanes(const x86_access *a, unsigned word, mir_value ma
         offsets = X86_DO(s->b, X86_pand, offsets, mask);
     offsets = X86_DO(s->b, X86_paddd, offsets, gll_x86_steps(s->b, 4));
     X86_DO_AT(s->b, X86_movaps_store, x86_staged_offsets(), offsets);
-    return (x86_spread){x86_fixed(X86_RBP, offsetof(x86_frame, sink)), 0, 4};
+    return (x86_spread){x86_fixed(X86_RBP, offsetof(x86_frame, sink)), .bytes = 4};
 }
 
 void gll_x86_load_private(const x86_access *a, x86_selected **results)

@@ -9,6 +9,8 @@ static void note_uses(x86_region *regions, const dag_program *program)
         } else if (dag_op_is(node->op, DAG_OP_ACCESSES)) {
             x86_region *region = x86_region_of(regions, node->access.space, node->access.slot);
             region->is_used = true;
+            if (node->access.space == DAG_BUFFER)
+                region->slot = &program->interface->slots.items[node->access.slot];
             region->is_scattered |=
                 !dag_is_scalar(&program->nodes[node->src[0]]) || !x86_is_regular(&node->access);
         }

@@ -48,6 +48,7 @@ typedef struct x86_region {
     mir_value base;
     mir_value size;        /* MIR_NO_VALUE if every access is in bounds */
     mir_value size_vector; /* if some access is scattered */
+    const gll_slot *slot;  /* of a buffer that may be written; else null */
     uint32_t known_bytes;  /* its size, if that is known when compiling */
     bool is_used;
     bool is_scattered;

@@ -31,20 +31,6 @@ static ir_value *border_colour(const sample_lookup *l)
     return gll_ir_constant(l->b, ir_vector_type(base, channels_read(l)), bits);
 }
 
-static ir_value *passes_comparison(ir_builder *b, gll_compare compare, ir_value *reference,
-                                   ir_value *depth)
-{
-    switch (compare) {
-    case GLL_COMPARE_LESS_EQUAL: return ir_gequal(b, depth, reference);
-    case GLL_COMPARE_LESS: return ir_less(b, reference, depth);
-    case GLL_COMPARE_GREATER_EQUAL: return ir_gequal(b, reference, depth);
-    case GLL_COMPARE_GREATER: return ir_less(b, depth, reference);
-    case GLL_COMPARE_EQUAL: return ir_equal(b, reference, depth);
-    case GLL_COMPARE_NOT_EQUAL: return ir_nequal(b, reference, depth);
-    default: return ir_bool(b, compare == GLL_COMPARE_ALWAYS);
-    }
-}
-
 /* Only three texels meet at a cube's corner, and their mean stands for the fourth. */
 static void fill_corner(const sample_lookup *l, const sample_footprint *footprint,
                         ir_value *colours[8])
@@ -76,8 +62,8 @@ void gll_sample_read_taps(const sample_lookup *l, const sample_footprint *footpr
         if (footprint->is_missing[tap] && !is_cube)
             colour = ir_select(b, footprint->is_missing[tap], border_colour(l), colour);
         if (reference)
-            colour = ir_convert(b, passes_comparison(b, l->sampler.compare, reference, colour),
-                                IR_FLOAT);
+            colour =
+                ir_convert(b, gll_abi_compare(b, l->sampler.compare, reference, colour), IR_FLOAT);
         colours[tap] = colour;
     }
     if (is_cube && footprint->count == 4 && ir_colour_base(format) == IR_FLOAT)

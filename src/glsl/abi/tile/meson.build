@@ -1,0 +1,1 @@
+core_sources += files('planes.c', 'state.c', 'surfaces.c', 'tile.c')
