@@ -11,16 +11,6 @@ typedef struct patch_request {
     bool needs_tree; /* so nothing was written */
 } patch_request;
 
-/* The patcher changes single operations and types, and leaves the code around them. */
-static bool tidies(const lower_plan *plan)
-{
-    for (size_t id = 0; id < UTIL_COUNT(plan->whole_passes); id++) {
-        if (plan->whole_passes[id] && gll_passes[id]->accuracy == GLL_TIDYING)
-            return true;
-    }
-    return false;
-}
-
 static void patch(gll_job *job, void *context)
 {
     patch_request *request = context;
@@ -28,7 +18,7 @@ static void patch(gll_job *job, void *context)
     const char *environment = request->options.target_env;
     lower_plan plan = gll_api_plan_of(job, &request->options);
     request->needs_tree =
-        tidies(&plan) || plan.whole_passes[LOWER_sample] ||
+        gll_plan_needs_tree(&plan) ||
         (environment && !gll_spirv_is_for(job, request->bytes, request->size, environment));
     if (request->needs_tree)
         return;

@@ -152,14 +152,20 @@ static bool lower_all(ir_shader *shader, const lower_plan *plan)
     return progress;
 }
 
-/* Runs the other passes on the whole shader: those that tidy, or else those that do not. */
-static bool run_whole_passes(ir_shader *shader, const lower_plan *plan, bool tidying)
+typedef enum phase { ONCE, TIDYING, LATE } phase;
+
+static phase phase_of(const lower_pass *pass)
+{
+    return pass->accuracy != GLL_TIDYING ? ONCE : pass->runs_late ? LATE : TIDYING;
+}
+
+/* Runs the other passes on the whole shader. */
+static bool run_whole_passes(ir_shader *shader, const lower_plan *plan, phase wanted)
 {
     bool progress = false;
     for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
         const lower_pass *pass = gll_passes[id];
-        if (plan->whole_passes[id] && !pass->removes_types &&
-            (pass->accuracy == GLL_TIDYING) == tidying)
+        if (plan->whole_passes[id] && !pass->removes_types && phase_of(pass) == wanted)
             progress |= pass->run ? pass->run(shader) : pass->run_with_plan(shader, plan);
     }
     return progress;
@@ -167,12 +173,13 @@ static bool run_whole_passes(ir_shader *shader, const lower_plan *plan, bool tid
 
 bool gll_plan_run(ir_shader *shader, const lower_plan *plan)
 {
-    bool progress = run_whole_passes(shader, plan, false);
+    shader->growth = (ir_growth){0};
+    bool progress = run_whole_passes(shader, plan, ONCE);
 
     /* Tidying comes first, since constant operands give shorter lowerings, and again afterwards.
      * Each tidying pass can give another more to do. */
     for (bool changed = true; changed; progress |= changed) {
-        while (run_whole_passes(shader, plan, true))
+        while (run_whole_passes(shader, plan, TIDYING) || run_whole_passes(shader, plan, LATE))
             progress = true;
         changed = lower_all(shader, plan);
     }

@@ -24,6 +24,8 @@ typedef struct lower_pass {
     const char *name;
     const char *summary; /* what it removes, for --list-passes */
     gll_accuracy accuracy;
+    bool needs_tree; /* the SPIR-V patcher cannot apply it; tidying passes need not say so */
+    bool runs_late;  /* a tidying pass that waits until the others have nothing left to do */
 
     /* A lowering gives these; `portable` only if it differs under GLL_PORTABLE. */
     const lower_op *removes;
@@ -85,6 +87,9 @@ ir_type_set gll_plan_removed_types(const lower_plan *plan);
 
 /* The first lowering that removes an operation, or null. */
 const lower_pass *gll_find_lowering(ir_op op, ir_base base);
+
+/* The SPIR-V patcher changes single operations and types. Whether the plan asks for more. */
+bool gll_plan_needs_tree(const lower_plan *plan);
 
 /* Afterwards nothing that the plan removes is left. Returns whether anything changed. */
 bool gll_plan_run(ir_shader *shader, const lower_plan *plan);

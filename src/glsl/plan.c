@@ -40,6 +40,15 @@ ir_type_set gll_plan_removed_types(const lower_plan *plan)
     return types;
 }
 
+bool gll_plan_needs_tree(const lower_plan *plan)
+{
+    for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
+        if (plan->whole_passes[id] &&
+            (gll_passes[id]->needs_tree || gll_passes[id]->accuracy == GLL_TIDYING))
+            return true;
+    return false;
+}
+
 void gll_plan_require_lowered(gll_job *job, lower_plan *plan, lower_op operation)
 {
     const ir_op_info *op = &gll_ir_ops[operation.op];

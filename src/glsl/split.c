@@ -44,17 +44,27 @@ void gll_pin_indices(ir_builder *b, ir_block *block, ir_value *reference, pin_sc
     ir_measure_height(reference);
 }
 
+ir_value *gll_split_part(ir_builder *b, ir_value *whole, uint32_t index)
+{
+    const ir_type *type = whole->type;
+    if (!ir_is_constant(whole))
+        return type->base == IR_STRUCT ? gll_ir_record_ref(b, whole, index)
+                                       : gll_ir_array_ref(b, whole, ir_int(b, (int32_t)index));
+    if (type->base != IR_STRUCT) {
+        const ir_type *element = gll_ir_element_type(type);
+        return gll_ir_constant(b, element, whole->bits + (size_t)index * element->components);
+    }
+    const uint64_t *bits = whole->bits;
+    for (uint32_t i = 0; i < index; i++)
+        bits += type->members[i].type->components;
+    return gll_ir_constant(b, type->members[index].type, bits);
+}
+
 /* ---- Copies ---- */
 
 static bool needs_parts(const splitter *s, const ir_value *value)
 {
     return s->rule(s->context, value) == SPLIT_BY_PARTS;
-}
-
-static ir_value *part_of(ir_builder *b, ir_value *whole, uint32_t index)
-{
-    return whole->type->base == IR_STRUCT ? gll_ir_record_ref(b, whole, index)
-                                          : gll_ir_array_ref(b, whole, ir_int(b, (int32_t)index));
 }
 
 static void copy(splitter *s, ir_block *block, ir_value *to, ir_value *from);
@@ -92,13 +102,8 @@ static void copy(splitter *s, ir_block *block, ir_value *to, ir_value *from)
         copy_in_loop(s, block, to, from);
         return;
     }
-    for (uint32_t i = 0, copied = 0; i < type->length; i++) {
-        ir_value *part = part_of(s->b, to, i);
-        copy(s, block, part,
-             ir_is_constant(from) ? gll_ir_constant(s->b, part->type, from->bits + copied)
-                                  : part_of(s->b, from, i));
-        copied += part->type->components;
-    }
+    for (uint32_t i = 0; i < type->length; i++)
+        copy(s, block, gll_split_part(s->b, to, i), gll_split_part(s->b, from, i));
 }
 
 /* ---- Values ---- */

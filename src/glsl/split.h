@@ -9,6 +9,9 @@ static inline bool split_is_part(const ir_value *value)
     return value->kind == IR_ARRAY_REF || value->kind == IR_RECORD_REF;
 }
 
+/* A member, an element, a column or a component; of a constant, it is a constant. */
+ir_value *gll_split_part(ir_builder *b, ir_value *whole, uint32_t index);
+
 /* How a reference may be used. */
 typedef enum split_use {
     SPLIT_FREELY,

@@ -461,6 +461,12 @@ typedef struct ir_setting_value {
     int32_t number;
 } ir_setting_value;
 
+/* In nodes: what passes have added in this run, and their limit, which is 0 until it is needed. */
+typedef struct ir_growth {
+    uint64_t added;
+    uint64_t limit;
+} ir_growth;
+
 struct gll_shader {
     gll_job *job;
     util_arena *arena; /* one of the job's, which holds the nodes */
@@ -487,6 +493,7 @@ struct gll_shader {
     ir_type_set operations[IR_OP_COUNT]; /* by gll_ir_operation_base */
     ir_type_set scalar_types;            /* in any variable, constant or result */
 
+    ir_growth growth;
     ir_value *recent_constants[64]; /* that gll_ir_splat hands out again */
 
     /* For the public API. */

@@ -13,6 +13,8 @@ piglit_runs = {
   'piglit-falsified': ['--falsify', '--every=@0@'.format(sanitized ? 100 : 10)],
   'piglit-patched': ['--passes=exact', '--via-spirv', '--every=@0@'.format(sanitized ? 20 : 1)],
 }
+structural = '--passes=matrices,scalarize,split,indices,jumps,flatten,unroll'
+piglit_runs += {'piglit-structural': [structural, '--every=@0@'.format(sanitized ? 60 : 2)]}
 foreach writer : ['spirv', 'glsl']
   turn = ['--every=@0@'.format(sanitized ? 60 : 4), '--first=@0@'.format(writer == 'glsl' ? 1 : 0)]
   piglit_runs += {'piglit-written-as-' + writer: ['--via-writer=' + writer] + turn}
@@ -33,6 +35,7 @@ kernel_data = executable('kernel-data', 'kernel_data.c')
 scripts = {
   'edge-cases': [files('edge_cases.py'), glsl_lower, all_targets],
   'kernels': [files('kernels.py'), glsl_lower, kernel_data, all_targets, '--count=301'],
+  'shapes': [files('shapes.py'), glsl_lower, shared_folder / 'corpus', '--every=23'],
   'subcommands': [files('subcommands.py'), glsl_lower],
   'texture-options': [files('texture_options.py'), glsl_lower],
 }

@@ -11,6 +11,7 @@
  */
 #include "glsl/abi/lanes.h"
 #include "glsl/abi/passes.h"
+#include "glsl/discard.h"
 
 typedef struct lowerer {
     ir_builder b;
@@ -140,39 +141,7 @@ static void delay_early_discards(lowerer *l, ir_stmt *call_of_main)
     gll_ir_link(top_level, NULL, gll_ir_statement(b, IR_DISCARD, ir_load(b, l->dismissed)));
 }
 
-/* ---- What helpers must not do ---- */
-
-static bool changes_memory(const ir_stmt *stmt)
-{
-    return abi_calls(stmt, IR_FAMILY_ATOMIC) ||
-           (stmt->kind == IR_ASSIGN && ir_is_memory(ir_root_var(stmt->src[0])));
-}
-
-/* Moves a statement into an `if`, and returns that. */
-static ir_stmt *unless_helper(lowerer *l, ir_block *block, ir_stmt *stmt)
-{
-    ir_stmt *branch =
-        gll_ir_statement(&l->b, IR_IF, ir_logic_not(&l->b, ir_load(&l->b, l->helper)));
-    gll_ir_link(block, stmt, branch);
-    gll_ir_unlink(block, stmt);
-    gll_ir_link(&branch->blocks[0], NULL, stmt);
-    return branch;
-}
-
-static void guard_memory(lowerer *l, ir_block *block)
-{
-    ir_for_each_stmt (stmt, block) {
-        l->b.at = stmt->at;
-        for (unsigned i = 0; i < ir_block_count(stmt); i++)
-            guard_memory(l, &stmt->blocks[i]);
-        if (stmt->kind == IR_FUNCTION)
-            guard_memory(l, &stmt->function->body);
-        else if (changes_memory(stmt))
-            stmt = unless_helper(l, block, stmt);
-        else if (stmt->kind == IR_CALL)
-            gll_abi_delay_stores(&l->b, block, stmt);
-    }
-}
+/* ---- Telling helpers ---- */
 
 static void answer_question(ir_iter *it, ir_stmt *stmt)
 {
@@ -218,5 +187,5 @@ void gll_abi_lower_helpers(ir_shader *shader, abi_usage *usage, const ir_interfa
     if (usage->asks_if_helper)
         gll_ir_iterate(shader, &(ir_visitor){.stmt = answer_question, .context = l.helper});
     if (l.helper)
-        guard_memory(&l, &shader->body);
+        gll_guard_effects(&l.b, &shader->body, l.helper);
 }

@@ -53,9 +53,6 @@ bool gll_abi_lower_derivatives(ir_shader *shader);
 /* The call of main must be the last statement. */
 void gll_abi_lower_helpers(ir_shader *shader, abi_usage *usage, const ir_interface *interface);
 
-/* discard.c: has a call give its results to temporaries, and stores those in memory after it. */
-void gll_abi_delay_stores(ir_builder *b, ir_block *block, ir_stmt *call);
-
 /* discard.c: moves the statements of the top level into a new function, which nothing calls yet. */
 ir_function *gll_abi_gather_top_level(ir_builder *b);
 

@@ -188,16 +188,6 @@ static void sweep(eliminator *e, ir_block *block)
     }
 }
 
-/* A prototype may be defined in another shader of the same stage, which may use any global. */
-static const ir_function *main_of_whole_program(const ir_shader *shader)
-{
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind == IR_FUNCTION && !stmt->function->body.first)
-            return NULL;
-    }
-    return gll_ir_find_main(shader);
-}
-
 static bool run(ir_shader *shader)
 {
     util_arena *scratch = gll_arena_create(shader->job->scratch);
@@ -206,7 +196,7 @@ static bool run(ir_shader *shader)
         .scratch = scratch,
         .waiting_for_variable = UTIL_NEW_ARRAY(scratch, uint32_t, shader->var_count),
         .waiting_for_function = UTIL_NEW_ARRAY(scratch, uint32_t, shader->function_count),
-        .main = main_of_whole_program(shader),
+        .main = opt_main_of_whole_program(shader),
         .next_swept = 1,
     };
     util_push(scratch, &e.records, (record){0});

@@ -10,6 +10,7 @@
  * Wherever such an index is allowed, it must be the same in neighbouring fragments, so derivatives
  * stay defined in the branches.
  */
+#include "glsl/copy.h"
 #include "glsl/split.h"
 #include "ir/arithmetic.h"
 #include "ir/iterate.h"
@@ -114,26 +115,6 @@ static bool has_index(const brancher *s, ir_value *value)
 
 /* ---- One statement, once for each value of its indices ---- */
 
-static ir_value *copy_value(ir_builder *b, ir_value *value)
-{
-    if (!value || value->count == 0)
-        return value && value->kind == IR_VAR_REF ? ir_load(b, value->var) : value;
-    value = gll_ir_copy_node(b, value);
-    for (unsigned i = 0; i < value->count; i++)
-        value->src[i] = copy_value(b, value->src[i]);
-    return value;
-}
-
-static ir_stmt *copy_statement(ir_builder *b, const ir_stmt *stmt)
-{
-    ir_stmt *copy = gll_ir_unchecked_stmt(b, stmt->kind, stmt->count);
-    copy->function = stmt->function;
-    copy->mask = stmt->mask;
-    for (unsigned i = 0; i < stmt->count; i++)
-        copy->src[i] = copy_value(b, stmt->src[i]);
-    return copy;
-}
-
 static ir_stmt *branch(brancher *s, ir_stmt *stmt, uint64_t copies);
 
 /* `link` is in the statement, and its index lies from `first` to before `end`. */
@@ -169,7 +150,9 @@ static ir_stmt *branch(brancher *s, ir_stmt *stmt, uint64_t copies)
                      MOST_BRANCHES);
         return bisect(s, stmt, link, 0, length, copies * length);
     }
-    return copy_statement(s->b, stmt);
+    ir_block copy = {0};
+    gll_copy_statement(&(code_copier){.b = s->b}, &copy, stmt);
+    return copy.first;
 }
 
 /* Moves the computations out of an operand, so that its copies are small. */
@@ -202,7 +185,7 @@ static ir_value *resolve_alias(const brancher *s, ir_value *value)
 {
     bool is_alias =
         value->kind == IR_VAR_REF && value->var->id < s->alias_count && s->aliases[value->var->id];
-    return is_alias ? copy_value(s->b, s->aliases[value->var->id]) : value;
+    return is_alias ? copy_plainly(s->b, s->aliases[value->var->id]) : value;
 }
 
 /* No branch can assign a sampler, so `local = t[i]` goes, and the local's uses branch instead. The

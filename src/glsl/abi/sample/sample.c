@@ -236,6 +236,7 @@ const lower_pass gll_pass_sample = {
     .name = "sample",
     .summary = "texture lookups: texels are read from buffers",
     .accuracy = GLL_WITHIN_GLSL,
+    .needs_tree = true,
     .run_with_plan = run,
 };
 
