@@ -14,6 +14,7 @@ from tools import (argument_parser, check_call, compile_glsl, instructions, need
 
 SHADERS = Path(__file__).with_name("shaders")
 OP_STRING, OP_LINE, OP_EXTENSION = 7, 8, 10
+LOOKUPS = range(86, 98)
 UNTOUCHED = {OP_STRING, OP_LINE, OP_EXTENSION, *range(86, 108), *range(207, 243)}
 
 
@@ -37,6 +38,15 @@ def check(command: Path, module: Path, environment: str, pass_lists: list[str]) 
     print(f"{module.name} for {environment}: right")
 
 
+def check_sampled(command: Path, module: Path) -> None:
+    """The pass `sample` leaves a valid module with no lookup."""
+    if not any(item[0] in LOOKUPS for item in instructions(module)):
+        return
+    sampled = patch(command, module, "sample", "vulkan1.1")
+    if any(item[0] in LOOKUPS for item in instructions(sampled)):
+        sys.exit(f"{module.name}: sample left a lookup")
+
+
 def check_vendor_functions(command: Path, module: Path) -> None:
     """A GL target drops their extensions, and spirv-val sees that no instruction needs one."""
     patched = module.with_suffix(".gl.spv")
@@ -51,6 +61,7 @@ def main() -> None:
     need("glslangValidator", "spirv-opt", "spirv-val")
     listing = check_call(command, "--list-passes")
     rows = [line.split() for line in listing.splitlines()[1:]]
+    rows = [row for row in rows if row[0] != "sample"]  # it writes the module anew
     every_pass = [row[0] for row in rows]
     lowerings = [row[0] for row in rows if row[1] != "tidying"]
     with tempfile.TemporaryDirectory() as folder:
@@ -59,6 +70,7 @@ def main() -> None:
             module = compile_glsl(source, "vulkan1.1", "-g")
             alone = lowerings if shader.stem == "arithmetic" else ["int64", "fp64"]
             check(command, module, "vulkan1.1", ["exact", *alone, ",".join(every_pass)])
+            check_sampled(command, module)
             check(command, optimise(module, "-O"), "vulkan1.1", ["exact"])
             check(command, compile_glsl(source, "vulkan1.3"), "vulkan1.3", ["exact"])
         check_vendor_functions(command, Path(folder, "arithmetic.spv"))

@@ -157,10 +157,10 @@ class Case
     {
         Lookup lookup = lookup_of(inputs, i);
         Vector exact = expected(lookup, inputs[i]), low = exact, high = exact;
-        // The extremes lie at the bound's ends, or at a whole level within it.
+        // The extremes lie at the bound's ends, or just past a whole level within it.
         double lod = query_lod(texture, lookup)[1];
         double to_whole = std::abs(std::round(lod) - lod) < LOD_ERROR ? std::round(lod) - lod : 0;
-        const double lod_errors[] = {-LOD_ERROR, LOD_ERROR, to_whole, 0};
+        const double lod_errors[] = {-LOD_ERROR, LOD_ERROR, to_whole + 1e-9, 0};
         for (int errors = 0; errors <= 24; errors++) {
             bool is_within = true;
             for (int c = 0; c < 4; c++) {

@@ -188,12 +188,12 @@ static bool read_declarations(sampler_pass *p, const ir_shader *shader, bool *ha
     return has_textures;
 }
 
-static void move_before_functions(ir_shader *shader, ir_block *statements, ir_stmt *first_function)
+static void move_to_top_level(ir_shader *shader, ir_block *statements, ir_stmt *before)
 {
     while (statements->first) {
         ir_stmt *stmt = statements->first;
         gll_ir_unlink(statements, stmt);
-        gll_ir_link(&shader->body, first_function, stmt);
+        gll_ir_link(&shader->body, before, stmt);
     }
 }
 
@@ -210,11 +210,11 @@ static bool lower_textures(sampler_pass *p, ir_shader *shader)
     /* The targets pass over an unused uniform, so compiling can mostly spare this walk. */
     if (p->is_alone || has_structs || p->references.has_copies)
         gll_sample_erase_textures(shader, !p->is_alone);
-    ir_stmt *first_function = shader->body.first;
-    while (first_function && first_function->kind != IR_FUNCTION)
-        first_function = first_function->next;
-    move_before_functions(shader, &p->buffers.declarations, first_function);
-    move_before_functions(shader, &p->functions.definitions, first_function);
+    ir_stmt *code = shader->body.first;
+    while (code && code->kind == IR_DECLARE)
+        code = code->next;
+    move_to_top_level(shader, &p->buffers.declarations, code);
+    move_to_top_level(shader, &p->functions.definitions, code);
     if (shader->is_deep)
         gll_ir_check_control_flow(shader->job, shader);
     return true;
