@@ -4,6 +4,6 @@ project('glsl-lower-examples', 'c', default_options: ['c_std=c11', 'warning_leve
 
 glsl_lower = dependency('glsl-lower')
 
-foreach name : ['lower', 'custom_pass', 'driver', 'link']
+foreach name : ['lower', 'custom_pass', 'driver', 'link', 'tiles']
   executable(name, name + '.c', dependencies: glsl_lower)
 endforeach

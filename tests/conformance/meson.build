@@ -53,3 +53,4 @@ execution_test = executable(
 test('execution', execution_test, suite: 'conformance', timeout: 600)
 
 subdir('textures')
+subdir('tiles')
