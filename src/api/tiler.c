@@ -147,6 +147,8 @@ static gll_status aim_launch(gll_tiler *tiler, const gll_tile *tile, gll_error *
     tiler->tile.x = tile->x;
     tiler->tile.y = tile->y;
     tiler->tile.width = width;
+    tiler->tile.is_full = !tile->coverage && width && height && width % tiling->block_width == 0 &&
+                          height % tiling->block_height == 0;
 
     const uint64_t *coverage = tile->coverage ? tile->coverage : tiler->full_coverage;
     size_t record = interface->slots.items[tiling->plane_slot].stride;

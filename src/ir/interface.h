@@ -37,7 +37,8 @@ enum { IR_DEPTH_SURFACE = GLL_MAX_COLOURS, IR_SURFACE_COUNT };
 /* What the code is told of a tile, besides its coverage and its planes. */
 typedef struct ir_tile {
     uint32_t x, y;
-    uint32_t width; /* its height is that of the coverage, outside which reads give zero */
+    uint32_t width;   /* its height is that of the coverage, outside which reads give zero */
+    uint32_t is_full; /* it covers every pixel of its blocks */
     uint32_t picture_height;
     uint32_t pitches[IR_SURFACE_COUNT]; /* in ir_texel_unit */
 } ir_tile;

@@ -74,6 +74,11 @@ class Installed(unittest.TestCase):
                   for y in range(32)]
         self.assertEqual(self.example("driver").splitlines(), shades)
 
+    def test_a_tile_is_shaded(self):
+        gradient = "".join(shade * 12 for shade in ".:o#")
+        self.assertEqual(self.example("tiles").splitlines(),
+                         [gradient[:4 * y].ljust(48) for y in range(1, 13)])
+
     def test_each_header_stands_alone_in_c_and_cpp(self):
         headers = sorted((self.prefix / "include/glsl-lower").glob("*.h"))
         self.assertIn("glsl-lower.h", [header.name for header in headers])

@@ -27,7 +27,7 @@ typedef struct abi_usage {
     bool has_subgroups; /* their operations or their built-ins */
     bool asks_if_helper;
     bool discards;
-    ir_var *helper;          /* the input gl_HelperInvocation, if the shader heeds it; or null */
+    ir_var *helper;    /* the input gl_HelperInvocation, if the shader heeds it; or null */
     ir_var *discarded; /* the output that has taken the place of the discards */
 } abi_usage;
 

@@ -53,8 +53,14 @@ struct Surface {
           pitch((columns + 3) * format.bytes()), bytes(size_t(rows + 8) * pitch, POISON)
     {
     }
-    uint8_t *at(uint32_t x, uint32_t y) { return &bytes[y * pitch + x * format.bytes()]; }
-    oracle::Vector read(uint32_t x, uint32_t y) { return format.decode(at(x, y)); }
+    uint8_t *at(uint32_t x, uint32_t y)
+    {
+        return &bytes[y * pitch + x * format.bytes()];
+    }
+    oracle::Vector read(uint32_t x, uint32_t y)
+    {
+        return format.decode(at(x, y));
+    }
     bool is_untouched(uint32_t x, uint32_t y)
     {
         return std::count(at(x, y), at(x, y) + format.bytes(), POISON) == format.bytes();
@@ -67,7 +73,10 @@ struct Surface {
                 holds &= is_untouched(x, y);
         return holds;
     }
-    gll_surface describe() { return {{bytes.data(), bytes.size()}, pitch}; }
+    gll_surface describe()
+    {
+        return {{bytes.data(), bytes.size()}, pitch};
+    }
 };
 
 // Its functions throw on failure, unless they return a status.
@@ -130,8 +139,14 @@ struct Painter {
         return status == GLL_OK ? gll_simulator_run(program.get(), &dispatch, &error) : status;
     }
 
-    void start() { support::check(try_start(), error); }
-    void shade(gll_tile tile = {0, 0, 64, 64}) { support::check(try_shade(tile), error); }
+    void start()
+    {
+        support::check(try_start(), error);
+    }
+    void shade(gll_tile tile = {0, 0, 64, 64})
+    {
+        support::check(try_shade(tile), error);
+    }
 };
 
 } // namespace rig

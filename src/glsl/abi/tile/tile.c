@@ -15,6 +15,8 @@
 #include "glsl/abi/tile/pixel.h"
 #include "ir/share.h"
 
+enum { ROW_BITS = 8 }; /* no block is wider */
+
 static ir_var *declare_words(const tile_pixel *p, uint32_t *slot, const char *name)
 {
     *slot = p->interface->slots.count;
@@ -58,9 +60,9 @@ static ir_value *locate(tile_pixel *p, ir_block *block)
 }
 
 /* The bits of a quad's two rows go into a byte each. In a block of two rows all that is uniform. */
-static ir_value *find_coverage(const tile_pixel *p, ir_value *corner)
+static ir_value *read_coverage(const tile_pixel *p, ir_value *corner)
 {
-    enum { ROW_BITS = 8, WORDS_IN_ROW = GLL_MAX_TILE_SIZE / 32 };
+    enum { WORDS_IN_ROW = GLL_MAX_TILE_SIZE / 32 };
     ir_builder *b = p->b;
     ir_tiling *tiling = p->interface->tiling;
     ir_value *words = ir_load(b, declare_words(p, &tiling->coverage_slot, "gll_coverage"));
@@ -76,9 +78,17 @@ static ir_value *find_coverage(const tile_pixel *p, ir_value *corner)
         ir_value *word = gll_ir_array_ref(b, words, ir_add_imm(b, first, i ? WORDS_IN_ROW : 0));
         rows[i] = ir_and(b, ir_shr(b, word, ir_and_imm(b, x, 31)), inside);
     }
+    return ir_or(b, rows[0], ir_shl_imm(b, rows[1], ROW_BITS));
+}
+
+static ir_value *find_coverage(const tile_pixel *p, ir_block *block, ir_value *corner)
+{
+    ir_builder *b = p->b;
+    ir_value *bits = tile_keep(p, block, "coverage", ir_uint(b, UINT32_MAX));
+    gll_ir_link(begin_if(p, block, ir_equal_imm(b, TILE_FIELD(p, is_full), 0)), NULL,
+                gll_ir_assign(b, bits, read_coverage(p, corner)));
     ir_value *own = ir_add(b, p->lane[0], ir_mul_imm(b, ir_and_imm(b, p->lane[1], 1), ROW_BITS));
     own = ir_shl(b, ir_uint(b, 1), own);
-    ir_value *bits = ir_or(b, rows[0], ir_shl_imm(b, rows[1], ROW_BITS));
     return ir_equal(b, ir_and(b, bits, own), own);
 }
 
@@ -114,8 +124,10 @@ static void shade(tile_pixel *p, ir_block *block, ir_function *invocation)
     bool writes_early = has_depth && b->shader->settings[IR_SETTING_early_fragment_tests].is_set;
     bool tests_early =
         writes_early || (has_depth && !outputs.depth && !p->interface->writes_memory);
+    bool tests_late = has_depth && !tests_early;
 
-    ir_value *is_covered = tile_keep(p, block, "covered", find_coverage(p, locate(p, block)));
+    ir_value *corner = locate(p, block);
+    ir_value *is_covered = tile_keep(p, block, "covered", find_coverage(p, block, corner));
     ir_value *position = gll_tile_find_position(p, block);
     ir_value *depth = outputs.depth && !writes_early ? outputs.depth : ir_component(b, position, 2);
     if (tests_early)
@@ -132,10 +144,11 @@ static void shade(tile_pixel *p, ir_block *block, ir_function *invocation)
         gll_ir_link(block, NULL,
                     gll_ir_assign(b, is_covered, ir_logic_and(b, is_covered, is_kept)));
     }
-    if (has_depth && !tests_early)
+    if (tests_late)
         test_depth(p, block, is_covered, depth);
 
-    block = begin_if(p, block, is_covered);
+    if (p->interface->uses_quads || p->usage->discarded || tests_late)
+        block = begin_if(p, block, is_covered);
     gll_tile_write_colours(p, block, &outputs);
     if (has_depth && !writes_early)
         gll_tile_write_depth(p, block, depth);
