@@ -21,6 +21,10 @@ uint32_t gll_x86_load_span(const x86_builder *b, uint32_t stride, unsigned bytes
 void gll_x86_load_lanes(x86_builder *b, const x86_spread *from, bool as_float, mir_value *words);
 void gll_x86_store_lanes(x86_builder *b, const x86_spread *to, const mir_value *words);
 
+/* For avx2, and a word in each pixel. */
+void gll_x86_store_masked_block(x86_builder *b, const x86_spread *to, mir_value mask,
+                                mir_value word);
+
 static inline x86_address x86_staged_offsets(void)
 {
     return x86_fixed(X86_RBX, offsetof(x86_common, offsets));

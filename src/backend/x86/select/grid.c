@@ -112,6 +112,11 @@ static void end_loop(x86_builder *b, const counted_loop *loop, x86_condition rep
 static void run_each_vector(grid *g)
 {
     mir_value zero = gll_x86_word(g->b, 0);
+    if (g->machine->vector_count == 1) {
+        g->given.first_index = zero;
+        gll_x86_select_nodes(g->s, &g->given, false);
+        return;
+    }
     counted_loop loop = begin_loop(g->b, &zero, 1);
     g->given.first_index = loop.parameters[0];
     gll_x86_select_nodes(g->s, &g->given, false);

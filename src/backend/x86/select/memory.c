@@ -271,6 +271,24 @@ static void store_slowly(x86_access *a, const mir_value *words)
     loop_over_lanes(a, lane_bits(a->s, a->node->src[2]), 0);
 }
 
+/* The edges of triangles are too common for the loop, but masked stores too slow for the rest. */
+static void store_part_of_block(x86_access *a, const x86_spread *spread, const mir_value *words)
+{
+    x86_builder *b = a->s->b;
+    mir_value outside = X86_DO(b, X86_movmskps, lanes_outside(a, a->bytes));
+    X86_DO(b, X86_test, outside, outside);
+    mir_label slow = gll_x86_new_cold_block(b), masked = gll_x86_new_cold_block(b);
+    mir_label meet = gll_x86_new_cold_block(b);
+    gll_x86_branch(b, X86_NOT_EQUAL, slow, masked, slow);
+    store_slowly(a, words);
+    gll_mir_jump(b->function, meet, NULL, 0);
+
+    gll_mir_start_block(b->function, masked, NULL, 0);
+    gll_x86_store_masked_block(b, spread, gll_x86_vector_of(a->s, a->node->src[2]), words[0]);
+    gll_mir_jump(b->function, meet, NULL, 0);
+    gll_mir_start_block(b->function, meet, NULL, 0);
+}
+
 static void store(x86_access *a)
 {
     x86_selector *s = a->s;
@@ -295,7 +313,10 @@ static void store(x86_access *a)
     bool is_masked = x86_is_masked(a);
     bool masks_itself = is_masked && s->b->has_avx && spread.stride == 4 && a->bytes == 4;
     two_paths paths = begin_slow_path(s->b, check_store(a, mask, is_masked && !masks_itself));
-    store_slowly(a, words);
+    if (spread.is_block && s->b->has_avx && a->bytes == 4)
+        store_part_of_block(a, &spread, words);
+    else
+        store_slowly(a, words);
     gll_mir_jump(s->b->function, paths.meet, NULL, 0);
 
     gll_mir_start_block(s->b->function, paths.fast, NULL, 0);

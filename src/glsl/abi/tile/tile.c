@@ -1,7 +1,8 @@
 /* Puts a fragment shader into the body of the pixel loop. The loop itself is the launch, whose
  * groups are blocks of pixels (ir_tiling):
  *
- *     main();     =>      covered = this pixel's bit of the coverage;
+ *     main();     =>      if (nothing of the block is covered) return;
+ *                         covered = this pixel's bit of the coverage;
  *                         if (covered) covered = the depth test passes;
  *                         if (covered, or with quads: any of its quad is) {
  *                             inputs = their planes here;  gl_HelperInvocation = !covered;
@@ -72,7 +73,7 @@ static ir_value *read_coverage(const tile_pixel *p, ir_value *corner)
     ir_value *first = ir_add(b, ir_mul_imm(b, y, WORDS_IN_ROW), ir_shr_imm(b, x, 5));
     first = ir_and_imm(b, first, 2 * GLL_MAX_TILE_SIZE - 1); /* so that no target clamps it */
 
-    ir_value *columns = ir_min_imm(b, ir_sub(b, TILE_FIELD(p, width), x), ROW_BITS);
+    ir_value *columns = ir_min_imm(b, ir_sub(b, TILE_FIELD(p, width), x), tiling->block_width);
     ir_value *inside = ir_sub_imm(b, ir_shl(b, ir_uint(b, 1), columns), 1), *rows[2];
     for (unsigned i = 0; i < 2; i++) {
         ir_value *word = gll_ir_array_ref(b, words, ir_add_imm(b, first, i ? WORDS_IN_ROW : 0));
@@ -87,6 +88,12 @@ static ir_value *find_coverage(const tile_pixel *p, ir_block *block, ir_value *c
     ir_value *bits = tile_keep(p, block, "coverage", ir_uint(b, UINT32_MAX));
     gll_ir_link(begin_if(p, block, ir_equal_imm(b, TILE_FIELD(p, is_full), 0)), NULL,
                 gll_ir_assign(b, bits, read_coverage(p, corner)));
+    return bits;
+}
+
+static ir_value *has_own_bit(const tile_pixel *p, ir_value *bits)
+{
+    ir_builder *b = p->b;
     ir_value *own = ir_add(b, p->lane[0], ir_mul_imm(b, ir_and_imm(b, p->lane[1], 1), ROW_BITS));
     own = ir_shl(b, ir_uint(b, 1), own);
     return ir_equal(b, ir_and(b, bits, own), own);
@@ -126,8 +133,9 @@ static void shade(tile_pixel *p, ir_block *block, ir_function *invocation)
         writes_early || (has_depth && !outputs.depth && !p->interface->writes_memory);
     bool tests_late = has_depth && !tests_early;
 
-    ir_value *corner = locate(p, block);
-    ir_value *is_covered = tile_keep(p, block, "covered", find_coverage(p, block, corner));
+    ir_value *coverage = find_coverage(p, block, locate(p, block));
+    block = begin_if(p, block, ir_nequal_imm(b, coverage, 0));
+    ir_value *is_covered = tile_keep(p, block, "covered", has_own_bit(p, coverage));
     ir_value *position = gll_tile_find_position(p, block);
     ir_value *depth = outputs.depth && !writes_early ? outputs.depth : ir_component(b, position, 2);
     if (tests_early)
