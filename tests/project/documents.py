@@ -17,8 +17,9 @@ def main() -> int:
         if page.name != "README.md" and f"docs/{page.name}" not in (ROOT / "README.md").read_text():
             faults.append(f"the README does not list {page.name}")
 
-    blocks = re.findall(r"```c\n(.*?)```", (ROOT / "docs/embedding.md").read_text(), re.DOTALL)
-    faults += [f"embedding.md has code that no example has:\n{block}" for block in blocks
+    guides = "".join((ROOT / "docs" / name).read_text() for name in ("embedding.md", "tiles.md"))
+    blocks = re.findall(r"```c\n(.*?)```", guides, re.DOTALL)
+    faults += [f"a guide has code that no example has:\n{block}" for block in blocks
                if block not in examples]
 
     architecture = (ROOT / "docs/architecture.md").read_text()
