@@ -62,11 +62,11 @@ GLL_API gll_status gll_tiler_start(const gll_program *program, const gll_draw *d
 
 /* A primitive's planes are three records, each of gll_program_info.plane_bytes: the values at one
  * point, their steps along x, and their steps along y. Each record starts with this struct, and has
- * each input at its gll_variable's offset. At (dx, dy) from that point,
+ * each input at its gll_variable's offset. At (dx, dy) from that point:
  *
- *     a flat input is                         first
- *     z, inverse_w and a noperspective one    first + second * dx + third * dy
- *     a smooth one                            first + (second * dx + third * dy) / inverse_w
+ *     a flat input, an integer or a double  first
+ *     z, inverse_w and a noperspective one  first + second * dx + third * dy
+ *     a smooth one                          first + (second * dx + third * dy) / inverse_w
  *
  * So a smooth input's steps are those of (value - first) / w. */
 typedef struct gll_position {

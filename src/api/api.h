@@ -82,8 +82,4 @@ struct gll_program {
 void gll_api_write_code(gll_job *job, const ir_shader *shader, const gll_options *options,
                         gll_format format, util_text *out);
 
-/* ---- tiler.c ---- */
-
-size_t gll_api_tiler_bytes(const gll_program *program);
-
 #endif

@@ -1,5 +1,6 @@
 /* Compiling, reflecting and running. */
 #include "api/api.h"
+#include "api/tiler.h"
 #include "glsl/abi/abi.h"
 #include "ir/interpret/interpret.h"
 
@@ -129,7 +130,7 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
     };
     if (interface->tiling) {
         ours.plane_bytes = interface->slots.items[interface->tiling->plane_slot].stride;
-        ours.workspace_bytes = gll_api_tiler_bytes(program);
+        ours.workspace_bytes = api_tiler_bytes(program);
     }
     memcpy(ours.group_size, interface->group_size, sizeof ours.group_size);
     return UTIL_WRITE_SIZED(info, &ours) ? GLL_OK : GLL_ERROR_ARGUMENT;

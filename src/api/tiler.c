@@ -1,24 +1,7 @@
 /* Shading tiles. All that can be checked is checked once, so that a tile only fills in a launch. */
-#include "api/api.h"
+#include "api/tiler.h"
+
 #include "ir/format.h"
-
-#include <stdalign.h>
-
-/* In the workspace, the buffers follow it, and then the code's own workspace. */
-struct gll_tiler {
-    const gll_program *program;
-    uint32_t picture_width;
-    ir_tile tile;
-    ir_launch launch;
-    uint64_t full_coverage[GLL_MAX_TILE_SIZE];
-    gll_buffer buffers[];
-};
-
-size_t gll_api_tiler_bytes(const gll_program *program)
-{
-    return alignof(gll_tiler) - 1 + sizeof(gll_tiler) +
-           program->interface->slots.count * sizeof(gll_buffer) + program->code.workspace_bytes;
-}
 
 /* ---- For each draw ---- */
 
@@ -88,9 +71,9 @@ static void start(gll_job *job, void *context)
     UTIL_TAKE_SIZED(job, &draw, request->draw);
     if (!interface->tiling)
         REFUSE(job, "the program was compiled without gll_options.tiles");
-    if (request->workspace.size < gll_api_tiler_bytes(program))
+    if (request->workspace.size < api_tiler_bytes(program))
         REFUSE(job, "the workspace has %zu bytes, and the program needs %zu",
-               request->workspace.size, gll_api_tiler_bytes(program));
+               request->workspace.size, api_tiler_bytes(program));
     if (draw.width - 1 >= GLL_MAX_TEXTURE_SIZE || draw.height - 1 >= GLL_MAX_TEXTURE_SIZE)
         REFUSE(job, "gll_draw: expected a width and a height from 1 to %d, found %ux%u",
                GLL_MAX_TEXTURE_SIZE, draw.width, draw.height);

@@ -7,13 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void allocate_buffers(stage *s)
-{
-    s->buffers = must_allocate(s->info.slot_count, sizeof *s->buffers);
-    s->owned = must_allocate(s->info.slot_count, sizeof *s->owned);
-    s->remembered = must_allocate(s->info.slot_count, sizeof *s->remembered);
-}
-
 void stage_open(stage *s, stage_code code)
 {
     const gll_program *program = code.program;
@@ -21,7 +14,9 @@ void stage_open(stage *s, stage_code code)
     gll_program_get_info(program, &s->info);
     s->slots = must_allocate(s->info.slot_count, sizeof *s->slots);
     s->variables = must_allocate(s->info.variable_count, sizeof *s->variables);
-    allocate_buffers(s);
+    s->buffers = must_allocate(s->info.slot_count, sizeof *s->buffers);
+    s->owned = must_allocate(s->info.slot_count, sizeof *s->owned);
+    s->remembered = must_allocate(s->info.slot_count, sizeof *s->remembered);
 
     for (uint32_t i = 0; i < s->info.slot_count; i++) {
         gll_slot *slot = &s->slots[i];
@@ -37,17 +32,6 @@ void stage_open(stage *s, stage_code code)
     }
 }
 
-stage stage_fork(const stage *s)
-{
-    stage fork = *s;
-    fork.is_fork = true;
-    allocate_buffers(&fork);
-    for (uint32_t i = 0; i < s->info.slot_count; i++)
-        if (!stage_slot_is(s, i, STAGE_PER_INVOCATION))
-            fork.buffers[i] = s->buffers[i];
-    return fork;
-}
-
 void stage_close(stage *s)
 {
     for (uint32_t i = 0; i < s->info.slot_count; i++) {
@@ -57,8 +41,6 @@ void stage_close(stage *s)
     free(s->remembered);
     free(s->owned);
     free(s->buffers);
-    if (s->is_fork)
-        return;
     free(s->slots);
     free(s->variables);
     gll_program_free(s->code.program);

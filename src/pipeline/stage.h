@@ -30,14 +30,10 @@ typedef struct stage {
     gll_buffer *buffers; /* by slot: the stage's own memory, or some that has been lent to it */
     void **owned;        /* by slot */
     void **remembered;   /* by slot: what a buffer that the shader may write held, or null */
-    bool is_fork;
 } stage;
 
 /* Takes the program over. Each buffer starts as its slot's fixed part, with the initial values. */
 void stage_open(stage *s, stage_code code);
-
-/* A stage for another thread, with inputs and outputs of its own and all else shared. */
-stage stage_fork(const stage *s);
 void stage_close(stage *s);
 
 /* Keeps the contents, and zeroes what is new. */

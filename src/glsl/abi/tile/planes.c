@@ -78,7 +78,8 @@ static void interpolate(const interpolator *in, const input_part *whole)
     const ir_type *type = whole->target->type;
     bool is_struct = type->base == IR_STRUCT;
     if (ir_is_scalar_or_vector(type)) {
-        bool is_flat = whole->interpolation == GLL_INTERPOLATION_FLAT || !ir_is_float(type->base);
+        bool is_flat = whole->interpolation == GLL_INTERPOLATION_FLAT ||
+                       !ir_base_in(type->base, IR_TYPES_FLOAT16 | IR_TYPES_FLOAT32);
         bool is_linear = whole->interpolation == GLL_INTERPOLATION_NOPERSPECTIVE;
         ir_value *value = is_flat
                               ? whole->records[0]
