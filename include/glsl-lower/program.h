@@ -76,7 +76,8 @@ typedef enum gll_slot_kind {
     GLL_SLOT_SURFACE,        /* the colours of one location, or else the depths, of a picture */
 } gll_slot_kind;
 
-/* An array of blocks is one slot, with its first element's binding and the elements end to end.
+/* An array of blocks is one slot, with its first element's binding and the elements end to end. But
+ * blocks that end in an unsized array lie apart: each has a slot with that binding, named "b[1]".
  * Pointers in slots and variables live as long as the program. */
 typedef struct gll_slot {
     size_t size;
@@ -93,6 +94,7 @@ typedef struct gll_slot {
     bool is_written;            /* the shader may change the buffer */
     uint32_t block_stride;      /* in an array of blocks, from one to the next; else 0 */
     bool is_idle_input;         /* the shader declares it, but never reads it */
+    uint32_t element;           /* which of an array's blocks it is, if they lie apart */
 } gll_slot;
 
 GLL_API gll_status gll_program_get_slot(const gll_program *program, uint32_t index, gll_slot *slot);

@@ -79,8 +79,9 @@ static void match_binding_of_kind(search *s, long binding, gll_slot_kind kind, b
     for (uint32_t i = 0; i < s->stage->info.slot_count; i++) {
         const gll_slot *slot = &s->stage->slots[i];
         long count = of_elements && slot->block_stride ? slot->bytes / slot->block_stride : 1;
-        if (stage_slot_is(s->stage, i, s->kinds & 1u << kind) && binding >= slot->binding &&
-            binding - slot->binding < count)
+        long first = slot->binding + (long)slot->element;
+        if (stage_slot_is(s->stage, i, s->kinds & 1u << kind) && binding >= first &&
+            binding - first < count && (of_elements || slot->element == 0))
             match_slot(s, i);
     }
 }

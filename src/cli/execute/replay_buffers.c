@@ -77,8 +77,9 @@ static bool lend_array(replay *r, stage *s, uint32_t index)
 
 static bool lend_block(replay *r, const gll_slot *slot, gll_buffer *lent)
 {
-    *lent = slot->binding < SCRIPT_BINDINGS ? r->storage[slot->binding] : (gll_buffer){0};
-    gll_buffer element = lent->data ? r->gathered[slot->binding] : (gll_buffer){0};
+    size_t binding = (size_t)slot->binding + slot->element;
+    *lent = binding < SCRIPT_BINDINGS ? r->storage[binding] : (gll_buffer){0};
+    gll_buffer element = lent->data ? r->gathered[binding] : (gll_buffer){0};
     if (!element.data)
         return true;
     size_t reach = slot->stride ? lent->size : smaller(lent->size, slot->bytes);

@@ -129,6 +129,7 @@ static gll_slot *slot_of_buffer(layout *l, const ir_var *var, gll_slot_kind kind
         util_push(l->job->scratch, &l->bound, var);
     gll_slot *slot = add_slot_for(l, kind, var);
     slot->binding = binding_of(var);
+    slot->element = (uint32_t)UTIL_MAX(ir_var_extras(var)->layout[ABI_LAYOUT_ELEMENT], 0);
     return slot;
 }
 

@@ -1,5 +1,6 @@
 core_sources += files(
   'abi.c',
+  'block_arrays.c',
   'counters.c',
   'derivatives.c',
   'discard.c',

@@ -33,6 +33,10 @@ typedef struct abi_usage {
 
 enum { ABI_MAX_SLOTS = 1024 };
 
+/* Which of an array's blocks a buffer is, if they lie apart. Only outputs have an index of their own. */
+#define ABI_LAYOUT_ELEMENT IR_LAYOUT_INDEX
+
+void gll_abi_split_block_arrays(ir_shader *shader);
 abi_usage gll_abi_find_usage(ir_shader *shader);
 
 void gll_abi_refuse_guessed_layouts(const ir_shader *shader, const abi_usage *usage);
@@ -149,7 +153,8 @@ static inline bool abi_share_binding(const ir_var *a, const ir_var *b)
     const int32_t *first = ir_var_extras(a)->layout, *second = ir_var_extras(b)->layout;
     return first[IR_LAYOUT_BINDING] != IR_ABSENT &&
            first[IR_LAYOUT_BINDING] == second[IR_LAYOUT_BINDING] &&
-           UTIL_MAX(first[IR_LAYOUT_SET], 0) == UTIL_MAX(second[IR_LAYOUT_SET], 0);
+           UTIL_MAX(first[IR_LAYOUT_SET], 0) == UTIL_MAX(second[IR_LAYOUT_SET], 0) &&
+           UTIL_MAX(first[ABI_LAYOUT_ELEMENT], 0) == UTIL_MAX(second[ABI_LAYOUT_ELEMENT], 0);
 }
 
 #endif

@@ -36,7 +36,8 @@ static void take_location(reflector *r, gll_variable *variable)
     bool is_varying = r->var->mode == IR_MODE_INPUT || r->var->mode == IR_MODE_OUTPUT;
     variable->location = is_varying && r->location <= INT32_MAX ? (int32_t)r->location : -1;
     variable->component = r->component;
-    variable->index = (uint32_t)UTIL_MAX(ir_var_extras(r->var)->layout[IR_LAYOUT_INDEX], 0);
+    if (is_varying)
+        variable->index = (uint32_t)UTIL_MAX(ir_var_extras(r->var)->layout[IR_LAYOUT_INDEX], 0);
     if (r->location >= 0)
         r->location += (int64_t)variable->length * variable->columns * (1 + is_wide);
 }
@@ -147,6 +148,8 @@ static void reflect_variable(gll_job *job, ir_interface *interface, const ir_var
         r.instance = gll_arena_string(job->arena, block->name, strlen(block->name));
     } else {
         util_put(&r.name, block->name);
+        if (var->mode == IR_MODE_STORAGE && extras->layout[ABI_LAYOUT_ELEMENT] != IR_ABSENT)
+            gll_text_format(&r.name, "[%d]", extras->layout[ABI_LAYOUT_ELEMENT]);
         r.block_length = r.name.size;
         r.instance = gll_arena_string(job->arena, var->name, strlen(var->name));
     }

@@ -12,6 +12,8 @@ static bool is_unsized_array(const ir_type *type)
 bool gll_abi_has_layout(const ir_var *var)
 {
     const ir_type *type = var->type;
+    if (var->mode == IR_MODE_UNIFORM && is_unsized_array(type))
+        return type->element->is_block;
     if (type->is_concrete || var->mode != IR_MODE_STORAGE)
         return type->is_concrete;
     if (type->base != IR_STRUCT)
