@@ -4,6 +4,7 @@
 #include "glsl-lower/simulator.h"
 #include "memory.h"
 #include "route.h"
+#include "textures.h"
 #include "util/text.h"
 
 #include <math.h>
@@ -48,6 +49,7 @@ static void compile(comparison *c, side which, const gll_options *options)
     gll_error error = {.size = sizeof error};
     const char *text = which == CANDIDATE && c->tested->replaced ? with_planted_fault(c) : c->text;
     gll_options compiling = *options;
+    textures_choose_states(c->job->arena, c->text, &compiling);
     if (which == CANDIDATE && c->tested->route) {
         util_text module = route_follow(c->job, c->tested->route, text, options);
         check(c, gll_shader_read(module.bytes, module.size, NULL, &c->shaders[which], &error),

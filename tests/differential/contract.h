@@ -47,4 +47,10 @@ static inline unsigned image_axes(const char *name)
     return (unsigned)(name[5] - '0');
 }
 
+/* A texture is named "texture_N". N seeds its state and its texels, and modulo TEXEL_CLASSES says
+ * what those hold. */
+#define TEXTURE_STEM "texture_"
+typedef enum texel_class { TEXELS_FLOAT, TEXELS_INT, TEXELS_UINT, TEXEL_CLASSES } texel_class;
+enum { TEXTURES_IN_ARRAY = 3 };
+
 #endif

@@ -2,6 +2,7 @@
 #include "memory.h"
 
 #include "numbers.h"
+#include "textures.h"
 #include "util/number.h"
 
 #include <math.h>
@@ -18,7 +19,7 @@ gll_slot memory_slot(const shader_memory *memory, uint32_t index)
 
 static bool is_per_invocation(const gll_slot *slot)
 {
-    return slot->kind >= GLL_SLOT_INPUT;
+    return slot->kind >= GLL_SLOT_INPUT && slot->kind <= GLL_SLOT_DISCARDED;
 }
 
 static bool is_in_pool(const gll_slot *slot)
@@ -46,6 +47,8 @@ static shader_memory allocate(util_arena *arena, const gll_program *program)
                             .buffers = UTIL_NEW_ARRAY(arena, gll_buffer, info.slot_count)};
     for (uint32_t i = 0; i < info.slot_count; i++) {
         gll_slot slot = memory_slot(&memory, i);
+        if (slot.kind == GLL_SLOT_TEXELS || slot.kind == GLL_SLOT_TEXTURE_LAYOUT)
+            continue;
         if (!is_in_pool(&slot)) {
             size_t size = buffer_size(&slot);
             memory.buffers[i] = (gll_buffer){util_allocate(arena, size), size};
@@ -56,6 +59,7 @@ static shader_memory allocate(util_arena *arena, const gll_program *program)
         size_t start = (size_t)slot.binding % POOL_SHIFTS;
         memory.buffers[i] = (gll_buffer){memory.pools[slot.set] + start, POOL_BYTES - start};
     }
+    textures_fill(arena, &memory);
     return memory;
 }
 

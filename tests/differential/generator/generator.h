@@ -36,6 +36,12 @@ static inline bool takes_atomics(const ir_type *type)
     return ir_is_scalar(type) && ir_base_in(type->base, IR_TYPES_INT32);
 }
 
+typedef struct texture_root {
+    ir_var *var; /* the texture, or an array of them */
+    ir_opaque opaque;
+    unsigned axes; /* of a coordinate, without the layer */
+} texture_root;
+
 /* The innermost loop. */
 typedef struct loop_state {
     unsigned depth;
@@ -55,6 +61,7 @@ typedef struct generator {
     UTIL_ARRAY(root) roots; /* the globals, then those of the function in hand */
     UTIL_ARRAY(ir_function *) functions;
     UTIL_ARRAY(root) resources; /* the views and the images */
+    UTIL_ARRAY(texture_root) textures;
     const grid_shape *grid;
     ir_var *global_id, *local_id, *local_index, *group_id, *group_count;
     ir_var *lane, *subgroup_size;
@@ -107,6 +114,14 @@ ir_value *group_start(generator *g);
 /* Sets `lane` and `subgroup_size` if the shader is to have derivatives and subgroup operations. */
 void choose_lanes(generator *g);
 void emit_crossing(generator *g, ir_block *block);
+
+/* For a value that takes derivatives: zero unless all of the quad runs. */
+ir_value *zero_in_broken_quads(generator *g, ir_block *block, ir_value *value);
+
+/* ---- lookups.c ---- */
+
+void add_textures(generator *g);
+void emit_lookup(generator *g, ir_block *block);
 
 /* ---- resources.c ---- */
 

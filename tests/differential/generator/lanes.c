@@ -113,6 +113,14 @@ static ir_value *move(generator *g, ir_block *block)
     return zero_unless(g, ir_logic_and(b, runs, ir_less(b, source, size)), moved);
 }
 
+ir_value *zero_in_broken_quads(generator *g, ir_block *block, ir_value *value)
+{
+    ir_builder *b = g->b;
+    ir_value *running =
+        call(g, block, IR_INTRINSIC_subgroup_clustered_add, WORD, ir_uint(b, 1), ir_uint(b, 4));
+    return zero_unless(g, ir_equal_imm(b, running, 4), value);
+}
+
 /* Of whole numbers, so that it is exact however it is relaxed. */
 static ir_value *derivative(generator *g, ir_block *block)
 {
@@ -121,10 +129,8 @@ static ir_value *derivative(generator *g, ir_block *block)
     ir_builder *b = g->b;
     ir_value *bits = random_value(g, ir_vector_type(IR_INT, 1 + pick(g, 4)), 2);
     ir_value *value = ir_convert(b, ir_shr_imm(b, bits, 12), IR_FLOAT);
-    ir_value *running =
-        call(g, block, IR_INTRINSIC_subgroup_clustered_add, WORD, ir_uint(b, 1), ir_uint(b, 4));
     ir_value *slope = ir_convert(b, ir_op1(b, OPS[pick(g, UTIL_COUNT(OPS))], value), IR_INT);
-    return zero_unless(g, ir_equal_imm(b, running, 4), slope);
+    return zero_in_broken_quads(g, block, slope);
 }
 
 void choose_lanes(generator *g)

@@ -121,6 +121,7 @@ static void add_interface(generator *g)
     add_resources(g);
     choose_stage(g);
     choose_lanes(g);
+    add_textures(g);
 
     g->keeps_results_together = one_in(g, 2);
     g->observed = add_global(g, "observed", array_of(g, word, 0), IR_MODE_STORAGE);

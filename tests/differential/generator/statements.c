@@ -137,6 +137,8 @@ static void emit_statement(generator *g, ir_block *block, unsigned depth, bool i
         emit_if(g, block, depth);
     else if (percent < 28 && depth > 0 && g->loop.depth < DEEPEST_LOOP)
         emit_loop(g, block, depth, is_uniform);
+    else if (g->textures.count > 0 && one_in(g, 4))
+        emit_lookup(g, block);
     else if (g->lane && one_in(g, 2))
         emit_crossing(g, block);
     else if (percent >= 28 && percent < 38 && g->functions.count > 0)
