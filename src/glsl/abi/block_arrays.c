@@ -73,23 +73,14 @@ static ir_value *in_element(ir_builder *b, const ir_value *access, ir_var *eleme
     return copy;
 }
 
-/* Makes a value a leaf, which each branch may use. */
-static ir_value *keep(ir_iter *it, ir_value *value)
-{
-    if (ir_is_constant(value))
-        return value;
-    ir_var *kept = gll_ir_temporary(&it->builder, "operand", value->type);
-    gll_ir_insert_before(it, ir_assign(&it->builder, kept, value));
-    return ir_load(&it->builder, kept);
-}
-
 static ir_value *without_accesses(ir_iter *it, ir_value *value);
 
 static void keep_indices(ir_iter *it, ir_value *access)
 {
-    for (; access->count > 0; access = access->src[0])
-        if (access->kind == IR_ARRAY_REF)
-            access->src[1] = keep(it, without_accesses(it, access->src[1]));
+    for (ir_value *part = access; part->count > 0; part = part->src[0])
+        if (part->kind == IR_ARRAY_REF)
+            part->src[1] = without_accesses(it, part->src[1]);
+    abi_keep_indices(it, access);
 }
 
 /* ---- Statements ---- */
@@ -146,7 +137,7 @@ static void split_write(ir_iter *it, ir_stmt *stmt, unsigned place)
 {
     keep_indices(it, stmt->src[place]);
     for (unsigned i = place + 1; i < stmt->count; i++)
-        stmt->src[i] = keep(it, stmt->src[i]);
+        stmt->src[i] = abi_keep(it, stmt->src[i]);
     ir_value *target = stmt->kind == IR_CALL ? stmt->src[0] : NULL;
     if (target)
         stmt->src[0] = zeroed_result(it, target->type);

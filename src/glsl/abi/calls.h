@@ -21,6 +21,33 @@ const ir_format *gll_abi_image_format(gll_job *job, const ir_var *var, const ir_
 /* images.c: replaces the load, store or atomic in hand by one on this place. */
 void gll_abi_access_texel(ir_iter *it, const ir_format *format, ir_value *texel);
 
+/* float_atomics.c: whether an atomic needs a loop; and that loop, which returns the old float. The
+ * place may hold the float's bits as an integer. */
+bool gll_abi_is_float_atomic(ir_intrinsic intrinsic, ir_base base);
+ir_value *gll_abi_insert_float_atomic(ir_iter *it, ir_intrinsic intrinsic, ir_value *place,
+                                      ir_value *operand);
+
+/* Computes a value ahead of the statement in hand, so that branches and loops may use it. */
+static inline ir_value *abi_keep(ir_iter *it, ir_value *value)
+{
+    if (ir_is_constant(value))
+        return value;
+    ir_var *kept = gll_ir_temporary(&it->builder, "operand", value->type);
+    gll_ir_insert_before(it, ir_assign(&it->builder, kept, value));
+    return ir_load(&it->builder, kept);
+}
+
+/* The same for each index in a reference, which is changed. */
+static inline void abi_keep_indices(ir_iter *it, ir_value *reference)
+{
+    if (reference->count == 0)
+        return;
+    abi_keep_indices(it, reference->src[0]);
+    if (reference->kind == IR_ARRAY_REF)
+        reference->src[1] = abi_keep(it, reference->src[1]);
+    ir_measure_height(reference);
+}
+
 static inline bool abi_calls(const ir_stmt *stmt, ir_intrinsic_family family)
 {
     return stmt->kind == IR_CALL && gll_ir_intrinsics[stmt->function->intrinsic].family == family;

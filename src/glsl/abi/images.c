@@ -104,10 +104,13 @@ static ir_value *update_texel(ir_iter *it, const ir_format *format, ir_value *te
     const ir_stmt *call = it->stmt;
     ir_intrinsic intrinsic = ON_A_TEXEL[call->function->intrinsic];
     ir_base base = call->src[call->count - 1]->type->base;
+    bool takes_loop = gll_abi_is_float_atomic(intrinsic, base);
     if (format->widths[0] != 32 || format->widths[1] != 0 ||
-        (ir_is_float(base) && intrinsic != IR_INTRINSIC_atomic_exchange))
+        (ir_is_float(base) && intrinsic != IR_INTRINSIC_atomic_exchange && !takes_loop))
         ABI_REFUSE(b->shader->job, call->at, "'%s' on the format '%s'", call->function->name,
                    format->name);
+    if (takes_loop)
+        return gll_abi_insert_float_atomic(it, intrinsic, texel, call->src[call->count - 1]);
 
     unsigned operands = gll_ir_intrinsics[intrinsic].most_arguments - 1u;
     ir_value *arguments[3] = {texel};

@@ -4,6 +4,7 @@ core_sources += files(
   'counters.c',
   'derivatives.c',
   'discard.c',
+  'float_atomics.c',
   'grid.c',
   'helpers.c',
   'images.c',

@@ -43,6 +43,7 @@ void gll_abi_refuse_guessed_layouts(const ir_shader *shader, const abi_usage *us
 void gll_abi_choose_group_size(const ir_shader *shader, const abi_usage *usage, uint32_t size[3]);
 void gll_abi_lower_subgroups(ir_shader *shader, const abi_usage *usage, const lower_plan *plan,
                              ir_interface *interface);
+void gll_abi_lower_float_atomics(ir_shader *shader, const abi_usage *usage);
 void gll_abi_lower_counters(ir_shader *shader, abi_usage *usage);
 
 /* Returns whether the shader uses any. */

@@ -1,5 +1,6 @@
 /* Refuses undefined types and whatever else no target runs.
  * usage.c asks only about what main reaches, so the rest of a shader may hold anything. */
+#include "glsl/abi/calls.h"
 #include "glsl/abi/passes.h"
 
 /* ---- Types and variables ---- */
@@ -104,10 +105,11 @@ static void check_atomic(gll_job *job, const ir_stmt *call)
     if (!ir_is_memory(ir_root_var(call->src[1])))
         gll_fail(job, GLL_ERROR_INVALID, call->at, "'%s' needs a buffer or shared memory",
                  call->function->name);
-    bool only_moves =
-        !ir_intrinsic_has(intrinsic, IR_CALL_WRITES) || intrinsic == IR_INTRINSIC_atomic_exchange;
-    if (!ir_base_in(type->base, IR_TYPES_INT32 | (only_moves ? IR_TYPES_FLOAT32 : 0)))
-        ABI_REFUSE(job, call->at, "'%s' on %s: atomics must be 32-bit integers",
+    bool takes_floats = !ir_intrinsic_has(intrinsic, IR_CALL_WRITES) ||
+                        intrinsic == IR_INTRINSIC_atomic_exchange ||
+                        gll_abi_is_float_atomic(intrinsic, type->base);
+    if (!ir_base_in(type->base, IR_TYPES_INT32 | (takes_floats ? IR_TYPES_FLOAT32 : 0)))
+        ABI_REFUSE(job, call->at, "'%s' on %s: atomics must be 32-bit integers, or sums, extremes and exchanges of floats",
                    call->function->name, type->name);
 }
 

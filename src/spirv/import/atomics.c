@@ -101,9 +101,18 @@ static bool compares_by_other_sign(SpvOp op, const ir_type *type)
                (ir_is_signed(type->base) ? SPIRV_GIVEN_UNSIGNED : SPIRV_GIVEN_SIGNED);
 }
 
+/* In the tree, the type tells a float's atomic from an integer's. */
+static SpvOp as_for_integers(SpvOp op)
+{
+    return op == SpvOpAtomicFAddEXT   ? SpvOpAtomicIAdd
+           : op == SpvOpAtomicFMinEXT ? SpvOpAtomicSMin
+           : op == SpvOpAtomicFMaxEXT ? SpvOpAtomicSMax
+                                      : op;
+}
+
 static ir_value *modify(importer *in, const uint32_t *instruction, atomic_access *access)
 {
-    SpvOp op = spirv_op(instruction);
+    SpvOp op = as_for_integers(spirv_op(instruction));
     spirv_atomic_operand kind = spirv_atomic_of(op)->operand;
     if (compares_by_other_sign(op, access->type))
         return compare_by_other_sign(in, access, op == SpvOpAtomicSMin || op == SpvOpAtomicUMin,
@@ -128,7 +137,7 @@ bool gll_import_atomic(importer *in, const uint32_t *instruction)
         RELEASES = BOTH | SpvMemorySemanticsReleaseMask,
         ACQUIRES = BOTH | SpvMemorySemanticsAcquireMask,
     };
-    SpvOp op = spirv_op(instruction);
+    SpvOp op = as_for_integers(spirv_op(instruction));
     if (op < SpvOpAtomicLoad || op > SpvOpAtomicXor)
         return false;
     bool stores = op == SpvOpAtomicStore;
@@ -138,6 +147,9 @@ bool gll_import_atomic(importer *in, const uint32_t *instruction)
                          (is_compare_exchange(op) ? gll_import_semantics(in, operands[3]) : 0);
     const ir_type *type =
         import_type(in, stores ? spirv_type_of(in->module, operands[3]) : instruction[1]);
+
+    if (op != spirv_op(instruction) && !ir_is_float(type->base))
+        gll_spirv_wrong_type(&in->b, "a float", type);
 
     if (semantics & RELEASES)
         gll_import_fence(in, scope, 0);

@@ -30,7 +30,8 @@ static const uint32_t supported[] = {
 
     /* Memory. */
     SpvCapabilityAtomicStorage, SpvCapabilityAtomicStorageOps, SpvCapabilityVulkanMemoryModel,
-    SpvCapabilityVulkanMemoryModelDeviceScope,
+    SpvCapabilityVulkanMemoryModelDeviceScope, SpvCapabilityAtomicFloat32AddEXT,
+    SpvCapabilityAtomicFloat32MinMaxEXT,
 
     /* Images. */
     SpvCapabilityImageGatherExtended, SpvCapabilityStorageImageMultisample,
