@@ -52,7 +52,7 @@ def main() -> bool:
     is_right = True
     with tempfile.TemporaryDirectory() as folder:
         shader, blocks = Path(folder) / "case.comp", Path(folder) / "blocks"
-        blocks.write_bytes(struct.pack("<i12xi12x", 5, 6))
+        blocks.write_bytes(struct.pack("<2i", 5, 6))
         for target in runnable(arguments.command, arguments.targets):
             for declarations, body, options, expected in CASES:
                 shader.write_text(SHADER.format(declarations, body))

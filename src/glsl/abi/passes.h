@@ -33,7 +33,8 @@ typedef struct abi_usage {
 
 enum { ABI_MAX_SLOTS = 1024 };
 
-/* Which of an array's blocks a buffer is, if they lie apart. Only outputs have an index of their own. */
+/* Which of an array's blocks a buffer is, if they lie apart. Only outputs have an index of their
+ * own. */
 #define ABI_LAYOUT_ELEMENT IR_LAYOUT_INDEX
 
 void gll_abi_split_block_arrays(ir_shader *shader);

@@ -109,7 +109,9 @@ static void check_atomic(gll_job *job, const ir_stmt *call)
                         intrinsic == IR_INTRINSIC_atomic_exchange ||
                         gll_abi_is_float_atomic(intrinsic, type->base);
     if (!ir_base_in(type->base, IR_TYPES_INT32 | (takes_floats ? IR_TYPES_FLOAT32 : 0)))
-        ABI_REFUSE(job, call->at, "'%s' on %s: atomics must be 32-bit integers, or sums, extremes and exchanges of floats",
+        ABI_REFUSE(job, call->at,
+                   "'%s' on %s: atomics must be 32-bit integers, or sums, extremes and exchanges "
+                   "of floats",
                    call->function->name, type->name);
 }
 

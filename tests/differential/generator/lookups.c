@@ -13,10 +13,10 @@ typedef struct texture_shape {
 /* A relaxed shader has no cube, which takes a division. The last ones compare depths. */
 enum { RELAXED_SHAPES = 9, COLOUR_SHAPES = 11 };
 static const texture_shape SHAPES[] = {
-    {"2D", 2},           {"2DArray", 2},       {"1D", 1},         {"1DArray", 1},
-    {"3D", 3},           {"2DRect", 2},        {"Buffer", 1},     {"2DMS", 2},
-    {"2DMSArray", 2},    {"Cube", 3},          {"CubeArray", 3},  {"2DShadow", 2},
-    {"1DShadow", 1},     {"2DArrayShadow", 2}, {"CubeShadow", 3}, {"CubeArrayShadow", 3},
+    {"2D", 2},        {"2DArray", 2},       {"1D", 1},         {"1DArray", 1},
+    {"3D", 3},        {"2DRect", 2},        {"Buffer", 1},     {"2DMS", 2},
+    {"2DMSArray", 2}, {"Cube", 3},          {"CubeArray", 3},  {"2DShadow", 2},
+    {"1DShadow", 1},  {"2DArrayShadow", 2}, {"CubeShadow", 3}, {"CubeArrayShadow", 3},
 };
 
 static void add_texture(generator *g)
