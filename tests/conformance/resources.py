@@ -1,4 +1,4 @@
-"""Runs what the ABI passes rewrite for every target: arrays of open-ended blocks, and float atomics."""
+"""Runs what the ABI passes rewrite for all targets: open arrays of blocks, and float atomics."""
 
 import struct
 import sys

@@ -88,10 +88,11 @@ class Textures(InFolder):
             self.assertEqual(self.values("uniform sampler2D t", lookups, *options), expected, words)
 
     def test_levels_are_means(self) -> None:
-        fetches = [f"texelFetch(t, ivec2({x}, 0), {level})" for x, level in [(0, 1), (1, 1), (0, 2)]]
-        odd = self.pngs(reds([0, 0, 150, 30, 0], [0, 0, 0, 0, 240], [0, 0, 0, 0, 0]))
+        fetches = [f"texelFetch(t, ivec2({x}, 0), {level})"
+                   for x, level in [(0, 1), (1, 1), (0, 2)]]
+        odd = self.pngs(reds([8, 40, 255, 0, 0], [0, 0, 255, 80, 160]))
         self.assertEqual(self.values("uniform sampler2D t", fetches, f"--texture=t={odd}"),
-                         [10, 46, 28])
+                         [16, 50, 33])
         # Half of white's light; the mean of the bytes would give 55.
         self.assertEqual(self.values("uniform sampler2D t", fetches[:1], "--sampler=t=srgb",
                                      "--texture=t=" + self.pngs(reds([0, 255]))), [128])
@@ -120,9 +121,17 @@ class Textures(InFolder):
             ["texture(sampler2D(t, s), vec2(1.25))"], "--sampler=s=clamp",
             "--texture=t=" + self.pngs(reds([3, 8]))), [8])
 
+    def test_an_external_texture_in_old_es(self) -> None:
+        shader = """#version 100
+            #extension GL_OES_EGL_image_external : require
+            uniform samplerExternalOES t; void main() { gl_FragColor = texture2D(t, vec2(0)); }"""
+        self.assertEqual(self.render(shader, "--size=1x1", "--texture=t=" + self.layers(7)),
+                         reds([7]))
+
     def test_bad_input_is_named(self) -> None:
         shader = """#version 450
-            layout(binding = 0) uniform sampler2D plain; layout(binding = 1) uniform samplerCube sky;
+            layout(binding = 0) uniform sampler2D plain;
+            layout(binding = 1) uniform samplerCube sky;
             layout(binding = 2) uniform texture1D ramp; layout(binding = 3) uniform sampler lone;
             layout(location = 0) out vec4 c;
             void main() { c = texture(plain, c.xy) + texture(sky, c.xyz) +
@@ -176,7 +185,8 @@ class Shadertoy(InFolder):
                "slice(iChannel3), 1)"
         six = self.layers(1, 2, 3, 4, 5, 6)
         self.assertEqual(self.colour(body), (0, 0, 0))
-        self.assertEqual(self.colour(body, f"--texture=iChannel0={six}", f"--texture=iChannel3={six}",
+        self.assertEqual(self.colour(body, f"--texture=iChannel0={six}",
+                                     f"--texture=iChannel3={six}",
                                      "--texture=iChannel1=" + self.layers(9)), (3, 9, 5))
 
     def test_or_that_the_files_imply(self) -> None:

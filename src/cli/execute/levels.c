@@ -1,7 +1,11 @@
-/* Each texel of a level is the mean of the part of the level before that it covers. Where a size
- * is odd, two texels share one:
+/* Each texel of a level is the mean of those around its centre in the level before. Along an odd
+ * size the centres drift, and the nearer texel counts for more:
  *
- *     | a | b | c | d | e |   becomes   | (a + b + c/2) / 2.5 | (c/2 + d + e) / 2.5 |
+ *     | a | b | c | d | e |   becomes   | (a + 3 b) / 4 | (3 d + e) / 4 |
+ *
+ * That is what llvmpipe's glGenerateMipmap does, but its rounding differs: a level of Mesa 22 is
+ * half a step brighter than the one before, and one of Mesa 26 no brighter. We lie midway, so that
+ * pictures are close to both: halves go up along a row, and to even at the end.
  */
 #include "cli/execute/levels.h"
 
@@ -14,6 +18,11 @@ typedef struct coding {
     bool is_srgb;
     float values[4][256]; /* by channel and byte */
 } coding;
+
+static bool is_light(const coding *c, unsigned channel)
+{
+    return c->is_srgb && channel < 3;
+}
 
 static float light_of(float byte)
 {
@@ -32,18 +41,17 @@ static void choose_coding(const gll_texture_info *texture, coding *c)
     for (unsigned channel = 0; channel < 4; channel++) {
         for (int byte = 0; byte < 256; byte++) {
             float number = (float)(texture->sampled == GLL_INT && byte > 127 ? byte - 256 : byte);
-            c->values[channel][byte] = c->is_srgb && channel < 3 ? light_of(number) : number;
+            c->values[channel][byte] = is_light(c, channel) ? light_of(number) : number;
         }
     }
 }
 
 /* ---- Averaging ---- */
 
-/* The texels that one covers along an axis. */
+/* The two texels that are averaged along an axis, as offsets in bytes. */
 typedef struct span {
-    size_t first;
-    unsigned count;
-    float weights[3];
+    size_t ends[2];
+    float share; /* of the second */
 } span;
 
 static uint32_t halved(uint32_t size, uint32_t times)
@@ -51,36 +59,49 @@ static uint32_t halved(uint32_t size, uint32_t times)
     return size >> times ? size >> times : 1;
 }
 
-static span span_of(size_t position, uint32_t size_before)
+static span span_of(size_t position, uint32_t size_before, size_t pitch)
 {
     if (size_before == 1)
-        return (span){position, 1, {1}};
-    if (size_before % 2 == 0)
-        return (span){2 * position, 2, {0.5f, 0.5f}};
-    float size = (float)halved(size_before, 1), at = (float)position, whole = (float)size_before;
-    return (span){2 * position, 3, {(size - at) / whole, size / whole, (at + 1) / whole}};
+        return (span){{position * pitch, position * pitch}, 0};
+    double centre = ((double)position + 0.5) * size_before / halved(size_before, 1) - 0.5;
+    size_t first = (size_t)centre;
+    return (span){{first * pitch, (first + 1) * pitch}, (float)(centre - (double)first)};
 }
 
-static size_t offset_of(gll_texture_level level, size_t x, size_t y, size_t z)
+/* Of one channel, along the first `axes` axes. */
+static float mean(const coding *c, unsigned channel, const uint8_t *bytes, const span *spans,
+                  unsigned axes)
 {
-    return level.offset + z * level.layer_pitch + y * level.row_pitch + 4 * x;
+    if (axes-- == 0)
+        return c->values[channel][bytes[channel]];
+    float from = mean(c, channel, bytes + spans[axes].ends[0], spans, axes);
+    if (spans[axes].share == 0)
+        return from;
+    float to = mean(c, channel, bytes + spans[axes].ends[1], spans, axes);
+    float value = from + (to - from) * spans[axes].share;
+    return axes == 0 && !is_light(c, channel) ? floorf(value + 0.5f) : value;
 }
 
-static void average(const coding *c, const uint8_t *texels, gll_texture_level before,
-                    const span spans[3], uint8_t mean[4])
+static void average_level(const coding *c, const gll_texture_layout *layout, uint32_t number,
+                          bool has_slices, uint8_t *texels)
 {
-    float sums[4] = {0};
-    for (unsigned z = 0; z < spans[2].count; z++) {
-        for (unsigned y = 0; y < spans[1].count; y++) {
-            const uint8_t *row =
-                texels + offset_of(before, spans[0].first, spans[1].first + y, spans[2].first + z);
-            float weight = spans[1].weights[y] * spans[2].weights[z];
-            for (unsigned i = 0; i < 4 * spans[0].count; i++)
-                sums[i % 4] += weight * spans[0].weights[i / 4] * c->values[i % 4][row[i]];
+    gll_texture_level before = layout->levels[number - 1];
+    uint8_t *next = texels + layout->levels[number].offset;
+    span spans[3];
+    for (size_t z = 0; z < halved(layout->depth, has_slices ? number : 0); z++) {
+        spans[2] =
+            span_of(z, has_slices ? halved(layout->depth, number - 1) : 1, before.layer_pitch);
+        for (size_t y = 0; y < halved(layout->height, number); y++) {
+            spans[1] = span_of(y, halved(layout->height, number - 1), before.row_pitch);
+            for (size_t x = 0; x < halved(layout->width, number); x++) {
+                spans[0] = span_of(x, halved(layout->width, number - 1), 4);
+                for (unsigned channel = 0; channel < 4; channel++) {
+                    float value = mean(c, channel, texels + before.offset, spans, 3);
+                    *next++ = (uint8_t)lrintf(is_light(c, channel) ? byte_of(value) : value);
+                }
+            }
         }
     }
-    for (unsigned i = 0; i < 4; i++)
-        mean[i] = (uint8_t)lrintf(c->is_srgb && i < 3 ? byte_of(sums[i]) : sums[i]);
 }
 
 void levels_average(const gll_texture_info *texture, const gll_texture_layout *layout,
@@ -88,19 +109,6 @@ void levels_average(const gll_texture_info *texture, const gll_texture_layout *l
 {
     coding c;
     choose_coding(texture, &c);
-    bool has_slices = texture->dimension == GLL_DIMENSION_3D; /* layers and faces stay apart */
-    for (uint32_t level = 1; level < layout->level_count; level++) {
-        span spans[3];
-        for (size_t z = 0; z < halved(layout->depth, has_slices ? level : 0); z++) {
-            spans[2] = span_of(z, has_slices ? halved(layout->depth, level - 1) : 1);
-            for (size_t y = 0; y < halved(layout->height, level); y++) {
-                spans[1] = span_of(y, halved(layout->height, level - 1));
-                for (size_t x = 0; x < halved(layout->width, level); x++) {
-                    spans[0] = span_of(x, halved(layout->width, level - 1));
-                    average(&c, texels, layout->levels[level - 1], spans,
-                            texels + offset_of(layout->levels[level], x, y, z));
-                }
-            }
-        }
-    }
+    for (uint32_t number = 1; number < layout->level_count; number++)
+        average_level(&c, layout, number, texture->dimension == GLL_DIMENSION_3D, texels);
 }

@@ -4,7 +4,7 @@
 
 #include "glsl-lower/texture.h"
 
-/* The texture's format has four channels of 8 bits. */
+/* The texture's format has four channels of 8 bits, and its layout no padding. */
 void levels_average(const gll_texture_info *texture, const gll_texture_layout *layout,
                     uint8_t *texels);
 

@@ -260,10 +260,10 @@ static void obey_extension(preprocessor *p, const scan_token *directive)
                   gll_arena_string(p->arena, name->text, name->length));
     if (!gll_front_is_absorbed(name))
         put_directive(p, directive - 1);
-    /* glslang reads every ES source as the newest version, where this has another name. */
-    if (scan_is(name, "GL_OES_EGL_image_external") && p->language->version.number == 100 &&
-        !scan_is(name + 2, "disable"))
-        util_put(&p->out, "\n#extension GL_OES_EGL_image_external_essl3 : enable\n");
+    /* SPIR-V has no external textures, so glslang has no lookups for them. They are 2-D. */
+    if (scan_starts_with(name, "GL_OES_EGL_image_external") && !scan_is(name + 2, "disable") &&
+        !(p->files->input->flags & GLL_GLSL_FOR_GLSL))
+        util_put(&p->out, "\n#define samplerExternalOES sampler2D\n");
     if (scan_is(name, "all"))
         util_put(&p->out, "\n" FRONT_LINE_EXTENSION);
 }
