@@ -26,6 +26,8 @@ FAULTS = {
         ["--via=spirv"], ["--replace=(expression int + ", "--with=(expression int - "], " + "),
     "a scan that leaves out its own lane": (
         ["--target=gfx9"], ["--replace=inclusive_add", "--with=exclusive_add"], "inclusive_add"),
+    "a rectangle read as a 2-D texture": (
+        ["--target=gfx9"], ["--replace=sampler2DRect ", "--with=sampler2D "], "texture_"),
     "precise ignored": (RELAXED, ["--replace=precise"], "precise"),
     "relaxed code that rounds the wrong way": (
         RELAXED, ["--replace= floor ", "--with= trunc "], " floor "),
