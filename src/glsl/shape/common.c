@@ -53,7 +53,7 @@ static const ir_type *only_fitting_type(const ir_value *expr, unsigned index)
     if (operand->type->rows)
         return ir_vector_type(base, operand->type->rows);
     for (unsigned i = 0; i < expr->count && expr->op != IR_csel; i++)
-        if (i != index && !ir_is_scalar(expr->src[i]->type))
+        if (i != index && expr->src[i]->type->rows != 1)
             return NULL;
     return ir_with_base(expr->type, base);
 }

@@ -33,8 +33,9 @@ static bool may_always_run(const ir_shader *shader, const ir_value *value)
     bool indexes_blocks = value->kind == IR_ARRAY_REF && !ir_is_constant(value->src[1]) &&
                           ir_without_arrays(value->type)->is_block && ir_root_var(value) &&
                           ir_root_var(value)->mode == IR_MODE_UNIFORM;
-    if (indexes_blocks || value->kind == IR_TEXTURE ||
-        (value->kind == IR_EXPRESSION && gll_ir_ops[value->op].flags & IR_OP_CONTEXT) ||
+    bool needs_context = value->kind == IR_EXPRESSION && value->op != IR_subroutine_to_int &&
+                         gll_ir_ops[value->op].flags & IR_OP_CONTEXT;
+    if (indexes_blocks || needs_context || value->kind == IR_TEXTURE ||
         (value->kind == IR_VAR_REF && !gll_shape_is_own(shader, value->var)))
         return false;
     for (unsigned i = 0; i < value->count; i++)

@@ -50,9 +50,16 @@ static void judge_value(ir_iter *it, ir_value *value)
         keep_whole(it->context, value->src, value->count);
 }
 
+/* A member that a Mesa dump never defines can be indexed, if it is known to be an array. */
+static bool copies_unknown_array(ir_value *const *pair)
+{
+    return (pair[0]->type->base == IR_ARRAY && pair[1]->type->base == IR_UNKNOWN) ||
+           (pair[1]->type->base == IR_ARRAY && pair[0]->type->base == IR_UNKNOWN);
+}
+
 static void judge_statement(ir_iter *it, ir_stmt *stmt)
 {
-    if (stmt->kind != IR_ASSIGN || !go_by_parts(stmt->src))
+    if (stmt->kind != IR_ASSIGN || !(go_by_parts(stmt->src) || copies_unknown_array(stmt->src)))
         keep_whole(it->context, stmt->src, stmt->count);
 }
 
@@ -128,7 +135,7 @@ static void expand_assignment(ir_iter *it, ir_stmt *stmt)
     ir_value *to = stmt->src[0], *from = stmt->src[1];
     gll_pin_indices(b, &it->inserted, to, PIN_COMPUTED);
     gll_pin_indices(b, &it->inserted, from, PIN_COMPUTED);
-    for (uint32_t i = 0; i < to->type->length; i++)
+    for (uint32_t i = 0; i < UTIL_MAX(to->type->length, from->type->length); i++)
         gll_ir_insert_before(
             it, gll_ir_assign(b, gll_split_part(b, to, i), gll_split_part(b, from, i)));
     gll_ir_remove(it);

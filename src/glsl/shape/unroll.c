@@ -16,18 +16,25 @@
 
 enum {
     /* For one loop, with those inside it. Past this, one that has no other way out is refused. */
-    MOST_UNROLLED_NODES = 1 << 20,
-    /* One that may leave early stays if it could take more trips, since it may never take them. */
+    MOST_UNROLLED_NODES = 1 << 21,
+    /* One that may leave early stays if it could take more, since it may never take them. */
     MOST_UNCERTAIN_TRIPS = 256,
+    MOST_UNCERTAIN_NODES = 1 << 18,
     TALLEST_CONSTANT = 16,
 };
 
 /* What is known of a variable at the statement in hand. */
 typedef struct fact {
     uint64_t bits;
-    uint64_t calls; /* made until it was set; a later one may change a global */
+    uint64_t calls; /* made until it was set; a later one may change it */
     bool is_known;
 } fact;
+
+/* Nothing is recursive, so a call cannot change what only the calling function writes. */
+typedef struct writers {
+    const ir_function *last;
+    bool are_several;
+} writers;
 
 typedef struct change {
     uint32_t id;
@@ -39,7 +46,8 @@ typedef struct unroller {
     code_copier copier;
     uint32_t variable_count; /* copies of variables come after these, and are not followed */
     fact *facts;             /* by variable id */
-    bool *is_local;          /* likewise */
+    writers *written_by;     /* likewise */
+    ir_function *function;   /* null among the globals */
     UTIL_ARRAY(change) log;  /* for going back to earlier facts */
     uint64_t calls;
     bool progress;
@@ -73,7 +81,8 @@ static bool evaluate(const unroller *u, const ir_value *value, uint64_t *bits)
     if (value->kind == IR_VAR_REF && value->var->id < u->variable_count) {
         const fact *known = &u->facts[value->var->id];
         *bits = known->bits;
-        return known->is_known && (u->is_local[value->var->id] || known->calls == u->calls);
+        bool outlasts_calls = u->function && !u->written_by[value->var->id].are_several;
+        return known->is_known && (outlasts_calls || known->calls == u->calls);
     }
     if (value->kind == IR_SWIZZLE)
         return evaluate(u, value->src[0], bits);
@@ -118,9 +127,9 @@ static void learn(unroller *u, const ir_stmt *stmt)
     if (stmt->kind == IR_ASSIGN && stmt->src[0]->kind == IR_VAR_REF) {
         var = stmt->src[0]->var;
         value = stmt->src[1];
-    } else if (stmt->kind == IR_DECLARE && stmt->var->id < u->variable_count) {
+    } else if (stmt->kind == IR_DECLARE && u->function) {
         var = stmt->var;
-        value = u->is_local[var->id] ? ir_var_extras(var)->initializer : NULL;
+        value = ir_var_extras(var)->initializer;
     }
     fact now = {.calls = u->calls, .is_known = true};
     if (value && ir_is_private(var) && ir_is_scalar(var->type) && evaluate(u, value, &now.bits))
@@ -226,10 +235,9 @@ static uint64_t count_trips(unroller *u, const ir_stmt *loop, uint64_t size)
             return count;
         if (!t.has_tested || !has_stepped(u, mark))
             return 0;
-        bool is_too_large = count * size > MOST_UNROLLED_NODES;
-        if (may_leave && (is_too_large || count > MOST_UNCERTAIN_TRIPS))
+        if (may_leave && (count * size > MOST_UNCERTAIN_NODES || count > MOST_UNCERTAIN_TRIPS))
             return 0;
-        if (is_too_large)
+        if (count * size > MOST_UNROLLED_NODES)
             gll_fail(u->b.shader->job, GLL_ERROR_LIMIT, loop->at,
                      "unrolling this loop passes the limit of %d nodes after %u trips",
                      MOST_UNROLLED_NODES, (unsigned)count);
@@ -255,14 +263,14 @@ static bool copy_trips(unroller *u, const ir_stmt *loop, uint64_t count, ir_bloc
 
 /* ---- The walk ---- */
 
-static void visit_block(unroller *u, ir_block *block, bool in_function);
+static void visit_block(unroller *u, ir_block *block);
 
-static void visit_loop(unroller *u, ir_block *block, ir_stmt *loop, bool in_function)
+static void visit_loop(unroller *u, ir_block *block, ir_stmt *loop)
 {
     size_t mark = u->log.count;
     uint64_t calls = u->calls;
     forget(u, loop);
-    visit_block(u, loop->blocks, in_function);
+    visit_block(u, loop->blocks);
     go_back(u, mark);
 
     u->calls = calls;
@@ -283,23 +291,43 @@ static void visit_loop(unroller *u, ir_block *block, ir_stmt *loop, bool in_func
     u->progress = true;
 }
 
-static void visit_block(unroller *u, ir_block *block, bool in_function)
+static void visit_block(unroller *u, ir_block *block)
 {
     for (ir_stmt *stmt = block->first, *next; stmt; stmt = next) {
         next = stmt->next;
         if (stmt->kind == IR_LOOP) {
-            visit_loop(u, block, stmt, in_function);
+            visit_loop(u, block, stmt);
             continue;
         }
         for (unsigned i = 0; i < ir_block_count(stmt); i++) {
             size_t mark = u->log.count;
-            visit_block(u, &stmt->blocks[i], in_function);
+            visit_block(u, &stmt->blocks[i]);
             go_back(u, mark);
         }
-        if (stmt->kind == IR_DECLARE)
-            u->is_local[stmt->var->id] = in_function;
         learn(u, stmt);
     }
+}
+
+static void note_writes(ir_iter *it, ir_stmt *stmt)
+{
+    for (unsigned i = 0; it->function && i < stmt->count; i++) {
+        if (!stmt->src[i] || !gll_ir_is_place(stmt, i))
+            continue;
+        writers *known = (writers *)it->context + ir_root_var(stmt->src[i])->id;
+        known->are_several |= known->last && known->last != it->function;
+        known->last = it->function;
+    }
+}
+
+static void find_writers(unroller *u)
+{
+    ir_shader *shader = u->b.shader;
+    bool has_unseen_code = !opt_main_of_whole_program(shader);
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind == IR_DECLARE)
+            u->written_by[stmt->var->id].are_several = has_unseen_code;
+    }
+    gll_ir_iterate(shader, &(ir_visitor){.stmt = note_writes, .context = u->written_by});
 }
 
 static bool run(ir_shader *shader)
@@ -310,16 +338,16 @@ static bool run(ir_shader *shader)
         .copier = {.b = &u.b, .replace = known_value, .context = &u},
         .variable_count = shader->var_count,
         .facts = UTIL_NEW_ARRAY(scratch, fact, shader->var_count),
-        .is_local = UTIL_NEW_ARRAY(scratch, bool, shader->var_count),
+        .written_by = UTIL_NEW_ARRAY(scratch, writers, shader->var_count),
     };
-    visit_block(&u, &shader->body, false);
+    find_writers(&u);
+    visit_block(&u, &shader->body);
     ir_for_each_stmt (stmt, &shader->body) {
         if (stmt->kind != IR_FUNCTION || !stmt->function->body.first)
             continue;
         go_back(&u, 0);
-        util_for_each (parameter, &stmt->function->parameters)
-            u.is_local[(*parameter)->id] = true;
-        visit_block(&u, &stmt->function->body, true);
+        u.function = stmt->function;
+        visit_block(&u, &stmt->function->body);
         opt_keep_defined(shader, stmt->function);
     }
     if (u.progress)

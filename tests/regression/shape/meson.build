@@ -1,0 +1,6 @@
+test(
+  'shape',
+  python,
+  args: [regression, files('shape_test.py'), glsl_lower],
+  kwargs: regression_test,
+)
