@@ -1,3 +1,8 @@
+core_sources += custom_target(
+  input: 'words.txt',
+  output: 'word_table.h',
+  command: [find_program('generate_words.py'), '@INPUT@', '@OUTPUT@'],
+)
 core_sources += files(
   'built_ins.c',
   'copies.c',

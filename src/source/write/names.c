@@ -14,18 +14,19 @@ static bool is_digit(char c)
 
 static bool is_letter_or_digit(char c)
 {
-    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c);
+}
+
+static inline bool starts_with(const char *name, const char *prefix)
+{
+    return *name == *prefix && !strncmp(name, prefix, strlen(prefix));
 }
 
 static bool has_reserved_prefix(const glsl_language *language, const char *name)
 {
-    static const char *const prefixes[] = {"gl_", "GL_", "__", "webgl_", "_webgl_"};
-    size_t count = UTIL_COUNT(prefixes) - (glsl_is_webgl(language) ? 0 : 2);
-    for (size_t i = 0; i < count; i++) {
-        if (*name == *prefixes[i] && !strncmp(name, prefixes[i], strlen(prefixes[i])))
-            return true;
-    }
-    return false;
+    return starts_with(name, "gl_") || starts_with(name, "GL_") || starts_with(name, "__") ||
+           (glsl_is_webgl(language) &&
+            (starts_with(name, "webgl_") || starts_with(name, "_webgl_")));
 }
 
 /* All of GLSL reserves names with `__`, but only WebGL rejects them. */

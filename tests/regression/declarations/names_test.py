@@ -6,7 +6,7 @@ from pathlib import Path
 
 from writing import WriteCase, shader
 
-WORDS = Path(__file__).resolve().parents[3] / "src/source/write/words.c"
+WORDS = Path(__file__).resolve().parents[3] / "src/source/write/words.txt"
 
 
 def with_locals(names: list[str]) -> str:
@@ -19,9 +19,9 @@ def with_locals(names: list[str]) -> str:
 
 class Names(WriteCase):
     def test_no_local_has_a_word_of_the_language(self) -> None:
-        tables = re.findall(r"(?:keywords|basic_functions)\[\] = \{(.*?)\};",
-                            WORDS.read_text(), re.S)
-        names = re.findall(r'"(\w+)"', "".join(tables))
+        lists = re.findall(r"\[(?:KEYWORD.*|BASIC_FUNCTION)\]([^[]*)", WORDS.read_text())
+        names = " ".join(lists).split()
+        self.assertGreater(len(names), 250)
         names += "vec3 dmat2x3 u16vec2 isampler2DMSArray texture2D image3D subpassInputMS".split()
         text = self.written("frag.ir", with_locals(names), "--target-env=vulkan1.0",
                             "--auto-locations", vulkan=True)
