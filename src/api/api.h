@@ -60,11 +60,21 @@ lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_targ
 /* The same, for the options' own target. */
 lower_plan gll_api_plan_of(gll_job *job, const gll_options *options);
 
+/* ---- read.c ---- */
+
+/* As gll_shader_read, into a job that is running. */
+ir_shader *gll_api_read_shader(gll_job *job, const void *bytes, size_t size,
+                               const gll_options *options);
+
 /* ---- write.c ---- */
 
 /* Lowers a copy of the shader, and writes SPIR-V or GLSL. */
 void gll_api_write_for_driver(gll_job *job, const ir_shader *shader, const gll_options *options,
                               gll_format format, util_text *out);
+
+/* The same without the copy, for a shader of `job` that nothing needs afterwards. */
+void gll_api_write_and_spoil(gll_job *job, ir_shader *shader, const gll_options *options,
+                             gll_format format, util_text *out);
 
 /* ---- program.c ---- */
 

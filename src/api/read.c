@@ -190,6 +190,14 @@ static void read_only_one(gll_job *job, void *context)
     read_indexed(job, request);
 }
 
+ir_shader *gll_api_read_shader(gll_job *job, const void *bytes, size_t size,
+                               const gll_options *options)
+{
+    read_request request = {.reader = {.bytes = bytes, .size = size}, .options = *options};
+    read_only_one(job, &request);
+    return request.shader;
+}
+
 static gll_status finish(read_request *request, util_work_fn *read, gll_shader **shader,
                          gll_error *error)
 {

@@ -3,13 +3,13 @@
 #include "spirv/spirv.h"
 #include "spirv/write/write.h"
 
-typedef struct patch_request {
+typedef struct driver_request {
     const void *bytes;
     size_t size;
+    gll_format format;
     gll_options options;
     util_text out;
-    bool needs_tree; /* so nothing was written */
-} patch_request;
+} driver_request;
 
 /* The patcher changes single operations and types, and leaves the code around them. */
 static bool tidies(const lower_plan *plan)
@@ -21,20 +21,37 @@ static bool tidies(const lower_plan *plan)
     return false;
 }
 
-static void patch(gll_job *job, void *context)
+/* False if the module needs a tree; nothing has been written then. */
+static bool try_to_patch(gll_job *job, driver_request *request)
 {
-    patch_request *request = context;
     gll_api_check_input_size(job, request->size);
     const char *environment = request->options.target_env;
     lower_plan plan = gll_api_plan_of(job, &request->options);
-    request->needs_tree =
-        tidies(&plan) ||
-        (environment && !gll_spirv_is_for(job, request->bytes, request->size, environment));
-    if (request->needs_tree)
-        return;
+    if (tidies(&plan) ||
+        (environment && !gll_spirv_is_for(job, request->bytes, request->size, environment)))
+        return false;
     plan.flags |= GLL_PORTABLE;
-    request->out.arena = job->scratch;
     gll_spirv_patch(job, request->bytes, request->size, &request->options, &plan, &request->out);
+    return true;
+}
+
+static void read_and_write(gll_job *job, driver_request *request)
+{
+    gll_options reading = request->options;
+    if (request->format == GLL_FORMAT_SPIRV || !reading.target)
+        reading.flags |= GLL_KEEP_CONSTANT_IDS;
+    ir_shader *shader = gll_api_read_shader(job, request->bytes, request->size, &reading);
+    gll_api_write_and_spoil(job, shader, &request->options, request->format, &request->out);
+}
+
+static void translate_for_driver(gll_job *job, void *context)
+{
+    driver_request *request = context;
+    request->out.arena = job->scratch;
+    bool stays_spirv = request->format == GLL_FORMAT_SPIRV &&
+                       gll_detect_format(request->bytes, request->size) == GLL_FORMAT_SPIRV;
+    if (!stays_spirv || !try_to_patch(job, request))
+        read_and_write(job, request);
     gll_text_flush(&request->out);
 }
 
@@ -53,25 +70,12 @@ gll_status gll_translate(const void *bytes, size_t size, const gll_options *opti
 {
     if (!bytes || !write)
         return gll_api_null_argument(error, __func__);
-    if (format == GLL_FORMAT_SPIRV && gll_detect_format(bytes, size) == GLL_FORMAT_SPIRV) {
-        patch_request request = {bytes, size, .out = {.write = write, .context = context}};
+    if (format == GLL_FORMAT_SPIRV || format == GLL_FORMAT_GLSL) {
+        driver_request request = {bytes, size, format, .out = {.write = write, .context = context}};
         if (!gll_api_read_options(&request.options, options, error))
             return GLL_ERROR_ARGUMENT;
-        gll_status status = gll_job_run_once(request.options.memory_limit, patch, &request, error);
-        if (!request.needs_tree)
-            return status;
-    }
-    if (format == GLL_FORMAT_SPIRV || format == GLL_FORMAT_GLSL) {
-        gll_options reading;
-        if (!gll_api_read_options(&reading, options, error))
-            return GLL_ERROR_ARGUMENT;
-        reading.flags |= format == GLL_FORMAT_SPIRV || !reading.target ? GLL_KEEP_CONSTANT_IDS : 0;
-        gll_shader *shader;
-        gll_status status = gll_shader_read(bytes, size, &reading, &shader, error);
-        if (status == GLL_OK)
-            status = gll_shader_write(shader, options, format, write, context, error);
-        gll_shader_free(shader);
-        return status;
+        return gll_job_run_once(request.options.memory_limit, translate_for_driver, &request,
+                                error);
     }
 
     gll_reader *reader;

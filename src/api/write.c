@@ -22,6 +22,20 @@ static ir_shader *enter(gll_job *job, const stage_copies *copies, size_t index)
     return copies->shaders[index];
 }
 
+/* Fails unless a driver could take the shader as a stage. */
+static void make_stage(gll_job *job, ir_shader *shader)
+{
+    if (shader->stage == GLL_STAGE_UNKNOWN && !shader->group_size[0])
+        gll_fail(job, GLL_ERROR_INVALID, GLL_NOWHERE,
+                 "the stage of this shader is unknown: give --stage");
+    if (shader->stage == GLL_STAGE_UNKNOWN)
+        shader->stage = GLL_STAGE_COMPUTE;
+    const ir_function *entry = gll_ir_find_main(shader);
+    if (!entry || entry->result_type->base != IR_VOID)
+        gll_fail(job, GLL_ERROR_INVALID, entry ? entry->at : GLL_NOWHERE,
+                 "a driver needs a function 'void main()'");
+}
+
 static stage_copies copy_stages(gll_job *job, const gll_link_stage *stages, size_t count)
 {
     stage_copies copies = {.count = count};
@@ -31,16 +45,8 @@ static stage_copies copy_stages(gll_job *job, const gll_link_stage *stages, size
         copies.sources[i] = original->job->source;
         copies.sources[i].name = stages[i].file;
         enter(job, &copies, i);
-        if (original->stage == GLL_STAGE_UNKNOWN && !original->group_size[0])
-            gll_fail(job, GLL_ERROR_INVALID, GLL_NOWHERE,
-                     "the stage of this shader is unknown: give --stage");
-        const ir_function *entry = gll_ir_find_main(original);
-        if (!entry || entry->result_type->base != IR_VOID)
-            gll_fail(job, GLL_ERROR_INVALID, entry ? entry->at : GLL_NOWHERE,
-                     "a driver needs a function 'void main()'");
         copies.shaders[i] = gll_ir_working_copy(job->scratch, original);
-        if (original->stage == GLL_STAGE_UNKNOWN)
-            copies.shaders[i]->stage = GLL_STAGE_COMPUTE;
+        make_stage(job, copies.shaders[i]);
     }
     return copies;
 }
@@ -81,6 +87,13 @@ void gll_api_write_for_driver(gll_job *job, const ir_shader *shader, const gll_o
 {
     stage_copies copies = copy_stages(job, &(gll_link_stage){.shader = shader}, 1);
     write_stages(job, &copies, options, format, out);
+}
+
+void gll_api_write_and_spoil(gll_job *job, ir_shader *shader, const gll_options *options,
+                             gll_format format, util_text *out)
+{
+    make_stage(job, shader);
+    write_stages(job, &(stage_copies){{shader}, {job->source}, 1}, options, format, out);
 }
 
 /* ---- Programs ---- */

@@ -33,23 +33,15 @@ static gll_status catch_failure(gll_job *job, util_work_fn *work, void *context)
     return GLL_OK; /* NOLINT(clang-analyzer-core.StackAddressEscape): the caller resets it */
 }
 
-gll_status gll_job_run(gll_job *job, util_work_fn *work, void *context, gll_error *error)
+gll_status gll_job_try(gll_job *job, util_work_fn *work, void *context)
 {
-    if (!UTIL_HAS_VALID_SIZE(error))
-        return GLL_ERROR_ARGUMENT;
     util_arena *scratch = gll_arena_try_create(job, NULL);
     if (!scratch) {
         job->failure.size = sizeof job->failure;
-        gll_error_set(&job->failure, GLL_ERROR_OUT_OF_MEMORY, "out of memory");
-        UTIL_WRITE_SIZED(error, &job->failure);
-        return job->failure.status;
+        return gll_error_set(&job->failure, GLL_ERROR_OUT_OF_MEMORY, "out of memory");
     }
-
     jmp_buf *outer_unwind = job->unwind;
     util_arena *outer_scratch = job->scratch;
-    fenv_t callers_environment;
-    fegetenv(&callers_environment);
-    fesetenv(FE_DFL_ENV);
     job->scratch = scratch;
 
     gll_status status = catch_failure(job, work, context);
@@ -57,6 +49,17 @@ gll_status gll_job_run(gll_job *job, util_work_fn *work, void *context, gll_erro
     gll_arena_destroy(scratch);
     job->scratch = outer_scratch;
     job->unwind = outer_unwind;
+    return status;
+}
+
+gll_status gll_job_run(gll_job *job, util_work_fn *work, void *context, gll_error *error)
+{
+    if (!UTIL_HAS_VALID_SIZE(error))
+        return GLL_ERROR_ARGUMENT;
+    fenv_t callers_environment;
+    fegetenv(&callers_environment);
+    fesetenv(FE_DFL_ENV);
+    gll_status status = gll_job_try(job, work, context);
     fesetenv(&callers_environment);
     if (status != GLL_OK)
         UTIL_WRITE_SIZED(error, &job->failure);

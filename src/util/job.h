@@ -46,7 +46,10 @@ void gll_job_destroy(gll_job *job);
  * If the size of `error` is wrong, `work` is not called. */
 gll_status gll_job_run(gll_job *job, util_work_fn *work, void *context, gll_error *error);
 
-/* The same, in a job that lasts only for the call. */
+/* The same, for a step of work that is running already, and so has that environment. */
+gll_status gll_job_try(gll_job *job, util_work_fn *work, void *context);
+
+/* As gll_job_run, in a job that lasts only for the call. */
 gll_status gll_job_run_once(size_t memory_limit, util_work_fn *work, void *context,
                             gll_error *error);
 

@@ -406,7 +406,7 @@ void gll_spirv_with_module(gll_job *job, const void *bytes, size_t size, spirv_w
 
     /* With no source map, failures come back bare, to be located here. */
     job->source = (util_source_map){0};
-    gll_status status = gll_job_run(job, read_and_work, &asked, NULL);
+    gll_status status = gll_job_try(job, read_and_work, &asked);
     keep_source_map(module);
     if (status == GLL_OK)
         return;
