@@ -90,10 +90,10 @@ static void lower_value(ir_iter *it, ir_value *expr)
 static bool take_pending(ir_shader *shader, const ir_type_set *operations)
 {
     ir_type_set pending = 0;
-    for (size_t op = 0; op < IR_OP_COUNT; op++) {
+    for (size_t op = 0; op < IR_OP_COUNT; op++)
         pending |= shader->operations[op] & operations[op];
+    for (size_t op = 0; pending && op < IR_OP_COUNT; op++)
         shader->operations[op] &= (ir_type_set)~operations[op];
-    }
     return pending != 0;
 }
 

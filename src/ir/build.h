@@ -39,7 +39,17 @@ ir_value *gll_ir_constant(ir_builder *b, const ir_type *type, const uint64_t *bi
 /* A numeric constant whose components are all `bits`. */
 ir_value *gll_ir_splat(ir_builder *b, const ir_type *type, uint64_t bits);
 
-ir_value *gll_ir_load(ir_builder *b, ir_var *var);
+/* For gll_ir_load, which hands one node out again wherever it may. */
+ir_value *gll_ir_new_read(ir_builder *b, ir_var *var);
+
+/* Each read of memory is an event of its own, which share.c may turn into a temporary. */
+static inline ir_value *gll_ir_load(ir_builder *b, ir_var *var)
+{
+    if (!var->read || var->read->type != var->type || ir_is_memory(var))
+        var->read = gll_ir_new_read(b, var);
+    return var->read;
+}
+
 ir_value *gll_ir_array_ref(ir_builder *b, ir_value *array, ir_value *index);
 ir_value *gll_ir_record_ref(ir_builder *b, ir_value *record, uint32_t member);
 

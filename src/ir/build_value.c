@@ -71,14 +71,11 @@ ir_value *gll_ir_splat(ir_builder *b, const ir_type *type, uint64_t bits)
     return *recent;
 }
 
-/* Each read of memory is an event of its own, which share.c may turn into a temporary. */
-ir_value *gll_ir_load(ir_builder *b, ir_var *var)
+ir_value *gll_ir_new_read(ir_builder *b, ir_var *var)
 {
-    if (!var->read || var->read->type != var->type || ir_is_memory(var)) {
-        var->read = new_value(b, IR_VAR_REF, var->type, 0, NULL);
-        var->read->var = var;
-    }
-    return var->read;
+    ir_value *read = new_value(b, IR_VAR_REF, var->type, 0, NULL);
+    read->var = var;
+    return read;
 }
 
 /* The type of a part of an unknown member: `rows` components of it, or 0 if that is unknown too. */

@@ -46,19 +46,3 @@ bool gll_ir_is_place(const ir_stmt *stmt, unsigned index)
     ir_mode mode = callee->parameters.items[index - 1]->mode;
     return mode == IR_MODE_OUT || mode == IR_MODE_INOUT;
 }
-
-void gll_ir_link(ir_block *block, ir_stmt *before, ir_stmt *stmt)
-{
-    stmt->next = before;
-    stmt->previous = before ? before->previous : block->last;
-    *(stmt->previous ? &stmt->previous->next : &block->first) = stmt;
-    *(before ? &before->previous : &block->last) = stmt;
-    stmt->is_linked = true;
-}
-
-void gll_ir_unlink(ir_block *block, ir_stmt *stmt)
-{
-    *(stmt->previous ? &stmt->previous->next : &block->first) = stmt->next;
-    *(stmt->next ? &stmt->next->previous : &block->last) = stmt->previous;
-    stmt->is_linked = false;
-}

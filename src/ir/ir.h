@@ -372,8 +372,21 @@ bool gll_ir_is_place(const ir_stmt *stmt, unsigned index);
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Plain list operations; a null `before` means the end. New nodes go through share.h instead. */
-void gll_ir_link(ir_block *block, ir_stmt *before, ir_stmt *stmt);
-void gll_ir_unlink(ir_block *block, ir_stmt *stmt);
+static inline void gll_ir_link(ir_block *block, ir_stmt *before, ir_stmt *stmt)
+{
+    stmt->next = before;
+    stmt->previous = before ? before->previous : block->last;
+    *(stmt->previous ? &stmt->previous->next : &block->first) = stmt;
+    *(before ? &before->previous : &block->last) = stmt;
+    stmt->is_linked = true;
+}
+
+static inline void gll_ir_unlink(ir_block *block, ir_stmt *stmt)
+{
+    *(stmt->previous ? &stmt->previous->next : &block->first) = stmt->next;
+    *(stmt->next ? &stmt->next->previous : &block->last) = stmt->previous;
+    stmt->is_linked = false;
+}
 
 /* ---- Functions ---- */
 

@@ -47,10 +47,10 @@ const ir_type *gll_ir_opaque_type(ir_shader *shader, gll_location at, ir_opaque 
     bool is_counter = opaque.kind == GLL_OPAQUE_COUNTER;
     ir_type *type = UTIL_NEW(shader->arena, ir_type);
     *type = (ir_type){
-        .name = gll_arena_format(
-            shader->arena, "%s%s%s%s%s%s", prefix ? prefix : "", gll_ir_opaque_stems[opaque.kind],
-            gll_ir_dimension_names[opaque.dimension], opaque.is_multisampled ? "MS" : "",
-            opaque.is_arrayed ? "Array" : "", opaque.is_shadow ? "Shadow" : ""),
+        .name =
+            UTIL_JOIN(shader->arena, prefix ? prefix : "", gll_ir_opaque_stems[opaque.kind],
+                      gll_ir_dimension_names[opaque.dimension], opaque.is_multisampled ? "MS" : "",
+                      opaque.is_arrayed ? "Array" : "", opaque.is_shadow ? "Shadow" : ""),
         .base = IR_OPAQUE,
         .alignment = is_counter ? 4 : 1,
         .size = is_counter ? 4 : 0,

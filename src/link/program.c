@@ -74,16 +74,6 @@ void gll_link_list_items(link_stage *stage)
     }
 }
 
-link_item *gll_link_next_item(const link_stage *stage, uint32_t *index)
-{
-    while (*index < stage->items.count) {
-        link_item *item = stage->items.items[(*index)++];
-        if (item->var && item->origin != LINK_DRIVERS)
-            return item;
-    }
-    return NULL;
-}
-
 link_item *gll_link_find_built_in(const link_stage *stage, gll_built_in built_in)
 {
     util_for_each (item, &stage->items) {

@@ -48,6 +48,7 @@ typedef struct link_item {
     const struct link_item *sampler;
 
     UTIL_ARRAY(const char *) notes; /* what the host must know; each goes after the item's name */
+    struct item_names *names;       /* scratch for adapt/names.c, in the first of its peers */
 } link_item;
 
 struct link_stage {
@@ -82,10 +83,18 @@ struct link_program {
 /* Those that are still there and no built-ins, including any that are added meanwhile. */
 #define link_for_each_item(item, stage)                                                            \
     for (link_item * item, **item##_at = NULL; !item##_at; item##_at = &item)                      \
-        for (uint32_t item##_index = 0; (item = gll_link_next_item(stage, &item##_index));)
+        for (uint32_t item##_index = 0; (item = link_next_item(stage, &item##_index));)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-link_item *gll_link_next_item(const link_stage *stage, uint32_t *index);
+static inline link_item *link_next_item(const link_stage *stage, uint32_t *index)
+{
+    while (*index < stage->items.count) {
+        link_item *item = stage->items.items[(*index)++];
+        if (item->var && item->origin != LINK_DRIVERS)
+            return item;
+    }
+    return NULL;
+}
 
 /* Gives an item to each declaration that has none, and notes those that a pass has removed. */
 void gll_link_list_items(link_stage *stage);

@@ -127,7 +127,7 @@ static void use_piece(ir_iter *it, ir_value *value)
 static void split_level(link_stage *stage, uint32_t first, bool (*wants)(const link_item *item))
 {
     UTIL_ARRAY(link_item *) chosen = {0};
-    for (link_item *item; (item = gll_link_next_item(stage, &first));) {
+    for (link_item *item; (item = link_next_item(stage, &first));) {
         if (ir_without_arrays(item->var->type)->base == IR_STRUCT && wants(item))
             util_push(stage->program->arena, &chosen, item);
     }

@@ -112,6 +112,6 @@ glsl_language gll_glsl_language(gll_job *job, const gll_options *options, ir_sha
     if (!has_bindings)
         language = at_least(language.es ? 310 : 450, language.es);
     language.vulkan = true;
-    language.name = gll_arena_format(job->scratch, "Vulkan %s", language.name);
+    language.name = UTIL_JOIN(job->scratch, "Vulkan ", language.name);
     return language;
 }

@@ -198,6 +198,17 @@ char *gll_arena_string(util_arena *arena, const char *text, size_t length)
     return length ? memcpy(copy, text, length) : copy;
 }
 
+char *gll_arena_join(util_arena *arena, const char *const *parts)
+{
+    size_t length = 0;
+    for (size_t i = 0; parts[i]; i++)
+        length += strlen(parts[i]);
+    char *text = util_allocate(arena, length + 1);
+    for (char *end = text; *parts; parts++)
+        end = stpcpy(end, *parts);
+    return text;
+}
+
 char *gll_arena_format(util_arena *arena, const char *format, ...)
 {
     va_list arguments;

@@ -63,6 +63,10 @@ char *gll_arena_string(util_arena *arena, const char *text, size_t length);
 __attribute__((format(printf, 2, 3))) char *gll_arena_format(util_arena *arena, const char *format,
                                                              ...);
 
+/* Strings joined into one, in a fraction of the time that printf takes. A null ends the list. */
+char *gll_arena_join(util_arena *arena, const char *const *parts);
+#define UTIL_JOIN(arena, ...) gll_arena_join(arena, (const char *const[]){__VA_ARGS__, NULL})
+
 /* For job.c, which cannot unwind yet: these return null when out of memory. */
 void *gll_arena_create_root(size_t size);
 void gll_arena_destroy_root(void *root);

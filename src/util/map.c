@@ -17,20 +17,31 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ (hash >> 32);
 }
 
-static uint32_t hash_bytes(const unsigned char *bytes, size_t length)
+static uint64_t four_bytes(const unsigned char *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+static inline uint32_t hash_bytes(const unsigned char *bytes, size_t length)
 {
     uint64_t hash = length;
-    for (uint64_t word; length >= sizeof word; length -= sizeof word, bytes += sizeof word) {
+    for (uint64_t word; length > sizeof word; length -= sizeof word, bytes += sizeof word) {
         memcpy(&word, bytes, sizeof word);
         hash = mix(hash, word);
     }
+    /* Eight bytes at most are left. Reads that overlap cover them without a loop. */
     uint64_t rest = 0;
-    for (size_t i = 0; i < length; i++)
-        rest = rest << 8 | bytes[i];
+    if (length >= 4)
+        rest = four_bytes(bytes) << 32 | four_bytes(bytes + length - 4);
+    else if (length > 0)
+        rest = bytes[0] << 16 | bytes[length / 2] << 8 | bytes[length - 1];
     return (uint32_t)(mix(hash, rest) >> 32);
 }
 
-static util_map_entry *probe(const util_map *map, const void *key, size_t length, uint32_t hash)
+static inline util_map_entry *probe(const util_map *map, const void *key, size_t length,
+                                    uint32_t hash)
 {
     for (uint32_t i = hash;; i++) {
         util_map_entry *entry = &map->entries[i & (map->capacity - 1)];

@@ -31,7 +31,6 @@ typedef struct namer {
     const glsl_language *language;
     util_arena *arena;
     util_map names;
-    util_map by_item;      /* item_names, by the address of the first peer */
     util_map struct_names; /* by all that GLSL compares of two structs */
     util_map new_types;    /* in the stage in hand, by address */
     bool is_lone;
@@ -82,16 +81,21 @@ static const char *take_nearest(namer *n, util_map *names, const char *wanted, s
     return name;
 }
 
+static bool is_word(const char *name)
+{
+    return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_0123456789"
+                                       "ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
+}
+
 /* A lone stage cannot give a word that the language reserves another spelling, if the host has only
  * that word to find it by: the host's other stages would keep it. */
 static void check_renaming(const namer *n, const link_item *item, const char *name)
 {
     const ir_var *was = &item->was;
-    bool is_word = *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_0123456789"
-                                               "ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
-    if (n->is_lone && is_word && item->origin == LINK_DECLARED && !link_is_varying(item) &&
+    if (n->is_lone && item->origin == LINK_DECLARED && !link_is_varying(item) &&
         !link_has(was, IR_LAYOUT_BINDING) && !link_has(was, IR_LAYOUT_LOCATION) &&
-        !(was->qualifiers & IR_PUSH_CONSTANT) && !gll_glsl_is_legal_name(n->language, name))
+        !(was->qualifiers & IR_PUSH_CONSTANT) && is_word(name) &&
+        !gll_glsl_is_legal_name(n->language, name))
         gll_link_fail(item, GLL_ERROR_UNSUPPORTED,
                       "'%s': %s reserves that name, by which the host finds it; `link` renames it",
                       name, n->language->name);
@@ -195,10 +199,10 @@ static link_item *first_of(link_item *item)
 
 static item_names *names_of(namer *n, link_item *item)
 {
-    void **entry = entry_at(n, &n->by_item, first_of(item));
-    if (!*entry)
-        *entry = UTIL_NEW(n->arena, item_names);
-    return *entry;
+    link_item *first = first_of(item);
+    if (!first->names)
+        first->names = UTIL_NEW(n->arena, item_names);
+    return first->names;
 }
 
 static void add_scopes(namer *n, link_item *item)

@@ -21,7 +21,7 @@ void gll_link_follow_passes(link_stage *stage)
     uint32_t known = stage->items.count;
     stage->epilogue = NULL; /* it may have been inlined */
     gll_link_list_items(stage);
-    for (link_item *item; (item = gll_link_next_item(stage, &known));)
+    for (link_item *item; (item = link_next_item(stage, &known));)
         adopt_sibling(item);
 
     link_for_each_item (item, stage) {

@@ -15,9 +15,11 @@ typedef struct commenter {
 /* Nothing in a name may end the line, or join it to the next. */
 static void put_text(commenter *c, const char *text)
 {
-    for (; *text; text++) {
-        bool is_safe = *text >= ' ' && *text <= '~' && *text != '\\';
-        util_put_char(&c->out, is_safe ? *text : '?');
+    size_t start = c->out.size;
+    util_put(&c->out, text);
+    for (char *at = c->out.bytes + start, *end = c->out.bytes + c->out.size; at < end; at++) {
+        if (*at < ' ' || *at > '~' || *at == '\\')
+            *at = '?';
     }
 }
 
