@@ -19,15 +19,20 @@ static int64_t end_of(const link_claim *claim)
     return (int64_t)claim->first + claim->count;
 }
 
-static void reject_overlaps(link_claim *claim, const link_claim *end)
+/* Returns whether it rejected any. */
+static bool reject_overlaps(link_claim *claim, const link_claim *end)
 {
+    bool has_rejected = false;
     for (const link_claim *held = NULL; claim < end; claim++) {
         bool overlaps = held && held->space == claim->space && claim->first < end_of(held);
-        if (overlaps && memcmp(held->owner, claim->owner, sizeof claim->owner) != 0)
+        if (overlaps && memcmp(held->owner, claim->owner, sizeof claim->owner) != 0) {
             claim->first = IR_ABSENT;
+            has_rejected = true;
+        }
         if (claim->first != IR_ABSENT && (!overlaps || end_of(claim) > end_of(held)))
             held = claim;
     }
+    return has_rejected;
 }
 
 /* Within one space. */
@@ -56,8 +61,8 @@ void gll_link_number(link_claims *claims, ir_layout layout)
     for (uint32_t i = 0; i < claims->count; i++)
         all[i].order = i;
     qsort(all, claims->count, sizeof *all, compare_claims);
-    reject_overlaps(all, end);
-    qsort(all, claims->count, sizeof *all, compare_claims);
+    if (reject_overlaps(all, end))
+        qsort(all, claims->count, sizeof *all, compare_claims);
     for (link_claim *space = all, *next = all; space < end; space = next) {
         while (next < end && next->space == space->space)
             next++;

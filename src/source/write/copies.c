@@ -19,6 +19,7 @@ typedef struct splitter {
     glsl_writer *w;
     ir_builder b;
     const ir_function *function;
+    bool may_compare;
     bool has_split;
 } splitter;
 
@@ -224,7 +225,7 @@ static void split_block(splitter *s, ir_block *block)
         next = stmt->next;
         s->b.at = stmt->at;
         cursor at = {block, stmt};
-        for (unsigned i = 0; i < stmt->count; i++)
+        for (unsigned i = 0; s->may_compare && i < stmt->count; i++)
             split_comparisons(s, at, stmt->src[i]);
         if (stmt->kind == IR_ASSIGN && stmt->src[0]->type->depth)
             split_assignment(s, at);
@@ -237,9 +238,9 @@ static void split_block(splitter *s, ir_block *block)
     }
 }
 
-bool gll_glsl_split_copies(glsl_writer *w, ir_function *function)
+bool gll_glsl_split_copies(glsl_writer *w, const glsl_survey *survey, ir_function *function)
 {
-    splitter s = {w, {.shader = w->shader}, .function = function};
+    splitter s = {w, {.shader = w->shader}, function, survey->compares_aggregates, false};
     split_block(&s, &function->body);
     return s.has_split;
 }

@@ -28,14 +28,24 @@ static void note_member(surveyor *s, const ir_value *member)
         *use = (glsl_member_use){.is_used = true, .at = member->at};
 }
 
-static void visit_value(surveyor *s, const ir_value *value, const ir_value *user)
+static void visit_node(surveyor *s, const ir_value *value);
+
+static inline void visit_value(surveyor *s, const ir_value *value, const ir_value *user)
 {
+    if (value->type->depth && (!user || user->kind == IR_EXPRESSION)) {
+        s->found.moves_aggregates = true;
+        s->found.compares_aggregates |= user != NULL;
+    }
     if (value->kind == IR_VAR_REF)
         note_variable(s, value->var, user);
-    else if (value->kind == IR_RECORD_REF)
+    else if (value->count)
+        visit_node(s, value);
+}
+
+static void visit_node(surveyor *s, const ir_value *value)
+{
+    if (value->kind == IR_RECORD_REF)
         note_member(s, value);
-    if (value->type->depth && (!user || user->kind == IR_EXPRESSION))
-        s->found.moves_aggregates = true;
     for (unsigned i = 0; i < value->count; i++) {
         if (value->src[i])
             visit_value(s, value->src[i], value);

@@ -15,6 +15,7 @@ typedef struct glsl_survey {
     bool *is_indexed_freely;             /* by id: an array used whole, or by a varying index */
     glsl_member_use members[IR_BUILT_IN_COUNT][2]; /* of gl_PerVertex; the second is for outputs */
     bool moves_aggregates;                         /* some array or struct is used whole */
+    bool compares_aggregates;                      /* and as an operand */
 } glsl_survey;
 
 /* With no main, all functions count. */

@@ -74,7 +74,7 @@ void gll_glsl_write(ir_shader *shader, const glsl_language *language, const char
 
     bool has_split = false;
     for (uint32_t i = 0; survey.moves_aggregates && i < survey.functions.count; i++)
-        has_split |= gll_glsl_split_copies(w, survey.functions.items[i]);
+        has_split |= gll_glsl_split_copies(w, &survey, survey.functions.items[i]);
     if (has_split)
         survey = gll_glsl_survey(w->arena, shader);
     gll_glsl_adopt_built_ins(w, &survey);

@@ -106,7 +106,7 @@ static void import_module(spirv_module *module, void *context)
         gll_import_body(&in, function);
     gll_import_initialize_shared(&in, main_function);
     gll_import_link_functions(&in);
-    if (in.open_constants)
+    if (in.has_open_constants)
         gll_import_number_constants(&in);
 }
 

@@ -67,7 +67,8 @@ typedef struct importer {
     bool precise;              /* the instruction in hand is */
     bool initializes_shared;   /* some shared variable has an initialiser */
     bool has_non_uniform;      /* the module has the capability ShaderNonUniform */
-    ir_var **open_constants;   /* by id; null without GLL_KEEP_CONSTANT_IDS */
+    bool has_open_constants;
+    ir_var **open_constants; /* by id; null without GLL_KEEP_CONSTANT_IDS */
     struct import_values *values;
     struct import_call_graph *calls;
 } importer;

@@ -82,6 +82,7 @@ void gll_import_open_constant(importer *in, const uint32_t *constant, const uint
     item.is_open = true;
     in->items[id] = item;
     in->open_constants[id] = var;
+    in->has_open_constants = true;
 }
 
 uint64_t gll_import_group_axis(importer *in, uint32_t id, unsigned axis)

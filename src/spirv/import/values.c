@@ -57,13 +57,8 @@ static import_scope *common_scope(importer *in, import_scope *a, import_scope *b
 
 /* A value may be used outside the block that defines it: after a loop, or after an arm whose
  * sibling returns. Its declaration then moves out as far as it must. */
-static void cover_use(importer *in, const ir_var *var)
+static void cover_use(importer *in, import_variable *info)
 {
-    import_variable *info = &in->values->variables.items[var->id];
-    in->function->uses_private |= info->is_private;
-    info->is_mentioned = true;
-    if (!info->declaration || info->scope == in->scope)
-        return;
     if (!info->scope) {
         import_emit(in, info->declaration);
         info->scope = in->scope;
@@ -79,7 +74,11 @@ static void cover_use(importer *in, const ir_var *var)
 
 ir_value *gll_import_load(importer *in, ir_var *var)
 {
-    cover_use(in, var);
+    import_variable *info = &in->values->variables.items[var->id];
+    in->function->uses_private |= info->is_private;
+    info->is_mentioned = true;
+    if (info->declaration && info->scope != in->scope)
+        cover_use(in, info);
     return ir_load(&in->b, var);
 }
 

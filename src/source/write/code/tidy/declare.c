@@ -50,10 +50,18 @@ static void note_use(declarer *d, ir_var *var, bool assigns)
     }
 }
 
-static void visit_value(declarer *d, const ir_value *value)
+static void visit_operands(declarer *d, const ir_value *value);
+
+static inline void visit_value(declarer *d, const ir_value *value)
 {
     if (value->kind == IR_VAR_REF)
         note_use(d, value->var, false);
+    else if (value->count)
+        visit_operands(d, value);
+}
+
+static void visit_operands(declarer *d, const ir_value *value)
+{
     for (unsigned i = 0; i < value->count; i++) {
         if (value->src[i])
             visit_value(d, value->src[i]);

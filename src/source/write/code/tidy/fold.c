@@ -68,7 +68,7 @@ static void note_effect(folder *f)
 }
 
 /* Constant arrays stay in variables to be indexed, which drivers do better. */
-static unsigned context_of(const ir_value *value, unsigned index, unsigned context)
+static inline unsigned context_of(const ir_value *value, unsigned index, unsigned context)
 {
     return (context & ~(IS_WHOLE | IS_ARGUMENT)) | (value->kind == GLSL_CALL ? IS_ARGUMENT : 0) |
            (glsl_is_conditional(value, index) ? IS_CONDITIONAL : 0) |
@@ -212,6 +212,8 @@ static ir_value *simplify(folder *f, ir_value *value, unsigned context)
 {
     ir_builder *b = &f->usage->b;
     b->at = value->at;
+    if (value->kind == IR_RECORD_REF || value->kind == IR_ARRAY_REF)
+        return value;
     if (value->kind == IR_SWIZZLE) {
         const ir_value *vector = value->src[0];
         bool is_plain = vector->kind != IR_SWIZZLE && vector->kind != GLSL_CONSTRUCTOR &&
@@ -235,7 +237,14 @@ static ir_value *simplify(folder *f, ir_value *value, unsigned context)
     return simplify_matrices(f, value, context);
 }
 
-static ir_value *fold_value(folder *f, ir_value *value, unsigned context);
+static ir_value *fold_node(folder *f, ir_value *value, unsigned context);
+
+static inline ir_value *fold_value(folder *f, ir_value *value, unsigned context)
+{
+    if (value->kind == IR_VAR_REF)
+        return fold_read(f, value, context);
+    return ir_is_constant(value) ? value : fold_node(f, value, context);
+}
 
 static void fold_indices(folder *f, ir_value *place)
 {
@@ -246,12 +255,8 @@ static void fold_indices(folder *f, ir_value *place)
     f->may_have_effect |= ir_is_coherent(place->var);
 }
 
-static ir_value *fold_value(folder *f, ir_value *value, unsigned context)
+static ir_value *fold_node(folder *f, ir_value *value, unsigned context)
 {
-    if (value->kind == IR_VAR_REF)
-        return fold_read(f, value, context);
-    if (ir_is_constant(value))
-        return value;
     f->may_have_effect |= value->kind == GLSL_CALL || glsl_is_written(value, value->count - 1u);
     for (unsigned i = 0; i < value->count; i++) {
         if (glsl_is_written(value, i))

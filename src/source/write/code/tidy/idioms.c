@@ -168,13 +168,13 @@ static bool owns_spill(const tidy_usage *usage, const matcher *m)
 ir_value *gll_tidy_find_idiom(tidy_usage *usage, ir_block *block, ir_stmt *stmt, ir_value *value)
 {
     for (const idiom *row = IDIOMS; row < IDIOMS + UTIL_COUNT(IDIOMS); row++) {
-        if (row->pattern[0] != value->op || usage->is_hidden[row->op])
+        if (row->pattern[0] != value->op)
             continue;
         if (row->pattern[1] < GLSL_OP_COUNT && !ir_is_op(value->src[0], row->pattern[1]))
             continue;
         matcher m = {.next = row->pattern, .previous = block ? stmt->previous : NULL};
         if (!match(&m, value) || (row->applies && !row->applies(m.bound, value)) ||
-            !owns_spill(usage, &m))
+            !owns_spill(usage, &m) || gll_tidy_is_hidden(usage, row->op))
             continue;
         for (unsigned i = 0; i < m.repeat_count; i++)
             gll_tidy_count_reads(usage, m.repeats[i], -1);

@@ -193,12 +193,19 @@ static ir_value *legal_expression(legaliser *l, ir_value *value)
     }
 }
 
-static ir_value *legal_value(legaliser *l, ir_value *value)
+static ir_value *legal_node(legaliser *l, ir_value *value);
+
+/* Half of all values are leaves, which are not worth a call. */
+static inline ir_value *legal_value(legaliser *l, ir_value *value)
 {
-    if (value->kind == IR_VAR_REF && l->aliases[value->var->id])
-        return copy_tree(&l->b, l->aliases[value->var->id]);
-    if (!value->count)
-        return value;
+    if (value->count)
+        return legal_node(l, value);
+    ir_value *alias = value->kind == IR_VAR_REF ? l->aliases[value->var->id] : NULL;
+    return alias ? copy_tree(&l->b, alias) : value;
+}
+
+static ir_value *legal_node(legaliser *l, ir_value *value)
+{
     for (unsigned i = 0; i < value->count; i++) {
         if (value->kind == IR_TEXTURE && !value->src[i])
             continue;

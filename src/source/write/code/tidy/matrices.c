@@ -153,20 +153,22 @@ static ir_value *inverted(const tidy_resolver *r, ir_value *const *columns, cons
     return gll_tidy_operation(&r->usage->b, GLSL_inverse, type, 1, &matrix);
 }
 
+static ir_value *unless_hidden(const tidy_resolver *r, ir_value *call, unsigned op)
+{
+    return call && !gll_tidy_is_hidden(r->usage, op) ? call : NULL;
+}
+
 ir_value *gll_tidy_find_matrix_idiom(const tidy_resolver *r, const ir_value *value)
 {
     const ir_type *type = value->type;
-    const bool *is_hidden = r->usage->is_hidden;
     if (ir_is_op(value, IR_add) || ir_is_op(value, IR_sub))
-        return ir_is_scalar(type) && ir_is_float(type->base) && !is_hidden[GLSL_determinant]
-                   ? as_determinant(r, value)
+        return ir_is_scalar(type) && ir_is_float(type->base)
+                   ? unless_hidden(r, as_determinant(r, value), GLSL_determinant)
                    : NULL;
     if (value->kind != GLSL_CONSTRUCTOR || !ir_is_matrix(type) || value->count != type->columns)
         return NULL;
     ir_value *found = resized(r, value->src, type);
-    if (!found && !is_hidden[GLSL_transpose])
-        found = transposed(r, value->src, type);
-    if (!found && !is_hidden[GLSL_inverse])
-        found = inverted(r, value->src, type);
-    return found;
+    if (!found)
+        found = unless_hidden(r, transposed(r, value->src, type), GLSL_transpose);
+    return found ? found : unless_hidden(r, inverted(r, value->src, type), GLSL_inverse);
 }

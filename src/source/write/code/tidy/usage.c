@@ -25,8 +25,17 @@ static void note_name(tidy_usage *usage, const ir_var *var)
     for (size_t i = 0; i < UTIL_COUNT(HIDEABLE); i++) {
         const char *name = HIDEABLE[i].name;
         if (name[0] == var->name[0] && name[1] == var->name[1] && !strcmp(name, var->name))
-            usage->is_hidden[HIDEABLE[i].op] = true;
+            usage->is_declared[HIDEABLE[i].op] = true;
     }
+}
+
+bool gll_tidy_is_hidden(const tidy_usage *usage, unsigned op)
+{
+    for (size_t i = 0; i < UTIL_COUNT(HIDEABLE); i++) {
+        if (HIDEABLE[i].op == op)
+            return usage->is_declared[op] || gll_glsl_is_taken(usage->writer, HIDEABLE[i].name);
+    }
+    return false;
 }
 
 /* Ours, glslang's and DXC's, and those of all temporaries in IR text. A module names only the
@@ -66,10 +75,18 @@ static void count_write(tidy_usage *usage, const ir_value *place)
     usage->writes_memory |= ir_is_memory(var);
 }
 
-static void count_value(tidy_usage *usage, const ir_value *value)
+static void count_node(tidy_usage *usage, const ir_value *value);
+
+static inline void count_value(tidy_usage *usage, const ir_value *value)
 {
     if (value->kind == IR_VAR_REF)
         tidy_variable_of(usage, value->var)->reads++;
+    else if (!ir_is_constant(value))
+        count_node(usage, value);
+}
+
+static void count_node(tidy_usage *usage, const ir_value *value)
+{
     if (value->kind == GLSL_CALL)
         usage->writes_memory |= ir_intrinsic_has(glsl_callee(value)->intrinsic, IR_CALL_WRITES);
     for (unsigned i = 0; i < value->count; i++) {
@@ -115,8 +132,6 @@ tidy_usage *gll_tidy_count_usage(glsl_writer *w)
     usage->writer = w;
     usage->variables = UTIL_NEW_ARRAY(arena, tidy_variable, shader->var_count);
     usage->function_traits = UTIL_NEW_ARRAY(arena, uint8_t, shader->function_count);
-    for (size_t i = 0; i < UTIL_COUNT(HIDEABLE); i++)
-        usage->is_hidden[HIDEABLE[i].op] = gll_glsl_is_taken(w, HIDEABLE[i].name);
     ir_for_each_stmt (stmt, &shader->body) {
         if (stmt->kind == IR_DECLARE)
             note_name(usage, stmt->var);
@@ -180,7 +195,15 @@ static unsigned call_traits(tidy_usage *usage, const ir_function *callee)
     return *known & ~TRAITS_KNOWN;
 }
 
-static inline unsigned node_traits(tidy_usage *usage, const ir_value *value)
+static unsigned call_node_traits(tidy_usage *usage, const ir_value *call)
+{
+    unsigned traits = call_traits(usage, glsl_callee(call));
+    for (unsigned i = 0; i < call->count; i++)
+        traits |= glsl_is_written(call, i) ? TIDY_EFFECT : 0;
+    return traits;
+}
+
+unsigned gll_tidy_traits(tidy_usage *usage, const ir_value *value)
 {
     switch (value->kind) {
     case IR_VAR_REF: {
@@ -195,25 +218,15 @@ static inline unsigned node_traits(tidy_usage *usage, const ir_value *value)
         return tidy_is_derivative(value)                   ? TIDY_DERIVATIVE
                : glsl_is_written(value, value->count - 1u) ? TIDY_EFFECT
                                                            : 0;
-    case GLSL_CALL: {
-        unsigned traits = call_traits(usage, glsl_callee(value));
-        for (unsigned i = 0; i < value->count; i++)
-            traits |= glsl_is_written(value, i) ? TIDY_EFFECT : 0;
-        return traits;
-    }
+    case GLSL_CALL: return call_node_traits(usage, value);
     default: return 0;
     }
-}
-
-unsigned gll_tidy_traits(tidy_usage *usage, const ir_value *value)
-{
-    return node_traits(usage, value);
 }
 
 void gll_tidy_summarise(tidy_usage *usage, const ir_value *value, tidy_summary *summary)
 {
     summary->size++;
-    summary->traits |= node_traits(usage, value);
+    summary->traits |= gll_tidy_traits(usage, value);
     for (unsigned i = 0; i < value->count; i++) {
         if (value->src[i])
             gll_tidy_summarise(usage, value->src[i], summary);

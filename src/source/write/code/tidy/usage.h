@@ -19,7 +19,7 @@ typedef struct tidy_usage {
     ir_builder b;
     util_arena *arena;
     glsl_writer *writer;
-    bool is_hidden[GLSL_OP_COUNT]; /* a variable has the name of this built-in */
+    bool is_declared[GLSL_OP_COUNT]; /* a variable has the name of this built-in */
     tidy_variable *variables;
     uint8_t *function_traits;
     bool has_inout;
@@ -33,6 +33,9 @@ static inline tidy_variable *tidy_variable_of(const tidy_usage *usage, const ir_
 {
     return &usage->variables[var->id];
 }
+
+/* Whether a variable or a block has the name of this built-in, which then cannot be called. */
+bool gll_tidy_is_hidden(const tidy_usage *usage, unsigned op);
 
 /* For a value without effects that has been copied (1) or dropped (-1). */
 void gll_tidy_count_reads(tidy_usage *usage, const ir_value *value, int change);
