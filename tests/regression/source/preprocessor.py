@@ -35,8 +35,8 @@ class Predefined(Preprocessor):
                          {"c": "0 0 1 0"})
 
     def test_no_profile_in_120(self):
-        self.assertEqual(list(self.after_lowering("macros120.frag", "--target=gl330").values()),
-                         ["120 0 0 2"])
+        self.assertEqual(self.after_lowering("macros120.frag", "--target=gl330")["gll_FragColor"],
+                         "120 0 0 2")
 
     def test_each_version(self):
         names = ["GL_core_profile", "GL_compatibility_profile", "GL_ES", "GL_FRAGMENT_SHADER",
