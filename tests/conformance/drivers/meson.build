@@ -58,6 +58,8 @@ if is_variable('glsl_lower') and adapters_dep.found()
     )
   endforeach
 
+  rewritten = executable('rewritten', 'rewritten.c', dependencies: adapters_dep)
+
   # docs/development.md has the commands for the full runs.
   programs = shared_folder / 'corpus' / 'programs'
   foreach name, arguments : {
@@ -69,7 +71,7 @@ if is_variable('glsl_lower') and adapters_dep.found()
     'prepared-chromium': [files('prepared.py'), glsl_lower, 'chromium'],
     'prepared-llvmpipe': [files('prepared.py'), glsl_lower, 'llvmpipe'],
     'dumps-llvmpipe': [files('dumps.py'), glsl_lower, kernel_data],
-    'side-effects-interp': [files('side_effects.py'), glsl_lower, 'interp', '--count=3'],
+    'side-effects-interp': [files('side_effects.py'), rewritten, 'interp', '--count=40'],
     'side-effects-llvmpipe': [files('side_effects.py'), glsl_lower, 'llvmpipe', '--count=6'],
   }
     test(name, python, args: ['-B', arguments], suite: drivers_suite, timeout: 900)

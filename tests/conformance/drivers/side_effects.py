@@ -2,6 +2,7 @@
 
 The shaders have what IR cannot: side effects in arguments and indices, and switches inside loops.
 They are read afresh by the interpreter, or drawn by a driver."""
+import argparse
 import struct
 import sys
 import tempfile
@@ -13,8 +14,12 @@ from cases import SAMPLES_PER_CASE
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "spirv"))
 from control_flow import Code, Generator, State, Test, expected  # noqa: E402
-from tools import argument_parser, check_call, compile_glsl, need, optimise, skip  # noqa: E402
+from tools import argument_parser, check_call, need, optimise, skip  # noqa: E402
 
+Result = tuple[Path, str, str]  # a source, the name of one of its forms, and what that gives
+BATCH = 500
+INTERPRETED_SAMPLES = 8
+OPTIMISED_EVERY = 10
 MASK = 0xffffffff
 HELPERS = """
 uint stir(inout uint x) { x = x * 5u + 1u; return x >> 4; }
@@ -100,69 +105,74 @@ def shader(bodies: list[Code]) -> str:
             "result = uvec4(f0(x), f1(x), f2(x), f3(x));\n}\n")
 
 
-def written_forms(command: Path, source: Path) -> Iterator[Path]:
-    """Through each writer, as glslang wrote it and after spirv-opt -O. IR text is never patched."""
-    module = compile_glsl(source, "vulkan1.0", "--aml")
-    for form in module, optimise(module, "-O"):
-        text = form.with_suffix(".ir")
-        check_call(command, "--emit=ir", form, "-o", text)
-        for suffix, origin, option in (("tree.spv", text, "--emit=spirv"),
-                                       ("450.frag", form, "--emit=glsl"),
-                                       ("webgl2.frag", form, "--target=webgl2")):
-            check_call(command, option, origin, "-o", form.with_suffix(f".{suffix}"))
-            yield form.with_suffix(f".{suffix}")
+def make(folder: Path, seeds: range, samples: int) -> dict[Path, str]:
+    """Writes the shaders, and gives their outputs in hexadecimal."""
+    wanted = {}
+    for seed in seeds:
+        generator = EffectGenerator(seed, 32)
+        bodies = [generator.block(3, ["return"], 0) for _ in range(4)]
+        source = folder / f"seed{seed}.frag"
+        source.write_text(shader(bodies))
+        wanted[source] = b"".join(struct.pack("<I", expected(body, x, MASK))
+                                  for x in range(samples) for body in bodies).hex()
+    return wanted
 
 
-def interpret(command: Path, form: Path, samples: bytes) -> bytes:
-    data, output = form.with_name("input"), form.with_name("output")
-    data.write_bytes(samples)
-    if form.suffix == ".spv":
-        check_call("spirv-val", form)
-    name = "gll_location0" if ".webgl2" in form.suffixes else "a"
-    check_call(command, "run", form, "--target=interp", f"--count={SAMPLES_PER_CASE}",
-               "--load", f"{name}={data}", "--save", f"result={output}")
-    return output.read_bytes()
+def interpret(rewritten: Path, sources: list[Path]) -> Iterator[Result]:
+    """Some also go through spirv-opt -O first, and spirv-val sees what we write of those."""
+    def run(origins: dict[Path, Path]) -> Iterator[Result]:
+        for line in check_call(rewritten, str(INTERPRETED_SAMPLES), *origins).splitlines():
+            file, form, found = line.split(" ", 2)
+            yield origins[Path(file)], f"{Path(file).name} as {form}", found
+
+    yield from run({source: source for source in sources})
+    optimised = {optimise(Path(f"{source}.spv"), "-O"): source
+                 for source in sources[::OPTIMISED_EVERY]}
+    yield from run(optimised)
+    for module in optimised:
+        check_call("spirv-val", f"{module}.tree.spv")
 
 
-def judge(command: Path, name: str, sources: list[Path]) -> list[tuple[Path, str, bytes]]:
-    """What each form of each source gives."""
+def draw(command: Path, driver: str, sources: list[Path]) -> Iterator[Result]:
     samples = b"".join(struct.pack("<4I", x, 0, 0, 0) for x in range(SAMPLES_PER_CASE))
-    if name == "interp":
-        return [(source, form.name, interpret(command, form, samples))
-                for source in sources for form in written_forms(command, source)]
-    targets = ["webgl2"] if name == "chromium" else ["webgl2", "gl330"]
+    targets = ["webgl2"] if driver == "chromium" else ["webgl2", "gl330"]
     forms = [(source, target) for source in sources for target in targets]
     jobs = [drivers.Job(check_call(command, f"--target={target}", source), [samples] * 3)
             for source, target in forms]
-    results = {"chromium": drivers.chromium, "llvmpipe": drivers.llvmpipe}[name](jobs)
-    return [(source, f"{target} {result.log}", result.pixels)
-            for (source, target), result in zip(forms, results, strict=True)]
+    results = {"chromium": drivers.chromium, "llvmpipe": drivers.llvmpipe}[driver](jobs)
+    for (source, target), result in zip(forms, results, strict=True):
+        yield source, f"{source.name} for {target} {result.log}", result.pixels.hex()
+
+
+def check(arguments: argparse.Namespace, seeds: range) -> bool:
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(arguments.keep or temporary)
+        if arguments.judge == "interp":
+            wanted = make(folder, seeds, INTERPRETED_SAMPLES)
+            results = list(interpret(arguments.command, list(wanted)))
+        else:
+            wanted = make(folder, seeds, SAMPLES_PER_CASE)
+            results = list(draw(arguments.command, arguments.judge, list(wanted)))
+    wrong = [f"{form}: {found[:100]}" for source, form, found in results if found != wanted[source]]
+    print(*wrong, f"seeds {seeds[0]} to {seeds[-1]}: {len(results)} forms, {len(wrong)} wrong",
+          sep="\n", flush=True)
+    return not wrong
 
 
 def main() -> bool:
     parser = argument_parser(__doc__)
-    parser.add_argument("judge", choices=["interp", "llvmpipe", "chromium"])
+    parser.add_argument("judge", choices=["interp", "llvmpipe", "chromium"],
+                        help="with interp, the command is the program `rewritten`")
     parser.add_argument("--seed", type=int, default=0, help="the first")
     parser.add_argument("--count", type=int, default=20)
     parser.add_argument("--keep", type=Path, help="a folder to leave the shaders in")
     arguments = parser.parse_args()
-    need("glslangValidator", "spirv-opt", "spirv-val")
-    with tempfile.TemporaryDirectory() as folder:
-        wanted = {}
-        for seed in range(arguments.seed, arguments.seed + arguments.count):
-            generator = EffectGenerator(seed, 32)
-            bodies = [generator.block(3, ["return"], 0) for _ in range(4)]
-            source = Path(arguments.keep or folder, f"seed{seed}.frag")
-            source.write_text(shader(bodies))
-            wanted[source] = b"".join(struct.pack("<I", expected(body, x, MASK))
-                                      for x in range(SAMPLES_PER_CASE) for body in bodies)
-        try:
-            results = judge(arguments.command, arguments.judge, list(wanted))
-        except drivers.Missing as missing:
-            skip(f"needs {missing}")
-    wrong = [f"{source.name}: {form}" for source, form, found in results if found != wanted[source]]
-    print(*wrong, f"{len(results)} forms of {len(wanted)} shaders, {len(wrong)} wrong", sep="\n")
-    return not wrong
+    need("spirv-opt", "spirv-val")
+    seeds = range(arguments.seed, arguments.seed + arguments.count)
+    try:
+        return all([check(arguments, seeds[i:i + BATCH]) for i in range(0, len(seeds), BATCH)])
+    except drivers.Missing as missing:
+        skip(f"needs {missing}")
 
 
 if __name__ == "__main__":
