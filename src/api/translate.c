@@ -38,8 +38,7 @@ static bool try_to_patch(gll_job *job, driver_request *request)
 static void read_and_write(gll_job *job, driver_request *request)
 {
     gll_options reading = request->options;
-    if (request->format == GLL_FORMAT_SPIRV || !reading.target)
-        reading.flags |= GLL_KEEP_CONSTANT_IDS;
+    reading.flags |= GLL_KEEP_CONSTANT_IDS;
     ir_shader *shader = gll_api_read_shader(job, request->bytes, request->size, &reading);
     gll_api_write_and_spoil(job, shader, &request->options, request->format, &request->out);
 }

@@ -1,5 +1,6 @@
-/* The types of samplers, textures, images and counters: which exist, and how GLSL spells them. */
-#include "ir/ir.h"
+/* The types of samplers, textures, images and counters: which exist, how GLSL spells them, their
+ * shapes, and how code chooses among them. */
+#include "ir/opaque.h"
 
 const char *const gll_ir_sampled_prefixes[IR_SCALAR_COUNT] = {
     [IR_INT] = "i",      [IR_UINT] = "u",      [IR_INT64] = "i64",
@@ -58,4 +59,56 @@ const ir_type *gll_ir_opaque_type(ir_shader *shader, gll_location at, ir_opaque 
         .owner = shader,
     };
     return type;
+}
+
+unsigned gll_ir_axis_count(ir_opaque opaque)
+{
+    static const uint8_t counts[IR_DIMENSION_COUNT] = {
+        [GLL_DIMENSION_NONE] = 2,   [GLL_DIMENSION_1D] = 1,       [GLL_DIMENSION_2D] = 2,
+        [GLL_DIMENSION_3D] = 3,     [GLL_DIMENSION_CUBE] = 3,     [GLL_DIMENSION_RECT] = 2,
+        [GLL_DIMENSION_BUFFER] = 1, [GLL_DIMENSION_EXTERNAL] = 2,
+    };
+    return counts[opaque.dimension];
+}
+
+/* ---- Choosing among resources ---- */
+
+/* Whether all invocations have the same value, as far as a glance tells. */
+static bool is_uniform(const ir_value *value)
+{
+    if (value->kind == IR_VAR_REF) {
+        const int32_t *layout = ir_var_extras(value->var)->layout;
+        return value->var->mode == IR_MODE_UNIFORM || layout[IR_LAYOUT_CONSTANT_ID] != IR_ABSENT ||
+               layout[IR_LAYOUT_FIXED_ID] != IR_ABSENT;
+    }
+    for (unsigned i = 0; i < value->count; i++) {
+        if (value->src[i] && !is_uniform(value->src[i]))
+            return false;
+    }
+    return true;
+}
+
+bool gll_ir_chooses_freely(const ir_shader *shader, const ir_value *value)
+{
+    if (value->kind != IR_ARRAY_REF || shader->settings[IR_SETTING_uniform_indices].is_set)
+        return false;
+    const ir_type *element = ir_without_arrays(value->type);
+    const ir_var *root = element->is_block ? ir_root_var(value) : NULL;
+    bool is_resource =
+        root ? root->mode == IR_MODE_UNIFORM || root->mode == IR_MODE_STORAGE
+             : element->base == IR_OPAQUE && element->opaque.kind != GLL_OPAQUE_COUNTER;
+    return is_resource && !is_uniform(value->src[1]);
+}
+
+bool gll_ir_passes_resources(const ir_shader *shader)
+{
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind != IR_FUNCTION)
+            continue;
+        util_for_each (parameter, &stmt->function->parameters) {
+            if (!(*parameter)->type->is_concrete)
+                return true;
+        }
+    }
+    return false;
 }

@@ -59,7 +59,8 @@ struct link_stage {
     link_stage *next;
     UTIL_ARRAY(link_item *) items;
     UTIL_ARRAY(link_item *) items_by_id;
-    ir_block *epilogue; /* see gll_link_on_exit */
+    ir_block *epilogue;       /* see gll_link_on_exit */
+    const char *lost_setting; /* the name of one that the language lacks, or null */
 };
 
 struct link_program {

@@ -37,6 +37,8 @@ static void drop_early_tests(link_stage *stage)
         return;
     early->is_set = false;
     gll_ir_iterate(stage->shader, &(ir_visitor){.stmt = note_discard, .context = &early->is_set});
+    if (!early->is_set)
+        stage->lost_setting = "early_fragment_tests";
 }
 
 void gll_link_drop_unused(link_stage *stage)

@@ -193,6 +193,23 @@ static void tell_item(commenter *c, const link_item *item)
     }
 }
 
+static void tell_stage(commenter *c, const link_stage *stage)
+{
+    ir_for_each_stmt (stmt, &stage->shader->body) {
+        if (stmt->kind != IR_DECLARE || !link_has(stmt->var, IR_LAYOUT_FIXED_ID))
+            continue;
+        c->subject = stmt->var->name;
+        begin_line(c, "had");
+        put_number(c, " constant_id ", link_layout(stmt->var, IR_LAYOUT_FIXED_ID));
+        end_line(c, "; its value is now fixed");
+    }
+    if (stage->lost_setting) {
+        c->subject = stage->lost_setting;
+        begin_line(c, "is gone");
+        end_line(c, "");
+    }
+}
+
 const char *gll_link_comment(const link_program *program, size_t stage)
 {
     commenter c = {.out = {.arena = program->arena}};
@@ -200,5 +217,6 @@ const char *gll_link_comment(const link_program *program, size_t stage)
         if (link_is_reported(*item))
             tell_item(&c, *item);
     }
+    tell_stage(&c, &program->stages[stage]);
     return gll_text_string(&c.out);
 }

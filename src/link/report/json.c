@@ -235,12 +235,29 @@ static void put_constants(json_writer *w, const link_program *program)
     util_put(w->out, "\n  ],\n");
 }
 
+static void put_lost_settings(json_writer *w, const link_program *program)
+{
+    const char *separator = "";
+    util_put(w->out, "  \"lost_settings\": [");
+    link_for_each_stage (stage, program) {
+        if (!stage->lost_setting)
+            continue;
+        util_put(w->out, separator);
+        open_object(w, stage->lost_setting);
+        put_text(w, "stage", gll_link_stage_name(stage));
+        util_put_char(w->out, '}');
+        separator = ", ";
+    }
+    util_put(w->out, "],\n");
+}
+
 void gll_link_write_json(const link_program *program, util_text *out)
 {
     json_writer w = {.out = out, .arena = program->arena};
     util_put(out, "{\n");
     put_list(&w, program, "resources", IR_MODE_UNIFORM);
     put_constants(&w, program);
+    put_lost_settings(&w, program);
     put_list(&w, program, "inputs", IR_MODE_INPUT);
     put_list(&w, program, "outputs", IR_MODE_OUTPUT);
     util_put(out, "}\n");

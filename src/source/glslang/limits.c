@@ -6,7 +6,7 @@
  *
  * A limit that some constant expression needs stays a number in all its uses, which must agree. The
  * exception is `out vec4 c[gl_MaxDrawBuffers]`: no driver has as many as glslang, so the writer
- * knows that length for what it is.
+ * knows that length for what it is, in a shader that declares the uniform.
  */
 #include "source/glslang/calls.h"
 #include "source/glslang/legacy.h"
@@ -80,10 +80,11 @@ const char *gll_front_leave_limits(util_arena *arena, const char *text, bool is_
         if (!is_limit(token))
             continue;
         bool is_number = scan_find(&constants, token);
-        if (is_number ? !scan_is(token, "gl_MaxDrawBuffers") : token == open_length)
+        if (is_number && !scan_is(token, "gl_MaxDrawBuffers"))
             continue;
         const char *name = gll_arena_format(arena, FRONT_RENAMED "%.*s", SCAN_TEXT(token));
-        gll_scan_replace(&editor, token, token, name);
+        if (is_number || token != open_length)
+            gll_scan_replace(&editor, token, token, name);
         if (scan_find(&declared, token))
             continue;
         *scan_entry(arena, &declared, token) = (void *)token;

@@ -7,12 +7,14 @@
  *     if (i < 1) chosen = texture(t[0], operand); else chosen = texture(t[1], operand);
  *     sum += chosen;
  *
- * Wherever such an index is allowed, it must be the same in neighbouring fragments, so derivatives
- * stay defined in the branches.
+ * Only Vulkan lets invocations choose different resources, so elsewhere such a choice branches too.
+ * Neighbouring fragments may then part, and a lookup takes its gradients before they do.
  */
+#include "glsl/pass.h"
 #include "glsl/split.h"
 #include "ir/arithmetic.h"
 #include "ir/iterate.h"
+#include "ir/opaque.h"
 #include "source/prepare/passes.h"
 
 enum { MOST_BRANCHES = 4096 };
@@ -25,6 +27,7 @@ typedef struct brancher {
     ir_value **aliases; /* by the id of an opaque local: the reference that it stands for */
     uint32_t alias_count;
     bool has_work;
+    bool chooses_freely; /* somewhere, invocations may choose different resources */
 } brancher;
 
 /* ---- Which indices ---- */
@@ -99,7 +102,9 @@ static ir_value **find_index(const brancher *s, ir_value *value, uint32_t *lengt
     for (; var && split_is_part(value); value = value->src[0]) {
         const ir_type *whole = value->src[0]->type;
         if (value->kind == IR_ARRAY_REF && !ir_is_constant(value->src[1]) &&
-            (wants_constant(s, var, whole) || is_output_vector(s, var, whole))) {
+            (wants_constant(s, var, whole) || is_output_vector(s, var, whole) ||
+             (s->chooses_freely && !s->language->vulkan && whole->length &&
+              gll_ir_chooses_freely(s->shader, value)))) {
             *length = whole->base == IR_ARRAY ? whole->length : whole->rows;
             return &value->src[1];
         }
@@ -134,6 +139,14 @@ static ir_stmt *copy_statement(ir_builder *b, const ir_stmt *stmt)
     return copy;
 }
 
+static void limit_copies(const brancher *s, ir_value *value, uint64_t copies)
+{
+    if (copies > MOST_BRANCHES)
+        gll_fail(s->shader->job, GLL_ERROR_UNSUPPORTED, s->b->at,
+                 "'%s': %s has no variable index here, and there are more than %d choices",
+                 ir_root_var(reference_in(value))->name, s->language->name, MOST_BRANCHES);
+}
+
 static ir_stmt *branch(brancher *s, ir_stmt *stmt, uint64_t copies);
 
 /* `link` is in the statement, and its index lies from `first` to before `end`. */
@@ -162,11 +175,7 @@ static ir_stmt *branch(brancher *s, ir_stmt *stmt, uint64_t copies)
         ir_value **link = find_index(s, stmt->src[i], &length);
         if (!link)
             continue;
-        if (copies * length > MOST_BRANCHES)
-            gll_fail(s->shader->job, GLL_ERROR_UNSUPPORTED, stmt->at,
-                     "'%s': %s has no variable index here, and there are more than %d choices",
-                     ir_root_var(reference_in(stmt->src[i]))->name, s->language->name,
-                     MOST_BRANCHES);
+        limit_copies(s, stmt->src[i], copies * length);
         return bisect(s, stmt, link, 0, length, copies * length);
     }
     return copy_statement(s->b, stmt);
@@ -194,6 +203,56 @@ static void insert_branches(brancher *s, ir_stmt *stmt)
     for (unsigned i = 0; i < stmt->count; i++)
         stmt->src[i] = pin_operand(s, stmt->src[i]);
     gll_ir_link(s->before, NULL, branch(s, stmt, 1));
+}
+
+/* ---- Derivatives ---- */
+
+static bool loses_neighbours(const brancher *s, const ir_value *value)
+{
+    return s->chooses_freely && s->shader->stage == GLL_STAGE_FRAGMENT &&
+           value->kind == IR_TEXTURE &&
+           (value->texture_op == IR_TEXTURE_TEX || value->texture_op == IR_TEXTURE_TXB ||
+            value->texture_op == IR_TEXTURE_LOD);
+}
+
+/* Turns a plain lookup, whose operands are pinned, into a textureGrad, if GLSL has that. */
+static bool take_gradients(brancher *s, ir_value *lookup)
+{
+    ir_value **operands = lookup->src, *coordinate = operands[IR_TEXTURE_COORDINATE];
+    ir_opaque opaque = operands[IR_TEXTURE_SAMPLER]->type->opaque;
+    unsigned axes = gll_ir_axis_count(opaque);
+    if (lookup->texture_op != IR_TEXTURE_TEX || operands[IR_TEXTURE_PROJECTOR] ||
+        coordinate->type->base != IR_FLOAT || coordinate->type->rows < axes ||
+        (opaque.is_shadow && axes + opaque.is_arrayed > 3))
+        return false;
+    enum { XYZW = 0xe4 };
+    ir_value *position = gll_ir_swizzle(s->b, coordinate, XYZW & util_low_mask(2 * axes), axes);
+    lookup->texture_op = IR_TEXTURE_TXD;
+    operands[IR_TEXTURE_LEVEL] =
+        gll_pin_value(s->b, s->before, "gradient_x", ir_op1(s->b, IR_dfdx, position));
+    operands[IR_TEXTURE_GRADIENT_Y] =
+        gll_pin_value(s->b, s->before, "gradient_y", ir_op1(s->b, IR_dfdy, position));
+    return true;
+}
+
+/* For the other lookups: all fragments look into every element, and each keeps its own result. */
+static ir_value *look_into_all(brancher *s, ir_value *lookup, uint64_t copies)
+{
+    uint32_t length;
+    ir_value **link = find_index(s, lookup, &length);
+    if (!link)
+        return gll_pin_value(s->b, s->before, "texel", copy_value(s->b, lookup));
+    limit_copies(s, lookup, copies * length);
+    ir_value *index = *link, *chosen = NULL;
+    for (uint32_t i = 0; i < length; i++) {
+        *link = ir_int(s->b, (int32_t)i);
+        ir_value *one = look_into_all(s, lookup, copies * length);
+        chosen = !chosen ? one
+                         : gll_pin_value(s->b, s->before, "chosen",
+                                         ir_select(s->b, ir_less_imm(s->b, index, i), chosen, one));
+    }
+    *link = index;
+    return chosen;
 }
 
 /* ---- Opaque locals ---- */
@@ -245,6 +304,8 @@ static ir_value *choose_value(brancher *s, ir_value *value)
     value = resolve_alias(s, value);
     if (!value->type->is_concrete || !has_index(s, value))
         return value;
+    if (loses_neighbours(s, value) && !take_gradients(s, pin_operand(s, value)))
+        return look_into_all(s, value, 1);
     ir_var *chosen = gll_ir_temporary(s->b, "chosen", value->type);
     insert_branches(s, ir_assign(s->b, chosen, value));
     return ir_load(s->b, chosen);
@@ -292,9 +353,34 @@ static void look_for_work(ir_iter *it, ir_value *value)
     s->has_work |= indexes_output_vector(s, value);
 }
 
+static void look_for_free_choice(ir_iter *it, ir_value *value)
+{
+    brancher *s = it->context;
+    s->chooses_freely |= gll_ir_chooses_freely(s->shader, value);
+}
+
+static bool may_choose_freely(const ir_shader *shader)
+{
+    if (shader->settings[IR_SETTING_uniform_indices].is_set)
+        return false;
+    ir_for_each_stmt (stmt, &shader->body) {
+        const ir_var *var = stmt->kind == IR_DECLARE ? stmt->var : NULL;
+        if (var && (var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_STORAGE) &&
+            var->type->depth && !var->type->is_block)
+            return true;
+    }
+    return false;
+}
+
 void gll_prepare_indices(ir_shader *shader, const glsl_language *language)
 {
     brancher s = {.shader = shader, .language = language};
+    if (may_choose_freely(shader))
+        gll_ir_iterate(shader, &(ir_visitor){.value = look_for_free_choice, .context = &s});
+    /* A function could not tell that its callers have parted, or have chosen differently. */
+    if (s.chooses_freely && gll_ir_passes_resources(shader))
+        gll_plan_run(shader, &(lower_plan){.whole_passes[LOWER_inline] = true});
+    s.has_work = s.chooses_freely && !language->vulkan;
     ir_for_each_stmt (stmt, &shader->body)
         s.has_work |= declares_work(&s, stmt);
     if (!s.has_work && language->es && shader->stage == GLL_STAGE_FRAGMENT)

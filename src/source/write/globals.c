@@ -46,14 +46,14 @@ static void put_specialised(glsl_writer *w, util_map *ids, const ir_var *var)
     util_put(w->out, ";\n");
 }
 
-/* `can_be_const` counts only for an array or a struct. A scalar that is const would let the driver
- * reject what depends on it, such as an index out of bounds in a branch that is never taken. */
-static void put_variable(glsl_writer *w, const ir_var *var, bool can_be_const)
+/* Only a table that is always read by a varying index is const. The driver would compute with any
+ * other constant in doubles, or reject an index out of bounds in a branch that is never taken. */
+static void put_variable(glsl_writer *w, const ir_var *var, bool is_const)
 {
     const ir_value *initializer = ir_var_extras(var)->initializer;
     if (var->mode == IR_MODE_SHARED)
         util_put(w->out, "shared ");
-    else if (can_be_const && var->type->depth)
+    else if (is_const)
         util_put(w->out, "const ");
     gll_glsl_put_declarator(w, var);
     if (initializer) {
@@ -81,6 +81,7 @@ void gll_glsl_put_globals(glsl_writer *w, const glsl_survey *survey)
         if (can_be_const && var->extra->layout[IR_LAYOUT_CONSTANT_ID] != IR_ABSENT)
             put_specialised(w, &ids, var);
         else
-            put_variable(w, var, can_be_const);
+            put_variable(w, var,
+                         can_be_const && var->type->depth && !survey->is_read_in_place[var->id]);
     }
 }

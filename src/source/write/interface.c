@@ -162,10 +162,23 @@ static void name_block(glsl_writer *w, declaration *d, util_map *modes_by_name)
 
 /* ---- Text ---- */
 
+/* See glslang/limits.c. */
+static bool has_drivers_length(const ir_shader *shader, const ir_var *var)
+{
+    if (var->mode != IR_MODE_OUTPUT || shader->stage != GLL_STAGE_FRAGMENT ||
+        var->type->length != GLSLANG_DRAW_BUFFERS)
+        return false;
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind == IR_DECLARE && stmt->var->mode == IR_MODE_UNIFORM &&
+            !strcmp(stmt->var->name, "gl_MaxDrawBuffers"))
+            return true;
+    }
+    return false;
+}
+
 static void put_lengths(glsl_writer *w, const ir_var *var)
 {
-    if (var->mode == IR_MODE_OUTPUT && w->shader->stage == GLL_STAGE_FRAGMENT &&
-        var->type->length == GLSLANG_DRAW_BUFFERS) {
+    if (has_drivers_length(w->shader, var)) {
         util_put(w->out, "[gl_MaxDrawBuffers]");
         return;
     }

@@ -14,6 +14,8 @@ static void note_variable(surveyor *s, const ir_var *var, const ir_value *user)
     use->is_used_beyond_x |= !user || user->kind != IR_SWIZZLE || user->swizzle != 0;
     s->found.is_indexed_freely[var->id] |=
         !user || user->kind != IR_ARRAY_REF || !ir_is_constant(user->src[1]);
+    s->found.is_read_in_place[var->id] |=
+        !user || user->kind != IR_ARRAY_REF || ir_is_constant(user->src[1]);
 }
 
 static void note_member(surveyor *s, const ir_value *member)
@@ -89,6 +91,7 @@ glsl_survey gll_glsl_survey(util_arena *arena, const ir_shader *shader)
     s.found.usage.count = shader->var_count;
     s.found.usage.uses = UTIL_NEW_ARRAY(arena, abi_use, shader->var_count);
     s.found.is_indexed_freely = UTIL_NEW_ARRAY(arena, bool, shader->var_count);
+    s.found.is_read_in_place = UTIL_NEW_ARRAY(arena, bool, shader->var_count);
     visit_block(&s, &shader->body);
 
     ir_function *main = gll_ir_find_main(shader);

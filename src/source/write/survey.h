@@ -13,6 +13,7 @@ typedef struct glsl_survey {
     UTIL_ARRAY(ir_function *) functions; /* each after those that it calls */
     abi_usage usage;                     /* only what is used, what is written, and barriers */
     bool *is_indexed_freely;             /* by id: an array used whole, or by a varying index */
+    bool *is_read_in_place;              /* by id: some use has no varying index */
     glsl_member_use members[IR_BUILT_IN_COUNT][2]; /* of gl_PerVertex; the second is for outputs */
     bool moves_aggregates;                         /* some array or struct is used whole */
     bool compares_aggregates;                      /* and as an operand */

@@ -176,7 +176,8 @@ void gll_import_variable(importer *in, const uint32_t *instruction)
         gll_ir_edit_extras(in->b.shader, var)->image_format = format_of(in, innermost[8]);
     bool is_resource = !ir_is_private(var) && mode != IR_MODE_INPUT && mode != IR_MODE_OUTPUT &&
                        (ir_without_arrays(type)->is_block || !type->is_concrete);
-    if (is_resource && type->base == IR_ARRAY && !in->has_non_uniform)
+    bool may_hold_array = type->base == IR_ARRAY || (type->base == IR_STRUCT && !type->is_block);
+    if (is_resource && may_hold_array && !in->has_non_uniform)
         in->b.shader->settings[IR_SETTING_uniform_indices].is_set = true;
     declare(in, var, !in->scope);
     if (spirv_length(instruction) > 4)

@@ -135,7 +135,7 @@ static bool is_copied_out(const ir_var *parameter)
 static uint32_t call_function(spirv_exporter *to, const ir_stmt *call)
 {
     const ir_function *function = call->function;
-    if (!function->body.first && function->result_type->base != IR_VOID)
+    if (!function->body.first)
         EXPORT_REFUSE(to, "'%s': the function has no body", function->name);
     uint32_t *operands = UTIL_NEW_ARRAY(to->out->arena, uint32_t, call->count);
     struct {

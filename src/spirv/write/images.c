@@ -1,4 +1,5 @@
 /* Exports texture operations, and the loads, stores and queries of storage images. */
+#include "ir/opaque.h"
 #include "ir/texture.h"
 #include "spirv/write/exporter.h"
 
@@ -41,27 +42,9 @@ static uint32_t as_ints(spirv_exporter *to, const ir_value *value, unsigned rows
 
 /* ---- Shapes ---- */
 
-/* Of a gradient or an offset; a coordinate may have a layer as well. */
-static unsigned axis_count(ir_opaque opaque)
-{
-    static const uint8_t counts[IR_DIMENSION_COUNT] = {
-        [GLL_DIMENSION_NONE] = 2,   [GLL_DIMENSION_1D] = 1,       [GLL_DIMENSION_2D] = 2,
-        [GLL_DIMENSION_3D] = 3,     [GLL_DIMENSION_CUBE] = 3,     [GLL_DIMENSION_RECT] = 2,
-        [GLL_DIMENSION_BUFFER] = 1, [GLL_DIMENSION_EXTERNAL] = 2,
-    };
-    return counts[opaque.dimension];
-}
-
 static const ir_type *size_type(ir_opaque opaque)
 {
-    unsigned rows = opaque.dimension == GLL_DIMENSION_CUBE ? 2 : axis_count(opaque);
-    return ir_vector_type(IR_INT, rows + opaque.is_arrayed);
-}
-
-static bool has_levels(ir_opaque opaque)
-{
-    return opaque.dimension != GLL_DIMENSION_RECT && opaque.dimension != GLL_DIMENSION_BUFFER &&
-           !opaque.is_multisampled;
+    return ir_vector_type(IR_INT, ir_size_rows(opaque));
 }
 
 static void require_shape(spirv_exporter *to, bool fits, const char *operation, const ir_type *type)
@@ -134,20 +117,20 @@ static void add_offset(spirv_exporter *to, lookup *l)
         add_optional(&l->list, SpvImageOperandsConstOffsetsMask, gll_export_value(to, offset));
         return;
     }
-    bool is_constant = ir_is_constant(offset) && offset->type->rows >= axis_count(l->opaque);
+    bool is_constant = ir_is_constant(offset) && offset->type->rows >= gll_ir_axis_count(l->opaque);
     if (!is_constant)
         export_enable(to, SpvCapabilityImageGatherExtended);
     if (!is_constant && !gathers)
         gll_target_needs(to->target, SPIRV_OPENGL, to->at, "a texel offset that is no constant");
     add_optional(&l->list,
                  is_constant ? SpvImageOperandsConstOffsetMask : SpvImageOperandsOffsetMask,
-                 as_ints(to, offset, axis_count(l->opaque)));
+                 as_ints(to, offset, gll_ir_axis_count(l->opaque)));
 }
 
 /* SPIR-V puts the projector after the coordinate's components. */
 static void add_coordinate(spirv_exporter *to, lookup *l)
 {
-    unsigned rows = axis_count(l->opaque) + l->opaque.is_arrayed;
+    unsigned rows = gll_ir_axis_count(l->opaque) + l->opaque.is_arrayed;
     uint32_t id = as_floats(to, l->node->src[IR_TEXTURE_COORDINATE], rows);
     if (l->node->src[IR_TEXTURE_PROJECTOR]) {
         require(to, l, !l->opaque.is_arrayed && l->opaque.dimension != GLL_DIMENSION_CUBE);
@@ -164,7 +147,7 @@ static bool add_level(spirv_exporter *to, lookup *l)
     ir_value *const *src = l->node->src;
     ir_texture_op op = l->node->texture_op;
     if (op == IR_TEXTURE_TXD) {
-        unsigned rows = axis_count(l->opaque);
+        unsigned rows = gll_ir_axis_count(l->opaque);
         add_optional(&l->list, SpvImageOperandsGradMask,
                      as_floats(to, src[IR_TEXTURE_LEVEL], rows));
         add(&l->list, as_floats(to, src[IR_TEXTURE_GRADIENT_Y], rows));
@@ -212,7 +195,7 @@ static SpvOp gather(spirv_exporter *to, lookup *l)
     if (l->opaque.is_shadow && !comparator)
         EXPORT_REFUSE(to, "a gather from a %s: the input does not state what it is compared with",
                       l->type->name);
-    require(to, l, axis_count(l->opaque) > 1 && l->opaque.dimension != GLL_DIMENSION_3D);
+    require(to, l, gll_ir_axis_count(l->opaque) > 1 && l->opaque.dimension != GLL_DIMENSION_3D);
     add_coordinate(to, l);
     add(&l->list,
         comparator ? as_floats(to, comparator, 1) : as_ints(to, l->node->src[IR_TEXTURE_LEVEL], 1));
@@ -226,8 +209,8 @@ static SpvOp fetch(spirv_exporter *to, lookup *l)
     require(to, l,
             l->opaque.dimension != GLL_DIMENSION_CUBE && (level || !l->opaque.is_multisampled));
     add(&l->list, as_ints(to, l->node->src[IR_TEXTURE_COORDINATE],
-                          axis_count(l->opaque) + l->opaque.is_arrayed));
-    if (level && has_levels(l->opaque))
+                          gll_ir_axis_count(l->opaque) + l->opaque.is_arrayed));
+    if (level && ir_has_levels(l->opaque))
         add_optional(&l->list, SpvImageOperandsLodMask, as_ints(to, level, 1));
     add_offset(to, l);
     if (l->opaque.is_multisampled)
@@ -242,20 +225,21 @@ static SpvOp query(spirv_exporter *to, lookup *l, const ir_type **type)
     *type = ir_scalar_type(IR_INT);
     switch (l->node->texture_op) {
     case IR_TEXTURE_QUERY_LEVELS:
-        require(to, l, has_levels(l->opaque));
+        require(to, l, ir_has_levels(l->opaque));
         return SpvOpImageQueryLevels;
     case IR_TEXTURE_SAMPLES:
         require(to, l, l->opaque.is_multisampled);
         return SpvOpImageQuerySamples;
     case IR_TEXTURE_LOD:
         export_require_stage(to, EXPORT_STAGE(FRAGMENT), "lod");
-        require(to, l, has_levels(l->opaque));
+        require(to, l, ir_has_levels(l->opaque));
         *type = ir_vector_type(IR_FLOAT, 2);
-        add(&l->list, as_floats(to, l->node->src[IR_TEXTURE_COORDINATE], axis_count(l->opaque)));
+        add(&l->list,
+            as_floats(to, l->node->src[IR_TEXTURE_COORDINATE], gll_ir_axis_count(l->opaque)));
         return SpvOpImageQueryLod;
     default:
         *type = size_type(l->opaque);
-        if (!has_levels(l->opaque))
+        if (!ir_has_levels(l->opaque))
             return SpvOpImageQuerySize;
         add(&l->list, as_ints(to, level ? level : ir_int(to->b, 0), 1));
         return SpvOpImageQuerySizeLod;
@@ -303,7 +287,7 @@ static uint32_t texel_coordinate(spirv_exporter *to, const ir_stmt *call)
     ir_opaque opaque = call->src[1]->type->opaque;
     if (opaque.kind == GLL_OPAQUE_SUBPASS_INPUT)
         return as_ints(to, gll_ir_splat(to->b, ir_vector_type(IR_INT, 2), 0), 2);
-    return as_ints(to, call->src[2], UTIL_MIN(axis_count(opaque) + opaque.is_arrayed, 3U));
+    return as_ints(to, call->src[2], UTIL_MIN(gll_ir_axis_count(opaque) + opaque.is_arrayed, 3U));
 }
 
 static void check_argument_count(spirv_exporter *to, const ir_stmt *call)

@@ -12,6 +12,7 @@
 #include "spirv/write/prepare.h"
 
 #include "ir/arithmetic.h"
+#include "ir/opaque.h"
 #include "spirv/write/write.h"
 
 void gll_spirv_plan_for_writer(lower_plan *plan)
@@ -22,19 +23,6 @@ void gll_spirv_plan_for_writer(lower_plan *plan)
         plan, LOWER_OPS({IR_bit_count, ODD_SIZES}, {IR_find_lsb, ODD_SIZES},
                         {IR_find_msb, ODD_SIZES}, {IR_bitfield_reverse, ODD_SIZES},
                         {IR_bitfield_extract, ODD_SIZES}, {IR_bitfield_insert, ODD_SIZES}));
-}
-
-/* An image's format is part of its type, and a combined sampler cannot leave its block. */
-static bool passes_resources(const ir_shader *shader)
-{
-    ir_for_each_stmt (stmt, &shader->body) {
-        for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count;
-             i++) {
-            if (!stmt->function->parameters.items[i]->type->is_concrete)
-                return true;
-        }
-    }
-    return false;
 }
 
 /* Gives the statement that fills in what becomes a private variable, or null. */
@@ -91,7 +79,8 @@ ir_function *gll_spirv_prepare(ir_shader *shader)
         gll_fail(shader->job, GLL_ERROR_UNSUPPORTED, entry ? entry->at : GLL_NOWHERE,
                  "SPIR-V needs a function 'void main()'");
     move_into_main(shader, entry);
-    lower_plan plan = {.whole_passes[LOWER_inline] = passes_resources(shader),
+    /* An image's format is part of its type, and a combined sampler cannot leave its block. */
+    lower_plan plan = {.whole_passes[LOWER_inline] = gll_ir_passes_resources(shader),
                        .flags = GLL_PORTABLE};
     gll_spirv_plan_for_writer(&plan);
     gll_plan_run(shader, &plan);

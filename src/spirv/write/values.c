@@ -1,19 +1,8 @@
 /* Exports values: references, and the operations that need a pointer for an operand. */
+#include "ir/opaque.h"
 #include "spirv/write/exporter.h"
 
 /* ---- Arrays of resources ---- */
-
-/* Whether all invocations have the same value, as far as a glance tells. */
-static bool is_uniform(const ir_value *value)
-{
-    if (value->kind == IR_VAR_REF)
-        return value->var->mode == IR_MODE_UNIFORM || export_is_specialization(value->var);
-    for (unsigned i = 0; i < value->count; i++) {
-        if (value->src[i] && !is_uniform(value->src[i]))
-            return false;
-    }
-    return true;
-}
 
 typedef struct indexing {
     SpvCapability dynamic;
@@ -42,14 +31,14 @@ static indexing indexing_of(const ir_var *var)
 /* Unless the shader says otherwise, each invocation may choose its own resource. Vulkan must be
  * told. */
 static bool chooses_non_uniformly(spirv_exporter *to, const export_pointer *array,
-                                  const ir_value *index)
+                                  const ir_value *element)
 {
-    if (ir_is_constant(index) || !export_is_for(to, SPIRV_VULKAN) || !array->root || array->last ||
-        !export_is_resource_array(array->root))
+    if (ir_is_constant(element->src[1]) || !export_is_for(to, SPIRV_VULKAN) || !array->root ||
+        array->last || !export_is_resource_array(array->root))
         return false;
     indexing needs = indexing_of(array->root);
     export_enable(to, needs.dynamic);
-    if (to->b->shader->settings[IR_SETTING_uniform_indices].is_set || is_uniform(index))
+    if (!gll_ir_chooses_freely(to->b->shader, element))
         return false;
     export_enable(to, SpvCapabilityShaderNonUniform);
     export_enable(to, needs.non_uniform);
@@ -92,7 +81,7 @@ export_pointer gll_export_pointer(spirv_exporter *to, const ir_value *reference)
         return point_to_member(to, reference);
     if (reference->kind == IR_ARRAY_REF) {
         export_pointer whole = gll_export_pointer(to, reference->src[0]);
-        whole.is_non_uniform |= chooses_non_uniformly(to, &whole, reference->src[1]);
+        whole.is_non_uniform |= chooses_non_uniformly(to, &whole, reference);
         return gll_export_element(to, whole, export_index(to, reference->src[1]));
     }
     if (reference->kind == IR_VAR_REF && to->variables[reference->var->id].handle)

@@ -34,6 +34,25 @@ class BuiltIns(WriteCase):
                          " layout(xfb_offset = 4, xfb_stride = 20) vec4 gl_Position; };",
                          code="gl_Position = vec4(1);")
 
+    def test_as_many_outputs_as_glslang_has(self) -> None:
+        for length in "32", "gl_MaxDrawBuffers":
+            self.assert_kept("a.frag", "330", f"out vec4 c[{length}];", code="c[1] = vec4(1);")
+
+    def test_arithmetic_on_a_table_stays_in_floats(self) -> None:
+        large, one = (f"(array_ref (var_ref table) (constant int ({i})))" for i in (0, 1))
+        self.written("frag.ir", shader(
+            "(declare (shader_out) float o) (declare () (array float 2) table)"
+            "(constant (array float 2) ((constant float (16777216)) (constant float (1))))",
+            f"(assign (x) (var_ref o) (expression float - (expression float + {large} {one}) "
+            f"{large}))"))
+        self.assertEqual(self.results("out.frag"), {"o": "0"})
+
+    def test_neither_writer_takes_a_prototype_for_an_empty_function(self) -> None:
+        source = shader("(function f (signature void (parameters) ()))", "(call f ())")
+        for form in "glsl", "spirv":
+            self.assertIn("has no body", self.refusal(
+                f"--emit={form}", "--stage=frag", self.write("a.ir", source), "-o", "out"))
+
     def test_specialisation_constants(self) -> None:
         source = """#version 450
             layout(local_size_x = 2, local_size_x_id = 1) in;
@@ -46,7 +65,7 @@ class BuiltIns(WriteCase):
         self.assertEqual(self.results("out.comp"), {"o": "5 34"})
         self.assertEqual(self.results("out.comp", "--specialize=3=4", "--specialize=1=8"),
                          {"o": "10 16"})
-        self.assertNotIn("_id", self.written("a.comp", source, "--target-env=opengl"))
+        self.assertNotIn("_id =", self.written("a.comp", source, "--target-env=opengl"))
 
     def test_the_compatibility_profile(self) -> None:
         text = self.written("a.vert", """#version 120

@@ -1,4 +1,4 @@
-foreach name : ['built_ins', 'layouts', 'names']
+foreach name : ['built_ins', 'choices', 'layouts', 'names']
   test(
     'declarations-' + name,
     python,

@@ -25,6 +25,16 @@ class Reports(LinkCase):
     def test_nothing_changed(self) -> None:
         self.assertEqual(self.comment("uniform float k; in vec2 v;", "k, v, 0"), "")
 
+    def test_fixed_constants_and_lost_settings(self) -> None:
+        comment = self.comment("layout(early_fragment_tests) in;"
+                               "layout(constant_id = 7) const float K = 2.;", "K")
+        self.assertEqual(comment, "K had constant_id 7; its value is now fixed.\n"
+                                  "early_fragment_tests is gone.")
+        self.assertEqual(self.reflection["constants"],
+                         [dict(name="K", id=7, type="float", stage="fragment", fixed=True)])
+        self.assertEqual(self.reflection["lost_settings"],
+                         [dict(name="early_fragment_tests", stage="fragment")])
+
     def test_bindings_and_locations(self) -> None:
         comment = self.comment("layout(binding = 0) uniform A { vec3 a; };"
                                "layout(location = 3) uniform float k;", "a, k")

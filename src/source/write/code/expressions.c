@@ -1,4 +1,5 @@
 /* Spells values, with the brackets that precedence asks for. */
+#include "ir/opaque.h"
 #include "ir/simplify.h"
 #include "source/write/code/code.h"
 #include "source/write/code/operations.h"
@@ -210,6 +211,20 @@ static void put_mix(glsl_writer *w, const ir_value *choice)
 
 /* ---- Parts ---- */
 
+/* For other languages, prepare/indices.c has left no such choice. */
+static bool is_non_uniform(const glsl_writer *w, const ir_value *value)
+{
+    if (!w->language->vulkan || value->kind != IR_ARRAY_REF)
+        return false;
+    return gll_ir_chooses_freely(w->shader, value) || is_non_uniform(w, value->src[0]);
+}
+
+static void open_non_uniform(glsl_writer *w, gll_location at)
+{
+    gll_glsl_need_feature(w, at, "nonuniformEXT", GLSL_NON_UNIFORM);
+    util_put(w->out, "nonuniformEXT(");
+}
+
 /* An index out of range gives an undefined result, but a constant one would not even compile. */
 static void put_element(glsl_writer *w, const ir_value *ref)
 {
@@ -227,10 +242,15 @@ static void put_element(glsl_writer *w, const ir_value *ref)
     if (ir_is_scalar(whole->type))
         return;
     util_put_char(w->out, '[');
-    if (ir_is_constant(index))
+    if (ir_is_constant(index)) {
         gll_text_unsigned(w->out, UTIL_MIN(index->bits[0], count ? count - 1 : INT32_MAX));
-    else
+    } else if (w->language->vulkan && gll_ir_chooses_freely(w->shader, ref)) {
+        open_non_uniform(w, ref->at);
         gll_glsl_put_value(w, index, GLSL_ANY);
+        util_put_char(w->out, ')');
+    } else {
+        gll_glsl_put_value(w, index, GLSL_ANY);
+    }
     util_put_char(w->out, ']');
 }
 
@@ -294,8 +314,16 @@ static void put_expression(glsl_writer *w, const ir_value *value, glsl_precedenc
         util_put_char(w->out, ')');
 }
 
+/* Vulkan wants the mark on the combined sampler too, if one of its halves has it. */
 static void put_call(glsl_writer *w, const ir_value *call)
 {
+    if (glsl_callee(call)->intrinsic == IR_INTRINSIC_combine_sampler &&
+        (is_non_uniform(w, call->src[0]) || is_non_uniform(w, call->src[1]))) {
+        open_non_uniform(w, call->at);
+        gll_glsl_put_intrinsic(w, call);
+        util_put_char(w->out, ')');
+        return;
+    }
     if (glsl_callee(call)->intrinsic) {
         gll_glsl_put_intrinsic(w, call);
         return;

@@ -6,13 +6,8 @@
 #include "source/write/code/tidy/resources.h"
 
 #include "ir/arithmetic.h"
+#include "ir/opaque.h"
 #include "ir/simplify.h"
-
-static const uint8_t AXES[IR_DIMENSION_COUNT] = {
-    [GLL_DIMENSION_1D] = 1,   [GLL_DIMENSION_2D] = 2,       [GLL_DIMENSION_3D] = 3,
-    [GLL_DIMENSION_CUBE] = 3, [GLL_DIMENSION_RECT] = 2,     [GLL_DIMENSION_BUFFER] = 1,
-    [GLL_DIMENSION_NONE] = 2, [GLL_DIMENSION_EXTERNAL] = 2,
-};
 
 static _Noreturn void refuse(ir_builder *b, const char *problem, const ir_type *type)
 {
@@ -37,11 +32,6 @@ static ir_value *fit_result(ir_builder *b, ir_value *call, ir_base base, unsigne
     const ir_type *wanted = call->type;
     call->type = ir_vector_type(base, rows);
     return ir_is_numeric(wanted) ? fit(b, call, wanted->base, wanted->rows) : call;
-}
-
-static unsigned size_rows(ir_opaque opaque)
-{
-    return AXES[opaque.dimension] - (opaque.dimension == GLL_DIMENSION_CUBE) + opaque.is_arrayed;
 }
 
 /* ---- Lookups ---- */
@@ -104,7 +94,7 @@ static ir_value *fit_sampling(ir_builder *b, ir_value *lookup)
     fit_shadow(b, lookup);
     ir_value **operands = lookup->src;
     ir_opaque opaque = operands[IR_TEXTURE_SAMPLER]->type->opaque;
-    unsigned axes = AXES[opaque.dimension];
+    unsigned axes = gll_ir_axis_count(opaque);
     if (lookup->texture_op == IR_TEXTURE_TXL && opaque.dimension == GLL_DIMENSION_RECT) {
         lookup->texture_op = IR_TEXTURE_TEX;
         operands[IR_TEXTURE_LEVEL] = NULL;
@@ -128,9 +118,7 @@ static ir_value *fit_sampling(ir_builder *b, ir_value *lookup)
 static void fit_level(ir_builder *b, ir_value *lookup, ir_opaque opaque)
 {
     ir_value **level = &lookup->src[IR_TEXTURE_LEVEL];
-    bool has_levels = opaque.dimension != GLL_DIMENSION_RECT &&
-                      opaque.dimension != GLL_DIMENSION_BUFFER && !opaque.is_multisampled;
-    if (!has_levels && lookup->texture_op != IR_TEXTURE_TXF_MS)
+    if (!ir_has_levels(opaque) && lookup->texture_op != IR_TEXTURE_TXF_MS)
         *level = NULL;
     else
         *level = *level ? fit(b, *level, IR_INT, 1) : ir_int(b, 0);
@@ -142,7 +130,7 @@ ir_value *gll_tidy_fit_lookup(ir_builder *b, ir_value *lookup)
     if (!ir_is_texture(operands[IR_TEXTURE_SAMPLER]->type))
         refuse(b, "lookup in", operands[IR_TEXTURE_SAMPLER]->type);
     ir_opaque opaque = operands[IR_TEXTURE_SAMPLER]->type->opaque;
-    unsigned axes = AXES[opaque.dimension];
+    unsigned axes = gll_ir_axis_count(opaque);
     if (operands[IR_TEXTURE_OFFSET] && ir_is_numeric(operands[IR_TEXTURE_OFFSET]->type))
         operands[IR_TEXTURE_OFFSET] = fit(b, operands[IR_TEXTURE_OFFSET], IR_INT, axes);
 
@@ -154,7 +142,7 @@ ir_value *gll_tidy_fit_lookup(ir_builder *b, ir_value *lookup)
         return fit_result(b, lookup, opaque.sampled, 4);
     case IR_TEXTURE_TXS:
         fit_level(b, lookup, opaque);
-        return fit_result(b, lookup, IR_INT, size_rows(opaque));
+        return fit_result(b, lookup, IR_INT, ir_size_rows(opaque));
     case IR_TEXTURE_LOD:
         *coordinate = fit(b, *coordinate, IR_FLOAT, axes);
         return fit_result(b, lookup, IR_FLOAT, 2);
@@ -173,7 +161,7 @@ static ir_value *fit_image_call(ir_builder *b, ir_value *call, ir_intrinsic intr
     if (call->src[0]->type->base != IR_OPAQUE)
         refuse(b, "image of the type", call->src[0]->type);
     if (intrinsic == IR_INTRINSIC_image_size)
-        return fit_result(b, call, IR_INT, size_rows(image));
+        return fit_result(b, call, IR_INT, ir_size_rows(image));
     if (intrinsic == IR_INTRINSIC_image_samples)
         return fit_result(b, call, IR_INT, 1);
 
@@ -181,7 +169,7 @@ static ir_value *fit_image_call(ir_builder *b, ir_value *call, ir_intrinsic intr
     bool is_atomic = intrinsic != IR_INTRINSIC_image_load && intrinsic != IR_INTRINSIC_image_store;
     unsigned rows = is_atomic ? 1 : 4;
     call->src[1] =
-        fit(b, call->src[1], IR_INT, AXES[image.dimension] + (image.is_arrayed && !has_faces));
+        fit(b, call->src[1], IR_INT, gll_ir_axis_count(image) + (image.is_arrayed && !has_faces));
     for (unsigned i = 2; i < call->count; i++) {
         bool is_sample = i == 2 && image.is_multisampled;
         call->src[i] =
