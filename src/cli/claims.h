@@ -24,8 +24,7 @@ bool claim_file(const claim *c);
 /* Claims a file for reading, if it is a regular one. A null path is standard input. */
 void claim_input(const char *path);
 
-/* The paths of the files that were claimed for reading, sorted. Call it while no other thread runs.
- */
+/* The sorted paths of the files claimed for reading. Call it while no other thread runs. */
 const char *const *claimed_inputs(size_t *count);
 
 /* Once this is true, nothing more may be written. */

@@ -12,8 +12,7 @@ int cli_depfile_plan(cli_depfile *depfile, const char *path)
     return path ? cli_output_plan(path, "--depfile", &depfile->output) : CLI_SUCCESS;
 }
 
-/* Make halves the backslashes before what is escaped with one, and takes any others as they stand.
- */
+/* Make halves the backslashes before what is escaped with one, and takes others as they stand. */
 static void put_path(cli_depfile *depfile, const char *path)
 {
     cli_bytes *rule = &depfile->rule;

@@ -67,7 +67,10 @@ void gll_plan_add_names(gll_job *job, lower_plan *plan, const char *names);
 /* Adds operations that some hardware lacks. Each must have a lowering. */
 void gll_plan_add_operations(lower_plan *plan, const lower_op *operations);
 
-/* The same for a caller's description, which fails where no pass can help. An operation needs no
+/* Adds those on bits that GLSL and Vulkan have for 32-bit integers alone, at other widths. */
+void gll_plan_add_odd_bit_operations(lower_plan *plan);
+
+/* Adds a caller's description of hardware, or fails where no pass can help. An operation needs no
  * lowering on a type that the plan removes already. */
 void gll_plan_require_lowered(gll_job *job, lower_plan *plan, lower_op operation);
 void gll_plan_require_types_removed(gll_job *job, lower_plan *plan, ir_type_set types);

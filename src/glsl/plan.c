@@ -14,6 +14,14 @@ void gll_plan_add_operations(lower_plan *plan, const lower_op *operations)
         plan->operations[entry->op] |= entry->types;
 }
 
+void gll_plan_add_odd_bit_operations(lower_plan *plan)
+{
+    enum { ODD = IR_TYPES_INTEGER & ~IR_TYPES_INT32 };
+    gll_plan_add_operations(plan, LOWER_OPS({IR_bit_count, ODD}, {IR_find_lsb, ODD},
+                                            {IR_find_msb, ODD}, {IR_bitfield_reverse, ODD},
+                                            {IR_bitfield_extract, ODD}, {IR_bitfield_insert, ODD}));
+}
+
 void gll_plan_add_pass(lower_plan *plan, lower_pass_id id)
 {
     const lower_pass *pass = gll_passes[id];

@@ -51,12 +51,6 @@ static bool needs_parts(const splitter *s, const ir_value *value)
     return s->rule(s->context, value) == SPLIT_BY_PARTS;
 }
 
-static ir_value *part_of(ir_builder *b, ir_value *whole, uint32_t index)
-{
-    return whole->type->base == IR_STRUCT ? gll_ir_record_ref(b, whole, index)
-                                          : gll_ir_array_ref(b, whole, ir_int(b, (int32_t)index));
-}
-
 static void copy(splitter *s, ir_block *block, ir_value *to, ir_value *from);
 
 static void copy_in_loop(splitter *s, ir_block *block, ir_value *to, ir_value *from)
@@ -93,10 +87,10 @@ static void copy(splitter *s, ir_block *block, ir_value *to, ir_value *from)
         return;
     }
     for (uint32_t i = 0, copied = 0; i < type->length; i++) {
-        ir_value *part = part_of(s->b, to, i);
+        ir_value *part = gll_ir_part(s->b, to, i);
         copy(s, block, part,
              ir_is_constant(from) ? gll_ir_constant(s->b, part->type, from->bits + copied)
-                                  : part_of(s->b, from, i));
+                                  : gll_ir_part(s->b, from, i));
         copied += part->type->components;
     }
 }

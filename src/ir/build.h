@@ -53,6 +53,9 @@ static inline ir_value *gll_ir_load(ir_builder *b, ir_var *var)
 ir_value *gll_ir_array_ref(ir_builder *b, ir_value *array, ir_value *index);
 ir_value *gll_ir_record_ref(ir_builder *b, ir_value *record, uint32_t member);
 
+/* A member, an element, a column or a component. */
+ir_value *gll_ir_part(ir_builder *b, ir_value *whole, uint32_t index);
+
 /* Also takes a record of an undefined type; the result's type is then unknown. */
 ir_value *gll_ir_record_ref_by_name(ir_builder *b, ir_value *record, const char *name);
 
@@ -68,6 +71,9 @@ ir_value *gll_ir_texture(ir_builder *b, ir_texture_op op, const ir_type *type,
 
 /* A new node like `value`, with the same operands. */
 ir_value *gll_ir_copy_node(ir_builder *b, const ir_value *value);
+
+/* New nodes for all of a value but its leaves. It may be null. */
+ir_value *gll_ir_copy_tree(ir_builder *b, ir_value *value);
 
 /* Asks that a computation gets a temporary of this name when it is inserted. Returns the value. */
 ir_value *gll_ir_named(const char *name, ir_value *value);

@@ -159,6 +159,23 @@ ir_value *gll_ir_copy_node(ir_builder *b, const ir_value *value)
     return copy;
 }
 
+ir_value *gll_ir_copy_tree(ir_builder *b, ir_value *value)
+{
+    if (!value || value->count == 0)
+        return value && value->kind == IR_VAR_REF ? gll_ir_load(b, value->var) : value;
+    ir_value *copy = gll_ir_copy_node(b, value);
+    for (unsigned i = 0; i < value->count; i++)
+        copy->src[i] = gll_ir_copy_tree(b, value->src[i]);
+    return copy;
+}
+
+ir_value *gll_ir_part(ir_builder *b, ir_value *whole, uint32_t index)
+{
+    return whole->type->base == IR_STRUCT
+               ? gll_ir_record_ref(b, whole, index)
+               : gll_ir_array_ref(b, whole, gll_ir_splat(b, ir_scalar_type(IR_INT), index));
+}
+
 static ir_value *request_temporary(const char *name, ir_value *value, unsigned flags)
 {
     ir_value *computation = value;

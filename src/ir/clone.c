@@ -43,8 +43,7 @@ static const ir_type *clone_owned_type(cloner *c, const ir_type *type)
         }
         copy->members = members;
     }
-    const void *key = util_duplicate(c->scratch, &type, sizeof type);
-    *gll_map_entry(c->scratch, &c->types, key, sizeof type) = copy;
+    *gll_map_copied_entry(c->scratch, &c->types, &type, sizeof type) = copy;
     return copy;
 }
 

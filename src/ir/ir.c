@@ -46,3 +46,49 @@ bool gll_ir_is_place(const ir_stmt *stmt, unsigned index)
     ir_mode mode = callee->parameters.items[index - 1]->mode;
     return mode == IR_MODE_OUT || mode == IR_MODE_INOUT;
 }
+
+static bool is_per_patch(const ir_var *var)
+{
+    const ir_type *element = ir_without_arrays(var->type);
+    gll_built_in built_in = ir_built_in_of(var);
+    return var->qualifiers & IR_PATCH || built_in == GLL_BUILT_IN_TessLevelInner ||
+           built_in == GLL_BUILT_IN_TessLevelOuter ||
+           (element->base == IR_STRUCT && element->members[0].qualifiers & IR_PATCH);
+}
+
+bool gll_ir_is_per_vertex(const ir_shader *shader, const ir_var *var)
+{
+    gll_stage stage = shader->stage;
+    bool takes_primitives = stage == GLL_STAGE_TESS_CONTROL || stage == GLL_STAGE_TESS_EVALUATION ||
+                            stage == GLL_STAGE_GEOMETRY;
+    bool has_vertices = var->mode == IR_MODE_INPUT
+                            ? takes_primitives
+                            : var->mode == IR_MODE_OUTPUT && stage == GLL_STAGE_TESS_CONTROL;
+    return has_vertices && var->type->base == IR_ARRAY && !is_per_patch(var);
+}
+
+void gll_ir_move_into_main(ir_shader *shader, ir_function *main)
+{
+    ir_stmt *start = main->body.first;
+    for (ir_stmt *stmt = shader->body.first, *next; stmt; stmt = next) {
+        next = stmt->next;
+        if (stmt->kind == IR_DECLARE || stmt->kind == IR_FUNCTION)
+            continue;
+        gll_ir_unlink(&shader->body, stmt);
+        gll_ir_link(&main->body, start, stmt);
+    }
+}
+
+const char *gll_ir_stage_in_words(gll_stage stage)
+{
+    static const char *const words[] = {
+        [GLL_STAGE_UNKNOWN] = "unknown",
+        [GLL_STAGE_VERTEX] = "vertex",
+        [GLL_STAGE_TESS_CONTROL] = "tessellation control",
+        [GLL_STAGE_TESS_EVALUATION] = "tessellation evaluation",
+        [GLL_STAGE_GEOMETRY] = "geometry",
+        [GLL_STAGE_FRAGMENT] = "fragment",
+        [GLL_STAGE_COMPUTE] = "compute",
+    };
+    return words[stage];
+}

@@ -151,6 +151,19 @@ static inline bool ir_is_private(const ir_var *var)
     return var->mode < IR_MODE_UNIFORM;
 }
 
+/* Whether the host supplies it: a uniform of any kind, or a buffer. */
+static inline bool ir_is_resource(const ir_var *var)
+{
+    return var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_STORAGE;
+}
+
+/* Whether it passes between two stages. */
+static inline bool ir_is_varying(gll_stage stage, const ir_var *var)
+{
+    return (var->mode == IR_MODE_INPUT && stage != GLL_STAGE_VERTEX) ||
+           (var->mode == IR_MODE_OUTPUT && stage != GLL_STAGE_FRAGMENT);
+}
+
 /* Whether other invocations may see or change it. */
 static inline bool ir_is_memory(const ir_var *var)
 {
@@ -213,6 +226,12 @@ enum {
     IR_VALUE_MOVED = 1 << 6,
 };
 
+/* The swizzle that picks the first `count` components in their order. */
+static inline unsigned ir_leading_swizzle(unsigned count)
+{
+    return 0xe4u & ((1u << 2 * count) - 1);
+}
+
 /* Operands follow their node. `__extension__` lets C++ tests include this header. */
 struct gll_value {
     const ir_type *type;
@@ -221,7 +240,8 @@ struct gll_value {
          * their bits, bools 0 or 1, and signed integers are sign-extended. Never changed. */
         const uint64_t *bits;
         ir_var *var;
-        const char *name; /* a record_ref's member; for other kinds, see ir_named */
+        const char *name;          /* a record_ref's member; for other kinds, see ir_named */
+        const ir_function *callee; /* in the GLSL writer, where calls are values */
     };
     gll_location at;
     union {
@@ -513,16 +533,7 @@ static inline void ir_note_nesting(ir_shader *shader, uint32_t depth)
 }
 
 /* Whether it is an array with an element for each vertex, all at the same locations. */
-static inline bool ir_is_per_vertex(const ir_shader *shader, const ir_var *var)
-{
-    gll_stage stage = shader->stage;
-    if (var->type->base != IR_ARRAY || var->qualifiers & IR_PATCH)
-        return false;
-    if (var->mode != IR_MODE_INPUT)
-        return var->mode == IR_MODE_OUTPUT && stage == GLL_STAGE_TESS_CONTROL;
-    return stage == GLL_STAGE_TESS_CONTROL || stage == GLL_STAGE_TESS_EVALUATION ||
-           stage == GLL_STAGE_GEOMETRY;
-}
+bool gll_ir_is_per_vertex(const ir_shader *shader, const ir_var *var);
 
 /* An empty shader in the job's arena. The public one owns its job; internal ones may share one. */
 ir_shader *gll_ir_shader_create(gll_job *job);
@@ -536,6 +547,12 @@ ir_shader *gll_ir_working_copy(util_arena *arena, const ir_shader *shader);
 
 /* The function `main` that has a body, or else one that has none, or null. */
 ir_function *gll_ir_find_main(const ir_shader *shader);
+
+/* Makes the statements that stand among the globals the first of main. */
+void gll_ir_move_into_main(ir_shader *shader, ir_function *main);
+
+/* As messages and Mesa's logs have it: "tessellation control". */
+const char *gll_ir_stage_in_words(gll_stage stage);
 
 /* Fails in `job` unless the shader is a well-typed tree within the limits, with every variable
  * and function declared, and no recursion. */

@@ -95,7 +95,7 @@ bool gll_ir_chooses_freely(const ir_shader *shader, const ir_value *value)
     const ir_type *element = ir_without_arrays(value->type);
     const ir_var *root = element->is_block ? ir_root_var(value) : NULL;
     bool is_resource =
-        root ? root->mode == IR_MODE_UNIFORM || root->mode == IR_MODE_STORAGE
+        root ? ir_is_resource(root)
              : element->base == IR_OPAQUE && element->opaque.kind != GLL_OPAQUE_COUNTER;
     return is_resource && !is_uniform(value->src[1]);
 }

@@ -168,8 +168,7 @@ bool gll_ir_same_type(const ir_type *a, const ir_type *b)
 
     for (uint32_t i = 0; i < a->length; i++) {
         const ir_type *first = a->members[i].type, *second = b->members[i].type;
-        /* No limit bounds the work on nested parts without components, so those must be one type.
-         */
+        /* No limit bounds the work on nested parts without components, so they are one type. */
         bool is_hollow = first->components == 0 && first->depth > 1;
         if (is_hollow ? first != second : !gll_ir_same_type(first, second))
             return false;

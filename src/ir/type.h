@@ -274,8 +274,7 @@ const char *gll_ir_opaque_problem(ir_opaque opaque);
 /* Fails with that problem. The type's name is GLSL's. */
 const ir_type *gll_ir_opaque_type(gll_shader *shader, gll_location at, ir_opaque opaque);
 
-/* The first three parts of such a name, as in `u` `image` `2D`. Types that no texel has are null.
- */
+/* The first three parts of such a name: `u` `image` `2D`. Types that no texel has are null. */
 extern const char *const gll_ir_sampled_prefixes[IR_SCALAR_COUNT];
 extern const char *const gll_ir_opaque_stems[IR_OPAQUE_KIND_COUNT];
 extern const char *const gll_ir_dimension_names[IR_DIMENSION_COUNT];
@@ -291,6 +290,17 @@ const ir_type *gll_ir_element_type(const ir_type *type);
 
 /* How many there are of those; 0 for an unsized array. */
 uint32_t gll_ir_element_count(const ir_type *type);
+
+/* The same two, where a struct's members count as parts too. */
+static inline uint32_t ir_part_count(const ir_type *type)
+{
+    return type->base == IR_STRUCT ? type->length : gll_ir_element_count(type);
+}
+
+static inline const ir_type *ir_part_type(const ir_type *type, uint32_t index)
+{
+    return type->base == IR_STRUCT ? type->members[index].type : gll_ir_element_type(type);
+}
 
 /* For messages: "vec3", "float[4]". The text is in the arena. */
 const char *gll_ir_type_name(util_arena *arena, const ir_type *type);

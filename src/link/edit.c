@@ -28,12 +28,6 @@ const ir_type *gll_link_arrays_like(ir_builder *b, const ir_type *element, const
     return gll_ir_array_type(b->shader, b->at, inner, like->length, stride);
 }
 
-ir_value *gll_link_part(ir_builder *b, ir_value *whole, uint32_t index)
-{
-    return whole->type->base == IR_STRUCT ? gll_ir_record_ref(b, whole, index)
-                                          : gll_ir_array_ref(b, whole, ir_int(b, (int32_t)index));
-}
-
 ir_var *gll_link_frag_coord(link_stage *stage)
 {
     const link_item *item = gll_link_find_built_in(stage, GLL_BUILT_IN_FragCoord);

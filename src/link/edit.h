@@ -27,9 +27,6 @@ ir_value *gll_link_index_like(ir_builder *b, ir_value *base, const ir_value *cha
 /* `element` in as many arrays, of the same lengths, as `like` has. */
 const ir_type *gll_link_arrays_like(ir_builder *b, const ir_type *element, const ir_type *like);
 
-/* A struct's member, or an array's element. */
-ir_value *gll_link_part(ir_builder *b, ir_value *whole, uint32_t index);
-
 /* gl_FragCoord, which is declared if need be. */
 ir_var *gll_link_frag_coord(link_stage *stage);
 

@@ -4,11 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return !strncmp(text, prefix, strlen(prefix));
-}
-
 bool gll_link_is_legacy(const ir_var *var, gll_stage stage)
 {
     static const char *const varyings[] = {
@@ -16,25 +11,25 @@ bool gll_link_is_legacy(const ir_var *var, gll_stage stage)
         "FragColor", "FragData",   "FrontColor",   "FrontSecondaryColor", "TexCoord",
         "BackColor", "ClipVertex", "FogFragCoord", "BackSecondaryColor",
     };
-    if (!starts_with(var->name, "gl_"))
+    if (!util_starts_with(var->name, "gl_"))
         return false;
     const char *name = var->name + strlen("gl_");
     if (var->mode == IR_MODE_UNIFORM)
-        return !starts_with(name, "Max") && !starts_with(name, "Min");
+        return !util_starts_with(name, "Max") && !util_starts_with(name, "Min");
     for (size_t i = 0; i < UTIL_COUNT(varyings); i++) {
         if (!strcmp(name, varyings[i]))
             return true;
     }
-    return stage == GLL_STAGE_VERTEX && starts_with(name, "MultiTexCoord");
+    return stage == GLL_STAGE_VERTEX && util_starts_with(name, "MultiTexCoord");
 }
 
 static bool is_built_in(const ir_var *var, gll_stage stage)
 {
     const ir_type *type = ir_without_arrays(var->type);
-    if (type->is_block && type->base == IR_STRUCT && !link_is_resource(var))
+    if (type->is_block && type->base == IR_STRUCT && !ir_is_resource(var))
         return type->members[0].built_in;
     return var->mode == IR_MODE_SYSTEM ||
-           (starts_with(var->name, "gl_") && !gll_link_is_legacy(var, stage));
+           (util_starts_with(var->name, "gl_") && !gll_link_is_legacy(var, stage));
 }
 
 void gll_link_remember(link_item *item)
@@ -129,7 +124,7 @@ ir_var *gll_link_make_private(link_item *item)
     var->extra = NULL;
     if (initializer)
         gll_ir_edit_extras(item->stage->shader, var)->initializer = initializer;
-    if (starts_with(var->name, "gl_"))
+    if (util_starts_with(var->name, "gl_"))
         var->name += strlen("gl_");
     forget(item);
     return var;
@@ -143,16 +138,7 @@ ir_builder gll_link_builder(const link_item *item)
 
 const char *gll_link_stage_name(const link_stage *stage)
 {
-    static const char *const names[] = {
-        [GLL_STAGE_UNKNOWN] = "unknown",
-        [GLL_STAGE_VERTEX] = "vertex",
-        [GLL_STAGE_TESS_CONTROL] = "tessellation control",
-        [GLL_STAGE_TESS_EVALUATION] = "tessellation evaluation",
-        [GLL_STAGE_GEOMETRY] = "geometry",
-        [GLL_STAGE_FRAGMENT] = "fragment",
-        [GLL_STAGE_COMPUTE] = "compute",
-    };
-    return names[stage->shader->stage];
+    return gll_ir_stage_in_words(stage->shader->stage);
 }
 
 const char *gll_link_where(const link_item *item)
@@ -171,12 +157,7 @@ void gll_link_note(link_item *item, const char *format, ...)
     util_arena *arena = item->stage->program->arena;
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-
-    char *note = util_allocate(arena, size);
-    va_start(arguments, format);
-    vsnprintf(note, size, format, arguments);
+    const char *note = gll_arena_format_list(arena, format, arguments);
     va_end(arguments);
     util_push(arena, &item->notes, note);
 }

@@ -159,11 +159,6 @@ static inline bool link_is_block(const ir_var *var)
     return ir_without_arrays(var->type)->is_block;
 }
 
-static inline bool link_is_resource(const ir_var *var)
-{
-    return var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_STORAGE;
-}
-
 /* A uniform that the host sets by value. */
 static inline bool link_is_loose(const ir_var *var)
 {
@@ -173,9 +168,7 @@ static inline bool link_is_loose(const ir_var *var)
 
 static inline bool link_is_varying(const link_item *item)
 {
-    gll_stage stage = item->stage->shader->stage;
-    return (item->was.mode == IR_MODE_INPUT && stage != GLL_STAGE_VERTEX) ||
-           (item->was.mode == IR_MODE_OUTPUT && stage != GLL_STAGE_FRAGMENT);
+    return ir_is_varying(item->stage->shader->stage, &item->was);
 }
 
 /* The name that the host and the other stages know: a block's own, not its instance's. */

@@ -53,7 +53,7 @@ static link_item *make_piece(link_item *item, uint32_t index, int32_t location)
     var->extra->layout[IR_LAYOUT_LOCATION] = location;
 
     link_item *piece = gll_link_add_item(item->stage, var, item->origin, item);
-    if (!link_is_resource(whole)) {
+    if (!ir_is_resource(whole)) {
         util_arena *arena = b.shader->arena;
         piece->was.name = gll_arena_format(arena, "%s.%s", link_name(&item->was), member->name);
         var->name = gll_arena_format(arena, "%s_%s", link_name(whole), member->name);
@@ -63,7 +63,7 @@ static link_item *make_piece(link_item *item, uint32_t index, int32_t location)
         piece->was.type = gll_link_arrays_like(&b, declared->members[index].type, item->was.type);
     if (item->peer && item->peer->pieces) {
         piece->peer = item->peer->pieces[index];
-        piece->peer->reader = link_is_resource(whole) ? NULL : piece;
+        piece->peer->reader = ir_is_resource(whole) ? NULL : piece;
     }
     return piece;
 }

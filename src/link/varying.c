@@ -3,21 +3,14 @@
 
 #include "link/edit.h"
 
-bool gll_link_is_per_vertex(const link_item *item)
-{
-    const ir_type *element = ir_without_arrays(item->var->type);
-    return ir_is_per_vertex(item->stage->shader, item->var) &&
-           !(element->base == IR_STRUCT && element->members[0].qualifiers & IR_PATCH);
-}
-
 const ir_type *gll_link_vertex_type(const link_item *item)
 {
-    return gll_link_is_per_vertex(item) ? item->var->type->element : item->var->type;
+    return link_is_per_vertex(item) ? item->var->type->element : item->var->type;
 }
 
 const ir_type *gll_link_with_vertex_type(const link_item *item, const ir_type *type)
 {
-    if (!gll_link_is_per_vertex(item))
+    if (!link_is_per_vertex(item))
         return type;
     return gll_ir_array_type(item->stage->shader, item->var->at, type, item->var->type->length, 0);
 }

@@ -5,7 +5,10 @@
 #include "link/program.h"
 
 /* Whether it is an array with an element for each vertex of a primitive or a patch. */
-bool gll_link_is_per_vertex(const link_item *item);
+static inline bool link_is_per_vertex(const link_item *item)
+{
+    return gll_ir_is_per_vertex(item->stage->shader, item->var);
+}
 
 /* Its type for one vertex. */
 const ir_type *gll_link_vertex_type(const link_item *item);

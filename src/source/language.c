@@ -2,6 +2,7 @@
 #include "source/language.h"
 
 #include "source/polyfill/gl_targets.h"
+#include "util/text.h"
 
 static const glsl_language versions[] = {
     {"GLSL 3.30", .version = 330},
@@ -51,7 +52,7 @@ static bool is_vulkans(const ir_var *var)
            built_in == GLL_BUILT_IN_DeviceIndex;
 }
 
-static bool is_opengls(const ir_var *var)
+bool gll_glsl_is_opengls(const ir_var *var)
 {
     const ir_type *type = ir_without_arrays(var->type);
     gll_built_in built_in = ir_built_in_of(var);
@@ -72,7 +73,7 @@ static bool needs_vulkan(const ir_shader *shader)
             continue;
         if (is_vulkans(stmt->var))
             return true;
-        is_likely &= !is_opengls(stmt->var);
+        is_likely &= !gll_glsl_is_opengls(stmt->var);
     }
     return is_likely;
 }
@@ -99,7 +100,7 @@ glsl_language gll_glsl_language(gll_job *job, const gll_options *options, ir_sha
 
     const char *version = options->glsl_version, *environment = options->target_env;
     glsl_language language = version ? find_version(job, version) : own_version(shaders, count);
-    bool vulkan = environment && !strncmp(environment, "vulkan", strlen("vulkan"));
+    bool vulkan = environment && util_starts_with(environment, "vulkan");
     bool has_bindings = glsl_has(&language, 420, 310); /* without which Vulkan cannot do */
     if (vulkan && version && !has_bindings)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,

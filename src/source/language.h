@@ -23,4 +23,7 @@ static inline bool glsl_has(const glsl_language *language, unsigned desktop, uns
 glsl_language gll_glsl_language(gll_job *job, const gll_options *options, ir_shader *const *shaders,
                                 size_t count);
 
+/* Whether only OpenGL has such a variable. */
+bool gll_glsl_is_opengls(const ir_var *var);
+
 #endif

@@ -209,16 +209,22 @@ char *gll_arena_join(util_arena *arena, const char *const *parts)
     return text;
 }
 
+char *gll_arena_format_list(util_arena *arena, const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    va_end(measured);
+    char *text = util_allocate(arena, size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
 char *gll_arena_format(util_arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-
-    char *text = util_allocate(arena, size);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
+    char *text = gll_arena_format_list(arena, format, arguments);
     va_end(arguments);
     return text;
 }

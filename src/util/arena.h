@@ -3,6 +3,7 @@
 #ifndef GLL_UTIL_ARENA_H
 #define GLL_UTIL_ARENA_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
@@ -62,6 +63,8 @@ void *gll_arena_grow(util_arena *arena, void *memory, size_t old_size, size_t ne
 char *gll_arena_string(util_arena *arena, const char *text, size_t length);
 __attribute__((format(printf, 2, 3))) char *gll_arena_format(util_arena *arena, const char *format,
                                                              ...);
+__attribute__((format(printf, 2, 0))) char *
+gll_arena_format_list(util_arena *arena, const char *format, va_list arguments);
 
 /* Strings joined into one, in a fraction of the time that printf takes. A null ends the list. */
 char *gll_arena_join(util_arena *arena, const char *const *parts);

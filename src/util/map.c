@@ -82,3 +82,10 @@ void **gll_map_entry(util_arena *arena, util_map *map, const void *key, size_t l
     }
     return &entry->value;
 }
+
+void **gll_map_copied_entry(util_arena *arena, util_map *map, const void *key, size_t length)
+{
+    if (!gll_map_find(map, key, length))
+        key = util_duplicate(arena, key, length);
+    return gll_map_entry(arena, map, key, length);
+}

@@ -19,4 +19,7 @@ void *gll_map_find(const util_map *map, const void *key, size_t length);
 /* Where a key's value is kept, which holds null for a new key. Valid until the next call. */
 void **gll_map_entry(util_arena *arena, util_map *map, const void *key, size_t length);
 
+/* The same for a key that does not last, such as an address in a local: a new one is copied. */
+void **gll_map_copied_entry(util_arena *arena, util_map *map, const void *key, size_t length);
+
 #endif

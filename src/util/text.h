@@ -16,6 +16,11 @@ typedef struct util_text {
     size_t flushed; /* how much has gone to `write` */
 } util_text;
 
+static inline bool util_starts_with(const char *text, const char *prefix)
+{
+    return (*text == *prefix || !*prefix) && !strncmp(text, prefix, strlen(prefix));
+}
+
 void gll_text_make_room(util_text *text, size_t size);
 
 static inline void util_put_bytes(util_text *text, const void *bytes, size_t size)

@@ -117,11 +117,11 @@ static ir_value *update_texel(ir_iter *it, const ir_format *format, ir_value *te
 /* As many of a vector's first components as the target takes, in its type. */
 static ir_value *fit(ir_builder *b, ir_value *vector, const ir_value *target)
 {
-    enum { XYZW = 0xe4 };
     if (!target)
         return NULL;
     unsigned rows = UTIL_MIN(target->type->rows, vector->type->rows);
-    return ir_convert(b, gll_ir_swizzle(b, vector, XYZW, rows), target->type->base);
+    return ir_convert(b, gll_ir_swizzle(b, vector, ir_leading_swizzle(rows), rows),
+                      target->type->base);
 }
 
 static void lower_call(ir_iter *it, ir_stmt *call)

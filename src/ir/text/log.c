@@ -1,6 +1,7 @@
 /* Recognises the lines of a Mesa log, and tells a log from GLSL. */
 #include "ir/text/log.h"
 
+#include "ir/ir.h"
 #include "ir/text.h"
 
 static text_span span_between(const char *start, const char *end)
@@ -87,12 +88,9 @@ static bool take_words(text_span *line, const char *words)
 
 static gll_stage take_stage(text_span *line)
 {
-    static const char *const IN_LOGS[] = {
-        "vertex", "tessellation control", "tessellation evaluation", "geometry", "fragment",
-        "compute"};
-    for (size_t i = 0; i < UTIL_COUNT(IN_LOGS); i++) {
-        if (take_words(line, IN_LOGS[i]))
-            return (gll_stage)(GLL_STAGE_VERTEX + i);
+    for (gll_stage stage = GLL_STAGE_VERTEX; stage <= GLL_STAGE_COMPUTE; stage++) {
+        if (take_words(line, gll_ir_stage_in_words(stage)))
+            return stage;
     }
     take_while(line, is_alphanumeric);
     return GLL_STAGE_UNKNOWN;

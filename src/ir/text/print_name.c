@@ -112,8 +112,8 @@ void gll_text_name_struct(text_printer *p, const ir_type *type)
     text_span name = {type->name, strlen(type->name)};
     bool is_plain = !gll_ir_is_reserved_type_name(name) && claim(p, &p->type_names, type->name);
     uint32_t number = is_plain ? PLAIN : next_number(p);
-    *gll_map_entry(arena, &p->struct_numbers, util_duplicate(arena, &type, sizeof type),
-                   sizeof type) = util_duplicate(arena, &number, sizeof number);
+    *gll_map_copied_entry(arena, &p->struct_numbers, &type, sizeof type) =
+        util_duplicate(arena, &number, sizeof number);
 }
 
 void gll_text_put_type(text_printer *p, const ir_type *type)

@@ -38,7 +38,7 @@ static void split(link_item *item)
             link_set_layout(element, IR_LAYOUT_LOCATION,
                             location + (int32_t)(i * gll_link_count_locations(type, false)));
         gll_ir_link(&copies, NULL,
-                    gll_ir_assign(&b, gll_link_part(&b, ir_load(&b, array), i), ir_load(&b, var)));
+                    gll_ir_assign(&b, gll_ir_part(&b, ir_load(&b, array), i), ir_load(&b, var)));
     }
     gll_link_make_private(item);
     gll_link_on_entry(item->stage, &copies);

@@ -37,7 +37,7 @@ static void fill_in(ir_builder *b, ir_block *code, ir_var *is_set, ir_value *pla
         return;
     }
     for (uint32_t i = 0; i < type->length; i++) {
-        ir_value *part = gll_link_part(b, place, i);
+        ir_value *part = gll_ir_part(b, place, i);
         fill_in(b, code, is_set, part, bits);
         bits += part->type->components;
     }

@@ -6,15 +6,12 @@ static bool is_like_vulkans(const link_program *program)
 {
     bool has_sets = false;
     link_for_each_stage (stage, program) {
-        if (stage->shader->dialect.version ||
-            gll_link_find_built_in(stage, GLL_BUILT_IN_VertexID) ||
-            gll_link_find_built_in(stage, GLL_BUILT_IN_InstanceID))
+        if (stage->shader->dialect.version)
             return false;
-        link_for_each_item (item, stage) {
-            if (link_is_loose(item->var) ||
-                ir_is_opaque(ir_without_arrays(item->var->type), GLL_OPAQUE_COUNTER))
+        ir_for_each_stmt (stmt, &stage->shader->body) {
+            if (stmt->kind == IR_DECLARE && gll_glsl_is_opengls(stmt->var))
                 return false;
-            has_sets |= link_has(item->var, IR_LAYOUT_SET);
+            has_sets |= stmt->kind == IR_DECLARE && link_has(stmt->var, IR_LAYOUT_SET);
         }
     }
     return has_sets;

@@ -38,8 +38,7 @@ typedef struct namer {
 
 static void **entry_at(namer *n, util_map *map, const void *address)
 {
-    return gll_map_entry(n->arena, map, util_duplicate(n->arena, &address, sizeof address),
-                         sizeof address);
+    return gll_map_copied_entry(n->arena, map, &address, sizeof address);
 }
 
 static name_record *record_of(namer *n, util_map *names, const char *name)
@@ -62,7 +61,8 @@ static bool try_to_take(namer *n, util_map *names, const char *name, scope_set s
 
 static const char *reserve(namer *n, const char *name, scope_set scopes)
 {
-    return gll_glsl_is_legal_name(n->language, name) && try_to_take(n, &n->names, name, scopes)
+    return gll_glsl_is_legal(n->language, name, GLSL_NAME_GLOBAL) &&
+                   try_to_take(n, &n->names, name, scopes)
                ? name
                : NULL;
 }
@@ -95,7 +95,7 @@ static void check_renaming(const namer *n, const link_item *item, const char *na
     if (n->is_lone && item->origin == LINK_DECLARED && !link_is_varying(item) &&
         !link_has(was, IR_LAYOUT_BINDING) && !link_has(was, IR_LAYOUT_LOCATION) &&
         !(was->qualifiers & IR_PUSH_CONSTANT) && is_word(name) &&
-        !gll_glsl_is_legal_name(n->language, name))
+        !gll_glsl_is_legal(n->language, name, GLSL_NAME_GLOBAL))
         gll_link_fail(item, GLL_ERROR_UNSUPPORTED,
                       "'%s': %s reserves that name, by which the host finds it; `link` renames it",
                       name, n->language->name);
@@ -114,7 +114,7 @@ static ir_member *rename_members(namer *n, link_item *item, const ir_type *type,
     bool changes = false;
     for (uint32_t i = 0; i < type->length; i++) {
         const char *name = members[i].name;
-        bool stays = !globals && gll_glsl_is_legal_member(n->language, name) &&
+        bool stays = !globals && gll_glsl_is_legal(n->language, name, GLSL_NAME_MEMBER) &&
                      try_to_take(n, &own, name, GLOBALS);
         members[i].name = globals ? globals[i] : stays ? name : NULL;
     }
@@ -211,7 +211,7 @@ static void add_scopes(namer *n, link_item *item)
     item_names *names = names_of(n, item);
     scope_set stage = 1u << item->stage->shader->stage;
     names->stages |= stage;
-    if (link_is_resource(var))
+    if (ir_is_resource(var))
         names->scopes |= stage | (link_is_block(var) ? BLOCKS : UNIFORMS);
     else if (link_is_block(var))
         names->scopes |= stage * (var->mode == IR_MODE_INPUT ? INPUT_BLOCKS : OUTPUT_BLOCKS);

@@ -22,7 +22,7 @@ static void scale(ir_builder *b, ir_block *code, ir_value *place, ir_var *positi
         return;
     }
     for (uint32_t i = 0; i < place->type->length; i++)
-        scale(b, code, gll_link_part(b, place, i), position);
+        scale(b, code, gll_ir_part(b, place, i), position);
 }
 
 /* gl_FragCoord.w is that of the pixel's centre, so no other point will do. */
@@ -87,7 +87,7 @@ static void discard_clipped(link_stage *fragment, link_item *output)
     gll_link_note(mask, "is new: set its bit N in place of disabling GL_CLIP_DISTANCEN");
     ir_block tests = {0};
     for (uint32_t i = 0; i < input->var->type->length; i++) {
-        ir_value *clips = ir_less_imm(&b, gll_link_part(&b, ir_load(&b, input->var), i), 0);
+        ir_value *clips = ir_less_imm(&b, gll_ir_part(&b, ir_load(&b, input->var), i), 0);
         ir_value *disabled = ir_and_imm(&b, ir_load(&b, mask->var), 1 << i);
         clips = ir_logic_and(&b, ir_equal_imm(&b, disabled, 0), clips);
         gll_ir_link(&tests, NULL, gll_ir_statement(&b, IR_DISCARD, clips));

@@ -53,9 +53,7 @@ typedef struct pair_key {
 
 static void **entry_of(const combiner *c, util_map *map, pair_key key)
 {
-    if (gll_map_find(map, &key, sizeof key))
-        return gll_map_entry(c->arena, map, &key, sizeof key);
-    return gll_map_entry(c->arena, map, util_duplicate(c->arena, &key, sizeof key), sizeof key);
+    return gll_map_copied_entry(c->arena, map, &key, sizeof key);
 }
 
 static bool is_half(const ir_type *type)

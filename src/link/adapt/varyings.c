@@ -135,7 +135,7 @@ static bool is_array_for_vertices(const link_item *item)
 {
     const link_item *reader = item->peer ? item : item->reader;
     return item->stage->program->language.is_target && link_is_varying(item) && reader &&
-           reader->var && gll_link_is_per_vertex(reader) && !link_is_block(item->var) &&
+           reader->var && link_is_per_vertex(reader) && !link_is_block(item->var) &&
            gll_link_vertex_type(item)->base == IR_ARRAY;
 }
 
@@ -153,7 +153,7 @@ static void wrap(wrapper *w, link_item *item, const char *name)
         gll_link_count_uses(w->stage);
     }
     ir_var *block = make_block(item, name);
-    if (gll_link_is_per_vertex(item) && item->uses.all != item->uses.of_elements) {
+    if (link_is_per_vertex(item) && item->uses.all != item->uses.of_elements) {
         copy_from_block(item, block);
     } else {
         w->blocks[item->var->id] = block;

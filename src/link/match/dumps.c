@@ -44,7 +44,7 @@ static int32_t first_location(const link_item *item)
 
 static bool is_located(const link_item *item)
 {
-    return !link_is_resource(item->var) && link_has(item->var, IR_LAYOUT_LOCATION);
+    return !ir_is_resource(item->var) && link_has(item->var, IR_LAYOUT_LOCATION);
 }
 
 /* A dump may have been cut from its log, so only its numbers tell. */

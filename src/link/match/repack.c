@@ -129,7 +129,7 @@ static void repack(repacker *r, link_item *input)
 {
     r->input = input;
     r->b = gll_link_builder(input);
-    bool is_per_vertex = gll_link_is_per_vertex(input);
+    bool is_per_vertex = link_is_per_vertex(input);
     ir_value *whole = ir_load(&r->b, input->var);
     for (uint32_t i = 0; i < (is_per_vertex ? whole->type->length : 1); i++) {
         r->vertex = is_per_vertex ? ir_int(&r->b, (int32_t)i) : NULL;

@@ -52,8 +52,7 @@ static bool same_definition(sharer *s, const ir_type *a, const ir_type *b)
             !same_member(s, &a->members[i], &b->members[i]))
             return false;
     }
-    *gll_map_entry(s->arena, &s->equal_types, util_duplicate(s->arena, key, sizeof key),
-                   sizeof key) = s;
+    *gll_map_copied_entry(s->arena, &s->equal_types, key, sizeof key) = s;
     return true;
 }
 
@@ -243,7 +242,7 @@ void gll_link_share_resources(link_program *program)
     link_for_each_stage (stage, program) {
         gll_link_count_uses(stage);
         link_for_each_item (item, stage) {
-            if (link_is_resource(item->var))
+            if (ir_is_resource(item->var))
                 share(&s, item);
         }
     }

@@ -57,8 +57,7 @@ static const ir_type *rename_type(ir_builder *b, util_map *done, const ir_type *
         name = gll_arena_format(arena, "Struct_%08x", hash);
     known =
         gll_link_record(b, name ? name : record->name, members, record->length, record->is_block);
-    *gll_map_entry(arena, done, util_duplicate(arena, &record, sizeof(const ir_type *)),
-                   sizeof(const ir_type *)) = (void *)known;
+    *gll_map_copied_entry(arena, done, &record, sizeof(const ir_type *)) = (void *)known;
     return gll_link_arrays_like(b, known, type);
 }
 
@@ -98,7 +97,7 @@ void gll_link_name_stripped(link_stage *stage)
     util_map done = {0};
     link_for_each_item (item, stage) {
         ir_var *var = item->var;
-        if (link_is_resource(var))
+        if (ir_is_resource(var))
             rename_resource(item, &done);
         else if (!link_is_block(var) && link_has(var, IR_LAYOUT_LOCATION))
             var->name = gll_arena_format(stage->shader->arena, "%s%d",

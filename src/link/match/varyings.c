@@ -32,8 +32,7 @@ static output_index index_outputs(const link_stage *stage)
         *gll_map_entry(index.arena, by_name, name, strlen(name)) = item;
         location_key key = key_of(item->var);
         if (key.location != IR_ABSENT)
-            *gll_map_entry(index.arena, &index.by_location,
-                           util_duplicate(index.arena, &key, sizeof key), sizeof key) = item;
+            *gll_map_copied_entry(index.arena, &index.by_location, &key, sizeof key) = item;
     }
     return index;
 }

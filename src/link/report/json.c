@@ -119,7 +119,7 @@ static const char *kind_of(const ir_var *var)
         [GLL_OPAQUE_IMAGE] = "image",     [GLL_OPAQUE_SUBPASS_INPUT] = "subpass_input",
     };
     const ir_type *type = ir_without_arrays(var->type);
-    if (!link_is_resource(var))
+    if (!ir_is_resource(var))
         return var->mode == IR_MODE_INPUT ? "input" : "output";
     if (var->qualifiers & IR_PUSH_CONSTANT)
         return "push_constants";
@@ -151,7 +151,7 @@ static void open_variable(json_writer *w, const ir_var *var)
             put_number(w, rare_keys[layout], link_layout(var, layout));
     }
     put_type(w, var->type,
-             link_is_resource(var) && (link_is_block(var) || var->mode == IR_MODE_STORAGE));
+             ir_is_resource(var) && (link_is_block(var) || var->mode == IR_MODE_STORAGE));
 }
 
 static void put_variable(json_writer *w, const char *key, const ir_var *var)
@@ -200,7 +200,7 @@ static void put_list(json_writer *w, const link_program *program, const char *ke
         util_for_each (item, &stage->items) {
             const ir_var *was = &(*item)->was;
             if (!link_is_reported(*item) ||
-                (link_is_resource(was) ? IR_MODE_UNIFORM : was->mode) != mode)
+                (ir_is_resource(was) ? IR_MODE_UNIFORM : was->mode) != mode)
                 continue;
             util_put(w->out, separator);
             put_item(w, *item);

@@ -19,7 +19,7 @@ static bool is_nested(const ir_type *type)
 static bool holds_vertices(const ir_shader *shader, const ir_value *value)
 {
     return value->kind == IR_VAR_REF && is_nested(value->type) &&
-           ir_is_per_vertex(shader, value->var);
+           gll_ir_is_per_vertex(shader, value->var);
 }
 
 /* Whether it will be a stretch of a longer array. */
@@ -65,7 +65,7 @@ static bool has_gaps_between_rows(const ir_type *type)
 
 static const ir_type *per_vertex_type(prepare_retyper *r, const ir_var *var)
 {
-    if (!is_nested(var->type) || !ir_is_per_vertex(r->b.shader, var))
+    if (!is_nested(var->type) || !gll_ir_is_per_vertex(r->b.shader, var))
         return NULL;
     return gll_ir_array_type(r->b.shader, r->b.at, gll_prepare_type(r, var->type->element),
                              var->type->length, 0);
@@ -128,7 +128,7 @@ static bool may_keep_them(const ir_shader *shader, const glsl_language *language
     ir_for_each_stmt (stmt, &shader->body) {
         const ir_var *var = stmt->kind == IR_DECLARE && language->es ? stmt->var : NULL;
         if (var && (var->mode == IR_MODE_INPUT || var->mode == IR_MODE_OUTPUT) &&
-            is_nested(ir_is_per_vertex(shader, var) ? var->type->element : var->type))
+            is_nested(gll_ir_is_per_vertex(shader, var) ? var->type->element : var->type))
             return false;
     }
     return glsl_has(language, 430, 310);

@@ -48,7 +48,7 @@ static bool is_output_vector(const brancher *s, const ir_var *var, const ir_type
 static bool is_of_vertices(const brancher *s, const ir_var *var)
 {
     const ir_type *element = ir_without_arrays(var->type);
-    return ir_is_per_vertex(s->shader, var) &&
+    return gll_ir_is_per_vertex(s->shader, var) &&
            (element->is_block ? element->members[0].built_in : ir_built_in_of(var));
 }
 
@@ -119,23 +119,13 @@ static bool has_index(const brancher *s, ir_value *value)
 
 /* ---- One statement, once for each value of its indices ---- */
 
-static ir_value *copy_value(ir_builder *b, ir_value *value)
-{
-    if (!value || value->count == 0)
-        return value && value->kind == IR_VAR_REF ? ir_load(b, value->var) : value;
-    value = gll_ir_copy_node(b, value);
-    for (unsigned i = 0; i < value->count; i++)
-        value->src[i] = copy_value(b, value->src[i]);
-    return value;
-}
-
 static ir_stmt *copy_statement(ir_builder *b, const ir_stmt *stmt)
 {
     ir_stmt *copy = gll_ir_unchecked_stmt(b, stmt->kind, stmt->count);
     copy->function = stmt->function;
     copy->mask = stmt->mask;
     for (unsigned i = 0; i < stmt->count; i++)
-        copy->src[i] = copy_value(b, stmt->src[i]);
+        copy->src[i] = gll_ir_copy_tree(b, stmt->src[i]);
     return copy;
 }
 
@@ -225,8 +215,7 @@ static bool take_gradients(brancher *s, ir_value *lookup)
         coordinate->type->base != IR_FLOAT || coordinate->type->rows < axes ||
         (opaque.is_shadow && axes + opaque.is_arrayed > 3))
         return false;
-    enum { XYZW = 0xe4 };
-    ir_value *position = gll_ir_swizzle(s->b, coordinate, XYZW & util_low_mask(2 * axes), axes);
+    ir_value *position = gll_ir_swizzle(s->b, coordinate, ir_leading_swizzle(axes), axes);
     lookup->texture_op = IR_TEXTURE_TXD;
     operands[IR_TEXTURE_LEVEL] =
         gll_pin_value(s->b, s->before, "gradient_x", ir_op1(s->b, IR_dfdx, position));
@@ -241,7 +230,7 @@ static ir_value *look_into_all(brancher *s, ir_value *lookup, uint64_t copies)
     uint32_t length;
     ir_value **link = find_index(s, lookup, &length);
     if (!link)
-        return gll_pin_value(s->b, s->before, "texel", copy_value(s->b, lookup));
+        return gll_pin_value(s->b, s->before, "texel", gll_ir_copy_tree(s->b, lookup));
     limit_copies(s, lookup, copies * length);
     ir_value *index = *link, *chosen = NULL;
     for (uint32_t i = 0; i < length; i++) {
@@ -261,7 +250,7 @@ static ir_value *resolve_alias(const brancher *s, ir_value *value)
 {
     bool is_alias =
         value->kind == IR_VAR_REF && value->var->id < s->alias_count && s->aliases[value->var->id];
-    return is_alias ? copy_value(s->b, s->aliases[value->var->id]) : value;
+    return is_alias ? gll_ir_copy_tree(s->b, s->aliases[value->var->id]) : value;
 }
 
 /* No branch can assign a sampler, so `local = t[i]` goes, and the local's uses branch instead. The
@@ -365,8 +354,7 @@ static bool may_choose_freely(const ir_shader *shader)
         return false;
     ir_for_each_stmt (stmt, &shader->body) {
         const ir_var *var = stmt->kind == IR_DECLARE ? stmt->var : NULL;
-        if (var && (var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_STORAGE) &&
-            var->type->depth && !var->type->is_block)
+        if (var && ir_is_resource(var) && var->type->depth && !var->type->is_block)
             return true;
     }
     return false;

@@ -41,7 +41,7 @@ static bool must_be_assigned(const ir_var *var, const ir_value *initializer)
 /* Of an output for each vertex, an invocation may write only its own. */
 static void refuse_per_vertex(const ir_shader *shader, const ir_var *var)
 {
-    if (ir_is_per_vertex(shader, var))
+    if (gll_ir_is_per_vertex(shader, var))
         gll_fail(shader->job, GLL_ERROR_UNSUPPORTED, var->at,
                  "'%s': GLSL has no initialisers for the outputs of a patch's vertices", var->name);
 }

@@ -1,23 +1,8 @@
-/* Lowers the operations that a language lacks, or whose spelling there would mean something else.
- */
+/* Lowers the operations that a language lacks, or whose spelling there means something else. */
 #include "glsl/pass.h"
 #include "ir/arithmetic.h"
 #include "source/polyfill/gl_targets.h"
 #include "source/prepare/passes.h"
-
-/* GLSL has these for 32 bits alone. */
-enum { OTHER_WIDTHS = IR_TYPES_INTEGER & ~IR_TYPES_INT32 };
-static const lower_op bit_operations[] = {
-    {IR_bit_count, OTHER_WIDTHS},
-    {IR_find_lsb, OTHER_WIDTHS},
-    {IR_find_msb, OTHER_WIDTHS},
-    {IR_bitfield_reverse, OTHER_WIDTHS},
-    {IR_bitfield_extract, OTHER_WIDTHS},
-    {IR_bitfield_insert, OTHER_WIDTHS},
-    {IR_carry, OTHER_WIDTHS &IR_TYPES_UNSIGNED},
-    {IR_borrow, OTHER_WIDTHS &IR_TYPES_UNSIGNED},
-    {0},
-};
 
 /* GLSL leaves % undefined if an operand is negative, but not the quotient. */
 static ir_value *signed_remainder(ir_builder *b, ir_value *expr)
@@ -74,7 +59,9 @@ void gll_prepare_operations(ir_shader *shader, const glsl_language *language)
                                   .lower = rewrite};
     lower_plan plan = {.fallback = &rewriting};
     gll_plan_add_missing_builtins(&plan, language->version, language->es);
-    gll_plan_add_operations(&plan, bit_operations);
+    enum { ODD = IR_TYPES_UNSIGNED & ~IR_TYPES_INT32 };
+    gll_plan_add_odd_bit_operations(&plan);
+    gll_plan_add_operations(&plan, LOWER_OPS({IR_carry, ODD}, {IR_borrow, ODD}));
     for (size_t row = 0; row < UTIL_COUNT(rewrites); row++) {
         if (!glsl_has(language, rewrites[row].desktop, rewrites[row].es))
             plan.operations[rewrites[row].operation.op] |= rewrites[row].operation.types;

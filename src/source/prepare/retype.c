@@ -11,8 +11,7 @@ static void *recall(const prepare_retyper *r, const void *old)
 static void *remember(prepare_retyper *r, const void *old, const void *made)
 {
     util_arena *scratch = r->b.shader->job->scratch;
-    const void *key = util_duplicate(scratch, &old, sizeof old);
-    return *gll_map_entry(scratch, &r->known, key, sizeof old) = (void *)made;
+    return *gll_map_copied_entry(scratch, &r->known, &old, sizeof old) = (void *)made;
 }
 
 static const ir_type *new_struct(prepare_retyper *r, const ir_type *type)

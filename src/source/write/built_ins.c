@@ -119,7 +119,7 @@ static const char *const legacy_stems[] = {
 
 typedef struct adopter {
     glsl_writer *w;
-    glsl_survey *survey;
+    glsl_reach *reach;
     ir_builder b;
     ir_var **replacements; /* by id: one with GLSL's sign, or an array of blocks */
     uint32_t count;
@@ -133,27 +133,13 @@ bool gll_glsl_is_built_in(const ir_var *var)
     return glsl_is_drivers(var->name) || (block->is_block && block->members[0].built_in);
 }
 
-bool gll_glsl_is_per_vertex(const ir_shader *shader, const ir_var *var)
-{
-    const ir_type *block = ir_without_arrays(var->type);
-    gll_built_in built_in = ir_built_in_of(var);
-    return ir_is_per_vertex(shader, var) && built_in != GLL_BUILT_IN_TessLevelInner &&
-           built_in != GLL_BUILT_IN_TessLevelOuter &&
-           !(block->is_block && block->members[0].qualifiers & IR_PATCH);
-}
-
 /* ---- Names ---- */
-
-static bool starts_with(const char *name, const char *stem)
-{
-    return !strncmp(name, stem, strlen(stem));
-}
 
 /* Mesa's own variables end so. */
 static bool is_legacy(const char *name)
 {
     for (size_t i = 0; i < UTIL_COUNT(legacy_stems); i++) {
-        if (starts_with(name, legacy_stems[i]))
+        if (util_starts_with(name, legacy_stems[i]))
             return !strstr(name, "MESA");
     }
     return false;
@@ -213,7 +199,7 @@ static void adopt_block(adopter *a, const ir_var *var)
     const ir_type *block = ir_without_arrays(var->type);
     for (uint32_t i = 0; i < block->length; i++) {
         const ir_member *member = &block->members[i];
-        glsl_member_use use = a->survey->members[member->built_in][var->mode == IR_MODE_OUTPUT];
+        glsl_member_use use = a->reach->members[member->built_in][var->mode == IR_MODE_OUTPUT];
         if (use.is_used)
             require_row(a->w, member->name, use.at);
     }
@@ -240,7 +226,7 @@ static void put_into_blocks(adopter *a, const ir_var *var)
         gll_ir_struct_type(a->b.shader, var->at, "gl_PerVertex", &member, 1, IR_STRUCT_BLOCK);
     replace(a, var, gll_ir_array_type(a->b.shader, var->at, block, var->type->length, 0),
             name_of_blocks(var));
-    a->survey->members[ir_built_in_of(var)][var->mode == IR_MODE_OUTPUT] =
+    a->reach->members[ir_built_in_of(var)][var->mode == IR_MODE_OUTPUT] =
         (glsl_member_use){.is_used = true, .at = var->at};
 }
 
@@ -251,7 +237,7 @@ static void adopt(adopter *a, const ir_var *var)
         adopt_block(a, var);
         return;
     }
-    if (starts_with(var->name, "gl_Max") || starts_with(var->name, "gl_Min")) {
+    if (util_starts_with(var->name, "gl_Max") || util_starts_with(var->name, "gl_Min")) {
         gll_glsl_call_variable(a->w, var, gll_glsl_spell_limit(a->w, var->name, var->at));
         return;
     }
@@ -260,7 +246,7 @@ static void adopt(adopter *a, const ir_var *var)
     const char *name = spelling_of(a->w, var, row);
     gll_glsl_call_variable(a->w, var, name);
 
-    if (gll_glsl_is_per_vertex(a->b.shader, var)) {
+    if (gll_ir_is_per_vertex(a->b.shader, var)) {
         put_into_blocks(a, var);
     } else if (row && row->base != OTHER && ir_is_integer(element->base) &&
                element->base != row->base) {
@@ -316,11 +302,11 @@ static void visit_stmt(ir_iter *it, ir_stmt *stmt)
     }
 }
 
-void gll_glsl_adopt_built_ins(glsl_writer *w, glsl_survey *survey)
+void gll_glsl_adopt_built_ins(glsl_writer *w, glsl_reach *reach)
 {
-    adopter a = {w, survey, {.shader = w->shader}, .count = w->shader->var_count};
+    adopter a = {w, reach, {.shader = w->shader}, .count = w->shader->var_count};
     ir_for_each_stmt (stmt, &w->shader->body) {
-        if (stmt->kind == IR_DECLARE && glsl_is_used(survey, stmt->var) &&
+        if (stmt->kind == IR_DECLARE && glsl_is_used(reach, stmt->var) &&
             gll_glsl_is_built_in(stmt->var))
             adopt(&a, stmt->var);
     }

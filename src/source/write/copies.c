@@ -56,7 +56,7 @@ static bool is_tied(const splitter *s, const ir_value *value)
         (glsl_is_drivers(root->name) || (is_tessellated && root->mode == IR_MODE_INPUT)))
         return value->type->length > 0;
     if (value->type->base == IR_ARRAY && gll_glsl_is_built_in(root) &&
-        gll_glsl_is_per_vertex(s->b.shader, root))
+        gll_ir_is_per_vertex(s->b.shader, root))
         return value->type->length > 0;
     return ir_without_arrays(value->type)->is_block;
 }
@@ -68,16 +68,6 @@ static bool serves_as(splitter *s, const ir_value *value, const ir_type *type)
 }
 
 /* ---- Copying by parts ---- */
-
-/* Another tree for a chain of members and elements whose indices are leaves. */
-static ir_value *again(splitter *s, ir_value *chain)
-{
-    if (chain->count == 0)
-        return chain;
-    ir_value *copy = gll_ir_copy_node(&s->b, chain);
-    copy->src[0] = again(s, chain->src[0]);
-    return copy;
-}
 
 /* Makes the indices of a chain leaves that nothing changes, or else the whole value one. */
 static ir_value *pin(splitter *s, cursor at, ir_value *value, bool is_index)
@@ -97,14 +87,9 @@ static ir_value *pin(splitter *s, cursor at, ir_value *value, bool is_index)
 /* A member or an element; `skipped` counts the components of those before it. */
 static ir_value *part_of(splitter *s, ir_value *whole, uint32_t index, uint32_t skipped)
 {
-    const ir_type *type = whole->type;
     if (ir_is_constant(whole))
-        return gll_ir_constant(&s->b,
-                               type->base == IR_ARRAY ? type->element : type->members[index].type,
-                               whole->bits + skipped);
-    return type->base == IR_ARRAY
-               ? gll_ir_array_ref(&s->b, again(s, whole), ir_int(&s->b, (int32_t)index))
-               : gll_ir_record_ref(&s->b, again(s, whole), index);
+        return gll_ir_constant(&s->b, ir_part_type(whole->type, index), whole->bits + skipped);
+    return gll_ir_part(&s->b, gll_ir_copy_tree(&s->b, whole), index);
 }
 
 static void copy(splitter *s, cursor at, ir_value *target, ir_value *source);
@@ -213,7 +198,7 @@ static void split_call(splitter *s, cursor at)
             value = pin(s, at, value, false);
             call->src[i] = new_local(s, at, "copy", type);
             if (parameter && parameter->mode == IR_MODE_INOUT)
-                copy(s, at, call->src[i], again(s, value));
+                copy(s, at, call->src[i], gll_ir_copy_tree(&s->b, value));
             copy(s, after, value, call->src[i]);
         }
     }
@@ -238,9 +223,9 @@ static void split_block(splitter *s, ir_block *block)
     }
 }
 
-bool gll_glsl_split_copies(glsl_writer *w, const glsl_survey *survey, ir_function *function)
+bool gll_glsl_split_copies(glsl_writer *w, const glsl_reach *reach, ir_function *function)
 {
-    splitter s = {w, {.shader = w->shader}, function, survey->compares_aggregates, false};
+    splitter s = {w, {.shader = w->shader}, function, reach->compares_aggregates, false};
     split_block(&s, &function->body);
     return s.has_split;
 }

@@ -66,22 +66,21 @@ static void put_variable(glsl_writer *w, const ir_var *var, bool is_const)
     util_put(w->out, ";\n");
 }
 
-void gll_glsl_put_globals(glsl_writer *w, const glsl_survey *survey)
+void gll_glsl_put_globals(glsl_writer *w, const glsl_reach *reach)
 {
     util_map ids = {0};
     ir_for_each_stmt (stmt, &w->shader->body) {
         const ir_var *var = stmt->kind == IR_DECLARE ? stmt->var : NULL;
         if (!var || !(ir_is_private(var) || var->mode == IR_MODE_SHARED) ||
-            !glsl_is_used(survey, var) || gll_glsl_is_built_in(var))
+            !glsl_is_used(reach, var) || gll_glsl_is_built_in(var))
             continue;
         gll_glsl_call_variable(w, var, gll_glsl_take_name(w, var->name, GLSL_NAME_GLOBAL));
         bool can_be_const = ir_var_extras(var)->initializer && !(var->qualifiers & IR_PRECISE) &&
-                            var->id < survey->usage.count &&
-                            !survey->usage.uses[var->id].is_written;
+                            var->id < reach->usage.count && !reach->usage.uses[var->id].is_written;
         if (can_be_const && var->extra->layout[IR_LAYOUT_CONSTANT_ID] != IR_ABSENT)
             put_specialised(w, &ids, var);
         else
             put_variable(w, var,
-                         can_be_const && var->type->depth && !survey->is_read_in_place[var->id]);
+                         can_be_const && var->type->depth && !reach->is_read_in_place[var->id]);
     }
 }

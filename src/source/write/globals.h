@@ -2,9 +2,9 @@
 #ifndef GLL_SOURCE_WRITE_GLOBALS_H
 #define GLL_SOURCE_WRITE_GLOBALS_H
 
-#include "source/write/survey.h"
+#include "source/write/reach.h"
 #include "source/write/writer.h"
 
-void gll_glsl_put_globals(glsl_writer *w, const glsl_survey *survey);
+void gll_glsl_put_globals(glsl_writer *w, const glsl_reach *reach);
 
 #endif

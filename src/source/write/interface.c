@@ -19,11 +19,6 @@ typedef struct declaration {
     glsl_layout layout; /* of a uniform or storage block */
 } declaration;
 
-static bool is_resource(const ir_var *var)
-{
-    return var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_STORAGE;
-}
-
 static const char *subject_of(const declaration *d)
 {
     return d->block && d->block->is_block ? d->block->name : d->var->name;
@@ -35,11 +30,11 @@ static const char *subject_of(const declaration *d)
 static void require_input_or_output(glsl_writer *w, const declaration *d)
 {
     const ir_var *var = d->var;
-    const ir_type *type = gll_glsl_is_per_vertex(w->shader, var) ? var->type->element : var->type;
+    const ir_type *type = gll_ir_is_per_vertex(w->shader, var) ? var->type->element : var->type;
     const ir_type *element = ir_without_arrays(type);
     if (type->contains & IR_TYPES_BOOL)
         gll_glsl_lacks(w, var->at, "bools as inputs or outputs");
-    if (glsl_is_varying(w->shader, var)) {
+    if (ir_is_varying(w->shader->stage, var)) {
         if (d->block)
             GLSL_NEED(w, var->at, "blocks between stages", 150, 320, NULL,
                       "GL_EXT_shader_io_blocks");
@@ -54,7 +49,7 @@ static void require_input_or_output(glsl_writer *w, const declaration *d)
         gll_glsl_lacks(w, var->at,
                        "arrays as attributes, which 64-bit types past two components become");
     } else if (type->contains & IR_TYPES_DOUBLE) {
-        gll_glsl_require(w, var->at, "doubles as attributes", 410, 0, "GL_ARB_vertex_attrib_64bit");
+        GLSL_NEED(w, var->at, "doubles as attributes", 410, 0, "GL_ARB_vertex_attrib_64bit");
     }
 }
 
@@ -63,8 +58,7 @@ static void require_resource(glsl_writer *w, const declaration *d)
     const ir_var *var = d->var;
     const ir_type *element = ir_without_arrays(var->type);
     if (var->mode == IR_MODE_STORAGE)
-        gll_glsl_require(w, var->at, "storage buffers", 430, 310,
-                         "GL_ARB_shader_storage_buffer_object");
+        GLSL_NEED(w, var->at, "storage buffers", 430, 310, "GL_ARB_shader_storage_buffer_object");
     if (var->qualifiers & IR_PUSH_CONSTANT)
         gll_glsl_need_vulkan(w, var->at, "push constants");
     if (var->qualifiers & (IR_BINDLESS | IR_BOUND))
@@ -73,10 +67,10 @@ static void require_resource(glsl_writer *w, const declaration *d)
         gll_glsl_lacks(w, var->at, "uniforms outside blocks");
     if (ir_var_extras(var)->initializer && (w->language->es || d->block))
         gll_glsl_lacks(w, var->at, "initialised uniforms");
+    const char *non_uniform = w->language->vulkan ? "GL_EXT_nonuniform_qualifier" : NULL;
     if (var->type->base == IR_ARRAY && !var->type->length &&
         (element->is_block || element->base == IR_OPAQUE))
-        gll_glsl_require(w, var->at, "unsized arrays of resources", 0, 0,
-                         w->language->vulkan ? "GL_EXT_nonuniform_qualifier" : NULL);
+        GLSL_NEED(w, var->at, "unsized arrays of resources", 0, 0, non_uniform, non_uniform);
 }
 
 /* Mesa's dumps leave of a storage block only its members, and each gets a block of its own. */
@@ -96,7 +90,7 @@ static declaration plan(glsl_writer *w, const ir_var *var)
     w->subject = subject_of(&d);
     if (var->mode == IR_MODE_SYSTEM || var->mode == IR_MODE_TASK_PAYLOAD)
         gll_glsl_lacks(w, var->at, "such variable");
-    if (!is_resource(var)) {
+    if (!ir_is_resource(var)) {
         require_input_or_output(w, &d);
         return d;
     }
@@ -182,14 +176,14 @@ static void put_lengths(glsl_writer *w, const ir_var *var)
         util_put(w->out, "[gl_MaxDrawBuffers]");
         return;
     }
-    if (!gll_glsl_is_per_vertex(w->shader, var)) {
+    if (!gll_ir_is_per_vertex(w->shader, var)) {
         gll_glsl_put_lengths(w, var->type, var->at);
         return;
     }
     if (var->type->element->base == IR_ARRAY && w->language->is_target)
         gll_glsl_lacks(w, var->at, "array for each vertex, except in a block, which `link` makes");
     if (var->type->element->base == IR_ARRAY)
-        gll_glsl_require(w, var->at, "arrays of arrays", 430, 310, "GL_ARB_arrays_of_arrays");
+        GLSL_NEED(w, var->at, "arrays of arrays", 430, 310, "GL_ARB_arrays_of_arrays");
     util_put(w->out, "[]");
     gll_glsl_put_lengths(w, var->type->element, var->at);
 }
@@ -236,7 +230,7 @@ static void put_loose(glsl_writer *w, const ir_var *var)
     gll_glsl_list_numbers(w, &list, var, NULL);
     bool is_image = ir_is_opaque(element, GLL_OPAQUE_IMAGE);
     if (is_image) {
-        gll_glsl_require(w, var->at, "images", 420, 310, "GL_ARB_shader_image_load_store");
+        GLSL_NEED(w, var->at, "images", 420, 310, "GL_ARB_shader_image_load_store");
         list_format(w, &list, var);
     }
     if (ir_is_opaque(element, GLL_OPAQUE_COUNTER) &&
@@ -303,7 +297,7 @@ static void put_block(glsl_writer *w, const declaration *d)
     glsl_layout_list list = {0};
     if (var->qualifiers & IR_PUSH_CONSTANT)
         gll_glsl_list_word(w, &list, "push_constant");
-    if (is_resource(var))
+    if (ir_is_resource(var))
         gll_glsl_list_word(w, &list, packings[d->layout.packing]);
     gll_glsl_list_numbers(w, &list, var, NULL);
     gll_glsl_end_list(w, &list);
@@ -314,7 +308,7 @@ static void put_block(glsl_writer *w, const declaration *d)
     util_put(w->out, keyword_of(var));
     util_put(w->out, d->block_name);
     util_put(w->out, " {\n");
-    if (is_resource(var))
+    if (ir_is_resource(var))
         put_fields(w, d);
     else
         put_varying_members(w, d);
@@ -328,17 +322,17 @@ static void put_block(glsl_writer *w, const declaration *d)
 }
 
 /* A variable of a type that the input does not define can only be left out. */
-static bool is_declared(const glsl_survey *survey, const ir_var *var)
+static bool is_declared(const glsl_reach *reach, const ir_var *var)
 {
     return !ir_is_private(var) && var->mode != IR_MODE_SHARED && !gll_glsl_is_built_in(var) &&
-           (glsl_is_used(survey, var) || ir_without_arrays(var->type)->base != IR_UNDEFINED);
+           (glsl_is_used(reach, var) || ir_without_arrays(var->type)->base != IR_UNDEFINED);
 }
 
-void gll_glsl_put_interface(glsl_writer *w, const glsl_survey *survey)
+void gll_glsl_put_interface(glsl_writer *w, const glsl_reach *reach)
 {
     UTIL_ARRAY(declaration) declarations = {0};
     ir_for_each_stmt (stmt, &w->shader->body) {
-        if (stmt->kind == IR_DECLARE && is_declared(survey, stmt->var))
+        if (stmt->kind == IR_DECLARE && is_declared(reach, stmt->var))
             util_push(w->arena, &declarations, plan(w, stmt->var));
     }
     util_map modes_by_name = {0};

@@ -242,7 +242,8 @@ glsl_layout gll_glsl_lay_out_block(glsl_writer *w, glsl_layouts *layouts, const 
     if (!settle_members(&f, block))
         gll_glsl_lacks(w, var->at, "way to pad one struct differently in two blocks");
     if (chosen >= plain)
-        gll_glsl_require(w, var->at, "scalar layout", 0, 0, "GL_EXT_scalar_block_layout");
+        GLSL_NEED(w, var->at, "scalar layout", 0, 0, "GL_EXT_scalar_block_layout",
+                  "GL_EXT_scalar_block_layout");
     return best->layout;
 }
 

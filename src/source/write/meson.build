@@ -15,7 +15,7 @@ core_sources += files(
   'qualifiers.c',
   'require.c',
   'stage.c',
-  'survey.c',
+  'reach.c',
   'symbols.c',
   'types.c',
   'words.c',

@@ -17,16 +17,12 @@ static bool is_letter_or_digit(char c)
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c);
 }
 
-static inline bool starts_with(const char *name, const char *prefix)
-{
-    return *name == *prefix && !strncmp(name, prefix, strlen(prefix));
-}
-
 static bool has_reserved_prefix(const glsl_language *language, const char *name)
 {
-    return starts_with(name, "gl_") || starts_with(name, "GL_") || starts_with(name, "__") ||
+    return util_starts_with(name, "gl_") || util_starts_with(name, "GL_") ||
+           util_starts_with(name, "__") ||
            (glsl_is_webgl(language) &&
-            (starts_with(name, "webgl_") || starts_with(name, "_webgl_")));
+            (util_starts_with(name, "webgl_") || util_starts_with(name, "_webgl_")));
 }
 
 /* All of GLSL reserves names with `__`, but only WebGL rejects them. */

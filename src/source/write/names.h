@@ -20,22 +20,6 @@ bool gll_glsl_is_legal(const glsl_language *language, const char *name, glsl_nam
 const char *gll_glsl_make_legal(util_arena *arena, const glsl_language *language, const char *name,
                                 glsl_name_kind kind);
 
-static inline bool gll_glsl_is_legal_name(const glsl_language *language, const char *name)
-{
-    return gll_glsl_is_legal(language, name, GLSL_NAME_GLOBAL);
-}
-
-static inline bool gll_glsl_is_legal_member(const glsl_language *language, const char *name)
-{
-    return gll_glsl_is_legal(language, name, GLSL_NAME_MEMBER);
-}
-
-static inline const char *gll_glsl_legal_name(util_arena *arena, const glsl_language *language,
-                                              const char *name)
-{
-    return gll_glsl_make_legal(arena, language, name, GLSL_NAME_GLOBAL);
-}
-
 /* Whether the driver declares what has this name. */
 static inline bool glsl_is_drivers(const char *name)
 {

@@ -67,7 +67,7 @@ static void index_places(ir_iter *it, ir_stmt *stmt)
     for (unsigned i = 0; i < stmt->count; i++) {
         ir_value *place = stmt->src[i];
         const ir_var *root = place && gll_ir_is_place(stmt, i) ? ir_root_var(place) : NULL;
-        if (!root || root->mode != IR_MODE_OUTPUT || !gll_glsl_is_per_vertex(x->w->shader, root))
+        if (!root || root->mode != IR_MODE_OUTPUT || !gll_ir_is_per_vertex(x->w->shader, root))
             continue;
         while (place->count && place->src[0]->count)
             place = place->src[0];

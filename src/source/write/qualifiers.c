@@ -94,14 +94,14 @@ static bool means_something(glsl_writer *w, const ir_var *var, const ir_member *
 static void require_location(glsl_writer *w, const ir_var *var, const ir_member *member)
 {
     if (var->mode == IR_MODE_UNIFORM)
-        gll_glsl_require(w, var->at, "locations of uniforms", 430, 310,
-                         "GL_ARB_explicit_uniform_location");
-    if (glsl_is_varying(w->shader, var))
-        gll_glsl_require(w, var->at, "locations between stages", 410, 310,
-                         "GL_ARB_separate_shader_objects");
+        GLSL_NEED(w, var->at, "locations of uniforms", 430, 310,
+                  "GL_ARB_explicit_uniform_location");
+    if (ir_is_varying(w->shader->stage, var))
+        GLSL_NEED(w, var->at, "locations between stages", 410, 310,
+                  "GL_ARB_separate_shader_objects");
     if (member || ir_without_arrays(var->type)->is_block)
-        gll_glsl_require(w, var->at, "locations of blocks", member ? 440 : 410, 310,
-                         "GL_ARB_enhanced_layouts");
+        GLSL_NEED(w, var->at, "locations of blocks", member ? 440 : 410, 310,
+                  "GL_ARB_enhanced_layouts");
 }
 
 /* Mesa may give each of four components its own stream. */
@@ -137,8 +137,7 @@ static void put_kind(glsl_writer *w, gll_interpolation kind, gll_location at)
     if (kind == GLL_INTERPOLATION_FLAT) {
         util_put(w->out, "flat ");
     } else if (kind == GLL_INTERPOLATION_NOPERSPECTIVE) {
-        gll_glsl_require(w, at, "noperspective", 130, 0,
-                         "GL_NV_shader_noperspective_interpolation");
+        GLSL_NEED(w, at, "noperspective", 130, 0, NULL, "GL_NV_shader_noperspective_interpolation");
         util_put(w->out, "noperspective ");
     } else if (kind == GLL_INTERPOLATION_EXPLICIT) {
         GLSL_NEED(w, at, "explicit interpolation", 0, 0, "GL_AMD_shader_explicit_vertex_parameter",
@@ -156,7 +155,7 @@ void gll_glsl_put_interpolation(glsl_writer *w, const ir_var *var, const ir_memb
                                  : ir_var_extras(var)->interpolation;
     if (var->mode == IR_MODE_OUTPUT)
         gll_glsl_put_qualifiers(w, qualifiers & (IR_PRECISE | IR_INVARIANT));
-    if (!glsl_is_varying(w->shader, var))
+    if (!ir_is_varying(w->shader->stage, var))
         return;
     if (qualifiers & IR_PATCH) {
         gll_glsl_put_qualifiers(w, member ? 0 : IR_PATCH);

@@ -22,11 +22,4 @@ void gll_glsl_list_numbers(glsl_writer *w, glsl_layout_list *list, const ir_var 
 /* `invariant flat centroid `, for an input or an output, or else for one of its members. */
 void gll_glsl_put_interpolation(glsl_writer *w, const ir_var *var, const ir_member *member);
 
-/* Whether it passes between two stages. */
-static inline bool glsl_is_varying(const ir_shader *shader, const ir_var *var)
-{
-    return (var->mode == IR_MODE_INPUT && shader->stage != GLL_STAGE_VERTEX) ||
-           (var->mode == IR_MODE_OUTPUT && shader->stage != GLL_STAGE_FRAGMENT);
-}
-
 #endif

@@ -9,27 +9,26 @@ void gll_glsl_lacks(glsl_writer *w, gll_location at, const char *what)
     gll_fail(w->job, GLL_ERROR_UNSUPPORTED, at, "%s has no %s", w->language->name, what);
 }
 
-void gll_glsl_require(glsl_writer *w, gll_location at, const char *what, unsigned desktop,
-                      unsigned es, const char *extension)
+static bool extends_es_300(const char *extension)
 {
-    if (glsl_has(w->language, desktop, es))
+    return !strcmp(extension, "GL_NV_shader_noperspective_interpolation") ||
+           !strcmp(extension, "GL_OES_EGL_image_external_essl3");
+}
+
+void gll_glsl_need(glsl_writer *w, gll_location at, const glsl_feature *feature)
+{
+    const glsl_language *language = w->language;
+    if (glsl_has(language, feature->desktop, feature->es))
         return;
-    if (!extension || w->language->is_target ||
-        (w->language->es && !strncmp(extension, "GL_ARB_", strlen("GL_ARB_"))))
-        gll_glsl_lacks(w, at, what);
+    const char *extension = language->es ? feature->es_extension : feature->desktop_extension;
+    if (!extension || language->is_target ||
+        (language->es && language->version < 310 && !extends_es_300(extension)))
+        gll_glsl_lacks(w, at, feature->what);
     util_for_each (known, &w->extensions) {
         if (*known == extension || !strcmp(*known, extension))
             return;
     }
     util_push(w->arena, &w->extensions, extension);
-}
-
-void gll_glsl_need(glsl_writer *w, gll_location at, const glsl_feature *feature)
-{
-    const char *extension = !w->language->es              ? feature->desktop_extension
-                            : w->language->version >= 310 ? feature->es_extension
-                                                          : NULL;
-    gll_glsl_require(w, at, feature->what, feature->desktop, feature->es, extension);
 }
 
 void gll_glsl_need_vulkan(glsl_writer *w, gll_location at, const char *what)

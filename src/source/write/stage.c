@@ -65,9 +65,9 @@ static bool has_invocations(const glsl_writer *w)
 static void require_settings(glsl_writer *w, gll_location at)
 {
     if (has_invocations(w))
-        gll_glsl_require(w, at, "instanced geometry shaders", 400, 310, "GL_ARB_gpu_shader5");
+        GLSL_NEED(w, at, "instanced geometry shaders", 400, 310, "GL_ARB_gpu_shader5");
     if (is_set(w, IR_SETTING_early_fragment_tests))
-        gll_glsl_require(w, at, "early_fragment_tests", 420, 310, "GL_ARB_shader_image_load_store");
+        GLSL_NEED(w, at, "early_fragment_tests", 420, 310, "GL_ARB_shader_image_load_store");
     if (is_set(w, IR_SETTING_post_depth_coverage))
         GLSL_NEED(w, at, "post_depth_coverage", 0, 0, "GL_ARB_post_depth_coverage",
                   "GL_EXT_post_depth_coverage");
@@ -78,14 +78,14 @@ static void require_settings(glsl_writer *w, gll_location at)
         gll_glsl_lacks(w, at, "modes for how invocations meet again");
 }
 
-static void list_group_size(glsl_writer *w, glsl_layout_list *list, const glsl_survey *survey)
+static void list_group_size(glsl_writer *w, glsl_layout_list *list, const glsl_reach *reach)
 {
     static const char *const words[] = {"local_size_x", "local_size_y", "local_size_z"};
     static const char *const ids[] = {"local_size_x_id", "local_size_y_id", "local_size_z_id"};
     uint32_t size[3];
     memcpy(size, w->shader->group_size, sizeof size);
     if (!size[0])
-        gll_abi_choose_group_size(w->shader, &survey->usage, size);
+        gll_abi_choose_group_size(w->shader, &reach->usage, size);
     for (unsigned axis = 0; axis < 3; axis++) {
         if (axis == 0 || size[axis] != 1)
             gll_glsl_list_number(w, list, words[axis], size[axis]);
@@ -96,7 +96,7 @@ static void list_group_size(glsl_writer *w, glsl_layout_list *list, const glsl_s
 }
 
 /* Returns whether there are any. */
-static bool put_settings(glsl_writer *w, const glsl_survey *survey, bool of_outputs)
+static bool put_settings(glsl_writer *w, const glsl_reach *reach, bool of_outputs)
 {
     glsl_layout_list list = {0};
     for (ir_setting i = 0; i < IR_SETTING_COUNT; i++) {
@@ -111,14 +111,14 @@ static bool put_settings(glsl_writer *w, const glsl_survey *survey, bool of_outp
             gll_glsl_list_word(w, &list, word);
     }
     if (w->shader->stage == GLL_STAGE_COMPUTE && !of_outputs)
-        list_group_size(w, &list, survey);
+        list_group_size(w, &list, reach);
     gll_glsl_end_list(w, &list);
     if (list.is_open)
         util_put(w->out, of_outputs ? "out;\n" : "in;\n");
     return list.is_open;
 }
 
-void gll_glsl_put_stage(glsl_writer *w, const glsl_survey *survey)
+void gll_glsl_put_stage(glsl_writer *w, const glsl_reach *reach)
 {
     gll_stage stage = w->shader->stage;
     if (stage == GLL_STAGE_UNKNOWN)
@@ -129,7 +129,7 @@ void gll_glsl_put_stage(glsl_writer *w, const glsl_survey *survey)
     if (stages[stage].what)
         gll_glsl_need(w, at, &stages[stage]);
     require_settings(w, at);
-    bool has_inputs = put_settings(w, survey, false), has_outputs = put_settings(w, survey, true);
+    bool has_inputs = put_settings(w, reach, false), has_outputs = put_settings(w, reach, true);
     if ((stage == GLL_STAGE_GEOMETRY && !(has_inputs && has_outputs)) ||
         (stage == GLL_STAGE_TESS_CONTROL && !has_outputs) ||
         (stage == GLL_STAGE_TESS_EVALUATION && !has_inputs))
@@ -168,7 +168,7 @@ static void redeclare_depth(glsl_writer *w)
 static bool is_qualified_colour(const glsl_writer *w, const ir_var *var)
 {
     return ir_var_extras(var)->interpolation > GLL_INTERPOLATION_SMOOTH &&
-           var->type == ir_vector_type(IR_FLOAT, 4) && glsl_is_varying(w->shader, var) &&
+           var->type == ir_vector_type(IR_FLOAT, 4) && ir_is_varying(w->shader->stage, var) &&
            strstr(var->name, "Color");
 }
 
@@ -201,15 +201,14 @@ static void add_member(vertex_block *block, const ir_var *var, ir_member member,
                                (is_arrayed && member.qualifiers & IR_INVARIANT);
 }
 
-static void gather(const glsl_writer *w, const glsl_survey *survey, vertex_block *block,
+static void gather(const glsl_writer *w, const glsl_reach *reach, vertex_block *block,
                    const ir_var *var)
 {
-    bool is_arrayed = gll_glsl_is_per_vertex(w->shader, var);
+    bool is_arrayed = gll_ir_is_per_vertex(w->shader, var);
     const ir_type *type = is_arrayed ? var->type->element : var->type;
     for (uint32_t i = 0; type->is_block && i < type->length; i++) {
         gll_built_in built_in = type->members[i].built_in;
-        if (is_of_vertex(built_in) &&
-            survey->members[built_in][var->mode == IR_MODE_OUTPUT].is_used)
+        if (is_of_vertex(built_in) && reach->members[built_in][var->mode == IR_MODE_OUTPUT].is_used)
             add_member(block, var, type->members[i], is_arrayed);
     }
     if (!is_of_vertex(ir_built_in_of(var)))
@@ -226,8 +225,8 @@ static void redeclare_block(glsl_writer *w, const vertex_block *block)
     const ir_var *var = block->var;
     bool is_output = var->mode == IR_MODE_OUTPUT;
     if (!w->language->is_target)
-        gll_glsl_require(w, var->at, "declarations of gl_PerVertex", 410, 310,
-                         "GL_ARB_separate_shader_objects");
+        GLSL_NEED(w, var->at, "declarations of gl_PerVertex", 410, 310,
+                  "GL_ARB_separate_shader_objects");
     glsl_layout_list list = {0};
     const int32_t *layout = ir_var_extras(var)->layout;
     if (layout[IR_LAYOUT_XFB_BUFFER] > 0)
@@ -249,9 +248,9 @@ static void redeclare_block(glsl_writer *w, const vertex_block *block)
         gll_glsl_put_typed_name(w, member.type, member.name, 0, var->at);
         util_put(w->out, ";\n");
     }
-    util_put(w->out, !gll_glsl_is_per_vertex(w->shader, var) ? "};\n"
-                     : is_output                             ? "} gl_out[];\n"
-                                                             : "} gl_in[];\n");
+    util_put(w->out, !gll_ir_is_per_vertex(w->shader, var) ? "};\n"
+                     : is_output                           ? "} gl_out[];\n"
+                                                           : "} gl_in[];\n");
 }
 
 static void redeclare_array(glsl_writer *w, const ir_var *var, const ir_type *type,
@@ -268,7 +267,7 @@ static void redeclare_members(glsl_writer *w, const vertex_block *block)
 {
     if (block->must_be_declared)
         redeclare_block(w, block);
-    if (block->must_be_declared || !block->var || gll_glsl_is_per_vertex(w->shader, block->var))
+    if (block->must_be_declared || !block->var || gll_ir_is_per_vertex(w->shader, block->var))
         return;
     for (size_t i = 0; i < UTIL_COUNT(block->members); i++) {
         const ir_member *member = &block->members[i];
@@ -281,12 +280,12 @@ static void redeclare_members(glsl_writer *w, const vertex_block *block)
     }
 }
 
-void gll_glsl_redeclare_built_ins(glsl_writer *w, const glsl_survey *survey)
+void gll_glsl_redeclare_built_ins(glsl_writer *w, const glsl_reach *reach)
 {
     vertex_block blocks[2] = {0};
     ir_for_each_stmt (stmt, &w->shader->body) {
         const ir_var *var = stmt->kind == IR_DECLARE ? stmt->var : NULL;
-        if (!var || !glsl_is_used(survey, var) || !gll_glsl_is_built_in(var))
+        if (!var || !glsl_is_used(reach, var) || !gll_glsl_is_built_in(var))
             continue;
         if (ir_built_in_of(var) == GLL_BUILT_IN_FragCoord)
             redeclare_coordinate(w, var);
@@ -295,8 +294,8 @@ void gll_glsl_redeclare_built_ins(glsl_writer *w, const glsl_survey *survey)
         else if (is_qualified_colour(w, var))
             redeclare_colour(w, var);
         else if (strcmp(var->name, "gl_TexCoord") != 0)
-            gather(w, survey, &blocks[var->mode == IR_MODE_OUTPUT], var);
-        else if (survey->is_indexed_freely[var->id] && !gll_glsl_is_per_vertex(w->shader, var))
+            gather(w, reach, &blocks[var->mode == IR_MODE_OUTPUT], var);
+        else if (reach->is_indexed_freely[var->id] && !gll_ir_is_per_vertex(w->shader, var))
             redeclare_array(w, var, var->type, var->name);
     }
     redeclare_members(w, &blocks[0]);

@@ -111,12 +111,6 @@ void gll_glsl_close_scope(glsl_writer *w, uint32_t scope)
     }
 }
 
-void gll_glsl_enter_function(glsl_writer *w, const ir_function *function)
-{
-    (void)function;
-    gll_glsl_close_scope(w, 0);
-}
-
 /* ---- Variables and functions ---- */
 
 static given_name *name_at(glsl_writer *w, given_names *names, uint32_t id)

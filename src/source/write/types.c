@@ -76,14 +76,13 @@ static void require_shape(glsl_writer *w, ir_opaque opaque, gll_location at)
     if (dimensions[opaque.dimension].what)
         gll_glsl_need(w, at, &dimensions[opaque.dimension]);
     if (opaque.dimension == GLL_DIMENSION_EXTERNAL)
-        gll_glsl_require(w, at, "external textures", 0, 0,
-                         w->language->es ? "GL_OES_EGL_image_external_essl3" : NULL);
+        GLSL_NEED(w, at, "external textures", 0, 0, NULL, "GL_OES_EGL_image_external_essl3");
     if (opaque.dimension == GLL_DIMENSION_CUBE && opaque.is_arrayed)
         GLSL_NEED(w, at, "arrays of cube maps", 400, 320, "GL_ARB_texture_cube_map_array",
                   "GL_EXT_texture_cube_map_array");
     if (opaque.is_multisampled)
-        gll_glsl_require(w, at, "multisampled textures", 150,
-                         opaque.kind == GLL_OPAQUE_IMAGE ? 0 : 310, NULL);
+        GLSL_NEED(w, at, "multisampled textures", 150, opaque.kind == GLL_OPAQUE_IMAGE ? 0 : 310,
+                  NULL);
     if (opaque.is_multisampled && opaque.is_arrayed)
         GLSL_NEED(w, at, "arrays of multisampled textures", 150, 320, NULL,
                   "GL_OES_texture_storage_multisample_2d_array");
@@ -99,10 +98,10 @@ static void require_opaque(glsl_writer *w, ir_opaque opaque, gll_location at)
     case GLL_OPAQUE_COUNTER:
         if (w->language->vulkan)
             gll_glsl_lacks(w, at, "atomic counters");
-        gll_glsl_require(w, at, "atomic counters", 420, 310, "GL_ARB_shader_atomic_counters");
+        GLSL_NEED(w, at, "atomic counters", 420, 310, "GL_ARB_shader_atomic_counters");
         break;
     case GLL_OPAQUE_IMAGE:
-        gll_glsl_require(w, at, "images", 420, 310, "GL_ARB_shader_image_load_store");
+        GLSL_NEED(w, at, "images", 420, 310, "GL_ARB_shader_image_load_store");
         break;
     case GLL_OPAQUE_SUBPASS_INPUT: gll_glsl_need_vulkan(w, at, "subpass inputs"); break;
     case GLL_OPAQUE_COMBINED: break;
@@ -313,7 +312,7 @@ static const char *name_of(glsl_writer *w, const ir_type *type, gll_location at)
 void gll_glsl_put_lengths(glsl_writer *w, const ir_type *type, gll_location at)
 {
     if (type->base == IR_ARRAY && type->element->base == IR_ARRAY)
-        gll_glsl_require(w, at, "arrays of arrays", 430, 310, "GL_ARB_arrays_of_arrays");
+        GLSL_NEED(w, at, "arrays of arrays", 430, 310, "GL_ARB_arrays_of_arrays");
     for (; type->base == IR_ARRAY; type = type->element) {
         util_put_char(w->out, '[');
         if (type->length)

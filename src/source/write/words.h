@@ -8,7 +8,7 @@
 typedef enum glsl_word {
     GLSL_FREE_WORD,
     GLSL_VENDOR_FUNCTION,  /* an extension's, which glslang declares even if that is off */
-    GLSL_DERIVED_FUNCTION, /* a built-in that the tree has no operation for, so none is called */
+    GLSL_DERIVED_FUNCTION, /* a built-in that is spelt as its formula where a name hides it */
     GLSL_BASIC_FUNCTION,
     GLSL_KEYWORD,
 } glsl_word;

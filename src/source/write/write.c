@@ -15,16 +15,16 @@
 /* In the file's order. */
 enum { SETTINGS, INTERFACE, BUILT_INS, GLOBALS, FUNCTIONS, PART_COUNT };
 
-static void put_functions(glsl_writer *w, const glsl_survey *survey)
+static void put_functions(glsl_writer *w, const glsl_reach *reach)
 {
     const ir_function *main = gll_ir_find_main(w->shader);
-    util_for_each (item, &survey->functions) {
+    util_for_each (item, &reach->functions) {
         const ir_function *function = *item;
         gll_glsl_call_function(
             w, function,
             function == main ? "main" : gll_glsl_take_name(w, function->name, GLSL_NAME_CALLABLE));
     }
-    util_for_each (function, &survey->functions) {
+    util_for_each (function, &reach->functions) {
         if (w->out->size)
             util_put_char(w->out, '\n');
         gll_glsl_put_function(w, *function);
@@ -32,9 +32,9 @@ static void put_functions(glsl_writer *w, const glsl_survey *survey)
 }
 
 /* An empty body is how the tree says that a function is defined elsewhere. */
-static void refuse_prototypes(glsl_writer *w, const glsl_survey *survey)
+static void refuse_prototypes(glsl_writer *w, const glsl_reach *reach)
 {
-    util_for_each (item, &survey->functions) {
+    util_for_each (item, &reach->functions) {
         const ir_function *function = *item;
         if (!function->body.first && function != gll_ir_find_main(w->shader))
             gll_fail(w->job, GLL_ERROR_UNSUPPORTED, function->at,
@@ -65,28 +65,28 @@ void gll_glsl_write(ir_shader *shader, const glsl_language *language, const char
     glsl_writer *w = gll_glsl_writer(shader, language, &parts[SETTINGS]);
     for (unsigned i = 0; i < PART_COUNT; i++)
         parts[i] = (util_text){.arena = w->arena};
-    glsl_survey survey = gll_glsl_survey(w->arena, shader);
-    refuse_prototypes(w, &survey);
-    gll_glsl_put_stage(w, &survey);
+    glsl_reach reach = gll_glsl_find_reach(w->arena, shader);
+    refuse_prototypes(w, &reach);
+    gll_glsl_put_stage(w, &reach);
     w->out = &parts[INTERFACE];
-    gll_glsl_put_interface(w, &survey);
-    gll_abi_refuse_guessed_layouts(shader, &survey.usage);
+    gll_glsl_put_interface(w, &reach);
+    gll_abi_refuse_guessed_layouts(shader, &reach.usage);
 
     bool has_split = false;
-    for (uint32_t i = 0; survey.moves_aggregates && i < survey.functions.count; i++)
-        has_split |= gll_glsl_split_copies(w, &survey, survey.functions.items[i]);
+    for (uint32_t i = 0; reach.moves_aggregates && i < reach.functions.count; i++)
+        has_split |= gll_glsl_split_copies(w, &reach, reach.functions.items[i]);
     if (has_split)
-        survey = gll_glsl_survey(w->arena, shader);
-    gll_glsl_adopt_built_ins(w, &survey);
+        reach = gll_glsl_find_reach(w->arena, shader);
+    gll_glsl_adopt_built_ins(w, &reach);
     gll_glsl_index_own_vertex(w);
     w->out = &parts[BUILT_INS];
-    gll_glsl_redeclare_built_ins(w, &survey);
+    gll_glsl_redeclare_built_ins(w, &reach);
 
     gll_glsl_tidy(w);
     w->out = &parts[GLOBALS];
-    gll_glsl_put_globals(w, &survey);
+    gll_glsl_put_globals(w, &reach);
     w->out = &parts[FUNCTIONS];
-    put_functions(w, &survey);
+    put_functions(w, &reach);
 
     put_head(w, comment, out);
     for (unsigned i = 0; i < PART_COUNT; i++) {

@@ -1,5 +1,4 @@
-/* What the two halves of the GLSL writer share: the declarations give names and types to the code.
- */
+/* What the GLSL writer's two halves share: the declarations give names and types to the code. */
 #ifndef GLL_SOURCE_WRITE_WRITER_H
 #define GLL_SOURCE_WRITE_WRITER_H
 
@@ -22,13 +21,6 @@ typedef struct glsl_writer {
 
 /* In the job's scratch arena. */
 glsl_writer *gll_glsl_writer(ir_shader *shader, const glsl_language *language, util_text *out);
-
-/* ---- require.c ---- */
-
-/* Sees to it that the language has `what`, which came with these versions (0 for none), or else
- * with the extension (null for none). Fails with "webgl2 has no WHAT". */
-void gll_glsl_require(glsl_writer *w, gll_location at, const char *what, unsigned desktop,
-                      unsigned es, const char *extension);
 
 /* ---- types.c ---- */
 
@@ -54,9 +46,6 @@ void gll_glsl_put_variable(glsl_writer *w, const ir_var *var);
 bool gll_glsl_is_bare(glsl_writer *w, const ir_var *var);
 
 void gll_glsl_put_function_name(glsl_writer *w, const ir_function *function);
-
-/* Frees the names of the last function's parameters and locals. */
-void gll_glsl_enter_function(glsl_writer *w, const ir_function *function);
 
 /* No name hides another. Closing a scope frees those that were given since it was opened. */
 uint32_t gll_glsl_open_scope(glsl_writer *w);

@@ -92,12 +92,11 @@ static ir_value *texture(importer *in, const uint32_t *instruction, ir_texture_o
 /* SPIR-V puts the projector after the coordinate's components. */
 static void split_projector(importer *in, const uint32_t *instruction, texture_operands operands)
 {
-    enum { XYZW = 0xe4 };
     uint32_t dimensions = image_of(in->module, instruction[3])[IMAGE_DIMENSIONS];
     unsigned count = dimensions == SpvDim1D ? 1 : dimensions == SpvDim3D ? 3 : 2;
     gll_import_settle(in, instruction[4]);
     operands[IR_TEXTURE_COORDINATE] = gll_ir_swizzle(&in->b, gll_import_value(in, instruction[4]),
-                                                     XYZW & util_low_mask(2 * count), count);
+                                                     ir_leading_swizzle(count), count);
     operands[IR_TEXTURE_PROJECTOR] =
         gll_import_part(in, gll_import_value(in, instruction[4]), count);
 }

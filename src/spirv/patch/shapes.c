@@ -339,8 +339,7 @@ static const patch_shape *shape_of(patcher *p, shape_request request)
         .original = request.type, .type = request.type, .numeric = p->items[request.type].numeric};
     if (p->items[request.type].is_wide)
         build_shape(p, shape, &request);
-    *gll_map_entry(p->arena, &p->shapes, util_duplicate(p->arena, &request, sizeof request),
-                   sizeof request) = shape;
+    *gll_map_copied_entry(p->arena, &p->shapes, &request, sizeof request) = shape;
     return shape;
 }
 

@@ -222,7 +222,7 @@ void gll_export_decorate_variable(spirv_exporter *to, const ir_var *var, uint32_
         ir_base_in(type->base, IR_TYPES_INT32 | IR_TYPES_FLOAT32 | IR_TYPE_BIT(IR_OPAQUE)))
         of.qualifiers |= IR_MEDIUMP;
 
-    if (export_is_varying(var)) {
+    if (export_is_input_or_output(var)) {
         uint32_t built_in = gll_export_find_built_in(extras->built_in, var->name);
         decorate_built_in(to, built_in, id, SPIRV_WHOLE);
         settle_varying(to, var, var->type, built_in, &of);
@@ -241,7 +241,7 @@ void gll_export_decorate_variable(spirv_exporter *to, const ir_var *var, uint32_
 void gll_export_decorate_member(spirv_exporter *to, const ir_var *root, uint32_t id, uint32_t index)
 {
     const ir_type *block = ir_without_arrays(root->type);
-    if (!export_is_varying(root) || !block->is_block)
+    if (!export_is_input_or_output(root) || !block->is_block)
         return;
     const ir_member *member = &block->members[index];
     qualities of = {member->qualifiers, (gll_interpolation)member->interpolation, {0}};

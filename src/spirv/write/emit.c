@@ -212,9 +212,7 @@ uint32_t gll_emit_type(spirv_emitter *out, const ir_type *type)
                        : gll_map_find(&out->aggregates, &type, sizeof(const ir_type *));
     if (!id) {
         id = UTIL_NEW(out->arena, uint32_t);
-        *gll_map_entry(out->arena, &out->aggregates,
-                       util_duplicate(out->arena, &type, sizeof(const ir_type *)),
-                       sizeof(const ir_type *)) = id;
+        *gll_map_copied_entry(out->arena, &out->aggregates, &type, sizeof(const ir_type *)) = id;
     }
     if (!*id)
         *id = build_type(out, type);

@@ -79,7 +79,7 @@ static inline void export_require_stage(spirv_exporter *to, unsigned stages, con
 /* A set for that function. */
 #define EXPORT_STAGE(name) (1U << GLL_STAGE_##name)
 
-static inline bool export_is_varying(const ir_var *var)
+static inline bool export_is_input_or_output(const ir_var *var)
 {
     return var->mode == IR_MODE_INPUT || var->mode == IR_MODE_OUTPUT || var->mode == IR_MODE_SYSTEM;
 }
@@ -122,8 +122,6 @@ uint32_t gll_export_operation(spirv_exporter *to, const ir_value *expression, ui
 uint32_t gll_export_convert(spirv_exporter *to, uint32_t id, const ir_type *from,
                             const ir_type *type);
 
-enum { EXPORT_XYZW = 0xe4 };
-
 /* `swizzle` as in the tree, for `rows` components. */
 uint32_t gll_export_swizzle(spirv_exporter *to, uint32_t id, const ir_type *from, unsigned swizzle,
                             unsigned rows);
@@ -136,16 +134,6 @@ uint32_t gll_export_extract(spirv_exporter *to, uint32_t id, const ir_type *whol
 
 uint32_t gll_export_extended(spirv_exporter *to, enum GLSLstd450 number, const ir_type *type,
                              uint32_t count, const uint32_t *operands);
-
-static inline uint32_t export_part_count(const ir_type *type)
-{
-    return type->base == IR_STRUCT ? type->length : gll_ir_element_count(type);
-}
-
-static inline const ir_type *export_part_type(const ir_type *type, uint32_t index)
-{
-    return type->base == IR_STRUCT ? type->members[index].type : gll_ir_element_type(type);
-}
 
 /* ---- types.c ---- */
 

@@ -64,7 +64,7 @@ static const char *find_problem(spirv_exporter *to, const ir_var *var)
         return "only a compute shader has shared memory";
     if (is_bound && ir_var_extras(var)->layout[IR_LAYOUT_BINDING] == IR_ABSENT)
         return "it has no binding";
-    return export_is_varying(var) ? find_varying_problem(var) : NULL;
+    return export_is_input_or_output(var) ? find_varying_problem(var) : NULL;
 }
 
 static SpvStorageClass storage_class_of(spirv_exporter *to, const ir_var *var)
@@ -121,13 +121,13 @@ static restriction restriction_of(const ir_var *var)
 static void enable_small_types(spirv_exporter *to, const ir_var *var)
 {
     bool is_push = var->qualifiers & IR_PUSH_CONSTANT, is_buffer = var->mode == IR_MODE_STORAGE;
-    if (!export_is_varying(var) && !is_push && !export_is_bound(var))
+    if (!export_is_input_or_output(var) && !is_push && !export_is_bound(var))
         return;
     if (var->type->contains & (IR_TYPES_INT16 | IR_TYPES_FLOAT16))
-        export_enable(to, export_is_varying(var) ? SpvCapabilityStorageInputOutput16
-                          : is_push              ? SpvCapabilityStoragePushConstant16
-                          : is_buffer            ? SpvCapabilityStorageBuffer16BitAccess
-                                                 : SpvCapabilityStorageUniform16);
+        export_enable(to, export_is_input_or_output(var) ? SpvCapabilityStorageInputOutput16
+                          : is_push                      ? SpvCapabilityStoragePushConstant16
+                          : is_buffer                    ? SpvCapabilityStorageBuffer16BitAccess
+                                                         : SpvCapabilityStorageUniform16);
     if (var->type->contains & IR_TYPES_INT8)
         export_enable(to, is_push     ? SpvCapabilityStoragePushConstant8
                           : is_buffer ? SpvCapabilityStorageBuffer8BitAccess
@@ -142,7 +142,7 @@ static void note_needs(spirv_exporter *to, const export_pointer *pointer)
         gll_target_needs(to->target, limit.environments, var->at,
                          gll_arena_format(to->out->arena, "%s '%s'", limit.what, var->name));
     enable_small_types(to, var);
-    if (export_is_varying(var))
+    if (export_is_input_or_output(var))
         gll_export_enable_built_in(to, gll_export_find_built_in(ir_built_in_of(var), var->name),
                                    var->name);
     if (export_is_resource_array(var) && !var->type->length)
@@ -189,7 +189,7 @@ static void declare(spirv_exporter *to, const ir_var *var)
     bool is_anonymous = is_wrapped || var->qualifiers & IR_ANONYMOUS;
     gll_emit_name(out, pointer.base, SPIRV_WHOLE, is_anonymous ? "" : var->name);
     gll_export_decorate_variable(to, var, pointer.base);
-    if (export_is_varying(var) || export_is_for(to, SPIRV_FROM_VULKAN_1_2))
+    if (export_is_input_or_output(var) || export_is_for(to, SPIRV_FROM_VULKAN_1_2))
         util_push(out->arena, &to->interface, pointer.base);
 
     export_handle *handle = to->variables[var->id].handle = UTIL_NEW(out->arena, export_handle);

@@ -87,8 +87,7 @@ static void write_settings(spirv_exporter *to, spirv_stream *modes, uint32_t ent
     }
 }
 
-/* Vulkan has only the upper left origin. It is the first row in memory, as OpenGL's lower left is.
- */
+/* Vulkan has only the upper left origin: the first row in memory, as OpenGL's lower left is. */
 static void write_fragment_modes(spirv_exporter *to, spirv_stream *modes, uint32_t entry)
 {
     const ir_shader *shader = to->b->shader;

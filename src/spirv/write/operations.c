@@ -177,7 +177,7 @@ uint32_t gll_export_convert(spirv_exporter *to, uint32_t x, const ir_type *from,
 
 uint32_t gll_export_extract(spirv_exporter *to, uint32_t id, const ir_type *whole, uint32_t index)
 {
-    const ir_type *part = export_part_type(whole, index);
+    const ir_type *part = ir_part_type(whole, index);
     bool is_wrapped = whole->base == IR_ARRAY && emit_is_wrapped(to->out, part);
     return emit(to, SpvOpCompositeExtract, part, 2 + is_wrapped, (const uint32_t[]){id, index, 0});
 }
@@ -187,7 +187,7 @@ uint32_t gll_export_swizzle(spirv_exporter *to, uint32_t id, const ir_type *from
 {
     const ir_type *type = ir_vector_type(from->base, rows);
     uint32_t operands[6] = {id, id, id, id};
-    if (type == from && swizzle == (EXPORT_XYZW & util_low_mask(2 * rows)))
+    if (type == from && swizzle == ir_leading_swizzle(rows))
         return id;
     if (ir_is_scalar(from))
         return emit(to, SpvOpCompositeConstruct, type, rows, operands);
@@ -204,7 +204,7 @@ uint32_t gll_export_fit(spirv_exporter *to, uint32_t id, const ir_type *from, co
         (from->rows < type->rows && from->rows > 1))
         gll_ir_fail_type(to->out->job, to->at, "an operand or a result",
                          gll_ir_type_name(to->out->arena, type), from);
-    unsigned swizzle = from->rows > 1 ? EXPORT_XYZW & util_low_mask(2 * type->rows) : 0;
+    unsigned swizzle = from->rows > 1 ? ir_leading_swizzle(type->rows) : 0;
     return gll_export_convert(to, gll_export_swizzle(to, id, from, swizzle, type->rows),
                               ir_with_base(type, from->base), type);
 }
@@ -262,11 +262,11 @@ static uint32_t compare_wholes(spirv_exporter *to, const ir_value *expression, c
                                : emit(to, is_all ? SpvOpAll : SpvOpAny, expression->type, 1, &each);
     }
     uint32_t results[2] = {0};
-    for (uint32_t i = 0; i < export_part_count(type); i++) {
+    for (uint32_t i = 0; i < ir_part_count(type); i++) {
         uint32_t parts[2];
         for (unsigned side = 0; side < 2; side++)
             parts[side] = gll_export_extract(to, operands[side], type, i);
-        results[i > 0] = compare_wholes(to, expression, export_part_type(type, i), parts);
+        results[i > 0] = compare_wholes(to, expression, ir_part_type(type, i), parts);
         if (i > 0)
             results[0] =
                 emit(to, is_all ? SpvOpLogicalAnd : SpvOpLogicalOr, expression->type, 2, results);

@@ -120,7 +120,7 @@ static uint32_t load_parts(spirv_exporter *to, const export_pointer *pointer)
     }
     if (ir_is_empty_struct(type))
         return emit_null(to->out, type);
-    uint32_t count = export_part_count(type);
+    uint32_t count = ir_part_count(type);
     uint32_t *parts = UTIL_NEW_ARRAY(to->out->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++) {
         export_pointer part = part_of(to, pointer, i);
@@ -139,7 +139,7 @@ static void store_parts(spirv_exporter *to, const export_pointer *pointer, uint3
         copy_elements(to, pointer, &copy);
         return;
     }
-    for (uint32_t i = 0; i < export_part_count(type) && !ir_is_empty_struct(type); i++) {
+    for (uint32_t i = 0; i < ir_part_count(type) && !ir_is_empty_struct(type); i++) {
         export_pointer part = part_of(to, pointer, i);
         gll_export_store(to, &part, gll_export_extract(to, value, type, i));
     }

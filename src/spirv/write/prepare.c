@@ -17,12 +17,8 @@
 
 void gll_spirv_plan_for_writer(lower_plan *plan)
 {
-    enum { ODD_SIZES = IR_TYPES_INTEGER & ~IR_TYPES_INT32 }; /* Vulkan has these on 32 bits only */
     gll_plan_add_pass(plan, LOWER_addsat);
-    gll_plan_add_operations(
-        plan, LOWER_OPS({IR_bit_count, ODD_SIZES}, {IR_find_lsb, ODD_SIZES},
-                        {IR_find_msb, ODD_SIZES}, {IR_bitfield_reverse, ODD_SIZES},
-                        {IR_bitfield_extract, ODD_SIZES}, {IR_bitfield_insert, ODD_SIZES}));
+    gll_plan_add_odd_bit_operations(plan);
 }
 
 /* Gives the statement that fills in what becomes a private variable, or null. */
@@ -56,19 +52,13 @@ static ir_stmt *start_of(ir_builder *b, ir_stmt *declaration)
 
 static void move_into_main(ir_shader *shader, ir_function *entry)
 {
+    gll_ir_move_into_main(shader, entry);
     ir_stmt *first = entry->body.first;
     ir_for_each_stmt (stmt, &shader->body) {
         ir_builder b = {.shader = shader, .at = stmt->at};
         ir_stmt *start = stmt->kind == IR_DECLARE ? start_of(&b, stmt) : NULL;
         if (start)
             gll_ir_link(&entry->body, first, start);
-    }
-    for (ir_stmt *stmt = shader->body.first, *next; stmt; stmt = next) {
-        next = stmt->next;
-        if (stmt->kind != IR_DECLARE && stmt->kind != IR_FUNCTION) {
-            gll_ir_unlink(&shader->body, stmt);
-            gll_ir_link(&entry->body, first, stmt);
-        }
     }
 }
 

@@ -140,8 +140,7 @@ static uint32_t aggregate_type(spirv_exporter *to, const export_pointer *pointer
         *id = pointer->type->base == IR_ARRAY
                   ? array_type(to, pointer)
                   : struct_type(to, pointer, export_is_block(pointer->root, pointer->type));
-        *gll_map_entry(to->out->arena, &to->stored_types,
-                       util_duplicate(to->out->arena, key, sizeof key), sizeof key) = id;
+        *gll_map_copied_entry(to->out->arena, &to->stored_types, key, sizeof key) = id;
     }
     return *id;
 }
@@ -185,7 +184,7 @@ uint32_t gll_export_stored_constant(spirv_exporter *to, const export_pointer *po
     uint32_t *parts = UTIL_NEW_ARRAY(to->out->arena, uint32_t, type->length);
     export_pointer part = *pointer;
     for (uint32_t i = 0; i < type->length; i++, bits += part.type->components) {
-        part.type = export_part_type(type, i);
+        part.type = ir_part_type(type, i);
         parts[i] = gll_export_stored_constant(to, &part, bits);
     }
     return gll_emit_intern_constant(to->out, SpvOpConstantComposite,

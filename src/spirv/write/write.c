@@ -106,21 +106,10 @@ static bool try_to_write(ir_builder *b, ir_function *function, spirv_target *tar
     return true;
 }
 
-static bool is_meant_for_vulkan(const ir_shader *shader)
-{
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind == IR_DECLARE &&
-            ir_var_extras(stmt->var)->layout[IR_LAYOUT_SET] != IR_ABSENT)
-            return true;
-    }
-    return shader->dialect.vulkan;
-}
-
 void gll_spirv_write(ir_shader *shader, const gll_options *options, util_text *out)
 {
-    spirv_target target =
-        gll_target_start(shader->job, options->target_env,
-                         is_meant_for_vulkan(shader) ? SPIRV_VULKAN : SPIRV_OPENGL);
+    spirv_target target = gll_target_start(shader->job, options->target_env,
+                                           shader->dialect.vulkan ? SPIRV_VULKAN : SPIRV_OPENGL);
     ir_function *entry = gll_spirv_prepare(shader);
     ir_builder b = {.shader = shader};
     while (!try_to_write(&b, entry, &target, out))

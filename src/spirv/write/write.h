@@ -5,8 +5,8 @@
 #include "glsl/pass.h"
 #include "util/text.h"
 
-/* For the options' `target_env`. The shader has a stage, and is a working copy that this may
- * change. */
+/* For the options' `target_env`, or else for the API of the shader's dialect, which linking has
+ * settled. The shader has a stage, and is a working copy that this may change. */
 void gll_spirv_write(ir_shader *shader, const gll_options *options, util_text *out);
 
 /* Adds the operations that SPIR-V lacks. The writer removes any that are left, but without regard

@@ -42,8 +42,7 @@ static const ir_type *retype_place(wide_retyper *r, ir_place place)
     const ir_type *new_type = gll_map_find(&r->new_types, key, sizeof key);
     if (!new_type) {
         new_type = type->base == IR_STRUCT ? retype_struct(r, type) : retype_sequence(r, place);
-        const void *kept_key = util_duplicate(r->scratch, key, sizeof key);
-        *gll_map_entry(r->scratch, &r->new_types, kept_key, sizeof key) = (void *)new_type;
+        *gll_map_copied_entry(r->scratch, &r->new_types, key, sizeof key) = (void *)new_type;
     }
     return new_type;
 }

@@ -116,8 +116,7 @@ static int compare_offsets(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* For each member, the offset of what lies behind it. Offsets nearly always ascend, but need not.
- */
+/* The offset of what lies behind each member. Offsets nearly always ascend, but need not. */
 static uint32_t *find_limits(util_arena *scratch, const ir_type *record, uint32_t room)
 {
     uint32_t *sorted = UTIL_NEW_ARRAY(scratch, uint32_t, record->length);
@@ -261,8 +260,7 @@ static const host_type *find_type(host_typer *t, request wanted)
         return found;
     found = UTIL_NEW(scratch, host_type);
     *found = make_type(t, &wanted);
-    const void *key = util_duplicate(scratch, &wanted, sizeof wanted);
-    return *gll_map_entry(scratch, &t->known, key, sizeof wanted) = found;
+    return *gll_map_copied_entry(scratch, &t->known, &wanted, sizeof wanted) = found;
 }
 
 static host_rules rules_of(const ir_var *var)

@@ -89,7 +89,7 @@ static void list_variable(const ir_shader *shader, located_list *list, const ir_
                     var->mode | (var->qualifiers & IR_PATCH ? PER_PATCH : 0),
                     (uint32_t)layout[IR_LAYOUT_LOCATION],
                     (uint32_t)UTIL_MAX(layout[IR_LAYOUT_COMPONENT], 0)};
-    if (ir_is_per_vertex(shader, var))
+    if (gll_ir_is_per_vertex(shader, var))
         item.type = item.type->element;
     if (item.type->is_block && var->mode != IR_MODE_UNIFORM)
         list_members(shader->job->scratch, list, item, has_location);
@@ -202,8 +202,7 @@ bool **gll_wide_check_locations(ir_shader *shader, bool locates_uniforms)
         bool is_located_uniform = locates_uniforms && var->mode == IR_MODE_UNIFORM;
         if (is_located_uniform || var->mode == IR_MODE_INPUT || var->mode == IR_MODE_OUTPUT)
             list_variable(shader, &list, var);
-        /* Unless GLSL was read, a front end may have chosen the location, and no host counts on it.
-         */
+        /* Unless GLSL was read, a front end may have chosen a location that no host uses. */
         if (is_located_uniform && host_removed_types(var) && shader->dialect.version)
             check_parts(job, var);
         if (var->mode == IR_MODE_OUTPUT && host_removed_types(var))

@@ -1,6 +1,7 @@
 /* Finds and reads the files that #include names, within the folders that the caller allows. */
 #define _XOPEN_SOURCE 700 /* realpath */
 #include "source/glslang/preprocess/answers.h"
+#include "util/text.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -59,15 +60,11 @@ static void find_roots(header_search *search, const char *source)
         allow(search, input->include_folders[i]);
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool is_allowed(const header_search *search, const char *resolved, bool or_on_the_way)
 {
     util_for_each (root, &search->roots) {
-        if (starts_with(resolved, *root) || (or_on_the_way && starts_with(*root, resolved)))
+        if (util_starts_with(resolved, *root) ||
+            (or_on_the_way && util_starts_with(*root, resolved)))
             return true;
     }
     return false;
@@ -141,9 +138,7 @@ static front_file *try_folder(const header_search *search, const char *folder, c
 
     *path = gll_arena_format(lasting, "%s", joined);
     const uint64_t identity[] = {status.st_dev, status.st_ino};
-    void **entry =
-        gll_map_entry(lasting, &files->headers, util_duplicate(lasting, identity, sizeof identity),
-                      sizeof identity);
+    void **entry = gll_map_copied_entry(lasting, &files->headers, identity, sizeof identity);
     if (!*entry)
         *entry = read_header(search, *path, resolved, (size_t)status.st_size);
     return *entry;

@@ -3,6 +3,7 @@
 #include "ir/simplify.h"
 #include "source/write/code/code.h"
 #include "source/write/code/operations.h"
+#include "source/write/require.h"
 
 enum { LARGEST_ON_ONE_LINE = 20 }; /* in nodes */
 
@@ -48,8 +49,7 @@ static bool is_bitwise(glsl_precedence precedence)
     return precedence >= GLSL_BIT_OR && precedence <= GLSL_BIT_AND;
 }
 
-/* Few readers know how bitwise operators rank, so among those the brackets stay, but in a | b | c.
- */
+/* Few readers know how bitwise operators rank, so their brackets stay, but in a | b | c. */
 static glsl_precedence operand_precedence(const ir_value *value, unsigned index,
                                           glsl_precedence own)
 {
@@ -285,8 +285,7 @@ static void put_special(glsl_writer *w, const ir_value *value)
     case IR_implicit_array_length:
     case IR_unsized_array_length:
         if (value->op == IR_implicit_array_length && !value->src[0]->type->length)
-            gll_glsl_require(w, value->at, "length of an array that is sized by its use", 0, 0,
-                             NULL);
+            gll_glsl_lacks(w, value->at, "length of an array that is sized by its use");
         gll_glsl_put_value(w, value->src[0], GLSL_POSTFIX);
         util_put(w->out, ".length()");
         break;
@@ -317,18 +316,18 @@ static void put_expression(glsl_writer *w, const ir_value *value, glsl_precedenc
 /* Vulkan wants the mark on the combined sampler too, if one of its halves has it. */
 static void put_call(glsl_writer *w, const ir_value *call)
 {
-    if (glsl_callee(call)->intrinsic == IR_INTRINSIC_combine_sampler &&
+    if (call->callee->intrinsic == IR_INTRINSIC_combine_sampler &&
         (is_non_uniform(w, call->src[0]) || is_non_uniform(w, call->src[1]))) {
         open_non_uniform(w, call->at);
         gll_glsl_put_intrinsic(w, call);
         util_put_char(w->out, ')');
         return;
     }
-    if (glsl_callee(call)->intrinsic) {
+    if (call->callee->intrinsic) {
         gll_glsl_put_intrinsic(w, call);
         return;
     }
-    gll_glsl_put_function_name(w, glsl_callee(call));
+    gll_glsl_put_function_name(w, call->callee);
     gll_glsl_put_arguments(w, call);
 }
 

@@ -111,7 +111,7 @@ static bool suits_opengl(const glsl_language *language, const ir_value *call, bu
 
 static built_in choose_built_in(const glsl_language *language, const ir_value *call)
 {
-    ir_intrinsic intrinsic = glsl_callee(call)->intrinsic;
+    ir_intrinsic intrinsic = call->callee->intrinsic;
     if (call->count && ir_is_opaque(call->src[0]->type, GLL_OPAQUE_COUNTER))
         return ON_COUNTERS[intrinsic];
     if (call->count && ir_is_opaque(call->src[0]->type, GLL_OPAQUE_SUBPASS_INPUT))
@@ -149,7 +149,7 @@ static glsl_feature_id atomic_feature(ir_intrinsic intrinsic, ir_base base)
 /* What the type of the operands needs, beyond the function itself. */
 static void need_overload(glsl_writer *w, const ir_value *call, built_in row)
 {
-    ir_intrinsic intrinsic = glsl_callee(call)->intrinsic;
+    ir_intrinsic intrinsic = call->callee->intrinsic;
     const ir_type *type = call->count ? call->src[0]->type : &gll_ir_void_type;
     glsl_feature_id feature = GLSL_CORE;
     if (row.feature == GLSL_ATOMICS || row.feature == GLSL_IMAGE_ATOMICS) {
@@ -167,7 +167,7 @@ static void need_overload(glsl_writer *w, const ir_value *call, built_in row)
 
 void gll_glsl_put_intrinsic(glsl_writer *w, const ir_value *call)
 {
-    const ir_function *callee = glsl_callee(call);
+    const ir_function *callee = call->callee;
     if (callee->intrinsic == IR_INTRINSIC_combine_sampler) {
         if (!w->language->vulkan)
             gll_glsl_need_feature(w, call->at, "samplers apart from textures", GLSL_MISSING);

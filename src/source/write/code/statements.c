@@ -157,7 +157,7 @@ static void put_lines(glsl_writer *w, const ir_stmt *first, const ir_stmt *end, 
 
 static void put_signature(glsl_writer *w, const ir_function *function)
 {
-    gll_glsl_enter_function(w, function);
+    gll_glsl_close_scope(w, 0); /* the last function's parameters and locals */
     gll_glsl_put_type(w, function->result_type, function->at);
     util_put_char(w->out, ' ');
     gll_glsl_put_function_name(w, function);

@@ -7,7 +7,7 @@ bool gll_glsl_is_result(const ir_value *call, unsigned index)
         [GLSL_frexp] = 1, [GLSL_add_carry] = 2, [GLSL_sub_borrow] = 2, [GLSL_mul_extended] = 2};
     if (call->kind == IR_EXPRESSION)
         return FIRST_RESULT[call->op] && index >= FIRST_RESULT[call->op];
-    const ir_function *callee = glsl_callee(call);
+    const ir_function *callee = call->callee;
     if (callee->intrinsic)
         return index == 0 && gll_ir_intrinsics[callee->intrinsic].family == IR_FAMILY_ATOMIC;
     ir_mode mode = callee->parameters.items[index]->mode;

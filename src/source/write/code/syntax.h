@@ -9,7 +9,7 @@
 enum {
     GLSL_CONSTRUCTOR =
         IR_TEXTURE + 1, /* src: the parts, a scalar for all components, or a matrix */
-    GLSL_CALL,          /* glsl_callee; src: the arguments */
+    GLSL_CALL,          /* callee; src: the arguments */
 };
 
 /* A lookup's coordinate holds the projector, if this flag is set, and the comparator if it can. */
@@ -54,11 +54,6 @@ enum {
 };
 
 enum { GLSL_BODY, GLSL_FOR_START, GLSL_FOR_STEP };
-
-static inline const ir_function *glsl_callee(const ir_value *call)
-{
-    return (const void *)call->bits;
-}
 
 /* Whether src[index] is an out argument or an atomic's operand. */
 bool gll_glsl_is_result(const ir_value *call, unsigned index);

@@ -326,7 +326,7 @@ static void gather_block(tidy_usage *usage, ir_block *block, bool is_in_loop)
             continue;
 
         const ir_value *value = stmt->src[stmt->count - 1];
-        if (value->kind == GLSL_CALL && !glsl_callee(value)->intrinsic) {
+        if (value->kind == GLSL_CALL && !value->callee->intrinsic) {
             while (gather_argument(usage, block, stmt, is_in_loop))
                 continue;
         } else if (stmt->kind == IR_ASSIGN) {

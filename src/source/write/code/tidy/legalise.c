@@ -44,16 +44,6 @@ static void spill_indices(legaliser *l, ir_value *value)
         spill_indices(l, value->src[i]);
 }
 
-static ir_value *copy_tree(ir_builder *b, ir_value *value)
-{
-    if (!value->count)
-        return value;
-    ir_value *copy = gll_ir_copy_node(b, value);
-    for (unsigned i = 0; i < value->count; i++)
-        copy->src[i] = copy_tree(b, value->src[i]);
-    return copy;
-}
-
 /* ---- Values ---- */
 
 /* Calls the built-in that gives the operation's result in an out argument. */
@@ -201,7 +191,7 @@ static inline ir_value *legal_value(legaliser *l, ir_value *value)
     if (value->count)
         return legal_node(l, value);
     ir_value *alias = value->kind == IR_VAR_REF ? l->aliases[value->var->id] : NULL;
-    return alias ? copy_tree(&l->b, alias) : value;
+    return alias ? gll_ir_copy_tree(&l->b, alias) : value;
 }
 
 static ir_value *legal_node(legaliser *l, ir_value *value)
@@ -312,25 +302,11 @@ static void legalise_function(legaliser *l, ir_function *function)
     gll_ir_link(&function->body, NULL, gll_ir_statement(&l->b, IR_RETURN, zero));
 }
 
-/* GLSL has no statements among its globals. */
-static void move_initialisers(ir_shader *shader)
-{
-    ir_function *main = gll_ir_find_main(shader);
-    if (!main)
-        return;
-    ir_stmt *start = main->body.first;
-    for (ir_stmt *stmt = shader->body.first, *next; stmt; stmt = next) {
-        next = stmt->next;
-        if (stmt->kind == IR_DECLARE || stmt->kind == IR_FUNCTION)
-            continue;
-        gll_ir_unlink(&shader->body, stmt);
-        gll_ir_link(&main->body, start, stmt);
-    }
-}
-
 void gll_tidy_legalise(ir_shader *shader, const glsl_language *language)
 {
-    move_initialisers(shader);
+    ir_function *main = gll_ir_find_main(shader);
+    if (main)
+        gll_ir_move_into_main(shader, main);
     legaliser l = {
         .b = {.shader = shader},
         .language = language,

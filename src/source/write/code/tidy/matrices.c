@@ -27,8 +27,7 @@ static ir_value *surrounding(const tidy_resolver *r, ir_value *const *columns, c
     ir_value *matrix = NULL;
     for (unsigned i = 0; i < type->columns; i++) {
         const ir_value *column = r->resolve(r, columns[i]);
-        if (column->kind == IR_SWIZZLE &&
-            column->swizzle == (TIDY_XYZW & util_low_mask(2 * type->rows)))
+        if (column->kind == IR_SWIZZLE && column->swizzle == ir_leading_swizzle(type->rows))
             column = operand(r, column, 0);
         ir_value *whole = matrix_of(column, i);
         if (!whole || (matrix && !gll_glsl_same_value(matrix, whole)))

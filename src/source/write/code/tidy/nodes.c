@@ -29,7 +29,7 @@ ir_value *gll_tidy_call(ir_builder *b, const ir_function *callee, const ir_type 
                         unsigned count, ir_value *const *arguments)
 {
     ir_value *call = gll_tidy_node(b, GLSL_CALL, type, count, arguments);
-    call->bits = (const void *)callee;
+    call->callee = callee;
     return call;
 }
 
@@ -56,7 +56,7 @@ ir_value *gll_tidy_swizzle(ir_builder *b, ir_value *vector, unsigned swizzle, un
     if (!ir_is_numeric(vector->type))
         gll_fail(b->shader->job, GLL_ERROR_UNSUPPORTED, b->at, "the type of '%s' is not known",
                  gll_ir_type_name(b->shader->arena, vector->type));
-    if (count == vector->type->rows && swizzle == (TIDY_XYZW & util_low_mask(2 * count)))
+    if (count == vector->type->rows && swizzle == ir_leading_swizzle(count))
         return vector;
 
     if (vector->kind == GLSL_CONSTRUCTOR && picks_from_first(vector, swizzle, count))

@@ -5,8 +5,6 @@
 #include "ir/build.h"
 #include "source/write/code/syntax.h"
 
-enum { TIDY_XYZW = 0xe4 }; /* the swizzle that changes nothing */
-
 ir_value *gll_tidy_node(ir_builder *b, unsigned kind, const ir_type *type, unsigned count,
                         ir_value *const *operands);
 

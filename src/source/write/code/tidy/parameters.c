@@ -36,7 +36,7 @@ static bool is_unread(const call_search *s, const ir_block *block, const ir_valu
 static void note_call(call_search *s, const ir_block *block, const ir_value *call)
 {
     for (unsigned i = 0; i < call->count; i++) {
-        ir_var *parameter = glsl_callee(call)->parameters.items[i];
+        ir_var *parameter = call->callee->parameters.items[i];
         if (parameter->mode != IR_MODE_INOUT)
             continue;
         if (is_unread(s, block, call->src[i]))
@@ -51,7 +51,7 @@ static void search_block(call_search *s, const ir_block *block)
 {
     ir_for_each_stmt (stmt, block) {
         const ir_value *value = stmt->count ? stmt->src[stmt->count - 1] : NULL;
-        if (value && value->kind == GLSL_CALL && !glsl_callee(value)->intrinsic)
+        if (value && value->kind == GLSL_CALL && !value->callee->intrinsic)
             note_call(s, block, value);
         if (tidy_assigned(stmt))
             s->notes[tidy_assigned(stmt)->id].assigned_in = block;

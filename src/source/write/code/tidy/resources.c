@@ -22,7 +22,7 @@ static ir_value *fit(ir_builder *b, ir_value *value, ir_base base, unsigned rows
         return NULL;
     if (!ir_is_scalar_or_vector(value->type) || (value->type->rows < rows && value->type->rows > 1))
         refuse(b, "such lookup with", value->type);
-    unsigned swizzle = ir_is_scalar(value->type) ? 0 : TIDY_XYZW;
+    unsigned swizzle = ir_is_scalar(value->type) ? 0 : ir_leading_swizzle(rows);
     return gll_tidy_convert(b, gll_tidy_swizzle(b, value, swizzle, rows), base);
 }
 
@@ -227,7 +227,7 @@ static ir_value *fit_subgroup_call(ir_builder *b, ir_value *call, const char *ty
 
 ir_value *gll_tidy_fit_intrinsic(ir_builder *b, ir_value *call)
 {
-    ir_intrinsic intrinsic = glsl_callee(call)->intrinsic;
+    ir_intrinsic intrinsic = call->callee->intrinsic;
     switch (gll_ir_intrinsics[intrinsic].family) {
     case IR_FAMILY_IMAGE: return fit_image_call(b, call, intrinsic);
     case IR_FAMILY_ATOMIC: return fit_atomic(b, call, intrinsic);

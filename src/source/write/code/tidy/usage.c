@@ -88,7 +88,7 @@ static inline void count_value(tidy_usage *usage, const ir_value *value)
 static void count_node(tidy_usage *usage, const ir_value *value)
 {
     if (value->kind == GLSL_CALL)
-        usage->writes_memory |= ir_intrinsic_has(glsl_callee(value)->intrinsic, IR_CALL_WRITES);
+        usage->writes_memory |= ir_intrinsic_has(value->callee->intrinsic, IR_CALL_WRITES);
     for (unsigned i = 0; i < value->count; i++) {
         if (!value->src[i])
             continue;
@@ -197,7 +197,7 @@ static unsigned call_traits(tidy_usage *usage, const ir_function *callee)
 
 static unsigned call_node_traits(tidy_usage *usage, const ir_value *call)
 {
-    unsigned traits = call_traits(usage, glsl_callee(call));
+    unsigned traits = call_traits(usage, call->callee);
     for (unsigned i = 0; i < call->count; i++)
         traits |= glsl_is_written(call, i) ? TIDY_EFFECT : 0;
     return traits;

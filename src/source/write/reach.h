@@ -1,6 +1,6 @@
 /* Finds what main reaches. */
-#ifndef GLL_SOURCE_WRITE_SURVEY_H
-#define GLL_SOURCE_WRITE_SURVEY_H
+#ifndef GLL_SOURCE_WRITE_REACH_H
+#define GLL_SOURCE_WRITE_REACH_H
 
 #include "glsl/abi/passes.h"
 
@@ -9,7 +9,7 @@ typedef struct glsl_member_use {
     gll_location at; /* of the first use */
 } glsl_member_use;
 
-typedef struct glsl_survey {
+typedef struct glsl_reach {
     UTIL_ARRAY(ir_function *) functions; /* each after those that it calls */
     abi_usage usage;                     /* only what is used, what is written, and barriers */
     bool *is_indexed_freely;             /* by id: an array used whole, or by a varying index */
@@ -17,15 +17,15 @@ typedef struct glsl_survey {
     glsl_member_use members[IR_BUILT_IN_COUNT][2]; /* of gl_PerVertex; the second is for outputs */
     bool moves_aggregates;                         /* some array or struct is used whole */
     bool compares_aggregates;                      /* and as an operand */
-} glsl_survey;
+} glsl_reach;
 
 /* With no main, all functions count. */
-glsl_survey gll_glsl_survey(util_arena *arena, const ir_shader *shader);
+glsl_reach gll_glsl_find_reach(util_arena *arena, const ir_shader *shader);
 
-/* A variable that is newer than the survey was made to be used. */
-static inline bool glsl_is_used(const glsl_survey *survey, const ir_var *var)
+/* A variable that is newer than the walk was made to be used. */
+static inline bool glsl_is_used(const glsl_reach *reach, const ir_var *var)
 {
-    return var->id >= survey->usage.count || survey->usage.uses[var->id].is_used;
+    return var->id >= reach->usage.count || reach->usage.uses[var->id].is_used;
 }
 
 #endif
