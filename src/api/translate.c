@@ -37,6 +37,10 @@ static bool try_to_patch(gll_job *job, driver_request *request)
 
 static void read_and_write(gll_job *job, driver_request *request)
 {
+    /* As in gll_backend_compile, one large block teaches malloc to keep the pages for the next. */
+    enum { POOL_BYTES = 1 << 20 };
+    job->arena = gll_arena_create_pooled(job->arena, POOL_BYTES);
+
     gll_options reading = request->options;
     reading.flags |= GLL_KEEP_CONSTANT_IDS;
     ir_shader *shader = gll_api_read_shader(job, request->bytes, request->size, &reading);

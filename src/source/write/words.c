@@ -71,8 +71,8 @@ static bool may_be_stem(const char *text)
 
 static bool is_type(const char *word)
 {
-    if (may_be_stem(word))
-        return is_type_stem(word);
+    if (may_be_stem(word) && is_type_stem(word))
+        return true;
     bool may_have_prefix = word[0] && (may_be_stem(word + 1) || (word[1] >= '1' && word[1] <= '8'));
     return may_have_prefix &&
            SKIP(&word, "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f16", "f32", "f64",

@@ -19,6 +19,17 @@ static double cpu_us(void)
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
 }
 
+/* Reading that clock is a system call, which can take a tenth as long as a small shader. */
+static double clock_cost_us(void)
+{
+    double least = INFINITY;
+    for (int run = 0; run < MOST_RUNS; run++) {
+        double start = cpu_us();
+        least = fmin(least, cpu_us() - start);
+    }
+    return least;
+}
+
 /* The kernel's count of the peak is off by a megabyte, but this one is exact. */
 static long anonymous_kib(void)
 {
@@ -89,12 +100,12 @@ int main(int argc, char **argv)
     size_t count = fread(words, sizeof *words, MOST_WORDS, file);
     fclose(file);
 
-    double first = 0, best = INFINITY;
+    double first = 0, best = INFINITY, overhead = clock_cost_us();
     size_t length = 0;
     for (int run = 0; run < MOST_RUNS && (run < 2 || cpu_us() < ENOUGH_US); run++) {
         double start = cpu_us();
         length = (strcmp(argv[1], "ours") == 0 ? ours : cross)(words, count);
-        best = fmin(best, cpu_us() - start);
+        best = fmin(best, cpu_us() - start - overhead);
         first = run ? first : best;
     }
     printf("write_us=%.1f first_us=%.1f bytes=%zu kib=%ld\n", best, first, length, held_kib);
