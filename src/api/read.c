@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "ir/text.h"
 #include "source/layouts.h"
+#include "source/polyfill/gl_targets.h"
 #include "spirv/spirv.h"
 
 #include <stdio.h>
@@ -143,7 +144,8 @@ static void read_indexed(gll_job *job, void *context)
                  request->index);
 
     if (reader->format == GLL_FORMAT_SPIRV) {
-        request->shader = gll_spirv_import(job, reader->bytes, reader->size, &request->options);
+        request->shader = gll_spirv_import(job, reader->bytes, reader->size, &request->options,
+                                           gll_find_gl_target(request->options.target));
     } else {
         const ir_text_unit *unit = &reader->index.units.items[request->index];
         request->shader = gll_ir_parse(job, reader->index.text, unit);

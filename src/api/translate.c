@@ -42,7 +42,8 @@ static void read_and_write(gll_job *job, driver_request *request)
     job->arena = gll_arena_create_pooled(job->arena, POOL_BYTES);
 
     gll_options reading = request->options;
-    reading.flags |= GLL_KEEP_CONSTANT_IDS;
+    if (request->format == GLL_FORMAT_SPIRV || !reading.target)
+        reading.flags |= GLL_KEEP_CONSTANT_IDS;
     ir_shader *shader = gll_api_read_shader(job, request->bytes, request->size, &reading);
     gll_api_write_and_spoil(job, shader, &request->options, request->format, &request->out);
 }

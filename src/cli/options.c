@@ -105,7 +105,7 @@ cli_arguments cli_arguments_for(const cli_arguments *arguments, cli_route route)
         own.options.entry = NULL;
     if (!suits(NEEDS[OPTION_SPECIALIZE], route))
         own.options.constants = NULL;
-    if (route.to == GLL_FORMAT_SPIRV || route.to == GLL_FORMAT_GLSL)
+    if (route.to == GLL_FORMAT_SPIRV || (route.to == GLL_FORMAT_GLSL && !own.options.target))
         own.options.flags |= GLL_KEEP_CONSTANT_IDS;
     return own;
 }

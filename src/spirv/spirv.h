@@ -6,9 +6,10 @@
 #include "glsl/pass.h"
 #include "util/text.h"
 
-/* The entry point that the options choose (see entry.h), as a shader in the job's arena. */
+/* The entry point that the options choose (see entry.h), as a shader in the job's arena. With
+ * `lists_constants`, specialisation constants that become numbers are declared all the same. */
 ir_shader *gll_spirv_import(gll_job *job, const void *bytes, size_t size,
-                            const gll_options *options);
+                            const gll_options *options, bool lists_constants);
 
 /* A bit for the stage of each entry point. */
 uint32_t gll_spirv_stages(gll_job *job, const void *bytes, size_t size);

@@ -158,7 +158,7 @@ static gll_status begin(translation *t, const void *input, const gll_options *op
         return gll_error_set(error, GLL_ERROR_ARGUMENT, "the input or the callback is null");
     if (!UTIL_READ_SIZED(&t->options, options, error))
         return GLL_ERROR_ARGUMENT;
-    t->options.flags |= GLL_KEEP_CONSTANT_IDS;
+    t->options.flags |= t->options.target ? 0 : GLL_KEEP_CONSTANT_IDS;
     return gll_options_check(options, error);
 }
 

@@ -17,8 +17,7 @@ const polyfill_target *gll_find_gl_target(const char *name);
 /* Adds the passes that remove what a target lacks, in their portable forms. */
 void gll_plan_add_gl_target(gll_job *job, lower_plan *plan, const polyfill_target *target);
 
-/* Adds the lowerings of the built-in functions that a version of GLSL lacks, but keeps its types.
- */
+/* Adds the lowerings of the built-ins that a version of GLSL lacks, but keeps its types. */
 void gll_plan_add_missing_builtins(lower_plan *plan, unsigned version, bool es);
 
 #endif

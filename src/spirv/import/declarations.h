@@ -33,6 +33,9 @@ uint64_t gll_import_group_axis(importer *in, uint32_t id, unsigned axis);
 /* Once all uses are known, gives the constants' variables their ids. */
 void gll_import_number_constants(importer *in);
 
+/* Where none was kept open: declares each as fixed, for the reports. No code reads these. */
+void gll_import_list_constants(importer *in);
+
 /* ---- decorations.c ---- */
 
 /* A qualifier that cancels IR_RESTRICT, and is then dropped. */

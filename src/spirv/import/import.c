@@ -74,6 +74,7 @@ static void import_declarations(importer *in, const uint32_t *entry)
 typedef struct request {
     ir_shader *shader;
     const gll_options *options;
+    bool lists_constants;
 } request;
 
 static void import_module(spirv_module *module, void *context)
@@ -108,12 +109,14 @@ static void import_module(spirv_module *module, void *context)
     gll_import_link_functions(&in);
     if (in.has_open_constants)
         gll_import_number_constants(&in);
+    else if (asked->lists_constants)
+        gll_import_list_constants(&in);
 }
 
 ir_shader *gll_spirv_import(gll_job *job, const void *bytes, size_t size,
-                            const gll_options *options)
+                            const gll_options *options, bool lists_constants)
 {
-    request asked = {gll_ir_shader_create(job), options};
+    request asked = {gll_ir_shader_create(job), options, lists_constants};
     gll_spirv_with_module(job, bytes, size, import_module, &asked);
     return asked.shader;
 }

@@ -62,17 +62,22 @@ static void compute(importer *in, ir_var *var, const uint32_t *computation)
     in->function = NULL;
 }
 
+static ir_var *variable_for(importer *in, uint32_t id)
+{
+    const char *name = spirv_name_of(in->module, id);
+    bool has_name = *name && !gll_ir_find_built_in(name);
+    return gll_ir_variable(
+        &in->b, has_name ? import_string(in, name) : gll_import_numbered_name(in, "constant", id),
+        in->items[id].value->type, IR_MODE_AUTO);
+}
+
 void gll_import_open_constant(importer *in, const uint32_t *constant, const uint32_t *computation)
 {
     uint32_t id = constant[2];
     if (computation ? !depends_on_host(in, constant) : !spec_id_of(in, id))
         return;
     import_item item = in->items[id];
-    const char *name = spirv_name_of(in->module, id);
-    bool has_name = *name && !gll_ir_find_built_in(name);
-    ir_var *var = gll_ir_variable(
-        &in->b, has_name ? import_string(in, name) : gll_import_numbered_name(in, "constant", id),
-        item.value->type, IR_MODE_AUTO);
+    ir_var *var = variable_for(in, id);
     gll_import_variable_info(in, var)->is_stable = true;
     gll_ir_link(&in->b.shader->body, NULL, gll_ir_declare(&in->b, var));
     if (computation)
@@ -131,5 +136,23 @@ void gll_import_number_constants(importer *in)
         ir_setting_value *size = &in->b.shader->settings[IR_SETTING_local_size_x_id + axis];
         if (gll_map_find(&fixed_ids, &size->number, sizeof size->number))
             *size = (ir_setting_value){0};
+    }
+}
+
+void gll_import_list_constants(importer *in)
+{
+    spirv_for_each_global (at, in->module) {
+        SpvOp op = spirv_op(at);
+        bool is_scalar =
+            op == SpvOpSpecConstant || op == SpvOpSpecConstantTrue || op == SpvOpSpecConstantFalse;
+        if (!is_scalar || !spec_id_of(in, at[2]) || in->items[at[2]].kind != IMPORT_VALUE)
+            continue;
+        import_focus(in, at);
+        ir_var *var = variable_for(in, at[2]);
+        ir_var_extra *extra = gll_ir_edit_extras(in->b.shader, var);
+        extra->initializer = gll_import_copy_tree(in, in->items[at[2]].value);
+        extra->layout[IR_LAYOUT_FIXED_ID] =
+            gll_import_layout_number(in, spec_id_of(in, at[2])->value);
+        gll_ir_link(&in->b.shader->body, NULL, gll_ir_declare(&in->b, var));
     }
 }

@@ -19,6 +19,7 @@ class Reports(LinkCase):
         source = (f"{declarations}\nlayout(location = 0) out vec4 o;"
                   f"void main() {{ o = vec4({value}); }}")
         text = self.lower(f"--target={target}", *self.files(dict(frag=source)), "--reflect=r.json")
+        self.text = text
         self.reflection = json.loads(self.read("r.json"))
         return "\n".join(re.findall(r"^// (.*)", text, re.MULTILINE))
 
@@ -30,6 +31,7 @@ class Reports(LinkCase):
                                "layout(constant_id = 7) const float K = 2.;", "K")
         self.assertEqual(comment, "K had constant_id 7; its value is now fixed.\n"
                                   "early_fragment_tests is gone.")
+        self.assertIn("o = vec4(2.0);", self.text)
         self.assertEqual(self.reflection["constants"],
                          [dict(name="K", id=7, type="float", stage="fragment", fixed=True)])
         self.assertEqual(self.reflection["lost_settings"],
