@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "ir/text.h"
 #include "source/layouts.h"
+#include "source/polyfill/gl_targets.h"
 #include "spirv/spirv.h"
 
 #include <stdio.h>
@@ -143,7 +144,8 @@ static void read_indexed(gll_job *job, void *context)
                  request->index);
 
     if (reader->format == GLL_FORMAT_SPIRV) {
-        request->shader = gll_spirv_import(job, reader->bytes, reader->size, &request->options);
+        request->shader = gll_spirv_import(job, reader->bytes, reader->size, &request->options,
+                                           gll_find_gl_target(request->options.target));
     } else {
         const ir_text_unit *unit = &reader->index.units.items[request->index];
         request->shader = gll_ir_parse(job, reader->index.text, unit);
@@ -188,6 +190,14 @@ static void read_only_one(gll_job *job, void *context)
         gll_fail_with(job, &error);
     }
     read_indexed(job, request);
+}
+
+ir_shader *gll_api_read_shader(gll_job *job, const void *bytes, size_t size,
+                               const gll_options *options)
+{
+    read_request request = {.reader = {.bytes = bytes, .size = size}, .options = *options};
+    read_only_one(job, &request);
+    return request.shader;
 }
 
 static gll_status finish(read_request *request, util_work_fn *read, gll_shader **shader,

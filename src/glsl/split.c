@@ -48,8 +48,7 @@ ir_value *gll_split_part(ir_builder *b, ir_value *whole, uint32_t index)
 {
     const ir_type *type = whole->type;
     if (!ir_is_constant(whole))
-        return type->base == IR_STRUCT ? gll_ir_record_ref(b, whole, index)
-                                       : gll_ir_array_ref(b, whole, ir_int(b, (int32_t)index));
+        return gll_ir_part(b, whole, index);
     if (type->base != IR_STRUCT) {
         const ir_type *element = gll_ir_element_type(type);
         return gll_ir_constant(b, element, whole->bits + (size_t)index * element->components);

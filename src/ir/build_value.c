@@ -71,14 +71,11 @@ ir_value *gll_ir_splat(ir_builder *b, const ir_type *type, uint64_t bits)
     return *recent;
 }
 
-/* Each read of memory is an event of its own, which share.c may turn into a temporary. */
-ir_value *gll_ir_load(ir_builder *b, ir_var *var)
+ir_value *gll_ir_new_read(ir_builder *b, ir_var *var)
 {
-    if (!var->read || var->read->type != var->type || ir_is_memory(var)) {
-        var->read = new_value(b, IR_VAR_REF, var->type, 0, NULL);
-        var->read->var = var;
-    }
-    return var->read;
+    ir_value *read = new_value(b, IR_VAR_REF, var->type, 0, NULL);
+    read->var = var;
+    return read;
 }
 
 /* The type of a part of an unknown member: `rows` components of it, or 0 if that is unknown too. */
@@ -160,6 +157,23 @@ ir_value *gll_ir_copy_node(ir_builder *b, const ir_value *value)
     ir_value *copy = util_duplicate(b->shader->arena, value, node_size(value->count));
     copy->flags &= IR_VALUE_SPARSE;
     return copy;
+}
+
+ir_value *gll_ir_copy_tree(ir_builder *b, ir_value *value)
+{
+    if (!value || value->count == 0)
+        return value && value->kind == IR_VAR_REF ? gll_ir_load(b, value->var) : value;
+    ir_value *copy = gll_ir_copy_node(b, value);
+    for (unsigned i = 0; i < value->count; i++)
+        copy->src[i] = gll_ir_copy_tree(b, value->src[i]);
+    return copy;
+}
+
+ir_value *gll_ir_part(ir_builder *b, ir_value *whole, uint32_t index)
+{
+    return whole->type->base == IR_STRUCT
+               ? gll_ir_record_ref(b, whole, index)
+               : gll_ir_array_ref(b, whole, gll_ir_splat(b, ir_scalar_type(IR_INT), index));
 }
 
 static ir_value *request_temporary(const char *name, ir_value *value, unsigned flags)

@@ -48,6 +48,7 @@ typedef struct link_item {
     const struct link_item *sampler;
 
     UTIL_ARRAY(const char *) notes; /* what the host must know; each goes after the item's name */
+    struct item_names *names;       /* scratch for adapt/names.c, in the first of its peers */
 } link_item;
 
 struct link_stage {
@@ -58,7 +59,8 @@ struct link_stage {
     link_stage *next;
     UTIL_ARRAY(link_item *) items;
     UTIL_ARRAY(link_item *) items_by_id;
-    ir_block *epilogue; /* see gll_link_on_exit */
+    ir_block *epilogue;       /* see gll_link_on_exit */
+    const char *lost_setting; /* the name of one that the language lacks, or null */
 };
 
 struct link_program {
@@ -82,10 +84,18 @@ struct link_program {
 /* Those that are still there and no built-ins, including any that are added meanwhile. */
 #define link_for_each_item(item, stage)                                                            \
     for (link_item * item, **item##_at = NULL; !item##_at; item##_at = &item)                      \
-        for (uint32_t item##_index = 0; (item = gll_link_next_item(stage, &item##_index));)
+        for (uint32_t item##_index = 0; (item = link_next_item(stage, &item##_index));)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-link_item *gll_link_next_item(const link_stage *stage, uint32_t *index);
+static inline link_item *link_next_item(const link_stage *stage, uint32_t *index)
+{
+    while (*index < stage->items.count) {
+        link_item *item = stage->items.items[(*index)++];
+        if (item->var && item->origin != LINK_DRIVERS)
+            return item;
+    }
+    return NULL;
+}
 
 /* Gives an item to each declaration that has none, and notes those that a pass has removed. */
 void gll_link_list_items(link_stage *stage);
@@ -149,11 +159,6 @@ static inline bool link_is_block(const ir_var *var)
     return ir_without_arrays(var->type)->is_block;
 }
 
-static inline bool link_is_resource(const ir_var *var)
-{
-    return var->mode == IR_MODE_UNIFORM || var->mode == IR_MODE_STORAGE;
-}
-
 /* A uniform that the host sets by value. */
 static inline bool link_is_loose(const ir_var *var)
 {
@@ -163,9 +168,7 @@ static inline bool link_is_loose(const ir_var *var)
 
 static inline bool link_is_varying(const link_item *item)
 {
-    gll_stage stage = item->stage->shader->stage;
-    return (item->was.mode == IR_MODE_INPUT && stage != GLL_STAGE_VERTEX) ||
-           (item->was.mode == IR_MODE_OUTPUT && stage != GLL_STAGE_FRAGMENT);
+    return ir_is_varying(item->stage->shader->stage, &item->was);
 }
 
 /* The name that the host and the other stages know: a block's own, not its instance's. */

@@ -198,16 +198,33 @@ char *gll_arena_string(util_arena *arena, const char *text, size_t length)
     return length ? memcpy(copy, text, length) : copy;
 }
 
+char *gll_arena_join(util_arena *arena, const char *const *parts)
+{
+    size_t length = 0;
+    for (size_t i = 0; parts[i]; i++)
+        length += strlen(parts[i]);
+    char *text = util_allocate(arena, length + 1);
+    for (char *end = text; *parts; parts++)
+        end = stpcpy(end, *parts);
+    return text;
+}
+
+char *gll_arena_format_list(util_arena *arena, const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    va_end(measured);
+    char *text = util_allocate(arena, size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
 char *gll_arena_format(util_arena *arena, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
-    va_end(arguments);
-
-    char *text = util_allocate(arena, size);
-    va_start(arguments, format);
-    vsnprintf(text, size, format, arguments);
+    char *text = gll_arena_format_list(arena, format, arguments);
     va_end(arguments);
     return text;
 }

@@ -31,7 +31,6 @@ typedef struct namer {
     const glsl_language *language;
     util_arena *arena;
     util_map names;
-    util_map by_item;      /* item_names, by the address of the first peer */
     util_map struct_names; /* by all that GLSL compares of two structs */
     util_map new_types;    /* in the stage in hand, by address */
     bool is_lone;
@@ -39,8 +38,7 @@ typedef struct namer {
 
 static void **entry_at(namer *n, util_map *map, const void *address)
 {
-    return gll_map_entry(n->arena, map, util_duplicate(n->arena, &address, sizeof address),
-                         sizeof address);
+    return gll_map_copied_entry(n->arena, map, &address, sizeof address);
 }
 
 static name_record *record_of(namer *n, util_map *names, const char *name)
@@ -63,7 +61,8 @@ static bool try_to_take(namer *n, util_map *names, const char *name, scope_set s
 
 static const char *reserve(namer *n, const char *name, scope_set scopes)
 {
-    return gll_glsl_is_legal_name(n->language, name) && try_to_take(n, &n->names, name, scopes)
+    return gll_glsl_is_legal(n->language, name, GLSL_NAME_GLOBAL) &&
+                   try_to_take(n, &n->names, name, scopes)
                ? name
                : NULL;
 }
@@ -82,16 +81,21 @@ static const char *take_nearest(namer *n, util_map *names, const char *wanted, s
     return name;
 }
 
+static bool is_word(const char *name)
+{
+    return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_0123456789"
+                                       "ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
+}
+
 /* A lone stage cannot give a word that the language reserves another spelling, if the host has only
  * that word to find it by: the host's other stages would keep it. */
 static void check_renaming(const namer *n, const link_item *item, const char *name)
 {
     const ir_var *was = &item->was;
-    bool is_word = *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz_0123456789"
-                                               "ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
-    if (n->is_lone && is_word && item->origin == LINK_DECLARED && !link_is_varying(item) &&
+    if (n->is_lone && item->origin == LINK_DECLARED && !link_is_varying(item) &&
         !link_has(was, IR_LAYOUT_BINDING) && !link_has(was, IR_LAYOUT_LOCATION) &&
-        !(was->qualifiers & IR_PUSH_CONSTANT) && !gll_glsl_is_legal_name(n->language, name))
+        !(was->qualifiers & IR_PUSH_CONSTANT) && is_word(name) &&
+        !gll_glsl_is_legal(n->language, name, GLSL_NAME_GLOBAL))
         gll_link_fail(item, GLL_ERROR_UNSUPPORTED,
                       "'%s': %s reserves that name, by which the host finds it; `link` renames it",
                       name, n->language->name);
@@ -110,7 +114,7 @@ static ir_member *rename_members(namer *n, link_item *item, const ir_type *type,
     bool changes = false;
     for (uint32_t i = 0; i < type->length; i++) {
         const char *name = members[i].name;
-        bool stays = !globals && gll_glsl_is_legal_member(n->language, name) &&
+        bool stays = !globals && gll_glsl_is_legal(n->language, name, GLSL_NAME_MEMBER) &&
                      try_to_take(n, &own, name, GLOBALS);
         members[i].name = globals ? globals[i] : stays ? name : NULL;
     }
@@ -195,10 +199,10 @@ static link_item *first_of(link_item *item)
 
 static item_names *names_of(namer *n, link_item *item)
 {
-    void **entry = entry_at(n, &n->by_item, first_of(item));
-    if (!*entry)
-        *entry = UTIL_NEW(n->arena, item_names);
-    return *entry;
+    link_item *first = first_of(item);
+    if (!first->names)
+        first->names = UTIL_NEW(n->arena, item_names);
+    return first->names;
 }
 
 static void add_scopes(namer *n, link_item *item)
@@ -207,7 +211,7 @@ static void add_scopes(namer *n, link_item *item)
     item_names *names = names_of(n, item);
     scope_set stage = 1u << item->stage->shader->stage;
     names->stages |= stage;
-    if (link_is_resource(var))
+    if (ir_is_resource(var))
         names->scopes |= stage | (link_is_block(var) ? BLOCKS : UNIFORMS);
     else if (link_is_block(var))
         names->scopes |= stage * (var->mode == IR_MODE_INPUT ? INPUT_BLOCKS : OUTPUT_BLOCKS);

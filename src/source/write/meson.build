@@ -1,3 +1,8 @@
+core_sources += custom_target(
+  input: 'words.txt',
+  output: 'word_table.h',
+  command: [find_program('generate_words.py'), '@INPUT@', '@OUTPUT@'],
+)
 core_sources += files(
   'built_ins.c',
   'copies.c',
@@ -10,7 +15,7 @@ core_sources += files(
   'qualifiers.c',
   'require.c',
   'stage.c',
-  'survey.c',
+  'reach.c',
   'symbols.c',
   'types.c',
   'words.c',

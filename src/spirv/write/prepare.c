@@ -12,29 +12,13 @@
 #include "spirv/write/prepare.h"
 
 #include "ir/arithmetic.h"
+#include "ir/opaque.h"
 #include "spirv/write/write.h"
 
 void gll_spirv_plan_for_writer(lower_plan *plan)
 {
-    enum { ODD_SIZES = IR_TYPES_INTEGER & ~IR_TYPES_INT32 }; /* Vulkan has these on 32 bits only */
     gll_plan_add_pass(plan, LOWER_addsat);
-    gll_plan_add_operations(
-        plan, LOWER_OPS({IR_bit_count, ODD_SIZES}, {IR_find_lsb, ODD_SIZES},
-                        {IR_find_msb, ODD_SIZES}, {IR_bitfield_reverse, ODD_SIZES},
-                        {IR_bitfield_extract, ODD_SIZES}, {IR_bitfield_insert, ODD_SIZES}));
-}
-
-/* An image's format is part of its type, and a combined sampler cannot leave its block. */
-static bool passes_resources(const ir_shader *shader)
-{
-    ir_for_each_stmt (stmt, &shader->body) {
-        for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count;
-             i++) {
-            if (!stmt->function->parameters.items[i]->type->is_concrete)
-                return true;
-        }
-    }
-    return false;
+    gll_plan_add_odd_bit_operations(plan);
 }
 
 /* Gives the statement that fills in what becomes a private variable, or null. */
@@ -68,19 +52,13 @@ static ir_stmt *start_of(ir_builder *b, ir_stmt *declaration)
 
 static void move_into_main(ir_shader *shader, ir_function *entry)
 {
+    gll_ir_move_into_main(shader, entry);
     ir_stmt *first = entry->body.first;
     ir_for_each_stmt (stmt, &shader->body) {
         ir_builder b = {.shader = shader, .at = stmt->at};
         ir_stmt *start = stmt->kind == IR_DECLARE ? start_of(&b, stmt) : NULL;
         if (start)
             gll_ir_link(&entry->body, first, start);
-    }
-    for (ir_stmt *stmt = shader->body.first, *next; stmt; stmt = next) {
-        next = stmt->next;
-        if (stmt->kind != IR_DECLARE && stmt->kind != IR_FUNCTION) {
-            gll_ir_unlink(&shader->body, stmt);
-            gll_ir_link(&entry->body, first, stmt);
-        }
     }
 }
 
@@ -91,7 +69,8 @@ ir_function *gll_spirv_prepare(ir_shader *shader)
         gll_fail(shader->job, GLL_ERROR_UNSUPPORTED, entry ? entry->at : GLL_NOWHERE,
                  "SPIR-V needs a function 'void main()'");
     move_into_main(shader, entry);
-    lower_plan plan = {.whole_passes[LOWER_inline] = passes_resources(shader),
+    /* An image's format is part of its type, and a combined sampler cannot leave its block. */
+    lower_plan plan = {.whole_passes[LOWER_inline] = gll_ir_passes_resources(shader),
                        .flags = GLL_PORTABLE};
     gll_spirv_plan_for_writer(&plan);
     gll_plan_run(shader, &plan);

@@ -1,7 +1,9 @@
 /* Spells values, with the brackets that precedence asks for. */
+#include "ir/opaque.h"
 #include "ir/simplify.h"
 #include "source/write/code/code.h"
 #include "source/write/code/operations.h"
+#include "source/write/require.h"
 
 enum { LARGEST_ON_ONE_LINE = 20 }; /* in nodes */
 
@@ -47,8 +49,7 @@ static bool is_bitwise(glsl_precedence precedence)
     return precedence >= GLSL_BIT_OR && precedence <= GLSL_BIT_AND;
 }
 
-/* Few readers know how bitwise operators rank, so among those the brackets stay, but in a | b | c.
- */
+/* Few readers know how bitwise operators rank, so their brackets stay, but in a | b | c. */
 static glsl_precedence operand_precedence(const ir_value *value, unsigned index,
                                           glsl_precedence own)
 {
@@ -210,6 +211,20 @@ static void put_mix(glsl_writer *w, const ir_value *choice)
 
 /* ---- Parts ---- */
 
+/* For other languages, prepare/indices.c has left no such choice. */
+static bool is_non_uniform(const glsl_writer *w, const ir_value *value)
+{
+    if (!w->language->vulkan || value->kind != IR_ARRAY_REF)
+        return false;
+    return gll_ir_chooses_freely(w->shader, value) || is_non_uniform(w, value->src[0]);
+}
+
+static void open_non_uniform(glsl_writer *w, gll_location at)
+{
+    gll_glsl_need_feature(w, at, "nonuniformEXT", GLSL_NON_UNIFORM);
+    util_put(w->out, "nonuniformEXT(");
+}
+
 /* An index out of range gives an undefined result, but a constant one would not even compile. */
 static void put_element(glsl_writer *w, const ir_value *ref)
 {
@@ -227,10 +242,15 @@ static void put_element(glsl_writer *w, const ir_value *ref)
     if (ir_is_scalar(whole->type))
         return;
     util_put_char(w->out, '[');
-    if (ir_is_constant(index))
+    if (ir_is_constant(index)) {
         gll_text_unsigned(w->out, UTIL_MIN(index->bits[0], count ? count - 1 : INT32_MAX));
-    else
+    } else if (w->language->vulkan && gll_ir_chooses_freely(w->shader, ref)) {
+        open_non_uniform(w, ref->at);
         gll_glsl_put_value(w, index, GLSL_ANY);
+        util_put_char(w->out, ')');
+    } else {
+        gll_glsl_put_value(w, index, GLSL_ANY);
+    }
     util_put_char(w->out, ']');
 }
 
@@ -265,8 +285,7 @@ static void put_special(glsl_writer *w, const ir_value *value)
     case IR_implicit_array_length:
     case IR_unsized_array_length:
         if (value->op == IR_implicit_array_length && !value->src[0]->type->length)
-            gll_glsl_require(w, value->at, "length of an array that is sized by its use", 0, 0,
-                             NULL);
+            gll_glsl_lacks(w, value->at, "length of an array that is sized by its use");
         gll_glsl_put_value(w, value->src[0], GLSL_POSTFIX);
         util_put(w->out, ".length()");
         break;
@@ -294,13 +313,21 @@ static void put_expression(glsl_writer *w, const ir_value *value, glsl_precedenc
         util_put_char(w->out, ')');
 }
 
+/* Vulkan wants the mark on the combined sampler too, if one of its halves has it. */
 static void put_call(glsl_writer *w, const ir_value *call)
 {
-    if (glsl_callee(call)->intrinsic) {
+    if (call->callee->intrinsic == IR_INTRINSIC_combine_sampler &&
+        (is_non_uniform(w, call->src[0]) || is_non_uniform(w, call->src[1]))) {
+        open_non_uniform(w, call->at);
+        gll_glsl_put_intrinsic(w, call);
+        util_put_char(w->out, ')');
+        return;
+    }
+    if (call->callee->intrinsic) {
         gll_glsl_put_intrinsic(w, call);
         return;
     }
-    gll_glsl_put_function_name(w, glsl_callee(call));
+    gll_glsl_put_function_name(w, call->callee);
     gll_glsl_put_arguments(w, call);
 }
 
