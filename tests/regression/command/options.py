@@ -46,12 +46,14 @@ LOWERING = "passes target relaxed portable self-check registers stats repeat thr
            "include-folder "
 READING = LOWERING + "stage entry group-size vulkan specialize "
 WRITING = "emit output target-env glsl-version auto-locations reflect depfile "
+TEXTURES = "texture sampler "
 SUBCOMMANDS = {
     "": READING + WRITING,
     "link": WRITING + "passes target portable self-check entry group-size define include-folder "
                       "vulkan specialize stage",
-    "run": READING + "count groups set load size save loop-budget subgroup-size",
-    "render": READING + "output set load size loop-budget subgroup-size",
+    "run": READING + TEXTURES + "count groups set load size save loop-budget subgroup-size",
+    "render": READING + TEXTURES + "output set load size loop-budget subgroup-size compare "
+                                   "tolerance",
     "test": LOWERING + "loop-budget subgroup-size via-spirv via-writer expect-failures verbose",
     "polyfill": "target portable output prefix",
 }
