@@ -4,6 +4,7 @@
  * tell a helper from an invocation that has ended, so `demote` is the same.
  */
 #include "glsl/discard.h"
+
 #include "glsl/abi/passes.h"
 
 ir_function *gll_abi_gather_top_level(ir_builder *b)

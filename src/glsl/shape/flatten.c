@@ -112,8 +112,7 @@ static void select_assignment(flattener *f, ir_stmt *assignment, ir_value *guard
     ir_value *to = assignment->src[0], **from = &assignment->src[1];
     gll_pin_indices(b, &f->code, to, PIN_COMPUTED);
     if (!ir_is_scalar_or_vector(to->type) && (*from)->count) {
-        ir_var *whole = gll_ir_temporary(b, "whole", to->type);
-        whole->qualifiers = ir_assigns_precise(assignment) ? IR_PRECISE : 0;
+        ir_var *whole = shape_temporary(b, "whole", to->type, assignment);
         gll_ir_link(&f->code, NULL, ir_assign(b, whole, *from));
         *from = ir_load(b, whole);
     }

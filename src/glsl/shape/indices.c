@@ -121,8 +121,7 @@ static void pin(ir_iter *it, ir_value **link, const char *name)
         return;
     ir_builder *b = &it->builder;
     const ir_type *type = value->type->base == IR_UNKNOWN ? ir_scalar_type(IR_INT) : value->type;
-    ir_var *temporary = gll_ir_temporary(b, name, type);
-    temporary->qualifiers = ir_assigns_precise(it->stmt) ? IR_PRECISE : 0;
+    ir_var *temporary = shape_temporary(b, name, type, it->stmt);
     gll_ir_insert_before(it, ir_assign(b, temporary, value));
     *link = ir_load(b, temporary);
 }

@@ -45,7 +45,7 @@ static ir_value *lower(ir_iter *it, ir_value *expr, const lower_plan *plan)
     gll_ir_settle_operands(b, expr);
     if (ir_is_float(expr->type->base))
         return unpack_fields(b, expr, plan);
-    return gll_plan_removed_types(plan) & IR_TYPES_INT64 ? NULL : unpack_words(b, expr);
+    return plan->whole_passes[LOWER_int64] ? NULL : unpack_words(b, expr);
 }
 
 static bool is_vector(const ir_type *type)
