@@ -24,8 +24,9 @@ typedef struct lower_pass {
     const char *name;
     const char *summary; /* what it removes, for --list-passes */
     gll_accuracy accuracy;
-    bool needs_tree; /* the SPIR-V patcher cannot apply it; tidying passes need not say so */
-    bool runs_late;  /* a tidying pass that waits until the others have nothing left to do */
+    bool needs_tree;   /* the SPIR-V patcher cannot apply it; tidying passes need not say so */
+    bool runs_late;    /* a tidying pass that waits until the others have nothing left to do */
+    bool only_by_name; /* it is exact, but `exact` leaves it out */
 
     /* A lowering gives these; `portable` only if it differs under GLL_PORTABLE. */
     const lower_op *removes;
@@ -55,6 +56,11 @@ typedef enum lower_pass_id {
 #undef LOWER_PASS
 
 extern const lower_pass *const gll_passes[LOWER_PASS_COUNT];
+
+static inline bool lower_is_in_exact(const lower_pass *pass)
+{
+    return pass->accuracy == GLL_EXACT && !pass->only_by_name;
+}
 
 /* What to remove from a shader. A zeroed plan does nothing. */
 typedef struct lower_plan {

@@ -102,7 +102,7 @@ static void mark_named(gll_job *job, bool marks[LOWER_PASS_COUNT], const char *t
     bool all_exact = is_named("exact", text, length), is_known = all_exact;
     for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
         const lower_pass *pass = gll_passes[id];
-        if (all_exact ? pass->accuracy == GLL_EXACT : is_named(pass->name, text, length))
+        if (all_exact ? lower_is_in_exact(pass) : is_named(pass->name, text, length))
             marks[id] = is_known = true;
     }
     if (!is_known)

@@ -141,7 +141,8 @@ class Bench:
 
     def peer(self, name: str, *flags: str, compiler: str = "cc") -> Path:
         """Builds a program of peers/."""
-        program, source = self.file(name), ROOT / "tests/bench/peers" / f"{name}.c"
+        suffix = "cpp" if compiler == "c++" else "c"
+        program, source = self.file(name), ROOT / "tests/bench/peers" / f"{name}.{suffix}"
         if not program.exists() or program.stat().st_mtime < source.stat().st_mtime:
             output([need(compiler), "-O2", source, "-o", program, *flags, "-lm"])
         return program

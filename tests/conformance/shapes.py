@@ -1,6 +1,7 @@
-"""Runs each structural pass, and all together, on a corpus of shaders. Nothing that a pass removes
-may be left in the printed IR, and a second run may change nothing. The rules here are written from
-docs/passes.md, and share no code with the library."""
+"""Runs the structural passes, `propagate`, `cse` and some lowerings on a corpus of shaders, each
+alone and all together. Nothing that a pass removes may be left in the printed IR, and a second run
+may change nothing. The rules here are written from docs/passes.md, and share no code with the
+library."""
 
 import re
 import sys
@@ -204,8 +205,67 @@ def unroll(f: Function) -> Iterator[Node]:
                     if head(loop) == "loop" and is_counted(f, before, loop[1]))
 
 
+def live_blocks(block: Node) -> Iterator[Node]:
+    """The block and those in it, but for the arms of an `if` on a constant."""
+    yield block
+    for statement in block:
+        if not (head(statement) == "if" and head(statement[1]) == "constant"):
+            for inner in blocks_of(statement):
+                yield from live_blocks(inner)
+
+
+def propagate(f: Function) -> Iterator[Node]:
+    """A local that gets a constant or another local, and that the next assignment reads."""
+    def is_plain_local(value: Node) -> bool:
+        return (head(value) == "var_ref" and value[1] in f.locals and f.has_type(value, NUMERIC) and
+                f.qualifiers(value) <= {"temporary"})
+
+    for block in live_blocks(f.body):
+        assignments = [s for s in block if head(s) != "declare"]
+        for first, second in zip(assignments, assignments[1:]):
+            if head(first) == head(second) == "assign" and is_plain_local(first[2]):
+                _, mask, copy, source = first
+                is_whole = not mask or len(mask[0]) == int((re.findall(
+                    r"vec(\d)", f.type_of(copy)) or ["1"])[0])
+                if (is_whole and source != copy and copy in lists(second[3]) and
+                        (head(source) == "constant" or is_plain_local(source))):
+                    yield second
+
+
+def cse(f: Function) -> Iterator[Node]:
+    """An expression that one assignment computes twice from variables that it can rely on."""
+    def is_steady(leaf: Node) -> bool:
+        return (leaf[1] != "gl_HelperInvocation" and f.is_data(f.type_of(leaf)) and
+                not f.qualifiers(leaf) & {"coherent", "volatile"})
+
+    for statement in (s for block in live_blocks(f.body) for s in block if head(s) == "assign"):
+        seen = set()
+        for node in (n for n in lists(statement) if head(n) == "expression"):
+            leaves = [n for n in lists(node) if head(n) == "var_ref"]
+            if str(node) in seen and leaves and all(map(is_steady, leaves)):
+                yield node
+            seen.add(str(node))
+
+
+def lowering(operations: str, types: str) -> Callable[[Function], Iterator[Node]]:
+    return lambda f: (e for e in f.expressions()
+                      if e[2] in operations.split() and re.fullmatch(types, str(e[1])))
+
+
+UP_TO_FLOAT = r"float(16_t)?|(f16)?vec\d"
+ANY_FLOAT = UP_TO_FLOAT + r"|double|dvec\d"
+
 RULES: dict[str, Callable[[Function], Iterator[Node]]] = {
-    rule.__name__: rule for rule in (matrices, scalarize, split, indices, jumps, flatten, unroll)}
+    **{rule.__name__: rule for rule in (matrices, scalarize, split, indices, jumps, flatten, unroll,
+                                        propagate, cse)},
+    "fma": lowering("fma", ANY_FLOAT),
+    "lrp": lowering("lrp", UP_TO_FLOAT),
+    "dot": lowering("dot", UP_TO_FLOAT),
+    "sign": lowering("sign", UP_TO_FLOAT),
+    "round": lowering("floor ceil trunc round_even fract", UP_TO_FLOAT),
+    "sqrt": lowering("sqrt", ANY_FLOAT),
+    "trig": lowering("sin cos atan atan2", UP_TO_FLOAT),
+}
 
 
 # ---- Running ----
@@ -215,7 +275,8 @@ def faults_in(text: str, passes: list[str]) -> list[str]:
     functions = [Function(shader, form[1], signature)
                  for shader in parse(text) for form in shader if head(form) == "function"
                  for signature in form[2:] if head(signature) == "signature"]
-    found = {name: next((n for f in functions for n in RULES[name](f)), None) for name in passes}
+    found = {name: next((n for f in functions for n in RULES[name](f)), None)
+             for name in passes if name in RULES}
     return [f"{name} left {str(node)[:200]}" for name, node in found.items() if node]
 
 
@@ -266,6 +327,7 @@ def main() -> bool:
     parser = argument_parser(__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--every", type=int, default=1, help="take only every Nth file")
+    parser.add_argument("--passes", action="append", help="only this list of passes")
     arguments = parser.parse_args()
     if not arguments.corpus.is_dir():
         skip(f"no shaders in {arguments.corpus}")
@@ -281,7 +343,7 @@ def main() -> bool:
         results = [bool(faults_in(call(arguments.command, golden / name / "positions.ir").stdout,
                                   [name])) for name in RULES]
         print("the rules find work:", results)
-        for passes in [[name] for name in RULES] + [list(RULES)]:
+        for passes in (each.split(",") for each in arguments.passes or [*RULES, ",".join(RULES)]):
             results.append(check(arguments.command, inputs, passes, folder / "-".join(passes)))
     return all(results) and len(inputs) > 0.9 * len(sources)
 

@@ -1,14 +1,5 @@
 /* Lowers dot on doubles to a multiply and a chain of fma. */
-#include "glsl/lower.h"
-
-static ir_value *lower_dot(ir_builder *b, ir_value *expr)
-{
-    ir_value *x = expr->src[0], *y = expr->src[1];
-    ir_value *sum = ir_mul(b, ir_component(b, x, 0), ir_component(b, y, 0));
-    for (unsigned i = 1; i < UTIL_MAX(x->type->rows, y->type->rows); i++)
-        sum = ir_op3(b, IR_fma, ir_component(b, x, i), ir_component(b, y, i), sum);
-    return sum;
-}
+#include "glsl/lower/common/products.h"
 
 const lower_pass gll_pass_ddot = {
     .name = "ddot",

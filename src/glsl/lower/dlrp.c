@@ -1,12 +1,5 @@
-/* Lowers lrp on doubles to fma, in the form that gives each end exactly. */
-#include "glsl/lower.h"
-
-static ir_value *lower_lrp(ir_builder *b, ir_value *expr)
-{
-    ir_value *weight = expr->src[2];
-    ir_value *from = ir_mul(b, expr->src[0], ir_sub(b, ir_imm(b, weight, 1), weight));
-    return ir_op3(b, IR_fma, expr->src[1], weight, from);
-}
+/* Lowers lrp on doubles to fma. */
+#include "glsl/lower/common/products.h"
 
 const lower_pass gll_pass_dlrp = {
     .name = "dlrp",

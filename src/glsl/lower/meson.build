@@ -1,9 +1,10 @@
 core_sources += files(
   'common/decompose.c',
   'common/divisor.c',
-  'common/doubles.c',
   'common/floats.c',
+  'common/rounding.c',
   'common/scale.c',
+  'common/sign.c',
   'words/limbs.c',
   'words/pair.c',
   'words/word.c',

@@ -3,8 +3,9 @@
  *
  *     vec3(a, b, c).zy.x * (1.0 + 2.0)    becomes    c * 3.0
  */
-#include "glsl/lower.h"
+#include "glsl/opt/fold.h"
 
+#include "glsl/lower.h"
 #include "ir/iterate.h"
 #include "ir/simplify.h"
 
@@ -146,7 +147,7 @@ static ir_value *apply_rule(ir_builder *b, const ir_value *value)
 }
 
 /* The operands are folded already, but what a rule gives may fit another. */
-static ir_value *fold(ir_builder *b, ir_value *value)
+ir_value *gll_opt_fold(ir_builder *b, ir_value *value)
 {
     for (;;) {
         ir_value *simpler = gll_ir_simplify(b, value);
@@ -162,7 +163,7 @@ static void visit(ir_iter *it, ir_value *value)
 {
     if (it->in_place)
         return;
-    ir_value *folded = fold(&it->builder, value);
+    ir_value *folded = gll_opt_fold(&it->builder, value);
     if (folded != value)
         gll_ir_replace(it, folded);
 }

@@ -18,12 +18,6 @@ static ir_value *unsigned_magnitude(ir_builder *b, ir_value *expr)
     return expr->op == IR_abs ? x : ir_op2(b, IR_min, x, ir_imm(b, x, 1));
 }
 
-/* It is fused only where the target has the instruction. */
-static ir_value *multiply_add(ir_builder *b, ir_value *expr)
-{
-    return ir_add(b, ir_mul(b, expr->src[0], expr->src[1]), expr->src[2]);
-}
-
 /* A coarse derivative may be any of those in the quad, and so it may be the plain one. */
 static ir_value *plain_derivative(ir_builder *b, ir_value *expr)
 {
@@ -39,7 +33,6 @@ static const struct {
     {{IR_mod, IR_TYPES_SIGNED}, 0, 0, signed_remainder},
     {{IR_abs, IR_TYPES_UNSIGNED}, 0, 0, unsigned_magnitude},
     {{IR_sign, IR_TYPES_UNSIGNED}, 0, 0, unsigned_magnitude},
-    {{IR_fma, IR_TYPES_FLOAT}, 400, 320, multiply_add},
     {{IR_dfdx_coarse, IR_TYPES_FLOAT}, 450, 0, plain_derivative},
     {{IR_dfdy_coarse, IR_TYPES_FLOAT}, 450, 0, plain_derivative},
 };
@@ -62,6 +55,8 @@ void gll_prepare_operations(ir_shader *shader, const glsl_language *language)
     enum { ODD = IR_TYPES_UNSIGNED & ~IR_TYPES_INT32 };
     gll_plan_add_odd_bit_operations(&plan);
     gll_plan_add_operations(&plan, LOWER_OPS({IR_carry, ODD}, {IR_borrow, ODD}));
+    if (!glsl_has(language, 400, 320))
+        gll_plan_add_pass(&plan, LOWER_fma);
     for (size_t row = 0; row < UTIL_COUNT(rewrites); row++) {
         if (!glsl_has(language, rewrites[row].desktop, rewrites[row].es))
             plan.operations[rewrites[row].operation.op] |= rewrites[row].operation.types;

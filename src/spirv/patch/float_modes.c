@@ -34,7 +34,8 @@ static const uint8_t lowerings[IR_OP_COUNT] = {
 
     [IR_sub] = IN_FLOATS, [IR_div] = IN_FLOATS, [IR_mod] = IN_FLOATS, [IR_sat] = IN_FLOATS,
     [IR_sqrt] = IN_FLOATS, [IR_rsq] = IN_FLOATS, [IR_lrp] = IN_FLOATS, [IR_dot] = IN_FLOATS,
-    [IR_exp] = IN_FLOATS, [IR_log] = IN_FLOATS, [IR_pow] = IN_FLOATS,
+    [IR_exp] = IN_FLOATS, [IR_log] = IN_FLOATS, [IR_pow] = IN_FLOATS, [IR_fma] = IN_FLOATS,
+    [IR_sin] = IN_FLOATS, [IR_cos] = IN_FLOATS, [IR_atan] = IN_FLOATS, [IR_atan2] = IN_FLOATS,
 
     [IR_bitcast] = MOVES_BITS, [IR_vector] = MOVES_BITS,
     [IR_pack_double_2x32] = MOVES_BITS, [IR_unpack_double_2x32] = MOVES_BITS,

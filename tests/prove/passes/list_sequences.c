@@ -1,8 +1,8 @@
 /* Tells the prover what ships, in S-expressions.
  *
- * First it prints each pass: (NAME IS-EXACT (REMOVED-TYPE...) ((OPERATION TYPE)...)). Then for each
- * line "PASSES IS-PORTABLE SHADER" that it reads, it prints the lowered shader. A zero byte ends
- * each answer. */
+ * First it prints each pass: (NAME IS-EXACT IS-IN-EXACT (REMOVED-TYPE...) ((OPERATION TYPE)...)).
+ * Then for each line "PASSES IS-PORTABLE SHADER" that it reads, it prints the lowered shader. A
+ * zero byte ends each answer. */
 #include "glsl-lower/shader.h"
 #include "glsl/pass.h"
 #include "ir/typecheck.h"
@@ -28,7 +28,7 @@ static bool computes_on_one_component(const ir_op_info *info)
 
 static void print_pass(const lower_pass *pass)
 {
-    printf("(%s %d (", pass->name, pass->accuracy == GLL_EXACT);
+    printf("(%s %d %d (", pass->name, pass->accuracy == GLL_EXACT, lower_is_in_exact(pass));
     for (ir_base base = IR_BOOL; base <= IR_DOUBLE; base++) {
         if (ir_base_in(base, pass->removes_types))
             printf(" %s", ir_scalar_type(base)->name);

@@ -17,6 +17,7 @@ LISTER = "tests/prove/list-sequences"
 class Pass:
     name: str
     is_exact: bool
+    is_in_exact: bool  # `exact` names it
     types: set[str]  # those that it removes
     operations: list[list[str]]  # each that it rewrites: a spelling and a scalar type
 
@@ -46,8 +47,8 @@ def ask(build: Path, lines: list[str]) -> list[str]:
 
 
 def read_passes(build: Path) -> dict[str, Pass]:
-    return {name: Pass(name, is_exact == "1", set(types), operations)
-            for name, is_exact, types, operations in parse(ask(build, [])[0])}
+    return {name: Pass(name, is_exact == "1", is_in_exact == "1", set(types), operations)
+            for name, is_exact, is_in_exact, types, operations in parse(ask(build, [])[0])}
 
 
 def passes_for(instance: Instance, passes: dict[str, Pass]) -> Iterator[str]:
@@ -57,6 +58,7 @@ def passes_for(instance: Instance, passes: dict[str, Pass]) -> Iterator[str]:
         yield owner.name
     if not owner or owner.is_exact:
         yield from (each.name for each in passes.values() if each.types & instance.scalar_names)
+    if not owner or owner.is_in_exact:
         yield "exact"
 
 

@@ -51,6 +51,22 @@ static double power_bound(format f, double x, double y, double result)
     return exponential_bound(f, exponent, result) + result * (exp2(drift) - 1);
 }
 
+static double sine_bound(format f)
+{
+    return is_half(f) ? 0x1p-7 : 0x1p-11;
+}
+
+static double arctangent_bound(format f, double result)
+{
+    return (is_half(f) ? 5 : 4096) * unit_at(f, result);
+}
+
+/* Inherited from 1 / inversesqrt(x). A unit of the divisor may be two of the quotient. */
+static double root_bound(format f, double result)
+{
+    return (2 * 2 + 2.5) * unit_at(f, result);
+}
+
 /* Adds x * y to the sum, and gives the error that the product and its addition may each make. */
 static double add_product(format f, mpfr_t sum, const mpfr_t x, double y)
 {
@@ -58,7 +74,8 @@ static double add_product(format f, mpfr_t sum, const mpfr_t x, double y)
     mpfr_mul_d(product, x, y, MPFR_RNDN);
     mpfr_add(sum, sum, product, MPFR_RNDN);
     double term = mpfr_get_d(product, MPFR_RNDN), total = mpfr_get_d(sum, MPFR_RNDN);
-    return isfinite(term) && isfinite(total) ? unit_at(f, term) + unit_at(f, total) : NAN;
+    bool may_overflow = !(fmax(fabs(term), fabs(total)) < ldexp(1, f.largest_exponent));
+    return may_overflow ? NAN : unit_at(f, term) + unit_at(f, total);
 }
 
 /* Sets `exact`, and gives the bound: NaN outside the domain, and negative with no reference. */
@@ -86,6 +103,16 @@ static double evaluate(const use *u, const sample *s, unsigned component, mpfr_t
     case IR_pow:
         mpfr_pow(exact, operand, other, MPFR_RNDN);
         return x > 0 ? power_bound(f, x, y, pow(x, y)) : NAN;
+    case IR_sqrt: mpfr_sqrt(exact, operand, MPFR_RNDN); return root_bound(f, sqrt(x));
+    case IR_sin: mpfr_sin(exact, operand, MPFR_RNDN); return sine_bound(f);
+    case IR_cos: mpfr_cos(exact, operand, MPFR_RNDN); return sine_bound(f);
+    case IR_atan: mpfr_atan(exact, operand, MPFR_RNDN); return arctangent_bound(f, atan(x));
+    case IR_atan2:
+        mpfr_atan2(exact, operand, other, MPFR_RNDN);
+        return arctangent_bound(f, atan2(x, y));
+    case IR_fma:
+        mpfr_set_d(exact, util_float_value(s->operands[2][component], width), MPFR_RNDN);
+        return add_product(f, exact, operand, y);
     case IR_lrp: {
         double weight = util_float_value(s->operands[2][component], width);
         mpfr_set_d(operand, weight, MPFR_RNDN);
@@ -111,6 +138,34 @@ static void limit_to_format(format f, mpfr_t x)
         mpfr_set_si_2exp(x, mpfr_sgn(x), f.largest_exponent + 1, MPFR_RNDN);
 }
 
+/* Whether the result must be this very NaN, infinity or zero, as in C. */
+static bool is_special(ir_op op, const mpfr_t exact)
+{
+    switch (op) {
+    case IR_sqrt:
+    case IR_sin:
+    case IR_cos:
+    case IR_atan:
+    case IR_atan2: return !mpfr_regular_p(exact);
+    case IR_fma:
+    case IR_lrp:
+    case IR_dot: return mpfr_nan_p(exact);
+    default: return false;
+    }
+}
+
+static bool is_same(double x, double y)
+{
+    return isnan(x) ? isnan(y) : x == y && !signbit(x) == !signbit(y);
+}
+
+/* GLSL bounds a sine up to pi. Ours keep that bound much further, and then stay within [-1, 1]. */
+static bool is_huge_angle(const use *u, uint64_t angle)
+{
+    return (u->op == IR_sin || u->op == IR_cos) &&
+           fabs(util_float_value(angle, ir_bit_width(u->base))) > 0x1p16;
+}
+
 outcome share_of_bound(const use *u, const sample *s, unsigned component, double *share)
 {
     MPFR_DECL_INIT(exact, PRECISION);
@@ -118,10 +173,19 @@ outcome share_of_bound(const use *u, const sample *s, unsigned component, double
     double bound = evaluate(u, s, component, exact);
     if (bound < 0)
         return NO_REFERENCE;
+    double result = util_float_value(s->result[component], ir_bit_width(u->base));
+    if (is_special(u->op, exact)) {
+        *share = is_same(mpfr_get_d(exact, MPFR_RNDN), result) ? 0 : INFINITY;
+        return DEFINED;
+    }
+    if (is_huge_angle(u, s->operands[0][component])) {
+        *share = fabs(result) <= 1 ? 0 : INFINITY;
+        return DEFINED;
+    }
     if (!isfinite(bound) || mpfr_nan_p(exact))
         return UNDEFINED;
 
-    mpfr_set_d(error, util_float_value(s->result[component], ir_bit_width(u->base)), MPFR_RNDN);
+    mpfr_set_d(error, result, MPFR_RNDN);
     limit_to_format(format_of(u->base), exact);
     limit_to_format(format_of(u->base), error);
     mpfr_sub(error, error, exact, MPFR_RNDN);

@@ -358,7 +358,7 @@ TEST_F(Dumps, AreTidied)
 
 TEST_F(Dumps, LoseAllThatIsExactOrNameAnUndefinedMember)
 {
-    auto is_included = [](const lower_pass &pass) { return pass.accuracy == GLL_EXACT; };
+    auto is_included = [](const lower_pass &pass) { return lower_is_in_exact(&pass); };
     for (const std::string &error : lower_dumps(paths, "exact", is_included))
         EXPECT_TRUE(std::regex_search(error, std::regex(R"(retype \w+\.\w+)"))) << error;
 }

@@ -2,10 +2,10 @@
  * range reduction and a minimax polynomial, with no branch and no table. NaNs, infinities and zeros
  * give what they give in C, unless the code is relaxed. */
 #include "backend/dag/translate/operation.h"
+#include "glsl/lower/common/trigonometry.h"
 
 #include <math.h>
 
-#define PI 3.14159265358979323846
 #define LOG2_E 1.44269504088896340736
 #define LN_2 0.69314718055994530942
 
@@ -21,11 +21,6 @@ static const float EXP2[] = {0.00132647344f, 0.00967152028f, 0.055507338f,
 /* log2(1 + x) / x on [sqrt(1/2) - 1, sqrt(2) - 1]: 4.9e-8 in the logarithm. */
 static const float LOG2[] = {-0.145745469f, 0.236893668f, -0.250070047f, 0.286707072f,
                              -0.360087097f, 0.480939458f, -0.721357152f, 1.44269477f};
-/* sin(x) / x in x^2, up to pi/2: 6.1e-9, relative. */
-static const float SINE[] = {2.60577342e-06f, -0.000198095998f, 0.00833306621f, -0.166666595f, 1};
-/* atan(x) / x in x^2, up to 1: 7.4e-7, relative. */
-static const float ARCTANGENT[] = {
-    0.008105846f, -0.0377953121f, 0.0848396379f, -0.135445135f, 0.198978613f, -0.333284912f, 1};
 
 static dag_ref with_float(dag_graph *g, dag_op op, dag_ref x, float value)
 {
@@ -162,7 +157,7 @@ static dag_ref power_of(dag_graph *g, dag_ref x, dag_ref y)
 
 static dag_ref native_sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
 {
-    dag_ref turns = with_float(g, DAG_fmul, x, (float)(0.5 / PI));
+    dag_ref turns = with_float(g, DAG_fmul, x, (float)(0.5 / LOWER_PI));
     dag_ref fraction = dag_op2(g, DAG_fsub, turns, dag_op1(g, DAG_ffloor, turns));
     dag_ref result = dag_op1(g, is_cosine ? DAG_fcos_turns : DAG_fsin_turns, fraction);
     if (is_cosine || g->relaxed)
@@ -171,26 +166,24 @@ static dag_ref native_sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
     return gll_dag_select(g, with_float(g, DAG_flt, dag_op1(g, DAG_fabs, x), 0x1p-12f), x, result);
 }
 
-/* Takes off the nearest multiple of pi, or for the cosine the nearest odd multiple of pi/2. Pi
- * comes in three parts, the first two so short that their products are exact (Cody and Waite). */
+/* Takes off the nearest multiple of pi, or for the cosine the nearest odd multiple of pi/2. */
 static dag_ref sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
 {
-    static const float MINUS_PI[] = {-3.140625f, -9.67502593994140625e-4f, -1.509957990978376e-7f};
     if (g->target->has[DAG_fsin_turns])
         return native_sine_or_cosine(g, x, is_cosine);
 
     dag_ref phase = dag_float(g, is_cosine ? 0.5f : -0.0f);
-    dag_ref half_turns = gll_dag_multiply_add(g, x, dag_float(g, (float)(1 / PI)), phase);
+    dag_ref half_turns = gll_dag_multiply_add(g, x, dag_float(g, (float)(1 / LOWER_PI)), phase);
     dag_ref whole = with_float(g, DAG_fadd, half_turns, ROUNDER);
     dag_ref multiple = with_float(g, DAG_fsub, whole, ROUNDER);
     if (is_cosine)
         multiple = dag_op2(g, DAG_fsub, multiple, phase);
     dag_ref rest = x;
-    for (size_t i = 0; i < UTIL_COUNT(MINUS_PI); i++)
-        rest = gll_dag_multiply_add(g, multiple, dag_float(g, MINUS_PI[i]), rest);
+    for (size_t i = 0; i < UTIL_COUNT(LOWER_MINUS_PI); i++)
+        rest = gll_dag_multiply_add(g, multiple, dag_float(g, LOWER_MINUS_PI[i]), rest);
 
     /* A huge argument has no meaningful remainder, but its sine still lies in [-1, 1]. */
-    dag_ref sine = clamp(g, odd_polynomial(g, rest, SINE, UTIL_COUNT(SINE)), -1, 1);
+    dag_ref sine = clamp(g, odd_polynomial(g, rest, LOWER_SINE, UTIL_COUNT(LOWER_SINE)), -1, 1);
     sine = dag_op2(g, DAG_ixor, sine, dag_imm(g, DAG_ishl, whole, 31));
     /* x - x is a NaN unless x is finite. */
     return g->relaxed ? sine : dag_op2(g, DAG_fsub, sine, dag_op2(g, DAG_fsub, x, x));
@@ -216,9 +209,9 @@ static dag_ref angle_of(dag_graph *g, dag_ref y, dag_ref x)
         ratio = with_float(g, DAG_fmin, ratio, 1);
     ratio = gll_dag_select(g, with_float(g, DAG_feq, smaller, 0), DAG_ZERO, ratio);
 
-    dag_ref angle = odd_polynomial(g, ratio, ARCTANGENT, UTIL_COUNT(ARCTANGENT));
-    angle = mirror_if(g, dag_op2(g, DAG_flt, width, height), angle, (float)(PI / 2));
-    angle = mirror_if(g, dag_op2(g, DAG_ilt, x, DAG_ZERO), angle, (float)PI);
+    dag_ref angle = odd_polynomial(g, ratio, LOWER_ARCTANGENT, UTIL_COUNT(LOWER_ARCTANGENT));
+    angle = mirror_if(g, dag_op2(g, DAG_flt, width, height), angle, (float)(LOWER_PI / 2));
+    angle = mirror_if(g, dag_op2(g, DAG_ilt, x, DAG_ZERO), angle, (float)LOWER_PI);
     angle = copy_sign(g, angle, y);
     return g->relaxed ? angle : pass_nan(g, x, pass_nan(g, y, angle));
 }

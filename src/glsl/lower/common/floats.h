@@ -28,11 +28,25 @@ static inline uint32_t lower_power_word(lower_format format, int exponent)
     return (uint32_t)(format.bias + exponent) << format.exponent_shift;
 }
 
-/* The float with this top word, and zeros below it. */
+/* The float with this top word, and zeros below it: as bits, and as a number. */
+static inline word_pair lower_bits_from_top(ir_builder *b, ir_base base, ir_value *top)
+{
+    return base == IR_DOUBLE ? pair_of(ir_uint(b, 0), top) : pair_narrow(top);
+}
+
 static inline ir_value *lower_float_from_top(ir_builder *b, ir_base base, ir_value *top)
 {
-    return gll_pair_to_number(b, base == IR_DOUBLE ? pair_of(ir_uint(b, 0), top) : pair_narrow(top),
-                              base);
+    return gll_pair_to_number(b, lower_bits_from_top(b, base, top), base);
+}
+
+/* `magnitude`, whose sign bit is clear, with that of x. */
+static inline ir_value *lower_copy_sign(ir_builder *b, ir_value *magnitude, ir_value *x)
+{
+    ir_base base = x->type->base;
+    word_pair words = gll_pair_from_number(b, magnitude);
+    ir_value *sign =
+        ir_and_imm(b, pair_top(gll_pair_from_number(b, x)), lower_format_of(base).sign_bit);
+    return gll_pair_to_number(b, pair_with_top(words, ir_or(b, pair_top(words), sign)), base);
 }
 
 /* 127 plus the index of an integer's highest bit, or 0 for zero: the exponent field of its

@@ -44,29 +44,6 @@ static inline uint64_t pair_constant_bits(word_pair x)
     return x.high->bits[0] << 32 | x.low->bits[0];
 }
 
-/* `op` is bit_and, bit_or or bit_xor. */
-static inline word_pair pair_bitwise(ir_builder *b, ir_op op, word_pair x, word_pair y)
-{
-    return pair_of(ir_op2(b, op, x.low, y.low), ir_op2(b, op, x.high, y.high));
-}
-
-static inline word_pair pair_not(ir_builder *b, word_pair x)
-{
-    return pair_of(ir_bit_not(b, x.low), ir_bit_not(b, x.high));
-}
-
-/* Inverts every bit if the mask is all ones. */
-static inline word_pair pair_invert_if(ir_builder *b, word_pair x, ir_value *mask)
-{
-    return pair_bitwise(b, IR_bit_xor, x, pair_of(mask, mask));
-}
-
-/* A word that is zero only if the pair is. */
-static inline ir_value *pair_any_bits(ir_builder *b, word_pair x)
-{
-    return ir_or(b, x.low, x.high);
-}
-
 /* From and to a uvec2, low word first. Splitting also takes the first two of a longer vector. */
 word_pair gll_pair_split(ir_builder *b, ir_value *words);
 ir_value *gll_pair_join(ir_builder *b, word_pair x);
@@ -118,6 +95,29 @@ static inline word_pair pair_select(ir_builder *b, ir_value *condition, word_pai
 {
     return pair_of(ir_select(b, condition, x.low, y.low),
                    x.high ? ir_select(b, condition, x.high, y.high) : NULL);
+}
+
+/* `op` is bit_and, bit_or or bit_xor. */
+static inline word_pair pair_bitwise(ir_builder *b, ir_op op, word_pair x, word_pair y)
+{
+    return pair_of(ir_op2(b, op, x.low, y.low), x.high ? ir_op2(b, op, x.high, y.high) : NULL);
+}
+
+static inline word_pair pair_not(ir_builder *b, word_pair x)
+{
+    return pair_of(ir_bit_not(b, x.low), x.high ? ir_bit_not(b, x.high) : NULL);
+}
+
+/* Inverts every bit if the mask is all ones. */
+static inline word_pair pair_invert_if(ir_builder *b, word_pair x, ir_value *mask)
+{
+    return pair_bitwise(b, IR_bit_xor, x, pair_of(mask, mask));
+}
+
+/* A word that is zero only if the pair is. */
+static inline ir_value *pair_any_bits(ir_builder *b, word_pair x)
+{
+    return x.high ? ir_or(b, x.low, x.high) : x.low;
 }
 
 /* One operation longer than gll_pair_add, but without `carry`, which a target may lack. */

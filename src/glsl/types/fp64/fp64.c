@@ -8,7 +8,7 @@
  * Its claims are in tests/prove/passes. */
 #include "glsl/types/fp64/fp64.h"
 
-#include "glsl/lower/common/doubles.h"
+#include "glsl/lower/common/sign.h"
 
 #include <math.h>
 
@@ -106,7 +106,7 @@ static word_pair lower(wide_emitter *e, const wide_operation *operation)
     switch (operation->op) {
     case IR_neg: return negate(b, x);
     case IR_abs: return pair_of(x.low, fp64_magnitude(b, x));
-    case IR_sign: return gll_double_sign(b, x);
+    case IR_sign: return gll_float_sign_bits(b, IR_DOUBLE, x);
     case IR_sat: return saturate(b, x);
     case IR_sub: return subtract(e, x, y);
     case IR_mul:

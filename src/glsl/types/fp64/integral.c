@@ -1,25 +1,25 @@
 /* Rounding to whole numbers: the portable sequences of dround, as routines. */
-#include "glsl/lower/common/doubles.h"
+#include "glsl/lower/common/rounding.h"
 #include "glsl/types/fp64/fp64.h"
 
 static ir_value *build_trunc(wide_emitter *e, const word_pair *x)
 {
-    return gll_pair_join(e->b, gll_double_round(e->b, IR_trunc, *x));
+    return gll_pair_join(e->b, gll_float_round_bits(e->b, IR_trunc, IR_DOUBLE, *x));
 }
 
 static ir_value *build_floor(wide_emitter *e, const word_pair *x)
 {
-    return gll_pair_join(e->b, gll_double_round(e->b, IR_floor, *x));
+    return gll_pair_join(e->b, gll_float_round_bits(e->b, IR_floor, IR_DOUBLE, *x));
 }
 
 static ir_value *build_ceil(wide_emitter *e, const word_pair *x)
 {
-    return gll_pair_join(e->b, gll_double_round(e->b, IR_ceil, *x));
+    return gll_pair_join(e->b, gll_float_round_bits(e->b, IR_ceil, IR_DOUBLE, *x));
 }
 
 static ir_value *build_round_even(wide_emitter *e, const word_pair *x)
 {
-    return gll_pair_join(e->b, gll_double_round(e->b, IR_round_even, *x));
+    return gll_pair_join(e->b, gll_float_round_bits(e->b, IR_round_even, IR_DOUBLE, *x));
 }
 
 const wide_routine gll_fp64_trunc = {"gll_fp64_trunc", WIDE_PAIR, {{"x", WIDE_PAIR}}, build_trunc};
