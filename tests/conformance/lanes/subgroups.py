@@ -250,16 +250,15 @@ def expected_of(case: Case, lanes: list[tuple[int, ...]], size: int) -> list[int
 class Trial:
     """One type's shader and data. The last group, which reduces, may be cut short."""
 
-    def __init__(self, command: Path, folder: Path, t: Type, more: list[Case]):
-        self.command, self.type = command, t
-        self.cases = (VOTES + more if t.name == "uint" else []) + moves(t) + reductions(t)[::-1]
+    def __init__(self, command: Path, folder: Path, t: Type, cases: list[Case], *options: str):
+        self.command, self.type, self.cases = command, t, cases
         self.module, self.input, self.output = (folder / name for name in ("a.spv", "in", "out"))
         data = random.Random(t.name).randbytes(16 * GROUP * len(self.cases))
         self.invocations = list(struct.iter_unpack("<4I", data))
         self.input.write_bytes(data)
         (folder / "a.comp").write_text(shader_for(t, self.cases))
         check_call(command, folder / "a.comp", "--vulkan", "--target-env=vulkan1.1",
-                   "--emit=spirv", "-o", self.module)
+                   "--emit=spirv", *options, "-o", self.module)
 
     @functools.cache
     def expected(self, size: int, count: int) -> list[int]:
@@ -303,7 +302,9 @@ def main() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         for t in (t for t in TYPES if t.name in (arguments.types or [t.name])):
             # Lavapipe gets a barrier under divergent control wrong.
-            trial = Trial(arguments.command, Path(folder), t, [] if arguments.vulkan else [BARRIER])
+            votes = VOTES + ([] if arguments.vulkan else [BARRIER]) if t.name == "uint" else []
+            trial = Trial(arguments.command, Path(folder), t,
+                          votes + moves(t) + reductions(t)[::-1])
             if arguments.vulkan:
                 results.append(trial.run_on_lavapipe(arguments.vulkan))
                 continue
@@ -315,6 +316,9 @@ def main() -> bool:
             if t.name == "double":
                 results += [trial.run(SIZES[target], f"--target={target}", "--passes=fp64")
                             for target in targets[:2]]
+            if t.name == "u64vec2":  # written from the tree, where it has become an array
+                split = Trial(arguments.command, Path(folder), t, moves(t), "--passes=int64,dce")
+                results.append(split.run(SIZES["interp"], "--target=interp"))
     print(f"{sum(results)} of {len(results)} runs are right")
     return all(results)
 

@@ -62,7 +62,7 @@ def main() -> None:
     listing = check_call(command, "--list-passes")
     rows = [line.split() for line in listing.splitlines()[1:]]
     rows = [row for row in rows if row[0] != "sample"]  # it writes the module anew
-    tidying = [row[0] for row in rows if row[1] == "tidying"]
+    every_pass = [row[0] for row in rows]
     lowerings = [row[0] for row in rows if row[1] != "tidying"]
     with tempfile.TemporaryDirectory() as folder:
         for shader in sorted(SHADERS.iterdir()):
@@ -70,7 +70,7 @@ def main() -> None:
             module = compile_glsl(source, "vulkan1.1", "-g")
             alone = lowerings if shader.stem == "arithmetic" else ["int64", "fp64"]
             check(command, module, "vulkan1.1", ["exact", *alone, ",".join(lowerings)])
-            patch(command, module, ",".join(tidying), "vulkan1.1")  # written anew, and valid
+            patch(command, module, ",".join(every_pass), "vulkan1.1")  # written anew, and valid
             check_sampled(command, module)
             check(command, optimise(module, "-O"), "vulkan1.1", ["exact"])
             check(command, compile_glsl(source, "vulkan1.3"), "vulkan1.3", ["exact"])

@@ -28,6 +28,34 @@ static void emit_assignment(wide_retyper *r, const ir_stmt *stmt, ir_value *targ
         assign_elements(r, target, stmt->mask, value);
 }
 
+static bool exchanges_vector(const wide_retyper *r, const ir_stmt *call)
+{
+    return gll_ir_intrinsics[call->function->intrinsic].family == IR_FAMILY_SUBGROUP &&
+           call->count > 1 && wide_is_removed(r, call->src[1]->type) &&
+           call->src[1]->type->rows > 1;
+}
+
+/* A subgroup exchanges and compares no arrays, so each element gets a call of its own. */
+static void exchange_elements(wide_retyper *r, const ir_stmt *call, ir_value *const *src)
+{
+    ir_builder *b = r->b;
+    bool votes = call->function->intrinsic == IR_INTRINSIC_vote_eq;
+    unsigned rows = call->src[1]->type->rows;
+    ir_value *elements = gll_wide_let(&r->emitter, "exchanged", src[1]);
+    ir_value *lane = call->count > 2 ? src[2] : NULL;
+    ir_value *all_agree = ir_bool(b, true);
+    for (unsigned i = 0; i < rows; i++) {
+        ir_value *arguments[] = {wide_component(b, elements, rows, i), lane};
+        ir_value *result = votes ? ir_load(b, gll_ir_temporary(b, "agree", all_agree->type))
+                                 : wide_component(b, elements, rows, i);
+        wide_emit(&r->emitter, gll_ir_call(b, call->function, result, call->count - 1u, arguments));
+        if (votes)
+            all_agree = ir_logic_and(b, all_agree, result);
+    }
+    if (src[0])
+        wide_emit(&r->emitter, gll_ir_assign(b, src[0], votes ? all_agree : elements));
+}
+
 /* `src` has room for the statement's values. */
 static void rewrite_statement(wide_retyper *r, ir_block *block, ir_stmt *stmt, ir_value **src)
 {
@@ -53,6 +81,8 @@ static void rewrite_statement(wide_retyper *r, ir_block *block, ir_stmt *stmt, i
     }
     if (stmt->kind == IR_ASSIGN)
         emit_assignment(r, stmt, src[0], src[1]);
+    else if (exchanges_vector(r, stmt))
+        exchange_elements(r, stmt, src);
     else
         wide_emit(&r->emitter, gll_ir_call(b, stmt->function, src[0], stmt->count - 1u, src + 1));
     gll_ir_insert(b, block, stmt, &gathered);
