@@ -9,6 +9,8 @@
  *         s += a[i];  i++;                    }
  *     }
  */
+#include "glsl/shape/unroll.h"
+
 #include "glsl/exits.h"
 #include "glsl/opt/body.h"
 #include "glsl/shape/common.h"
@@ -51,6 +53,10 @@ typedef struct unroller {
     UTIL_ARRAY(change) log;  /* for going back to earlier facts */
     uint64_t calls;
     bool progress;
+
+    /* If this is not null, loops are only listed. */
+    util_map *short_loops;
+    uint64_t most_trips;
 } unroller;
 
 /* ---- Facts ---- */
@@ -226,7 +232,7 @@ static bool has_stepped(const unroller *u, size_t mark)
 static uint64_t count_trips(unroller *u, const ir_stmt *loop, uint64_t size)
 {
     bool may_leave = false;
-    for (uint64_t count = 1;; count++) {
+    for (uint64_t count = 1; count <= u->most_trips; count++) {
         trip t = {0};
         size_t mark = u->log.count;
         run_block(u, &t, loop->blocks);
@@ -242,6 +248,7 @@ static uint64_t count_trips(unroller *u, const ir_stmt *loop, uint64_t size)
                      "unrolling this loop passes the limit of %d nodes after %u trips",
                      MOST_UNROLLED_NODES, (unsigned)count);
     }
+    return 0;
 }
 
 /* Returns whether the facts still hold after the copies, as they do if none may leave early. */
@@ -274,10 +281,15 @@ static void visit_loop(unroller *u, ir_block *block, ir_stmt *loop)
     go_back(u, mark);
 
     u->calls = calls;
-    uint64_t size = gll_statement_size(loop), count = count_trips(u, loop, size);
+    /* A loop that is only listed adds no nodes. */
+    uint64_t size = u->short_loops ? 0 : gll_statement_size(loop),
+             count = count_trips(u, loop, size);
     go_back(u, mark);
     u->calls = calls;
-    if (count == 0) {
+    if (count > 0 && u->short_loops)
+        *gll_map_copied_entry(u->b.shader->job->scratch, u->short_loops, &loop, sizeof(ir_stmt *)) =
+            loop;
+    if (count == 0 || u->short_loops) {
         forget(u, loop);
         return;
     }
@@ -330,7 +342,7 @@ static void find_writers(unroller *u)
     gll_ir_iterate(shader, &(ir_visitor){.stmt = note_writes, .context = u->written_by});
 }
 
-static bool run(ir_shader *shader)
+static bool visit_shader(ir_shader *shader, util_map *short_loops, uint64_t most_trips)
 {
     util_arena *scratch = shader->job->scratch;
     unroller u = {
@@ -339,6 +351,8 @@ static bool run(ir_shader *shader)
         .variable_count = shader->var_count,
         .facts = UTIL_NEW_ARRAY(scratch, fact, shader->var_count),
         .written_by = UTIL_NEW_ARRAY(scratch, writers, shader->var_count),
+        .short_loops = short_loops,
+        .most_trips = most_trips,
     };
     find_writers(&u);
     visit_block(&u, &shader->body);
@@ -348,11 +362,24 @@ static bool run(ir_shader *shader)
         go_back(&u, 0);
         u.function = stmt->function;
         visit_block(&u, &stmt->function->body);
-        opt_keep_defined(shader, stmt->function);
+        if (!short_loops)
+            opt_keep_defined(shader, stmt->function);
     }
     if (u.progress)
         gll_ir_check_control_flow(shader->job, shader); /* the guards of early exits nest */
     return u.progress;
+}
+
+util_map gll_find_short_loops(ir_shader *shader, uint32_t most_trips)
+{
+    util_map loops = {0};
+    visit_shader(shader, &loops, most_trips);
+    return loops;
+}
+
+static bool run(ir_shader *shader)
+{
+    return visit_shader(shader, NULL, UINT64_MAX);
 }
 
 const lower_pass gll_pass_unroll = {

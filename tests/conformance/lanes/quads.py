@@ -83,6 +83,10 @@ OUTPUTS: list[tuple[str, Callable[[int], float | None]]] = [
     ("int n = int(v); o = 0.0; while (true) { leave_if(n < 0); if (n == 0) break;"
      " if (n-- % 2 == 0) continue; o += dFdx(v); }",
      lambda i: None if V[i] < 0 else (V[i] + 1) // 2 * dx(i)),
+    # These look counted, but never meet their limits.
+    *((f"o = 0.0; if (v < 0.0) for ({header}) {{ leave_if(v < 0.0); o += dFdx(v); }} o = dFdy(v);",
+       lambda i: None if V[i] < 0 else dy(i))
+      for header in ("int n = 0; n != 5; n += 2", "float n = 1e8; n < 1e8 + 32.0; n += 1.0")),
     # An invocation that has discarded takes no part in a sum, and is no leader.
     ("leave_if(v < 0.0); o = dFdx(v) + 100.0 * subgroupClusteredAdd(v, 4u);",
      lambda i: None if V[i] < 0 else dx(i) + 100 * sum(max(V[j], 0) for j in quad(i))),
