@@ -1,5 +1,4 @@
-/* Runs a shader on the interpreter and in another way, on the same data, and compares all memory.
- */
+/* Runs a shader on the interpreter and in another way, on equal data, and compares all memory. */
 #ifndef GLL_TESTS_DIFFERENTIAL_COMPARE_H
 #define GLL_TESTS_DIFFERENTIAL_COMPARE_H
 

@@ -80,7 +80,7 @@ static void keep_indices(ir_iter *it, ir_value *access)
     for (ir_value *part = access; part->count > 0; part = part->src[0])
         if (part->kind == IR_ARRAY_REF)
             part->src[1] = without_accesses(it, part->src[1]);
-    abi_keep_indices(it, access);
+    gll_pin_indices(&it->builder, &it->inserted, access, PIN_VARIABLES_TOO);
 }
 
 /* ---- Statements ---- */

@@ -3,6 +3,7 @@
 #define GLL_GLSL_ABI_CALLS_H
 
 #include "glsl-lower/texture.h"
+#include "glsl/split.h"
 #include "ir/arithmetic.h"
 #include "ir/format.h"
 #include "ir/iterate.h"
@@ -30,22 +31,20 @@ ir_value *gll_abi_insert_float_atomic(ir_iter *it, ir_intrinsic intrinsic, ir_va
 /* Computes a value ahead of the statement in hand, so that branches and loops may use it. */
 static inline ir_value *abi_keep(ir_iter *it, ir_value *value)
 {
-    if (ir_is_constant(value))
-        return value;
-    ir_var *kept = gll_ir_temporary(&it->builder, "operand", value->type);
-    gll_ir_insert_before(it, ir_assign(&it->builder, kept, value));
-    return ir_load(&it->builder, kept);
+    return ir_is_constant(value) ? value
+                                 : gll_pin_value(&it->builder, &it->inserted, "operand", value);
 }
 
-/* The same for each index in a reference, which is changed. */
-static inline void abi_keep_indices(ir_iter *it, ir_value *reference)
+/* Declares a global ahead of all that may use it. */
+static inline ir_var *abi_declare_global(ir_builder *b, ir_var *var)
 {
-    if (reference->count == 0)
-        return;
-    abi_keep_indices(it, reference->src[0]);
-    if (reference->kind == IR_ARRAY_REF)
-        reference->src[1] = abi_keep(it, reference->src[1]);
-    ir_measure_height(reference);
+    gll_ir_link(&b->shader->body, b->shader->body.first, gll_ir_declare(b, var));
+    return var;
+}
+
+static inline ir_value *abi_has_bits(ir_builder *b, ir_value *word, uint32_t bits)
+{
+    return ir_nequal_imm(b, ir_and_imm(b, word, bits), 0);
 }
 
 static inline bool abi_calls(const ir_stmt *stmt, ir_intrinsic_family family)

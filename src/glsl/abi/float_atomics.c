@@ -23,7 +23,7 @@ ir_value *gll_abi_insert_float_atomic(ir_iter *it, ir_intrinsic intrinsic, ir_va
 {
     ir_builder *b = &it->builder;
     ir_base stored = place->type->base;
-    abi_keep_indices(it, place);
+    gll_pin_indices(&it->builder, &it->inserted, place, PIN_VARIABLES_TOO);
     operand = abi_keep(it, operand);
     ir_var *expected = gll_ir_temporary(b, "expected", place->type);
     gll_ir_insert_before(it, ir_assign(b, expected, gll_ir_constant(b, place->type, NULL)));

@@ -27,12 +27,6 @@ typedef struct lowerer {
     } * functions; /* by id */
 } lowerer;
 
-static ir_var *declare(lowerer *l, ir_var *var)
-{
-    gll_ir_link(&l->b.shader->body, NULL, gll_ir_declare(&l->b, var));
-    return var;
-}
-
 /* ---- Delaying discards ---- */
 
 static bool crosses_lanes(lowerer *l, const ir_stmt *stmt);
@@ -63,9 +57,10 @@ static void raise_flag(lowerer *l, ir_block *arm, ir_var **flag, const char *nam
 {
     ir_builder *b = &l->b;
     if (!*flag) {
-        *flag = declare(l, gll_ir_variable(b, name, ir_scalar_type(IR_BOOL), IR_MODE_AUTO));
+        *flag = gll_ir_variable(b, name, ir_scalar_type(IR_BOOL), IR_MODE_AUTO);
         gll_ir_link(&b->shader->body, b->shader->body.first,
                     ir_assign(b, *flag, ir_bool(b, false)));
+        abi_declare_global(b, *flag);
     }
     gll_ir_link(arm, NULL, ir_assign(b, *flag, ir_bool(b, true)));
 }
@@ -168,7 +163,8 @@ static ir_var *find_helper_flag(lowerer *l, const abi_usage *usage, const ir_int
         !(flag && abi_use_of(usage, flag).is_used))
         return NULL;
     return flag ? flag
-                : declare(l, gll_ir_built_in_variable(&l->b, GLL_BUILT_IN_HelperInvocation,
+                : abi_declare_global(
+                      &l->b, gll_ir_built_in_variable(&l->b, GLL_BUILT_IN_HelperInvocation,
                                                       ir_scalar_type(IR_BOOL), IR_MODE_SYSTEM));
 }
 

@@ -11,6 +11,7 @@
  *
  *     use(weights[i]);            use(all_weights[x][i]);
  */
+#include "glsl/abi/calls.h"
 #include "glsl/abi/passes.h"
 #include "ir/arithmetic.h"
 #include "ir/iterate.h"
@@ -19,12 +20,6 @@ typedef struct lowerer {
     ir_var *global_id;
     ir_var **arrays; /* by slot */
 } lowerer;
-
-static ir_var *declare(ir_builder *b, ir_var *var)
-{
-    gll_ir_link(&b->shader->body, b->shader->body.first, gll_ir_declare(b, var));
-    return var;
-}
 
 static bool is_in_slot(const ir_var *var)
 {
@@ -38,15 +33,15 @@ static void declare_array(lowerer *l, ir_builder *b, const ir_var *var, const gl
     ir_var *array =
         gll_ir_variable(b, var->name, type, slot->is_written ? IR_MODE_STORAGE : IR_MODE_UNIFORM);
     gll_ir_edit_extras(b->shader, array)->storage = ir_storage_of(var);
-    l->arrays[ir_storage_of(var).slot] = declare(b, array);
+    l->arrays[ir_storage_of(var).slot] = abi_declare_global(b, array);
 }
 
 static ir_value *own_element(lowerer *l, ir_builder *b, const ir_var *var)
 {
     if (!l->global_id)
-        l->global_id =
-            declare(b, gll_ir_built_in_variable(b, GLL_BUILT_IN_GlobalInvocationID,
-                                                ir_vector_type(IR_UINT, 3), IR_MODE_SYSTEM));
+        l->global_id = abi_declare_global(
+            b, gll_ir_built_in_variable(b, GLL_BUILT_IN_GlobalInvocationID,
+                                        ir_vector_type(IR_UINT, 3), IR_MODE_SYSTEM));
     return gll_ir_array_ref(b, ir_load(b, l->arrays[ir_storage_of(var).slot]),
                             ir_component(b, ir_load(b, l->global_id), 0));
 }

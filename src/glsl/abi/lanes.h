@@ -11,13 +11,7 @@ static inline ir_var *abi_declare_lane(ir_builder *b)
     ir_var *lane = gll_ir_built_in_variable(b, GLL_BUILT_IN_SubgroupInvocationID,
                                             ir_scalar_type(IR_UINT), IR_MODE_SYSTEM);
     gll_ir_edit_extras(b->shader, lane)->storage.kind = IR_STORAGE_LAUNCH;
-    gll_ir_link(&b->shader->body, b->shader->body.first, gll_ir_declare(b, lane));
-    return lane;
-}
-
-static inline ir_value *abi_has_bits(ir_builder *b, ir_value *word, uint32_t bits)
-{
-    return ir_nequal_imm(b, ir_and_imm(b, word, bits), 0);
+    return abi_declare_global(b, lane);
 }
 
 /* ---- Each inserts a call, and returns its result. ---- */

@@ -2,6 +2,7 @@
 #include "glsl/abi/reached.h"
 
 #include "glsl/pass.h"
+#include "ir/opaque.h"
 
 typedef struct search {
     util_arena *arena;
@@ -42,21 +43,11 @@ static void drop_unreached(ir_shader *shader, const ir_function *entry)
     }
 }
 
-static bool passes_resources(const ir_shader *shader)
-{
-    ir_for_each_stmt (stmt, &shader->body) {
-        for (uint32_t i = 0; stmt->kind == IR_FUNCTION && i < stmt->function->parameters.count; i++)
-            if (!stmt->function->parameters.items[i]->type->is_concrete)
-                return true;
-    }
-    return false;
-}
-
 void gll_abi_keep_reached(ir_shader *shader)
 {
     const ir_function *entry = gll_ir_find_main(shader);
     if (entry)
         drop_unreached(shader, entry);
-    if (passes_resources(shader) && gll_pass_inline.run(shader) && shader->is_deep)
+    if (gll_ir_passes_resources(shader) && gll_pass_inline.run(shader) && shader->is_deep)
         gll_ir_check_control_flow(shader->job, shader);
 }

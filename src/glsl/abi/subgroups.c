@@ -130,8 +130,7 @@ static ir_value *local_index(ir_builder *b)
 {
     ir_var *index = gll_ir_built_in_variable(b, GLL_BUILT_IN_LocalInvocationIndex,
                                              ir_scalar_type(IR_UINT), IR_MODE_SYSTEM);
-    gll_ir_link(&b->shader->body, b->shader->body.first, gll_ir_declare(b, index));
-    return ir_load(b, index);
+    return ir_load(b, abi_declare_global(b, index));
 }
 
 /* A uint, or a set of lanes. */

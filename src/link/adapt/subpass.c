@@ -18,9 +18,8 @@ static bool make_texture(ir_opaque *opaque)
 
 static ir_value *own_pixel(link_stage *stage, ir_builder *b)
 {
-    enum { XY = 4 };
     ir_value *position = ir_load(b, gll_link_frag_coord(stage));
-    return ir_convert(b, gll_ir_swizzle(b, position, XY, 2), IR_INT);
+    return ir_convert(b, gll_ir_swizzle(b, position, ir_leading_swizzle(2), 2), IR_INT);
 }
 
 static void fetch_instead(ir_iter *it, ir_stmt *stmt)

@@ -24,7 +24,6 @@ void gll_spirv_plan_for_writer(lower_plan *plan)
 /* Gives the statement that fills in what becomes a private variable, or null. */
 static ir_stmt *replace_mask(ir_builder *b, ir_stmt *declaration)
 {
-    enum { XY = 0x4 };
     ir_var *var = declaration->var;
     gll_built_in built_in = ir_built_in_of(var);
     if (built_in < GLL_BUILT_IN_SubGroupEqMaskARB || built_in > GLL_BUILT_IN_SubGroupLtMaskARB ||
@@ -38,7 +37,8 @@ static ir_stmt *replace_mask(ir_builder *b, ir_stmt *declaration)
     var->name = "mask";
     var->extra = NULL;
     return ir_assign(b, var,
-                     ir_op1(b, IR_pack_uint_2x32, gll_ir_swizzle(b, ir_load(b, words), XY, 2)));
+                     ir_op1(b, IR_pack_uint_2x32,
+                            gll_ir_swizzle(b, ir_load(b, words), ir_leading_swizzle(2), 2)));
 }
 
 static ir_stmt *start_of(ir_builder *b, ir_stmt *declaration)

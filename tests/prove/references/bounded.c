@@ -130,8 +130,7 @@ static double evaluate(const use *u, const sample *s, unsigned component, mpfr_t
     }
 }
 
-/* An infinity stands for the first power of two beyond the format, and so does all that is larger.
- */
+/* An infinity stands for the first power of two beyond the format, as does all that is larger. */
 static void limit_to_format(format f, mpfr_t x)
 {
     if (mpfr_inf_p(x) || (mpfr_regular_p(x) && mpfr_get_exp(x) > f.largest_exponent + 1))

@@ -1,8 +1,9 @@
 /* Chooses each texture's format, and declares its two storage blocks:
  *
- *     uniform sampler2D sky;      readonly restrict buffer { uint texels[]; } sky;
- *                                 readonly restrict buffer { gll_texture_layout all[]; }
- * sky_layout;
+ *     uniform sampler2D sky;
+ * becomes
+ *     readonly restrict buffer { uint texels[]; } sky;
+ *     readonly restrict buffer { gll_texture_layout all[]; } sky_layout;
  *
  * Nothing that a shader stores shows in its lookups, so `restrict` holds, and frees them to move.
  */

@@ -1,5 +1,5 @@
-/* Cubes: the face that a direction meets (table 8.19 of OpenGL 4.6), and what lies over its edges.
- */
+/* Cubes: the face that a direction meets (table 8.19 of OpenGL 4.6), and that face's neighbours. */
+#include "glsl/abi/calls.h"
 #include "glsl/abi/sample/lookup.h"
 
 /* ---- Faces ---- */
@@ -86,11 +86,6 @@ static ir_value *column(ir_builder *b, unsigned edge, unsigned part)
     return ir_uint(b, word);
 }
 
-static ir_value *has_bit(ir_builder *b, ir_value *word, unsigned bit)
-{
-    return ir_nequal_imm(b, ir_and_imm(b, word, bit), 0);
-}
-
 void gll_sample_cross_edge(const sample_lookup *l, ir_value *size, unsigned tap,
                            ir_value *const is_outside[2], ir_value *position[3])
 {
@@ -101,10 +96,10 @@ void gll_sample_cross_edge(const sample_lookup *l, ir_value *size, unsigned tap,
                                    column(b, TOP + (tap >> 1), part));
         entry[part] = ir_shr(b, word, shift);
     }
-    ir_value *last = ir_sub_imm(b, size, 1), *is_row = has_bit(b, entry[ARRIVAL], IS_ROW);
+    ir_value *last = ir_sub_imm(b, size, 1), *is_row = abi_has_bits(b, entry[ARRIVAL], IS_ROW);
     ir_value *along = ir_select(b, is_outside[0], position[1], position[0]);
-    along = ir_select(b, has_bit(b, entry[ARRIVAL], REVERSED), ir_sub(b, last, along), along);
-    ir_value *edge = ir_select(b, has_bit(b, entry[ARRIVAL], IS_FAR), last, ir_uint(b, 0));
+    along = ir_select(b, abi_has_bits(b, entry[ARRIVAL], REVERSED), ir_sub(b, last, along), along);
+    ir_value *edge = ir_select(b, abi_has_bits(b, entry[ARRIVAL], IS_FAR), last, ir_uint(b, 0));
 
     ir_value *moved[] = {ir_select(b, is_row, along, edge), ir_select(b, is_row, edge, along),
                          ir_and_imm(b, entry[FACE], 7)};

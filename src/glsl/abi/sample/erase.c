@@ -47,12 +47,10 @@ static const ir_type *without_textures(eraser *e, gll_location at, const ir_type
     if (type->base == IR_ARRAY)
         return gll_ir_array_type(e->shader, at, without_textures(e, at, type->element),
                                  type->length, 0);
-    uintptr_t key = (uintptr_t)type;
-    const ir_type *rebuilt = gll_map_find(&e->types, &key, sizeof key);
+    const ir_type *rebuilt = gll_map_find(&e->types, &type, sizeof(ir_type *));
     if (!rebuilt) {
-        util_arena *arena = e->shader->job->scratch;
         rebuilt = rebuild_struct(e, at, type);
-        *gll_map_entry(arena, &e->types, util_duplicate(arena, &key, sizeof key), sizeof key) =
+        *gll_map_copied_entry(e->shader->job->scratch, &e->types, &type, sizeof(ir_type *)) =
             (void *)rebuilt;
     }
     return rebuilt;

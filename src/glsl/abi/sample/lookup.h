@@ -8,7 +8,9 @@
 #define GLL_GLSL_ABI_SAMPLE_LOOKUP_H
 
 #include "glsl/abi/sample/sample.h"
+#include "glsl/split.h"
 #include "ir/arithmetic.h"
+#include "ir/opaque.h"
 
 /* Each is null where it is absent. Vectors have a component for each of sample_axes. */
 typedef enum sample_operand {
@@ -37,10 +39,7 @@ typedef struct sample_lookup {
 /* The components of a coordinate, without the layer. */
 static inline unsigned sample_axes(const sample_texture *texture)
 {
-    gll_dimension dimension = texture->info.dimension;
-    if (dimension == GLL_DIMENSION_1D || dimension == GLL_DIMENSION_BUFFER)
-        return 1;
-    return dimension == GLL_DIMENSION_3D || dimension == GLL_DIMENSION_CUBE ? 3 : 2;
+    return gll_ir_axis_count((ir_opaque){.dimension = texture->info.dimension});
 }
 
 static inline bool sample_is_cube(const sample_texture *texture)
@@ -57,11 +56,7 @@ static inline unsigned sample_filtered_axes(const sample_texture *texture)
 /* Computes a value here and now, so that both arms of a later branch may use it. */
 static inline ir_value *sample_keep(const sample_lookup *l, const char *name, ir_value *value)
 {
-    if (!value || value->count == 0)
-        return value;
-    ir_var *kept = gll_ir_temporary(l->b, name, value->type);
-    gll_ir_link(l->block, NULL, ir_assign(l->b, kept, value));
-    return ir_load(l->b, kept);
+    return !value || value->count == 0 ? value : gll_pin_value(l->b, l->block, name, value);
 }
 
 static inline ir_value *sample_float(const sample_lookup *l, double value)

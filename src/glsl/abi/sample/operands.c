@@ -16,7 +16,6 @@ static _Noreturn void refuse(const sample_lookup *l, gll_status status, const ch
 static ir_value *take(const sample_lookup *l, const char *role, ir_value *operand, ir_base base,
                       unsigned rows)
 {
-    enum { XYZW = 0xe4 };
     gll_job *job = l->b->shader->job;
     if (!operand)
         return NULL;
@@ -25,7 +24,7 @@ static ir_value *take(const sample_lookup *l, const char *role, ir_value *operan
     if (!ir_is_scalar_or_vector(operand->type) || operand->type->rows < rows)
         gll_ir_fail_type(job, l->b->at, role, ir_vector_type(base, rows)->name, operand->type);
     if (operand->type->rows > rows)
-        operand = gll_ir_swizzle(l->b, operand, XYZW & util_low_mask(2 * rows), rows);
+        operand = gll_ir_swizzle(l->b, operand, ir_leading_swizzle(rows), rows);
     return ir_convert(l->b, operand, base);
 }
 

@@ -13,6 +13,7 @@
 #include "glsl/abi/sample/functions.h"
 #include "glsl/abi/sample/operands.h"
 #include "glsl/abi/sample/state.h"
+#include "glsl/exits.h"
 
 enum { MOST_SAMPLERS = 64 };
 
@@ -110,13 +111,13 @@ static void lower_lookup(ir_iter *it, ir_value *value)
 
 static ir_value *fragment_position(sampler_pass *p, ir_builder *b)
 {
-    enum { XY = 4 };
     if (!p->fragment_position) {
         p->fragment_position = gll_ir_built_in_variable(b, GLL_BUILT_IN_FragCoord,
                                                         ir_vector_type(IR_FLOAT, 4), IR_MODE_INPUT);
         gll_ir_link(&p->buffers.declarations, NULL, gll_ir_declare(b, p->fragment_position));
     }
-    return ir_convert(b, gll_ir_swizzle(b, ir_load(b, p->fragment_position), XY, 2), IR_INT);
+    return ir_convert(
+        b, gll_ir_swizzle(b, ir_load(b, p->fragment_position), ir_leading_swizzle(2), 2), IR_INT);
 }
 
 static void lower_image_call(sampler_pass *p, ir_iter *it, const ir_stmt *call)
@@ -188,15 +189,6 @@ static bool read_declarations(sampler_pass *p, const ir_shader *shader, bool *ha
     return has_textures;
 }
 
-static void move_to_top_level(ir_shader *shader, ir_block *statements, ir_stmt *before)
-{
-    while (statements->first) {
-        ir_stmt *stmt = statements->first;
-        gll_ir_unlink(statements, stmt);
-        gll_ir_link(&shader->body, before, stmt);
-    }
-}
-
 static bool lower_textures(sampler_pass *p, ir_shader *shader)
 {
     bool has_structs = false;
@@ -213,8 +205,10 @@ static bool lower_textures(sampler_pass *p, ir_shader *shader)
     ir_stmt *code = shader->body.first;
     while (code && code->kind == IR_DECLARE)
         code = code->next;
-    move_to_top_level(shader, &p->buffers.declarations, code);
-    move_to_top_level(shader, &p->functions.definitions, code);
+    gll_move_statements(&p->buffers.declarations, p->buffers.declarations.first, &shader->body,
+                        code);
+    gll_move_statements(&p->functions.definitions, p->functions.definitions.first, &shader->body,
+                        code);
     if (shader->is_deep)
         gll_ir_check_control_flow(shader->job, shader);
     return true;

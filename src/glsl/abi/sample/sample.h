@@ -6,8 +6,7 @@
 #include "glsl/pass.h"
 #include "ir/format.h"
 
-/* A texture or a lone sampler that the shader uses, and the storage blocks that now stand for it.
- */
+/* A texture or a lone sampler in use, and the storage blocks that now stand for it. */
 typedef struct sample_texture {
     gll_texture_info info; /* without its slots */
     const ir_format *format;

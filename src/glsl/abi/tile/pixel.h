@@ -3,6 +3,7 @@
 #ifndef GLL_GLSL_ABI_TILE_PIXEL_H
 #define GLL_GLSL_ABI_TILE_PIXEL_H
 
+#include "glsl/abi/calls.h"
 #include "glsl/abi/tile/tile.h"
 #include "ir/arithmetic.h"
 
@@ -31,8 +32,7 @@ static inline ir_var *tile_declare_array(const tile_pixel *p, uint32_t slot, uin
                         holder->is_written ? IR_MODE_STORAGE : IR_MODE_UNIFORM);
     array->qualifiers |= IR_RESTRICT;
     gll_ir_edit_extras(b->shader, array)->storage = (ir_storage){IR_STORAGE_BUFFER, slot, offset};
-    gll_ir_link(&b->shader->body, b->shader->body.first, gll_ir_declare(b, array));
-    return array;
+    return abi_declare_global(b, array);
 }
 
 static inline ir_value *tile_element(const tile_pixel *p, ir_var *array, uint32_t index)

@@ -4,7 +4,6 @@
  *     layout(location = 1) out vec2 motion;       colours1[y * pitch + x] =
  *                                                     encode(vec4(motion, 0, 1));
  */
-#include "glsl/abi/calls.h"
 #include "glsl/abi/tile/pixel.h"
 
 /* ---- Outputs ---- */
