@@ -97,6 +97,17 @@ class Textures(InFolder):
         self.assertEqual(self.values("uniform sampler2D t", fetches[:1], "--sampler=t=srgb",
                                      "--texture=t=" + self.pngs(reds([0, 255]))), [128])
 
+    def test_helpers_fill_the_last_quad(self) -> None:
+        shader = """#version 450
+            uniform sampler2D t; in vec2 uv; out float red; buffer B { int runs; };
+            void main() { red = texture(t, uv).r; atomicAdd(runs, 1); if (red < 0.0) discard; }"""
+        options = ["--texture=t=" + self.pngs(reds([0, 0, 0, 255])), "--set=uv=0.875,0.5",
+                   f"--save=discarded={self.folder / 'flags'}"]
+        for count, target in [(1, "interp"), (1, "gfx9"), (2, "host"), (7, "host")]:
+            lines = self.expect(0, "run", shader, *options, f"--count={count}", "--target", target)
+            self.assertCountEqual(lines.splitlines(), ["red =" + " 1" * count, f"runs = {count}"])
+            self.assertEqual((self.folder / "flags").read_bytes(), bytes(4 * count))
+
     def test_layers_faces_and_slices(self) -> None:
         wide = self.pngs(reds([10, 30]), reds([100, 200]))
         self.assertEqual(self.values(
@@ -199,6 +210,27 @@ class Shadertoy(InFolder):
             "+ texture(iChannel1, p) + iMouse + iDate + iChannelTime[2] + float(iFrame)",
             "--texture=iChannel1=" + self.pngs(reds([0] * 5)),
             "--texture=iChannel3=" + self.pngs(reds([0], [0]))), (5, 2, 60))
+
+    def test_main_image_as_people_write_it(self) -> None:
+        head, body = "void mainImage(out vec4 O, vec2 U)", "{ O = U.xxxx * 0.4; }\n"
+        main = "void main() { mainImage(gl_FragColor, vec2(1)); }\n"
+        for grey, shader in [
+                (51, "\ufeff// Caf\u00e9\r\n#define A \\\r\n  0.2\r\n" + head + "{ O += A; }\r\n"),
+                (51, "#define mainImage(O, u) vec2 U = u * iResolution.xy; \\\n O += U.x * .4 //"),
+                (51, "#define mainImage paint\nvoid paint(out vec4 O, vec2 U)" + body),
+                (102, "#define mainImage once(out vec4 O, vec2 U); \\\n"
+                      f"{head} {{ once(O, U); O *= 2.0; }} void once\n" + head + body),
+                (51, f"{head}{body}#ifdef ELSEWHERE\n{main}#endif"),
+                (102, f"{head}{body}#ifndef ELSEWHERE\n{main}#endif")]:
+            self.assertEqual(self.render(shader, "--size=1x1")[0][0][:3], (grey,) * 3, shader)
+
+    def test_errors_in_those_are_on_their_lines(self) -> None:
+        image = "void mainImage(out vec4 c, vec2 p) { c = vec4(1); }\n"
+        for shader in ["\n\n#define mainImage(O, U) O = no\n\n",
+                       "float t = iTime;\n\nfloat x = no;\n#if 0\nvoid main() {}\n#endif\n" + image,
+                       image + "#if 1\nvoid main() { no; }\n#endif"]:
+            errors = self.expect(1, "render", shader, "-o", self.folder / "o")
+            self.assertRegex(errors, "frag:3:.*'no'")
 
     def test_a_later_error_is_not_blamed_on_a_channel(self) -> None:
         shader = "void mainImage(out vec4 c, vec2 p) {\nc = texture(iChannel0, p.xxy);\nc = no; }"

@@ -218,6 +218,8 @@ int data_save(const stage *s, const data_target *target, size_t invocations, cli
         bytes.size = packed_size(target, invocations);
         bytes.data = packed = must_allocate(bytes.size, 1);
         copy_packed(s, target, invocations, packed, false);
+    } else if (s->slots[target->slot].kind == GLL_SLOT_DISCARDED) {
+        bytes.size = invocations * s->slots[target->slot].stride;
     }
     int status = cli_output_write(output, bytes.data, bytes.size);
     free(packed);

@@ -77,6 +77,29 @@ static void number_vertices(run *r)
         stage_put(&r->stage, index, i, &(double){i}, 1);
 }
 
+/* Helpers fill the last quad, and each has the inputs of a neighbour. So a lone invocation's
+ * derivatives are 0, and its lookups read the first level. */
+static void complete_quad(run *r)
+{
+    stage *s = &r->stage;
+    if (s->info.stage != GLL_STAGE_FRAGMENT || !s->info.uses_quads)
+        return;
+    r->dispatch.invocations = (r->width + 3) / 4 * 4;
+    stage_reserve(s, r->dispatch.invocations);
+    const gll_variable *helper =
+        stage_find_built_in(s, STAGE_INPUTS, GLL_BUILT_IN_HelperInvocation);
+    for (size_t i = r->width; i < r->dispatch.invocations; i++) {
+        size_t neighbour = i % 4 == 1 ? i - 1 : i - 2;
+        for (uint32_t slot = 0; slot < s->info.slot_count; slot++) {
+            char *values = s->buffers[slot].data;
+            size_t stride = s->slots[slot].stride;
+            if (stage_slot_is(s, slot, STAGE_INPUTS))
+                memcpy(values + i * stride, values + neighbour * stride, stride);
+        }
+        stage_put(s, helper, i, &(double){1}, 1);
+    }
+}
+
 static int plan_saves(run *r)
 {
     const cli_list *assignments = &r->arguments->saves;
@@ -99,6 +122,7 @@ static int prepare(run *r)
     stage_reserve(&r->stage, r->width);
     number_vertices(r);
     status = data_fill(r->arguments, &r->stage, r->width, NULL);
+    complete_quad(r);
 
     cli_output *printed;
     if (status == CLI_SUCCESS)

@@ -253,15 +253,24 @@ static void compile_and_keep_words(gll_job *job, void *context)
     a->kept_words = util_duplicate(job->arena, a->result.spirv.words, a->kept_size);
 }
 
+static front_module kept_module(gll_job *job, const attempt *a)
+{
+    return (front_module){gll_spirv_read(job, a->kept_words, a->kept_size), a->result.language};
+}
+
 /* The site speaks GLSL ES 3.00, but shaders in its style often use what desktop GLSL adds. A
  * channel of the wrong type shows as a mismatch of types, and only such an error calls for other
  * guesses. If all fail, the error is that of the one that got furthest. */
-static front_module compile_shadertoy(gll_job *job, attempt a, const front_file *file)
+static front_module compile_shadertoy(gll_job *job, attempt a, const front_file *file,
+                                      bool may_have_main)
 {
     static const char *const versions[] = {"#version 300 es\n", "#version 460\n"};
+    gll_error as_it_is = {.size = sizeof as_it_is};
+    if (may_have_main && gll_job_run(job, compile_and_keep_words, &a, &as_it_is) == GLL_OK)
+        return kept_module(job, &a);
+    gll_error furthest = as_it_is;
     gll_glsl_source source = *a.input.sources;
     a.input.sources = &source;
-    gll_error furthest = {0};
     for (size_t i = 0; i < UTIL_COUNT(versions); i++) {
         for (unsigned guess = 0;
              (source.text = gll_front_complete_shadertoy(job->arena, file, versions[i], guess));
@@ -269,8 +278,9 @@ static front_module compile_shadertoy(gll_job *job, attempt a, const front_file 
             source.size = strlen(source.text);
             gll_error error = {.size = sizeof error};
             if (gll_job_run(job, compile_and_keep_words, &a, &error) == GLL_OK)
-                return (front_module){gll_spirv_read(job, a.kept_words, a.kept_size),
-                                      a.result.language};
+                return kept_module(job, &a);
+            if (may_have_main && strstr(error.message, "'main'"))
+                gll_fail_with(job, &as_it_is);
             if (error.line > furthest.line || (error.line == furthest.line && guess == 0))
                 furthest = error;
             if (guess == 0 && !strstr(error.message, "no matching overloaded function") &&
@@ -288,8 +298,9 @@ front_module gll_front_compile(gll_job *job, const gll_glsl_input *given, front_
     check_input(job, &a.input);
     if (a.input.flags & GLL_GLSL_SHADERTOY && a.input.source_count == 1) {
         const front_file *source = read_source(&(front_files){.job = job, .input = &a.input}, 0);
-        if (gll_front_is_shadertoy(source->tokens))
-            return compile_shadertoy(job, a, source);
+        front_shadertoy verdict = gll_front_detect_shadertoy(source->tokens);
+        if (verdict != SHADERTOY_NO)
+            return compile_shadertoy(job, a, source, verdict == SHADERTOY_PERHAPS);
     }
     compile_and_mend(job, &a);
     return a.result;

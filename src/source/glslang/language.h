@@ -24,7 +24,13 @@ bool gll_front_needs_vulkan(util_arena *arena, scan_version version, const scan_
 bool gll_front_has_older_overloading(const front_language *language);
 
 /* shadertoy.c */
-bool gll_front_is_shadertoy(const scan_token *tokens);
+typedef enum front_shadertoy {
+    SHADERTOY_NO,
+    SHADERTOY_PERHAPS, /* it also has a main, which an #if may leave out */
+    SHADERTOY_YES,
+} front_shadertoy;
+
+front_shadertoy gll_front_detect_shadertoy(const scan_token *tokens);
 
 /* The source with all that the site supplies; its lines keep their numbers. Guesses at the types
  * of its channels count from 0, and past the last one this gives null. */

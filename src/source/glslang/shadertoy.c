@@ -19,16 +19,21 @@ static const char prologue[] =
     "}\n"
     "#line 1\n";
 
-bool gll_front_is_shadertoy(const scan_token *tokens)
+front_shadertoy gll_front_detect_shadertoy(const scan_token *tokens)
 {
-    bool has_main_image = false;
+    bool has_main = false, has_main_image = false;
+    int conditions = 0;
     scan_for_each (token, tokens) {
-        if (scan_is(token, "void") && scan_is(token + 1, "main"))
-            return false;
+        if (token->kind == SCAN_DIRECTIVE)
+            conditions += scan_starts_with(token + 1, "if") - scan_is(token + 1, "endif");
+        bool is_main = scan_is(token, "void") && scan_is(token + 1, "main");
+        if (is_main && conditions == 0)
+            return SHADERTOY_NO;
+        has_main |= is_main;
         has_main_image |= scan_is(token, "mainImage") &&
                           (scan_is(token + 1, "(") || scan_is_directive(token - 2, "define"));
     }
-    return has_main_image;
+    return !has_main_image ? SHADERTOY_NO : has_main ? SHADERTOY_PERHAPS : SHADERTOY_YES;
 }
 
 static bool mentions(const scan_token *tokens, const char *name)
@@ -58,6 +63,30 @@ static bool declare_channels(util_text *out, const scan_token *tokens, unsigned 
     return guess == 0;
 }
 
+/* The shortest shaders are only a macro, `#define mainImage(O, U) O = ...`. Our main comes before
+ * that, so it needs a function that expands it. Errors in there are on the macro's line. */
+static void wrap_macro(util_text *out, const scan_token *tokens)
+{
+    const scan_token *macro = NULL;
+    scan_for_each (token, tokens) {
+        if (!scan_is(token, "mainImage"))
+            continue;
+        if (!scan_is_directive(token - 2, "define"))
+            return;
+        macro = token;
+    }
+    if (!macro)
+        return;
+    util_put(out, gll_arena_format(out->arena,
+                                   "\n\n#line %u\n"
+                                   "void shadertoy_macro(out vec4 shadertoy_out, vec2 shadertoy_at)"
+                                   " { mainImage(shadertoy_out, shadertoy_at); }\n"
+                                   "#undef mainImage\n"
+                                   "void mainImage(out vec4 shadertoy_out, vec2 shadertoy_at)"
+                                   " { shadertoy_macro(shadertoy_out, shadertoy_at); }\n",
+                                   macro->line));
+}
+
 const char *gll_front_complete_shadertoy(util_arena *arena, const front_file *source,
                                          const char *version_line, unsigned guess)
 {
@@ -73,5 +102,6 @@ const char *gll_front_complete_shadertoy(util_arena *arena, const front_file *so
     if (version->kind != SCAN_END)
         gll_scan_replace(&editor, version, gll_scan_directive_end(version), "");
     util_put(&out, editor.copied);
+    wrap_macro(&out, source->tokens);
     return gll_text_string(&out);
 }
