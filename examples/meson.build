@@ -7,3 +7,6 @@ glsl_lower = dependency('glsl-lower')
 foreach name : ['lower', 'custom_pass', 'driver', 'link', 'tiles']
   executable(name, name + '.c', dependencies: glsl_lower)
 endforeach
+
+libm = meson.get_compiler('c').find_library('m')
+executable('torus-demo', 'torus/torus.c', 'torus/draw.c', dependencies: [glsl_lower, libm])

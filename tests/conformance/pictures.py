@@ -23,6 +23,10 @@ def distance(ours: png_files.Rows, theirs: png_files.Rows) -> tuple[float, float
             sum(max(pixel) > 8 for pixel in pixels) / len(pixels))
 
 
+def is_alike(mean: float, far: float) -> bool:
+    return mean <= 2 and far <= 0.02
+
+
 def options_for(textures: str, folder: Path) -> tuple[list[str], list[str]]:
     """Ours and the peer's, from words such as scene=odd.png:nearest,clamp."""
     ours, theirs = [], []
@@ -61,9 +65,8 @@ def main() -> bool:
                     check_call(arguments.command, "render", shader, f"--size={size}", *way, *ours,
                                "-o", picture)
                     mean, far = distance(png_files.read(picture), expected)
-                    is_alike = mean <= 2 and far <= 0.02
-                    all_alike &= is_alike
-                    print("alike " if is_alike else "UNLIKE", shader.name, size, *way,
+                    all_alike &= is_alike(mean, far)
+                    print("alike " if is_alike(mean, far) else "UNLIKE", shader.name, size, *way,
                           f"mean {mean:.2f}, far {far:.2%}")
     return all_alike
 

@@ -42,11 +42,18 @@ class Installed(unittest.TestCase):
                        PKG_CONFIG_PATH=str(self.library.parent / "pkgconfig"))
         program = self.folder / "program"
         output(compiler, "-Wall", "-Wextra", "-Wpedantic", "-Werror", *flags, source, "-o", program,
-               *found.split(), f"-Wl,-rpath,{self.library.parent}")
+               *found.split(), "-lm", f"-Wl,-rpath,{self.library.parent}")
         return program
 
     def example(self, name, *arguments):
         return output(self.compile("cc", ROOT / f"examples/{name}.c", "-std=c11"), *arguments)
+
+    def modules(self, name):
+        modules = [self.prefix / f"{stage}.spv" for stage in ("vert", "frag")]
+        for module in modules:
+            output(self.prefix / "bin/glsl-lower", "--emit=spirv", "-o", module,
+                   ROOT / f"examples/{name}.{module.stem}")
+        return modules
 
     def test_the_command_and_the_one_call_example_agree(self):
         shader = ROOT / "examples/brightness.ir"
@@ -61,11 +68,7 @@ class Installed(unittest.TestCase):
         self.assertEqual([text.count(f"ivec2 {op}") for op in ("abs", "max", "- ")], [0, 1, 1])
 
     def test_a_program_links(self):
-        modules = [self.prefix / f"{stage}.spv" for stage in ("vert", "frag")]
-        for module in modules:
-            output(self.prefix / "bin/glsl-lower", "--emit=spirv", "-o", module,
-                   ROOT / f"examples/vulkan/globe.{module.stem}")
-        text = self.example("link", *modules)
+        text = self.example("link", *self.modules("vulkan/globe"))
         self.assertEqual(text.count("#version 300 es"), 2)
         self.assertIn('"Camera"', text)
 
@@ -78,6 +81,13 @@ class Installed(unittest.TestCase):
         gradient = "".join(shade * 12 for shade in ".:o#")
         self.assertEqual(self.example("tiles").splitlines(),
                          [gradient[:4 * y].ljust(48) for y in range(1, 13)])
+
+    def test_the_torus_is_drawn(self):
+        folder = ROOT / "examples/torus"
+        program = self.compile("cc", folder / "torus.c", "-std=c11", folder / "draw.c")
+        picture = subprocess.check_output([program, *self.modules("torus/torus")])
+        self.assertTrue(picture.startswith(b"P6\n720 360\n"))
+        self.assertGreater(len(set(picture)), 200)
 
     def test_each_header_stands_alone_in_c_and_cpp(self):
         headers = sorted((self.prefix / "include/glsl-lower").glob("*.h"))

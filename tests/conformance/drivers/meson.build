@@ -93,4 +93,17 @@ if is_variable('glsl_lower') and adapters_dep.found() and draw_libraries[0].foun
     suite: drivers_suite,
     timeout: 900,
   )
+
+  torus = '../../../examples/torus'
+  torus_programs = [
+    executable('torus-example', torus / 'torus.c', torus / 'draw.c', dependencies: [glsl_lower_dep, libm]),
+    executable('torus-llvmpipe', torus / 'torus.c', 'torus_llvmpipe.c', dependencies: [draw_libraries, libm]),
+  ]
+  test(
+    'torus',
+    python,
+    args: ['-B', files('../torus.py'), glsl_lower, torus_programs],
+    suite: drivers_suite,
+    timeout: 300,
+  )
 endif
