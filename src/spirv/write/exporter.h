@@ -119,7 +119,7 @@ void gll_export_choose_opcodes(spirv_exporter *to);
 uint32_t gll_export_operation(spirv_exporter *to, const ir_value *expression, uint32_t *operands);
 
 /* Between scalars or vectors of one length. */
-uint32_t gll_export_convert(spirv_exporter *to, uint32_t id, const ir_type *from,
+uint32_t gll_export_convert(spirv_exporter *to, uint32_t x, const ir_type *from,
                             const ir_type *type);
 
 /* `swizzle` as in the tree, for `rows` components. */
@@ -217,7 +217,7 @@ export_handle gll_export_handle(spirv_exporter *to, const ir_value *opaque);
 
 /* ---- images.c and intrinsics.c ---- */
 
-uint32_t gll_export_texture(spirv_exporter *to, const ir_value *lookup);
+uint32_t gll_export_texture(spirv_exporter *to, const ir_value *node);
 
 /* The id and the type of what a call gives; the type is null if it gives nothing. */
 typedef struct export_result {

@@ -34,8 +34,7 @@ spirv_target gll_target_start(gll_job *job, const char *name, unsigned preferred
 bool gll_target_move_on(spirv_target *target);
 
 /* Notes that only these environments have `what`, and refuses it if none of them is possible. */
-void gll_target_needs(spirv_target *target, unsigned environments, gll_location at,
-                      const char *what);
+void gll_target_needs(spirv_target *target, unsigned allowed, gll_location at, const char *what);
 
 /* The same for a capability, which the module then declares, with its extension if it needs one. */
 void gll_target_enable(spirv_target *target, SpvCapability capability, gll_location at);

@@ -29,6 +29,9 @@ static void walk_value(spirv_exporter *to, const ir_value *value)
         gll_fail(to->out->job, GLL_ERROR_UNSUPPORTED, value->at,
                  "'%s': the input never defines its type '%s'", ir_root_var(value)->name,
                  ir_without_arrays(ir_root_var(value)->type)->name);
+    bool is_varying = value->kind == IR_ARRAY_REF && !ir_is_constant(value->src[1]);
+    if (is_varying && value->src[0]->type->is_concrete && ir_root_var(value))
+        to->variables[ir_root_var(value)->id].in_memory = true;
     if (value->kind == IR_VAR_REF) {
         use(to, value->var)->is_used_beyond_x = true;
     } else if (is_x_of_variable(value)) {
@@ -39,9 +42,6 @@ static void walk_value(spirv_exporter *to, const ir_value *value)
                 walk_value(to, value->src[i]);
         }
     }
-    bool is_varying = value->kind == IR_ARRAY_REF && !ir_is_constant(value->src[1]);
-    if (is_varying && value->src[0]->type->is_concrete && ir_root_var(value))
-        to->variables[ir_root_var(value)->id].in_memory = true;
 }
 
 static void assign(spirv_exporter *to, const ir_var *var, const bool *is_in_block)

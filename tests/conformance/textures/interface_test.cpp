@@ -53,6 +53,7 @@ std::vector<rig::Inputs> at_indices(std::initializer_list<float> indices, float 
 std::vector<double> reds(const std::vector<Vector> &results)
 {
     std::vector<double> all;
+    all.reserve(results.size());
     for (Vector result : results)
         all.push_back(result[0]);
     return all;
@@ -243,7 +244,7 @@ TEST(States, FaultsAreNamed)
 {
     auto shader =
         rig::fragment_shader("uniform sampler2D T[2];", "result = texture(T[int(A.x)], P.xy);");
-    auto compile = [&](std::vector<gll_texture_state> states) {
+    auto compile = [&](const std::vector<gll_texture_state> &states) {
         rig::Program(shader, {"interp"}, states);
     };
     const size_t size = sizeof(gll_texture_state);
@@ -259,12 +260,12 @@ TEST(States, EachOfManyElementsMayHaveOne)
 {
     auto shader = rig::fragment_shader("uniform sampler2D T[3000];",
                                        "result = textureLod(T[int(A.x)], P.xy, 0.0);");
-    std::vector<string> names;
-    std::vector<gll_texture_state> states;
-    for (int i = 0; i < 3000; i++)
-        names.push_back("T[" + std::to_string(i) + "]");
-    for (int i = 0; i < 3000; i++)
-        states.push_back(floats(names[i].c_str(), i % 2 ? GLL_WRAP_CLAMP : GLL_WRAP_REPEAT));
+    std::vector<string> names(3000);
+    std::vector<gll_texture_state> states(names.size());
+    for (size_t i = 0; i < names.size(); i++) {
+        names[i] = "T[" + std::to_string(i) + "]";
+        states[i] = floats(names[i].c_str(), i % 2 ? GLL_WRAP_CLAMP : GLL_WRAP_REPEAT);
+    }
     states.push_back(floats("T[0]", GLL_WRAP_CLAMP)); // the first of a name counts
     rig::Program program(shader, {"interp"}, states);
     Counting{10, 20}.give(program, "T");

@@ -19,7 +19,7 @@ using std::string;
 // The bound that docs/textures.md states.
 constexpr double TEXEL_ERROR = 1.0 / 1024, LOD_ERROR = 1.0 / 128, VALUE_ERROR = 1.0 / 16384;
 
-constexpr int OFFSET[] = {-7, 3, 5};
+constexpr std::array OFFSET = {-7, 3, 5};
 constexpr int FOUR_OFFSETS[4][2] = {{1, -2}, {-8, 7}, {0, 0}, {3, 3}};
 
 struct Kind {
@@ -279,7 +279,7 @@ class Case
         for (int axis = 0; axis < axes_; axis++)
             inputs.P[axis] =
                 float(pick(texture.size(axis, is_multisampled_ ? 0 : std::max(number, 0))) -
-                      (form_ == 'F' ? OFFSET[axis] : 0));
+                      (form_ == 'F' ? OFFSET.at(axis) : 0));
         inputs.P[axes_] = kind_.is_arrayed ? float(pick(texture.size(2, 0))) : 0;
         inputs.A[3] = float(number);
         return inputs;
@@ -319,8 +319,8 @@ class Case
         Vector result = {0, 0, 0, double(layout.level_count * layout.samples)};
         for (int i = 0; i < size_count() && level >= 0 && level < int(layout.level_count); i++) {
             bool is_layers = kind_.is_arrayed && i + 1 == size_count();
-            result[i] = texture.size(is_layers ? 2 : i, level) /
-                        (is_layers && kind_.dimension == GLL_DIMENSION_CUBE ? 6 : 1);
+            double faces = is_layers && kind_.dimension == GLL_DIMENSION_CUBE ? 6 : 1;
+            result[i] = texture.size(is_layers ? 2 : i, level) / faces;
         }
         return result;
     }

@@ -163,6 +163,7 @@ std::vector<oracle::Vector> Program::run(const std::vector<Inputs> &inputs)
 {
     for (auto [name, member] : {std::pair{"P", &Inputs::P}, {"A", &Inputs::A}, {"B", &Inputs::B}}) {
         std::vector<std::array<float, 4>> values;
+        values.reserve(inputs.size());
         for (const Inputs &each : inputs)
             values.push_back(each.*member);
         if (find(name))

@@ -53,7 +53,7 @@ class Program
     uint8_t *give(const std::string &name, const std::vector<uint8_t> &bytes,
                   const std::vector<gll_texture_layout> &layouts);
     void give(const std::string &name, const oracle::Texture &texture);
-    void set(const std::string &variable, const void *bytes, size_t size);
+    void set(const std::string &name, const void *bytes, size_t size);
 
     // Each four invocations are a quad. Gives `whole` if the shader sets that, else `result`.
     std::vector<oracle::Vector> run(const std::vector<Inputs> &inputs);
