@@ -36,6 +36,7 @@ void gll_backend_plan(backend_target target, dag_target *description, lower_plan
     *description = (dag_target){0};
     (target < BACKEND_GFX6 ? gll_x86_describe : gll_gcn_describe)(target, description);
     gll_plan_add_pass(plan, LOWER_int64);
+    plan->blends_bytes = description->has[DAG_blend_halves];
     for (size_t i = 0; i < UTIL_COUNT(LOWERED_WITHOUT); i++)
         if (!description->has[LOWERED_WITHOUT[i].needed])
             gll_plan_add_operations(plan, LOWER_OPS(LOWERED_WITHOUT[i].operation));

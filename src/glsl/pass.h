@@ -70,6 +70,7 @@ typedef struct lower_plan {
     uint32_t flags;                    /* GLL_PORTABLE, GLL_SELF_CHECK */
     const gll_texture_state *textures; /* checked, and of this release's size */
     size_t texture_count;
+    bool blends_bytes; /* the target has the intrinsics that do */
 } lower_plan;
 
 void gll_plan_add_pass(lower_plan *plan, lower_pass_id id);

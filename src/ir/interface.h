@@ -5,12 +5,12 @@
  * nothing of a stage left in them:
  * - Each variable lies where ir_storage_of says, and no value is opaque or of an undefined type.
  * - Each function that is called has a body. The only intrinsics are the fences, the atomics
- *   that are no shorthand, on 32-bit scalars, and the four on lanes below.
+ *   that are no shorthand, on 32-bit scalars, the four on lanes below, and those that blend bytes.
  * - The only IR_OP_CONTEXT operation is unsized_array_length, on an array in a buffer.
  * - There is no IR_TEXTURE, IR_DISCARD, IR_DEMOTE, IR_EMIT_VERTEX or IR_END_PRIMITIVE.
  *
  * An index outside a sized array, a matrix or a vector reads zero and drops a write, as does an
- * address outside a buffer.
+ * address outside a buffer. But see ir_texture_is_sampled.
  *
  * A group is cut into subgroups by local index, and an invocation's place in one is its lane, which
  * the launch gives as gl_SubgroupInvocationID. Four lanes in a row are a quad. A lane is idle where
@@ -79,6 +79,13 @@ static inline bool ir_slot_holds_values(const gll_slot *slot)
 {
     return slot->kind == GLL_SLOT_UNIFORMS || slot->kind == GLL_SLOT_INPUT ||
            (slot->kind == GLL_SLOT_UNIFORM_BLOCK && slot->binding < 0);
+}
+
+/* Whether it has texels, and is no image. Then no result depends on what a load gives from outside
+ * them, or from a first layout that is not there, beyond its level_count. */
+static inline bool ir_texture_is_sampled(const gll_texture_info *texture)
+{
+    return texture->format && texture->kind != GLL_OPAQUE_IMAGE;
 }
 
 /* A gll_dispatch that has been checked, with the defaults filled in. */

@@ -426,6 +426,7 @@ typedef enum ir_intrinsic_family {
     IR_FAMILY_FENCE,
     IR_FAMILY_SUBGROUP,
     IR_FAMILY_LANES,
+    IR_FAMILY_BLEND,
     IR_FAMILY_OTHER,
 } ir_intrinsic_family;
 

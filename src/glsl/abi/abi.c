@@ -20,6 +20,7 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
     interface->subgroup_size = subgroup_size;
     tile_state tiling = tiles ? gll_abi_choose_tiling(shader, tiles, interface) : (tile_state){0};
     gll_abi_keep_reached(shader);
+    gll_abi_refuse_own_intrinsics(shader->job, &shader->body);
     gll_abi_split_block_arrays(shader);
     sample_textures textures = gll_abi_lower_textures(shader, plan);
     abi_usage usage = gll_abi_find_usage(shader);

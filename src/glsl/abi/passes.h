@@ -87,6 +87,9 @@ void gll_abi_check_value(gll_job *job, const ir_value *value);
 
 void gll_abi_check_call(gll_job *job, const ir_stmt *call);
 
+/* Those on lanes and on bytes, which only the ABI passes may write. It comes before any of them. */
+void gll_abi_refuse_own_intrinsics(gll_job *job, const ir_block *block);
+
 #define ABI_REFUSE(job, at, ...) gll_fail(job, GLL_ERROR_UNSUPPORTED, at, "cannot run " __VA_ARGS__)
 
 /* ---- Questions that several passes ask ---- */

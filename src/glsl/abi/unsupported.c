@@ -127,6 +127,18 @@ static void check_image(gll_job *job, const ir_stmt *call)
                    image->var->name);
 }
 
+void gll_abi_refuse_own_intrinsics(gll_job *job, const ir_block *block)
+{
+    ir_for_each_stmt (stmt, block) {
+        if (abi_calls(stmt, IR_FAMILY_LANES) || abi_calls(stmt, IR_FAMILY_BLEND))
+            ABI_REFUSE(job, stmt->at, "'%s': it is not supported", stmt->function->name);
+        if (stmt->kind == IR_FUNCTION)
+            gll_abi_refuse_own_intrinsics(job, &stmt->function->body);
+        for (unsigned i = 0; i < ir_block_count(stmt); i++)
+            gll_abi_refuse_own_intrinsics(job, &stmt->blocks[i]);
+    }
+}
+
 void gll_abi_check_call(gll_job *job, const ir_stmt *call)
 {
     const char *name = call->function->name;
@@ -135,9 +147,10 @@ void gll_abi_check_call(gll_job *job, const ir_stmt *call)
     case IR_FAMILY_ATOMIC: check_atomic(job, call); break;
     case IR_FAMILY_IMAGE: check_image(job, call); break;
     case IR_FAMILY_FENCE:
-    case IR_FAMILY_SUBGROUP: break;
-    case IR_FAMILY_SAMPLER:
+    case IR_FAMILY_SUBGROUP:
     case IR_FAMILY_LANES:
+    case IR_FAMILY_BLEND: break;
+    case IR_FAMILY_SAMPLER:
     case IR_FAMILY_OTHER:
         if (call->function->intrinsic != IR_INTRINSIC_is_helper_invocation)
             ABI_REFUSE(job, call->at, "'%s': it is not supported", name);

@@ -18,6 +18,8 @@ using std::string;
 
 // The bound that docs/textures.md states.
 constexpr double TEXEL_ERROR = 1.0 / 1024, LOD_ERROR = 1.0 / 128, VALUE_ERROR = 1.0 / 16384;
+constexpr double BYTE_LOD_ERROR = 1.0 / 22, BYTE_VALUE_ERROR = 1.0 / 160; // under fast math
+const string ROUGH_FORMATS = " r8 rg8 rgba8 bgra8 srgb8_alpha8 sbgr8_alpha8 ";
 
 constexpr std::array OFFSET = {-7, 3, 5};
 constexpr int FOUR_OFFSETS[4][2] = {{1, -2}, {-8, 7}, {0, 0}, {3, 3}};
@@ -137,12 +139,16 @@ class Case
                                                            : "result = " + call() + ";";
     }
 
+    // In every other run of eight they lie close, as neighbouring pixels' do, and so may all be
+    // clear of the edges.
     std::vector<Inputs> random_inputs(size_t count)
     {
         std::vector<Inputs> all(count);
         for (size_t i = 0; i < count; i++) {
             double spread = std::exp2(uniform(random_, -5, 0));
             all[i] = has("fFs", {form_}) ? whole_inputs() : real_inputs(spread);
+            for (int axis = 0; !has("fFs", {form_}) && i % 16 > 8 && axis < axes_; axis++)
+                all[i].P[axis] = all[i & ~7].P[axis] + all[i].B[axis] / 8;
             for (int axis = 0; has("tbopq", {form_}) && i % 4 && axis < axes_; axis++)
                 all[i].P[axis] = all[i & ~3].P[axis] + all[i & ~3].A[axis] * (i & 1) +
                                  all[i & ~3].B[axis] * (i >> 1 & 1) + all[i].A[axis] / 8;
@@ -153,18 +159,22 @@ class Case
     }
 
     // Whether the result lies among the oracle's for the positions and the levels within the bound.
-    testing::AssertionResult agrees(const std::vector<Inputs> &inputs, size_t i, Vector found) const
+    testing::AssertionResult agrees(const std::vector<Inputs> &inputs, size_t i, Vector found,
+                                    bool is_relaxed) const
     {
         Lookup lookup = lookup_of(inputs, i);
         Vector exact = expected(lookup, inputs[i]), low = exact, high = exact;
+        bool is_rough = is_relaxed && has(ROUGH_FORMATS, " " + texture.format.name + " ");
+        double lod_error = is_rough ? BYTE_LOD_ERROR : LOD_ERROR;
+        double value_error = is_rough ? BYTE_VALUE_ERROR : VALUE_ERROR;
         // The extremes lie at the bound's ends, or just past a whole level within it.
         double lod = query_lod(texture, lookup)[1];
-        double to_whole = std::abs(std::round(lod) - lod) < LOD_ERROR ? std::round(lod) - lod : 0;
-        const double lod_errors[] = {-LOD_ERROR, LOD_ERROR, to_whole + 1e-9, 0};
+        double to_whole = std::abs(std::round(lod) - lod) < lod_error ? std::round(lod) - lod : 0;
+        const double lod_errors[] = {-lod_error, lod_error, to_whole + 1e-9, 0};
         for (int errors = 0; errors <= 24; errors++) {
             bool is_within = true;
             for (int c = 0; c < 4; c++) {
-                double slack = texture.format.is_integer() && form_ != 'q' ? 0 : VALUE_ERROR;
+                double slack = texture.format.is_integer() && form_ != 'q' ? 0 : value_error;
                 if (texture.format.kind == "uint" && form_ != 'q')
                     found[c] = uint32_t(int64_t(found[c]));
                 is_within &= found[c] >= low[c] - slack && found[c] <= high[c] + slack;
@@ -357,17 +367,18 @@ class Case
     int component_, axes_;
 };
 
-void check(Random &random, const Kind &kind, char form, const string &format)
+void check(Random &random, const Kind &kind, char form, const string &format,
+           const std::vector<rig::Target> &targets = {})
 {
     Case test(random, kind, form, format);
     support::Shader shader = test.shader();
     std::vector<Inputs> inputs = test.random_inputs(64);
-    for (rig::Target target : rig::targets(random())) {
+    for (rig::Target target : targets.empty() ? rig::targets(random()) : targets) {
         rig::Program program(shader, target, {rig::state_of("T", test.texture)});
         program.give("T", test.texture);
         std::vector<Vector> results = program.run(inputs);
         for (size_t i = 0; i < inputs.size(); i++)
-            ASSERT_TRUE(test.agrees(inputs, i, results[i]))
+            ASSERT_TRUE(test.agrees(inputs, i, results[i], target.flags & GLL_RELAXED))
                 << kind.name << ' ' << format << ' ' << target.name << ": " << test.statement();
     }
 }
@@ -407,6 +418,22 @@ TEST(Lookups, EachSamplerAgreesWithTheSpecification)
         check(random, KINDS[round % 3 ? 1 : 12], "tO"[round % 2], round % 3 ? "rgba8" : "depth16");
 }
 
+#ifdef __x86_64__
+TEST(Lookups, RoughFiltersAgreeWithTheSpecification)
+{
+    const uint32_t flags = GLL_RELAXED | GLL_SELF_CHECK;
+    Random random(6);
+    for (unsigned round = 0; round < 4 * rounds(); round++)
+        for (const char *format : {"r8", "rg8", "rgba8", "bgra8", "sbgr8_alpha8"})
+            for (unsigned kind : {0, 1, 2, 3, 6})
+                check(random, KINDS[kind], "tl" [round % 2], format, {
+                    {
+                        round % 4 < 3 ? "host" : "sse4.1", flags
+                    }
+                });
+}
+#endif
+
 // Between the texels lies poison, and after them a guard page. Under fast math a result may be a
 // NaN, but poison would show as a huge number.
 TEST(Lookups, HostileOperandsStayInsideTheTexture)
@@ -420,7 +447,7 @@ TEST(Lookups, HostileOperandsStayInsideTheTexture)
             for (char form : kind.forms) {
                 if (has(kind.name, "Shadow") || has("qs", {form}))
                     continue;
-                Case test(random, kind, form, "rg32f");
+                Case test(random, kind, form, random() % 3 ? "rg32f" : "rgba8");
                 support::Shader shader = test.shader();
                 std::vector<Inputs> inputs = test.random_inputs(64);
                 for (Inputs &each : inputs)

@@ -42,6 +42,25 @@ def is_field(offset: str, width: str) -> str:
     return f"(and {' '.join(f'(bvule {part} {word(32)})' for part in parts)})"
 
 
+def blended_bytes(first: int) -> Meaning:
+    """The weights share - 128 and -share are signed bytes, and the sum wraps at 16 bits."""
+    share = "((_ extract 6 0) {2})"
+    weights = f"(concat #b1 {share})", f"(bvneg (concat #b0 {share}))"
+
+    def half(at: int) -> str:
+        terms = (f"(bvmul ((_ zero_extend 10) ((_ extract {at + 7} {at}) {{{i}}})) "
+                 f"((_ sign_extend 10) {weight}))" for i, weight in enumerate(weights))
+        return f"((_ extract 15 0) (bvadd {' '.join(terms)}))"
+    return Meaning("WWW", "W", f"(concat {half(first + 8)} {half(first)})")
+
+
+def blended_half(at: int) -> str:
+    start, end = (f"((_ extract {at + 15} {at}) {{{i}}})" for i in (0, 1))
+    step = f"(bvmul ((_ sign_extend 16) (bvsub {end} {start})) " \
+           "((_ sign_extend 16) (concat #b0 ((_ extract 14 0) {2}))))"
+    return f"(bvadd {start} ((_ extract 30 15) (bvadd {step} {word(0x4000)})))"
+
+
 COUNT = f"(or (bvult {{1}} {word(32)}) (= {{0}} {word(0)}))"
 FIELD = is_field("{1}", "{2}")
 SHORT_FIELD = f"(and {FIELD} (distinct {{2}} {word(32)}))"
@@ -86,6 +105,9 @@ MEANINGS = {
     "field_mask": Meaning("WW", "W", f"(bvshl (bvnot (bvshl {word(0xffffffff)} {{1}})) {{0}})",
                           is_field("{0}", "{1}")),
     "pack_halves": Meaning("WW", "W", "(concat ((_ extract 15 0) {1}) ((_ extract 15 0) {0}))"),
+    "blend_low_bytes": blended_bytes(0),
+    "blend_high_bytes": blended_bytes(16),
+    "blend_halves": Meaning("WWW", "W", f"(concat {blended_half(16)} {blended_half(0)})"),
     "carry": Meaning("WW", "B", "(bvugt {0} (bvnot {1}))"),
     "bnot": Meaning("B", "B", "(not {0})"),
     "select": Meaning("BWW", "W", "(ite {0} {1} {2})"),

@@ -26,6 +26,17 @@ def product(offset: int, width: int, first: str, extra: int) -> str:
            f"((_ sign_extend {extra}) {bits('{1}', offset, width)}))"
 
 
+def each(width: int, value: str) -> str:
+    """A word in which each byte or half is `value` of the same one of {0} and {1}."""
+    return parts(width, lambda at: value.format(bits("{0}", at, width), bits("{1}", at, width)))
+
+
+def interleaved(first: int) -> Meaning:
+    """Two bytes of each of two words, by turns."""
+    return Meaning("WW", "W", parts(8, lambda at: bits(f"{{{at // 8 % 2}}}",
+                                                       first + at // 16 * 8, 8)))
+
+
 def negated(value: str) -> str:
     return f"((_ to_fp 8 24) (bvxor {value} {word(1 << 31)}))"
 
@@ -62,7 +73,11 @@ BY_WORD = {
         "ror_by": funnel("bvlshr", "{0}", "{0}", 0).replace("{2}", "{1}"),
         "pcmpgtd": f"(ite (bvsgt {{0}} {{1}}) {word(2 ** 32 - 1)} {word(0)})",
         "psignd": "(ite (bvslt {1} #x00000000) (bvneg {0}) (ite (= {1} #x00000000) {1} {0}))",
-        "paddb": parts(8, lambda at: f"(bvadd {bits('{0}', at, 8)} {bits('{1}', at, 8)})"),
+        "psignb": each(8, "(ite (bvslt {1} #x00) (bvneg {0}) (ite (= {1} #x00) {1} {0}))"),
+        "paddb": each(8, "(bvadd {0} {1})"), "paddw": each(16, "(bvadd {0} {1})"),
+        "psubw": each(16, "(bvsub {0} {1})"),
+        "pmulhrsw": parts(16, lambda at: bits(
+            f"(bvadd (bvlshr {product(at, 16, 'sign', 16)} {word(14)}) {word(1)})", 1, 16)),
         "pmaddubsw": parts(16, lambda at: f"(to_short (bvadd {product(at, 8, 'zero', 10)} "
                                           f"{product(at + 8, 8, 'zero', 10)}))"),
         "pmaddwd": f"(bvadd {product(0, 16, 'sign', 16)} {product(16, 16, 'sign', 16)})",
@@ -95,6 +110,7 @@ class X86Query(Query):
         "truncate_double": or_indefinite(MEANINGS["d2i"]),
         "shuffle_bytes": Meaning("WWWWW", "W", parts(
             8, lambda at: f"(look_up (concat {{3}} {{2}} {{1}} {{0}}) {bits('{4}', at, 8)})")),
+        "interleave_0": interleaved(0), "interleave_1": interleaved(16),
         "shift_quad": Meaning("QW", "Q", "(bvlshr {0} ((_ zero_extend 32) {1}))"),
     }
 
@@ -135,6 +151,11 @@ def shift_by(name: str) -> Callable[..., Term]:
     return lambda i, a, n: [f"x86 {name}", a(i), ["select", ["ieq", n(1), ZERO], n(0), ONES]]
 
 
+def unpack_bytes(first: int) -> Callable[..., Term]:
+    return lambda i, *sources: [f"interleave_{i & 1}",
+                                *(source(i & 4 | first | i >> 1 & 1) for source in sources)]
+
+
 # The others, as word i of the result.
 ACROSS_WORDS: dict[str, Callable[..., Term]] = {
     "movd": lambda i, a: ZERO if i else a(0),
@@ -142,6 +163,7 @@ ACROSS_WORDS: dict[str, Callable[..., Term]] = {
     "shufps": lambda i, a, b, k: (b if i & 2 else a)(i & 4 | chosen(k, i)),
     "unpcklps": lambda i, a, b: (b if i & 1 else a)(i & 4 | i >> 1 & 1),
     "unpckhps": lambda i, a, b: (b if i & 1 else a)(i & 4 | i >> 1 & 1 | 2),
+    "punpcklbw": unpack_bytes(0), "punpckhbw": unpack_bytes(2),
     "unpcklpd": lambda i, a, b: (b if i & 2 else a)(i & 5),
     "permq": lambda i, a, k: a(2 * chosen(k, i // 2) + i % 2),
     "inserti128": lambda i, a, b, k: b(i % 4) if i // 4 == immediate(k) else a(i),

@@ -41,6 +41,22 @@ static uint64_t saturate_lanes(uint32_t a, int sign, uint32_t b, dag_saturation 
     return low | saturate(lane, a >> 16, sign, b >> 16, 0) << lane.width;
 }
 
+static uint32_t blend_byte(uint32_t from, uint32_t to, uint32_t share)
+{
+    return -((from & 255) * (128 - (share & 127)) + (to & 255) * (share & 127)) & 0xffff;
+}
+
+static uint32_t blend_bytes(uint32_t from, uint32_t to, uint32_t share)
+{
+    return blend_byte(from, to, share) | blend_byte(from >> 8, to >> 8, share) << 16;
+}
+
+static uint32_t blend_half(uint32_t from, uint32_t to, uint32_t share)
+{
+    uint32_t distance = (uint32_t)util_sign_extend((to - from) & 0xffff, 16);
+    return (from + ((distance * (share & 0x7fff) + 0x4000) >> 15)) & 0xffff;
+}
+
 static int64_t to_integer(double value)
 {
     return fabs(value) < 0x1p32 ? (int64_t)value : 0;

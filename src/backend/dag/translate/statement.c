@@ -209,6 +209,16 @@ static void call_function(dag_translator *t, const ir_stmt *call)
     gll_dag_end_scope(t, scope);
 }
 
+static void call_blend(dag_translator *t, const ir_stmt *call)
+{
+    ir_intrinsic intrinsic = call->function->intrinsic;
+    dag_op op = intrinsic == IR_INTRINSIC_blend_low_bytes    ? DAG_blend_low_bytes
+                : intrinsic == IR_INTRINSIC_blend_high_bytes ? DAG_blend_high_bytes
+                                                             : DAG_blend_halves;
+    dag_ref from = gll_dag_value_of(t, call->src[1]), to = gll_dag_value_of(t, call->src[2]);
+    dag_push(t, gll_dag_op(t->g, op, from, to, gll_dag_value_of(t, call->src[3])));
+}
+
 static void call(dag_translator *t, const ir_stmt *stmt)
 {
     if (stmt->src[0])
@@ -218,6 +228,7 @@ static void call(dag_translator *t, const ir_stmt *stmt)
     case IR_FAMILY_FENCE: gll_dag_fence(t, stmt->function); break;
     case IR_FAMILY_ATOMIC: call_atomic(t, stmt); break;
     case IR_FAMILY_LANES: gll_dag_cross_lanes(t, stmt); break;
+    case IR_FAMILY_BLEND: call_blend(t, stmt); break;
     default: call_function(t, stmt); break;
     }
     if (stmt->src[0])

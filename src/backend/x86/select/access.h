@@ -12,8 +12,10 @@ enum { X86_SHORT_LOOKUP_BYTES = 64 }; /* the table is followed by so many zeros 
 typedef struct x86_spread {
     x86_address first;
     uint32_t stride;
-    unsigned bytes; /* in each lane */
-    bool is_block;  /* the lanes are the pixels of a block, with no gaps in its rows */
+    unsigned bytes;      /* in each lane */
+    bool may_be_blended; /* they are a texture's */
+    bool is_per_quad;    /* the lanes of a quad have one offset */
+    bool is_block;       /* the lanes are the pixels of a block, with no gaps in its rows */
 } x86_spread;
 
 /* lanes.c. The span is how many bytes a load reads, from the start of its first lane. */
@@ -49,6 +51,7 @@ typedef struct x86_access {
     const dag_node *node;
     const dag_node *address;
     const x86_region *region;
+    const x86_confine *confine; /* or null */
     unsigned bytes;
     unsigned word_count;
     uint32_t offset;

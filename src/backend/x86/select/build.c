@@ -83,17 +83,29 @@ static size_t cache_index(uint64_t key)
     return (size_t)(key * 0x9e3779b97f4a7c15u >> (64 - X86_CACHE_BITS));
 }
 
-mir_value gll_x86_build_once(x86_builder *b, unsigned opcode, const uint32_t arguments[3])
+static x86_known_result *find_result(x86_builder *b, unsigned opcode, const uint32_t arguments[3])
 {
     x86_known_result wanted = {
         .key = {b->control_epoch, opcode, arguments[0], arguments[1], arguments[2]}};
     x86_known_result *known = &b->results[cache_index(opcode + ((uint64_t)arguments[0] << 10) +
                                                       ((uint64_t)arguments[1] << 30))];
-    if (memcmp(known->key, wanted.key, sizeof wanted.key) != 0) {
-        wanted.value = gll_x86_build(b, opcode, NULL, arguments);
+    if (memcmp(known->key, wanted.key, sizeof wanted.key) != 0)
         *known = wanted;
-    }
+    return known;
+}
+
+mir_value gll_x86_build_once(x86_builder *b, unsigned opcode, const uint32_t arguments[3])
+{
+    x86_known_result *known = find_result(b, opcode, arguments);
+    if (!known->value)
+        known->value = gll_x86_build(b, opcode, NULL, arguments);
     return known->value;
+}
+
+void gll_x86_offer_result(x86_builder *b, unsigned opcode, const uint32_t arguments[3],
+                          mir_value result)
+{
+    find_result(b, opcode, arguments)->value = result;
 }
 
 /* The entry for a constant, whose value is MIR_NO_VALUE if it has yet to be made. */

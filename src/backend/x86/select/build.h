@@ -22,7 +22,7 @@ typedef struct x86_known_result {
     mir_value value;
 } x86_known_result;
 
-enum { X86_CACHE_BITS = 6 };
+enum { X86_CACHE_BITS = 8 };
 
 typedef struct x86_builder {
     mir_function *function;
@@ -64,6 +64,9 @@ mir_value gll_x86_build(x86_builder *b, unsigned opcode, const x86_address *addr
 
 /* The same, but reuses the result of an equal instruction if it is at hand. */
 mir_value gll_x86_build_once(x86_builder *b, unsigned opcode, const uint32_t arguments[3]);
+/* Puts at hand another way to that instruction's result. */
+void gll_x86_offer_result(x86_builder *b, unsigned opcode, const uint32_t arguments[3],
+                          mir_value result);
 
 mir_value gll_x86_word(x86_builder *b, uint32_t bits);
 mir_value gll_x86_splat(x86_builder *b, uint32_t bits);

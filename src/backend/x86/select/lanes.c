@@ -105,6 +105,16 @@ static mir_value load_two_pairs(x86_builder *b, const x86_spread *from, unsigned
     return X86_DO_AT(b, X86_movhps, lane_address(b, from, lane + 1), first);
 }
 
+/* A blend begins by interleaving the bytes of two texels, which the rows give in one step. */
+static void offer_interleaved(x86_builder *b, const mir_value rows[2], const mir_value words[2])
+{
+    mir_value order = gll_x86_repeat(b, 0x0703060205010400, 0x0f0b0e0a0d090c08);
+    for (unsigned i = 0; i < 2; i++)
+        gll_x86_offer_result(b, i ? X86_punpckhbw : X86_punpcklbw,
+                             (const uint32_t[3]){words[0], words[1]},
+                             X86_DO(b, X86_pshufb, rows[i], order));
+}
+
 static void load_pairs(x86_builder *b, const x86_spread *from, mir_value *words)
 {
     mir_value rows[2];
@@ -114,6 +124,25 @@ static void load_pairs(x86_builder *b, const x86_spread *from, mir_value *words)
     }
     words[0] = X86_DO(b, X86_shufps, rows[0], rows[1], EVEN_WORDS);
     words[1] = X86_DO(b, X86_shufps, rows[0], rows[1], ODD_WORDS);
+    if (from->may_be_blended)
+        offer_interleaved(b, rows, words);
+}
+
+/* A quad is half a vector, so where its lanes have one address, its first lane loads for all. */
+static mir_value load_for_quad(x86_builder *b, const x86_spread *from, unsigned lane)
+{
+    if (from->bytes <= 4)
+        return load_first(b, from, lane);
+    return X86_READ(b, from->bytes == 8 ? X86_movq : X86_movups | X86_NARROW,
+                    lane_address(b, from, lane));
+}
+
+static void load_by_quads(x86_builder *b, const x86_spread *from, mir_value *words)
+{
+    enum { IN_EVERY_LANE = 0x55 }; /* times a word's number, for pshufd */
+    mir_value row = load_by_halves(b, from, 0, load_for_quad);
+    for (unsigned i = 0; 4 * i < from->bytes; i++)
+        words[i] = X86_DO(b, X86_pshufd, row, i * IN_EVERY_LANE);
 }
 
 /* Four by four, in each half. */
@@ -150,7 +179,9 @@ uint32_t gll_x86_load_span(const x86_builder *b, uint32_t stride, unsigned bytes
 void gll_x86_load_lanes(x86_builder *b, const x86_spread *from, bool as_float, mir_value *words)
 {
     unsigned bytes = bytes_read(from->stride, from->bytes);
-    if (is_sliding(from->stride, bytes)) {
+    if (from->is_per_quad) {
+        load_by_quads(b, from, words);
+    } else if (is_sliding(from->stride, bytes)) {
         for (size_t i = 0; i < bytes / 4; i++)
             words[i] = X86_READ(b, X86_movups, x86_plus(from->first, 4 * i));
     } else if (bytes <= 4) {

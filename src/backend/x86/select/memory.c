@@ -7,6 +7,8 @@
  *     x = load a [stride 4]       p = base + a
  *                                 if (a + 4 * lanes > size) { lane_loop;  p = bounce }
  *                                 movups x, [p]
+ *
+ * A texture's loads need not give zero outside it, so they take no branch: pminud confines them.
  */
 #include "backend/x86/select/access.h"
 
@@ -16,6 +18,8 @@ static void stage_offsets(x86_access *a)
 {
     if (!a->offsets) {
         a->offsets = x86_lane_offsets(a);
+        if (a->confine)
+            a->offsets = X86_DO(a->s->b, X86_pminud, a->offsets, a->confine->last);
         X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_offsets(), a->offsets);
     }
 }
@@ -63,7 +67,9 @@ static mir_value lanes_outside(const x86_access *a, uint32_t span)
 {
     x86_selector *s = a->s;
     mir_value last = X86_DO(s->b, X86_psubd, a->region->size_vector, gll_x86_splat(s->b, span));
-    return X86_DO(s->b, X86_por, X86_DO(s->b, X86_pcmpgtd, a->offsets, last), a->offsets);
+    mir_value beyond = X86_DO(s->b, X86_pcmpgtd, a->offsets, last);
+    bool may_be_negative = a->stride || (uint64_t)a->address->maximum + a->offset > INT32_MAX;
+    return may_be_negative ? X86_DO(s->b, X86_por, beyond, a->offsets) : beyond;
 }
 
 static unsigned all_lanes(const x86_builder *b)
@@ -191,10 +197,13 @@ static void load_scalars(x86_access *a, x86_selected **results)
 static void load_vectors(x86_access *a, x86_selected **results)
 {
     x86_selector *s = a->s;
-    x86_spread spread = {.stride = a->is_regular ? a->stride : 0, .bytes = a->bytes};
+    x86_spread spread = {.stride = a->is_regular ? a->stride : 0,
+                         .bytes = a->bytes,
+                         .may_be_blended = a->confine,
+                         .is_per_quad = !a->stride && s->selected[a->node->src[0]].is_per_quad};
     uint32_t span = gll_x86_load_span(s->b, spread.stride, a->bytes);
-    bool checks = needs_check(a, span);
-    mir_value pointer = a->region->base;
+    bool checks = !a->confine && needs_check(a, span);
+    mir_value pointer = a->confine ? a->confine->base : a->region->base;
     if (a->is_regular) {
         find_start(a, checks);
         pointer = X86_READ(s->b, X86_lea | X86_QUAD, first_lane(a, pointer));
@@ -343,11 +352,13 @@ void gll_x86_select_access(x86_selector *s, x86_region *regions, dag_ref ref)
 {
     const dag_node *node = &s->nodes[ref], *address = &s->nodes[node->src[0]];
     bool is_private = node->access.space == DAG_PRIVATE;
+    x86_region *region = x86_region_of(regions, node->access.space, node->access.slot);
     x86_access a = {
         .s = s,
         .node = node,
         .address = address,
-        .region = x86_region_of(regions, node->access.space, node->access.slot),
+        .region = region,
+        .confine = gll_x86_confine_of(region, s->nodes, node),
         .bytes = node->access.bytes,
         .word_count = (node->access.bytes + 3u) / 4,
         .offset = node->access.offset,

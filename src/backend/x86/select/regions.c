@@ -1,6 +1,18 @@
 /* Finds the buffers, shared memory and the constant table, once for the whole launch. */
 #include "backend/x86/select/access.h"
 
+x86_confine *gll_x86_confine_of(x86_region *region, const dag_node *nodes, const dag_node *access)
+{
+    const dag_node *address = &nodes[access->src[0]];
+    unsigned bytes = access->access.bytes;
+    if (!region->is_sampled || dag_is_scalar(address) || !util_is_power_of_two(bytes))
+        return NULL;
+    uint64_t end = (uint64_t)address->maximum + access->access.offset + bytes;
+    if (region->slot->kind == GLL_SLOT_TEXTURE_LAYOUT && end > sizeof(gll_texture_layout))
+        return NULL;
+    return &region->confines[util_highest_bit(bytes)];
+}
+
 static void note_uses(x86_region *regions, const dag_program *program)
 {
     for (const dag_node *node = program->nodes; node < program->nodes + program->count; node++) {
@@ -9,10 +21,12 @@ static void note_uses(x86_region *regions, const dag_program *program)
         } else if (dag_op_is(node->op, DAG_OP_ACCESSES)) {
             x86_region *region = x86_region_of(regions, node->access.space, node->access.slot);
             region->is_used = true;
-            if (node->access.space == DAG_BUFFER)
-                region->slot = &program->interface->slots.items[node->access.slot];
-            region->is_scattered |=
-                !dag_is_scalar(&program->nodes[node->src[0]]) || !x86_is_regular(&node->access);
+            x86_confine *confine = gll_x86_confine_of(region, program->nodes, node);
+            if (confine)
+                confine->is_used = true;
+            else
+                region->is_scattered |=
+                    !dag_is_scalar(&program->nodes[node->src[0]]) || !x86_is_regular(&node->access);
         }
     }
 }
@@ -31,6 +45,23 @@ static mir_value read_field(x86_builder *b, mir_value base, size_t offset)
     return X86_READ(b, X86_mov | X86_QUAD, x86_offset(base, offset));
 }
 
+static void open_confines(x86_builder *b, x86_region *region)
+{
+    for (unsigned i = 0; i < UTIL_COUNT(region->confines); i++) {
+        x86_confine *confine = &region->confines[i];
+        if (!confine->is_used)
+            continue;
+        mir_value bytes = gll_x86_word(b, 1u << i), zero = gll_x86_word(b, 0);
+        mir_value spare =
+            X86_READ(b, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, bounce)));
+        mir_value last = X86_DO(b, X86_sub, region->size, bytes);
+        X86_DO(b, X86_cmp, region->size, bytes);
+        confine->base = X86_DO(b, X86_cmov | X86_QUAD, region->base, spare, X86_BELOW);
+        X86_DO(b, X86_cmp, region->size, bytes);
+        confine->last = gll_x86_broadcast(b, X86_DO(b, X86_cmov, last, zero, X86_BELOW));
+    }
+}
+
 /* The limit is all ones, so the sizes' bits can be tested together. */
 static void open_buffers(x86_builder *b, x86_region *regions, uint32_t count, mir_value launch)
 {
@@ -44,6 +75,7 @@ static void open_buffers(x86_builder *b, x86_region *regions, uint32_t count, mi
         region->size = read_field(b, buffers, buffer + offsetof(gll_buffer, size));
         if (region->is_scattered)
             region->size_vector = gll_x86_broadcast(b, region->size);
+        open_confines(b, region);
         sizes = sizes ? X86_DO(b, X86_or | X86_QUAD, sizes, region->size) : region->size;
     }
     if (sizes) {
@@ -57,6 +89,13 @@ x86_region *gll_x86_open_regions(x86_builder *b, const dag_program *program, mir
     uint32_t slot_count = program->interface->slots.count;
     x86_region *regions =
         UTIL_NEW_ARRAY(b->function->arena, x86_region, DAG_SPACE_COUNT + slot_count);
+    for (uint32_t slot = 0; slot < slot_count; slot++)
+        x86_region_of(regions, DAG_BUFFER, slot)->slot = &program->interface->slots.items[slot];
+    util_for_each (texture, &program->interface->textures) {
+        if (ir_texture_is_sampled(texture) && b->target != BACKEND_SSE2) /* which lacks pminud */
+            x86_region_of(regions, DAG_BUFFER, texture->texel_slot)->is_sampled =
+                x86_region_of(regions, DAG_BUFFER, texture->layout_slot)->is_sampled = true;
+    }
     note_uses(regions, program);
     if (program->table_words)
         add_table(b->data, program);

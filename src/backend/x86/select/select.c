@@ -122,6 +122,14 @@ static mir_value read_launch(const walk *w, size_t offset)
     return X86_READ(w->s->b, X86_mov, x86_offset(w->given->launch, offset));
 }
 
+/* A vector whose signs are a bool's. */
+static mir_value signs_of(x86_selector *s, dag_ref ref)
+{
+    const dag_node *node = &s->nodes[ref], *limit = &s->nodes[node->src[1]];
+    bool tests_sign = node->op == DAG_ilt && limit->op == DAG_const && limit->bits == 0;
+    return gll_x86_vector_of(s, tests_sign ? node->src[0] : ref);
+}
+
 /* A scalar that is no arithmetic on other scalars; MIR_NO_VALUE for any other node. */
 static mir_value select_given(const walk *w, const dag_node *node)
 {
@@ -135,7 +143,7 @@ static mir_value select_given(const walk *w, const dag_node *node)
     case DAG_buffer_size:
         return x86_region_of(w->given->regions, DAG_BUFFER, node->access.slot)->size;
     case DAG_first_lane: return gll_x86_scalar_of(w->s, node->src[0]);
-    case DAG_ballot: return X86_DO(w->s->b, X86_movmskps, gll_x86_vector_of(w->s, node->src[0]));
+    case DAG_ballot: return X86_DO(w->s->b, X86_movmskps, signs_of(w->s, node->src[0]));
     default: return MIR_NO_VALUE;
     }
 }
@@ -164,10 +172,21 @@ static void select_value(const walk *w, dag_ref ref)
         gll_x86_select_pure(s, ref);
 }
 
+static bool is_per_quad(const x86_selector *s, const dag_node *node)
+{
+    if (node->op == DAG_swizzle)
+        return s->nodes[node->src[1]].bits % IR_QUAD_SIZE == 0;
+    bool agrees = dag_op_is(node->op, DAG_OP_PURE);
+    for (const dag_ref *source = node->src; agrees && source < node->src + node->count; source++)
+        agrees = s->selected[*source].is_per_quad || s->nodes[*source].flags & DAG_UNIFORM;
+    return agrees;
+}
+
 static void select_node(walk *w, dag_ref ref)
 {
     x86_selector *s = w->s;
     const dag_node *node = &s->nodes[ref];
+    s->selected[ref].is_per_quad = is_per_quad(s, node);
     switch (node->op) {
     case DAG_undef:
     case DAG_const:

@@ -18,6 +18,7 @@ typedef struct x86_selected {
         dag_ref end_if; /* of an `if` */
     };
     bool is_hoisted;  /* it is the same throughout the launch, and is computed once */
+    bool is_per_quad; /* the lanes of a quad agree on it */
     bool feeds_float; /* some user is a float operation */
 } x86_selected;
 
@@ -43,15 +44,24 @@ mir_value gll_x86_half_of(x86_selector *s, dag_ref ref, unsigned half);
 /* Where a loaded word can be read again, or null. */
 const x86_address *gll_x86_reloadable(const x86_selector *s, dag_ref ref);
 
+/* For scattered loads of one size that are kept inside a buffer, rather than checked. */
+typedef struct x86_confine {
+    mir_value base; /* the buffer's; the bounce buffer if not even one such load fits */
+    mir_value last; /* a vector of the highest offset */
+    bool is_used;
+} x86_confine;
+
 /* Where a buffer or another space lies. */
 typedef struct x86_region {
     mir_value base;
     mir_value size;        /* MIR_NO_VALUE if every access is in bounds */
     mir_value size_vector; /* if some access is scattered */
-    const gll_slot *slot;  /* of a buffer that may be written; else null */
+    const gll_slot *slot;  /* of a buffer; else null */
     uint32_t known_bytes;  /* its size, if that is known when compiling */
     bool is_used;
     bool is_scattered;
+    bool is_sampled;         /* see ir_texture_is_sampled */
+    x86_confine confines[5]; /* for 1, 2, 4, 8 and 16 bytes */
 } x86_region;
 
 static inline x86_region *x86_region_of(x86_region *regions, dag_space space, uint32_t slot)
@@ -62,6 +72,9 @@ static inline x86_region *x86_region_of(x86_region *regions, dag_space space, ui
 
 /* regions.c: emits what finds those that a program uses. It comes before any vector constant. */
 x86_region *gll_x86_open_regions(x86_builder *b, const dag_program *program, mir_value launch);
+
+/* regions.c: null for an access that needs a check. */
+x86_confine *gll_x86_confine_of(x86_region *region, const dag_node *nodes, const dag_node *access);
 
 /* What the loops around a program give to it. */
 typedef struct x86_given {

@@ -55,6 +55,15 @@
 #define NIBBLE_REVERSED BYTES(0x0e060a020c040800, 0x0f070b030d050901)
 #define NIBBLE_REVERSED_HIGH BYTES(0xe060a020c0408000, 0xf070b030d0509010)
 
+/* pmaddubsw weighs a byte of X and the same byte of Y at once. Its weights are signed, and so reach
+ * -128 but not 128: they are share - 128 and -share. */
+#define BYTE_SHARES SHARED(pshufb, SHARED(pand, Z, IMM(127)), BYTES(0x0404040400000000, 0x0c0c0c0c08080808))
+#define BYTE_WEIGHTS SHARED(por, SHARED(psignb, BYTE_SHARES, IMM(0xff01ff01)), IMM(0x00800080))
+#define BYTE_BLEND(op, word) [DAG_##op] = ROWS({#op, EMIT(pmaddubsw, \
+    DO(shufps, SHARED(punpcklbw, X, Y), SHARED(punpckhbw, X, Y), TAKE(word, (word) + 2, word, (word) + 2)), \
+    BYTE_WEIGHTS)})
+#define HALF_SHARES SHARED(pshufb, SHARED(pand, Z, IMM(0x7fff)), BYTES(0x0504050401000100, 0x0d0c0d0c09080908))
+
 #define NEGATIVE(x) OP(ilt, x, ZERO)
 #define SIGNS(x) OP(ishr, x, IMM(31))
 #define BLEND_ROWS(name, ...) \
@@ -87,6 +96,8 @@ const x86_pattern *const gll_x86_vector_patterns[DAG_OP_COUNT] = {
         {"absolute_by_xor", MATCH(OP(isub, OP(ixor, X, SIGNS(X)), SIGNS(X))), EMIT(pabsd, X), SSE4_1},
         {"negate_by_signs", MATCH(OP(isub, OP(ixor, X, SIGNS(Y)), SIGNS(Y))),
          EMIT(psignd, X, DO(por, Y, IMM(1))), SSE4_1},
+        {"minus_low_half", MATCH(OP(isub, ZERO, OP(ishr, OP(ishl, X, IMM(16)), IMM(16)))), EMIT(pmaddwd, X, IMM(0xffff))},
+        {"minus_high_half", MATCH(OP(isub, ZERO, OP(ishr, X, IMM(16)))), EMIT(pmaddwd, X, IMM(0xffff0000))},
         {"isub", EMIT(psubd, X, Y)}),
     [DAG_imul] = ROWS(
         {"short_product", MATCH(OP(imul, X, Y)),
@@ -104,6 +115,9 @@ const x86_pattern *const gll_x86_vector_patterns[DAG_OP_COUNT] = {
     BINARY(usub_sat, psubusw),
     BINARY(iadd_sat, paddsw),
     BINARY(isub_sat, psubsw),
+    BYTE_BLEND(blend_low_bytes, 0),
+    BYTE_BLEND(blend_high_bytes, 1),
+    [DAG_blend_halves] = ROWS({"blend_halves", EMIT(paddw, X, DO(pmulhrsw, DO(psubw, Y, X), HALF_SHARES))}),
 
     [DAG_iand] = ROWS(
         {"and_not", MATCH(OP(iand, OP(inot, X), Y)), EMIT(pandn, X, Y)},

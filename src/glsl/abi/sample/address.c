@@ -14,46 +14,92 @@ typedef struct axis_taps {
     ir_value *weight;
 } axis_taps;
 
+static ir_value *scaled(ir_builder *b, ir_value *x, int32_t factor)
+{
+    return factor == 1 ? x : ir_mul_imm(b, x, factor);
+}
+
+static ir_value *in_units(const sample_lookup *l, ir_value *texels, int32_t unit)
+{
+    return sample_to_float(l, scaled(l->b, texels, unit));
+}
+
 /* The texels after which the wrap repeats, or null. */
 static ir_value *period_of(ir_builder *b, gll_wrap wrap, ir_value *size)
 {
     return wrap == GLL_WRAP_REPEAT ? size : wrap == GLL_WRAP_MIRROR ? ir_shl_imm(b, size, 1) : NULL;
 }
 
-/* In texels, from 0 to the period. */
-static ir_value *repeated_position(const sample_lookup *l, gll_wrap wrap, ir_value *coordinate,
-                                   ir_value *period)
+/* A coordinate's distance from the level's edge, where a texel is `unit` long. With
+ * a period it has been wrapped, and the offset is yet to be added. */
+static ir_value *position_of(const sample_lookup *l, gll_wrap wrap, ir_value *coordinate,
+                             ir_value *size, ir_value *offset, int32_t unit)
 {
     ir_builder *b = l->b;
-    ir_value *turns =
-        wrap == GLL_WRAP_MIRROR ? ir_mul(b, coordinate, sample_float(l, 0.5)) : coordinate;
-    return ir_mul(b, ir_max_imm(b, ir_op1(b, IR_fract, turns), 0), sample_to_float(l, period));
+    ir_value *period = period_of(b, wrap, size);
+    if (period) {
+        ir_value *turns =
+            wrap == GLL_WRAP_MIRROR ? ir_mul(b, coordinate, sample_float(l, 0.5)) : coordinate;
+        return ir_mul(b, ir_op1(b, IR_fract, turns), in_units(l, period, unit));
+    }
+    ir_value *position = l->sampler.is_unnormalized
+                             ? scaled(b, coordinate, unit)
+                             : ir_mul(b, coordinate, in_units(l, size, unit));
+    return offset ? ir_add(b, position, in_units(l, offset, unit)) : position;
 }
 
-/* In texels, and at most one past those that the wrap tells apart. */
-static ir_value *clamped_position(const sample_lookup *l, gll_wrap wrap, ir_value *coordinate,
-                                  ir_value *size, ir_value *offset)
+/* Keeps a position at most two texels past those that the wrap tells apart, and from being a NaN.
+ */
+static ir_value *bounded(const sample_lookup *l, gll_wrap wrap, ir_value *position, ir_value *size,
+                         int32_t unit)
 {
     ir_builder *b = l->b;
-    ir_value *extent = sample_to_float(l, size), *highest = ir_add_imm(b, extent, 1);
-    ir_value *lowest = wrap == GLL_WRAP_MIRROR_CLAMP ? ir_neg(b, highest) : sample_float(l, -1);
-    ir_value *position = l->sampler.is_unnormalized ? coordinate : ir_mul(b, coordinate, extent);
-    if (offset)
-        position = ir_add(b, position, ir_convert(b, offset, IR_FLOAT));
+    if (wrap == GLL_WRAP_REPEAT || wrap == GLL_WRAP_MIRROR)
+        return ir_max(b, position, sample_float(l, -0.5 * unit));
+    ir_value *highest = in_units(l, size, unit);
+    ir_value *lowest = wrap == GLL_WRAP_MIRROR_CLAMP
+                           ? ir_sub(b, sample_float(l, -2 * unit), highest)
+                           : sample_float(l, -2 * unit);
     return ir_min(b, ir_max(b, position, lowest), highest);
 }
 
-/* (whole + offset) modulo the period, in floats. The half keeps the quotient clear of rounding. */
-static ir_value *shift_within_period(const sample_lookup *l, ir_value *whole, ir_value *offset,
+/* The first tap before it is wrapped, and the second's weight. An inner footprint needs no bounds:
+ * x86 turns what is too large into an index that lies outside. */
+static axis_taps locate(const sample_lookup *l, const sample_point *point, unsigned axis,
+                        ir_value *size, ir_value *offset, gll_filter filter, bool is_inner)
+{
+    ir_builder *b = l->b;
+    gll_wrap wrap = l->sampler.wrap[axis];
+    bool is_linear = filter == GLL_FILTER_LINEAR;
+    unsigned bits = is_linear && sample_blends_bytes(l) ? sample_fraction_bits(axis) : 0;
+    int32_t unit = 1 << bits;
+    ir_value *position =
+        position_of(l, wrap, ir_component(b, point->coordinate, axis), size, offset, unit);
+    if (is_linear)
+        position = ir_sub(b, position, sample_float(l, 0.5 * unit));
+    if (!is_inner)
+        position = bounded(l, wrap, position, size, unit);
+    if (bits) {
+        ir_value *fixed = ir_convert(b, ir_op1(b, IR_round_even, position), IR_INT);
+        return (axis_taps){.indices = {ir_as_unsigned(b, ir_shr_imm(b, fixed, bits))},
+                           .weight = ir_as_unsigned(b, fixed)};
+    }
+    ir_value *whole = ir_op1(b, IR_floor, position);
+    return (axis_taps){.indices = {sample_to_uint(l, whole)},
+                       .weight = is_linear ? ir_sub(b, position, whole) : NULL};
+}
+
+/* (index + offset) modulo the period, in floats. The half keeps the quotient clear of rounding. */
+static ir_value *shift_within_period(const sample_lookup *l, ir_value *index, ir_value *offset,
                                      ir_value *period)
 {
     ir_builder *b = l->b;
     offset = ir_min_imm(b, ir_max_imm(b, offset, -GLL_MAX_TEXTURE_SIZE), GLL_MAX_TEXTURE_SIZE);
-    ir_value *shifted = ir_add(b, whole, ir_convert(b, offset, IR_FLOAT));
+    ir_value *shifted = sample_to_float(l, ir_add(b, index, ir_as_unsigned(b, offset)));
     ir_value *length = sample_to_float(l, period);
     ir_value *turns =
         ir_mul(b, ir_add(b, shifted, sample_float(l, 0.5)), ir_op1(b, IR_rcp, length));
-    return ir_sub(b, shifted, ir_mul(b, ir_op1(b, IR_floor, turns), length));
+    return sample_to_uint(l, ir_sub(b, shifted, ir_mul(b, ir_op1(b, IR_floor, turns), length)));
 }
 
 /* With a period, the first tap lies from -1 to its end, and the second from 0 to just past it. */
@@ -72,22 +118,16 @@ static ir_value *wrap_index(ir_builder *b, gll_wrap wrap, ir_value *index, unsig
     return ir_min(b, ir_as_unsigned(b, whole), ir_sub_imm(b, size, 1));
 }
 
-static axis_taps find_taps(const sample_lookup *l, gll_wrap wrap, gll_filter filter,
-                           ir_value *coordinate, ir_value *size, ir_value *offset)
+static axis_taps find_taps(const sample_lookup *l, const sample_point *point, unsigned axis,
+                           ir_value *size, ir_value *offset, gll_filter filter)
 {
     ir_builder *b = l->b;
+    gll_wrap wrap = l->sampler.wrap[axis];
     bool is_linear = filter == GLL_FILTER_LINEAR;
-    ir_value *period = period_of(b, wrap, size);
-    ir_value *position = period ? repeated_position(l, wrap, coordinate, period)
-                                : clamped_position(l, wrap, coordinate, size, offset);
-    if (is_linear)
-        position = ir_sub(b, position, sample_float(l, 0.5));
-    ir_value *whole = ir_op1(b, IR_floor, position);
-    axis_taps taps = {.weight = is_linear ? ir_sub(b, position, whole) : NULL};
+    axis_taps taps = locate(l, point, axis, size, offset, filter, false);
+    ir_value *period = period_of(b, wrap, size), *first = taps.indices[0];
     if (period && offset)
-        whole = shift_within_period(l, whole, offset, period);
-
-    ir_value *first = sample_to_uint(l, whole);
+        first = shift_within_period(l, first, offset, period);
     for (unsigned tap = 0; tap <= is_linear; tap++) {
         ir_value *index = ir_add_imm(b, first, tap);
         taps.indices[tap] = wrap_index(b, wrap, index, tap, size, period);
@@ -137,21 +177,23 @@ static void spread_over_faces(const sample_lookup *l, sample_footprint *footprin
     }
 }
 
+static ir_value *start_of_layer(ir_builder *b, const sample_point *point, const sample_level *level)
+{
+    return point->layer ? ir_add(b, level->start, ir_mul(b, point->layer, level->pitch[2]))
+                        : level->start;
+}
+
 sample_footprint gll_sample_footprint(const sample_lookup *l, const sample_point *point,
                                       const sample_level *level, ir_value *offset,
                                       gll_filter filter)
 {
     ir_builder *b = l->b;
     unsigned axes = sample_filtered_axes(l->texture);
-    sample_footprint footprint = {.count = 1, .addresses = {level->start}};
-    if (point->layer)
-        footprint.addresses[0] = ir_add(b, level->start, ir_mul(b, point->layer, level->pitch[2]));
-
+    sample_footprint footprint = {.count = 1, .addresses = {start_of_layer(b, point, level)}};
     axis_taps taps[3] = {0};
     for (unsigned axis = 0; axis < axes; axis++) {
-        taps[axis] =
-            find_taps(l, l->sampler.wrap[axis], filter, ir_component(b, point->coordinate, axis),
-                      level->size[axis], offset ? ir_component(b, offset, axis) : NULL);
+        taps[axis] = find_taps(l, point, axis, level->size[axis],
+                               offset ? ir_component(b, offset, axis) : NULL, filter);
         footprint.weights[axis] = taps[axis].weight;
     }
     if (point->face && filter == GLL_FILTER_LINEAR) {
@@ -162,5 +204,45 @@ sample_footprint gll_sample_footprint(const sample_lookup *l, const sample_point
         taps[axes++].indices[0] = point->face;
     for (unsigned axis = 0; axis < axes; axis++)
         spread_taps(b, &footprint, &taps[axis], level->pitch[axis]);
+    return footprint;
+}
+
+/* Along each axis a word's sign says whether the first tap lies outside 0 to size - 2. */
+sample_footprint gll_sample_inner_footprint(const sample_lookup *l, const sample_point *point,
+                                            const sample_level *level, ir_value *offset,
+                                            ir_value **meets_edge)
+{
+    ir_builder *b = l->b;
+    unsigned axes = sample_filtered_axes(l->texture);
+    sample_footprint footprint = {.count = 1u << axes, .is_inner = true};
+    ir_value *first = start_of_layer(b, point, level), *signs = NULL;
+    if (point->face)
+        first = ir_add(b, first, ir_mul(b, point->face, level->pitch[2]));
+    for (unsigned axis = 0; axis < axes; axis++) {
+        ir_value *size = level->size[axis], *shift = offset ? ir_component(b, offset, axis) : NULL;
+        axis_taps taps = locate(l, point, axis, size, shift, GLL_FILTER_LINEAR, true);
+        bool adds_shift = shift && period_of(b, l->sampler.wrap[axis], size);
+        bool is_unsigned = sample_blends_bytes(l) && !adds_shift; /* -1 is then just large */
+        ir_value *index =
+            is_unsigned ? ir_shr_imm(b, taps.weight, sample_fraction_bits(axis)) : taps.indices[0];
+        if (adds_shift)
+            index = ir_add(b, index, ir_as_unsigned(b, shift));
+        ir_value *sign = ir_add(b, index, ir_sub(b, ir_uint(b, (1u << 31) + 1), size));
+        sign = is_unsigned ? sign : ir_or(b, sign, index);
+        signs = signs ? ir_or(b, signs, sign) : sign;
+        first = ir_add(b, first, ir_mul(b, index, level->pitch[axis]));
+        footprint.weights[axis] = taps.weight;
+    }
+    *meets_edge = ir_less_imm(b, ir_as_signed(b, signs), 0);
+
+    /* The mask changes no true address. It shows that the next one cannot wrap round. */
+    uint32_t mask = INT32_MAX / ir_texel_unit(l->texture->format);
+    for (unsigned tap = 0; tap < footprint.count; tap += 2) {
+        ir_value *row = first;
+        for (unsigned axis = 1; axis < axes; axis++)
+            row = tap >> axis & 1 ? ir_add(b, row, level->pitch[axis]) : row;
+        footprint.addresses[tap] = ir_and_imm(b, row, mask);
+        footprint.addresses[tap + 1] = ir_add(b, footprint.addresses[tap], level->pitch[0]);
+    }
     return footprint;
 }

@@ -32,8 +32,8 @@ static ir_value *border_colour(const sample_lookup *l)
 }
 
 /* Only three texels meet at a cube's corner, and their mean stands for the fourth. */
-static void fill_corner(const sample_lookup *l, const sample_footprint *footprint,
-                        ir_value *colours[8])
+static ir_value *corner_colour(const sample_lookup *l, const sample_footprint *footprint,
+                               ir_value *const colours[8])
 {
     ir_builder *b = l->b;
     ir_value *sum = NULL;
@@ -41,9 +41,25 @@ static void fill_corner(const sample_lookup *l, const sample_footprint *footprin
         ir_value *term = ir_select(b, footprint->is_missing[tap], sample_float(l, 0), colours[tap]);
         sum = sum ? ir_add(b, sum, term) : term;
     }
-    ir_value *mean = ir_mul(b, sum, sample_float(l, 1.0 / 3));
+    return ir_mul(b, sum, sample_float(l, 1.0 / 3));
+}
+
+static ir_value *read_tap(const sample_lookup *l, const sample_footprint *footprint, unsigned tap)
+{
+    ir_value *texel = gll_sample_texel(l, footprint->addresses[tap]);
+    if (sample_is_rough(l) && l->texture->format->kind == IR_CHANNEL_SRGB)
+        return gll_sample_rough_srgb(l, texel);
+    return gll_abi_decode_texel(l->b, l->texture->format, texel, channels_read(l));
+}
+
+ir_value *gll_sample_stand_in(const sample_lookup *l, const sample_footprint *footprint)
+{
+    if (!sample_is_cube(l->texture))
+        return border_colour(l);
+    ir_value *colours[8];
     for (unsigned tap = 0; tap < 4; tap++)
-        colours[tap] = ir_select(b, footprint->is_missing[tap], mean, colours[tap]);
+        colours[tap] = read_tap(l, footprint, tap);
+    return corner_colour(l, footprint, colours);
 }
 
 void gll_sample_read_taps(const sample_lookup *l, const sample_footprint *footprint,
@@ -57,8 +73,7 @@ void gll_sample_read_taps(const sample_lookup *l, const sample_footprint *footpr
         reference = ir_op1(b, IR_sat, reference);
 
     for (unsigned tap = 0; tap < footprint->count; tap++) {
-        ir_value *texel = gll_sample_texel(l, footprint->addresses[tap]);
-        ir_value *colour = gll_abi_decode_texel(b, format, texel, channels_read(l));
+        ir_value *colour = read_tap(l, footprint, tap);
         if (footprint->is_missing[tap] && !is_cube)
             colour = ir_select(b, footprint->is_missing[tap], border_colour(l), colour);
         if (reference)
@@ -66,8 +81,12 @@ void gll_sample_read_taps(const sample_lookup *l, const sample_footprint *footpr
                 ir_convert(b, gll_abi_compare(b, l->sampler.compare, reference, colour), IR_FLOAT);
         colours[tap] = colour;
     }
-    if (is_cube && footprint->count == 4 && ir_colour_base(format) == IR_FLOAT)
-        fill_corner(l, footprint, colours);
+    if (!is_cube || !footprint->is_missing[0] || footprint->count != 4 ||
+        ir_colour_base(format) != IR_FLOAT)
+        return;
+    ir_value *mean = corner_colour(l, footprint, colours);
+    for (unsigned tap = 0; tap < 4; tap++)
+        colours[tap] = ir_select(b, footprint->is_missing[tap], mean, colours[tap]);
 }
 
 ir_value *gll_sample_mix(const sample_lookup *l, ir_value *from, ir_value *to, ir_value *share)
@@ -77,6 +96,8 @@ ir_value *gll_sample_mix(const sample_lookup *l, ir_value *from, ir_value *to, i
 
 ir_value *gll_sample_blend(const sample_lookup *l, const sample_footprint *footprint)
 {
+    if (footprint->count > 1 && sample_blends_bytes(l))
+        return gll_sample_blend_bytes(l, footprint);
     ir_value *colours[8] = {0};
     gll_sample_read_taps(l, footprint, colours);
     for (size_t axis = 0, count = footprint->count / 2; count > 0; axis++, count /= 2) {
@@ -88,7 +109,7 @@ ir_value *gll_sample_blend(const sample_lookup *l, const sample_footprint *footp
 }
 
 /* A comparison gives (r, r, r, 1), as OpenGL's old shadow2D does. */
-ir_value *gll_sample_swizzle(const sample_lookup *l, ir_value *colour)
+ir_value *gll_sample_swizzle(const sample_lookup *l, ir_value *colour, int32_t one)
 {
     static const char CHANNELS[] = "rgba10";
     ir_builder *b = l->b;
@@ -100,7 +121,7 @@ ir_value *gll_sample_swizzle(const sample_lookup *l, ir_value *colour)
         unsigned channel = (unsigned)(strchr(CHANNELS, swizzle[i]) - CHANNELS);
         components[i] = channel < colour->type->rows
                             ? ir_component(b, colour, channel)
-                            : ir_imm(b, colour, swizzle[i] == 'a' || swizzle[i] == '1');
+                            : ir_imm(b, colour, swizzle[i] == 'a' || swizzle[i] == '1' ? one : 0);
     }
     return ir_vector(b, 4, components);
 }

@@ -91,6 +91,14 @@ static void choose_format(const sample_buffers *buffers, ir_builder *b, sample_t
     }
 }
 
+static bool is_word_of_bytes(const ir_format *format)
+{
+    unsigned bytes = ir_texel_bytes(format);
+    return (format->kind == IR_CHANNEL_UNORM || format->kind == IR_CHANNEL_SRGB) &&
+           format->widths[0] == 8 && bytes == ir_channel_count(format) &&
+           bytes == ir_texel_unit(format);
+}
+
 /* ---- Blocks ---- */
 
 static const ir_type *block_of(ir_builder *b, const char *name, const char *member,
@@ -169,6 +177,9 @@ const sample_texture *gll_sample_texture(sample_buffers *buffers, ir_builder *b,
         declare_blocks(buffers, b, texture, root->qualifiers & ACCESS);
     } else if (texture->info.kind != GLL_OPAQUE_SAMPLER) {
         choose_format(buffers, b, texture, reference);
+        texture->reads_pairs = buffers->has_intrinsics;
+        texture->is_rough = buffers->has_intrinsics && buffers->plan->flags & GLL_RELAXED &&
+                            is_word_of_bytes(texture->format);
         declare_blocks(buffers, b, texture, IR_READONLY | IR_RESTRICT);
     }
     return texture;

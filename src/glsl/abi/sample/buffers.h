@@ -9,6 +9,7 @@
 /* Start with a plan, and zeros. */
 typedef struct sample_buffers {
     const lower_plan *plan;
+    bool has_intrinsics; /* lookups may use those on lanes and on bytes */
     sample_textures textures;
     util_map by_path;
     const ir_type *layout_type;

@@ -2,12 +2,15 @@
 #include "glsl/abi/sample/lookup.h"
 
 /* A float's bits are a piecewise linear log2. A parabola over each piece brings that within 0.008,
- * and keeps it exact at the powers of two. It is finite for zero, infinities and NaNs too. */
+ * and keeps it exact at the powers of two; without, it is within 0.087. It is finite for zero,
+ * infinities and NaNs too. */
 static ir_value *rough_log2(const sample_lookup *l, ir_value *x)
 {
     ir_builder *b = l->b;
     ir_value *bits = ir_sub_imm(b, ir_bitcast(b, x, IR_INT), 127 << 23);
     ir_value *linear = ir_mul(b, ir_convert(b, bits, IR_FLOAT), sample_float(l, 0x1p-23));
+    if (sample_is_rough(l))
+        return linear;
     ir_value *part = ir_op1(b, IR_fract, linear);
     ir_value *bulge = ir_sub(b, part, ir_mul(b, part, part));
     return ir_add(b, linear, ir_mul(b, bulge, sample_float(l, 0.346607)));
@@ -28,7 +31,8 @@ static ir_value *lod_of_gradients(const sample_lookup *l, const sample_point *po
         squares[i] = ir_op2(b, IR_dot, step, step);
     }
     /* A NaN's bits differ among targets, so it counts as zero. */
-    ir_value *longest = ir_max(b, squares[0], ir_max_imm(b, squares[1], 0));
+    ir_value *longest =
+        ir_max(b, squares[0], sample_is_rough(l) ? squares[1] : ir_max_imm(b, squares[1], 0));
     return ir_mul(b, rough_log2(l, longest), sample_float(l, 0.5));
 }
 

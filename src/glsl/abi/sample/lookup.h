@@ -2,7 +2,8 @@
  *
  *     coordinate ─ cube.c ─► point ─ detail.c ─► level ─ address.c ─► footprint ─ blend.c ─► colour
  *
- * memory.c has all that they read from the two buffers.
+ * memory.c has all that they read from the two buffers. Under fast math, bytes.c may stand in for
+ * blend.c.
  */
 #ifndef GLL_GLSL_ABI_SAMPLE_LOOKUP_H
 #define GLL_GLSL_ABI_SAMPLE_LOOKUP_H
@@ -51,6 +52,43 @@ static inline bool sample_is_cube(const sample_texture *texture)
 static inline unsigned sample_filtered_axes(const sample_texture *texture)
 {
     return sample_axes(texture) - sample_is_cube(texture);
+}
+
+static inline bool sample_is_rough(const sample_lookup *l)
+{
+    return l->texture->is_rough && !l->operands[SAMPLE_REFERENCE] && l->op != IR_TEXTURE_TG4 &&
+           l->op != IR_TEXTURE_LOD;
+}
+
+/* Whether a linear filter's weights are in fixed point, for bytes.c. */
+static inline bool sample_blends_bytes(const sample_lookup *l)
+{
+    return sample_is_rough(l) && l->texture->format->kind == IR_CHANNEL_UNORM;
+}
+
+/* The bits of fraction that such a weight has. */
+static inline unsigned sample_fraction_bits(unsigned axis)
+{
+    return axis == 0 ? 7 : 15;
+}
+
+/* What stands for 1.0 in a filter's colour. */
+static inline int32_t sample_one(const sample_lookup *l, gll_filter filter)
+{
+    bool is_fixed = filter == GLL_FILTER_LINEAR && sample_blends_bytes(l);
+    return is_fixed ? UINT8_MAX << sample_fraction_bits(0) : 1;
+}
+
+/* Calls an intrinsic here and now. */
+static inline ir_value *sample_intrinsic(const sample_lookup *l, ir_intrinsic intrinsic,
+                                         const ir_type *type, unsigned count,
+                                         ir_value *const *arguments)
+{
+    ir_builder *b = l->b;
+    ir_value *result = ir_load(b, gll_ir_temporary(b, "result", type));
+    gll_ir_link(l->block, NULL,
+                gll_ir_call(b, gll_ir_intrinsic(b, intrinsic), result, count, arguments));
+    return result;
 }
 
 /* Computes a value here and now, so that both arms of a later branch may use it. */
@@ -108,6 +146,9 @@ ir_value *gll_sample_texel(const sample_lookup *l, ir_value *address);
 /* The address that a fetch names, or one past every buffer if the texture has no such texel. */
 ir_value *gll_sample_fetched_address(const sample_lookup *l);
 
+/* The bits of that texel, or zeros. */
+ir_value *gll_sample_fetched_texel(const sample_lookup *l);
+
 /* What textureSize gives, as ints: zeros for a level that the texture lacks. */
 ir_value *gll_sample_size(const sample_lookup *l, ir_value *number);
 
@@ -124,15 +165,22 @@ typedef struct sample_point {
 /* The texels that a filter reads. Bit n of a tap's number says which it is along axis n. */
 typedef struct sample_footprint {
     unsigned count; /* 1, 2, 4 or 8 */
+    bool is_inner;
     ir_value *addresses[8];
     ir_value *is_missing[8]; /* it lies in the border or at a cube's corner; null for never */
-    ir_value *weights[3];    /* of the second tap along each axis */
+    ir_value *weights[3];    /* of the second tap along each axis; in fixed point, the low bits */
 } sample_footprint;
 
 /* `offset` may be null. Each address lies within the level, whatever the point. */
 sample_footprint gll_sample_footprint(const sample_lookup *l, const sample_point *point,
                                       const sample_level *level, ir_value *offset,
                                       gll_filter filter);
+
+/* The linear filter's footprint with no thought of edges, so that taps 2n and 2n + 1 are one load.
+ * It is the true one unless `meets_edge` holds. */
+sample_footprint gll_sample_inner_footprint(const sample_lookup *l, const sample_point *point,
+                                            const sample_level *level, ir_value *offset,
+                                            ir_value **meets_edge);
 
 /* ---- cube.c ---- */
 
@@ -162,8 +210,19 @@ void gll_sample_read_taps(const sample_lookup *l, const sample_footprint *footpr
 ir_value *gll_sample_blend(const sample_lookup *l, const sample_footprint *footprint);
 ir_value *gll_sample_mix(const sample_lookup *l, ir_value *from, ir_value *to, ir_value *share);
 
+/* The colour of the taps that are missing, in a lookup that does not compare. */
+ir_value *gll_sample_stand_in(const sample_lookup *l, const sample_footprint *footprint);
+
 /* The four components that the shader sees. */
-ir_value *gll_sample_swizzle(const sample_lookup *l, ir_value *colour);
+ir_value *gll_sample_swizzle(const sample_lookup *l, ir_value *colour, int32_t one);
+
+/* ---- bytes.c ---- */
+
+/* The colour runs up to sample_one. */
+ir_value *gll_sample_blend_bytes(const sample_lookup *l, const sample_footprint *footprint);
+
+/* Decodes a texel to within 0.37 of the step between two of its values. */
+ir_value *gll_sample_rough_srgb(const sample_lookup *l, ir_value *texel);
 
 /* ---- lookup.c ---- */
 

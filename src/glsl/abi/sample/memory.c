@@ -91,7 +91,7 @@ static ir_value *has_level(const sample_lookup *l, ir_value *number)
     return ir_less(l->b, number, gll_sample_field(l, SAMPLE_LEVEL_COUNT));
 }
 
-ir_value *gll_sample_fetched_address(const sample_lookup *l)
+static ir_value *fetched_address(const sample_lookup *l, ir_value **is_there)
 {
     ir_builder *b = l->b;
     ir_value *coordinate = l->operands[SAMPLE_COORDINATE], *number = l->operands[SAMPLE_NUMBER];
@@ -117,7 +117,22 @@ ir_value *gll_sample_fetched_address(const sample_lookup *l)
         address = ir_add(b, address, ir_mul(b, along, level.pitch[axis]));
         exists = ir_logic_and(b, exists, ir_less(b, along, level.size[axis]));
     }
-    return ir_select(b, exists, address, ir_uint(b, INT32_MAX));
+    *is_there = exists;
+    return address;
+}
+
+ir_value *gll_sample_fetched_address(const sample_lookup *l)
+{
+    ir_value *exists, *address = fetched_address(l, &exists);
+    return ir_select(l->b, exists, address, ir_uint(l->b, INT32_MAX));
+}
+
+ir_value *gll_sample_fetched_texel(const sample_lookup *l)
+{
+    ir_builder *b = l->b;
+    ir_value *exists, *address = fetched_address(l, &exists);
+    ir_value *texel = gll_sample_texel(l, ir_select(b, exists, address, ir_uint(b, 0)));
+    return ir_select(b, exists, texel, ir_imm(b, texel, 0));
 }
 
 ir_value *gll_sample_size(const sample_lookup *l, ir_value *number)

@@ -2,6 +2,7 @@ core_sources += files(
   'address.c',
   'blend.c',
   'buffers.c',
+  'bytes.c',
   'cube.c',
   'detail.c',
   'erase.c',

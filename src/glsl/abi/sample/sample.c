@@ -216,7 +216,7 @@ static bool lower_textures(sampler_pass *p, ir_shader *shader)
 
 sample_textures gll_abi_lower_textures(ir_shader *shader, const lower_plan *plan)
 {
-    sampler_pass p = {.buffers.plan = plan};
+    sampler_pass p = {.buffers = {.plan = plan, .has_intrinsics = plan->blends_bytes}};
     lower_textures(&p, shader);
     return p.buffers.textures;
 }

@@ -13,6 +13,8 @@ typedef struct sample_texture {
     const char *swizzle;
     ir_var *texels; /* both null for a lone sampler */
     ir_var *layouts;
+    bool reads_pairs; /* a linear filter has a short way for where it meets no edge */
+    bool is_rough;    /* it has a byte for each channel, and fast math may filter it as roughly */
 } sample_texture;
 
 typedef UTIL_ARRAY(sample_texture *) sample_textures;
