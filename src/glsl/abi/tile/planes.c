@@ -66,6 +66,26 @@ ir_value *gll_tile_find_position(const tile_pixel *p, ir_block *block)
 
 /* ---- The shader's own inputs ---- */
 
+/* (dx, dy) times w. Where w has no steps, as in most flat pictures, one division serves a tile. */
+static ir_value *in_perspective(const tile_pixel *p, ir_block *block, ir_value *linear,
+                                ir_value *inverse_w)
+{
+    ir_builder *b = p->b;
+    ir_value *records[RECORDS], *steps[2];
+    find_records(p, ir_vector_type(IR_FLOAT, 4), 0, records);
+    for (unsigned axis = 0; axis < 2; axis++)
+        steps[axis] = ir_bitcast(b, ir_component(b, records[1 + axis], 3), IR_UINT);
+    ir_stmt *branch = gll_ir_statement(b, IR_IF, ir_equal_imm(b, ir_or(b, steps[0], steps[1]), 0));
+    gll_ir_link(block, NULL, branch);
+    ir_var *smooth = gll_ir_temporary(b, "smooth", linear->type);
+    ir_value *divisors[] = {ir_component(b, records[0], 3), inverse_w};
+    for (unsigned arm = 0; arm < 2; arm++) {
+        ir_value *w = ir_div(b, ir_real(b, IR_FLOAT, 1), divisors[arm]);
+        gll_ir_link(&branch->blocks[arm], NULL, ir_assign(b, smooth, ir_mul(b, linear, w)));
+    }
+    return ir_load(b, smooth);
+}
+
 static ir_value *part_of(ir_builder *b, ir_value *whole, uint32_t index)
 {
     return whole->type->base == IR_STRUCT ? gll_ir_record_ref(b, whole, index)
@@ -140,8 +160,7 @@ void gll_tile_set_inputs(const tile_pixel *p, ir_block *block, ir_value *positio
     enum { XY = 0 | 1 << 2 };
     ir_builder *b = p->b;
     interpolator in = {b, block, .linear = gll_ir_swizzle(b, position, XY, 2)};
-    in.smooth =
-        ir_mul(b, in.linear, ir_div(b, ir_real(b, IR_FLOAT, 1), ir_component(b, position, 3)));
+    in.smooth = in_perspective(p, block, in.linear, ir_component(b, position, 3));
     ir_for_each_stmt (stmt, &b->shader->body) {
         ir_var *var = stmt->kind == IR_DECLARE && abi_is_supplied(stmt->var) ? stmt->var : NULL;
         if (!var)

@@ -82,15 +82,6 @@ static ir_value *read_coverage(const tile_pixel *p, ir_value *corner)
     return ir_or(b, rows[0], ir_shl_imm(b, rows[1], ROW_BITS));
 }
 
-static ir_value *find_coverage(const tile_pixel *p, ir_block *block, ir_value *corner)
-{
-    ir_builder *b = p->b;
-    ir_value *bits = tile_keep(p, block, "coverage", ir_uint(b, UINT32_MAX));
-    gll_ir_link(begin_if(p, block, ir_equal_imm(b, TILE_FIELD(p, is_full), 0)), NULL,
-                gll_ir_assign(b, bits, read_coverage(p, corner)));
-    return bits;
-}
-
 static ir_value *has_own_bit(const tile_pixel *p, ir_value *bits)
 {
     ir_builder *b = p->b;
@@ -113,6 +104,26 @@ static ir_value *holds_in_quad(const tile_pixel *p, ir_block *block, ir_value *h
     return ir_equal_imm(b, word, UINT32_MAX);
 }
 
+typedef struct coverage {
+    ir_value *bits;
+    ir_value *of_pixel;
+    ir_value *of_quad;
+} coverage;
+
+static coverage find_coverage(const tile_pixel *p, ir_block *block, ir_value *corner)
+{
+    ir_builder *b = p->b;
+    coverage c = {.bits = tile_keep(p, block, "coverage", ir_uint(b, UINT32_MAX))};
+    c.of_pixel = tile_keep(p, block, "covered", ir_bool(b, true));
+    c.of_quad = tile_keep(p, block, "has_quad", ir_bool(b, true));
+    block = begin_if(p, block, ir_equal_imm(b, TILE_FIELD(p, is_full), 0));
+    gll_ir_link(block, NULL, gll_ir_assign(b, c.bits, read_coverage(p, corner)));
+    gll_ir_link(block, NULL, gll_ir_assign(b, c.of_pixel, has_own_bit(p, c.bits)));
+    if (p->interface->uses_quads)
+        gll_ir_link(block, NULL, gll_ir_assign(b, c.of_quad, holds_in_quad(p, block, c.of_pixel)));
+    return c;
+}
+
 /* ---- The body ---- */
 
 static void test_depth(const tile_pixel *p, ir_block *block, ir_value *is_covered, ir_value *depth)
@@ -133,9 +144,9 @@ static void shade(tile_pixel *p, ir_block *block, ir_function *invocation)
         writes_early || (has_depth && !outputs.depth && !p->interface->writes_memory);
     bool tests_late = has_depth && !tests_early;
 
-    ir_value *coverage = find_coverage(p, block, locate(p, block));
-    block = begin_if(p, block, ir_nequal_imm(b, coverage, 0));
-    ir_value *is_covered = tile_keep(p, block, "covered", has_own_bit(p, coverage));
+    coverage covered = find_coverage(p, block, locate(p, block));
+    block = begin_if(p, block, ir_nequal_imm(b, covered.bits, 0));
+    ir_value *is_covered = covered.of_pixel;
     ir_value *position = gll_tile_find_position(p, block);
     ir_value *depth = outputs.depth && !writes_early ? outputs.depth : ir_component(b, position, 2);
     if (tests_early)
@@ -143,8 +154,10 @@ static void shade(tile_pixel *p, ir_block *block, ir_function *invocation)
     if (writes_early)
         gll_tile_write_depth(p, begin_if(p, block, is_covered), depth);
 
-    block = begin_if(p, block,
-                     p->interface->uses_quads ? holds_in_quad(p, block, is_covered) : is_covered);
+    ir_value *runs = !p->interface->uses_quads ? is_covered
+                     : tests_early             ? holds_in_quad(p, block, is_covered)
+                                               : covered.of_quad;
+    block = begin_if(p, block, runs);
     gll_tile_set_inputs(p, block, position, is_covered);
     gll_ir_link(block, NULL, gll_ir_call(b, invocation, NULL, 0, NULL));
     if (p->usage->discarded) {
