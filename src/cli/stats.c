@@ -8,11 +8,21 @@
 #include <time.h>
 #include <wchar.h>
 
-double cli_now_us(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+double cli_now_us(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double cli_processor_us(void)
+{
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 void cli_keep_best(double *best, double time)
@@ -63,6 +73,7 @@ void cli_print_stats(const cli_input *input, const cli_stats *stats)
     put_time("write_us", stats->write_us);
     put_time("compile_us", stats->compile_us);
     put_time("ns_per_invocation", stats->ns_per_invocation);
+    put_time("processor_ns_per_invocation", stats->processor_ns_per_invocation);
     if (program->code_bytes)
         fprintf(stderr,
                 ", \"instructions\": %u, \"code_bytes\": %zu, \"vgprs\": %u, \"sgprs\": %u, "

@@ -32,9 +32,10 @@ def options_for(textures: str, folder: Path) -> tuple[list[str], list[str]]:
     ours, theirs = [], []
     for texture in textures.split():
         name, rest = texture.split("=")
-        file, _, words = rest.partition(":")
-        ours += [f"--texture={name}={folder / file}"] + [f"--sampler={name}={words}"] * bool(words)
-        theirs += ["-t", f"{name}={folder / rest}"]
+        files, _, words = rest.partition(":")
+        paths = ",".join(str(folder / file) for file in files.split(","))
+        ours += [f"--texture={name}={paths}"] + [f"--sampler={name}={words}"] * bool(words)
+        theirs += ["-t", f"{name}={paths}:{words}"]
     return ours, theirs
 
 

@@ -57,9 +57,11 @@ static void shade_picture(const cli_arguments *arguments, picture *p)
     for (uint32_t round = 0; round < arguments->repeat && !p->has_failed; round++) {
         if (arguments->repeat > 1)
             stage_start_round(&p->stage, round);
-        double start = cli_now_us();
+        double start = cli_now_us(), used = cli_processor_us();
         cli_for_each(arguments->threads, bands, "bands", shade_band, p);
         cli_keep_best(&p->stats.ns_per_invocation, (cli_now_us() - start) * 1e3 / (double)count);
+        cli_keep_best(&p->stats.processor_ns_per_invocation,
+                      (cli_processor_us() - used) * 1e3 / (double)count);
     }
 }
 

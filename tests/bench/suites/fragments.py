@@ -1,0 +1,111 @@
+"""`render` beside llvmpipe: how fast fragment shaders draw, and how fast they compile.
+
+Both sides give their best draw by processor time, and each picture must be alike llvmpipe's.
+"""
+import csv
+import json
+import math
+import sys
+from pathlib import Path
+
+from harness import LAVAPIPE_LIKE, ROOT, Bench, fields, geometric_mean, output, table, usage
+
+sys.path.append(str(ROOT / "tests/conformance"))
+import make_textures  # noqa: E402
+import pictures  # noqa: E402
+import png_files  # noqa: E402
+
+SIZE = (1280, 720)
+CHECKED_SIZE = (320, 180)  # Python compares the pictures
+TEN_TIMES = (4048, 2277)
+RUNS = 5  # in each round
+
+
+def mesas(bench: Bench) -> list[dict[str, str]]:
+    """The environment that picks each installed llvmpipe, held to avx2's instructions."""
+    others = [{"LD_LIBRARY_PATH": str(prefix / "lib"), "__EGL_VENDOR_LIBRARY_FILENAMES":
+               str(prefix / "share/glvnd/egl_vendor.d/50_mesa.json")}
+              for prefix in [bench.other_mesa] if prefix]
+    return [{**LAVAPIPE_LIKE["avx2"], **choice} for choice in [{}, *others]]
+
+
+class Shader:
+    """One shader's best figures so far, by name."""
+
+    def __init__(self, bench: Bench, source: Path, textures: str) -> None:
+        self.bench, self.source, self.name = bench, source, source.stem
+        self.our_options, self.their_options = pictures.options_for(textures, bench.file(""))
+        self.best: dict[str, float] = {}
+
+    def record(self, name: str, value: float) -> None:
+        self.best[name] = min(self.best.get(name, math.inf), value)
+
+    def render(self, size: tuple[int, int], threads: int) -> dict[str, float]:
+        used = usage([self.bench.command, "render", self.source, "--target=avx2", "--relaxed",
+                      "--size=%dx%d" % size, f"--threads={threads}", f"--repeat={RUNS}", "--stats",
+                      *self.our_options, "-o", self.bench.file("ours.png")])
+        return {**json.loads(used.stderr.splitlines()[-1]), "megabytes": used.peak_megabytes}
+
+    def draw(self, size: tuple[int, int], env: dict[str, str], *more: str) -> dict[str, str]:
+        peer = self.bench.peer("llvmpipe_draw", "-lEGL", "-lOpenGL", "-lpng")
+        return fields(output([peer, "-s%dx%d" % size, f"-r{RUNS}", *more, *self.their_options,
+                              self.source], env))
+
+    def check(self) -> None:
+        theirs = self.bench.file("llvmpipe.png")
+        self.render(CHECKED_SIZE, 1)
+        self.draw(CHECKED_SIZE, {}, f"-o{theirs}")
+        mean, far = pictures.distance(*map(png_files.read, (self.bench.file("ours.png"), theirs)))
+        if not pictures.is_alike(mean, far):
+            raise RuntimeError(f"{self.name} is unlike llvmpipe's: mean {mean:.2f}, far {far:.2%}")
+
+    def run_round(self) -> None:
+        ours = self.render(SIZE, 1)
+        self.record("ours", ours["processor_ns_per_invocation"])
+        self.record("our compile", ours["compile_us"] / 1000)
+        self.record("our two", self.render(SIZE, 2)["ns_per_invocation"])  # by the wall clock
+        for env in mesas(self.bench):
+            theirs = self.draw(SIZE, env)
+            self.record("theirs", float(theirs["ns_per_invocation"]))
+            self.record("their compile", float(theirs["compile_ms"]) - float(theirs["link_ms"]))
+
+    def speed(self) -> float:
+        return self.best["theirs"] / self.best["ours"]
+
+
+def measure(bench: Bench, folder: Path) -> list[Shader]:
+    with (folder / "INDEX.tsv").open() as index:
+        shaders = [Shader(bench, folder / f"{row['shader']}.frag", row["textures"])
+                   for row in csv.DictReader(index, delimiter="\t")]
+    for shader in shaders:
+        shader.check()
+    for _ in range(bench.rounds):
+        for shader in shaders:
+            shader.run_round()
+    table(["shader", "ns a pixel", "llvmpipe", "speed", "two threads", "compile ms", "llvmpipe"],
+          [[s.name, s.best["ours"], s.best["theirs"], s.speed(), s.best["our two"],
+            s.best["our compile"], s.best["their compile"]] for s in shaders])
+    bench.goal(f"{folder.name}: speed", geometric_mean(s.speed() for s in shaders), at_least=1.7)
+    bench.goal(f"{folder.name}: lowest speed", min(s.speed() for s in shaders), at_least=1)
+    print()
+    return shaders
+
+
+def measure_growth(bench: Bench, shader: Shader) -> None:
+    pixels = [math.prod(size) for size in (SIZE, TEN_TIMES)]
+    small, large = zip(*((shader.render(SIZE, 1), shader.render(TEN_TIMES, 1))
+                         for _ in range(bench.rounds)))
+    times = [count * min(run["processor_ns_per_invocation"] for run in runs)
+             for count, runs in zip(pixels, (small, large))]
+    bench.goal(f"{shader.name}: time for ten times the pixels", times[1] / times[0], at_most=11)
+    bench.goal(f"{shader.name}: bytes for each further pixel",
+               1e6 * (large[0]["megabytes"] - small[0]["megabytes"]) / (pixels[1] - pixels[0]),
+               at_most=4.5)
+
+
+def run(bench: Bench) -> None:
+    if not bench.file("odd.png").exists():
+        make_textures.write(bench.file(""))
+    shaders = measure(bench, pictures.FRAGMENTS)
+    measure(bench, pictures.FRAGMENTS / "more")
+    measure_growth(bench, shaders[0])
