@@ -164,6 +164,8 @@ const Combine COMBINES[] = {
     {"SignExtensionBeforeWidening", "sse2", "movsx", "r = uint(int64_t(int8_t(u)) + int64_t(v) >> 16)"},
     {"HalfWordsAreWorkedAsWords", "sse2", "imul movzx", "r = uint16_t(u) * uint16_t(v) + uint16_t(w)"},
     {"RotateByBytes", "sse4.1", "pshufb", "r = (a << 8 | a >> 24) ^ (b << 16 | b >> 16) ^ (c << 24 | c >> 8)"},
+    {"SecondByte", "sse4.1", "pshufb", "r = a << 16 >> 24"},
+    {"MinusHalf", "sse2", "pmaddwd", "r = uint(-(int(a) >> 16))"},
     {"CountBits", "sse4.1", "pshufb pmaddubsw", "r = bitCount(a)"},
     {"ReverseBits", "avx2", "vpshufb", "r = bitfieldReverse(a)"},
     {"CountIf", "sse2", "psubd", "r = a + uint(b == c)"},

@@ -48,6 +48,10 @@
     {"rotate_" #count, MATCH(OP(ior, OP(ishl, X, IMM(count)), OP(ushr, X, IMM(32 - (count))))), \
      EMIT(pshufb, X, BYTES(low, high)), SSE4_1}
 
+#define BYTE_OF_WORD(byte, low, high) \
+    {"byte_" #byte, MATCH(OP(ushr, OP(ishl, X, IMM(24 - 8 * (byte))), IMM(24))), \
+     EMIT(pshufb, X, BYTES(low, high)), SSE4_1}
+
 /* pshufb looks each nibble up in a table of sixteen bytes. */
 #define LOW_NIBBLES DO(pand, X, IMM(0x0f0f0f0f))
 #define HIGH_NIBBLES DO(pand, DO(psrld, X, IMM(4)), IMM(0x0f0f0f0f))
@@ -141,7 +145,11 @@ const x86_pattern *const gll_x86_vector_patterns[DAG_OP_COUNT] = {
         SHIFT_ROWS(ishl, pslld, psllvd),
         {"ishl_by_product", EMIT(pmulld, X, POWER_OF_TWO(Y)), SSE4_1},
         {"ishl", GIVE(SHIFT_EACH_LANE(pslld_by))}),
-    [DAG_ushr] = ROWS(SHIFT_ROWS(ushr, psrld, psrlvd), {"ushr", GIVE(SHIFT_EACH_LANE(psrld_by))}),
+    [DAG_ushr] = ROWS(
+        BYTE_OF_WORD(1, 0x8080800580808001, 0x8080800d80808009),
+        BYTE_OF_WORD(2, 0x8080800680808002, 0x8080800e8080800a),
+        SHIFT_ROWS(ushr, psrld, psrlvd),
+        {"ushr", GIVE(SHIFT_EACH_LANE(psrld_by))}),
     [DAG_ishr] = ROWS(SHIFT_ROWS(ishr, psrad, psravd), {"ishr", GIVE(SHIFT_EACH_LANE(psrad_by))}),
 
     [DAG_bit_count] = ROWS({"bit_count",

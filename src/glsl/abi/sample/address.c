@@ -5,6 +5,7 @@
  *
  * The floats are bounded before they become integers, so every target gives the same for a NaN or
  * an infinity. Each index ends in an unsigned test, so it is in range even under fast math.
+ * An inner footprint has none of that: its user tests that it meets no edge.
  */
 #include "glsl/abi/sample/lookup.h"
 
@@ -30,17 +31,17 @@ static ir_value *period_of(ir_builder *b, gll_wrap wrap, ir_value *size)
     return wrap == GLL_WRAP_REPEAT ? size : wrap == GLL_WRAP_MIRROR ? ir_shl_imm(b, size, 1) : NULL;
 }
 
-/* A coordinate's distance from the level's edge, where a texel is `unit` long. With
- * a period it has been wrapped, and the offset is yet to be added. */
+/* A coordinate's distance from the level's edge, where a texel is `unit` long. With a period it has
+ * been wrapped, and the offset is yet to be added. */
 static ir_value *position_of(const sample_lookup *l, gll_wrap wrap, ir_value *coordinate,
                              ir_value *size, ir_value *offset, int32_t unit)
 {
     ir_builder *b = l->b;
-    ir_value *period = period_of(b, wrap, size);
-    if (period) {
-        ir_value *turns =
-            wrap == GLL_WRAP_MIRROR ? ir_mul(b, coordinate, sample_float(l, 0.5)) : coordinate;
-        return ir_mul(b, ir_op1(b, IR_fract, turns), in_units(l, period, unit));
+    if (wrap == GLL_WRAP_REPEAT)
+        return ir_mul(b, ir_op1(b, IR_fract, coordinate), in_units(l, size, unit));
+    if (wrap == GLL_WRAP_MIRROR) { /* whose period, in units, may not fit an int */
+        ir_value *turn = ir_op1(b, IR_fract, ir_mul(b, coordinate, sample_float(l, 0.5)));
+        return ir_mul(b, turn, scaled(b, in_units(l, size, unit), 2));
     }
     ir_value *position = l->sampler.is_unnormalized
                              ? scaled(b, coordinate, unit)
@@ -48,8 +49,7 @@ static ir_value *position_of(const sample_lookup *l, gll_wrap wrap, ir_value *co
     return offset ? ir_add(b, position, in_units(l, offset, unit)) : position;
 }
 
-/* Keeps a position at most two texels past those that the wrap tells apart, and from being a NaN.
- */
+/* A number, and at most two texels past those that the wrap tells apart. */
 static ir_value *bounded(const sample_lookup *l, gll_wrap wrap, ir_value *position, ir_value *size,
                          int32_t unit)
 {
