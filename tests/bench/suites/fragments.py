@@ -23,10 +23,12 @@ RUNS = 5  # in each round
 
 def mesas(bench: Bench) -> list[dict[str, str]]:
     """The environment that picks each installed llvmpipe, held to avx2's instructions."""
-    others = [{"LD_LIBRARY_PATH": str(prefix / "lib"), "__EGL_VENDOR_LIBRARY_FILENAMES":
-               str(prefix / "share/glvnd/egl_vendor.d/50_mesa.json")}
-              for prefix in [bench.other_mesa] if prefix]
-    return [{**LAVAPIPE_LIKE["avx2"], **choice} for choice in [{}, *others]]
+    choices = [LAVAPIPE_LIKE["avx2"]]
+    if bench.other_mesa:
+        vendor = bench.other_mesa / "share/glvnd/egl_vendor.d/50_mesa.json"
+        choices.append({**choices[0], "LD_LIBRARY_PATH": str(bench.other_mesa / "lib"),
+                        "__EGL_VENDOR_LIBRARY_FILENAMES": str(vendor)})
+    return choices
 
 
 class Shader:
@@ -73,10 +75,13 @@ class Shader:
         return self.best["theirs"] / self.best["ours"]
 
 
-def measure(bench: Bench, folder: Path) -> list[Shader]:
+def listed_in(bench: Bench, folder: Path) -> list[Shader]:
     with (folder / "INDEX.tsv").open() as index:
-        shaders = [Shader(bench, folder / f"{row['shader']}.frag", row["textures"])
-                   for row in csv.DictReader(index, delimiter="\t")]
+        return [Shader(bench, folder / f"{row['shader']}.frag", row["textures"])
+                for row in csv.DictReader(index, delimiter="\t")]
+
+
+def measure(bench: Bench, title: str, shaders: list[Shader], goal: float) -> None:
     for shader in shaders:
         shader.check()
     for _ in range(bench.rounds):
@@ -85,10 +90,10 @@ def measure(bench: Bench, folder: Path) -> list[Shader]:
     table(["shader", "ns a pixel", "llvmpipe", "speed", "two threads", "compile ms", "llvmpipe"],
           [[s.name, s.best["ours"], s.best["theirs"], s.speed(), s.best["our two"],
             s.best["our compile"], s.best["their compile"]] for s in shaders])
-    bench.goal(f"{folder.name}: speed", geometric_mean(s.speed() for s in shaders), at_least=1.7)
-    bench.goal(f"{folder.name}: lowest speed", min(s.speed() for s in shaders), at_least=1)
+    bench.goal(f"{title}: speed", geometric_mean(s.speed() for s in shaders), at_least=goal)
+    if len(shaders) > 1:
+        bench.goal(f"{title}: lowest speed", min(s.speed() for s in shaders), at_least=1)
     print()
-    return shaders
 
 
 def measure_growth(bench: Bench, shader: Shader) -> None:
@@ -106,6 +111,8 @@ def measure_growth(bench: Bench, shader: Shader) -> None:
 def run(bench: Bench) -> None:
     if not bench.file("odd.png").exists():
         make_textures.write(bench.file(""))
-    shaders = measure(bench, pictures.FRAGMENTS)
-    measure(bench, pictures.FRAGMENTS / "more")
+    shaders, more = listed_in(bench, pictures.FRAGMENTS), pictures.FRAGMENTS / "more"
+    measure(bench, "fragments", shaders, 1.7)
+    measure(bench, "more fragments", listed_in(bench, more), 1.7)
+    measure(bench, "a constant", [Shader(bench, more / "constant.frag", "")], 1)
     measure_growth(bench, shaders[0])
