@@ -17,6 +17,9 @@ static bool try_to_patch(gll_job *job, driver_request *request)
     gll_api_check_input_size(job, request->size);
     const char *environment = request->options.target_env;
     lower_plan plan = gll_api_plan_of(job, &request->options);
+    if ((plan.whole_passes[LOWER_int16] || plan.whole_passes[LOWER_fp16]) &&
+        !gll_spirv_has_narrow_types(job, request->bytes, request->size))
+        plan.whole_passes[LOWER_int16] = plan.whole_passes[LOWER_fp16] = false;
     if (gll_plan_needs_tree(&plan) ||
         (environment && !gll_spirv_is_for(job, request->bytes, request->size, environment)))
         return false;

@@ -3,6 +3,7 @@
 #include "api/api.h"
 #include "glsl/types/retype/interface.h"
 #include "link/link.h"
+#include "source/prepare/passes.h"
 #include "source/prepare/prepare.h"
 #include "spirv/write/write.h"
 
@@ -65,6 +66,8 @@ static link_program *write_stages(gll_job *job, const stage_copies *copies,
 
     for (size_t i = 0; i < copies->count; i++) {
         ir_shader *shader = enter(job, copies, i);
+        if (format == GLL_FORMAT_GLSL && plan.whole_passes[LOWER_fp16])
+            gll_prepare_mediump(shader); /* what is only mediump needs no rounding */
         gll_plan_run(shader, &plan);
         gll_reshape_interface(shader, format == GLL_FORMAT_SPIRV ||
                                           (glsl_has(&language, 430, 310) && !language.vulkan));

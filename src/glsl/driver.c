@@ -123,12 +123,17 @@ static bool lower_operations(ir_shader *shader, const ir_type_set *operations,
     return progress;
 }
 
-static bool remove_types(ir_shader *shader, const lower_pass *pass, uint32_t flags)
+static bool run_pass(ir_shader *shader, const lower_pass *pass, const lower_plan *plan)
+{
+    return pass->run ? pass->run(shader) : pass->run_with_plan(shader, plan);
+}
+
+static bool remove_types(ir_shader *shader, const lower_pass *pass, const lower_plan *plan)
 {
     lower_plan first = {0};
     gll_plan_add_operations(&first, pass->lowers_first);
-    bool progress = lower_operations(shader, first.operations, pass, flags);
-    progress |= pass->run(shader);
+    bool progress = lower_operations(shader, first.operations, pass, plan->flags);
+    progress |= run_pass(shader, pass, plan);
 
     shader->scalar_types &= (ir_type_set)~pass->removes_types;
     for (size_t op = 0; op < IR_OP_COUNT; op++)
@@ -145,7 +150,7 @@ static bool lower_all(ir_shader *shader, const lower_plan *plan)
         count_round(shader, &rounds);
         for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
             if (plan->whole_passes[id] && shader->scalar_types & gll_passes[id]->removes_types)
-                progress |= remove_types(shader, gll_passes[id], plan->flags);
+                progress |= remove_types(shader, gll_passes[id], plan);
         }
         progress |= lower_operations(shader, plan->operations, plan->fallback, plan->flags);
     } while (shader->scalar_types & gll_plan_removed_types(plan));
@@ -166,7 +171,7 @@ static bool run_whole_passes(ir_shader *shader, const lower_plan *plan, phase wa
     for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
         const lower_pass *pass = gll_passes[id];
         if (plan->whole_passes[id] && !pass->removes_types && phase_of(pass) == wanted)
-            progress |= pass->run ? pass->run(shader) : pass->run_with_plan(shader, plan);
+            progress |= run_pass(shader, pass, plan);
     }
     return progress;
 }

@@ -4,6 +4,7 @@ core_sources += files(
   'driver.c',
   'exits.c',
   'plan.c',
+  'retype.c',
   'split.c',
 )
 subdir('abi')

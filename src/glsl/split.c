@@ -188,7 +188,8 @@ static void split_call(splitter *s, ir_iter *it, ir_stmt *call)
             continue;
         }
         split_operands(s, call->src[i]);
-        if (after.first || s->rule(s->context, call->src[i]) != SPLIT_FREELY)
+        bool is_atomic = i > 0 && call->function->intrinsic; /* no copy can stand for its place */
+        if (!is_atomic && (after.first || s->rule(s->context, call->src[i]) != SPLIT_FREELY))
             call->src[i] = stand_in(s, call, i, &after);
     }
     if (!after.first)

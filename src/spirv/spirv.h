@@ -14,6 +14,9 @@ ir_shader *gll_spirv_import(gll_job *job, const void *bytes, size_t size,
 /* A bit for the stage of each entry point. */
 uint32_t gll_spirv_stages(gll_job *job, const void *bytes, size_t size);
 
+/* Whether it declares a type of 8 or 16 bits. */
+bool gll_spirv_has_narrow_types(gll_job *job, const void *bytes, size_t size);
+
 /* For a plan's flags: also replace Intel's integer functions and AMD's min3, max3 and mid3. */
 enum { SPIRV_NO_VENDOR_FUNCTIONS = 1 << 16 };
 

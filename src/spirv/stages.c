@@ -1,4 +1,4 @@
-/* Which stages a module holds. */
+/* What can be told of a module at a glance: its stages, and whether it has narrow types. */
 #include "spirv/read/entry.h"
 #include "spirv/spirv.h"
 
@@ -11,4 +11,15 @@ uint32_t gll_spirv_stages(gll_job *job, const void *bytes, size_t size)
             stages |= 1u << spirv_entry_stage(at);
     }
     return stages;
+}
+
+bool gll_spirv_has_narrow_types(gll_job *job, const void *bytes, size_t size)
+{
+    spirv_module module = gll_spirv_read(job, bytes, size);
+    spirv_for_each_global (at, &module) {
+        if ((spirv_op(at) == SpvOpTypeInt || spirv_op(at) == SpvOpTypeFloat) &&
+            spirv_word(&module, at, 2) < 32)
+            return true;
+    }
+    return false;
 }

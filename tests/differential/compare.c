@@ -84,8 +84,12 @@ static void run(comparison *c, side which, bool on_simulator)
 {
     gll_error error = {.size = sizeof error};
     shader_memory bound = c->memories[which];
+    const char *passes = which == CANDIDATE && !c->tested->route ? c->tested->options.passes : NULL;
+    bool is_widened = passes && (strstr(passes, "int16") || strstr(passes, "fp16"));
     if (which == CANDIDATE && c->tested->route)
         bound = memory_view(c->job, &bound, c->programs[which]);
+    else if (is_widened)
+        bound = memory_widened(c->job->arena, &bound, c->programs[which]);
     gll_dispatch dispatch = c->dispatch;
     dispatch.buffers = bound.buffers;
     dispatch.buffer_count = bound.slot_count;
@@ -93,6 +97,8 @@ static void run(comparison *c, side which, bool on_simulator)
         c,
         (on_simulator ? gll_simulator_run : gll_program_run)(c->programs[which], &dispatch, &error),
         &error);
+    if (is_widened)
+        memory_convert(c->job->arena, &c->memories[which], &bound, GLL_SLOT_OUTPUT);
     memory_normalise(&c->memories[which]);
 }
 

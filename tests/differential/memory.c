@@ -50,7 +50,7 @@ static shader_memory allocate(util_arena *arena, const gll_program *program)
         if (slot.kind == GLL_SLOT_TEXELS || slot.kind == GLL_SLOT_TEXTURE_LAYOUT)
             continue;
         if (!is_in_pool(&slot)) {
-            size_t size = buffer_size(&slot);
+            size_t size = util_align_up(buffer_size(&slot), 4); /* as int16 and fp16 need */
             memory.buffers[i] = (gll_buffer){util_allocate(arena, size), size};
             continue;
         }
@@ -238,6 +238,64 @@ shader_memory memory_view(gll_job *job, const shader_memory *memory, const gll_p
         bind_variable(job, memory, &view, &variable);
     for (uint32_t i = 0; i < view.slot_count; i++)
         bind_plain_slot(memory, &view, i);
+    set_image_sizes(&view);
+    return view;
+}
+
+/* ---- For a program whose narrow inputs, outputs and uniforms were widened ---- */
+
+static bool may_be_widened(const shader_memory *memory, uint32_t index)
+{
+    gll_slot slot = memory_slot(memory, index);
+    return slot.kind == GLL_SLOT_UNIFORMS || slot.kind == GLL_SLOT_INPUT ||
+           slot.kind == GLL_SLOT_OUTPUT;
+}
+
+typedef struct resizing {
+    const char *saved;
+    ir_base base;
+} resizing;
+
+static void restore_resized(void *context, ir_base base, uint8_t *bytes)
+{
+    resizing *from = context;
+    unsigned old_width = ir_bit_width(from->base), width = ir_bit_width(base);
+    uint64_t bits = 0;
+    memcpy(&bits, from->saved, old_width / 8);
+    from->saved += old_width / 8;
+    if (ir_is_float(base) && width != old_width)
+        bits = util_float_round(util_float_value(bits, old_width), width);
+    else if (ir_is_signed(base))
+        bits = (uint64_t)util_sign_extend(bits, old_width);
+    memcpy(bytes, &bits, width / 8);
+}
+
+void memory_convert(util_arena *arena, const shader_memory *to, const shader_memory *from,
+                    gll_slot_kind kind)
+{
+    gll_variable old = {.size = sizeof old}, resized = old;
+    for (uint32_t i = 0; gll_program_get_variable(from->program, i, &old) == GLL_OK &&
+                         gll_program_get_variable(to->program, i, &resized) == GLL_OK;
+         i++) {
+        if (memory_slot(from, old.slot).kind != kind)
+            continue;
+        util_text saved = {.arena = arena};
+        visit_scalars(from, &old, save_scalar, &saved);
+        visit_scalars(to, &resized, restore_resized, &(resizing){saved.bytes, (ir_base)old.scalar});
+    }
+}
+
+shader_memory memory_widened(util_arena *arena, const shader_memory *memory,
+                             const gll_program *program)
+{
+    shader_memory view = allocate(arena, program);
+    for (uint32_t i = 0; i < view.slot_count; i++) {
+        if (!may_be_widened(memory, i))
+            view.buffers[i] = memory->buffers[i];
+    }
+    memory_convert(arena, &view, memory, GLL_SLOT_UNIFORMS);
+    memory_convert(arena, &view, memory, GLL_SLOT_INPUT);
+    memory_convert(arena, &view, memory, GLL_SLOT_OUTPUT);
     set_image_sizes(&view);
     return view;
 }

@@ -31,4 +31,11 @@ static inline bool slot_is_named(const gll_slot *slot, const char *name)
     return slot->name && strcmp(slot->name, name) == 0;
 }
 
+/* A view for the same shader after int16 or fp16, with its own inputs, outputs and loose uniforms.
+ * memory_convert copies one kind from one to the other. */
+shader_memory memory_widened(util_arena *arena, const shader_memory *memory,
+                             const gll_program *program);
+void memory_convert(util_arena *arena, const shader_memory *to, const shader_memory *from,
+                    gll_slot_kind kind);
+
 #endif

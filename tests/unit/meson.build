@@ -3,6 +3,7 @@ unit_tests = {}
 subdir('core')
 subdir('passes')
 subdir('wide')
+subdir('narrow')
 subdir('spirv')
 subdir('interpret')
 subdir('dag')

@@ -143,7 +143,9 @@ static ir_storage lay_out_buffer(layout *l, const ir_var *var, gll_slot_kind kin
         if (array->element->is_block)
             slot->block_stride = array->stride;
     if (type->is_concrete) {
-        slot->bytes = UTIL_MAX(slot->bytes, type->size);
+        /* Where a pass has made words of narrow types, the last word is needed whole. */
+        uint32_t unit = UTIL_MIN(var->type->alignment, 4u);
+        slot->bytes = UTIL_MAX(slot->bytes, (uint32_t)util_align_up(type->size, unit));
     } else {
         ir_place tail = {.type = type};
         if (type->base == IR_STRUCT)

@@ -2,6 +2,7 @@ core_sources += files(
   'common/decompose.c',
   'common/divisor.c',
   'common/floats.c',
+  'common/halves.c',
   'common/rounding.c',
   'common/scale.c',
   'common/sign.c',

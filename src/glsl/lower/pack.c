@@ -1,6 +1,7 @@
 /* Lowers packing floats into the fields of a uint, and unpacking them. All the fields are converted
  * at once, as a vector. No sequence has a subnormal result or a division. */
 #include "glsl/lower/common/floats.h"
+#include "glsl/lower/common/halves.h"
 
 typedef enum encoding { HALF, SNORM, UNORM } encoding;
 
@@ -15,9 +16,6 @@ static const struct layout {
     [IR_pack_unorm_4x8] = {UNORM, 8},   [IR_unpack_unorm_4x8] = {UNORM, 8},
 };
 
-/* How a half's bits lie within a float's. */
-enum { HALF_SHIFT = 23 - 10, HALF_REBIAS = (127 - 15) << 23, HALF_NAN = 0x7e00 };
-
 /* The field that stands for 1.0. */
 static int64_t largest_field(struct layout layout)
 {
@@ -25,29 +23,6 @@ static int64_t largest_field(struct layout layout)
 }
 
 /* ---- Packing ---- */
-
-static ir_value *encode_halves(ir_builder *b, ir_value *x)
-{
-    lower_format single = lower_format_of(IR_FLOAT), half = lower_format_of(IR_FLOAT16);
-    ir_value *bits = ir_as_unsigned(b, x);
-    ir_value *magnitude = ir_named("magnitude", ir_and_imm(b, bits, single.sign_bit - 1));
-
-    /* Add just under half a unit, and one more if that rounds a tie to even. */
-    ir_value *odd = ir_and_imm(b, ir_shr_imm(b, magnitude, HALF_SHIFT), 1);
-    ir_value *rounded = ir_add_imm(b, ir_add(b, magnitude, odd), 0xfff - HALF_REBIAS);
-    ir_value *normal = ir_min_imm(b, ir_shr_imm(b, rounded, HALF_SHIFT), half.exponent_mask);
-
-    /* The lowest bit of 0.5 weighs as a subnormal half's, so the add does the rounding. */
-    ir_value *aligned = ir_add(b, ir_bitcast(b, magnitude, IR_FLOAT), ir_real(b, IR_FLOAT, 0.5));
-    ir_value *subnormal = ir_sub_imm(b, ir_as_unsigned(b, ir_precise("aligned", aligned)),
-                                     lower_power_word(single, -1));
-
-    ir_value *is_subnormal = ir_less_imm(b, magnitude, lower_power_word(single, 1 - half.bias));
-    ir_value *number = ir_named("number", ir_select(b, is_subnormal, subnormal, normal));
-    ir_value *is_nan = ir_gequal_imm(b, magnitude, single.exponent_mask + 1);
-    ir_value *sign = ir_and_imm(b, ir_shr_imm(b, bits, 16), half.sign_bit);
-    return ir_or(b, ir_select(b, is_nan, ir_uint(b, HALF_NAN), number), sign);
-}
 
 static ir_value *encode_normalized(ir_builder *b, struct layout layout, ir_value *x)
 {
@@ -63,7 +38,7 @@ static ir_value *encode_normalized(ir_builder *b, struct layout layout, ir_value
 static ir_value *pack(ir_builder *b, struct layout layout, ir_value *x)
 {
     ir_value *fields = ir_named(
-        "fields", layout.encoding == HALF ? encode_halves(b, x) : encode_normalized(b, layout, x));
+        "fields", layout.encoding == HALF ? gll_half_encode(b, x, ir_uint(b, HALF_NAN)) : encode_normalized(b, layout, x));
     ir_value *word = ir_component(b, fields, 0);
     for (unsigned i = 1; i < x->type->rows; i++)
         word = ir_or(b, word, ir_shl_imm(b, ir_component(b, fields, i), i * layout.width));
@@ -81,22 +56,6 @@ static ir_value *raise_fields(ir_builder *b, struct layout layout, ir_value *wor
         above[i] = 32 - (i + 1) * layout.width;
     ir_value *shifts = gll_ir_constant(b, ir_vector_type(IR_UINT, count), above);
     return ir_named("raised", ir_shl(b, ir_broadcast(b, word, count), shifts));
-}
-
-static ir_value *decode_halves(ir_builder *b, ir_value *raised)
-{
-    lower_format single = lower_format_of(IR_FLOAT), half = lower_format_of(IR_FLOAT16);
-    ir_value *magnitude =
-        ir_named("magnitude", ir_and_imm(b, ir_shr_imm(b, raised, 16), half.sign_bit - 1));
-    ir_value *rebias = ir_select(b, ir_less_imm(b, magnitude, half.exponent_mask),
-                                 ir_uint(b, HALF_REBIAS), ir_uint(b, 2 * HALF_REBIAS));
-    ir_value *normal = ir_add(b, ir_shl_imm(b, magnitude, HALF_SHIFT), rebias);
-
-    ir_value *units = ir_convert(b, ir_as_signed(b, magnitude), IR_FLOAT);
-    ir_value *subnormal = ir_precise("subnormal", ir_mul(b, units, ir_real(b, IR_FLOAT, 0x1p-24)));
-    ir_value *is_subnormal = ir_less_imm(b, magnitude, half.fraction_mask + 1);
-    ir_value *bits = ir_select(b, is_subnormal, ir_as_unsigned(b, subnormal), normal);
-    return ir_bitcast(b, ir_or(b, bits, ir_and_imm(b, raised, single.sign_bit)), IR_FLOAT);
 }
 
 /* Dividing by 2^n - 1 is multiplying by 2^-n and by the rest of the reciprocal. For every field the
@@ -126,7 +85,7 @@ static ir_value *pack_or_unpack(ir_builder *b, ir_value *expr, bool portable)
     if (expr->type->base == IR_UINT)
         return pack(b, layout, expr->src[0]);
     ir_value *raised = raise_fields(b, layout, expr->src[0]);
-    return layout.encoding == HALF ? decode_halves(b, raised)
+    return layout.encoding == HALF ? gll_half_decode(b, raised)
                                    : decode_normalized(b, layout, raised, portable);
 }
 

@@ -50,4 +50,7 @@ bool gll_shape_is_own(const ir_shader *shader, const ir_var *var);
  * `v.xz = w` becomes `v.xz = condition ? w : v.xz`. */
 void gll_shape_make_conditional(ir_builder *b, ir_stmt *assignment, ir_value *condition);
 
+/* The pass `matrices`, for the operations that take or give one of these types. */
+bool gll_shape_lower_matrices(ir_shader *shader, ir_type_set types);
+
 #endif

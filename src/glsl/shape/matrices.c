@@ -78,15 +78,21 @@ static bool is_on_matrices(const ir_value *value)
 
 static void visit(ir_iter *it, ir_value *value)
 {
-    if (!is_on_matrices(value))
+    const ir_type_set *types = it->context;
+    if (!is_on_matrices(value) || !((value->type->contains | value->src[0]->type->contains) & *types))
         return;
     gll_shape_ready_operands(it, value);
     gll_ir_replace(it, lower(it, value));
 }
 
+bool gll_shape_lower_matrices(ir_shader *shader, ir_type_set types)
+{
+    return gll_ir_iterate(shader, &(ir_visitor){.value = visit, .context = &types});
+}
+
 static bool run(ir_shader *shader)
 {
-    return gll_ir_iterate(shader, &(ir_visitor){.value = visit});
+    return gll_shape_lower_matrices(shader, IR_TYPES_ALL);
 }
 
 const lower_pass gll_pass_matrices = {

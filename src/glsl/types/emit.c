@@ -47,6 +47,35 @@ const char *gll_wide_unique_name(wide_library *library, ir_shader *shader, const
     return unique;
 }
 
+/* Returns false if another function has the same name and parameter types. */
+static bool claim_signature(util_arena *scratch, util_map *signatures, ir_function *function)
+{
+    const char *key = function->name;
+    util_for_each (parameter, &function->parameters) {
+        const char *type = gll_ir_type_name(scratch, (*parameter)->type);
+        key = gll_arena_format(scratch, "%s %s", key, type);
+    }
+    void **owner = gll_map_entry(scratch, signatures, key, strlen(key));
+    if (*owner)
+        return false;
+    *owner = function;
+    return true;
+}
+
+void gll_wide_separate_overloads(wide_library *library, ir_shader *shader, const bool *retyped)
+{
+    util_map signatures = {0};
+    for (int turn = 0; turn < 2; turn++) {
+        ir_for_each_stmt (stmt, &shader->body) {
+            if (stmt->kind != IR_FUNCTION || retyped[stmt->function->id] != turn)
+                continue;
+            ir_function *function = stmt->function;
+            if (!claim_signature(shader->job->scratch, &signatures, function) && retyped[function->id])
+                function->name = gll_wide_unique_name(library, shader, function->name);
+        }
+    }
+}
+
 void gll_wide_library_open(wide_library *library, ir_shader *shader)
 {
     *library = (wide_library){0};

@@ -75,4 +75,8 @@ void gll_wide_library_close(wide_library *library, ir_shader *shader);
 /* `name`, with a number added if a function has it already. */
 const char *gll_wide_unique_name(wide_library *library, ir_shader *shader, const char *name);
 
+/* f(int64_t), f(uint64_t) and f(uvec2) all become f(uvec2), so the retyped ones may need names.
+ * `retyped` is by function id. */
+void gll_wide_separate_overloads(wide_library *library, ir_shader *shader, const bool *retyped);
+
 #endif

@@ -6,9 +6,9 @@
 #include <limits.h>
 
 static const polyfill_target targets[] = {
-    {"webgl2", 300, true, "int64,fp64"},
-    {"gl330", 330, false, "int64,fp64"},
-    {"gl410", 410, false, "int64"},
+    {"webgl2", 300, true, "int16,fp16,int64,fp64"},
+    {"gl330", 330, false, "int16,fp16,int64,fp64"},
+    {"gl410", 410, false, "int16,fp16,int64"},
 };
 
 #define NEVER UINT_MAX

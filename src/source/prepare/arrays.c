@@ -9,7 +9,7 @@
 #include "glsl/split.h"
 #include "ir/arithmetic.h"
 #include "source/prepare/passes.h"
-#include "source/prepare/retype.h"
+#include "glsl/retype.h"
 
 static bool is_nested(const ir_type *type)
 {
@@ -36,11 +36,11 @@ static split_use allowed_use(void *shader, const ir_value *value)
 
 /* ---- Types ---- */
 
-static const ir_type *flat_type(prepare_retyper *r, const ir_type *type)
+static const ir_type *flat_type(code_retyper *r, const ir_type *type)
 {
     if (type->base != IR_ARRAY)
         return type;
-    const ir_type *element = gll_prepare_type(r, type->element);
+    const ir_type *element = gll_retype_type(r, type->element);
     if (element->base == IR_ARRAY) {
         uint64_t length = UTIL_MIN((uint64_t)type->length * element->length, UINT32_MAX);
         return gll_ir_array_type(r->b.shader, r->b.at, element->element, (uint32_t)length,
@@ -63,11 +63,11 @@ static bool has_gaps_between_rows(const ir_type *type)
     return type->base == IR_ARRAY && has_gaps_between_rows(type->element);
 }
 
-static const ir_type *per_vertex_type(prepare_retyper *r, const ir_var *var)
+static const ir_type *per_vertex_type(code_retyper *r, const ir_var *var)
 {
     if (!is_nested(var->type) || !gll_ir_is_per_vertex(r->b.shader, var))
         return NULL;
-    return gll_ir_array_type(r->b.shader, r->b.at, gll_prepare_type(r, var->type->element),
+    return gll_ir_array_type(r->b.shader, r->b.at, gll_retype_type(r, var->type->element),
                              var->type->length, 0);
 }
 
@@ -84,14 +84,14 @@ static void check_declaration(const ir_shader *shader, const glsl_language *lang
 
 /* ---- Values ---- */
 
-static ir_value *flat_index(prepare_retyper *r, ir_value *index)
+static ir_value *flat_index(code_retyper *r, ir_value *index)
 {
-    index = gll_prepare_value(r, index);
+    index = gll_retype_value(r, index);
     return ir_convert(&r->b, index, IR_INT);
 }
 
 /* Only elements are left, and no rows. */
-static ir_value *flat_element(prepare_retyper *r, ir_value *element)
+static ir_value *flat_element(code_retyper *r, ir_value *element)
 {
     ir_builder *b = &r->b;
     ir_value *index = flat_index(r, element->src[1]), *array = element->src[0];
@@ -99,21 +99,21 @@ static ir_value *flat_element(prepare_retyper *r, ir_value *element)
         stride *= array->type->length;
         index = ir_add(b, ir_mul_imm(b, flat_index(r, array->src[1]), stride), index);
     }
-    return gll_ir_array_ref(b, gll_prepare_value(r, array), index);
+    return gll_ir_array_ref(b, gll_retype_value(r, array), index);
 }
 
-static ir_value *flat_length(prepare_retyper *r, ir_value *length)
+static ir_value *flat_length(code_retyper *r, ir_value *length)
 {
     const ir_type *type = length->src[0]->type;
     if (type->length)
         return ir_int(&r->b, (int32_t)type->length);
     if (!is_nested(type) || holds_vertices(r->b.shader, length->src[0]))
         return NULL;
-    ir_value *all = ir_op1(&r->b, length->op, gll_prepare_value(r, length->src[0]));
-    return ir_div_imm(&r->b, all, gll_prepare_type(r, type->element)->length);
+    ir_value *all = ir_op1(&r->b, length->op, gll_retype_value(r, length->src[0]));
+    return ir_div_imm(&r->b, all, gll_retype_type(r, type->element)->length);
 }
 
-static ir_value *flat_value(prepare_retyper *r, ir_value *value)
+static ir_value *flat_value(code_retyper *r, ir_value *value)
 {
     if (value->kind == IR_ARRAY_REF && is_row(r->b.shader, value->src[0]))
         return flat_element(r, value);
@@ -143,7 +143,7 @@ void gll_prepare_arrays(ir_shader *shader, const glsl_language *language)
             check_declaration(shader, language, stmt->var);
     }
     gll_split_uses(shader, allowed_use, shader);
-    gll_prepare_retype(&(prepare_retyper){
+    gll_retype_shader(&(code_retyper){
         .b = {.shader = shader, .simplifies = true},
         .new_type = flat_type,
         .new_value = flat_value,

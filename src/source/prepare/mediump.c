@@ -5,55 +5,12 @@
  *
  * Where the shader has 16-bit types of its own, the conversions are made in earnest instead.
  */
+#include "glsl/types/narrow/widen.h"
 #include "ir/arithmetic.h"
 #include "ir/iterate.h"
 #include "source/prepare/passes.h"
-#include "source/prepare/retype.h"
 
 enum { NARROW = IR_TYPES_FLOAT16 | IR_TYPES_INT16 };
-
-static const ir_type *wide_type(prepare_retyper *r, const ir_type *type)
-{
-    if (!(type->contains & NARROW))
-        return type;
-    if (type->base == IR_ARRAY)
-        return gll_ir_array_type(r->b.shader, r->b.at, gll_prepare_type(r, type->element),
-                                 type->length, 0);
-    return ir_with_base(
-        type, ir_is_float(type->base) ? IR_FLOAT : ir_integer_base(32, ir_is_signed(type->base)));
-}
-
-static void widen_next(void *cursor, ir_base base, uint32_t offset)
-{
-    uint64_t *word = (*(uint64_t **)cursor)++;
-    (void)offset;
-    if (base == IR_FLOAT16)
-        *word = util_float_round(util_float_value(*word, 16), 32);
-}
-
-static ir_value *wide_constant(prepare_retyper *r, const ir_value *constant)
-{
-    uint64_t *bits = util_duplicate(r->b.shader->job->scratch, constant->bits,
-                                    constant->type->components * sizeof *bits);
-    gll_ir_place_scalars((ir_place){.type = constant->type}, widen_next, &(uint64_t *){bits});
-    return gll_ir_constant(&r->b, gll_prepare_type(r, constant->type), bits);
-}
-
-/* Expressions are made anew, so that the shader notes the operations on their new types. */
-static ir_value *wide_value(prepare_retyper *r, ir_value *value)
-{
-    if (ir_is_constant(value))
-        return wide_constant(r, value);
-    if (value->kind != IR_EXPRESSION)
-        return NULL;
-    const ir_type *type = gll_prepare_type(r, value->type);
-    for (unsigned i = 0; i < value->count; i++)
-        value->src[i] = gll_prepare_value(r, value->src[i]);
-    r->b.at = value->at;
-    if (value->op == IR_to_mediump || (value->op == IR_convert && value->src[0]->type == type))
-        return value->src[0];
-    return gll_ir_expression(&r->b, value->op, type, value->count, value->src);
-}
 
 /* Whether anything shows how wide the narrow types are. */
 static bool shows_width(const ir_shader *shader)
@@ -87,8 +44,7 @@ void gll_prepare_mediump(ir_shader *shader)
         gll_ir_iterate(shader, &(ir_visitor){.value = convert_in_earnest});
         return;
     }
-    gll_prepare_retype(&(prepare_retyper){
-        .b = {.shader = shader}, .new_type = wide_type, .new_value = wide_value});
+    gll_widen_types(shader, NARROW);
     shader->scalar_types &= (ir_type_set)~NARROW;
     for (size_t op = 0; op < IR_OP_COUNT; op++)
         shader->operations[op] &= (ir_type_set)~NARROW;

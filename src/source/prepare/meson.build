@@ -7,5 +7,4 @@ core_sources += files(
   'mediump.c',
   'operations.c',
   'prepare.c',
-  'retype.c',
 )

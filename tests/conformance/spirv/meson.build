@@ -43,4 +43,26 @@ if vulkan.found()
     suite: ['conformance', 'external'],
     timeout: 1200,
   )
+  vulkan_dispatch = executable(
+    'vulkan-dispatch',
+    'dispatch.c',
+    dependencies: [vulkan, libm],
+    override_options: ['c_std=gnu11', 'warning_level=1'],
+  )
+  if adapters_dep.found()
+    test(
+      'spirv-narrow',
+      python,
+      args: [
+        '-B',
+        files('narrow.py'),
+        glsl_lower,
+        vulkan_dispatch,
+        shared_folder / 'corpus',
+        '--every=9',
+      ],
+      suite: ['conformance', 'external'],
+      timeout: 1200,
+    )
+  endif
 endif

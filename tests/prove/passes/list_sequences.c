@@ -29,8 +29,9 @@ static bool computes_on_one_component(const ir_op_info *info)
 static void print_pass(const lower_pass *pass)
 {
     printf("(%s %d %d (", pass->name, pass->accuracy == GLL_EXACT, lower_is_in_exact(pass));
+    ir_type_set types = pass->accuracy == GLL_EXACT ? pass->removes_types : 0; /* or no claims */
     for (ir_base base = IR_BOOL; base <= IR_DOUBLE; base++) {
-        if (ir_base_in(base, pass->removes_types))
+        if (ir_base_in(base, types))
             printf(" %s", ir_scalar_type(base)->name);
     }
     printf(") (");
@@ -38,7 +39,7 @@ static void print_pass(const lower_pass *pass)
         print_operation(removed->op, removed->types);
     for (ir_op op = 0; op < IR_OP_COUNT; op++) {
         if (computes_on_one_component(&gll_ir_ops[op]))
-            print_operation(op, pass->removes_types);
+            print_operation(op, op == IR_bitcast ? types & ~IR_TYPES_INT8 : types);
     }
     printf("))\n");
 }

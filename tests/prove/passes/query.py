@@ -133,6 +133,14 @@ def as_declared(model: Model, type_name: str, values: list[Value]) -> list[Value
     return [model.join(scalar, *values)] if len(values) > rows else values
 
 
+def as_operand(model: Model, type_name: str, values: list[Value]) -> list[Value]:
+    """Of an input that a pass has widened, only the low bits count. A result counts whole."""
+    scalar = shape(type_name)[0]
+    return [model.define(scalar, resize(value.term, value.scalar, scalar.width))
+            if value.scalar.width > scalar.width else value
+            for value in as_declared(model, type_name, values)]
+
+
 def congruences(model: BitModel, step: Tree) -> list[str]:
     """Tells that equal operands give equal results, which no solver finds out bit by bit."""
     function, _, x, y = map(show, step)
@@ -160,7 +168,7 @@ def counterexample_query(instance: Instance, lowered: Translation) -> str:
     for name, (type_name, constant) in zip(OPERAND_NAMES, instance.operands):
         scalar = shape(type_name)[0]
         values = [model.constant(scalar, constant)] if constant else lowered.inputs[name]
-        lines.append(words.bind(name, as_declared(model, type_name, values)))
+        lines.append(words.bind(name, as_operand(model, type_name, values)))
     result = as_declared(model, instance.result, lowered.variables["result"])
     lines.append(words.bind("result", result))
     by_name = {name.partition("@")[0]: values for name, values in lowered.variables.items()}

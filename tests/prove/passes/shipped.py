@@ -11,6 +11,8 @@ from passes.query import shader_text
 from passes.scalars import shape
 
 LISTER = "tests/prove/list-sequences"
+# A pass may leave operations that the models know only by their lowerings.
+FOLLOWERS = {"int16": "addsat,bitextract,bitinsert"}
 
 
 @dataclass(frozen=True)
@@ -52,12 +54,14 @@ def read_passes(build: Path) -> dict[str, Pass]:
 
 
 def passes_for(instance: Instance, passes: dict[str, Pass]) -> Iterator[str]:
-    """A lowering alone, each pass that removes one of the instance's types alone, and `exact`."""
+    """A lowering alone, each pass that removes one of the instance's types alone, and `exact`.
+    A pass on types that is no part of `exact` answers only for its own claims."""
     owner = passes.get(instance.claim.owner)
     if owner and not owner.types:
         yield owner.name
     if not owner or owner.is_exact:
-        yield from (each.name for each in passes.values() if each.types & instance.scalar_names)
+        yield from (each.name for each in passes.values()
+                    if (each.is_in_exact or each is owner) and each.types & instance.scalar_names)
     if not owner or owner.is_in_exact:
         yield "exact"
 
@@ -66,6 +70,7 @@ def read_sequences(build: Path, instances: list[Instance],
                    passes: dict[str, Pass]) -> list[Sequence]:
     wanted = [(instance, name, is_portable) for instance in instances
               for name in passes_for(instance, passes) for is_portable in (False, True)]
-    texts = ask(build, [f"{name},inline {int(is_portable)} {shader_text(instance)}\n"
+    texts = ask(build, [f"{name},{FOLLOWERS.get(name, '')},inline {int(is_portable)} "
+                        f"{shader_text(instance)}\n"
                         for instance, name, is_portable in wanted])[1:]
     return [Sequence(*request, text) for request, text in zip(wanted, texts, strict=True)]

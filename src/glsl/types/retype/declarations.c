@@ -110,37 +110,6 @@ static bool retype_signature(wide_retyper *r, ir_function *function)
     return changed;
 }
 
-/* Returns false if another function has the same name and parameter types. */
-static bool claim_signature(wide_retyper *r, util_map *signatures, ir_function *function)
-{
-    const char *key = function->name;
-    util_for_each (parameter, &function->parameters) {
-        const char *type = gll_ir_type_name(r->scratch, (*parameter)->type);
-        key = gll_arena_format(r->scratch, "%s %s", key, type);
-    }
-    void **owner = gll_map_entry(r->scratch, signatures, key, strlen(key));
-    if (*owner)
-        return false;
-    *owner = function;
-    return true;
-}
-
-/* f(int64_t), f(uint64_t) and f(uvec2) all become f(uvec2), so the retyped ones may need names. */
-static void separate_overloads(wide_retyper *r, const bool *retyped)
-{
-    ir_shader *shader = r->b->shader;
-    util_map signatures = {0};
-    for (int turn = 0; turn < 2; turn++) {
-        ir_for_each_stmt (stmt, &shader->body) {
-            if (stmt->kind != IR_FUNCTION || retyped[stmt->function->id] != turn)
-                continue;
-            ir_function *function = stmt->function;
-            if (!claim_signature(r, &signatures, function) && retyped[function->id])
-                function->name = gll_wide_unique_name(r->emitter.library, shader, function->name);
-        }
-    }
-}
-
 void gll_wide_retype_top_level(wide_retyper *r)
 {
     ir_shader *shader = r->b->shader;
@@ -153,5 +122,5 @@ void gll_wide_retype_top_level(wide_retyper *r)
             any_retyped = retyped[stmt->function->id] = true;
     }
     if (any_retyped)
-        separate_overloads(r, retyped);
+        gll_wide_separate_overloads(r->emitter.library, shader, retyped);
 }

@@ -46,11 +46,13 @@ const host_type *gll_host_type(host_typer *typer, const ir_var *var, const bool 
 /* Whether the integers of an input or an output with these qualifiers must be declared flat. */
 bool gll_host_needs_flat(const ir_shader *shader, ir_mode mode, uint32_t qualifiers);
 
-/* The 64-bit types that a variable was declared with and has lost. */
+/* The 64-bit types that a variable was declared with and has lost. One that has lost a narrow type
+ * is plain words, and needs no other shape. */
 static inline ir_type_set host_removed_types(const ir_var *var)
 {
     const ir_type *declared = ir_var_extras(var)->declared_type;
-    return declared ? declared->contains & ~var->type->contains : 0;
+    ir_type_set lost = declared ? declared->contains & ~var->type->contains : 0;
+    return lost & (IR_TYPES_INT8 | IR_TYPES_INT16 | IR_TYPES_FLOAT16) ? 0 : lost;
 }
 
 #endif
