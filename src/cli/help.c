@@ -21,7 +21,7 @@ static const char HELP[] =
     "  --target=T          adds the passes that T needs (run, test, render: default host)\n"
     "  --emit=K            ir, spirv, glsl, dag-invocation, dag-vector, dag, asm or obj\n"
     "  -o, --output=PATH   a file, or a folder for several inputs\n"
-    "  --relaxed           use the float latitude that GLSL gives, when compiling\n"
+    "  --relaxed           use the float latitude that GLSL gives, in compiling and fp16\n"
     "  --portable          stay exact on drivers that flush subnormals or reassociate\n"
     "  --stats             print times and sizes as JSON on standard error\n"
     "  --repeat=N          do the timed work N times, and report the best\n"

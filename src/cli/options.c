@@ -61,6 +61,9 @@ static const need *need_of(const cli_arguments *arguments, option_id id)
         environment ? strcmp(environment, "opengl") != 0 : arguments->glsl_flags & GLL_GLSL_VULKAN;
     if (id == OPTION_AUTO_LOCATIONS && (!is_for_vulkan || arguments->options.target))
         return &NEEDS_SPIRV_OUTPUT;
+    const char *passes = arguments->options.passes;
+    if (id == OPTION_RELAXED && passes && strstr(passes, "fp16"))
+        return &NEEDS_NOTHING;
     return NEEDS[id];
 }
 

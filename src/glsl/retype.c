@@ -27,7 +27,8 @@ static const ir_type *new_struct(code_retyper *r, const ir_type *type)
         members[i].matrix_stride = 0;
         members[i].row_major = false;
     }
-    unsigned flags = (r->moves_members ? 0 : IR_STRUCT_EXPLICIT_LAYOUT) | (type->is_block ? IR_STRUCT_BLOCK : 0) |
+    unsigned flags = (r->moves_members ? 0 : IR_STRUCT_EXPLICIT_LAYOUT) |
+                     (type->is_block ? IR_STRUCT_BLOCK : 0) |
                      (type->is_implied ? IR_STRUCT_IMPLIED : 0);
     return changes
                ? gll_ir_struct_type(r->b.shader, r->b.at, type->name, members, type->length, flags)

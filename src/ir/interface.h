@@ -63,6 +63,7 @@ typedef struct ir_interface {
     UTIL_ARRAY(gll_slot) slots;
     UTIL_ARRAY(gll_variable) variables;
     UTIL_ARRAY(gll_texture_info) textures;
+    UTIL_ARRAY(uint32_t) word_slots; /* whose narrow types a pass has made words of */
     uint32_t group_size[3];
     uint32_t shared_bytes;
     uint32_t subgroup_size;

@@ -39,6 +39,7 @@ static size_t buffer_size(const gll_slot *slot)
     return slot->bytes + slot->stride * count * MOST_INVOCATIONS;
 }
 
+/* Every buffer ends at a whole word, as int16 and fp16 need. */
 static shader_memory allocate(util_arena *arena, const gll_program *program)
 {
     gll_program_info info = {.size = sizeof info};
@@ -50,14 +51,15 @@ static shader_memory allocate(util_arena *arena, const gll_program *program)
         if (slot.kind == GLL_SLOT_TEXELS || slot.kind == GLL_SLOT_TEXTURE_LAYOUT)
             continue;
         if (!is_in_pool(&slot)) {
-            size_t size = util_align_up(buffer_size(&slot), 4); /* as int16 and fp16 need */
+            size_t size = util_align_up(buffer_size(&slot), 4);
             memory.buffers[i] = (gll_buffer){util_allocate(arena, size), size};
             continue;
         }
         if (!memory.pools[slot.set])
             memory.pools[slot.set] = util_allocate(arena, POOL_BYTES);
         size_t start = (size_t)slot.binding % POOL_SHIFTS;
-        memory.buffers[i] = (gll_buffer){memory.pools[slot.set] + start, POOL_BYTES - start};
+        memory.buffers[i] =
+            (gll_buffer){memory.pools[slot.set] + start, (POOL_BYTES - start) / 4 * 4};
     }
     textures_fill(arena, &memory);
     return memory;

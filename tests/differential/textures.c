@@ -111,7 +111,7 @@ static void fill_texture(util_arena *arena, const gll_texture_info *texture, gll
     uint32_t *words = UTIL_NEW_ARRAY(arena, uint32_t, size / 4 + 1);
     for (size_t i = 0; i <= size / 4; i++)
         words[i] = (uint32_t)(i % 4 ? random_bits(&source) : random_scalar(&source, IR_FLOAT));
-    buffers[texture->texel_slot] = (gll_buffer){words, size};
+    buffers[texture->texel_slot] = (gll_buffer){words, util_align_up(size, 4)};
     buffers[texture->layout_slot] = (gll_buffer){layouts, texture->length * sizeof *layouts};
 }
 

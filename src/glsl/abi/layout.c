@@ -8,6 +8,7 @@
  *     out vec4 colour;                            slot 2
  */
 #include "glsl/abi/passes.h"
+#include "glsl/types/narrow/widen.h"
 
 enum { MAX_UNIFORM_BYTES = 1 << 24, MAX_SHARED_BYTES = 1 << 20, MAX_PLANE_BYTES = 1 << 16 };
 
@@ -143,15 +144,17 @@ static ir_storage lay_out_buffer(layout *l, const ir_var *var, gll_slot_kind kin
         if (array->element->is_block)
             slot->block_stride = array->stride;
     if (type->is_concrete) {
-        /* Where a pass has made words of narrow types, the last word is needed whole. */
-        uint32_t unit = UTIL_MIN(var->type->alignment, 4u);
-        slot->bytes = UTIL_MAX(slot->bytes, (uint32_t)util_align_up(type->size, unit));
+        slot->bytes = UTIL_MAX(slot->bytes, type->size);
     } else {
         ir_place tail = {.type = type};
         if (type->base == IR_STRUCT)
             tail = gll_ir_place_member(tail, type->length - 1);
         slot->bytes = UTIL_MAX(slot->bytes, tail.offset);
         slot->stride = slot->stride ? slot->stride : tail.type->stride;
+    }
+    if (narrow_has_become_words(var)) {
+        slot->bytes = type->is_concrete ? (uint32_t)util_align_up(slot->bytes, 4) : slot->bytes;
+        util_push(l->job->arena, &l->interface->word_slots, in_slot(l, slot, 0).slot);
     }
     if (use.image_format && !slot->image_format) {
         slot->image_format = use.image_format->name;

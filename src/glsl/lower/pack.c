@@ -37,8 +37,9 @@ static ir_value *encode_normalized(ir_builder *b, struct layout layout, ir_value
 
 static ir_value *pack(ir_builder *b, struct layout layout, ir_value *x)
 {
-    ir_value *fields = ir_named(
-        "fields", layout.encoding == HALF ? gll_half_encode(b, x, ir_uint(b, HALF_NAN)) : encode_normalized(b, layout, x));
+    ir_value *fields =
+        ir_named("fields", layout.encoding == HALF ? gll_half_encode(b, x, ir_uint(b, HALF_NAN))
+                                                   : encode_normalized(b, layout, x));
     ir_value *word = ir_component(b, fields, 0);
     for (unsigned i = 1; i < x->type->rows; i++)
         word = ir_or(b, word, ir_shl_imm(b, ir_component(b, fields, i), i * layout.width));

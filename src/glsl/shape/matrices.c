@@ -79,7 +79,8 @@ static bool is_on_matrices(const ir_value *value)
 static void visit(ir_iter *it, ir_value *value)
 {
     const ir_type_set *types = it->context;
-    if (!is_on_matrices(value) || !((value->type->contains | value->src[0]->type->contains) & *types))
+    if (!is_on_matrices(value) ||
+        !((value->type->contains | value->src[0]->type->contains) & *types))
         return;
     gll_shape_ready_operands(it, value);
     gll_ir_replace(it, lower(it, value));

@@ -70,7 +70,8 @@ void gll_wide_separate_overloads(wide_library *library, ir_shader *shader, const
             if (stmt->kind != IR_FUNCTION || retyped[stmt->function->id] != turn)
                 continue;
             ir_function *function = stmt->function;
-            if (!claim_signature(shader->job->scratch, &signatures, function) && retyped[function->id])
+            if (!claim_signature(shader->job->scratch, &signatures, function) &&
+                retyped[function->id])
                 function->name = gll_wide_unique_name(library, shader, function->name);
         }
     }

@@ -26,6 +26,13 @@ static const gll_buffer *resolve_buffers(gll_job *job, const ir_interface *inter
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "buffers: expected one for each of %u slots, found %zu", count, given);
 
+    util_for_each (slot, &interface->word_slots) {
+        if (dispatch->buffers[*slot].size % 4)
+            gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                     "the buffer for '%s' has %zu bytes; after int16 or fp16 it needs whole words",
+                     interface->slots.items[*slot].name, dispatch->buffers[*slot].size);
+    }
+
     gll_buffer *buffers = UTIL_NEW_ARRAY(job->scratch, gll_buffer, count);
     for (uint32_t i = 0; i < count; i++) {
         gll_buffer buffer = dispatch->buffers[i];

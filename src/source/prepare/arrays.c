@@ -6,10 +6,10 @@
  *
  * An array with an element for each vertex keeps that dimension, which the stage gives it.
  */
+#include "glsl/retype.h"
 #include "glsl/split.h"
 #include "ir/arithmetic.h"
 #include "source/prepare/passes.h"
-#include "glsl/retype.h"
 
 static bool is_nested(const ir_type *type)
 {

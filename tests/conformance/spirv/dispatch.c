@@ -1,5 +1,6 @@
-/* Runs a compute shader once on the first Vulkan 1.2 device, with all its features. MEMORY is a file
- * with 128 bytes of push constants and then eight storage buffers of one size. It is rewritten.
+/* Runs a compute shader once on the first Vulkan 1.2 device, with all its features. MEMORY is a
+ * file with 128 bytes of push constants and then eight storage buffers of one size. It is
+ * rewritten.
  *
  * usage: vulkan-dispatch MODULE MEMORY GROUPS
  */
@@ -9,7 +10,10 @@
 
 enum { PUSH_BYTES = 128, BUFFERS = 8 };
 
-#define INFO(type, ...) {.sType = VK_STRUCTURE_TYPE_##type, __VA_ARGS__}
+#define INFO(type, ...)                                                                            \
+    {                                                                                              \
+        .sType = VK_STRUCTURE_TYPE_##type, __VA_ARGS__                                             \
+    }
 
 static struct gpu open_device(void)
 {
@@ -86,7 +90,8 @@ static void dispatch(const struct gpu *gpu, VkPipeline pipeline, VkDescriptorSet
                      const void *pushed, uint32_t groups)
 {
     VkCommandPoolCreateInfo pool = INFO(COMMAND_POOL_CREATE_INFO);
-    VkCommandBufferAllocateInfo wanted = INFO(COMMAND_BUFFER_ALLOCATE_INFO, .commandBufferCount = 1);
+    VkCommandBufferAllocateInfo wanted =
+        INFO(COMMAND_BUFFER_ALLOCATE_INFO, .commandBufferCount = 1);
     VkCommandBuffer commands;
     CHECK(vkCreateCommandPool(gpu->device, &pool, NULL, &wanted.commandPool));
     CHECK(vkAllocateCommandBuffers(gpu->device, &wanted, &commands));

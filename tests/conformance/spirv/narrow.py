@@ -25,12 +25,10 @@ NARROW_CAPABILITIES = {9, 22, 39, 4433, 4434, 4435, 4436, 4448, 4449, 4450}
 PUSH_BYTES, BUFFERS, BUFFER_BYTES = 128, 8, 1 << 16
 GROUPS = 4
 # By the start of a shader's name: its push constants, and whether its sums' order is the driver's.
-LAUNCHES = {
-    "dequant_": ([1, 8192, 8192, 8192, 8192], False),
-    "mul_mat_vec_iq": ([512, 512, 512, GROUPS, 0, 0, 0, 0, 0, 1, 1, 1, 1], True),
-    "mul_mat_vec_q": ([512, 512, 512, GROUPS, 0, 0, 0, 0, 0, 1, 1, 1, 1], True),
-    "mul_mat_vec_tq": ([512, 512, 512, GROUPS, 0, 0, 0, 0, 0, 1, 1, 1, 1], True),
-}
+# The tables of the iq1 shaders take lavapipe too long to compile.
+PRODUCT = [512, 512, 512, GROUPS, 0, 0, 0, 0, 0, 1, 1, 1, 1]
+LAUNCHES = {"dequant_": ([1, 8192, 8192, 8192, 8192], False),
+            **{f"mul_mat_vec_{kind}": (PRODUCT, True) for kind in ("q", "tq", "iq2_xxs", "iq3_xxs")}}
 
 
 def check_removal(command: Path, source: Path, folder: Path) -> list[str]:

@@ -91,7 +91,9 @@ static operands random_operands(random_source *source, uint16_t x)
     case 0: o.y = (uint16_t)(x + (bits >> 16 & 0x8007) - 4); break;
     case 1: o.y = (uint16_t)((x & 0xfc00) - (11 << 10) + nudge); break;
     case 2: o.y &= 0xff00, o.z &= 0x800f; break;
-    case 3: o.z = (uint16_t)(util_float_round(-half_values[x] * half_values[o.y], 16) + nudge); break;
+    case 3:
+        o.z = (uint16_t)(util_float_round(-half_values[x] * half_values[o.y], 16) + nudge);
+        break;
     default: break;
     }
     double tie = half_values[o.y] + unit_at(half_values[o.y]) / 2;

@@ -71,7 +71,8 @@ static void choose_variable(ir_iter *it, ir_stmt *stmt)
         return;
     const ir_var *var = stmt->var;
     gll_job *job = it->builder.shader->job;
-    bool is_buffer = var->mode == IR_MODE_STORAGE || (var->mode == IR_MODE_UNIFORM && is_block(var));
+    bool is_buffer =
+        var->mode == IR_MODE_STORAGE || (var->mode == IR_MODE_UNIFORM && is_block(var));
     c->storage.is_packed[var->id] |= is_buffer;
     if (is_buffer && var->type->opaque_kinds)
         gll_fail(job, GLL_ERROR_UNSUPPORTED, var->at,
@@ -182,7 +183,10 @@ static narrow_address address_of(rewriter *r, ir_value *reference)
         ir_value *words = outer_reference(r, reference);
         uint32_t first = first_byte(ir_root_var(words), reference->type);
         return (narrow_address){words->type->is_block ? gll_ir_record_ref(b, words, 0) : words,
-                                ir_uint(b, 0 - first / 4), ir_uint(b, 0), {.type = reference->type}, ir_bool(b, true)};
+                                ir_uint(b, 0 - first / 4),
+                                ir_uint(b, 0),
+                                {.type = reference->type},
+                                ir_bool(b, true)};
     }
     narrow_address address = address_of(r, reference->src[0]);
     if (reference->kind == IR_ARRAY_REF)
@@ -263,7 +267,8 @@ static ir_value *rewrite(rewriter *r, ir_value *value)
         return length_of(r, value);
     if (value->kind == IR_SWIZZLE && ir_is_scalar(value->type) &&
         !ir_is_scalar(value->src[0]->type) && is_packed(r->storage, value->src[0]))
-        return read_reference(r, gll_split_part(n->b, value->src[0], ir_swizzle_component(value, 0)));
+        return read_reference(r,
+                              gll_split_part(n->b, value->src[0], ir_swizzle_component(value, 0)));
 
     for (unsigned i = 0; i < value->count; i++) {
         ir_value *operand = value->src[i];

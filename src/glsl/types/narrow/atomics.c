@@ -56,8 +56,8 @@ static ir_value *swap_until_done(const narrower *n, wide_emitter *e, ir_intrinsi
     ir_value *mask = ir_shl(b, ir_uint(b, (uint32_t)util_low_mask(ir_bit_width(base))), shift);
     ir_value *bits = ir_shl(b, gll_narrow_to_bits(n, updated(n, intrinsic, old, operands)), shift);
     ir_value *wanted = ir_or(b, ir_and(b, seen, ir_bit_not(b, mask)), bits);
-    ir_value *found =
-        emit_call(&body, IR_INTRINSIC_atomic_comp_swap, 3, (ir_value *[]){field.word, seen, wanted});
+    ir_value *found = emit_call(&body, IR_INTRINSIC_atomic_comp_swap, 3,
+                                (ir_value *[]){field.word, seen, wanted});
     wide_emitter done = gll_wide_when(&body, ir_equal(b, found, seen));
     wide_emit(&done, gll_ir_statement(b, IR_BREAK, NULL));
     wide_set(&body, seen, found);
@@ -90,6 +90,7 @@ ir_value *gll_narrow_atomic(const narrower *n, wide_emitter *e, const ir_stmt *c
     for (unsigned i = 2; i < call->count; i++)
         arguments[i - 1] =
             stays ? gll_narrow_to_bits(n, call->src[i]) : gll_wide_let(e, "operand", call->src[i]);
-    return stays ? gll_narrow_from_bits(n, emit_call(e, intrinsic, call->count - 1u, arguments), base)
-                 : swap_until_done(n, e, intrinsic, address, arguments + 1);
+    return stays
+               ? gll_narrow_from_bits(n, emit_call(e, intrinsic, call->count - 1u, arguments), base)
+               : swap_until_done(n, e, intrinsic, address, arguments + 1);
 }

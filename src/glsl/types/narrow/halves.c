@@ -61,9 +61,10 @@ ir_value *gll_narrow_half_to_bits(const narrower *n, ir_value *half)
     if (n->is_relaxed && ir_is_scalar(x->type))
         return ir_op1(b, IR_pack_half_2x16,
                       ir_vector(b, 2, (ir_value *[]){x, ir_real(b, IR_FLOAT, 0)}));
-    ir_value *nan = ir_and_imm(b, ir_shr_imm(b, ir_as_unsigned(b, x), HALF_SHIFT),
-                               lower_format_of(IR_FLOAT16).sign_bit - 1);
-    return gll_half_encode(b, x, nan);
+    lower_format format = lower_format_of(IR_FLOAT16);
+    ir_value *nan =
+        ir_and_imm(b, ir_shr_imm(b, ir_as_unsigned(b, x), HALF_SHIFT), format.sign_bit - 1);
+    return gll_half_encode(b, x, ir_max_imm(b, nan, format.exponent_mask + 1));
 }
 
 /* A double's top word has 21 digits: enough for the rounding, and few enough for a float. */

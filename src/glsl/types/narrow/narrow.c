@@ -70,9 +70,11 @@ static void lower_call(ir_iter *it, ir_stmt *call)
         return;
     narrow_start_statement(n, it);
     ir_builder *b = n->b;
-    ir_value *target = call->src[0], *result = ir_load(b, gll_ir_temporary(b, "result", target->type));
+    ir_value *target = call->src[0],
+             *result = ir_load(b, gll_ir_temporary(b, "result", target->type));
     gll_pin_indices(b, &it->inserted, target, PIN_COMPUTED);
-    gll_ir_insert_before(it, gll_ir_call(b, call->function, result, call->count - 1u, call->src + 1));
+    gll_ir_insert_before(it,
+                         gll_ir_call(b, call->function, result, call->count - 1u, call->src + 1));
     gll_ir_insert_before(it, gll_ir_assign(b, target, fit_result(n, intrinsic, result)));
     gll_ir_remove(it);
 }

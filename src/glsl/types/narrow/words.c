@@ -16,7 +16,8 @@ narrow_address gll_narrow_index(ir_builder *b, narrow_address address, ir_value 
     index = ir_convert(b, index, IR_UINT);
 
     /* The buffer's end bounds an unsized array, as long as the address does not wrap. */
-    ir_value *is_inside = ir_less_imm(b, index, count ? count : (UINT32_MAX - address.place.offset) / stride);
+    ir_value *is_inside =
+        ir_less_imm(b, index, count ? count : (UINT32_MAX - address.place.offset) / stride);
     address.is_inside = ir_logic_and(b, address.is_inside, is_inside);
     if (ir_is_constant(index) && index->bits[0] * stride + address.place.offset <= UINT32_MAX)
         address.place.offset += (uint32_t)index->bits[0] * stride;

@@ -2,6 +2,7 @@
 #ifndef GLL_GLSL_TYPES_RETYPE_HOST_TYPES_H
 #define GLL_GLSL_TYPES_RETYPE_HOST_TYPES_H
 
+#include "glsl/types/narrow/widen.h"
 #include "glsl/types/retype/shapes.h"
 #include "util/map.h"
 
@@ -51,8 +52,8 @@ bool gll_host_needs_flat(const ir_shader *shader, ir_mode mode, uint32_t qualifi
 static inline ir_type_set host_removed_types(const ir_var *var)
 {
     const ir_type *declared = ir_var_extras(var)->declared_type;
-    ir_type_set lost = declared ? declared->contains & ~var->type->contains : 0;
-    return lost & (IR_TYPES_INT8 | IR_TYPES_INT16 | IR_TYPES_FLOAT16) ? 0 : lost;
+    return declared && !narrow_has_become_words(var) ? declared->contains & ~var->type->contains
+                                                     : 0;
 }
 
 #endif
