@@ -110,6 +110,7 @@ const lower_pass gll_pass_int16 = {
     .name = "int16",
     .summary = "the 8- and 16-bit integer types",
     .accuracy = GLL_EXACT,
+    .only_by_name = true,
     .needs_tree = true,
     .run_with_plan = remove_integers,
     .removes_types = NARROW_INTEGERS,
