@@ -44,11 +44,32 @@ static ir_value *corner_colour(const sample_lookup *l, const sample_footprint *f
     return ir_mul(b, sum, sample_float(l, 1.0 / 3));
 }
 
+/* The curve is the byte times a cubic, or times the slope of the straight part if that is more.
+ * That is within 0.37 of the step between two bytes. */
+static ir_value *rough_srgb(const sample_lookup *l, ir_value *texel)
+{
+    static const double TERMS[] = {-0.23149976, 0.74575609, 0.43426142, 0.05148225};
+    ir_builder *b = l->b;
+    ir_format whole = *l->texture->format;
+    whole.kind = IR_CHANNEL_UINT;
+    ir_value *bytes = sample_to_float(l, gll_abi_decode_texel(b, &whole, texel, 4)), *channels[4];
+    for (unsigned i = 0; i < 3; i++) {
+        ir_value *byte = ir_component(b, bytes, i), *slope = NULL;
+        for (int power = 4; power > 0; power--) {
+            ir_value *term = sample_float(l, TERMS[4 - power] / pow(UINT8_MAX, power));
+            slope = slope ? ir_add(b, ir_mul(b, slope, byte), term) : term;
+        }
+        channels[i] = ir_mul(b, byte, ir_max(b, slope, sample_float(l, 1 / 12.92 / UINT8_MAX)));
+    }
+    channels[3] = ir_div_imm(b, ir_component(b, bytes, 3), UINT8_MAX);
+    return ir_vector(b, 4, channels);
+}
+
 static ir_value *read_tap(const sample_lookup *l, const sample_footprint *footprint, unsigned tap)
 {
     ir_value *texel = gll_sample_texel(l, footprint->addresses[tap]);
     if (sample_is_rough(l) && l->texture->format->kind == IR_CHANNEL_SRGB)
-        return gll_sample_rough_srgb(l, texel);
+        return rough_srgb(l, texel);
     return gll_abi_decode_texel(l->b, l->texture->format, texel, channels_read(l));
 }
 
@@ -96,8 +117,6 @@ ir_value *gll_sample_mix(const sample_lookup *l, ir_value *from, ir_value *to, i
 
 ir_value *gll_sample_blend(const sample_lookup *l, const sample_footprint *footprint)
 {
-    if (footprint->count > 1 && sample_blends_bytes(l))
-        return gll_sample_blend_bytes(l, footprint);
     ir_value *colours[8] = {0};
     gll_sample_read_taps(l, footprint, colours);
     for (size_t axis = 0, count = footprint->count / 2; count > 0; axis++, count /= 2) {

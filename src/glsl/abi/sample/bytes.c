@@ -1,5 +1,4 @@
-/* What fast math allows with texels of bytes. They are blended in fixed point, two channels to a
- * word. For a square of four, a b and c d:
+/* Blends texels of bytes in fixed point, two channels to a word. For a square of four, a b and c d:
  *
  *     low = blend_halves(blend_low_bytes(a, b, x), blend_low_bytes(c, d, x), y);
  *     red = -(int(low) << 16 >> 16);    green = -(int(low) >> 16);
@@ -8,8 +7,6 @@
  */
 #include "glsl/abi/calls.h"
 #include "glsl/abi/sample/lookup.h"
-
-#include <math.h>
 
 static ir_value *blend(const sample_lookup *l, ir_intrinsic intrinsic, ir_value *const pair[2],
                        ir_value *share)
@@ -63,24 +60,4 @@ ir_value *gll_sample_blend_bytes(const sample_lookup *l, const sample_footprint 
         channels[i] = ir_neg(b, ir_shr_imm(b, field % 2 ? word : ir_shl_imm(b, word, 16), 16));
     }
     return sample_to_float(l, ir_vector(b, count, channels));
-}
-
-/* The curve is the byte times a cubic, or times the slope of the straight part if that is more. */
-ir_value *gll_sample_rough_srgb(const sample_lookup *l, ir_value *texel)
-{
-    static const double TERMS[] = {-0.23149976, 0.74575609, 0.43426142, 0.05148225};
-    ir_builder *b = l->b;
-    ir_format whole = *l->texture->format;
-    whole.kind = IR_CHANNEL_UINT;
-    ir_value *bytes = sample_to_float(l, gll_abi_decode_texel(b, &whole, texel, 4)), *channels[4];
-    for (unsigned i = 0; i < 3; i++) {
-        ir_value *byte = ir_component(b, bytes, i), *slope = NULL;
-        for (int power = 4; power > 0; power--) {
-            ir_value *term = sample_float(l, TERMS[4 - power] / pow(UINT8_MAX, power));
-            slope = slope ? ir_add(b, ir_mul(b, slope, byte), term) : term;
-        }
-        channels[i] = ir_mul(b, byte, ir_max(b, slope, sample_float(l, 1 / 12.92 / UINT8_MAX)));
-    }
-    channels[3] = ir_div_imm(b, ir_component(b, bytes, 3), UINT8_MAX);
-    return ir_vector(b, 4, channels);
 }

@@ -147,7 +147,8 @@ static ir_value *read_level(const sample_lookup *l, const sample_point *point, i
 
 static ir_value *blend(const sample_lookup *l, const sample_footprint *footprint)
 {
-    return seen(l, footprint, gll_sample_blend(l, footprint));
+    bool is_fixed = footprint->count > 1 && sample_blends_bytes(l);
+    return seen(l, footprint, (is_fixed ? gll_sample_blend_bytes : gll_sample_blend)(l, footprint));
 }
 
 static ir_value *filter_level(const sample_lookup *l, const sample_point *point, ir_value *number,

@@ -221,9 +221,6 @@ ir_value *gll_sample_swizzle(const sample_lookup *l, ir_value *colour, int32_t o
 /* The colour runs up to sample_one. */
 ir_value *gll_sample_blend_bytes(const sample_lookup *l, const sample_footprint *footprint);
 
-/* Decodes a texel to within 0.37 of the step between two of its values. */
-ir_value *gll_sample_rough_srgb(const sample_lookup *l, ir_value *texel);
-
 /* ---- lookup.c ---- */
 
 /* Whether a lookup that filters depends on the level of detail. */
