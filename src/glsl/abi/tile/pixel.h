@@ -42,15 +42,6 @@ static inline ir_value *tile_element(const tile_pixel *p, ir_var *array, uint32_
 
 #define TILE_FIELD(p, field) tile_element(p, (p)->tile, offsetof(ir_tile, field) / sizeof(uint32_t))
 
-/* Computes a value at the end of a block, so that it may be used in all that follows there. */
-static inline ir_value *tile_keep(const tile_pixel *p, ir_block *block, const char *name,
-                                  ir_value *value)
-{
-    ir_var *copy = gll_ir_temporary(p->b, name, value->type);
-    gll_ir_link(block, NULL, ir_assign(p->b, copy, value));
-    return ir_load(p->b, copy);
-}
-
 /* ---- planes.c ---- */
 
 /* (dx, dy, z, inverse_w), where dx and dy count from the point of the planes. */

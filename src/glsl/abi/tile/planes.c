@@ -61,7 +61,7 @@ ir_value *gll_tile_find_position(const tile_pixel *p, ir_block *block)
     ir_value *linear = evaluate(b, records, ir_vector(b, 2, position));
     position[2] = ir_component(b, linear, 2);
     position[3] = ir_component(b, linear, 3);
-    return tile_keep(p, block, "position", ir_vector(b, 4, position));
+    return gll_pin_value(b, block, "position", ir_vector(b, 4, position));
 }
 
 /* ---- The shader's own inputs ---- */
@@ -86,12 +86,6 @@ static ir_value *in_perspective(const tile_pixel *p, ir_block *block, ir_value *
     return ir_load(b, smooth);
 }
 
-static ir_value *part_of(ir_builder *b, ir_value *whole, uint32_t index)
-{
-    return whole->type->base == IR_STRUCT ? gll_ir_record_ref(b, whole, index)
-                                          : gll_ir_array_ref(b, whole, ir_uint(b, index));
-}
-
 static void interpolate(const interpolator *in, const input_part *whole)
 {
     ir_builder *b = in->b;
@@ -108,9 +102,9 @@ static void interpolate(const interpolator *in, const input_part *whole)
         return;
     }
     for (uint32_t i = 0; i < (is_struct ? type->length : gll_ir_element_count(type)); i++) {
-        input_part part = {part_of(b, whole->target, i), .interpolation = whole->interpolation};
+        input_part part = {gll_ir_part(b, whole->target, i), .interpolation = whole->interpolation};
         for (unsigned record = 0; record < RECORDS; record++)
-            part.records[record] = part_of(b, whole->records[record], i);
+            part.records[record] = gll_ir_part(b, whole->records[record], i);
         if (is_struct && type->members[i].interpolation)
             part.interpolation = type->members[i].interpolation;
         interpolate(in, &part);
@@ -146,7 +140,7 @@ static ir_stmt *set_built_in(const tile_pixel *p, ir_var *var, ir_value *positio
     case GLL_BUILT_IN_HelperInvocation: value = ir_logic_not(b, is_covered); break;
     case GLL_BUILT_IN_SamplePosition: value = ir_broadcast(b, ir_real(b, IR_FLOAT, 0.5), 2); break;
     case GLL_BUILT_IN_SampleMaskIn:
-        target = part_of(b, target, 0);
+        target = gll_ir_part(b, target, 0);
         value = ir_convert(b, is_covered, target->type->base);
         break;
     default: return NULL;
@@ -157,9 +151,8 @@ static ir_stmt *set_built_in(const tile_pixel *p, ir_var *var, ir_value *positio
 void gll_tile_set_inputs(const tile_pixel *p, ir_block *block, ir_value *position,
                          ir_value *is_covered)
 {
-    enum { XY = 0 | 1 << 2 };
     ir_builder *b = p->b;
-    interpolator in = {b, block, .linear = gll_ir_swizzle(b, position, XY, 2)};
+    interpolator in = {b, block, .linear = gll_ir_swizzle(b, position, ir_leading_swizzle(2), 2)};
     in.smooth = in_perspective(p, block, in.linear, ir_component(b, position, 3));
     ir_for_each_stmt (stmt, &b->shader->body) {
         ir_var *var = stmt->kind == IR_DECLARE && abi_is_supplied(stmt->var) ? stmt->var : NULL;

@@ -42,7 +42,7 @@ static ir_value *locate(tile_pixel *p, ir_block *block)
     const ir_tiling *tiling = p->interface->tiling;
     ir_var *group = gll_ir_built_in_variable(b, GLL_BUILT_IN_WorkGroupID,
                                              ir_vector_type(IR_UINT, 3), IR_MODE_SYSTEM);
-    gll_ir_link(&b->shader->body, b->shader->body.first, gll_ir_declare(b, group));
+    abi_declare_global(b, group);
     ir_value *lane = ir_load(b, abi_declare_lane(b)), *quad = ir_shr_imm(b, lane, 2);
 
     uint32_t quads_in_row = tiling->block_width / 2;
@@ -54,8 +54,8 @@ static ir_value *locate(tile_pixel *p, ir_block *block)
                                   axis ? tiling->block_height : tiling->block_width);
         ir_value *in_quad = ir_and_imm(b, ir_shr_imm(b, lane, axis), 1);
         p->lane[axis] =
-            tile_keep(p, block, "in_block", ir_or(b, ir_shl_imm(b, quads[axis], 1), in_quad));
-        p->block[axis] = tile_keep(p, block, "block", ir_add(b, origin[axis], corner[axis]));
+            gll_pin_value(b, block, "in_block", ir_or(b, ir_shl_imm(b, quads[axis], 1), in_quad));
+        p->block[axis] = gll_pin_value(b, block, "block", ir_add(b, origin[axis], corner[axis]));
     }
     return ir_vector(b, 2, corner);
 }
@@ -113,9 +113,9 @@ typedef struct coverage {
 static coverage find_coverage(const tile_pixel *p, ir_block *block, ir_value *corner)
 {
     ir_builder *b = p->b;
-    coverage c = {.bits = tile_keep(p, block, "coverage", ir_uint(b, UINT32_MAX))};
-    c.of_pixel = tile_keep(p, block, "covered", ir_bool(b, true));
-    c.of_quad = tile_keep(p, block, "has_quad", ir_bool(b, true));
+    coverage c = {.bits = gll_pin_value(b, block, "coverage", ir_uint(b, UINT32_MAX))};
+    c.of_pixel = gll_pin_value(b, block, "covered", ir_bool(b, true));
+    c.of_quad = gll_pin_value(b, block, "has_quad", ir_bool(b, true));
     block = begin_if(p, block, ir_equal_imm(b, TILE_FIELD(p, is_full), 0));
     gll_ir_link(block, NULL, gll_ir_assign(b, c.bits, read_coverage(p, corner)));
     gll_ir_link(block, NULL, gll_ir_assign(b, c.of_pixel, has_own_bit(p, c.bits)));
