@@ -29,6 +29,14 @@ GLL_API void gll_build_layout(gll_shader *shader, const char *name, uint32_t num
  * lowered, written or compiled until it is finished again. */
 GLL_API void gll_block_append(gll_shader *shader, gll_block *block, gll_stmt *stmt);
 
+/* The same, after the statement `after` of that block, or at its start if that is null. */
+GLL_API void gll_block_insert(gll_shader *shader, gll_block *block, gll_stmt *after,
+                              gll_stmt *stmt);
+
+/* Takes a statement out of its block, and returns it as a new one, which may go anywhere or
+ * nowhere. A visitor may call neither of these two: it has those of pass.h. */
+GLL_API gll_stmt *gll_block_remove(gll_shader *shader, gll_block *block, gll_stmt *stmt);
+
 /* Moves shared values into temporaries, and validates. */
 GLL_API gll_status gll_shader_finish(gll_shader *shader, gll_error *error);
 
@@ -104,6 +112,15 @@ GLL_API gll_stmt *gll_build_call(gll_shader *shader, gll_function *function, gll
 
 /* GLL_STMT_IF and every later kind; `operand` is null where there is none. Blocks start empty. */
 GLL_API gll_stmt *gll_build_stmt(gll_shader *shader, gll_stmt_kind kind, gll_value *operand);
+
+/* ---- Copies ---- */
+
+/* A new value that computes the same anew. */
+GLL_API gll_value *gll_build_clone_value(gll_shader *shader, const gll_value *value);
+
+/* A new statement like any but a declaration or a function. The variables that its blocks declare
+ * are new ones. Either copy may have up to 4,194,304 nodes. */
+GLL_API gll_stmt *gll_build_clone_stmt(gll_shader *shader, const gll_stmt *stmt);
 
 #ifdef __cplusplus
 }

@@ -98,6 +98,8 @@ GLL_API gll_stage gll_shader_stage(const gll_shader *shader);
  * "origin_upper_left", "pixel_center_integer", "max_vertices". Gives its number, or 0, in `number`
  * unless that is null. */
 GLL_API bool gll_shader_get_layout(const gll_shader *shader, const char *name, uint32_t *number);
+/* Whether the shader states the size of its work group, which is then put in `size`. */
+GLL_API bool gll_shader_get_group_size(const gll_shader *shader, uint32_t size[3]);
 GLL_API void gll_shader_free(gll_shader *shader);
 
 /* Checks the names of passes, target and environment, and suggests the nearest for a wrong one. */

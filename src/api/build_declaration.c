@@ -151,7 +151,7 @@ static const void *function(api_call *call)
                     "a parameter's mode must be in, const_in, out or inout");
         gll_ir_attach_parameter(b, made, parameter);
     }
-    gll_ir_link(&b->shader->body, NULL, gll_ir_define(b, made));
+    gll_ir_link(api_top_level(b->shader), NULL, gll_ir_define(b, made));
     b->shader->is_unfinished = true;
     return made;
 }

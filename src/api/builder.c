@@ -113,9 +113,11 @@ void gll_build_layout(gll_shader *shader, const char *name, uint32_t number)
 
 static const void *append(api_call *call)
 {
+    ir_shader *shader = call->b.shader;
     ir_block *block = gll_api_own_node(call, call->items);
-    gll_ir_link(block, NULL, gll_api_new_stmt(call, call->node));
-    call->b.shader->is_unfinished = true;
+    gll_ir_link(block == &shader->body ? api_top_level(shader) : block, NULL,
+                gll_api_new_stmt(call, call->node));
+    shader->is_unfinished = true;
     return NULL;
 }
 
@@ -124,17 +126,22 @@ void gll_block_append(gll_shader *shader, gll_block *block, gll_stmt *stmt)
     API_BUILD(shader, append, .items = block, .node = stmt);
 }
 
-static const void *finish(api_call *call)
+void gll_api_finish(ir_builder *b)
 {
-    ir_shader *shader = call->b.shader;
-    api_require(call, !shader->is_being_visited, "a visitor cannot finish its shader");
+    ir_shader *shader = b->shader;
     ir_note_nesting(shader, gll_ir_check_control_flow(shader->job, shader));
 
     ir_block statements = shader->body;
     shader->body = (ir_block){0};
-    gll_ir_insert(&call->b, &shader->body, NULL, &statements);
+    gll_ir_insert(b, &shader->body, NULL, &statements);
     gll_ir_validate(shader->job, shader);
     shader->is_unfinished = false;
+}
+
+static const void *finish(api_call *call)
+{
+    api_require(call, !call->b.shader->is_being_visited, "a visitor cannot finish its shader");
+    gll_api_finish(&call->b);
     return NULL;
 }
 

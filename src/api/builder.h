@@ -12,6 +12,7 @@ typedef struct api_call {
     const char *text;
     const ir_type *type;
     void *node;
+    ir_stmt *after;
     ir_value *value;
     const void *items;
     uint32_t count;
@@ -39,6 +40,15 @@ ir_stmt *gll_api_new_stmt(const api_call *call, ir_stmt *stmt);
 
 /* A copy of `call->text` in the shader. */
 const char *gll_api_own_text(const api_call *call);
+
+/* Where new functions and globals go. */
+static inline ir_block *api_top_level(ir_shader *shader)
+{
+    return shader->is_being_visited ? &shader->appended : &shader->body;
+}
+
+/* As gll_shader_finish. */
+void gll_api_finish(ir_builder *b);
 
 /* The error that has stuck to a shader, if any. */
 gll_status gll_api_report(const ir_shader *shader, gll_error *error);

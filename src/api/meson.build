@@ -3,6 +3,7 @@ core_sources += files(
   'build_node.c',
   'builder.c',
   'common.c',
+  'edit.c',
   'inspect.c',
   'iterate.c',
   'program.c',

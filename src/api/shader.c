@@ -114,6 +114,14 @@ bool gll_shader_get_layout(const gll_shader *shader, const char *name, uint32_t 
     return value.is_set;
 }
 
+bool gll_shader_get_group_size(const gll_shader *shader, uint32_t size[3])
+{
+    if (!shader || !size || !shader->group_size[0])
+        return false;
+    memcpy(size, shader->group_size, sizeof shader->group_size);
+    return true;
+}
+
 void gll_shader_free(gll_shader *shader)
 {
     if (shader)

@@ -312,6 +312,15 @@ static inline ir_var *ir_root_var(const ir_value *value)
  * operand's, or for csel its second's. If that is unknown, other operands and the result tell. */
 ir_base gll_ir_operation_base(const ir_value *expression);
 
+/* The same as a set. A comparison of arrays or structs works on all the types that they hold. */
+static inline ir_type_set ir_operation_types(const ir_value *expression, ir_base base)
+{
+    if (base <= IR_DOUBLE)
+        return IR_TYPE_BIT(base);
+    bool compares = expression->op == IR_all_equal || expression->op == IR_any_nequal;
+    return compares ? expression->src[0]->type->contains & IR_TYPES_ALL : 0;
+}
+
 /* The width at which add_sat or sub_sat saturates. Below the type's own, only the operands' low
  * bits count, and the result is extended by the type's sign. */
 static inline unsigned ir_saturation_width(const ir_value *expression)
@@ -533,6 +542,7 @@ struct gll_shader {
     /* For the public API. */
     bool is_unfinished; /* it is being built, so it may not be a tree yet */
     bool is_being_visited;
+    ir_block appended;     /* by a visitor: it joins `body` when the walk is over */
     gll_error first_error; /* that left it good only for freeing */
 };
 

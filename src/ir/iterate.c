@@ -9,6 +9,11 @@ void gll_ir_insert_before(ir_iter *it, ir_stmt *stmt)
     gll_ir_link(&it->inserted, NULL, stmt);
 }
 
+void gll_ir_insert_after(ir_iter *it, ir_stmt *stmt)
+{
+    gll_ir_link(&it->inserted_after, NULL, stmt);
+}
+
 void gll_ir_replace(ir_iter *it, ir_value *value)
 {
     it->replacement = value;
@@ -17,6 +22,13 @@ void gll_ir_replace(ir_iter *it, ir_value *value)
 void gll_ir_remove(ir_iter *it)
 {
     it->removed = true;
+}
+
+ir_stmt *gll_ir_take(ir_iter *it)
+{
+    gll_ir_unlink(it->block, it->stmt);
+    it->removed = it->taken = true;
+    return it->stmt;
 }
 
 static ir_value *commit_value(ir_iter *it, ir_value *old)
@@ -63,12 +75,17 @@ static void walk_value(ir_iter *it, ir_value **link, bool in_place)
 }
 
 /* A statement that stays is inserted anew with the inserted ones, which may share its values. */
-static void commit_stmt(ir_iter *it, ir_stmt *stmt)
+static void commit_stmt(ir_iter *it, ir_stmt *stmt, ir_stmt *next)
 {
-    ir_stmt *next = stmt->next;
-    gll_ir_unlink(it->block, stmt);
+    if (!it->taken)
+        gll_ir_unlink(it->block, stmt);
+    it->taken = false;
     if (!it->removed)
         gll_ir_link(&it->inserted, NULL, stmt);
+    for (ir_stmt *later; (later = it->inserted_after.first);) {
+        gll_ir_unlink(&it->inserted_after, later);
+        gll_ir_link(&it->inserted, NULL, later);
+    }
     gll_ir_insert(&it->builder, it->block, next, &it->inserted);
     it->progress = true;
 }
@@ -89,8 +106,8 @@ static void walk_block(ir_iter *it, ir_block *block)
         it->removed = false;
         if (it->visitor->stmt)
             it->visitor->stmt(it, stmt);
-        if (it->removed || it->inserted.first)
-            commit_stmt(it, stmt);
+        if (it->removed || it->inserted.first || it->inserted_after.first)
+            commit_stmt(it, stmt, next);
         if (it->removed)
             continue;
 

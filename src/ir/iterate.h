@@ -30,8 +30,10 @@ struct gll_iter {
     /* The rest is the iterator's own. */
     const ir_visitor *visitor;
     ir_block inserted;
+    ir_block inserted_after;
     ir_value *replacement;
     bool removed;
+    bool taken;
     bool progress;
 };
 
@@ -39,13 +41,17 @@ struct gll_iter {
 bool gll_ir_iterate(ir_shader *shader, const ir_visitor *visitor);
 bool gll_ir_iterate_function(ir_shader *shader, ir_function *function, const ir_visitor *visitor);
 
-/* Inserts ahead of the current statement. */
+/* Each inserts beside the current statement. */
 void gll_ir_insert_before(ir_iter *it, ir_stmt *stmt);
+void gll_ir_insert_after(ir_iter *it, ir_stmt *stmt);
 
 /* Replaces the value in hand by one of the same type. */
 void gll_ir_replace(ir_iter *it, ir_value *value);
 
 /* Removes the statement in hand; its blocks are then not visited. */
 void gll_ir_remove(ir_iter *it);
+
+/* The same at once, so that it can be linked elsewhere. */
+ir_stmt *gll_ir_take(ir_iter *it);
 
 #endif
