@@ -16,6 +16,7 @@ SHADERS = Path(__file__).with_name("shaders")
 OP_STRING, OP_LINE, OP_EXTENSION = 7, 8, 10
 LOOKUPS = range(86, 98)
 UNTOUCHED = {OP_STRING, OP_LINE, OP_EXTENSION, *range(86, 108), *range(207, 243)}
+NOT_PATCHED = {"neg", "abs", "isign", "minmax", "compare", "logic", "select"}
 
 
 def untouched(module: Path) -> Counter[tuple[int, tuple[int, ...]]]:
@@ -63,7 +64,7 @@ def main() -> None:
     rows = [line.split() for line in listing.splitlines()[1:]]
     rows = [row for row in rows if row[0] != "sample"]  # it writes the module anew
     every_pass = [row[0] for row in rows]
-    lowerings = [row[0] for row in rows if row[1] != "tidying"]
+    lowerings = [row[0] for row in rows if row[1] != "tidying" and row[0] not in NOT_PATCHED]
     with tempfile.TemporaryDirectory() as folder:
         for shader in sorted(SHADERS.iterdir()):
             source = Path(shutil.copy(shader, folder))

@@ -71,6 +71,19 @@ static outcome integer_result(const use *u, const whole *x, whole *result)
     case IR_mul_wide: *result = a * b; break;
     case IR_mul: *result = (uint64_t)a * (uint64_t)b; break;
     case IR_sub: *result = a - b; break;
+    case IR_neg: *result = -a; break;
+    case IR_abs: *result = a < 0 ? -a : a; break;
+    case IR_sign: *result = (a > 0) - (a < 0); break;
+    case IR_min: *result = a < b ? a : b; break;
+    case IR_max: *result = a > b ? a : b; break;
+    case IR_gequal: *result = a >= b; break;
+    case IR_nequal:
+    case IR_logic_xor: *result = a != b; break;
+    case IR_logic_not: *result = !a; break;
+    case IR_logic_and: *result = a && b; break;
+    case IR_logic_or: *result = a || b; break;
+    case IR_bit_not: *result = ~a; break;
+    case IR_bit_or: *result = a | b; break;
     case IR_abs_sub: *result = a < b ? b - a : a - b; break;
     case IR_average: *result = (a + b) >> 1; break;
     case IR_average_rounded: *result = (a + b + 1) >> 1; break;
@@ -118,6 +131,16 @@ static outcome float_result(const use *u, const sample *s, unsigned i, uint64_t 
     case IR_round_even: result = rint(x); break;
     case IR_fract: result = x - floor(x); break;
     case IR_sign: result = (x > 0) - (x < 0); break;
+    case IR_neg: result = -x; break;
+    case IR_abs: result = fabs(x); break;
+    case IR_gequal: *expected = x >= y; return DEFINED;
+    case IR_nequal: *expected = x != y; return DEFINED;
+    case IR_min:
+    case IR_max:
+        if (x == 0 && y == 0)
+            return UNDEFINED;
+        result = isnan(x) ? y : isnan(y) ? x : u->op == IR_min ? fmin(x, y) : fmax(x, y);
+        break;
     case IR_add: result = x + y; break;
     case IR_sub: result = x - y; break;
     case IR_mul: result = x * y; break;
@@ -181,6 +204,10 @@ outcome exact_result(const use *u, const sample *s, unsigned component, uint64_t
 {
     if (gll_ir_ops[u->op].signature == IR_SIG_FIXED)
         return packing_result(u, s, component, expected);
+    if (u->op == IR_csel) {
+        *expected = s->operands[s->operands[0][component] ? 1 : 2][component];
+        return DEFINED;
+    }
     if (u->base == IR_DOUBLE)
         return double_result(u, s, component, expected);
     if (ir_is_float(u->base))

@@ -135,7 +135,7 @@ static unsigned char *value_at(lowered *code, unsigned index, size_t invocation)
 /* Values are stored in rising order, so each may spill eight bytes over what comes next. */
 static void store_operand(lowered *code, unsigned index, const sample *samples, size_t count)
 {
-    unsigned rows = code->types[index]->rows, size = ir_bit_width(code->types[index]->base) / 8;
+    unsigned rows = code->types[index]->rows, size = ir_scalar_type(code->types[index]->base)->size;
     for (size_t n = 0; n < count; n++)
         for (unsigned i = 0; i < rows; i++)
             memcpy(value_at(code, index, n) + i * size, &samples[n].operands[index][i], 8);
@@ -144,12 +144,12 @@ static void store_operand(lowered *code, unsigned index, const sample *samples, 
 static void load_results(lowered *code, sample *samples, size_t count)
 {
     const ir_type *type = code->types[RESULT];
-    unsigned size = ir_bit_width(type->base) / 8;
+    unsigned size = ir_scalar_type(type->base)->size;
     for (size_t n = 0; n < count; n++) {
         for (unsigned i = 0; i < type->rows; i++) {
             uint64_t bits;
             memcpy(&bits, value_at(code, RESULT, n) + i * size, sizeof bits);
-            samples[n].result[i] = ir_normalize_bits(type->base, bits);
+            samples[n].result[i] = ir_normalize_bits(type->base, bits & util_low_mask(8 * size));
         }
     }
 }

@@ -130,9 +130,10 @@ static use make_use(ir_op op, ir_base base, unsigned count, unsigned vectors, un
         bool is_int = (signature == IR_SIG_FIELD && i + 2 >= count) ||
                       (signature == IR_SIG_SCALE && i == 1) ||
                       (signature == IR_SIG_SATURATE && i == 2);
+        ir_base scalar = is_int ? IR_INT : op == IR_csel && i == 0 ? IR_BOOL : base;
         u.types[i] = signature == IR_SIG_FIXED
                          ? gll_ir_fixed_operand_type(op)
-                         : ir_vector_type(is_int ? IR_INT : base, (vectors >> i) & 1 ? rows : 1);
+                         : ir_vector_type(scalar, (vectors >> i) & 1 ? rows : 1);
     }
     return u;
 }
