@@ -128,10 +128,19 @@ GLL_API const char *gll_op_name(gll_op op);
  * may take a constant width as a third. */
 GLL_API unsigned gll_op_operand_count(gll_op op);
 
+/* What else hardware may lack. Each stands for a pass, which docs/passes.md describes. */
+enum {
+    GLL_LACK_MATRICES = 1 << 16,        /* matrices */
+    GLL_LACK_VECTORS = 1 << 17,         /* scalarize; `dot` and packing into a word go too */
+    GLL_LACK_VARYING_INDICES = 1 << 18, /* indices */
+    GLL_LACK_EARLY_JUMPS = 1 << 19,     /* jumps */
+    GLL_LACK_CALLS = 1 << 20,           /* inline */
+};
+
 /* Something that hardware lacks, for gll_options: an operation on some scalar types, which are
- * those of its first operand (csel: its second). GLL_OP_NONE stands for the types themselves, which
- * may be the 64-bit integers and double. The passes follow from that, exact ones where there is a
- * choice; what no pass removes is GLL_ERROR_UNSUPPORTED. */
+ * those of its first operand (csel: its second). GLL_OP_NONE stands for the types themselves, and
+ * takes the flags above too. The passes follow from that, exact ones where there is a choice.
+ * Lacking a part of the core (docs/drivers.md) is GLL_ERROR_UNSUPPORTED. */
 struct gll_lack {
     gll_op op;
     uint32_t scalars; /* 1 << GLL_FLOAT | 1 << GLL_DOUBLE, for example */

@@ -21,7 +21,10 @@ static const char *find_fault(const gll_options *options)
         return "lacks is null";
     for (size_t i = 0; i < options->lack_count; i++) {
         gll_lack lack = options->lacks[i];
-        if ((lack.op != GLL_OP_NONE && !api_is_op(lack.op)) || lack.scalars > IR_TYPES_ALL)
+        uint32_t features = GLL_LACK_MATRICES | GLL_LACK_VECTORS | GLL_LACK_VARYING_INDICES |
+                            GLL_LACK_EARLY_JUMPS | GLL_LACK_CALLS;
+        uint32_t known = IR_TYPES_ALL | (lack.op == GLL_OP_NONE ? features : 0);
+        if ((lack.op != GLL_OP_NONE && !api_is_op(lack.op)) || lack.scalars & ~known)
             return "lacks names an operation or a type that does not exist";
     }
     return NULL;

@@ -24,9 +24,11 @@ static void make_recipe(gll_job *job, void *context)
     if (!(b.shader->scalar_types & gll_plan_removed_types(&plan)))
         plan.operations[request->op] |= b.shader->operations[request->op];
 
-    /* Tidying keeps only what main reaches, and a recipe has no main. */
+    /* Tidying keeps only what main reaches, and a recipe has no main. The late passes change
+     * only the shape of code. */
     for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
-        plan.whole_passes[id] &= gll_passes[id]->accuracy != GLL_TIDYING;
+        plan.whole_passes[id] &=
+            gll_passes[id]->accuracy != GLL_TIDYING || gll_passes[id]->runs_late;
     gll_plan_run(b.shader, &plan);
 }
 

@@ -70,20 +70,6 @@ const api_target *gll_api_target(gll_job *job, const char *name)
              name, nearest.best);
 }
 
-/* The types come first, since their operations go with them. */
-static void add_lacks(gll_job *job, lower_plan *plan, const gll_lack *lacks, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (lacks[i].op == GLL_OP_NONE)
-            gll_plan_require_types_removed(job, plan, (ir_type_set)lacks[i].scalars);
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (lacks[i].op != GLL_OP_NONE)
-            gll_plan_require_lowered(job, plan,
-                                     (lower_op){(ir_op)lacks[i].op, (ir_type_set)lacks[i].scalars});
-    }
-}
-
 lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target,
                         dag_target *machine)
 {
@@ -94,7 +80,7 @@ lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_targ
         gll_backend_plan(target->which, machine, &plan);
     if (target && target->kind == GLL_TARGET_GLSL)
         gll_plan_add_gl_target(job, &plan, gll_find_gl_target(target->name));
-    add_lacks(job, &plan, options->lacks, options->lack_count);
+    gll_plan_add_lacks(job, &plan, options->lacks, options->lack_count);
     return plan;
 }
 

@@ -64,9 +64,11 @@ static void lower_value(ir_iter *it, ir_value *expr)
     lowerer *l = it->context;
     if (expr->kind != IR_EXPRESSION || !l->operations[expr->op])
         return;
-    ir_base base = gll_ir_operation_base(expr);
-    if (!ir_base_in(base, l->operations[expr->op]))
+    ir_type_set types =
+        ir_operation_types(expr, gll_ir_operation_base(expr)) & l->operations[expr->op];
+    if (!types)
         return;
+    ir_base base = (ir_base)util_lowest_bit(types);
 
     ir_builder *b = &it->builder;
     gll_ir_settle_operands(b, expr);

@@ -3,9 +3,11 @@ core_sources += files(
   'discard.c',
   'driver.c',
   'exits.c',
+  'lacks.c',
   'plan.c',
   'retype.c',
   'split.c',
+  'synonyms.c',
 )
 subdir('abi')
 subdir('lower')

@@ -88,12 +88,14 @@ void gll_plan_add_operations(lower_plan *plan, const lower_op *operations);
 /* Adds those on bits that GLSL and Vulkan have for 32-bit integers alone, at other widths. */
 void gll_plan_add_odd_bit_operations(lower_plan *plan);
 
-/* Adds a caller's description of hardware, or fails where no pass can help. An operation needs no
- * lowering on a type that the plan removes already. */
-void gll_plan_require_lowered(gll_job *job, lower_plan *plan, lower_op operation);
-void gll_plan_require_types_removed(gll_job *job, lower_plan *plan, ir_type_set types);
+/* Adds a caller's description of hardware, or fails where no passes can meet it. It comes last,
+ * since it is checked together with the rest of the plan. */
+void gll_plan_add_lacks(gll_job *job, lower_plan *plan, const gll_lack *lacks, size_t count);
 
 ir_type_set gll_plan_removed_types(const lower_plan *plan);
+
+/* The lowerings that have no name. */
+extern const lower_pass gll_synonyms;
 
 /* The first lowering that removes an operation, or null. */
 const lower_pass *gll_find_lowering(ir_op op, ir_base base);

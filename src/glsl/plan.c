@@ -29,15 +29,22 @@ void gll_plan_add_pass(lower_plan *plan, lower_pass_id id)
     gll_plan_add_operations(plan, pass->removes);
 }
 
+static bool removes(const lower_pass *pass, ir_op op, ir_base base)
+{
+    for (const lower_op *entry = pass->removes; entry && entry->types; entry++) {
+        if (entry->op == op && ir_base_in(base, entry->types))
+            return true;
+    }
+    return false;
+}
+
 const lower_pass *gll_find_lowering(ir_op op, ir_base base)
 {
     for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
-        for (const lower_op *entry = gll_passes[id]->removes; entry && entry->types; entry++) {
-            if (entry->op == op && ir_base_in(base, entry->types))
-                return gll_passes[id];
-        }
+        if (removes(gll_passes[id], op, base))
+            return gll_passes[id];
     }
-    return NULL;
+    return removes(&gll_synonyms, op, base) ? &gll_synonyms : NULL;
 }
 
 ir_type_set gll_plan_removed_types(const lower_plan *plan)
@@ -48,37 +55,20 @@ ir_type_set gll_plan_removed_types(const lower_plan *plan)
     return types;
 }
 
+static bool needs_tree(const lower_plan *plan, const lower_pass *pass, bool runs_whole)
+{
+    bool is_used = runs_whole;
+    for (const lower_op *entry = pass->removes; entry && entry->types; entry++)
+        is_used |= (plan->operations[entry->op] & entry->types) != 0;
+    return is_used && (pass->needs_tree || pass->accuracy == GLL_TIDYING);
+}
+
 bool gll_plan_needs_tree(const lower_plan *plan)
 {
     for (size_t id = 0; id < LOWER_PASS_COUNT; id++)
-        if (plan->whole_passes[id] &&
-            (gll_passes[id]->needs_tree || gll_passes[id]->accuracy == GLL_TIDYING))
+        if (needs_tree(plan, gll_passes[id], plan->whole_passes[id]))
             return true;
-    return false;
-}
-
-void gll_plan_require_lowered(gll_job *job, lower_plan *plan, lower_op operation)
-{
-    const ir_op_info *op = &gll_ir_ops[operation.op];
-    operation.types &= (ir_type_set)~gll_plan_removed_types(plan);
-    for (ir_base base = 0; base <= IR_DOUBLE; base++) {
-        if (ir_base_in(base, operation.types & op->types) && !gll_find_lowering(operation.op, base))
-            gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE, "no pass lowers '%s' on %s", op->name,
-                     ir_scalar_type(base)->name);
-    }
-    plan->operations[operation.op] |= operation.types;
-}
-
-void gll_plan_require_types_removed(gll_job *job, lower_plan *plan, ir_type_set types)
-{
-    for (size_t id = 0; id < LOWER_PASS_COUNT; id++) {
-        if (gll_passes[id]->removes_types & types)
-            gll_plan_add_pass(plan, id);
-        types &= (ir_type_set)~gll_passes[id]->removes_types;
-    }
-    if (types)
-        gll_fail(job, GLL_ERROR_UNSUPPORTED, GLL_NOWHERE, "no pass removes the type %s",
-                 ir_scalar_type(util_lowest_bit(types))->name);
+    return needs_tree(plan, &gll_synonyms, false);
 }
 
 static bool is_named(const char *name, const char *text, size_t length)

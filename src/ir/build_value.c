@@ -139,7 +139,7 @@ ir_value *gll_ir_expression(ir_builder *b, ir_op op, const ir_type *type, unsign
     value->type = gll_ir_check_expression(b->shader->job, value);
 
     ir_base base = gll_ir_operation_base(value);
-    b->shader->operations[op] |= IR_TYPE_BIT(base) & IR_TYPES_ALL;
+    b->shader->operations[op] |= ir_operation_types(value, base);
     b->shader->scalar_types |= value->type->contains | (IR_TYPE_BIT(base) & IR_TYPES_ALL);
     return b->simplifies ? gll_ir_simplify(b, value) : value;
 }

@@ -110,6 +110,15 @@ ir_value *gll_shape_compare_parts(ir_builder *b, const ir_value *comparison)
 
 /* ---- Selects ---- */
 
+ir_value *gll_shape_insert_by_select(ir_builder *b, ir_value *insert)
+{
+    gll_ir_settle_operands(b, insert);
+    const ir_type *type = ir_with_base(insert->type, insert->src[2]->type->base);
+    ir_value *numbers = gll_ir_constant(b, type, (const uint64_t[]){0, 1, 2, 3});
+    ir_value *fits = ir_equal(b, ir_broadcast(b, insert->src[2], type->rows), numbers);
+    return ir_select(b, fits, ir_broadcast(b, insert->src[1], type->rows), insert->src[0]);
+}
+
 /* The invocations of a patch or of a mesh share their outputs, which are arrays or `patch`. */
 bool gll_shape_is_own(const ir_shader *shader, const ir_var *var)
 {

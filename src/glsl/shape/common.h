@@ -43,6 +43,9 @@ static inline bool shape_compares_wholes(const ir_value *value)
 /* What such a comparison gives, from comparisons of its operands' parts. */
 ir_value *gll_shape_compare_parts(ir_builder *b, const ir_value *comparison);
 
+/* What a vector_insert gives, as a select between vectors. */
+ir_value *gll_shape_insert_by_select(ir_builder *b, ir_value *insert);
+
 /* Whether no other invocation can tell that it is read, or is written with the value it has. */
 bool gll_shape_is_own(const ir_shader *shader, const ir_var *var);
 

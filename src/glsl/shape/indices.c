@@ -158,16 +158,6 @@ static ir_value *zeroed(ir_iter *it, const char *name, const ir_type *type)
     return gll_pin_value(b, &it->inserted, name, gll_ir_constant(b, type, NULL));
 }
 
-static ir_value *lower_insert(ir_iter *it, ir_value *insert)
-{
-    ir_builder *b = &it->builder;
-    gll_ir_settle_operands(b, insert);
-    const ir_type *type = ir_with_base(insert->type, insert->src[2]->type->base);
-    ir_value *numbers = gll_ir_constant(b, type, (const uint64_t[]){0, 1, 2, 3});
-    ir_value *fits = ir_equal(b, ir_broadcast(b, insert->src[2], type->rows), numbers);
-    return ir_select(b, fits, ir_broadcast(b, insert->src[1], type->rows), insert->src[0]);
-}
-
 static void lower_read(ir_iter *it, ir_value **link);
 
 static void lower_operands(ir_iter *it, ir_value *value)
@@ -201,7 +191,7 @@ static void lower_read(ir_iter *it, ir_value **link)
 static void lower_vector_operation(ir_iter *it, ir_value *value)
 {
     if (ir_is_op(value, IR_vector_insert) && !ir_is_constant(value->src[2]))
-        gll_ir_replace(it, lower_insert(it, value));
+        gll_ir_replace(it, gll_shape_insert_by_select(&it->builder, value));
     if (!ir_is_op(value, IR_vector_extract) || ir_is_constant(value->src[1]))
         return;
     ir_builder *b = &it->builder;

@@ -18,14 +18,6 @@ static ir_value *by_components(ir_builder *b, const ir_value *expr)
     return ir_vector(b, expr->type->rows, results);
 }
 
-static ir_value *unpack_words(ir_builder *b, const ir_value *expr)
-{
-    ir_base word = expr->type->base;
-    ir_value *whole = ir_bitcast(b, expr->src[0], ir_integer_base(64, ir_is_signed(word)));
-    ir_value *high = ir_shr(b, whole, ir_int(b, 32));
-    return ir_vector(b, 2, (ir_value *[]){ir_convert(b, whole, word), ir_convert(b, high, word)});
-}
-
 /* Gives vector arithmetic, which the next round takes apart. */
 static ir_value *unpack_fields(ir_builder *b, ir_value *expr, const lower_plan *plan)
 {
@@ -45,7 +37,7 @@ static ir_value *lower(ir_iter *it, ir_value *expr, const lower_plan *plan)
     gll_ir_settle_operands(b, expr);
     if (ir_is_float(expr->type->base))
         return unpack_fields(b, expr, plan);
-    return plan->whole_passes[LOWER_int64] ? NULL : unpack_words(b, expr);
+    return plan->whole_passes[LOWER_int64] ? NULL : gll_synonyms.lower(b, expr);
 }
 
 static bool is_vector(const ir_type *type)

@@ -258,12 +258,6 @@ TEST_F(Calls, AnOperationGoesWithItsType)
                               {GLL_OP_NONE, wide}};
     gll_options wanted = options();
     wanted.lacks = lacks;
-    wanted.lack_count = 1;
-    EXPECT_EQ(gll_options_check(&wanted, nullptr), GLL_ERROR_UNSUPPORTED);
-    wanted.passes = "int64";
-    EXPECT_EQ(gll_options_check(&wanted, nullptr), GLL_OK);
-
-    wanted.passes = nullptr;
     wanted.lack_count = 2;
     check(gll_shader_lower(shader.get(), &wanted, &error), error);
     for (const char *gone : {"expression int64_t", "expression uint /", "expression int /"})

@@ -360,7 +360,7 @@ TEST(Recipe, IsStraightLineCodeWithoutItsOperation)
                     gll_stmt_get_kind(stmt) == GLL_STMT_ASSIGN);
     EXPECT_EQ(gll_stmt_get_kind(stmt), GLL_STMT_RETURN);
 
-    EXPECT_EQ(gll_recipe_create(GLL_OP_sin, nullptr, types, 1, nullptr, &made, &function, nullptr),
+    EXPECT_EQ(gll_recipe_create(GLL_OP_exp2, nullptr, types, 1, nullptr, &made, &function, nullptr),
               GLL_ERROR_UNSUPPORTED);
     EXPECT_EQ(made, nullptr);
 }
