@@ -10,3 +10,4 @@ endforeach
 
 libm = meson.get_compiler('c').find_library('m')
 executable('torus-demo', 'torus/torus.c', 'torus/draw.c', dependencies: [glsl_lower, libm])
+executable('scalar-gpu', 'gpu/compile.c', 'gpu/main.c', 'gpu/run.c', dependencies: [glsl_lower, libm])

@@ -7,7 +7,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def main() -> int:
-    examples = "".join(path.read_text() for path in (ROOT / "examples").glob("*.c"))
+    examples = "".join(path.read_text() for path in (ROOT / "examples").rglob("*.c"))
     faults = []
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
         prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
@@ -17,7 +17,8 @@ def main() -> int:
         if page.name != "README.md" and f"docs/{page.name}" not in (ROOT / "README.md").read_text():
             faults.append(f"the README does not list {page.name}")
 
-    guides = "".join((ROOT / "docs" / name).read_text() for name in ("embedding.md", "tiles.md"))
+    guides = "".join((ROOT / "docs" / name).read_text()
+                     for name in ("drivers.md", "embedding.md", "tiles.md"))
     blocks = re.findall(r"```c\n(.*?)```", guides, re.DOTALL)
     faults += [f"a guide has code that no example has:\n{block}" for block in blocks
                if block not in examples]

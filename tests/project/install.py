@@ -89,6 +89,12 @@ class Installed(unittest.TestCase):
         self.assertTrue(picture.startswith(b"P6\n720 360\n"))
         self.assertGreater(len(set(picture)), 200)
 
+    def test_the_imaginary_gpu_runs_a_kernel(self):
+        *others, last = sorted((ROOT / "examples/gpu").glob("*.c"))
+        gpu = self.compile("cc", last, "-std=c11", *others)
+        self.assertRegex(output(gpu, ROOT / "tests/data/kernels/philox.ir"),
+                         r"^\d+ instructions\n((?!0{8})[0-9a-f]{8}\n){8}$")
+
     def test_each_header_stands_alone_in_c_and_cpp(self):
         headers = sorted((self.prefix / "include/glsl-lower").glob("*.h"))
         self.assertIn("glsl-lower.h", [header.name for header in headers])

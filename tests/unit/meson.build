@@ -10,6 +10,7 @@ subdir('dag')
 subdir('x86')
 subdir('amdgpu')
 subdir('glsl')
+subdir('drivers')
 
 foreach name, sources : unit_tests
   program = executable(
