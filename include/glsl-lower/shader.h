@@ -106,7 +106,7 @@ GLL_API void gll_shader_free(gll_shader *shader);
 GLL_API gll_status gll_options_check(const gll_options *options, gll_error *error);
 
 typedef enum gll_accuracy {
-    GLL_EXACT,          /* a lowering that keeps every defined bit; `exact` names them all */
+    GLL_EXACT,          /* a lowering that keeps every defined bit; `exact` names most */
     GLL_WITHIN_GLSL,    /* a lowering that stays inside GLSL's error bounds */
     GLL_TIDYING,        /* changes the code's shape only */
     GLL_CHANGES_RESULT, /* a workaround for shaders that rely on undefined results */

@@ -17,7 +17,7 @@ static const char HELP[] =
     "have no effect is an error, and so is an output that would replace an input.\n"
     "\n"
     "Lowering and compiling:\n"
-    "  --passes=A,B        passes to run; 'exact' is every exact one, and -A takes one away\n"
+    "  --passes=A,B        passes to run; 'exact' is most exact ones, and -A takes one away\n"
     "  --target=T          adds the passes that T needs (run, test, render: default host)\n"
     "  --emit=K            ir, spirv, glsl, dag-invocation, dag-vector, dag, asm or obj\n"
     "  -o, --output=PATH   a file, or a folder for several inputs\n"

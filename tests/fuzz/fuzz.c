@@ -45,8 +45,14 @@ static size_t sum_of(const void *data, size_t size)
 gll_options fuzz_options(const void *data, size_t size)
 {
     static const char *const PASSES[] = {
-        "",     "ldexp,bitcount",  "exact,-fp64",     "exact",
-        "fp64", "inline,fold,dce", "int64,idiv,fold", "ddot,dlrp,fdiv,ddiv,exp,log,pow,sqrtabs",
+        "",
+        "ldexp,bitcount",
+        "exact,-fp64",
+        "exact",
+        "fp64",
+        "inline,propagate,cse,fold,dce",
+        "int64,idiv,fold",
+        "ddot,dlrp,fdiv,ddiv,exp,log,pow,sqrtabs,fma,lrp,dot,sign,round,sqrt,trig",
     };
     static const char *const TARGETS[] = {"interp", "sse2", "sse4.1", "avx2",
                                           "gfx6",   "gfx8", "gfx9"};

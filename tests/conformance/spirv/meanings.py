@@ -163,8 +163,9 @@ def check_functions(command: Path, folder: Path) -> list[str]:
                       + "}\n")
     module = compile_glsl(source)
     layout = f"<{len(calls)}f"
+    passes = "exact,exp,log,pow,fdiv,sqrtabs,fma,lrp,dot,sign,round,sqrt,trig"
     return [f"{form.name}: {name}({x}) gives {found}"
-            for form in (module, patch(command, module, "exact,exp,log,pow,fdiv,sqrtabs"))
+            for form in (module, patch(command, module, passes))
             for (name, x), found in zip(calls, struct.unpack(
                 layout, run(command, form, struct.pack(layout, *(x for _, x in calls)))))
             if not math.isclose(found, FUNCTIONS[name][0](x), rel_tol=1e-5)]

@@ -188,8 +188,9 @@ TEST(Passes, PortableSequencesHaveNoFloatArithmetic)
          {"float ldexp float int", "double ldexp double int", "float16_t ldexp float16_t int",
           "float frexp_sig float", "int frexp_exp float", "double frexp_sig double",
           "int frexp_exp double", "double floor double", "double ceil double",
-          "double trunc double", "double round_even double", "double sign double"}) {
-        const char *passes = "ldexp,dldexp,frexp,dfrexp,dround,dsign";
+          "double trunc double", "double round_even double", "double sign double",
+          "float floor float", "float16_t round_even float16_t", "float sign float"}) {
+        const char *passes = "ldexp,dldexp,frexp,dfrexp,dround,dsign,round,sign";
         EXPECT_GT(count_expressions(lowered_operation(use, passes), is_float_arithmetic), 0) << use;
         support::Shader portable = lowered_operation(use, passes, GLL_PORTABLE);
         EXPECT_EQ(count_expressions(portable, is_float_arithmetic), 0) << use;
@@ -207,13 +208,14 @@ TEST(Passes, ExactSequencesRoundOnlyInPreciseTemporaries)
     for (const char *use :
          {"float ldexp float int", "float ldexp float int=3", "double ldexp double int",
           "float frexp_sig float", "int frexp_exp double", "double ceil double",
-          "double trunc double", "double fract double", "int / int int", "float % float float",
-          "uint packHalf2x16 vec2", "uint packSnorm4x8 vec4", "vec2 unpackHalf2x16 uint",
-          "vec4 unpackUnorm4x8 uint"})
-        EXPECT_EQ(count_expressions(
-                      lowered_operation(use, "ldexp,dldexp,frexp,dfrexp,dround,idiv,mod,pack"),
-                      rounds_loosely),
-                  0)
+          "double trunc double", "double fract double", "float ceil float", "int / int int",
+          "float % float float", "uint packHalf2x16 vec2", "uint packSnorm4x8 vec4",
+          "vec2 unpackHalf2x16 uint", "vec4 unpackUnorm4x8 uint"})
+        EXPECT_EQ(
+            count_expressions(
+                lowered_operation(use, "ldexp,dldexp,frexp,dfrexp,dround,round,idiv,mod,pack"),
+                rounds_loosely),
+            0)
             << use;
 }
 
