@@ -242,7 +242,7 @@ def cse(f: Function) -> Iterator[Node]:
         seen = set()
         for node in (n for n in lists(statement) if head(n) == "expression"):
             leaves = [n for n in lists(node) if head(n) == "var_ref"]
-            if str(node) in seen and leaves and all(map(is_steady, leaves)):
+            if str(node) in seen and node[2] != "abs" and leaves and all(map(is_steady, leaves)):
                 yield node
             seen.add(str(node))
 

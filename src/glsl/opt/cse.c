@@ -236,11 +236,14 @@ static ir_value *read_again(eliminator *e, const number *wanted)
     return ir_load(&e->b, first->temporary);
 }
 
-/* Whether the first operand names where to read, so that a copy would not do. */
-static bool reads_in_place(const ir_value *value)
+/* A copy would not do for what names a place to read, nor for the abs that `sqrtabs` looks for. */
+static bool first_operand_stays(const ir_value *value, bool stays_itself)
 {
-    return ir_root_var(value) ||
-           (value->kind == IR_EXPRESSION && gll_ir_ops[value->op].signature == IR_SIG_INTERPOLATE);
+    if (ir_is_op(value, IR_sqrt) || ir_is_op(value, IR_rsq))
+        return ir_is_op(value->src[0], IR_abs);
+    if (value->kind != IR_EXPRESSION || value->op == IR_vector_extract)
+        return stays_itself || ir_root_var(value);
+    return gll_ir_ops[value->op].signature == IR_SIG_INTERPOLATE;
 }
 
 /* Outermost first, so that the parts of a repeated value need no variables of their own. An
@@ -258,7 +261,7 @@ static void replace_repeats(eliminator *e, ir_value **link, uint32_t index, bool
     for (unsigned i = 0; i < value->count; i++) {
         if (!value->src[i])
             continue;
-        replace_repeats(e, &value->src[i], index, i == 0 && (must_stay || reads_in_place(value)));
+        replace_repeats(e, &value->src[i], index, i == 0 && first_operand_stays(value, must_stay));
         index = e->nodes.items[index].end;
     }
     if (may_go) {
