@@ -118,8 +118,7 @@ typedef struct gll_variable {
      * ".gain". A block with no instance name gives its own, and then the member is "gain". */
     const char *instance;
     const char *member;
-    /* For a part of an unsized array's first element, as "lights[0].colour": to the next element.
-     */
+    /* For a part of an unsized array's first element, as "lights[0].colour": to the next one. */
     uint32_t unsized_stride;
     /* Where an input or an output lies. The location is -1 if it has none. */
     int32_t location;

@@ -106,8 +106,7 @@ GLL_API gll_status gll_program_get_texture(const gll_program *program, uint32_t 
 /* The most texels along an axis, layers and samples. Only its bytes limit a buffer texture. */
 #define GLL_MAX_TEXTURE_SIZE 32768
 
-/* In bytes. Each is a multiple of the texel's size, or of the channel's if that is no power of 2.
- */
+/* In bytes: multiples of the texel's size, or of the channel's if that is no power of 2. */
 typedef struct gll_texture_level {
     uint32_t offset; /* of its first texel in the buffer */
     uint32_t row_pitch;

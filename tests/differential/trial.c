@@ -26,10 +26,9 @@ static void choose_passes(trial *t)
     random_source source = {~t->plan.seed};
     uint32_t percent = 10 + random_below(&source, 90);
     gll_pass_info pass = {.size = sizeof pass};
-    t->pass_set = 0;
     for (size_t i = 0; gll_get_pass(i, &pass); i++) {
         bool keeps_bits = pass.accuracy == GLL_EXACT || pass.accuracy == GLL_TIDYING;
-        t->pass_set |= (uint64_t)(keeps_bits && random_below(&source, 100) < percent) << i;
+        t->has_pass[i] = keeps_bits && random_below(&source, 100) < percent;
     }
     t->tested.options.flags &= ~(uint32_t)GLL_PORTABLE;
     t->tested.options.flags |= random_below(&source, 3) == 0 ? GLL_PORTABLE : 0;
@@ -41,7 +40,7 @@ static gll_options options_of(const trial *t, char list[PASS_LIST_SIZE])
     gll_pass_info pass = {.size = sizeof pass};
     int length = 0;
     for (size_t i = 0; gll_get_pass(i, &pass); i++) {
-        if (t->pass_set >> i & 1) {
+        if (t->has_pass[i]) {
             length += snprintf(list + length, PASS_LIST_SIZE - (size_t)length, "%s%s",
                                length ? "," : "", pass.name);
             options.passes = list;
@@ -152,13 +151,15 @@ static bool still_fails(trial *t)
 
 static bool drop_passes(trial *t)
 {
-    uint64_t at_first = t->pass_set;
-    for (uint64_t left = at_first; left; left &= left - 1) {
-        t->pass_set ^= left & -left;
-        if (!still_fails(t))
-            t->pass_set ^= left & -left;
+    bool has_dropped = false;
+    for (size_t i = 0; i < MOST_PASSES; i++) {
+        if (!t->has_pass[i])
+            continue;
+        t->has_pass[i] = false;
+        t->has_pass[i] = !still_fails(t);
+        has_dropped |= !t->has_pass[i];
     }
-    return t->pass_set != at_first;
+    return has_dropped;
 }
 
 static size_t text_length(trial *t)

@@ -5,11 +5,13 @@
 #include "compare.h"
 #include "generate.h"
 
+enum { MOST_PASSES = 256 };
+
 /* It lies in memory that children share, so the parent sees how far one got. */
 typedef struct trial {
     candidate tested;
     bool has_random_passes;
-    uint64_t pass_set; /* of random passes, a bit for each that gll_get_pass lists */
+    bool has_pass[MOST_PASSES]; /* of random passes, by the index of gll_get_pass */
     verdict result;
     blueprint plan;
 } trial;

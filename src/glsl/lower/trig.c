@@ -2,7 +2,7 @@
  * floats. NaNs, infinities and zeros give what they give in C, so there is no min or max, with
  * which a driver may drop a NaN. */
 #include "glsl/lower/common/floats.h"
-#include "glsl/lower/common/trigonometry.h"
+#include "util/trigonometry.h"
 
 static ir_value *real(ir_builder *b, double value)
 {
@@ -21,18 +21,18 @@ static ir_value *odd_polynomial(ir_builder *b, ir_value *x, const float *coeffic
 /* sin(x + shift * pi). Takes off the nearest multiple of pi; an odd one turns the sign. */
 static ir_value *sine(ir_builder *b, ir_value *x, double shift)
 {
-    ir_value *half_turns = ir_add(b, ir_mul(b, x, real(b, 1 / LOWER_PI)), real(b, shift + 0.5));
+    ir_value *half_turns = ir_add(b, ir_mul(b, x, real(b, 1 / UTIL_PI)), real(b, shift + 0.5));
     ir_value *whole = ir_named("whole", ir_op1(b, IR_floor, half_turns));
     ir_value *multiple = shift == 0 ? whole : ir_sub(b, whole, real(b, shift));
     ir_value *rest = x;
-    for (size_t i = 0; i < UTIL_COUNT(LOWER_MINUS_PI); i++)
-        rest = ir_add(b, rest, ir_mul(b, multiple, real(b, LOWER_MINUS_PI[i])));
+    for (size_t i = 0; i < UTIL_COUNT(UTIL_MINUS_PI); i++)
+        rest = ir_add(b, rest, ir_mul(b, multiple, real(b, UTIL_MINUS_PI[i])));
     rest = ir_precise("rest", rest);
 
     ir_value *turns = ir_named("turns", ir_mul(b, whole, real(b, 0.5)));
     ir_value *is_odd = ir_less(b, ir_op1(b, IR_floor, turns), turns);
     ir_value *angle = ir_named("angle", ir_select(b, is_odd, ir_neg(b, rest), rest));
-    ir_value *sine = ir_named("sine", odd_polynomial(b, angle, LOWER_SINE, UTIL_COUNT(LOWER_SINE)));
+    ir_value *sine = ir_named("sine", odd_polynomial(b, angle, UTIL_SINE, UTIL_COUNT(UTIL_SINE)));
 
     /* A huge argument has no meaningful remainder, but its sine still lies in [-1, 1]. */
     ir_value *at_most_one = ir_select(b, ir_less(b, real(b, 1), sine), real(b, 1), sine);
@@ -41,8 +41,8 @@ static ir_value *sine(ir_builder *b, ir_value *x, double shift)
 
 static ir_value *small_arctangent(ir_builder *b, ir_value *ratio)
 {
-    return ir_named("angle", odd_polynomial(b, ir_named("ratio", ratio), LOWER_ARCTANGENT,
-                                            UTIL_COUNT(LOWER_ARCTANGENT)));
+    return ir_named("angle", odd_polynomial(b, ir_named("ratio", ratio), UTIL_ARCTANGENT,
+                                            UTIL_COUNT(UTIL_ARCTANGENT)));
 }
 
 static ir_value *mirror_if(ir_builder *b, ir_value *condition, ir_value *angle, ir_value *full)
@@ -55,7 +55,7 @@ static ir_value *arctangent(ir_builder *b, ir_value *x)
     ir_value *is_steep = ir_named("is_steep", ir_less(b, real(b, 1), ir_abs(b, x)));
     ir_value *angle = small_arctangent(b, ir_select(b, is_steep, ir_op1(b, IR_rcp, x), x));
     ir_value *right_angle =
-        ir_select(b, ir_less_imm(b, x, 0), real(b, -LOWER_PI / 2), real(b, LOWER_PI / 2));
+        ir_select(b, ir_less_imm(b, x, 0), real(b, -UTIL_PI / 2), real(b, UTIL_PI / 2));
     return mirror_if(b, is_steep, angle, right_angle);
 }
 
@@ -79,8 +79,8 @@ static ir_value *angle_of(ir_builder *b, ir_value *y, ir_value *x)
     ir_value *larger = ir_named("larger", ir_select(b, is_steep, height, width));
 
     ir_value *angle = small_arctangent(b, ratio_of(b, smaller, larger));
-    angle = mirror_if(b, is_steep, angle, real(b, LOWER_PI / 2));
-    angle = mirror_if(b, ir_less_imm(b, ir_as_signed(b, x), 0), angle, real(b, LOWER_PI));
+    angle = mirror_if(b, is_steep, angle, real(b, UTIL_PI / 2));
+    angle = mirror_if(b, ir_less_imm(b, ir_as_signed(b, x), 0), angle, real(b, UTIL_PI));
     return lower_copy_sign(b, angle, y);
 }
 

@@ -2,7 +2,7 @@
  * range reduction and a minimax polynomial, with no branch and no table. NaNs, infinities and zeros
  * give what they give in C, unless the code is relaxed. */
 #include "backend/dag/translate/operation.h"
-#include "glsl/lower/common/trigonometry.h"
+#include "util/trigonometry.h"
 
 #include <math.h>
 
@@ -157,7 +157,7 @@ static dag_ref power_of(dag_graph *g, dag_ref x, dag_ref y)
 
 static dag_ref native_sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
 {
-    dag_ref turns = with_float(g, DAG_fmul, x, (float)(0.5 / LOWER_PI));
+    dag_ref turns = with_float(g, DAG_fmul, x, (float)(0.5 / UTIL_PI));
     dag_ref fraction = dag_op2(g, DAG_fsub, turns, dag_op1(g, DAG_ffloor, turns));
     dag_ref result = dag_op1(g, is_cosine ? DAG_fcos_turns : DAG_fsin_turns, fraction);
     if (is_cosine || g->relaxed)
@@ -173,17 +173,17 @@ static dag_ref sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
         return native_sine_or_cosine(g, x, is_cosine);
 
     dag_ref phase = dag_float(g, is_cosine ? 0.5f : -0.0f);
-    dag_ref half_turns = gll_dag_multiply_add(g, x, dag_float(g, (float)(1 / LOWER_PI)), phase);
+    dag_ref half_turns = gll_dag_multiply_add(g, x, dag_float(g, (float)(1 / UTIL_PI)), phase);
     dag_ref whole = with_float(g, DAG_fadd, half_turns, ROUNDER);
     dag_ref multiple = with_float(g, DAG_fsub, whole, ROUNDER);
     if (is_cosine)
         multiple = dag_op2(g, DAG_fsub, multiple, phase);
     dag_ref rest = x;
-    for (size_t i = 0; i < UTIL_COUNT(LOWER_MINUS_PI); i++)
-        rest = gll_dag_multiply_add(g, multiple, dag_float(g, LOWER_MINUS_PI[i]), rest);
+    for (size_t i = 0; i < UTIL_COUNT(UTIL_MINUS_PI); i++)
+        rest = gll_dag_multiply_add(g, multiple, dag_float(g, UTIL_MINUS_PI[i]), rest);
 
     /* A huge argument has no meaningful remainder, but its sine still lies in [-1, 1]. */
-    dag_ref sine = clamp(g, odd_polynomial(g, rest, LOWER_SINE, UTIL_COUNT(LOWER_SINE)), -1, 1);
+    dag_ref sine = clamp(g, odd_polynomial(g, rest, UTIL_SINE, UTIL_COUNT(UTIL_SINE)), -1, 1);
     sine = dag_op2(g, DAG_ixor, sine, dag_imm(g, DAG_ishl, whole, 31));
     /* x - x is a NaN unless x is finite. */
     return g->relaxed ? sine : dag_op2(g, DAG_fsub, sine, dag_op2(g, DAG_fsub, x, x));
@@ -209,9 +209,9 @@ static dag_ref angle_of(dag_graph *g, dag_ref y, dag_ref x)
         ratio = with_float(g, DAG_fmin, ratio, 1);
     ratio = gll_dag_select(g, with_float(g, DAG_feq, smaller, 0), DAG_ZERO, ratio);
 
-    dag_ref angle = odd_polynomial(g, ratio, LOWER_ARCTANGENT, UTIL_COUNT(LOWER_ARCTANGENT));
-    angle = mirror_if(g, dag_op2(g, DAG_flt, width, height), angle, (float)(LOWER_PI / 2));
-    angle = mirror_if(g, dag_op2(g, DAG_ilt, x, DAG_ZERO), angle, (float)LOWER_PI);
+    dag_ref angle = odd_polynomial(g, ratio, UTIL_ARCTANGENT, UTIL_COUNT(UTIL_ARCTANGENT));
+    angle = mirror_if(g, dag_op2(g, DAG_flt, width, height), angle, (float)(UTIL_PI / 2));
+    angle = mirror_if(g, dag_op2(g, DAG_ilt, x, DAG_ZERO), angle, (float)UTIL_PI);
     angle = copy_sign(g, angle, y);
     return g->relaxed ? angle : pass_nan(g, x, pass_nan(g, y, angle));
 }

@@ -1,5 +1,4 @@
-/* The passes int16 and fp16, which remove the 8- and 16-bit integers and the halves. See narrow.h.
- */
+/* The passes int16 and fp16, which remove the narrow integers and the halves. See narrow.h. */
 #include "glsl/types/narrow/narrow.h"
 
 #include "glsl/pass.h"
