@@ -290,6 +290,20 @@ TEST(Lacks, AllOperationsAndTypesAtOnce)
         expect_lowered(use, lacks);
 }
 
+TEST(Lacks, RandomCombinations)
+{
+    std::mt19937 random(15);
+    for (Use use : all_uses()) {
+        uint32_t others =
+            (IR_TYPES_ALL & ~CORE_TYPES) | GLL_LACK_VECTORS | GLL_LACK_VARYING_INDICES;
+        Lacks lacks = {{GLL_OP_NONE, uint32_t(random() & random() & others)}};
+        for (gll_lack lack : all_but(use.op % 2 ? IR_div : IR_rcp, use.base % 2 ? IR_sqrt : IR_rsq))
+            if (random() % 2 || lack.op == gll_op(use.op))
+                lacks.push_back(lack);
+        expect_lowered(use, lacks);
+    }
+}
+
 // A float's bits are an integer of its width, which may be lacked while the float stays.
 TEST(Lacks, AllOperationsAndTheIntegersOfAFloatsWidth)
 {
