@@ -2,12 +2,22 @@
 #include "glsl/lower.h"
 
 #include "ir/iterate.h"
+#include "ir/simplify.h"
+
+/* An abs, or what the pass `abs` makes of one. */
+static bool is_magnitude(const ir_value *value)
+{
+    if (!ir_is_op(value, IR_bitcast) || !ir_is_op(value->src[0], IR_bit_and))
+        return ir_is_op(value, IR_abs);
+    const ir_value *mask = value->src[0]->src[1];
+    return ir_is_signed(mask->type->base) && gll_ir_is_splat(mask, ir_largest(mask->type->base));
+}
 
 static void visit(ir_iter *it, ir_value *value)
 {
     if (!ir_is_op(value, IR_sqrt) && !ir_is_op(value, IR_rsq))
         return;
-    if (ir_is_op(value->src[0], IR_abs))
+    if (is_magnitude(value->src[0]))
         return;
 
     /* The types are given, since the operand's may be unknown. */

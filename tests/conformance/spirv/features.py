@@ -16,7 +16,7 @@ SHADERS = Path(__file__).with_name("shaders")
 OP_STRING, OP_LINE, OP_EXTENSION = 7, 8, 10
 LOOKUPS = range(86, 98)
 UNTOUCHED = {OP_STRING, OP_LINE, OP_EXTENSION, *range(86, 108), *range(207, 243)}
-NOT_PATCHED = {"neg", "abs", "isign", "minmax", "compare", "logic", "select"}
+NOT_PATCHED = {"neg", "abs", "isign", "minmax", "compare", "logic", "select", "int16", "fp16"}
 
 
 def untouched(module: Path) -> Counter[tuple[int, tuple[int, ...]]]:
