@@ -28,7 +28,8 @@ GROUPS = 4
 # The tables of the iq1 shaders take lavapipe too long to compile.
 PRODUCT = [512, 512, 512, GROUPS, 0, 0, 0, 0, 0, 1, 1, 1, 1]
 LAUNCHES = {"dequant_": ([1, 8192, 8192, 8192, 8192], False),
-            **{f"mul_mat_vec_{kind}": (PRODUCT, True) for kind in ("q", "tq", "iq2_xxs", "iq3_xxs")}}
+            **{f"mul_mat_vec_{kind}": (PRODUCT, True)
+               for kind in ("q", "tq", "iq2_xxs", "iq3_xxs")}}
 
 
 def check_removal(command: Path, source: Path, folder: Path) -> list[str]:
