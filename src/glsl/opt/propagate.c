@@ -184,7 +184,7 @@ static void visit(const opt_walk *walk, ir_block *block, ir_stmt *stmt, void *co
     p->walk = walk;
     (void)block;
     for (unsigned i = 0; i < stmt->count; i++) {
-        if (stmt->src[i])
+        if (stmt->kind != IR_CALL || stmt->src[i])
             stmt->src[i] = follow(p, stmt->src[i], opt_may_write(stmt, i));
     }
 
