@@ -38,7 +38,7 @@ ALLOWED = {
     "link/": IR + ["glsl/", "source/language.h", "source/write/"],
     "backend/": IR + ["glsl/pass.h"],
     "backend/dag/": DAG,
-    "backend/dag/translate/": DAG + ["glsl/pass.h", "util/trigonometry.h"],
+    "backend/dag/translate/": DAG + ["glsl/pass.h"],
     "backend/mir/": MIR,
     "backend/x86/": MIR,
     "backend/amdgpu/": MIR,

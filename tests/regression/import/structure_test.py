@@ -163,9 +163,9 @@ class DebugInformation(ImportCase):
                          self.results("debug-info.comp", "--size", "0=64"))
 
     def test_source_level_information_gives_errors_their_line(self):
-        self.write("a.frag", "#version 450\nlayout(binding = 0) uniform sampler2DMS t;\n"
-                   "layout(location = 0) out vec4 o;\nvoid main() {\n"
-                   "o = texelFetch(t, ivec2(0), 1);\n}\n")
+        self.write("a.frag", "#version 450\n#extension GL_ARB_shader_clock : require\n"
+                   "layout(location = 0) out uvec2 o;\nvoid main() {\n"
+                   "o = clock2x32ARB();\n}\n")
         self.tool(recent_tool("glslang"), "-V", "-gVS", "a.frag", "-o", "a.spv")
         self.assertIn("a.frag:5", self.refusal("run", "a.spv"))
 
