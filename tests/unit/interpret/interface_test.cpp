@@ -135,11 +135,10 @@ TEST(Interface, AMesaDumpGivesItsGroupSizeThroughTheConstant)
 
 TEST(Interface, RefusesByNameWhatNoTargetRuns)
 {
-    const std::string globals =
-        "(declare (uniform) Light lamp)"
-        "(declare () vec4 v) (declare () bool b)"
-        "(declare (shader_shared) uint64_t wide)"
-        "(function outside (signature void (parameters) ()))";
+    const std::string globals = "(declare (uniform) Light lamp)"
+                                "(declare () vec4 v) (declare () bool b)"
+                                "(declare (shader_shared) uint64_t wide)"
+                                "(function outside (signature void (parameters) ()))";
     const char *cases[][2] = {
         {"(assign (xyzw) (var_ref v) (record_ref (var_ref lamp) colour))", "'Light'"},
         {"(call __intrinsic_lane_is_running (var_ref b) ())", "running': it is not supported"},
