@@ -29,6 +29,7 @@ typedef struct blueprint {
     bool is_relaxed;     /* one side has the latitude of GLL_RELAXED */
     bool is_for_driver;  /* it keeps to what either OpenGL or Vulkan has */
     bool is_for_glsl;    /* and to the strides and outputs that GLSL can declare */
+    bool aligns_words;   /* on AMDGPU, the atomics that int16 and fp16 store with need that */
     uint32_t choice_count;
     choice choices[MOST_CHOICES];
 } blueprint;

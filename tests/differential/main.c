@@ -100,6 +100,7 @@ static request read_arguments(int count, char **arguments, trial *t)
     if (route)
         check_route(route);
     t->plan.same_functions = strcmp(options->target, "interp") == 0 && !route;
+    t->plan.aligns_words = options->passes && strncmp(options->target, "gfx", 3) == 0;
     t->plan.is_for_driver = route != NULL;
     t->plan.is_for_glsl = route && strstr(route, "glsl");
     t->plan.is_relaxed = options->flags & GLL_RELAXED || (route && route_is_relaxed(route));

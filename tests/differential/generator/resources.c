@@ -49,6 +49,8 @@ static void join_pool(generator *g, root *resource, uint32_t stride, uint32_t ce
 {
     resource->per_cell = cell_bytes / stride;
     resource->shift = one_in(g, 2) ? pick(g, 4) : 0;
+    if (g->plan->aligns_words && resource->shift * stride % 4)
+        resource->shift = 0;
     bind_to_pool(g, resource->var, OWNED_POOL, resource->shift * stride);
 }
 
