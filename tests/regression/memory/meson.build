@@ -9,6 +9,6 @@ test(
   kwargs: regression_test,
 )
 
-foreach name : ['ordering', 'dumps']
+foreach name : ['ordering', 'dumps', 'narrow']
   test(name, python, args: [regression, files(name + '.py'), glsl_lower], kwargs: regression_test)
 endforeach
