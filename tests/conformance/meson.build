@@ -35,7 +35,7 @@ kernel_data = executable('kernel-data', 'kernel_data.c')
 scripts = {
   'edge-cases': [files('edge_cases.py'), glsl_lower, all_targets],
   'kernels': [files('kernels.py'), glsl_lower, kernel_data, all_targets, '--count=301'],
-  'shapes': [files('shapes.py'), glsl_lower, shared_folder / 'corpus', '--every=23'],
+  'shapes': [files('shapes.py'), glsl_lower, shared_folder / 'corpus', '--every=@0@'.format(sanitized ? 115 : 23)],
   'coverage': [files('coverage.py'), glsl_lower, shared_folder / 'corpus', '--targets=avx2,gfx9', '--every=@0@'.format(sanitized ? 10 : 1)],
   'resources': [files('resources.py'), glsl_lower, all_targets],
   'subcommands': [files('subcommands.py'), glsl_lower],

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { THREADS = 8 };
 
@@ -50,6 +51,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < 2; i++)
         gll_reader_get_shader(reader, i, NULL, &shared_stages[i], NULL);
     gll_reader_free(reader);
+    free(stages.bytes);
 
     uint64_t alone, together[THREADS] = {0};
     pthread_t threads[THREADS];

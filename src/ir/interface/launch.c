@@ -17,6 +17,17 @@ static bool overlaps_written_memory(const ir_interface *interface, const gll_buf
     return false;
 }
 
+static void require_whole_words(gll_job *job, const ir_interface *interface,
+                                const gll_buffer *buffers)
+{
+    util_for_each (slot, &interface->word_slots) {
+        if (buffers[*slot].size % 4)
+            gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                     "the buffer for '%s' has %zu bytes; after int16 or fp16 it needs whole words",
+                     interface->slots.items[*slot].name, buffers[*slot].size);
+    }
+}
+
 static const gll_buffer *resolve_buffers(gll_job *job, const ir_interface *interface,
                                          const gll_dispatch *dispatch)
 {
@@ -25,13 +36,6 @@ static const gll_buffer *resolve_buffers(gll_job *job, const ir_interface *inter
     if (given < count)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "buffers: expected one for each of %u slots, found %zu", count, given);
-
-    util_for_each (slot, &interface->word_slots) {
-        if (dispatch->buffers[*slot].size % 4)
-            gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
-                     "the buffer for '%s' has %zu bytes; after int16 or fp16 it needs whole words",
-                     interface->slots.items[*slot].name, dispatch->buffers[*slot].size);
-    }
 
     gll_buffer *buffers = UTIL_NEW_ARRAY(job->scratch, gll_buffer, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -48,6 +52,7 @@ static const gll_buffer *resolve_buffers(gll_job *job, const ir_interface *inter
             overlaps_written_memory(interface, dispatch->buffers, buffer))
             buffers[i].data = util_duplicate(job->scratch, buffer.data, buffer.size);
     }
+    require_whole_words(job, interface, buffers);
     return buffers;
 }
 

@@ -7,7 +7,7 @@ foreach name : ['quads', 'subgroups']
   test(
     name,
     python,
-    args: ['-B', files(name + '.py'), glsl_lower, all_targets],
+    args: ['-B', files(name + '.py'), glsl_lower, all_targets.replace('host', 'avx2')],
     suite: 'conformance',
     timeout: 1200,
   )

@@ -296,7 +296,8 @@ TEST(Lacks, RandomCombinations)
     for (Use use : all_uses()) {
         uint32_t others =
             (IR_TYPES_ALL & ~CORE_TYPES) | GLL_LACK_VECTORS | GLL_LACK_VARYING_INDICES;
-        Lacks lacks = {{GLL_OP_NONE, uint32_t(random() & random() & others)}};
+        others &= random(); // and again below, so that a quarter are lacked
+        Lacks lacks = {{GLL_OP_NONE, uint32_t(others & random())}};
         for (gll_lack lack : all_but(use.op % 2 ? IR_div : IR_rcp, use.base % 2 ? IR_sqrt : IR_rsq))
             if (random() % 2 || lack.op == gll_op(use.op))
                 lacks.push_back(lack);
