@@ -179,7 +179,7 @@ static ir_storage lay_out_input(layout *l, const ir_var *var)
     const ir_tiling *tiling = l->interface->tiling;
     gll_built_in built_in = abi_pixel_built_in(var);
     if (tiling && built_in && built_in != GLL_BUILT_IN_FragCoord)
-        return (ir_storage){IR_STORAGE_PRIVATE};
+        return (ir_storage){.kind = IR_STORAGE_PRIVATE};
     if (!tiling || !abi_use_of(l->usage, var).is_used)
         return lay_out_per_invocation(l, var, GLL_SLOT_INPUT);
     gll_slot *slot = &l->interface->slots.items[tiling->plane_slot];
@@ -211,10 +211,10 @@ static ir_storage lay_out_variable(layout *l, const ir_var *var)
     case IR_MODE_SYSTEM: return lay_out_input(l, var);
     case IR_MODE_OUTPUT:
         if (l->interface->tiling)
-            return (ir_storage){IR_STORAGE_PRIVATE};
+            return (ir_storage){.kind = IR_STORAGE_PRIVATE};
         return lay_out_per_invocation(
             l, var, var == l->usage->discarded ? GLL_SLOT_DISCARDED : GLL_SLOT_OUTPUT);
-    default: return (ir_storage){IR_STORAGE_PRIVATE};
+    default: return (ir_storage){.kind = IR_STORAGE_PRIVATE};
     }
 }
 

@@ -148,7 +148,7 @@ static inline gll_built_in abi_pixel_built_in(const ir_var *var)
 
 static inline void abi_make_private(ir_shader *shader, ir_var *var)
 {
-    gll_ir_edit_extras(shader, var)->storage = (ir_storage){IR_STORAGE_PRIVATE};
+    gll_ir_edit_extras(shader, var)->storage = (ir_storage){.kind = IR_STORAGE_PRIVATE};
     var->mode = IR_MODE_AUTO;
 }
 
