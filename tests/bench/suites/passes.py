@@ -1,4 +1,4 @@
-"""All passes together: the time for each node read and written, at two sizes of shader."""
+"""Many lowerings together: the time for each node read and written, at two sizes of shader."""
 import itertools
 import subprocess
 from pathlib import Path
@@ -6,9 +6,10 @@ from pathlib import Path
 from harness import Bench, table, usage
 
 SIZES = (200_000, 2_000_000)
+PASSES = "--passes=exact,ddot,dlrp,fdiv,ddiv,exp,log,pow,sqrtabs,inline,fold,dce"
 TYPES = {"f": "float", "i": "int", "u": "uint", "d": "double", "l": "int64_t", "v": "vec2"}
 
-# The result's variable, the operator, and the operands' variables: something for every lowering.
+# The result's variable, the operator, and the operands' variables: something for each of them.
 USES = """
 f ldexp f i, d ldexp d i, f frexp_sig f, i frexp_exp d, i bit_count u, u bitfield_reverse u,
 i bitfield_extract i i i, u bitfield_insert u u i i, i find_lsb u, i find_msb i, u carry u u,
@@ -41,8 +42,8 @@ def write_shader(path: Path, nodes: int) -> None:
         text.write(")))\n")
 
 
-def nodes_written(bench: Bench, passes: str, shader: Path) -> int:
-    with subprocess.Popen([bench.command, passes, shader], stdout=subprocess.PIPE) as process:
+def nodes_written(bench: Bench, shader: Path) -> int:
+    with subprocess.Popen([bench.command, PASSES, shader], stdout=subprocess.PIPE) as process:
         assert process.stdout
         nodes = sum(line.count(b"(expression ") for line in process.stdout)
     if process.returncode:
@@ -51,14 +52,12 @@ def nodes_written(bench: Bench, passes: str, shader: Path) -> int:
 
 
 def run(bench: Bench) -> None:
-    listing = subprocess.check_output([bench.command, "--list-passes"], text=True)
-    passes = "--passes=" + ",".join(line.split()[0] for line in listing.splitlines()[1:])
     rows, costs = [], []
     for nodes in SIZES:
         shader = bench.file(f"every-pass-{nodes}.ir")
         write_shader(shader, nodes)
-        written = nodes_written(bench, passes, shader)
-        seconds, = bench.best(lambda: usage([bench.command, passes, shader]).cpu_seconds)
+        written = nodes_written(bench, shader)
+        seconds, = bench.best(lambda: usage([bench.command, PASSES, shader]).cpu_seconds)
         costs.append(1e9 * seconds / (nodes + written))
         rows.append((nodes, written, seconds, costs[-1]))
     table(("nodes read", "nodes written", "seconds", "ns a node"), rows)
