@@ -31,8 +31,7 @@ typedef struct lowerer {
 static ir_value *move_to_temporary(ir_iter *it, ir_value *value)
 {
     ir_builder *b = &it->builder;
-    ir_var *temporary = gll_ir_temporary(b, "tmp", value->type);
-    temporary->qualifiers = ir_assigns_precise(it->stmt) ? IR_PRECISE : 0;
+    ir_var *temporary = ir_temporary_for(b, "tmp", value->type, it->stmt);
     gll_ir_insert_before(it, ir_assign(b, temporary, value));
     return ir_load(b, temporary);
 }

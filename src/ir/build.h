@@ -81,6 +81,15 @@ ir_value *gll_ir_named(const char *name, ir_value *value);
 /* The same, with a `precise` temporary; floats that are computed for it are precise too. */
 ir_value *gll_ir_precise(const char *name, ir_value *value);
 
+/* A temporary for a value that `stmt` uses, which is precise if that statement is. */
+static inline ir_var *ir_temporary_for(ir_builder *b, const char *name, const ir_type *type,
+                                       const ir_stmt *stmt)
+{
+    ir_var *temporary = gll_ir_temporary(b, name, type);
+    temporary->qualifiers = ir_assigns_precise(stmt) ? IR_PRECISE : 0;
+    return temporary;
+}
+
 /* ---- Statements ---- */
 
 ir_stmt *gll_ir_declare(ir_builder *b, ir_var *var);

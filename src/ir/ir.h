@@ -294,6 +294,12 @@ static inline bool ir_is_op(const ir_value *value, ir_op op)
     return value->kind == IR_EXPRESSION && value->op == op;
 }
 
+/* Whether it is an operation whose result depends on more than its operands. */
+static inline bool ir_needs_context(const ir_value *value)
+{
+    return value->kind == IR_EXPRESSION && gll_ir_ops[value->op].flags & IR_OP_CONTEXT;
+}
+
 /* A constant's component; a scalar stands for every one. */
 static inline uint64_t ir_constant_bits(const ir_value *constant, unsigned index)
 {

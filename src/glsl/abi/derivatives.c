@@ -24,7 +24,7 @@ static const derivative DERIVATIVES[] = {
 
 static const derivative *find_row(const ir_value *value)
 {
-    if (value->kind != IR_EXPRESSION || !(gll_ir_ops[value->op].flags & IR_OP_CONTEXT))
+    if (!ir_needs_context(value))
         return NULL;
     for (size_t i = 0; i < UTIL_COUNT(DERIVATIVES); i++)
         if (DERIVATIVES[i].op == value->op)

@@ -48,8 +48,7 @@ static void walk_computation(walker *w, const ir_value *value)
         return;
     }
     bool is_reference = value->kind == IR_ARRAY_REF || value->kind == IR_RECORD_REF;
-    bool needs_context =
-        value->kind == IR_EXPRESSION && gll_ir_ops[value->op].flags & IR_OP_CONTEXT;
+    bool needs_context = ir_needs_context(value);
     for (unsigned i = 0; i < value->count; i++)
         walk_value(w, value->src[i], i > 0 || !(is_reference || needs_context));
     if (needs_context)

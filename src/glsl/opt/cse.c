@@ -130,8 +130,7 @@ static bool commutes(const ir_value *value)
 
 static bool depends_on_context(const ir_value *value)
 {
-    return value->kind == IR_TEXTURE ||
-           (value->kind == IR_EXPRESSION && gll_ir_ops[value->op].flags & IR_OP_CONTEXT);
+    return value->kind == IR_TEXTURE || ir_needs_context(value);
 }
 
 static bool may_be_rewritten(const ir_value *value)
@@ -230,8 +229,7 @@ static ir_value *read_again(eliminator *e, const number *wanted)
         return ir_load(&e->b, holder);
     if (!first->temporary) {
         e->b.at = first->stmt->at;
-        first->temporary = gll_ir_temporary(&e->b, "common", (*first->link)->type);
-        first->temporary->qualifiers = ir_assigns_precise(first->stmt) ? IR_PRECISE : 0;
+        first->temporary = ir_temporary_for(&e->b, "common", (*first->link)->type, first->stmt);
     }
     return ir_load(&e->b, first->temporary);
 }

@@ -70,7 +70,7 @@ void gll_shape_ready_operands(ir_iter *it, ir_value *expr)
                      gll_ir_ops[expr->op].spelling, (*operand)->type->name);
         if (!ir_is_unknown(*operand) && (*operand)->height <= TALLEST_OPERAND)
             continue;
-        ir_var *temporary = shape_temporary(b, "tmp", type, it->stmt);
+        ir_var *temporary = ir_temporary_for(b, "tmp", type, it->stmt);
         gll_ir_insert_before(it, ir_assign(b, temporary, *operand));
         *operand = ir_load(b, temporary);
     }

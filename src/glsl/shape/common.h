@@ -12,15 +12,6 @@
  * The error starts with `doing`, and the name of `var` if that is not null. */
 void gll_shape_grow(ir_builder *b, uint64_t nodes, const char *doing, const ir_var *var);
 
-/* A temporary for a value that `stmt` uses, which is precise if that statement is. */
-static inline ir_var *shape_temporary(ir_builder *b, const char *name, const ir_type *type,
-                                      const ir_stmt *stmt)
-{
-    ir_var *temporary = gll_ir_temporary(b, name, type);
-    temporary->qualifiers = ir_assigns_precise(stmt) ? IR_PRECISE : 0;
-    return temporary;
-}
-
 /* Readies the operands of the expression in hand for being taken apart: their types are known
  * afterwards, and they are not tall. */
 void gll_shape_ready_operands(ir_iter *it, ir_value *expr);

@@ -33,8 +33,7 @@ static bool may_always_run(const ir_shader *shader, const ir_value *value)
     bool indexes_blocks = value->kind == IR_ARRAY_REF && !ir_is_constant(value->src[1]) &&
                           ir_without_arrays(value->type)->is_block && ir_root_var(value) &&
                           ir_root_var(value)->mode == IR_MODE_UNIFORM;
-    bool needs_context = value->kind == IR_EXPRESSION && value->op != IR_subroutine_to_int &&
-                         gll_ir_ops[value->op].flags & IR_OP_CONTEXT;
+    bool needs_context = ir_needs_context(value) && value->op != IR_subroutine_to_int;
     if (indexes_blocks || needs_context || value->kind == IR_TEXTURE ||
         (value->kind == IR_VAR_REF && !gll_shape_is_own(shader, value->var)))
         return false;
@@ -112,7 +111,7 @@ static void select_assignment(flattener *f, ir_stmt *assignment, ir_value *guard
     ir_value *to = assignment->src[0], **from = &assignment->src[1];
     gll_pin_indices(b, &f->code, to, PIN_COMPUTED);
     if (!ir_is_scalar_or_vector(to->type) && (*from)->count) {
-        ir_var *whole = shape_temporary(b, "whole", to->type, assignment);
+        ir_var *whole = ir_temporary_for(b, "whole", to->type, assignment);
         gll_ir_link(&f->code, NULL, ir_assign(b, whole, *from));
         *from = ir_load(b, whole);
     }

@@ -121,7 +121,7 @@ static void pin(ir_iter *it, ir_value **link, const char *name)
         return;
     ir_builder *b = &it->builder;
     const ir_type *type = value->type->base == IR_UNKNOWN ? ir_scalar_type(IR_INT) : value->type;
-    ir_var *temporary = shape_temporary(b, name, type, it->stmt);
+    ir_var *temporary = ir_temporary_for(b, name, type, it->stmt);
     gll_ir_insert_before(it, ir_assign(b, temporary, value));
     *link = ir_load(b, temporary);
 }

@@ -39,9 +39,8 @@ static bool needs_neighbours(const ir_value *value)
     if (value->kind == IR_TEXTURE)
         return value->texture_op == IR_TEXTURE_TEX || value->texture_op == IR_TEXTURE_TXB ||
                value->texture_op == IR_TEXTURE_LOD;
-    const ir_op_info *op = value->kind == IR_EXPRESSION ? &gll_ir_ops[value->op] : NULL;
-    return op && op->flags & IR_OP_CONTEXT &&
-           (op->signature == IR_SIG_SAME || value->op == IR_interpolate_at_offset);
+    return ir_needs_context(value) && (gll_ir_ops[value->op].signature == IR_SIG_SAME ||
+                                       value->op == IR_interpolate_at_offset);
 }
 
 static void survey_value(ir_iter *it, ir_value *value)

@@ -60,7 +60,7 @@ static ir_value *lower(ir_iter *it, ir_value *expr)
         return operands[0].count > 1 ? matrix_times_vector(b, &operands[0], expr->src[1])
                                      : vector_times_matrix(b, expr->src[0], &operands[1]);
 
-    ir_var *result = shape_temporary(b, "columns", expr->type, it->stmt);
+    ir_var *result = ir_temporary_for(b, "columns", expr->type, it->stmt);
     for (unsigned i = 0; i < expr->type->columns; i++)
         gll_ir_insert_before(it, gll_ir_assign(b, gll_split_part(b, ir_load(b, result), i),
                                                result_column(b, expr, operands, i)));
