@@ -27,6 +27,7 @@ cli_sources = files(
   'workers.c',
 )
 subdir('execute')
+subdir('test')
 
 # All of the command but its main, which a fuzzer replaces.
 cli_libraries = [glsl_lower_dep, adapters_dep, simulator_dep, png, libm, threads]

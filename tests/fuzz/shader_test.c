@@ -1,5 +1,5 @@
 /* Fuzzes the parser of .shader_test files, and plays what it accepts. */
-#include "cli/execute/replay.h"
+#include "cli/test/replay/replay.h"
 #include "fuzz.h"
 
 /* A large dispatch is slow without being wrong. */

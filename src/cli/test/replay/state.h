@@ -3,8 +3,8 @@
 #define GLL_CLI_REPLAY_STATE_H
 
 #include "cli/arguments.h"
-#include "cli/execute/script.h"
 #include "cli/stats.h"
+#include "cli/test/script/script.h"
 
 enum { REPLAY_VERTEX, REPLAY_FRAGMENT, REPLAY_COMPUTE, REPLAY_STAGES };
 
@@ -38,31 +38,31 @@ typedef struct replay {
 __attribute__((format(printf, 3, 4))) bool replay_fail(replay *r, gll_status status,
                                                        const char *format, ...);
 
-/* replay_compile.c */
+/* compile.c */
 bool replay_compile(replay *r, cli_stats *stats);
 
-/* replay_run.c */
+/* run.c */
 bool replay_draw_rect(replay *r);
 bool replay_draw_arrays(replay *r);
 bool replay_compute(replay *r);
 
-/* replay_uniform.c */
+/* uniform.c */
 bool replay_reset_uniforms(replay *r);
 bool replay_set_uniform(replay *r);
 bool replay_set_ortho(replay *r);
 
-/* replay_probe.c */
+/* probe.c */
 void replay_find_wanted(replay *r);
 bool replay_probe_colour(replay *r);
 bool replay_probe_counter(replay *r);
 bool replay_probe_storage(replay *r);
 
-/* replay_images.c. Images and buffers are lent to a stage around each draw and dispatch. */
+/* images.c. Images and buffers are lent to a stage around each draw and dispatch. */
 bool replay_create_texture(replay *r);
 bool replay_lend_images(replay *r, unsigned index);
 void replay_take_back_images(replay *r, unsigned index);
 
-/* replay_buffers.c. The arrays of every stage that is to run are lent first. */
+/* buffers.c. The arrays of every stage that is to run are lent first. */
 bool replay_create_counters(replay *r);
 bool replay_create_storage(replay *r);
 bool replay_fill_storage(replay *r);

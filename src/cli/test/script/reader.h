@@ -2,7 +2,7 @@
 #ifndef GLL_CLI_SCRIPT_READER_H
 #define GLL_CLI_SCRIPT_READER_H
 
-#include "cli/execute/script.h"
+#include "cli/test/script/script.h"
 
 #define SCRIPT_COUNT(array) (sizeof(array) / sizeof *(array))
 

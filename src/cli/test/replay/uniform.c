@@ -1,5 +1,5 @@
 /* The uniforms of a .shader_test file: its own, the images' units and the built-in ones. */
-#include "cli/execute/replay_state.h"
+#include "cli/test/replay/state.h"
 #include "pipeline/memory.h"
 
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #define GLL_CLI_REPLAY_H
 
 #include "cli/arguments.h"
-#include "cli/execute/script.h"
 #include "cli/stats.h"
+#include "cli/test/script/script.h"
 
 /* Lines in the error are the file's own, and #include looks beside `path`. The times of compiling
  * are added to `stats`. */

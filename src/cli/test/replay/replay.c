@@ -1,7 +1,7 @@
 /* Carries out the commands of a .shader_test file's [test] section, in order. */
-#include "cli/execute/replay.h"
+#include "cli/test/replay/replay.h"
 
-#include "cli/execute/replay_state.h"
+#include "cli/test/replay/state.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>

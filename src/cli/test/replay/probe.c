@@ -1,6 +1,6 @@
 /* Probes: which pixels they will look at, and whether they find what they expect. */
 #include "cli/execute/literal.h"
-#include "cli/execute/replay_state.h"
+#include "cli/test/replay/state.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Cuts a .shader_test file into sections and lines, and reads its vertex data. */
-#include "cli/execute/script.h"
+#include "cli/test/script/script.h"
 
-#include "cli/execute/script_reader.h"
+#include "cli/test/script/reader.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>

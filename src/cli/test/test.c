@@ -1,7 +1,7 @@
 /* glsl-lower test: runs piglit's .shader_test files side by side, and reports them in order. */
 #include "cli/commands.h"
-#include "cli/execute/replay.h"
 #include "cli/message.h"
+#include "cli/test/replay/replay.h"
 #include "cli/workers.h"
 #include "pipeline/memory.h"
 

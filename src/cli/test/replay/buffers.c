@@ -4,7 +4,7 @@
  * end to end in one slot. So for a draw or a dispatch those buffers are gathered in that slot's
  * memory, where any other block with one of their bindings finds them too.
  */
-#include "cli/execute/replay_state.h"
+#include "cli/test/replay/state.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>

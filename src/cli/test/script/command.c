@@ -1,5 +1,5 @@
 /* The [test] section: one row for each command. */
-#include "cli/execute/script_reader.h"
+#include "cli/test/script/reader.h"
 
 #include <ctype.h>
 #include <string.h>

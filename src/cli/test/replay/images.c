@@ -1,5 +1,5 @@
 /* The textures of a .shader_test file, and their binding to the stages' images. */
-#include "cli/execute/replay_state.h"
+#include "cli/test/replay/state.h"
 #include "pipeline/memory.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The [require] section: what the test runner offers, as an OpenGL implementation would say it. */
-#include "cli/execute/script_reader.h"
+#include "cli/test/script/reader.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The failure of a .shader_test file, which quotes the command in hand. */
-#include "cli/execute/replay_state.h"
+#include "cli/test/replay/state.h"
 
 #include <stdarg.h>
 #include <stdio.h>

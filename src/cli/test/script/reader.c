@@ -1,5 +1,5 @@
 /* Takes words, numbers and types from a line of a .shader_test file. */
-#include "cli/execute/script_reader.h"
+#include "cli/test/script/reader.h"
 
 #include "cli/execute/literal.h"
 

@@ -1,5 +1,5 @@
 /* The commands of a .shader_test file that run shaders: draws and dispatches. */
-#include "cli/execute/replay_state.h"
+#include "cli/test/replay/state.h"
 
 #include <string.h>
 

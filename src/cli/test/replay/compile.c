@@ -1,8 +1,8 @@
 /* Compiles a .shader_test file's shaders, and stands in for the fixed functions that it lacks. */
 #include "cli/compile.h"
-#include "cli/execute/replay_state.h"
 #include "cli/glsl.h"
 #include "cli/program.h"
+#include "cli/test/replay/state.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>

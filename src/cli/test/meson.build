@@ -1,0 +1,15 @@
+cli_sources += files(
+  'replay/buffers.c',
+  'replay/compile.c',
+  'replay/fail.c',
+  'replay/images.c',
+  'replay/probe.c',
+  'replay/replay.c',
+  'replay/run.c',
+  'replay/uniform.c',
+  'script/command.c',
+  'script/reader.c',
+  'script/require.c',
+  'script/script.c',
+  'test.c',
+)
