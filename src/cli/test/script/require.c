@@ -75,12 +75,16 @@ static bool read_size(script_reader *r)
     return true;
 }
 
-static bool check_quantity(script_reader *r, double offered)
+static bool check_quantity(script_reader *r, const char *name, double offered)
 {
     unsigned comparison;
     double required;
     if (!script_take_comparison(r, &comparison) || !script_take_number(r, &required))
         return false;
+    if (strncmp(name, "GLSL", 4) == 0 && comparison & SCRIPT_EQUAL && required <= offered)
+        r->script->glsl_version = required > 0 ? (uint32_t)(required * 100 + 0.5) : 0;
+    r->script->is_es |= strstr(name, " ES") != NULL;
+    r->script->is_compatibility |= strcmp(name, "GL COMPAT") == 0;
     return script_holds(comparison, offered, required) || lacks(r);
 }
 
@@ -88,12 +92,14 @@ bool script_read_requirement(script_reader *r)
 {
     if (script_take_phrase(r, "SIZE"))
         return read_size(r);
+    if (script_take_phrase(r, "SSO ENABLED"))
+        return r->script->is_separable = true;
     /* This caps the memory of piglit's own runner. */
     if (script_take_phrase(r, "rlimit"))
         return true;
     for (size_t i = 0; i < SCRIPT_COUNT(quantities); i++)
         if (script_take_phrase(r, quantities[i].phrase))
-            return check_quantity(r, quantities[i].value);
+            return check_quantity(r, quantities[i].phrase, quantities[i].value);
 
     for (size_t i = 0; i < SCRIPT_COUNT(features); i++)
         if (script_take_phrase(r, features[i]))

@@ -98,6 +98,10 @@ typedef struct script_command {
 typedef struct script {
     uint32_t width;
     uint32_t height;
+    uint32_t glsl_version; /* that it requires, as after #version; or 0 */
+    bool is_es;
+    bool is_compatibility; /* it requires that profile */
+    bool is_separable;     /* each stage is a program of its own */
     script_shader shaders[SCRIPT_MAX_SHADERS];
     uint32_t shader_count;
     script_vertices vertices;
