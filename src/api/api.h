@@ -40,6 +40,11 @@ enum { API_QUALIFIER_COUNT = 7, API_LAYOUT_COUNT = 4 };
 extern const api_flag gll_api_qualifiers[API_QUALIFIER_COUNT];
 extern const api_flag gll_api_layouts[API_LAYOUT_COUNT];
 
+/* ---- shader.c ---- */
+
+/* As gll_shader_get_layout. Any argument may be null. */
+bool gll_api_get_setting(const ir_setting_value *settings, const char *name, uint32_t *number);
+
 /* ---- target.c ---- */
 
 typedef struct api_target {

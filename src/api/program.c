@@ -127,6 +127,8 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
         .subgroup_size = interface->subgroup_size,
         .uses_quads = interface->uses_quads,
         .texture_count = interface->textures.count,
+        .primitive_invocations = interface->primitive_invocations,
+        .output_vertices = interface->output_vertices,
     };
     if (interface->tiling) {
         ours.plane_bytes = interface->slots.items[interface->tiling->plane_slot].stride;
@@ -134,6 +136,11 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
     }
     memcpy(ours.group_size, interface->group_size, sizeof ours.group_size);
     return UTIL_WRITE_SIZED(info, &ours) ? GLL_OK : GLL_ERROR_ARGUMENT;
+}
+
+bool gll_program_get_layout(const gll_program *program, const char *name, uint32_t *number)
+{
+    return gll_api_get_setting(program ? program->interface->settings : NULL, name, number);
 }
 
 gll_status gll_program_get_slot(const gll_program *program, uint32_t index, gll_slot *slot)

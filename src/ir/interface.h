@@ -67,6 +67,9 @@ typedef struct ir_interface {
     uint32_t group_size[3];
     uint32_t shared_bytes;
     uint32_t subgroup_size;
+    uint32_t primitive_invocations;
+    uint32_t output_vertices;
+    ir_setting_value settings[IR_SETTING_COUNT];
     ir_tiling *tiling;   /* null unless the shader shades tiles */
     bool uses_quads;     /* lanes read their neighbours', so a fragment needs its whole quad */
     bool uses_subgroups; /* the shader has subgroup operations or their built-ins */

@@ -18,6 +18,7 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
     /* The shader is judged as its author wrote it, so no pass changes an error or a slot. */
     ir_interface *interface = UTIL_NEW(shader->job->arena, ir_interface);
     interface->subgroup_size = subgroup_size;
+    memcpy(interface->settings, shader->settings, sizeof interface->settings);
     tile_state tiling = tiles ? gll_abi_choose_tiling(shader, tiles, interface) : (tile_state){0};
     gll_abi_keep_reached(shader);
     gll_abi_refuse_own_intrinsics(shader->job, &shader->body);
