@@ -1,6 +1,7 @@
 /* Assembles triangles, cuts them into tiles, and gives the fragment stage each one's planes. */
 #include "pipeline/draw.h"
 
+#include "pipeline/fetch.h"
 #include "pipeline/memory.h"
 #include "pipeline/raster.h"
 
@@ -35,7 +36,7 @@ struct pipeline {
     size_t varying_count;
 
     /* The draw in hand. */
-    surface *target;
+    const framebuffer *target;
     const uint8_t *wanted;
     gll_error *error;
     gll_status status;
@@ -93,8 +94,9 @@ static bool link_input(pipeline *p, const gll_variable *to)
     return true;
 }
 
-pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unmatched)
+pipeline *pipeline_link(stage *const stages[PIPELINE_STAGES], const gll_variable **unmatched)
 {
+    stage *vertex = stages[PIPELINE_VERTEX], *fragment = stages[PIPELINE_FRAGMENT];
     pipeline *p = must_allocate(1, sizeof *p);
     p->varyings = must_allocate(0, sizeof *p->varyings);
     p->vertex = vertex;
@@ -224,8 +226,8 @@ static void fill_evenly(pipeline *p, const raster_triangle *triangle)
         if (!has_colour && !probe(p, triangle, first, row))
             return;
         has_colour = true;
-        pixels_fill(p->target->pixels + (size_t)row * p->target->width + first, end - first,
-                    p->probes[0]);
+        pixels_fill((pixel *)p->target->colours[0].data + (size_t)row * p->target->width + first,
+                    end - first, p->probes[0]);
     }
 }
 
@@ -308,21 +310,30 @@ static void draw_primitives(pipeline *p, pipeline_primitive primitive, uint32_t 
     }
 }
 
-gll_status pipeline_draw(pipeline *p, pipeline_primitive primitive, uint32_t count, surface *target,
-                         const uint8_t *wanted, gll_error *error)
+gll_status pipeline_draw(pipeline *p, const draw_state *state, const draw_call *call,
+                         gll_error *error)
 {
+    uint32_t count = call->count;
+    const framebuffer *target = &state->target;
     if (count == 0)
         return GLL_OK;
     p->target = target;
-    p->wanted = p->fragment->info.writes_memory ? NULL : wanted;
+    p->wanted = p->fragment->info.writes_memory ? NULL : state->wanted;
     p->error = error;
+    uint32_t *vertices = must_allocate(count, sizeof *vertices);
+    for (uint32_t i = 0; i < count; i++)
+        vertices[i] = i;
+    stage_reserve(p->vertex, count);
+    fetch_vertices(p->vertex, call, 0, vertices, count);
+    free(vertices);
+    framebuffer probes = framebuffer_of(&(surface){2, 1, p->probes});
     p->status = stage_run(p->vertex, (gll_dispatch){.invocations = count}, error);
     if (p->status == GLL_OK)
-        p->status = painter_begin(&p->painter, p->fragment, target, error);
+        p->status = painter_begin(&p->painter, p->fragment, target, 0, error);
     if (p->status == GLL_OK)
-        p->status = painter_begin(&p->prober, p->fragment, &(surface){2, 1, p->probes}, error);
+        p->status = painter_begin(&p->prober, p->fragment, &probes, 0, error);
     if (p->position && p->position->scalar == GLL_FLOAT && p->position->rows == 4)
-        draw_primitives(p, primitive, count);
+        draw_primitives(p, call->primitive, count);
     painter_end(&p->painter);
     painter_end(&p->prober);
     return p->status;

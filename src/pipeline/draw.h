@@ -1,29 +1,33 @@
-/* Draws triangles with a vertex and a fragment stage. */
+/* Draws with the stages of a program. docs/pipeline.md says what lies between them. */
 #ifndef GLL_PIPELINE_DRAW_H
 #define GLL_PIPELINE_DRAW_H
 
-#include "pipeline/fragment.h"
+#include "pipeline/state.h"
 
-typedef enum pipeline_primitive {
-    PIPELINE_TRIANGLES,
-    PIPELINE_TRIANGLE_STRIP,
-    PIPELINE_TRIANGLE_FAN,
-    PIPELINE_QUADS,
-} pipeline_primitive;
+enum {
+    PIPELINE_VERTEX,
+    PIPELINE_CONTROL,
+    PIPELINE_EVALUATION,
+    PIPELINE_GEOMETRY,
+    PIPELINE_FRAGMENT,
+    PIPELINE_STAGES,
+};
 
 typedef struct pipeline pipeline;
 
-/* The fragment stage is compiled with fragment_tiles.
+/* Any stage but the vertex stage may be null or zeroed. The fragment stage is compiled for tiles.
+ * The stages stay the caller's, who fills their uniforms and memory; their inputs and outputs are
+ * the pipeline's. Linking is cheap: do it again when a stage has been compiled anew.
  *
- * Matches the fragment stage's inputs to the vertex stage's outputs of the same type: by location
- * where both state one, and else by name. `*unmatched` becomes one of the shader's own inputs that
+ * Matches each stage's inputs to the outputs of the same type in the stage before: by location
+ * where both state one, and else by name. `*unmatched` becomes one of the shaders' own inputs that
  * is read and has no match, or null. */
-pipeline *pipeline_link(stage *vertex, stage *fragment, const gll_variable **unmatched);
+pipeline *pipeline_link(stage *const stages[PIPELINE_STAGES], const gll_variable **unmatched);
 void pipeline_free(pipeline *p);
 
-/* Shades `count` vertices, whose inputs are in place, and draws them. `wanted` has a byte for each
- * pixel, or is null for all: where it is 0, a shader that writes no memory need not run. */
-gll_status pipeline_draw(pipeline *p, pipeline_primitive primitive, uint32_t count, surface *target,
-                         const uint8_t *wanted, gll_error *error);
+/* Fails with GLL_ERROR_INVALID, and draws nothing, where OpenGL gives GL_INVALID_OPERATION: if the
+ * primitive does not suit the stages. */
+gll_status pipeline_draw(pipeline *p, const draw_state *state, const draw_call *call,
+                         gll_error *error);
 
 #endif

@@ -28,6 +28,12 @@ void pixels_fill(pixel *pixels, size_t count, pixel colour)
         memcpy(pixels + done, pixels, (count - done < done ? count - done : done) * sizeof colour);
 }
 
+framebuffer framebuffer_of(const surface *s)
+{
+    return (framebuffer){s->width, s->height,
+                         .colours = {{s->pixels, sizeof(pixel) * s->width * s->height}}};
+}
+
 const gll_slot *fragment_find_colour(const stage *s)
 {
     for (uint32_t i = 0; i < s->info.slot_count; i++)
@@ -49,17 +55,26 @@ void fragment_set_position(stage *s, unsigned record, gll_position position)
     memcpy(planes_of(s) + (size_t)record * s->info.plane_bytes, &position, sizeof position);
 }
 
-gll_status painter_begin(painter *p, const stage *s, const surface *target, gll_error *error)
+static gll_buffer layer_of(const framebuffer *target, gll_buffer all, uint32_t layer)
+{
+    size_t size = target->layers ? all.size / target->layers : all.size;
+    return all.data ? (gll_buffer){(char *)all.data + layer * size, size} : all;
+}
+
+gll_status painter_begin(painter *p, const stage *s, const framebuffer *target, uint32_t layer,
+                         gll_error *error)
 {
     gll_draw draw = {
         .size = sizeof draw,
         .width = target->width,
         .height = target->height,
-        .colours[0].memory = {target->pixels, sizeof(pixel) * target->width * target->height},
         .buffers = s->buffers,
         .buffer_count = s->info.slot_count,
         .loop_budget = s->code.loop_budget,
     };
+    for (unsigned i = 0; i < GLL_MAX_COLOURS; i++)
+        draw.colours[i].memory = layer_of(target, target->colours[i], layer);
+    draw.depth.memory = layer_of(target, target->depth, layer);
     *p = (painter){s, .workspace = must_have(malloc(s->info.workspace_bytes))};
     gll_buffer workspace = {p->workspace, s->info.workspace_bytes};
     return gll_tiler_start(s->code.program, &draw, workspace, &p->tiler, error);

@@ -22,7 +22,21 @@ pixel pixel_from_colour(const double colour[4]);
 /* `count` is at least 1. */
 void pixels_fill(pixel *pixels, size_t count, pixel colour);
 
-/* What a fragment stage is compiled with: its output with the lowest location goes to a surface. */
+/* What is drawn to. The formats are those that the fragment stage was compiled with, and what that
+ * has no format for is ignored. Each buffer holds rows from the bottom up, and then layers, with no
+ * padding. */
+typedef struct framebuffer {
+    uint32_t width;
+    uint32_t height;
+    uint32_t layers; /* 0 if it is not layered, so that gl_Layer has no effect */
+    gll_buffer colours[GLL_MAX_COLOURS];
+    gll_buffer depth;
+} framebuffer;
+
+framebuffer framebuffer_of(const surface *s);
+
+/* What a fragment stage is compiled with to draw on one surface: its output with the lowest
+ * location goes to a surface. */
 extern const gll_tile_state fragment_tiles;
 
 /* That surface's slot, or null if the shader writes no colour. */
@@ -40,7 +54,8 @@ typedef struct painter {
 } painter;
 
 /* The stage's buffers must stay where they are until painter_end, which a failure needs too. */
-gll_status painter_begin(painter *p, const stage *s, const surface *target, gll_error *error);
+gll_status painter_begin(painter *p, const stage *s, const framebuffer *target, uint32_t layer,
+                         gll_error *error);
 void painter_end(painter *p);
 
 /* With the stage's planes as they are now. */

@@ -39,7 +39,8 @@ static void shade_band(void *context, size_t band)
         return;
     gll_error error = {.size = sizeof error};
     painter own;
-    gll_status status = painter_begin(&own, &p->stage, &p->surface, &error);
+    framebuffer target = framebuffer_of(&p->surface);
+    gll_status status = painter_begin(&own, &p->stage, &target, 0, &error);
     gll_tile tile = {0, (uint32_t)band * BAND_ROWS, GLL_MAX_TILE_SIZE, .height = BAND_ROWS};
     for (; tile.x < p->surface.width && status == GLL_OK && !p->has_failed; tile.x += tile.width)
         status = painter_shade(&own, tile, &error);

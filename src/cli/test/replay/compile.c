@@ -166,7 +166,10 @@ bool replay_compile(replay *r, cli_stats *stats)
     if (!draws)
         return true;
     const gll_variable *unmatched;
-    r->pipeline = pipeline_link(&r->stages[REPLAY_VERTEX], &r->stages[REPLAY_FRAGMENT], &unmatched);
+    r->pipeline =
+        pipeline_link((stage *[PIPELINE_STAGES]){[PIPELINE_VERTEX] = &r->stages[REPLAY_VERTEX],
+                                                 [PIPELINE_FRAGMENT] = &r->stages[REPLAY_FRAGMENT]},
+                      &unmatched);
     return !unmatched ||
            replay_fail(r, GLL_ERROR_INVALID,
                        "the vertex shader has no output that matches the fragment shader's '%s'",

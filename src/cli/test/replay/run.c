@@ -1,24 +1,21 @@
 /* The commands of a .shader_test file that run shaders: draws and dispatches. */
 #include "cli/test/replay/state.h"
+#include "pipeline/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* Gives every attribute the value that it has when no array supplies one. */
-static void reset_attributes(replay *r, uint32_t first, uint32_t count)
+enum { CURRENT_VALUES = 2 };
+
+/* The values that attributes have when no array supplies one. */
+static void set_current_values(replay *r, vertex_array arrays[CURRENT_VALUES])
 {
-    stage *s = &r->stages[REPLAY_VERTEX];
-    stage_reserve(s, count);
-    for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++) {
-        if (!stage_slot_is(s, v->slot, STAGE_INPUTS))
-            continue;
-        double value[4] = {0, 0, v->built_in == GLL_BUILT_IN_Normal, 1};
-        if (v->built_in == GLL_BUILT_IN_Color)
-            memcpy(value, r->vertex_colour, sizeof value);
-        bool is_index =
-            v->built_in == GLL_BUILT_IN_VertexID || v->built_in == GLL_BUILT_IN_VertexIndex;
-        for (uint32_t i = 0; i < count; i++)
-            stage_put(s, v, i, is_index ? (double[]){first + i} : value, is_index ? 1 : v->rows);
-    }
+    static const double normal[] = {0, 0, 1};
+    const stage *s = &r->stages[REPLAY_VERTEX];
+    arrays[0] = (vertex_array){stage_find_built_in(s, STAGE_INPUTS, GLL_BUILT_IN_Normal),
+                               .data = normal, .scalar = GLL_DOUBLE, .components = 3};
+    arrays[1] = (vertex_array){stage_find_built_in(s, STAGE_INPUTS, GLL_BUILT_IN_Color),
+                               .data = r->vertex_colour, .scalar = GLL_DOUBLE, .components = 4};
 }
 
 /* The attribute that takes a rectangle's corners: by its name, or else the one at location 0. */
@@ -65,15 +62,17 @@ static bool finish_running(replay *r, gll_status status)
     return replay_fail(r, GLL_ERROR_INVALID, "%s", cause.message);
 }
 
-static bool draw(replay *r, pipeline_primitive primitive, uint32_t count)
+static bool draw(replay *r, draw_call call)
 {
     if (!r->pipeline)
         return replay_fail(r, GLL_ERROR_INVALID, "there is no vertex or fragment shader");
     if (r->is_wanted_stale)
         replay_find_wanted(r);
-    const uint8_t *wanted = r->target == &r->window ? r->wanted : NULL;
-    return lend_resources(r) && finish_running(r, pipeline_draw(r->pipeline, primitive, count,
-                                                                r->target, wanted, r->error));
+    draw_state state = DRAW_STATE_INITIAL;
+    state.target = framebuffer_of(r->target);
+    state.wanted = r->target == &r->window ? r->wanted : NULL;
+    return lend_resources(r) &&
+           finish_running(r, pipeline_draw(r->pipeline, &state, &call, r->error));
 }
 
 bool replay_draw_rect(replay *r)
@@ -85,37 +84,36 @@ bool replay_draw_rect(replay *r)
         if (r->command->verb == SCRIPT_DRAW_RECT_ORTHO)
             rect[i] = (float)(2.0 * (rect[i] / extent) - (i < 2));
     }
-    stage *s = &r->stages[REPLAY_VERTEX];
-    reset_attributes(r, 0, 4);
-    const gll_variable *position = find_position(s);
+    float corners[4][2];
     for (unsigned i = 0; i < 4; i++) {
-        double corner[] = {rect[0] + (i & 1 ? rect[2] : 0), rect[1] + (i & 2 ? rect[3] : 0)};
-        stage_put(s, position, i, corner, 2);
+        corners[i][0] = rect[0] + (i & 1 ? rect[2] : 0);
+        corners[i][1] = rect[1] + (i & 2 ? rect[3] : 0);
     }
-    return draw(r, PIPELINE_TRIANGLE_STRIP, 4);
+    vertex_array arrays[CURRENT_VALUES + 1];
+    set_current_values(r, arrays);
+    arrays[CURRENT_VALUES] =
+        (vertex_array){find_position(&r->stages[REPLAY_VERTEX]), .data = corners,
+                       .stride = sizeof *corners, .scalar = GLL_FLOAT, .components = 2};
+    return draw(r, (draw_call){PIPELINE_TRIANGLE_STRIP, 0, 4, 1, arrays, CURRENT_VALUES + 1});
 }
 
-static bool load_attribute(replay *r, const script_column *column, uint32_t first, uint32_t count)
+/* The script keeps each number in 64 bits, and an array has no gaps. */
+static bool load_attribute(replay *r, const script_column *column, vertex_array *array)
 {
-    stage *s = &r->stages[REPLAY_VERTEX];
     const script_vertices *vertices = &r->script->vertices;
-    uint32_t element;
-    const gll_variable *input = stage_find_element(s, STAGE_INPUTS, column->name, &element);
+    uint32_t element, rows = column->type.rows;
+    const gll_variable *input =
+        stage_find_element(&r->stages[REPLAY_VERTEX], STAGE_INPUTS, column->name, &element);
     if (!input)
         return replay_fail(r, GLL_ERROR_INVALID, "the vertex shader has no input '%s'",
                            column->name);
-
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t *values = vertices->values + (size_t)(first + i) * vertices->values_each;
-        for (uint32_t row = 0; row < column->type.rows && row < input->rows; row++) {
-            uint64_t bits = values[column->first + row];
-            if (scalar_is_float(input->scalar) && input->scalar != column->type.scalar)
-                bits = scalar_from_value(input->scalar, scalar_value(column->type.scalar, bits));
-            scalar_store(input->scalar,
-                         stage_address(s, input, i, element * variable_components(input) + row),
-                         bits);
-        }
-    }
+    gll_scalar scalar = column->type.scalar;
+    char *data = must_allocate(vertices->count * rows, scalar_size(scalar));
+    for (size_t i = 0; i < vertices->count * rows; i++)
+        scalar_store(scalar, data + i * scalar_size(scalar),
+                     vertices->values[i / rows * vertices->values_each + column->first + i % rows]);
+    *array = (vertex_array){input,  element * input->columns, data, rows * scalar_size(scalar),
+                            scalar, .components = rows};
     return true;
 }
 
@@ -129,11 +127,18 @@ bool replay_draw_arrays(replay *r)
     if ((size_t)first + count > most)
         return replay_fail(r, GLL_ERROR_INVALID, "there are only %zu vertices", most);
 
-    reset_attributes(r, first, count);
-    for (uint32_t i = 0; i < vertices->column_count; i++)
-        if (!load_attribute(r, &vertices->columns[i], first, count))
-            return false;
-    return draw(r, r->command->primitive, count);
+    size_t array_count = CURRENT_VALUES + vertices->column_count;
+    vertex_array *arrays = must_allocate(array_count, sizeof *arrays);
+    set_current_values(r, arrays);
+    bool passes = true;
+    for (uint32_t i = 0; passes && i < vertices->column_count; i++)
+        passes = load_attribute(r, &vertices->columns[i], &arrays[CURRENT_VALUES + i]);
+    passes =
+        passes && draw(r, (draw_call){r->command->primitive, first, count, 1, arrays, array_count});
+    for (size_t i = CURRENT_VALUES; i < array_count; i++)
+        free((void *)arrays[i].data);
+    free(arrays);
+    return passes;
 }
 
 bool replay_compute(replay *r)

@@ -63,7 +63,7 @@ static bool take_primitive(script_reader *r, pipeline_primitive *primitive)
         [PIPELINE_QUADS] = "GL_QUADS",
     };
     for (*primitive = 0; *primitive < SCRIPT_COUNT(names); ++*primitive)
-        if (script_take_phrase(r, names[*primitive]))
+        if (names[*primitive] && script_take_phrase(r, names[*primitive]))
             return true;
     return unsupported(r);
 }
