@@ -1,4 +1,4 @@
-"""Draws each shader of tests/data/fragments, and holds the picture to llvmpipe's.
+"""Draws each fragment shader of a folder, and holds the picture to llvmpipe's.
 
 Two pictures are alike if their channels differ by at most 2 on average, and at most 2% of the
 pixels have a channel more than 8 apart."""
@@ -13,6 +13,7 @@ import png_files
 from common import DATA, argument_parser, call, check_call, program, runnable, skip
 
 FRAGMENTS = DATA / "fragments"
+PROCEDURAL = FRAGMENTS / "procedural"
 
 
 def distance(ours: png_files.Rows, theirs: png_files.Rows) -> tuple[float, float]:
@@ -25,6 +26,15 @@ def distance(ours: png_files.Rows, theirs: png_files.Rows) -> tuple[float, float
 
 def is_alike(mean: float, far: float) -> bool:
     return mean <= 2 and far <= 0.02
+
+
+def shaders_in(folder: Path) -> dict[Path, str]:
+    """Those that INDEX.tsv lists, each with its textures. Without an index, all, with none."""
+    if not (folder / "INDEX.tsv").exists():
+        return dict.fromkeys(sorted(folder.glob("*.frag")), "")
+    with (folder / "INDEX.tsv").open() as index:
+        return {folder / f"{row['shader']}.frag": row["textures"]
+                for row in csv.DictReader(index, delimiter="\t")}
 
 
 def options_for(textures: str, folder: Path) -> tuple[list[str], list[str]]:
@@ -42,23 +52,27 @@ def options_for(textures: str, folder: Path) -> tuple[list[str], list[str]]:
 def main() -> bool:
     parser = argument_parser(__doc__)
     parser.add_argument("peer", type=program, help="llvmpipe_draw")
+    parser.add_argument("--folder", type=Path, default=FRAGMENTS, help="of the shaders")
+    parser.add_argument("--relaxed", default="host", help="the targets to try with --relaxed")
     parser.add_argument("--sizes", default="1280x720,301x173", help="with commas between")
     parser.add_argument("--textures", type=Path, help="a folder that make_textures.py has filled")
     parser.add_argument("--shrink", type=int, default=1, help="or else make them N times smaller")
     arguments = parser.parse_args()
     targets = runnable(arguments.command, arguments.targets)
-    ways = [[f"--target={target}"] for target in targets] + [["--target=host", "--relaxed"]]
+    ways = [[f"--target={target}"] for target in targets]
+    ways += [[f"--target={target}", "--relaxed"]
+             for target in runnable(arguments.command, arguments.relaxed.split(","))]
+    shaders = shaders_in(arguments.folder)
 
     all_alike = True
-    with tempfile.TemporaryDirectory() as name, (FRAGMENTS / "INDEX.tsv").open() as index:
+    with tempfile.TemporaryDirectory() as name:
         folder, picture = Path(name), Path(name) / "picture.png"
         if call(arguments.peer, "-s", "1x1", FRAGMENTS / "grid.frag").returncode != 0:
             skip("llvmpipe does not draw here")
-        if not arguments.textures:
+        if not arguments.textures and any(shaders.values()):
             make_textures.write(folder, shrink=arguments.shrink)
-        for row in csv.DictReader(index, delimiter="\t"):
-            shader = FRAGMENTS / f"{row['shader']}.frag"
-            ours, theirs = options_for(row["textures"], arguments.textures or folder)
+        for shader, textures in shaders.items():
+            ours, theirs = options_for(textures, arguments.textures or folder)
             for size in arguments.sizes.split(","):
                 check_call(arguments.peer, "-s", size, "-r", 1, "-o", picture, *theirs, shader)
                 expected = png_files.read(picture)

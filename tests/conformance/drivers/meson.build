@@ -93,6 +93,17 @@ if is_variable('glsl_lower') and adapters_dep.found() and draw_libraries[0].foun
     suite: drivers_suite,
     timeout: 900,
   )
+  test(
+    'procedural-pictures',
+    python,
+    args: [
+      ['-B', files('../pictures.py'), glsl_lower, llvmpipe_draw, '--sizes=75x43'],
+      ['--folder', meson.project_source_root() / 'tests/data/fragments/procedural'],
+      ['--targets=sse2,sse4.1,avx2', '--relaxed=sse2,sse4.1,avx2'],
+    ],
+    suite: drivers_suite,
+    timeout: 900,
+  )
 
   torus = '../../../examples/torus'
   torus_programs = [
