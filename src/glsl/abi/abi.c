@@ -26,7 +26,9 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
     sample_textures textures = gll_abi_lower_textures(shader, plan);
     abi_usage usage = gll_abi_find_usage(shader);
     gll_abi_refuse_guessed_layouts(shader, &usage);
-    if (!tiles)
+    if (abi_reads_primitives(shader))
+        gll_abi_count_invocations(shader, &usage, interface);
+    else if (!tiles)
         gll_abi_choose_group_size(shader, &usage, interface->group_size);
     gll_abi_lower_subgroups(shader, &usage, plan, interface);
     gll_abi_lower_float_atomics(shader, &usage);
@@ -45,6 +47,8 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
     gll_abi_reflect(shader, interface);
     if (tiles)
         gll_abi_lower_tile(shader, &usage, &tiling, interface);
+    gll_abi_lower_emits(shader, interface);
+    gll_abi_lower_primitives(shader, interface);
     gll_abi_lower_inputs_and_outputs(shader, interface);
     gll_abi_lower_grid(shader, interface->group_size);
 

@@ -11,39 +11,17 @@
  *
  *     use(weights[i]);            use(all_weights[x][i]);
  */
-#include "glsl/abi/calls.h"
-#include "glsl/abi/passes.h"
-#include "ir/arithmetic.h"
-#include "ir/iterate.h"
+#include "glsl/abi/slots.h"
 
 typedef struct lowerer {
+    const ir_interface *interface;
     ir_var *global_id;
     ir_var **arrays; /* by slot */
 } lowerer;
 
-static bool is_in_slot(const ir_var *var)
-{
-    return (abi_is_supplied(var) || var->mode == IR_MODE_OUTPUT) &&
-           ir_storage_of(var).kind == IR_STORAGE_BUFFER;
-}
-
-static void declare_array(lowerer *l, ir_builder *b, const ir_var *var, const gll_slot *slot)
-{
-    const ir_type *type = gll_ir_array_type(b->shader, var->at, var->type, 0, slot->stride);
-    ir_var *array =
-        gll_ir_variable(b, var->name, type, slot->is_written ? IR_MODE_STORAGE : IR_MODE_UNIFORM);
-    gll_ir_edit_extras(b->shader, array)->storage = ir_storage_of(var);
-    l->arrays[ir_storage_of(var).slot] = abi_declare_global(b, array);
-}
-
 static ir_value *own_element(lowerer *l, ir_builder *b, const ir_var *var)
 {
-    if (!l->global_id)
-        l->global_id = abi_declare_global(
-            b, gll_ir_built_in_variable(b, GLL_BUILT_IN_GlobalInvocationID,
-                                        ir_vector_type(IR_UINT, 3), IR_MODE_SYSTEM));
-    return gll_ir_array_ref(b, ir_load(b, l->arrays[ir_storage_of(var).slot]),
-                            ir_component(b, ir_load(b, l->global_id), 0));
+    return abi_element(b, l->arrays[ir_storage_of(var).slot], abi_global_x(b, &l->global_id));
 }
 
 /* `start` is the first statement of the shader's own. */
@@ -60,26 +38,27 @@ static void make_private(lowerer *l, ir_builder *b, ir_var *var, ir_stmt *start)
 /* There is one sample in a pixel, at its centre, so it is the same wherever it is interpolated. */
 static void lower_read(ir_iter *it, ir_value *value)
 {
-    if (value->kind == IR_VAR_REF && is_in_slot(value->var))
-        gll_ir_replace(it, own_element(it->context, &it->builder, value->var));
+    lowerer *l = it->context;
+    if (value->kind == IR_VAR_REF && abi_slot_of(l->interface, value->var))
+        gll_ir_replace(it, own_element(l, &it->builder, value->var));
     if (ir_is_op(value, IR_interpolate_at_centroid) || ir_is_op(value, IR_interpolate_at_sample))
         gll_ir_replace(it, value->src[0]);
 }
 
 void gll_abi_lower_inputs_and_outputs(ir_shader *shader, const ir_interface *interface)
 {
-    lowerer l = {.arrays = UTIL_NEW_ARRAY(shader->job->scratch, ir_var *, interface->slots.count)};
+    lowerer l = {interface,
+                 .arrays = UTIL_NEW_ARRAY(shader->job->scratch, ir_var *, interface->slots.count)};
     ir_stmt *start = shader->body.first;
     bool has_reads_to_lower = shader->operations[IR_interpolate_at_centroid] ||
                               shader->operations[IR_interpolate_at_sample];
     ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind != IR_DECLARE || !is_in_slot(stmt->var))
-            continue;
-        const gll_slot *slot = &interface->slots.items[ir_storage_of(stmt->var).slot];
-        if (slot->is_idle_input)
+        const gll_slot *slot = stmt->kind == IR_DECLARE ? abi_slot_of(interface, stmt->var) : NULL;
+        if (!slot || slot->is_idle_input)
             continue;
         ir_builder b = {.shader = shader, .at = stmt->at};
-        declare_array(&l, &b, stmt->var, slot);
+        l.arrays[ir_storage_of(stmt->var).slot] =
+            abi_declare_slot(&b, interface, slot, stmt->var->type);
         if (slot->is_written || ir_is_scalar_or_vector(stmt->var->type))
             make_private(&l, &b, stmt->var, start);
         else

@@ -13,6 +13,7 @@
 enum { MAX_UNIFORM_BYTES = 1 << 24, MAX_SHARED_BYTES = 1 << 20, MAX_PLANE_BYTES = 1 << 16 };
 
 typedef struct layout {
+    const ir_shader *shader;
     gll_job *job;
     const abi_usage *usage;
     ir_interface *interface;
@@ -163,10 +164,11 @@ static ir_storage lay_out_buffer(layout *l, const ir_var *var, gll_slot_kind kin
     return in_slot(l, slot, 0);
 }
 
-static ir_storage lay_out_per_invocation(layout *l, const ir_var *var, gll_slot_kind kind)
+static ir_storage lay_out_apart(layout *l, const ir_var *var, gll_slot_kind kind)
 {
     gll_slot *slot = add_slot_for(l, kind, var);
-    slot->stride = slot->bytes = abi_declared_type(var)->size;
+    slot->stride = slot->bytes = abi_element_type(l->shader, var)->size;
+    slot->rate = kind == GLL_SLOT_DISCARDED ? GLL_PER_INVOCATION : gll_abi_rate(l->shader, var);
     slot->is_written = kind != GLL_SLOT_INPUT;
     slot->is_idle_input =
         kind == GLL_SLOT_INPUT && !abi_use_of(l->usage, var).is_used && var != l->usage->helper;
@@ -181,7 +183,7 @@ static ir_storage lay_out_input(layout *l, const ir_var *var)
     if (tiling && built_in && built_in != GLL_BUILT_IN_FragCoord)
         return (ir_storage){.kind = IR_STORAGE_PRIVATE};
     if (!tiling || !abi_use_of(l->usage, var).is_used)
-        return lay_out_per_invocation(l, var, GLL_SLOT_INPUT);
+        return lay_out_apart(l, var, GLL_SLOT_INPUT);
     gll_slot *slot = &l->interface->slots.items[tiling->plane_slot];
     uint32_t offset = built_in ? 0 : append(l, &slot->bytes, var, MAX_PLANE_BYTES, "inputs");
     slot->stride = slot->bytes;
@@ -212,8 +214,8 @@ static ir_storage lay_out_variable(layout *l, const ir_var *var)
     case IR_MODE_OUTPUT:
         if (l->interface->tiling)
             return (ir_storage){.kind = IR_STORAGE_PRIVATE};
-        return lay_out_per_invocation(
-            l, var, var == l->usage->discarded ? GLL_SLOT_DISCARDED : GLL_SLOT_OUTPUT);
+        return lay_out_apart(l, var,
+                             var == l->usage->discarded ? GLL_SLOT_DISCARDED : GLL_SLOT_OUTPUT);
     default: return (ir_storage){.kind = IR_STORAGE_PRIVATE};
     }
 }
@@ -246,7 +248,7 @@ static void write_initializers(layout *l)
 
 void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *interface)
 {
-    layout l = {.job = shader->job, .usage = usage, .interface = interface};
+    layout l = {.shader = shader, .job = shader->job, .usage = usage, .interface = interface};
     if (interface->tiling) {
         interface->tiling->plane_slot = interface->slots.count;
         gll_slot *planes = gll_abi_add_slot(l.job, interface, GLL_SLOT_INPUT, "gll_planes");
@@ -255,6 +257,7 @@ void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *in
     ir_for_each_stmt (stmt, &shader->body) {
         if (stmt->kind != IR_DECLARE || !gll_abi_has_layout(stmt->var) ||
             abi_is_built_in(stmt->var, IR_BUILT_IN_GRID) ||
+            abi_follows_from_primitive(shader, stmt->var) ||
             ir_storage_of(stmt->var).kind == IR_STORAGE_LAUNCH)
             continue;
         ir_storage storage = lay_out_variable(&l, stmt->var);

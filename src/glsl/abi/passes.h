@@ -27,6 +27,7 @@ typedef struct abi_usage {
     bool has_subgroups; /* their operations or their built-ins */
     bool asks_if_helper;
     bool discards;
+    bool emits;
     ir_var *helper;    /* the input gl_HelperInvocation, if the shader heeds it; or null */
     ir_var *discarded; /* the output that has taken the place of the discards */
 } abi_usage;
@@ -42,6 +43,13 @@ abi_usage gll_abi_find_usage(ir_shader *shader);
 
 void gll_abi_refuse_guessed_layouts(const ir_shader *shader, const abi_usage *usage);
 void gll_abi_choose_group_size(const ir_shader *shader, const abi_usage *usage, uint32_t size[3]);
+
+/* primitives.c: does that for a shader that reads primitives, and says how many it takes. */
+void gll_abi_count_invocations(ir_shader *shader, abi_usage *usage, ir_interface *interface);
+
+/* primitives.c: what an input or an output has a value for. */
+gll_rate gll_abi_rate(const ir_shader *shader, const ir_var *var);
+
 void gll_abi_lower_subgroups(ir_shader *shader, const abi_usage *usage, const lower_plan *plan,
                              ir_interface *interface);
 void gll_abi_lower_float_atomics(ir_shader *shader, const abi_usage *usage);
@@ -71,6 +79,8 @@ void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *in
 void gll_abi_reflect_textures(gll_job *job, const sample_textures *textures,
                               ir_interface *interface);
 void gll_abi_reflect(const ir_shader *shader, ir_interface *interface);
+void gll_abi_lower_emits(ir_shader *shader, ir_interface *interface);
+void gll_abi_lower_primitives(ir_shader *shader, ir_interface *interface);
 void gll_abi_lower_inputs_and_outputs(ir_shader *shader, const ir_interface *interface);
 void gll_abi_lower_grid(ir_shader *shader, const uint32_t group_size[3]);
 
@@ -106,6 +116,13 @@ static inline const ir_type *abi_declared_type(const ir_var *var)
     return declared ? declared : var->type;
 }
 
+/* The same for one element of its slot. */
+static inline const ir_type *abi_element_type(const ir_shader *shader, const ir_var *var)
+{
+    const ir_type *type = abi_declared_type(var);
+    return gll_ir_is_per_vertex(shader, var) ? type->element : type;
+}
+
 static inline bool abi_holds_counters(const ir_type *type)
 {
     return ir_is_opaque(ir_without_arrays(type), GLL_OPAQUE_COUNTER);
@@ -127,6 +144,20 @@ static inline bool abi_is_supplied(const ir_var *var)
 static inline bool abi_is_built_in(const ir_var *var, unsigned flag)
 {
     return abi_is_supplied(var) && gll_ir_built_ins[ir_built_in_of(var)].flags & flag;
+}
+
+static inline bool abi_reads_primitives(const ir_shader *shader)
+{
+    return shader->stage == GLL_STAGE_TESS_CONTROL || shader->stage == GLL_STAGE_TESS_EVALUATION ||
+           shader->stage == GLL_STAGE_GEOMETRY;
+}
+
+/* Whether it is a built-in that needs no slot, since the list of primitives tells it. */
+static inline bool abi_follows_from_primitive(const ir_shader *shader, const ir_var *var)
+{
+    gll_built_in built_in = ir_built_in_of(var);
+    return abi_reads_primitives(shader) && abi_is_supplied(var) &&
+           (built_in == GLL_BUILT_IN_InvocationID || built_in == GLL_BUILT_IN_PatchVerticesIn);
 }
 
 /* The built-in that an input is, if it follows from a pixel's place and coverage; else none. */

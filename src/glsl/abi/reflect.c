@@ -27,13 +27,24 @@ typedef struct reflector {
     int64_t location; /* of the next part; negative for none */
     uint32_t component;
     gll_built_in built_in;
+    uint32_t stream;
+    int32_t xfb_buffer;
+    int64_t xfb_offset; /* of the next part, before it is aligned; negative if it is not captured */
+    uint32_t xfb_stride;
 } reflector;
+
+/* ---- Inputs and outputs ---- */
+
+static bool is_input_or_output(const ir_var *var)
+{
+    return var->mode == IR_MODE_INPUT || var->mode == IR_MODE_OUTPUT;
+}
 
 /* Each column of each element takes a location, or two if it is wider than 16 bytes. */
 static void take_location(reflector *r, gll_variable *variable)
 {
     bool is_wide = variable->rows * ir_bit_width((ir_base)variable->scalar) > 128;
-    bool is_varying = r->var->mode == IR_MODE_INPUT || r->var->mode == IR_MODE_OUTPUT;
+    bool is_varying = is_input_or_output(r->var);
     variable->location = is_varying && r->location <= INT32_MAX ? (int32_t)r->location : -1;
     variable->component = r->component;
     if (is_varying)
@@ -41,6 +52,68 @@ static void take_location(reflector *r, gll_variable *variable)
     if (r->location >= 0)
         r->location += (int64_t)variable->length * variable->columns * (1 + is_wide);
 }
+
+/* Built-ins match by their own names, in whatever block. */
+static const char *link_name(const reflector *r, const char *name)
+{
+    const ir_type *block = ir_without_arrays(r->var->type);
+    if (!is_input_or_output(r->var))
+        return NULL;
+    if (!block->is_block)
+        return name;
+    if (r->var->qualifiers & IR_ANONYMOUS)
+        return r->built_in ? name : gll_arena_format(r->job->arena, "%s.%s", r->instance, name);
+    return r->built_in && name[r->block_length] == '.' ? name + r->block_length + 1 : name;
+}
+
+/* Whatever holds a 64-bit number starts and ends at a multiple of 8 when it is captured. */
+static void align_capture(reflector *r, const ir_type *type)
+{
+    if (r->xfb_offset >= 0 && type->contains & (IR_TYPES_INT64 | IR_TYPES_DOUBLE))
+        r->xfb_offset = (int64_t)util_align_up((uint64_t)r->xfb_offset, 8);
+}
+
+static void take_capture(reflector *r, gll_variable *variable)
+{
+    bool is_output = r->var->mode == IR_MODE_OUTPUT;
+    variable->stream = r->stream & GLL_EMITTED_STREAM;
+    variable->xfb_offset = is_output && r->xfb_offset <= INT32_MAX ? (int32_t)r->xfb_offset : -1;
+    variable->xfb_buffer = variable->xfb_offset >= 0 ? UTIL_MAX(r->xfb_buffer, 0) : r->xfb_buffer;
+    variable->xfb_stride = r->xfb_stride;
+    if (r->xfb_offset >= 0)
+        r->xfb_offset += (int64_t)variable->length * variable->columns * variable->rows *
+                         ir_scalar_type((ir_base)variable->scalar)->size;
+}
+
+/* What a member states replaces what its block does. A block's member is captured only if it or
+ * the block has an offset. */
+static void enter_member(reflector *r, const ir_type *whole, const ir_member *member)
+{
+    const uint32_t *layout = member->layout;
+    if (layout[IR_LAYOUT_LOCATION])
+        r->location = layout[IR_LAYOUT_LOCATION] - 1;
+    r->component = UTIL_MAX(layout[IR_LAYOUT_COMPONENT], 1) - 1;
+    if (!whole->is_block)
+        return;
+    if (layout[IR_LAYOUT_STREAM])
+        r->stream = layout[IR_LAYOUT_STREAM] - 1;
+    if (layout[IR_LAYOUT_XFB_BUFFER] && r->xfb_buffer < 0)
+        r->xfb_buffer = (int32_t)layout[IR_LAYOUT_XFB_BUFFER] - 1;
+    if (layout[IR_LAYOUT_XFB_STRIDE])
+        r->xfb_stride = layout[IR_LAYOUT_XFB_STRIDE] - 1;
+    if (layout[IR_LAYOUT_XFB_OFFSET] ||
+        ir_var_extras(r->var)->layout[IR_LAYOUT_XFB_OFFSET] == IR_ABSENT)
+        r->xfb_offset = (int64_t)layout[IR_LAYOUT_XFB_OFFSET] - 1;
+}
+
+/* Each block of an array is captured in a buffer of its own. */
+static void leave_block(reflector *r)
+{
+    r->xfb_buffer += r->xfb_buffer >= 0 && r->xfb_buffer < INT32_MAX;
+    r->xfb_offset = ir_var_extras(r->var)->layout[IR_LAYOUT_XFB_OFFSET];
+}
+
+/* ---- Parts ---- */
 
 static void add_variable(reflector *r, ir_place place, gll_interpolation interpolation)
 {
@@ -60,7 +133,8 @@ static void add_variable(reflector *r, ir_place place, gll_interpolation interpo
         .interpolation = interpolation,
         .instance = r->instance,
         .unsized_stride = r->unsized_stride,
-        .built_in = r->built_in,
+        .built_in =
+            r->built_in == GLL_BUILT_IN_PrimitiveIDIn ? GLL_BUILT_IN_PrimitiveID : r->built_in,
     };
     variable.member = r->instance ? variable.name + r->block_length : NULL;
     if (place.type->base == IR_ARRAY) {
@@ -74,7 +148,9 @@ static void add_variable(reflector *r, ir_place place, gll_interpolation interpo
         place = gll_ir_place_element(place, &variable.column_stride);
     if (!ir_is_scalar(place.type))
         gll_ir_place_element(place, &variable.row_stride);
+    variable.link_name = link_name(r, variable.name);
     take_location(r, &variable);
+    take_capture(r, &variable);
     util_push(r->job->arena, &r->interface->variables, variable);
 }
 
@@ -90,14 +166,14 @@ static void reflect_members(reflector *r, ir_place place, gll_interpolation inte
         if (prefix > 0)
             util_put_char(&r->name, '.');
         util_put(&r->name, member->name);
-        if (member->layout[IR_LAYOUT_LOCATION])
-            r->location = member->layout[IR_LAYOUT_LOCATION] - 1;
-        r->component = UTIL_MAX(member->layout[IR_LAYOUT_COMPONENT], 1) - 1;
+        enter_member(r, place.type, member);
         r->built_in = member->built_in ? (gll_built_in)member->built_in : whole;
         reflect_place(r, gll_ir_place_member(place, i),
                       member->interpolation ? member->interpolation : interpolation);
     }
     r->built_in = whole;
+    if (place.type->is_block)
+        leave_block(r);
 }
 
 static void reflect_elements(reflector *r, ir_place place, gll_interpolation interpolation)
@@ -124,22 +200,29 @@ static void reflect_place(reflector *r, ir_place place, gll_interpolation interp
     const ir_type *type = place.type;
     if ((type->components == 0 && type->is_concrete) || ir_is_empty_struct(type))
         return;
+    align_capture(r, type);
     if (type->base == IR_STRUCT)
         reflect_members(r, place, interpolation);
     else if (type->base == IR_ARRAY && !ir_is_numeric(type->element))
         reflect_elements(r, place, interpolation);
     else
         add_variable(r, place, interpolation);
+    align_capture(r, type);
 }
 
-static void reflect_variable(gll_job *job, ir_interface *interface, const ir_var *var)
+static void reflect_variable(const ir_shader *shader, ir_interface *interface, const ir_var *var)
 {
+    gll_job *job = shader->job;
     const ir_var_extra *extras = ir_var_extras(var);
-    const ir_type *type = abi_declared_type(var), *block = ir_without_arrays(type);
+    const ir_type *type = abi_element_type(shader, var), *block = ir_without_arrays(type);
     reflector r = {interface, job, var, .name.arena = job->scratch};
     r.built_in = extras->built_in;
     r.location = extras->layout[IR_LAYOUT_LOCATION];
     r.component = (uint32_t)UTIL_MAX(extras->layout[IR_LAYOUT_COMPONENT], 0);
+    r.stream = (uint32_t)UTIL_MAX(extras->layout[IR_LAYOUT_STREAM], 0);
+    r.xfb_buffer = extras->layout[IR_LAYOUT_XFB_BUFFER];
+    r.xfb_offset = extras->layout[IR_LAYOUT_XFB_OFFSET];
+    r.xfb_stride = (uint32_t)UTIL_MAX(extras->layout[IR_LAYOUT_XFB_STRIDE], 0);
 
     /* GL knows a block's members by the block's name, not by its instance's. */
     if (!block->is_block) {
@@ -164,7 +247,7 @@ void gll_abi_reflect(const ir_shader *shader, ir_interface *interface)
             continue;
         gll_slot_kind kind = interface->slots.items[ir_storage_of(stmt->var).slot].kind;
         if (!(HOLD_NO_VARIABLES >> kind & 1))
-            reflect_variable(shader->job, interface, stmt->var);
+            reflect_variable(shader, interface, stmt->var);
     }
 }
 

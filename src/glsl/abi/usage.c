@@ -1,8 +1,11 @@
 /* Walks what main reaches, notes what it does with each variable, and has all of it checked. */
 #include "glsl/abi/passes.h"
 
+#define HOW_TO_STATE_IT ": where the input states none, give --stage (gll_options.stage)"
+
 typedef struct walker {
     gll_job *job;
+    gll_stage stage;
     abi_usage usage;
 } walker;
 
@@ -122,8 +125,11 @@ static void walk_block(walker *w, const ir_block *block, bool is_top_level)
         case IR_BARRIER: w->usage.has_barrier = true; break;
         case IR_EMIT_VERTEX:
         case IR_END_PRIMITIVE:
-            ABI_REFUSE(w->job, stmt->at, "'%s': geometry shaders are not supported",
-                       stmt->kind == IR_EMIT_VERTEX ? "emit-vertex" : "end-primitive");
+            if (w->stage != GLL_STAGE_GEOMETRY)
+                ABI_REFUSE(w->job, stmt->at, "'%s' unless the stage is geometry" HOW_TO_STATE_IT,
+                           stmt->kind == IR_EMIT_VERTEX ? "emit-vertex" : "end-primitive");
+            w->usage.emits = true;
+            break;
         default: break;
         }
         /* An assignment's value, a condition or a result. */
@@ -134,16 +140,17 @@ static void walk_block(walker *w, const ir_block *block, bool is_top_level)
     }
 }
 
-/* A shader that states no stage gives this one away by using gl_InvocationID. */
-static bool controls_tessellation(const ir_shader *shader, const abi_usage *usage)
+/* What gl_InvocationID counts, and whether outputs are shared, depends on the stage. */
+static void require_stage(const ir_shader *shader, const abi_usage *usage)
 {
     ir_for_each_stmt (stmt, &shader->body) {
-        if (shader->stage == GLL_STAGE_UNKNOWN && stmt->kind == IR_DECLARE &&
-            abi_is_supplied(stmt->var) && ir_built_in_of(stmt->var) == GLL_BUILT_IN_InvocationID &&
+        if (stmt->kind == IR_DECLARE && abi_is_supplied(stmt->var) &&
+            ir_built_in_of(stmt->var) == GLL_BUILT_IN_InvocationID &&
             abi_use_of(usage, stmt->var).is_used)
-            return true;
+            ABI_REFUSE(shader->job, stmt->at,
+                       "'%s' unless the stage is geometry or tessellation control" HOW_TO_STATE_IT,
+                       stmt->var->name);
     }
-    return shader->stage == GLL_STAGE_TESS_CONTROL;
 }
 
 abi_usage gll_abi_find_usage(ir_shader *shader)
@@ -151,16 +158,15 @@ abi_usage gll_abi_find_usage(ir_shader *shader)
     gll_job *job = shader->job;
     walker w = {
         .job = job,
+        .stage = shader->stage,
         .usage.uses = UTIL_NEW_ARRAY(job->scratch, abi_use, shader->var_count),
         .usage.count = shader->var_count,
     };
-    const ir_function *entry = gll_ir_find_main(shader);
-    if (!entry)
+    if (!gll_ir_find_main(shader))
         ABI_REFUSE(job, GLL_NOWHERE, "a shader that has no function 'main'");
 
     walk_block(&w, &shader->body, true);
-    if (controls_tessellation(shader, &w.usage))
-        ABI_REFUSE(job, entry->at,
-                   "a tessellation control shader: a patch's invocations share outputs");
+    if (shader->stage != GLL_STAGE_GEOMETRY && shader->stage != GLL_STAGE_TESS_CONTROL)
+        require_stage(shader, &w.usage);
     return w.usage;
 }

@@ -122,8 +122,9 @@ ir_value *gll_shape_insert_by_select(ir_builder *b, ir_value *insert)
 /* The invocations of a patch or of a mesh share their outputs, which are arrays or `patch`. */
 bool gll_shape_is_own(const ir_shader *shader, const ir_var *var)
 {
-    bool may_share = shader->stage == GLL_STAGE_TESS_CONTROL || shader->stage == GLL_STAGE_UNKNOWN;
-    if (var->mode == IR_MODE_OUTPUT && may_share)
+    if (var->mode == IR_MODE_OUTPUT && shader->stage == GLL_STAGE_TESS_CONTROL)
+        return false;
+    if (var->mode == IR_MODE_OUTPUT && shader->stage == GLL_STAGE_UNKNOWN)
         return var->type->base != IR_ARRAY && !(var->qualifiers & IR_PATCH);
     return !ir_is_memory(var) && var->mode != IR_MODE_TASK_PAYLOAD;
 }
