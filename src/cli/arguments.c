@@ -141,6 +141,7 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_VULKAN: a->glsl_flags |= GLL_GLSL_VULKAN; break;
     case OPTION_SPECIALIZE: join(&a->options.constants, text); break;
     case OPTION_COUNT: a->has_count = true; return read_number(id, text, 0, UINT32_MAX, &a->count);
+    case OPTION_PATCH_SIZE: return read_number(id, text, 1, 1024, &a->patch_size);
     case OPTION_GROUPS: return read_extents(id, text, a->groups);
     case OPTION_SET: add(&a->sets, text); break;
     case OPTION_LOAD: add(&a->loads, text); break;

@@ -29,6 +29,7 @@ typedef struct cli_arguments {
     uint32_t loop_budget; /* 0 for the default */
     bool has_count;
     uint32_t count;
+    uint32_t patch_size; /* 0 for the default */
     uint32_t groups[3]; /* zeros unless --groups is given */
     cli_list sets;      /* each as typed: NAME=V,V */
     cli_list loads;

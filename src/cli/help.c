@@ -51,6 +51,8 @@ static const char HELP[] =
 static const char SUBCOMMAND_HELP[] =
     "run (NAME is a variable's name or a buffer's binding):\n"
     "  --count=N           invocations along x (default 1, or a group that works together)\n"
+    "                      or primitives, or for an evaluation shader the points of one patch\n"
+    "  --patch-size=N      the vertices of a patch that a tessellation shader reads (default 3)\n"
     "  --groups=X,Y,Z      work groups, in place of --count\n"
     "  --set NAME=V,V,...  a uniform's or an input's components\n"
     "  --load NAME=FILE    a buffer's bytes, or an input's N values\n"

@@ -1,4 +1,4 @@
-"""Compiles the vertex, fragment and compute shaders of applications to machine code.
+"""Compiles the shaders of applications to machine code.
 
 Of those that import, 95% must compile for each target, and the rest be refused by name."""
 
@@ -10,7 +10,7 @@ from pathlib import Path
 from common import argument_parser, call, skip
 
 FOLDERS = ["glsl", "ggml", "programs/glsl", "programs/dxc", "programs/slang"]
-SHADER = re.compile(r".*\.(vert|frag|comp)(\.spv)?")
+SHADER = re.compile(r".*\.(vert|tesc|tese|geom|frag|comp)(\.spv)?")
 BY_NAME = re.compile(r": error: (cannot (run|sample) '\S+'|the shader needs \d+ bytes of )")
 LEAST_SHARE = 0.95
 

@@ -2,6 +2,7 @@
 #include "cli/execute/data.h"
 
 #include "cli/execute/literal.h"
+#include "cli/execute/primitives.h"
 #include "cli/message.h"
 #include "pipeline/memory.h"
 
@@ -17,7 +18,9 @@ static size_t scalar_count(const gll_variable *variable)
 
 static size_t copies_in(const stage *s, uint32_t slot, size_t invocations)
 {
-    return stage_slot_is(s, slot, STAGE_PER_INVOCATION) ? invocations : 1;
+    if (!stage_slot_is(s, slot, STAGE_PER_INVOCATION))
+        return 1;
+    return primitives_are_read(s) ? s->buffers[slot].size / s->slots[slot].stride : invocations;
 }
 
 /* ---- Values on the command line ---- */
@@ -43,7 +46,8 @@ static int check_value_count(const data_target *target, size_t given)
     return CLI_SUCCESS;
 }
 
-static int store_values(stage *s, const data_target *target, char *list, size_t count,
+/* The list has `count` values for each of `turns` copies, which the further copies repeat. */
+static int store_values(stage *s, const data_target *target, char *list, size_t count, size_t turns,
                         size_t copies)
 {
     const gll_variable *variable = target->variables;
@@ -55,18 +59,29 @@ static int store_values(stage *s, const data_target *target, char *list, size_t 
     if (copies > 0 && s->buffers[target->slot].size < end)
         stage_resize(s, target->slot, end);
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count * turns; i++) {
         size_t length = strcspn(list, ",");
         list[length] = '\0';
         uint64_t bits;
         if (!literal_parse(variable->scalar, list + strspn(list, " "), &bits))
             return cli_error(CLI_WRONG_CALL, "--set: '%s': expected a value of type %s, found '%s'",
                              variable->name, scalar_name(variable->scalar), list);
-        for (size_t copy = 0; copy < copies; copy++)
-            scalar_store(variable->scalar, stage_address(s, variable, copy, first + i), bits);
+        for (size_t copy = i / count; copy < copies; copy += turns)
+            scalar_store(variable->scalar, stage_address(s, variable, copy, first + i % count),
+                         bits);
         list += length + 1;
     }
     return CLI_SUCCESS;
+}
+
+/* An input of primitives may have a value for each vertex of one, or for each domain point. */
+static size_t count_turns(const stage *s, const data_target *target, size_t given, size_t copies)
+{
+    if (!primitives_are_read(s) || !stage_slot_is(s, target->slot, STAGE_INPUTS))
+        return 1;
+    size_t turns =
+        s->slots[target->slot].rate == GLL_PER_VERTEX ? primitives_vertex_count(s) : copies;
+    return given == turns * scalar_count(target->variables) ? turns : 1;
 }
 
 static int set_values(stage *s, const char *assignment, size_t invocations, data_target *target)
@@ -83,12 +98,14 @@ static int set_values(stage *s, const char *assignment, size_t invocations, data
     size_t count = 1;
     for (const char *c = target->value; *c; c++)
         count += *c == ',';
-    status = check_value_count(target, count);
+    size_t copies = copies_in(s, target->slot, invocations);
+    size_t turns = count_turns(s, target, count, copies);
+    status = check_value_count(target, count / turns);
     if (status != CLI_SUCCESS)
         return status;
 
     char *list = must_format("%s", target->value);
-    status = store_values(s, target, list, count, copies_in(s, target->slot, invocations));
+    status = store_values(s, target, list, count / turns, turns, copies);
     free(list);
     return status;
 }
@@ -215,9 +232,10 @@ int data_save(const stage *s, const data_target *target, size_t invocations, cli
     gll_buffer bytes = s->buffers[target->slot];
     char *packed = NULL;
     if (s->slots[target->slot].kind == GLL_SLOT_OUTPUT) {
-        bytes.size = packed_size(target, invocations);
+        size_t copies = copies_in(s, target->slot, invocations);
+        bytes.size = packed_size(target, copies);
         bytes.data = packed = must_allocate(bytes.size, 1);
-        copy_packed(s, target, invocations, packed, false);
+        copy_packed(s, target, copies, packed, false);
     } else if (s->slots[target->slot].kind == GLL_SLOT_DISCARDED) {
         bytes.size = invocations * s->slots[target->slot].stride;
     }

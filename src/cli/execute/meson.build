@@ -5,6 +5,7 @@ cli_sources += files(
   'literal.c',
   'lookup.c',
   'png_file.c',
+  'primitives.c',
   'render.c',
   'run.c',
   'samplers.c',

@@ -1,6 +1,7 @@
 /* glsl-lower run: one dispatch of a shader on the data that the command line gives. */
 #include "cli/commands.h"
 #include "cli/execute/data.h"
+#include "cli/execute/primitives.h"
 #include "cli/execute/textures.h"
 #include "cli/message.h"
 #include "cli/workers.h"
@@ -12,6 +13,8 @@
 
 /* Enough pieces that threads end together even where the cost of groups is uneven. */
 enum { PIECES_FOR_EACH_THREAD = 16 };
+
+enum { DEFAULT_PATCH_SIZE = 3 }; /* as in GL */
 
 typedef struct save {
     data_target target;
@@ -33,6 +36,30 @@ typedef struct run {
 } run;
 
 /* ---- Before the dispatch ---- */
+
+static int refuse_count(void)
+{
+    return cli_error(CLI_WRONG_CALL, "too many invocations: the limits are 2^32 along an axis, "
+                                     "and 2 GiB for each input or output");
+}
+
+/* --count gives the primitives, or the points of one patch's domain. */
+static int plan_primitives(run *r)
+{
+    const cli_arguments *arguments = r->arguments;
+    const gll_program_info *info = &r->stage.info;
+    if (arguments->groups[0] > 0)
+        return cli_error(CLI_WRONG_CALL, "--groups: a shader that reads primitives takes --count");
+    uint64_t width = arguments->has_count ? arguments->count : 1;
+    width *= info->primitive_invocations ? info->primitive_invocations : 1;
+    uint32_t patch_size = arguments->patch_size ? arguments->patch_size : DEFAULT_PATCH_SIZE;
+    if (width > INT32_MAX || !primitives_lay_out(&r->stage, (uint32_t)width, patch_size))
+        return refuse_count();
+    r->dispatch.invocations = r->width = (uint32_t)width;
+    r->group_count = r->dispatch.groups[0] =
+        (r->width + info->group_size[0] - 1) / info->group_size[0];
+    return CLI_SUCCESS;
+}
 
 static int plan_grid(run *r)
 {
@@ -62,9 +89,9 @@ static int plan_grid(run *r)
         is_too_large |= stage_slot_is(&r->stage, i, STAGE_PER_INVOCATION) &&
                         width * r->stage.slots[i].stride > INT32_MAX;
     if (is_too_large)
-        return cli_error(CLI_WRONG_CALL, "too many invocations: the limits are 2^32 along an axis, "
-                                         "and 2 GiB for each input or output");
+        return refuse_count();
     r->dispatch.invocations = r->width = (uint32_t)width;
+    stage_reserve(&r->stage, r->width);
     return CLI_SUCCESS;
 }
 
@@ -116,10 +143,9 @@ static int plan_saves(run *r)
 
 static int prepare(run *r)
 {
-    int status = plan_grid(r);
+    int status = primitives_are_read(&r->stage) ? plan_primitives(r) : plan_grid(r);
     if (status != CLI_SUCCESS)
         return status;
-    stage_reserve(&r->stage, r->width);
     number_vertices(r);
     status = data_fill(r->arguments, &r->stage, r->width, NULL);
     complete_quad(r);
@@ -201,6 +227,7 @@ static void print_unsaved(const run *r)
         if (s->slots[i].kind == GLL_SLOT_DISCARDED && !is_saved(r, i, NULL))
             data_print(s, &flags, r->width);
     }
+    primitives_print_emitted(s);
 }
 
 static int run_stage(run *r, const cli_input *input)
@@ -211,6 +238,7 @@ static int run_stage(run *r, const cli_input *input)
     data_warn_of_empty_buffers(&r->stage, input);
     if (!dispatch(r))
         return cli_report(input, &r->error);
+    primitives_close_gaps(&r->stage);
 
     for (size_t i = 0; i < r->arguments->saves.count && status == CLI_SUCCESS; i++)
         status = data_save(&r->stage, &r->saves[i].target, r->width, r->saves[i].output);

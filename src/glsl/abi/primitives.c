@@ -53,14 +53,38 @@ static void require_setting(const ir_shader *shader, ir_setting setting)
                    gll_ir_stage_in_words(shader->stage), name, name);
 }
 
-/* A Mesa dump shows it only as the length of its outputs. */
-static uint32_t patch_size(const ir_shader *shader)
+/* A Mesa dump shows how many vertices it reads and writes only as the length of its arrays. */
+static uint32_t declared_vertices(const ir_shader *shader, ir_mode mode)
 {
     uint32_t length = 0;
     ir_for_each_stmt (stmt, &shader->body) {
-        if (abi_declared_as(stmt, IR_MODE_OUTPUT) && gll_ir_is_per_vertex(shader, stmt->var))
+        if (abi_declared_as(stmt, mode) && gll_ir_is_per_vertex(shader, stmt->var))
             length = UTIL_MAX(length, stmt->var->type->length);
     }
+    return length;
+}
+
+static void infer_primitive(const ir_shader *shader, ir_interface *interface)
+{
+    static const struct {
+        ir_setting setting;
+        uint32_t vertices;
+    } primitives[] = {{IR_SETTING_points, 1},
+                      {IR_SETTING_lines, 2},
+                      {IR_SETTING_triangles, 3},
+                      {IR_SETTING_lines_adjacency, 4},
+                      {IR_SETTING_triangles_adjacency, 6}};
+    for (size_t i = 0; i < UTIL_COUNT(primitives); i++)
+        if (shader->settings[primitives[i].setting].is_set)
+            return;
+    uint32_t vertices = declared_vertices(shader, IR_MODE_INPUT);
+    for (size_t i = 0; i < UTIL_COUNT(primitives); i++)
+        interface->settings[primitives[i].setting].is_set = primitives[i].vertices == vertices;
+}
+
+static uint32_t patch_size(const ir_shader *shader)
+{
+    uint32_t length = declared_vertices(shader, IR_MODE_OUTPUT);
     if (length == 0)
         require_setting(shader, IR_SETTING_vertices);
     return stated(shader, IR_SETTING_vertices, length, 1, MAX_INVOCATIONS);
@@ -93,6 +117,7 @@ void gll_abi_count_invocations(ir_shader *shader, abi_usage *usage, ir_interface
     if (shader->stage == GLL_STAGE_GEOMETRY) {
         if (usage->emits)
             require_setting(shader, IR_SETTING_max_vertices);
+        infer_primitive(shader, interface);
         interface->primitive_invocations =
             stated(shader, IR_SETTING_invocations, 1, 1, MAX_INVOCATIONS);
         interface->output_vertices =

@@ -245,13 +245,6 @@ class Run(Case):
             "Words.first": "5 1 2 3", "Words.rest": "4 5",
             "Pairs.pairs[].x": "5 2 4", "Pairs.pairs[].y": "1 3 5"})
 
-    def test_patches_are_refused(self):
-        self.write("alone.tesc", "#version 450\nlayout(vertices = 2) out;\n"
-                   "void main() { gl_TessLevelOuter[0] = 1.0; }")
-        dump = self.lower("--emit=ir", "neighbours.tesc").replace("(stage tess_control)", "")
-        for shader in "neighbours.tesc", "alone.tesc", self.write("dump.ir", dump):
-            self.assertIn("tessellation", self.refusal("run", shader, "--count=3"))
-
     def test_a_chip_suggests_only_its_own_generation(self):
         for chip, hint in [("gfx906", "mean 'gfx9'?"), ("GFX803", "mean 'gfx8'?"),
                            ("gfx1030", "AMD's are gfx6, gfx8 and gfx9")]:
