@@ -48,7 +48,7 @@ static void build(gll_job *job, const ir_shader *original, const gll_options *op
         return;
     }
     job->source = original->job->source;
-    ir_shader *shader = gll_ir_working_copy(job->scratch, original);
+    ir_shader *shader = gll_ir_working_copy(gll_arena_create(job->scratch), original);
     program->interface = gll_abi_lower(shader, &plan, lanes, options->tiles);
     backend_request request = {program->target->which, options->flags, options->register_limit, out,
                                format};

@@ -30,10 +30,6 @@ static bool try_to_patch(gll_job *job, driver_request *request)
 
 static void read_and_write(gll_job *job, driver_request *request)
 {
-    /* As in gll_backend_compile, one large block teaches malloc to keep the pages for the next. */
-    enum { POOL_BYTES = 1 << 20 };
-    job->arena = gll_arena_create_pooled(job->arena, POOL_BYTES);
-
     gll_options reading = request->options;
     if (request->format == GLL_FORMAT_SPIRV || !reading.target)
         reading.flags |= GLL_KEEP_CONSTANT_IDS;

@@ -51,17 +51,13 @@ static dag_form form_of(gll_format format)
     }
 }
 
-backend_code gll_backend_compile(const ir_shader *shader, const ir_interface *interface,
+backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interface,
                                  const dag_target *description, const backend_request *request)
 {
-    /* Given many blocks to free, malloc hands their pages back to the system, and faulting them in
-     * again makes the next compile a third slower. One large block teaches it to keep them. */
-    enum { POOL_BYTES = 1 << 20 };
     gll_job *job = shader->job;
-    util_arena *pool = gll_arena_create_pooled(job->scratch, POOL_BYTES);
     dag_form form = request->out ? form_of(request->format) : DAG_PROGRAM;
     dag_program program =
-        gll_dag_compile(shader, interface, description, request->flags, form, pool);
+        gll_dag_compile(shader, interface, description, request->flags, form, job->scratch);
     if (form != DAG_PROGRAM || (request->out && request->format == GLL_FORMAT_DAG)) {
         gll_dag_print(request->out, &program);
         return (backend_code){.target = request->target};

@@ -12,9 +12,9 @@ bool gll_backend_host(backend_target *target);
 /* Describes the target, and adds what it lacks to a plan. */
 void gll_backend_plan(backend_target target, dag_target *description, lower_plan *plan);
 
-/* Compiles a shader that has its interface, and on which that plan has run. The code lives as long
- * as the shader's job. */
-backend_code gll_backend_compile(const ir_shader *shader, const ir_interface *interface,
+/* Compiles a shader that has its interface, and on which that plan has run, and destroys its arena.
+ * The code lives as long as the shader's job. */
+backend_code gll_backend_compile(ir_shader *shader, const ir_interface *interface,
                                  const dag_target *description, const backend_request *request);
 
 /* Runs x86 code on this thread. Fails if the processor lacks the target. */

@@ -25,7 +25,7 @@ typedef struct lowerer {
     const ir_type_set *operations;
     bool portable;
     const lower_pass *fallback; /* for operations without an ordinary lowering; may be null */
-    const lower_pass *passes[IR_OP_COUNT][IR_SCALAR_COUNT]; /* filled in when first needed */
+    const lower_pass **passes[IR_OP_COUNT]; /* and by base; filled in when first needed */
 } lowerer;
 
 static ir_value *move_to_temporary(ir_iter *it, ir_value *value)
@@ -47,6 +47,8 @@ static bool insists(const lower_pass *fallback, ir_op op)
 
 static lower_fn *choose_lowering(lowerer *l, gll_job *job, const ir_value *expr, ir_base base)
 {
+    if (!l->passes[expr->op])
+        l->passes[expr->op] = UTIL_NEW_ARRAY(job->scratch, const lower_pass *, IR_SCALAR_COUNT);
     const lower_pass **pass = &l->passes[expr->op][base];
     if (!*pass)
         *pass = insists(l->fallback, expr->op) ? l->fallback : gll_find_lowering(expr->op, base);
@@ -110,16 +112,12 @@ static bool lower_operations(ir_shader *shader, const ir_type_set *operations,
 {
     if (!take_pending(shader, operations))
         return false;
-    lowerer *l = UTIL_NEW(shader->job->scratch, lowerer);
-    l->operations = operations;
-    l->fallback = fallback;
-    l->portable = flags & GLL_PORTABLE;
-
+    lowerer l = {operations, .portable = flags & GLL_PORTABLE, .fallback = fallback};
     bool progress = false;
     unsigned rounds = 0;
     do {
         count_round(shader, &rounds);
-        progress |= gll_ir_iterate(shader, &(ir_visitor){.value = lower_value, .context = l});
+        progress |= gll_ir_iterate(shader, &(ir_visitor){.value = lower_value, .context = &l});
     } while (take_pending(shader, operations));
     return progress;
 }

@@ -198,9 +198,8 @@ const char *gll_ir_type_name(util_arena *arena, const ir_type *type)
     const char *lengths = "";
     for (; type->base == IR_ARRAY; type = type->element)
         lengths = gll_arena_format(arena, "%s[%.0u]", lengths, type->length);
-    if (type->base == IR_UNKNOWN)
-        return gll_arena_format(arena, "the unknown type of %s%s", type->name, lengths);
-    return gll_arena_format(arena, "%s%s", type->name, lengths);
+    const char *prefix = type->base == IR_UNKNOWN ? "the unknown type of " : "";
+    return UTIL_JOIN(arena, prefix, type->name, lengths);
 }
 
 void gll_ir_fail_type(gll_job *job, gll_location at, const char *role, const char *wanted,

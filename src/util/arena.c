@@ -1,4 +1,8 @@
-/* Arenas on top of talloc, which no other file uses. */
+/* Arenas on top of talloc, which no other file uses.
+ *
+ * A fresh page costs as much as ten thousand instructions. So chunks start small and grow slowly,
+ * and an array that has grown gives its old place back: what one phase frees, the next one fills.
+ */
 #define _DEFAULT_SOURCE /* madvise */
 #include "util/arena.h"
 
@@ -11,8 +15,9 @@
 
 enum {
     ZEROED_AT_ONCE = 4 << 10,
-    SMALLEST_CHUNK = 16 << 10,
+    SMALLEST_CHUNK = 2 << 10,
     LARGEST_CHUNK = 64 << 10, /* stays below the size at which malloc maps fresh pages */
+    KEPT_BY_MALLOC = 128 << 10,
     HUGE_PAGE = 2 << 20,
     HUGE_CHUNK = 32 << 20,
     TALLOC_LARGEST = (256 << 20) - 1,
@@ -23,7 +28,7 @@ enum {
 #ifdef GLL_ALLOCATE_SINGLY
 static const size_t OWN_BLOCK_SIZE = 0;
 #else
-static const size_t OWN_BLOCK_SIZE = ZEROED_AT_ONCE;
+static const size_t OWN_BLOCK_SIZE = SMALLEST_CHUNK / 2;
 #endif
 
 void *gll_arena_create_root(size_t size)
@@ -43,18 +48,14 @@ static int refund_arena(void *pointer)
     return 0;
 }
 
-static util_arena *start_arena(util_arena *arena, gll_job *job)
+util_arena *gll_arena_try_create(gll_job *job, util_arena *parent)
 {
+    util_arena *arena = talloc(parent ? (void *)parent : (void *)job, util_arena);
     if (arena) {
         *arena = (util_arena){.job = job};
         _talloc_set_destructor(arena, refund_arena);
     }
     return arena;
-}
-
-util_arena *gll_arena_try_create(gll_job *job, util_arena *parent)
-{
-    return start_arena(talloc(parent ? (void *)parent : (void *)job, util_arena), job);
 }
 
 static _Noreturn void fail_out_of_memory(const util_arena *arena)
@@ -68,12 +69,6 @@ util_arena *gll_arena_create(util_arena *parent)
     if (!arena)
         fail_out_of_memory(parent);
     return arena;
-}
-
-util_arena *gll_arena_create_pooled(util_arena *parent, size_t size)
-{
-    util_arena *pool = OWN_BLOCK_SIZE ? talloc_pooled_object(parent, util_arena, 1, size) : NULL;
-    return pool ? start_arena(pool, parent->job) : gll_arena_create(parent);
 }
 
 void gll_arena_destroy(util_arena *arena)
@@ -104,6 +99,14 @@ void gll_arena_on_destroy(util_arena *arena, void (*release)(void *), void *reso
     _talloc_set_destructor(entry, run_cleanup);
 }
 
+/* glibc hands the top of a larger heap back to the system whenever it is free, and faulting it in
+ * again makes the next phase or shader a third slower. Once it has freed one large block, even an
+ * untouched one, it keeps twice as much. */
+static void keep_freed_pages(void)
+{
+    talloc_free(talloc_size(NULL, 2 << 20));
+}
+
 /* Makes or enlarges a talloc block, and counts its bytes against the cap. */
 static char *resize_block(util_arena *arena, void *block, size_t old_size, size_t new_size)
 {
@@ -115,6 +118,8 @@ static char *resize_block(util_arena *arena, void *block, size_t old_size, size_
     if (job->memory_limit && job->memory_used + added > job->memory_limit)
         gll_fail(job, GLL_ERROR_OUT_OF_MEMORY, GLL_NOWHERE, "passed the memory cap of %zu bytes",
                  job->memory_limit);
+    if (job->memory_used < KEPT_BY_MALLOC && job->memory_used + added >= KEPT_BY_MALLOC)
+        keep_freed_pages();
 
     block = block ? talloc_realloc_size(arena, block, new_size) : talloc_size(arena, new_size);
     if (!block)
@@ -160,7 +165,7 @@ bool gll_arena_holds(const util_arena *arena, const void *object)
 
 static void add_chunk(util_arena *arena)
 {
-    size_t size = UTIL_MIN(UTIL_MAX(arena->bytes_held, SMALLEST_CHUNK), LARGEST_CHUNK);
+    size_t size = UTIL_MIN(UTIL_MAX(arena->bytes_held / 4, SMALLEST_CHUNK), LARGEST_CHUNK);
     if (arena->bytes_held >= HUGE_PAGE && !arena->job->memory_limit)
         size = HUGE_CHUNK;
     size = util_align_up(size, UTIL_ALIGNMENT);

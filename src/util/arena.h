@@ -25,9 +25,6 @@ enum { UTIL_ALIGNMENT = 8 };
 util_arena *gll_arena_create(util_arena *parent);
 void gll_arena_destroy(util_arena *arena);
 
-/* A child arena whose first `size` bytes, its children's included, come from one block. */
-util_arena *gll_arena_create_pooled(util_arena *parent, size_t size);
-
 /* Calls `release(resource)` when the arena goes. If this call unwinds, it has released it. */
 void gll_arena_on_destroy(util_arena *arena, void (*release)(void *), void *resource);
 

@@ -1,11 +1,7 @@
-/* From a shader to a scheduled program. */
+/* From a shader to a scheduled program. Each form is freed once the next is made, whose successor
+ * then finds its pages mapped and in the cache. */
 #include "backend/dag/phases.h"
 #include "backend/dag/validate/validate.h"
-
-/* Pages cost nothing until they are touched, and most graphs then never move. Having freed one such
- * block, glibc also stops returning the heap to the system after each shader, and faulting it in
- * again for the next. */
-enum { RESERVED_NODES = 1 << 15 };
 
 static void take_graph(dag_program *program, dag_graph *g)
 {
@@ -21,7 +17,7 @@ static void check(const dag_program *program, const dag_graph *g, uint32_t flags
         gll_dag_validate(g->arena->job, program, g->target);
 }
 
-dag_program gll_dag_compile(const ir_shader *shader, const ir_interface *interface,
+dag_program gll_dag_compile(ir_shader *shader, const ir_interface *interface,
                             const dag_target *target, uint32_t flags, dag_form wanted,
                             util_arena *arena)
 {
@@ -29,17 +25,21 @@ dag_program gll_dag_compile(const ir_shader *shader, const ir_interface *interfa
     dag_program program = {.interface = interface, .relaxed = relaxed};
     dag_graph invocation = {.arena = gll_arena_create(arena), .target = target, .relaxed = relaxed};
     dag_graph vector = invocation;
+    vector.arena = gll_arena_create(arena);
     vector.is_vector = true;
 
-    gll_dag_start(&invocation, 0, arena->job->memory_limit ? 0 : RESERVED_NODES);
+    gll_dag_start(&invocation, 0);
     gll_dag_translate(&invocation, shader, &program);
+    program.table = util_duplicate(arena, program.table, program.table_words * sizeof(uint32_t));
+    gll_arena_destroy(shader->arena);
     take_graph(&program, &invocation);
     check(&program, &invocation, flags);
     if (wanted == DAG_INVOCATION_GRAPH)
         return program;
 
-    gll_dag_start(&vector, invocation.count + invocation.count / 4, 0);
+    gll_dag_start(&vector, invocation.count + invocation.count / 4);
     gll_dag_vectorise(&vector, &invocation, &program);
+    gll_arena_destroy(invocation.arena);
     take_graph(&program, &vector);
     check(&program, &vector, flags);
     if (wanted == DAG_VECTOR_GRAPH)
@@ -47,7 +47,6 @@ dag_program gll_dag_compile(const ir_shader *shader, const ir_interface *interfa
 
     gll_dag_schedule(&vector, &program, arena);
     check(&program, &vector, flags);
-    program.table = util_duplicate(arena, program.table, program.table_words * sizeof(uint32_t));
-    gll_arena_destroy(invocation.arena);
+    gll_arena_destroy(vector.arena);
     return program;
 }

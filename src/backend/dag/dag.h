@@ -182,8 +182,8 @@ typedef struct dag_program {
 } dag_program;
 
 /* Translates, optimises and schedules a shader, in `arena`, and stops once it has the form
- * `wanted`. Takes GLL_RELAXED and GLL_SELF_CHECK in `flags`. */
-dag_program gll_dag_compile(const ir_shader *shader, const ir_interface *interface,
+ * `wanted`. Takes GLL_RELAXED and GLL_SELF_CHECK in `flags`. Destroys the shader's arena. */
+dag_program gll_dag_compile(ir_shader *shader, const ir_interface *interface,
                             const dag_target *target, uint32_t flags, dag_form wanted,
                             util_arena *arena);
 

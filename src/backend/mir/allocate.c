@@ -53,18 +53,16 @@ static snapshot take_snapshot(block_walk *w)
 {
     const mir_registers *r = w->registers;
     uint32_t first = w->residents.count;
-    util_reserve(r->function->arena, &w->residents, first + MIR_CLASS_COUNT * MIR_MAX_REGISTERS);
-    resident *end = w->residents.items + first;
     for (const mir_bank *bank = r->banks; bank < r->banks + MIR_CLASS_COUNT; bank++) {
         for (unsigned word = 0; word < MIR_SET_WORDS; word++) {
             for (uint64_t left = bank->occupied.words[word]; left; left &= left - 1) {
                 unsigned reg = 64 * word + (unsigned)util_lowest_bit(left);
                 if (r->lives[bank->owners[reg]].reg == reg)
-                    *end++ = (resident){bank->owners[reg], (uint16_t)reg};
+                    util_push(r->function->arena, &w->residents,
+                              (resident){bank->owners[reg], (uint16_t)reg});
             }
         }
     }
-    w->residents.count = (uint32_t)(end - w->residents.items);
     return (snapshot){first, w->residents.count};
 }
 

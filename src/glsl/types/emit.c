@@ -53,7 +53,7 @@ static bool claim_signature(util_arena *scratch, util_map *signatures, ir_functi
     const char *key = function->name;
     util_for_each (parameter, &function->parameters) {
         const char *type = gll_ir_type_name(scratch, (*parameter)->type);
-        key = gll_arena_format(scratch, "%s %s", key, type);
+        key = UTIL_JOIN(scratch, key, " ", type);
     }
     void **owner = gll_map_entry(scratch, signatures, key, strlen(key));
     if (*owner)

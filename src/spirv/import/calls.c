@@ -33,7 +33,8 @@ typedef struct import_call_graph {
 static const char *function_name(importer *in, uint32_t id)
 {
     const char *given = in->calls->functions.count == 0 ? "main" : spirv_name_of(in->module, id);
-    size_t length = strcspn(given, "(");
+    const char *types = strchr(given, '(');
+    size_t length = types ? (size_t)(types - given) : strlen(given);
     util_arena *arena = in->b.shader->arena;
     const char *name = length ? gll_arena_string(arena, given, length) : "function";
     if (!strncmp(name, "__intrinsic_", strlen("__intrinsic_")))

@@ -40,7 +40,7 @@ dag_graph start(gll_job *job, const dag_target *target)
     dag_graph g = {};
     g.arena = job->arena;
     g.target = target;
-    gll_dag_start(&g, 0, 0);
+    gll_dag_start(&g, 0);
     return g;
 }
 

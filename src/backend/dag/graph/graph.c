@@ -1,7 +1,7 @@
 /* Stores a graph's nodes, finds equal ones, and assigns each to the scalar or the vector unit. */
 #include "backend/dag/graph/graph.h"
 
-enum { FEWEST_BUCKETS = 512, BUCKET_GROWTH = 4 };
+enum { FEWEST_NODES = 128, BUCKET_GROWTH = 4 };
 
 /* Never 0. */
 static inline uint32_t hash_of(dag_op op, uint64_t key)
@@ -97,10 +97,10 @@ static inline dag_ref add_with_known_bits(dag_graph *g, const dag_node *node, ui
     return ref;
 }
 
-void gll_dag_start(dag_graph *g, uint32_t expected, uint32_t reserved)
+void gll_dag_start(dag_graph *g, uint32_t expected)
 {
-    expected = UTIL_MAX(expected, FEWEST_BUCKETS);
-    reserve(g, UTIL_MAX(expected, reserved));
+    expected = UTIL_MAX(expected, FEWEST_NODES);
+    reserve(g, expected);
     rehash(g, expected);
     gll_dag_append(g, &(dag_node){.op = DAG_undef, .flags = DAG_EITHER_UNIT});
     gll_dag_constant(g, DAG_BOOL, false);

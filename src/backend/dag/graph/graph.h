@@ -46,9 +46,9 @@ typedef struct dag_graph {
     bool is_vector;
 } dag_graph;
 
-/* The target, the arena and the flags are the caller's to set first. Both sizes count nodes, and
- * are only hints. */
-void gll_dag_start(dag_graph *g, uint32_t expected, uint32_t reserved);
+/* The target, the arena and the flags are the caller's to set first. The number of nodes is only a
+ * hint. */
+void gll_dag_start(dag_graph *g, uint32_t expected);
 
 /* Drops the nodes from `first` on. */
 void gll_dag_truncate(dag_graph *g, dag_ref first);
