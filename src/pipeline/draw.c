@@ -1,340 +1,211 @@
-/* Assembles triangles, cuts them into tiles, and gives the fragment stage each one's planes. */
+/* Takes a draw through the stages, a batch of primitives at a time:
+ *
+ *     assemble, fetch, vertex stage -> patches -> geometry -> feedback -> shapes -> paint
+ *
+ * Each step finishes with a batch before the one ahead of it makes the next, so memory does not
+ * grow with the draw, and primitives stay in order.
+ */
 #include "pipeline/draw.h"
 
+#include "pipeline/feedback.h"
 #include "pipeline/fetch.h"
+#include "pipeline/geometry.h"
 #include "pipeline/memory.h"
-#include "pipeline/raster.h"
+#include "pipeline/patches.h"
+#include "pipeline/shapes.h"
 
-#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-enum { TILE = GLL_MAX_TILE_SIZE };
-
-/* One scalar on its way from the vertices to the fragments. */
-typedef struct varying {
-    const gll_variable *from;
-    const gll_variable *to;
-    size_t scalar;
-    bool is_clamped;
-
-    /* For the triangle in hand. */
-    bool is_constant;
-    uint64_t bits; /* of the provoking vertex */
-    double corners[3];
-} varying;
+enum { BATCH = 256 };
 
 struct pipeline {
-    stage *vertex;
-    stage *fragment;
-    const gll_variable *position;
-    const gll_variable *cull_distance;
-    const gll_variable *front_facing;
-    const gll_variable *primitive_id;
-    bool may_be_even; /* pixels with equal varyings cannot differ in anything else */
-    varying *varyings;
-    size_t varying_count;
+    stage *stages[PIPELINE_STAGES]; /* null where there is none */
+    patch_stages patches;
+    varyings to_geometry;
+    shaper shaper;
+    interpolator to_fragment;
 
-    /* The draw in hand. */
-    const framebuffer *target;
-    const uint8_t *wanted;
-    gll_error *error;
-    gll_status status;
-    uint32_t primitive;
-    painter painter;
-    painter prober; /* paints the probes, and not the target */
-    pixel probes[2];
+    primitive_list assembled; /* or tessellated */
+    primitive_list emitted;
 };
 
 /* ---- Linking ---- */
 
-static bool feeds(const gll_variable *output, const gll_variable *input)
-{
-    if (output->location >= 0 && input->location >= 0)
-        return output->location == input->location && output->component == input->component;
-    switch (input->built_in) {
-    case GLL_BUILT_IN_Color: return output->built_in == GLL_BUILT_IN_FrontColor;
-    case GLL_BUILT_IN_SecondaryColor: return output->built_in == GLL_BUILT_IN_FrontSecondaryColor;
-    default: return strcmp(output->name, input->name) == 0;
-    }
-}
-
-/* Each stage sizes a built-in array by its own use of it. */
-static bool have_one_type(const gll_variable *a, const gll_variable *b)
-{
-    return a->scalar == b->scalar && a->rows == b->rows && a->columns == b->columns &&
-           (a->length == b->length || a->built_in);
-}
-
-static const gll_variable *find_source(const stage *vertex, const gll_variable *input)
-{
-    for (uint32_t i = 0; i < vertex->info.variable_count; i++) {
-        const gll_variable *output = &vertex->variables[i];
-        if (stage_slot_is(vertex, output->slot, STAGE_OUTPUTS) && feeds(output, input) &&
-            have_one_type(output, input))
-            return output;
-    }
-    return NULL;
-}
-
-static bool link_input(pipeline *p, const gll_variable *to)
-{
-    const gll_variable *from = find_source(p->vertex, to);
-    if (!from)
-        return false;
-    size_t written = variable_components(from) * from->length;
-    size_t read = variable_components(to) * to->length;
-    size_t count = written < read ? written : read;
-
-    p->varyings = must_reallocate(p->varyings, p->varying_count + count, sizeof *p->varyings);
-    bool is_clamped = from->built_in == GLL_BUILT_IN_FrontColor ||
-                      from->built_in == GLL_BUILT_IN_FrontSecondaryColor;
-    for (size_t i = 0; i < count; i++)
-        p->varyings[p->varying_count++] = (varying){from, to, i, .is_clamped = is_clamped};
-    return true;
-}
-
 pipeline *pipeline_link(stage *const stages[PIPELINE_STAGES], const gll_variable **unmatched)
 {
-    stage *vertex = stages[PIPELINE_VERTEX], *fragment = stages[PIPELINE_FRAGMENT];
     pipeline *p = must_allocate(1, sizeof *p);
-    p->varyings = must_allocate(0, sizeof *p->varyings);
-    p->vertex = vertex;
-    p->fragment = fragment;
-    p->position = stage_find_built_in(vertex, STAGE_OUTPUTS, GLL_BUILT_IN_Position);
-    p->cull_distance = stage_find_built_in(vertex, STAGE_OUTPUTS, GLL_BUILT_IN_CullDistance);
-    p->front_facing = stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_FrontFacing);
-    p->primitive_id = stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_PrimitiveID);
-    const gll_variable *coordinate =
-        stage_find_built_in(fragment, STAGE_INPUTS, GLL_BUILT_IN_FragCoord);
-    p->may_be_even = !fragment->info.writes_memory && !fragment->info.uses_quads &&
-                     (!coordinate || fragment->slots[coordinate->slot].is_idle_input);
-    *unmatched = NULL;
-    for (uint32_t i = 0; i < fragment->info.variable_count; i++) {
-        const gll_variable *input = &fragment->variables[i];
-        if (stage_slot_is(fragment, input->slot, STAGE_INPUTS) && !link_input(p, input) &&
-            !input->built_in && !fragment->slots[input->slot].is_idle_input)
-            *unmatched = input;
+    for (unsigned i = 0; i < PIPELINE_STAGES; i++)
+        p->stages[i] = stages[i] && stages[i]->code.program ? stages[i] : NULL;
+    const stage *last = p->stages[PIPELINE_VERTEX];
+    if (p->stages[PIPELINE_EVALUATION]) {
+        p->patches = patches_link(last, p->stages[PIPELINE_CONTROL], stages[PIPELINE_EVALUATION]);
+        last = stages[PIPELINE_EVALUATION];
     }
+    if (p->stages[PIPELINE_GEOMETRY]) {
+        p->to_geometry = varyings_match(last, stages[PIPELINE_GEOMETRY], false);
+        last = stages[PIPELINE_GEOMETRY];
+    }
+    p->shaper = shaper_link(last);
+    if (p->stages[PIPELINE_FRAGMENT])
+        p->to_fragment = interpolator_link(last, stages[PIPELINE_FRAGMENT]);
 
-    stage_reserve(fragment, FRAGMENT_RECORDS);
+    const varyings *links[] = {&p->patches.to_control, &p->patches.to_evaluation, &p->to_geometry,
+                               p->to_fragment.faces};
+    *unmatched = NULL;
+    for (size_t i = 0; i < sizeof links / sizeof(varyings *) && !*unmatched; i++)
+        *unmatched = links[i]->unmatched;
     return p;
 }
 
 void pipeline_free(pipeline *p)
 {
-    if (p)
-        free(p->varyings);
+    if (!p)
+        return;
+    patches_free(&p->patches);
+    interpolator_free(&p->to_fragment);
+    free(p->to_geometry.items);
+    free(p->assembled.items);
+    free(p->emitted.items);
     free(p);
 }
 
-/* ---- Planes ---- */
+/* ---- The steps, from the last to the first ---- */
 
-static double weigh(const varying *v, const raster_sample *sample, double origin)
+static gll_status put_out(pipeline *p, canvas *c, primitive_list *list)
 {
-    bool is_linear = v->to->interpolation == GLL_INTERPOLATION_NOPERSPECTIVE;
-    const double *weights = is_linear ? sample->linear : sample->smooth;
-    double sum = 0;
-    for (unsigned i = 0; i < 3; i++)
-        sum += weights[i] * (v->corners[i] - origin);
-    return sum;
+    for (size_t i = 0; i < list->count; i++)
+        primitive_drop_adjacency(&list->items[i]);
+    if (c->state->feedback)
+        feedback_capture(c->state->feedback, p->shaper.stage, list);
+    if (c->state->discards_primitives || !p->stages[PIPELINE_FRAGMENT])
+        return GLL_OK;
+    gll_status status = GLL_OK;
+    for (size_t i = 0; i < list->count && status == GLL_OK; i++)
+        if (list->items[i].stream == 0)
+            status = shaper_draw(&p->shaper, c, &list->items[i]);
+    return status;
 }
 
-/* They start from a pixel that the triangle covers, since a corner may lie behind the eye. */
-static void set_planes(pipeline *p, const raster_triangle *triangle, uint32_t column, uint32_t row)
+static gll_status pass_on(pipeline *p, canvas *c, primitive_list *list)
 {
-    const raster_sample samples[FRAGMENT_RECORDS] = {raster_sample_at(triangle, column, row),
-                                                     raster_step(triangle, 1, 0),
-                                                     raster_step(triangle, 0, 1)};
-    stage *s = p->fragment;
-    stage_put(s, p->front_facing, FRAGMENT_VALUES, &(double){triangle->is_front}, 1);
-    stage_put(s, p->primitive_id, FRAGMENT_VALUES, &(double){p->primitive}, 1);
-    for (unsigned record = 0; record < FRAGMENT_RECORDS; record++) {
-        const raster_sample *sample = &samples[record];
-        bool is_step = record != FRAGMENT_VALUES;
-        fragment_set_position(s, record,
-                              (gll_position){(float)column + 0.5f, (float)row + 0.5f,
-                                             (float)sample->depth, (float)sample->inverse_w});
-        for (const varying *v = p->varyings; v < p->varyings + p->varying_count; v++) {
-            uint64_t bits = is_step ? 0 : v->bits;
-            if (!v->is_constant)
-                bits = scalar_from_value(v->to->scalar,
-                                         weigh(v, sample, is_step ? weigh(v, samples, 0) : 0));
-            scalar_store(v->to->scalar, stage_address(s, v->to, record, v->scalar), bits);
+    stage *geometry = p->stages[PIPELINE_GEOMETRY];
+    if (!geometry)
+        return put_out(p, c, list);
+    varyings_copy(&p->to_geometry, GLL_PER_VERTEX, list->vertex_count);
+    gll_status status = GLL_OK;
+    size_t most = geometry_batch_size(geometry);
+    for (size_t first = 0; first < list->count && status == GLL_OK; first += most) {
+        size_t count = list->count - first < most ? list->count - first : most;
+        status =
+            geometry_run(geometry, c->state, list->items + first, count, &p->emitted, c->error);
+        if (status == GLL_OK)
+            status = put_out(p, c, &p->emitted);
+    }
+    return status;
+}
+
+static gll_status shade_vertices(pipeline *p, const draw_call *call, fetch_batch batch,
+                                 gll_error *error)
+{
+    stage *s = p->stages[PIPELINE_VERTEX];
+    stage_grow(s, STAGE_INPUTS | STAGE_OUTPUTS, GLL_PER_INVOCATION, batch.count);
+    fetch_vertices(s, call, batch);
+    return stage_run(s, (gll_dispatch){.invocations = batch.count}, error);
+}
+
+static gll_status draw_patches(pipeline *p, canvas *c, const draw_call *call, uint32_t instance)
+{
+    gll_status status = GLL_OK;
+    uint32_t size = c->state->patch_vertices, total = call->count / size;
+    for (uint32_t first = 0, count; first < total && status == GLL_OK; first += count) {
+        count = total - first < BATCH ? total - first : BATCH;
+        fetch_batch batch = {instance, first * size, count * size, .starts_with_zero = false};
+        status = shade_vertices(p, call, batch, c->error);
+        if (status == GLL_OK)
+            status = patches_control(&p->patches, c->state, first, count, c->error);
+        for (uint32_t i = 0; i < count && status == GLL_OK; i++) {
+            status = patches_evaluate(&p->patches, c->state, first, i, &p->assembled, c->error);
+            if (status == GLL_OK)
+                status = pass_on(p, c, &p->assembled);
         }
     }
+    return status;
 }
 
-/* ---- Tiles ---- */
-
-/* The bits of the pixels from `x` on that are covered and wanted. */
-static uint64_t cover_row(const pipeline *p, const raster_triangle *triangle, uint32_t x,
-                          uint32_t row)
+/* Finds the vertices that the primitives use, and numbers them as the batch does. */
+static fetch_batch renumber(primitive_list *list)
 {
-    uint32_t first, end;
-    if (row >= triangle->end_row || !raster_span(triangle, row, &first, &end))
-        return 0;
-    const uint8_t *wanted = p->wanted ? p->wanted + (size_t)row * p->target->width : NULL;
-    uint64_t bits = 0;
-    for (uint32_t column = first > x ? first : x; column < end && column < x + TILE; column++)
-        bits |= (uint64_t)(!wanted || wanted[column]) << (column - x);
-    return bits;
-}
-
-/* The tile is cut down to the quads that it covers, which spares the slow targets much. */
-static void draw_tile(pipeline *p, const raster_triangle *triangle, uint32_t x, uint32_t y)
-{
-    uint64_t coverage[TILE], columns = 0, rows = 0;
-    for (uint32_t i = 0; i < TILE; i++) {
-        coverage[i] = cover_row(p, triangle, x, y + i);
-        columns |= coverage[i];
-        rows |= (uint64_t)(coverage[i] != 0) << i;
-    }
-    if (!rows || p->status != GLL_OK)
-        return;
-    uint32_t lowest = (uint32_t)__builtin_ctzll(rows), bottom = lowest & ~1u;
-    set_planes(p, triangle, x + (uint32_t)__builtin_ctzll(coverage[lowest]), y + lowest);
-
-    uint32_t left = (uint32_t)__builtin_ctzll(columns) & ~1u;
-    for (uint32_t i = 0; i < TILE; i++)
-        coverage[i] >>= left;
-    gll_tile tile = {x + left, y + bottom, TILE - (uint32_t)__builtin_clzll(columns) - left,
-                     TILE - (uint32_t)__builtin_clzll(rows) - bottom,
-                     .coverage = coverage + bottom};
-    p->status = painter_shade(&p->painter, tile, p->error);
-}
-
-/* Shades two pixels of unlike colours, which stay unlike if the shader discards. */
-static bool probe(pipeline *p, const raster_triangle *triangle, uint32_t column, uint32_t row)
-{
-    p->probes[0] = (pixel){{0}};
-    p->probes[1] = (pixel){{1}};
-    set_planes(p, triangle, column, row);
-    for (unsigned record = 0; record < FRAGMENT_RECORDS; record++)
-        fragment_set_position(p->fragment, record, (gll_position){.inverse_w = 1});
-    p->status = painter_shade(&p->prober, (gll_tile){.width = 2, .height = 1}, p->error);
-    return p->status == GLL_OK && !memcmp(&p->probes[0], &p->probes[1], sizeof(pixel));
-}
-
-/* For a triangle whose pixels all come out the same. */
-static void fill_evenly(pipeline *p, const raster_triangle *triangle)
-{
-    bool has_colour = false;
-    for (uint32_t row = triangle->first_row, first, end; row < triangle->end_row; row++) {
-        if (!raster_span(triangle, row, &first, &end))
-            continue;
-        if (!has_colour && !probe(p, triangle, first, row))
-            return;
-        has_colour = true;
-        pixels_fill((pixel *)p->target->colours[0].data + (size_t)row * p->target->width + first,
-                    end - first, p->probes[0]);
-    }
-}
-
-/* ---- Triangles ---- */
-
-/* Returns whether every fragment of the triangle has the same varyings. */
-static bool load_corners(pipeline *p, const uint32_t vertices[3])
-{
-    bool all_constant = true;
-    for (varying *v = p->varyings; v < p->varyings + p->varying_count; v++) {
-        gll_scalar scalar = v->from->scalar;
-        for (unsigned i = 0; i < 3; i++) {
-            v->bits =
-                scalar_load(scalar, stage_address(p->vertex, v->from, vertices[i], v->scalar));
-            v->corners[i] = (double)scalar_value(scalar, v->bits);
-            if (v->is_clamped) {
-                v->corners[i] = fmin(fmax(v->corners[i], 0), 1);
-                v->bits = scalar_from_value(scalar, v->corners[i]);
-            }
-        }
-        v->is_constant = !scalar_is_float(v->to->scalar) ||
-                         v->to->interpolation == GLL_INTERPOLATION_FLAT ||
-                         v->from->interpolation == GLL_INTERPOLATION_FLAT ||
-                         (v->corners[0] == v->corners[2] && v->corners[1] == v->corners[2]);
-        all_constant &= v->is_constant;
-    }
-    return all_constant;
-}
-
-/* A triangle is dropped if one distance is negative at all of its corners. */
-static bool is_culled(const pipeline *p, const uint32_t vertices[3])
-{
-    const gll_variable *distance = p->cull_distance;
-    for (uint32_t plane = 0; distance && plane < distance->length; plane++) {
-        bool is_outside = true;
-        for (unsigned i = 0; i < 3; i++)
-            is_outside &=
-                *(const float *)stage_address(p->vertex, distance, vertices[i], plane) < 0;
-        if (is_outside)
-            return true;
-    }
-    return false;
-}
-
-/* The last vertex is the provoking one. */
-static void draw_triangle(pipeline *p, const uint32_t vertices[3])
-{
-    const float *corners[3];
-    for (unsigned i = 0; i < 3; i++)
-        corners[i] = (const float *)stage_address(p->vertex, p->position, vertices[i], 0);
-    raster_triangle triangle;
-    if (p->status != GLL_OK || is_culled(p, vertices) ||
-        !raster_set_up(&triangle, corners, p->target->width, p->target->height))
-        return;
-    if (load_corners(p, vertices) && p->may_be_even) {
-        fill_evenly(p, &triangle);
-        return;
-    }
-    for (uint32_t y = triangle.first_row & ~1u; y < triangle.end_row; y += TILE)
-        for (uint32_t x = triangle.first_column & ~1u; x < triangle.end_column; x += TILE)
-            draw_tile(p, &triangle, x, y);
-}
-
-static void draw_primitives(pipeline *p, pipeline_primitive primitive, uint32_t count)
-{
-    for (uint32_t last = 2; last < count && p->status == GLL_OK; last++) {
-        p->primitive = primitive == PIPELINE_TRIANGLES ? last / 3
-                       : primitive == PIPELINE_QUADS   ? last / 4
-                                                       : last - 2;
-        if (primitive == PIPELINE_TRIANGLE_FAN) {
-            draw_triangle(p, (uint32_t[]){0, last - 1, last});
-        } else if (primitive == PIPELINE_TRIANGLE_STRIP) {
-            draw_triangle(p, (uint32_t[]){last - 2 + last % 2, last - 1 - last % 2, last});
-        } else if (primitive == PIPELINE_TRIANGLES && last % 3 == 2) {
-            draw_triangle(p, (uint32_t[]){last - 2, last - 1, last});
-        } else if (primitive == PIPELINE_QUADS && last % 4 == 3) {
-            draw_triangle(p, (uint32_t[]){last - 3, last - 2, last});
-            draw_triangle(p, (uint32_t[]){last - 2, last - 1, last});
+    uint32_t lowest = UINT32_MAX, highest = 0;
+    bool has_zero = false;
+    for (const primitive *p = list->items; p < list->items + list->count; p++) {
+        for (uint32_t i = 0; i <= p->size; i++) {
+            uint32_t vertex = i < p->size ? p->vertices[i] : p->provoking;
+            has_zero |= vertex == 0;
+            lowest = vertex > 0 && vertex < lowest ? vertex : lowest;
+            highest = vertex > highest ? vertex : highest;
         }
     }
+    uint32_t first = highest > 0 ? lowest - has_zero : 0;
+    for (primitive *p = list->items; p < list->items + list->count; p++) {
+        for (uint32_t i = 0; i < p->size; i++)
+            p->vertices[i] -= p->vertices[i] ? first : 0;
+        p->provoking -= p->provoking ? first : 0;
+    }
+    list->vertex_count = highest - first + 1;
+    return (fetch_batch){.first = first, .count = list->vertex_count, .starts_with_zero = has_zero};
+}
+
+static gll_status draw_primitives(pipeline *p, canvas *c, const draw_call *call, uint32_t instance)
+{
+    gll_status status = GLL_OK;
+    vertex_run run = {call->primitive, call->count, c->state->first_vertex_provokes};
+    for (uint32_t next = 0, total = assemble_count(run); next < total && status == GLL_OK;) {
+        for (p->assembled.count = 0; p->assembled.count < BATCH && next < total;)
+            primitive_list_add(&p->assembled, assemble(run, next++));
+        fetch_batch batch = renumber(&p->assembled);
+        batch.instance = instance;
+        status = shade_vertices(p, call, batch, c->error);
+        if (status == GLL_OK)
+            status = pass_on(p, c, &p->assembled);
+    }
+    return status;
+}
+
+/* ---- The whole draw ---- */
+
+/* Why OpenGL would refuse it, or null. */
+static const char *find_fault(const pipeline *p, const draw_state *state, pipeline_primitive kind)
+{
+    bool has_patches = kind == PIPELINE_PATCHES;
+    if (p->stages[PIPELINE_CONTROL] && !p->stages[PIPELINE_EVALUATION])
+        return "a tessellation control shader needs an evaluation shader";
+    if (has_patches != (p->stages[PIPELINE_EVALUATION] != NULL))
+        return has_patches ? "patches need a tessellation evaluation shader"
+                           : "a tessellation shader takes only patches";
+    if (has_patches &&
+        (state->patch_vertices < 1 || state->patch_vertices > PIPELINE_PATCH_VERTICES))
+        return "a patch has from 1 to 32 vertices";
+    uint32_t size = has_patches ? tess_primitive_size(p->patches.mode) : assemble_size(kind);
+    if (p->stages[PIPELINE_GEOMETRY] && geometry_input_size(p->stages[PIPELINE_GEOMETRY]) != size)
+        return "the geometry shader takes another kind of primitive";
+    return NULL;
 }
 
 gll_status pipeline_draw(pipeline *p, const draw_state *state, const draw_call *call,
                          gll_error *error)
 {
-    uint32_t count = call->count;
-    const framebuffer *target = &state->target;
-    if (count == 0)
-        return GLL_OK;
-    p->target = target;
-    p->wanted = p->fragment->info.writes_memory ? NULL : state->wanted;
-    p->error = error;
-    uint32_t *vertices = must_allocate(count, sizeof *vertices);
-    for (uint32_t i = 0; i < count; i++)
-        vertices[i] = i;
-    stage_reserve(p->vertex, count);
-    fetch_vertices(p->vertex, call, 0, vertices, count);
-    free(vertices);
-    framebuffer probes = framebuffer_of(&(surface){2, 1, p->probes});
-    p->status = stage_run(p->vertex, (gll_dispatch){.invocations = count}, error);
-    if (p->status == GLL_OK)
-        p->status = painter_begin(&p->painter, p->fragment, target, 0, error);
-    if (p->status == GLL_OK)
-        p->status = painter_begin(&p->prober, p->fragment, &probes, 0, error);
-    if (p->position && p->position->scalar == GLL_FLOAT && p->position->rows == 4)
-        draw_primitives(p, call->primitive, count);
-    painter_end(&p->painter);
-    painter_end(&p->prober);
-    return p->status;
+    const char *fault = find_fault(p, state, call->primitive);
+    if (fault) {
+        *error = (gll_error){.size = sizeof *error, .status = GLL_ERROR_INVALID};
+        snprintf(error->message, sizeof error->message, "%s", fault);
+        return error->status;
+    }
+    canvas c = {state, &p->to_fragment, .error = error};
+    gll_status status = GLL_OK;
+    for (uint32_t instance = 0; instance < call->instances && status == GLL_OK; instance++)
+        status = call->primitive == PIPELINE_PATCHES ? draw_patches(p, &c, call, instance)
+                                                     : draw_primitives(p, &c, call, instance);
+    canvas_end(&c);
+    return status;
 }

@@ -31,51 +31,43 @@ static void fetch_vector(stage *s, const vertex_array *array, size_t element, si
     }
 }
 
-static void fetch_array(stage *s, const vertex_array *array, const draw_call *call,
-                        uint32_t instance, const uint32_t *vertices, size_t count)
+static size_t vertex_of(const draw_call *call, fetch_batch batch, uint32_t invocation)
 {
-    for (size_t i = 0; i < count; i++)
+    return (size_t)call->first +
+           (invocation == 0 && batch.starts_with_zero ? 0 : batch.first + invocation);
+}
+
+static void fetch_array(stage *s, const vertex_array *array, const draw_call *call,
+                        fetch_batch batch)
+{
+    for (uint32_t i = 0; i < batch.count; i++)
         fetch_vector(s, array,
-                     array->divisor ? instance / array->divisor : (size_t)call->first + vertices[i],
+                     array->divisor ? batch.instance / array->divisor : vertex_of(call, batch, i),
                      i);
 }
 
-static bool is_fed(const draw_call *call, const gll_variable *input, uint32_t column)
+static void fetch_input(stage *s, const gll_variable *input, const draw_call *call,
+                        fetch_batch batch)
 {
-    for (size_t i = 0; i < call->array_count; i++)
-        if (call->arrays[i].input == input && call->arrays[i].column == column)
-            return true;
-    return false;
-}
-
-/* The value of a built-in or of an attribute with no array. */
-static void put_unfed(stage *s, const gll_variable *input, const draw_call *call, uint32_t instance,
-                      const uint32_t *vertices, size_t count)
-{
-    for (uint32_t column = 0; column < input->columns * input->length; column++)
-        if (!is_fed(call, input, column))
-            fetch_array(s, &(vertex_array){input, column, .data = ""}, call, 0, vertices, count);
-
-    for (size_t i = 0; input->built_in && i < count; i++) {
-        switch (input->built_in) {
-        case GLL_BUILT_IN_VertexID:
-        case GLL_BUILT_IN_VertexIndex:
-            stage_put(s, input, i, &(double){(double)call->first + vertices[i]}, 1);
-            break;
-        case GLL_BUILT_IN_InstanceID:
-        case GLL_BUILT_IN_InstanceIndex: stage_put(s, input, i, &(double){instance}, 1); break;
-        default: break;
-        }
+    for (uint32_t column = 0; column < input->columns * input->length; column++) {
+        const vertex_array *array = &(vertex_array){input, column, .data = ""};
+        for (size_t i = 0; i < call->array_count; i++)
+            if (call->arrays[i].input == input && call->arrays[i].column == column)
+                array = &call->arrays[i];
+        fetch_array(s, array, call, batch);
+    }
+    gll_built_in built_in = input->built_in;
+    for (uint32_t i = 0; built_in && i < batch.count; i++) {
+        if (built_in == GLL_BUILT_IN_VertexID || built_in == GLL_BUILT_IN_VertexIndex)
+            stage_put(s, input, i, &(double){(double)vertex_of(call, batch, i)}, 1);
+        if (built_in == GLL_BUILT_IN_InstanceID || built_in == GLL_BUILT_IN_InstanceIndex)
+            stage_put(s, input, i, &(double){batch.instance}, 1);
     }
 }
 
-void fetch_vertices(stage *s, const draw_call *call, uint32_t instance, const uint32_t *vertices,
-                    size_t count)
+void fetch_vertices(stage *s, const draw_call *call, fetch_batch batch)
 {
     for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++)
-        if (stage_slot_is(s, v->slot, STAGE_INPUTS))
-            put_unfed(s, v, call, instance, vertices, count);
-    for (const vertex_array *a = call->arrays; a < call->arrays + call->array_count; a++)
-        if (a->input && a->column < a->input->columns * a->input->length)
-            fetch_array(s, a, call, instance, vertices, count);
+        if (stage_slot_is(s, v->slot, STAGE_INPUTS) && !s->slots[v->slot].is_idle_input)
+            fetch_input(s, v, call, batch);
 }

@@ -4,8 +4,15 @@
 
 #include "pipeline/state.h"
 
-/* Fills the inputs of `count` invocations. `vertices` are counted from the call's first. */
-void fetch_vertices(stage *s, const draw_call *call, uint32_t instance, const uint32_t *vertices,
-                    size_t count);
+/* Some vertices in a row, counted from the call's first. */
+typedef struct fetch_batch {
+    uint32_t instance;
+    uint32_t first;
+    uint32_t count;
+    bool starts_with_zero; /* vertex 0, which fans and loops come back to, stands for `first` */
+} fetch_batch;
+
+/* Fills the inputs of an invocation for each. */
+void fetch_vertices(stage *s, const draw_call *call, fetch_batch batch);
 
 #endif

@@ -21,11 +21,16 @@ pixel pixel_from_colour(const double colour[4])
     return result;
 }
 
+void texels_fill(void *texels, size_t count, const void *texel, size_t size)
+{
+    memcpy(texels, texel, size);
+    for (size_t done = size, total = count * size; done < total; done *= 2)
+        memcpy((char *)texels + done, texels, total - done < done ? total - done : done);
+}
+
 void pixels_fill(pixel *pixels, size_t count, pixel colour)
 {
-    pixels[0] = colour;
-    for (size_t done = 1; done < count; done *= 2)
-        memcpy(pixels + done, pixels, (count - done < done ? count - done : done) * sizeof colour);
+    texels_fill(pixels, count, &colour, sizeof colour);
 }
 
 framebuffer framebuffer_of(const surface *s)
@@ -55,7 +60,7 @@ void fragment_set_position(stage *s, unsigned record, gll_position position)
     memcpy(planes_of(s) + (size_t)record * s->info.plane_bytes, &position, sizeof position);
 }
 
-static gll_buffer layer_of(const framebuffer *target, gll_buffer all, uint32_t layer)
+gll_buffer framebuffer_layer(const framebuffer *target, gll_buffer all, uint32_t layer)
 {
     size_t size = target->layers ? all.size / target->layers : all.size;
     return all.data ? (gll_buffer){(char *)all.data + layer * size, size} : all;
@@ -73,8 +78,8 @@ gll_status painter_begin(painter *p, const stage *s, const framebuffer *target, 
         .loop_budget = s->code.loop_budget,
     };
     for (unsigned i = 0; i < GLL_MAX_COLOURS; i++)
-        draw.colours[i].memory = layer_of(target, target->colours[i], layer);
-    draw.depth.memory = layer_of(target, target->depth, layer);
+        draw.colours[i].memory = framebuffer_layer(target, target->colours[i], layer);
+    draw.depth.memory = framebuffer_layer(target, target->depth, layer);
     *p = (painter){s, .workspace = must_have(malloc(s->info.workspace_bytes))};
     gll_buffer workspace = {p->workspace, s->info.workspace_bytes};
     return gll_tiler_start(s->code.program, &draw, workspace, &p->tiler, error);

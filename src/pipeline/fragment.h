@@ -20,6 +20,7 @@ typedef struct surface {
 pixel pixel_from_colour(const double colour[4]);
 
 /* `count` is at least 1. */
+void texels_fill(void *texels, size_t count, const void *texel, size_t size);
 void pixels_fill(pixel *pixels, size_t count, pixel colour);
 
 /* What is drawn to. The formats are those that the fragment stage was compiled with, and what that
@@ -34,6 +35,9 @@ typedef struct framebuffer {
 } framebuffer;
 
 framebuffer framebuffer_of(const surface *s);
+
+/* One layer of one of its buffers. */
+gll_buffer framebuffer_layer(const framebuffer *target, gll_buffer all, uint32_t layer);
 
 /* What a fragment stage is compiled with to draw on one surface: its output with the lowest
  * location goes to a surface. */

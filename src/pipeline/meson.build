@@ -1,1 +1,18 @@
-pipeline_sources = files('draw.c', 'fetch.c', 'fragment.c', 'memory.c', 'raster.c', 'scalar.c', 'stage.c')
+pipeline_sources = files(
+  'assemble.c',
+  'draw.c',
+  'feedback.c',
+  'fetch.c',
+  'fragment.c',
+  'geometry.c',
+  'interpolate.c',
+  'memory.c',
+  'paint.c',
+  'patches.c',
+  'raster.c',
+  'scalar.c',
+  'shapes.c',
+  'stage.c',
+  'tessellator.c',
+  'varyings.c',
+)

@@ -66,6 +66,30 @@ void stage_reserve(stage *s, size_t invocations)
             stage_resize(s, i, invocations * s->slots[i].stride);
 }
 
+static void grow(stage *s, uint32_t slot, size_t size)
+{
+    if (s->buffers[slot].size < size)
+        stage_resize(s, slot, size);
+}
+
+void stage_grow(stage *s, unsigned kinds, gll_rate rate, size_t count)
+{
+    for (uint32_t i = 0; i < s->info.slot_count; i++)
+        if (stage_slot_is(s, i, kinds) && s->slots[i].rate == rate)
+            grow(s, i, count * s->slots[i].stride);
+}
+
+uint32_t *stage_words(stage *s, gll_slot_kind kind, size_t count)
+{
+    for (uint32_t i = 0; i < s->info.slot_count; i++) {
+        if (s->slots[i].kind == kind) {
+            grow(s, i, count * sizeof(uint32_t));
+            return s->buffers[i].data;
+        }
+    }
+    return NULL;
+}
+
 void stage_set_image_size(stage *s, uint32_t slot, const uint32_t extents[3])
 {
     for (uint32_t i = 0; i < s->info.slot_count; i++)
@@ -160,4 +184,12 @@ void stage_put(stage *s, const gll_variable *variable, size_t invocation, const 
     for (size_t i = 0; variable && i < count && i < variable_components(variable); i++)
         scalar_store(variable->scalar, stage_address(s, variable, invocation, i),
                      scalar_from_value(variable->scalar, values[i]));
+}
+
+double stage_get(const stage *s, const gll_variable *variable, size_t invocation, size_t scalar)
+{
+    if (!variable || scalar >= variable_scalars(variable))
+        return 0;
+    uint64_t bits = scalar_load(variable->scalar, stage_address(s, variable, invocation, scalar));
+    return (double)scalar_value(variable->scalar, bits);
 }

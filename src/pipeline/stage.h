@@ -42,6 +42,12 @@ void stage_resize(stage *s, uint32_t slot, size_t size);
 /* Sizes the inputs and outputs for this many invocations. */
 void stage_reserve(stage *s, size_t invocations);
 
+/* Makes room for at least so many elements in the slots of some kinds that have this rate. */
+void stage_grow(stage *s, unsigned kinds, gll_rate rate, size_t count);
+
+/* The slot of a kind, with room for at least so many; null if the program has none. */
+uint32_t *stage_words(stage *s, gll_slot_kind kind, size_t count);
+
 void stage_set_image_size(stage *s, uint32_t slot, const uint32_t extents[3]);
 
 /* Lets each of several rounds start from the contents that the first had. */
@@ -53,6 +59,16 @@ gll_status stage_run(const stage *s, gll_dispatch dispatch, gll_error *error);
 static inline bool stage_slot_is(const stage *s, uint32_t slot, unsigned kinds)
 {
     return (kinds >> s->slots[slot].kind) & 1;
+}
+
+static inline bool stage_has_layout(const stage *s, const char *name)
+{
+    return gll_program_get_layout(s->code.program, name, NULL);
+}
+
+static inline char *stage_element(const stage *s, uint32_t slot, size_t element)
+{
+    return (char *)s->buffers[slot].data + element * s->slots[slot].stride;
 }
 
 /* A variable among some kinds of slot, or null. */
@@ -68,6 +84,11 @@ static inline size_t variable_components(const gll_variable *variable)
     return (size_t)variable->rows * variable->columns;
 }
 
+static inline size_t variable_scalars(const gll_variable *variable)
+{
+    return variable_components(variable) * variable->length;
+}
+
 /* Where a variable's scalars lie in its slot, counted down the columns and then along the array. */
 size_t variable_offset(const gll_variable *variable, size_t scalar);
 
@@ -75,12 +96,14 @@ size_t variable_offset(const gll_variable *variable, size_t scalar);
 static inline char *stage_address(const stage *s, const gll_variable *variable, size_t invocation,
                                   size_t scalar)
 {
-    return (char *)s->buffers[variable->slot].data + invocation * s->slots[variable->slot].stride +
-           variable_offset(variable, scalar);
+    return stage_element(s, variable->slot, invocation) + variable_offset(variable, scalar);
 }
 
 /* Converts as many of `count` values as the variable has room for. It may be null. */
 void stage_put(stage *s, const gll_variable *variable, size_t invocation, const double *values,
                size_t count);
+
+/* One scalar's value; 0 if the variable is null, or has no such scalar. */
+double stage_get(const stage *s, const gll_variable *variable, size_t invocation, size_t scalar);
 
 #endif

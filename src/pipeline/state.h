@@ -8,7 +8,6 @@ enum {
     PIPELINE_CLIP_PLANES = 8,
     PIPELINE_VIEWPORTS = 16,
     PIPELINE_PATCH_VERTICES = 32,
-    PIPELINE_TESS_LEVEL = 64,
     PIPELINE_STREAMS = 4,
     PIPELINE_FEEDBACK_BUFFERS = 4,
 };
@@ -67,7 +66,12 @@ typedef struct viewport {
     float x, y, width, height;
 } viewport;
 
-typedef enum polygon_mode { POLYGON_FILL, POLYGON_LINE, POLYGON_POINT } polygon_mode;
+typedef enum polygon_mode {
+    POLYGON_FILL,
+    POLYGON_LINE,
+    POLYGON_POINT,
+    POLYGON_FILL_RECTANGLE, /* a triangle's bounding box, as in GL_NV_fill_rectangle */
+} polygon_mode;
 
 /* All zeros is OpenGL's first state, but for what DRAW_STATE_INITIAL sets. The depth test and the
  * formats are compiled into the fragment stage: see gll_tile_state. */
