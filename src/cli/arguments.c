@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_THREADS = 1024 };
+enum { MOST_THREADS = 1024, A_MINUTE = 60, A_DAY = 24 * 60 * 60 };
 
 static option_id option_of_code(int code)
 {
@@ -155,6 +155,9 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_VIA_SPIRV: a->via_spirv = true; break;
     case OPTION_VIA_WRITER: return read_writer(text, &a->via_writer);
     case OPTION_EXPECT_FAILURES: a->expected_failures = text; break;
+    case OPTION_JUNIT: a->junit = text; break;
+    case OPTION_PICTURES: a->pictures = text; break;
+    case OPTION_TIME_LIMIT: return read_number(id, text, 1, A_DAY, &a->time_limit);
     case OPTION_VERBOSE: a->verbose = true; break;
     case OPTION_PREFIX: a->prefix = text; break;
     case OPTION_LIST_PASSES: cli_print_passes(); break;
@@ -196,6 +199,7 @@ int cli_parse_arguments(const char *command, unsigned bit, int count, char **wor
     *arguments = (cli_arguments){
         .options = {.size = sizeof arguments->options, .target = bit & EXECUTING ? "host" : NULL},
         .repeat = 1,
+        .time_limit = A_MINUTE,
         .threads = cores > 1 ? (uint32_t)cores : 1,
     };
 

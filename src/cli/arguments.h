@@ -30,8 +30,8 @@ typedef struct cli_arguments {
     bool has_count;
     uint32_t count;
     uint32_t patch_size; /* 0 for the default */
-    uint32_t groups[3]; /* zeros unless --groups is given */
-    cli_list sets;      /* each as typed: NAME=V,V */
+    uint32_t groups[3];  /* zeros unless --groups is given */
+    cli_list sets;       /* each as typed: NAME=V,V */
     cli_list loads;
     cli_list sizes; /* NAME=BYTES, and for render also WxH */
     cli_list saves;
@@ -42,6 +42,9 @@ typedef struct cli_arguments {
     uint32_t glsl_flags; /* GLL_GLSL_VULKAN and the like */
     bool verbose;
     const char *expected_failures; /* a file's path, or null */
+    const char *junit;             /* the same */
+    const char *pictures;          /* a folder's, or null */
+    uint32_t time_limit;           /* seconds of processor time for each test */
     bool via_spirv; /* --via-spirv: run the passes by patching the SPIR-V, then import that */
     gll_format via_writer; /* SPIR-V or GLSL: write the lowered tree as that, and read it again */
 } cli_arguments;

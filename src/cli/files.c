@@ -36,6 +36,23 @@ const char *cli_skip_byte_order_mark(const char *text)
     return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }
 
+size_t cli_utf8_length(const char *text)
+{
+    static const uint32_t LOWEST[] = {[2] = 0x80, 0x800, 0x10000};
+    uint32_t code = (unsigned char)*text;
+    size_t length = code < 0x80 ? 1 : code < 0xc0 ? 0 : code < 0xe0 ? 2 : code < 0xf0 ? 3 : 4;
+    if (length < 2)
+        return length;
+    code &= 0xffu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= LOWEST[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
+}
+
 const char *cli_file_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

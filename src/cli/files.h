@@ -21,6 +21,9 @@ bool cli_append(void *bytes, const void *data, size_t size);
 
 const char *cli_skip_byte_order_mark(const char *text);
 
+/* The bytes of the first character, or 0 if they are not UTF-8. */
+size_t cli_utf8_length(const char *text);
+
 /* What follows a path's last slash. */
 const char *cli_file_name(const char *path);
 

@@ -3,10 +3,7 @@
 
 #include "cli/message.h"
 
-#include <locale.h>
-#include <string.h>
 #include <time.h>
-#include <wchar.h>
 
 static double read_clock(clockid_t clock)
 {
@@ -34,23 +31,18 @@ void cli_keep_best(double *best, double time)
 /* A file's name may be any bytes; those that are not UTF-8 become U+FFFD. */
 static void put_json_string(const char *text)
 {
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    locale_t previous = uselocale(utf8);
     fputc('"', stderr);
     for (size_t length; *text; text += length) {
         unsigned char byte = (unsigned char)*text;
-        length = mbrlen(text, strnlen(text, 4), &(mbstate_t){0});
-        if (length > 4 || byte < ' ' || byte == '"' || byte == '\\') {
-            fprintf(stderr, "\\u%04x", length > 4 ? 0xfffdu : byte);
+        length = cli_utf8_length(text);
+        if (length == 0 || byte < ' ' || byte == '"' || byte == '\\') {
+            fprintf(stderr, "\\u%04x", length == 0 ? 0xfffdu : byte);
             length = 1;
         } else {
             fwrite(text, 1, length, stderr);
         }
     }
     fputc('"', stderr);
-    uselocale(previous);
-    if (utf8)
-        freelocale(utf8);
 }
 
 static void put_time(const char *key, double time)

@@ -25,7 +25,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     gll_error error = {.size = sizeof error};
     if (fuzz_succeeded(script_parse((const char *)data, size, &parsed, &error), &error) &&
         is_quick(&parsed))
-        fuzz_succeeded(replay_script(&parsed, "fuzz", &arguments, &(cli_stats){0}, &error), &error);
+        fuzz_succeeded(replay_script(&parsed, "fuzz", &arguments, &(cli_stats){0}, &error, NULL),
+                       &error);
     script_free(&parsed);
     return 0;
 }

@@ -1,4 +1,4 @@
-/* Reads PNG files with libpng. */
+/* Reads and writes PNG files with libpng. */
 #include "cli/execute/png_file.h"
 
 #include "cli/message.h"
@@ -83,4 +83,22 @@ int png_file_read(const char *path, png_file *file)
     png_destroy_read_struct(&png, &info, NULL);
     cli_input_free(&r.input);
     return file->pixels ? CLI_SUCCESS : CLI_BAD_INPUT;
+}
+
+int png_file_write(cli_output *output, uint32_t width, uint32_t height, const void *pixels)
+{
+    png_image image = {
+        .version = PNG_IMAGE_VERSION,
+        .width = width,
+        .height = height,
+        .format = PNG_FORMAT_RGBA,
+    };
+    FILE *stream;
+    int status = cli_output_open(output, &stream);
+    if (status != CLI_SUCCESS)
+        return status;
+    png_int_32 upwards = -(png_int_32)PNG_IMAGE_ROW_STRIDE(image);
+    if (!png_image_write_to_stdio(&image, stream, false, pixels, upwards, NULL) && !ferror(stream))
+        status = cli_error(CLI_BAD_INPUT, "cannot encode the picture: %s", image.message);
+    return cli_output_close(output, status);
 }

@@ -9,7 +9,6 @@
 #include "pipeline/fragment.h"
 #include "pipeline/memory.h"
 
-#include <png.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -128,26 +127,6 @@ static int set_variables(const cli_arguments *arguments, picture *p)
 
 /* ---- The whole command ---- */
 
-static int write_png(const surface *s, cli_output *output)
-{
-    png_image image = {
-        .version = PNG_IMAGE_VERSION,
-        .width = s->width,
-        .height = s->height,
-        .format = PNG_FORMAT_RGBA,
-    };
-    FILE *stream;
-    int status = cli_output_open(output, &stream);
-    if (status != CLI_SUCCESS)
-        return status;
-    png_int_32 upwards = -(png_int_32)PNG_IMAGE_ROW_STRIDE(image);
-    if (!png_image_write_to_stdio(&image, stream, false, s->pixels, upwards, NULL) &&
-        !ferror(stream))
-        status = cli_error(CLI_BAD_INPUT, "cannot encode the picture: %s", image.message);
-    status = cli_output_close(output, status);
-    return status == CLI_SUCCESS ? cli_publish_outputs() : status;
-}
-
 static int draw_picture(const cli_arguments *arguments, const cli_input *input, picture *p)
 {
     int status = textures_compile_input(arguments, input, &p->stage, &p->stats);
@@ -172,7 +151,9 @@ static int draw_picture(const cli_arguments *arguments, const cli_input *input, 
     if (arguments->stats)
         cli_print_stats(input, &p->stats);
     if (output)
-        status = write_png(&p->surface, output);
+        status = png_file_write(output, p->surface.width, p->surface.height, p->surface.pixels);
+    if (status == CLI_SUCCESS && output)
+        status = cli_publish_outputs();
     if (status == CLI_SUCCESS && arguments->compared)
         status = compare_pixels(arguments, &p->expected, p->surface.pixels);
     return status;

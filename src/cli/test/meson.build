@@ -11,5 +11,12 @@ cli_sources += files(
   'script/reader.c',
   'script/require.c',
   'script/script.c',
+  'suite/expected.c',
+  'suite/gather.c',
+  'suite/junit.c',
+  'suite/names.c',
+  'suite/pictures.c',
+  'suite/print.c',
+  'suite/processes.c',
   'test.c',
 )

@@ -1,141 +1,166 @@
-/* glsl-lower test: runs piglit's .shader_test files side by side, and reports them in order. */
+/* glsl-lower test: runs piglit's .shader_test files in worker processes, and reports them in order.
+ */
+#include "cli/claims.h"
 #include "cli/commands.h"
+#include "cli/execute/png_file.h"
 #include "cli/message.h"
 #include "cli/test/replay/replay.h"
-#include "cli/workers.h"
+#include "cli/test/suite/processes.h"
+#include "cli/test/suite/suite.h"
 #include "pipeline/memory.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-typedef enum verdict { PENDING, PASSED, FAILED, SKIPPED, VERDICT_COUNT } verdict;
-
-typedef struct outcome {
-    verdict verdict;
-    gll_error *cause; /* null for a pass */
-} outcome;
+#include <unistd.h>
 
 typedef struct test_run {
     const cli_arguments *arguments;
-    const char *expected_failures; /* lines of a test's name and a cause, or null */
-    pthread_mutex_t lock;          /* for the rest */
-    outcome *outcomes;
-    size_t reported;
-    size_t totals[VERDICT_COUNT];
-    size_t surprises; /* failures that were not expected, and passes that were not */
+    test_suite suite;
+    cli_output *junit; /* or null */
+    bool shows_progress;
+    size_t finished;
+    size_t printed;
+    bool has_clash; /* an output is a file that some test includes */
+    int status;
 } test_run;
 
-static verdict run_file(const cli_arguments *arguments, const char *path, gll_error *error)
+/* A worker's reply. The pixels of the picture follow it. */
+typedef struct outcome {
+    verdict verdict;
+    gll_error error;
+    cli_stats stats;
+    uint32_t width; /* 0 without a picture */
+    uint32_t height;
+    bool has_clash;
+} outcome;
+
+/* ---- In a worker ---- */
+
+static verdict run_file(const cli_arguments *arguments, const char *path, outcome *result,
+                        surface *picture)
 {
+    gll_error *error = &result->error;
     cli_input input;
     if (!cli_read(path, GLL_MAX_INPUT_SIZE, &input)) {
         snprintf(error->message, sizeof error->message, "the file cannot be read");
         return FAILED;
     }
     script parsed;
-    cli_stats stats = {0};
     gll_status status = script_parse(input.bytes.data, input.bytes.size, &parsed, error);
     bool is_unmet = status == GLL_ERROR_UNSUPPORTED;
     if (status == GLL_OK)
-        status = replay_script(&parsed, path, arguments, &stats, error);
-    if (arguments->stats)
-        cli_print_stats(&input, &stats);
+        status = replay_script(&parsed, path, arguments, &result->stats, error, picture);
     script_free(&parsed);
     cli_input_free(&input);
     return is_unmet ? SKIPPED : status == GLL_OK ? PASSED : FAILED;
 }
 
-/* What follows a test's file name, with or without its suffix, on some line; or null. */
-static const char *find_expectation(const char *line, const char *path)
+static void run_test(void *context, size_t index, cli_bytes *reply)
 {
-    const char *name = cli_file_name(path);
-    while (line && *line) {
-        size_t length = strcspn(line, " \t\r\n");
-        if (length > 0 && strncmp(line, name, length) == 0 &&
-            (name[length] == '\0' || strcasecmp(name + length, ".shader_test") == 0))
-            return line + length + strspn(line + length, " \t");
-        line += strcspn(line, "\n");
-        line += *line == '\n';
+    const test_run *run = context;
+    const test_case *test = &run->suite.tests[index];
+    outcome result = {.error.size = sizeof result.error};
+    surface picture = {0};
+    result.verdict = run_file(run->arguments, test->path, &result,
+                              test->picture && !test->known_cause ? &picture : NULL);
+    result.width = picture.width;
+    result.height = picture.height;
+    result.has_clash = claims_clash();
+    cli_append(reply, &result, sizeof result);
+    cli_append(reply, picture.pixels, (size_t)picture.width * picture.height * 4);
+    free(picture.pixels);
+}
+
+/* ---- In the parent ---- */
+
+static void take_reply(test_run *run, test_case *test, const char *reply)
+{
+    outcome result;
+    memcpy(&result, reply, sizeof result);
+    test->verdict = result.verdict;
+    if (result.verdict != PASSED) {
+        test->message = must_format("%s", result.error.message);
+        test->line = result.error.line;
     }
-    return NULL;
-}
-
-static void report(test_run *run, const char *path, outcome result)
-{
-    const char *known = find_expectation(run->expected_failures, path);
-    run->totals[result.verdict]++;
-    run->surprises += result.verdict == (known ? PASSED : FAILED);
-    if (result.verdict == PASSED && !known && !run->arguments->verbose)
-        return;
-
-    static const char *const labels[] = {[PASSED] = "PASS", [FAILED] = "FAIL", [SKIPPED] = "SKIP"};
-    cli_clear_progress();
-    printf("%s%s %s", known ? "X" : "", labels[result.verdict], path);
-    if (result.cause && result.cause->line > 0)
-        printf(":%u", result.cause->line);
-    if (result.cause)
-        printf(": %s", result.cause->message);
-    if (known)
-        printf("\n  listed as a failure: %.*s", (int)strcspn(known, "\r\n"), known);
-    putchar('\n');
-    fflush(stdout);
-}
-
-static void report_finished(test_run *run)
-{
-    const cli_list *paths = &run->arguments->inputs;
-    for (; run->reported < paths->count; run->reported++) {
-        outcome result = run->outcomes[run->reported];
-        if (result.verdict == PENDING)
-            return;
-        report(run, paths->items[run->reported], result);
-        free(result.cause);
+    run->has_clash |= result.has_clash;
+    if (run->arguments->stats)
+        cli_print_stats(&(cli_input){.name = test->path}, &result.stats);
+    if (result.width > 0 && !run->has_clash) {
+        test->has_picture = png_file_write(test->picture, result.width, result.height,
+                                           reply + sizeof result) == CLI_SUCCESS;
     }
 }
 
-static void test_file(void *context, size_t index)
+static void finish_test(void *context, const process_result *result)
 {
     test_run *run = context;
-    gll_error error = {.size = sizeof error};
-    outcome result = {run_file(run->arguments, run->arguments->inputs.items[index], &error), NULL};
-    if (result.verdict != PASSED) {
-        result.cause = must_allocate(1, sizeof error);
-        *result.cause = error;
+    test_case *tests = run->suite.tests, *test = &tests[result->index];
+    test->seconds = result->seconds;
+    if (*result->accident) {
+        test->verdict = FAILED;
+        test->message = must_format("the test %s", result->accident);
+    } else {
+        take_reply(run, test, result->reply.data);
     }
-    pthread_mutex_lock(&run->lock);
-    run->outcomes[index] = result;
-    report_finished(run);
-    pthread_mutex_unlock(&run->lock);
+    if (test_surprises(test))
+        run->status = CLI_BAD_INPUT;
+
+    for (; run->printed < run->suite.count && tests[run->printed].verdict; run->printed++) {
+        const test_case *next = &tests[run->printed];
+        if (next->verdict != PASSED || next->known_cause || run->arguments->verbose)
+            suite_print_test(next);
+    }
+    if (run->shows_progress)
+        cli_show_progress(++run->finished, run->suite.count, "tests");
 }
 
-static bool read_expectations(const char *path, cli_input *list)
+/* Workers inherit the claims, and so notice an output among the files that a test includes. */
+static int plan_outputs(test_run *run)
 {
-    if (!cli_read(path, GLL_MAX_INPUT_SIZE, list))
-        return false;
-    if (strlen(list->bytes.data) == list->bytes.size)
-        return true;
-    cli_error(CLI_BAD_INPUT, "%s holds a zero byte; if it is UTF-16, save it as UTF-8", list->name);
-    cli_input_free(list);
-    return false;
+    const cli_arguments *arguments = run->arguments;
+    if (!arguments->junit && !arguments->pictures)
+        return CLI_SUCCESS;
+    if (arguments->junit && !strcmp(arguments->junit, "-"))
+        return cli_error(CLI_WRONG_CALL, "--junit and the report cannot share standard output");
+    for (size_t i = 0; i < run->suite.count; i++)
+        claim_input(strcmp(run->suite.tests[i].path, "-") != 0 ? run->suite.tests[i].path : NULL);
+    cli_output *report;
+    int status = cli_output_plan(NULL, "the report", &report);
+    if (status == CLI_SUCCESS && arguments->pictures)
+        status = suite_plan_pictures(&run->suite, arguments->pictures);
+    if (status == CLI_SUCCESS && arguments->junit)
+        status = cli_output_plan(arguments->junit, "the XML", &run->junit);
+    return status;
+}
+
+static int run_and_report(test_run *run)
+{
+    run->shows_progress = run->suite.count > 1 && isatty(STDERR_FILENO);
+    int status =
+        processes_run(&(process_job){run->suite.count, run->arguments->threads,
+                                     run->arguments->time_limit, run, run_test, finish_test});
+    cli_clear_progress();
+    if (status != CLI_SUCCESS)
+        return status;
+    suite_print_totals(&run->suite);
+    if (run->has_clash)
+        return CLI_WRONG_CALL;
+    if (run->junit)
+        status = suite_write_junit(&run->suite, run->junit);
+    int published = cli_publish_outputs();
+    return status ? status : published ? published : run->status;
 }
 
 int cli_test(const cli_arguments *arguments)
 {
-    cli_input expected = {0};
-    if (arguments->expected_failures && !read_expectations(arguments->expected_failures, &expected))
-        return CLI_BAD_INPUT;
-
-    size_t count = arguments->inputs.count;
-    test_run run = {
-        arguments, expected.bytes.data ? cli_skip_byte_order_mark(expected.bytes.data) : NULL,
-        PTHREAD_MUTEX_INITIALIZER, .outcomes = must_allocate(count, sizeof *run.outcomes)};
-    cli_for_each(arguments->threads, count, "tests", test_file, &run);
-    free(run.outcomes);
-    cli_input_free(&expected);
-
-    printf("%zu passed, %zu failed, %zu skipped\n", run.totals[PASSED], run.totals[FAILED],
-           run.totals[SKIPPED]);
-    return run.surprises > 0 ? CLI_BAD_INPUT : CLI_SUCCESS;
+    test_run run = {arguments, .status = CLI_SUCCESS};
+    int status = suite_gather(&run.suite, &arguments->inputs);
+    if (status == CLI_SUCCESS && arguments->expected_failures)
+        status = suite_expect_failures(&run.suite, arguments->expected_failures);
+    if (status == CLI_SUCCESS)
+        status = plan_outputs(&run);
+    if (status == CLI_SUCCESS)
+        status = run_and_report(&run);
+    suite_free(&run.suite);
+    return status;
 }

@@ -54,7 +54,8 @@ SUBCOMMANDS = {
     "run": READING + TEXTURES + "count groups set load size save loop-budget subgroup-size",
     "render": READING + TEXTURES + "output set load size loop-budget subgroup-size compare "
                                    "tolerance",
-    "test": LOWERING + "loop-budget subgroup-size via-spirv via-writer expect-failures verbose",
+    "test": LOWERING + "loop-budget subgroup-size via-spirv via-writer expect-failures verbose "
+                       "junit pictures time-limit",
     "polyfill": "target portable output prefix",
 }
 

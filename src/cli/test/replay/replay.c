@@ -94,13 +94,18 @@ static void release(replay *r)
 }
 
 gll_status replay_script(const script *s, const char *path, const cli_arguments *arguments,
-                         cli_stats *stats, gll_error *error)
+                         cli_stats *stats, gll_error *error, surface *picture)
 {
-    replay r = {.script = s, .arguments = arguments, .path = path, .error = error};
+    replay r = {
+        .draws_all = picture, .script = s, .arguments = arguments, .path = path, .error = error};
     bool passes = replay_compile(&r, stats) && reset_state(&r);
     for (size_t i = 0; passes && i < s->command_count; i++) {
         r.command = &s->commands[i];
         passes = !handlers[r.command->verb] || handlers[r.command->verb](&r);
+    }
+    if (!passes && picture && r.target) {
+        *picture = *r.target;
+        r.target->pixels = NULL;
     }
     release(&r);
     return passes ? GLL_OK : error->status;

@@ -7,8 +7,9 @@
 #include "cli/test/script/script.h"
 
 /* Lines in the error are the file's own, and #include looks beside `path`. The times of compiling
- * are added to `stats`. */
+ * are added to `stats`. If a command fails, and `picture` is not null, it takes what has been
+ * drawn. */
 gll_status replay_script(const script *s, const char *path, const cli_arguments *arguments,
-                         cli_stats *stats, gll_error *error);
+                         cli_stats *stats, gll_error *error, surface *picture);
 
 #endif

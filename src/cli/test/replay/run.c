@@ -70,7 +70,7 @@ static bool draw(replay *r, draw_call call)
         replay_find_wanted(r);
     draw_state state = DRAW_STATE_INITIAL;
     state.target = framebuffer_of(r->target);
-    state.wanted = r->target == &r->window ? r->wanted : NULL;
+    state.wanted = r->target == &r->window && !r->draws_all ? r->wanted : NULL;
     return lend_resources(r) &&
            finish_running(r, pipeline_draw(r->pipeline, &state, &call, r->error));
 }

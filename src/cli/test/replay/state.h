@@ -25,6 +25,7 @@ typedef struct replay {
     surface *target;
     uint8_t *wanted; /* the window's pixels that will be probed before it is next cleared */
     bool is_wanted_stale;
+    bool draws_all;
 
     gll_buffer counters;
     gll_buffer storage[SCRIPT_BINDINGS];
