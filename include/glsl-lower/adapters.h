@@ -48,7 +48,15 @@ enum {
     /* For a shader that will be written as GLSL: GL_SPIRV is not defined, and gl_MaxDrawBuffers and
      * its kin stay the driver's, unless a constant expression needs them. */
     GLL_GLSL_FOR_GLSL = 1 << 7,
+    /* For gll_link_check: keep `smooth` and each `invariant`, which no driver takes in SPIR-V, and
+     * refuse a compute shader that states no work group. */
+    GLL_GLSL_STRICT = 1 << 8,
+    /* For a separable program: from GLSL 1.50 on, gl_PerVertex must be redeclared to be used. */
+    GLL_GLSL_SEPARABLE = 1 << 9,
 };
+
+/* Starts the message of a GLL_ERROR_INVALID that OpenGL leaves to glLinkProgram. */
+#define GLL_GLSL_LINK_ERROR "Linking "
 
 typedef struct gll_glsl_input {
     size_t size;

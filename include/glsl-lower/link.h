@@ -32,6 +32,17 @@ typedef struct gll_link_request {
 GLL_API gll_status gll_link(const gll_link_request *request, const gll_options *options,
                             gll_error *error);
 
+enum {
+    /* As GL_PROGRAM_SEPARABLE: the program may start and end with any stage. */
+    GLL_LINK_SEPARABLE = 1 << 0,
+};
+
+/* Checks the stages by OpenGL's rules, which refuse some of what gll_link mends. A program that
+ * glLinkProgram must refuse is GLL_ERROR_INVALID. For all the rules to apply, read GLSL with
+ * gll_glsl_read and GLL_GLSL_STRICT. */
+GLL_API gll_status gll_link_check(const gll_link_stage *stages, size_t stage_count, uint32_t flags,
+                                  gll_error *error);
+
 #ifdef __cplusplus
 }
 #endif

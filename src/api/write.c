@@ -106,19 +106,24 @@ typedef struct link_call {
     gll_options options;
 } link_call;
 
+static const char *find_fault_in_stages(const gll_link_stage *stages, size_t count)
+{
+    if (!stages || count == 0)
+        return "stages is empty";
+    if (count > MOST_STAGES)
+        return "stage_count is more than a program has stages";
+    for (size_t i = 0; i < count; i++) {
+        if (!stages[i].shader)
+            return "stages has a null shader";
+    }
+    return NULL;
+}
+
 static const char *find_fault(const gll_link_request *request)
 {
     if (request->format != GLL_FORMAT_SPIRV && request->format != GLL_FORMAT_GLSL)
         return "format is neither SPIR-V nor GLSL";
-    if (!request->stages || request->stage_count == 0)
-        return "stages is empty";
-    if (request->stage_count > MOST_STAGES)
-        return "stage_count is more than a program has stages";
-    for (size_t i = 0; i < request->stage_count; i++) {
-        if (!request->stages[i].shader)
-            return "stages has a null shader";
-    }
-    return NULL;
+    return find_fault_in_stages(request->stages, request->stage_count);
 }
 
 static void hand_over(gll_job *job, const util_text *text, gll_write_fn *write, void *context)
@@ -158,4 +163,29 @@ gll_status gll_link(const gll_link_request *request, const gll_options *options,
     if (fault)
         return gll_error_set(error, GLL_ERROR_ARGUMENT, "gll_link_request.%s", fault);
     return gll_job_run_once(call.options.memory_limit, link_and_write, &call, error);
+}
+
+typedef struct check_call {
+    const gll_link_stage *stages;
+    size_t count;
+    uint32_t flags;
+} check_call;
+
+static void link_strictly(gll_job *job, void *context)
+{
+    const check_call *call = context;
+    stage_copies copies = copy_stages(job, call->stages, call->count);
+    gll_link_strictly(job, copies.shaders, copies.sources, copies.count,
+                      call->flags & GLL_LINK_SEPARABLE);
+}
+
+gll_status gll_link_check(const gll_link_stage *stages, size_t stage_count, uint32_t flags,
+                          gll_error *error)
+{
+    const char *fault = flags & ~(uint32_t)GLL_LINK_SEPARABLE
+                            ? "flags has a bit that this release does not know"
+                            : find_fault_in_stages(stages, stage_count);
+    if (fault)
+        return gll_error_set(error, GLL_ERROR_ARGUMENT, "%s: %s", __func__, fault);
+    return gll_job_run_once(0, link_strictly, &(check_call){stages, stage_count, flags}, error);
 }

@@ -53,8 +53,10 @@ static void count_use(ir_iter *it, ir_value *value)
     const link_stage *stage = it->context;
     link_item *item = NULL;
     if (value->kind == IR_VAR_REF) {
-        if ((item = link_item_of(stage, value->var)))
+        if ((item = link_item_of(stage, value->var))) {
             item->uses.all++;
+            item->uses.is_written |= it->in_place;
+        }
     } else if (value->kind == IR_RECORD_REF) {
         if ((item = link_item_of(stage, gll_link_indexed_var(value->src[0]))))
             item->uses.of_members++;

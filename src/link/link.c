@@ -1,5 +1,6 @@
 /* The order of the steps. docs/linking.md says what a host sees of each. */
 #include "link/adapt/adapt.h"
+#include "link/check/check.h"
 #include "link/match/match.h"
 
 static const char *file_of(const link_stage *stage)
@@ -7,24 +8,15 @@ static const char *file_of(const link_stage *stage)
     return stage->source.name ? stage->source.name : "another input";
 }
 
-__attribute__((noreturn)) static void fail_in(const link_stage *stage, const char *problem,
-                                              const link_stage *other)
-{
-    gll_job *job = stage->program->job;
-    job->source = stage->source;
-    gll_fail(job, GLL_ERROR_INVALID, GLL_NOWHERE, "this %s shader %s %s",
-             gll_link_stage_name(stage), problem, file_of(other));
-}
-
 static void insert_in_pipeline(link_program *program, link_stage *stage)
 {
     gll_stage kind = stage->shader->stage;
     link_stage **at = &program->first;
     if (program->count > 1 && (kind == GLL_STAGE_UNKNOWN || kind == GLL_STAGE_COMPUTE))
-        fail_in(stage, "cannot be linked with", &program->stages[stage == program->stages]);
+        gll_link_fail_stage(stage, GLL_NOWHERE, "cannot be linked with %s", file_of(&program->stages[stage == program->stages]));
     for (; *at && (*at)->shader->stage <= kind; at = &(*at)->next) {
         if ((*at)->shader->stage == kind)
-            fail_in(stage, "is the second, after", *at);
+            gll_link_fail_stage(stage, GLL_NOWHERE, "is the second, after %s", file_of(*at));
         stage->previous = *at;
     }
     stage->next = *at;
@@ -57,8 +49,7 @@ static void inherit_tessellation(link_stage *stage)
     }
 }
 
-link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
-                              const util_source_map *sources, size_t count)
+static link_program *gather(gll_job *job, ir_shader *const *shaders, const util_source_map *sources, size_t count)
 {
     util_arena *arena = job->scratch;
     link_program *program = UTIL_NEW(arena, link_program);
@@ -72,15 +63,40 @@ link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
         gll_link_read_as_source(&program->stages[i]);
         gll_link_name_stripped(&program->stages[i]);
     }
+    return program;
+}
+
+static void match(link_program *program)
+{
     link_for_each_stage (stage, program) {
         if (stage->previous) {
             gll_link_match_varyings(stage);
             inherit_tessellation(stage);
         }
     }
-    if (count > 1)
+    if (program->count > 1)
         gll_link_share_resources(program);
+}
+
+link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
+                              const util_source_map *sources, size_t count)
+{
+    link_program *program = gather(job, shaders, sources, count);
+    match(program);
     return program;
+}
+
+void gll_link_strictly(gll_job *job, ir_shader *const *shaders, const util_source_map *sources,
+                       size_t count, bool is_separable)
+{
+    link_program *program = gather(job, shaders, sources, count);
+    program->is_strict = true;
+    gll_link_check_stages(program, is_separable);
+    link_for_each_stage (stage, program)
+        gll_link_check_locations(stage);
+    match(program);
+    gll_link_check_peers(program);
+    gll_link_check_uniform_locations(program);
 }
 
 static void each_stage(link_program *program, void (*pass)(link_stage *stage))

@@ -13,6 +13,10 @@ typedef struct link_program link_program;
 link_program *gll_link_stages(gll_job *job, ir_shader *const *shaders,
                               const util_source_map *sources, size_t count);
 
+/* Matches them only to fail wherever OpenGL's linker would. That spoils the shaders. */
+void gll_link_strictly(gll_job *job, ir_shader *const *shaders, const util_source_map *sources,
+                       size_t count, bool is_separable);
+
 /* After the passes: gives the interface a form that the language has. A null one is SPIR-V. */
 void gll_link_adapt(link_program *program, const glsl_language *language,
                     const gll_options *options);

@@ -17,7 +17,8 @@ bool gll_link_is_legacy(const ir_var *var, gll_stage stage)
     if (var->mode == IR_MODE_UNIFORM)
         return !util_starts_with(name, "Max") && !util_starts_with(name, "Min");
     for (size_t i = 0; i < UTIL_COUNT(varyings); i++) {
-        if (!strcmp(name, varyings[i]))
+        if (util_starts_with(name, varyings[i]) &&
+            (!name[strlen(varyings[i])] || !strcmp(name + strlen(varyings[i]), "In")))
             return true;
     }
     return stage == GLL_STAGE_VERTEX && util_starts_with(name, "MultiTexCoord");
@@ -171,4 +172,15 @@ void gll_link_fail(const link_item *item, gll_status status, const char *format,
     vsnprintf(error.message, sizeof error.message, format, arguments);
     va_end(arguments);
     gll_fail_with(item->stage->program->job, &error);
+}
+
+void gll_link_fail_stage(const link_stage *stage, gll_location at, const char *format, ...)
+{
+    gll_job *job = stage->program->job;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *problem = gll_arena_format_list(stage->program->arena, format, arguments);
+    va_end(arguments);
+    job->source = stage->source;
+    gll_fail(job, GLL_ERROR_INVALID, at, "this %s shader %s", gll_link_stage_name(stage), problem);
 }

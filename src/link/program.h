@@ -20,6 +20,7 @@ typedef struct link_uses {
     uint32_t of_members;  /* as in `v.m` and `v[i].m` */
     uint32_t of_elements; /* as in `v[i]` */
     bool is_interpolated; /* by interpolateAt... */
+    bool is_written;
 } link_uses;
 
 /* A resource, an input or an output. */
@@ -70,6 +71,7 @@ struct link_program {
     size_t count;
     link_stage *first;
     util_map new_uniforms; /* by name: the first item that gll_link_add_uniform made */
+    bool is_strict;        /* matching mends nothing that OpenGL would refuse */
 
     /* Known from gll_link_adapt on. SPIR-V counts as the newest GLSL of its environment. */
     glsl_language language;
@@ -136,6 +138,10 @@ const char *gll_link_stage_name(const link_stage *stage);
 __attribute__((noreturn, cold, format(printf, 3, 4))) void
 gll_link_fail(const link_item *item, gll_status status, const char *format, ...);
 
+/* Fails as GLL_ERROR_INVALID with "this vertex shader " and the rest. */
+__attribute__((noreturn, cold, format(printf, 3, 4))) void
+gll_link_fail_stage(const link_stage *stage, gll_location at, const char *format, ...);
+
 /* ---- What a variable is ---- */
 
 static inline int32_t link_layout(const ir_var *var, ir_layout layout)
@@ -177,7 +183,8 @@ static inline const char *link_name(const ir_var *var)
     return link_is_block(var) ? ir_without_arrays(var->type)->name : var->name;
 }
 
-/* Of the compatibility profile, as gl_Vertex and gl_LightSource are. */
+/* Of the compatibility profile, as gl_Vertex and gl_LightSource are. So is gl_FrontColorIn[i], which
+ * stands for gl_in[i].gl_FrontColor. */
 bool gll_link_is_legacy(const ir_var *var, gll_stage stage);
 
 #endif

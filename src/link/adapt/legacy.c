@@ -8,6 +8,7 @@
 #include "ir/arithmetic.h"
 #include "link/adapt/adapt.h"
 #include "link/edit.h"
+#include "link/varying.h"
 
 /* The draw buffers that every driver has. */
 enum { DESKTOP_DRAW_BUFFERS = 8, ES_DRAW_BUFFERS = 4 };
@@ -81,6 +82,10 @@ void gll_link_replace_legacy(link_stage *stage)
     link_for_each_item (item, stage) {
         if (!gll_link_is_legacy(item->var, stage->shader->stage))
             continue;
+        if (!stage->program->is_spirv && link_is_per_vertex(item))
+            gll_link_fail(item, GLL_ERROR_UNSUPPORTED,
+                          "'%s': legacy members of gl_in and gl_out cannot be written as GLSL",
+                          item->var->name);
         if (!stage->program->is_spirv && stays_built_in(item))
             item->origin = LINK_DRIVERS;
         else if (item->var->mode == IR_MODE_INPUT && stage->previous && !item->peer)

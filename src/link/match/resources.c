@@ -194,7 +194,7 @@ static bool try_to_join(sharer *s, resource *shared, link_item *item)
         return false;
     const link_item *first = shared->items[0];
     const ir_var *a = first->var, *b = item->var;
-    bool are_placed = is_placed(a) && is_placed(b);
+    bool are_placed = !item->stage->program->is_strict && is_placed(a) && is_placed(b);
     if (a->mode != b->mode || (a->qualifiers ^ b->qualifiers) & IR_PUSH_CONSTANT ||
         (link_has(a, IR_LAYOUT_SET) && link_has(b, IR_LAYOUT_SET) &&
          link_layout(a, IR_LAYOUT_SET) != link_layout(b, IR_LAYOUT_SET)) ||

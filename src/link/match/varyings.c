@@ -44,7 +44,10 @@ static link_item *find_by_name(const output_index *index, const ir_var *input)
         name = "gl_FrontColor";
     if (!strcmp(name, "gl_SecondaryColor"))
         name = "gl_FrontSecondaryColor";
-    link_item *output = gll_map_find(&index->by_name[link_is_block(input)], name, strlen(name));
+    size_t length = strlen(name);
+    if (util_starts_with(name, "gl_") && !strcmp(name + length - 2, "In"))
+        length -= 2;
+    link_item *output = gll_map_find(&index->by_name[link_is_block(input)], name, length);
     bool both_have_locations = output && gll_link_location(output->var) != IR_ABSENT &&
                                gll_link_location(input) != IR_ABSENT;
     return output && !output->reader && !both_have_locations ? output : NULL;
@@ -118,10 +121,10 @@ static const char *describe(const link_item *item)
 /* Each stage may size gl_TexCoord for itself. */
 static void lengthen_legacy_array(link_item *item, const link_item *other)
 {
-    const ir_type *own = item->var->type, *others = other->var->type;
+    const ir_type *own = gll_link_vertex_type(item), *others = gll_link_vertex_type(other);
     if (gll_link_is_legacy(item->var, item->stage->shader->stage) && own->base == IR_ARRAY &&
         others->base == IR_ARRAY && own->length < others->length)
-        item->var->type = others;
+        item->var->type = gll_link_with_vertex_type(item, others);
 }
 
 static void join_by_name(link_item *input, link_item *output)
@@ -204,14 +207,17 @@ void gll_link_match_varyings(link_stage *stage)
         match_equal_shapes(stage);
     }
     drop_unused_inputs(stage);
-    gll_link_repack(stage);
+    if (!stage->program->is_strict)
+        gll_link_repack(stage);
 
     const char *file = stage->previous->source.name;
     link_for_each_item (input, stage) {
-        if (is_unmatched_input(input) && !gll_link_is_legacy(input->var, stage->shader->stage))
-            gll_link_fail(input, GLL_ERROR_INVALID,
-                          "the input '%s' has no output in the %s shader%s%s",
-                          link_name(&input->was), gll_link_stage_name(stage->previous),
-                          file ? " " : "", file ? file : "");
+        if (!is_unmatched_input(input) || gll_link_is_legacy(input->var, stage->shader->stage))
+            continue;
+        bool is_placed = stage->program->is_strict && gll_link_location(input->var) != IR_ABSENT;
+        gll_link_fail(input, GLL_ERROR_INVALID,
+                      "the input '%s' has no output%s in the %s shader%s%s", link_name(&input->was),
+                      is_placed ? " of its type, location and component" : "",
+                      gll_link_stage_name(stage->previous), file ? " " : "", file ? file : "");
     }
 }

@@ -1,6 +1,9 @@
 /* Keeps what glslang and the core give, and reads glslang's log. */
 #include "source/glslang/calls.h"
 
+#include "glsl-lower/adapters.h"
+#include "util/text.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -83,6 +86,21 @@ static void write_message(gll_error *error, const char *text)
     gll_front_restore_names(error->message);
 }
 
+/* GLSL leaves these to the linker, but glslang's parser finds them. */
+static bool is_early_link_error(const char *message)
+{
+    static const char *const causes[] = {
+        "'location': overlapping use of location",
+        "'location': fragment outputs sharing the same location",
+        "'xfb_offset': overlapping offsets",
+    };
+    for (size_t i = 0; i < UTIL_COUNT(causes); i++) {
+        if (util_starts_with(message, causes[i]))
+            return true;
+    }
+    return false;
+}
+
 gll_error gll_front_error(front_outcome outcome)
 {
     static const char label[] = "ERROR: ";
@@ -91,6 +109,11 @@ gll_error gll_front_error(front_outcome outcome)
     const char *first = strstr(log, label);
     write_message(&error, first ? read_position(first + strlen(label), &error) : log);
 
+    if (is_early_link_error(error.message)) {
+        gll_error early = error;
+        snprintf(error.message, sizeof error.message, GLL_GLSL_LINK_ERROR "the stage: %.400s",
+                 early.message);
+    }
     if (strstr(error.message, "when generating SPIR-V"))
         error.status = GLL_ERROR_UNSUPPORTED;
     /* That is how its parser says that its stack is full. */

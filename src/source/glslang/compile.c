@@ -9,6 +9,7 @@
 #include "glsl-lower/polyfill.h"
 #include "source/glslang/calls.h"
 #include "source/glslang/legacy.h"
+#include "source/glslang/link/link.h"
 #include "source/glslang/measure/measure.h"
 #include "source/glslang/mend/mend.h"
 #include "source/glslang/preprocess/preprocess.h"
@@ -33,23 +34,23 @@ static void check_input(gll_job *job, const gll_glsl_input *input)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "GLSL needs a stage");
     if (input->flags & ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS |
                                    GLL_GLSL_INCLUDE_ANYWHERE | GLL_GLSL_UNLINKED |
-                                   GLL_GLSL_SHADERTOY | GLL_GLSL_OWN_LOCATIONS | GLL_GLSL_FOR_GLSL))
+                                   GLL_GLSL_SHADERTOY | GLL_GLSL_OWN_LOCATIONS | GLL_GLSL_FOR_GLSL | GLL_GLSL_STRICT | GLL_GLSL_SEPARABLE))
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "gll_glsl_input.flags has a bit that this release does not know");
 }
-
-/* One source on its way to glslang. */
-typedef struct unit {
-    const front_file *file;
-    const char *code; /* what follows the lines that state the version */
-} unit;
 
 typedef struct compilation {
     front_files files;
     front_language language;
     glslang_request request;
-    unit *units;
-    bool *has_older_overloading; /* for each unit */
+
+    /* For each source. */
+    const front_file **sources;
+    const scan_token **preprocessed;
+    const char **code; /* what glslang gets after the lines that state the version */
+    bool *has_older_overloading;
+
+    util_map qualifiers;
     util_map bool_members;
     util_map globals;
     bool is_for_es;
@@ -67,10 +68,10 @@ static const front_file *read_source(front_files *files, size_t index)
 static void prepare_unit(compilation *c, uint32_t index)
 {
     util_arena *arena = c->files.job->arena;
-    unit *u = &c->units[index];
-    scan_version version = c->language.version = gll_scan_version(u->file->tokens);
-    const char *text = gll_front_preprocess(&c->files, &c->language, u->file, index);
-    const scan_token *tokens = gll_scan(arena, text, strlen(text));
+    const front_file *source = c->sources[index];
+    scan_version version = c->language.version = gll_scan_version(source->tokens);
+    const char *text = gll_front_preprocess(&c->files, &c->language, source, index);
+    const scan_token *tokens = c->preprocessed[index] = gll_scan(arena, text, strlen(text));
     gll_front_check_nesting(&c->files, tokens);
     gll_front_check_counts(&c->files, tokens);
     gll_front_check_aggregates(&c->files, tokens, &c->bool_members);
@@ -84,9 +85,28 @@ static void prepare_unit(compilation *c, uint32_t index)
         c->request.spirv_1_3 |=
             token->in_directive && scan_starts_with(token, "GL_KHR_shader_subgroup");
     }
-    u->code = gll_front_modernize(arena, c->files.input->stage, version, text, tokens);
+
+    const char *split = gll_front_split_per_vertex(arena, text, tokens);
+    if (split) {
+        text = split;
+        tokens = gll_scan(arena, text, strlen(text));
+    }
+    if (c->files.input->flags & GLL_GLSL_STRICT)
+        gll_mend_find_qualifiers(arena, tokens, &c->qualifiers);
+    text = gll_front_modernize(arena, c->files.input->stage, version, text, tokens);
     if (c->files.input->flags & GLL_GLSL_FOR_GLSL)
-        u->code = gll_front_leave_limits(arena, u->code, c->is_for_es || version.es);
+        text = gll_front_leave_limits(arena, text, c->is_for_es || version.es);
+    c->code[index] = text;
+}
+
+/* The code of each source, below its own one of `declarations` unless that is null. */
+static const char **with_declarations(const compilation *c, const char **declarations)
+{
+    for (size_t i = 0; i < c->files.input->source_count; i++)
+        declarations[i] = declarations[i] ? gll_arena_format(c->files.job->arena, "%s\n%s",
+                                                             declarations[i], c->code[i])
+                                          : c->code[i];
+    return declarations;
 }
 
 static void prepare_units(gll_job *job, void *context)
@@ -94,9 +114,11 @@ static void prepare_units(gll_job *job, void *context)
     (void)job;
     compilation *c = context;
     c->language.extensions.count = 0;
-    c->globals = (util_map){0};
+    c->globals = c->qualifiers = (util_map){0};
     for (uint32_t i = 0; i < c->files.input->source_count; i++)
         prepare_unit(c, i);
+    if (c->files.input->source_count > 1)
+        c->code = with_declarations(c, gll_front_share_frag_coord(&c->files, c->preprocessed));
 }
 
 /* The rules define a macro, and what the macros leave decides the rules. A shader is Vulkan's if it
@@ -117,13 +139,13 @@ static void prepare_by_own_rules(compilation *c)
         gll_fail_with(job, &error);
 }
 
-static front_outcome run_glslang(compilation *c, const bool *has_older_overloading)
+static front_outcome run_glslang(compilation *c, const char *const *code, const bool *has_older_overloading)
 {
     util_arena *arena = c->files.job->arena;
     const char **texts = UTIL_NEW_ARRAY(arena, const char *, c->files.input->source_count);
     for (size_t i = 0; i < c->files.input->source_count; i++) {
-        const char *lines = gll_front_version_lines(gll_scan_version(c->units[i].file->tokens));
-        texts[i] = gll_arena_format(arena, "%s%s", lines, c->units[i].code);
+        const char *lines = gll_front_version_lines(gll_scan_version(c->sources[i]->tokens));
+        texts[i] = gll_arena_format(arena, "%s%s", lines, code[i]);
     }
     c->request.texts = texts;
     c->request.has_older_overloading = has_older_overloading;
@@ -137,12 +159,12 @@ static bool failed_with(front_outcome outcome, const char *cause)
 }
 
 /* A source gets the newest rules for overloads only if it has no meaning by its own. */
-static front_outcome run_by_nearest_rules(compilation *c)
+static front_outcome run_by_nearest_rules(compilation *c, const char *const *code)
 {
-    front_outcome own = run_glslang(c, c->has_older_overloading);
+    front_outcome own = run_glslang(c, code, c->has_older_overloading);
     if (!failed_with(own, "no matching overloaded function"))
         return own;
-    front_outcome newest = run_glslang(c, NULL);
+    front_outcome newest = run_glslang(c, code, NULL);
     return failed_with(newest, "ambiguous best function") ? own : newest;
 }
 
@@ -150,15 +172,48 @@ static front_outcome run_by_nearest_rules(compilation *c)
 static bool fold_calls(compilation *c)
 {
     bool changed = false;
-    for (unit *u = c->units; u < c->units + c->files.input->source_count; u++) {
+    for (const char **code = c->code; code < c->code + c->files.input->source_count; code++) {
         gll_error error = {.size = sizeof error};
         front_output output = {0};
-        gll_polyfill_fold(u->code, strlen(u->code), gll_front_gather, &output, &error);
+        gll_polyfill_fold(*code, strlen(*code), gll_front_gather, &output, &error);
         const char *folded = gll_front_take_output(c->files.job, &output, &error);
-        changed |= strcmp(folded, u->code) != 0;
-        u->code = folded;
+        changed |= strcmp(folded, *code) != 0;
+        *code = folded;
     }
     return changed;
+}
+
+/* Each way to help glslang is tried only once it has failed. */
+static front_outcome run_with_help(compilation *c)
+{
+    front_outcome outcome = run_by_nearest_rules(c, c->code);
+    if (outcome.status == GLL_ERROR_INVALID && fold_calls(c))
+        outcome = run_by_nearest_rules(c, c->code);
+    if (outcome.status != GLL_ERROR_INVALID || c->files.input->source_count == 1)
+        return outcome;
+    const char **code =
+        with_declarations(c, gll_front_share_vertex_count(&c->files, c->preprocessed));
+    front_outcome shared = run_by_nearest_rules(c, code);
+    if (shared.status != GLL_OK)
+        return outcome;
+    c->code = code;
+    return shared;
+}
+
+/* For sources that have compiled. */
+static void check_link(compilation *c)
+{
+    util_arena *arena = c->files.job->arena;
+    size_t count = c->files.input->source_count;
+    gll_front_check_declared(&c->files, c->language.version, c->preprocessed);
+    const char **code = count > 1 ? gll_front_repeat_initializers(arena, c->code, count) : NULL;
+    front_outcome outcome = code ? run_by_nearest_rules(c, code) : (front_outcome){GLL_OK};
+    if (failed_with(outcome, "Initializers must match") || failed_with(outcome, "be constant"))
+        gll_front_fail_link(&c->files, NULL,
+                            gll_arena_format(arena,
+                                             "several shaders initialise a global, and not with "
+                                             "one constant (%s)",
+                                             gll_front_error(outcome).message));
 }
 
 static _Noreturn void fail_with_log(const compilation *c, front_outcome outcome)
@@ -183,9 +238,7 @@ static spirv_module compile(compilation *c)
 {
     for (;;) {
         prepare_by_own_rules(c);
-        front_outcome outcome = run_by_nearest_rules(c);
-        if (outcome.status == GLL_ERROR_INVALID && fold_calls(c))
-            outcome = run_by_nearest_rules(c);
+        front_outcome outcome = run_with_help(c);
         if (outcome.status == GLL_OK) {
             spirv_module module = gll_mend_read(&c->files, (const uint32_t *)outcome.output,
                                                 outcome.size / sizeof(uint32_t));
@@ -225,13 +278,16 @@ static void compile_and_mend(gll_job *job, void *context)
                     .skips_varyings = flags & GLL_GLSL_UNLINKED,
                     .needs_own_locations = flags & GLL_GLSL_OWN_LOCATIONS},
         .is_for_es = a->settings.is_for_es,
-        .units = UTIL_NEW_ARRAY(job->arena, unit, count),
+        .sources = UTIL_NEW_ARRAY(job->arena, const front_file *, count),
+        .preprocessed = UTIL_NEW_ARRAY(job->arena, const scan_token *, count),
+        .code = UTIL_NEW_ARRAY(job->arena, const char *, count),
         .has_older_overloading = UTIL_NEW_ARRAY(job->arena, bool, count),
     };
     for (size_t i = 0; i < count; i++)
-        c.units[i].file = read_source(&c.files, i);
+        c.sources[i] = read_source(&c.files, i);
 
     spirv_module module = compile(&c);
+    check_link(&c);
     if (a->settings.assigns_locations && !(flags & GLL_GLSL_KEEP_BOOLS))
         gll_mend_bool_uniforms(&module);
     gll_mend_types(&module, &c.bool_members);
@@ -239,6 +295,8 @@ static void compile_and_mend(gll_job *job, void *context)
         gll_mend_bindings(&module, c.language.vulkan);
     if (c.has_precise)
         gll_mend_precise(&module);
+    if (c.qualifiers.count > 0)
+        gll_mend_qualifiers(&module, &c.qualifiers);
     if (c.request.emit_lines)
         gll_mend_lines(&module, &c.files, &c.globals);
     a->result = (front_module){module, c.language};

@@ -22,6 +22,7 @@ typedef struct modernizer {
     UTIL_ARRAY(unsigned) open_shadow_calls; /* the depth of parentheses at which each one ends */
     unsigned depth;
     bool in_layout;
+    bool in_bare_body; /* of a do-while, which has been given a brace */
 } modernizer;
 
 static bool add_word(modernizer *m, util_map *set, const char *text, size_t length)
@@ -141,14 +142,30 @@ const char *gll_front_rename_mistaken(util_arena *arena, const char *text)
     return gll_text_string(&out);
 }
 
+static bool qualifies_input(const scan_token *qualifier)
+{
+    const scan_token *word = qualifier + 1;
+    while (gll_scan_is_any(word, "flat smooth noperspective centroid sample patch") &&
+           word - qualifier < SCAN_MARGIN)
+        word++;
+    return scan_is(word, "in") || scan_is(qualifier - 1, "in");
+}
+
+static bool starts_declaration(const scan_token *token)
+{
+    return token[0].kind == SCAN_WORD && token[1].kind == SCAN_WORD &&
+           !gll_scan_is_any(token, "do return struct");
+}
+
 /* What stands in for a word, or null if it stays. */
 static const char *modern_word(modernizer *m, const scan_token *word)
 {
     bool is_fragment = m->stage == GLL_STAGE_FRAGMENT;
     if (m->in_layout && gll_scan_is_any(word, "shared packed"))
         return "std140";
-    if (scan_is(word, "gl_FragDepthEXT"))
-        return "gl_FragDepth";
+    const char *core_name = gll_legacy_core_name(m->arena, word);
+    if (core_name)
+        return core_name;
     if (scan_starts_with(word, "gl_") ? !scan_is(word - 1, ".") && declare_variable(m, word)
                                       : !!scan_find(&m->own_names, word))
         return gll_arena_format(m->arena, FRONT_RENAMED "%.*s", SCAN_TEXT(word));
@@ -161,8 +178,14 @@ static const char *modern_word(modernizer *m, const scan_token *word)
     if (scan_is(word, "varying"))
         return is_fragment ? "in" : "out";
     /* Old versions have an input repeat the output's `invariant`, and new ones forbid it. */
-    if (scan_is(word, "invariant") && is_fragment && !scan_is(word + 1, "out"))
+    if (scan_is(word, "invariant") &&
+        (is_fragment ? !scan_is(word + 1, "out") : qualifies_input(word)))
         return scan_is(word + 2, ";") ? "precise" : "";
+    /* glslang leaves a declaration that is a loop's whole body in scope for the condition. */
+    if (scan_is(word, "do") && starts_declaration(word + 1)) {
+        m->in_bare_body = true;
+        return "do {";
+    }
     return NULL;
 }
 
@@ -199,6 +222,10 @@ static const char *modern_token(modernizer *m, const scan_token *token)
         return modern_word(m, token);
     if (token->kind == SCAN_NUMBER)
         return rounded_literal(m, token);
+    if (m->in_bare_body && scan_is(token, ";")) {
+        m->in_bare_body = false;
+        return "; }";
+    }
     if (scan_is(token, "(")) {
         m->in_layout |= scan_is(token - 1, "layout");
         m->depth++;

@@ -13,6 +13,13 @@ const char *gll_front_rename_mistaken(util_arena *arena, const char *text);
 const char *gll_front_modernize(util_arena *arena, gll_stage stage, scan_version version,
                                 const char *text, const scan_token *tokens);
 
+/* legacy_blocks.c. Gives preprocessed source in which gl_PerVertex has no legacy members, or null
+ * if that needs no change. */
+const char *gll_front_split_per_vertex(util_arena *arena, const char *text,
+                                       const scan_token *tokens);
+
+#define LEGACY_COLORS "gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor"
+
 /* limits.c. Gives modernised source in which the driver's limits are uniforms. */
 const char *gll_front_leave_limits(util_arena *arena, const char *text, bool is_for_es);
 
@@ -30,6 +37,9 @@ const legacy_variables *gll_legacy_variable(const scan_token *word, gll_stage st
 
 /* The newest name of a texture function such as texture2DProj, or null. */
 const char *gll_legacy_texture_function(const scan_token *word);
+
+/* The name that core GLSL has for an extension's, such as gl_InstanceIDARB, or null. */
+const char *gll_legacy_core_name(util_arena *arena, const scan_token *word);
 
 /* Whether a keyword or a built-in function came after this version, which may use the name. */
 bool gll_legacy_is_later_word(const scan_token *word, scan_version version);

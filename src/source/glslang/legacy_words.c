@@ -18,8 +18,18 @@ static const legacy_variables variables[] = {
     {GLL_STAGE_FRAGMENT, "layout(location = 0) out highp vec4", "", "gl_FragColor", NULL},
     {GLL_STAGE_FRAGMENT, "layout(location = 0) out highp vec4", "[8]", "gl_FragData", NULL},
 
-    {ANY_STAGE, "out vec4", "",
-     "gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor gl_ClipVertex", NULL},
+    /* The members of gl_in and gl_out: see legacy_blocks.c. */
+    {ANY_STAGE, "in vec4", "[]",
+     "gl_FrontColorIn gl_BackColorIn gl_FrontSecondaryColorIn gl_BackSecondaryColorIn "
+     "gl_ClipVertexIn",
+     NULL},
+    {ANY_STAGE, "in vec4", "[][8]", "gl_TexCoordIn", NULL},
+    {ANY_STAGE, "in float", "[]", "gl_FogFragCoordIn", NULL},
+    {GLL_STAGE_TESS_CONTROL, "out vec4", "[]", LEGACY_COLORS " gl_ClipVertex", NULL},
+    {GLL_STAGE_TESS_CONTROL, "out vec4", "[][8]", "gl_TexCoord", NULL},
+    {GLL_STAGE_TESS_CONTROL, "out float", "[]", "gl_FogFragCoord", NULL},
+
+    {ANY_STAGE, "out vec4", "", LEGACY_COLORS " gl_ClipVertex", NULL},
     {ANY_STAGE, "out vec4", "[8]", "gl_TexCoord", NULL},
     {ANY_STAGE, "out float", "", "gl_FogFragCoord", NULL},
 
@@ -103,12 +113,28 @@ const char *gll_legacy_texture_function(const scan_token *word)
     return NULL;
 }
 
+const char *gll_legacy_core_name(util_arena *arena, const scan_token *word)
+{
+    enum { VENDOR_LETTERS = 3 };
+    bool has_vendor =
+        (scan_starts_with(word, "gl_") || scan_starts_with(word, "atomicCounter")) &&
+        gll_scan_is_any(word, "gl_FragDepthEXT gl_InstanceIDARB atomicCounterAddARB "
+                              "atomicCounterSubtractARB atomicCounterMinARB atomicCounterMaxARB "
+                              "atomicCounterAndARB atomicCounterOrARB atomicCounterXorARB "
+                              "atomicCounterExchangeARB atomicCounterCompSwapARB");
+    return has_vendor ? gll_arena_string(arena, word->text, word->length - VENDOR_LETTERS) : NULL;
+}
+
 static const struct {
     unsigned desktop;
     unsigned es;
     const char *words;
 } later_words[] = {
-    {120, 300, "centroid outerProduct transpose"},
+    {120, 300,
+     "centroid outerProduct transpose mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 "
+     "mat4x4"},
+    {120, 100, "invariant"},
+    {130, 100, "lowp mediump highp precision"},
     {130, 300,
      "case flat smooth noperspective uint uvec2 uvec3 uvec4 common partition active filter "
      "texture textureProj textureLod textureProjLod textureGrad textureProjGrad textureOffset "

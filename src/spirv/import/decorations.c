@@ -40,7 +40,7 @@ static const decoration_row rows[] = {
     {SpvDecorationNoSignedWrap, HARMLESS, 0},
     {SpvDecorationNoUnsignedWrap, HARMLESS, 0},
     {SpvDecorationCounterBuffer, HARMLESS, 0},
-    {SpvDecorationUserSemantic, HARMLESS, 0},
+    {SpvDecorationUserSemantic, HARMLESS, 0}, /* but see has_semantic */
     {SpvDecorationUserTypeGOOGLE, HARMLESS, 0},
 };
 
@@ -132,6 +132,15 @@ void gll_import_decorate_member(importer *in, ir_member *member, const spirv_dec
         member->layout[row.meaning] = 1 + (uint32_t)layout_number(in, row.meaning, decoration);
 }
 
+/* By these the GLSL adapter keeps the qualifiers that SPIR-V lacks. */
+static bool has_semantic(const importer *in, const spirv_decoration *decoration, const char *text)
+{
+    const uint32_t *at = in->module->words + decoration->instruction;
+    return decoration->kind == SpvDecorationUserSemantic && spirv_op(at) == SpvOpDecorateString &&
+           (spirv_length(at) - 3) * sizeof *at > strlen(text) &&
+           memcmp(at + 3, text, strlen(text) + 1) == 0;
+}
+
 static void decorate_variable(importer *in, ir_var *var, const spirv_decoration *decoration)
 {
     ir_shader *shader = in->b.shader;
@@ -145,6 +154,10 @@ static void decorate_variable(importer *in, ir_var *var, const spirv_decoration 
     if (row.verdict == LAYOUT)
         gll_ir_edit_extras(shader, var)->layout[row.meaning] =
             layout_number(in, row.meaning, decoration);
+    if (has_semantic(in, decoration, "gll_smooth"))
+        gll_ir_edit_extras(shader, var)->interpolation = GLL_INTERPOLATION_SMOOTH;
+    if (has_semantic(in, decoration, "gll_invariant"))
+        var->qualifiers |= IR_EXPLICIT_INVARIANT;
     if (decoration->kind == SpvDecorationBuiltIn) {
         var->name = built_in_name(in, decoration->value, var->mode == IR_MODE_OUTPUT);
         if (var->mode == IR_MODE_INPUT && shader->stage == GLL_STAGE_COMPUTE)

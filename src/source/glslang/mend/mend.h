@@ -8,6 +8,9 @@
 /* Reads glslang's words, with the source's own names and paths. */
 spirv_module gll_mend_read(const front_files *files, const uint32_t *words, size_t count);
 
+/* For a step that adds decorations: copies all up to their end, and returns what follows. */
+const uint32_t *gll_mend_copy_decorations(const spirv_module *module, spirv_stream *out);
+
 /* Leaves the loads of those uniforms ill-typed, for the next step. */
 void gll_mend_bool_uniforms(spirv_module *module);
 
@@ -19,6 +22,11 @@ void gll_mend_bindings(spirv_module *module, bool has_sets);
 
 /* For a shader that has the word `precise`. */
 void gll_mend_precise(spirv_module *module);
+
+/* Notes the names that preprocessed source declares `smooth` or `invariant`, for the next step. */
+void gll_mend_find_qualifiers(util_arena *arena, const scan_token *tokens, util_map *stated);
+
+void gll_mend_qualifiers(spirv_module *module, const util_map *stated);
 
 /* Adds a front_position for each global name in preprocessed source, for the next step. */
 void gll_mend_find_globals(front_files *files, const scan_token *tokens, util_map *globals);

@@ -24,19 +24,10 @@ static bool can_contract(const spirv_module *module, const uint32_t *words)
     }
 }
 
-/* The decorations end at the first type, or at the OpLine ahead of that. */
-static bool follows_decorations(SpvOp op)
-{
-    return op == SpvOpLine ||
-           (spirv_describe(op)->result_word && op != SpvOpExtInstImport && op != SpvOpString);
-}
-
 void gll_mend_precise(spirv_module *module)
 {
     spirv_stream out = emit_header(module);
-    const uint32_t *rest = module->words + SPIRV_HEADER_WORDS;
-    for (; !follows_decorations(spirv_op(rest)); rest = spirv_next(rest))
-        gll_emit_copy(&out, rest);
+    const uint32_t *rest = gll_mend_copy_decorations(module, &out);
     spirv_for_each (at, module) {
         if (can_contract(module, at) &&
             !spirv_find_decoration(module, at[2], SpvDecorationNoContraction))

@@ -63,3 +63,18 @@ spirv_module gll_mend_read(const front_files *files, const uint32_t *words, size
     }
     return emit_read_back(&out);
 }
+
+/* The decorations end at the first type, or at the OpLine ahead of that. */
+static bool follows_decorations(SpvOp op)
+{
+    return op == SpvOpLine ||
+           (spirv_describe(op)->result_word && op != SpvOpExtInstImport && op != SpvOpString);
+}
+
+const uint32_t *gll_mend_copy_decorations(const spirv_module *module, spirv_stream *out)
+{
+    const uint32_t *rest = module->words + SPIRV_HEADER_WORDS;
+    for (; !follows_decorations(spirv_op(rest)); rest = spirv_next(rest))
+        gll_emit_copy(out, rest);
+    return rest;
+}

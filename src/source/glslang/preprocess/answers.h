@@ -12,6 +12,9 @@ const char *gll_front_predefined(const front_files *files, front_language *langu
 /* Whether glslang has an extension only as part of the language. */
 bool gll_front_is_absorbed(const scan_token *extension);
 
+/* The extension of glslang's that offers all that this one does, if glslang lacks this one. */
+const char *gll_front_stand_in(const scan_token *extension);
+
 /* condition.c. Evaluates the expression at `*at`, whose macros are expanded, and steps past it. */
 int64_t gll_front_evaluate(const front_files *files, scan_version version, const scan_token **at);
 

@@ -258,8 +258,13 @@ static void obey_extension(preprocessor *p, const scan_token *directive)
     if (gll_scan_is_any(name + 2, "enable require"))
         util_push(p->arena, &p->language->extensions,
                   gll_arena_string(p->arena, name->text, name->length));
-    if (!gll_front_is_absorbed(name))
+    const char *stand_in = gll_front_stand_in(name);
+    if (stand_in && !scan_is(name + 2, "disable")) {
+        gll_text_format(&p->out, "\n#extension %s : enable\n", stand_in);
+        p->needs_line_directive = true;
+    } else if (!stand_in && !gll_front_is_absorbed(name)) {
         put_directive(p, directive - 1);
+    }
     /* SPIR-V has no external textures, so glslang has no lookups for them. They are 2-D. */
     if (scan_starts_with(name, "GL_OES_EGL_image_external") && !scan_is(name + 2, "disable") &&
         !(p->files->input->flags & GLL_GLSL_FOR_GLSL))

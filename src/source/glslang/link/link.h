@@ -1,0 +1,28 @@
+/* What OpenGL's linker does with the sources of one stage, and glslang's does not. Each function
+ * takes preprocessed source. The rules that the tree can show are in src/link. */
+#ifndef GLL_SOURCE_GLSLANG_LINK_LINK_H
+#define GLL_SOURCE_GLSLANG_LINK_LINK_H
+
+#include "source/glslang/files.h"
+
+/* layouts.c. For each source, the declarations that only another has and that hold for all. Fails
+ * if the sources disagree on gl_FragCoord. */
+const char **gll_front_share_frag_coord(front_files *files, const scan_token *const *sources);
+
+/* Likewise the layout that sizes the arrays with an element for each vertex. */
+const char **gll_front_share_vertex_count(front_files *files, const scan_token *const *sources);
+
+/* initializers.c. Gives each source with a constant beside each global that several initialise, for
+ * glslang to compare. Null if there is no such global. */
+const char **gll_front_repeat_initializers(util_arena *arena, const char *const *texts,
+                                           size_t count);
+
+/* strict.c. Fails for what GLL_GLSL_STRICT and GLL_GLSL_SEPARABLE demand and the sources lack. */
+void gll_front_check_declared(front_files *files, scan_version version,
+                              const scan_token *const *sources);
+
+/* Fails with a link error, at a token unless that is null. */
+__attribute__((noreturn)) void gll_front_fail_link(front_files *files, const scan_token *token,
+                                                   const char *cause);
+
+#endif
