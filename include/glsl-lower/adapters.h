@@ -48,8 +48,8 @@ enum {
     /* For a shader that will be written as GLSL: GL_SPIRV is not defined, and gl_MaxDrawBuffers and
      * its kin stay the driver's, unless a constant expression needs them. */
     GLL_GLSL_FOR_GLSL = 1 << 7,
-    /* For gll_link_check: keep `smooth` and each `invariant`, which no driver takes in SPIR-V, and
-     * refuse a compute shader that states no work group. */
+    /* For gll_link_check: assign no location or binding, keep `smooth` and each `invariant`, and
+     * refuse a compute shader that states no work group. No driver takes such a module. */
     GLL_GLSL_STRICT = 1 << 8,
     /* For a separable program: from GLSL 1.50 on, gl_PerVertex must be redeclared to be used. */
     GLL_GLSL_SEPARABLE = 1 << 9,
@@ -71,6 +71,7 @@ typedef struct gll_glsl_input {
     /* If not null, is told the path of each included file before it is read, perhaps repeatedly. */
     void (*on_include)(void *context, const char *path);
     void *include_context;
+    gll_dialect *dialect; /* if not null, is set on success, for gll_options.dialect */
 } gll_glsl_input;
 
 /* Compiles GLSL as a driver takes it: versions 110 to 460 and ES, with loose uniforms and the

@@ -123,6 +123,7 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_TARGET_ENV: a->options.target_env = text; break;
     case OPTION_GLSL_VERSION: a->options.glsl_version = text; break;
     case OPTION_AUTO_LOCATIONS: a->options.flags |= GLL_AUTO_LOCATIONS; break;
+    case OPTION_STRICT: a->glsl_flags |= GLL_GLSL_STRICT; break;
     case OPTION_REFLECT: a->reflection = text; break;
     case OPTION_DEPFILE: a->depfile = text; break;
     case OPTION_RELAXED: a->options.flags |= GLL_RELAXED; break;

@@ -106,6 +106,16 @@ gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
     return gll_glsl_to_spirv(&glsl, cli_append, spirv, error);
 }
 
+gll_status cli_link_glsl_strictly(const cli_arguments *arguments, gll_stage stage,
+                                  const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
+                                  gll_dialect *dialect, gll_error *error)
+{
+    gll_glsl_input glsl = describe_sources(arguments, stage, sources, count);
+    glsl.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS | GLL_GLSL_STRICT;
+    glsl.dialect = dialect;
+    return gll_glsl_to_spirv(&glsl, cli_append, spirv, error);
+}
+
 gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input, gll_format format,
                          gll_shader **shader, gll_error *error)
 {
@@ -148,6 +158,14 @@ gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
                          gll_error *error)
 {
     (void)arguments, (void)stage, (void)sources, (void)count, (void)spirv;
+    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
+}
+
+gll_status cli_link_glsl_strictly(const cli_arguments *arguments, gll_stage stage,
+                                  const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
+                                  gll_dialect *dialect, gll_error *error)
+{
+    (void)arguments, (void)stage, (void)sources, (void)count, (void)spirv, (void)dialect;
     return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
 }
 

@@ -23,6 +23,11 @@ gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
                          const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
                          gll_error *error);
 
+/* The same with GLL_GLSL_STRICT. `dialect` may be null. */
+gll_status cli_link_glsl_strictly(const cli_arguments *arguments, gll_stage stage,
+                                  const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
+                                  gll_dialect *dialect, gll_error *error);
+
 /* Compiles GLSL to a shader that will be written as `format`. */
 gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input, gll_format format,
                          gll_shader **shader, gll_error *error);

@@ -230,8 +230,11 @@ static int fill_folder(linking *l)
 static int link_stages(linking *l)
 {
     gll_error error = {.size = sizeof error};
-    return cli_program_write(&l->program, l->arguments, &error) == GLL_OK ? CLI_SUCCESS
-                                                                          : report(l, &error);
+    if (l->arguments->glsl_flags & GLL_GLSL_STRICT)
+        gll_link_check(l->program.stages, l->program.count, 0, &error);
+    if (error.status == GLL_OK)
+        cli_program_write(&l->program, l->arguments, &error);
+    return error.status == GLL_OK ? CLI_SUCCESS : report(l, &error);
 }
 
 int cli_link(const cli_arguments *arguments)

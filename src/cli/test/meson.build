@@ -1,4 +1,7 @@
 cli_sources += files(
+  'program/program.c',
+  'program/query.c',
+  'program/resources.c',
   'replay/buffers.c',
   'replay/compile.c',
   'replay/fail.c',

@@ -300,6 +300,8 @@ static void compile_and_mend(gll_job *job, void *context)
     if (c.request.emit_lines)
         gll_mend_lines(&module, &c.files, &c.globals);
     a->result = (front_module){module, c.language};
+    if (a->input.dialect)
+        *a->input.dialect = front_dialect(&c.language);
 }
 
 /* A module lies in the scratch arena, which a run of its own takes with it. */
@@ -354,6 +356,7 @@ front_module gll_front_compile(gll_job *job, const gll_glsl_input *given, front_
     attempt a = {.settings = settings};
     UTIL_TAKE_SIZED(job, &a.input, given);
     check_input(job, &a.input);
+    a.settings.assigns_locations &= !(a.input.flags & GLL_GLSL_STRICT);
     if (a.input.flags & GLL_GLSL_SHADERTOY && a.input.source_count == 1) {
         const front_file *source = read_source(&(front_files){.job = job, .input = &a.input}, 0);
         front_shadertoy verdict = gll_front_detect_shadertoy(source->tokens);

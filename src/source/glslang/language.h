@@ -14,6 +14,11 @@ typedef struct front_language {
     util_map known_extensions; /* what glslang has said of each name */
 } front_language;
 
+static inline gll_dialect front_dialect(const front_language *language)
+{
+    return (gll_dialect){language->version.number, language->version.es, language->vulkan};
+}
+
 /* The lines that start each text for glslang, with the newest version of the source's language. */
 const char *gll_front_version_lines(scan_version version);
 

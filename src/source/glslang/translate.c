@@ -34,8 +34,7 @@ static void compile_and_import(gll_job *job, void *context)
     reading *r = context;
     front_settings settings = {.is_for_es = is_es(&r->options)};
     front_module module = gll_front_compile(job, &r->input, settings);
-    scan_version version = module.language.version;
-    r->options.dialect = (gll_dialect){version.number, version.es, module.language.vulkan};
+    r->options.dialect = front_dialect(&module.language);
 
     gll_error error = {.size = sizeof error};
     if (gll_shader_read(module.spirv.words, spirv_size(&module.spirv), &r->options, &r->shader,
