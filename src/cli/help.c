@@ -36,6 +36,7 @@ static const char HELP[] =
     "  --target-env=E      opengl, or vulkan1.0 to vulkan1.3 (default: the lowest that serves)\n"
     "  --glsl-version=V    with no target: 330, '310 es' and so on (default: the input's, or 450)\n"
     "  --auto-locations    number a lone stage's varyings in their order\n"
+    "  --strict            link: refuse what OpenGL's linker must refuse, and mend nothing\n"
     "  --reflect=FILE      JSON with each resource, input and output, as it was and as it is\n"
     "  --depfile=FILE      a Make rule with every file that was read, for any kind of output\n"
     "\n"

@@ -13,7 +13,8 @@ static void insert_in_pipeline(link_program *program, link_stage *stage)
     gll_stage kind = stage->shader->stage;
     link_stage **at = &program->first;
     if (program->count > 1 && (kind == GLL_STAGE_UNKNOWN || kind == GLL_STAGE_COMPUTE))
-        gll_link_fail_stage(stage, GLL_NOWHERE, "cannot be linked with %s", file_of(&program->stages[stage == program->stages]));
+        gll_link_fail_stage(stage, GLL_NOWHERE, "cannot be linked with %s",
+                            file_of(&program->stages[stage == program->stages]));
     for (; *at && (*at)->shader->stage <= kind; at = &(*at)->next) {
         if ((*at)->shader->stage == kind)
             gll_link_fail_stage(stage, GLL_NOWHERE, "is the second, after %s", file_of(*at));
@@ -49,7 +50,8 @@ static void inherit_tessellation(link_stage *stage)
     }
 }
 
-static link_program *gather(gll_job *job, ir_shader *const *shaders, const util_source_map *sources, size_t count)
+static link_program *gather(gll_job *job, ir_shader *const *shaders, const util_source_map *sources,
+                            size_t count)
 {
     util_arena *arena = job->scratch;
     link_program *program = UTIL_NEW(arena, link_program);

@@ -183,8 +183,8 @@ static inline const char *link_name(const ir_var *var)
     return link_is_block(var) ? ir_without_arrays(var->type)->name : var->name;
 }
 
-/* Of the compatibility profile, as gl_Vertex and gl_LightSource are. So is gl_FrontColorIn[i], which
- * stands for gl_in[i].gl_FrontColor. */
+/* Of the compatibility profile, as gl_Vertex and gl_LightSource are. So is gl_FrontColorIn[i],
+ * which stands for gl_in[i].gl_FrontColor. */
 bool gll_link_is_legacy(const ir_var *var, gll_stage stage);
 
 #endif

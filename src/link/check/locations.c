@@ -47,10 +47,10 @@ static void take(util_map *places, const tenant *t, uint32_t location, ir_base b
     place *p = *entry;
     bool is_same_kind =
         ir_is_float(p->base) == ir_is_float(base) && ir_bit_width(p->base) == ir_bit_width(base);
-    const char *problem = p->taken & mask                    ? "their components overlap"
-                          : !is_same_kind                    ? "their kinds of number differ"
+    const char *problem = p->taken & mask                   ? "their components overlap"
+                          : !is_same_kind                   ? "their kinds of number differ"
                           : !is_sampled_alike(&p->first, t) ? "their interpolation differs"
-                                                             : NULL;
+                                                            : NULL;
     if (problem)
         gll_link_fail(t->item, GLL_ERROR_INVALID, "'%s' shares location %u with '%s', but %s",
                       t->name, location, p->first.name, problem);
@@ -68,9 +68,9 @@ static uint32_t take_all(util_map *places, const tenant *t, uint32_t location, c
     } else if (type->base == IR_STRUCT) {
         for (const ir_member *m = type->members; m < type->members + type->length; m++) {
             const uint32_t *layout = m->layout;
-            tenant member = {t->item, m->name, m->interpolation ? m->interpolation : t->interpolation,
-                             m->qualifiers | t->qualifiers,
-                             UTIL_MAX(layout[IR_LAYOUT_COMPONENT], 1) - 1};
+            tenant member = {
+                t->item, m->name, m->interpolation ? m->interpolation : t->interpolation,
+                m->qualifiers | t->qualifiers, UTIL_MAX(layout[IR_LAYOUT_COMPONENT], 1) - 1};
             if (layout[IR_LAYOUT_LOCATION] && type == gll_link_vertex_type(t->item))
                 location = layout[IR_LAYOUT_LOCATION] - 1;
             location = take_all(places, &member, location, m->type);

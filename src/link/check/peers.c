@@ -73,8 +73,13 @@ static void check_varying(const link_item *input, const link_item *output)
                      "interpolation");
     if (link_is_older(program, 430, 0))
         require_same(input, output, agree_on(input, output, IR_SAMPLE), "`sample`");
+    /* An input may repeat what only the pragma says of an output. */
     if (link_is_older(program, 420, 300))
-        require_same(input, output, agree_on(input, output, IR_EXPLICIT_INVARIANT), "invariance");
+        require_same(input, output,
+                     input->was.qualifiers & IR_EXPLICIT_INVARIANT
+                         ? output->was.qualifiers & IR_INVARIANT
+                         : !(output->was.qualifiers & IR_EXPLICIT_INVARIANT),
+                     "invariance");
 }
 
 static void check_resource(const link_item *item, const link_item *first)

@@ -34,7 +34,8 @@ static void check_input(gll_job *job, const gll_glsl_input *input)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "GLSL needs a stage");
     if (input->flags & ~(uint32_t)(GLL_GLSL_LINES | GLL_GLSL_VULKAN | GLL_GLSL_KEEP_BOOLS |
                                    GLL_GLSL_INCLUDE_ANYWHERE | GLL_GLSL_UNLINKED |
-                                   GLL_GLSL_SHADERTOY | GLL_GLSL_OWN_LOCATIONS | GLL_GLSL_FOR_GLSL | GLL_GLSL_STRICT | GLL_GLSL_SEPARABLE))
+                                   GLL_GLSL_SHADERTOY | GLL_GLSL_OWN_LOCATIONS | GLL_GLSL_FOR_GLSL |
+                                   GLL_GLSL_STRICT | GLL_GLSL_SEPARABLE))
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
                  "gll_glsl_input.flags has a bit that this release does not know");
 }
@@ -50,6 +51,7 @@ typedef struct compilation {
     const char **code; /* what glslang gets after the lines that state the version */
     bool *has_older_overloading;
 
+    uint32_t fragment_modes;
     util_map qualifiers;
     util_map bool_members;
     util_map globals;
@@ -99,16 +101,6 @@ static void prepare_unit(compilation *c, uint32_t index)
     c->code[index] = text;
 }
 
-/* The code of each source, below its own one of `declarations` unless that is null. */
-static const char **with_declarations(const compilation *c, const char **declarations)
-{
-    for (size_t i = 0; i < c->files.input->source_count; i++)
-        declarations[i] = declarations[i] ? gll_arena_format(c->files.job->arena, "%s\n%s",
-                                                             declarations[i], c->code[i])
-                                          : c->code[i];
-    return declarations;
-}
-
 static void prepare_units(gll_job *job, void *context)
 {
     (void)job;
@@ -117,8 +109,8 @@ static void prepare_units(gll_job *job, void *context)
     c->globals = c->qualifiers = (util_map){0};
     for (uint32_t i = 0; i < c->files.input->source_count; i++)
         prepare_unit(c, i);
-    if (c->files.input->source_count > 1)
-        c->code = with_declarations(c, gll_front_share_frag_coord(&c->files, c->preprocessed));
+    if (c->files.input->source_count > 1 && c->files.input->stage == GLL_STAGE_FRAGMENT)
+        c->fragment_modes = gll_front_take_fragment_modes(&c->files, c->code);
 }
 
 /* The rules define a macro, and what the macros leave decides the rules. A shader is Vulkan's if it
@@ -139,7 +131,8 @@ static void prepare_by_own_rules(compilation *c)
         gll_fail_with(job, &error);
 }
 
-static front_outcome run_glslang(compilation *c, const char *const *code, const bool *has_older_overloading)
+static front_outcome run_glslang(compilation *c, const char *const *code,
+                                 const bool *has_older_overloading)
 {
     util_arena *arena = c->files.job->arena;
     const char **texts = UTIL_NEW_ARRAY(arena, const char *, c->files.input->source_count);
@@ -191,9 +184,8 @@ static front_outcome run_with_help(compilation *c)
         outcome = run_by_nearest_rules(c, c->code);
     if (outcome.status != GLL_ERROR_INVALID || c->files.input->source_count == 1)
         return outcome;
-    const char **code =
-        with_declarations(c, gll_front_share_vertex_count(&c->files, c->preprocessed));
-    front_outcome shared = run_by_nearest_rules(c, code);
+    const char **code = gll_front_share_vertex_count(&c->files, c->code);
+    front_outcome shared = code ? run_by_nearest_rules(c, code) : outcome;
     if (shared.status != GLL_OK)
         return outcome;
     c->code = code;
@@ -293,6 +285,8 @@ static void compile_and_mend(gll_job *job, void *context)
     gll_mend_types(&module, &c.bool_members);
     if (!a->settings.assigns_locations)
         gll_mend_bindings(&module, c.language.vulkan);
+    if (c.fragment_modes)
+        gll_mend_modes(&module, c.fragment_modes);
     if (c.has_precise)
         gll_mend_precise(&module);
     if (c.qualifiers.count > 0)

@@ -68,6 +68,7 @@ adapters = shared_library(
   'mend/bindings.c',
   'mend/booleans.c',
   'mend/lines.c',
+  'mend/modes.c',
   'mend/precise.c',
   'mend/qualifiers.c',
   'mend/read.c',

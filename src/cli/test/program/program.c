@@ -38,7 +38,7 @@ static void rewrite_places(const test_program *p, gll_error *error)
              line, rest);
 }
 
-void test_program_locate(const test_program *p, gll_stage stage, gll_error *error)
+void test_program_locate(const test_program *p, gll_stage kind, gll_error *error)
 {
     gll_error cause = *error;
     char *rest;
@@ -49,7 +49,7 @@ void test_program_locate(const test_program *p, gll_stage stage, gll_error *erro
         error->line = 0;
     }
     if (before < 0)
-        before = p->names[stage] ? lines_before(p, p->names[stage], &rest) : 0;
+        before = p->names[kind] ? lines_before(p, p->names[kind], &rest) : 0;
     error->line += (uint32_t)before;
     *error->file = '\0';
     rewrite_places(p, error);
@@ -91,27 +91,27 @@ static gll_glsl_source source_of(const test_program *p, const script *s,
                              must_format("%s:%u", p->path, shader->line - (*version != '\0'))};
 }
 
-static gll_status compile_stage(test_program *p, const script *s, gll_stage stage,
+static gll_status compile_stage(test_program *p, const script *s, gll_stage kind,
                                 const cli_arguments *arguments, gll_error *error)
 {
     gll_glsl_source sources[SCRIPT_MAX_SHADERS];
     size_t count = 0;
     for (uint32_t i = 0; i < s->shader_count; i++) {
-        if (s->shaders[i].stage == stage)
+        if (s->shaders[i].stage == kind)
             sources[count++] = source_of(p, s, &s->shaders[i]);
     }
     if (count == 0)
         return GLL_OK;
 
-    p->names[stage] = must_format("%s", sources[0].file);
+    p->names[kind] = must_format("%s", sources[0].file);
     gll_options options = {.size = sizeof options};
-    cli_bytes *module = &p->modules[stage];
+    cli_bytes *module = &p->modules[kind];
     gll_status status =
-        cli_link_glsl_strictly(arguments, stage, sources, count, module, &options.dialect, error);
+        cli_link_glsl_strictly(arguments, kind, sources, count, module, &options.dialect, error);
     if (status == GLL_OK)
-        status = gll_shader_read(module->data, module->size, &options, &p->shaders[stage], error);
+        status = gll_shader_read(module->data, module->size, &options, &p->shaders[kind], error);
     if (status != GLL_OK)
-        test_program_locate(p, stage, error);
+        test_program_locate(p, kind, error);
     for (size_t i = 0; i < count; i++) {
         free((void *)sources[i].text);
         free((void *)sources[i].file);
@@ -123,9 +123,9 @@ static gll_status compile_stage(test_program *p, const script *s, gll_stage stag
 static bool compile_stages(test_program *p, const script *s, const cli_arguments *arguments,
                            gll_error *error)
 {
-    for (gll_stage stage = GLL_STAGE_VERTEX; stage <= GLL_STAGE_COMPUTE; stage++) {
+    for (gll_stage kind = GLL_STAGE_VERTEX; kind <= GLL_STAGE_COMPUTE; kind++) {
         gll_error own = {.size = sizeof own};
-        if (compile_stage(p, s, stage, arguments, &own) == GLL_OK)
+        if (compile_stage(p, s, kind, arguments, &own) == GLL_OK)
             continue;
         if (own.status != GLL_ERROR_INVALID ||
             strncmp(own.message, GLL_GLSL_LINK_ERROR, strlen(GLL_GLSL_LINK_ERROR)) != 0) {
@@ -149,14 +149,14 @@ static gll_status write_stages(test_program *p, cli_program *linked, const cli_a
     arguments.options.flags |= GLL_AUTO_LOCATIONS;
     gll_status status = cli_program_write(linked, &arguments, error);
     for (size_t i = 0; i < linked->count; i++) {
-        gll_stage stage = gll_shader_stage(linked->stages[i].shader);
-        cli_bytes *written = &linked->outputs[i], *module = &p->modules[stage];
+        gll_stage kind = gll_shader_stage(linked->stages[i].shader);
+        cli_bytes *written = &linked->outputs[i], *module = &p->modules[kind];
         gll_glsl_source source = {written->data, written->size, "the written GLSL"};
         module->size = 0;
         if (status == GLL_OK && linked->format == GLL_FORMAT_SPIRV)
             cli_append(module, written->data, written->size);
         else if (status == GLL_OK)
-            status = cli_link_glsl_strictly(given, stage, &source, 1, module, NULL, error);
+            status = cli_link_glsl_strictly(given, kind, &source, 1, module, NULL, error);
         free(written->data);
     }
     return status;
@@ -167,11 +167,11 @@ static bool link_stages(test_program *p, gll_stage first, gll_stage last, uint32
                         const cli_arguments *arguments, gll_error *error)
 {
     cli_program linked = {.format = arguments->via_writer};
-    for (gll_stage stage = first; stage <= last; stage++) {
-        if (!p->shaders[stage])
+    for (gll_stage kind = first; kind <= last; kind++) {
+        if (!p->shaders[kind])
             continue;
         linked.stages[linked.count] =
-            (gll_link_stage){p->shaders[stage], p->names[stage], &linked.outputs[linked.count]};
+            (gll_link_stage){p->shaders[kind], p->names[kind], &linked.outputs[linked.count]};
         linked.count++;
     }
     if (linked.count == 0 || p->cause.status != GLL_OK)
@@ -194,23 +194,22 @@ bool test_program_link(test_program *p, const script *s, const char *path,
 {
     *p = (test_program){.cause.size = sizeof p->cause, .path = path};
     cli_arguments own = *arguments;
-    own.glsl_flags |= s->is_one_separable ? GLL_GLSL_SEPARABLE : 0;
+    own.glsl_flags |= s->is_open_ended ? GLL_GLSL_SEPARABLE : 0;
     bool goes_on = compile_stages(p, s, &own, error);
     if (goes_on && !s->is_separable)
         goes_on = link_stages(p, GLL_STAGE_VERTEX, GLL_STAGE_COMPUTE,
-                              s->is_one_separable ? GLL_LINK_SEPARABLE : 0, arguments, error);
-    for (gll_stage stage = GLL_STAGE_VERTEX; s->is_separable && stage <= GLL_STAGE_COMPUTE;
-         stage++)
-        goes_on = goes_on && link_stages(p, stage, stage, GLL_LINK_SEPARABLE, arguments, error);
+                              s->is_open_ended ? GLL_LINK_SEPARABLE : 0, arguments, error);
+    for (gll_stage kind = GLL_STAGE_VERTEX; s->is_separable && kind <= GLL_STAGE_COMPUTE; kind++)
+        goes_on = goes_on && link_stages(p, kind, kind, GLL_LINK_SEPARABLE, arguments, error);
     p->is_linked = goes_on && p->cause.status == GLL_OK;
     return goes_on;
 }
 
 void test_program_free(test_program *p)
 {
-    for (gll_stage stage = GLL_STAGE_VERTEX; stage <= GLL_STAGE_COMPUTE; stage++) {
-        free(p->modules[stage].data);
-        free(p->names[stage]);
-        gll_shader_free(p->shaders[stage]);
+    for (gll_stage kind = GLL_STAGE_VERTEX; kind <= GLL_STAGE_COMPUTE; kind++) {
+        free(p->modules[kind].data);
+        free(p->names[kind]);
+        gll_shader_free(p->shaders[kind]);
     }
 }

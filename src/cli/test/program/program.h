@@ -27,10 +27,10 @@ bool test_program_link(test_program *p, const script *s, const char *path,
 void test_program_free(test_program *p);
 
 /* Gives an error from compiling a stage's module a line of the test. */
-void test_program_locate(const test_program *p, gll_stage stage, gll_error *error);
+void test_program_locate(const test_program *p, gll_stage kind, gll_error *error);
 
-/* query.c. Carries out `verify program_query`, `verify program_interface_query` or `active uniform`,
- * given all its words. A failure sets only the error's status and message. */
+/* query.c. Carries out `verify program_query`, `verify program_interface_query` or `active
+ * uniform`, given all its words. A failure sets only the error's status and message. */
 bool test_program_query(const test_program *p, const char *const *words, unsigned word_count,
                         gll_error *error);
 

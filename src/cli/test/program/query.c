@@ -128,9 +128,10 @@ bool test_program_query(const test_program *p, const char *const *words, unsigne
         return false;
 
     resource_list list;
-    bool holds = resources_list(p, interface, &list, error) == GLL_OK &&
-                 (is_count ? check_count(&list, interface, words[3], error)
-                           : check_property(&list, interface, words + needed - 3, is_uniform, error));
+    bool holds =
+        resources_list(p, interface, &list, error) == GLL_OK &&
+        (is_count ? check_count(&list, interface, words[3], error)
+                  : check_property(&list, interface, words + needed - 3, is_uniform, error));
     resources_free(&list);
     return holds;
 }

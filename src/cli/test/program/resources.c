@@ -39,9 +39,9 @@ static void add(resource_list *list, resource r, char *name)
 
 static void name_type(resource *r, gll_scalar scalar, uint32_t columns, uint32_t rows)
 {
-    static const char *const scalars[] = {
-        "BOOL",         "INT8",  "UNSIGNED_INT8",  "INT16",   "UNSIGNED_INT16", "INT",
-        "UNSIGNED_INT", "INT64", "UNSIGNED_INT64", "FLOAT16", "FLOAT",          "DOUBLE"};
+    static const char *const scalars[] = {"BOOL",           "INT8",    "UNSIGNED_INT8", "INT16",
+                                          "UNSIGNED_INT16", "INT",     "UNSIGNED_INT",  "INT64",
+                                          "UNSIGNED_INT64", "FLOAT16", "FLOAT",         "DOUBLE"};
     const char *format = columns == 1      ? rows == 1 ? "GL_%s" : "GL_%s_VEC%u"
                          : columns == rows ? "GL_%s_MAT%u"
                                            : "GL_%s_MAT%ux%u";
@@ -109,9 +109,12 @@ static void add_part(walk *w, part p, char *name)
         for (uint32_t i = 0; i < (p.shows_first_only ? 1 : length); i++) {
             if (w->leaf_count > MOST_RESOURCES)
                 break;
-            part element = {p.interface, type.element,
-                            p.offset < 0 ? -1 : p.offset + (long)i * type.stride, p.matrix_stride,
-                            p.is_row_major, false};
+            part element = {p.interface,
+                            type.element,
+                            p.offset < 0 ? -1 : p.offset + (long)i * type.stride,
+                            p.matrix_stride,
+                            p.is_row_major,
+                            false};
             add_part(w, element, must_format("%s[%u]", name, i));
         }
         if (p.offset >= 0 && p.offset + (long)length * type.stride > w->end)
@@ -120,8 +123,11 @@ static void add_part(walk *w, part p, char *name)
         gll_member m = {.size = sizeof m};
         for (uint32_t i = 0; w->leaf_count <= MOST_RESOURCES && gll_type_get_member(p.type, i, &m);
              i++) {
-            part member = {p.interface,     m.type,      p.offset < 0 ? -1 : p.offset + m.offset,
-                           m.matrix_stride, m.row_major,
+            part member = {p.interface,
+                           m.type,
+                           p.offset < 0 ? -1 : p.offset + m.offset,
+                           m.matrix_stride,
+                           m.row_major,
                            type.is_block && p.interface == RESOURCE_BUFFER_VARIABLE};
             add_part(w, member, must_format("%s%s%s", name, *name ? "." : "", m.name));
         }
@@ -192,8 +198,8 @@ static bool add_variable(resource_list *list, gll_shader *shader, const gll_var 
 
 static gll_status list_buffered(const test_program *p, resource_list *list, gll_error *error)
 {
-    for (gll_stage stage = GLL_STAGE_VERTEX; stage <= GLL_STAGE_COMPUTE; stage++) {
-        gll_shader *shader = p->shaders[stage];
+    for (gll_stage kind = GLL_STAGE_VERTEX; kind <= GLL_STAGE_COMPUTE; kind++) {
+        gll_shader *shader = p->shaders[kind];
         const gll_stmt *stmt = shader ? gll_block_first(gll_shader_body(shader)) : NULL;
         for (; stmt; stmt = gll_stmt_next(stmt)) {
             if (gll_stmt_get_kind(stmt) != GLL_STMT_DECLARE ||
@@ -213,9 +219,9 @@ static const gll_shader *outermost_shader(const test_program *p, resource_interf
 {
     const gll_shader *found = NULL;
     gll_stage last = interface == RESOURCE_CAPTURED ? GLL_STAGE_GEOMETRY : GLL_STAGE_FRAGMENT;
-    for (gll_stage stage = GLL_STAGE_VERTEX; stage <= last; stage++) {
-        if (p->shaders[stage] && (!found || interface != RESOURCE_INPUT))
-            found = p->shaders[stage];
+    for (gll_stage kind = GLL_STAGE_VERTEX; kind <= last; kind++) {
+        if (p->shaders[kind] && (!found || interface != RESOURCE_INPUT))
+            found = p->shaders[kind];
     }
     return found;
 }
@@ -231,7 +237,8 @@ static gll_status list_varying(const test_program *p, resource_interface interfa
     stage s;
     stage_open(&s, code);
     for (const gll_variable *v = s.variables; v < s.variables + s.info.variable_count; v++) {
-        if (!stage_slot_is(&s, v->slot, interface == RESOURCE_INPUT ? STAGE_INPUTS : STAGE_OUTPUTS) ||
+        if (!stage_slot_is(&s, v->slot,
+                           interface == RESOURCE_INPUT ? STAGE_INPUTS : STAGE_OUTPUTS) ||
             (interface == RESOURCE_CAPTURED && v->xfb_offset < 0))
             continue;
         resource r = blank(interface);

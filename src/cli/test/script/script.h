@@ -102,7 +102,7 @@ typedef struct script {
     bool is_es;
     bool is_compatibility; /* it requires that profile */
     bool is_separable;     /* each stage is a program of its own */
-    bool is_one_separable; /* all stages are one program, which is separable */
+    bool is_open_ended;    /* all stages are one program, which is separable */
     script_shader shaders[SCRIPT_MAX_SHADERS];
     uint32_t shader_count;
     script_vertices vertices;

@@ -21,7 +21,7 @@ static void find_initialized(util_arena *arena, front_declaration d, initialized
 {
     if (gll_front_find_outer(d, "const uniform struct"))
         return;
-    initialized next = {d};
+    initialized next = {.declaration = d};
     bool has_value = false;
     front_for_each_outer (token, d) {
         if (!has_value && token->kind == SCAN_WORD && !token->in_directive)

@@ -1,71 +1,110 @@
-/* A layout that one source states holds for the whole stage, but glslang parses each by itself. So
- * the others get a copy:
- *
- *     layout(vertices = 3) out;                     layout(vertices = 3) out;
- *     -------------------------------     become    ---------------------------------------------
- *     void f() { gl_out[i]... }                     layout(vertices = 3) out; void f() { ... }
- */
+/* A layout that one source states holds for the whole stage, but glslang parses each by itself. */
 #include "source/glslang/link/declarations.h"
 #include "source/glslang/link/link.h"
+#include "spirv/read/module.h"
 
-typedef bool declaration_test(front_declaration d, gll_stage stage);
+/* ---- gl_FragCoord and gl_FragDepth ---- */
 
-/* Null for a source that has such a declaration itself, and for all if none has. */
-static const char **share(const front_files *files, const scan_token *const *sources,
-                          declaration_test *is_wanted)
+/* glslang's linker refuses sources that agree on these, so it never sees their redeclarations. */
+static const struct {
+    const char *word;
+    SpvExecutionMode mode;
+} modes[] = {
+    {"origin_upper_left", SpvExecutionModeOriginUpperLeft},
+    {"pixel_center_integer", SpvExecutionModePixelCenterInteger},
+    {"depth_greater", SpvExecutionModeDepthGreater},
+    {"depth_less", SpvExecutionModeDepthLess},
+    {"depth_unchanged", SpvExecutionModeDepthUnchanged},
+};
+
+/* What the sources do with one built-in. */
+typedef struct redeclared {
+    const char *name;
+    bool is_stated;
+    uint32_t modes;
+    const scan_token *bare_use; /* in a source that does not redeclare it */
+} redeclared;
+
+static _Noreturn void fail_to_match(front_files *files, const redeclared *r, const scan_token *at,
+                                    const char *problem)
+{
+    gll_front_fail_link(files, at,
+                        gll_arena_format(files->job->arena, "this shader %s %s, and another %s",
+                                         at == r->bare_use ? "uses" : "redeclares", r->name,
+                                         problem));
+}
+
+static const char *take_redeclarations(front_files *files, const char *text, redeclared *r)
 {
     util_arena *arena = files->job->arena;
-    size_t count = files->input->source_count;
-    const char *shared = NULL, **copies = UTIL_NEW_ARRAY(arena, const char *, count);
-    bool *has_own = UTIL_NEW_ARRAY(arena, bool, count);
-    for (size_t i = 0; i < count; i++) {
-        front_for_each_declaration (d, sources[i]) {
-            if (!has_own[i] && is_wanted(d, files->input->stage)) {
-                has_own[i] = true;
-                shared = gll_front_spell(arena, d.first, d.last);
-            }
+    const scan_token *tokens = gll_scan(arena, text, strlen(text));
+    util_text out = {.arena = arena};
+    scan_editor editor = {&out, text};
+    front_for_each_declaration (d, tokens) {
+        if (!scan_is(d.last - 1, r->name) || !gll_scan_is_any(d.last - 2, "vec4 float") ||
+            !gll_front_find_outer(d, "in out varying"))
+            continue;
+        uint32_t stated = 0;
+        for (const scan_token *token = d.first; token < d.last; token++) {
+            for (size_t i = 0; i < UTIL_COUNT(modes); i++)
+                stated |= (uint32_t)scan_is(token, modes[i].word) << modes[i].mode;
         }
+        if (r->is_stated && stated != r->modes)
+            fail_to_match(files, r, d.first, "gives it another layout");
+        r->is_stated = true;
+        r->modes = stated;
+        gll_scan_replace(&editor, d.first, d.last, "");
     }
-    for (size_t i = 0; i < count; i++)
-        copies[i] = has_own[i] ? NULL : shared;
-    return copies;
+    for (; editor.copied == text && tokens->kind != SCAN_END && !r->bare_use; tokens++)
+        r->bare_use = scan_is(tokens, r->name) ? tokens : NULL;
+    gll_scan_copy_to(&editor, text + strlen(text));
+    return gll_text_string(&out);
 }
 
-static bool redeclares_frag_coord(front_declaration d, gll_stage stage)
+uint32_t gll_front_take_fragment_modes(front_files *files, const char **texts)
 {
-    return stage == GLL_STAGE_FRAGMENT && scan_is(d.last - 1, "gl_FragCoord") &&
-           scan_is(d.last - 2, "vec4");
-}
-
-const char **gll_front_share_frag_coord(front_files *files, const scan_token *const *sources)
-{
-    const char **copies = share(files, sources, redeclares_frag_coord);
-    for (size_t i = 0; i < files->input->source_count; i++) {
-        for (const scan_token *token = sources[i]; copies[i] && token->kind != SCAN_END; token++) {
-            if (scan_is(token, "gl_FragCoord"))
-                gll_front_fail_link(files, token,
-                                    "gl_FragCoord redeclarations must match across shaders, and "
-                                    "this one uses it without any");
-        }
+    redeclared built_ins[] = {{.name = "gl_FragCoord"}, {.name = "gl_FragDepth"}};
+    uint32_t all = 0;
+    for (redeclared *r = built_ins; r < built_ins + UTIL_COUNT(built_ins); r++) {
+        for (size_t i = 0; i < files->input->source_count; i++)
+            texts[i] = take_redeclarations(files, texts[i], r);
+        if (r->is_stated && r->bare_use)
+            fail_to_match(files, r, r->bare_use, "redeclares it");
+        all |= r->modes;
     }
-    return copies;
+    return all;
 }
 
-static bool states_vertex_count(front_declaration d, gll_stage stage)
+/* ---- Arrays with an element for each vertex ---- */
+
+static const char *find_vertex_count(const front_files *files, const char *text)
 {
-    bool is_geometry = stage == GLL_STAGE_GEOMETRY;
-    if (!scan_is(d.last - 1, is_geometry ? "in" : "out"))
-        return false;
+    bool is_geometry = files->input->stage == GLL_STAGE_GEOMETRY;
     const char *words =
         is_geometry ? "points lines lines_adjacency triangles triangles_adjacency" : "vertices";
-    for (const scan_token *token = d.first; token < d.last; token++) {
-        if (gll_scan_is_any(token, words))
-            return true;
+    front_for_each_declaration (d, gll_scan(files->job->arena, text, strlen(text))) {
+        if (!scan_is(d.last - 1, is_geometry ? "in" : "out"))
+            continue;
+        for (const scan_token *token = d.first; token < d.last; token++) {
+            if (gll_scan_is_any(token, words))
+                return gll_front_spell(files->job->arena, d.first, d.last);
+        }
     }
-    return false;
+    return NULL;
 }
 
-const char **gll_front_share_vertex_count(front_files *files, const scan_token *const *sources)
+const char **gll_front_share_vertex_count(const front_files *files, const char *const *texts)
 {
-    return share(files, sources, states_vertex_count);
+    size_t count = files->input->source_count;
+    const char *layout = NULL;
+    for (size_t i = 0; i < count && !layout; i++)
+        layout = find_vertex_count(files, texts[i]);
+    if (!layout)
+        return NULL;
+    const char **results = UTIL_NEW_ARRAY(files->job->arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        results[i] = find_vertex_count(files, texts[i])
+                         ? texts[i]
+                         : gll_arena_format(files->job->arena, "%s\n%s", layout, texts[i]);
+    return results;
 }

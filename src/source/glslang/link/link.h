@@ -5,12 +5,13 @@
 
 #include "source/glslang/files.h"
 
-/* layouts.c. For each source, the declarations that only another has and that hold for all. Fails
- * if the sources disagree on gl_FragCoord. */
-const char **gll_front_share_frag_coord(front_files *files, const scan_token *const *sources);
+/* layouts.c. Checks the redeclarations of gl_FragCoord and gl_FragDepth, removes them from the
+ * texts, and returns a bit for each SpvExecutionMode that they state. */
+uint32_t gll_front_take_fragment_modes(front_files *files, const char **texts);
 
-/* Likewise the layout that sizes the arrays with an element for each vertex. */
-const char **gll_front_share_vertex_count(front_files *files, const scan_token *const *sources);
+/* Gives each text the `layout(triangles) in;` or `layout(vertices = 3) out;` that one of them has.
+ * Null if none has. */
+const char **gll_front_share_vertex_count(const front_files *files, const char *const *texts);
 
 /* initializers.c. Gives each source with a constant beside each global that several initialise, for
  * glslang to compare. Null if there is no such global. */

@@ -20,6 +20,9 @@ void gll_mend_types(spirv_module *module, const util_map *bool_members);
 /* For a module with GLSLANG_NO_BINDING. Only Vulkan's shaders have sets. */
 void gll_mend_bindings(spirv_module *module, bool has_sets);
 
+/* `modes` has a bit for each SpvExecutionMode. */
+void gll_mend_modes(spirv_module *module, uint32_t modes);
+
 /* For a shader that has the word `precise`. */
 void gll_mend_precise(spirv_module *module);
 

@@ -8,7 +8,8 @@ enum { MAX_QUESTIONS = 1000 };
 bool gll_front_is_absorbed(const scan_token *extension)
 {
     return gll_scan_is_any(
-        extension, "GL_AMD_conservative_depth GL_ARB_draw_instanced " "GL_ARB_ES3_1_compatibility GL_ARB_arrays_of_arrays GL_ARB_compatibility "
+        extension, "GL_AMD_conservative_depth GL_ARB_draw_instanced "
+                   "GL_ARB_ES3_1_compatibility GL_ARB_arrays_of_arrays GL_ARB_compatibility "
                    "GL_ARB_conservative_depth GL_ARB_cull_distance GL_ARB_draw_buffers "
                    "GL_ARB_fragment_layer_viewport GL_ARB_shader_precision "
                    "GL_ARB_shader_subroutine GL_ARB_shading_language_include "
@@ -18,7 +19,8 @@ bool gll_front_is_absorbed(const scan_token *extension)
 
 const char *gll_front_stand_in(const scan_token *extension)
 {
-    if (gll_scan_is_any(extension, "GL_AMD_vertex_shader_layer GL_AMD_vertex_shader_viewport_index"))
+    if (gll_scan_is_any(extension,
+                        "GL_AMD_vertex_shader_layer GL_AMD_vertex_shader_viewport_index"))
         return "GL_ARB_shader_viewport_layer_array";
     return scan_is(extension, "GL_NV_shader_atomic_float") ? "GL_EXT_shader_atomic_float" : NULL;
 }
@@ -88,7 +90,8 @@ static bool is_defined_as_one(const front_files *files, front_language *language
         return (language->vulkan || is_for_spirv(files)) &&
                is_known_to_glslang(files, language, name);
     if (gll_front_is_absorbed(name) || gll_front_stand_in(name))
-        return !version.es || scan_starts_with(name, "GL_EXT_") || scan_starts_with(name, "GL_MESA_");
+        return !version.es || scan_starts_with(name, "GL_EXT_") ||
+               scan_starts_with(name, "GL_MESA_");
     /* An extension's name, unlike an enumerant's, has lower case in it. */
     return has_lower_case(name) && is_known_to_glslang(files, language, name);
 }
