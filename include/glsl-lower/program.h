@@ -43,7 +43,7 @@ typedef struct gll_program_info {
     uint32_t scratch_bytes; /* for each invocation */
 
     uint32_t flags;      /* those of the options that it was compiled with */
-    bool works_together; /* a group has a barrier or shared memory */
+    bool works_together; /* a group has a barrier, shared memory or quads */
 
     uint32_t subgroup_size; /* a group is cut into subgroups by local index */
     /* The shader takes derivatives, or may read its neighbours in other ways. So each four

@@ -74,7 +74,7 @@ typedef struct ir_interface {
     bool uses_quads;     /* lanes read their neighbours', so a fragment needs its whole quad */
     bool uses_subgroups; /* the shader has subgroup operations or their built-ins */
     bool writes_memory;
-    bool works_together; /* a group has a barrier or shared memory */
+    bool works_together; /* a group has a barrier, shared memory or quads */
 } ir_interface;
 
 /* Loose uniforms, push constants and inputs are values and not memory: no store changes them. Any

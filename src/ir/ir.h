@@ -510,6 +510,12 @@ typedef struct ir_setting_value {
     int32_t number;
 } ir_setting_value;
 
+static inline bool ir_has_derivative_group(const ir_setting_value *settings)
+{
+    return settings[IR_SETTING_derivative_group_quads].is_set ||
+           settings[IR_SETTING_derivative_group_linear].is_set;
+}
+
 /* In nodes: what passes have added in this run, and their limit, which is 0 until it is needed. */
 typedef struct ir_growth {
     uint64_t added;
@@ -555,6 +561,11 @@ struct gll_shader {
 static inline void ir_note_nesting(ir_shader *shader, uint32_t depth)
 {
     shader->is_deep = depth > GLL_MAX_NESTING / 4;
+}
+
+static inline bool ir_has_derivatives(const ir_shader *shader)
+{
+    return shader->stage == GLL_STAGE_FRAGMENT || ir_has_derivative_group(shader->settings);
 }
 
 /* Whether it is an array with an element for each vertex, all at the same locations. */

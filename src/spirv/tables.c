@@ -54,6 +54,8 @@ const spirv_mode_row gll_spirv_modes[] = {
     {SpvExecutionModeDepthGreater, IR_SETTING_depth_greater},
     {SpvExecutionModeDepthLess, IR_SETTING_depth_less},
     {SpvExecutionModeDepthUnchanged, IR_SETTING_depth_unchanged},
+    {SpvExecutionModeDerivativeGroupQuadsNV, IR_SETTING_derivative_group_quads},
+    {SpvExecutionModeDerivativeGroupLinearNV, IR_SETTING_derivative_group_linear},
     {SpvExecutionModeSubgroupUniformControlFlowKHR, IR_SETTING_subgroup_uniform_control_flow},
     {SPIRV_MODE_MAXIMALLY_RECONVERGES, IR_SETTING_maximally_reconverges},
     {SpvExecutionModeDenormPreserve, IR_SETTING_strict_floats},

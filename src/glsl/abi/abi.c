@@ -30,6 +30,7 @@ const ir_interface *gll_abi_lower(ir_shader *shader, const lower_plan *plan, uin
         gll_abi_count_invocations(shader, &usage, interface);
     else if (!tiles)
         gll_abi_choose_group_size(shader, &usage, interface->group_size);
+    gll_abi_form_quads(shader, interface->group_size);
     gll_abi_lower_subgroups(shader, &usage, plan, interface);
     gll_abi_lower_float_atomics(shader, &usage);
     gll_plan_run(shader, plan);

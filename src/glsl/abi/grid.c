@@ -11,7 +11,7 @@
 #include "glsl/abi/passes.h"
 #include "ir/build.h"
 
-static void check_type(gll_job *job, const ir_var *var)
+void gll_abi_check_grid_type(gll_job *job, const ir_var *var)
 {
     const ir_type *type = abi_declared_type(var);
     unsigned rows = ir_built_in_of(var) == GLL_BUILT_IN_LocalInvocationIndex ? 1 : 3;
@@ -29,7 +29,7 @@ void gll_abi_lower_grid(ir_shader *shader, const uint32_t group_size[3])
             continue;
         ir_var *var = stmt->var;
         ir_var_extra *extras = gll_ir_edit_extras(shader, var);
-        check_type(shader->job, var);
+        gll_abi_check_grid_type(shader->job, var);
         if (extras->built_in == GLL_BUILT_IN_WorkGroupSize ||
             extras->built_in == GLL_BUILT_IN_LocalGroupSizeARB)
             extras->initializer =

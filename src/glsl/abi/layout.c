@@ -266,5 +266,6 @@ void gll_abi_lay_out(ir_shader *shader, const abi_usage *usage, ir_interface *in
     }
     if (l.initialised.count > 0)
         write_initializers(&l);
-    interface->works_together = usage->has_barrier || interface->shared_bytes > 0;
+    interface->works_together = usage->has_barrier || interface->shared_bytes > 0 ||
+                                ir_has_derivative_group(shader->settings);
 }

@@ -13,6 +13,7 @@ core_sources += files(
   'lane_sets.c',
   'layout.c',
   'primitives.c',
+  'quad_groups.c',
   'reached.c',
   'reductions.c',
   'reflect.c',

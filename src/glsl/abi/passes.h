@@ -50,6 +50,7 @@ void gll_abi_count_invocations(ir_shader *shader, abi_usage *usage, ir_interface
 /* primitives.c: what an input or an output has a value for. */
 gll_rate gll_abi_rate(const ir_shader *shader, const ir_var *var);
 
+void gll_abi_form_quads(ir_shader *shader, const uint32_t size[3]);
 void gll_abi_lower_subgroups(ir_shader *shader, const abi_usage *usage, const lower_plan *plan,
                              ir_interface *interface);
 void gll_abi_lower_float_atomics(ir_shader *shader, const abi_usage *usage);
@@ -83,6 +84,9 @@ void gll_abi_lower_emits(ir_shader *shader, ir_interface *interface);
 void gll_abi_lower_primitives(ir_shader *shader, ir_interface *interface);
 void gll_abi_lower_inputs_and_outputs(ir_shader *shader, const ir_interface *interface);
 void gll_abi_lower_grid(ir_shader *shader, const uint32_t group_size[3]);
+
+/* grid.c: for a built-in of the grid. */
+void gll_abi_check_grid_type(gll_job *job, const ir_var *var);
 
 /* ---- unsupported.c. Each check fails with the name of what no target runs, or returns. ---- */
 

@@ -96,6 +96,11 @@ ir_launch gll_ir_resolve_dispatch(gll_job *job, const ir_interface *interface,
         .loop_budget = given.loop_budget ? given.loop_budget : default_loop_budget(interface),
     };
     resolve_grid(job, interface->group_size, &given, &launch);
+    if (ir_has_derivative_group(interface->settings) &&
+        launch.invocations % interface->group_size[0])
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "invocations: a shader with derivative groups runs in whole groups of %u along x",
+                 interface->group_size[0]);
 
     uint64_t total;
     if (__builtin_mul_overflow((uint64_t)launch.groups[0] * launch.groups[1],

@@ -27,6 +27,7 @@ static const glsl_feature stages[GLL_STAGE_COMPUTE + 1] = {
 static const struct {
     uint8_t inputs;
     uint8_t outputs;
+    const char *word; /* if GLSL's is not the setting's name */
 } stated_by[IR_SETTING_COUNT] = {
     [IR_SETTING_points] = {.inputs = IN(GEOMETRY)},
     [IR_SETTING_lines] = {.inputs = IN(GEOMETRY)},
@@ -42,13 +43,15 @@ static const struct {
     [IR_SETTING_ccw] = {.inputs = IN(TESS_EVALUATION)},
     [IR_SETTING_point_mode] = {.inputs = IN(TESS_EVALUATION)},
     [IR_SETTING_vertices] = {.outputs = IN(TESS_CONTROL)},
-    [IR_SETTING_output_points] = {.outputs = IN(GEOMETRY)},
+    [IR_SETTING_output_points] = {.outputs = IN(GEOMETRY), .word = "points"},
     [IR_SETTING_line_strip] = {.outputs = IN(GEOMETRY)},
     [IR_SETTING_triangle_strip] = {.outputs = IN(GEOMETRY)},
     [IR_SETTING_max_vertices] = {.outputs = IN(GEOMETRY)},
     [IR_SETTING_invocations] = {.inputs = IN(GEOMETRY)},
     [IR_SETTING_early_fragment_tests] = {.inputs = IN(FRAGMENT)},
     [IR_SETTING_post_depth_coverage] = {.inputs = IN(FRAGMENT)},
+    [IR_SETTING_derivative_group_quads] = {IN(COMPUTE), .word = "derivative_group_quadsNV"},
+    [IR_SETTING_derivative_group_linear] = {IN(COMPUTE), .word = "derivative_group_linearNV"},
 };
 
 static bool is_set(const glsl_writer *w, ir_setting setting)
@@ -71,6 +74,9 @@ static void require_settings(glsl_writer *w, gll_location at)
     if (is_set(w, IR_SETTING_post_depth_coverage))
         GLSL_NEED(w, at, "post_depth_coverage", 0, 0, "GL_ARB_post_depth_coverage",
                   "GL_EXT_post_depth_coverage");
+    if (ir_has_derivative_group(w->shader->settings))
+        GLSL_NEED(w, at, "derivatives in compute shaders", 0, 0, "GL_NV_compute_shader_derivatives",
+                  "GL_NV_compute_shader_derivatives");
     if (is_set(w, IR_SETTING_strict_floats))
         gll_glsl_lacks(w, at, "float modes such as DenormPreserve and SignedZeroInfNanPreserve");
     if (is_set(w, IR_SETTING_subgroup_uniform_control_flow) ||
@@ -104,7 +110,7 @@ static bool put_settings(glsl_writer *w, const glsl_reach *reach, bool of_output
         if (!is_set(w, i) || !(stating >> w->shader->stage & 1) ||
             (i == IR_SETTING_invocations && !has_invocations(w)))
             continue;
-        const char *word = i == IR_SETTING_output_points ? "points" : gll_ir_settings[i].name;
+        const char *word = stated_by[i].word ? stated_by[i].word : gll_ir_settings[i].name;
         if (gll_ir_settings[i].has_number)
             gll_glsl_list_number(w, &list, word, w->shader->settings[i].number);
         else

@@ -13,6 +13,7 @@ static const uint32_t supported[] = {
     SpvCapabilityDeviceGroup, SpvCapabilityMultiView, SpvCapabilitySampleMaskPostDepthCoverage,
     SpvCapabilityStencilExportEXT, SpvCapabilityDemoteToHelperInvocation,
     SpvCapabilityDerivativeControl, SpvCapabilityInterpolationFunction,
+    SpvCapabilityComputeDerivativeGroupQuadsNV, SpvCapabilityComputeDerivativeGroupLinearNV,
     SpvCapabilityShaderClockKHR,
 
     /* Types and arithmetic. */

@@ -79,6 +79,12 @@ static inline void export_require_stage(spirv_exporter *to, unsigned stages, con
 /* A set for that function. */
 #define EXPORT_STAGE(name) (1U << GLL_STAGE_##name)
 
+static inline void export_require_derivatives(spirv_exporter *to, const char *what)
+{
+    if (!ir_has_derivatives(to->b->shader))
+        export_require_stage(to, 0, what);
+}
+
 static inline bool export_is_input_or_output(const ir_var *var)
 {
     return var->mode == IR_MODE_INPUT || var->mode == IR_MODE_OUTPUT || var->mode == IR_MODE_SYSTEM;

@@ -153,7 +153,7 @@ static bool add_level(spirv_exporter *to, lookup *l)
         add(&l->list, as_floats(to, src[IR_TEXTURE_GRADIENT_Y], rows));
         return true;
     }
-    bool is_explicit = op == IR_TEXTURE_TXL || to->b->shader->stage != GLL_STAGE_FRAGMENT;
+    bool is_explicit = op == IR_TEXTURE_TXL || !ir_has_derivatives(to->b->shader);
     if (op == IR_TEXTURE_TEX && !is_explicit)
         return false;
     if (l->opaque.dimension == GLL_DIMENSION_RECT) { /* it has one level, which cannot be named */
@@ -231,7 +231,7 @@ static SpvOp query(spirv_exporter *to, lookup *l, const ir_type **type)
         require(to, l, l->opaque.is_multisampled);
         return SpvOpImageQuerySamples;
     case IR_TEXTURE_LOD:
-        export_require_stage(to, EXPORT_STAGE(FRAGMENT), "lod");
+        export_require_derivatives(to, "lod");
         require(to, l, ir_has_levels(l->opaque));
         *type = ir_vector_type(IR_FLOAT, 2);
         add(&l->list,

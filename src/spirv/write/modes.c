@@ -40,6 +40,12 @@ static void enable_setting(spirv_exporter *to, ir_setting setting)
     case IR_SETTING_post_depth_coverage:
         export_enable(to, SpvCapabilitySampleMaskPostDepthCoverage);
         break;
+    case IR_SETTING_derivative_group_quads:
+        export_enable(to, SpvCapabilityComputeDerivativeGroupQuadsNV);
+        break;
+    case IR_SETTING_derivative_group_linear:
+        export_enable(to, SpvCapabilityComputeDerivativeGroupLinearNV);
+        break;
     case IR_SETTING_pixel_center_integer:
         gll_target_needs(to->target, SPIRV_OPENGL, GLL_NOWHERE, "pixel_center_integer");
         break;

@@ -318,7 +318,7 @@ static uint32_t export_by_columns(spirv_exporter *to, const ir_value *expression
 static uint32_t export_derivative(spirv_exporter *to, const ir_value *expression, uint32_t x)
 {
     const ir_type *type = expression->type, *single = ir_with_base(type, IR_FLOAT);
-    export_require_stage(to, EXPORT_STAGE(FRAGMENT), gll_ir_ops[expression->op].spelling);
+    export_require_derivatives(to, gll_ir_ops[expression->op].spelling);
     if (expression->op != IR_dfdx && expression->op != IR_dfdy)
         export_enable(to, SpvCapabilityDerivativeControl);
     x = gll_export_convert(to, x, type, single);

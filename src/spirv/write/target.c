@@ -46,6 +46,8 @@ static const capability_row capabilities[] = {
     EXTENSION(AtomicFloat64AddEXT,         ANYWHERE, "EXT_shader_atomic_float_add"),
     EXTENSION(Int64ImageEXT,               ANYWHERE, "EXT_shader_image_int64"),
     EXTENSION(SampleMaskPostDepthCoverage, ANYWHERE, "KHR_post_depth_coverage"),
+    EXTENSION(ComputeDerivativeGroupQuadsNV,  ANYWHERE, "NV_compute_shader_derivatives"),
+    EXTENSION(ComputeDerivativeGroupLinearNV, ANYWHERE, "NV_compute_shader_derivatives"),
     EXTENSION(ShaderClockKHR,              ANYWHERE, "KHR_shader_clock"),
     EXTENSION(ShaderViewportIndexLayerEXT, ANYWHERE, "EXT_shader_viewport_index_layer"),
     EXTENSION(StencilExportEXT,            ANYWHERE, "EXT_shader_stencil_export"),

@@ -1,6 +1,8 @@
-test(
-  'stages-primitives',
-  python,
-  args: [regression, files('primitives.py'), glsl_lower],
-  kwargs: regression_test,
-)
+foreach name : ['compute_quads', 'primitives']
+  test(
+    'stages-' + name,
+    python,
+    args: [regression, files(name + '.py'), glsl_lower],
+    kwargs: regression_test,
+  )
+endforeach

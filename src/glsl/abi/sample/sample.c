@@ -185,7 +185,7 @@ static bool read_declarations(sampler_pass *p, const ir_shader *shader, bool *ha
         if (ir_built_in_of(var) == GLL_BUILT_IN_FragCoord)
             p->fragment_position = var;
     }
-    p->has_derivatives = may_be_fragment || shader->stage == GLL_STAGE_FRAGMENT;
+    p->has_derivatives = may_be_fragment || ir_has_derivatives(shader);
     return has_textures;
 }
 
