@@ -52,7 +52,7 @@ void fragment_set_position(stage *s, unsigned record, gll_position position);
 
 /* One thread's part in a draw. */
 typedef struct painter {
-    const stage *stage;
+    const struct stage *stage;
     void *workspace;
     gll_tiler *tiler;
 } painter;

@@ -80,8 +80,8 @@ typedef struct draw_state {
     /* A byte for each pixel, or null for all: where it is 0, a shader that writes no memory need
      * not run. */
     const uint8_t *wanted;
-    feedback *feedback;       /* null while it is off */
-    bool discards_primitives; /* GL_RASTERIZER_DISCARD */
+    struct feedback *feedback; /* null while it is off */
+    bool discards_primitives;  /* GL_RASTERIZER_DISCARD */
 
     uint32_t patch_vertices;
     float outer_levels[4]; /* where there is no control stage */

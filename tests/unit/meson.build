@@ -11,6 +11,7 @@ subdir('x86')
 subdir('amdgpu')
 subdir('glsl')
 subdir('drivers')
+subdir('pipeline')
 
 foreach name, sources : unit_tests
   program = executable(
