@@ -139,6 +139,10 @@ typedef struct gll_options {
 
     /* For compiling a fragment shader to shade tiles of a picture: see tile.h. */
     const gll_tile_state *tiles;
+
+    /* On x86, how many vectors of lanes run in step: 1, 2 or 4, or fewer if so many do not divide
+     * the group. By default it is chosen for each shader. Other targets ignore it. */
+    uint32_t interleave;
 } gll_options;
 
 /* Receives output piece by piece. Returning false stops the call with GLL_ERROR_CALLBACK. */

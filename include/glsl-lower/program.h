@@ -58,6 +58,8 @@ typedef struct gll_program_info {
     uint32_t plane_bytes;
     size_t workspace_bytes;
 
+    uint32_t interleave; /* on x86, the vectors of lanes that run in step; else 0 */
+
     /* Zero unless it is a geometry or a tessellation control shader: see "Primitives" below. */
     uint32_t primitive_invocations; /* for each primitive: `invocations`, or `vertices` */
     uint32_t output_vertices;       /* for each invocation: `max_vertices`, or 1 */

@@ -13,6 +13,8 @@ static const char *find_fault(const gll_options *options)
         return "flags has a bit that this release does not know";
     if ((unsigned)options->stage > GLL_STAGE_COMPUTE)
         return "stage is no stage";
+    if (options->interleave == 3 || options->interleave > 4)
+        return "interleave is not 0, 1, 2 or 4";
     if (options->specialization_count && !options->specializations)
         return "specializations is null";
     if (options->texture_count && !options->textures)

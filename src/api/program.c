@@ -50,6 +50,10 @@ static void build(gll_job *job, const ir_shader *original, const gll_options *op
     job->source = original->job->source;
     ir_shader *shader = gll_ir_working_copy(gll_arena_create(job->scratch), original);
     program->interface = gll_abi_lower(shader, &plan, lanes, options->tiles);
+    if (options->interleave) {
+        machine.longest_run = (uint8_t)UTIL_MIN(machine.longest_run, options->interleave);
+        machine.forces_run = true;
+    }
     backend_request request = {program->target->which, options->flags, options->register_limit, out,
                                format};
     program->code = gll_backend_compile(shader, program->interface, &machine, &request);
@@ -120,6 +124,7 @@ gll_status gll_program_get_info(const gll_program *program, gll_program_info *in
         .vector_registers = program->code.vector_registers,
         .scalar_registers = program->code.scalar_registers,
         .spills = program->code.spills,
+        .interleave = program->code.interleave,
         .shared_bytes = interface->shared_bytes,
         .scratch_bytes = program->code.scratch_bytes,
         .works_together = interface->works_together,

@@ -127,11 +127,12 @@ static gll_status aim_launch(gll_tiler *tiler, const gll_tile *tile, gll_error *
     const ir_tiling *tiling = interface->tiling;
     uint32_t width = cut_off(tile->x, tile->width, tiler->picture_width);
     uint32_t height = cut_off(tile->y, tile->height, tiler->tile.picture_height);
+    uint32_t group_height = tiling->block_height * UTIL_MAX(tiler->program->code.interleave, 1u);
     tiler->tile.x = tile->x;
     tiler->tile.y = tile->y;
     tiler->tile.width = width;
     tiler->tile.is_full = !tile->coverage && width && height && width % tiling->block_width == 0 &&
-                          height % tiling->block_height == 0;
+                          height % group_height == 0;
 
     const uint64_t *coverage = tile->coverage ? tile->coverage : tiler->full_coverage;
     size_t record = interface->slots.items[tiling->plane_slot].stride;
@@ -141,7 +142,7 @@ static gll_status aim_launch(gll_tiler *tiler, const gll_tile *tile, gll_error *
 
     ir_launch *launch = &tiler->launch;
     launch->groups[0] = (UTIL_MAX(width, 1u) - 1) / tiling->block_width + 1;
-    launch->groups[1] = (UTIL_MAX(height, 1u) - 1) / tiling->block_height + 1;
+    launch->groups[1] = (UTIL_MAX(height, 1u) - 1) / group_height + 1;
     launch->group_count = (uint64_t)launch->groups[0] * launch->groups[1];
     launch->invocations = launch->groups[0] * interface->subgroup_size;
     return GLL_OK;

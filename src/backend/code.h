@@ -30,6 +30,7 @@ typedef struct backend_code {
     uint32_t vector_registers;
     uint32_t scalar_registers;
     uint32_t spills;
+    uint32_t interleave; /* vectors of lanes that run in step on x86 */
     uint32_t scratch_bytes;
     uint32_t workspace_bytes; /* that a call on x86 needs */
 } backend_code;

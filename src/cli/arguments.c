@@ -130,6 +130,7 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_PORTABLE: a->options.flags |= GLL_PORTABLE; break;
     case OPTION_SELF_CHECK: a->options.flags |= GLL_SELF_CHECK; break;
     case OPTION_REGISTERS: return read_number(id, text, 1, 256, &a->options.register_limit);
+    case OPTION_INTERLEAVE: return read_number(id, text, 1, 4, &a->options.interleave);
     case OPTION_SUBGROUP_SIZE: return read_number(id, text, 4, 64, &a->options.subgroup_size);
     case OPTION_STATS: a->stats = true; break;
     case OPTION_REPEAT: return read_number(id, text, 1, UINT32_MAX, &a->repeat);

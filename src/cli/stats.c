@@ -72,6 +72,8 @@ void cli_print_stats(const cli_input *input, const cli_stats *stats)
                 "\"spills\": %u",
                 program->instructions, program->code_bytes, program->vector_registers,
                 program->scalar_registers, program->spills);
+    if (program->interleave)
+        fprintf(stderr, ", \"interleave\": %u", program->interleave);
     fputs("}\n", stderr);
     funlockfile(stderr);
 }

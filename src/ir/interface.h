@@ -49,6 +49,7 @@ typedef struct ir_tile {
  *     2 3 6 7
  *     0 1 4 5
  *
+ * Code that interleaves takes that many blocks, one above the other, for each group of its launch.
  * Each lane of an access to a GLL_SLOT_SURFACE is at its own pixel, and targets may rely on it. */
 typedef struct ir_tiling {
     uint32_t block_width;

@@ -15,6 +15,7 @@ static const char USAGE[] =
     "  --portable      as for glsl-lower\n"
     "  --relaxed       as for glsl-lower, on shaders whose results survive it\n"
     "  --registers=N   as for glsl-lower\n"
+    "  --interleave=N  as for glsl-lower\n"
     "  --seed=N        the first seed (default: 0)\n"
     "  --count=N       how many shaders (default: 1000)\n"
     "  --size=N        about the most statements in one (default: 24)\n"
@@ -62,14 +63,23 @@ static void check_route(const char *route)
 static request read_arguments(int count, char **arguments, trial *t)
 {
     static const struct option OPTIONS[] = {
-        {"target", 1, NULL, 't'},    {"passes", 1, NULL, 'p'},
-        {"portable", 0, NULL, 'o'},  {"relaxed", 0, NULL, 'x'},
-        {"replace", 1, NULL, 'e'},   {"with", 1, NULL, 'w'},
-        {"registers", 1, NULL, 'r'}, {"seed", 1, NULL, 's'},
-        {"count", 1, NULL, 'c'},     {"size", 1, NULL, 'z'},
-        {"failures", 1, NULL, 'f'},  {"save", 1, NULL, 'v'},
-        {"print", 0, NULL, 'n'},     {"via", 1, NULL, 'a'},
-        {"whole", 0, NULL, 'h'},     {0},
+        {"target", 1, NULL, 't'},
+        {"passes", 1, NULL, 'p'},
+        {"portable", 0, NULL, 'o'},
+        {"relaxed", 0, NULL, 'x'},
+        {"replace", 1, NULL, 'e'},
+        {"with", 1, NULL, 'w'},
+        {"registers", 1, NULL, 'r'},
+        {"seed", 1, NULL, 's'},
+        {"count", 1, NULL, 'c'},
+        {"size", 1, NULL, 'z'},
+        {"failures", 1, NULL, 'f'},
+        {"save", 1, NULL, 'v'},
+        {"print", 0, NULL, 'n'},
+        {"via", 1, NULL, 'a'},
+        {"whole", 0, NULL, 'h'},
+        {"interleave", 1, NULL, 'i'},
+        {0},
     };
     request r = {.count = 1000, .failures = 1};
     gll_options *options = &t->tested.options;
@@ -86,6 +96,7 @@ static request read_arguments(int count, char **arguments, trial *t)
         case 'e': t->tested.replaced = *optarg ? optarg : NULL; break;
         case 'w': t->tested.replacement = optarg; break;
         case 'r': options->register_limit = (uint32_t)number(optarg); break;
+        case 'i': options->interleave = (uint32_t)number(optarg); break;
         case 's': t->plan.seed = number(optarg); break;
         case 'c': r.count = number(optarg); break;
         case 'z': t->plan.size = (unsigned)number(optarg); break;

@@ -40,6 +40,13 @@ if adapters_dep.found()
 endif
 # Add samples here. Those above keep their seeds, and on a few others spirv-opt itself is wrong.
 samples += {'gfx9-passes': [150, ['--target=gfx9', '--passes=random']]}
+foreach target : ['sse2', 'avx2']
+  foreach vectors : ['1', '2', '4']
+    name = '@0@-interleave-@1@'.format(target, vectors)
+    options = ['--target=' + target, '--interleave=' + vectors]
+    samples += {name: [90, options], name + '-four-registers': [60, options + ['--registers=4']]}
+  endforeach
+endforeach
 first = 0
 foreach name, sample : samples
   test(

@@ -69,6 +69,8 @@ static void write_text(gll_job *job, void *context)
         gll_text_format(&out, " --via=%s", request->trial->tested.route);
     if (options.register_limit)
         gll_text_format(&out, " --registers=%u", options.register_limit);
+    if (options.interleave)
+        gll_text_format(&out, " --interleave=%u", options.interleave);
     util_put_char(&out, '\n');
     generate_shader(job, &request->trial->plan, &out);
     request->text = strdup(gll_text_string(&out));

@@ -22,7 +22,7 @@ dag_program gll_dag_compile(ir_shader *shader, const ir_interface *interface,
                             util_arena *arena)
 {
     bool relaxed = flags & GLL_RELAXED && !shader->settings[IR_SETTING_strict_floats].is_set;
-    dag_program program = {.interface = interface, .relaxed = relaxed};
+    dag_program program = {.interface = interface, .vectors = 1, .relaxed = relaxed};
     dag_graph invocation = {.arena = gll_arena_create(arena), .target = target, .relaxed = relaxed};
     dag_graph vector = invocation;
     vector.arena = gll_arena_create(arena);
@@ -48,5 +48,9 @@ dag_program gll_dag_compile(ir_shader *shader, const ir_interface *interface,
     gll_dag_schedule(&vector, &program, arena);
     check(&program, &vector, flags);
     gll_arena_destroy(vector.arena);
+
+    gll_dag_interleave(&program, target, arena);
+    if (program.vectors > 1 && flags & GLL_SELF_CHECK)
+        gll_dag_validate(arena->job, &program, target);
     return program;
 }

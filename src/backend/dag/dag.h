@@ -5,6 +5,9 @@
  * back edge. Nothing in it is dead. Every lane computes every value: only stores and atomics are
  * masked.
  *
+ * On a target that interleaves, the nodes are those of a run of `vectors` such vectors: see
+ * interleave/interleave.h. Each node is still one vector, and first_index is that of the first.
+ *
  * Constants and undefined values come first, and are meant to be made where they are used.
  *
  * Control is structured, and each branch's condition is DAG_SCALAR:
@@ -153,6 +156,9 @@ typedef struct dag_target {
     uint8_t saturates[2];      /* the dag_saturations that it has, unsigned and then signed */
     uint8_t skip_cost;         /* an arm of this many operations is worth a branch around it */
 
+    uint8_t longest_run; /* the most vectors of lanes that it interleaves: 2 or 4; else 0 or 1 */
+    bool forces_run;     /* it wants as many as fit the group, fastest or not */
+
     /* The launch gives local_id, keeps absent lanes out of `any` and of memory, and counts the loop
      * budget. Otherwise the program does all that itself, from lane, first_index and so on.
      * Where the interface uses subgroups, absent lanes compute too, and `present` masks them. */
@@ -175,7 +181,8 @@ typedef struct dag_program {
     const dag_node *nodes;
     uint32_t count; /* the placeholder included */
     const ir_interface *interface;
-    uint32_t private_bytes;
+    uint32_t vectors;       /* in a run */
+    uint32_t private_bytes; /* for a lane of each of them */
     const uint32_t *table;
     uint32_t table_words;
     bool relaxed; /* subnormals may be flushed */
@@ -191,6 +198,12 @@ void gll_dag_print(util_text *out, const dag_program *program);
 
 /* The value of a PURE operation. */
 uint64_t gll_dag_evaluate(dag_op op, const uint64_t operands[3]);
+
+static inline uint32_t dag_vectors_in_group(const ir_interface *interface, uint32_t lanes)
+{
+    const uint32_t *size = interface->group_size;
+    return (size[0] * size[1] * size[2] + lanes - 1) / lanes;
+}
 
 static inline bool dag_op_is(unsigned op, unsigned flags)
 {

@@ -72,6 +72,7 @@ void gll_x86_describe(backend_target target, dag_target *description)
         1 << DAG_READ_ONLY | 1 << DAG_BUFFER | 1 << DAG_SHARED | 1 << DAG_TABLE;
     description->saturates[0] = description->saturates[1] = DAG_SATURATE_16 | DAG_SATURATE_PAIR;
     description->skip_cost = 24;
+    description->longest_run = 4;
     description->strided = description->tables = description->broadcasts_words = true;
 }
 
@@ -96,7 +97,7 @@ static x86_layout lay_out_workspace(gll_job *job, const x86_machine *machine)
         util_align_up(scalar_spills + (uint64_t)spill_slot_count[MIR_SCALAR] * 8, X86_ALIGNMENT);
     uint64_t first_frame = util_align_up(
         sizeof(x86_common) + machine->program->interface->shared_bytes, X86_ALIGNMENT);
-    uint64_t end = first_frame + frame_bytes * (machine->suspends ? machine->vector_count : 1);
+    uint64_t end = first_frame + frame_bytes * (machine->suspends ? machine->run_count : 1);
     if (end > LARGEST_WORKSPACE)
         gll_fail(job, GLL_ERROR_LIMIT, GLL_NOWHERE,
                  "a work group's variables take %llu bytes; the limit is %u",
@@ -249,7 +250,8 @@ backend_code gll_x86_compile(gll_job *job, const dag_program *program,
         .vector_registers = util_count_ones(function->used[MIR_VECTOR].words[0]),
         .scalar_registers = util_count_ones(function->used[MIR_SCALAR].words[0]),
         .spills = function->spill_count,
-        .scratch_bytes = layout.frame_bytes / machine.lanes,
+        .scratch_bytes = layout.frame_bytes / (machine.lanes * program->vectors),
+        .interleave = program->vectors,
         .workspace_bytes = needs->workspace_bytes,
     };
 }

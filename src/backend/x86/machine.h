@@ -53,7 +53,7 @@ typedef struct x86_machine {
     backend_target target;
     unsigned lanes;
     uint32_t cleared_bytes; /* of shared memory, at entry; self-checks leave its garbage */
-    uint32_t vector_count;  /* in a group */
+    uint32_t run_count;     /* in a group */
     mir_function function;
     util_text data; /* the program's table, then the vector constants */
     bool suspends;
@@ -64,7 +64,12 @@ static inline unsigned x86_lanes(backend_target target)
     return target == BACKEND_AVX2 ? 8 : 4;
 }
 
-/* select/grid.c: fills in the fields from `vector_count` on. */
+static inline unsigned x86_lanes_in_run(const x86_machine *machine)
+{
+    return machine->lanes * machine->program->vectors;
+}
+
+/* select/grid.c: fills in the fields from `run_count` on. */
 void gll_x86_select(x86_machine *machine);
 
 /* jit.c: copies code to pages that can only be read and run, and that go with the arena. */

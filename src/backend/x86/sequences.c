@@ -43,10 +43,10 @@ static void start_coroutines(x86_assembler *as, const x86_machine *machine,
     X86_ASSEMBLE(as, X86_mov_store, COMMON(arrivals), rax);
     X86_ASSEMBLE(as, X86_lea | X86_QUAD, rbp, x86_at(X86_RBX, layout->frames_end));
     X86_ASSEMBLE(as, X86_lea | X86_QUAD, rax, x86_at_label(start, 0));
-    x86_set(as, rcx, machine->vector_count * machine->lanes);
+    x86_set(as, rcx, machine->run_count * x86_lanes_in_run(machine));
     gll_x86_bind_label(as, next);
     X86_ASSEMBLE(as, X86_sub | X86_QUAD, rbp, rbp, x86_constant(layout->frame_bytes));
-    X86_ASSEMBLE(as, X86_sub, rcx, rcx, x86_constant(machine->lanes));
+    X86_ASSEMBLE(as, X86_sub, rcx, rcx, x86_constant(x86_lanes_in_run(machine)));
     X86_ASSEMBLE(as, X86_mov_store | X86_QUAD, FRAME(resume), rax);
     X86_ASSEMBLE(as, X86_mov_store, FRAME(first_index), rcx);
     gll_x86_jump(as, X86_NOT_EQUAL, next);

@@ -142,6 +142,7 @@ class Matrix(Case):
         self.refused("--relaxed", lowering)
         self.changes("--registers=4", routes(outputs={"asm", "obj"}))
         self.refused("--registers=4", lowering | routes(outputs=DAGS))
+        self.refused("--interleave=2", lowering)
         running = routes(outputs=RUNNING)
         sizes = [{route: json.loads(done.stderr)["code_bytes"] for route, done
                   in self.calls(running, ["--target=gfx9", "--stats", *more]).items()}

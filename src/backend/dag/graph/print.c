@@ -79,6 +79,8 @@ static void print_node(util_text *out, const dag_node *nodes, dag_ref ref)
 
 void gll_dag_print(util_text *out, const dag_program *program)
 {
+    if (program->vectors > 1)
+        gll_text_format(out, "; %u vectors of lanes\n", program->vectors);
     if (program->private_bytes)
         gll_text_format(out, "; %u private bytes\n", program->private_bytes);
     if (program->table_words)

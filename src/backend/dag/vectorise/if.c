@@ -206,7 +206,7 @@ dag_ref gll_dag_vectorise_if(dag_vectoriser *v, dag_ref opening)
         sum_costs(v);
     uint32_t cost = cost_of_arm(&b, THEN) + cost_of_arm(&b, ELSE);
     if (dag_is_uniform(g, b.condition) && !dag_is(g, b.condition, DAG_const) &&
-        2 * cost >= g->target->skip_cost)
+        !dag_splits_run(v->differs, opening) && 2 * cost >= g->target->skip_cost)
         keep_branch(&b);
     else
         flatten(&b);

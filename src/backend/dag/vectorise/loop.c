@@ -63,6 +63,8 @@ static bool is_own_phi(const loop *l, const dag_node *old)
 /* Of an old marker's condition. */
 static unsigned old_unit(const loop *l, dag_ref marker)
 {
+    if (dag_splits_run(l->v->differs, marker))
+        return 0;
     return l->v->old[l->v->old[marker].src[0]].flags & DAG_EITHER_UNIT;
 }
 

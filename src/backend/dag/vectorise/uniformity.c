@@ -11,21 +11,23 @@
 /* A sweep carries a change once around each loop. Longer chains are not worth following. */
 enum { MOST_SWEEPS = 12 };
 
-static unsigned unit_of_exit(const dag_node *nodes, const dag_node *exit)
+static unsigned unit_of_exit(const dag_node *nodes, const bool *differs, const dag_node *exit)
 {
-    const dag_node *test = &nodes[nodes[exit->marker.next].marker.next];
-    return nodes[test->src[0]].flags & nodes[nodes[test->marker.next].src[0]].flags;
+    dag_ref test = nodes[exit->marker.next].marker.next, end = nodes[test].marker.next;
+    if (dag_splits_run(differs, test) || dag_splits_run(differs, end))
+        return 0;
+    return nodes[nodes[test].src[0]].flags & nodes[nodes[end].src[0]].flags;
 }
 
 /* A node's unit if all its operands are scalar. */
-static unsigned best_unit(const dag_graph *g, const dag_node *node)
+static unsigned best_unit(const dag_graph *g, const bool *differs, const dag_node *node)
 {
     const dag_node *nodes = g->nodes;
     switch (node->op) {
     case DAG_atomic: return 0;
     case DAG_load: return dag_unit_of_load(g->target, node->access);
     case DAG_ballot: return DAG_EITHER_UNIT;
-    case DAG_exit: return unit_of_exit(nodes, node);
+    case DAG_exit: return unit_of_exit(nodes, differs, node);
     case DAG_phi:
     case DAG_merge:
     case DAG_element: return node->type == DAG_DOUBLE ? DAG_UNIFORM : DAG_EITHER_UNIT;
@@ -43,13 +45,13 @@ static unsigned first_deciding_operand(const dag_graph *g, const dag_node *node)
            (dag_is(g, node->src[1], DAG_undef) || dag_is(g, node->src[2], DAG_undef));
 }
 
-static void sweep(dag_graph *g)
+static void sweep(dag_graph *g, const bool *differs)
 {
     for (dag_ref ref = 1; ref < g->count; ref++) {
         dag_node *node = &g->nodes[ref];
         if (!node->uses || node->count == 0 || !(node->flags & DAG_UNIFORM))
             continue;
-        unsigned unit = best_unit(g, node);
+        unsigned unit = best_unit(g, differs, node);
         for (unsigned i = first_deciding_operand(g, node); i < node->count; i++)
             unit &= g->nodes[node->src[i]].flags;
         node->flags &= DAG_FAST_MATH | unit;
@@ -65,19 +67,19 @@ static bool is_settled(const dag_graph *g)
     return true;
 }
 
-void gll_dag_find_uniform(dag_graph *g)
+void gll_dag_find_uniform(dag_graph *g, const bool *differs)
 {
     for (dag_ref ref = 1; ref < g->count; ref++)
         if (g->nodes[ref].count > 0)
             g->nodes[ref].flags |= DAG_EITHER_UNIT;
 
     for (unsigned sweeps = 0; sweeps < MOST_SWEEPS; sweeps++) {
-        sweep(g);
+        sweep(g, differs);
         if (is_settled(g))
             return;
     }
     for (dag_ref ref = 1; ref < g->count; ref++)
         if (dag_is(g, ref, DAG_phi))
             g->nodes[ref].flags = 0;
-    sweep(g);
+    sweep(g, differs);
 }

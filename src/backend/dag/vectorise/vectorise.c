@@ -1,6 +1,7 @@
 /* Walks the invocation graph's live nodes, and copies those that need no change. */
 #include "backend/dag/vectorise/vectorise.h"
 
+#include "backend/dag/interleave/interleave.h"
 #include "backend/dag/phases.h"
 #include "backend/dag/rules/rule.h"
 
@@ -92,8 +93,10 @@ void gll_dag_vectorise(dag_graph *g, dag_graph *invocation, const dag_program *p
         .free_trips = MOST_FREE_TRIPS,
     };
     bool has_loops = dag_has_loop_from(invocation, 0);
+    if (gll_dag_longest_run(program, g->target) > 1)
+        v.differs = gll_dag_find_differences(program, g->arena);
     if (has_loops)
-        gll_dag_find_uniform(invocation);
+        gll_dag_find_uniform(invocation, v.differs);
 
     /* A loop must never start without a lane, since it could then run for ever. */
     dag_ref guard = 0;

@@ -28,6 +28,7 @@ typedef struct dag_vectoriser {
     uint32_t old_count;
     const dag_program *program;
     dag_ref *value_map;    /* by old node: its value here, or 0 */
+    const bool *differs;   /* by old node: between the vectors of a run; null if it has one */
     uint32_t *cost_before; /* by old node: the cost of all live ones before it; if.c makes it */
 
     dag_ref mask;        /* the lanes that are running */
@@ -52,7 +53,14 @@ dag_ref gll_dag_vectorise_loop(dag_vectoriser *v, dag_ref opening);
 /* ---- uniformity.c ---- */
 
 /* Sets DAG_UNIFORM and DAG_SCALAR on the invocation graph's live nodes. */
-void gll_dag_find_uniform(dag_graph *g);
+void gll_dag_find_uniform(dag_graph *g, const bool *differs);
+
+/* The vectors of a run share their control. So a condition on which they may disagree is treated as
+ * divergent, even if it is uniform. */
+static inline bool dag_splits_run(const bool *differs, dag_ref marker)
+{
+    return differs && differs[marker];
+}
 
 /* ---- address.c ---- */
 

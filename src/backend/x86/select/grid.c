@@ -1,11 +1,12 @@
-/* Wraps a program, which is written for one vector of lanes, in the loops that run a launch:
+/* Wraps a program, which is written for one run of vectors of lanes, in the loops that run a
+ * launch:
  *
  *     what is the same throughout the launch
  *     for each group
- *         for each vector of lanes in it
+ *         for each run in it
  *             the rest of the program
  *
- * With barriers there is no inner loop. Each vector of lanes runs all of this as a coroutine, and
+ * With barriers there is no inner loop. Each run goes through all of this as a coroutine, and
  * waits for the others at the end of each group.
  */
 #include "backend/x86/select/select.h"
@@ -67,7 +68,7 @@ static void analyse_program(grid *g)
 
         switch (node->op) {
         case DAG_group_id: g->dimensions = UTIL_MAX(g->dimensions, node->component + 1); break;
-        case DAG_barrier: g->given.suspends = g->machine->vector_count > 1; break;
+        case DAG_barrier: g->given.suspends = g->machine->run_count > 1; break;
         case DAG_if:
             s->selected[ref].end_if = open_if;
             open_if = ref;
@@ -109,10 +110,10 @@ static void end_loop(x86_builder *b, const counted_loop *loop, x86_condition rep
     gll_mir_start_block(b->function, after, NULL, 0);
 }
 
-static void run_each_vector(grid *g)
+static void run_whole_group(grid *g)
 {
     mir_value zero = gll_x86_word(g->b, 0);
-    if (g->machine->vector_count == 1) {
+    if (g->machine->run_count == 1) {
         g->given.first_index = zero;
         gll_x86_select_nodes(g->s, &g->given, false);
         return;
@@ -120,12 +121,13 @@ static void run_each_vector(grid *g)
     counted_loop loop = begin_loop(g->b, &zero, 1);
     g->given.first_index = loop.parameters[0];
     gll_x86_select_nodes(g->s, &g->given, false);
-    mir_value next = X86_DO(g->b, X86_add, g->given.first_index, gll_x86_word(g->b, g->b->lanes));
-    X86_DO(g->b, X86_cmp, next, gll_x86_word(g->b, g->machine->vector_count * g->b->lanes));
+    unsigned lanes = x86_lanes_in_run(g->machine);
+    mir_value next = X86_DO(g->b, X86_add, g->given.first_index, gll_x86_word(g->b, lanes));
+    X86_DO(g->b, X86_cmp, next, gll_x86_word(g->b, g->machine->run_count * lanes));
     end_loop(g->b, &loop, X86_BELOW, &next);
 }
 
-/* A vector whose lanes are all idle may pass fewer barriers than the others, so the end of a group
+/* A run whose lanes are all idle may pass fewer barriers than the others, so the end of a group
  * counts who has come. Returns the count that was awaited, which wraps round harmlessly. */
 static mir_value run_as_coroutine(grid *g, mir_value earlier_arrivals)
 {
@@ -137,7 +139,7 @@ static mir_value run_as_coroutine(grid *g, mir_value earlier_arrivals)
     mir_value one = gll_x86_word(g->b, 1);
     X86_DO_AT(g->b, X86_mov_store, arrivals, X86_DO_AT(g->b, X86_add, arrivals, one));
     mir_value awaited =
-        X86_DO(g->b, X86_add, earlier_arrivals, gll_x86_word(g->b, g->machine->vector_count));
+        X86_DO(g->b, X86_add, earlier_arrivals, gll_x86_word(g->b, g->machine->run_count));
     counted_loop wait = begin_loop(g->b, NULL, 0);
     gll_x86_yield(g->b);
     X86_DO(g->b, X86_cmp, X86_READ(g->b, X86_mov, arrivals), awaited);
@@ -177,7 +179,7 @@ static void run_each_group(grid *g)
     if (g->given.suspends)
         state[arrivals] = run_as_coroutine(g, loop.parameters[arrivals]);
     else
-        run_each_vector(g);
+        run_whole_group(g);
     find_next_group(g, state);
     state[left] = X86_DO(g->b, X86_sub | X86_QUAD, loop.parameters[left], gll_x86_word(g->b, 1));
     end_loop(g->b, &loop, X86_NOT_EQUAL, state);
@@ -197,8 +199,7 @@ void gll_x86_select(x86_machine *machine)
     x86_selector s = {&b, program->nodes, program->count,
                       .selected = UTIL_NEW_ARRAY(function->arena, x86_selected, program->count)};
     grid g = {machine, .b = &b, .s = &s};
-    const uint32_t *size = program->interface->group_size;
-    machine->vector_count = (size[0] * size[1] * size[2] + b.lanes - 1) / b.lanes;
+    machine->run_count = dag_vectors_in_group(program->interface, x86_lanes_in_run(machine));
     analyse_program(&g);
     machine->suspends = g.given.suspends;
 

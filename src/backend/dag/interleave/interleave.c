@@ -1,0 +1,279 @@
+/* Repeats each node that differs between the vectors of a run, once for each. The rest they share,
+ * and that includes all control. With two vectors of eight lanes:
+ *
+ *     a = ishl first_index, 2             a = ishl first_index, 2
+ *     x = load a [stride 4]               x0 = load a [stride 4]
+ *                                         x1 = load a [offset 32, stride 4]
+ *     m = flt x, limit            =>      m0 = flt x0, limit;  m1 = flt x1, limit
+ *     if any m                            if any (bor m0, m1)
+ *
+ * A value that rises by a fixed step from one vector to the next, as `a` does, is computed only for
+ * the first. An access adds the steps to its offset, and any other user gets a sum.
+ *
+ * The vectors take turns at several nodes, not at each. The processor looks far enough ahead to
+ * overlap them, and what lives only within a turn takes its registers once.
+ */
+#include "backend/dag/interleave/interleave.h"
+
+#include "backend/dag/phases.h"
+
+enum { LONGEST_RUN = 4, NODES_IN_TURN = 16 };
+
+typedef struct copies {
+    dag_ref of_vector[LONGEST_RUN];
+    uint32_t step;   /* from each vector's value to the next one's; 0 if there is no fixed one */
+    bool needs_sums; /* it has a step, but some user wants each vector's value */
+} copies;
+
+typedef struct interleaver {
+    const dag_program *old;
+    const bool *differs;
+    uint32_t vectors;
+    copies *copies; /* by old node */
+    dag_node *nodes;
+    uint32_t count;
+    dag_ref next_constant; /* room for new ones follows the old */
+} interleaver;
+
+/* ---- Steps ---- */
+
+static uint32_t step_of(const interleaver *in, const dag_node *node)
+{
+    uint32_t steps[2];
+    for (unsigned i = 0; i < 2; i++) {
+        steps[i] = in->copies[node->src[i]].step;
+        if (in->differs[node->src[i]] && !steps[i])
+            return 0;
+    }
+    const dag_node *second = &in->old->nodes[node->src[1]];
+    switch (node->op) {
+    case DAG_broadcast: return steps[0];
+    case DAG_iadd: return steps[0] + steps[1];
+    case DAG_isub: return steps[0] - steps[1];
+    case DAG_imul: return second->op == DAG_const ? steps[0] * (uint32_t)second->bits : 0;
+    case DAG_ishl: return second->op == DAG_const ? steps[0] << second->bits : 0;
+    default: return 0;
+    }
+}
+
+static bool takes_step_in_offset(const interleaver *in, const dag_node *node)
+{
+    return dag_op_is(node->op, DAG_OP_ACCESSES) && dag_is_checked(node->access.space) &&
+           in->copies[node->src[0]].step;
+}
+
+/* Returns how many constants the steps will need. */
+static uint32_t find_steps(interleaver *in, uint32_t lanes)
+{
+    const dag_program *old = in->old;
+    uint32_t constants = 0;
+    for (dag_ref ref = 1; ref < old->count; ref++) {
+        const dag_node *node = &old->nodes[ref];
+        if (dag_names_vector(old, node)) {
+            in->copies[ref].step = old->interface->tiling ? 1 : lanes;
+            constants += old->interface->tiling != NULL;
+        } else if (in->differs[ref]) {
+            in->copies[ref].step = step_of(in, node);
+        }
+    }
+    for (dag_ref ref = 1; ref < old->count; ref++) {
+        const dag_node *node = &old->nodes[ref];
+        if (in->copies[ref].step)
+            continue;
+        for (unsigned i = takes_step_in_offset(in, node); i < node->count; i++) {
+            copies *operand = &in->copies[node->src[i]];
+            if (operand->step && !operand->needs_sums) {
+                operand->needs_sums = true;
+                constants += in->vectors - 1;
+            }
+        }
+    }
+    return constants;
+}
+
+/* ---- New nodes ---- */
+
+static dag_ref add(interleaver *in, const dag_node *node)
+{
+    dag_node *added = &in->nodes[in->count];
+    *added = *node;
+    added->uses = 0;
+    if (dag_op_is(node->op, DAG_OP_PURE))
+        added->partner = 0;
+    return in->count++;
+}
+
+/* The result has the type, the unit and the known bits of `like`. */
+static dag_ref add_binary(interleaver *in, const dag_node *like, dag_op op, dag_ref a, dag_ref b)
+{
+    return add(in, &(dag_node){op, like->type, like->flags, .count = 2, .src = {a, b},
+                               .possible = like->possible, .maximum = like->maximum});
+}
+
+static dag_ref add_constant(interleaver *in, uint32_t bits)
+{
+    in->nodes[in->next_constant] = (dag_node){DAG_const,        DAG_WORD,        DAG_EITHER_UNIT,
+                                              .possible = bits, .maximum = bits, .bits = bits};
+    return in->next_constant++;
+}
+
+static dag_ref value_in(const interleaver *in, dag_ref old, uint32_t vector)
+{
+    return in->copies[old].of_vector[in->differs[old] ? vector : 0];
+}
+
+static dag_ref add_copy(interleaver *in, const dag_node *old, uint32_t vector)
+{
+    dag_node *node = &in->nodes[add(in, old)];
+    for (unsigned i = 0; i < node->count; i++)
+        node->src[i] = value_in(in, old->src[i], vector);
+    if (takes_step_in_offset(in, old)) {
+        node->src[0] = value_in(in, old->src[0], 0);
+        node->access.offset += vector * in->copies[old->src[0]].step;
+    } else if (dag_op_is(old->op, DAG_OP_ACCESSES) && old->access.space == DAG_PRIVATE) {
+        node->access.offset += vector * in->old->private_bytes;
+    }
+    return in->count - 1;
+}
+
+/* The first vector's value is a whole run's steps below the maximum, unless they may wrap. */
+static dag_ref add_first_of_steps(interleaver *in, const dag_node *old, uint32_t step)
+{
+    dag_ref first = add_copy(in, old, 0);
+    if (old->op == DAG_group_id)
+        first = add_binary(in, old, DAG_ishl, first,
+                           add_constant(in, (uint32_t)util_lowest_bit(in->vectors)));
+    uint64_t rise = (uint64_t)step * (in->vectors - 1);
+    if (rise <= old->maximum && old->maximum + rise <= UINT32_MAX)
+        in->nodes[first].maximum -= (uint32_t)rise;
+    return first;
+}
+
+/* Joins all the vectors' values of a bool. */
+static dag_ref add_join(interleaver *in, dag_op op, dag_ref old)
+{
+    copies parts = in->copies[old];
+    for (uint32_t left = in->vectors / 2; left > 0; left /= 2)
+        for (uint32_t i = 0; i < left; i++)
+            parts.of_vector[i] = add_binary(in, &in->old->nodes[old], op, parts.of_vector[i],
+                                            parts.of_vector[left + i]);
+    return parts.of_vector[0];
+}
+
+/* ---- Turns ---- */
+
+/* Where vectors disagree about a branch, the vectoriser has masked what it guards. So an arm runs
+ * if any of them wants it, and a loop until all are done. */
+static bool asks_all_vectors(const interleaver *in, dag_ref ref)
+{
+    const dag_node *node = &in->old->nodes[ref];
+    bool asks = node->op == DAG_if || node->op == DAG_break_if ||
+                (node->op == DAG_any && !in->differs[ref]);
+    return asks && in->differs[node->src[0]];
+}
+
+static void add_question(interleaver *in, dag_ref ref)
+{
+    dag_node node = in->old->nodes[ref];
+    node.src[0] = add_join(in, node.op == DAG_break_if ? DAG_band : DAG_bor, node.src[0]);
+    in->copies[ref].of_vector[0] = add(in, &node);
+}
+
+static void take_node(interleaver *in, dag_ref ref, uint32_t vector)
+{
+    const dag_node *old = &in->old->nodes[ref];
+    copies *own = &in->copies[ref];
+    if (vector == 0)
+        own->of_vector[0] =
+            own->step ? add_first_of_steps(in, old, own->step) : add_copy(in, old, 0);
+    else if (own->needs_sums)
+        own->of_vector[vector] =
+            add_binary(in, old, DAG_iadd, own->of_vector[0], add_constant(in, vector * own->step));
+    else if (in->differs[ref] && !own->step)
+        own->of_vector[vector] = add_copy(in, old, vector);
+}
+
+/* All vectors must have come as far before any of them passes such a node. */
+static bool stands_alone(const dag_node *node)
+{
+    return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_JOINS) || node->op == DAG_any;
+}
+
+static dag_ref end_of_turn(const interleaver *in, dag_ref first)
+{
+    const dag_node *nodes = in->old->nodes;
+    dag_ref end = first + 1;
+    for (uint32_t repeated = 1; end < in->old->count; repeated += in->differs[end++])
+        if (stands_alone(&nodes[first]) || stands_alone(&nodes[end]) ||
+            (repeated >= NODES_IN_TURN && nodes[end].op != DAG_part))
+            break;
+    return end;
+}
+
+static void take_turns(interleaver *in, dag_ref first)
+{
+    for (dag_ref end; first < in->old->count; first = end) {
+        end = end_of_turn(in, first);
+        if (asks_all_vectors(in, first)) {
+            add_question(in, first);
+            continue;
+        }
+        for (uint32_t vector = 0; vector < in->vectors; vector++)
+            for (dag_ref ref = first; ref < end; ref++)
+                take_node(in, ref, vector);
+    }
+}
+
+/* ---- The program ---- */
+
+static void connect_back_edges(interleaver *in)
+{
+    for (dag_ref ref = 1; ref < in->old->count; ref++) {
+        const dag_node *old = &in->old->nodes[ref];
+        for (uint32_t vector = 0; old->op == DAG_phi && vector < in->vectors; vector++)
+            in->nodes[value_in(in, ref, vector)].src[1] = value_in(in, old->src[1], vector);
+    }
+}
+
+static void count_uses(interleaver *in)
+{
+    for (const dag_node *node = in->nodes; node < in->nodes + in->count; node++)
+        for (unsigned i = 0; i < node->count; i++)
+            in->nodes[node->src[i]].uses++;
+}
+
+static void repeat(interleaver *in, dag_program *program, uint32_t lanes, util_arena *arena)
+{
+    uint32_t constants = find_steps(in, lanes);
+    size_t most = (size_t)program->count * in->vectors + constants;
+    in->nodes = gll_arena_grow(arena, NULL, 0, most * sizeof(dag_node));
+    dag_ref first = 0;
+    for (; first < program->count && dag_is_immediate(&program->nodes[first]); first++)
+        take_node(in, first, 0);
+    in->next_constant = first;
+    in->count += constants;
+    take_turns(in, first);
+    connect_back_edges(in);
+    count_uses(in);
+
+    program->nodes = in->nodes;
+    program->count = in->count;
+    program->private_bytes *= in->vectors;
+    program->vectors = in->vectors;
+}
+
+void gll_dag_interleave(dag_program *program, const dag_target *target, util_arena *arena)
+{
+    uint32_t longest = gll_dag_longest_run(program, target);
+    if (longest == 1)
+        return;
+    util_arena *scratch = gll_arena_create(arena);
+    interleaver in = {program, gll_dag_find_differences(program, scratch), .vectors = longest};
+    if (!target->forces_run)
+        in.vectors = gll_dag_choose_run(program, target, in.differs, longest, scratch);
+    if (in.vectors > 1) {
+        in.copies = UTIL_NEW_ARRAY(scratch, copies, program->count);
+        repeat(&in, program, target->lanes, arena);
+    }
+    gll_arena_destroy(scratch);
+}
