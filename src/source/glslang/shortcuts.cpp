@@ -69,7 +69,9 @@ class NamedBuiltIns : public TBuiltIns
         if (!request_in_hand)
             return;
         // The parser looks these up, and others are the sizes of built-in arrays.
-        Names needed = {"gl_MaxClipDistances", "gl_MaxCullDistances", "gl_MaxTextureCoords"};
+        // ES has only the last, without which its text would be empty, and so an error.
+        Names needed = {"gl_MaxClipDistances", "gl_MaxCullDistances", "gl_MaxTextureCoords",
+                        "gl_MaxDrawBuffers"};
         add_words(needed, commonBuiltins.c_str(), "[gl_M");
         commonBuiltins = keep_named(commonBuiltins, ';', "const ", "gl_M", needed).c_str();
     }
