@@ -101,6 +101,29 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(flush=True)
 
 
+def chart(path: Path, panels: Mapping[str, Mapping[str, float]]) -> None:
+    """Draws bar charts side by side: for each title, ratios by name."""
+    try:
+        import matplotlib
+        from matplotlib.figure import Figure
+    except ImportError:
+        print("the chart needs matplotlib (Debian: python3-matplotlib)")
+        return
+    matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": path.stem})
+    count = max(map(len, panels.values()))
+    figure = Figure(figsize=(9, 0.26 * count + 1), layout="tight")
+    all_axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
+    for axes, (title, ratios) in zip(all_axes, panels.items()):
+        largest = max(ratios.values())
+        axes.bar_label(axes.barh(list(ratios), list(ratios.values()), color="#2f6fb0"),
+                       fmt="%.1f" if largest < 30 else "%.0f", padding=3)
+        axes.axvline(1, color="#555555", linewidth=0.8)
+        axes.set(title=title, ylim=(count - 0.4, -0.6), xlim=(0, 1.12 * largest))
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, metadata={"Date": None})
+    print(f"chart: {path}\n", flush=True)
+
+
 @dataclass
 class Bench:
     build: Path

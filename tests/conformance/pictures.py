@@ -13,7 +13,6 @@ import png_files
 from common import DATA, argument_parser, call, check_call, program, runnable, skip
 
 FRAGMENTS = DATA / "fragments"
-PROCEDURAL = FRAGMENTS / "procedural"
 
 
 def distance(ours: png_files.Rows, theirs: png_files.Rows) -> tuple[float, float]:

@@ -71,7 +71,7 @@ def compare_compile_time(bench: Bench) -> None:
             lambda: 1e3 * float(radv(bench, kernel, "gfx9", "-w", warm_up)["compile_ms"]))
         rows.append((kernel.stem, round(our_time), round(their_time), their_time / our_time))
     table(["kernel", "glsl-lower, us", "ACO, us", "ratio"], rows)
-    bench.goal("times as fast as ACO", geometric_mean(row[3] for row in rows), at_least=5)
+    bench.goal("times as fast as ACO", geometric_mean(row[3] for row in rows), at_least=7)
 
 
 def run(bench: Bench) -> None:

@@ -2,7 +2,6 @@
 
 Both sides give their best draw by processor time, and each picture must be alike llvmpipe's.
 """
-import csv
 import json
 import math
 import sys
@@ -18,7 +17,6 @@ import png_files  # noqa: E402
 SIZE = (1280, 720)
 CHECKED_SIZE = (320, 180)  # Python compares the pictures
 TEN_TIMES = (4048, 2277)
-RUNS = 5  # in each round
 
 
 def mesas(bench: Bench) -> list[dict[str, str]]:
@@ -34,8 +32,10 @@ def mesas(bench: Bench) -> list[dict[str, str]]:
 class Shader:
     """One shader's best figures so far, by name."""
 
-    def __init__(self, bench: Bench, source: Path, textures: str) -> None:
+    def __init__(self, bench: Bench, source: Path, textures: str = "",
+                 size: tuple[int, int] = SIZE, runs: int = 5) -> None:
         self.bench, self.source, self.name = bench, source, source.stem
+        self.size, self.runs = size, runs  # in each round
         self.our_options, self.their_options = pictures.options_for(textures, bench.file(""))
         self.best: dict[str, float] = {}
 
@@ -44,14 +44,14 @@ class Shader:
 
     def render(self, size: tuple[int, int], threads: int) -> dict[str, float]:
         used = usage([self.bench.command, "render", self.source, "--target=avx2", "--relaxed",
-                      "--size=%dx%d" % size, f"--threads={threads}", f"--repeat={RUNS}", "--stats",
-                      *self.our_options, "-o", self.bench.file("ours.png")])
+                      "--size=%dx%d" % size, f"--threads={threads}", f"--repeat={self.runs}",
+                      "--stats", *self.our_options, "-o", self.bench.file("ours.png")])
         return {**json.loads(used.stderr.splitlines()[-1]), "megabytes": used.peak_megabytes}
 
     def draw(self, size: tuple[int, int], env: dict[str, str], *more: str) -> dict[str, str]:
         peer = self.bench.peer("llvmpipe_draw", "-lEGL", "-lOpenGL", "-lpng")
-        return fields(output([peer, "-s%dx%d" % size, f"-r{RUNS}", *more, *self.their_options,
-                              self.source], env))
+        return fields(output([peer, "-s%dx%d" % size, f"-r{self.runs}", *more,
+                              *self.their_options, self.source], env))
 
     def check(self) -> None:
         theirs = self.bench.file("llvmpipe.png")
@@ -62,12 +62,12 @@ class Shader:
             raise RuntimeError(f"{self.name} is unlike llvmpipe's: mean {mean:.2f}, far {far:.2%}")
 
     def run_round(self) -> None:
-        ours = self.render(SIZE, 1)
+        ours = self.render(self.size, 1)
         self.record("ours", ours["processor_ns_per_invocation"])
         self.record("our compile", ours["compile_us"] / 1000)
-        self.record("our two", self.render(SIZE, 2)["ns_per_invocation"])  # by the wall clock
+        self.record("our two", self.render(self.size, 2)["ns_per_invocation"])  # wall clock
         for env in mesas(self.bench):
-            theirs = self.draw(SIZE, env)
+            theirs = self.draw(self.size, env)
             self.record("theirs", float(theirs["ns_per_invocation"]))
             self.record("their compile", float(theirs["compile_ms"]) - float(theirs["link_ms"]))
 
@@ -76,12 +76,10 @@ class Shader:
 
 
 def listed_in(bench: Bench, folder: Path) -> list[Shader]:
-    with (folder / "INDEX.tsv").open() as index:
-        return [Shader(bench, folder / f"{row['shader']}.frag", row["textures"])
-                for row in csv.DictReader(index, delimiter="\t")]
+    return [Shader(bench, *listed) for listed in pictures.shaders_in(folder).items()]
 
 
-def measure(bench: Bench, title: str, shaders: list[Shader], goal: float) -> None:
+def measure(bench: Bench, title: str, shaders: list[Shader], goal: float, lowest: float = 1) -> None:
     for shader in shaders:
         shader.check()
     for _ in range(bench.rounds):
@@ -92,7 +90,7 @@ def measure(bench: Bench, title: str, shaders: list[Shader], goal: float) -> Non
             s.best["our compile"], s.best["their compile"]] for s in shaders])
     bench.goal(f"{title}: speed", geometric_mean(s.speed() for s in shaders), at_least=goal)
     if len(shaders) > 1:
-        bench.goal(f"{title}: lowest speed", min(s.speed() for s in shaders), at_least=1)
+        bench.goal(f"{title}: lowest speed", min(s.speed() for s in shaders), at_least=lowest)
     print()
 
 
@@ -114,5 +112,5 @@ def run(bench: Bench) -> None:
     shaders, more = listed_in(bench, pictures.FRAGMENTS), pictures.FRAGMENTS / "more"
     measure(bench, "fragments", shaders, 1.7)
     measure(bench, "more fragments", listed_in(bench, more), 1.7)
-    measure(bench, "a constant", [Shader(bench, more / "constant.frag", "")], 1)
+    measure(bench, "a constant", [Shader(bench, more / "constant.frag")], 1)
     measure_growth(bench, shaders[0])

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Mapping, Optional
 
-from harness import INVOCATIONS, KERNELS, Bench, Skip, fields, geometric_mean, output, table
+from harness import (INVOCATIONS, KERNELS, Bench, Skip, chart, fields, geometric_mean, output,
+                     table)
 
 HAND_WRITTEN = ["hamming", "philox", "rgb9e5", "hash64", "mandelbrot64"]
 LOWERED_GOALS = {"sse4.1": 1.2, "avx2": 1.5}
 RUNS = 2  # in each round
+ROUNDS_OF_OTHERS = 2  # the figures that are only reported
 
 
 @dataclass
@@ -99,10 +101,10 @@ def report_speed(bench: Bench, title: str, kernels: list[Kernel]) -> None:
             k.speed("avx2", "lavapipe avx2"), round(k.best["avx2"].compile_us),
             round(k.best["lavapipe avx2"].compile_us), round(k.compile_speed())] for k in kernels])
     speeds = {k.name: k.speed("avx2", "lavapipe avx2") for k in kernels}
-    bench.goal(f"{title}: speed", geometric_mean(speeds.values()), at_least=2)
+    bench.goal(f"{title}: speed", geometric_mean(speeds.values()), at_least=2.6)
     if "sha256_large" in speeds:
-        bench.goal("sha256_large: speed", speeds.pop("sha256_large"), at_least=0.8)
-    bench.goal(f"{title}: lowest speed", min(speeds.values()), at_least=0.9)
+        bench.goal("sha256_large: speed", speeds.pop("sha256_large"), at_least=0.95)
+    bench.goal(f"{title}: lowest speed", min(speeds.values()), at_least=1.8)
     bench.goal(f"{title}: compile speed", geometric_mean(k.compile_speed() for k in kernels),
                at_least=100)
     print()
@@ -128,29 +130,6 @@ def report_others(bench: Bench, kernels: list[Kernel]) -> None:
                            kernel.speed(f"lowered {target}", f"lavapipe {target}"), at_least=goal)
 
 
-def draw_chart(path: Path, kernels: list[Kernel]) -> None:
-    try:
-        import matplotlib
-        from matplotlib.figure import Figure
-    except ImportError:
-        print("the chart needs matplotlib (Debian: python3-matplotlib)")
-        return
-    matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "x86"})
-    figure = Figure(figsize=(9, 0.26 * len(kernels) + 1), layout="tight")
-    panels = {"Runs this many times as fast as lavapipe":
-              ([k.speed("avx2", "lavapipe avx2") for k in kernels], "%.1f"),
-              "A first compile is this many times as fast":
-              ([k.compile_speed() for k in kernels], "%.0f")}
-    for axes, (title, (ratios, style)) in zip(figure.subplots(1, 2, sharey=True), panels.items()):
-        axes.bar_label(axes.barh([k.name for k in kernels], ratios, color="#2f6fb0"), fmt=style,
-                       padding=3)
-        axes.axvline(1, color="#555555", linewidth=0.8)
-        axes.set(title=title, ylim=(len(kernels) - 0.4, -0.6), xlim=(0, 1.12 * max(ratios)))
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, metadata={"Date": None})
-    print(f"chart: {path}\n", flush=True)
-
-
 def run(bench: Bench) -> None:
     if not has_feature("avx2"):
         raise Skip("needs a processor with AVX2")
@@ -162,8 +141,12 @@ def run(bench: Bench) -> None:
         kernel.run_pair("avx2")
     report_speed(bench, "main kernels", main)
     report_speed(bench, "more kernels", more)
-    draw_chart(bench.file("x86.svg"), main + more)
+    chart(bench.file("x86.svg"), {
+        "Runs this many times as fast as lavapipe":
+            {k.name: k.speed("avx2", "lavapipe avx2") for k in main + more},
+        "A first compile is this many times as fast":
+            {k.name: k.compile_speed() for k in main + more}})
 
-    for kernel in main * bench.rounds:
+    for kernel in main * min(bench.rounds, ROUNDS_OF_OTHERS):
         kernel.run_others()
     report_others(bench, main)
