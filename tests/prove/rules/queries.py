@@ -140,6 +140,8 @@ def real_value(term: Term) -> str:
     if term[0] == "literal":
         formats = ("<f", "<I") if term[1] == 2 else ("<d", "<Q")
         return f"{struct.unpack(formats[0], struct.pack(formats[1], term[2]))[0]:f}"
+    if term[0] == "select":
+        return "(ite (< 0 {}) {} {})".format(*map(real_value, term[1:]))
     return REAL_MEANINGS[term[0][1:]].format(*map(real_value, term[1:]))
 
 

@@ -41,8 +41,7 @@ static void print_term(const dag_term *term, term_namer *name_own)
 {
     unsigned count = 1;
     switch (term->kind) {
-    case DAG_TERM_ONCE:
-    case DAG_TERM_NAMED: print_term(term->operands, name_own); return;
+    case DAG_TERM_ONCE: print_term(term->operands, name_own); return;
     case DAG_TERM_LITERAL:
         printf("[\"literal\", %u, %" PRIu64 "]", term->type, term->value);
         return;

@@ -86,7 +86,6 @@ static uint64_t evaluate(trial *t, const dag_term *term, dag_type type)
 {
     switch (term->kind) {
     case DAG_TERM_LITERAL: return term->value;
-    case DAG_TERM_NAMED: t->values[term->value] = evaluate(t, term->operands, type); break;
     case DAG_TERM_VALUE:
     case DAG_TERM_CONSTANT:
         if (!(t->bound >> term->value & 1))

@@ -109,7 +109,7 @@ bool fires(gll_job *job, const dag_rule *list, const dag_rule *rule)
     dag_target target = with_everything();
     dag_graph g = start(job, &target);
     for (unsigned attempt = 0; attempt < 5000; attempt++) {
-        for (dag_op op : {DAG_imax, DAG_fsat})
+        for (dag_op op : {DAG_imax, DAG_fsat, DAG_ffma})
             target.has[op] = rule->needs == op || attempt % 2;
         g.fast_math = rule->fast_math ? DAG_FAST_MATH : 0;
         dag_node root = Instance{&g, random}.operation(rule->match);

@@ -45,14 +45,11 @@
      EMIT(v_ashrrev_i32, SPARE_BITS, CLAMPED(instruction, DO(v_lshlrev_b32, SPARE_BITS, X), DO(v_lshlrev_b32, SPARE_BITS, Y))), \
      .since = GCN_GFX9}
 
-/* The fraction of W, as it is written or with W's own product contracted into it. */
 #define FRACTION OP(fsub, W, OP(ffloor, W))
-#define CONTRACTED_FRACTION OP(ffma, X, Y, OP(fneg, OP(ffloor, AS_W(OP(fmul, X, Y)))))
 
 /* Before gfx9 an angle must be within 256 turns. */
 #define PERIODIC(op, instruction) \
     {MATCH(OP(op, FRACTION)), EMIT(instruction, W), .since = GCN_GFX9}, \
-    {MATCH(OP(op, CONTRACTED_FRACTION)), EMIT(instruction, W), .since = GCN_GFX9}, \
     {MATCH(OP(op, FRACTION)), EMIT(instruction, DO(v_fract_f32, W))}, \
     UNARY(op, instruction)
 
@@ -177,7 +174,6 @@ const gcn_pattern *const gll_gcn_vector_patterns[DAG_OP_COUNT] = {
         BINARY(fsub, v_sub_f32)),
     [DAG_fmul] = ROWS(BINARY(fmul, v_mul_f32)),
     [DAG_ffma] = ROWS(
-        {MATCH(CONTRACTED_FRACTION), EMIT(v_fract_f32, W), FAST_MATH},
         {MATCH(OP(ffma, X, Y, Z)), EMIT(v_mad_f32, X, Y, Z), FAST_MATH},
         TERNARY(ffma, v_fma_f32)),
     [DAG_fdiv] = ROWS({MATCH(OP(fdiv, X, Y)), EMIT(v_mul_f32, X, DO(v_rcp_f32, Y)), FAST_MATH}),

@@ -72,6 +72,7 @@ const dag_rule *const gll_dag_expansions[DAG_OP_COUNT] = {
 
 [DAG_u2f] = RULES(
     {"expand_small_u2f", MATCH(OP(u2f, X)), WHEN(NOT_NEGATIVE(X)), GIVE(OP(i2f, X))},
+    {"expand_fused_u2f", MATCH(OP(u2f, X)), GIVE(OP(ffma, OP(i2f, OP(ushr, X, IMM(16))), IMM(0x47800000), OP(i2f, OP(iand, X, IMM(0xffff))))), NEEDS(ffma)},
     {"expand_u2f", MATCH(OP(u2f, X)), GIVE(OP(fadd, OP(fmul, OP(i2f, OP(ushr, X, IMM(16))), IMM(0x47800000)), OP(i2f, OP(iand, X, IMM(0xffff)))))}),
 [DAG_u2d] = RULES(
     {"expand_small_u2d", MATCH(OP(u2d, X)), WHEN(NOT_NEGATIVE(X)), GIVE(OP(i2d, X))},

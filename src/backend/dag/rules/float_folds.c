@@ -12,6 +12,9 @@
 /* A normal float whose reciprocal is normal too. */
 #define IS_MODERATE(a) OP(ult, OP(isub, OP(iand, a, MAGNITUDE), IMM(0x01000000)), IMM(0x7d000000))
 
+/* What fneg is on a target that lacks it. */
+#define FLIPPED(a) OP(ixor, a, SIGN)
+
 /* The rows that floats and doubles share; `p` is the operations' prefix. */
 #define ADD_RULES(p, zero, minus_zero) \
     {#p "add_minus_zero", MATCH(OP(p##add, X, minus_zero)),           GIVE(X)}, \
@@ -33,12 +36,17 @@
     {#p "abs_of_negated", MATCH(OP(p##abs, OP(p##neg, X))),           GIVE(OP(p##abs, X))}
 
 const dag_rule *const gll_dag_float_folds[DAG_OP_COUNT] = {
-[DAG_fadd] = RULES(ADD_RULES(f, ZERO, SIGN)),
+[DAG_fadd] = RULES(
+    ADD_RULES(f, ZERO, SIGN),
+    {"fadd_flipped",      MATCH(OP(fadd, FLIPPED(Y), X)),             GIVE(OP(fsub, X, Y))}),
 [DAG_dadd] = RULES(ADD_RULES(d, DOUBLE_ZERO, DOUBLE_MINUS_ZERO)),
-[DAG_fsub] = RULES(SUBTRACT_RULES(f)),
+[DAG_fsub] = RULES(
+    SUBTRACT_RULES(f),
+    {"fsub_flipped",      MATCH(OP(fsub, X, FLIPPED(Y))),             GIVE(OP(fadd, X, Y))}),
 [DAG_dsub] = RULES(SUBTRACT_RULES(d)),
 [DAG_fmul] = RULES(
     MULTIPLY_RULES(f, FLOAT_ONE, FLOAT_MINUS_ONE),
+    {"fmul_flipped",      MATCH(OP(fmul, FLIPPED(X), K0)),            GIVE(OP(fmul, X, FLIPPED(K0)))},
     {"fmul_zero",         MATCH(OP(fmul, X, ZERO)),                   GIVE(ZERO), .fast_math = true},
     {"fmul_constants",    MATCH(OP(fmul, OP(fmul, X, K0), K1)), WHEN(IS_MODERATE(OP(fmul, K0, K1))), GIVE(OP(fmul, X, OP(fmul, K0, K1))), .fast_math = true}),
 [DAG_dmul] = RULES(MULTIPLY_RULES(d, DOUBLE_ONE, DOUBLE_MINUS_ONE)),

@@ -81,8 +81,7 @@ static inline bool bind(const matcher *m, const dag_term *term, dag_ref ref,
         if (*variable && *variable != ref)
             return false;
         *variable = ref;
-        if (term->kind != DAG_TERM_NAMED)
-            return true;
+        return true;
     }
     return false;
 }

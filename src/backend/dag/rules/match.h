@@ -9,9 +9,8 @@ enum { DAG_VARIABLE_COUNT = 8 };
 
 /* A term's kind is a dag_op or one of these. */
 enum {
-    DAG_TERM_VALUE = DAG_OP_COUNT, /* `value` numbers the variable, as it does for the next two */
+    DAG_TERM_VALUE = DAG_OP_COUNT, /* `value` numbers the variable, as it does for the next */
     DAG_TERM_CONSTANT,
-    DAG_TERM_NAMED,
     DAG_TERM_POSSIBLE,
     DAG_TERM_MAXIMUM,
     DAG_TERM_LITERAL, /* `value` is its bits */

@@ -42,8 +42,6 @@
 
 /* An operation with no other user, in a scheduled program. */
 #define ONCE(...) {DAG_TERM_ONCE, 0, 0, DAG_TERMS(__VA_ARGS__)}
-/* Matches an operation and also binds it, as W. */
-#define AS_W(...) {DAG_TERM_NAMED, 0, 3, DAG_TERMS(__VA_ARGS__)}
 
 /* In a condition: what is known about a variable, as a constant. */
 #define POSSIBLE(...) {DAG_TERM_POSSIBLE, 0, 0, DAG_TERMS(__VA_ARGS__)}

@@ -155,10 +155,18 @@ static dag_ref sign_of(dag_graph *g, ir_base base, dag_ref a)
     return gll_dag_select(g, dag_apply(g, IR_less, base, zero, a), real(g, base, 1), below);
 }
 
+/* x (1 - t). Fused as x - x t, it needs no 1 - t, and is still exact at both ends. */
+static dag_ref remaining_share(dag_graph *g, ir_base base, dag_ref x, dag_ref t)
+{
+    if (g->fast_math && base == IR_FLOAT && g->target->has[DAG_ffma] && !dag_is(g, x, DAG_const) &&
+        !dag_is(g, t, DAG_const))
+        return gll_dag_multiply_add(g, x, dag_op1(g, DAG_fneg, t), x);
+    return dag_apply(g, IR_mul, base, x, dag_apply(g, IR_sub, base, real(g, base, 1), t));
+}
+
 static dag_ref interpolate(dag_graph *g, ir_base base, const dag_ref x[4])
 {
-    dag_ref weight = dag_apply(g, IR_sub, base, real(g, base, 1), x[2]);
-    dag_ref from_first = dag_apply(g, IR_mul, base, x[0], weight);
+    dag_ref from_first = remaining_share(g, base, x[0], x[2]);
     return dag_apply(g, IR_add, base, from_first, dag_apply(g, IR_mul, base, x[1], x[2]));
 }
 
