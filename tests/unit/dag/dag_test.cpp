@@ -317,7 +317,8 @@ double log_bound(double v, double ulp)
     return v >= 0.5 && v <= 2 ? 0x1p-21 : 3 * ulp;
 }
 
-// Far inside the 2^-11 and the 4096 ulp that Vulkan allows, since users expect that.
+// Far inside the 2^-11 and the 4096 ulp that Vulkan allows, since users expect that. Relaxed,
+// these functions are held to Vulkan's bounds by unit/x86/bounds.c.
 double angle_bound(double, double)
 {
     return 2e-6;
@@ -349,6 +350,8 @@ TEST(Values, TranscendentalsKeepTheirBounds)
 
         for (const char *target : {"sse2", "host"})
             for (uint32_t flags : {0u, uint32_t(GLL_RELAXED)}) {
+                if (flags && f.bound == angle_bound)
+                    continue;
                 Words output = run(shader, input, target, flags);
                 for (size_t i = 0; i < values.size(); i++) {
                     double exact = f.exact(values[i]);

@@ -1,9 +1,12 @@
 /* The transcendental functions: the target's own instructions where it has them, and otherwise a
  * range reduction and a minimax polynomial, with no branch and no table. NaNs, infinities and zeros
- * give what they give in C, unless the code is relaxed. */
+ * give what they give in C, unless the code is relaxed. Fast math has shorter forms of the
+ * functions whose bounds leave room; those of exp2 and log2 leave none. tests/unit/x86/bounds.c
+ * tries them all on every float. */
 #include "backend/dag/translate/operation.h"
 #include "util/trigonometry.h"
 
+#include <float.h>
 #include <math.h>
 
 #define LOG2_E 1.44269504088896340736
@@ -12,7 +15,7 @@
 /* Adding this rounds a small float to an integer, which the sum's low bits then hold. */
 #define ROUNDER 0x1.8p23f
 
-enum { LARGEST_UNROLLED_POWER = 5 };
+enum { LARGEST_UNROLLED_POWER = 5, LARGEST_FAST_POWER = 1024 };
 
 /* Highest power first, each with its largest error before rounding. */
 /* 2^x on [-1/2, 1/2]: 9.2e-8, relative. */
@@ -21,6 +24,15 @@ static const float EXP2[] = {0.00132647344f, 0.00967152028f, 0.055507338f,
 /* log2(1 + x) / x on [sqrt(1/2) - 1, sqrt(2) - 1]: 4.9e-8 in the logarithm. */
 static const float LOG2[] = {-0.145745469f, 0.236893668f, -0.250070047f, 0.286707072f,
                              -0.360087097f, 0.480939458f, -0.721357152f, 1.44269477f};
+
+/* For t turns, in u = 1/4 - t^2. Neither function leaves [-1, 1], and the cosine of 0 is 1. */
+/* sin / (t u): 3.5e-5, relative. */
+static const float FAST_SINE[] = {31.7804158f, 42.1639397f, 37.7364694f, 12.565926f};
+/* (cos + 1) / u^2: 9.2e-5 in the cosine. */
+static const float FAST_COSINE[] = {44.1814423f, 37.5745392f, 19.8450241f};
+/* atan(x) / x in x^2, up to 1, where the octants meet without a step: 3.3e-5, relative. */
+static const float FAST_ARCTANGENT[] = {0.0231174491f, -0.0906086341f, 0.184503764f, -0.331581444f,
+                                        0.999967039f};
 
 static dag_ref with_float(dag_graph *g, dag_op op, dag_ref x, float value)
 {
@@ -194,10 +206,11 @@ static dag_ref mirror_if(dag_graph *g, dag_ref condition, dag_ref angle, float f
     return gll_dag_select(g, condition, dag_op2(g, DAG_fsub, dag_float(g, full), angle), angle);
 }
 
-static dag_ref angle_of(dag_graph *g, dag_ref y, dag_ref x)
+/* These two give the angle in the first octant, from the magnitudes of y and x. */
+typedef dag_ref octant_function(dag_graph *g, dag_ref height, dag_ref width);
+
+static dag_ref octant_angle(dag_graph *g, dag_ref height, dag_ref width)
 {
-    dag_ref height = dag_op1(g, DAG_fabs, y);
-    dag_ref width = dag_op1(g, DAG_fabs, x);
     dag_ref smaller = dag_op2(g, DAG_fmin, height, width);
     dag_ref larger = dag_op2(g, DAG_fmax, height, width);
 
@@ -208,8 +221,22 @@ static dag_ref angle_of(dag_graph *g, dag_ref y, dag_ref x)
     if (!dag_is(g, width, DAG_const) || width == dag_float(g, INFINITY))
         ratio = with_float(g, DAG_fmin, ratio, 1);
     ratio = gll_dag_select(g, with_float(g, DAG_feq, smaller, 0), DAG_ZERO, ratio);
+    return odd_polynomial(g, ratio, UTIL_ARCTANGENT, UTIL_COUNT(UTIL_ARCTANGENT));
+}
 
-    dag_ref angle = odd_polynomial(g, ratio, UTIL_ARCTANGENT, UTIL_COUNT(UTIL_ARCTANGENT));
+static dag_ref fast_octant_angle(dag_graph *g, dag_ref height, dag_ref width)
+{
+    dag_ref smaller = dag_op2(g, DAG_fmin, height, width);
+    dag_ref larger = dag_op2(g, DAG_fmax, height, with_float(g, DAG_fmax, width, FLT_MIN));
+    dag_ref ratio = dag_op2(g, DAG_fdiv, smaller, larger);
+    return odd_polynomial(g, ratio, FAST_ARCTANGENT, UTIL_COUNT(FAST_ARCTANGENT));
+}
+
+static dag_ref angle_of(dag_graph *g, dag_ref y, dag_ref x, octant_function *in_first_octant)
+{
+    dag_ref height = dag_op1(g, DAG_fabs, y);
+    dag_ref width = dag_op1(g, DAG_fabs, x);
+    dag_ref angle = in_first_octant(g, height, width);
     angle = mirror_if(g, dag_op2(g, DAG_flt, width, height), angle, (float)(UTIL_PI / 2));
     angle = mirror_if(g, dag_op2(g, DAG_ilt, x, DAG_ZERO), angle, (float)UTIL_PI);
     angle = copy_sign(g, angle, y);
@@ -226,8 +253,64 @@ static dag_ref function_of(dag_graph *g, ir_op op, dag_ref x, dag_ref y)
     case IR_pow: return power_of(g, x, y);
     case IR_sin: return sine_or_cosine(g, x, false);
     case IR_cos: return sine_or_cosine(g, x, true);
-    case IR_atan: return angle_of(g, x, dag_float(g, 1));
-    default: return angle_of(g, x, y);
+    case IR_atan: return angle_of(g, x, dag_float(g, 1), octant_angle);
+    default: return angle_of(g, x, y, octant_angle);
+    }
+}
+
+/* ---- Fast math ---- */
+
+/* A product that may merge with a neighbour, as in exp(-2.5 * x). */
+static dag_ref fast_product(dag_graph *g, dag_ref x, float factor)
+{
+    g->fast_math = DAG_FAST_MATH;
+    dag_ref product = with_float(g, DAG_fmul, x, factor);
+    g->fast_math = 0;
+    return product;
+}
+
+/* Whole and half powers are products and a root. */
+static dag_ref fast_power(dag_graph *g, dag_ref x, dag_ref y)
+{
+    float power = dag_is(g, y, DAG_const) ? util_float_from_bits((uint32_t)g->nodes[y].bits) : 0;
+    if (!(power > 0 && power <= LARGEST_FAST_POWER && 2 * power == floorf(2 * power)))
+        return power_of(g, x, y);
+    dag_ref whole = power < 1 ? dag_float(g, 1) : small_power(g, x, (unsigned)power);
+    return power == floorf(power) ? whole : dag_op2(g, DAG_fmul, whole, dag_op1(g, DAG_fsqrt, x));
+}
+
+/* Takes off whole turns, so that no sign is left to mend and a sine shares five operations with its
+ * cosine. The fused product keeps every bit of a large angle, on which hashes rely. From 2^22 turns
+ * on, the rounding can leave more than half a turn, which then counts as half a turn. */
+static dag_ref fast_sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
+{
+    if (!g->target->has[DAG_ffma])
+        return sine_or_cosine(g, x, is_cosine);
+
+    dag_ref per_radian = dag_float(g, (float)(0.5 / UTIL_PI)), rounder = dag_float(g, ROUNDER);
+    dag_ref whole = gll_dag_multiply_add(g, x, per_radian, rounder);
+    dag_ref turns = gll_dag_multiply_add(g, x, per_radian, dag_op2(g, DAG_fsub, rounder, whole));
+    dag_ref u = gll_dag_multiply_add(g, dag_op1(g, DAG_fneg, turns), turns, dag_float(g, 0.25f));
+    u = with_float(g, DAG_fmax, u, 0);
+
+    dag_ref zeros = dag_op2(g, DAG_fmul, is_cosine ? u : turns, u);
+    if (!is_cosine)
+        return dag_op2(g, DAG_fmul, zeros, polynomial(g, u, FAST_SINE, UTIL_COUNT(FAST_SINE)));
+    dag_ref rest = polynomial(g, u, FAST_COSINE, UTIL_COUNT(FAST_COSINE));
+    return gll_dag_multiply_add(g, zeros, rest, dag_float(g, -1));
+}
+
+static dag_ref fast_function_of(dag_graph *g, ir_op op, dag_ref x, dag_ref y)
+{
+    switch (op) {
+    case IR_exp: return exp2_of(g, fast_product(g, x, (float)LOG2_E));
+    case IR_log: return fast_product(g, log2_of(g, x), (float)LN_2);
+    case IR_pow: return fast_power(g, x, y);
+    case IR_sin: return fast_sine_or_cosine(g, x, false);
+    case IR_cos: return fast_sine_or_cosine(g, x, true);
+    case IR_atan: return angle_of(g, x, dag_float(g, 1), fast_octant_angle);
+    case IR_atan2: return angle_of(g, x, y, fast_octant_angle);
+    default: return function_of(g, op, x, y);
     }
 }
 
@@ -235,9 +318,13 @@ static dag_ref function_of(dag_graph *g, ir_op op, dag_ref x, dag_ref y)
 dag_ref gll_dag_transcendental(dag_graph *g, ir_op op, dag_ref x, dag_ref y)
 {
     uint8_t fast_math = g->fast_math;
-    if (!g->target->has[DAG_fexp2] || !g->target->has[DAG_fsin_turns])
+    bool is_native = g->target->has[DAG_fexp2] && g->target->has[DAG_fsin_turns];
+    if (!is_native)
         g->fast_math = 0;
-    dag_ref result = function_of(g, op, x, y);
+    /* A constant costs nothing to compute well. */
+    bool is_constant = dag_is(g, x, DAG_const) && (!y || dag_is(g, y, DAG_const));
+    dag_ref result = fast_math && !is_native && !is_constant ? fast_function_of(g, op, x, y)
+                                                             : function_of(g, op, x, y);
     g->fast_math = fast_math;
     return result;
 }
