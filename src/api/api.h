@@ -23,6 +23,9 @@ void gll_api_require_usable(gll_job *job, const ir_shader *shader);
 
 void gll_api_check_input_size(gll_job *job, size_t size);
 
+/* As gll_shader_get_layout. Any argument may be null. */
+bool gll_api_get_setting(const ir_setting_value *settings, const char *name, uint32_t *number);
+
 static inline bool api_is_op(gll_op op)
 {
     return op >= 0 && (int)op < IR_OP_COUNT;
@@ -39,11 +42,6 @@ typedef struct api_flag {
 enum { API_QUALIFIER_COUNT = 7, API_LAYOUT_COUNT = 4 };
 extern const api_flag gll_api_qualifiers[API_QUALIFIER_COUNT];
 extern const api_flag gll_api_layouts[API_LAYOUT_COUNT];
-
-/* ---- shader.c ---- */
-
-/* As gll_shader_get_layout. Any argument may be null. */
-bool gll_api_get_setting(const ir_setting_value *settings, const char *name, uint32_t *number);
 
 /* ---- target.c ---- */
 

@@ -76,3 +76,13 @@ bool gll_get_pass(size_t index, gll_pass_info *info)
     gll_pass_info ours = {sizeof ours, pass->name, pass->summary, pass->accuracy};
     return UTIL_WRITE_SIZED(info, &ours);
 }
+
+bool gll_api_get_setting(const ir_setting_value *settings, const char *name, uint32_t *number)
+{
+    ir_setting setting =
+        settings && name ? gll_ir_find_setting(name, strlen(name)) : IR_SETTING_COUNT;
+    ir_setting_value value = setting < IR_SETTING_COUNT ? settings[setting] : (ir_setting_value){0};
+    if (number)
+        *number = (uint32_t)value.number;
+    return value.is_set;
+}

@@ -103,16 +103,6 @@ gll_stage gll_shader_stage(const gll_shader *shader)
     return shader ? shader->stage : GLL_STAGE_UNKNOWN;
 }
 
-bool gll_api_get_setting(const ir_setting_value *settings, const char *name, uint32_t *number)
-{
-    ir_setting setting =
-        settings && name ? gll_ir_find_setting(name, strlen(name)) : IR_SETTING_COUNT;
-    ir_setting_value value = setting < IR_SETTING_COUNT ? settings[setting] : (ir_setting_value){0};
-    if (number)
-        *number = (uint32_t)value.number;
-    return value.is_set;
-}
-
 bool gll_shader_get_layout(const gll_shader *shader, const char *name, uint32_t *number)
 {
     return gll_api_get_setting(shader ? shader->settings : NULL, name, number);

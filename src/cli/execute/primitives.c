@@ -112,7 +112,7 @@ static void print_flags(const stage *s, gll_buffer emitted, const char *name, ui
     const uint32_t *record;
     for (size_t x = 0; (record = record_of(s, emitted, x)); x++)
         for (uint32_t i = 1; i <= record[0]; i++)
-            printf(" %u", (record[i] & mask) / (mask & -mask));
+            printf(" %u", (record[i] & mask) >> __builtin_ctz(mask));
     putchar('\n');
 }
 

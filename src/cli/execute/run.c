@@ -143,6 +143,11 @@ static int plan_saves(run *r)
 
 static int prepare(run *r)
 {
+    gll_stage kind = r->stage.info.stage;
+    if (r->arguments->patch_size && kind != GLL_STAGE_TESS_CONTROL &&
+        kind != GLL_STAGE_TESS_EVALUATION)
+        return cli_error(CLI_WRONG_CALL,
+                         "--patch-size has no effect without a tessellation shader");
     int status = primitives_are_read(&r->stage) ? plan_primitives(r) : plan_grid(r);
     if (status != CLI_SUCCESS)
         return status;

@@ -164,11 +164,22 @@ static ir_storage lay_out_buffer(layout *l, const ir_var *var, gll_slot_kind kin
     return in_slot(l, slot, 0);
 }
 
+static gll_rate rate_of(const ir_shader *shader, const ir_var *var)
+{
+    if (gll_ir_is_per_vertex(shader, var))
+        return GLL_PER_VERTEX;
+    if (!abi_reads_primitives(shader) || ir_built_in_of(var) == GLL_BUILT_IN_TessCoord)
+        return GLL_PER_INVOCATION;
+    if (abi_is_supplied(var) || shader->stage == GLL_STAGE_TESS_CONTROL)
+        return GLL_PER_PRIMITIVE;
+    return shader->stage == GLL_STAGE_GEOMETRY ? GLL_PER_VERTEX : GLL_PER_INVOCATION;
+}
+
 static ir_storage lay_out_apart(layout *l, const ir_var *var, gll_slot_kind kind)
 {
     gll_slot *slot = add_slot_for(l, kind, var);
     slot->stride = slot->bytes = abi_element_type(l->shader, var)->size;
-    slot->rate = kind == GLL_SLOT_DISCARDED ? GLL_PER_INVOCATION : gll_abi_rate(l->shader, var);
+    slot->rate = kind == GLL_SLOT_DISCARDED ? GLL_PER_INVOCATION : rate_of(l->shader, var);
     slot->is_written = kind != GLL_SLOT_INPUT;
     slot->is_idle_input =
         kind == GLL_SLOT_INPUT && !abi_use_of(l->usage, var).is_used && var != l->usage->helper;

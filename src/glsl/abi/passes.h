@@ -47,9 +47,6 @@ void gll_abi_choose_group_size(const ir_shader *shader, const abi_usage *usage, 
 /* primitives.c: does that for a shader that reads primitives, and says how many it takes. */
 void gll_abi_count_invocations(ir_shader *shader, abi_usage *usage, ir_interface *interface);
 
-/* primitives.c: what an input or an output has a value for. */
-gll_rate gll_abi_rate(const ir_shader *shader, const ir_var *var);
-
 void gll_abi_form_quads(ir_shader *shader, const uint32_t size[3]);
 void gll_abi_lower_subgroups(ir_shader *shader, const abi_usage *usage, const lower_plan *plan,
                              ir_interface *interface);

@@ -21,17 +21,6 @@ enum { MAX_INVOCATIONS = 1024, MAX_EMITTED_VERTICES = 1 << 16 };
 
 /* ---- What the shader states ---- */
 
-gll_rate gll_abi_rate(const ir_shader *shader, const ir_var *var)
-{
-    if (gll_ir_is_per_vertex(shader, var))
-        return GLL_PER_VERTEX;
-    if (!abi_reads_primitives(shader) || ir_built_in_of(var) == GLL_BUILT_IN_TessCoord)
-        return GLL_PER_INVOCATION;
-    if (abi_is_supplied(var) || shader->stage == GLL_STAGE_TESS_CONTROL)
-        return GLL_PER_PRIMITIVE;
-    return shader->stage == GLL_STAGE_GEOMETRY ? GLL_PER_VERTEX : GLL_PER_INVOCATION;
-}
-
 static uint32_t stated(const ir_shader *shader, ir_setting setting, uint32_t otherwise,
                        uint32_t fewest, uint32_t most)
 {

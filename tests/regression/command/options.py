@@ -50,8 +50,9 @@ TEXTURES = "texture sampler "
 SUBCOMMANDS = {
     "": READING + WRITING,
     "link": WRITING + "passes target portable self-check entry group-size define include-folder "
-                      "vulkan specialize stage",
-    "run": READING + TEXTURES + "count groups set load size save loop-budget subgroup-size",
+                      "vulkan specialize stage strict",
+    "run": READING + TEXTURES + "count groups set load size save loop-budget subgroup-size "
+                                "patch-size",
     "render": READING + TEXTURES + "output set load size loop-budget subgroup-size compare "
                                    "tolerance",
     "test": LOWERING + "loop-budget subgroup-size via-spirv via-writer expect-failures verbose "

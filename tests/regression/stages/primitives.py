@@ -137,7 +137,9 @@ class Primitives(EveryRoute):
         self.assertEqual(self.results("--stage=tess_control", "--count=2", "dump.ir"),
                          {"n": "10 14 10 14"})
 
-    def test_too_many_primitives(self):
+    def test_wrong_counts(self):
+        self.write("a.vert", HEADER + "void main() {}")
+        self.assertIn("no effect", self.refusal("run", "a.vert", "--patch-size=2", status=2))
         self.write("a.tesc", HEADER + "layout(vertices = 32) out; void main() {}")
         self.assertIn("too many", self.refusal("run", "a.tesc", "--count=4000000000", status=2))
         self.assertIn("--count", self.refusal("run", "a.tesc", "--groups=1,2,1", status=2))
