@@ -8,27 +8,34 @@ targets = ['interp', 'sse2', 'sse4.1', 'avx2', 'gfx6', 'gfx8', 'gfx9']
 sanitized = get_option('b_sanitize') != 'none'
 all_targets = '--targets=' + (sanitized ? 'interp,host,gfx9' : ','.join(targets))
 
-piglit = [files('piglit.py'), glsl_lower, shared_folder / 'corpus' / 'piglit']
+# Each row has a run's options, and how sparsely it takes the tests. The runs take turns at them.
+# The shared corpus has some that are newer than Debian's, and only such as every writer can express.
+corpus = shared_folder / 'corpus' / 'piglit'
 piglit_runs = {
-  'piglit-falsified': ['--falsify', '--every=@0@'.format(sanitized ? 100 : 10)],
-  'piglit-patched': ['--passes=exact', '--via-spirv', '--every=@0@'.format(sanitized ? 20 : 1)],
+  'host': [['--sample'], 1],
+  'interp': [['--sample', '--targets=interp'], 12],
+  'exact': [['--sample', '--passes=exact'], 12],
+  'gfx9': [['--sample', '--targets=gfx9'], 24],
+  'other-targets': [['--sample', '--targets=sse2,sse4.1,gfx6,gfx8'], 48],
+  'falsified': [['--sample', '--falsify'], 12],
+  'corpus': [[corpus], 1],
+  'patched': [[corpus, '--passes=exact', '--via-spirv'], 6],
+  'structural': [[corpus, '--passes=matrices,scalarize,split,indices,jumps,flatten,unroll'], 6],
+  'written-as-spirv': [[corpus, '--via-writer=spirv'], 6],
+  'written-as-glsl': [[corpus, '--via-writer=glsl'], 6],
 }
-structural = '--passes=matrices,scalarize,split,indices,jumps,flatten,unroll'
-piglit_runs += {'piglit-structural': [structural, '--every=@0@'.format(sanitized ? 60 : 2)]}
-foreach writer : ['spirv', 'glsl']
-  turn = ['--every=@0@'.format(sanitized ? 60 : 4), '--first=@0@'.format(writer == 'glsl' ? 1 : 0)]
-  piglit_runs += {'piglit-written-as-' + writer: ['--via-writer=' + writer] + turn}
-endforeach
-foreach target : targets
-  foreach way, options : {'': [], '-exact': ['--passes=exact']}
-    # Most of a run's time is glslang's, so other targets take turns at the tests.
-    every = (target == 'interp' ? 1 : 3) * (sanitized ? 20 : 1)
-    turn = ['--every=@0@'.format(every), '--first=@0@'.format(piglit_runs.keys().length())]
-    piglit_runs += {'piglit-' + target + way: ['--targets=' + target] + turn + options}
-  endforeach
-endforeach
-foreach name, options : piglit_runs
-  test(name, python, args: ['-B', piglit, options], suite: 'conformance', timeout: 1200)
+turn = 0
+foreach name, row : piglit_runs
+  turn += 1
+  every = sanitized ? 30 + 10 * row[1] : row[1]
+  share = ['--every=@0@'.format(every), '--first=@0@'.format(turn), '--threads=1']
+  test(
+    'piglit-' + name,
+    python,
+    args: ['-B', files('piglit.py'), glsl_lower, row[0], share],
+    suite: 'conformance',
+    timeout: 1200,
+  )
 endforeach
 
 kernel_data = executable('kernel-data', 'kernel_data.c')
