@@ -78,7 +78,7 @@ static void take_reply(test_run *run, test_case *test, const char *reply)
     outcome result;
     memcpy(&result, reply, sizeof result);
     test->verdict = result.verdict;
-    if (result.verdict != PASSED) {
+    if (result.verdict != PASSED || *result.error.message) {
         test->message = must_format("%s", result.error.message);
         test->line = result.error.line;
     }

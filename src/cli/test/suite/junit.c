@@ -45,7 +45,7 @@ static bool counts_as_skipped(const test_case *test)
 static void put_cause(FILE *stream, const test_case *test)
 {
     const char *element = test_surprises(test) ? "failure" : "skipped";
-    const char *message = test->message ? test->message : "it passes";
+    const char *message = test->verdict == PASSED ? "it passes" : test->message;
     char *cause = test->known_cause
                       ? must_format("listed as a failure: %s\n%s", test->known_cause, message)
                       : must_format("%s", message);

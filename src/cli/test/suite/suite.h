@@ -15,7 +15,7 @@ typedef struct test_case {
     cli_output *picture; /* null without --pictures */
 
     verdict verdict;
-    char *message; /* null for a pass */
+    char *message; /* for a pass null, or the link error that it expected */
     uint32_t line; /* or 0 */
     double seconds;
     bool has_picture;
