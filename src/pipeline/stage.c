@@ -7,6 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+static int compare_names(const void *a, const void *b)
+{
+    const gll_variable *x = *(const gll_variable *const *)a, *y = *(const gll_variable *const *)b;
+    int order = strcmp(x->name, y->name);
+    return order ? order : (x > y) - (x < y);
+}
+
 void stage_open(stage *s, stage_code code)
 {
     const gll_program *program = code.program;
@@ -14,6 +21,7 @@ void stage_open(stage *s, stage_code code)
     gll_program_get_info(program, &s->info);
     s->slots = must_allocate(s->info.slot_count, sizeof *s->slots);
     s->variables = must_allocate(s->info.variable_count, sizeof *s->variables);
+    s->by_name = must_allocate(s->info.variable_count, sizeof(gll_variable *));
     s->buffers = must_allocate(s->info.slot_count, sizeof *s->buffers);
     s->owned = must_allocate(s->info.slot_count, sizeof *s->owned);
     s->remembered = must_allocate(s->info.slot_count, sizeof *s->remembered);
@@ -29,7 +37,9 @@ void stage_open(stage *s, stage_code code)
     for (uint32_t i = 0; i < s->info.variable_count; i++) {
         s->variables[i].size = sizeof s->variables[i];
         gll_program_get_variable(program, i, &s->variables[i]);
+        s->by_name[i] = &s->variables[i];
     }
+    qsort(s->by_name, s->info.variable_count, sizeof(gll_variable *), compare_names);
 }
 
 void stage_close(stage *s)
@@ -42,6 +52,7 @@ void stage_close(stage *s)
     free(s->owned);
     free(s->buffers);
     free(s->slots);
+    free(s->by_name);
     free(s->variables);
     gll_program_free(s->code.program);
 }
@@ -127,10 +138,19 @@ gll_status stage_run(const stage *s, gll_dispatch dispatch, gll_error *error)
 static const gll_variable *find_prefix(const stage *s, unsigned kinds, const char *name,
                                        size_t length)
 {
-    for (uint32_t i = 0; i < s->info.variable_count; i++) {
-        const gll_variable *variable = &s->variables[i];
-        if (stage_slot_is(s, variable->slot, kinds) && strncmp(variable->name, name, length) == 0 &&
-            variable->name[length] == '\0')
+    uint32_t first = 0;
+    for (uint32_t end = s->info.variable_count; first < end;) {
+        uint32_t middle = first + (end - first) / 2;
+        if (strncmp(s->by_name[middle]->name, name, length) < 0)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (; first < s->info.variable_count; first++) {
+        const gll_variable *variable = s->by_name[first];
+        if (strncmp(variable->name, name, length) != 0 || variable->name[length] != '\0')
+            break;
+        if (stage_slot_is(s, variable->slot, kinds))
             return variable;
     }
     return NULL;

@@ -27,6 +27,7 @@ typedef struct stage {
     gll_program_info info;
     gll_slot *slots;
     gll_variable *variables;
+    const gll_variable **by_name; /* the variables, sorted */
     gll_buffer *buffers; /* by slot: the stage's own memory, or some that has been lent to it */
     void **owned;        /* by slot */
     void **remembered;   /* by slot: what a buffer that the shader may write held, or null */

@@ -13,6 +13,19 @@ static bool is_plain_hexadecimal(const char *text)
     return text[0] == '0' && tolower((unsigned char)text[1]) == 'x' && !strpbrk(text, ".pP");
 }
 
+/* A quick way for what generated tests hold by the thousand: "0x" and up to 16 digits. */
+static bool parse_bits(const char *text, uint64_t *bits)
+{
+    if (text[0] != '0' || text[1] != 'x')
+        return false;
+    const char *at = text + 2;
+    uint64_t value = 0;
+    for (; (*at >= '0' && *at <= '9') || (*at >= 'a' && *at <= 'f'); at++)
+        value = value << 4 | (uint64_t)(*at <= '9' ? *at - '0' : *at - 'a' + 10);
+    *bits = value;
+    return *at == '\0' && at > text + 2 && at <= text + 18;
+}
+
 /* As in GLSL, any pattern of bits may be written with either sign. */
 static bool parse_integer(gll_scalar scalar, const char *text, uint64_t *bits)
 {
@@ -48,6 +61,8 @@ bool literal_parse(gll_scalar scalar, const char *text, uint64_t *bits)
     }
     if (*text == '\0')
         return false;
+    if (parse_bits(text, bits))
+        return *bits <= scalar_mask(scalar);
     return scalar_is_float(scalar) ? parse_float(scalar, text, bits)
                                    : parse_integer(scalar, text, bits);
 }

@@ -1,25 +1,15 @@
-/* The failure of a .shader_test file, which quotes the command in hand. */
-#include "cli/test/replay/state.h"
+/* Formats a command's failure. */
+#include "cli/test/replay/fail.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-bool replay_fail(replay *r, gll_status status, const char *format, ...)
+bool replay_fail(gll_error *error, const char *format, ...)
 {
-    enum { LONGEST_QUOTE = 160 };
-    const script_command *command = r->command;
-    gll_error *error = r->error;
-    *error = (gll_error){.size = sizeof *error, .status = status};
-    int used = 0;
-    if (command) {
-        int quoted = command->text_length < LONGEST_QUOTE ? command->text_length : LONGEST_QUOTE;
-        used = snprintf(error->message, sizeof error->message, "%.*s: ", quoted, command->text);
-        error->line = command->line;
-    }
-
+    *error = (gll_error){.size = sizeof *error, .status = GLL_ERROR_INVALID};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(error->message + used, sizeof error->message - (size_t)used, format, arguments);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     return false;
 }

@@ -1,6 +1,8 @@
-/* Probes: which pixels they will look at, and whether they find what they expect. */
+/* Compares an area of a plane with a colour. */
+#include "cli/test/replay/probe.h"
+
 #include "cli/execute/literal.h"
-#include "cli/test/replay/state.h"
+#include "cli/test/replay/fail.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,127 +18,83 @@ static size_t scale(double fraction, size_t extent, size_t most)
     return scaled >= (float)most ? most : scaled > 0 ? (size_t)scaled : 0;
 }
 
-/* Empty for a command that probes no pixels. */
-static area probed_area(const script_command *command, const surface *s)
+static area probed_area(const script_command *command, plane p)
 {
     const double *n = command->numbers;
-    switch (command->verb) {
-    case SCRIPT_PROBE_ALL: return (area){0, 0, s->width, s->height};
-    case SCRIPT_PROBE_PIXEL: return (area){(size_t)n[0], (size_t)n[1], 1, 1};
-    case SCRIPT_PROBE_RECT: return (area){(size_t)n[0], (size_t)n[1], (size_t)n[2], (size_t)n[3]};
-    case SCRIPT_PROBE_RELATIVE_PIXEL:
-        return (area){scale(n[0], s->width, s->width - 1), scale(n[1], s->height, s->height - 1), 1,
-                      1};
-    case SCRIPT_PROBE_RELATIVE_RECT:
-        return (area){scale(n[0], s->width, s->width), scale(n[1], s->height, s->height),
-                      scale(n[2], s->width, s->width), scale(n[3], s->height, s->height)};
-    default: return (area){0};
+    bool is_pixel = command->number_count == 2, is_relative = command->option;
+    if (command->number_count == 0)
+        return (area){0, 0, p.width, p.height};
+    if (!is_relative)
+        return (area){(size_t)n[0], (size_t)n[1], is_pixel ? 1 : (size_t)n[2],
+                      is_pixel ? 1 : (size_t)n[3]};
+    if (is_pixel)
+        return (area){scale(n[0], p.width, p.width - 1), scale(n[1], p.height, p.height - 1), 1, 1};
+    return (area){scale(n[0], p.width, p.width), scale(n[1], p.height, p.height),
+                  scale(n[2], p.width, p.width), scale(n[3], p.height, p.height)};
+}
+
+static bool is_inside(area a, plane p)
+{
+    return a.x + a.width <= p.width && a.y + a.height <= p.height;
+}
+
+bool probe_mark_pixels(plane p, const script_command *first, const script_command *end,
+                       uint8_t *marks)
+{
+    for (const script_command *command = first; command < end; command++)
+        if (command->verb == SCRIPT_PROBE_COLOUR && command->number_count == 0)
+            return false;
+    memset(marks, 0, (size_t)p.width * p.height);
+    for (const script_command *command = first; command < end; command++) {
+        area a = command->verb == SCRIPT_PROBE_COLOUR ? probed_area(command, p) : (area){0};
+        for (size_t y = a.y; is_inside(a, p) && y < a.y + a.height; y++)
+            memset(marks + y * p.width + a.x, 1, a.width);
     }
+    return true;
 }
 
-static bool is_inside(area a, const surface *s)
+static bool check_pixel(plane p, size_t x, size_t y, const script_command *command,
+                        const double tolerance[4], gll_error *error)
 {
-    return a.x + a.width <= s->width && a.y + a.height <= s->height;
-}
-
-void replay_find_wanted(replay *r)
-{
-    const surface *window = &r->window;
-    const script_command *end = r->script->commands + r->script->command_count;
-    size_t size = (size_t)window->width * window->height;
-    memset(r->wanted, 0, size);
-    r->is_wanted_stale = false;
-
-    for (const script_command *next = r->command; next < end && next->verb != SCRIPT_CLEAR;
-         next++) {
-        if (next->verb == SCRIPT_PROBE_ALL) {
-            memset(r->wanted, 1, size);
-            return;
-        }
-        area a = probed_area(next, window);
-        for (size_t y = a.y; is_inside(a, window) && y < a.y + a.height; y++)
-            memset(r->wanted + y * window->width + a.x, 1, a.width);
+    double seen[4], wanted[4];
+    format_load(p.format, p.texels + (y * p.width + x) * format_bytes(p.format), seen);
+    bool matches = true, is_exact = command->type.scalar != GLL_FLOAT;
+    for (unsigned i = 0; i < command->type.rows; i++) {
+        wanted[i] = (double)scalar_value(command->type.scalar, command->values[i]);
+        matches &= fabs(seen[i] - wanted[i]) <= (is_exact ? 0 : tolerance[i]);
     }
-}
-
-/* ---- Colours ---- */
-
-static double expected_channel(const script_command *command, unsigned channel)
-{
-    return (double)scalar_value(GLL_FLOAT, command->values[channel]);
-}
-
-static bool check_pixel(replay *r, pixel seen, size_t x, size_t y)
-{
-    const script_command *command = r->command;
-    bool matches = true;
-    for (unsigned i = 0; i < command->type.rows; i++)
-        matches &= fabs(seen.channels[i] / 255.0 - expected_channel(command, i)) <= r->tolerance[i];
     if (matches)
         return true;
 
-    char expected[4 * LITERAL_SIZE];
-    char observed[4 * LITERAL_SIZE];
+    char expected[4 * LITERAL_SIZE] = "", observed[4 * LITERAL_SIZE] = "";
     for (int i = 0, e = 0, o = 0; i < (int)command->type.rows; i++) {
-        e += snprintf(expected + e, LITERAL_SIZE, " %.6g", expected_channel(command, (unsigned)i));
-        o += snprintf(observed + o, LITERAL_SIZE, " %.6g", seen.channels[i] / 255.0);
+        e += snprintf(expected + e, LITERAL_SIZE, " %.*g", is_exact ? 10 : 6, wanted[i]);
+        o += snprintf(observed + o, LITERAL_SIZE, " %.*g", is_exact ? 10 : 6, seen[i]);
     }
-    return replay_fail(r, GLL_ERROR_INVALID, "at pixel (%zu, %zu)\n  expected:%s\n  observed:%s", x,
-                       y, expected, observed);
+    return replay_fail(error, "at pixel (%zu, %zu)\n  expected:%s\n  observed:%s", x, y, expected,
+                       observed);
 }
 
-bool replay_probe_colour(replay *r)
+bool probe_pixels(plane p, const script_command *command, const double tolerance[4],
+                  gll_error *error)
 {
-    const surface *s = r->target;
-    area a = probed_area(r->command, s);
-    if (a.width == 0 || a.height == 0 || !is_inside(a, s))
-        return replay_fail(r, GLL_ERROR_INVALID, "the probe is empty, or outside the %ux%u pixels",
-                           s->width, s->height);
+    area a = probed_area(command, p);
+    if (a.width == 0 || a.height == 0 || !is_inside(a, p))
+        return replay_fail(error, "the probe is empty, or outside the %ux%u pixels", p.width,
+                           p.height);
 
-    /* A row or a pixel that equals the one before it has passed already. */
+    /* A row that equals the first has passed already, and so has a pixel that equals the last. */
+    size_t bytes = format_bytes(p.format), length = a.width * bytes;
+    const char *first = p.texels + (a.y * p.width + a.x) * bytes;
     for (size_t y = 0; y < a.height; y++) {
-        const pixel *row = s->pixels + (a.y + y) * s->width + a.x;
-        if (y > 0 && memcmp(row, row - s->width, a.width * sizeof *row) == 0)
+        const char *row = first + y * p.width * bytes;
+        if (y > 0 && memcmp(row, first, length) == 0)
             continue;
-        for (size_t x = 0; x < a.width; x++)
-            if ((x == 0 || memcmp(&row[x], &row[x - 1], sizeof *row) != 0) &&
-                !check_pixel(r, row[x], a.x + x, a.y + y))
+        size_t width = memcmp(row, row + bytes, length - bytes) == 0 ? 1 : a.width;
+        for (size_t x = 0; x < width; x++)
+            if ((x == 0 || memcmp(row + x * bytes, row + (x - 1) * bytes, bytes) != 0) &&
+                !check_pixel(p, a.x + x, a.y + y, command, tolerance, error))
                 return false;
     }
     return true;
-}
-
-/* ---- Buffers ---- */
-
-static bool probe_buffer(replay *r, gll_buffer buffer, size_t offset)
-{
-    const script_command *command = r->command;
-    gll_scalar scalar = command->type.scalar;
-    for (uint32_t i = 0; i < command->type.rows * command->type.columns; i++) {
-        if (offset + scalar_size(scalar) > buffer.size)
-            return replay_fail(r, GLL_ERROR_INVALID, "the buffer has only %zu bytes", buffer.size);
-        uint64_t seen = scalar_load(scalar, (char *)buffer.data + offset);
-        if (!script_holds(command->comparison, scalar_value(scalar, seen),
-                          scalar_value(scalar, command->values[i]))) {
-            char expected[LITERAL_SIZE];
-            char observed[LITERAL_SIZE];
-            literal_format(scalar, command->values[i], expected);
-            literal_format(scalar, seen, observed);
-            return replay_fail(r, GLL_ERROR_INVALID, "at byte %zu\n  expected: %s\n  observed: %s",
-                               offset, expected, observed);
-        }
-        offset += scalar_size(scalar);
-    }
-    return true;
-}
-
-bool replay_probe_counter(replay *r)
-{
-    return probe_buffer(r, r->counters, (size_t)r->command->numbers[0] * sizeof(uint32_t));
-}
-
-bool replay_probe_storage(replay *r)
-{
-    const double *numbers = r->command->numbers;
-    return probe_buffer(r, r->storage[(size_t)numbers[0]], (size_t)numbers[1]);
 }

@@ -1,70 +1,51 @@
-/* The uniforms of a .shader_test file: its own, the images' units and the built-in ones. */
-#include "cli/test/replay/state.h"
-#include "pipeline/memory.h"
+/* Finds a uniform by its name, its location or its place in a block, and stores its value. As in
+ * piglit, each uniform block has a buffer of its own, which here is each stage's memory. */
+#include "cli/test/replay/uniform.h"
 
+#include "cli/test/replay/fail.h"
+
+#include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-static void set_built_in(replay *r, const char *name, const double *values, size_t count)
+typedef enum outcome { ABSENT, STORED, MISTYPED } outcome;
+
+void uniform_set_address(uniform_address *address, const script_command *command)
 {
-    for (stage *s = r->stages; s < r->stages + REPLAY_STAGES; s++)
-        stage_put(s, stage_find(s, STAGE_UNIFORMS, name), 0, values, count);
+    address->parts[command->option] = (uint32_t)command->numbers[0];
+    address->has_offset |= command->option == SCRIPT_BLOCK_OFFSET;
 }
 
-/* The model-view matrix is always the identity. */
-static void project(replay *r, double left, double right, double bottom, double top, double depth)
+static outcome store(stage *s, const gll_variable *variable, uint32_t element,
+                     const script_command *command)
 {
-    double matrix[16] = {[0] = 2 / (right - left),
-                         [5] = 2 / (top - bottom),
-                         [10] = depth,
-                         [12] = -(right + left) / (right - left),
-                         [13] = -(top + bottom) / (top - bottom),
-                         [15] = 1};
-    set_built_in(r, "gl_ProjectionMatrix", matrix, 16);
-    set_built_in(r, "gl_ModelViewProjectionMatrix", matrix, 16);
-}
-
-bool replay_set_ortho(replay *r)
-{
-    const double *n = r->command->numbers;
-    if (n[0] == n[1] || n[2] == n[3])
-        project(r, 0, r->target->width, 0, r->target->height, -1);
-    else
-        project(r, n[0], n[1], n[2], n[3], -1);
-    return true;
-}
-
-static bool store_uniform(replay *r, stage *s, const gll_variable *variable, uint32_t element)
-{
-    const script_command *command = r->command;
     gll_scalar given = command->type.scalar;
     bool is_bool = variable->scalar == GLL_BOOL;
     bool same_bits = scalar_size(given) == scalar_size(variable->scalar) &&
                      scalar_is_float(given) == scalar_is_float(variable->scalar);
     size_t count = variable_components(variable);
-
     if (variable->rows != command->type.rows || variable->columns != command->type.columns ||
         !(is_bool || same_bits))
-        return replay_fail(r, GLL_ERROR_INVALID, "the uniform has another type");
+        return MISTYPED;
 
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = is_bool ? scalar_value(given, command->values[i]) != 0 : command->values[i];
         scalar_store(variable->scalar, stage_address(s, variable, 0, element * count + i), bits);
     }
-    return true;
+    return STORED;
 }
 
 /* Patching SPIR-V turns each 64-bit scalar into two words, and a matrix into an array of columns.
  * Returns whether the stage has the uniform in that form. */
-static bool store_as_words(const script_command *command, stage *s)
+static bool store_as_words(stage *s, const char *whole, const script_command *command)
 {
     uint32_t rows = command->type.rows;
     if (scalar_size(command->type.scalar) != sizeof(uint64_t))
         return false;
     for (uint32_t column = 0; column < command->type.columns; column++) {
         char name[256];
-        snprintf(name, sizeof name, command->type.columns > 1 ? "%s[%u]" : "%s", command->name,
-                 column);
+        snprintf(name, sizeof name, command->type.columns > 1 ? "%s[%u]" : "%s", whole, column);
         uint32_t element = 0;
         const gll_variable *words = stage_find_element(s, STAGE_UNIFORMS, name, &element);
         if (command->type.columns > 1 && rows > 2)
@@ -79,74 +60,118 @@ static bool store_as_words(const script_command *command, stage *s)
     return true;
 }
 
-static bool set_image_unit(replay *r, unsigned index)
-{
-    const stage *s = &r->stages[index];
-    for (uint32_t slot = 0; slot < s->info.slot_count; slot++) {
-        if (s->slots[slot].kind == GLL_SLOT_IMAGE && r->command->values[0] < SCRIPT_BINDINGS &&
-            strcmp(s->slots[slot].name, r->command->name) == 0) {
-            r->image_units[index][slot] = (uint32_t)r->command->values[0];
-            return true;
-        }
-    }
-    return false;
-}
+/* ---- Blocks ---- */
 
-bool replay_set_uniform(replay *r)
+/* "Block.member" in an array of blocks, of which `index` counts the elements of all dimensions. */
+static outcome store_in_element(stage *s, const char *name, uint32_t index,
+                                const script_command *command)
 {
-    bool is_found = false;
-    for (unsigned i = 0; i < REPLAY_STAGES; i++) {
-        stage *s = &r->stages[i];
-        if ((r->arguments->via_spirv || r->arguments->via_writer) &&
-            store_as_words(r->command, s)) {
-            is_found = true;
-            continue;
-        }
+    static const char zeros[] = "[0][0][0][0][0][0][0][0]";
+    int block = (int)strcspn(name, ".");
+    for (int length = 3; name[block] && length < (int)sizeof zeros; length += 3) {
+        char first[256];
+        snprintf(first, sizeof first, "%.*s%.*s%s", block, name, length, zeros, name + block);
         uint32_t element;
-        const gll_variable *variable =
-            stage_find_element(s, STAGE_UNIFORMS, r->command->name, &element);
-        if (variable && !store_uniform(r, s, variable, element))
-            return false;
-        is_found |= variable || set_image_unit(r, i);
+        const gll_variable *found = stage_find_element(s, STAGE_UNIFORMS, first, &element);
+        const gll_slot *slot = found ? &s->slots[found->slot] : NULL;
+        if (!slot || !slot->block_stride || index >= slot->bytes / slot->block_stride)
+            continue;
+        gll_variable moved = *found;
+        moved.offset += index * slot->block_stride;
+        return store(s, &moved, element, command);
     }
-    return is_found || replay_fail(r, GLL_ERROR_INVALID, "no shader has this uniform");
+    return ABSENT;
 }
 
-/* A built-in uniform that nothing here sets would read as zero. */
-static bool check_built_ins(replay *r, const stage *s)
+/* For a shader without names, a test states the binding and the layout. */
+static outcome store_at_offset(stage *s, const uint32_t *parts, const script_command *command)
 {
-    static const char *const supplied[] = {
-        "gl_ModelViewMatrix", "gl_ProjectionMatrix", "gl_ModelViewProjectionMatrix",
-        "gl_NormalMatrix",    "gl_DepthRange.near",  "gl_DepthRange.far",
-        "gl_DepthRange.diff", "gl_NumSamples",
-    };
-    for (uint32_t i = 0; i < s->info.variable_count; i++) {
-        const gll_variable *v = &s->variables[i];
-        bool is_missing = stage_slot_is(s, v->slot, STAGE_UNIFORMS) && v->built_in;
-        for (size_t j = 0; j < sizeof supplied / sizeof *supplied; j++)
-            is_missing &= strcmp(v->name, supplied[j]) != 0;
-        if (is_missing)
-            return replay_fail(r, GLL_ERROR_INVALID, "the built-in uniform '%s' is not supported",
-                               v->name);
+    script_type type = command->type;
+    uint32_t size = (uint32_t)scalar_size(type.scalar), stride = parts[SCRIPT_MATRIX_STRIDE];
+    bool is_by_row = type.columns > 1 && parts[SCRIPT_ROW_MAJOR];
+    for (uint32_t i = 0; i < s->info.slot_count; i++) {
+        const gll_slot *slot = &s->slots[i];
+        if (slot->kind != GLL_SLOT_UNIFORM_BLOCK ||
+            slot->binding != (int32_t)parts[SCRIPT_BLOCK_BINDING])
+            continue;
+        uint64_t offset =
+            parts[SCRIPT_BLOCK_OFFSET] + (uint64_t)parts[SCRIPT_BLOCK_ELEMENT] * slot->block_stride;
+        gll_variable stated = {.slot = i,
+                               .offset = (uint32_t)offset,
+                               .scalar = type.scalar,
+                               .rows = type.rows,
+                               .columns = type.columns,
+                               .row_stride = is_by_row ? stride : size,
+                               .column_stride = is_by_row ? size : stride};
+        if (offset < slot->bytes &&
+            variable_offset(&stated, variable_components(&stated) - 1) + size <= slot->bytes)
+            return store(s, &stated, 0, command);
     }
-    return true;
+    return ABSENT;
 }
 
-bool replay_reset_uniforms(replay *r)
-{
-    project(r, -1, 1, -1, 1, 1);
-    set_built_in(r, "gl_ModelViewMatrix", (double[16]){[0] = 1, [5] = 1, [10] = 1, [15] = 1}, 16);
-    set_built_in(r, "gl_NormalMatrix", (double[9]){[0] = 1, [4] = 1, [8] = 1}, 9);
-    set_built_in(r, "gl_DepthRange.far", &(double){1}, 1);
-    set_built_in(r, "gl_DepthRange.diff", &(double){1}, 1);
+/* ---- Names ---- */
 
-    for (unsigned i = 0; i < REPLAY_STAGES; i++) {
-        const stage *s = &r->stages[i];
-        r->image_units[i] = must_allocate(s->info.slot_count, sizeof *r->image_units[i]);
-        for (uint32_t slot = 0; slot < s->info.slot_count; slot++)
-            r->image_units[i][slot] = (uint32_t)s->slots[slot].binding % SCRIPT_BINDINGS;
-        if (!check_built_ins(r, s))
-            return false;
+static const char *name_at_location(const declared_list *list, const char *digits)
+{
+    long long location = strtoll(digits, NULL, 10);
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].location == location)
+            return list->items[i].name;
+    return NULL;
+}
+
+/* An array's name stands for its first element. */
+static outcome set_unit(const declared_list *list, const char *name, const script_command *command)
+{
+    size_t length = strlen(name);
+    for (size_t i = 0; i < list->count; i++) {
+        declared_uniform *u = &list->items[i];
+        if (!u->is_opaque || strncmp(u->name, name, length) != 0 ||
+            (u->name[length] && strcmp(u->name + length, "[0]") != 0))
+            continue;
+        if (command->type.scalar != GLL_INT || command->type.rows != 1)
+            return MISTYPED;
+        u->unit = (uint32_t)command->values[0];
+        return STORED;
     }
-    return true;
+    return ABSENT;
+}
+
+static outcome set_in_stage(variants *v, gll_stage kind, const uniform_address *address,
+                            const script_command *command)
+{
+    stage *s = &v->stages[kind];
+    const char *name = command->name;
+    if (isdigit((unsigned char)*name) && !(name = name_at_location(&v->declared[kind], name)))
+        return ABSENT;
+    if ((v->arguments->via_spirv || v->arguments->via_writer) && store_as_words(s, name, command))
+        return STORED;
+
+    uint32_t element;
+    const gll_variable *variable = stage_find_element(s, STAGE_UNIFORMS, name, &element);
+    if (variable)
+        return store(s, variable, element, command);
+    outcome result = set_unit(&v->declared[kind], name, command);
+    if (result == ABSENT)
+        result = store_in_element(s, name, address->parts[SCRIPT_BLOCK_ELEMENT], command);
+    if (result == ABSENT && address->has_offset)
+        result = store_at_offset(s, address->parts, command);
+    return result;
+}
+
+bool uniform_set(variants *v, const uniform_address *address, const script_command *command,
+                 gll_error *error)
+{
+    gll_stage active = address->parts[SCRIPT_ACTIVE_STAGE];
+    bool is_found = false;
+    for (gll_stage kind = GLL_STAGE_VERTEX; kind <= GLL_STAGE_COMPUTE; kind++) {
+        if (!v->program.shaders[kind] || (active && kind != active))
+            continue;
+        outcome result = set_in_stage(v, kind, address, command);
+        if (result == MISTYPED)
+            return replay_fail(error, "the uniform has another type");
+        is_found |= result == STORED;
+    }
+    return is_found || replay_fail(error, "no shader has this uniform");
 }

@@ -2,6 +2,7 @@
 #include "cli/test/script/reader.h"
 
 #include "cli/execute/literal.h"
+#include "pipeline/memory.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -32,17 +33,21 @@ const char *script_take_word(script_reader *r)
     return r->next < r->word_count ? r->words[r->next++] : "";
 }
 
+bool script_starts_with(const char *phrase, const char *word)
+{
+    while (*word && *word == *phrase)
+        word++, phrase++;
+    return !*word && (*phrase == ' ' || !*phrase);
+}
+
 bool script_take_phrase(script_reader *r, const char *phrase)
 {
-    for (unsigned next = r->next; next < r->word_count; next++) {
-        size_t length = strcspn(phrase, " ");
-        if (strncmp(r->words[next], phrase, length) != 0 || r->words[next][length] != '\0')
-            return false;
-        if (phrase[length] == '\0') {
-            r->next = next + 1;
+    for (unsigned i = r->next; i < r->word_count && script_starts_with(phrase, r->words[i]); i++) {
+        phrase += strlen(r->words[i]);
+        if (*phrase++ == '\0') {
+            r->next = i + 1;
             return true;
         }
-        phrase += length + 1;
     }
     return false;
 }
@@ -53,7 +58,7 @@ bool script_take_scalar(script_reader *r, gll_scalar scalar, uint64_t *bits)
     if (literal_parse(scalar, word, bits))
         return true;
     /* Piglit cuts an integer that is too wide, and some of its tests have one. */
-    if (!scalar_is_float(scalar) && literal_parse(GLL_UINT64, word, bits)) {
+    if ((scalar == GLL_INT || scalar == GLL_UINT) && literal_parse(GLL_UINT64, word, bits)) {
         *bits &= UINT32_MAX;
         return true;
     }
@@ -137,4 +142,9 @@ bool script_find_type(const char *name, script_type *type)
             return true;
     }
     return false;
+}
+
+void *script_grow(void *items, size_t count, size_t item_size)
+{
+    return count & (count - 1) ? items : must_reallocate(items, count ? 2 * count : 1, item_size);
 }

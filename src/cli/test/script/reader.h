@@ -4,10 +4,6 @@
 
 #include "cli/test/script/script.h"
 
-#define SCRIPT_COUNT(array) (sizeof(array) / sizeof *(array))
-
-enum { SCRIPT_MAX_WORDS = SCRIPT_MAX_COLUMNS * 4 + 1 };
-
 typedef struct script_reader {
     script *script;
     gll_error *error;
@@ -16,8 +12,17 @@ typedef struct script_reader {
     int text_length;
     char *words[SCRIPT_MAX_WORDS];
     unsigned word_count;
-    unsigned next; /* the first word that has not been taken */
+    unsigned next;      /* the first word that has not been taken */
+    bool is_in_comment; /* of C's kind, as some tests have among their requirements */
 } script_reader;
+
+static inline bool script_is_at_end(const script_reader *r)
+{
+    return r->next >= r->word_count;
+}
+
+/* Whether a phrase, whose words have a space between them, has this as its first. */
+bool script_starts_with(const char *phrase, const char *word);
 
 /* All of these return false once they have set the error. */
 __attribute__((format(printf, 3, 4))) bool script_fail(script_reader *r, gll_status status,
@@ -30,12 +35,17 @@ bool script_take_number(script_reader *r, double *number);
 bool script_take_integer(script_reader *r, double least, double most, double *number);
 bool script_take_comparison(script_reader *r, unsigned *comparison);
 
-/* Takes these words, which have a space between them, if they come next. Sets no error. */
+/* Takes these words if they come next. Sets no error. */
 bool script_take_phrase(script_reader *r, const char *phrase);
 
 /* Sets no error. */
 bool script_find_type(const char *name, script_type *type);
 
+/* Makes room for one more item, doubling the array whenever its count is a power of two. */
+void *script_grow(void *items, size_t count, size_t item_size);
+
+/* Each of these reads a line of its section. */
+bool script_read_vertex(script_reader *r);
 bool script_read_requirement(script_reader *r);
 bool script_read_command(script_reader *r, script_command *command);
 

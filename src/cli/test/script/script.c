@@ -1,4 +1,4 @@
-/* Cuts a .shader_test file into sections and lines, and reads its vertex data. */
+/* Cuts a .shader_test file into sections, lines and words. */
 #include "cli/test/script/script.h"
 
 #include "cli/test/script/reader.h"
@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_EXTENT = 250 };
+enum { DEFAULT_EXTENT = 250, MAX_COMMANDS = 1 << 20 };
 
 typedef enum section {
-    SECTION_PREAMBLE,
+    SECTION_UNREAD, /* what comes before the first, and SPIR-V that has its GLSL beside it */
     SECTION_REQUIRE,
     SECTION_SHADER,
     SECTION_PASSTHROUGH,
@@ -31,119 +31,90 @@ static const struct {
     {"[geometry shader]", SECTION_SHADER, GLL_STAGE_GEOMETRY},
     {"[fragment shader]", SECTION_SHADER, GLL_STAGE_FRAGMENT},
     {"[compute shader]", SECTION_SHADER, GLL_STAGE_COMPUTE},
+    {"[vertex shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
+    {"[tessellation control shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
+    {"[tessellation evaluation shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
+    {"[geometry shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
+    {"[fragment shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
+    {"[compute shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
     {"[vertex data]", SECTION_VERTEX_DATA, GLL_STAGE_UNKNOWN},
     {"[test]", SECTION_TEST, GLL_STAGE_UNKNOWN},
 };
 
-/* Makes room for one more item, doubling the array whenever its count is a power of two. */
-static void *grow(void *items, size_t count, size_t item_size)
+/* Sections in languages that we do not offer, which makes them requirements. */
+static const struct {
+    const char *heading;
+    const char *extension;
+} foreign_headings[] = {
+    {"[vertex program]", "GL_ARB_vertex_program"},
+    {"[fragment program]", "GL_ARB_fragment_program"},
+};
+
+/* ---- Words ---- */
+
+/* Punctuation means nothing to any command, so it separates words as a blank does. */
+enum { IN_WORD, PUNCTUATION, BLANK };
+static const uint8_t classes[256] = {
+    [' '] = BLANK,       ['\t'] = BLANK,      ['\r'] = BLANK,      ['('] = PUNCTUATION,
+    [')'] = PUNCTUATION, [','] = PUNCTUATION, [';'] = PUNCTUATION,
+};
+
+static int class_of(char c)
 {
-    return count & (count - 1) ? items : must_reallocate(items, count ? 2 * count : 1, item_size);
+    return classes[(unsigned char)c];
 }
 
-/* ---- Vertex data ---- */
-
-/* Reads name/type/count, or name/GL type/GLSL type where the two agree. */
-static bool read_column(script_reader *r, char *word, script_column *column)
+/* Generated tests are mostly spaces. */
+static const char *skip_spaces(const char *at, const char *end)
 {
-    char *stored = strchr(word, '/');
-    char *shape = stored ? strchr(stored + 1, '/') : NULL;
-    if (!shape)
-        return script_fail(r, GLL_ERROR_INVALID, "expected name/type/count, found '%s'", word);
-    *stored++ = *shape++ = '\0';
-    column->name = word;
-
-    script_type declared;
-    bool is_known = script_find_type(stored, &column->type) && column->type.rows == 1;
-    if (is_known && shape[0] >= '1' && shape[0] <= '4' && shape[1] == '\0')
-        column->type.rows = (uint32_t)(shape[0] - '0');
-    else if (is_known && script_find_type(shape, &declared) && declared.columns == 1)
-        column->type.rows = declared.rows;
-    else
-        return script_fail(r, GLL_ERROR_INVALID, "vertex data of type %s/%s is not supported",
-                           stored, shape);
-    return true;
+    while (end - at >= 8 && memcmp(at, "        ", 8) == 0)
+        at += 8;
+    while (at < end && class_of(*at) == BLANK)
+        at++;
+    return at;
 }
 
-static bool read_columns(script_reader *r, script_vertices *vertices)
+/* Copies the line's words to `*room`, which moves on past them. */
+static bool cut_into_words(script_reader *r, const char *at, const char *end, char **room)
 {
-    if (r->word_count > SCRIPT_MAX_COLUMNS)
-        return script_fail(r, GLL_ERROR_LIMIT, "more than %d vertex attributes",
-                           SCRIPT_MAX_COLUMNS);
-    for (unsigned i = 0; i < r->word_count; i++) {
-        script_column *column = &vertices->columns[vertices->column_count++];
-        if (!read_column(r, r->words[i], column))
-            return false;
-        column->first = vertices->values_each;
-        vertices->values_each += column->type.rows;
-    }
-    return true;
-}
-
-static bool read_vertex(script_reader *r, script_vertices *vertices)
-{
-    if (vertices->column_count == 0)
-        return read_columns(r, vertices);
-    if (r->word_count != vertices->values_each)
-        return script_fail(r, GLL_ERROR_INVALID, "values of a vertex: expected %u, found %u",
-                           vertices->values_each, r->word_count);
-    vertices->values =
-        grow(vertices->values, vertices->count, vertices->values_each * sizeof(uint64_t));
-    uint64_t *values = vertices->values + vertices->count++ * vertices->values_each;
-
-    for (uint32_t i = 0; i < vertices->column_count; i++)
-        for (uint32_t row = 0; row < vertices->columns[i].type.rows; row++)
-            if (!script_take_scalar(r, vertices->columns[i].type.scalar, values++))
-                return false;
-    return true;
-}
-
-/* ---- Lines ---- */
-
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t' || c == '\r';
-}
-
-/* Punctuation means nothing to any command, so it separates words as a space does. */
-static bool is_separator(char c)
-{
-    return is_blank(c) || c == '(' || c == ')' || c == ',' || c == ';' || c == '\0';
-}
-
-/* `copy` holds the same bytes as `text`, and one more. */
-static bool cut_into_words(script_reader *r, const char *text, char *copy, size_t length)
-{
-    const char *comment = memchr(text, '#', length);
-    size_t start = 0;
-    size_t end = comment ? (size_t)(comment - text) : length;
-    while (start < end && is_blank(text[start]))
-        start++;
-    while (start < end && is_blank(text[end - 1]))
+    const char *comment = memchr(at, '#', (size_t)(end - at));
+    end = comment ? comment : end;
+    r->text = at = skip_spaces(at, end);
+    while (at < end && class_of(end[-1]) == BLANK)
         end--;
-    r->text = text + start;
-    r->text_length = (int)(end - start);
+    r->text_length = (int)(end - at);
     r->word_count = r->next = 0;
 
-    for (size_t i = start; i < end; i++) {
-        if (is_separator(text[i])) {
-            copy[i] = '\0';
-        } else if (i == start || is_separator(text[i - 1])) {
-            if (r->word_count == SCRIPT_MAX_WORDS)
-                return script_fail(r, GLL_ERROR_LIMIT, "more than %d words", SCRIPT_MAX_WORDS);
-            r->words[r->word_count++] = copy + i;
+    char *copy = *room;
+    while ((at = skip_spaces(at, end)) < end) {
+        if (class_of(*at) == PUNCTUATION) {
+            at++;
+            continue;
         }
+        if (r->word_count == SCRIPT_MAX_WORDS)
+            return script_fail(r, GLL_ERROR_LIMIT, "more than %d words", SCRIPT_MAX_WORDS);
+        r->words[r->word_count++] = copy;
+        while (at < end && class_of(*at) == IN_WORD)
+            *copy++ = *at++;
+        *copy++ = '\0';
     }
-    copy[end] = '\0';
+    *room = copy;
     return true;
+}
+
+/* ---- Sections ---- */
+
+static bool has_heading(const script_reader *r, const char *heading)
+{
+    size_t length = strlen(heading);
+    return (size_t)r->text_length >= length && memcmp(r->text, heading, length) == 0;
 }
 
 static bool start_section(script_reader *r, section *current, const char *body)
 {
     script *s = r->script;
     for (size_t i = 0; i < SCRIPT_COUNT(headings); i++) {
-        size_t length = strlen(headings[i].heading);
-        if ((size_t)r->text_length < length || memcmp(r->text, headings[i].heading, length) != 0)
+        if (!has_heading(r, headings[i].heading))
             continue;
         *current = headings[i].section;
         if (headings[i].stage == GLL_STAGE_UNKNOWN)
@@ -154,6 +125,10 @@ static bool start_section(script_reader *r, section *current, const char *body)
             headings[i].stage, *current == SECTION_SHADER ? body : NULL, 0, r->line};
         return true;
     }
+    for (size_t i = 0; i < SCRIPT_COUNT(foreign_headings); i++)
+        if (has_heading(r, foreign_headings[i].heading))
+            return script_fail(r, GLL_ERROR_UNSUPPORTED, "the test requires %s",
+                               foreign_headings[i].extension);
     return script_fail(r, GLL_ERROR_INVALID, "the section %.*s is unknown or not supported",
                        r->text_length, r->text);
 }
@@ -165,16 +140,19 @@ static bool read_words(script_reader *r, section current)
     if (current == SECTION_REQUIRE)
         return script_read_requirement(r);
     if (current == SECTION_VERTEX_DATA)
-        return read_vertex(r, &r->script->vertices);
+        return script_read_vertex(r);
     script *s = r->script;
-    s->commands = grow(s->commands, s->command_count, sizeof *s->commands);
+    if (s->command_count == MAX_COMMANDS)
+        return script_fail(r, GLL_ERROR_LIMIT, "more than %d commands", MAX_COMMANDS);
+    s->commands = script_grow(s->commands, s->command_count, sizeof *s->commands);
     return script_read_command(r, &s->commands[s->command_count++]);
 }
 
 static bool read_lines(script_reader *r, const char *text, size_t size)
 {
     script *s = r->script;
-    section current = SECTION_PREAMBLE;
+    section current = SECTION_UNREAD;
+    char *room = s->words;
     size_t start = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     for (size_t next; start < size; start = next) {
         const char *newline = memchr(text + start, '\n', size - start);
@@ -188,7 +166,7 @@ static bool read_lines(script_reader *r, const char *text, size_t size)
             s->shaders[s->shader_count - 1].size += next - start;
         if (!is_heading && current != SECTION_REQUIRE && current < SECTION_VERTEX_DATA)
             continue;
-        if (!cut_into_words(r, text + start, s->words + start, end - start) ||
+        if (!cut_into_words(r, text + start, text + end, &room) ||
             !(is_heading ? start_section(r, &current, text + next) : read_words(r, current)))
             return false;
     }
@@ -206,8 +184,9 @@ static bool check_text(script_reader *r, const char *text, size_t size)
     if (size > 0 && memchr(text, '\0', size))
         return script_fail(r, GLL_ERROR_INVALID,
                            "a test cannot hold a zero byte; if this is UTF-16, save it as UTF-8");
-    for (size_t i = 0; i + 1 < size; i++) {
-        if (text[i] == '\r' && text[i + 1] != '\n' && text[i + 1] != '\r')
+    const char *end = text + size;
+    for (const char *at = text; at < end && (at = memchr(at, '\r', (size_t)(end - at))); at++) {
+        if (at + 1 < end && at[1] != '\n' && at[1] != '\r')
             return script_fail(r, GLL_ERROR_INVALID,
                                "a line ends in a lone CR; save the file with LF or CRLF");
     }
@@ -220,15 +199,13 @@ gll_status script_parse(const char *text, size_t size, script *parsed, gll_error
     script_reader r = {.script = parsed, .error = error};
     if (!check_text(&r, text, size))
         return error->status;
-    parsed->words = must_allocate(size + 1, 1);
-    if (size > 0)
-        memcpy(parsed->words, text, size);
+    parsed->words = must_have(malloc(size + 1));
     return read_lines(&r, text, size) ? GLL_OK : error->status;
 }
 
 void script_free(script *parsed)
 {
-    free(parsed->vertices.values);
+    free(parsed->vertices.bytes);
     free(parsed->commands);
     free(parsed->words);
 }

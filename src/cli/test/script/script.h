@@ -2,16 +2,9 @@
 #ifndef GLL_CLI_SCRIPT_H
 #define GLL_CLI_SCRIPT_H
 
-#include "pipeline/draw.h"
+#include "cli/test/script/command.h"
 
-enum {
-    SCRIPT_MAX_SHADERS = 32,
-    SCRIPT_MAX_COLUMNS = 32,
-    SCRIPT_MAX_VALUES = 16,
-    SCRIPT_BINDINGS = 16,        /* of buffers, of textures and of images */
-    SCRIPT_MAX_EXTENT = 1 << 12, /* of the window and of textures */
-    SCRIPT_MAX_BUFFER = 1 << 28,
-};
+enum { SCRIPT_MAX_SHADERS = 32, SCRIPT_MAX_COLUMNS = 32 };
 
 typedef struct script_shader {
     gll_stage stage;
@@ -20,80 +13,22 @@ typedef struct script_shader {
     uint32_t line; /* of the section's heading */
 } script_shader;
 
-/* A scalar, a vector or a matrix. */
-typedef struct script_type {
-    gll_scalar scalar;
-    uint32_t rows;
-    uint32_t columns;
-} script_type;
-
+/* What a vertex gives to one vector of an attribute. */
 typedef struct script_column {
-    const char *name;
-    script_type type;
-    uint32_t first; /* among a vertex's values */
+    const char *name; /* of the attribute or its element, or its location */
+    uint32_t vector;  /* which of the attribute's, from there on */
+    gll_scalar scalar;
+    uint32_t components;
+    uint32_t offset; /* among a vertex's bytes */
 } script_column;
 
 typedef struct script_vertices {
     script_column columns[SCRIPT_MAX_COLUMNS];
     uint32_t column_count;
-    uint32_t values_each;
-    uint64_t *values; /* bits, vertex after vertex */
+    uint32_t stride;
+    char *bytes;
     size_t count;
 } script_vertices;
-
-/* What `numbers` holds, and then what else applies. */
-typedef enum script_verb {
-    SCRIPT_CLEAR_COLOR, /* r g b a */
-    SCRIPT_CLEAR,
-    SCRIPT_COLOR,           /* r g b a */
-    SCRIPT_ORTHO,           /* left right bottom top, or zeros for the window's */
-    SCRIPT_TOLERANCE,       /* r g b a */
-    SCRIPT_UNIFORM,         /* name, type, values */
-    SCRIPT_DRAW_RECT,       /* x y width height */
-    SCRIPT_DRAW_RECT_ORTHO, /* the same, in pixels */
-    SCRIPT_DRAW_ARRAYS,     /* first count; primitive */
-    SCRIPT_COMPUTE,         /* x y z */
-    SCRIPT_TEXTURE_RGBW,    /* unit width height */
-    SCRIPT_IMAGE_TEXTURE,   /* unit */
-    SCRIPT_FB_TEX,          /* unit */
-    SCRIPT_ATOMIC_COUNTERS, /* count */
-    SCRIPT_SSBO,            /* binding size */
-    SCRIPT_SSBO_SUBDATA,    /* binding offset; type, values */
-    SCRIPT_LINK_SUCCESS,
-    SCRIPT_PROBE_ALL,   /* type, values: a colour of 3 or 4 floats, as for the next four */
-    SCRIPT_PROBE_PIXEL, /* x y */
-    SCRIPT_PROBE_RECT,  /* x y width height */
-    SCRIPT_PROBE_RELATIVE_PIXEL,
-    SCRIPT_PROBE_RELATIVE_RECT,
-    SCRIPT_PROBE_COUNTER, /* index; comparison, type, values */
-    SCRIPT_PROBE_SSBO,    /* binding offset; comparison, type, values */
-    SCRIPT_VERB_COUNT
-} script_verb;
-
-/* A comparison is the set of outcomes that satisfy it. */
-enum { SCRIPT_LESS = 1, SCRIPT_EQUAL = 2, SCRIPT_GREATER = 4, SCRIPT_UNORDERED = 8 };
-
-static inline bool script_holds(unsigned comparison, long double a, long double b)
-{
-    return comparison & (a < b    ? SCRIPT_LESS
-                         : a > b  ? SCRIPT_GREATER
-                         : a == b ? SCRIPT_EQUAL
-                                  : SCRIPT_UNORDERED);
-}
-
-/* Bindings, extents and sizes are within the limits above, and all numbers are finite. */
-typedef struct script_command {
-    script_verb verb;
-    uint32_t line;
-    const char *text; /* as written; not terminated */
-    int text_length;
-    double numbers[4];
-    pipeline_primitive primitive;
-    unsigned comparison;
-    const char *name;
-    script_type type;
-    uint64_t values[SCRIPT_MAX_VALUES]; /* bits, matrices by column */
-} script_command;
 
 typedef struct script {
     uint32_t width;
@@ -108,7 +43,7 @@ typedef struct script {
     script_vertices vertices;
     script_command *commands;
     size_t command_count;
-    char *words; /* the text, cut up; names point into it */
+    char *words; /* names point into it */
 } script;
 
 /* `text` must outlive the script, which needs freeing whatever the result. GLL_ERROR_UNSUPPORTED

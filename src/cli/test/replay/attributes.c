@@ -1,0 +1,154 @@
+/* Matches a rectangle's corners, the [vertex data] and the current values to attributes. */
+#include "cli/test/replay/attributes.h"
+
+#include "cli/test/replay/fail.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+enum { MOST_WITHOUT_DATA = 1 << 20, MOST_IN_ALL_INSTANCES = 1 << 24 };
+
+void attributes_reset(attributes *a)
+{
+    *a = (attributes){.colour = {1, 1, 1, 1}};
+    for (unsigned i = 0; i < SCRIPT_LEGACY_UNITS; i++)
+        a->coordinates[i][3] = 1;
+}
+
+static void add_array(attributes *a, draw_call *call, vertex_array array)
+{
+    if (array.input)
+        a->arrays[call->array_count++] = array;
+}
+
+static void add_current_values(attributes *a, const stage *s, draw_call *call)
+{
+    static const double normal[4] = {0, 0, 1};
+    vertex_array current = {.scalar = GLL_DOUBLE, .components = 4};
+    current.input = stage_find(s, STAGE_INPUTS, "gl_Normal");
+    current.data = normal;
+    add_array(a, call, current);
+    current.input = stage_find(s, STAGE_INPUTS, "gl_Color");
+    current.data = a->colour;
+    add_array(a, call, current);
+    for (char name[] = "gl_MultiTexCoord0", i = 0; i < SCRIPT_LEGACY_UNITS; i++) {
+        name[sizeof name - 2] = (char)('0' + i);
+        current.input = stage_find(s, STAGE_INPUTS, name);
+        current.data = a->coordinates[(int)i];
+        add_array(a, call, current);
+    }
+}
+
+/* Also gives which of the attribute's vectors has the location. */
+static const gll_variable *find_at_location(const stage *s, long location, uint32_t *vector)
+{
+    for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++) {
+        if (stage_slot_is(s, v->slot, STAGE_INPUTS) && !v->built_in && v->location >= 0 &&
+            location >= v->location && location - v->location < (long)v->columns * v->length) {
+            *vector = (uint32_t)(location - v->location);
+            return v;
+        }
+    }
+    return NULL;
+}
+
+/* ---- Rectangles ---- */
+
+/* A driver gives location 0 to the first attribute that states none, if it is free. */
+static const gll_variable *find_position(const stage *s)
+{
+    uint32_t vector;
+    const gll_variable *found = stage_find(s, STAGE_INPUTS, "piglit_vertex");
+    found = found ? found : stage_find(s, STAGE_INPUTS, "gl_Vertex");
+    found = found ? found : find_at_location(s, 0, &vector);
+    for (uint32_t i = 0; !found && i < s->info.variable_count; i++) {
+        const gll_variable *v = &s->variables[i];
+        if (stage_slot_is(s, v->slot, STAGE_INPUTS) && !s->slots[v->slot].is_idle_input &&
+            !v->built_in && v->location < 0)
+            found = v;
+    }
+    return found;
+}
+
+static void add_rectangle(attributes *a, const script *s, const script_command *command,
+                          const stage *vertex, draw_call *call)
+{
+    bool is_instanced = command->option & SCRIPT_INSTANCED;
+    float n[SCRIPT_MAX_NUMBERS] = {0};
+    for (unsigned i = 0; i + is_instanced < command->number_count; i++) {
+        n[i] = (float)command->numbers[i + is_instanced];
+        if (command->option & SCRIPT_IN_PIXELS)
+            n[i] = (float)(2.0 * (n[i] / (float)(i % 2 ? s->height : s->width)) - (i < 2));
+    }
+    for (unsigned corner = 0; corner < 4; corner++) {
+        for (unsigned i = 0; i < 4; i++) {
+            const float *start = &n[i / 2 * 4 + i % 2];
+            a->corners[corner][i] = *start + (corner >> i % 2 & 1 ? start[2] : 0);
+        }
+    }
+    call->primitive =
+        command->option & SCRIPT_AS_PATCH ? PIPELINE_PATCHES : PIPELINE_TRIANGLE_STRIP;
+    call->count = 4;
+    call->instances = is_instanced ? (uint32_t)command->numbers[0] : 1;
+
+    vertex_array array = {find_position(vertex), .data = a->corners, .stride = sizeof *a->corners,
+                          .scalar = GLL_FLOAT, .components = 2};
+    add_array(a, call, array);
+    array.input = stage_find(vertex, STAGE_INPUTS, "piglit_texcoord");
+    array.input = array.input ? array.input : stage_find(vertex, STAGE_INPUTS, "gl_MultiTexCoord0");
+    array.data = &a->corners[0][2];
+    if (command->option & SCRIPT_TEXTURED)
+        add_array(a, call, array);
+}
+
+/* ---- Vertex data ---- */
+
+static const gll_variable *find_column(const stage *s, const char *name, uint32_t *vector)
+{
+    if (isdigit((unsigned char)*name))
+        return find_at_location(s, strtol(name, NULL, 10), vector);
+    const gll_variable *input = stage_find_element(s, STAGE_INPUTS, name, vector);
+    *vector *= input ? input->columns : 0;
+    return input;
+}
+
+static bool add_vertex_data(attributes *a, const script_vertices *vertices,
+                            const script_command *command, const stage *vertex, draw_call *call,
+                            gll_error *error)
+{
+    const double *n = command->numbers;
+    call->primitive = (pipeline_primitive)n[0];
+    call->first = (uint32_t)n[1];
+    call->count = (uint32_t)n[2];
+    call->instances = command->option & SCRIPT_INSTANCED ? (uint32_t)n[3] : 1;
+    size_t most = vertices->column_count > 0 ? vertices->count : MOST_WITHOUT_DATA;
+    if ((size_t)call->first + call->count > most)
+        return replay_fail(error, "there are only %zu vertices", most);
+
+    for (uint32_t i = 0; i < vertices->column_count && vertices->count > 0; i++) {
+        const script_column *column = &vertices->columns[i];
+        uint32_t vector = 0;
+        const gll_variable *input = find_column(vertex, column->name, &vector);
+        vector += column->vector;
+        if (!input || vector >= input->columns * input->length)
+            return replay_fail(error, "the vertex shader has no input for the column '%s'",
+                               column->name);
+        add_array(a, call,
+                  (vertex_array){input, vector, vertices->bytes + column->offset, vertices->stride,
+                                 column->scalar, .components = column->components});
+    }
+    return true;
+}
+
+bool attributes_make_call(attributes *a, const script *s, const script_command *command,
+                          const stage *vertex, draw_call *call, gll_error *error)
+{
+    *call = (draw_call){.arrays = a->arrays};
+    add_current_values(a, vertex, call);
+    if (command->verb == SCRIPT_DRAW_RECT)
+        add_rectangle(a, s, command, vertex, call);
+    else if (!add_vertex_data(a, &s->vertices, command, vertex, call, error))
+        return false;
+    return (call->count + (uint64_t)1) * call->instances <= MOST_IN_ALL_INSTANCES ||
+           replay_fail(error, "the instances have more than %d vertices", MOST_IN_ALL_INSTANCES);
+}
