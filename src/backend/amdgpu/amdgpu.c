@@ -31,7 +31,8 @@ void gll_gcn_describe(backend_target target, dag_target *description)
                                     DAG_bor, DAG_bxor, DAG_bnot, DAG_select, DAG_shuffle};
     gcn_generation generation = generation_of(target);
     for (dag_op op = 0; op < DAG_OP_COUNT; op++) {
-        description->has[op] = has_pattern(generation, gll_gcn_vector_patterns[op]);
+        description->has[op] =
+            dag_op_is(op, DAG_OP_OPTIONAL) && has_pattern(generation, gll_gcn_vector_patterns[op]);
         description->scalar[op] = has_pattern(generation, gll_gcn_scalar_patterns[op]);
     }
     for (unsigned i = 0; i < UTIL_COUNT(selected); i++)
@@ -110,6 +111,7 @@ backend_code gll_gcn_compile(gll_job *job, const dag_program *program,
                 kernel.generation == GCN_GFX6 ? 32 << 10 : 64 << 10);
     check_scratch(&kernel);
     select_and_allocate(&kernel, request->register_limit);
+    gll_arena_destroy(program->arena);
     check_scratch(&kernel);
     if (request->flags & GLL_SELF_CHECK)
         gll_mir_check(&kernel.function);

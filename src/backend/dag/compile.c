@@ -22,7 +22,8 @@ dag_program gll_dag_compile(ir_shader *shader, const ir_interface *interface,
                             util_arena *arena)
 {
     bool relaxed = flags & GLL_RELAXED && !shader->settings[IR_SETTING_strict_floats].is_set;
-    dag_program program = {.interface = interface, .vectors = 1, .relaxed = relaxed};
+    dag_program program = {
+        .arena = gll_arena_create(arena), .interface = interface, .vectors = 1, .relaxed = relaxed};
     dag_graph invocation = {.arena = gll_arena_create(arena), .target = target, .relaxed = relaxed};
     dag_graph vector = invocation;
     vector.arena = gll_arena_create(arena);
@@ -45,7 +46,7 @@ dag_program gll_dag_compile(ir_shader *shader, const ir_interface *interface,
     if (wanted == DAG_VECTOR_GRAPH)
         return program;
 
-    gll_dag_schedule(&vector, &program, arena);
+    gll_dag_schedule(&vector, &program, program.arena);
     check(&program, &vector, flags);
     gll_arena_destroy(vector.arena);
 

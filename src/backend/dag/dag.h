@@ -178,6 +178,7 @@ typedef enum dag_form { DAG_PROGRAM, DAG_INVOCATION_GRAPH, DAG_VECTOR_GRAPH } da
 
 typedef struct dag_program {
     dag_form form;
+    util_arena *arena; /* of the nodes: a target adds its tables by node, and may destroy it */
     const dag_node *nodes;
     uint32_t count; /* the placeholder included */
     const ir_interface *interface;

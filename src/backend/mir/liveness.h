@@ -20,8 +20,8 @@ typedef struct mir_life {
     uint8_t affinity_part;
     uint8_t class_id; /* these two are copied here, to be at hand */
     uint8_t width;
-    bool needs_spill_slot;
-    bool born_in_memory; /* a parameter for which there was no register */
+    bool needs_spill_slot : 1;
+    bool born_in_memory : 1; /* a parameter for which there was no register */
 } mir_life;
 
 /* Loop 0 stands for the whole function. */

@@ -73,13 +73,15 @@ typedef uint32_t mir_value;
 enum { MIR_NO_VALUE = 0 };
 
 typedef struct mir_value_info {
-    uint64_t bits;       /* of a constant; each register of a wide one takes 32 */
-    uint32_t spill_slot; /* after allocation: its first spill slot, if it is ever in memory */
-    uint16_t hint;       /* the register that it would like, plus one; it need not be `usable` */
-    uint8_t class_id;    /* mir_class */
-    uint8_t width;       /* in consecutive registers */
-    uint8_t alignment;   /* of the first register; a power of two */
-    bool is_constant;    /* it is never stored, but made again from `bits` */
+    union {
+        uint64_t bits;       /* of a constant; each register of a wide one takes 32 */
+        uint32_t spill_slot; /* of another, once allocated: its first, if it is ever in memory */
+    };
+    uint16_t hint;     /* the register that it would like, plus one; it need not be `usable` */
+    uint8_t class_id;  /* mir_class */
+    uint8_t width;     /* in consecutive registers */
+    uint8_t alignment; /* of the first register; a power of two */
+    bool is_constant;  /* it is never stored, but made again from `bits` */
 } mir_value_info;
 
 enum mir_operand_flags {

@@ -225,6 +225,7 @@ backend_code gll_x86_compile(gll_job *job, const dag_program *program,
     mir_function *function = &machine.function;
     offer_registers(function, request->register_limit);
     gll_x86_select(&machine);
+    gll_arena_destroy(program->arena);
     gll_mir_allocate(function);
     if (request->flags & GLL_SELF_CHECK)
         gll_mir_check(function);

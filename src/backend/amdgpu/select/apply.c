@@ -30,7 +30,7 @@ static gcn_operand evaluate(gcn_selector *s, const dag_term *term, const dag_mat
 static bool applies(const gcn_selector *s, const gcn_pattern *row, const dag_node *node,
                     dag_match *match)
 {
-    return s->generation >= row->since &&
+    return dag_may_match(s->nodes, node, &row->match) && s->generation >= row->since &&
            gcn_has(s->generation, gcn_available_form(s->generation, (gcn_op)row->emit.value)) &&
            (!(row->needs & GCN_IF_RELAXED) || s->kernel->program->relaxed) &&
            gll_dag_match(s->nodes, node, &row->match, row->when, match) &&

@@ -232,7 +232,7 @@ void gll_gcn_select(gcn_kernel *kernel)
         .function = &kernel->function,
         .generation = kernel->generation,
         .nodes = program->nodes,
-        .states = UTIL_NEW_ARRAY(kernel->arena, gcn_node_state, program->count),
+        .states = UTIL_NEW_ARRAY(program->arena, gcn_node_state, program->count),
     };
     util_reserve(kernel->arena, &s.function->instructions, program->count + 16);
     util_reserve(kernel->arena, &s.function->values, 2 * (size_t)program->count + 16);

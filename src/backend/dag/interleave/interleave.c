@@ -242,6 +242,7 @@ static void count_uses(interleaver *in)
             in->nodes[node->src[i]].uses++;
 }
 
+/* The new nodes go in `arena`, which takes the place of the program's. */
 static void repeat(interleaver *in, dag_program *program, uint32_t lanes, util_arena *arena)
 {
     uint32_t constants = find_steps(in, lanes);
@@ -256,6 +257,8 @@ static void repeat(interleaver *in, dag_program *program, uint32_t lanes, util_a
     connect_back_edges(in);
     count_uses(in);
 
+    gll_arena_destroy(program->arena);
+    program->arena = arena;
     program->nodes = in->nodes;
     program->count = in->count;
     program->private_bytes *= in->vectors;
@@ -273,7 +276,7 @@ void gll_dag_interleave(dag_program *program, const dag_target *target, util_are
         in.vectors = gll_dag_choose_run(program, target, in.differs, longest, scratch);
     if (in.vectors > 1) {
         in.copies = UTIL_NEW_ARRAY(scratch, copies, program->count);
-        repeat(&in, program, target->lanes, arena);
+        repeat(&in, program, target->lanes, gll_arena_create(arena));
     }
     gll_arena_destroy(scratch);
 }

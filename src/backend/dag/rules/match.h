@@ -47,4 +47,20 @@ static inline bool dag_may_fit(const dag_term *term, const dag_node *node)
     return term->kind != DAG_TERM_CONSTANT || node->op == DAG_const;
 }
 
+/* Most patterns fail on an operand's operation, which is far cheaper to see here. */
+static inline bool dag_may_match(const dag_node *nodes, const dag_node *root,
+                                 const dag_term *pattern)
+{
+    for (unsigned i = 0; i < root->count; i++) {
+        const dag_term *term = &pattern->operands[i];
+        unsigned op = term->kind == DAG_TERM_ONCE ? term->operands->kind : term->kind;
+        if (op == DAG_TERM_CONSTANT || op == DAG_TERM_LITERAL)
+            op = DAG_const;
+        if (op < DAG_OP_COUNT && nodes[root->src[i]].op != op &&
+            (i > 1 || nodes[root->src[i ^ 1]].op != op))
+            return false;
+    }
+    return true;
+}
+
 #endif

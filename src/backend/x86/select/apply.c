@@ -108,21 +108,6 @@ static mir_value emit_term(emission e, const dag_term *term, x86_size size)
     }
 }
 
-/* Most rows fail on an operand's operation, which is far cheaper to see here. */
-static bool might_match(const dag_node *nodes, const dag_node *node, const dag_term *pattern)
-{
-    for (unsigned i = 0; i < node->count; i++) {
-        const dag_term *term = &pattern->operands[i];
-        unsigned op = term->kind == DAG_TERM_ONCE ? term->operands->kind : term->kind;
-        if (op == DAG_TERM_CONSTANT || op == DAG_TERM_LITERAL)
-            op = DAG_const;
-        if (op < DAG_OP_COUNT && nodes[node->src[i]].op != op &&
-            (i > 1 || nodes[node->src[i ^ 1]].op != op))
-            return false;
-    }
-    return true;
-}
-
 static const x86_pattern *find_row(const x86_selector *s, const dag_node *node, dag_match *match)
 {
     const x86_pattern *row =
@@ -134,7 +119,7 @@ static const x86_pattern *find_row(const x86_selector *s, const dag_node *node, 
             memcpy(match->bound, node->src, sizeof node->src);
             return row;
         }
-        if (might_match(s->nodes, node, &row->match) &&
+        if (dag_may_match(s->nodes, node, &row->match) &&
             gll_dag_match(s->nodes, node, &row->match, row->when, match))
             return row;
     }

@@ -197,7 +197,7 @@ void gll_x86_select(x86_machine *machine)
     x86_builder b = {function, &machine->data, machine->target, machine->lanes,
                      .has_avx = machine->target == BACKEND_AVX2};
     x86_selector s = {&b, program->nodes, program->count,
-                      .selected = UTIL_NEW_ARRAY(function->arena, x86_selected, program->count)};
+                      .selected = UTIL_NEW_ARRAY(program->arena, x86_selected, program->count)};
     grid g = {machine, .b = &b, .s = &s};
     machine->run_count = dag_vectors_in_group(program->interface, x86_lanes_in_run(machine));
     analyse_program(&g);
