@@ -14,7 +14,7 @@
 #include <talloc.h>
 
 enum {
-    ZEROED_AT_ONCE = 4 << 10,
+    ZEROED_AT_ONCE = 1 << 10,
     SMALLEST_CHUNK = 2 << 10,
     LARGEST_CHUNK = 64 << 10, /* stays below the size at which malloc maps fresh pages */
     KEPT_BY_MALLOC = 128 << 10,
@@ -28,7 +28,7 @@ enum {
 #ifdef GLL_ALLOCATE_SINGLY
 static const size_t OWN_BLOCK_SIZE = 0;
 #else
-static const size_t OWN_BLOCK_SIZE = SMALLEST_CHUNK / 2;
+static const size_t OWN_BLOCK_SIZE = ZEROED_AT_ONCE;
 #endif
 
 void *gll_arena_create_root(size_t size)
@@ -165,7 +165,7 @@ bool gll_arena_holds(const util_arena *arena, const void *object)
 
 static void add_chunk(util_arena *arena)
 {
-    size_t size = UTIL_MIN(UTIL_MAX(arena->bytes_held / 4, SMALLEST_CHUNK), LARGEST_CHUNK);
+    size_t size = UTIL_MIN(UTIL_MAX(arena->bytes_held / 8, SMALLEST_CHUNK), LARGEST_CHUNK);
     if (arena->bytes_held >= HUGE_PAGE && !arena->job->memory_limit)
         size = HUGE_CHUNK;
     size = util_align_up(size, UTIL_ALIGNMENT);

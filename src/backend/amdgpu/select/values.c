@@ -146,22 +146,26 @@ void gll_gcn_split(gcn_selector *s, gcn_operand whole, gcn_operand *words, unsig
     gll_mir_split(s->function, parts, count, whole.value);
 }
 
-static mir_operand make_use(gcn_selector *s, gcn_operand operand, char type)
+static void set_use(gcn_selector *s, mir_operand *use, const gcn_operand *operand, char type)
 {
-    if (operand.kind == GCN_CONSTANT)
-        return (mir_operand){.literal = (uint32_t)operand.bits,
-                             .reg = (uint16_t)gll_gcn_constant_code(s->generation, operand.bits,
-                                                                    gcn_type_words(type))};
-    if (!gcn_is_value(operand))
-        return (mir_operand){.reg =
-                                 operand.kind == GCN_SPECIAL ? (uint16_t)operand.bits : GCN_ABSENT};
+    if (operand->kind == GCN_CONSTANT) {
+        use->literal = (uint32_t)operand->bits;
+        use->reg =
+            (uint16_t)gll_gcn_constant_code(s->generation, operand->bits, gcn_type_words(type));
+        return;
+    }
+    if (!gcn_is_value(*operand)) {
+        use->reg = operand->kind == GCN_SPECIAL ? (uint16_t)operand->bits : GCN_ABSENT;
+        return;
+    }
+    use->value = operand->value;
+    use->part = operand->word;
 
     /* The short encodings need their mask in VCC. A mask asks for it only while no later one has
      * been made, so that those that ask never overlap. */
-    mir_value_info *info = info_of(s, operand.value);
-    if (info->hint == GCN_VCC + 1 && operand.kind == GCN_SCALAR && operand.value != s->vcc_owner)
+    mir_value_info *info = info_of(s, use->value);
+    if (info->hint == GCN_VCC + 1 && operand->kind == GCN_SCALAR && use->value != s->vcc_owner)
         info->hint = 0;
-    return (mir_operand){.value = operand.value, .part = operand.word};
 }
 
 mir_instruction *gll_gcn_append(gcn_selector *s, gcn_op op, const gcn_operand *results,
@@ -174,6 +178,6 @@ mir_instruction *gll_gcn_append(gcn_selector *s, gcn_op op, const gcn_operand *r
     for (unsigned i = 0; i < result_count; i++)
         instruction->operands[i].value = results[i].value;
     for (unsigned i = 0; i < use_count; i++)
-        mir_uses(instruction)[i] = make_use(s, uses[i], types[i]);
+        set_use(s, &mir_uses(instruction)[i], &uses[i], types[i]);
     return instruction;
 }

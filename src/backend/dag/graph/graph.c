@@ -1,7 +1,7 @@
 /* Stores a graph's nodes, finds equal ones, and assigns each to the scalar or the vector unit. */
 #include "backend/dag/graph/graph.h"
 
-enum { FEWEST_NODES = 128, BUCKET_GROWTH = 4 };
+enum { FEWEST_NODES = 128 };
 
 /* Never 0. */
 static inline uint32_t hash_of(dag_op op, uint64_t key)
@@ -30,7 +30,7 @@ static uint32_t hash_of_any(const dag_node *node)
 
 static inline dag_ref *bucket_of(const dag_graph *g, uint32_t hash)
 {
-    return &g->buckets[(uint64_t)hash * g->bucket_count >> 32];
+    return &g->buckets[(uint64_t)hash * g->capacity >> 32];
 }
 
 static inline void link_node(dag_graph *g, dag_ref ref, uint32_t hash)
@@ -48,14 +48,8 @@ static void reserve(dag_graph *g, size_t capacity)
         gll_arena_grow(g->arena, g->nodes, before * sizeof(dag_node), capacity * sizeof(dag_node));
     g->links =
         gll_arena_grow(g->arena, g->links, before * sizeof(dag_link), capacity * sizeof(dag_link));
+    g->buckets = UTIL_NEW_ARRAY(g->arena, dag_ref, capacity);
     g->capacity = (uint32_t)capacity;
-}
-
-static void rehash(dag_graph *g, size_t bucket_count)
-{
-    bucket_count = UTIL_MIN(bucket_count, g->capacity);
-    g->buckets = UTIL_NEW_ARRAY(g->arena, dag_ref, bucket_count);
-    g->bucket_count = (uint32_t)bucket_count;
     for (dag_ref ref = 0; ref < g->count; ref++)
         if (g->links[ref].hash)
             link_node(g, ref, g->links[ref].hash);
@@ -67,15 +61,13 @@ static void make_room(dag_graph *g)
         gll_fail(g->arena->job, GLL_ERROR_LIMIT, GLL_NOWHERE,
                  "the shader has more than %d operations once its calls are inlined",
                  DAG_MAX_NODES);
-    if (g->count == g->capacity)
-        reserve(g, (size_t)2 * g->capacity);
-    rehash(g, (size_t)BUCKET_GROWTH * g->bucket_count);
+    reserve(g, (size_t)2 * g->capacity);
 }
 
 /* Leaves the known bits unset. A hash of 0 keeps the node from being found. */
 static inline dag_ref add(dag_graph *g, const dag_node *node, uint32_t hash)
 {
-    if (g->count == g->bucket_count)
+    if (g->count == g->capacity)
         make_room(g);
     dag_ref ref = g->count++;
     g->nodes[ref] = *node;
@@ -99,9 +91,7 @@ static inline dag_ref add_with_known_bits(dag_graph *g, const dag_node *node, ui
 
 void gll_dag_start(dag_graph *g, uint32_t expected)
 {
-    expected = UTIL_MAX(expected, FEWEST_NODES);
-    reserve(g, expected);
-    rehash(g, expected);
+    reserve(g, UTIL_MAX(expected, FEWEST_NODES));
     gll_dag_append(g, &(dag_node){.op = DAG_undef, .flags = DAG_EITHER_UNIT});
     gll_dag_constant(g, DAG_BOOL, false);
     gll_dag_constant(g, DAG_BOOL, true);

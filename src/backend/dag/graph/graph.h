@@ -36,8 +36,7 @@ typedef struct dag_graph {
     const dag_target *target;
     dag_node *nodes;
     uint32_t count;
-    uint32_t capacity;
-    uint32_t bucket_count; /* from `count` up to `capacity` */
+    uint32_t capacity; /* also the number of buckets */
     dag_ref *buckets;
     dag_link *links; /* by node */
     dag_ref states[DAG_SPACE_COUNT];
