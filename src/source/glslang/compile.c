@@ -58,6 +58,7 @@ typedef struct compilation {
     bool is_for_es;
     bool needs_vulkan;
     bool has_precise;
+    unsigned lookups;
 } compilation;
 
 static const front_file *read_source(front_files *files, size_t index)
@@ -80,6 +81,7 @@ static void prepare_unit(compilation *c, uint32_t index)
     if (c->request.emit_lines)
         gll_mend_find_globals(&c->files, tokens, &c->globals);
 
+    c->lookups |= gll_mend_find_lookups(tokens);
     c->needs_vulkan |= gll_front_needs_vulkan(arena, version, tokens);
     c->has_older_overloading[index] = gll_front_has_older_overloading(&c->language);
     scan_for_each (token, tokens) {
@@ -289,6 +291,8 @@ static void compile_and_mend(gll_job *job, void *context)
         gll_mend_modes(&module, c.fragment_modes);
     if (c.has_precise)
         gll_mend_precise(&module);
+    if (c.lookups == MEND_OLD_SHADOWS && flags & GLL_GLSL_KEEP_BOOLS)
+        gll_mend_shadows(&module);
     if (c.qualifiers.count > 0)
         gll_mend_qualifiers(&module, &c.qualifiers);
     if (c.request.emit_lines)

@@ -72,6 +72,7 @@ adapters = shared_library(
   'mend/precise.c',
   'mend/qualifiers.c',
   'mend/read.c',
+  'mend/shadows.c',
   'mend/types.c',
   'preprocess/condition.c',
   'preprocess/include.c',

@@ -143,5 +143,12 @@ ir_value *gll_sample_fit_result(const sample_lookup *l, ir_value *result, const 
     if (!ir_is_scalar_or_vector(type) || type->rows > result->type->rows)
         gll_ir_fail_type(l->b->shader->job, l->b->at, "a lookup's result", result->type->name,
                          type);
+    /* OpenGL's old shadow2D gives a vector, and a swizzle is then its depth mode. */
+    if (l->operands[SAMPLE_REFERENCE] && l->op != IR_TEXTURE_TG4 && type->rows == 4 &&
+        strcmp(l->texture->swizzle, "rgba") != 0) {
+        sample_lookup plain = *l;
+        plain.operands[SAMPLE_REFERENCE] = NULL;
+        result = gll_sample_swizzle(&plain, ir_component(l->b, result, 0), 1);
+    }
     return take(l, "a result", result, type->base, type->rows);
 }

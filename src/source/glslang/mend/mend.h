@@ -26,6 +26,13 @@ void gll_mend_modes(spirv_module *module, uint32_t modes);
 /* For a shader that has the word `precise`. */
 void gll_mend_precise(spirv_module *module);
 
+/* Which of these kinds of call preprocessed source has. */
+enum { MEND_OLD_SHADOWS = 1, MEND_NEW_LOOKUPS = 2 };
+unsigned gll_mend_find_lookups(const scan_token *tokens);
+
+/* For a stage that has only the first kind. No reader but the importer takes the result. */
+void gll_mend_shadows(spirv_module *module);
+
 /* Notes the names that preprocessed source declares `smooth` or `invariant`, for the next step. */
 void gll_mend_find_qualifiers(util_arena *arena, const scan_token *tokens, util_map *stated);
 
