@@ -160,6 +160,9 @@ static void decorate_variable(importer *in, ir_var *var, const spirv_decoration 
         var->qualifiers |= IR_EXPLICIT_INVARIANT;
     if (decoration->kind == SpvDecorationBuiltIn) {
         var->name = built_in_name(in, decoration->value, var->mode == IR_MODE_OUTPUT);
+        /* glslang makes a uniform of gl_SubGroupSizeARB, which no host would set. */
+        if (var->mode == IR_MODE_UNIFORM && decoration->value == SpvBuiltInSubgroupSize)
+            var->mode = IR_MODE_INPUT;
         if (var->mode == IR_MODE_INPUT && shader->stage == GLL_STAGE_COMPUTE)
             var->mode = IR_MODE_SYSTEM;
     }
