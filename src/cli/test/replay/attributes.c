@@ -17,7 +17,7 @@ void attributes_reset(attributes *a)
 
 static void add_array(attributes *a, draw_call *call, vertex_array array)
 {
-    if (array.input)
+    if (array.input && call->array_count < ATTRIBUTES_MOST_ARRAYS)
         a->arrays[call->array_count++] = array;
 }
 
@@ -39,12 +39,18 @@ static void add_current_values(attributes *a, const stage *s, draw_call *call)
     }
 }
 
+static bool has_location(const stage *s, const gll_variable *v, long location)
+{
+    return v->location >= 0 && location >= v->location &&
+           location - v->location < (long)v->columns * v->length && !v->built_in &&
+           stage_slot_is(s, v->slot, STAGE_INPUTS);
+}
+
 /* Also gives which of the attribute's vectors has the location. */
 static const gll_variable *find_at_location(const stage *s, long location, uint32_t *vector)
 {
     for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++) {
-        if (stage_slot_is(s, v->slot, STAGE_INPUTS) && !v->built_in && v->location >= 0 &&
-            location >= v->location && location - v->location < (long)v->columns * v->length) {
+        if (has_location(s, v, location)) {
             *vector = (uint32_t)(location - v->location);
             return v;
         }
@@ -112,6 +118,28 @@ static const gll_variable *find_column(const stage *s, const char *name, uint32_
     return input;
 }
 
+/* An array feeds a location, which several attributes may share by components. */
+static void add_column(attributes *a, draw_call *call, const stage *s, vertex_array array)
+{
+    const gll_variable *named = array.input;
+    long location = (long)named->location + array.column;
+    if (named->location < 0) {
+        add_array(a, call, array);
+        return;
+    }
+    for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++) {
+        if (!has_location(s, v, location))
+            continue;
+        vertex_array part = array;
+        uint32_t skipped = v->component < array.components ? v->component : array.components;
+        part.input = v;
+        part.column = (uint32_t)(location - v->location);
+        part.data = (const char *)array.data + skipped * scalar_size(array.scalar);
+        part.components -= skipped;
+        add_array(a, call, part);
+    }
+}
+
 static bool add_vertex_data(attributes *a, const script_vertices *vertices,
                             const script_command *command, const stage *vertex, draw_call *call,
                             gll_error *error)
@@ -133,9 +161,9 @@ static bool add_vertex_data(attributes *a, const script_vertices *vertices,
         if (!input || vector >= input->columns * input->length)
             return replay_fail(error, "the vertex shader has no input for the column '%s'",
                                column->name);
-        add_array(a, call,
-                  (vertex_array){input, vector, vertices->bytes + column->offset, vertices->stride,
-                                 column->scalar, .components = column->components});
+        add_column(a, call, vertex,
+                   (vertex_array){input, vector, vertices->bytes + column->offset, vertices->stride,
+                                  column->scalar, .components = column->components});
     }
     return true;
 }

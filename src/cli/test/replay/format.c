@@ -18,7 +18,7 @@ static const texel_format formats[] = {
     FAMILY("16i", GLL_INT16, GLL_INT),       FAMILY("16ui", GLL_UINT16, GLL_UINT),
     FAMILY("32i", GLL_INT, GLL_INT),         FAMILY("32ui", GLL_UINT, GLL_UINT),
     {"rgb8", GLL_UINT8, 3, GLL_FLOAT},       {"rgb32f", GLL_FLOAT, 3, GLL_FLOAT},
-    {"depth32f", GLL_FLOAT, 1, GLL_FLOAT},
+    {"depth16", GLL_UINT16, 1, GLL_FLOAT},   {"depth32f", GLL_FLOAT, 1, GLL_FLOAT},
 };
 /* clang-format on */
 

@@ -82,7 +82,9 @@ static void find_colour(const script_command *command, const texture *t, place a
     case SCRIPT_CHECKERBOARD:
         stated_colour(command, (square_of(at.x, width) ^ square_of(at.y, height)) & 1, colour);
         break;
-    case SCRIPT_QUADS: stated_colour(command, 2 * (at.y >= n[6]) + (at.x >= n[5]), colour); break;
+    case SCRIPT_QUADS:
+        stated_colour(command, at.y / (uint32_t)n[6] % 2 * 2 + at.x / (uint32_t)n[5] % 2, colour);
+        break;
     case SCRIPT_INTEGERS:
         memcpy(colour, (double[]){at.x, at.y, n[4], n[5]}, sizeof *palette);
         if (t->format->channels == 1)
@@ -145,7 +147,7 @@ texture *pattern_make(const script_command *command, uint32_t *unit, gll_error *
     script_target target = (script_target)command->numbers[is_storage];
     *unit = (uint32_t)command->numbers[!is_storage];
 
-    const char *name = pattern == SCRIPT_DEPTH_RAMP ? "depth32f" : command->name;
+    const char *name = pattern == SCRIPT_DEPTH_RAMP ? "depth16" : command->name;
     const texel_format *format = format_named(name ? name : "rgba8");
     if (!format || !suits(pattern, format)) {
         replay_fail(error, "the format %s is not supported here", name);

@@ -128,8 +128,7 @@ void texture_swizzle(const texture *t, char swizzle[5])
         [SCRIPT_ALPHA] = "000r",
         [SCRIPT_RED] = "r001",
     };
-    const char *seen =
-        t->format == format_named("depth32f") ? depth_modes[t->depth_mode] : channels;
+    const char *seen = strstr(t->format->name, "depth") ? depth_modes[t->depth_mode] : channels;
     for (unsigned i = 0; i < 4; i++)
         swizzle[i] = seen[strchr(channels, t->swizzle[i]) - channels];
     swizzle[4] = '\0';

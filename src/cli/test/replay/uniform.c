@@ -25,8 +25,11 @@ static outcome store(stage *s, const gll_variable *variable, uint32_t element,
     bool same_bits = scalar_size(given) == scalar_size(variable->scalar) &&
                      scalar_is_float(given) == scalar_is_float(variable->scalar);
     size_t count = variable_components(variable);
-    if (variable->rows != command->type.rows || variable->columns != command->type.columns ||
-        !(is_bool || same_bits))
+    /* Piglit writes to a block unchecked, and some tests name a longer vector than they give. */
+    bool may_be_longer = s->slots[variable->slot].kind == GLL_SLOT_UNIFORM_BLOCK &&
+                         variable->columns == 1 && command->value_count <= variable->rows;
+    if (variable->columns != command->type.columns || !(is_bool || same_bits) ||
+        (variable->rows != command->type.rows && !may_be_longer))
         return MISTYPED;
 
     for (size_t i = 0; i < count; i++) {

@@ -87,6 +87,22 @@ bool variants_compile(variants *v, gll_stage kind, gll_error *error)
     return true;
 }
 
+/* An initialiser in one stage holds for all. Linking has seen that no two differ, and a uniform
+ * that has none is zero. */
+static void share_initialisers(const stage *from, stage *to)
+{
+    for (uint32_t i = 0; i < from->info.variable_count; i++) {
+        const gll_variable *v = &from->variables[i];
+        const gll_variable *same =
+            from->slots[v->slot].initial ? stage_find(to, STAGE_UNIFORMS, v->name) : NULL;
+        for (size_t j = 0; same && j < variable_scalars(v) && j < variable_scalars(same); j++) {
+            uint64_t bits = scalar_load(v->scalar, stage_address(from, v, 0, j));
+            if (bits != 0)
+                scalar_store(same->scalar, stage_address(to, same, 0, j), bits);
+        }
+    }
+}
+
 bool variants_open(variants *v, const script *s, const char *path, gll_error *error)
 {
     v->tiles = fragment_tiles;
@@ -99,6 +115,10 @@ bool variants_open(variants *v, const script *s, const char *path, gll_error *er
         v->declared[kind] = declared_find(v->program.shaders[kind]);
         if (!variants_compile(v, kind, error))
             return false;
+        for (gll_stage other = GLL_STAGE_VERTEX; !s->is_separable && other < kind; other++) {
+            share_initialisers(&v->stages[other], &v->stages[kind]);
+            share_initialisers(&v->stages[kind], &v->stages[other]);
+        }
     }
     return true;
 }

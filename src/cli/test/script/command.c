@@ -87,7 +87,7 @@ static const struct command_form {
     {"texture rgbw _ b e e ? w", SCRIPT_TEXTURE, SCRIPT_RGBW},
     {"texture miptree _ b", SCRIPT_TEXTURE, SCRIPT_MIPTREE},
     {"texture checkerboard _ b Z e e 4 4", SCRIPT_TEXTURE, SCRIPT_CHECKERBOARD},
-    {"texture quads _ b Z e e i i 4 4 4 4", SCRIPT_TEXTURE, SCRIPT_QUADS},
+    {"texture quads _ b Z e e e e 4 4 4 4", SCRIPT_TEXTURE, SCRIPT_QUADS},
     {"texture integer _ b e e n n w", SCRIPT_TEXTURE, SCRIPT_INTEGERS},
     {"texture shadow1D ^ b e", SCRIPT_TEXTURE, SCRIPT_DEPTH_RAMP},
     {"texture shadow2D ^ b e e", SCRIPT_TEXTURE, SCRIPT_DEPTH_RAMP},
@@ -174,13 +174,13 @@ static bool unsupported(script_reader *r)
 
 /* ---- Operands ---- */
 
-static bool take_values(script_reader *r, script_command *command, uint64_t **value)
+static bool take_values(script_reader *r, script_command *command)
 {
     for (uint32_t i = 0; i < command->type.rows * command->type.columns; i++) {
         /* Piglit lets a uniform's last components be left out, but a probe must state them all. */
         if (i > 0 && script_is_at_end(r) && command->verb == SCRIPT_UNIFORM)
             break;
-        if (!script_take_scalar(r, command->type.scalar, (*value)++))
+        if (!script_take_scalar(r, command->type.scalar, &command->values[command->value_count++]))
             return false;
     }
     return true;
@@ -207,7 +207,7 @@ static bool take_number(script_reader *r, char letter, double *number)
     }
 }
 
-static bool take_operand(script_reader *r, char letter, script_command *command, uint64_t **value)
+static bool take_operand(script_reader *r, char letter, script_command *command)
 {
     switch (letter) {
     case 't': return script_find_type(script_take_word(r), &command->type) || unsupported(r);
@@ -228,7 +228,7 @@ static bool take_operand(script_reader *r, char letter, script_command *command,
     case 'v': break;
     default: return take_number(r, letter, &command->numbers[command->number_count++]);
     }
-    return take_values(r, command, value);
+    return take_values(r, command);
 }
 
 /* Piglit ignores the rest of a line, and its tests have a fourth number after `rgb`. A word there,
@@ -265,7 +265,6 @@ static bool has_fixed_words(const script_reader *r, const char *syntax)
 
 static bool take_operands(script_reader *r, const char *syntax, script_command *command)
 {
-    uint64_t *value = command->values;
     for (; *syntax && !(*syntax == '?' && script_is_at_end(r)); syntax = after_word(syntax)) {
         if (!is_operand(syntax)) {
             r->next++;
@@ -275,7 +274,7 @@ static bool take_operands(script_reader *r, const char *syntax, script_command *
         if (command->number_count == 0 && strchr("nib", *syntax) && !script_is_at_end(r) &&
             islower((unsigned char)r->words[r->next][0]))
             return unsupported(r);
-        if (*syntax != '?' && !take_operand(r, *syntax, command, &value))
+        if (*syntax != '?' && !take_operand(r, *syntax, command))
             return false;
     }
     return skip_surplus(r);

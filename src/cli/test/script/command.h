@@ -193,6 +193,7 @@ typedef struct script_command {
     unsigned comparison;
     script_type type;
     uint64_t values[SCRIPT_MAX_VALUES]; /* bits: a matrix by column, or colours in turn */
+    unsigned value_count;               /* that the line gives; the rest are zeros */
 } script_command;
 
 #endif
