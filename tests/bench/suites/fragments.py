@@ -79,7 +79,8 @@ def listed_in(bench: Bench, folder: Path) -> list[Shader]:
     return [Shader(bench, *listed) for listed in pictures.shaders_in(folder).items()]
 
 
-def measure(bench: Bench, title: str, shaders: list[Shader], goal: float, lowest: float = 1) -> None:
+def measure(bench: Bench, title: str, shaders: list[Shader], goal: float,
+            lowest: float = 1) -> None:
     for shader in shaders:
         shader.check()
     for _ in range(bench.rounds):
