@@ -32,7 +32,8 @@ enum {
     /* Use Vulkan's rules, as a shader gets anyway if it has something that only Vulkan has. */
     GLL_GLSL_VULKAN = 1 << 1,
     /* For a module that only this library will read: GL_SPIRV is not defined, and loose bool
-     * uniforms stay bools. SPIR-V forbids those, so they otherwise become uints. */
+     * uniforms stay bools. SPIR-V forbids those, so they otherwise become uints. Subroutines, which
+     * are otherwise refused, are chosen by uniforms. */
     GLL_GLSL_KEEP_BOOLS = 1 << 2,
     /* Let #include follow any path, as a C compiler does. Only for shaders that you trust. */
     GLL_GLSL_INCLUDE_ANYWHERE = 1 << 3,
@@ -72,6 +73,10 @@ typedef struct gll_glsl_input {
     void (*on_include)(void *context, const char *path);
     void *include_context;
     gll_dialect *dialect; /* if not null, is set on success, for gll_options.dialect */
+    /* Named strings, as from glNamedStringARB. #include takes one as if it were a file at the path
+     * `file`, ahead of any that is there. Of several with one path, the last counts. */
+    const gll_glsl_source *headers;
+    size_t header_count;
 } gll_glsl_input;
 
 /* Compiles GLSL as a driver takes it: versions 110 to 460 and ES, with loose uniforms and the

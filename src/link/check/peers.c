@@ -16,9 +16,14 @@ static bool agree_on(const link_item *a, const link_item *b, uint32_t qualifiers
     return !((a->was.qualifiers ^ b->was.qualifiers) & qualifiers);
 }
 
-static gll_interpolation interpolation_of(const link_item *item)
+/* Only in ES is no qualifier the same as `smooth`. */
+static void require_same_interpolation(const link_item *input, const link_item *output)
 {
-    return ir_var_extras(&item->was)->interpolation;
+    gll_interpolation a = ir_var_extras(&input->was)->interpolation;
+    gll_interpolation b = ir_var_extras(&output->was)->interpolation;
+    bool are_smooth = a <= GLL_INTERPOLATION_SMOOTH && b <= GLL_INTERPOLATION_SMOOTH;
+    require_same(input, output, a == b || (are_smooth && input->stage->shader->dialect.es),
+                 "interpolation");
 }
 
 static const link_item *find_named(const link_stage *stage, const char *name)
@@ -30,7 +35,7 @@ static const link_item *find_named(const link_stage *stage, const char *name)
     return NULL;
 }
 
-/* A colour with no qualifier follows glShadeModel, so here that is not the same as `smooth`. */
+/* Either side's colour may reach the input. */
 static void check_colour(const link_stage *stage, const char *name)
 {
     util_arena *arena = stage->program->arena;
@@ -39,8 +44,7 @@ static void check_colour(const link_stage *stage, const char *name)
         const link_item *output = find_named(
             stage->previous, gll_arena_format(arena, "gl_%s%s", is_back ? "Back" : "Front", name));
         if (output && output->uses.is_written)
-            require_same(input, output, interpolation_of(input) == interpolation_of(output),
-                         "interpolation");
+            require_same_interpolation(input, output);
     }
 }
 
@@ -67,10 +71,7 @@ static void check_varying(const link_item *input, const link_item *output)
         gll_link_fail(input, GLL_ERROR_INVALID, "'%s' is read, but the %s shader never writes it",
                       link_name(&input->was), gll_link_stage_name(output->stage));
     if (link_is_older(program, 440, 310))
-        require_same(input, output,
-                     UTIL_MAX(interpolation_of(input), GLL_INTERPOLATION_SMOOTH) ==
-                         UTIL_MAX(interpolation_of(output), GLL_INTERPOLATION_SMOOTH),
-                     "interpolation");
+        require_same_interpolation(input, output);
     if (link_is_older(program, 430, 0))
         require_same(input, output, agree_on(input, output, IR_SAMPLE), "`sample`");
     /* An input may repeat what only the pragma says of an output. */

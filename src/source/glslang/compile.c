@@ -24,6 +24,9 @@ static void check_input(gll_job *job, const gll_glsl_input *input)
                     (input->include_folders || input->include_folder_count == 0);
     for (size_t i = 0; is_whole && i < input->source_count; i++)
         is_whole = input->sources[i].text || input->sources[i].size == 0;
+    for (size_t i = 0; is_whole && i < input->header_count; i++)
+        is_whole = input->headers && input->headers[i].file &&
+                   (input->headers[i].text || input->headers[i].size == 0);
     for (size_t i = 0; is_whole && i < input->definition_count; i++)
         is_whole = input->definitions[i];
     for (size_t i = 0; is_whole && i < input->include_folder_count; i++)
@@ -68,6 +71,22 @@ static const front_file *read_source(front_files *files, size_t index)
     return gll_front_read(files, source->size ? source->text : "", source->size);
 }
 
+/* No driver's host would know of the uniforms that stand in for them. */
+static bool replaces_subroutines(const gll_glsl_input *input)
+{
+    return input->flags & GLL_GLSL_KEEP_BOOLS && input->source_count == 1;
+}
+
+/* A rewrite gives null if it changes nothing. */
+static void follow_rewrite(util_arena *arena, const char *rewritten, const char **text,
+                           const scan_token **tokens)
+{
+    if (!rewritten)
+        return;
+    *text = rewritten;
+    *tokens = gll_scan(arena, rewritten, strlen(rewritten));
+}
+
 static void prepare_unit(compilation *c, uint32_t index)
 {
     util_arena *arena = c->files.job->arena;
@@ -90,11 +109,11 @@ static void prepare_unit(compilation *c, uint32_t index)
             token->in_directive && scan_starts_with(token, "GL_KHR_shader_subgroup");
     }
 
-    const char *split = gll_front_split_per_vertex(arena, text, tokens);
-    if (split) {
-        text = split;
-        tokens = gll_scan(arena, text, strlen(text));
-    }
+    follow_rewrite(arena, gll_front_split_per_vertex(arena, text, tokens), &text, &tokens);
+    if (replaces_subroutines(c->files.input))
+        follow_rewrite(arena,
+                       gll_front_replace_subroutines(arena, c->files.input->stage, text, tokens),
+                       &text, &tokens);
     if (c->files.input->flags & GLL_GLSL_STRICT)
         gll_mend_find_qualifiers(arena, tokens, &c->qualifiers);
     text = gll_front_modernize(arena, c->files.input->stage, version, text, tokens);
@@ -186,8 +205,10 @@ static front_outcome run_with_help(compilation *c)
         outcome = run_by_nearest_rules(c, c->code);
     if (outcome.status != GLL_ERROR_INVALID || c->files.input->source_count == 1)
         return outcome;
-    const char **code = gll_front_share_vertex_count(&c->files, c->code);
+    const char **code = gll_front_share_size(&c->files, c->code);
     front_outcome shared = code ? run_by_nearest_rules(c, code) : outcome;
+    if (code && failed_with(shared, "'derivative_group_"))
+        gll_front_fail_link(&c->files, NULL, gll_front_error(shared).message);
     if (shared.status != GLL_OK)
         return outcome;
     c->code = code;

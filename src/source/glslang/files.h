@@ -30,6 +30,7 @@ typedef struct front_files {
     const gll_glsl_input *input;
     front_names paths; /* of the sources, then of headers and from #line; empty for none */
     util_map headers;  /* by device and inode */
+    util_map named;    /* the input's headers, by their plain paths; see include.c */
     size_t token_count;
     front_position position; /* where the work stands */
 } front_files;

@@ -18,6 +18,10 @@ const char *gll_front_modernize(util_arena *arena, gll_stage stage, scan_version
 const char *gll_front_split_per_vertex(util_arena *arena, const char *text,
                                        const scan_token *tokens);
 
+/* subroutines.c. Likewise a source in which uniforms choose among the subroutines. */
+const char *gll_front_replace_subroutines(util_arena *arena, gll_stage stage, const char *text,
+                                          const scan_token *tokens);
+
 #define LEGACY_COLORS "gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor"
 
 /* limits.c. Gives modernised source in which the driver's limits are uniforms. */

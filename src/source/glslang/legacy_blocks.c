@@ -6,6 +6,7 @@
  *     in vec4 gl_FrontColorIn[]; in gl_PerVertex { vec4 gl_Position; } gl_in[];
  *     ... gl_FrontColorIn[i] ...
  */
+#include "source/glslang/edits.h"
 #include "source/glslang/legacy.h"
 #include "source/glslang/link/declarations.h"
 
@@ -14,20 +15,7 @@ static bool is_legacy_member(const scan_token *word)
     return gll_scan_is_any(word, LEGACY_COLORS " gl_ClipVertex gl_TexCoord gl_FogFragCoord");
 }
 
-/* What stands in for each token, by its index: null if it stays. */
-typedef struct edits {
-    util_arena *arena;
-    const scan_token *tokens;
-    const char **texts;
-} edits;
-
-static void erase(edits *e, const scan_token *first, const scan_token *last)
-{
-    for (; first <= last; first++)
-        e->texts[first - e->tokens] = first->in_directive ? NULL : "";
-}
-
-static void split_block(edits *e, front_declaration block, const scan_token *open)
+static void split_block(front_edits *e, front_declaration block, const scan_token *open)
 {
     const scan_token *close = gll_front_closing(open);
     bool is_input = gll_front_find_outer(block, "in"), keeps_some = false;
@@ -45,55 +33,48 @@ static void split_block(edits *e, front_declaration block, const scan_token *ope
         gll_text_format(&moved, "%s %s%s%s ", is_input ? "in" : "out",
                         gll_front_spell(e->arena, member.first, name), suffix,
                         gll_front_spell(e->arena, name + 1, member.last));
-        erase(e, member.first, member.last);
+        gll_front_edit(e, member.first, member.last, "");
     }
     if (moved.size == 0)
         return;
     if (keeps_some)
         util_put_bytes(&moved, block.first->text, block.first->length);
-    else
-        erase(e, block.first, block.last);
-    e->texts[block.first - e->tokens] = gll_text_string(&moved);
+    gll_front_edit(e, block.first, keeps_some ? block.first : block.last, gll_text_string(&moved));
 }
 
-static void rewrite_access(edits *e, const scan_token *array)
+static void rewrite_access(front_edits *e, const scan_token *array)
 {
     const scan_token *member = gll_front_closing(array + 1) + 2;
     if (!scan_is(member - 1, ".") || !is_legacy_member(member))
         return;
-    e->texts[array - e->tokens] = gll_arena_format(e->arena, "%.*s%s", SCAN_TEXT(member),
-                                                   scan_is(array, "gl_in") ? "In" : "");
-    erase(e, member - 1, member);
+    const char *name = gll_arena_format(e->arena, "%.*s%s", SCAN_TEXT(member),
+                                        scan_is(array, "gl_in") ? "In" : "");
+    gll_front_edit(e, array, array, name);
+    gll_front_edit(e, member - 1, member, "");
 }
 
 const char *gll_front_split_per_vertex(util_arena *arena, const char *text,
                                        const scan_token *tokens)
 {
-    size_t count = 0;
-    bool has_legacy = false;
+    bool has_block = false, has_legacy = false;
     scan_for_each (token, tokens) {
-        count++;
-        has_legacy |= scan_starts_with(token, "gl_") && is_legacy_member(token);
+        if (scan_starts_with(token, "gl_")) {
+            has_block |= gll_scan_is_any(token, "gl_PerVertex gl_in gl_out");
+            has_legacy |= is_legacy_member(token);
+        }
     }
-    if (!has_legacy)
+    if (!has_block || !has_legacy)
         return NULL;
 
-    edits e = {arena, tokens, UTIL_NEW_ARRAY(arena, const char *, count)};
+    front_edits e = gll_front_start_edits(arena, tokens);
     front_for_each_declaration (d, tokens) {
         const scan_token *name = gll_front_find_outer(d, "gl_PerVertex");
         if (name && scan_is(name + 1, "{"))
             split_block(&e, d, name + 1);
     }
-    util_text out = {.arena = arena};
-    scan_editor editor = {&out, text};
     scan_for_each (token, tokens) {
         if (gll_scan_is_any(token, "gl_in gl_out") && scan_is(token + 1, "["))
             rewrite_access(&e, token);
-        if (e.texts[token - tokens])
-            gll_scan_replace(&editor, token, token, e.texts[token - tokens]);
     }
-    if (editor.copied == text)
-        return NULL;
-    gll_scan_copy_to(&editor, text + strlen(text));
-    return gll_text_string(&out);
+    return gll_front_apply_edits(&e, text);
 }

@@ -1,4 +1,4 @@
-foreach name : ['varyings', 'resources', 'reports', 'stand_ins']
+foreach name : ['varyings', 'resources', 'reports', 'stand_ins', 'strict']
   test(
     'link-' + name,
     python,

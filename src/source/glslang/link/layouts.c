@@ -75,15 +75,15 @@ uint32_t gll_front_take_fragment_modes(front_files *files, const char **texts)
     return all;
 }
 
-/* ---- Arrays with an element for each vertex ---- */
+/* ---- The size of a primitive, a patch or a work group ---- */
 
-static const char *find_vertex_count(const front_files *files, const char *text)
+static const char *find_size(const front_files *files, const char *text)
 {
-    bool is_geometry = files->input->stage == GLL_STAGE_GEOMETRY;
-    const char *words =
-        is_geometry ? "points lines lines_adjacency triangles triangles_adjacency" : "vertices";
+    const char *words = "points lines lines_adjacency triangles triangles_adjacency vertices "
+                        "local_size_x local_size_y local_size_z";
+    const char *direction = files->input->stage == GLL_STAGE_TESS_CONTROL ? "out" : "in";
     front_for_each_declaration (d, gll_scan(files->job->arena, text, strlen(text))) {
-        if (!scan_is(d.last - 1, is_geometry ? "in" : "out"))
+        if (!scan_is(d.last - 1, direction))
             continue;
         for (const scan_token *token = d.first; token < d.last; token++) {
             if (gll_scan_is_any(token, words))
@@ -93,17 +93,17 @@ static const char *find_vertex_count(const front_files *files, const char *text)
     return NULL;
 }
 
-const char **gll_front_share_vertex_count(const front_files *files, const char *const *texts)
+const char **gll_front_share_size(const front_files *files, const char *const *texts)
 {
     size_t count = files->input->source_count;
     const char *layout = NULL;
     for (size_t i = 0; i < count && !layout; i++)
-        layout = find_vertex_count(files, texts[i]);
+        layout = find_size(files, texts[i]);
     if (!layout)
         return NULL;
     const char **results = UTIL_NEW_ARRAY(files->job->arena, const char *, count);
     for (size_t i = 0; i < count; i++)
-        results[i] = find_vertex_count(files, texts[i])
+        results[i] = find_size(files, texts[i])
                          ? texts[i]
                          : gll_arena_format(files->job->arena, "%s\n%s", layout, texts[i]);
     return results;

@@ -9,9 +9,9 @@
  * texts, and returns a bit for each SpvExecutionMode that they state. */
 uint32_t gll_front_take_fragment_modes(front_files *files, const char **texts);
 
-/* Gives each text the `layout(triangles) in;` or `layout(vertices = 3) out;` that one of them has.
- * Null if none has. */
-const char **gll_front_share_vertex_count(const front_files *files, const char *const *texts);
+/* Gives each text the layout that sizes a primitive, a patch or a work group, such as
+ * `layout(vertices = 3) out;`. Null if none of them has it. */
+const char **gll_front_share_size(const front_files *files, const char *const *texts);
 
 /* initializers.c. Gives each source with a constant beside each global that several initialise, for
  * glslang to compare. Null if there is no such global. */

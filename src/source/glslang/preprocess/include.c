@@ -126,11 +126,60 @@ static front_file *read_header(const header_search *search, const char *path, co
     return gll_front_read(files, bytes, size);
 }
 
+/* "/a/./b/../c" and "/a//c" become "/a/c". */
+static const char *plain_path(util_arena *arena, const char *path)
+{
+    char *plain = util_allocate(arena, strlen(path) + 2), *end = plain;
+    for (size_t length; *path; path += length + (path[length] == '/')) {
+        length = strcspn(path, "/");
+        if (length == 2 && util_starts_with(path, "..")) {
+            while (end > plain && *--end != '/')
+                continue;
+        } else if (length > 1 || (length == 1 && *path != '.')) {
+            *end++ = '/';
+            end = (char *)memcpy(end, path, length) + length;
+        }
+    }
+    *end = '\0';
+    return plain;
+}
+
+typedef struct named_string {
+    const gll_glsl_source *source;
+    front_file *file; /* null until it is first included */
+} named_string;
+
+static front_file *try_named(const header_search *search, const char *joined, const char **path)
+{
+    front_files *files = search->files;
+    util_arena *lasting = files->job->arena;
+    const gll_glsl_input *input = files->input;
+    for (size_t i = files->named.count ? input->header_count : 0; i < input->header_count; i++) {
+        const char *key = plain_path(lasting, input->headers[i].file);
+        *gll_map_entry(lasting, &files->named, key, strlen(key)) = util_duplicate(
+            lasting, &(named_string){&input->headers[i], NULL}, sizeof(named_string));
+    }
+    const char *plain = plain_path(search->arena, joined);
+    named_string *named = gll_map_find(&files->named, plain, strlen(plain));
+    if (!named)
+        return NULL;
+    *path = gll_arena_format(lasting, "%s", plain);
+    if (!named->file) {
+        files->position.path = gll_front_add_path(files, *path);
+        named->file = gll_front_read(files, named->source->size ? named->source->text : "",
+                                     named->source->size);
+    }
+    return named->file;
+}
+
 static front_file *try_folder(const header_search *search, const char *folder, const char **path)
 {
     front_files *files = search->files;
     util_arena *lasting = files->job->arena;
     const char *joined = gll_arena_format(search->arena, "%s%s", folder, search->name);
+    front_file *named = try_named(search, joined, path);
+    if (named)
+        return named;
     const char *resolved = admit(search, joined);
     struct stat status;
     if (!resolved || !is_file(resolved, &status))

@@ -1,0 +1,31 @@
+/* Keeps a replacement for each token, and writes them out in order. */
+#include "source/glslang/edits.h"
+
+front_edits gll_front_start_edits(util_arena *arena, const scan_token *tokens)
+{
+    size_t count = 1;
+    scan_for_each (token, tokens)
+        count++;
+    return (front_edits){arena, tokens, UTIL_NEW_ARRAY(arena, const char *, count)};
+}
+
+void gll_front_edit(front_edits *edits, const scan_token *first, const scan_token *last,
+                    const char *text)
+{
+    for (const scan_token *token = first; token <= last && token->kind != SCAN_END; token++) {
+        if (!token->in_directive)
+            edits->texts[token - edits->tokens] = token == first ? text : "";
+    }
+}
+
+const char *gll_front_apply_edits(const front_edits *edits, const char *text)
+{
+    util_text out = {.arena = edits->arena};
+    scan_editor editor = {&out, text};
+    scan_for_each (token, edits->tokens) {
+        if (edits->texts[token - edits->tokens])
+            gll_scan_replace(&editor, token, token, edits->texts[token - edits->tokens]);
+    }
+    gll_scan_copy_to(&editor, text + strlen(text));
+    return gll_text_string(&out);
+}
