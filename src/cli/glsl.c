@@ -97,22 +97,18 @@ gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *in
     return status == GLL_OK ? gll_glsl_to_spirv(&glsl, cli_append, spirv, error) : status;
 }
 
-gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
-                         const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
-                         gll_error *error)
+gll_status cli_link_glsl_strictly(const cli_arguments *arguments, const gll_glsl_input *own,
+                                  cli_bytes *spirv, gll_error *error)
 {
-    gll_glsl_input glsl = describe_sources(arguments, stage, sources, count);
-    glsl.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS | GLL_GLSL_UNLINKED;
-    return gll_glsl_to_spirv(&glsl, cli_append, spirv, error);
-}
-
-gll_status cli_link_glsl_strictly(const cli_arguments *arguments, gll_stage stage,
-                                  const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
-                                  gll_dialect *dialect, gll_error *error)
-{
-    gll_glsl_input glsl = describe_sources(arguments, stage, sources, count);
+    gll_glsl_input glsl = describe_sources(arguments, own->stage, own->sources, own->source_count);
     glsl.flags |= GLL_GLSL_LINES | GLL_GLSL_KEEP_BOOLS | GLL_GLSL_STRICT;
-    glsl.dialect = dialect;
+    glsl.dialect = own->dialect;
+    glsl.headers = own->headers;
+    glsl.header_count = own->header_count;
+    if (own->include_folder_count > 0) {
+        glsl.include_folders = own->include_folders;
+        glsl.include_folder_count = own->include_folder_count;
+    }
     return gll_glsl_to_spirv(&glsl, cli_append, spirv, error);
 }
 
@@ -124,15 +120,6 @@ gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input,
     gll_status status = describe(arguments, input, &source, &glsl, error);
     glsl.flags |= format == GLL_FORMAT_GLSL ? GLL_GLSL_FOR_GLSL : 0;
     return status == GLL_OK ? gll_glsl_read(&glsl, &arguments->options, shader, error) : status;
-}
-
-gll_status cli_read_glsl_sources(const cli_arguments *arguments, gll_stage stage,
-                                 const gll_glsl_source *sources, size_t count, gll_shader **shader,
-                                 gll_error *error)
-{
-    gll_glsl_input glsl = describe_sources(arguments, stage, sources, count);
-    glsl.flags |= GLL_GLSL_KEEP_BOOLS;
-    return gll_glsl_read(&glsl, &arguments->options, shader, error);
 }
 
 gll_status cli_check_glsl(const cli_bytes *glsl, gll_stage stage, const gll_options *options,
@@ -153,19 +140,10 @@ gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *in
     return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
 }
 
-gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
-                         const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
-                         gll_error *error)
+gll_status cli_link_glsl_strictly(const cli_arguments *arguments, const gll_glsl_input *own,
+                                  cli_bytes *spirv, gll_error *error)
 {
-    (void)arguments, (void)stage, (void)sources, (void)count, (void)spirv;
-    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
-}
-
-gll_status cli_link_glsl_strictly(const cli_arguments *arguments, gll_stage stage,
-                                  const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
-                                  gll_dialect *dialect, gll_error *error)
-{
-    (void)arguments, (void)stage, (void)sources, (void)count, (void)spirv, (void)dialect;
+    (void)arguments, (void)own, (void)spirv;
     return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
 }
 
@@ -173,14 +151,6 @@ gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input,
                          gll_shader **shader, gll_error *error)
 {
     (void)arguments, (void)input, (void)format, (void)shader;
-    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
-}
-
-gll_status cli_read_glsl_sources(const cli_arguments *arguments, gll_stage stage,
-                                 const gll_glsl_source *sources, size_t count, gll_shader **shader,
-                                 gll_error *error)
-{
-    (void)arguments, (void)stage, (void)sources, (void)count, (void)shader;
     return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
 }
 

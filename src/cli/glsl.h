@@ -18,24 +18,15 @@ gll_stage cli_stage_by_suffix(const char *path);
 gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *input,
                              bool with_lines, cli_bytes *spirv, gll_error *error);
 
-/* Links several sources of one stage into a module for running. */
-gll_status cli_link_glsl(const cli_arguments *arguments, gll_stage stage,
-                         const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
-                         gll_error *error);
-
-/* The same with GLL_GLSL_STRICT. `dialect` may be null. */
-gll_status cli_link_glsl_strictly(const cli_arguments *arguments, gll_stage stage,
-                                  const gll_glsl_source *sources, size_t count, cli_bytes *spirv,
-                                  gll_dialect *dialect, gll_error *error);
+/* Links the sources of one stage into a module for running, with GLL_GLSL_STRICT. `own` gives them
+ * and their stage, and perhaps a dialect, headers, and include folders in place of the command's.
+ */
+gll_status cli_link_glsl_strictly(const cli_arguments *arguments, const gll_glsl_input *own,
+                                  cli_bytes *spirv, gll_error *error);
 
 /* Compiles GLSL to a shader that will be written as `format`. */
 gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input, gll_format format,
                          gll_shader **shader, gll_error *error);
-
-/* The same for several sources of one stage, with the numbers of gl_Max* that running gives. */
-gll_status cli_read_glsl_sources(const cli_arguments *arguments, gll_stage stage,
-                                 const gll_glsl_source *sources, size_t count, gll_shader **shader,
-                                 gll_error *error);
 
 /* Compiles GLSL that was written with these options. Without the adapters, all passes. */
 gll_status cli_check_glsl(const cli_bytes *glsl, gll_stage stage, const gll_options *options,

@@ -203,6 +203,9 @@ static front_outcome run_with_help(compilation *c)
     front_outcome outcome = run_by_nearest_rules(c, c->code);
     if (outcome.status == GLL_ERROR_INVALID && fold_calls(c))
         outcome = run_by_nearest_rules(c, c->code);
+    if (failed_with(outcome, "'length': array must be declared with a size") &&
+        gll_front_size_by_use(c->files.job->arena, c->code, c->files.input->source_count))
+        outcome = run_by_nearest_rules(c, c->code);
     if (outcome.status != GLL_ERROR_INVALID || c->files.input->source_count == 1)
         return outcome;
     const char **code = gll_front_share_size(&c->files, c->code);

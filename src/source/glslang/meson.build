@@ -62,6 +62,7 @@ adapters = shared_library(
   'link/declarations.c',
   'link/initializers.c',
   'link/layouts.c',
+  'link/lengths.c',
   'link/strict.c',
   'measure/aggregates.c',
   'measure/counts.c',

@@ -6,3 +6,10 @@ foreach name : ['language', 'limits', 'preprocessor']
     kwargs: regression_test,
   )
 endforeach
+
+test(
+  'source-programs',
+  glsl_lower,
+  args: ['test', '--threads=1', meson.current_source_dir() / 'programs'],
+  kwargs: regression_test,
+)

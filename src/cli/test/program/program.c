@@ -55,6 +55,57 @@ void test_program_locate(const test_program *p, gll_stage kind, gll_error *error
     rewrite_places(p, error);
 }
 
+/* ---- Named strings ---- */
+
+/* Gives a copy of the next line that is not empty, or of nothing. */
+static char *take_line(script_shader *rest)
+{
+    for (; rest->size > 0 && strchr("\r\n", *rest->text); rest->size--)
+        rest->text++;
+    size_t length = 0;
+    while (length < rest->size && !strchr("\r\n", rest->text[length]))
+        length++;
+    char *line = must_format("%.*s", (int)length, rest->text);
+    rest->text += length;
+    rest->size -= length;
+    return line;
+}
+
+/* Sets the headers and the include folders. */
+static gll_glsl_input gather_named_strings(const script *s)
+{
+    gll_glsl_source *headers = must_allocate(SCRIPT_MAX_SHADERS, sizeof *headers);
+    for (uint32_t i = 0; i < s->include_count; i++) {
+        script_shader rest = s->includes[i];
+        char *path = take_line(&rest);
+        headers[i] = (gll_glsl_source){rest.text, rest.size, path};
+    }
+    const char **folders = NULL;
+    size_t count = 0;
+    for (script_shader rest = s->include_paths; rest.size > 0;) {
+        folders = must_reallocate((void *)folders, count + 1, sizeof *folders);
+        folders[count] = take_line(&rest);
+        if (*folders[count])
+            count++;
+        else
+            free((void *)folders[count]);
+    }
+    return (gll_glsl_input){.headers = headers,
+                            .header_count = s->include_count,
+                            .include_folders = folders,
+                            .include_folder_count = count};
+}
+
+static void free_named_strings(const gll_glsl_input *named)
+{
+    for (size_t i = 0; i < named->header_count; i++)
+        free((void *)named->headers[i].file);
+    for (size_t i = 0; i < named->include_folder_count; i++)
+        free((void *)named->include_folders[i]);
+    free((void *)named->headers);
+    free((void *)named->include_folders);
+}
+
 /* ---- Compiling ---- */
 
 static const char pass_through[] = "#if __VERSION__ >= 130\n"
@@ -92,7 +143,8 @@ static gll_glsl_source source_of(const test_program *p, const script *s,
 }
 
 static gll_status compile_stage(test_program *p, const script *s, gll_stage kind,
-                                const cli_arguments *arguments, gll_error *error)
+                                const gll_glsl_input *named, const cli_arguments *arguments,
+                                gll_error *error)
 {
     gll_glsl_source sources[SCRIPT_MAX_SHADERS];
     size_t count = 0;
@@ -106,8 +158,12 @@ static gll_status compile_stage(test_program *p, const script *s, gll_stage kind
     p->names[kind] = must_format("%s", sources[0].file);
     gll_options options = {.size = sizeof options};
     cli_bytes *module = &p->modules[kind];
-    gll_status status =
-        cli_link_glsl_strictly(arguments, kind, sources, count, module, &options.dialect, error);
+    gll_glsl_input input = *named;
+    input.sources = sources;
+    input.source_count = count;
+    input.stage = kind;
+    input.dialect = &options.dialect;
+    gll_status status = cli_link_glsl_strictly(arguments, &input, module, error);
     if (status == GLL_OK)
         status = gll_shader_read(module->data, module->size, &options, &p->shaders[kind], error);
     if (status != GLL_OK)
@@ -120,12 +176,12 @@ static gll_status compile_stage(test_program *p, const script *s, gll_stage kind
 }
 
 /* A stage's link error counts only if the other stages have no worse one. */
-static bool compile_stages(test_program *p, const script *s, const cli_arguments *arguments,
-                           gll_error *error)
+static bool compile_stages(test_program *p, const script *s, const gll_glsl_input *named,
+                           const cli_arguments *arguments, gll_error *error)
 {
     for (gll_stage kind = GLL_STAGE_VERTEX; kind <= GLL_STAGE_COMPUTE; kind++) {
         gll_error own = {.size = sizeof own};
-        if (compile_stage(p, s, kind, arguments, &own) == GLL_OK)
+        if (compile_stage(p, s, kind, named, arguments, &own) == GLL_OK)
             continue;
         if (own.status != GLL_ERROR_INVALID ||
             strncmp(own.message, GLL_GLSL_LINK_ERROR, strlen(GLL_GLSL_LINK_ERROR)) != 0) {
@@ -152,11 +208,12 @@ static gll_status write_stages(test_program *p, cli_program *linked, const cli_a
         gll_stage kind = gll_shader_stage(linked->stages[i].shader);
         cli_bytes *written = &linked->outputs[i], *module = &p->modules[kind];
         gll_glsl_source source = {written->data, written->size, "the written GLSL"};
+        gll_glsl_input input = {.sources = &source, .source_count = 1, .stage = kind};
         module->size = 0;
         if (status == GLL_OK && linked->format == GLL_FORMAT_SPIRV)
             cli_append(module, written->data, written->size);
         else if (status == GLL_OK)
-            status = cli_link_glsl_strictly(given, kind, &source, 1, module, NULL, error);
+            status = cli_link_glsl_strictly(given, &input, module, error);
         free(written->data);
     }
     return status;
@@ -195,7 +252,9 @@ bool test_program_link(test_program *p, const script *s, const char *path,
     *p = (test_program){.cause.size = sizeof p->cause, .path = path};
     cli_arguments own = *arguments;
     own.glsl_flags |= s->is_open_ended ? GLL_GLSL_SEPARABLE : 0;
-    bool goes_on = compile_stages(p, s, &own, error);
+    gll_glsl_input named = gather_named_strings(s);
+    bool goes_on = compile_stages(p, s, &named, &own, error);
+    free_named_strings(&named);
     if (goes_on && !s->is_separable)
         goes_on = link_stages(p, GLL_STAGE_VERTEX, GLL_STAGE_COMPUTE,
                               s->is_open_ended ? GLL_LINK_SEPARABLE : 0, arguments, error);

@@ -88,6 +88,7 @@ static bool carry_out(replay *r, const script_command *command)
     case SCRIPT_NOTHING: return true;
 
     case SCRIPT_UNIFORM: return uniform_set(&c->variants, &c->address, command, error);
+    case SCRIPT_SUBROUTINE: return uniform_choose_subroutine(&c->variants, command, error);
     case SCRIPT_UNIFORM_ADDRESS: uniform_set_address(&c->address, command); return true;
     case SCRIPT_ORTHO:
     case SCRIPT_FRUSTUM:
@@ -165,7 +166,7 @@ static bool check_link(const test_program *program, const script *s, gll_error *
     for (const script_command *c = s->commands; c < s->commands + s->command_count; c++) {
         is_expected |= c->verb == SCRIPT_LINK && !c->option;
         is_used |= (c->verb == SCRIPT_LINK && c->option) || c->verb == SCRIPT_QUERY ||
-                   c->verb == SCRIPT_UNIFORM ||
+                   c->verb == SCRIPT_UNIFORM || c->verb == SCRIPT_SUBROUTINE ||
                    (c->verb >= SCRIPT_DRAW_RECT && c->verb <= SCRIPT_COMPUTE);
     }
     if (!program->is_linked)

@@ -178,3 +178,32 @@ bool uniform_set(variants *v, const uniform_address *address, const script_comma
     }
     return is_found || replay_fail(error, "no shader has this uniform");
 }
+
+/* ---- Subroutines ---- */
+
+/* The int that stands for a subroutine uniform or function, as docs/glsl.md names it; or null. */
+static char *find_subroutine_number(stage *s, gll_stage kind, const char *name)
+{
+    static const char *const stages[] = {"vertex",   "control",  "evaluation",
+                                         "geometry", "fragment", "compute"};
+    char whole[1100];
+    snprintf(whole, sizeof whole, "gll_%s_%s", stages[kind - GLL_STAGE_VERTEX], name);
+    uint32_t element;
+    const gll_variable *variable = stage_find_element(s, STAGE_UNIFORMS, whole, &element);
+    return variable && variable->scalar == GLL_INT ? stage_address(s, variable, 0, element) : NULL;
+}
+
+bool uniform_choose_subroutine(variants *v, const script_command *command, gll_error *error)
+{
+    if (command->word_count != 4)
+        return replay_fail(error, "expected a stage, a uniform and a function");
+    gll_stage kind = (gll_stage)command->numbers[0];
+    const char *function = command->name + strlen(command->name) + 1;
+    char *choice = find_subroutine_number(&v->stages[kind], kind, command->name);
+    const char *number = find_subroutine_number(&v->stages[kind], kind, function);
+    if (!choice || !number)
+        return replay_fail(error, "the stage has no such subroutine %s",
+                           choice ? "function" : "uniform");
+    memmove(choice, number, sizeof(int32_t));
+    return true;
+}

@@ -1,4 +1,4 @@
-/* The command `uniform`. */
+/* The commands `uniform` and `subuniform`. */
 #ifndef GLL_CLI_REPLAY_UNIFORM_H
 #define GLL_CLI_REPLAY_UNIFORM_H
 
@@ -15,5 +15,8 @@ void uniform_set_address(uniform_address *address, const script_command *command
 /* Sets it in each stage that has it. */
 bool uniform_set(variants *v, const uniform_address *address, const script_command *command,
                  gll_error *error);
+
+/* `subuniform STAGE UNIFORM FUNCTION` */
+bool uniform_choose_subroutine(variants *v, const script_command *command, gll_error *error);
 
 #endif

@@ -142,8 +142,8 @@ static bool stand_in(variants *v, gll_stage kind, gll_error *error)
         return true;
     gll_glsl_source source = {fixed_functions[kind], strlen(fixed_functions[kind]),
                               "the fixed functions"};
-    return cli_link_glsl_strictly(v->arguments, kind, &source, 1, &v->stand_ins[kind], NULL,
-                                  error) == GLL_OK &&
+    gll_glsl_input input = {.sources = &source, .source_count = 1, .stage = kind};
+    return cli_link_glsl_strictly(v->arguments, &input, &v->stand_ins[kind], error) == GLL_OK &&
            variants_compile(v, kind, error);
 }
 

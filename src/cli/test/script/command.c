@@ -24,6 +24,7 @@ static const struct command_form {
     unsigned option;
 } forms[] = {
     {"uniform t w v", SCRIPT_UNIFORM, 0},
+    {"subuniform S w *", SCRIPT_SUBROUTINE, 0},
     {"active shader program S", SCRIPT_UNIFORM_ADDRESS, SCRIPT_ACTIVE_STAGE},
     {"ubo array index i", SCRIPT_UNIFORM_ADDRESS, SCRIPT_BLOCK_ELEMENT},
     {"block array index i", SCRIPT_UNIFORM_ADDRESS, SCRIPT_BLOCK_ELEMENT},

@@ -26,6 +26,7 @@ typedef enum script_verb {
     SCRIPT_DELETE_LIST,
 
     SCRIPT_UNIFORM,
+    SCRIPT_SUBROUTINE,
     SCRIPT_UNIFORM_ADDRESS, /* option: a script_address */
     SCRIPT_ORTHO,
     SCRIPT_FRUSTUM,

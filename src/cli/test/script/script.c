@@ -14,6 +14,8 @@ typedef enum section {
     SECTION_REQUIRE,
     SECTION_SHADER,
     SECTION_PASSTHROUGH,
+    SECTION_INCLUDE,
+    SECTION_INCLUDE_PATHS,
     SECTION_VERTEX_DATA,
     SECTION_TEST,
 } section;
@@ -37,6 +39,8 @@ static const struct {
     {"[geometry shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
     {"[fragment shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
     {"[compute shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
+    {"[shader include]", SECTION_INCLUDE, GLL_STAGE_UNKNOWN},
+    {"[shader include paths]", SECTION_INCLUDE_PATHS, GLL_STAGE_UNKNOWN},
     {"[vertex data]", SECTION_VERTEX_DATA, GLL_STAGE_UNKNOWN},
     {"[test]", SECTION_TEST, GLL_STAGE_UNKNOWN},
 };
@@ -110,6 +114,18 @@ static bool has_heading(const script_reader *r, const char *heading)
     return (size_t)r->text_length >= length && memcmp(r->text, heading, length) == 0;
 }
 
+/* For a section that is kept as text. */
+static script_shader *text_of(script *s, section current)
+{
+    switch (current) {
+    case SECTION_SHADER:
+    case SECTION_PASSTHROUGH: return &s->shaders[s->shader_count - 1];
+    case SECTION_INCLUDE: return &s->includes[s->include_count - 1];
+    case SECTION_INCLUDE_PATHS: return &s->include_paths;
+    default: return NULL;
+    }
+}
+
 static bool start_section(script_reader *r, section *current, const char *body)
 {
     script *s = r->script;
@@ -117,12 +133,13 @@ static bool start_section(script_reader *r, section *current, const char *body)
         if (!has_heading(r, headings[i].heading))
             continue;
         *current = headings[i].section;
-        if (headings[i].stage == GLL_STAGE_UNKNOWN)
-            return true;
-        if (s->shader_count == SCRIPT_MAX_SHADERS)
+        s->shader_count += headings[i].stage != GLL_STAGE_UNKNOWN;
+        s->include_count += *current == SECTION_INCLUDE;
+        if (s->shader_count > SCRIPT_MAX_SHADERS || s->include_count > SCRIPT_MAX_SHADERS)
             return script_fail(r, GLL_ERROR_LIMIT, "more than %d shaders", SCRIPT_MAX_SHADERS);
-        s->shaders[s->shader_count++] = (script_shader){
-            headings[i].stage, *current == SECTION_SHADER ? body : NULL, 0, r->line};
+        if (text_of(s, *current))
+            *text_of(s, *current) = (script_shader){
+                headings[i].stage, *current == SECTION_PASSTHROUGH ? NULL : body, 0, r->line};
         return true;
     }
     for (size_t i = 0; i < SCRIPT_COUNT(foreign_headings); i++)
@@ -162,8 +179,8 @@ static bool read_lines(script_reader *r, const char *text, size_t size)
 
         /* A shader's own line may start with an attribute, [[unroll]]. */
         bool is_heading = text[start] == '[' && end > start + 1 && text[start + 1] != '[';
-        if (!is_heading && current == SECTION_SHADER)
-            s->shaders[s->shader_count - 1].size += next - start;
+        if (!is_heading && text_of(s, current))
+            text_of(s, current)->size += next - start;
         if (!is_heading && current != SECTION_REQUIRE && current < SECTION_VERTEX_DATA)
             continue;
         if (!cut_into_words(r, text + start, text + end, &room) ||

@@ -40,6 +40,9 @@ typedef struct script {
     bool is_open_ended;    /* all stages are one program, which is separable */
     script_shader shaders[SCRIPT_MAX_SHADERS];
     uint32_t shader_count;
+    script_shader includes[SCRIPT_MAX_SHADERS]; /* each a line with its path, and then its text */
+    uint32_t include_count;
+    script_shader include_paths; /* one on each line */
     script_vertices vertices;
     script_command *commands;
     size_t command_count;

@@ -18,6 +18,10 @@ const char **gll_front_share_size(const front_files *files, const char *const *t
 const char **gll_front_repeat_initializers(util_arena *arena, const char *const *texts,
                                            size_t count);
 
+/* lengths.c. Sizes the unsized arrays whose length() is called, and returns whether there is one.
+ */
+bool gll_front_size_by_use(util_arena *arena, const char **texts, size_t count);
+
 /* strict.c. Fails for what GLL_GLSL_STRICT and GLL_GLSL_SEPARABLE demand and the sources lack. */
 void gll_front_check_declared(front_files *files, scan_version version,
                               const scan_token *const *sources);
