@@ -44,6 +44,7 @@ scripts = {
   'kernels': [files('kernels.py'), glsl_lower, kernel_data, all_targets, '--count=301'],
   'shapes': [files('shapes.py'), glsl_lower, shared_folder / 'corpus', '--every=@0@'.format(sanitized ? 115 : 23)],
   'coverage': [files('coverage.py'), glsl_lower, shared_folder / 'corpus', '--targets=avx2,gfx9', '--every=@0@'.format(sanitized ? 10 : 1)],
+  'link-errors': [files('link_errors.py'), glsl_lower],
   'resources': [files('resources.py'), glsl_lower, all_targets],
   'subcommands': [files('subcommands.py'), glsl_lower],
   'texture-options': [files('texture_options.py'), glsl_lower],

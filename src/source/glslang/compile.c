@@ -197,6 +197,27 @@ static bool fold_calls(compilation *c)
     return changed;
 }
 
+/* For sources that have failed apart, perhaps only because one did not know the size of a primitive,
+ * a patch or a work group. What fails only with that size is a link error. */
+static front_outcome run_with_shared_size(compilation *c, front_outcome apart)
+{
+    bool lacked_size = failed_with(apart, "Not all array sizes match");
+    const char **code = gll_front_share_size(&c->files, c->code);
+    if (!code && lacked_size)
+        gll_front_fail_link(&c->files, NULL, "no shader specifies an input layout primitive");
+    if (!code)
+        return apart;
+    front_outcome shared = run_by_nearest_rules(c, code);
+    if (shared.status == GLL_OK) {
+        c->code = code;
+        return shared;
+    }
+    if (shared.status == GLL_ERROR_INVALID &&
+        (lacked_size || failed_with(shared, "'derivative_group_")))
+        gll_front_fail_link(&c->files, NULL, gll_front_error(shared).message);
+    return apart;
+}
+
 /* Each way to help glslang is tried only once it has failed. */
 static front_outcome run_with_help(compilation *c)
 {
@@ -206,16 +227,9 @@ static front_outcome run_with_help(compilation *c)
     if (failed_with(outcome, "'length': array must be declared with a size") &&
         gll_front_size_by_use(c->files.job->arena, c->code, c->files.input->source_count))
         outcome = run_by_nearest_rules(c, c->code);
-    if (outcome.status != GLL_ERROR_INVALID || c->files.input->source_count == 1)
-        return outcome;
-    const char **code = gll_front_share_size(&c->files, c->code);
-    front_outcome shared = code ? run_by_nearest_rules(c, code) : outcome;
-    if (code && failed_with(shared, "'derivative_group_"))
-        gll_front_fail_link(&c->files, NULL, gll_front_error(shared).message);
-    if (shared.status != GLL_OK)
-        return outcome;
-    c->code = code;
-    return shared;
+    if (outcome.status == GLL_ERROR_INVALID && c->files.input->source_count > 1)
+        outcome = run_with_shared_size(c, outcome);
+    return outcome;
 }
 
 /* For sources that have compiled. */

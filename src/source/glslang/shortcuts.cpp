@@ -106,6 +106,6 @@ WRAP("_ZN7glslang14TParseVersions11getPreambleERNSt7__cxx1112basic_stringIcSt11c
      void, preamble, TParseVersions *parser, std::string &macros)
 {
     real_preamble(parser, macros);
-    if (request_in_hand)
-        macros = keep_named(macros, '\n', "#define ", "GL_", {});
+    if (request_in_hand) // glslang misreads what follows an empty text
+        macros = keep_named(macros, '\n', "#define ", "GL_", {}) + '\n';
 }

@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from support import Case
+from support import SPECIMENS, Case
 
 POINTS = "layout(points) in; layout(points, max_vertices = 1) out;"
 SECTIONS = {"V": "vertex", "C": "tessellation control", "E": "tessellation evaluation",
@@ -46,7 +46,9 @@ RULES = [
     ("1.10", "V: uniform float u; float g = u; @} V: uniform float u; float g{{ = u|}};",
      "several shaders initialise a global"),
     ("1.50", "V: out float v; @} G: layout(lines) in; layout(points, max_vertices = 1) out; @}"
-     "G: in float v[]; float f() { return v[{{2|1}}]; }", "array sizes"),
+     "G: in float v[]; float f() { return v[{{2|1}}]; }", "index out of range"),
+    ("1.50", "V: out float v; @} G: {{|layout(lines) in;}} layout(points, max_vertices = 1) out; @}"
+     "G: in float v[2];", "an input layout primitive"),
     ("4.10 SEPARABLE", "V: {{|out gl_PerVertex { vec4 gl_Position; };}} @}",
      "must redeclare out gl_PerVertex"),
     ("4.10 SEPARABLE", f"G: {POINTS} out vec4 p; {{{{|in gl_PerVertex {{ vec4 gl_Position; }}"
@@ -139,6 +141,19 @@ class Rules(Case):
                         "V: #error Linking"]:
             test = self.write("a.shader_test", script("4.50", shaders, True, "link error"))
             self.assertIn("1 failed", self.lower("test", test, status=1), shaders)
+
+
+class Queries(Case):
+    def test_each_fails_if_it_is_untrue(self):
+        lines = (SPECIMENS / "../source/programs/queries.shader_test").read_text().splitlines()
+        asked = [i for i, line in enumerate(lines) if line.startswith(("verify", "active"))]
+        tests = [self.write(f"{i}.shader_test", "\n".join([*lines[:i], lines[i] + "1"]))
+                 for i in asked]
+        report = self.lower("test", *tests, status=1)
+        for i in asked:
+            value = lines[i].split()[-1]
+            self.assertRegex(report, rf"FAIL {i}.shader_test:{i + 1}: .*\n"
+                                     rf"  expected: {value}1\n  observed: {value}\n")
 
 
 class Command(Case):
