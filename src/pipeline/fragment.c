@@ -23,9 +23,12 @@ pixel pixel_from_colour(const double colour[4])
 
 void texels_fill(void *texels, size_t count, const void *texel, size_t size)
 {
+    enum { CACHED_BYTES = 8 << 10 }; /* the part that is copied from stays in the nearest cache */
     memcpy(texels, texel, size);
-    for (size_t done = size, total = count * size; done < total; done *= 2)
-        memcpy((char *)texels + done, texels, total - done < done ? total - done : done);
+    for (size_t done = size, step = size, total = count * size; done < total; done += step) {
+        step = done <= CACHED_BYTES ? done : step;
+        memcpy((char *)texels + done, texels, total - done < step ? total - done : step);
+    }
 }
 
 void pixels_fill(pixel *pixels, size_t count, pixel colour)

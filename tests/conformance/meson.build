@@ -15,6 +15,7 @@ piglit_runs = {
   'host': [['--sample'], 1],
   'interp': [['--sample', '--targets=interp'], 12],
   'exact': [['--sample', '--passes=exact'], 12],
+  'interleaved': [['--sample', '--interleave=4'], 24],
   'gfx9': [['--sample', '--targets=gfx9'], 24],
   'other-targets': [['--sample', '--targets=sse2,sse4.1,gfx6,gfx8'], 48],
   'falsified': [['--sample', '--falsify'], 12],

@@ -61,6 +61,9 @@ bool variants_compile(variants *v, gll_stage kind, gll_error *error)
     arguments.options.textures = states;
     arguments.options.texture_count = list_readings(&v->declared[kind], states);
     arguments.options.tiles = kind == GLL_STAGE_FRAGMENT ? &v->tiles : NULL;
+    /* A test has so few vertices that the longer compile would never pay. */
+    if (kind < GLL_STAGE_FRAGMENT && !arguments.options.interleave)
+        arguments.options.interleave = 1;
     if (arguments.via_writer)
         arguments.options.passes = NULL;
 
