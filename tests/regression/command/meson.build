@@ -1,4 +1,4 @@
-foreach name : ['files', 'link', 'options', 'runner', 'suite']
+foreach name : ['files', 'language', 'link', 'options', 'runner', 'suite']
   test(
     'command-' + name,
     python,
