@@ -126,6 +126,13 @@ class Test(InFolder):
                              EXAMPLES / "unpack-colour.shader_test")
         self.assertIn("XPASS", result.stdout)
 
+    def test_language(self) -> None:
+        """These pass under piglit's shader_runner on llvmpipe too."""
+        files = sorted((Path(__file__).parent / "language").glob("*.shader_test"))
+        for target in "interp", "host", "gfx9":
+            self.assertEqual(self.expect(0, "test", f"--target={target}", *files).stdout,
+                             f"{len(files)} passed, 0 failed, 0 skipped\n")
+
     def test_rasteriser(self) -> None:
         files = sorted((Path(__file__).parent / "rasteriser").glob("*.shader_test"))
         self.assertEqual(self.expect(0, "test", *files).stdout,

@@ -2,7 +2,7 @@
 #include "cli/test/replay/replay.h"
 #include "fuzz.h"
 
-/* A large dispatch is slow without being wrong. */
+/* A large dispatch, draw or texture is slow without being wrong. */
 static bool is_quick(const script *s)
 {
     double work = (double)s->width * s->height;
@@ -10,6 +10,11 @@ static bool is_quick(const script *s)
         const script_command *c = &s->commands[i];
         if (c->verb == SCRIPT_COMPUTE)
             work += 4096 * c->numbers[0] * c->numbers[1] * c->numbers[2];
+        double product = c->verb == SCRIPT_DRAW_ARRAYS || c->verb == SCRIPT_TEXTURE ||
+                         (c->verb == SCRIPT_DRAW_RECT && c->option & SCRIPT_INSTANCED);
+        for (unsigned j = 0; j < c->number_count; j++)
+            product *= c->numbers[j] > 1 ? c->numbers[j] : 1;
+        work += product;
     }
     return work < 100000 && s->command_count < 30;
 }

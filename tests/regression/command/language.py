@@ -89,23 +89,33 @@ BAD_VERTICES = [
 ]
 
 
+def script(commands, require="", sections=""):
+    return TEST.format(commands=commands, require=require, sections=sections)
+
+
 class Language(Case):
-    def report(self, status, commands, require="", sections=""):
-        self.write("t", TEST.format(commands=commands, require=require, sections=sections))
+    def report(self, status, commands, **parts):
+        self.write("t", script(commands, **parts))
         return self.tool(COMMAND, "test", "t", status=status).stdout
 
+    def check_failures(self, texts, causes):
+        """Runs the tests in one call, and gives the line at which each has failed."""
+        names = [self.write(f"t{i}", text) for i, text in enumerate(texts)]
+        reports = self.tool(COMMAND, "test", *names, status=1).stdout.split("FAIL ")[1:]
+        self.assertEqual([report.split(":")[0] for report in reports], names)
+        for report, cause in zip(reports, causes):
+            self.assertIn(cause, report)
+        return [int(report.split(":")[1]) for report in reports]
+
     def test_a_bad_command_is_named_with_its_line(self):
-        for commands, cause in BAD_COMMANDS:
-            with self.subTest(commands):
-                report = self.report(1, commands)
-                self.assertIn(f"FAIL t:{self.read('t').count(chr(10))}: ", report)
-                self.assertIn(cause, report)
+        texts = [script(commands) for commands, _ in BAD_COMMANDS]
+        lines = self.check_failures(texts, [cause for _, cause in BAD_COMMANDS])
+        self.assertEqual(lines, [text.count("\n") for text in texts])
 
     def test_bad_vertex_data(self):
-        for data, cause in BAD_VERTICES:
-            with self.subTest(data):
-                self.assertIn(cause, self.report(1, "draw arrays GL_POINTS 0 1",
-                                                 sections="[vertex data]\n" + data))
+        texts = [script("draw arrays GL_POINTS 0 1", sections="[vertex data]\n" + data)
+                 for data, _ in BAD_VERTICES]
+        self.check_failures(texts, [cause for _, cause in BAD_VERTICES])
 
     def test_requirements(self):
         for line, verdict in [("INT GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS >= 8", "1 passed"),
