@@ -71,6 +71,7 @@ if is_variable('glsl_lower') and adapters_dep.found()
     'prepared-chromium': [files('prepared.py'), glsl_lower, 'chromium'],
     'prepared-llvmpipe': [files('prepared.py'), glsl_lower, 'llvmpipe'],
     'dumps-llvmpipe': [files('dumps.py'), glsl_lower, kernel_data],
+    'primitives-llvmpipe': [files('primitives.py'), glsl_lower],
     'side-effects-interp': [files('side_effects.py'), rewritten, 'interp', '--count=40'],
     'side-effects-llvmpipe': [files('side_effects.py'), glsl_lower, 'llvmpipe', '--count=6'],
   }
