@@ -1,7 +1,7 @@
 /* Gives a fragment's inputs their values, from the three records that tile.h describes:
  *
- *     in vec2 uv;                     uv = uvs[0] + uvs[1] * (dx * w) + uvs[2] * (dy * w);
- *     noperspective in float fog;     fog = fogs[0] + fogs[1] * dx + fogs[2] * dy;
+ *     in vec2 uv;                     uv = uvs[0] + (uvs[1] * (dx * w) + uvs[2] * (dy * w));
+ *     noperspective in float fog;     fog = fogs[0] + (fogs[1] * dx + fogs[2] * dy);
  *     flat in int id;                 id = ids[0];
  *
  * A value that is the same at every corner has steps of zero, and so arrives exactly.
@@ -36,11 +36,11 @@ static void find_records(const tile_pixel *p, const ir_type *type, uint32_t offs
 
 static ir_value *evaluate(ir_builder *b, ir_value *const records[RECORDS], ir_value *distances)
 {
-    ir_value *sum = records[0];
-    distances = ir_convert(b, distances, sum->type->base);
+    ir_value *steps[2];
+    distances = ir_convert(b, distances, records[0]->type->base);
     for (unsigned axis = 0; axis < 2; axis++)
-        sum = ir_add(b, sum, ir_mul(b, records[1 + axis], ir_component(b, distances, axis)));
-    return sum;
+        steps[axis] = ir_mul(b, records[1 + axis], ir_component(b, distances, axis));
+    return ir_add(b, records[0], ir_add(b, steps[0], steps[1])); /* rounds once at full size */
 }
 
 static ir_value *coordinate(const tile_pixel *p, unsigned axis)
