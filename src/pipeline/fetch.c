@@ -3,32 +3,45 @@
 
 #include <math.h>
 
-static uint64_t convert(const vertex_array *array, uint64_t bits)
+static uint64_t convert(const vertex_array *array, gll_scalar to, uint64_t bits)
 {
-    gll_scalar from = array->scalar, to = array->input->scalar;
-    if (from == to || (!scalar_is_float(to) && scalar_size(from) == scalar_size(to)))
+    gll_scalar from = array->scalar;
+    if (from == to)
         return bits;
     long double value = scalar_value(from, bits);
-    if (scalar_is_float(from))
-        return scalar_from_value(to, value);
-    if (!scalar_is_float(to))
+    if (!scalar_is_float(from) && !scalar_is_float(to))
         return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
-    if (array->is_normalised)
-        value = fmaxl(value / scalar_value(from, scalar_from_value(from, INFINITY)), -1);
+    if (!scalar_is_float(from) && array->is_normalised) {
+        long double largest = scalar_value(from, scalar_from_value(from, INFINITY));
+        value = fmaxl(value / largest, -1);
+    }
     return scalar_from_value(to, value);
 }
 
-static void fetch_vector(stage *s, const vertex_array *array, size_t element, size_t invocation)
+static uint64_t load_component(const vertex_array *array, size_t element, uint32_t component,
+                               gll_scalar to)
 {
-    const gll_variable *input = array->input;
-    const char *data = (const char *)array->data + element * array->stride;
-    for (uint32_t row = 0; row < input->rows; row++, data += scalar_size(array->scalar)) {
-        uint64_t bits = row < array->components ? convert(array, scalar_load(array->scalar, data))
-                                                : scalar_from_value(input->scalar, row == 3);
-        scalar_store(input->scalar,
-                     stage_address(s, input, invocation, (size_t)array->column * input->rows + row),
-                     bits);
+    if (!array || component >= array->components)
+        return scalar_from_value(to, component == 3);
+    const char *vector = (const char *)array->data + element * array->stride;
+    return convert(array, to,
+                   scalar_load(array->scalar, vector + component * scalar_size(array->scalar)));
+}
+
+/* Inputs that take different components of one location share its array. */
+static const vertex_array *find_array(const draw_call *call, const gll_variable *input,
+                                      uint32_t column)
+{
+    for (size_t i = call->array_count; i-- > 0;) {
+        const vertex_array *array = &call->arrays[i];
+        const gll_variable *fed = array->input;
+        bool have_locations = fed && fed->location >= 0 && input->location >= 0;
+        if (have_locations
+                ? (uint32_t)fed->location + array->column == (uint32_t)input->location + column
+                : fed == input && array->column == column)
+            return array;
     }
+    return NULL;
 }
 
 static size_t vertex_of(const draw_call *call, fetch_batch batch, uint32_t invocation)
@@ -37,25 +50,26 @@ static size_t vertex_of(const draw_call *call, fetch_batch batch, uint32_t invoc
            (invocation == 0 && batch.starts_with_zero ? 0 : batch.first + invocation);
 }
 
-static void fetch_array(stage *s, const vertex_array *array, const draw_call *call,
-                        fetch_batch batch)
+static void fetch_column(stage *s, const gll_variable *input, uint32_t column,
+                         const draw_call *call, fetch_batch batch)
 {
-    for (uint32_t i = 0; i < batch.count; i++)
-        fetch_vector(s, array,
-                     array->divisor ? batch.instance / array->divisor : vertex_of(call, batch, i),
-                     i);
+    const vertex_array *array = find_array(call, input, column);
+    uint32_t first = scalar_size(input->scalar) == 8 ? input->component / 2 : input->component;
+    for (uint32_t i = 0; i < batch.count; i++) {
+        size_t element =
+            array && array->divisor ? batch.instance / array->divisor : vertex_of(call, batch, i);
+        for (uint32_t row = 0; row < input->rows; row++)
+            scalar_store(input->scalar,
+                         stage_address(s, input, i, (size_t)column * input->rows + row),
+                         load_component(array, element, first + row, input->scalar));
+    }
 }
 
 static void fetch_input(stage *s, const gll_variable *input, const draw_call *call,
                         fetch_batch batch)
 {
-    for (uint32_t column = 0; column < input->columns * input->length; column++) {
-        const vertex_array *array = &(vertex_array){input, column, .data = ""};
-        for (size_t i = 0; i < call->array_count; i++)
-            if (call->arrays[i].input == input && call->arrays[i].column == column)
-                array = &call->arrays[i];
-        fetch_array(s, array, call, batch);
-    }
+    for (uint32_t column = 0; column < input->columns * input->length; column++)
+        fetch_column(s, input, column, call, batch);
     gll_built_in built_in = input->built_in;
     for (uint32_t i = 0; built_in && i < batch.count; i++) {
         if (built_in == GLL_BUILT_IN_VertexID || built_in == GLL_BUILT_IN_VertexIndex)

@@ -4,22 +4,11 @@
 #include "glsl-lower/simulator.h"
 #include "pipeline/memory.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 const gll_tile_state fragment_tiles = {
     .size = sizeof fragment_tiles, .colours = {"rgba8"}, .skips_to_first_output = true};
-
-pixel pixel_from_colour(const double colour[4])
-{
-    pixel result;
-    for (unsigned i = 0; i < 4; i++)
-        result.channels[i] = colour[i] >= 1  ? 255
-                             : colour[i] > 0 ? (uint8_t)lrint(colour[i] * 255)
-                                             : 0;
-    return result;
-}
 
 void texels_fill(void *texels, size_t count, const void *texel, size_t size)
 {
@@ -29,11 +18,6 @@ void texels_fill(void *texels, size_t count, const void *texel, size_t size)
         step = done <= CACHED_BYTES ? done : step;
         memcpy((char *)texels + done, texels, total - done < step ? total - done : step);
     }
-}
-
-void pixels_fill(pixel *pixels, size_t count, pixel colour)
-{
-    texels_fill(pixels, count, &colour, sizeof colour);
 }
 
 framebuffer framebuffer_of(const surface *s)

@@ -17,11 +17,8 @@ typedef struct surface {
     pixel *pixels;
 } surface;
 
-pixel pixel_from_colour(const double colour[4]);
-
 /* `count` is at least 1. */
 void texels_fill(void *texels, size_t count, const void *texel, size_t size);
-void pixels_fill(pixel *pixels, size_t count, pixel colour);
 
 /* What is drawn to. The formats are those that the fragment stage was compiled with, and what that
  * has no format for is ignored. Each buffer holds rows from the bottom up, and then layers, with no

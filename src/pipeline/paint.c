@@ -1,5 +1,5 @@
 /* Cuts shapes into tiles. Two shortcuts make tests fast, above all on the interpreter and the
- * simulator: a pixel that is not wanted is not shaded, and a shape whose pixels cannot differ is
+ * simulator: a quad that is not wanted is not shaded, and a shape whose pixels cannot differ is
  * shaded once. */
 #include "pipeline/paint.h"
 
@@ -17,32 +17,43 @@ static stage *fragment_of(const canvas *c)
 
 /* ---- Tiles ---- */
 
-/* The bits of the pixels from `x` on that are in the span and wanted. */
-static uint64_t cover_row(const canvas *c, raster_range span, uint32_t x, uint32_t row)
+/* The bits of a span's pixels from `x` on: all of them, or those that are set in `wanted`. */
+static uint64_t bits_of(raster_range span, uint32_t x, const uint8_t *wanted)
 {
+    static const uint8_t none[TILE];
     uint32_t first = span.first > x ? span.first : x;
     uint32_t end = span.end < x + TILE ? span.end : x + TILE;
-    if (first >= end)
+    if (first >= end || (wanted && !memcmp(wanted + first, none, end - first)))
         return 0;
-    if (!c->state->wanted || fragment_of(c)->info.writes_memory)
+    if (!wanted)
         return UINT64_MAX >> (TILE - (end - first)) << (first - x);
-
-    static const uint8_t none[TILE];
-    const uint8_t *wanted = c->state->wanted + (size_t)row * c->state->target.width;
     uint64_t bits = 0;
-    if (memcmp(wanted + first, none, end - first) != 0)
-        for (uint32_t column = first; column < end; column++)
-            bits |= (uint64_t)(wanted[column] != 0) << (column - x);
+    for (uint32_t column = first; column < end; column++)
+        bits |= (uint64_t)(wanted[column] != 0) << (column - x);
     return bits;
+}
+
+/* Of two rows from `y` on. Quads stay whole, since a pixel can tell that its neighbour is a helper.
+ */
+static uint64_t wanted_quads(const canvas *c, const raster_range spans[2], uint32_t x, size_t y)
+{
+    if (!c->state->wanted || fragment_of(c)->info.writes_memory)
+        return UINT64_MAX;
+    uint64_t bits = 0;
+    for (unsigned i = 0; i < 2; i++)
+        bits |= bits_of(spans[i], x, c->state->wanted + (y + i) * c->state->target.width);
+    return ((bits | bits >> 1) & 0x5555555555555555) * 3;
 }
 
 /* The tile is cut down to the quads that it covers, which spares the slow targets much. */
 static gll_status paint_tile(canvas *c, const raster_shape *shape, const raster_range *spans,
                              gll_tile tile)
 {
-    uint64_t coverage[TILE], columns = 0, rows = 0;
+    uint64_t coverage[TILE], columns = 0, rows = 0, wanted = 0;
     for (uint32_t i = 0; i < tile.height; i++) {
-        coverage[i] = cover_row(c, spans[i], tile.x, tile.y + i);
+        if (i % 2 == 0)
+            wanted = wanted_quads(c, spans + i, tile.x, tile.y + i);
+        coverage[i] = bits_of(spans[i], tile.x, NULL) & wanted;
         columns |= coverage[i];
         rows |= (uint64_t)(coverage[i] != 0) << i;
     }
@@ -70,11 +81,11 @@ static gll_status paint_tiles(canvas *c, const raster_shape *shape, uint32_t lay
         status = painter_begin(&c->painter, fragment_of(c), &c->state->target, layer, c->error);
     }
     for (uint32_t y = shape->rows.first & ~1u; y < shape->rows.end; y += TILE) {
-        raster_range spans[TILE];
+        raster_range spans[TILE] = {{0}};
         gll_tile tile = {shape->columns.first & ~1u, y, .height = 0};
-        for (uint32_t row = y; row < y + TILE && row < shape->rows.end; row++)
-            spans[tile.height++] =
-                row < shape->rows.first ? (raster_range){0} : raster_span(shape, row);
+        for (; tile.height < TILE && y + tile.height < shape->rows.end; tile.height++)
+            if (y + tile.height >= shape->rows.first)
+                spans[tile.height] = raster_span(shape, y + tile.height);
         for (; tile.x < shape->columns.end && status == GLL_OK; tile.x += TILE)
             status = paint_tile(c, shape, spans, tile);
     }

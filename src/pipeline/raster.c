@@ -101,7 +101,8 @@ static bool clip_line(const raster_vertex *a, const raster_vertex *b, double kep
 }
 
 /* One pixel in each column that the line crosses, or in each row if it is steep. It has the pixel
- * that it starts in the middle of, and not the one that it ends in. */
+ * that it starts in the middle of, and not the one that it ends in. Between two pixels it takes
+ * the upper or the right one. Half a subpixel settles each of these ties. */
 static bool cover_line(raster_shape *shape, const raster_view *view, const double from[2],
                        const double to[2])
 {
@@ -112,7 +113,9 @@ static bool cover_line(raster_shape *shape, const raster_view *view, const doubl
         low[axis] = fmin(from[axis], to[axis]) + (axis == major ? shift : -1);
         high[axis] = fmax(from[axis], to[axis]) + (axis == major ? shift : 1);
     }
-    raster_plane across = {-step[1], step[0], step[1] * from[0] - step[0] * from[1]};
+    double through[] = {from[0], from[1]};
+    through[!major] += 0.5 / SUBPIXELS;
+    raster_plane across = {-step[1], step[0], step[1] * through[0] - step[0] * through[1]};
     for (shape->bound_count = 0; shape->bound_count < 2; shape->bound_count++) {
         raster_plane *bound = &shape->bounds[shape->bound_count];
         *bound = (raster_plane){.constant = fabs(step[major]) / 2};

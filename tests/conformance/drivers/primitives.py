@@ -27,8 +27,12 @@ VERTEX = """[vertex shader]
 #version 400
 in vec4 position, data;
 out Data { vec4 value; };
-void main() { gl_Position = position; value = data; gl_ClipDistance[0] = data.a - 0.2;
-              gl_PointSize = 1.0 + floor(5.0 * data.r); }
+void main() {
+    gl_Position = position;
+    value = data;
+    gl_ClipDistance[0] = data.a - %s; // llvmpipe heeds it even while it is not enabled
+    gl_PointSize = 1.0 + floor(5.0 * data.r);
+}
 """
 # Equal spacing leaves a choice only in how the points are joined, which a flat patch hides.
 EVALUATION = """[tessellation evaluation shader]
@@ -59,11 +63,10 @@ void main() {
 """
 FRAGMENT = """[fragment shader]
 #version 400
-%s
+in Data { vec4 value; };
 out vec4 colour;
 void main() { colour = vec4(%s, 1.0); }
 """
-PLAIN = "in Data { vec4 value; };"
 
 
 class Scene(NamedTuple):
@@ -72,48 +75,49 @@ class Scene(NamedTuple):
     stages: str = ""
     commands: str = ""
     interpolation: str = ""
+    reach: float = 1.3  # of the vertices; the view volume ends at 1
     lines: int = 0  # OpenGL lets each differ by a pixel at either end
 
 
 FACING = "value.r, gl_FragCoord.z, gl_FrontFacing"
 NUMBERED = "value.rg, gl_PrimitiveID / 8.0"
+NUMBER = "vec3(gl_PrimitiveID)"  # for points whose order is open
 CLIPPED = "enable GL_CLIP_PLANE0"
 FIRST = "provoking vertex first"
 LEVELS = "patch parameter default level outer 2 3 4 5\npatch parameter default level inner 5 3"
 SCENES = [
     Scene("POINTS", commands=CLIPPED),
-    Scene("POINTS", "gl_PointCoord, value.b", commands="enable GL_PROGRAM_POINT_SIZE"),
+    Scene("POINTS", "gl_PointCoord, value.b", commands="enable GL_PROGRAM_POINT_SIZE", reach=1),
     Scene("LINES", NUMBERED, commands=CLIPPED, lines=4),
     Scene("LINE_LOOP", interpolation="flat", lines=8),
     Scene("LINE_STRIP_ADJACENCY", commands=FIRST, interpolation="flat", lines=5),
     Scene("TRIANGLES", FACING, commands=CLIPPED),
-    Scene("TRIANGLES", commands="polygon mode GL_FRONT_AND_BACK GL_LINE", lines=6),
-    Scene("TRIANGLES", commands="polygon mode GL_BACK GL_POINT"),
+    Scene("TRIANGLES", commands="polygon mode GL_FRONT_AND_BACK GL_LINE", reach=1, lines=6),
+    Scene("TRIANGLES", commands="polygon mode GL_FRONT_AND_BACK GL_POINT", reach=1),
     Scene("TRIANGLE_STRIP", FACING, commands="enable GL_DEPTH_TEST"),
     Scene("TRIANGLE_STRIP", NUMBERED, commands=FIRST, interpolation="flat"),
     Scene("TRIANGLE_FAN", commands=FIRST, interpolation="flat"),
-    Scene("TRIANGLE_FAN", interpolation="noperspective"),
+    Scene("TRIANGLE_FAN", interpolation="noperspective", reach=1),  # or llvmpipe makes NaNs
     Scene("TRIANGLE_STRIP_ADJACENCY", FACING, interpolation="flat"),
     Scene("TRIANGLE_STRIP_ADJACENCY", NUMBERED, GEOMETRY % ("triangles_adjacency", "points")),
     Scene("LINE_STRIP_ADJACENCY", FACING, GEOMETRY % ("lines_adjacency", "triangle_strip")),
     Scene("PATCHES", FACING, EVALUATION % "triangles, cw", LEVELS),
     Scene("PATCHES", FACING, EVALUATION % "quads, fractional_odd_spacing", LEVELS),
-    Scene("PATCHES", NUMBERED, EVALUATION % "triangles, point_mode", LEVELS),
-    Scene("PATCHES", NUMBERED, EVALUATION % "quads, point_mode", LEVELS),
-    Scene("PATCHES", NUMBERED, EVALUATION % "isolines, point_mode", LEVELS),
+    Scene("PATCHES", NUMBER, EVALUATION % "triangles, point_mode", LEVELS),
+    Scene("PATCHES", NUMBER, EVALUATION % "quads, point_mode", LEVELS),
+    Scene("PATCHES", NUMBER, EVALUATION % "isolines, point_mode", LEVELS),
 ]
 
 
 def write_test(scene: Scene, seed: int) -> str:
     chance = random.Random(seed)
-    reach = 1.3 if scene.primitive.startswith(("TRIANGLE", "LINE")) and not scene.stages and \
-        "polygon" not in scene.commands else 0.3 if "quads" in scene.stages else 0.9
     rows = []
     for _ in range(8):
         w = chance.uniform(1, 1.5)
-        numbers = [chance.uniform(-reach, reach) * w for _ in range(3)] + [w]
+        numbers = [chance.uniform(-1, 1) * scene.reach * w for _ in range(3)] + [w]
         rows.append(" ".join(f"{n:.4f}" for n in numbers + [chance.random() for _ in range(4)]))
-    shaders = VERTEX + scene.stages + FRAGMENT % (PLAIN, scene.colour)
+    vertex = VERTEX % (0.3 if scene.commands == CLIPPED else 0.0)
+    shaders = vertex + scene.stages + FRAGMENT % scene.colour
     return "\n".join([
         f"[require]\nGLSL >= 4.00\nSIZE {SIZE} {SIZE}\ndepthbuffer",
         shaders.replace("Data {", "Data { " + scene.interpolation),

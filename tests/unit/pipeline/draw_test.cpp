@@ -1,5 +1,5 @@
 // What a .shader_test file cannot ask of the pipeline, or cannot see: vertex formats, divisors,
-// draws of many batches, streams and full buffers. Transform feedback shows the results.
+// draws of many batches, streams, full buffers and the painter's shortcuts.
 #include "glsl-lower/adapters.h"
 #include "support/support.h"
 
@@ -27,7 +27,8 @@ class Draw : public testing::Test
             stage_close(&s);
     }
 
-    void compile(unsigned index, gll_stage kind, const std::string &body)
+    void compile(unsigned index, gll_stage kind, const std::string &body,
+                 const gll_tile_state *tiles = nullptr)
     {
         std::string text = "#version 450\n" + body;
         gll_glsl_source source = {text.data(), text.size(), nullptr};
@@ -42,7 +43,9 @@ class Draw : public testing::Test
         support::check(gll_glsl_read(&input, &options, &shader, &error), error);
         support::Shader owner(shader, gll_shader_free);
         stage_code code = {};
+        options.tiles = tiles;
         support::check(gll_program_compile(shader, &options, &code.program, &error), error);
+        stage_close(&stages[index]);
         stage_open(&stages[index], code);
     }
 
@@ -191,6 +194,62 @@ TEST_F(Draw, NumbersPatchesAcrossBatchesAndPastDiscardedOnes)
     for (int id = 1; id < 600; id += 2)
         expected.insert(expected.end(), {3 * id, 2 * id, 3 * id + 2, 2 * id});
     EXPECT_EQ(draw(PIPELINE_PATCHES, 1801), expected);
+}
+
+// Three triangles, each on a layer of its own, of two targets.
+class Paint : public Draw
+{
+  protected:
+    static constexpr size_t WIDTH = 67, HEIGHT = 9, PIXELS = WIDTH * HEIGHT, LAYERS = 3;
+    using Picture = std::pair<Floats, std::vector<uint8_t>>;
+
+    Picture paint(const std::string &body)
+    {
+        compile(PIPELINE_VERTEX, GLL_STAGE_VERTEX, R"(
+            #extension GL_ARB_shader_viewport_layer_array : require
+            void main() {
+                gl_Position = vec4(1.2 * cos(2.0 * gl_VertexID), 1.2 * sin(2.0 * gl_VertexID), 0, 1);
+                gl_Layer = gl_VertexID / 3;
+            })");
+        gll_tile_state tiles = {};
+        tiles.size = sizeof tiles;
+        tiles.colours[0] = "rgba32f";
+        tiles.colours[2] = "r8ui";
+        compile(PIPELINE_FRAGMENT, GLL_STAGE_FRAGMENT,
+                "layout(location = 0) out vec4 a; layout(location = 2) out uint b; void main() {" +
+                    body + "}",
+                &tiles);
+        Picture picture = {Floats(4 * PIXELS * LAYERS), std::vector<uint8_t>(PIXELS * LAYERS)};
+        state.target = {WIDTH, HEIGHT, LAYERS, {}, {}};
+        state.target.colours[0] = {picture.first.data(), picture.first.size() * sizeof(float)};
+        state.target.colours[2] = {picture.second.data(), picture.second.size()};
+        draw(PIPELINE_TRIANGLES, 3 * LAYERS);
+        return picture;
+    }
+};
+
+TEST_F(Paint, FillsAnEvenTriangleAsTilesWould)
+{
+    std::string even =
+        "if (gl_Layer == 1) discard; a = vec4(-1, 2.5, 3, gl_Layer); b = 7 + gl_PrimitiveID;";
+    Picture filled = paint(even);
+    EXPECT_EQ(filled, paint(even + "if (gl_FragCoord.x < 0) discard;"));
+    for (size_t layer = 0; layer < LAYERS; layer++)
+        EXPECT_EQ(filled.second[layer * PIXELS + PIXELS / 2], layer == 1 ? 0 : 7 + layer);
+}
+
+TEST_F(Paint, ShadesTheWantedPixelsAsIfAllWere)
+{
+    std::string body = "a = gl_FragCoord; b = 1 + uint(fwidth(float(gl_HelperInvocation)));";
+    Picture all = paint(body);
+    std::vector<uint8_t> wanted(PIXELS);
+    for (size_t i = 0; i < PIXELS; i += 11)
+        wanted[i] = 1;
+    state.wanted = wanted.data();
+    Picture some = paint(body);
+    EXPECT_NE(some, all);
+    for (size_t i = 0; i < PIXELS * LAYERS; i++)
+        EXPECT_TRUE(!wanted[i % PIXELS] || some.second[i] == all.second[i]) << i;
 }
 
 } // namespace
