@@ -29,19 +29,13 @@ static uint64_t load_component(const vertex_array *array, size_t element, uint32
 }
 
 /* Inputs that take different components of one location share its array. */
-static const vertex_array *find_array(const draw_call *call, const gll_variable *input,
-                                      uint32_t column)
+static bool feeds(const vertex_array *array, const gll_variable *input, uint32_t column)
 {
-    for (size_t i = call->array_count; i-- > 0;) {
-        const vertex_array *array = &call->arrays[i];
-        const gll_variable *fed = array->input;
-        bool have_locations = fed && fed->location >= 0 && input->location >= 0;
-        if (have_locations
-                ? (uint32_t)fed->location + array->column == (uint32_t)input->location + column
-                : fed == input && array->column == column)
-            return array;
-    }
-    return NULL;
+    if (!array->input)
+        return false;
+    if (array->input->location < 0 || input->location < 0)
+        return array->input == input && array->column == column;
+    return (uint32_t)array->input->location + array->column == (uint32_t)input->location + column;
 }
 
 static size_t vertex_of(const draw_call *call, fetch_batch batch, uint32_t invocation)
@@ -53,7 +47,9 @@ static size_t vertex_of(const draw_call *call, fetch_batch batch, uint32_t invoc
 static void fetch_column(stage *s, const gll_variable *input, uint32_t column,
                          const draw_call *call, fetch_batch batch)
 {
-    const vertex_array *array = find_array(call, input, column);
+    const vertex_array *array = NULL;
+    for (size_t i = 0; i < call->array_count; i++)
+        array = feeds(&call->arrays[i], input, column) ? &call->arrays[i] : array;
     uint32_t first = scalar_size(input->scalar) == 8 ? input->component / 2 : input->component;
     for (uint32_t i = 0; i < batch.count; i++) {
         size_t element =

@@ -80,6 +80,26 @@ static double size_of(const shaper *s, const draw_state *state, uint32_t vertex)
     return fmin(fmax(size, 1), LARGEST_POINT);
 }
 
+/* A point or a line, or one for each edge of a triangle. */
+static gll_status draw_outline(const shaper *s, canvas *c, const primitive *p,
+                               const raster_view *view, const raster_vertex corners[3],
+                               shape_source source)
+{
+    gll_status status = GLL_OK;
+    for (unsigned i = 0; i < (p->size == 3 ? 3 : 1) && status == GLL_OK; i++) {
+        unsigned next = source.is_point ? i : (i + 1) % 3;
+        source.vertices[0] = p->vertices[i];
+        source.vertices[1] = source.vertices[2] = p->vertices[next];
+        raster_shape shape;
+        bool covers = source.is_point ? raster_point(&shape, view, &corners[i],
+                                                     size_of(s, c->state, p->vertices[i]))
+                                      : raster_line(&shape, view, &corners[i], &corners[next]);
+        if (covers && !(p->inner_edges >> i & 1))
+            status = canvas_paint(c, &shape, &source);
+    }
+    return status;
+}
+
 gll_status shaper_draw(const shaper *s, canvas *c, const primitive *p)
 {
     const draw_state *state = c->state;
@@ -99,24 +119,10 @@ gll_status shaper_draw(const shaper *s, canvas *c, const primitive *p)
     polygon_mode mode = p->size == 1   ? POLYGON_POINT
                         : p->size == 2 ? POLYGON_LINE
                                        : state->polygon_modes[!source.is_front];
-    raster_shape shape;
-    if (mode == POLYGON_FILL || mode == POLYGON_FILL_RECTANGLE)
-        return raster_triangle(&shape, &view, corners, mode == POLYGON_FILL_RECTANGLE)
-                   ? canvas_paint(c, &shape, &source)
-                   : GLL_OK;
-
-    /* A point or a line, or one for each edge of a triangle. */
-    gll_status status = GLL_OK;
     source.is_point = mode == POLYGON_POINT;
-    for (unsigned i = 0; i < (p->size == 3 ? 3 : 1) && status == GLL_OK; i++) {
-        unsigned next = source.is_point ? i : (i + 1) % 3;
-        source.vertices[0] = p->vertices[i];
-        source.vertices[1] = source.vertices[2] = p->vertices[next];
-        bool covers = source.is_point ? raster_point(&shape, &view, &corners[i],
-                                                     size_of(s, state, p->vertices[i]))
-                                      : raster_line(&shape, &view, &corners[i], &corners[next]);
-        if (covers && !(p->inner_edges >> i & 1))
-            status = canvas_paint(c, &shape, &source);
-    }
-    return status;
+    if (mode == POLYGON_POINT || mode == POLYGON_LINE)
+        return draw_outline(s, c, p, &view, corners, source);
+    raster_shape shape;
+    bool covers = raster_triangle(&shape, &view, corners, mode == POLYGON_FILL_RECTANGLE);
+    return covers ? canvas_paint(c, &shape, &source) : GLL_OK;
 }
