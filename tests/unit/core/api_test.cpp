@@ -224,6 +224,21 @@ TEST_F(Builder, TheMemoryCapHolds)
     EXPECT_EQ(gll_shader_finish(small.get(), nullptr), GLL_ERROR_OUT_OF_MEMORY);
 }
 
+// A first compile pays for each page that it touches.
+TEST_F(Builder, ASmallShaderCompilesInAFewPages)
+{
+    assign(r, apply(GLL_OP_abs, {a}));
+    ASSERT_EQ(finish(), GLL_OK) << error.message;
+    for (const char *target : {"avx2", "gfx9"}) {
+        gll_options wanted{sizeof wanted};
+        wanted.target = target;
+        wanted.memory_limit = 64 << 10;
+        gll_program *program = nullptr;
+        EXPECT_EQ(gll_program_compile(s, &wanted, &program, &error), GLL_OK) << target;
+        gll_program_free(program);
+    }
+}
+
 TEST_F(Builder, CallsToAPrototypePassThroughTheLowerings)
 {
     gll_var_info info{sizeof info, "x", INT, GLL_MODE_IN};
