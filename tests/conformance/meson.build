@@ -13,17 +13,17 @@ all_targets = '--targets=' + (sanitized ? 'interp,host,gfx9' : ','.join(targets)
 corpus = shared_folder / 'corpus' / 'piglit'
 piglit_runs = {
   'host': [['--sample'], 1],
-  'interp': [['--sample', '--targets=interp'], 12],
-  'exact': [['--sample', '--passes=exact'], 12],
+  'interp': [['--sample', '--targets=interp'], 6],
+  'exact': [['--sample', '--passes=exact'], 6],
   'interleaved': [['--sample', '--interleave=4'], 24],
-  'gfx9': [['--sample', '--targets=gfx9'], 24],
+  'gfx9': [['--sample', '--targets=gfx9'], 12],
   'other-targets': [['--sample', '--targets=sse2,sse4.1,gfx6,gfx8'], 48],
-  'falsified': [['--sample', '--falsify'], 12],
+  'falsified': [['--sample', '--falsify'], 6],
   'corpus': [[corpus], 1],
-  'patched': [[corpus, '--passes=exact', '--via-spirv'], 6],
-  'structural': [[corpus, '--passes=matrices,scalarize,split,indices,jumps,flatten,unroll'], 6],
-  'written-as-spirv': [[corpus, '--via-writer=spirv'], 6],
-  'written-as-glsl': [[corpus, '--via-writer=glsl'], 6],
+  'patched': [[corpus, '--passes=exact', '--via-spirv'], 4],
+  'structural': [[corpus, '--passes=matrices,scalarize,split,indices,jumps,flatten,unroll'], 4],
+  'written-as-spirv': [[corpus, '--via-writer=spirv'], 4],
+  'written-as-glsl': [[corpus, '--via-writer=glsl'], 4],
 }
 turn = 0
 foreach name, row : piglit_runs
