@@ -108,6 +108,11 @@ GLL_API gll_status gll_glsl_translate(const gll_glsl_input *input, const gll_opt
 GLL_API gll_status gll_glsl_from_spirv(const void *bytes, size_t size, const gll_options *options,
                                        gll_write_fn *write, void *context, gll_error *error);
 
+/* Assembles the text of a module for OpenGL, as `spirv-as` does. Nothing checks that it is valid.
+ */
+GLL_API gll_status gll_glsl_assemble_spirv(const char *text, size_t size, gll_write_fn *write,
+                                           void *context, gll_error *error);
+
 #ifdef __cplusplus
 }
 #endif

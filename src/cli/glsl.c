@@ -112,6 +112,11 @@ gll_status cli_link_glsl_strictly(const cli_arguments *arguments, const gll_glsl
     return gll_glsl_to_spirv(&glsl, cli_append, spirv, error);
 }
 
+gll_status cli_assemble_spirv(const char *text, size_t size, cli_bytes *spirv, gll_error *error)
+{
+    return gll_glsl_assemble_spirv(text, size, cli_append, spirv, error);
+}
+
 gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input, gll_format format,
                          gll_shader **shader, gll_error *error)
 {
@@ -144,6 +149,12 @@ gll_status cli_link_glsl_strictly(const cli_arguments *arguments, const gll_glsl
                                   cli_bytes *spirv, gll_error *error)
 {
     (void)arguments, (void)own, (void)spirv;
+    return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
+}
+
+gll_status cli_assemble_spirv(const char *text, size_t size, cli_bytes *spirv, gll_error *error)
+{
+    (void)text, (void)size, (void)spirv;
     return fail(error, GLL_ERROR_UNSUPPORTED, NO_ADAPTERS);
 }
 

@@ -24,6 +24,8 @@ gll_status cli_glsl_to_spirv(const cli_arguments *arguments, const cli_input *in
 gll_status cli_link_glsl_strictly(const cli_arguments *arguments, const gll_glsl_input *own,
                                   cli_bytes *spirv, gll_error *error);
 
+gll_status cli_assemble_spirv(const char *text, size_t size, cli_bytes *spirv, gll_error *error);
+
 /* Compiles GLSL to a shader that will be written as `format`. */
 gll_status cli_read_glsl(const cli_arguments *arguments, const cli_input *input, gll_format format,
                          gll_shader **shader, gll_error *error);

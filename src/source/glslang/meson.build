@@ -6,6 +6,7 @@ if not add_languages('cpp', required: adapters_wanted, native: false)
 endif
 adapter_libraries = [
   dependency('spirv', required: adapters_wanted),
+  dependency('SPIRV-Tools', required: adapters_wanted),
   dependency('glslang', required: adapters_wanted),
   meson.get_compiler('cpp').find_library(
     'glslang-default-resource-limits',
@@ -46,6 +47,7 @@ wrapped_methods = [
 
 adapters = shared_library(
   'glsl-lower-adapters',
+  'assemble.c',
   'calls.c',
   'compile.c',
   'corrections.cpp',

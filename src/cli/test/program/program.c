@@ -29,6 +29,8 @@ static void rewrite_places(const test_program *p, gll_error *error)
 {
     gll_error old = *error;
     char *place = strstr(old.message, p->path), *rest;
+    while (place && lines_before(p, place, &rest) < 0 && *place)
+        place = strstr(place + 1, p->path);
     long before = place ? lines_before(p, place, &rest) : -1;
     if (before < 0)
         return;
@@ -142,10 +144,28 @@ static gll_glsl_source source_of(const test_program *p, const script *s,
                              must_format("%s:%u", p->path, shader->line - (*version != '\0'))};
 }
 
+static gll_status assemble_stage(test_program *p, const script *s, gll_stage kind, gll_error *error)
+{
+    const script_shader *assembly = &s->assembly[kind];
+    cli_bytes *module = &p->modules[kind];
+    p->names[kind] = must_format("%s:%u", p->path, assembly->line);
+    p->constants[kind] = s->constants[kind];
+    p->is_spirv = true;
+    gll_options options = {.size = sizeof options, .stage = kind, .constants = p->constants[kind]};
+    gll_status status = cli_assemble_spirv(assembly->text, assembly->size, module, error);
+    if (status == GLL_OK)
+        status = gll_shader_read(module->data, module->size, &options, &p->shaders[kind], error);
+    if (status != GLL_OK)
+        test_program_locate(p, kind, error);
+    return status;
+}
+
 static gll_status compile_stage(test_program *p, const script *s, gll_stage kind,
                                 const gll_glsl_input *named, const cli_arguments *arguments,
                                 gll_error *error)
 {
+    if (s->wants_spirv && s->assembly[kind].text)
+        return assemble_stage(p, s, kind, error);
     gll_glsl_source sources[SCRIPT_MAX_SHADERS];
     size_t count = 0;
     for (uint32_t i = 0; i < s->shader_count; i++) {
@@ -210,6 +230,7 @@ static gll_status write_stages(test_program *p, cli_program *linked, const cli_a
         gll_glsl_source source = {written->data, written->size, "the written GLSL"};
         gll_glsl_input input = {.sources = &source, .source_count = 1, .stage = kind};
         module->size = 0;
+        p->constants[kind] = NULL;
         if (status == GLL_OK && linked->format == GLL_FORMAT_SPIRV)
             cli_append(module, written->data, written->size);
         else if (status == GLL_OK)
@@ -235,8 +256,9 @@ static bool link_stages(test_program *p, gll_stage first, gll_stage last, uint32
         return true;
 
     gll_error own = {.size = sizeof own};
-    bool is_link_error =
-        gll_link_check(linked.stages, linked.count, flags, &own) == GLL_ERROR_INVALID;
+    /* The rules are GLSL's, and go by names, which SPIR-V need not have. */
+    bool is_link_error = !p->is_spirv && gll_link_check(linked.stages, linked.count, flags, &own) ==
+                                             GLL_ERROR_INVALID;
     if (own.status == GLL_OK && arguments->via_writer)
         write_stages(p, &linked, arguments, &own);
     if (own.status == GLL_OK)

@@ -11,6 +11,8 @@ typedef struct test_program {
     /* SPIR-V with only the locations and bindings that the sources state. With --via-writer, the
      * passes have run. */
     cli_bytes modules[GLL_STAGE_COMPUTE + 1];
+    const char *constants[GLL_STAGE_COMPUTE + 1]; /* to read those with, as in gll_options */
+    bool is_spirv;                                /* a stage was given as that */
     bool is_linked;
     gll_error cause; /* why not, with a line of the test */
 
@@ -30,8 +32,9 @@ void test_program_free(test_program *p);
 void test_program_locate(const test_program *p, gll_stage kind, gll_error *error);
 
 /* query.c. Carries out `verify program_query`, `verify program_interface_query` or `active
- * uniform`, given all its words. A failure sets only the error's status and message. */
+ * uniform`, given all its words. Unless `binding` is -1, it stands for a block's name. A failure
+ * sets only the error's status and message. */
 bool test_program_query(const test_program *p, const char *const *words, unsigned word_count,
-                        gll_error *error);
+                        long binding, gll_error *error);
 
 #endif

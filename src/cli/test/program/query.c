@@ -82,21 +82,24 @@ static bool check_count(const resource_list *list, resource_interface interface,
     return check_number(error, expected, count);
 }
 
-/* An array is also found without its "[0]". */
+/* An array is also found without its "[0]". A block is found by `binding` unless that is -1. */
 static const resource *find_resource(const resource_list *list, resource_interface interface,
-                                     const char *name)
+                                     const char *name, long binding)
 {
+    bool is_block = interface == RESOURCE_UNIFORM_BLOCK || interface == RESOURCE_STORAGE_BLOCK;
     size_t length = strlen(name);
     for (const resource *r = list->items; r && r < list->items + list->count; r++) {
-        if (r->interface == interface && !strncmp(r->name, name, length) &&
-            (!r->name[length] || !strcmp(r->name + length, "[0]")))
+        bool has_name = !strncmp(r->name, name, length) &&
+                        (!r->name[length] || !strcmp(r->name + length, "[0]"));
+        if (r->interface == interface &&
+            (is_block && binding >= 0 ? r->binding == binding : has_name))
             return r;
     }
     return NULL;
 }
 
 /* The words are a resource's name, a property and a value. */
-static bool check_property(const resource_list *list, resource_interface interface,
+static bool check_property(const resource_list *list, resource_interface interface, long binding,
                            const char *const *words, unsigned column, gll_error *error)
 {
     size_t row = 0;
@@ -104,7 +107,7 @@ static bool check_property(const resource_list *list, resource_interface interfa
         if (++row == COUNT(properties))
             return fail(error, "the query %s is unknown or not supported", words[1]);
     }
-    const resource *r = find_resource(list, interface, words[0]);
+    const resource *r = find_resource(list, interface, words[0], binding);
     if (!r)
         return differs(error, words[2], "no active resource of this name");
     if (properties[row].field != offsetof(resource, type))
@@ -116,7 +119,7 @@ static bool check_property(const resource_list *list, resource_interface interfa
 }
 
 bool test_program_query(const test_program *p, const char *const *words, unsigned word_count,
-                        gll_error *error)
+                        long binding, gll_error *error)
 {
     bool is_uniform = !strcmp(words[0], "active");
     bool is_count = word_count > 1 && !strcmp(words[1], "program_query");
@@ -128,10 +131,10 @@ bool test_program_query(const test_program *p, const char *const *words, unsigne
         return false;
 
     resource_list list;
-    bool holds =
-        resources_list(p, interface, &list, error) == GLL_OK &&
-        (is_count ? check_count(&list, interface, words[3], error)
-                  : check_property(&list, interface, words + needed - 3, is_uniform, error));
+    bool holds = resources_list(p, interface, &list, error) == GLL_OK &&
+                 (is_count ? check_count(&list, interface, words[3], error)
+                           : check_property(&list, interface, binding, words + needed - 3,
+                                            is_uniform, error));
     resources_free(&list);
     return holds;
 }

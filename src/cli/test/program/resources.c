@@ -20,7 +20,7 @@ enum { MOST_RESOURCES = 1 << 14 };
 
 static resource blank(resource_interface interface)
 {
-    return (resource){interface, NULL, "", -1, -1, -1, -1, 0, -1, -1, -1};
+    return (resource){interface, NULL, "", -1, -1, -1, -1, 0, -1, -1, -1, -1};
 }
 
 /* Takes the name over. What several stages share is listed once. */
@@ -136,11 +136,12 @@ static void add_part(walk *w, part p, char *name)
 }
 
 /* Each element of an array of blocks is a block. Takes the name over. */
-static void add_blocks(resource_list *list, const resource *block, const gll_type *type, char *name)
+static void add_blocks(resource_list *list, resource *block, const gll_type *type, char *name)
 {
     gll_type_info info = describe(type);
     if (info.kind != GLL_TYPE_ARRAY) {
         add(list, *block, name);
+        block->binding += block->binding >= 0;
         return;
     }
     for (uint32_t i = 0; i < info.length && list->count <= MOST_RESOURCES; i++)
@@ -168,8 +169,9 @@ static bool is_mentioned(gll_shader *shader, const gll_var *var)
     return s.is_found;
 }
 
-/* Returns false if it has too many parts. */
-static bool add_variable(resource_list *list, gll_shader *shader, const gll_var *var)
+/* Returns false if it has too many parts. Without names, only its block tells a member apart. */
+static bool add_variable(resource_list *list, gll_shader *shader, const gll_var *var,
+                         bool has_names)
 {
     gll_var_info info = {.size = sizeof info};
     gll_var_get_info(var, &info);
@@ -184,10 +186,12 @@ static bool add_variable(resource_list *list, gll_shader *shader, const gll_var 
     gll_type_info type = describe(inner);
     if (type.is_block) {
         part whole = {is_storage ? RESOURCE_BUFFER_VARIABLE : RESOURCE_UNIFORM, inner, .offset = 0};
-        add_part(&w, whole, must_format("%s", info.flags & GLL_VAR_ANONYMOUS ? "" : type.name));
+        add_part(&w, whole,
+                 must_format("%s", info.flags & GLL_VAR_ANONYMOUS && has_names ? "" : type.name));
         resource block = blank(is_storage ? RESOURCE_STORAGE_BLOCK : RESOURCE_UNIFORM_BLOCK);
         block.data_size = (w.end + 15) / 16 * 16;
         block.variable_count = w.leaf_count;
+        block.binding = info.flags & GLL_VAR_HAS_BINDING ? (long)info.binding : -1;
         add_blocks(list, &block, info.type, must_format("%s", type.name));
     } else if (is_mentioned(shader, var)) {
         add_part(&w, (part){RESOURCE_UNIFORM, info.type, .offset = -1},
@@ -203,7 +207,7 @@ static gll_status list_buffered(const test_program *p, resource_list *list, gll_
         const gll_stmt *stmt = shader ? gll_block_first(gll_shader_body(shader)) : NULL;
         for (; stmt; stmt = gll_stmt_next(stmt)) {
             if (gll_stmt_get_kind(stmt) != GLL_STMT_DECLARE ||
-                add_variable(list, shader, gll_stmt_var(stmt)))
+                add_variable(list, shader, gll_stmt_var(stmt), !p->is_spirv))
                 continue;
             snprintf(error->message, sizeof error->message,
                      "the program has more than the limit of %d resources", MOST_RESOURCES);

@@ -27,6 +27,7 @@ typedef struct resource {
     long component;
     long data_size;
     long variable_count;
+    long binding; /* that a block states */
 } resource;
 
 typedef struct resource_list {

@@ -10,6 +10,7 @@
 #include "cli/test/replay/fail.h"
 #include "pipeline/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,9 +23,14 @@ void buffers_free(buffer_bindings *b)
 
 /* ---- Commands ---- */
 
+static script_buffer kind_of(const script_command *command)
+{
+    return command->option & ~(unsigned)SCRIPT_BY_INDEX;
+}
+
 static gll_buffer *buffer_of(buffer_bindings *b, const script_command *command)
 {
-    return &b->bound[command->option & ~(unsigned)SCRIPT_BY_INDEX][(size_t)command->numbers[0]];
+    return &b->bound[kind_of(command)][(size_t)command->numbers[0]];
 }
 
 static size_t bytes_of(const script_command *command, gll_scalar scalar)
@@ -42,11 +48,14 @@ void buffers_create(buffer_bindings *b, const script_command *command)
 }
 
 static bool check_value(const script_command *command, size_t index, uint64_t seen, size_t offset,
-                        gll_error *error)
+                        double tolerance, gll_error *error)
 {
     gll_scalar scalar = command->type.scalar;
-    if (script_holds(command->comparison, scalar_value(scalar, seen),
-                     scalar_value(scalar, command->values[index])))
+    long double value = scalar_value(scalar, seen);
+    long double wanted = scalar_value(scalar, command->values[index]);
+    bool is_rough = kind_of(command) == SCRIPT_FEEDBACK && scalar_is_float(scalar);
+    if (script_holds(command->comparison, value, wanted) ||
+        (is_rough && fabsl(value - wanted) <= tolerance))
         return true;
     char expected[LITERAL_SIZE], observed[LITERAL_SIZE];
     literal_format(scalar, command->values[index], expected);
@@ -55,7 +64,8 @@ static bool check_value(const script_command *command, size_t index, uint64_t se
                        observed);
 }
 
-bool buffers_fill_or_probe(buffer_bindings *b, const script_command *command, gll_error *error)
+bool buffers_fill_or_probe(buffer_bindings *b, const script_command *command, double tolerance,
+                           gll_error *error)
 {
     gll_buffer buffer = *buffer_of(b, command);
     gll_scalar scalar = command->type.scalar;
@@ -67,7 +77,7 @@ bool buffers_fill_or_probe(buffer_bindings *b, const script_command *command, gl
         char *place = (char *)buffer.data + offset;
         if (command->verb == SCRIPT_FILL_BUFFER)
             scalar_store(scalar, place, command->values[i]);
-        else if (!check_value(command, i, scalar_load(scalar, place), offset, error))
+        else if (!check_value(command, i, scalar_load(scalar, place), offset, tolerance, error))
             return false;
     }
     return true;

@@ -11,7 +11,10 @@ typedef struct buffer_bindings {
 
 void buffers_free(buffer_bindings *b);
 void buffers_create(buffer_bindings *b, const script_command *command);
-bool buffers_fill_or_probe(buffer_bindings *b, const script_command *command, gll_error *error);
+
+/* As in piglit, the tolerance applies only to the floats of transform feedback. */
+bool buffers_fill_or_probe(buffer_bindings *b, const script_command *command, double tolerance,
+                           gll_error *error);
 
 /* These two go around each draw and dispatch, with all the stages that it runs. */
 bool buffers_lend(buffer_bindings *b, stage *stages, size_t count, gll_error *error);

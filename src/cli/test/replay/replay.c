@@ -55,12 +55,14 @@ static const uint8_t *find_wanted(replay *r, const script_command *draw)
 
 /* ---- Commands ---- */
 
-static bool query(const test_program *program, const script_command *command, gll_error *error)
+static bool query(const context *c, const script_command *command, gll_error *error)
 {
     const char *words[SCRIPT_MAX_WORDS] = {command->words};
     for (unsigned i = 1; i < command->word_count; i++)
         words[i] = words[i - 1] + strlen(words[i - 1]) + 1;
-    return test_program_query(program, words, command->word_count, error);
+    const test_program *program = &c->variants.program;
+    long binding = program->is_spirv ? (long)c->address.parts[SCRIPT_BLOCK_BINDING] : -1;
+    return test_program_query(program, words, command->word_count, binding, error);
 }
 
 static bool probe_primitives(const context *c, const script_command *command, gll_error *error)
@@ -84,7 +86,7 @@ static bool carry_out(replay *r, const script_command *command)
     case SCRIPT_LINK:
         return command->option == c->variants.program.is_linked ||
                replay_fail(error, "the program links");
-    case SCRIPT_QUERY: return query(&c->variants.program, command, error);
+    case SCRIPT_QUERY: return query(c, command, error);
     case SCRIPT_NOTHING: return true;
 
     case SCRIPT_UNIFORM: return uniform_set(&c->variants, &c->address, command, error);
@@ -107,7 +109,8 @@ static bool carry_out(replay *r, const script_command *command)
     case SCRIPT_IMAGE_TEXTURE: return units_bind_image(&c->units, command, error);
     case SCRIPT_BUFFER: buffers_create(&c->buffers, command); return true;
     case SCRIPT_FILL_BUFFER:
-    case SCRIPT_PROBE_BUFFER: return buffers_fill_or_probe(&c->buffers, command, error);
+    case SCRIPT_PROBE_BUFFER:
+        return buffers_fill_or_probe(&c->buffers, command, *r->tolerance, error);
 
     case SCRIPT_FB_WINDOW:
     case SCRIPT_FB_TEXTURES:

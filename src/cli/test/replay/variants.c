@@ -64,6 +64,8 @@ bool variants_compile(variants *v, gll_stage kind, gll_error *error)
     /* A test has so few vertices that the longer compile would never pay. */
     if (kind < GLL_STAGE_FRAGMENT && !arguments.options.interleave)
         arguments.options.interleave = 1;
+    if (v->program.constants[kind])
+        arguments.options.constants = v->program.constants[kind];
     if (arguments.via_writer)
         arguments.options.passes = NULL;
 

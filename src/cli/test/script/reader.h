@@ -7,6 +7,7 @@
 typedef struct script_reader {
     script *script;
     gll_error *error;
+    gll_stage stage; /* that the section's heading names */
     uint32_t line;
     const char *text; /* of the line, without indentation and comment; not terminated */
     int text_length;

@@ -57,6 +57,7 @@ static const char *const extensions[] = {
     "GL_ARB_explicit_uniform_location",
     "GL_ARB_fragment_coord_conventions",
     "GL_ARB_fragment_layer_viewport",
+    "GL_ARB_gl_spirv",
     "GL_ARB_gpu_shader5",
     "GL_ARB_gpu_shader_fp64",
     "GL_ARB_gpu_shader_int64",
@@ -97,11 +98,6 @@ static const char *const extensions[] = {
     "GL_NV_shader_atomic_float",
     "GL_OES_geometry_shader",
 };
-
-/* These are met without more ado. `rlimit` caps the memory of piglit's own runner, and a test that
- * says SPIRV YES has its shaders in GLSL as well. */
-static const char *const granted[] = {"depthbuffer", "rlimit", "SPIRV YES"};
-static const char *const refused[] = {"SHADER CACHE", "SPIRV ONLY"};
 
 static bool lacks(script_reader *r)
 {
@@ -153,14 +149,6 @@ static bool check_extension(script_reader *r)
     return is_present != must_be_absent || lacks(r);
 }
 
-static bool take_any(script_reader *r, const char *const *phrases, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (script_take_phrase(r, phrases[i]))
-            return true;
-    return false;
-}
-
 static bool skip_comment(script_reader *r)
 {
     if (!r->is_in_comment && strncmp(r->words[0], "/*", 2) != 0)
@@ -171,10 +159,13 @@ static bool skip_comment(script_reader *r)
 
 bool script_read_requirement(script_reader *r)
 {
-    if (skip_comment(r) || take_any(r, granted, SCRIPT_COUNT(granted)))
+    /* The window always has depths, and `rlimit` caps the memory of piglit's own runner. */
+    if (skip_comment(r) || script_take_phrase(r, "depthbuffer") || script_take_phrase(r, "rlimit"))
         return true;
-    if (take_any(r, refused, SCRIPT_COUNT(refused)))
+    if (script_take_phrase(r, "SHADER CACHE"))
         return lacks(r);
+    if (script_take_phrase(r, "SPIRV YES") || script_take_phrase(r, "SPIRV ONLY"))
+        return r->script->wants_spirv = true;
     if (script_take_phrase(r, "SIZE"))
         return read_size(r);
     if (script_take_phrase(r, "SSO ENABLED"))

@@ -7,42 +7,44 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_EXTENT = 250, MAX_COMMANDS = 1 << 20 };
+enum { DEFAULT_EXTENT = 250, MAX_COMMANDS = 1 << 20, MAX_CONSTANTS_TEXT = 1 << 14 };
 
 typedef enum section {
-    SECTION_UNREAD, /* what comes before the first, and SPIR-V that has its GLSL beside it */
-    SECTION_REQUIRE,
+    SECTION_PREAMBLE,
     SECTION_SHADER,
     SECTION_PASSTHROUGH,
     SECTION_INCLUDE,
     SECTION_INCLUDE_PATHS,
+    SECTION_ASSEMBLY,
+    SECTION_REQUIRE, /* this and the rest are cut into words */
+    SECTION_CONSTANTS,
     SECTION_VERTEX_DATA,
     SECTION_TEST,
 } section;
 
+static const char *const stage_names[] = {
+    [GLL_STAGE_VERTEX] = "vertex",
+    [GLL_STAGE_TESS_CONTROL] = "tessellation control",
+    [GLL_STAGE_TESS_EVALUATION] = "tessellation evaluation",
+    [GLL_STAGE_GEOMETRY] = "geometry",
+    [GLL_STAGE_FRAGMENT] = "fragment",
+    [GLL_STAGE_COMPUTE] = "compute",
+};
+
+/* One that starts with a space follows "[" and the name of a stage. */
 static const struct {
     const char *heading;
     section section;
-    gll_stage stage;
 } headings[] = {
-    {"[require]", SECTION_REQUIRE, GLL_STAGE_UNKNOWN},
-    {"[vertex shader]", SECTION_SHADER, GLL_STAGE_VERTEX},
-    {"[vertex shader passthrough]", SECTION_PASSTHROUGH, GLL_STAGE_VERTEX},
-    {"[tessellation control shader]", SECTION_SHADER, GLL_STAGE_TESS_CONTROL},
-    {"[tessellation evaluation shader]", SECTION_SHADER, GLL_STAGE_TESS_EVALUATION},
-    {"[geometry shader]", SECTION_SHADER, GLL_STAGE_GEOMETRY},
-    {"[fragment shader]", SECTION_SHADER, GLL_STAGE_FRAGMENT},
-    {"[compute shader]", SECTION_SHADER, GLL_STAGE_COMPUTE},
-    {"[vertex shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
-    {"[tessellation control shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
-    {"[tessellation evaluation shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
-    {"[geometry shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
-    {"[fragment shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
-    {"[compute shader spirv]", SECTION_UNREAD, GLL_STAGE_UNKNOWN},
-    {"[shader include]", SECTION_INCLUDE, GLL_STAGE_UNKNOWN},
-    {"[shader include paths]", SECTION_INCLUDE_PATHS, GLL_STAGE_UNKNOWN},
-    {"[vertex data]", SECTION_VERTEX_DATA, GLL_STAGE_UNKNOWN},
-    {"[test]", SECTION_TEST, GLL_STAGE_UNKNOWN},
+    {" shader]", SECTION_SHADER},
+    {" shader spirv]", SECTION_ASSEMBLY},
+    {" shader specializations]", SECTION_CONSTANTS},
+    {"[require]", SECTION_REQUIRE},
+    {"[vertex shader passthrough]", SECTION_PASSTHROUGH},
+    {"[shader include]", SECTION_INCLUDE},
+    {"[shader include paths]", SECTION_INCLUDE_PATHS},
+    {"[vertex data]", SECTION_VERTEX_DATA},
+    {"[test]", SECTION_TEST},
 };
 
 /* Sections in languages that we do not offer, which makes them requirements. */
@@ -108,20 +110,31 @@ static bool cut_into_words(script_reader *r, const char *at, const char *end, ch
 
 /* ---- Sections ---- */
 
-static bool has_heading(const script_reader *r, const char *heading)
+static bool has_text(const script_reader *r, size_t start, const char *text)
 {
-    size_t length = strlen(heading);
-    return (size_t)r->text_length >= length && memcmp(r->text, heading, length) == 0;
+    size_t length = strlen(text);
+    return (size_t)r->text_length >= start + length && memcmp(r->text + start, text, length) == 0;
+}
+
+/* Sets the reader's stage, and returns where the rest of the heading starts. */
+static size_t find_stage(script_reader *r)
+{
+    for (r->stage = GLL_STAGE_COMPUTE; r->stage != GLL_STAGE_UNKNOWN; r->stage--)
+        if (has_text(r, 1, stage_names[r->stage]))
+            return 1 + strlen(stage_names[r->stage]);
+    return 0;
 }
 
 /* For a section that is kept as text. */
-static script_shader *text_of(script *s, section current)
+static script_shader *text_of(const script_reader *r, section current)
 {
+    script *s = r->script;
     switch (current) {
     case SECTION_SHADER:
     case SECTION_PASSTHROUGH: return &s->shaders[s->shader_count - 1];
     case SECTION_INCLUDE: return &s->includes[s->include_count - 1];
     case SECTION_INCLUDE_PATHS: return &s->include_paths;
+    case SECTION_ASSEMBLY: return &s->assembly[r->stage];
     default: return NULL;
     }
 }
@@ -129,25 +142,41 @@ static script_shader *text_of(script *s, section current)
 static bool start_section(script_reader *r, section *current, const char *body)
 {
     script *s = r->script;
+    size_t after_stage = find_stage(r);
     for (size_t i = 0; i < SCRIPT_COUNT(headings); i++) {
-        if (!has_heading(r, headings[i].heading))
+        if (!has_text(r, *headings[i].heading == ' ' ? after_stage : 0, headings[i].heading))
             continue;
         *current = headings[i].section;
-        s->shader_count += headings[i].stage != GLL_STAGE_UNKNOWN;
+        s->shader_count += *current == SECTION_SHADER || *current == SECTION_PASSTHROUGH;
         s->include_count += *current == SECTION_INCLUDE;
         if (s->shader_count > SCRIPT_MAX_SHADERS || s->include_count > SCRIPT_MAX_SHADERS)
             return script_fail(r, GLL_ERROR_LIMIT, "more than %d shaders", SCRIPT_MAX_SHADERS);
-        if (text_of(s, *current))
-            *text_of(s, *current) = (script_shader){
-                headings[i].stage, *current == SECTION_PASSTHROUGH ? NULL : body, 0, r->line};
+        if (text_of(r, *current))
+            *text_of(r, *current) = (script_shader){
+                r->stage, *current == SECTION_PASSTHROUGH ? NULL : body, 0, r->line};
         return true;
     }
     for (size_t i = 0; i < SCRIPT_COUNT(foreign_headings); i++)
-        if (has_heading(r, foreign_headings[i].heading))
+        if (has_text(r, 0, foreign_headings[i].heading))
             return script_fail(r, GLL_ERROR_UNSUPPORTED, "the test requires %s",
                                foreign_headings[i].extension);
     return script_fail(r, GLL_ERROR_INVALID, "the section %.*s is unknown or not supported",
                        r->text_length, r->text);
+}
+
+/* "float 1 0.42": a type, an id and a value, which is read by the constant's own type. */
+static bool read_constant(script_reader *r)
+{
+    char **constants = &r->script->constants[r->stage], *before = *constants;
+    script_type type;
+    if (r->word_count != 3 || !script_find_type(r->words[0], &type))
+        return script_fail(r, GLL_ERROR_INVALID, "expected a type, an id and a value");
+    if (before && strlen(before) > MAX_CONSTANTS_TEXT)
+        return script_fail(r, GLL_ERROR_LIMIT, "too many specialisation constants");
+    *constants =
+        must_format("%s%s%s=%s", before ? before : "", before ? "," : "", r->words[1], r->words[2]);
+    free(before);
+    return true;
 }
 
 static bool read_words(script_reader *r, section current)
@@ -156,6 +185,8 @@ static bool read_words(script_reader *r, section current)
         return true;
     if (current == SECTION_REQUIRE)
         return script_read_requirement(r);
+    if (current == SECTION_CONSTANTS)
+        return read_constant(r);
     if (current == SECTION_VERTEX_DATA)
         return script_read_vertex(r);
     script *s = r->script;
@@ -168,7 +199,7 @@ static bool read_words(script_reader *r, section current)
 static bool read_lines(script_reader *r, const char *text, size_t size)
 {
     script *s = r->script;
-    section current = SECTION_UNREAD;
+    section current = SECTION_PREAMBLE;
     char *room = s->words;
     size_t start = size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     for (size_t next; start < size; start = next) {
@@ -179,18 +210,20 @@ static bool read_lines(script_reader *r, const char *text, size_t size)
 
         /* A shader's own line may start with an attribute, [[unroll]]. */
         bool is_heading = text[start] == '[' && end > start + 1 && text[start + 1] != '[';
-        if (!is_heading && text_of(s, current))
-            text_of(s, current)->size += next - start;
-        if (!is_heading && current != SECTION_REQUIRE && current < SECTION_VERTEX_DATA)
+        if (!is_heading && text_of(r, current))
+            text_of(r, current)->size += next - start;
+        if (!is_heading && current < SECTION_REQUIRE)
             continue;
         if (!cut_into_words(r, text + start, text + end, &room) ||
             !(is_heading ? start_section(r, &current, text + next) : read_words(r, current)))
             return false;
     }
     r->line = 0;
-    return s->shader_count > 0 ||
-           script_fail(r, GLL_ERROR_INVALID,
-                       "no section with a shader: is it a .shader_test file?");
+    bool has_shader = s->shader_count > 0;
+    for (gll_stage kind = GLL_STAGE_VERTEX; kind <= GLL_STAGE_COMPUTE; kind++)
+        has_shader |= s->wants_spirv && s->assembly[kind].text;
+    return has_shader || script_fail(r, GLL_ERROR_INVALID,
+                                     "no section with a shader: is it a .shader_test file?");
 }
 
 static bool check_text(script_reader *r, const char *text, size_t size)
@@ -223,6 +256,8 @@ gll_status script_parse(const char *text, size_t size, script *parsed, gll_error
 void script_free(script *parsed)
 {
     free(parsed->vertices.bytes);
+    for (gll_stage kind = GLL_STAGE_VERTEX; kind <= GLL_STAGE_COMPUTE; kind++)
+        free(parsed->constants[kind]);
     free(parsed->commands);
     free(parsed->words);
 }

@@ -40,6 +40,9 @@ typedef struct script {
     bool is_open_ended;    /* all stages are one program, which is separable */
     script_shader shaders[SCRIPT_MAX_SHADERS];
     uint32_t shader_count;
+    bool wants_spirv; /* in place of the GLSL, where a stage has both */
+    script_shader assembly[GLL_STAGE_COMPUTE + 1]; /* SPIR-V as text, by stage */
+    char *constants[GLL_STAGE_COMPUTE + 1];        /* for that, as in gll_options; or null */
     script_shader includes[SCRIPT_MAX_SHADERS]; /* each a line with its path, and then its text */
     uint32_t include_count;
     script_shader include_paths; /* one on each line */
