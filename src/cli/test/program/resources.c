@@ -88,8 +88,9 @@ static void add_leaf(walk *w, part p, const char *name)
         r.array_stride = is_array ? whole.stride : 0;
         r.matrix_stride = type.columns > 1 ? p.matrix_stride : 0;
         r.is_row_major = type.columns > 1 && p.is_row_major;
-        long size = type.columns > 1 ? r.matrix_stride * (r.is_row_major ? type.rows : type.columns)
-                                     : type.bytes;
+        long vectors = r.is_row_major ? type.rows : type.columns;
+        long last = (long)scalar_size(type.scalar) * (r.is_row_major ? type.columns : type.rows);
+        long size = (vectors - 1) * r.matrix_stride + last;
         long end = r.offset + (r.array_size > 1 ? r.array_size - 1 : 0) * r.array_stride + size;
         w->end = end > w->end ? end : w->end;
     }
@@ -169,7 +170,8 @@ static bool is_mentioned(gll_shader *shader, const gll_var *var)
     return s.is_found;
 }
 
-/* Returns false if it has too many parts. Without names, only its block tells a member apart. */
+/* Returns false if it has too many parts. Without names, only its block's binding tells a member
+ * apart. */
 static bool add_variable(resource_list *list, gll_shader *shader, const gll_var *var,
                          bool has_names)
 {
@@ -187,7 +189,8 @@ static bool add_variable(resource_list *list, gll_shader *shader, const gll_var 
     if (type.is_block) {
         part whole = {is_storage ? RESOURCE_BUFFER_VARIABLE : RESOURCE_UNIFORM, inner, .offset = 0};
         add_part(&w, whole,
-                 must_format("%s", info.flags & GLL_VAR_ANONYMOUS && has_names ? "" : type.name));
+                 has_names ? must_format("%s", info.flags & GLL_VAR_ANONYMOUS ? "" : type.name)
+                           : must_format("binding%u", info.binding));
         resource block = blank(is_storage ? RESOURCE_STORAGE_BLOCK : RESOURCE_UNIFORM_BLOCK);
         block.data_size = (w.end + 15) / 16 * 16;
         block.variable_count = w.leaf_count;

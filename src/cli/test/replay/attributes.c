@@ -17,7 +17,7 @@ void attributes_reset(attributes *a)
 
 static void add_array(attributes *a, draw_call *call, vertex_array array)
 {
-    if (array.input && call->array_count < ATTRIBUTES_MOST_ARRAYS)
+    if (array.input)
         a->arrays[call->array_count++] = array;
 }
 
@@ -118,28 +118,6 @@ static const gll_variable *find_column(const stage *s, const char *name, uint32_
     return input;
 }
 
-/* An array feeds a location, which several attributes may share by components. */
-static void add_column(attributes *a, draw_call *call, const stage *s, vertex_array array)
-{
-    const gll_variable *named = array.input;
-    long location = (long)named->location + array.column;
-    if (named->location < 0) {
-        add_array(a, call, array);
-        return;
-    }
-    for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++) {
-        if (!has_location(s, v, location))
-            continue;
-        vertex_array part = array;
-        uint32_t skipped = v->component < array.components ? v->component : array.components;
-        part.input = v;
-        part.column = (uint32_t)(location - v->location);
-        part.data = (const char *)array.data + skipped * scalar_size(array.scalar);
-        part.components -= skipped;
-        add_array(a, call, part);
-    }
-}
-
 static bool add_vertex_data(attributes *a, const script_vertices *vertices,
                             const script_command *command, const stage *vertex, draw_call *call,
                             gll_error *error)
@@ -161,9 +139,9 @@ static bool add_vertex_data(attributes *a, const script_vertices *vertices,
         if (!input || vector >= input->columns * input->length)
             return replay_fail(error, "the vertex shader has no input for the column '%s'",
                                column->name);
-        add_column(a, call, vertex,
-                   (vertex_array){input, vector, vertices->bytes + column->offset, vertices->stride,
-                                  column->scalar, .components = column->components});
+        add_array(a, call,
+                  (vertex_array){input, vector, vertices->bytes + column->offset, vertices->stride,
+                                 column->scalar, .components = column->components});
     }
     return true;
 }

@@ -4,8 +4,8 @@
 
 #include "cli/test/script/script.h"
 
-/* Colour, normal, texture coordinates, and then each component of a column. */
-enum { ATTRIBUTES_MOST_ARRAYS = 2 + SCRIPT_LEGACY_UNITS + 4 * SCRIPT_MAX_COLUMNS };
+/* Colour, normal, texture coordinates, and then the columns or a rectangle's two. */
+enum { ATTRIBUTES_MOST_ARRAYS = 2 + SCRIPT_LEGACY_UNITS + SCRIPT_MAX_COLUMNS };
 
 typedef struct attributes {
     /* The values that hold where no array does. */
