@@ -112,7 +112,7 @@ static void prepare_unit(compilation *c, uint32_t index)
     follow_rewrite(arena, gll_front_split_per_vertex(arena, text, tokens), &text, &tokens);
     if (replaces_subroutines(c->files.input))
         follow_rewrite(arena,
-                       gll_front_replace_subroutines(arena, c->files.input->stage, text, tokens),
+                       gll_front_replace_subroutines(&c->files, text, tokens),
                        &text, &tokens);
     if (c->files.input->flags & GLL_GLSL_STRICT)
         gll_mend_find_qualifiers(arena, tokens, &c->qualifiers);

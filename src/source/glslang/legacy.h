@@ -2,8 +2,7 @@
 #ifndef GLL_SOURCE_GLSLANG_LEGACY_H
 #define GLL_SOURCE_GLSLANG_LEGACY_H
 
-#include "glsl-lower/shader.h"
-#include "source/scan.h"
+#include "source/glslang/files.h"
 
 /* Lets glslang take a member named `length` and a variable named `average`, and changes nothing
  * else. */
@@ -19,8 +18,7 @@ const char *gll_front_split_per_vertex(util_arena *arena, const char *text,
                                        const scan_token *tokens);
 
 /* subroutines.c. Likewise a source in which uniforms choose among the subroutines. */
-const char *gll_front_replace_subroutines(util_arena *arena, gll_stage stage, const char *text,
-                                          const scan_token *tokens);
+const char *gll_front_replace_subroutines(front_files *files, const char *text, const scan_token *tokens);
 
 #define LEGACY_COLORS "gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor"
 

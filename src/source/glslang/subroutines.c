@@ -20,6 +20,9 @@
 #define CALL FRONT_RENAMED "call_"
 #define WHICH FRONT_RENAMED "which"
 
+/* glslang is given the result unmeasured. */
+enum { MOST_PARAMETERS = 64, MOST_CALLS = 256 };
+
 typedef struct subroutine_type {
     const scan_token *name;
     const char *heading; /* of the function that makes the call */
@@ -30,6 +33,7 @@ typedef struct subroutine_type {
 } subroutine_type;
 
 typedef struct rewriter {
+    front_files *files;
     front_edits edits;
     util_arena *arena;
     const char *prefix; /* of the uniforms, since each stage has its own */
@@ -37,6 +41,7 @@ typedef struct rewriter {
     util_map uniforms; /* gives the type */
     UTIL_ARRAY(subroutine_type *) listed;
     unsigned function_count;
+    unsigned call_count;
 } rewriter;
 
 /* The name is the second word that is no qualifier, and may be missing. */
@@ -68,6 +73,7 @@ static void declare_type(rewriter *r, const scan_token *keyword, const scan_toke
         const char *name = gll_arena_format(r->arena, FRONT_RENAMED "p%u", count);
         gll_text_format(&parameters, ", %s", renamed_parameter(r->arena, parameter, name));
         gll_text_format(&arguments, "%s%s", count++ ? ", " : "", name);
+        gll_front_check_count(r->files, keyword, count, MOST_PARAMETERS, "parameters of a subroutine");
         parameter.first = parameter.last + 1;
     }
     subroutine_type *type = UTIL_NEW(r->arena, subroutine_type);
@@ -108,6 +114,7 @@ static void declare_function(rewriter *r, const scan_token *first, const scan_to
         subroutine_type *type = scan_find(&r->types, word);
         if (!type)
             return;
+        gll_front_check_count(r->files, keyword, ++r->call_count, MOST_CALLS, "pairs of a subroutine and its type");
         const char *call = gll_arena_format(r->arena, "{ %s %.*s(%s); }", type->before_call,
                                             SCAN_TEXT(name), type->arguments);
         if (type->first_call)
@@ -152,15 +159,14 @@ static void rewrite_use(rewriter *r, const scan_token *name, const subroutine_ty
     gll_front_edit(&r->edits, name, name, uniform);
 }
 
-const char *gll_front_replace_subroutines(util_arena *arena, gll_stage stage, const char *text,
-                                          const scan_token *tokens)
+const char *gll_front_replace_subroutines(front_files *files, const char *text, const scan_token *tokens)
 {
     static const char *const prefixes[] = {"gll_vertex_",   "gll_control_",  "gll_evaluation_",
                                            "gll_geometry_", "gll_fragment_", "gll_compute_"};
     if (!strstr(text, "subroutine"))
         return NULL;
-    rewriter r = {gll_front_start_edits(arena, tokens), arena,
-                  .prefix = prefixes[stage - GLL_STAGE_VERTEX]};
+    util_arena *arena = files->job->arena;
+    rewriter r = {files, gll_front_start_edits(arena, tokens), arena, .prefix = prefixes[files->input->stage - GLL_STAGE_VERTEX]};
     const scan_token *first = tokens;
     for (const scan_token *token = tokens; token->kind != SCAN_END;
          token = gll_front_closing(token) + 1) {

@@ -17,6 +17,24 @@ class Language(Case):
         self.tool(validator, "a.spv")
 
 
+class Subroutines(Language):
+    def source(self, count):
+        functions = "".join(f"subroutine(T) int f{i}() {{ return {3 * i}; }}" for i in range(count))
+        return self.fragment(f"subroutine int T(); subroutine uniform T t; {functions}"
+                             "out int o; void main() { o = t(); }")
+
+    def test_a_uniform_chooses_when_running(self):
+        for number, result in [(0, "0"), (255, "765"), (256, "0")]:
+            self.assertEqual(self.results(self.source(256), f"--set=gll_fragment_t={number}"),
+                             {"o": result})
+
+    def test_refusals(self):
+        self.assertIn("limit of 256 pairs", self.refusal("run", self.source(257)))
+        for emit in ["spirv", "glsl"]:
+            self.assertIn("subroutines are not supported",
+                          self.refusal(f"--emit={emit}", self.source(2)))
+
+
 class Literals(Language):
     def test_one_with_no_suffix_is_a_float(self):
         self.assertEqual(self.results("float-literal.frag"), {"c": "1.4901161"})

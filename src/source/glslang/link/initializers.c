@@ -17,6 +17,9 @@ typedef struct initialized {
 
 typedef UTIL_ARRAY(initialized) initialized_list;
 
+/* In tokens. It is repeated for each name, so a longer one goes unchecked. */
+enum { LONGEST_TYPE = 64 };
+
 static void find_initialized(util_arena *arena, front_declaration d, initialized_list *list)
 {
     if (gll_front_find_outer(d, "const uniform struct"))
@@ -30,7 +33,7 @@ static void find_initialized(util_arena *arena, front_declaration d, initialized
             next.after_type = next.name;
         has_value = (has_value && !scan_is(token, ",")) || scan_is(token, "=");
         next.last = gll_front_closing(token);
-        if (has_value && next.after_type && gll_scan_is_any(next.last + 1, ", ;"))
+        if (has_value && next.after_type && next.after_type - d.first <= LONGEST_TYPE && gll_scan_is_any(next.last + 1, ", ;"))
             util_push(arena, list, next);
     }
 }
