@@ -111,9 +111,8 @@ static void prepare_unit(compilation *c, uint32_t index)
 
     follow_rewrite(arena, gll_front_split_per_vertex(arena, text, tokens), &text, &tokens);
     if (replaces_subroutines(c->files.input))
-        follow_rewrite(arena,
-                       gll_front_replace_subroutines(&c->files, text, tokens),
-                       &text, &tokens);
+        follow_rewrite(arena, gll_front_replace_subroutines(&c->files, text, tokens), &text,
+                       &tokens);
     if (c->files.input->flags & GLL_GLSL_STRICT)
         gll_mend_find_qualifiers(arena, tokens, &c->qualifiers);
     text = gll_front_modernize(arena, c->files.input->stage, version, text, tokens);
@@ -197,8 +196,8 @@ static bool fold_calls(compilation *c)
     return changed;
 }
 
-/* For sources that have failed apart, perhaps only because one did not know the size of a primitive,
- * a patch or a work group. What fails only with that size is a link error. */
+/* For sources that have failed apart, perhaps only because one did not know the size of a
+ * primitive, a patch or a work group. What fails only with that size is a link error. */
 static front_outcome run_with_shared_size(compilation *c, front_outcome apart)
 {
     bool lacked_size = failed_with(apart, "Not all array sizes match");

@@ -18,7 +18,8 @@ const char *gll_front_split_per_vertex(util_arena *arena, const char *text,
                                        const scan_token *tokens);
 
 /* subroutines.c. Likewise a source in which uniforms choose among the subroutines. */
-const char *gll_front_replace_subroutines(front_files *files, const char *text, const scan_token *tokens);
+const char *gll_front_replace_subroutines(front_files *files, const char *text,
+                                          const scan_token *tokens);
 
 #define LEGACY_COLORS "gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor"
 

@@ -73,7 +73,8 @@ static void declare_type(rewriter *r, const scan_token *keyword, const scan_toke
         const char *name = gll_arena_format(r->arena, FRONT_RENAMED "p%u", count);
         gll_text_format(&parameters, ", %s", renamed_parameter(r->arena, parameter, name));
         gll_text_format(&arguments, "%s%s", count++ ? ", " : "", name);
-        gll_front_check_count(r->files, keyword, count, MOST_PARAMETERS, "parameters of a subroutine");
+        gll_front_check_count(r->files, keyword, count, MOST_PARAMETERS,
+                              "parameters of a subroutine");
         parameter.first = parameter.last + 1;
     }
     subroutine_type *type = UTIL_NEW(r->arena, subroutine_type);
@@ -114,7 +115,8 @@ static void declare_function(rewriter *r, const scan_token *first, const scan_to
         subroutine_type *type = scan_find(&r->types, word);
         if (!type)
             return;
-        gll_front_check_count(r->files, keyword, ++r->call_count, MOST_CALLS, "pairs of a subroutine and its type");
+        gll_front_check_count(r->files, keyword, ++r->call_count, MOST_CALLS,
+                              "pairs of a subroutine and its type");
         const char *call = gll_arena_format(r->arena, "{ %s %.*s(%s); }", type->before_call,
                                             SCAN_TEXT(name), type->arguments);
         if (type->first_call)
@@ -159,14 +161,16 @@ static void rewrite_use(rewriter *r, const scan_token *name, const subroutine_ty
     gll_front_edit(&r->edits, name, name, uniform);
 }
 
-const char *gll_front_replace_subroutines(front_files *files, const char *text, const scan_token *tokens)
+const char *gll_front_replace_subroutines(front_files *files, const char *text,
+                                          const scan_token *tokens)
 {
     static const char *const prefixes[] = {"gll_vertex_",   "gll_control_",  "gll_evaluation_",
                                            "gll_geometry_", "gll_fragment_", "gll_compute_"};
     if (!strstr(text, "subroutine"))
         return NULL;
     util_arena *arena = files->job->arena;
-    rewriter r = {files, gll_front_start_edits(arena, tokens), arena, .prefix = prefixes[files->input->stage - GLL_STAGE_VERTEX]};
+    rewriter r = {files, gll_front_start_edits(arena, tokens), arena,
+                  .prefix = prefixes[files->input->stage - GLL_STAGE_VERTEX]};
     const scan_token *first = tokens;
     for (const scan_token *token = tokens; token->kind != SCAN_END;
          token = gll_front_closing(token) + 1) {

@@ -33,7 +33,8 @@ static void find_initialized(util_arena *arena, front_declaration d, initialized
             next.after_type = next.name;
         has_value = (has_value && !scan_is(token, ",")) || scan_is(token, "=");
         next.last = gll_front_closing(token);
-        if (has_value && next.after_type && next.after_type - d.first <= LONGEST_TYPE && gll_scan_is_any(next.last + 1, ", ;"))
+        if (has_value && next.after_type && next.after_type - d.first <= LONGEST_TYPE &&
+            gll_scan_is_any(next.last + 1, ", ;"))
             util_push(arena, list, next);
     }
 }

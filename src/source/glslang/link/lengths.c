@@ -55,8 +55,8 @@ enum { LONGEST = 1 << 12 };
 
 static bool has_sure_length(const array_uses *uses)
 {
-    return uses && uses->is_measured && !uses->is_unsure && uses->length > 0 &&
-           uses->length <= LONGEST && (!uses->is_local || uses->declaration_count == 1);
+    return uses->is_measured && !uses->is_unsure && uses->length > 0 && uses->length <= LONGEST &&
+           (!uses->is_local || uses->declaration_count == 1);
 }
 
 bool gll_front_size_by_use(util_arena *arena, const char **texts, size_t count)
@@ -72,7 +72,7 @@ bool gll_front_size_by_use(util_arena *arena, const char **texts, size_t count)
         front_edits edits = gll_front_start_edits(arena, sources[i]);
         scan_for_each (token, sources[i]) {
             const array_uses *uses = declares_unsized(token) ? scan_find(&names, token) : NULL;
-            if (!has_sure_length(uses))
+            if (!uses || !has_sure_length(uses))
                 continue;
             gll_front_edit(&edits, token + 2, token + 2,
                            gll_arena_format(arena, "%u]", (unsigned)uses->length));
