@@ -3,8 +3,7 @@
  *     2 3        dFdxFine(v)      v[lane | 1] - v[lane & ~1]      each row has its own
  *     0 1        dFdxCoarse(v)    v[1] - v[0]                     one for the whole quad
  *
- * Plain dFdx is fine. An input at an offset is extrapolated along its fine derivatives. In a
- * compute shader that states no derivative group, derivatives are zero.
+ * Plain dFdx is fine. An input at an offset is extrapolated along its fine derivatives.
  */
 #include "glsl/abi/lanes.h"
 #include "glsl/abi/passes.h"
@@ -81,10 +80,7 @@ static void lower_value(ir_iter *it, ir_value *value)
     if (ir_is_op(value, IR_interpolate_at_offset))
         gll_ir_replace(it, extrapolate(it, value->src[0], value->src[1]));
     const derivative *row = find_row(value);
-    const ir_shader *shader = it->builder.shader;
-    if (row && shader->stage == GLL_STAGE_COMPUTE && !ir_has_derivatives(shader))
-        gll_ir_replace(it, gll_ir_splat(&it->builder, value->type, 0));
-    else if (row)
+    if (row)
         gll_ir_replace(it, difference(it, value->src[0], row->along, row->cleared));
 }
 

@@ -72,6 +72,13 @@ static bool import_interpolation(importer *in, const uint32_t *instruction)
     return true;
 }
 
+/* GL_NV_compute_shader_derivatives has this rule for a compute shader that forms no quads. */
+static bool is_zero_derivative(const ir_shader *shader, SpvOp op)
+{
+    return op >= SpvOpDPdx && op <= SpvOpFwidthCoarse && shader->stage == GLL_STAGE_COMPUTE &&
+           !ir_has_derivatives(shader);
+}
+
 bool gll_import_operation(importer *in, const uint32_t *instruction)
 {
     uint32_t first;
@@ -89,7 +96,10 @@ bool gll_import_operation(importer *in, const uint32_t *instruction)
     SpvOp op = spirv_op(instruction);
     bool is_evaluated =
         !in->scope && (op == SpvOpSMod || op == SpvOpQuantizeToF16 || op == SpvOpFConvert);
-    if (is_evaluated || !spirv_shares(&use))
+    if (is_zero_derivative(in->b.shader, op))
+        gll_import_define(in, instruction,
+                          gll_ir_splat(&in->b, gll_import_check_vector(in, use.type), 0));
+    else if (is_evaluated || !spirv_shares(&use))
         gll_import_define(in, instruction, gll_spirv_apply(&in->b, &use));
     else if (!in->scope)
         return false;

@@ -6,6 +6,7 @@ from itertools import product
 from routes import HEADER, EveryRoute, flat
 
 WIDTH, HEIGHT, DEPTH = 12, 4, 2  # of two groups side by side
+PLACES = list(product(range(DEPTH), range(HEIGHT), range(WIDTH)))
 
 
 def source(group: str) -> str:
@@ -25,7 +26,7 @@ class ComputeQuads(EveryRoute):
     def test_both_arrangements(self):
         for group in "quads", "linear":
             expected = []
-            for z, y, x in product(range(DEPTH), range(HEIGHT), range(WIDTH)):
+            for z, y, x in PLACES:
                 index = (z * HEIGHT + y) * 6 + x % 6
                 step, is_upper = (6, y % 2) if group == "quads" else (2, index // 2 % 2)
                 left, lower = index - index % 2, index - step * is_upper
@@ -37,8 +38,8 @@ class ComputeQuads(EveryRoute):
         self.assertIn("whole groups", self.refusal("run", "a.comp", "--count=4", status=2))
 
     def test_with_no_arrangement_they_are_zero(self):
-        found = self.results(self.write("a.comp", HEADER + source("")), "--groups=2")["results"]
-        self.assertEqual(set(found.split()[0::4] + found.split()[1::4]), {"0"})
+        expected = flat([0, 0, y, z] for z, y, _ in PLACES)
+        self.check("a.comp", source(""), ["--groups=2"], {"results": expected})
 
 
 if __name__ == "__main__":
