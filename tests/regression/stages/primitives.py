@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from routes import HEADER, EveryRoute, flat
+from routes import HEADER, TARGETS, EveryRoute, flat
 
 
 class Primitives(EveryRoute):
@@ -93,6 +93,24 @@ class Primitives(EveryRoute):
                         "corners": flat([p, p + 1, p + 2, 0] for p in range(count)),
                         "total": [sum(row) for row in second],
                         "gl_TessLevelInner": [2.5, 1.5] * count})
+
+    def test_a_barrier_that_only_some_patches_reach(self):
+        """SPIR-V allows it and GLSL does not, so a fence stands in for it in the source."""
+        for size in 2, 3, 20:
+            self.write("a.tesc", HEADER + f"""layout(vertices = {size}) out; out int a[], b[];
+                void main() {{
+                    if (gl_PrimitiveID % 3 != 1) return;
+                    a[gl_InvocationID] = gl_PrimitiveID + gl_InvocationID;
+                    memoryBarrier();
+                    b[gl_InvocationID] = a[{size - 1} - gl_InvocationID];
+                }}""")
+            tree, fences = re.subn(r"\(call __intrinsic_memory_barrier \(\)\)", "(barrier)",
+                                   self.lower("--emit=ir", "a.tesc"))
+            self.assertEqual(fences, 1)
+            expected = [(p + size - 1 - i) * (p % 3 == 1) for p in range(40) for i in range(size)]
+            for target in TARGETS:
+                found = self.results(self.write("a.ir", tree), "--count=40", f"--target={target}")
+                self.assertEqual(list(map(int, found["b"].split())), expected, (size, target))
 
     def test_points_of_a_domain(self):
         source = """
