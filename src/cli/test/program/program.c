@@ -32,12 +32,11 @@ static void rewrite_places(const test_program *p, gll_error *error)
     while (place && lines_before(p, place, &rest) < 0 && *place)
         place = strstr(place + 1, p->path);
     long before = place ? lines_before(p, place, &rest) : -1;
-    if (before < 0)
+    if (before < 0 || *rest != ':')
         return;
-    const char *format = *rest == ':' ? "%.*sline %ld%s" : "%.*safter line %ld%s";
-    long line = before + (*rest == ':' ? strtol(rest + 1, &rest, 10) : 0);
-    snprintf(error->message, sizeof error->message, format, (int)(place - old.message), old.message,
-             line, rest);
+    long line = before + strtol(rest + 1, &rest, 10);
+    snprintf(error->message, sizeof error->message, "%.*sline %ld%s", (int)(place - old.message),
+             old.message, line, rest);
 }
 
 void test_program_locate(const test_program *p, gll_stage kind, gll_error *error)
