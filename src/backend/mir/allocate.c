@@ -21,6 +21,10 @@
  *     join(p):  x in r0, p in r1
  *
  * Before a loop, what would not last through it is evicted, so that the loop itself seldom reloads.
+ * If its own values still do not fit, some parameters live in memory, and their next values go
+ * straight there:
+ *
+ *     loop(p):  n = add p, x;  ...;  jump loop(n)        r0 = add [slot], r1;  [slot] = r0;  ...
  */
 #include "backend/mir/registers.h"
 
@@ -66,11 +70,33 @@ static snapshot take_snapshot(block_walk *w)
     return (snapshot){first, w->residents.count};
 }
 
-static void add_transfer(block_walk *w, mir_value value, mir_value to_value, uint16_t to)
+/* `start` is that of the block that the edge leads to. */
+static void add_transfer(block_walk *w, mir_value value, mir_value to_value, uint16_t to,
+                         uint32_t start)
 {
     mir_registers *r = w->registers;
-    mir_add_transfer(&r->moves, (mir_transfer){value, to_value, w->on_edge[value], to, 0,
-                                               r->lives[value].width});
+    const mir_life *life = &r->lives[value];
+    uint16_t from = w->on_edge[value];
+    bool is_overwritten = from == MIR_IN_MEMORY && life->born_in_memory && life->start == start;
+    mir_add_transfer(&r->moves,
+                     (mir_transfer){value, to_value, from, to, 0, life->width, is_overwritten});
+}
+
+/* On a loop's last back edge: lets a parameter's next value be stored in the parameter's spill slot
+ * as soon as it is made, if nothing reads the parameter from then on. */
+static bool take_over_slot(mir_registers *r, mir_value argument, mir_value parameter)
+{
+    const mir_loop *loop = r->loop;
+    const mir_life *old = &r->lives[parameter];
+    mir_life *next = &r->lives[argument];
+    if (r->position != loop->end || old->start != loop->start || next->start <= loop->start ||
+        next->end > loop->end || next->born_in_memory || next->takes_over_slot)
+        return false;
+    bool is_unread_in_loop = !loop->has_inner_loop && old->previous_use <= next->start;
+    if (old->end > next->start && !(is_unread_in_loop && next->start > loop->last_exit))
+        return false;
+    next->affinity = parameter;
+    return next->takes_over_slot = next->needs_spill_slot = true;
 }
 
 static void mark_on_edge(block_walk *w, snapshot exit, bool is_present)
@@ -93,13 +119,17 @@ static void connect(block_walk *w, mir_label from)
     for (uint32_t i = w->entries[to].first; i < w->entries[to].end; i++) {
         resident expected = w->residents.items[i];
         if (w->registers->lives[expected.value].start < start)
-            add_transfer(w, expected.value, MIR_NO_VALUE, expected.reg);
+            add_transfer(w, expected.value, MIR_NO_VALUE, expected.reg, start);
     }
     for (unsigned i = 0; i < jump->use_count; i++) {
         mir_value argument = jump->operands[i].value, parameter = parameters[i].value;
-        bool stays_in_spill_slot = argument == parameter && parameters[i].reg == MIR_IN_MEMORY;
-        if (argument && parameter && !stays_in_spill_slot)
-            add_transfer(w, argument, parameter, parameters[i].reg);
+        if (!argument || !parameter)
+            continue;
+        bool is_in_place =
+            parameters[i].reg == MIR_IN_MEMORY &&
+            (argument == parameter || take_over_slot(w->registers, argument, parameter));
+        if (!is_in_place)
+            add_transfer(w, argument, parameter, parameters[i].reg, start);
     }
     mark_on_edge(w, w->exits[from], false);
     gll_mir_copy_in_parallel(&w->registers->moves, function->blocks.items[from].end - 1);
@@ -135,6 +165,42 @@ static void admit_parameter(mir_registers *r, mir_value value)
     mir_define(r, value, reg);
 }
 
+static int count_members(const mir_register_set *set)
+{
+    unsigned count = 0;
+    for (unsigned w = 0; w < MIR_SET_WORDS; w++)
+        count += set->words[w] ? util_count_ones(set->words[w]) : 0;
+    return (int)count;
+}
+
+/* At a loop's header. A parameter that would be evicted in each iteration is better left in memory.
+ * Those that are used last go first. */
+static void leave_parameters_in_memory(mir_registers *r, const mir_instruction *instruction,
+                                       mir_class class_id)
+{
+    const mir_operand *parameters = instruction->operands;
+    int lacking =
+        (int)r->loop->own_pressure[class_id] - count_members(&r->function->usable[class_id]);
+    for (unsigned i = 0; lacking > 0 && i < instruction->definition_count; i++) {
+        const mir_life *life = &r->lives[parameters[i].value];
+        if (life->class_id == class_id && life->reg == MIR_NO_REGISTER && life->end > r->position)
+            lacking -= life->width;
+    }
+    while (lacking > 0) {
+        mir_value last = MIR_NO_VALUE;
+        for (unsigned i = 0; i < instruction->definition_count; i++) {
+            const mir_life *life = &r->lives[parameters[i].value];
+            if (life->class_id == class_id && life->reg != MIR_NO_REGISTER &&
+                (!last || life->next_use > r->lives[last].next_use))
+                last = parameters[i].value;
+        }
+        if (!last)
+            return;
+        lacking -= r->lives[last].width;
+        mir_release(r, last);
+    }
+}
+
 /* `arguments` are those of the leader, with the registers they were in. */
 static void assign_parameters(mir_registers *r, mir_instruction *instruction,
                               const mir_operand *arguments)
@@ -151,6 +217,10 @@ static void assign_parameters(mir_registers *r, mir_instruction *instruction,
         if (life->end > r->position && life->reg == MIR_NO_REGISTER)
             admit_parameter(r, parameters[i].value);
     }
+    if (r->loop->start == r->position && r->function->spills_parameters) {
+        leave_parameters_in_memory(r, instruction, MIR_SCALAR);
+        leave_parameters_in_memory(r, instruction, MIR_VECTOR);
+    }
     for (unsigned i = 0; i < instruction->definition_count; i++) {
         mir_life *life = &r->lives[parameters[i].value];
         parameters[i].reg = life->defined_in = life->reg;
@@ -159,14 +229,6 @@ static void assign_parameters(mir_registers *r, mir_instruction *instruction,
         else
             life->needs_spill_slot = life->born_in_memory = life->reg == MIR_NO_REGISTER;
     }
-}
-
-static int count_members(const mir_register_set *set)
-{
-    unsigned count = 0;
-    for (unsigned w = 0; w < MIR_SET_WORDS; w++)
-        count += set->words[w] ? util_count_ones(set->words[w]) : 0;
-    return (int)count;
 }
 
 /* How many more registers values from outside the loop can keep all the way round. */

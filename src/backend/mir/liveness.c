@@ -200,6 +200,23 @@ static pressure *extend_over_loops(mir_liveness *l)
     return changes;
 }
 
+/* A parameter that is used after its loop still needs no register once its next value is made. */
+static void end_replaced_parameters(mir_liveness *l, pressure *changes)
+{
+    const mir_instruction *instructions = l->function->instructions.items;
+    for (const mir_loop *loop = l->loops.items + 1; loop <= &util_last(&l->loops); loop++) {
+        const mir_instruction *jump = &instructions[loop->end];
+        for (unsigned i = 0; jump->opcode == MIR_JUMP && i < jump->use_count; i++) {
+            const mir_life *parameter = &l->lives[instructions[loop->start].operands[i].value];
+            uint32_t replaced = l->lives[jump->operands[i].value].start;
+            if (parameter->end > loop->end && replaced > loop->last_exit) {
+                changes[replaced].registers[parameter->class_id] -= parameter->width;
+                changes[loop->end].registers[parameter->class_id] += parameter->width;
+            }
+        }
+    }
+}
+
 /* What is live on entry to a loop stays so throughout; the peak above that is the loop's own. */
 static void measure_loops(mir_liveness *l, const pressure *changes)
 {
@@ -253,7 +270,10 @@ mir_liveness gll_mir_analyse(mir_function *function)
     find_loops(&l);
     for (uint32_t i = function->order.count; i-- > 0;)
         scan_block(&l, function->order.items[i]);
-    if (l.loops.count > 1)
-        measure_loops(&l, extend_over_loops(&l));
+    if (l.loops.count > 1) {
+        pressure *changes = extend_over_loops(&l);
+        end_replaced_parameters(&l, changes);
+        measure_loops(&l, changes);
+    }
     return l;
 }

@@ -21,7 +21,8 @@ typedef struct mir_life {
     uint8_t class_id; /* these two are copied here, to be at hand */
     uint8_t width;
     bool needs_spill_slot : 1;
-    bool born_in_memory : 1; /* a parameter for which there was no register */
+    bool born_in_memory : 1;  /* a parameter for which there was no register */
+    bool takes_over_slot : 1; /* it is the next value of `affinity`, and has its spill slot */
 } mir_life;
 
 /* Loop 0 stands for the whole function. */

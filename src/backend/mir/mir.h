@@ -178,6 +178,8 @@ typedef struct mir_function {
     util_arena *arena;
     /* What the allocator may choose, lowest first. Fixed operands and hints may name others. */
     mir_register_set usable[MIR_CLASS_COUNT];
+    bool avoids_swaps[MIR_CLASS_COUNT]; /* copies through a spare register are faster */
+    bool spills_parameters;             /* a loop may keep some in memory, to free registers */
 
     UTIL_ARRAY(mir_value_info) values;
     UTIL_ARRAY(mir_instruction) instructions;

@@ -1,8 +1,8 @@
 /* Emits moves, and puts those that must happen at once in an order that works. A register is
- * written only after it has been read, and a cycle is broken by a swap:
+ * written only after it has been read, and a cycle is broken by a spare register or a swap:
  *
  *     r0, r1 = r1, r2         r0 = r1;  r1 = r2
- *     r0, r1 = r1, r0         swap r0, r1
+ *     r0, r1 = r1, r0         r2 = r0;  r0 = r1;  r1 = r2        or:  swap r0, r1
  */
 #include "backend/mir/moves.h"
 
@@ -71,12 +71,6 @@ static void fetch_single(parallel_copy *copy, mir_value value, unsigned part, un
     add_single(copy, way_back(copy->moves, value), reg, part, value);
 }
 
-/* Whether the transfer reads a spill slot that may also be written, as on a back edge. */
-static bool reads_parameter_spill_slot(const parallel_copy *copy, const mir_transfer *transfer)
-{
-    return transfer->from == MIR_IN_MEMORY && copy->moves->lives[transfer->value].born_in_memory;
-}
-
 static unsigned take_temporary_spill_slot(parallel_copy *copy)
 {
     uint32_t *most = &copy->moves->temporary_spill_slots[copy->class_id];
@@ -88,7 +82,7 @@ static unsigned take_temporary_spill_slot(parallel_copy *copy)
 static void fetch_part(parallel_copy *copy, const mir_transfer *transfer, unsigned part,
                        unsigned reg, unsigned temporary)
 {
-    if (copy->temporary_spill_slots && reads_parameter_spill_slot(copy, transfer))
+    if (copy->temporary_spill_slots && transfer->is_overwritten)
         add_single(copy, MIR_MOVE_RELOAD, reg, temporary + part, MIR_NO_VALUE);
     else
         fetch_single(copy, transfer->value, transfer->part + part, reg);
@@ -105,7 +99,7 @@ static void fetch_all(parallel_copy *copy, bool to_memory, unsigned scratch)
                     add_single(copy, MIR_MOVE_SPILL, i, scratch, transfer->to_value);
             }
         }
-        temporary += reads_parameter_spill_slot(copy, transfer) ? transfer->width : 0;
+        temporary += transfer->is_overwritten ? transfer->width : 0;
     }
 }
 
@@ -119,8 +113,7 @@ static void copy_between_spill_slots(parallel_copy *copy)
         if (transfer->from != MIR_IN_MEMORY)
             mir_set_remove_run(&idle, transfer->from, transfer->width);
         else
-            is_needed |=
-                transfer->to == MIR_IN_MEMORY || reads_parameter_spill_slot(copy, transfer);
+            is_needed |= transfer->to == MIR_IN_MEMORY || transfer->is_overwritten;
     }
     if (!is_needed)
         return;
@@ -131,8 +124,7 @@ static void copy_between_spill_slots(parallel_copy *copy)
     if (borrows)
         add_single(copy, MIR_MOVE_SPILL, saved, scratch, MIR_NO_VALUE);
     util_for_each (transfer, copy->transfers) {
-        for (unsigned i = 0; i < transfer->width && reads_parameter_spill_slot(copy, transfer);
-             i++) {
+        for (unsigned i = 0; i < transfer->width && transfer->is_overwritten; i++) {
             fetch_single(copy, transfer->value, transfer->part + i, scratch);
             add_single(copy, MIR_MOVE_SPILL, take_temporary_spill_slot(copy), scratch,
                        MIR_NO_VALUE);
@@ -151,6 +143,21 @@ static void copy_to_spill_slots(parallel_copy *copy)
         for (unsigned i = 0; stores && i < transfer->width; i++)
             add_single(copy, MIR_MOVE_SPILL, i, transfer->from + i, transfer->to_value);
     }
+}
+
+/* For a target whose swaps are slow, a register that no other register's value goes to. */
+static unsigned find_spare(const parallel_copy *copy)
+{
+    const mir_function *function = copy->moves->function;
+    if (!function->avoids_swaps[copy->class_id] ||
+        function->instructions.items[copy->position].opcode != MIR_JUMP)
+        return MIR_NO_REGISTER; /* only on an edge do the transfers name all that lives on */
+    mir_register_set spare = function->usable[copy->class_id];
+    util_for_each (transfer, copy->transfers) {
+        if (transfer->from != MIR_IN_MEMORY && transfer->to != MIR_IN_MEMORY)
+            mir_set_remove_run(&spare, transfer->to, transfer->width);
+    }
+    return mir_set_next(&spare, 0);
 }
 
 /* A register is written once nobody reads it any more. What is left then are cycles. */
@@ -178,11 +185,16 @@ static void copy_between_registers(parallel_copy *copy)
         }
     }
     for (unsigned start = 0; (start = mir_set_next(&pending, start)) != MIR_NO_REGISTER;) {
-        unsigned to = start;
+        unsigned to = start, spare = find_spare(copy);
+        bool swaps = spare == MIR_NO_REGISTER;
+        if (!swaps)
+            add_single(copy, MIR_MOVE_COPY, spare, start, MIR_NO_VALUE);
         for (; sources[to] != start; to = sources[to]) {
-            add_single(copy, MIR_MOVE_SWAP, to, sources[to], MIR_NO_VALUE);
+            add_single(copy, swaps ? MIR_MOVE_SWAP : MIR_MOVE_COPY, to, sources[to], MIR_NO_VALUE);
             mir_set_remove_run(&pending, to, 1);
         }
+        if (!swaps)
+            add_single(copy, MIR_MOVE_COPY, to, spare, MIR_NO_VALUE);
         mir_set_remove_run(&pending, to, 1);
     }
 }

@@ -12,6 +12,7 @@ typedef struct mir_transfer {
     uint16_t to;
     uint8_t part;
     uint8_t width;
+    bool is_overwritten; /* it comes from a spill slot that another of these moves may write */
 } mir_transfer;
 
 typedef UTIL_ARRAY(mir_transfer) mir_transfers;

@@ -313,7 +313,7 @@ static void assign_split(mir_registers *r, mir_instruction *split)
             define_near(r, part, from);
             plan_around(r, part->value);
             mir_add_transfer(&r->moves, (mir_transfer){whole->value, MIR_NO_VALUE, from, part->reg,
-                                                       offset, width});
+                                                       offset, width, false});
         }
         offset += width;
     }

@@ -66,6 +66,15 @@ static void number_spill_slots(mir_function *function, spill_slot_events *events
     }
 }
 
+static void share_spill_slots(const mir_moves *moves)
+{
+    mir_value_info *values = moves->function->values.items;
+    for (mir_value value = 1; value < moves->function->values.count; value++) {
+        if (moves->lives[value].takes_over_slot)
+            values[value].spill_slot = values[moves->lives[value].affinity].spill_slot;
+    }
+}
+
 static void hand_over(mir_function *function, const mir_pending_move *pending)
 {
     mir_instruction *instruction = &function->instructions.items[pending->position];
@@ -108,7 +117,8 @@ void gll_mir_finish_moves(mir_moves *moves, const mir_flow *flows)
         const mir_value_info *info = &function->values.items[value];
         mir_move store = {MIR_MOVE_SPILL, info->class_id, info->width, 0, life->defined_in, value};
         util_push(function->arena, &moves->pending, (mir_pending_move){store, life->start + 1});
-        add_interval(function->arena, &events, value, life->start, life->end);
+        if (!life->takes_over_slot)
+            add_interval(function->arena, &events, value, life->start, life->end);
     }
     util_for_each (label, &function->order)
         add_parameters(moves, flows, &events, *label);
@@ -116,7 +126,9 @@ void gll_mir_finish_moves(mir_moves *moves, const mir_flow *flows)
     memcpy(function->spill_slot_count, moves->temporary_spill_slots,
            sizeof moves->temporary_spill_slots);
     function->spill_count = events.count / 2;
-    if (events.count)
+    if (events.count) {
         number_spill_slots(function, &events);
+        share_spill_slots(moves);
+    }
     sort_moves(moves, first_store);
 }

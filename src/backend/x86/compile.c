@@ -80,6 +80,7 @@ static void offer_registers(mir_function *function, uint32_t limit)
 {
     uint32_t vectors = limit ? UTIL_MIN(limit, X86_REGISTER_COUNT) : X86_REGISTER_COUNT;
     mir_set_add(&function->usable[MIR_VECTOR], 0, UTIL_MAX(vectors, FEWEST_REGISTERS));
+    function->avoids_swaps[MIR_VECTOR] = function->spills_parameters = true;
     for (unsigned reg = 0; reg < X86_REGISTER_COUNT; reg++) {
         if (reg != X86_RBX && reg != X86_RSP && reg != X86_RBP)
             mir_set_add(&function->usable[MIR_SCALAR], reg, 1);

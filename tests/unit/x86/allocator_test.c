@@ -235,6 +235,7 @@ static void allocate_random_function(gll_job *job, void *context)
     g->registers = machines[machine].registers;
     g->widest = machines[machine].widest;
     g->function = (mir_function){.arena = job->arena};
+    g->function.spills_parameters = g->function.avoids_swaps[MIR_VECTOR] = below(g, 2);
     g->count = 0;
     for (unsigned c = 0; c < MIR_CLASS_COUNT; c++)
         mir_set_add(&g->function.usable[c], 0, g->registers);
