@@ -25,9 +25,10 @@ support::Shader kernel(const std::string &body, const std::string &globals = "")
 }
 
 std::string dag(const support::Shader &shader, const char *target = "avx2", uint32_t flags = 0,
-                gll_format format = GLL_FORMAT_DAG)
+                gll_format format = GLL_FORMAT_DAG, uint32_t interleave = 1)
 {
     gll_options options = support::options(nullptr, target, flags | GLL_SELF_CHECK);
+    options.interleave = interleave;
     gll_error error = support::no_error();
     std::string text;
     support::check(

@@ -75,6 +75,9 @@ dag_ref gll_dag_input(dag_graph *g, dag_op op, uint32_t component, uint32_t maxi
 dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, gll_built_in built_in,
                          unsigned axis);
 
+/* The local index of lane 0. */
+dag_ref gll_dag_first_index(dag_graph *g, const ir_interface *interface);
+
 /* Whether a lane has an invocation. */
 dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface);
 

@@ -6,7 +6,7 @@ static uint32_t group_total(const ir_interface *interface)
     return interface->group_size[0] * interface->group_size[1] * interface->group_size[2];
 }
 
-static dag_ref first_index(dag_graph *g, const ir_interface *interface)
+dag_ref gll_dag_first_index(dag_graph *g, const ir_interface *interface)
 {
     uint32_t last = (group_total(interface) - 1) & ~(g->target->lanes - 1);
     return gll_dag_input(g, DAG_first_index, 0, last);
@@ -44,7 +44,7 @@ static dag_ref position(dag_graph *g, const ir_interface *interface, dag_ref ori
         return dag_op2(g, DAG_iadd, origin,
                        gll_dag_input(g, DAG_local_id, axis, interface->group_size[axis] - 1));
     bool in_row = lanes_form_row(g, interface);
-    dag_ref first = first_index(g, interface);
+    dag_ref first = gll_dag_first_index(g, interface);
     dag_ref local = coordinate(g, interface, in_row ? first : plus_lane(g, first), axis);
     dag_ref sum = dag_op2(g, DAG_iadd, origin, local);
     return in_row && axis == 0 ? plus_lane(g, sum) : sum;
@@ -53,7 +53,7 @@ static dag_ref position(dag_graph *g, const ir_interface *interface, dag_ref ori
 static dag_ref local_index(dag_graph *g, const ir_interface *interface)
 {
     if (!g->target->hardware_launch)
-        return plus_lane(g, first_index(g, interface));
+        return plus_lane(g, gll_dag_first_index(g, interface));
     dag_ref index = DAG_ZERO;
     for (unsigned axis = 3; axis-- > 0;)
         index =
@@ -87,6 +87,18 @@ dag_ref gll_dag_built_in(dag_graph *g, const ir_interface *interface, gll_built_
     }
 }
 
+/* A row's lanes with invocations are its first, and only their number is computed. */
+static dag_ref live_lanes_of_row(dag_graph *g, const ir_interface *interface, dag_ref limit)
+{
+    dag_ref origin = group_origin(g, interface, 0);
+    dag_ref left = dag_op2(g, DAG_isub, dag_op2(g, DAG_umax, limit, origin), origin);
+    left = dag_imm(g, DAG_umin, left, interface->group_size[0]);
+    left =
+        dag_op2(g, DAG_isub, left, coordinate(g, interface, gll_dag_first_index(g, interface), 0));
+    return gll_dag_intern(
+        g, &(dag_node){DAG_lanes_below, DAG_BOOL, .count = 1, .src = {left}, .access = {0}});
+}
+
 dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface)
 {
     if (g->target->hardware_launch && interface->uses_subgroups)
@@ -94,6 +106,8 @@ dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface)
     if (g->target->hardware_launch || interface->tiling)
         return DAG_TRUE;
     dag_ref limit = gll_dag_input(g, DAG_invocations, 0, UINT32_MAX);
+    if (lanes_form_row(g, interface))
+        return live_lanes_of_row(g, interface, limit);
     dag_ref x = gll_dag_built_in(g, interface, GLL_BUILT_IN_GlobalInvocationID, 0);
     dag_ref wanted = dag_op2(g, DAG_ult, x, limit);
     if (group_total(interface) % g->target->lanes == 0)

@@ -83,6 +83,7 @@ static bool target_has(const dag_validator *v, const dag_node *node)
     case DAG_first_index:
     case DAG_invocations:
     case DAG_loop_budget:
+    case DAG_lanes_below:
     case DAG_fail_if: return !v->target->hardware_launch;
     case DAG_uadd_sat:
     case DAG_usub_sat: return has_saturation(v, node, false);
@@ -137,7 +138,7 @@ static void check_access(const dag_validator *v, dag_ref ref, const dag_node *no
 static bool differs_by_lane(const dag_node *node)
 {
     return node->op == DAG_lane || node->op == DAG_local_id || node->op == DAG_present ||
-           node->op == DAG_atomic ||
+           node->op == DAG_lanes_below || node->op == DAG_atomic ||
            (dag_is_load(node) && (node->access.space == DAG_PRIVATE || node->access.lane_stride));
 }
 
@@ -153,7 +154,7 @@ static bool scalar_unit_has(const dag_target *target, const dag_node *node)
 static bool takes_scalars(const dag_node *node)
 {
     return dag_is_scalar(node) || node->op == DAG_broadcast || node->op == DAG_if ||
-           node->op == DAG_break_if || node->op == DAG_fail_if;
+           node->op == DAG_break_if || node->op == DAG_fail_if || node->op == DAG_lanes_below;
 }
 
 static void check_operand_unit(const dag_validator *v, dag_ref ref, const dag_node *node,

@@ -30,25 +30,26 @@ static dag_ref sum(dag_graph *g, dag_ref a, dag_ref b)
     return b == DAG_ZERO ? a : dag_op2(g, DAG_iadd, a, b);
 }
 
-static dag_linear split(dag_graph *g, dag_ref value, bool takes_lanes, unsigned depth)
+/* The result's `lanes` count the operation `taken`, if that is not DAG_const. */
+static dag_linear split(dag_graph *g, dag_ref value, dag_op taken, unsigned depth)
 {
     dag_node node = g->nodes[value];
     const dag_node *a = &g->nodes[node.src[0]], *b = &g->nodes[node.src[1]];
     dag_linear whole = {value, 0, 0};
     if (node.op == DAG_const)
         return (dag_linear){DAG_ZERO, 0, (uint32_t)node.bits};
-    if (node.op == DAG_lane && takes_lanes)
+    if (node.op == taken)
         return (dag_linear){DAG_ZERO, 1, 0};
     if (node.op == DAG_broadcast)
-        return split(g, node.src[0], takes_lanes, depth);
+        return split(g, node.src[0], taken, depth);
 
     bool adds = node.op == DAG_iadd || (node.op == DAG_ior && !(a->possible & b->possible));
     bool scales = (node.op == DAG_imul || node.op == DAG_ishl) && b->op == DAG_const;
     if (depth == 0 || !(adds || scales || node.op == DAG_isub))
         return whole;
     uint32_t factor = node.op == DAG_imul ? (uint32_t)b->bits : 1u << (b->bits & 31);
-    dag_linear x = split(g, node.src[0], takes_lanes, depth - 1);
-    dag_linear y = scales ? (dag_linear){0} : split(g, node.src[1], takes_lanes, depth - 1);
+    dag_linear x = split(g, node.src[0], taken, depth - 1);
+    dag_linear y = scales ? (dag_linear){0} : split(g, node.src[1], taken, depth - 1);
     if (!(x.lanes | x.constant | y.lanes | y.constant))
         return whole;
     if (scales)
@@ -61,7 +62,7 @@ static dag_linear split(dag_graph *g, dag_ref value, bool takes_lanes, unsigned 
 
 dag_linear gll_dag_split(dag_graph *g, dag_ref value, bool takes_lanes)
 {
-    return split(g, value, takes_lanes, DEEPEST_SPLIT);
+    return split(g, value, takes_lanes ? DAG_lane : DAG_const, DEEPEST_SPLIT);
 }
 
 static dag_linear split_index(dag_vectoriser *v, dag_ref index, bool takes_lanes)
@@ -95,11 +96,6 @@ typedef struct element {
     dag_ref rest;
 } element;
 
-static dag_ref combine(dag_graph *g, dag_ref index, uint32_t stride, dag_ref rest)
-{
-    return sum(g, dag_scaled(g, index, stride), rest);
-}
-
 static void address_each_lane(dag_vectoriser *v, element e, address *at)
 {
     dag_graph *g = v->g;
@@ -111,11 +107,28 @@ static void address_each_lane(dag_vectoriser *v, element e, address *at)
     uint64_t end = (uint64_t)g->nodes[index.rest].maximum * e.stride + UTIL_MAX(reach, e.stride);
     if (end > (uint64_t)UINT32_MAX + 1)
         index.rest = dag_imm(g, DAG_umin, index.rest, (DAG_SIGN - 1) / e.stride + 1);
-    at->base = combine(g, index.rest, e.stride, rest.rest);
+    at->base = sum(g, dag_scaled(g, index.rest, e.stride), rest.rest);
 }
 
 /* Lane 0's index may be just below zero while later lanes' are valid. So it is clamped as a signed
- * number, to a range whose two ends both lie outside any buffer. */
+ * number, to a range whose two ends both lie far outside any buffer. What first_index adds is small
+ * and comes afterwards, so that one clamp serves a whole group. */
+static dag_ref clamped_address(dag_vectoriser *v, dag_ref index, uint32_t stride)
+{
+    dag_graph *g = v->g;
+    dag_linear parts = split(g, index, DAG_first_index, DEEPEST_SPLIT);
+    if (!parts.lanes || parts.constant || !is_within(parts.lanes, stride, DAG_LARGEST_LANE_STRIDE))
+        parts = (dag_linear){index, 0, 0};
+    uint32_t bias = (1u << 28) / stride;
+    dag_ref biased = dag_imm(g, DAG_iadd, parts.rest, bias);
+    dag_ref clamped = dag_imm(g, DAG_umin, biased, (3u << 30) / stride);
+    dag_ref base = dag_imm(g, DAG_isub, dag_scaled(g, clamped, stride), bias * stride);
+    if (!parts.lanes)
+        return base;
+    dag_ref first = gll_dag_first_index(g, v->program->interface);
+    return sum(g, base, dag_scaled(g, first, parts.lanes * stride));
+}
+
 static bool address_by_stride(dag_vectoriser *v, element e, address *at)
 {
     dag_graph *g = v->g;
@@ -133,15 +146,11 @@ static bool address_by_stride(dag_vectoriser *v, element e, address *at)
     bool follows_header = at->access.offset + at->access.bytes > e.stride || e.rest != DAG_ZERO;
     if (may_be_negative && follows_header)
         at->guard = dag_op2(g, DAG_ilt, dag_word(g, UINT32_MAX), e.index);
-    if (clamps) {
-        uint32_t bias = ((1u << 28) / e.stride) & ~(WIDEST_ACCESS - 1u);
-        dag_ref biased = dag_imm(g, DAG_iadd, index.rest, bias);
-        index.rest = dag_imm(g, DAG_umin, biased, (3u << 30) / e.stride);
-        index.constant -= bias;
-    }
+    dag_ref base =
+        clamps ? clamped_address(v, index.rest, e.stride) : dag_scaled(g, index.rest, e.stride);
     at->access.offset += index.constant * e.stride + rest.constant;
     at->access.lane_stride = (int32_t)lane_stride;
-    at->base = gll_dag_as_scalar(g, combine(g, index.rest, e.stride, rest.rest));
+    at->base = gll_dag_as_scalar(g, sum(g, base, rest.rest));
     return true;
 }
 

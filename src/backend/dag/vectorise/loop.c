@@ -206,7 +206,10 @@ static dag_ref next_capture(const loop *l, uint32_t index, dag_ref passed, dag_r
             return earlier;
         return l->diverges ? gll_dag_select(g, passed, at_bottom, earlier) : at_bottom;
     }
-    dag_ref next = v->value_map[phi->src[1]];
+    /* A capture that counts for itself saves the broadcast of a scalar counter. */
+    dag_ref next = v->value_map[phi->src[1]], step = fixed_step(l, phi);
+    if (step && phi->flags & DAG_SCALAR && g->target->broadcasts_words)
+        next = at_bottom = dag_op2(g, DAG_iadd, item->phi, v->value_map[step]);
     if (dag_staying_value(v->old, exit->src[1]) == phi)
         return gll_dag_select(g, staying, next, item->phi);
     return gll_dag_select(g, passed, gll_dag_select(g, staying, next, at_bottom), item->phi);

@@ -3,6 +3,7 @@
  *
  *     what is the same throughout the launch
  *     for each group
+ *         what is the same throughout the group
  *         for each run in it
  *             the rest of the program
  *
@@ -19,12 +20,14 @@ typedef struct grid {
     unsigned dimensions; /* how many of the group's coordinates matter */
 } grid;
 
-static bool is_hoistable(const x86_selector *s, const dag_node *node)
+static x86_rate rate_of(const grid *g, const dag_node *node)
 {
+    x86_rate rate = X86_PER_LAUNCH;
     switch (node->op) {
     case DAG_const:
     case DAG_undef:
     case DAG_lane:
+    case DAG_lanes_below:
     case DAG_group_count:
     case DAG_buffer_size:
     case DAG_invocations:
@@ -33,20 +36,19 @@ static bool is_hoistable(const x86_selector *s, const dag_node *node)
     case DAG_first_lane:
     case DAG_any:
     case DAG_part: break;
+    case DAG_group_id: return g->machine->run_count > 1 ? X86_PER_GROUP : X86_PER_RUN;
     case DAG_load:
     case DAG_load_wide:
         if (node->access.space != DAG_READ_ONLY)
-            return false;
+            return X86_PER_RUN;
         break;
     default:
         if (!dag_op_is(node->op, DAG_OP_PURE | DAG_OP_CROSSES))
-            return false;
+            return X86_PER_RUN;
     }
-    for (unsigned i = 0; i < node->count; i++) {
-        if (!s->selected[node->src[i]].is_hoisted)
-            return false;
-    }
-    return true;
+    for (unsigned i = 0; i < node->count; i++)
+        rate = UTIL_MAX(rate, g->s->selected[node->src[i]].rate);
+    return rate;
 }
 
 static bool is_float_arithmetic(const dag_node *node)
@@ -62,7 +64,7 @@ static void analyse_program(grid *g)
     dag_ref open_if = 0; /* until its end is found, each `if` links to the one around it */
     for (dag_ref ref = 1; ref < s->count; ref++) {
         const dag_node *node = &s->nodes[ref];
-        s->selected[ref].is_hoisted = is_hoistable(s, node);
+        s->selected[ref].rate = (uint8_t)rate_of(g, node);
         for (unsigned i = 0; is_float_arithmetic(node) && i < node->count; i++)
             s->selected[node->src[i]].feeds_float = true;
 
@@ -115,12 +117,12 @@ static void run_whole_group(grid *g)
     mir_value zero = gll_x86_word(g->b, 0);
     if (g->machine->run_count == 1) {
         g->given.first_index = zero;
-        gll_x86_select_nodes(g->s, &g->given, false);
+        gll_x86_select_nodes(g->s, &g->given, X86_PER_RUN);
         return;
     }
     counted_loop loop = begin_loop(g->b, &zero, 1);
     g->given.first_index = loop.parameters[0];
-    gll_x86_select_nodes(g->s, &g->given, false);
+    gll_x86_select_nodes(g->s, &g->given, X86_PER_RUN);
     unsigned lanes = x86_lanes_in_run(g->machine);
     mir_value next = X86_DO(g->b, X86_add, g->given.first_index, gll_x86_word(g->b, lanes));
     X86_DO(g->b, X86_cmp, next, gll_x86_word(g->b, g->machine->run_count * lanes));
@@ -134,7 +136,7 @@ static mir_value run_as_coroutine(grid *g, mir_value earlier_arrivals)
     x86_address arrivals = x86_fixed(X86_RBX, offsetof(x86_common, arrivals));
     g->given.first_index =
         X86_READ(g->b, X86_mov, x86_fixed(X86_RBP, offsetof(x86_frame, first_index)));
-    gll_x86_select_nodes(g->s, &g->given, false);
+    gll_x86_select_nodes(g->s, &g->given, X86_PER_RUN);
 
     mir_value one = gll_x86_word(g->b, 1);
     X86_DO_AT(g->b, X86_mov_store, arrivals, X86_DO_AT(g->b, X86_add, arrivals, one));
@@ -147,18 +149,27 @@ static mir_value run_as_coroutine(grid *g, mir_value earlier_arrivals)
     return awaited;
 }
 
-/* Counts up along x, with a carry into y and z. */
+/* Counts up along x. At the end of a row, which is seldom, it carries into y and z. */
 static void find_next_group(grid *g, mir_value *next)
 {
-    mir_value zero = gll_x86_word(g->b, 0), carry = gll_x86_word(g->b, 1);
+    x86_builder *b = g->b;
+    mir_label meet = gll_mir_new_block(b->function);
+    memcpy(next, g->given.group_id, g->dimensions * sizeof *next);
     for (unsigned axis = 0; axis < g->dimensions; axis++) {
         size_t limit = offsetof(x86_launch, groups) + axis * sizeof(uint32_t);
-        mir_value raised = X86_DO(g->b, X86_add, g->given.group_id[axis], carry);
-        X86_DO_AT(g->b, X86_cmp, x86_offset(g->given.launch, limit), raised);
-        next[axis] = X86_DO(g->b, X86_cmov, raised, zero, X86_EQUAL);
-        if (axis + 1 < g->dimensions)
-            carry = X86_DO(g->b, X86_cmov, zero, gll_x86_word(g->b, 1), X86_EQUAL);
+        mir_label within = axis ? gll_x86_new_cold_block(b) : gll_mir_new_block(b->function);
+        mir_label carries = gll_x86_new_cold_block(b);
+        next[axis] = X86_DO(b, X86_add, next[axis], gll_x86_word(b, 1));
+        X86_DO_AT(b, X86_cmp, x86_offset(g->given.launch, limit), next[axis]);
+        gll_x86_branch(b, X86_EQUAL, carries, within, within);
+        gll_mir_jump(b->function, meet, next, g->dimensions);
+        gll_mir_start_block(b->function, carries, NULL, 0);
+        next[axis] = gll_x86_word(b, 0);
     }
+    gll_mir_jump(b->function, meet, next, g->dimensions);
+    for (unsigned axis = 0; axis < g->dimensions; axis++)
+        next[axis] = mir_new_value(b->function, MIR_SCALAR, 1, 1);
+    gll_mir_start_block(b->function, meet, next, g->dimensions);
 }
 
 /* The loop carries the group's coordinates, the number of groups left and, if need be, arrivals. */
@@ -176,6 +187,7 @@ static void run_each_group(grid *g)
 
     counted_loop loop = begin_loop(g->b, state, arrivals + g->given.suspends);
     memcpy(g->given.group_id, loop.parameters, sizeof g->given.group_id);
+    gll_x86_select_nodes(g->s, &g->given, X86_PER_GROUP);
     if (g->given.suspends)
         state[arrivals] = run_as_coroutine(g, loop.parameters[arrivals]);
     else
@@ -207,7 +219,7 @@ void gll_x86_select(x86_machine *machine)
     g.given.launch =
         X86_READ(&b, X86_mov | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, launch)));
     g.given.regions = gll_x86_open_regions(&b, program, g.given.launch);
-    gll_x86_select_nodes(&s, &g.given, true);
+    gll_x86_select_nodes(&s, &g.given, X86_PER_LAUNCH);
     run_each_group(&g);
     gll_x86_leave(&b, GLL_OK);
 }

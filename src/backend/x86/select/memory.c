@@ -54,12 +54,15 @@ static bool needs_check(const x86_access *a, uint32_t span)
     return end > a->region->known_bytes;
 }
 
+static mir_value end_of(const x86_access *a, uint32_t span)
+{
+    return X86_READ(a->s->b, X86_lea | X86_QUAD, x86_offset(a->start, a->displacement + span));
+}
+
 /* Leaves X86_ABOVE in the flags if the span reaches past the region. */
 static void compare_end(const x86_access *a, uint32_t span)
 {
-    x86_address end = x86_offset(a->start, a->displacement + span);
-    X86_DO(a->s->b, X86_cmp | X86_QUAD, X86_READ(a->s->b, X86_lea | X86_QUAD, end),
-           a->region->size);
+    X86_DO(a->s->b, X86_cmp | X86_QUAD, end_of(a, span), a->region->size);
 }
 
 /* A vector that is negative in the lanes whose span reaches past the region. */
@@ -81,7 +84,11 @@ static mir_value lane_bits(x86_selector *s, dag_ref mask)
 {
     if (s->nodes[mask].op == DAG_const)
         return gll_x86_word(s->b, s->nodes[mask].bits ? all_lanes(s->b) : 0);
-    return X86_DO(s->b, X86_movmskps, gll_x86_vector_of(s, mask));
+    /* Made anew, the mask may need no code outside a slow path. */
+    const dag_node *node = &s->nodes[mask];
+    return X86_DO(s->b, X86_movmskps,
+                  node->op == DAG_lanes_below ? gll_x86_lanes_below(s, node)
+                                              : gll_x86_vector_of(s, mask));
 }
 
 static void loop_over_lanes(x86_access *a, mir_value lanes, uint32_t bounce_stride)
@@ -259,6 +266,13 @@ static x86_condition check_store(x86_access *a, dag_ref mask, bool needs_all_lan
         compare_end(a, span);
         return X86_ABOVE;
     }
+    if (a->is_regular && s->nodes[mask].op == DAG_lanes_below) {
+        mir_value end = end_of(a, span), count = gll_x86_scalar_of(s, s->nodes[mask].src[0]);
+        X86_DO(s->b, X86_cmp, count, gll_x86_word(s->b, s->b->lanes));
+        end = X86_DO(s->b, X86_cmov | X86_QUAD, end, gll_x86_word(s->b, UINT32_MAX), X86_LESS);
+        X86_DO(s->b, X86_cmp | X86_QUAD, end, a->region->size);
+        return X86_ABOVE;
+    }
     mir_value ready;
     if (a->is_regular) {
         ready = lane_bits(s, mask);
@@ -320,7 +334,9 @@ static void store(x86_access *a)
         stage_offsets(a);
     }
     bool is_masked = x86_is_masked(a);
-    bool masks_itself = is_masked && s->b->has_avx && spread.stride == 4 && a->bytes == 4;
+    /* A masked store is slow, and only at the end of a launch does lanes_below leave lanes idle. */
+    bool masks_itself = is_masked && s->b->has_avx && spread.stride == 4 && a->bytes == 4 &&
+                        s->nodes[mask].op != DAG_lanes_below;
     two_paths paths = begin_slow_path(s->b, check_store(a, mask, is_masked && !masks_itself));
     if (spread.is_block && s->b->has_avx && a->bytes == 4)
         store_part_of_block(a, &spread, words);

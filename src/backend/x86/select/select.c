@@ -194,6 +194,7 @@ static void select_node(walk *w, dag_ref ref)
     case DAG_part:
     case DAG_group: break; /* each is done along with another node */
     case DAG_lane: s->selected[ref].vector = gll_x86_steps(s->b, 1); break;
+    case DAG_lanes_below: s->selected[ref].vector = gll_x86_lanes_below(s, node); break;
     case DAG_broadcast: s->selected[ref].vector = gll_x86_vector_of(s, node->src[0]); break;
     case DAG_shuffle:
     case DAG_swizzle: s->selected[ref].vector = gll_x86_select_shuffle(s, node); break;
@@ -225,11 +226,11 @@ static void select_node(walk *w, dag_ref ref)
     }
 }
 
-void gll_x86_select_nodes(x86_selector *s, const x86_given *given, bool hoisted)
+void gll_x86_select_nodes(x86_selector *s, const x86_given *given, x86_rate rate)
 {
     walk w = {.s = s, .given = given};
     for (dag_ref ref = 1; ref < s->count; ref++) {
-        if (s->selected[ref].is_hoisted == hoisted)
+        if (s->selected[ref].rate == rate)
             select_node(&w, ref);
     }
     s->memory_epoch++;

@@ -4,6 +4,9 @@
 
 #include "backend/x86/select/build.h"
 
+/* How often a node is computed: as seldom as its operands allow. */
+typedef enum x86_rate { X86_PER_LAUNCH, X86_PER_GROUP, X86_PER_RUN } x86_rate;
+
 /* What stands for a node.
  *
  * A double takes two vectors. Each 128 bits of half 0 hold the first two lanes of those 128 bits of
@@ -17,7 +20,7 @@ typedef struct x86_selected {
         uint32_t load;  /* one plus its index in `loads`, if a user may read it from memory */
         dag_ref end_if; /* of an `if` */
     };
-    bool is_hoisted;  /* it is the same throughout the launch, and is computed once */
+    uint8_t rate;     /* an x86_rate */
     bool is_per_quad; /* the lanes of a quad agree on it */
     bool feeds_float; /* some user is a float operation */
 } x86_selected;
@@ -40,6 +43,9 @@ typedef struct x86_selector {
 mir_value gll_x86_scalar_of(x86_selector *s, dag_ref ref);
 mir_value gll_x86_vector_of(x86_selector *s, dag_ref ref);
 mir_value gll_x86_half_of(x86_selector *s, dag_ref ref, unsigned half);
+
+/* values.c: the mask of a lanes_below. */
+mir_value gll_x86_lanes_below(x86_selector *s, const dag_node *node);
 
 /* Where a loaded word can be read again, or null. */
 const x86_address *gll_x86_reloadable(const x86_selector *s, dag_ref ref);
@@ -85,8 +91,8 @@ typedef struct x86_given {
     bool suspends; /* at each barrier */
 } x86_given;
 
-/* select.c: selects either the hoisted nodes or the others. */
-void gll_x86_select_nodes(x86_selector *s, const x86_given *given, bool hoisted);
+/* select.c: selects the nodes of one rate. */
+void gll_x86_select_nodes(x86_selector *s, const x86_given *given, x86_rate rate);
 
 /* apply.c: selects a PURE node by the pattern tables. */
 void gll_x86_select_pure(x86_selector *s, dag_ref ref);

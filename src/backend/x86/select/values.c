@@ -43,6 +43,12 @@ mir_value gll_x86_half_of(x86_selector *s, dag_ref ref, unsigned half)
                               (const uint32_t[3]){mask, mask});
 }
 
+mir_value gll_x86_lanes_below(x86_selector *s, const dag_node *node)
+{
+    mir_value count = gll_x86_vector_of(s, node->src[0]);
+    return X86_DO(s->b, X86_pcmpgtd, count, gll_x86_steps(s->b, 1));
+}
+
 const x86_address *gll_x86_reloadable(const x86_selector *s, dag_ref ref)
 {
     uint32_t index = s->selected[ref].load;
