@@ -82,15 +82,15 @@ static void add_transfer(block_walk *w, mir_value value, mir_value to_value, uin
                      (mir_transfer){value, to_value, from, to, 0, life->width, is_overwritten});
 }
 
-/* On a loop's last back edge: lets a parameter's next value be stored in the parameter's spill slot
+/* On a loop's only back edge: lets a parameter's next value be stored in the parameter's spill slot
  * as soon as it is made, if nothing reads the parameter from then on. */
 static bool take_over_slot(mir_registers *r, mir_value argument, mir_value parameter)
 {
     const mir_loop *loop = r->loop;
     const mir_life *old = &r->lives[parameter];
     mir_life *next = &r->lives[argument];
-    if (r->position != loop->end || old->start != loop->start || next->start <= loop->start ||
-        next->end > loop->end || next->born_in_memory || next->takes_over_slot)
+    if (old->start != loop->start || next->start <= loop->start || next->end > loop->end ||
+        next->born_in_memory || next->takes_over_slot)
         return false;
     bool is_unread_in_loop = !loop->has_inner_loop && old->previous_use <= next->start;
     if (old->end > next->start && !(is_unread_in_loop && next->start > loop->last_exit))
@@ -115,6 +115,9 @@ static void connect(block_walk *w, mir_label from)
     const mir_instruction *jump = last_instruction(function, from);
     const mir_operand *parameters = function->instructions.items[start].operands;
 
+    bool is_only_back_edge = w->flows[to].loop_end == function->blocks.items[from].end - 1 &&
+                             !w->flows[to].has_several_back_edges;
+
     mark_on_edge(w, w->exits[from], true);
     for (uint32_t i = w->entries[to].first; i < w->entries[to].end; i++) {
         resident expected = w->residents.items[i];
@@ -127,7 +130,8 @@ static void connect(block_walk *w, mir_label from)
             continue;
         bool is_in_place =
             parameters[i].reg == MIR_IN_MEMORY &&
-            (argument == parameter || take_over_slot(w->registers, argument, parameter));
+            (argument == parameter ||
+             (is_only_back_edge && take_over_slot(w->registers, argument, parameter)));
         if (!is_in_place)
             add_transfer(w, argument, parameter, parameters[i].reg, start);
     }

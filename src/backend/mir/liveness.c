@@ -21,6 +21,7 @@ static void add_edge(mir_liveness *l, mir_label from, mir_label to)
     const mir_block *blocks = l->function->blocks.items;
     mir_flow *source = &l->flows[from], *target = &l->flows[to];
     if (blocks[to].first <= blocks[from].first) {
+        target->has_several_back_edges = target->loop_end != 0;
         target->loop_end = blocks[from].end - 1;
     } else if (source->is_reachable) {
         bool is_first = !target->is_reachable;

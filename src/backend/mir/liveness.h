@@ -42,6 +42,7 @@ typedef struct mir_flow {
     uint32_t loop;
     uint32_t loop_end; /* nonzero for a loop's header */
     bool is_reachable;
+    bool has_several_back_edges;
 } mir_flow;
 
 typedef struct mir_liveness {
