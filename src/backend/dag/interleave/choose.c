@@ -1,28 +1,40 @@
-/* Chooses how many vectors to interleave, from one pass that estimates the cycles of each choice.
+/* Chooses how many vectors to interleave, from one pass that estimates what each choice costs.
  *
- * One vector takes some cycles to issue, and more if it waits on its own results. A run of several
- * hides the waiting and issues the shared nodes once, but it spills, and its lanes diverge more:
+ * One vector takes some time to issue, and more if it waits on its own results. A run of several
+ * hides the waiting and issues the shared nodes once. But it spills, its lanes diverge more, and
+ * its code is longer, to compile and to fetch:
  *
- *     a loop of                       issue    with waits    live values    choice
- *     x = sin(x) + c                  7        45            3              4
- *     a ray marcher's step            60       110           9              2
- *     a round of SHA-256              15       15            24             1
+ *     code                            waits     live values     choice
+ *     a loop of x = sin(x) + c        mostly    3               4
+ *     a long chain, with no loop      mostly    6               2
+ *     the rounds of SHA-256           never     24              1
  *
- * The figures are those of recent x86 processors, and only their proportions matter.
+ * Times count issue slots. The figures are rough ones of recent x86 processors.
  */
 #include "backend/dag/interleave/interleave.h"
 
 enum {
-    CHOICES = 3,        /* 1, 2 and 4 vectors */
-    PER_CYCLE = 3,      /* the operations that start in a cycle; times count in such parts of one */
-    WINDOW = 96,        /* how far the processor looks past an operation that waits */
-    ASSUMED_TRIPS = 12, /* of any loop */
+    CHOICES = 3,          /* 1, 2 and 4 vectors */
+    PER_CYCLE = 2,        /* issue slots */
+    WINDOW = 80,          /* how many nodes the processor looks past one that waits */
+    NEAR = 3,             /* a value that is used again within so many nodes keeps its register */
+    SPILL_COST = 2,       /* a store and a load */
+    DECODED_NODES = 3500, /* how many the processor keeps decoded */
+    ASSUMED_TRIPS = 12,   /* of any loop, down to the next depth */
     DEEPEST_WEIGHED = 4,
-    MOST_NODES = 1 << 14, /* in a run; more would fit no instruction cache */
+    MOST_NODES = 1 << 15, /* in a run */
+};
+
+/* In percent. */
+enum {
+    DECODING = 20,  /* more time to issue code that is not kept decoded */
+    DIVERGENCE = 4, /* more work for each doubling, in a loop where lanes go different ways */
+    UNHIDDEN = 33,  /* of the lesser of issuing and waiting, which adds to the greater */
+    TAIL = 25,      /* of the program's last wait, which the next run does not hide */
 };
 
 typedef struct timing {
-    uint8_t issue;   /* in parts of a cycle */
+    uint8_t issue;
     uint8_t latency; /* in cycles */
 } timing;
 
@@ -33,8 +45,8 @@ typedef struct estimate {
     int32_t live;   /* vectors that it has defined, and still needs */
     uint32_t shared;
     uint32_t repeated;
-    uint32_t spilled[CHOICES];
-    uint64_t inner[CHOICES]; /* the cost of the loops in it */
+    uint32_t unhoused[CHOICES]; /* for each distant use, the percentage of `live` in memory */
+    uint64_t inner[CHOICES];    /* the cost of the loops in it */
     uint32_t inner_time;
     bool diverges;
 } estimate;
@@ -42,6 +54,7 @@ typedef struct estimate {
 typedef struct value {
     uint32_t ready; /* by the clock */
     dag_ref last_use;
+    dag_ref latest_use; /* so far, or its definition */
 } value;
 
 typedef struct estimator {
@@ -49,7 +62,7 @@ typedef struct estimator {
     const dag_target *target;
     const bool *differs;
     value *values;
-    uint32_t clock;
+    uint32_t clock; /* of one vector alone */
     UTIL_ARRAY(estimate) open;
 } estimator;
 
@@ -58,7 +71,7 @@ static timing timing_of(const dag_node *nodes, const dag_node *node)
     if (dag_is_immediate(node) || node->op == DAG_phi || node->op == DAG_group)
         return (timing){0, 0};
     if (dag_op_is(node->op, DAG_OP_ACCESSES) && !(node->flags & DAG_UNIFORM))
-        return !dag_is_scalar(&nodes[node->src[0]]) ? (timing){20, 24}
+        return !dag_is_scalar(&nodes[node->src[0]]) ? (timing){30, 24}
                : node->access.lane_stride > 4       ? (timing){12, 12}
                                                     : (timing){4, 6};
     uint8_t halves = 1 + (node->type == DAG_DOUBLE);
@@ -71,7 +84,7 @@ static timing timing_of(const dag_node *nodes, const dag_node *node)
     case DAG_d2u:
     case DAG_d2f: return (timing){6, 12};
     case DAG_umul_high:
-    case DAG_imul_high: return (timing){5, 6};
+    case DAG_imul_high: return (timing){4, 6};
     case DAG_any:
     case DAG_broadcast: return (timing){2, 5};
     case DAG_imul:
@@ -79,7 +92,7 @@ static timing timing_of(const dag_node *nodes, const dag_node *node)
     case DAG_f2i:
     case DAG_ffloor:
     case DAG_fround: return (timing){1, 4};
-    default: return (timing){halves, dag_op_is(node->op, DAG_OP_ROUNDS) ? 4 : 1};
+    default: return (timing){halves, dag_op_is(node->op, DAG_OP_ROUNDS) ? 3 : 1};
     }
 }
 
@@ -103,6 +116,17 @@ static void find_last_uses(estimator *e)
     }
 }
 
+static void count_spills(const estimator *e, estimate *own, int32_t registers)
+{
+    enum { FOR_SHARED_VALUES = 2 };
+    for (unsigned choice = 0; choice < CHOICES; choice++) {
+        int32_t wanted = own->live << choice;
+        int32_t lacking = wanted + FOR_SHARED_VALUES - (int32_t)e->target->registers;
+        if (lacking > 0)
+            own->unhoused[choice] += (uint32_t)(100 * registers * lacking / wanted);
+    }
+}
+
 static void issue(estimator *e, dag_ref ref)
 {
     const dag_node *node = &e->program->nodes[ref];
@@ -111,12 +135,16 @@ static void issue(estimator *e, dag_ref ref)
     if (ref > WINDOW)
         e->clock = UTIL_MAX(e->clock, e->values[ref - WINDOW].ready);
     uint32_t start = e->clock;
-    for (unsigned i = 0; i < node->count; i++) {
-        value *operand = &e->values[node->src[i]];
-        if (node->src[i] > own->opening)
-            start = UTIL_MAX(start, operand->ready);
-        if (node->src[i] > own->opening && operand->last_use == ref) {
-            own->live -= registers_of(e, node->src[i]);
+    for (const dag_ref *source = node->src; source < node->src + node->count; source++) {
+        value *operand = &e->values[*source];
+        if (registers_of(e, *source) && ref - operand->latest_use > NEAR)
+            count_spills(e, own, registers_of(e, *source));
+        operand->latest_use = ref;
+        if (*source < own->opening)
+            continue;
+        start = UTIL_MAX(start, operand->ready);
+        if (operand->last_use == ref) {
+            own->live -= registers_of(e, *source);
             operand->last_use = 0;
         }
     }
@@ -125,39 +153,33 @@ static void issue(estimator *e, dag_ref ref)
     own->live += registers_of(e, ref);
     own->diverges |= node->op == DAG_any;
     *(e->differs[ref] ? &own->repeated : &own->shared) += t.issue;
-    for (unsigned choice = 0; choice < CHOICES && e->differs[ref]; choice++) {
-        int32_t wanted = own->live << choice, lacking = wanted - (int32_t)e->target->registers + 2;
-        if (lacking > 0)
-            own->spilled[choice] += (uint32_t)(16 * lacking / wanted);
-    }
+    e->values[ref].latest_use = ref;
 }
 
-static void end_estimate(estimator *e, uint32_t end, uint64_t costs[CHOICES])
+/* Of a whole run, for an estimate that ends at the node `end`. */
+static uint64_t cost_of(const estimator *e, const estimate *own, dag_ref end, unsigned choice)
 {
-    estimate *own = &util_last(&e->open);
-    uint32_t waiting = end - own->start - own->inner_time;
-    for (unsigned choice = 0; choice < CHOICES; choice++) {
-        uint32_t vectors = 1u << choice;
-        uint64_t issuing = own->shared + vectors * (own->repeated + own->spilled[choice] / 16);
-        costs[choice] =
-            UTIL_MAX(issuing, waiting) + UTIL_MIN(issuing, waiting) / 4 + own->inner[choice];
-    }
+    uint64_t spilling = (uint64_t)own->unhoused[choice] * SPILL_COST / 100;
+    uint64_t issuing = own->shared + ((own->repeated + spilling) << choice);
+    if ((end - own->opening) << choice > DECODED_NODES)
+        issuing += issuing * DECODING / 100;
+    uint64_t waiting = e->clock - own->start - own->inner_time;
+    return UTIL_MAX(issuing, waiting) + UTIL_MIN(issuing, waiting) * UNHIDDEN / 100 +
+           own->inner[choice];
 }
 
-static void end_loop(estimator *e)
+static void end_loop(estimator *e, dag_ref end)
 {
     const dag_node *nodes = e->program->nodes;
-    estimate own = util_last(&e->open);
-    for (dag_ref phi = own.opening + 1; nodes[phi].op == DAG_phi; phi++)
-        e->clock = UTIL_MAX(e->clock, e->values[nodes[phi].src[1]].ready);
-    uint64_t costs[CHOICES];
-    end_estimate(e, e->clock, costs);
-    e->open.count--;
+    const estimate *own = &util_pop(&e->open);
     estimate *outer = &util_last(&e->open);
+    for (dag_ref phi = own->opening + 1; nodes[phi].op == DAG_phi; phi++)
+        e->clock = UTIL_MAX(e->clock, e->values[nodes[phi].src[1]].ready);
     uint32_t trips = e->open.count <= DEEPEST_WEIGHED ? ASSUMED_TRIPS : 1;
     for (unsigned choice = 0; choice < CHOICES; choice++)
-        outer->inner[choice] += costs[choice] * trips * (10 + (own.diverges ? choice : 0)) / 10;
-    outer->inner_time += e->clock - own.start;
+        outer->inner[choice] += cost_of(e, own, end, choice) * trips *
+                                (100 + own->diverges * choice * DIVERGENCE) / 100;
+    outer->inner_time += e->clock - own->start;
 }
 
 /* A loop may be waiting for a lock that another subgroup holds, which in step it would never get.
@@ -167,28 +189,54 @@ static bool may_wait_for_others(const dag_node *node)
     return node->op == DAG_atomic || (dag_is_load(node) && node->access.is_coherent);
 }
 
+/* Gives false if the program must not be interleaved. */
+static bool estimate_program(estimator *e, util_arena *arena)
+{
+    const dag_node *nodes = e->program->nodes;
+    uint32_t last_ready = 0;
+    util_push(arena, &e->open, (estimate){0});
+    for (dag_ref ref = 1; ref < e->program->count; ref++) {
+        if (e->open.count > 1 && may_wait_for_others(&nodes[ref]))
+            return false;
+        if (nodes[ref].flags & DAG_SELDOM) /* its arm has no constructs */
+            while (nodes[ref].op != DAG_end_if)
+                ref++;
+        else if (nodes[ref].op == DAG_loop)
+            util_push(arena, &e->open, (estimate){ref, .start = e->clock});
+        else if (nodes[ref].op == DAG_end_loop)
+            end_loop(e, ref);
+        else
+            issue(e, ref);
+        last_ready = UTIL_MAX(last_ready, e->values[ref].ready);
+    }
+    e->clock += (UTIL_MAX(last_ready, e->clock) - e->clock) * TAIL / 100;
+    return true;
+}
+
+/* What is left of compile time for each vector that runs. A fragment shader is likely to run far
+ * more of them. */
+static uint64_t cost_of_compiling(const dag_program *program, unsigned choice)
+{
+    return ((uint64_t)program->count << choice) / (program->interface->tiling ? 16 : 4);
+}
+
 uint32_t gll_dag_choose_run(const dag_program *program, const dag_target *target,
                             const bool *differs, uint32_t longest, util_arena *arena)
 {
-    estimator e = {program, target, differs, UTIL_NEW_ARRAY(arena, value, program->count), 0, {0}};
+    if (2 * program->count > MOST_NODES)
+        return 1;
+    estimator e = {program, target, differs,
+                   .values = UTIL_NEW_ARRAY(arena, value, program->count)};
     find_last_uses(&e);
-    util_push(arena, &e.open, (estimate){0});
-    for (dag_ref ref = 1; ref < program->count; ref++) {
-        if (e.open.count > 1 && may_wait_for_others(&program->nodes[ref]))
-            return 1;
-        if (program->nodes[ref].op == DAG_loop)
-            util_push(arena, &e.open, (estimate){ref, .start = e.clock});
-        else if (program->nodes[ref].op == DAG_end_loop)
-            end_loop(&e);
-        else
-            issue(&e, ref);
-    }
+    if (!estimate_program(&e, arena))
+        return 1;
     uint64_t costs[CHOICES];
-    end_estimate(&e, e.clock, costs);
     unsigned best = 0;
-    for (unsigned choice = 1; 1u << choice <= longest; choice++)
-        if (program->count << choice <= MOST_NODES &&
-            (costs[choice] >> choice) * 11 < (costs[best] >> best) * 10)
+    for (unsigned choice = 0; 1u << choice <= longest; choice++) {
+        costs[choice] = (cost_of(&e, e.open.items, program->count, choice) >> choice) +
+                        cost_of_compiling(program, choice);
+        if (program->count << choice <= MOST_NODES && costs[choice] < costs[best])
             best = choice;
+    }
     return 1u << best;
 }
