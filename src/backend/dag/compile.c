@@ -11,10 +11,11 @@ static void take_graph(dag_program *program, dag_graph *g)
     program->count = g->count;
 }
 
-static void check(const dag_program *program, const dag_graph *g, uint32_t flags)
+static void check(gll_job *job, const dag_program *program, const dag_target *target,
+                  uint32_t flags)
 {
     if (flags & GLL_SELF_CHECK)
-        gll_dag_validate(g->arena->job, program, g->target);
+        gll_dag_validate(job, program, target);
 }
 
 dag_program gll_dag_compile(ir_shader *shader, const ir_interface *interface,
@@ -34,7 +35,7 @@ dag_program gll_dag_compile(ir_shader *shader, const ir_interface *interface,
     program.table = util_duplicate(arena, program.table, program.table_words * sizeof(uint32_t));
     gll_arena_destroy(shader->arena);
     take_graph(&program, &invocation);
-    check(&program, &invocation, flags);
+    check(arena->job, &program, target, flags);
     if (wanted == DAG_INVOCATION_GRAPH)
         return program;
 
@@ -42,16 +43,21 @@ dag_program gll_dag_compile(ir_shader *shader, const ir_interface *interface,
     gll_dag_vectorise(&vector, &invocation, &program);
     gll_arena_destroy(invocation.arena);
     take_graph(&program, &vector);
-    check(&program, &vector, flags);
+    check(arena->job, &program, target, flags);
     if (wanted == DAG_VECTOR_GRAPH)
         return program;
 
     gll_dag_schedule(&vector, &program, program.arena);
-    check(&program, &vector, flags);
+    check(arena->job, &program, target, flags);
     gll_arena_destroy(vector.arena);
 
-    gll_dag_interleave(&program, target, arena);
-    if (program.vectors > 1 && flags & GLL_SELF_CHECK)
-        gll_dag_validate(arena->job, &program, target);
+    if (target->memoises) {
+        gll_dag_memoise(&program, arena);
+        check(arena->job, &program, target, flags);
+    }
+    if (target->longest_run > 1) {
+        gll_dag_interleave(&program, target, arena);
+        check(arena->job, &program, target, flags);
+    }
     return program;
 }

@@ -71,6 +71,9 @@ typedef enum dag_space {
     /* Whole aligned words, and in bounds in every lane. */
     DAG_PRIVATE, /* each lane's own private_bytes, which need no clearing */
     DAG_TABLE,   /* the program's constant table */
+    /* Uniform words at scalar addresses, which last through the launch. The program's first
+     * memo_counters start as zero. */
+    DAG_MEMO,
     DAG_SPACE_COUNT
 } dag_space;
 
@@ -119,6 +122,7 @@ enum {
      * `any` and `first_lane`. Constants and undefined values are, and serve either unit. */
     DAG_SCALAR = 1 << 1,
     DAG_FAST_MATH = 1 << 2, /* a float operation that may be approximate */
+    DAG_SELDOM = 1 << 3,    /* an `if` whose first arm seldom runs */
 };
 
 enum { DAG_MAX_OPERANDS = 4, DAG_LARGEST_LANE_STRIDE = 1 << 16 };
@@ -168,6 +172,7 @@ typedef struct dag_target {
     bool skips_either_nan; /* its fmin, fmax, dmin and dmax, and not only the first operand */
     bool strided;          /* it wants dag_access's lane_stride */
     bool tables;           /* it has DAG_TABLE */
+    bool memoises;         /* it has DAG_MEMO */
     /* A scalar word reaches the vector unit, phis included, only through `broadcast`. A scalar
      * bool always does. Constants never do. */
     bool broadcasts_words;
@@ -184,6 +189,8 @@ typedef struct dag_program {
     const ir_interface *interface;
     uint32_t vectors;       /* in a run */
     uint32_t private_bytes; /* for a lane of each of them */
+    uint32_t memo_bytes;
+    uint32_t memo_counters;
     const uint32_t *table;
     uint32_t table_words;
     bool relaxed; /* subnormals may be flushed */
@@ -234,7 +241,30 @@ static inline bool dag_is_load(const dag_node *node)
 /* Whether the target checks its bounds. */
 static inline bool dag_is_checked(dag_space space)
 {
-    return space != DAG_PRIVATE && space != DAG_TABLE;
+    return space <= DAG_SHARED;
+}
+
+/* Whether a node of a program has one value throughout a launch if its operands have. */
+static inline bool dag_follows_from_operands(const dag_node *node)
+{
+    switch (node->op) {
+    case DAG_const:
+    case DAG_undef:
+    case DAG_lane:
+    case DAG_lanes_below:
+    case DAG_group_count:
+    case DAG_buffer_size:
+    case DAG_invocations:
+    case DAG_loop_budget:
+    case DAG_broadcast:
+    case DAG_first_lane:
+    case DAG_any:
+    case DAG_part: return true;
+    case DAG_load:
+    case DAG_load_wide:
+        return node->access.space == DAG_READ_ONLY || node->access.space == DAG_TABLE;
+    default: return dag_op_is(node->op, DAG_OP_PURE | DAG_OP_CROSSES);
+    }
 }
 
 /* Whether a node of a graph stays in the region where it was made. All others float. */

@@ -16,6 +16,7 @@ core_sources += files(
   'rules/late_folds.c',
   'rules/logic_folds.c',
   'rules/match.c',
+  'schedule/memoise.c',
   'schedule/schedule.c',
   'translate/branch.c',
   'translate/componentwise.c',

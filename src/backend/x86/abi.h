@@ -56,8 +56,8 @@ typedef struct x86_common {
     _Alignas(X86_ALIGNMENT) uint8_t bounce[X86_MOST_LANES * X86_LONGEST_STRIDE];
 } x86_common;
 
-/* The start of a frame, at rbp. Private memory follows it, and then the spill slots. With barriers
- * each vector of lanes in a group has its own frame, and runs as a coroutine. */
+/* The start of a frame, at rbp. Private memory follows it, then the memo, then the spill slots.
+ * With barriers each run of a group has its own frame, and runs as a coroutine. */
 typedef struct x86_frame {
     _Alignas(X86_ALIGNMENT) uint32_t sink[X86_MOST_LANES]; /* takes idle lanes' private stores */
     const void *resume;

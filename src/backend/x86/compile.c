@@ -73,6 +73,7 @@ void gll_x86_describe(backend_target target, dag_target *description)
     description->saturates[0] = description->saturates[1] = DAG_SATURATE_16 | DAG_SATURATE_PAIR;
     description->skip_cost = 24;
     description->longest_run = 4;
+    description->memoises = true;
     description->strided = description->tables = description->broadcasts_words = true;
 }
 
@@ -90,8 +91,8 @@ static void offer_registers(mir_function *function, uint32_t limit)
 static x86_layout lay_out_workspace(gll_job *job, const x86_machine *machine)
 {
     const uint32_t *spill_slot_count = machine->function.spill_slot_count;
-    uint64_t vector_spills =
-        sizeof(x86_frame) + (uint64_t)machine->program->private_bytes * machine->lanes;
+    uint64_t bytes_in_lane = machine->program->private_bytes + machine->program->memo_bytes;
+    uint64_t vector_spills = sizeof(x86_frame) + bytes_in_lane * machine->lanes;
     uint64_t scalar_spills =
         vector_spills + (uint64_t)spill_slot_count[MIR_VECTOR] * 4 * machine->lanes;
     uint64_t frame_bytes =

@@ -42,8 +42,8 @@ COMPILED = DAGS | {"asm", "obj"}
 RUNNING = {"run", "render"}
 ROUTES = {(source, to) for source in INPUTS for to in OUTPUTS}
 
-LOWERING = "passes target relaxed portable self-check registers stats repeat threads define " \
-           "include-folder "
+LOWERING = "passes target relaxed portable self-check registers interleave stats repeat threads " \
+           "define include-folder "
 READING = LOWERING + "stage entry group-size vulkan specialize "
 WRITING = "emit output target-env glsl-version auto-locations reflect depfile "
 TEXTURES = "texture sampler "

@@ -5,7 +5,8 @@
 enum { DEEPEST_INDENT = 32 };
 
 static const char *const TYPE_NAMES[] = {"", "bool", "word", "double"};
-static const char *const SPACE_NAMES[] = {"read_only", "buffer", "shared", "private", "table"};
+static const char *const SPACE_NAMES[] = {"read_only", "buffer", "shared",
+                                          "private",   "table",  "memo"};
 static const char *const ATOMIC_NAMES[] = {"add",  "and",  "or",   "xor",      "imin",
                                            "imax", "umin", "umax", "exchange", "compare_swap"};
 
@@ -65,6 +66,7 @@ static void print_node(util_text *out, const dag_node *nodes, dag_ref ref)
         gll_text_format(out, "%%%u%s%s%s = ", ref, unit, node->type ? " " : "",
                         TYPE_NAMES[node->type]);
     }
+    util_put(out, node->flags & DAG_SELDOM ? "seldom " : "");
     gll_text_format(out, "%s%s", node->flags & DAG_FAST_MATH ? "fast " : "",
                     gll_dag_ops[node->op].name);
     for (unsigned i = 0; i < node->count; i++) {

@@ -16,8 +16,9 @@
 #include "backend/dag/interleave/interleave.h"
 
 #include "backend/dag/phases.h"
+#include "backend/dag/schedule/rewrite.h"
 
-enum { LONGEST_RUN = 4, NODES_IN_TURN = 16 };
+enum { LONGEST_RUN = 4, NODES_IN_TURN = 16, NODES_IN_TURN_OF_LOOP = 8 };
 
 typedef struct copies {
     dag_ref of_vector[LONGEST_RUN];
@@ -30,9 +31,7 @@ typedef struct interleaver {
     const bool *differs;
     uint32_t vectors;
     copies *copies; /* by old node */
-    dag_node *nodes;
-    uint32_t count;
-    dag_ref next_constant; /* room for new ones follows the old */
+    dag_rewrite out;
 } interleaver;
 
 /* ---- Steps ---- */
@@ -93,28 +92,12 @@ static uint32_t find_steps(interleaver *in, uint32_t lanes)
 
 /* ---- New nodes ---- */
 
-static dag_ref add(interleaver *in, const dag_node *node)
-{
-    dag_node *added = &in->nodes[in->count];
-    *added = *node;
-    added->uses = 0;
-    if (dag_op_is(node->op, DAG_OP_PURE))
-        added->partner = 0;
-    return in->count++;
-}
-
 /* The result has the type, the unit and the known bits of `like`. */
 static dag_ref add_binary(interleaver *in, const dag_node *like, dag_op op, dag_ref a, dag_ref b)
 {
-    return add(in, &(dag_node){op, like->type, like->flags, .count = 2, .src = {a, b},
-                               .possible = like->possible, .maximum = like->maximum});
-}
-
-static dag_ref add_constant(interleaver *in, uint32_t bits)
-{
-    in->nodes[in->next_constant] = (dag_node){DAG_const,        DAG_WORD,        DAG_EITHER_UNIT,
-                                              .possible = bits, .maximum = bits, .bits = bits};
-    return in->next_constant++;
+    return dag_rewrite_add(&in->out,
+                           &(dag_node){op, like->type, like->flags, .count = 2, .src = {a, b},
+                                       .possible = like->possible, .maximum = like->maximum});
 }
 
 static dag_ref value_in(const interleaver *in, dag_ref old, uint32_t vector)
@@ -124,7 +107,7 @@ static dag_ref value_in(const interleaver *in, dag_ref old, uint32_t vector)
 
 static dag_ref add_copy(interleaver *in, const dag_node *old, uint32_t vector)
 {
-    dag_node *node = &in->nodes[add(in, old)];
+    dag_node *node = &in->out.nodes[dag_rewrite_add(&in->out, old)];
     for (unsigned i = 0; i < node->count; i++)
         node->src[i] = value_in(in, old->src[i], vector);
     if (takes_step_in_offset(in, old)) {
@@ -133,7 +116,7 @@ static dag_ref add_copy(interleaver *in, const dag_node *old, uint32_t vector)
     } else if (dag_op_is(old->op, DAG_OP_ACCESSES) && old->access.space == DAG_PRIVATE) {
         node->access.offset += vector * in->old->private_bytes;
     }
-    return in->count - 1;
+    return in->out.count - 1;
 }
 
 /* The first vector's value is a whole run's steps below the maximum, unless they may wrap. */
@@ -141,11 +124,12 @@ static dag_ref add_first_of_steps(interleaver *in, const dag_node *old, uint32_t
 {
     dag_ref first = add_copy(in, old, 0);
     if (old->op == DAG_group_id)
-        first = add_binary(in, old, DAG_ishl, first,
-                           add_constant(in, (uint32_t)util_lowest_bit(in->vectors)));
+        first = add_binary(
+            in, old, DAG_ishl, first,
+            dag_rewrite_constant(&in->out, DAG_WORD, (uint32_t)util_lowest_bit(in->vectors)));
     uint64_t rise = (uint64_t)step * (in->vectors - 1);
     if (rise <= old->maximum && old->maximum + rise <= UINT32_MAX)
-        in->nodes[first].maximum -= (uint32_t)rise;
+        in->out.nodes[first].maximum -= (uint32_t)rise;
     return first;
 }
 
@@ -176,7 +160,7 @@ static void add_question(interleaver *in, dag_ref ref)
 {
     dag_node node = in->old->nodes[ref];
     node.src[0] = add_join(in, node.op == DAG_break_if ? DAG_band : DAG_bor, node.src[0]);
-    in->copies[ref].of_vector[0] = add(in, &node);
+    in->copies[ref].of_vector[0] = dag_rewrite_add(&in->out, &node);
 }
 
 static void take_node(interleaver *in, dag_ref ref, uint32_t vector)
@@ -188,7 +172,8 @@ static void take_node(interleaver *in, dag_ref ref, uint32_t vector)
             own->step ? add_first_of_steps(in, old, own->step) : add_copy(in, old, 0);
     else if (own->needs_sums)
         own->of_vector[vector] =
-            add_binary(in, old, DAG_iadd, own->of_vector[0], add_constant(in, vector * own->step));
+            add_binary(in, old, DAG_iadd, own->of_vector[0],
+                       dag_rewrite_constant(&in->out, DAG_WORD, vector * own->step));
     else if (in->differs[ref] && !own->step)
         own->of_vector[vector] = add_copy(in, old, vector);
 }
@@ -199,21 +184,24 @@ static bool stands_alone(const dag_node *node)
     return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_JOINS) || node->op == DAG_any;
 }
 
-static dag_ref end_of_turn(const interleaver *in, dag_ref first)
+static dag_ref end_of_turn(const interleaver *in, dag_ref first, uint32_t most)
 {
     const dag_node *nodes = in->old->nodes;
     dag_ref end = first + 1;
     for (uint32_t repeated = 1; end < in->old->count; repeated += in->differs[end++])
         if (stands_alone(&nodes[first]) || stands_alone(&nodes[end]) ||
-            (repeated >= NODES_IN_TURN && nodes[end].op != DAG_part))
+            (repeated >= most && nodes[end].op != DAG_part))
             break;
     return end;
 }
 
 static void take_turns(interleaver *in, dag_ref first)
 {
+    uint32_t loops = 0;
     for (dag_ref end; first < in->old->count; first = end) {
-        end = end_of_turn(in, first);
+        dag_op op = in->old->nodes[first].op;
+        loops += (op == DAG_loop) - (op == DAG_end_loop);
+        end = end_of_turn(in, first, loops ? NODES_IN_TURN_OF_LOOP : NODES_IN_TURN);
         if (asks_all_vectors(in, first)) {
             add_question(in, first);
             continue;
@@ -231,36 +219,19 @@ static void connect_back_edges(interleaver *in)
     for (dag_ref ref = 1; ref < in->old->count; ref++) {
         const dag_node *old = &in->old->nodes[ref];
         for (uint32_t vector = 0; old->op == DAG_phi && vector < in->vectors; vector++)
-            in->nodes[value_in(in, ref, vector)].src[1] = value_in(in, old->src[1], vector);
+            in->out.nodes[value_in(in, ref, vector)].src[1] = value_in(in, old->src[1], vector);
     }
 }
 
-static void count_uses(interleaver *in)
-{
-    for (const dag_node *node = in->nodes; node < in->nodes + in->count; node++)
-        for (unsigned i = 0; i < node->count; i++)
-            in->nodes[node->src[i]].uses++;
-}
-
-/* The new nodes go in `arena`, which takes the place of the program's. */
 static void repeat(interleaver *in, dag_program *program, uint32_t lanes, util_arena *arena)
 {
     uint32_t constants = find_steps(in, lanes);
-    size_t most = (size_t)program->count * in->vectors + constants;
-    in->nodes = gll_arena_grow(arena, NULL, 0, most * sizeof(dag_node));
-    dag_ref first = 0;
-    for (; first < program->count && dag_is_immediate(&program->nodes[first]); first++)
-        take_node(in, first, 0);
-    in->next_constant = first;
-    in->count += constants;
-    take_turns(in, first);
+    in->out = dag_start_rewrite(program, (size_t)program->count * in->vectors, constants, arena);
+    for (dag_ref ref = 0; ref < in->out.first_operation; ref++)
+        in->copies[ref].of_vector[0] = ref;
+    take_turns(in, in->out.first_operation);
     connect_back_edges(in);
-    count_uses(in);
-
-    gll_arena_destroy(program->arena);
-    program->arena = arena;
-    program->nodes = in->nodes;
-    program->count = in->count;
+    dag_finish_rewrite(&in->out, program);
     program->private_bytes *= in->vectors;
     program->vectors = in->vectors;
 }
@@ -276,7 +247,7 @@ void gll_dag_interleave(dag_program *program, const dag_target *target, util_are
         in.vectors = gll_dag_choose_run(program, target, in.differs, longest, scratch);
     if (in.vectors > 1) {
         in.copies = UTIL_NEW_ARRAY(scratch, copies, program->count);
-        repeat(&in, program, target->lanes, gll_arena_create(arena));
+        repeat(&in, program, target->lanes, arena);
     }
     gll_arena_destroy(scratch);
 }

@@ -106,6 +106,10 @@ static bool has_space(const dag_validator *v, const dag_node *node)
     case DAG_TABLE:
         return v->target->tables && dag_is_load(node) &&
                node->access.offset / 4 < v->program->table_words;
+    case DAG_MEMO:
+        return v->target->memoises && node->access.offset + 4 <= v->program->memo_bytes &&
+               dag_is_scalar(operand_of(v, node, 0)) &&
+               (dag_is_load(node) || operand_of(v, node, 1)->flags & DAG_UNIFORM);
     default: return false;
     }
 }

@@ -22,30 +22,9 @@ typedef struct grid {
 
 static x86_rate rate_of(const grid *g, const dag_node *node)
 {
-    x86_rate rate = X86_PER_LAUNCH;
-    switch (node->op) {
-    case DAG_const:
-    case DAG_undef:
-    case DAG_lane:
-    case DAG_lanes_below:
-    case DAG_group_count:
-    case DAG_buffer_size:
-    case DAG_invocations:
-    case DAG_loop_budget:
-    case DAG_broadcast:
-    case DAG_first_lane:
-    case DAG_any:
-    case DAG_part: break;
-    case DAG_group_id: return g->machine->run_count > 1 ? X86_PER_GROUP : X86_PER_RUN;
-    case DAG_load:
-    case DAG_load_wide:
-        if (node->access.space != DAG_READ_ONLY)
-            return X86_PER_RUN;
-        break;
-    default:
-        if (!dag_op_is(node->op, DAG_OP_PURE | DAG_OP_CROSSES))
-            return X86_PER_RUN;
-    }
+    if (node->op == DAG_group_id && g->machine->run_count > 1)
+        return X86_PER_GROUP;
+    x86_rate rate = dag_follows_from_operands(node) ? X86_PER_LAUNCH : X86_PER_RUN;
     for (unsigned i = 0; i < node->count; i++)
         rate = UTIL_MAX(rate, g->s->selected[node->src[i]].rate);
     return rate;

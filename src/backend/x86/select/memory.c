@@ -367,7 +367,7 @@ static mir_value update_atomically(x86_access *a)
 void gll_x86_select_access(x86_selector *s, x86_region *regions, dag_ref ref)
 {
     const dag_node *node = &s->nodes[ref], *address = &s->nodes[node->src[0]];
-    bool is_private = node->access.space == DAG_PRIVATE;
+    bool is_private = node->access.space == DAG_PRIVATE || node->access.space == DAG_MEMO;
     x86_region *region = x86_region_of(regions, node->access.space, node->access.slot);
     x86_access a = {
         .s = s,

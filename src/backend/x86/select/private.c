@@ -1,5 +1,5 @@
-/* Selects the accesses to private memory, which are in bounds. The frame holds a vector for each
- * word, so that a uniform index needs no scattering:
+/* Selects the accesses to private memory and the memo, which are in bounds. The frame holds a
+ * vector for each word, so that a uniform index needs no scattering:
  *
  *     a[0] of lanes 0 to 3,  a[1] of lanes 0 to 3,  ...
  */
@@ -8,14 +8,12 @@
 static x86_address private_vector(const x86_access *a, unsigned word)
 {
     x86_selector *s = a->s;
-    x86_address address = x86_fixed(X86_RBP, sizeof(x86_frame) + (size_t)word * 4 * s->b->lanes);
+    x86_address address = x86_fixed(X86_RBP, a->region->in_frame + (size_t)word * 4 * s->b->lanes);
     if (a->address->op == DAG_const)
         return x86_plus(address, (size_t)((uint32_t)a->address->bits + a->offset) * s->b->lanes);
     address.index = gll_x86_scalar_of(s, a->node->src[0]);
-    if (a->offset)
-        address.index = X86_READ(s->b, X86_lea, x86_offset(address.index, a->offset));
     address.scale = (uint8_t)s->b->lanes;
-    return address;
+    return x86_plus(address, (size_t)a->offset * s->b->lanes);
 }
 
 /* Stages each lane's offset in the frame. With a mask, the idle lanes point at the sink. */

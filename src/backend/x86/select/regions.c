@@ -84,6 +84,16 @@ static void open_buffers(x86_builder *b, x86_region *regions, uint32_t count, mi
     }
 }
 
+static void open_frame(x86_builder *b, x86_region *regions, const dag_program *program)
+{
+    regions[DAG_PRIVATE].in_frame = sizeof(x86_frame);
+    regions[DAG_MEMO].in_frame = sizeof(x86_frame) + program->private_bytes * b->lanes;
+    for (uint32_t i = 0; i < program->memo_counters; i++) {
+        x86_address counter = x86_fixed(X86_RBP, regions[DAG_MEMO].in_frame + 4 * i * b->lanes);
+        X86_DO_AT(b, X86_movaps_store, counter, gll_x86_splat(b, 0));
+    }
+}
+
 x86_region *gll_x86_open_regions(x86_builder *b, const dag_program *program, mir_value launch)
 {
     uint32_t slot_count = program->interface->slots.count;
@@ -100,6 +110,7 @@ x86_region *gll_x86_open_regions(x86_builder *b, const dag_program *program, mir
     if (program->table_words)
         add_table(b->data, program);
     open_buffers(b, regions, slot_count, launch);
+    open_frame(b, regions, program);
 
     x86_region *shared = &regions[DAG_SHARED], *table = &regions[DAG_TABLE];
     if (shared->is_used) {

@@ -97,7 +97,10 @@ static void select_control(walk *w, dag_ref ref)
     const dag_node *node = &s->nodes[ref];
     if (node->op == DAG_if) {
         x86_condition fails = gll_x86_set_flags(s, node->src[0]) ^ 1;
-        branch_away(s, fails, begin_construct(w, s->selected[ref].end_if + 1)->other);
+        mir_label other = begin_construct(w, s->selected[ref].end_if + 1)->other;
+        mir_label arm = node->flags & DAG_SELDOM ? gll_x86_new_cold_block(s->b)
+                                                 : gll_mir_new_block(s->b->function);
+        gll_x86_branch(s->b, fails, other, arm, arm);
     } else if (node->op == DAG_loop) {
         const construct *loop = begin_construct(w, ref + 1);
         jump_to_meeting(w, loop, 0);

@@ -64,6 +64,7 @@ typedef struct x86_region {
     mir_value size_vector; /* if some access is scattered */
     const gll_slot *slot;  /* of a buffer; else null */
     uint32_t known_bytes;  /* its size, if that is known when compiling */
+    uint32_t in_frame;     /* where private memory or the memo starts */
     bool is_used;
     bool is_scattered;
     bool is_sampled;         /* see ir_texture_is_sampled */

@@ -1,0 +1,320 @@
+/* Does a loop's uniform work once for each launch. What follows from the launch's constants and the
+ * number of the iteration is computed by the first run that comes so far, and kept in a row of the
+ * memo for the others:
+ *
+ *                                         filled = load memo[counter]
+ *     loop                                loop
+ *       f = phi 1.0, f * 1.9                f = phi 1.0, f * 1.9
+ *                                           row = phi 0, umin(row + 1, last)
+ *       break_if ...              =>        break_if ...
+ *                                           if row >= filled
+ *                                             store memo[row], sin(f * time)
+ *                                             store memo[counter], umin(row + 1, last)
+ *                                           else;  end_if
+ *       x += sin(f * time) * y              x += load memo[row] * y
+ *
+ * The last row never counts as filled, so iterations beyond the memo compute as before. Nothing
+ * runs ahead of the loop, which may therefore have any exits and any number of trips.
+ */
+#include "backend/dag/phases.h"
+#include "backend/dag/schedule/rewrite.h"
+
+enum {
+    MOST_SWEEPS = 12,
+    LEAST_SAVING = 8, /* operations in each iteration, beyond two for each load */
+    WORDS_FOR_LOOP = 512,
+    FEWEST_ROWS = 8,
+    MOST_LOOPS = 16,
+    NEW_CONSTANTS = 4, /* for each loop, as are the next */
+    NEW_NODES = 13,
+};
+
+/* Of a loop. */
+typedef struct memo {
+    struct memo *outer;
+    dag_ref opening, test, end; /* old */
+    uint32_t columns;           /* in a row */
+    uint32_t saving;
+    bool is_chosen;
+    uint32_t counter; /* its number among the chosen */
+    dag_ref zero, filled, row;
+} memo;
+
+typedef struct role {
+    memo *loop;       /* the innermost around it, or a marker's own; null for none */
+    bool varies;      /* it follows from more than the launch and the iteration of `loop` */
+    bool is_wanted;   /* by a node that stays where it is */
+    bool fills;       /* it is computed when a row is filled */
+    bool is_memoised; /* it is loaded from the row */
+    uint32_t column;
+    dag_ref in_place, in_filling;
+} role;
+
+typedef struct memoiser {
+    const dag_node *old;
+    uint32_t old_count;
+    role *roles;
+    uint32_t loops; /* that are chosen */
+    dag_rewrite out;
+} memoiser;
+
+/* ---- What follows from the iteration ---- */
+
+static void find_loops(memoiser *m, util_arena *arena)
+{
+    memo *loop = NULL;
+    for (dag_ref ref = 1; ref < m->old_count; ref++) {
+        dag_op op = m->old[ref].op;
+        if (op == DAG_loop)
+            loop = util_duplicate(arena, &(memo){loop, .opening = ref}, sizeof(memo));
+        m->roles[ref].loop = loop;
+        if (loop && op == DAG_break_if)
+            loop->test = ref;
+        if (loop && op == DAG_end_loop) {
+            loop->end = ref;
+            loop = loop->outer;
+        }
+    }
+}
+
+/* The scheduler has taken the launch's constants out of all loops. */
+static bool varies_within(const memoiser *m, dag_ref operand, const memo *loop)
+{
+    const role *own = &m->roles[operand];
+    return own->varies || (own->loop && own->loop != loop);
+}
+
+/* Gives false if a loop's phi has changed, whose users may have to follow. */
+static bool sweep(memoiser *m)
+{
+    bool is_settled = true, in_phis = false;
+    for (dag_ref ref = 1; ref < m->old_count; ref++) {
+        const dag_node *node = &m->old[ref];
+        role *own = &m->roles[ref];
+        in_phis = node->op == DAG_phi && (in_phis || node[-1].op == DAG_loop);
+        bool varies = !(node->flags & DAG_UNIFORM) || !(in_phis || dag_follows_from_operands(node));
+        for (unsigned i = 0; i < node->count; i++)
+            varies |= varies_within(m, node->src[i], own->loop);
+        is_settled &= !in_phis || varies == own->varies;
+        own->varies = varies;
+    }
+    return is_settled;
+}
+
+/* The first sweep knows nothing yet of the back edges. */
+static bool find_what_varies(memoiser *m)
+{
+    for (unsigned sweeps = 0; sweeps < MOST_SWEEPS; sweeps++)
+        if (sweep(m) && sweeps > 0)
+            return true;
+    return false;
+}
+
+static bool is_of_iteration(const memoiser *m, dag_ref ref)
+{
+    const role *own = &m->roles[ref];
+    return !own->varies && own->loop && ref > own->loop->test;
+}
+
+/* ---- What is worth keeping ---- */
+
+static bool can_be_loaded(const dag_node *node)
+{
+    return node->type == DAG_WORD && !dag_is_scalar(node) && node->op != DAG_broadcast &&
+           node->op != DAG_part;
+}
+
+/* Users come after their operands, back edges apart. */
+static void assign_roles(memoiser *m)
+{
+    for (dag_ref ref = 1; ref < m->old_count; ref++)
+        if (m->old[ref].op == DAG_phi)
+            m->roles[m->old[ref].src[1]].is_wanted = true;
+    for (dag_ref ref = m->old_count - 1; ref > 0; ref--) {
+        const dag_node *node = &m->old[ref];
+        role *own = &m->roles[ref];
+        if (is_of_iteration(m, ref)) {
+            memo *loop = own->loop;
+            own->is_memoised = own->is_wanted && can_be_loaded(node);
+            own->fills |= own->is_memoised;
+            own->column = loop->columns;
+            loop->columns += own->is_memoised;
+            if ((!own->is_wanted || own->is_memoised) && !dag_is_scalar(node))
+                loop->saving += dag_op_is(node->op, DAG_OP_SLOW) ? 4 : 1;
+        }
+        bool stays = !is_of_iteration(m, ref) || (own->is_wanted && !own->is_memoised);
+        for (unsigned i = 0; i < node->count; i++) {
+            m->roles[node->src[i]].is_wanted |= stays;
+            m->roles[node->src[i]].fills |= own->fills && is_of_iteration(m, node->src[i]);
+        }
+    }
+}
+
+static void choose_loops(memoiser *m)
+{
+    for (dag_ref ref = 1; ref < m->old_count && m->loops < MOST_LOOPS; ref++) {
+        memo *loop = m->roles[ref].loop;
+        if (m->old[ref].op == DAG_loop && loop->saving >= LEAST_SAVING + 2 * loop->columns &&
+            loop->columns * FEWEST_ROWS <= WORDS_FOR_LOOP) {
+            loop->is_chosen = true;
+            loop->counter = m->loops++;
+        }
+    }
+}
+
+/* ---- The new program ---- */
+
+static dag_ref add(memoiser *m, dag_op op, uint8_t flags, dag_ref a, dag_ref b)
+{
+    const dag_op_info *info = &gll_dag_ops[op];
+    uint8_t type = info->result_type == DAG_ANY ? DAG_WORD : info->result_type;
+    return dag_rewrite_add(&m->out, &(dag_node){op, type, flags, info->operand_count, .src = {a, b},
+                                                UINT32_MAX, UINT32_MAX, .access = {0}});
+}
+
+static dag_ref in_memo(memoiser *m, dag_ref access, uint32_t word)
+{
+    m->out.nodes[access].access = (dag_access){.offset = 4 * word, .space = DAG_MEMO, .bytes = 4};
+    return access;
+}
+
+static dag_ref add_load(memoiser *m, dag_ref address, uint32_t word)
+{
+    return in_memo(m, add(m, DAG_load, DAG_UNIFORM, address, 0), word);
+}
+
+static void add_store(memoiser *m, dag_ref address, uint32_t word, dag_ref value, dag_ref mask)
+{
+    m->out.nodes[in_memo(m, add(m, DAG_store, 0, address, value), word)].src[2] = mask;
+}
+
+/* The loops' counters come first, and then their rows. */
+static uint32_t word_of(const memoiser *m, const role *memoised)
+{
+    return m->loops + memoised->loop->counter * WORDS_FOR_LOOP + memoised->column;
+}
+
+static dag_ref add_copy(memoiser *m, dag_ref ref, bool fills)
+{
+    dag_node node = m->old[ref];
+    for (unsigned i = 0; i < node.count; i++) {
+        const role *operand = &m->roles[node.src[i]];
+        if (node.src[i] >= m->out.first_operation)
+            node.src[i] = fills && operand->fills ? operand->in_filling : operand->in_place;
+    }
+    /* A wide load may have fewer parts on each side than it had. */
+    if (node.op == DAG_load_wide)
+        node.access.parts = 0;
+    if (node.op == DAG_part)
+        m->out.nodes[node.src[0]].access.parts |= (uint8_t)(1 << node.component);
+    return dag_rewrite_add(&m->out, &node);
+}
+
+/* Takes a loop's marker, and adds the phi that walks over its rows. */
+static void open_loop(memoiser *m, memo *own)
+{
+    own->zero = dag_rewrite_constant(&m->out, DAG_WORD, 0);
+    own->filled = add(m, DAG_first_lane, DAG_EITHER_UNIT, add_load(m, own->zero, own->counter), 0);
+    add_copy(m, own->opening, false);
+    own->row = add(m, DAG_phi, DAG_EITHER_UNIT, own->zero, 0);
+}
+
+static dag_ref add_next_row(memoiser *m, const memo *own)
+{
+    uint32_t bytes = 4 * own->columns, rows = WORDS_FOR_LOOP / own->columns;
+    dag_ref step = dag_rewrite_constant(&m->out, DAG_WORD, bytes);
+    dag_ref last = dag_rewrite_constant(&m->out, DAG_WORD, (rows - 1) * bytes);
+    dag_ref is_before_last = add(m, DAG_ult, DAG_EITHER_UNIT, own->row, last);
+    dag_ref beyond = add(m, DAG_iadd, DAG_EITHER_UNIT, own->row, step);
+    dag_ref next = add(m, DAG_select, DAG_EITHER_UNIT, is_before_last, beyond);
+    m->out.nodes[next].src[2] = last;
+    return m->out.nodes[own->row].src[1] = next;
+}
+
+/* This follows the loop's test, on which known bits may rely. */
+static void fill_row(memoiser *m, const memo *own)
+{
+    dag_ref all_lanes = dag_rewrite_constant(&m->out, DAG_BOOL, true), next = add_next_row(m, own);
+    dag_ref is_filled = add(m, DAG_ult, DAG_EITHER_UNIT, own->row, own->filled);
+    add(m, DAG_if, DAG_SELDOM, add(m, DAG_bnot, DAG_EITHER_UNIT, is_filled, 0), 0);
+    for (dag_ref ref = own->test; ref < own->end; ref++) {
+        role *part = &m->roles[ref];
+        if (part->loop != own || !part->fills)
+            continue;
+        part->in_filling = add_copy(m, ref, true);
+        if (part->is_memoised)
+            add_store(m, own->row, word_of(m, part), part->in_filling, all_lanes);
+    }
+    add_store(m, own->zero, own->counter, add(m, DAG_broadcast, DAG_UNIFORM, next, 0), all_lanes);
+    add(m, DAG_else, 0, 0, 0);
+    add(m, DAG_end_if, 0, 0, 0);
+}
+
+static void take_node(memoiser *m, dag_ref ref)
+{
+    role *own = &m->roles[ref];
+    const dag_node *node = &m->old[ref];
+    bool is_marker = node->op == DAG_loop || node->op == DAG_break_if;
+    memo *kept = is_marker || is_of_iteration(m, ref) ? own->loop : NULL;
+    if (!kept || !kept->is_chosen) {
+        own->in_place = add_copy(m, ref, false);
+    } else if (node->op == DAG_loop) {
+        open_loop(m, kept);
+    } else if (node->op == DAG_break_if) {
+        add_copy(m, ref, false);
+        fill_row(m, kept);
+    } else if (own->is_memoised) {
+        own->in_place = add_load(m, kept->row, word_of(m, own));
+        m->out.nodes[own->in_place].possible = node->possible;
+        m->out.nodes[own->in_place].maximum = node->maximum;
+    } else if (own->is_wanted) {
+        own->in_place = add_copy(m, ref, false);
+    }
+}
+
+static void rewrite(memoiser *m)
+{
+    for (dag_ref ref = m->out.first_operation; ref < m->old_count; ref++)
+        take_node(m, ref);
+    for (dag_ref ref = m->out.first_operation; ref < m->old_count; ref++) {
+        dag_ref next = m->old[ref].src[1];
+        if (m->old[ref].op == DAG_phi && next >= ref)
+            m->out.nodes[m->roles[ref].in_place].src[1] = m->roles[next].in_place;
+    }
+}
+
+/* A first look, which for most programs is the last. */
+static bool has_uniform_work_in_loops(const dag_program *program)
+{
+    uint32_t depth = 0, found = 0;
+    for (const dag_node *node = program->nodes; node < program->nodes + program->count; node++) {
+        depth += (node->op == DAG_loop) - (node->op == DAG_end_loop);
+        found += depth && (node->flags & DAG_EITHER_UNIT) == DAG_UNIFORM;
+    }
+    return found > LEAST_SAVING / 2;
+}
+
+void gll_dag_memoise(dag_program *program, util_arena *arena)
+{
+    if (!has_uniform_work_in_loops(program))
+        return;
+    util_arena *scratch = gll_arena_create(arena);
+    memoiser m = {program->nodes, program->count,
+                  .roles = UTIL_NEW_ARRAY(scratch, role, program->count)};
+    find_loops(&m, scratch);
+    if (find_what_varies(&m)) {
+        assign_roles(&m);
+        choose_loops(&m);
+    }
+    if (m.loops > 0) {
+        size_t most = m.old_count + (size_t)m.loops * NEW_NODES;
+        for (dag_ref ref = 1; ref < m.old_count; ref++)
+            most += m.roles[ref].fills + m.roles[ref].is_memoised;
+        m.out = dag_start_rewrite(program, most, m.loops * NEW_CONSTANTS, arena);
+        rewrite(&m);
+        dag_finish_rewrite(&m.out, program);
+        program->memo_counters = m.loops;
+        program->memo_bytes = 4 * m.loops * (1 + WORDS_FOR_LOOP);
+    }
+    gll_arena_destroy(scratch);
+}
