@@ -45,6 +45,12 @@ void gll_glslang_keep_older_overloading(TShader &shader)
     shader.addProcesses({older_overloading});
 }
 
+// Declares glslang's method as `real_NAME`, and starts the definition of what stands in for it.
+#define WRAP(symbol, result, name, ...)                                                            \
+    result real_##name(__VA_ARGS__) __asm__("__real_" symbol);                                     \
+    result gll_wrap_##name(__VA_ARGS__) __asm__("__wrap_" symbol);                                 \
+    result gll_wrap_##name(__VA_ARGS__)
+
 WRAP("_ZN7glslang13TIntermediate12addUnaryMathENS_9TOperatorEPNS_12TIntermTypedERKNS_10TSourceLocE",
      TIntermTyped *, unary, TIntermediate *tree, TOperator op, TIntermTyped *operand,
      const TSourceLoc &location)

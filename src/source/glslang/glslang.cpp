@@ -256,7 +256,6 @@ gll_status gll_glslang_run(const glslang_request *request, char **output, size_t
     *output = nullptr;
     try {
         static const Process process;
-        const NamedOnly sparing(*request);
         std::string result;
         gll_status status = request->task == GLSLANG_PREPROCESS ? preprocess(*request, result)
                                                                 : compile(*request, result);

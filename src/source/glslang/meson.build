@@ -34,15 +34,13 @@ core_parts = spirv_reader_sources + files(
   '../scan.c',
 )
 
-# See corrections.cpp and shortcuts.cpp.
+# See corrections.cpp.
 wrapped_methods = [
   '_ZN7glslang13TIntermediate12addUnaryMathENS_9TOperatorEPNS_12TIntermTypedERKNS_10TSourceLocE',
   '_ZN7glslang13TIntermediate13addBinaryMathENS_9TOperatorEPNS_12TIntermTypedES3_RKNS_10TSourceLocE',
   '_ZN7glslang13TIntermediate22addBuiltInFunctionCallERKNS_10TSourceLocENS_9TOperatorEbP11TIntermNodeRKNS_5TTypeE',
   '_ZN7glslang13TIntermediate13addConversionENS_9TOperatorERKNS_5TTypeEPNS_12TIntermTypedE',
   '_ZNK7glslang13TIntermediate20canImplicitlyPromoteENS_10TBasicTypeES1_NS_9TOperatorE',
-  '_ZN7glslang9TBuiltInsC1Ev',
-  '_ZN7glslang14TParseVersions11getPreambleERNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE',
 ]
 
 adapters = shared_library(
@@ -84,7 +82,6 @@ adapters = shared_library(
   'preprocess/predefined.c',
   'preprocess/preprocess.c',
   'shadertoy.c',
-  'shortcuts.cpp',
   'subroutines.c',
   'translate.c',
   core_parts,

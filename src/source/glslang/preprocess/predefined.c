@@ -33,7 +33,7 @@ static const char *ask_glslang(const front_files *files, const front_language *l
     const char *text =
         gll_arena_format(arena, "%s#ifdef %.*s\nYES\n#endif\n",
                          gll_front_version_lines(language->version), SCAN_TEXT(name));
-    glslang_request request = {GLSLANG_PREPROCESS, files->input->stage, &text, .text_count = 1,
+    glslang_request request = {GLSLANG_PREPROCESS, files->input->stage, &text,
                                .vulkan = language->vulkan};
     front_outcome answer = gll_front_run(files->job, &request);
     return answer.status == GLL_OK && strstr(answer.output, "YES") ? "1" : "";
