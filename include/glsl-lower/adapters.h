@@ -33,7 +33,7 @@ enum {
     GLL_GLSL_VULKAN = 1 << 1,
     /* For a module that only this library will read: GL_SPIRV is not defined, and loose bool
      * uniforms stay bools. SPIR-V forbids those, so they otherwise become uints. Subroutines, which
-     * are otherwise refused, are chosen by uniforms. */
+     * are otherwise refused, are chosen by uniforms. shadow2D keeps its four channels. */
     GLL_GLSL_KEEP_BOOLS = 1 << 2,
     /* Let #include follow any path, as a C compiler does. Only for shaders that you trust. */
     GLL_GLSL_INCLUDE_ANYWHERE = 1 << 3,

@@ -24,6 +24,26 @@ void main() {{ c = texture(map, blocks[1].v) + f; }}
 """
 UNKNOWN = "is unknown or not supported"
 CORNERS = "[vertex data]\npiglit_vertex/float/2\n0 0\n1 0\n0 1"
+GREY = """[fragment shader specializations]
+float 3 0.25
+[fragment shader spirv]
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main" %colour
+OpExecutionMode %main OriginLowerLeft
+OpDecorate %colour Location 0
+OpDecorate %grey SpecId 3
+%void = OpTypeVoid  %function = OpTypeFunction %void
+%float = OpTypeFloat 32  %vec4 = OpTypeVector %float 4
+%pointer = OpTypePointer Output %vec4
+%colour = OpVariable %pointer Output
+%grey = OpSpecConstant %float 1
+%main = OpFunction %void None %function
+%start = OpLabel
+%value = OpCompositeConstruct %vec4 %grey %grey %grey %grey
+OpStore %colour %value
+OpReturn
+OpFunctionEnd"""
 
 # The last command of each is the one that fails.
 BAD_COMMANDS = [
@@ -71,6 +91,7 @@ BAD_COMMANDS = [
     ("compute 1 1 1", "no compute shader"),
     ("endlist", "no list is open"),
     ("newlist GL_COMPILE\ncalllist", "a list is open"),
+    ("newlist GL_COMPILE\nclear", "not supported in a list"),
     ("link error", "the program links"),
     ("clear depth 0.25\nclear\nprobe depth 0 0 0.5", "expected: 0.5\n  observed: 0.25"),
     ("xfb draw arrays GL_POINTS 0 2\nverify query_object GL_PRIMITIVES_GENERATED 3",
@@ -126,6 +147,16 @@ class Language(Case):
         self.assertIn("unknown requirement", self.report(1, "", require="INT GL_MAX_WHAT >= 1"))
         self.assertIn("requires GL_ARB_fragment_program",
                       self.report(0, "", sections="[fragment program]\n!!ARBfp1.0"))
+
+    def test_spirv_takes_the_place_of_glsl_only_if_required(self):
+        commands = "draw rect -1 -1 2 2\nprobe all rgb 0.25 0.25 0.25"
+        self.report(0, commands, require="SPIRV YES", sections=GREY)
+        self.assertIn("observed: 0 0 0", self.report(1, commands, sections=GREY))
+        for old, new, cause in [("OpStore", "OpStow", "FAIL t:32: Invalid Opcode name 'OpStow'"),
+                                ("3 0.25", "3", "FAIL t:16: expected a type, an id and a value"),
+                                ("3 0.25", "4 0.25", "FAIL t:")]:
+            self.assertIn(cause, self.report(1, "link success", require="SPIRV ONLY",
+                                             sections=GREY.replace(old, new)))
 
     def test_pixels_that_a_clear_leaves_are_drawn(self):
         self.report(0, "uniform float f 1\ndraw rect -1 -1 2 2\nclear\nprobe rgb 3 3 1 1 1")

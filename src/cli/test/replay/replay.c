@@ -142,6 +142,8 @@ static bool play(replay *r, const script_command *command)
 {
     bool is_open = r->new_list && !r->end_list;
     if (command->verb < SCRIPT_NEW_LIST || command->verb > SCRIPT_DELETE_LIST) {
+        if (is_open && !goes_in_list(command) && command->verb < SCRIPT_TOLERANCE)
+            return replay_fail(r->error, "this is not supported in a list");
         bool is_deferred = is_open && !r->new_list->option && goes_in_list(command);
         return is_deferred || carry_out(r, command);
     }
