@@ -135,7 +135,8 @@ probe all rgba 1 0 0 1
 
     def test_a_misspelt_or_mistyped_varying(self):
         self.fails(self.link("out float a, b;", "in float a, bb;", "vec4(a, bb, 0, 1)"), UNMATCHED)
-        self.fails(self.link("out float a, b;", "in vec2 a;", "vec4(a, 0, 1)"), UNMATCHED)
+        self.fails(self.link("out float a, b;", "in vec2 a;", "vec4(a, 0, 1)"),
+                   ":8: the input 'a' is vec2, but the output at line 4 is float")
 
     def test_an_input_that_is_not_read_needs_no_source(self):
         self.passes(self.link("out float a, b;", "in float a, b, spare;"))

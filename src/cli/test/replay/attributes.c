@@ -31,10 +31,11 @@ static void add_current_values(attributes *a, const stage *s, draw_call *call)
     current.input = stage_find(s, STAGE_INPUTS, "gl_Color");
     current.data = a->colour;
     add_array(a, call, current);
-    for (char name[] = "gl_MultiTexCoord0", i = 0; i < SCRIPT_LEGACY_UNITS; i++) {
+    char name[] = "gl_MultiTexCoord0";
+    for (unsigned i = 0; i < SCRIPT_LEGACY_UNITS; i++) {
         name[sizeof name - 2] = (char)('0' + i);
         current.input = stage_find(s, STAGE_INPUTS, name);
-        current.data = a->coordinates[(int)i];
+        current.data = a->coordinates[i];
         add_array(a, call, current);
     }
 }
