@@ -84,6 +84,8 @@ BAD_COMMANDS = [
     ("uniform float map 1", "another type"),
     ("uniform vec3 B.v 1 2 3", "another type"),
     ("atomic counter buffer 1 2\natomic counter 1 2 7", "only 8 bytes"),
+    ("ssbo 0 8\nssbo 0 subdata int64 0 -1\nprobe ssbo uint64 0 0 == 1",
+     "observed: 18446744073709551615"),
     ("probe xfb buffer float 0 0 0", "only 0 bytes"),
     ("verify query_object GL_PRIMITIVES_GENERATED 0", "no `xfb draw arrays`"),
     ("draw instanced rect 2000000000 0 0 1 1", "the instances have more than"),

@@ -134,6 +134,9 @@ bool script_find_type(const char *name, script_type *type)
         {"", GLL_FLOAT},   {"i", GLL_INT},     {"u", GLL_UINT},
         {"d", GLL_DOUBLE}, {"i64", GLL_INT64}, {"u64", GLL_UINT64},
     };
+    /* Piglit spells these two so in the commands for buffers. */
+    if (strcmp(name, "int64") == 0 || strcmp(name, "uint64") == 0)
+        name = scalar_name(*name == 'u' ? GLL_UINT64 : GLL_INT64);
     for (size_t i = 0; i < SCRIPT_COUNT(families); i++) {
         size_t length = strlen(families[i].prefix);
         *type = (script_type){families[i].scalar, 1, 1};
