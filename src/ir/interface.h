@@ -19,6 +19,8 @@
  *
  *     lane_is_running()               false in idle lanes
  *     lane_ballot(b)                  a uvec2 with a bit for b in each lane, idle or not
+ *     lane_any(b)                     true if b holds in a lane that runs, and maybe otherwise too:
+ *                                     for choosing between two ways to one result
  *     lane_shuffle(x, i)              x in lane i, which is below the subgroup's size
  *     lane_swizzle(x, keep, flip)     x in lane (lane & keep) ^ flip, for constants that change
  *                                     only the five lowest bits

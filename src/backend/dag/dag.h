@@ -102,7 +102,10 @@ typedef struct dag_access {
     uint32_t offset;
     int32_t lane_stride;
     uint16_t slot;
-    uint16_t is_coherent; /* of a load: it is made once, and passes by caches that may be stale */
+    uint8_t is_coherent; /* of a load: it is made once, and passes by caches that may be stale */
+    /* The lanes are the pixels of a block (ir_tiling), a word each. They lie `lane_stride` apart
+     * along x, and the surface's pitch apart along y. Only if the target asks for `strided`. */
+    uint8_t is_block;
     uint8_t space;
     uint8_t bytes;  /* 1 or 2 (loads extend with zeros), 4; or 8, 12 or 16 if wide or a group */
     uint8_t atomic; /* a dag_atomic_kind */
@@ -140,6 +143,7 @@ typedef struct dag_node {
         uint64_t bits; /* a constant's; a bool's are 0 or 1 */
         uint32_t component;
         uint32_t scope; /* a fence's dag_scope */
+        bool asks_run;  /* an `any` covers all vectors of a run, though its operand be uniform */
         dag_access access;
         /* Links an imul and a high multiply, or an iadd and a carry, of the same operands, when
          * they stand next to each other. Otherwise 0. */
@@ -258,7 +262,6 @@ static inline bool dag_follows_from_operands(const dag_node *node)
     case DAG_loop_budget:
     case DAG_broadcast:
     case DAG_first_lane:
-    case DAG_any:
     case DAG_part: return true;
     case DAG_load:
     case DAG_load_wide:

@@ -7,6 +7,7 @@ core_sources += files(
   'lane_loop.c',
   'listing.c',
   'select/apply.c',
+  'select/blocks.c',
   'select/build.c',
   'select/conditions.c',
   'select/grid.c',

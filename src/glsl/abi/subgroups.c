@@ -1,4 +1,4 @@
-/* Writes subgroup operations and their built-ins with the four intrinsics on lanes:
+/* Writes subgroup operations and their built-ins with the intrinsics on lanes:
  *
  *     subgroupAny(c)                  lane_ballot(lane_is_running() && c) != 0
  *     subgroupBroadcastFirst(x)       lane_shuffle(x, findLSB(lane_ballot(lane_is_running())))

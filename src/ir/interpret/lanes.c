@@ -23,6 +23,19 @@ static const uint64_t *take_ballot(interp_machine *m, const ir_stmt *call, size_
     return result;
 }
 
+static const uint64_t *take_any(interp_machine *m, const ir_stmt *call, size_t size)
+{
+    const uint64_t *holds = gll_interp_evaluate(m, call->src[1]);
+    uint64_t *result = interp_push(m, 1);
+    for (size_t first = 0; first < m->lanes; first += size) {
+        uint64_t any = 0;
+        for (size_t i = 0; i < size; i++)
+            any |= holds[first + i];
+        interp_fill(result + first, size, any);
+    }
+    return result;
+}
+
 static const uint64_t *permute(interp_machine *m, const ir_stmt *call, size_t size)
 {
     bool is_swizzle = call->function->intrinsic == IR_INTRINSIC_lane_swizzle;
@@ -45,6 +58,7 @@ const uint64_t *gll_interp_cross_lanes(interp_machine *m, const ir_stmt *call)
     switch (call->function->intrinsic) {
     case IR_INTRINSIC_lane_is_running: return find_running(m);
     case IR_INTRINSIC_lane_ballot: return take_ballot(m, call, size);
+    case IR_INTRINSIC_lane_any: return take_any(m, call, size);
     default: return permute(m, call, size);
     }
 }

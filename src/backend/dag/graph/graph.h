@@ -83,6 +83,7 @@ dag_ref gll_dag_live_lanes(dag_graph *g, const ir_interface *interface);
 
 /* The constructors of the operations between lanes. A shuffle's lane must exist. */
 dag_ref gll_dag_ballot(dag_graph *g, dag_ref holds, uint32_t component);
+dag_ref gll_dag_any_in_run(dag_graph *g, dag_ref holds);
 dag_ref gll_dag_shuffle(dag_graph *g, dag_ref value, dag_ref lane);
 dag_ref gll_dag_swizzle(dag_graph *g, dag_ref value, uint32_t keep, uint32_t flip);
 

@@ -30,6 +30,19 @@ dag_ref gll_dag_ballot(dag_graph *g, dag_ref holds, uint32_t component)
     return make(g, node, DAG_EITHER_UNIT);
 }
 
+dag_ref gll_dag_any_in_run(dag_graph *g, dag_ref holds)
+{
+    if (dag_is_immediate(&g->nodes[holds]))
+        return holds;
+    dag_node node = {DAG_any, DAG_BOOL, .count = 1, .src = {holds}, .access = {0}};
+    node.asks_run = true;
+    if (g->is_vector) {
+        node.flags = DAG_EITHER_UNIT;
+        node.src[0] = gll_dag_as_vector(g, holds);
+    }
+    return gll_dag_intern(g, &node);
+}
+
 dag_ref gll_dag_swizzle(dag_graph *g, dag_ref value, uint32_t keep, uint32_t flip)
 {
     uint32_t bits = UTIL_MIN(g->target->lanes, IR_WIDEST_SWIZZLE) - 1;

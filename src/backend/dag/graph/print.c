@@ -39,7 +39,7 @@ static void print_access(util_text *out, const dag_node *node)
         gll_text_format(out, ", offset %d", (int32_t)access->offset);
     if (access->lane_stride)
         gll_text_format(out, ", stride %d", access->lane_stride);
-    util_put_char(out, ']');
+    util_put(out, access->is_block ? ", block]" : "]");
 }
 
 static void print_details(util_text *out, const dag_node *node)

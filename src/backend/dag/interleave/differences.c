@@ -31,8 +31,8 @@ static bool differs_by_itself(const dag_program *program, const dag_node *node)
 static bool may_differ(const dag_program *program, const bool *differs, const dag_node *node)
 {
     const dag_node *nodes = program->nodes;
-    if (node->op == DAG_any && !(nodes[node->src[0]].flags & DAG_UNIFORM))
-        return false; /* it asks about the whole run */
+    if (node->op == DAG_any && (node->asks_run || !(nodes[node->src[0]].flags & DAG_UNIFORM)))
+        return false; /* it covers the whole run, unless it only moves a uniform bool */
     bool result = differs_by_itself(program, node);
     if (node->op == DAG_exit) {
         dag_ref test = nodes[node->marker.next].marker.next;

@@ -33,6 +33,8 @@ void gll_dag_cross_lanes(dag_translator *t, const ir_stmt *call)
         dag_ref holds = gll_dag_value_of(t, call->src[1]);
         dag_push(t, gll_dag_ballot(g, holds, 0));
         dag_push(t, gll_dag_ballot(g, holds, 1));
+    } else if (intrinsic == IR_INTRINSIC_lane_any) {
+        dag_push(t, gll_dag_any_in_run(g, gll_dag_value_of(t, call->src[1])));
     } else {
         dag_ref lane =
             intrinsic == IR_INTRINSIC_lane_shuffle ? gll_dag_value_of(t, call->src[2]) : 0;

@@ -130,6 +130,12 @@ static void check_access(const dag_validator *v, dag_ref ref, const dag_node *no
     int32_t stride = node->access.lane_stride;
     dag_require(v, ref, has_space(v, node), "reaches memory that it may not");
     dag_require(v, ref, has_right_size(v, node), "moves the wrong number of bytes");
+    if (node->access.is_block)
+        dag_require(v, ref,
+                    stride == 4 && node->access.bytes == 4 &&
+                        v->program->interface->slots.items[node->access.slot].kind ==
+                            GLL_SLOT_SURFACE,
+                    "is no block of a surface");
     if (stride)
         dag_require(v, ref,
                     v->target->strided && dag_is_scalar(operand_of(v, node, 0)) &&

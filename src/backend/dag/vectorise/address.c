@@ -13,6 +13,7 @@
 
 enum {
     DEEPEST_SPLIT = 5,
+    DEEPEST_PIXEL = 10,
     WIDEST_ACCESS = 16,
     LARGEST_FOLDED_OFFSET = 1 << 20,
 };
@@ -154,6 +155,41 @@ static bool address_by_stride(dag_vectoriser *v, element e, address *at)
     return true;
 }
 
+/* A value in lane 0, or 0 if it is no short arithmetic on the lane and uniform values. */
+static dag_ref in_first_lane(dag_graph *g, dag_ref value, unsigned depth)
+{
+    dag_node node = g->nodes[value];
+    if (node.flags & DAG_UNIFORM || node.op == DAG_lane)
+        return node.op == DAG_lane ? DAG_ZERO : value;
+    if (depth == 0 || !dag_op_is(node.op, DAG_OP_PURE))
+        return 0;
+    for (unsigned i = 0; i < node.count; i++) {
+        node.src[i] = in_first_lane(g, node.src[i], depth - 1);
+        if (!node.src[i])
+            return 0;
+    }
+    return gll_dag_op(g, node.op, node.src[0], node.src[1], node.src[2]);
+}
+
+/* Each lane is at its own pixel, so the first tells where all are. A pixel that is covered lies
+ * inside its surface, and needs no clamp. */
+static bool address_block(dag_vectoriser *v, element e, address *at)
+{
+    const ir_interface *interface = v->program->interface;
+    if (!interface->tiling || at->access.space == DAG_SHARED)
+        return false;
+    const gll_slot *slot = &interface->slots.items[at->access.slot];
+    bool is_word = slot->stride == 4 && e.stride == 4 && at->access.bytes == 4;
+    dag_ref first =
+        slot->kind == GLL_SLOT_SURFACE && is_word ? in_first_lane(v->g, e.index, DEEPEST_PIXEL) : 0;
+    if (!first)
+        return false;
+    at->base = gll_dag_as_scalar(v->g, dag_scaled(v->g, first, 4));
+    at->access.lane_stride = 4;
+    at->access.is_block = true;
+    return true;
+}
+
 /* Its base is 0 if the old address was never copied. */
 static address lower_address(dag_vectoriser *v, const dag_node *old)
 {
@@ -172,7 +208,7 @@ static address lower_address(dag_vectoriser *v, const dag_node *old)
         uint32_t size = at.access.space == DAG_PRIVATE ? v->program->private_bytes
                                                        : 4 * v->program->table_words;
         at.base = dag_imm(g, DAG_umin, e.rest, size - at.access.bytes - at.access.offset);
-    } else if (!g->target->strided || !address_by_stride(v, e, &at)) {
+    } else if (!g->target->strided || !(address_block(v, e, &at) || address_by_stride(v, e, &at))) {
         address_each_lane(v, e, &at);
     }
     return at;

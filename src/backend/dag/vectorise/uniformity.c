@@ -26,6 +26,7 @@ static unsigned best_unit(const dag_graph *g, const bool *differs, const dag_nod
     switch (node->op) {
     case DAG_atomic: return 0;
     case DAG_load: return dag_unit_of_load(g->target, node->access);
+    case DAG_any:
     case DAG_ballot: return DAG_EITHER_UNIT;
     case DAG_exit: return unit_of_exit(nodes, differs, node);
     case DAG_phi:
@@ -35,11 +36,11 @@ static unsigned best_unit(const dag_graph *g, const bool *differs, const dag_nod
     }
 }
 
-/* Only the lanes that take a merge's defined side count, so its condition does not. Nor does what a
- * ballot or a shuffle reads. */
+/* Only the lanes that take a merge's defined side count, so its condition does not. Nor does what
+ * an `any`, a ballot or a shuffle reads. */
 static unsigned first_deciding_operand(const dag_graph *g, const dag_node *node)
 {
-    if (node->op == DAG_ballot || node->op == DAG_shuffle)
+    if (node->op == DAG_any || node->op == DAG_ballot || node->op == DAG_shuffle)
         return 1;
     return node->op == DAG_merge &&
            (dag_is(g, node->src[1], DAG_undef) || dag_is(g, node->src[2], DAG_undef));

@@ -38,6 +38,7 @@ static dag_ref copy_crossing(dag_vectoriser *v, const dag_node *old)
         return 0;
     switch (old->op) {
     case DAG_ballot: return gll_dag_ballot(v->g, value, old->component);
+    case DAG_any: return gll_dag_any_in_run(v->g, value);
     case DAG_shuffle: return lane ? gll_dag_shuffle(v->g, value, lane) : 0;
     default:
         return gll_dag_swizzle(v->g, value, (uint32_t)v->old[old->src[1]].bits,

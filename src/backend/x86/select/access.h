@@ -23,9 +23,16 @@ uint32_t gll_x86_load_span(const x86_builder *b, uint32_t stride, unsigned bytes
 void gll_x86_load_lanes(x86_builder *b, const x86_spread *from, bool as_float, mir_value *words);
 void gll_x86_store_lanes(x86_builder *b, const x86_spread *to, const mir_value *words);
 
-/* For avx2, and a word in each pixel. */
-void gll_x86_store_masked_block(x86_builder *b, const x86_spread *to, mir_value mask,
-                                mir_value word);
+/* blocks.c: a block of pixels, a word each, whose lower row starts at `corner`. A store's mask may
+ * be MIR_NO_VALUE, and must be without avx2. */
+typedef struct x86_block {
+    mir_value corner;
+    mir_value pitch;
+} x86_block;
+
+mir_value gll_x86_block_offsets(x86_builder *b, mir_value pitch);
+mir_value gll_x86_load_block(x86_builder *b, x86_block from);
+void gll_x86_store_block(x86_builder *b, x86_block to, mir_value mask, mir_value word);
 
 static inline x86_address x86_staged_offsets(void)
 {
@@ -79,7 +86,9 @@ static inline mir_value x86_lane_offsets(const x86_access *a)
 {
     x86_selector *s = a->s;
     mir_value offsets = gll_x86_vector_of(s, a->node->src[0]);
-    if (a->stride)
+    if (a->node->access.is_block)
+        offsets = X86_DO(s->b, X86_paddd, offsets, gll_x86_block_offsets(s->b, a->region->pitch));
+    else if (a->stride)
         offsets = X86_DO(s->b, X86_paddd, offsets, gll_x86_steps(s->b, a->stride));
     return x86_plus_constant(s->b, offsets, a->offset);
 }

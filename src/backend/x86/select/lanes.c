@@ -240,42 +240,10 @@ static void store_rows(x86_builder *b, const x86_spread *to, const mir_value *wo
     }
 }
 
-/* The lower row of a block is lanes 0 1 4 5, and its upper one 2 3 6 7. */
-static mir_value order_by_rows(x86_builder *b, mir_value vector)
-{
-    static const uint32_t SOURCES[X86_MOST_LANES] = {0, 1, 4, 5, 2, 3, 6, 7};
-    return X86_DO(b, X86_permd, gll_x86_words(b, SOURCES), vector);
-}
-
-static void store_block(x86_builder *b, const x86_spread *to, mir_value word)
-{
-    x86_address lower = lane_address(b, to, 0), upper = lane_address(b, to, 2);
-    if (!b->has_avx) {
-        X86_DO_AT(b, X86_movlps_store, lower, word);
-        X86_DO_AT(b, X86_movhps_store, upper, word);
-        return;
-    }
-    mir_value rows = order_by_rows(b, word);
-    X86_DO_AT(b, X86_movups_store | X86_NARROW, lower, rows);
-    X86_DO_AT(b, X86_extracti128, upper, rows, 1);
-}
-
-void gll_x86_store_masked_block(x86_builder *b, const x86_spread *to, mir_value mask,
-                                mir_value word)
-{
-    mir_value masks = order_by_rows(b, mask), rows = order_by_rows(b, word);
-    X86_DO_AT(b, X86_pmaskmovd | X86_NARROW, lane_address(b, to, 0), masks, rows);
-    masks = X86_DO(b, X86_extracti128, masks, 1);
-    rows = X86_DO(b, X86_extracti128, rows, 1);
-    X86_DO_AT(b, X86_pmaskmovd | X86_NARROW, lane_address(b, to, 2), masks, rows);
-}
-
 /* Lanes are stored in rising order, so that the highest wins. */
 void gll_x86_store_lanes(x86_builder *b, const x86_spread *to, const mir_value *words)
 {
-    if (to->is_block && to->bytes == 4)
-        store_block(b, to, words[0]);
-    else if (to->bytes <= 4)
+    if (to->bytes <= 4)
         store_one_word(b, to, words[0]);
     else if (to->bytes == 16)
         store_rows(b, to, words);

@@ -56,7 +56,10 @@ static bool needs_check(const x86_access *a, uint32_t span)
 
 static mir_value end_of(const x86_access *a, uint32_t span)
 {
-    return X86_READ(a->s->b, X86_lea | X86_QUAD, x86_offset(a->start, a->displacement + span));
+    x86_address end = x86_offset(a->start, a->displacement + span);
+    end.index = a->region->pitch;
+    end.scale = a->node->access.is_block; /* whose span is that of its upper row */
+    return X86_READ(a->s->b, X86_lea | X86_QUAD, end);
 }
 
 /* Leaves X86_ABOVE in the flags if the span reaches past the region. */
@@ -230,6 +233,36 @@ static void load_vectors(x86_access *a, x86_selected **results)
     }
 }
 
+static uint32_t span_of_row(const x86_builder *b)
+{
+    return 4 * b->lanes / 2;
+}
+
+static x86_block block_of(const x86_access *a)
+{
+    return (x86_block){X86_READ(a->s->b, X86_lea | X86_QUAD, first_lane(a, a->region->base)),
+                       a->region->pitch};
+}
+
+static mir_value load_block(x86_access *a)
+{
+    x86_builder *b = a->s->b;
+    find_start(a, true);
+    compare_end(a, span_of_row(b));
+    two_paths paths = begin_slow_path(b, X86_ABOVE);
+    loop_over_lanes(a, gll_x86_word(b, all_lanes(b)), 4);
+    mir_value word = X86_READ(b, X86_movaps, x86_fixed(X86_RBX, offsetof(x86_common, bounce)));
+    gll_mir_jump(b->function, paths.meet, &word, 1);
+
+    gll_mir_start_block(b->function, paths.fast, NULL, 0);
+    word = gll_x86_load_block(b, block_of(a));
+    gll_mir_jump(b->function, paths.meet, &word, 1);
+    word = mir_new_value(b->function, MIR_VECTOR, 1, 1);
+    gll_mir_start_block(b->function, paths.meet, &word, 1);
+    a->s->memory_epoch++;
+    return word;
+}
+
 /* A lookup that can reach only sixteen words of the table is a permutation of two vectors. */
 static bool is_short_lookup(const x86_access *a)
 {
@@ -262,6 +295,8 @@ static x86_condition check_store(x86_access *a, dag_ref mask, bool needs_all_lan
 {
     x86_selector *s = a->s;
     uint32_t span = (a->is_regular ? a->stride * (s->b->lanes - 1) : 0) + a->bytes;
+    if (a->node->access.is_block)
+        span = span_of_row(s->b);
     if (!needs_all_lanes && a->is_regular) {
         compare_end(a, span);
         return X86_ABOVE;
@@ -294,20 +329,27 @@ static void store_slowly(x86_access *a, const mir_value *words)
     loop_over_lanes(a, lane_bits(a->s, a->node->src[2]), 0);
 }
 
-/* The edges of triangles are too common for the loop, but masked stores too slow for the rest. */
-static void store_part_of_block(x86_access *a, const x86_spread *spread, const mir_value *words)
+/* The edges of triangles are too common for the loop, but masked stores too slow for the rest. A
+ * block of a run may also have no pixel at all. */
+static void store_part_of_block(x86_access *a, const mir_value *words)
 {
     x86_builder *b = a->s->b;
-    mir_value outside = X86_DO(b, X86_movmskps, lanes_outside(a, a->bytes));
-    X86_DO(b, X86_test, outside, outside);
+    mir_label empty = gll_x86_new_cold_block(b), some = gll_x86_new_cold_block(b);
     mir_label slow = gll_x86_new_cold_block(b), masked = gll_x86_new_cold_block(b);
     mir_label meet = gll_x86_new_cold_block(b);
-    gll_x86_branch(b, X86_NOT_EQUAL, slow, masked, slow);
+    mir_value bits = lane_bits(a->s, a->node->src[2]);
+    X86_DO(b, X86_test, bits, bits);
+    gll_x86_branch(b, X86_EQUAL, empty, some, empty);
+    gll_mir_jump(b->function, meet, NULL, 0);
+
+    gll_mir_start_block(b->function, some, NULL, 0);
+    compare_end(a, span_of_row(b));
+    gll_x86_branch(b, X86_ABOVE, slow, masked, slow);
     store_slowly(a, words);
     gll_mir_jump(b->function, meet, NULL, 0);
 
     gll_mir_start_block(b->function, masked, NULL, 0);
-    gll_x86_store_masked_block(b, spread, gll_x86_vector_of(a->s, a->node->src[2]), words[0]);
+    gll_x86_store_block(b, block_of(a), gll_x86_vector_of(a->s, a->node->src[2]), words[0]);
     gll_mir_jump(b->function, meet, NULL, 0);
     gll_mir_start_block(b->function, meet, NULL, 0);
 }
@@ -333,13 +375,13 @@ static void store(x86_access *a)
         spread.is_block = slot && slot->kind == GLL_SLOT_SURFACE && slot->stride == a->bytes;
         stage_offsets(a);
     }
-    bool is_masked = x86_is_masked(a);
+    bool is_masked = x86_is_masked(a), is_block = a->node->access.is_block;
     /* A masked store is slow, and only at the end of a launch does lanes_below leave lanes idle. */
     bool masks_itself = is_masked && s->b->has_avx && spread.stride == 4 && a->bytes == 4 &&
-                        s->nodes[mask].op != DAG_lanes_below;
+                        s->nodes[mask].op != DAG_lanes_below && !is_block;
     two_paths paths = begin_slow_path(s->b, check_store(a, mask, is_masked && !masks_itself));
-    if (spread.is_block && s->b->has_avx && a->bytes == 4)
-        store_part_of_block(a, &spread, words);
+    if (is_block && s->b->has_avx)
+        store_part_of_block(a, words);
     else
         store_slowly(a, words);
     gll_mir_jump(s->b->function, paths.meet, NULL, 0);
@@ -347,6 +389,8 @@ static void store(x86_access *a)
     gll_mir_start_block(s->b->function, paths.fast, NULL, 0);
     if (masks_itself)
         X86_DO_AT(s->b, X86_pmaskmovd, spread.first, gll_x86_vector_of(s, mask), words[0]);
+    else if (is_block)
+        gll_x86_store_block(s->b, block_of(a), MIR_NO_VALUE, words[0]);
     else
         gll_x86_store_lanes(s->b, &spread, words);
     gll_mir_jump(s->b->function, paths.meet, NULL, 0);
@@ -386,6 +430,8 @@ void gll_x86_select_access(x86_selector *s, x86_region *regions, dag_ref ref)
         find_results(&a, results);
         if (is_private)
             gll_x86_load_private(&a, results);
+        else if (node->access.is_block)
+            results[0]->vector = load_block(&a);
         else if (is_short_lookup(&a))
             look_up(&a, results);
         else

@@ -13,6 +13,11 @@ x86_confine *gll_x86_confine_of(x86_region *region, const dag_node *nodes, const
     return &region->confines[util_highest_bit(bytes)];
 }
 
+static x86_region *tile_of(x86_region *regions, const dag_program *program)
+{
+    return x86_region_of(regions, DAG_BUFFER, program->interface->tiling->tile_slot);
+}
+
 static void note_uses(x86_region *regions, const dag_program *program)
 {
     for (const dag_node *node = program->nodes; node < program->nodes + program->count; node++) {
@@ -21,6 +26,8 @@ static void note_uses(x86_region *regions, const dag_program *program)
         } else if (dag_op_is(node->op, DAG_OP_ACCESSES)) {
             x86_region *region = x86_region_of(regions, node->access.space, node->access.slot);
             region->is_used = true;
+            if (node->access.is_block)
+                region->has_blocks = tile_of(regions, program)->is_used = true;
             x86_confine *confine = gll_x86_confine_of(region, program->nodes, node);
             if (confine)
                 confine->is_used = true;
@@ -84,6 +91,19 @@ static void open_buffers(x86_builder *b, x86_region *regions, uint32_t count, mi
     }
 }
 
+/* A surface of words has its pitch in words, in the ir_tile. */
+static mir_value read_pitch(x86_builder *b, const x86_region *tile, const gll_slot *surface)
+{
+    size_t index = surface->location < 0 ? IR_DEPTH_SURFACE : (size_t)surface->location;
+    size_t offset = offsetof(ir_tile, pitches) + index * sizeof(uint32_t);
+    mir_value inside = X86_READ(b, X86_lea | X86_QUAD, x86_offset(tile->base, offset));
+    mir_value zero =
+        X86_READ(b, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, zero)));
+    X86_DO(b, X86_cmp, tile->size, gll_x86_word(b, (uint32_t)(offset + sizeof(uint32_t))));
+    mir_value pointer = X86_DO(b, X86_cmov | X86_QUAD, inside, zero, X86_BELOW);
+    return X86_DO(b, X86_shl, X86_READ(b, X86_mov, x86_offset(pointer, 0)), 2);
+}
+
 static void open_frame(x86_builder *b, x86_region *regions, const dag_program *program)
 {
     regions[DAG_PRIVATE].in_frame = sizeof(x86_frame);
@@ -111,6 +131,11 @@ x86_region *gll_x86_open_regions(x86_builder *b, const dag_program *program, mir
         add_table(b->data, program);
     open_buffers(b, regions, slot_count, launch);
     open_frame(b, regions, program);
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        x86_region *region = x86_region_of(regions, DAG_BUFFER, slot);
+        if (region->has_blocks)
+            region->pitch = read_pitch(b, tile_of(regions, program), region->slot);
+    }
 
     x86_region *shared = &regions[DAG_SHARED], *table = &regions[DAG_TABLE];
     if (shared->is_used) {

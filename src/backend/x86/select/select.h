@@ -62,11 +62,13 @@ typedef struct x86_region {
     mir_value base;
     mir_value size;        /* MIR_NO_VALUE if every access is in bounds */
     mir_value size_vector; /* if some access is scattered */
+    mir_value pitch;       /* in bytes, if some access is to a block */
     const gll_slot *slot;  /* of a buffer; else null */
     uint32_t known_bytes;  /* its size, if that is known when compiling */
     uint32_t in_frame;     /* where private memory or the memo starts */
     bool is_used;
     bool is_scattered;
+    bool has_blocks;
     bool is_sampled;         /* see ir_texture_is_sampled */
     x86_confine confines[5]; /* for 1, 2, 4, 8 and 16 bytes */
 } x86_region;

@@ -109,13 +109,10 @@ static ir_value *join(const sample_lookup arms[2], ir_value *first, ir_value *se
     return ir_load(b, colour);
 }
 
-/* A branch on this runs only one arm. Idle lanes count too. */
+/* A branch on this runs only one arm. */
 static ir_value *in_any_lane(const sample_lookup *l, ir_value *holds)
 {
-    ir_builder *b = l->b;
-    ir_value *lanes =
-        sample_intrinsic(l, IR_INTRINSIC_lane_ballot, ir_vector_type(IR_UINT, 2), 1, &holds);
-    return ir_nequal_imm(b, ir_or(b, ir_component(b, lanes, 0), ir_component(b, lanes, 1)), 0);
+    return sample_intrinsic(l, IR_INTRINSIC_lane_any, ir_scalar_type(IR_BOOL), 1, &holds);
 }
 
 typedef ir_value *footprint_reader(const sample_lookup *l, const sample_footprint *footprint);

@@ -1,8 +1,7 @@
 /* Puts a fragment shader into the body of the pixel loop. The loop itself is the launch, whose
  * groups are blocks of pixels (ir_tiling):
  *
- *     main();     =>      if (nothing of the block is covered) return;
- *                         covered = this pixel's bit of the coverage;
+ *     main();     =>      covered = this pixel's bit of the coverage;
  *                         if (covered) covered = the depth test passes;
  *                         if (covered, or with quads: any of its quad is) {
  *                             inputs = their planes here;  gl_HelperInvocation = !covered;
@@ -105,7 +104,6 @@ static ir_value *holds_in_quad(const tile_pixel *p, ir_block *block, ir_value *h
 }
 
 typedef struct coverage {
-    ir_value *bits;
     ir_value *of_pixel;
     ir_value *of_quad;
 } coverage;
@@ -113,12 +111,11 @@ typedef struct coverage {
 static coverage find_coverage(const tile_pixel *p, ir_block *block, ir_value *corner)
 {
     ir_builder *b = p->b;
-    coverage c = {.bits = gll_pin_value(b, block, "coverage", ir_uint(b, UINT32_MAX))};
-    c.of_pixel = gll_pin_value(b, block, "covered", ir_bool(b, true));
+    coverage c = {.of_pixel = gll_pin_value(b, block, "covered", ir_bool(b, true))};
     c.of_quad = gll_pin_value(b, block, "has_quad", ir_bool(b, true));
     block = begin_if(p, block, ir_equal_imm(b, TILE_FIELD(p, is_full), 0));
-    gll_ir_link(block, NULL, gll_ir_assign(b, c.bits, read_coverage(p, corner)));
-    gll_ir_link(block, NULL, gll_ir_assign(b, c.of_pixel, has_own_bit(p, c.bits)));
+    gll_ir_link(block, NULL,
+                gll_ir_assign(b, c.of_pixel, has_own_bit(p, read_coverage(p, corner))));
     if (p->interface->uses_quads)
         gll_ir_link(block, NULL, gll_ir_assign(b, c.of_quad, holds_in_quad(p, block, c.of_pixel)));
     return c;
@@ -145,7 +142,6 @@ static void shade(tile_pixel *p, ir_block *block, ir_function *invocation)
     bool tests_late = has_depth && !tests_early;
 
     coverage covered = find_coverage(p, block, locate(p, block));
-    block = begin_if(p, block, ir_nequal_imm(b, covered.bits, 0));
     ir_value *is_covered = covered.of_pixel;
     ir_value *position = gll_tile_find_position(p, block);
     ir_value *depth = outputs.depth && !writes_early ? outputs.depth : ir_component(b, position, 2);
