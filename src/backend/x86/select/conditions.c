@@ -22,7 +22,7 @@ static mir_value nonzero_if(x86_selector *s, dag_ref ref)
 {
     const dag_node *node = &s->nodes[ref];
     if (node->op == DAG_any)
-        return X86_DO(s->b, X86_movmskps, gll_x86_vector_of(s, node->src[0]));
+        return X86_DO(s->b, X86_movmskps, gll_x86_signs_of(s, node->src[0]));
     for (unsigned i = 0; node->op == DAG_band && i < 2; i++) {
         if (s->nodes[node->src[i]].op == DAG_any && is_comparison(&s->nodes[node->src[!i]])) {
             mir_value lanes = nonzero_if(s, node->src[i]);

@@ -125,14 +125,6 @@ static mir_value read_launch(const walk *w, size_t offset)
     return X86_READ(w->s->b, X86_mov, x86_offset(w->given->launch, offset));
 }
 
-/* A vector whose signs are a bool's. */
-static mir_value signs_of(x86_selector *s, dag_ref ref)
-{
-    const dag_node *node = &s->nodes[ref], *limit = &s->nodes[node->src[1]];
-    bool tests_sign = node->op == DAG_ilt && limit->op == DAG_const && limit->bits == 0;
-    return gll_x86_vector_of(s, tests_sign ? node->src[0] : ref);
-}
-
 /* A scalar that is no arithmetic on other scalars; MIR_NO_VALUE for any other node. */
 static mir_value select_given(const walk *w, const dag_node *node)
 {
@@ -146,7 +138,7 @@ static mir_value select_given(const walk *w, const dag_node *node)
     case DAG_buffer_size:
         return x86_region_of(w->given->regions, DAG_BUFFER, node->access.slot)->size;
     case DAG_first_lane: return gll_x86_scalar_of(w->s, node->src[0]);
-    case DAG_ballot: return X86_DO(w->s->b, X86_movmskps, signs_of(w->s, node->src[0]));
+    case DAG_ballot: return X86_DO(w->s->b, X86_movmskps, gll_x86_signs_of(w->s, node->src[0]));
     default: return MIR_NO_VALUE;
     }
 }

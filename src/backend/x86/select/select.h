@@ -44,7 +44,8 @@ mir_value gll_x86_scalar_of(x86_selector *s, dag_ref ref);
 mir_value gll_x86_vector_of(x86_selector *s, dag_ref ref);
 mir_value gll_x86_half_of(x86_selector *s, dag_ref ref, unsigned half);
 
-/* values.c: the mask of a lanes_below. */
+/* values.c: a vector whose signs are a bool's; and the mask of a lanes_below. */
+mir_value gll_x86_signs_of(x86_selector *s, dag_ref ref);
 mir_value gll_x86_lanes_below(x86_selector *s, const dag_node *node);
 
 /* Where a loaded word can be read again, or null. */

@@ -43,6 +43,13 @@ mir_value gll_x86_half_of(x86_selector *s, dag_ref ref, unsigned half)
                               (const uint32_t[3]){mask, mask});
 }
 
+mir_value gll_x86_signs_of(x86_selector *s, dag_ref ref)
+{
+    const dag_node *node = &s->nodes[ref], *limit = &s->nodes[node->src[1]];
+    bool tests_sign = node->op == DAG_ilt && limit->op == DAG_const && limit->bits == 0;
+    return gll_x86_vector_of(s, tests_sign ? node->src[0] : ref);
+}
+
 mir_value gll_x86_lanes_below(x86_selector *s, const dag_node *node)
 {
     mir_value count = gll_x86_vector_of(s, node->src[0]);
