@@ -42,7 +42,7 @@ enum {
 
 /* The start of the workspace, at rbx. Shared memory follows it, and then the frames. */
 typedef struct x86_common {
-    /* Where vectors are taken apart into lanes. */
+    /* Where a lane loop finds its operands. */
     _Alignas(X86_ALIGNMENT) uint32_t offsets[X86_MOST_LANES];
     uint32_t words[X86_WIDEST_ACCESS / 4][X86_MOST_LANES];
 

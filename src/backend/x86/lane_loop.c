@@ -93,7 +93,7 @@ static void access_unit(const lane_loop *loop, unsigned index)
     }
 }
 
-/* A load fills the bounce buffer, and points the staged offsets at it. An atomic leaves its
+/* A load fills the bounce buffer. An atomic leaves its
  * results in place of its operands. */
 void gll_x86_lane_loop(x86_assembler *as, const mir_instruction *instruction)
 {
@@ -124,7 +124,6 @@ void gll_x86_lane_loop(x86_assembler *as, const mir_instruction *instruction)
     if (work.op == DAG_load) {
         x86_set(as, loop.spare, (uint32_t)instruction->immediate);
         X86_ASSEMBLE(as, X86_imul, loop.spare, loop.spare, loop.lane);
-        X86_ASSEMBLE(as, X86_mov_store, staged_offset(&loop), loop.spare);
     }
     for (unsigned index = 0; index < work.bytes / loop.unit; index++) {
         if (index)

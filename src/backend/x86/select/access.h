@@ -7,11 +7,20 @@
 enum { X86_MOST_WORDS = X86_WIDEST_ACCESS / 4 };
 enum { X86_SHORT_LOOKUP_BYTES = 64 }; /* the table is followed by so many zeros */
 
+/* A vector whose words go to general registers, two at a time and as they are needed. Start with
+ * `{.vector = v}`, and use it within one block. */
+typedef struct x86_split {
+    mir_value vector;
+    mir_value upper_half;
+    mir_value pairs[X86_MOST_LANES / 2];
+} x86_split;
+
 /* Where the lanes of an access are, once they are known to be in bounds: `stride` bytes apart, or
- * with a stride of 0 at the offsets that are staged in the x86_common. */
+ * with a stride of 0 at their `offsets`. */
 typedef struct x86_spread {
     x86_address first;
     uint32_t stride;
+    x86_split offsets;
     unsigned bytes;      /* in each lane */
     bool may_be_blended; /* they are a texture's */
     bool is_per_quad;    /* the lanes of a quad have one offset */
@@ -20,8 +29,8 @@ typedef struct x86_spread {
 
 /* lanes.c. The span is how many bytes a load reads, from the start of its first lane. */
 uint32_t gll_x86_load_span(const x86_builder *b, uint32_t stride, unsigned bytes);
-void gll_x86_load_lanes(x86_builder *b, const x86_spread *from, bool as_float, mir_value *words);
-void gll_x86_store_lanes(x86_builder *b, const x86_spread *to, const mir_value *words);
+void gll_x86_load_lanes(x86_builder *b, x86_spread *from, bool as_float, mir_value *words);
+void gll_x86_store_lanes(x86_builder *b, x86_spread *to, const mir_value *words);
 
 /* blocks.c: a block of pixels, a word each, whose lower row starts at `corner`. A store's mask may
  * be MIR_NO_VALUE, and must be without avx2. */
@@ -66,7 +75,7 @@ typedef struct x86_access {
     bool is_regular; /* lane 0 is at `start` + `displacement`; otherwise the lanes are scattered */
     mir_value start; /* a scalar */
     uint32_t displacement;
-    mir_value offsets; /* a vector, once they are staged */
+    mir_value offsets; /* a vector, if the lanes are scattered */
 } x86_access;
 
 static inline mir_value x86_plus_constant(x86_builder *b, mir_value vector, uint32_t constant)

@@ -15,29 +15,46 @@ enum {
     HALF = 4,          /* the lanes in 128 bits */
     EVEN_WORDS = 0x88, /* for shufps */
     ODD_WORDS = 0xdd,
+    UPPER_PAIR = 0xee, /* for pshufd */
 };
 
-static x86_address lane_address(x86_builder *b, const x86_spread *spread, unsigned lane)
+/* Going through memory takes fewer instructions, but loads from a vector that has just been stored
+ * are slow. */
+static mir_value word_of_lane(x86_builder *b, x86_split *split, unsigned lane)
+{
+    mir_value *pair = &split->pairs[lane / 2];
+    if (!*pair) {
+        if (lane >= HALF && !split->upper_half)
+            split->upper_half = X86_DO(b, X86_extracti128, split->vector, 1);
+        mir_value half = lane >= HALF ? split->upper_half : split->vector;
+        if (lane % HALF >= 2)
+            half = X86_DO(b, X86_pshufd | X86_NARROW, half, UPPER_PAIR);
+        *pair = X86_DO(b, X86_movq_out, half);
+    }
+    return lane % 2 ? X86_DO(b, X86_shr | X86_QUAD, *pair, 32) : X86_DO(b, X86_mov, *pair);
+}
+
+static x86_address lane_address(x86_builder *b, x86_spread *spread, unsigned lane)
 {
     x86_address address = x86_plus(spread->first, (size_t)lane * spread->stride);
     if (spread->stride == 0) {
-        address.index = X86_READ(b, X86_mov, x86_plus(x86_staged_offsets(), 4 * (size_t)lane));
+        address.index = word_of_lane(b, &spread->offsets, lane);
         address.scale = 1;
     }
     return address;
 }
 
 /* Builds 128 bits from the lanes from `lane` on. */
-typedef mir_value half_loader(x86_builder *b, const x86_spread *from, unsigned lane);
+typedef mir_value half_loader(x86_builder *b, x86_spread *from, unsigned lane);
 
-static mir_value load_by_halves(x86_builder *b, const x86_spread *from, unsigned lane,
+static mir_value load_by_halves(x86_builder *b, x86_spread *from, unsigned lane,
                                 half_loader *load_half)
 {
     mir_value low = load_half(b, from, lane);
     return b->has_avx ? X86_DO(b, X86_inserti128, low, load_half(b, from, lane + HALF), 1) : low;
 }
 
-static mir_value load_first(x86_builder *b, const x86_spread *from, unsigned lane)
+static mir_value load_first(x86_builder *b, x86_spread *from, unsigned lane)
 {
     x86_address address = lane_address(b, from, lane);
     if (from->bytes == 4)
@@ -46,8 +63,8 @@ static mir_value load_first(x86_builder *b, const x86_spread *from, unsigned lan
 }
 
 /* Lane i goes in with the immediate i * step. */
-static mir_value insert_lanes(x86_builder *b, const x86_spread *from, unsigned lane,
-                              x86_opcode insert, unsigned step)
+static mir_value insert_lanes(x86_builder *b, x86_spread *from, unsigned lane, x86_opcode insert,
+                              unsigned step)
 {
     mir_value half = load_first(b, from, lane);
     for (unsigned i = 1; i < HALF; i++)
@@ -55,19 +72,19 @@ static mir_value insert_lanes(x86_builder *b, const x86_spread *from, unsigned l
     return half;
 }
 
-static mir_value insert_integers(x86_builder *b, const x86_spread *from, unsigned lane)
+static mir_value insert_integers(x86_builder *b, x86_spread *from, unsigned lane)
 {
     x86_opcode insert = from->bytes == 4 ? X86_pinsrd : from->bytes == 2 ? X86_pinsrw : X86_pinsrb;
     return insert_lanes(b, from, lane, insert, 4 / from->bytes);
 }
 
-static mir_value insert_floats(x86_builder *b, const x86_spread *from, unsigned lane)
+static mir_value insert_floats(x86_builder *b, x86_spread *from, unsigned lane)
 {
     return insert_lanes(b, from, lane, X86_insertps, 1 << 4);
 }
 
 /* For SSE2, whose only insert is pinsrw. */
-static mir_value interleave_lanes(x86_builder *b, const x86_spread *from, unsigned lane)
+static mir_value interleave_lanes(x86_builder *b, x86_spread *from, unsigned lane)
 {
     mir_value pairs[2];
     for (unsigned i = 0; i < 2; i++) {
@@ -77,7 +94,7 @@ static mir_value interleave_lanes(x86_builder *b, const x86_spread *from, unsign
     return X86_DO(b, X86_unpcklpd, pairs[0], pairs[1]);
 }
 
-static mir_value load_one_word(x86_builder *b, const x86_spread *from, bool as_float)
+static mir_value load_one_word(x86_builder *b, x86_spread *from, bool as_float)
 {
     bool is_sse2 = b->target == BACKEND_SSE2;
     if (from->stride == from->bytes && from->bytes == 4)
@@ -91,7 +108,7 @@ static mir_value load_one_word(x86_builder *b, const x86_spread *from, bool as_f
 }
 
 /* 128 bits from each of two lanes that are half a vector apart. */
-static mir_value load_row(x86_builder *b, const x86_spread *from, unsigned lane)
+static mir_value load_row(x86_builder *b, x86_spread *from, unsigned lane)
 {
     mir_value low = X86_READ(b, X86_movups | X86_NARROW, lane_address(b, from, lane));
     if (!b->has_avx)
@@ -99,7 +116,7 @@ static mir_value load_row(x86_builder *b, const x86_spread *from, unsigned lane)
     return X86_DO_AT(b, X86_inserti128, lane_address(b, from, lane + HALF), low, 1);
 }
 
-static mir_value load_two_pairs(x86_builder *b, const x86_spread *from, unsigned lane)
+static mir_value load_two_pairs(x86_builder *b, x86_spread *from, unsigned lane)
 {
     mir_value first = X86_READ(b, X86_movq, lane_address(b, from, lane));
     return X86_DO_AT(b, X86_movhps, lane_address(b, from, lane + 1), first);
@@ -115,7 +132,7 @@ static void offer_interleaved(x86_builder *b, const mir_value rows[2], const mir
                              X86_DO(b, X86_pshufb, rows[i], order));
 }
 
-static void load_pairs(x86_builder *b, const x86_spread *from, mir_value *words)
+static void load_pairs(x86_builder *b, x86_spread *from, mir_value *words)
 {
     mir_value rows[2];
     for (unsigned i = 0; i < 2; i++) {
@@ -129,7 +146,7 @@ static void load_pairs(x86_builder *b, const x86_spread *from, mir_value *words)
 }
 
 /* A quad is half a vector, so where its lanes have one address, its first lane loads for all. */
-static mir_value load_for_quad(x86_builder *b, const x86_spread *from, unsigned lane)
+static mir_value load_for_quad(x86_builder *b, x86_spread *from, unsigned lane)
 {
     if (from->bytes <= 4)
         return load_first(b, from, lane);
@@ -137,7 +154,7 @@ static mir_value load_for_quad(x86_builder *b, const x86_spread *from, unsigned 
                     lane_address(b, from, lane));
 }
 
-static void load_by_quads(x86_builder *b, const x86_spread *from, mir_value *words)
+static void load_by_quads(x86_builder *b, x86_spread *from, mir_value *words)
 {
     enum { IN_EVERY_LANE = 0x55 }; /* times a word's number, for pshufd */
     mir_value row = load_by_halves(b, from, 0, load_for_quad);
@@ -176,7 +193,7 @@ uint32_t gll_x86_load_span(const x86_builder *b, uint32_t stride, unsigned bytes
     return stride * (b->lanes - 1) + bytes_read(stride, bytes);
 }
 
-void gll_x86_load_lanes(x86_builder *b, const x86_spread *from, bool as_float, mir_value *words)
+void gll_x86_load_lanes(x86_builder *b, x86_spread *from, bool as_float, mir_value *words)
 {
     unsigned bytes = bytes_read(from->stride, from->bytes);
     if (from->is_per_quad) {
@@ -196,20 +213,20 @@ void gll_x86_load_lanes(x86_builder *b, const x86_spread *from, bool as_float, m
     }
 }
 
-static void store_one_word(x86_builder *b, const x86_spread *to, mir_value word)
+static void store_one_word(x86_builder *b, x86_spread *to, mir_value word)
 {
     if (to->stride == 4 && to->bytes == 4) {
         X86_DO_AT(b, X86_movups_store, to->first, word);
         return;
     }
-    X86_DO_AT(b, X86_movaps_store, x86_staged_words(0), word);
+    x86_split split = {.vector = word};
     for (unsigned lane = 0; lane < b->lanes; lane++) {
-        mir_value one = X86_READ(b, X86_mov, x86_plus(x86_staged_words(0), 4 * (size_t)lane));
+        mir_value one = word_of_lane(b, &split, lane);
         X86_DO_AT(b, x86_store_opcode(to->bytes), lane_address(b, to, lane), one);
     }
 }
 
-static void store_pairs(x86_builder *b, const x86_spread *to, const mir_value *words)
+static void store_pairs(x86_builder *b, x86_spread *to, const mir_value *words)
 {
     mir_value rows[2];
     rows[0] = X86_DO(b, X86_unpcklps, words[0], words[1]);
@@ -227,7 +244,7 @@ static void store_pairs(x86_builder *b, const x86_spread *to, const mir_value *w
     }
 }
 
-static void store_rows(x86_builder *b, const x86_spread *to, const mir_value *words)
+static void store_rows(x86_builder *b, x86_spread *to, const mir_value *words)
 {
     mir_value rows[HALF];
     transpose(b, words, rows);
@@ -241,7 +258,7 @@ static void store_rows(x86_builder *b, const x86_spread *to, const mir_value *wo
 }
 
 /* Lanes are stored in rising order, so that the highest wins. */
-void gll_x86_store_lanes(x86_builder *b, const x86_spread *to, const mir_value *words)
+void gll_x86_store_lanes(x86_builder *b, x86_spread *to, const mir_value *words)
 {
     if (to->bytes <= 4)
         store_one_word(b, to, words[0]);
@@ -249,6 +266,9 @@ void gll_x86_store_lanes(x86_builder *b, const x86_spread *to, const mir_value *
         store_rows(b, to, words);
     else
         store_pairs(b, to, words);
-    if (to->bytes == 12)
-        store_one_word(b, &(x86_spread){x86_plus(to->first, 8), to->stride, .bytes = 4}, words[2]);
+    if (to->bytes == 12) {
+        x86_spread third = {
+            x86_plus(to->first, 8), to->stride, {.vector = to->offsets.vector}, .bytes = 4};
+        store_one_word(b, &third, words[2]);
+    }
 }

@@ -14,14 +14,14 @@
 
 enum { LARGEST_DISPLACEMENT = 1 << 30 };
 
-static void stage_offsets(x86_access *a)
+static mir_value offsets_of(x86_access *a)
 {
     if (!a->offsets) {
         a->offsets = x86_lane_offsets(a);
         if (a->confine)
             a->offsets = X86_DO(a->s->b, X86_pminud, a->offsets, a->confine->last);
-        X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_offsets(), a->offsets);
     }
+    return a->offsets;
 }
 
 /* A small offset can go in the displacement, because the check is in 64 bits: a sum that should
@@ -98,7 +98,7 @@ static void loop_over_lanes(x86_access *a, mir_value lanes, uint32_t bounce_stri
 {
     mir_function *function = a->s->b->function;
     const dag_node *node = a->node;
-    stage_offsets(a);
+    X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_offsets(), offsets_of(a));
     mir_instruction *loop =
         mir_emit(function, X86_lane_loop, X86_LOOP_BASE, X86_LOOP_OPERAND_COUNT - X86_LOOP_BASE);
     for (unsigned i = 0; i < X86_LOOP_BASE; i++)
@@ -129,29 +129,35 @@ static two_paths begin_slow_path(x86_builder *b, x86_condition condition)
     return (two_paths){fast, gll_mir_new_block(b->function)};
 }
 
-/* What a load's lanes are relative to: `pointer` if they are in bounds, or else a padded copy. */
-static mir_value checked_pointer(x86_access *a, mir_value pointer, uint32_t span)
+/* Leaves a load's lanes where they are if they are in bounds, or else points them at a padded copy.
+ */
+static void check_load(x86_access *a, x86_spread *spread, uint32_t span)
 {
-    x86_selector *s = a->s;
+    x86_builder *b = a->s->b;
     if (a->is_regular) {
         compare_end(a, span);
     } else {
-        mir_value outside = X86_DO(s->b, X86_movmskps, lanes_outside(a, span));
-        X86_DO(s->b, X86_test, outside, outside);
+        mir_value outside = X86_DO(b, X86_movmskps, lanes_outside(a, span));
+        X86_DO(b, X86_test, outside, outside);
     }
-    two_paths paths = begin_slow_path(s->b, a->is_regular ? X86_ABOVE : X86_NOT_EQUAL);
-    loop_over_lanes(a, gll_x86_word(s->b, all_lanes(s->b)),
+    unsigned count = a->is_regular ? 1 : 2; /* a pointer, and offsets */
+    two_paths paths = begin_slow_path(b, a->is_regular ? X86_ABOVE : X86_NOT_EQUAL);
+    loop_over_lanes(a, gll_x86_word(b, all_lanes(b)),
                     a->is_regular ? a->stride : X86_WIDEST_ACCESS);
-    mir_value copy =
-        X86_READ(s->b, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, bounce)));
-    gll_mir_jump(s->b->function, paths.meet, &copy, 1);
+    mir_value place[2] = {
+        X86_READ(b, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, bounce)))};
+    if (!a->is_regular)
+        place[1] = gll_x86_steps(b, X86_WIDEST_ACCESS);
+    gll_mir_jump(b->function, paths.meet, place, count);
 
-    gll_mir_start_block(s->b->function, paths.fast, NULL, 0);
-    gll_mir_jump(s->b->function, paths.meet, &pointer, 1);
-    mir_value chosen = mir_new_value(s->b->function, MIR_SCALAR, 1, 1);
-    gll_mir_start_block(s->b->function, paths.meet, &chosen, 1);
-    s->memory_epoch++;
-    return chosen;
+    gll_mir_start_block(b->function, paths.fast, NULL, 0);
+    gll_mir_jump(b->function, paths.meet, (mir_value[]){spread->first.base, spread->offsets.vector},
+                 count);
+    place[0] = spread->first.base = mir_new_value(b->function, MIR_SCALAR, 1, 1);
+    if (!a->is_regular)
+        place[1] = spread->offsets.vector = mir_new_value(b->function, MIR_VECTOR, 1, 1);
+    gll_mir_start_block(b->function, paths.meet, place, count);
+    a->s->memory_epoch++;
 }
 
 /* The results of a load, in the order of its words; null where one is unused. */
@@ -218,9 +224,11 @@ static void load_vectors(x86_access *a, x86_selected **results)
         find_start(a, checks);
         pointer = X86_READ(s->b, X86_lea | X86_QUAD, first_lane(a, pointer));
     } else {
-        stage_offsets(a);
+        spread.offsets.vector = offsets_of(a);
     }
-    spread.first = x86_offset(checks ? checked_pointer(a, pointer, span) : pointer, 0);
+    spread.first = x86_offset(pointer, 0);
+    if (checks)
+        check_load(a, &spread, span);
 
     mir_value words[X86_MOST_WORDS];
     gll_x86_load_lanes(s->b, &spread, results[0] && results[0]->feeds_float, words);
@@ -373,7 +381,7 @@ static void store(x86_access *a)
     } else {
         const gll_slot *slot = a->region->slot;
         spread.is_block = slot && slot->kind == GLL_SLOT_SURFACE && slot->stride == a->bytes;
-        stage_offsets(a);
+        spread.offsets.vector = offsets_of(a);
     }
     bool is_masked = x86_is_masked(a), is_block = a->node->access.is_block;
     /* A masked store is slow, and only at the end of a launch does lanes_below leave lanes idle. */

@@ -16,7 +16,7 @@ static x86_address private_vector(const x86_access *a, unsigned word)
     return x86_plus(address, (size_t)a->offset * s->b->lanes);
 }
 
-/* Stages each lane's offset in the frame. With a mask, the idle lanes point at the sink. */
+/* Finds each lane's offset in the frame. With a mask, the idle lanes point at the sink. */
 static x86_spread private_lanes(const x86_access *a, unsigned word, mir_value mask)
 {
     x86_selector *s = a->s;
@@ -26,8 +26,8 @@ static x86_spread private_lanes(const x86_access *a, unsigned word, mir_value ma
     if (mask)
         offsets = X86_DO(s->b, X86_pand, offsets, mask);
     offsets = X86_DO(s->b, X86_paddd, offsets, gll_x86_steps(s->b, 4));
-    X86_DO_AT(s->b, X86_movaps_store, x86_staged_offsets(), offsets);
-    return (x86_spread){x86_fixed(X86_RBP, offsetof(x86_frame, sink)), .bytes = 4};
+    return (x86_spread){x86_fixed(X86_RBP, offsetof(x86_frame, sink)), .offsets.vector = offsets,
+                        .bytes = 4};
 }
 
 void gll_x86_load_private(const x86_access *a, x86_selected **results)
