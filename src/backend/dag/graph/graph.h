@@ -174,6 +174,13 @@ static inline dag_node dag_part(dag_ref load, uint32_t component, uint8_t flags)
     return part;
 }
 
+/* Only the lanes that take a merge's defined side count, so then its condition decides nothing. */
+static inline bool dag_is_one_sided(const dag_node *nodes, const dag_node *node)
+{
+    return node->op == DAG_merge &&
+           (nodes[node->src[1]].op == DAG_undef || nodes[node->src[2]].op == DAG_undef);
+}
+
 /* A value for the invocations that stay in a loop: v for merge(c, undef, v), where c is a break. */
 static inline const dag_node *dag_staying_value(const dag_node *nodes, dag_ref ref)
 {

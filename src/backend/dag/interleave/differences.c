@@ -9,6 +9,8 @@
  */
 #include "backend/dag/interleave/interleave.h"
 
+#include "backend/dag/graph/graph.h"
+
 /* A sweep carries a change once around each loop. Longer chains are not worth following. */
 enum { MOST_SWEEPS = 12 };
 
@@ -38,7 +40,7 @@ static bool may_differ(const dag_program *program, const bool *differs, const da
         dag_ref test = nodes[node->marker.next].marker.next;
         result = differs[test] || differs[nodes[test].marker.next];
     }
-    for (unsigned i = 0; i < node->count; i++)
+    for (unsigned i = dag_is_one_sided(nodes, node); i < node->count; i++)
         result |= differs[node->src[i]];
     return result;
 }

@@ -18,7 +18,7 @@
 #include "backend/dag/phases.h"
 #include "backend/dag/schedule/rewrite.h"
 
-enum { LONGEST_RUN = 4, NODES_IN_TURN = 16, NODES_IN_TURN_OF_LOOP = 8 };
+enum { LONGEST_RUN = 4, NODES_IN_TURN = 12 };
 
 typedef struct copies {
     dag_ref of_vector[LONGEST_RUN];
@@ -184,24 +184,21 @@ static bool stands_alone(const dag_node *node)
     return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_JOINS) || node->op == DAG_any;
 }
 
-static dag_ref end_of_turn(const interleaver *in, dag_ref first, uint32_t most)
+static dag_ref end_of_turn(const interleaver *in, dag_ref first)
 {
     const dag_node *nodes = in->old->nodes;
     dag_ref end = first + 1;
     for (uint32_t repeated = 1; end < in->old->count; repeated += in->differs[end++])
         if (stands_alone(&nodes[first]) || stands_alone(&nodes[end]) ||
-            (repeated >= most && nodes[end].op != DAG_part))
+            (repeated >= NODES_IN_TURN && nodes[end].op != DAG_part))
             break;
     return end;
 }
 
 static void take_turns(interleaver *in, dag_ref first)
 {
-    uint32_t loops = 0;
     for (dag_ref end; first < in->old->count; first = end) {
-        dag_op op = in->old->nodes[first].op;
-        loops += (op == DAG_loop) - (op == DAG_end_loop);
-        end = end_of_turn(in, first, loops ? NODES_IN_TURN_OF_LOOP : NODES_IN_TURN);
+        end = end_of_turn(in, first);
         if (asks_all_vectors(in, first)) {
             add_question(in, first);
             continue;

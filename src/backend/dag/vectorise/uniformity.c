@@ -36,14 +36,11 @@ static unsigned best_unit(const dag_graph *g, const bool *differs, const dag_nod
     }
 }
 
-/* Only the lanes that take a merge's defined side count, so its condition does not. Nor does what
- * an `any`, a ballot or a shuffle reads. */
+/* What an `any`, a ballot or a shuffle reads does not count. */
 static unsigned first_deciding_operand(const dag_graph *g, const dag_node *node)
 {
-    if (node->op == DAG_any || node->op == DAG_ballot || node->op == DAG_shuffle)
-        return 1;
-    return node->op == DAG_merge &&
-           (dag_is(g, node->src[1], DAG_undef) || dag_is(g, node->src[2], DAG_undef));
+    return node->op == DAG_any || node->op == DAG_ballot || node->op == DAG_shuffle ||
+           dag_is_one_sided(g->nodes, node);
 }
 
 static void sweep(dag_graph *g, const bool *differs)
