@@ -1,3 +1,6 @@
+layer_report = files('report.c')
+subdir('vulkan')
+
 if not cc.has_header('GL/glcorearb.h', required: get_option('layer'))
   subdir_done()
 endif
@@ -11,6 +14,7 @@ layer = shared_library(
   'gl/fallback.c',
   'gl/hooks.c',
   'gl/sources.c',
+  layer_report,
   # Our dlsym must end in a jump to the system's, which only optimised, uninstrumented code does.
   c_args: ['-O2', '-fno-sanitize=all'],
   dependencies: [core_internals, threads, dependency('dl')],

@@ -2,6 +2,7 @@
 
 Usage: install.py BUILD-FOLDER
 """
+import json
 import os
 import re
 import subprocess
@@ -115,6 +116,14 @@ class Installed(unittest.TestCase):
         declared = set(re.findall(r"^GLL_API [^(;]*\b(gll_\w+)\(", "".join(headers), re.MULTILINE))
         exported = {name for _, name in symbols("-D", "--defined-only", self.library)}
         self.assertEqual(exported, declared)
+
+    def test_the_vulkan_layer_lies_where_its_manifest_says(self):
+        if not (BUILD / "src/layer/vulkan/VkLayer_glsl_lower.json").exists():
+            self.skipTest("the Vulkan layer is not built")
+        (manifest,) = (self.prefix / "share/vulkan/explicit_layer.d").glob("*.json")
+        library = manifest.parent / json.loads(manifest.read_text())["layer"]["library_path"]
+        self.assertEqual([name for _, name in symbols("-D", "--defined-only", library)],
+                         ["vkNegotiateLoaderLayerInterfaceVersion"])
 
     def test_the_archive_can_sit_inside_a_driver(self):
         self.assertTrue(self.library.with_suffix(".a").exists())

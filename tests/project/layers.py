@@ -45,7 +45,9 @@ ALLOWED = {
     "backend/amdgpu/sim/": IR,
     "api/": IR + ["glsl/", "spirv/spirv.h", "spirv/write/write.h", "source/", "link/",
                   "backend/backend.h"],
-    "layer/": ["source/polyfill/rewrite.h"],
+    "layer/": [],
+    "layer/gl/": ["layer/report.h", "source/polyfill/rewrite.h"],
+    "layer/vulkan/": ["layer/report.h"],
     "pipeline/": [],
     "cli/": ["pipeline/"],
 }

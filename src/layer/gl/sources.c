@@ -8,7 +8,6 @@
 #include "layer/gl/handlers.h"
 #include "source/polyfill/rewrite.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,31 +17,6 @@ static const char original_mark[] = "\n\n// The source before glsl-lower: ";
 
 /* Until then, no shader needs a second look. */
 static _Atomic bool has_rewritten_any;
-
-typedef enum verbosity { UNREAD, QUIET, REASONS, SOURCES } verbosity;
-
-static verbosity debug_level(void)
-{
-    static _Atomic verbosity level;
-    if (level == UNREAD) {
-        const char *setting = getenv("GLSL_LOWER_DEBUG");
-        bool is_off = !setting || !setting[0] || strcmp(setting, "0") == 0;
-        level = is_off ? QUIET : strcmp(setting, "source") == 0 ? SOURCES : REASONS;
-    }
-    return level;
-}
-
-void gll_layer_report(const char *format, ...)
-{
-    if (debug_level() == QUIET)
-        return;
-    char line[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
-    va_end(arguments);
-    fprintf(stderr, "glsl-lower: %s\n", line);
-}
 
 static void report_unchanged(GLuint shader, uint32_t line, const char *reason)
 {
@@ -161,7 +135,7 @@ char *gll_layer_rewrite(layer_driver *driver, GLuint shader, GLsizei count,
         report_unchanged(shader, 0, "it names no extension that the layer adds to this context");
     } else {
         has_rewritten_any = true;
-        if (debug_level() == SOURCES)
+        if (gll_layer_verbosity() == LAYER_SOURCES)
             fprintf(stderr, "%.*s\n", (int)result.size, result.text);
         gll_layer_report("shader %u is rewritten", shader);
     }

@@ -3,9 +3,7 @@
 #define GLL_LAYER_GL_SOURCES_H
 
 #include "layer/gl/drivers.h"
-
-/* Says what became of a shader or a program, if GLSL_LOWER_DEBUG asks. */
-__attribute__((format(printf, 1, 2))) void gll_layer_report(const char *format, ...);
+#include "layer/report.h"
 
 /* The text for the driver, from malloc; or null if the program's own is to go. */
 char *gll_layer_rewrite(layer_driver *driver, GLuint shader, GLsizei count,
