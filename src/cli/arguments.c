@@ -96,6 +96,14 @@ static int read_writer(const char *text, gll_format *format)
     return CLI_SUCCESS;
 }
 
+static int read_interleave(const char *text, uint32_t *vectors)
+{
+    if (strlen(text) != 1 || !strchr("124", *text))
+        return cli_error(CLI_WRONG_CALL, "--interleave takes 1, 2 or 4, not '%s'", text);
+    *vectors = (uint32_t)(*text - '0');
+    return CLI_SUCCESS;
+}
+
 static int read_stage(const char *text, gll_stage *stage)
 {
     *stage = cli_stage_named(text);
@@ -130,7 +138,7 @@ static int apply(cli_arguments *a, option_id id, const char *text)
     case OPTION_PORTABLE: a->options.flags |= GLL_PORTABLE; break;
     case OPTION_SELF_CHECK: a->options.flags |= GLL_SELF_CHECK; break;
     case OPTION_REGISTERS: return read_number(id, text, 1, 256, &a->options.register_limit);
-    case OPTION_INTERLEAVE: return read_number(id, text, 1, 4, &a->options.interleave);
+    case OPTION_INTERLEAVE: return read_interleave(text, &a->options.interleave);
     case OPTION_SUBGROUP_SIZE: return read_number(id, text, 4, 64, &a->options.subgroup_size);
     case OPTION_STATS: a->stats = true; break;
     case OPTION_REPEAT: return read_number(id, text, 1, UINT32_MAX, &a->repeat);

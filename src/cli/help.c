@@ -28,7 +28,7 @@ static const char HELP[] =
     "  --repeat=N          do the timed work N times, and report the best\n"
     "  --threads=N         worker threads (default: every core)\n"
     "  --registers=N       use at most N vector registers\n"
-    "  --interleave=N      on x86, run 1, 2 or 4 vectors of lanes in step (default: the fastest)\n"
+    "  --interleave=N      on x86, run 1, 2 or 4 vectors of lanes in step (default: by shader)\n"
     "  --subgroup-size=N   run the interpreter with subgroups of 4, 8 (default), 16, 32 or 64\n"
     "  --self-check        validate the IR, the DAG and the register allocation;\n"
     "                      compile GLSL output again\n"

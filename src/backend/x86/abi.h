@@ -50,7 +50,7 @@ typedef struct x86_common {
     uint64_t zero; /* what a scalar load reads in place of memory outside its buffer */
     uint32_t callers_mxcsr;
     uint32_t our_mxcsr;
-    uint32_t arrivals; /* how often vectors have reached the end of a group */
+    uint32_t arrivals; /* how often runs have reached the end of a group */
 
     /* A vector load that is partly outside its buffer reads a padded copy from here instead. */
     _Alignas(X86_ALIGNMENT) uint8_t bounce[X86_MOST_LANES * X86_LONGEST_STRIDE];

@@ -8,7 +8,7 @@ typedef enum x86_opcode {
     /* These stand in the machine IR for sequences. */
     X86_branch = MIR_FIRST_TARGET_OPCODE, /* on the condition in `immediate` */
     X86_leave,                            /* with the status in `immediate` */
-    X86_suspend,                          /* lets the group's next vector of lanes run */
+    X86_suspend,                          /* lets the group's next run go on */
     X86_fence,                            /* later loads wait for earlier stores */
     X86_lane_loop,                        /* see x86_lane_work */
 #define X86_OP(name, ...) X86_##name,

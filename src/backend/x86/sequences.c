@@ -1,4 +1,4 @@
-/* Fixed sequences on real registers: entering, leaving, and switching between a group's vectors. */
+/* Fixed sequences on real registers: entering, leaving, and switching between a group's runs. */
 #include "backend/x86/emit.h"
 
 #define COMMON(field) x86_at(X86_RBX, offsetof(x86_common, field))

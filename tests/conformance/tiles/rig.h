@@ -20,6 +20,7 @@ struct Target {
     const char *name;
     uint32_t flags = GLL_SELF_CHECK;
     uint32_t subgroup_size = 0;
+    uint32_t interleave = 0;
 };
 
 inline const std::vector<Target> TARGETS = {
@@ -30,6 +31,9 @@ inline const std::vector<Target> TARGETS = {
     {"gfx8"},
     {"gfx9", GLL_SELF_CHECK | GLL_RELAXED},
 #ifdef __x86_64__
+    {"sse2", GLL_SELF_CHECK, 0, 2},
+    {"host", GLL_SELF_CHECK, 0, 1},
+    {"host", GLL_SELF_CHECK, 0, 4},
     {"sse2"},
     {"sse4.1", GLL_SELF_CHECK | GLL_RELAXED},
     {"host"},
@@ -94,6 +98,7 @@ struct Painter {
     {
         gll_options options = support::options(nullptr, target.name, target.flags);
         options.subgroup_size = target.subgroup_size;
+        options.interleave = target.interleave;
         options.tiles = &state;
         gll_program *compiled;
         support::check(gll_program_compile(shader.get(), &options, &compiled, &error), error);

@@ -144,6 +144,7 @@ class Matrix(Case):
         self.changes("--registers=4", routes(outputs={"asm", "obj"}))
         self.refused("--registers=4", lowering | routes(outputs=DAGS))
         self.refused("--interleave=2", lowering)
+        self.refused("--interleave=3", routes(outputs={"asm"}), "1, 2 or 4")
         running = routes(outputs=RUNNING)
         sizes = [{route: json.loads(done.stderr)["code_bytes"] for route, done
                   in self.calls(running, ["--target=gfx9", "--stats", *more]).items()}

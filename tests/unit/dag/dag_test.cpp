@@ -46,9 +46,11 @@ size_t count(const std::string &text, const std::string &part)
 }
 
 // One invocation for each word of `input`; the output has twice as many words, all 7 at first.
-Words run(const support::Shader &shader, Words input, const char *target, uint32_t flags = 0)
+Words run(const support::Shader &shader, Words input, const char *target, uint32_t flags = 0,
+          uint32_t interleave = 0)
 {
     gll_options options = support::options(nullptr, target, flags | GLL_SELF_CHECK);
+    options.interleave = interleave;
     gll_error error = support::no_error();
     gll_program *made;
     support::check(gll_program_compile(shader.get(), &options, &made, &error), error);
@@ -85,7 +87,15 @@ void expect_as_interpreted(const support::Shader &shader)
         word = random() >> random() % 32;
     Words expected = run(shader, input, "interp");
     for (const char *target : {"sse2", "host"})
-        EXPECT_EQ(run(shader, input, target), expected) << target;
+        for (uint32_t vectors : {1, 2, 4})
+            EXPECT_EQ(run(shader, input, target, 0, vectors), expected) << target << vectors;
+}
+
+// How many vectors of lanes run in step, when `asked` for.
+uint32_t vectors_of(const support::Shader &shader, uint32_t asked = 0)
+{
+    std::string text = dag(shader, "avx2", 0, GLL_FORMAT_DAG, asked);
+    return count(text, "; 4 vectors") ? 4 : count(text, "; 2 vectors") ? 2 : 1;
 }
 
 TEST(Dumps, ShowEachPhase)
@@ -122,6 +132,120 @@ TEST(Shape, AnIndexThatStepsUniformlyStaysStrided)
 {
     std::string text = dag(kernel("for (uint k = i; k < src.length(); k += 64) dst[k] = src[k];"));
     EXPECT_EQ(count(text, "stride 4"), 2u) << text;
+}
+
+TEST(Interleaving, VectorsShareAddressesUniformWorkAndBranches)
+{
+    support::Shader shader = kernel("float scale = sqrt(F(src[0])), y = F(x);"
+                                    "while (y < 9.0) y = y * scale + 1.0; dst[i] = U(y);");
+    std::string one = dag(shader), four = dag(shader, "avx2", 0, GLL_FORMAT_DAG, 4);
+    for (const char *shared : {"umin", "fsqrt", "any", "break_if", "fail_if"})
+        EXPECT_EQ(count(four, shared), count(one, shared)) << shared << four;
+    for (const char *repeated : {"fmul", "stride 4"})
+        EXPECT_EQ(count(four, repeated), 4 * count(one, repeated)) << repeated << four;
+    EXPECT_EQ(count(four, "offset 96, stride 4"), 2u) << four;
+}
+
+TEST(Interleaving, ACounterStaysScalarPastABreak)
+{
+    std::string text =
+        dag(kernel("for (int k = 0; k < 90; k++) { x *= x + 1u; if (x < 9u) break; } dst[i] = x;"),
+            "avx2", 0, GLL_FORMAT_DAG, 4);
+    EXPECT_EQ(count(text, "bool = broadcast"), 0u) << text;
+    EXPECT_EQ(count(text, " = ilt "), 1u) << text;
+}
+
+TEST(Interleaving, IsChosenForWaitingAndAgainstPressure)
+{
+    EXPECT_EQ(vectors_of(kernel("float y = F(x); for (int k = 0; k < 99; k++) y = sqrt(y) + 3.0;"
+                                "dst[i] = U(y);")),
+              4u);
+    EXPECT_EQ(vectors_of(kernel("uint a[14]; for (int k = 0; k < 14; k++) a[k] = x + k;"
+                                "for (int n = 0; n < 99; n++)"
+                                "    for (int k = 0; k < 14; k++) a[k] += a[(k + 7) % 14] >> 1;"
+                                "for (int k = 0; k < 14; k++) x ^= a[k]; dst[i] = x;")),
+              1u);
+}
+
+TEST(Interleaving, LeavesSubgroupsFreeToWaitForEachOther)
+{
+    support::Shader shader =
+        kernel("if (i % 8u == 0u) { float y = F(x);"
+               "    while (atomicCompSwap(dst[0], 7u, 0u) != 7u) y = sqrt(sqrt(sqrt(y)));"
+               "    dst[1] += U(y); atomicExchange(dst[0], 7u); }");
+    EXPECT_EQ(vectors_of(shader), 1u);
+    EXPECT_EQ(vectors_of(shader, 2), 2u);
+}
+
+TEST(Interleaving, RunsFillTheirGroup)
+{
+    for (auto [size, vectors] : {std::pair{96, 4u}, {48, 2u}, {24, 1u}, {61, 4u}, {8, 1u}}) {
+        std::string text =
+            "#version 450\nlayout(local_size_x = " + std::to_string(size) +
+            ") in; layout(std430, binding = 1) buffer Out { uint dst[]; };"
+            "void main() { dst[gl_GlobalInvocationID.x] += gl_LocalInvocationIndex; }";
+        support::Shader shader = support::read_shader(support::spirv_of(text));
+        EXPECT_EQ(vectors_of(shader, 4), vectors) << size;
+        if (IS_X86)
+            expect_as_interpreted(shader);
+    }
+}
+
+// The row is uniform in each vector, but differs between them.
+TEST(Interleaving, VectorsMayDisagreeAboutAUniformBranch)
+{
+    SKIP_UNLESS_X86();
+    std::string text = R"(#version 450
+        layout(local_size_x = 8, local_size_y = 4) in;
+        layout(std430, binding = 0) readonly buffer In { uint src[]; };
+        layout(std430, binding = 1) buffer Out { uint dst[]; };
+        void main() {
+            uint row = gl_LocalInvocationID.y, i = gl_WorkGroupID.x * 32u + gl_LocalInvocationIndex;
+            uint n = 0u, x = src[i];
+            while (n < row * row) n += 2u;
+            for (uint k = n; k < 12u; k += 3u) x = x * 5u + k;
+            if (row == 2u) { dst[i] = x * x / (n + 1u); return; }
+            dst[i] = x + n;
+        })";
+    expect_as_interpreted(support::read_shader(support::spirv_of(text)));
+}
+
+const std::string MIX = "float mixed(float v) { for (int k = 0; k < 6; k++) v = v * v * 0.25 + 0.5;"
+                        "return v; }";
+
+TEST(Memo, KeepsWhatFollowsFromTheIteration)
+{
+    SKIP_UNLESS_X86();
+    const char *const LOOPS[] = {
+        // Later vectors go further than the first, and some beyond the last row.
+        "for (uint k = 0u; k < 7u * i; k++) y += mixed(float(k % 9u) * 0.125);",
+        "float f = 0.5; for (uint k = 0u; k < x % 40u; k++) { f = mixed(f) * 0.75; y += f; }",
+        "for (uint k = 0u; k < 99u; k++) { if (k > x % 70u) break;"
+        "    if ((x >> k % 32u & 1u) == 1u) y += mixed(float(k) / 99.0); }",
+        // One wide load serves both the memo and the lanes.
+        "for (uint k = 0u; k < x % 20u; k++)"
+        "    y += mixed(float(src[4u * k] % 8u) / 8.0) + float(x & src[4u * k + 2u] & 255u);",
+        "for (uint n = 0u; n < x % 3u; n++) for (uint k = n * 0u; k < x % 9u; k++) {"
+        "    y += mixed(float(k) / 9.0); dst[i + 101u] += k; }",
+    };
+    for (std::string loop : LOOPS) {
+        support::Shader shader = kernel("float y = 0.0;" + loop + "dst[i] = U(y);", MIX);
+        std::string text = dag(shader);
+        EXPECT_EQ(count(text, "seldom if"), 1u) << text;
+        EXPECT_EQ(text.find("fmul", text.find("end_if", text.find("seldom"))), text.npos) << text;
+        expect_as_interpreted(shader);
+    }
+}
+
+TEST(Memo, KeepsNothingThatAGroupOrAStoreMayChange)
+{
+    for (std::string value : {"k + gl_WorkGroupID.x", "k + dst[200]"}) {
+        support::Shader shader = kernel("for (uint k = 0u; k < x % 9u; k++)"
+                                        "    dst[i] += U(mixed(float(" +
+                                            value + ") / 32.0));",
+                                        MIX);
+        EXPECT_EQ(count(dag(shader), "memo"), 0u) << value;
+    }
 }
 
 TEST(Shape, AStoredValueIsForwarded)

@@ -108,7 +108,8 @@ struct Graph {
             const Graph *g = static_cast<Graph *>(context);
             ir_interface interface = {};
             interface.slots.count = 1;
-            dag_program program = {g->form, g->nodes.data(), uint32_t(g->nodes.size()), &interface};
+            dag_program program = {g->form, nullptr, g->nodes.data(), uint32_t(g->nodes.size()),
+                                   &interface};
             gll_dag_validate(job, &program, &g->target);
         };
         gll_error error = support::no_error();
@@ -179,6 +180,9 @@ TEST(Validator, Memory)
     REFUSED(ALL, "memory that it may not", g.load, g[g.load].access.space = DAG_TABLE);
     REFUSED(ALL, "memory that it may not", g.load, g[g.load].access.space = DAG_PRIVATE);
     REFUSED(ALL, "memory that it may not", g.store, g[g.store].access.space = DAG_READ_ONLY);
+    REFUSED(ALL, "memory that it may not", g.load, g.target.memoises = true,
+            g[g.load].access.space = DAG_MEMO);
+    REFUSED(ALL, "no block", g.load, g[g.load].access.is_block = true);
     REFUSED(ALL, "number of bytes", g.store, g[g.store].access.bytes = 8);
     REFUSED(ALL, "lane stride", g.store, g[g.store].access.lane_stride = 4);
     REFUSED(ALL, "lane stride", g.load, g.target.strided = true, g[g.load].access.lane_stride = 4);

@@ -22,7 +22,8 @@ enum {
     DECODED_NODES = 3500, /* how many the processor keeps decoded */
     ASSUMED_TRIPS = 12,   /* of any loop, down to the next depth */
     DEEPEST_WEIGHED = 4,
-    MOST_NODES = 1 << 15, /* in a run */
+    MOST_NODES = 1 << 15,         /* in a run, as is the next */
+    MOST_PRIVATE_BYTES = 1 << 15, /* the first-level cache */
 };
 
 /* In percent. */
@@ -220,10 +221,16 @@ static uint64_t cost_of_compiling(const dag_program *program, unsigned choice)
     return ((uint64_t)program->count << choice) / (program->interface->tiling ? 16 : 4);
 }
 
+static bool fits(const dag_program *program, const dag_target *target, uint32_t vectors)
+{
+    return program->count * vectors <= MOST_NODES &&
+           program->private_bytes * target->lanes * vectors <= MOST_PRIVATE_BYTES;
+}
+
 uint32_t gll_dag_choose_run(const dag_program *program, const dag_target *target,
                             const bool *differs, uint32_t longest, util_arena *arena)
 {
-    if (2 * program->count > MOST_NODES)
+    if (!fits(program, target, 2))
         return 1;
     estimator e = {program, target, differs,
                    .values = UTIL_NEW_ARRAY(arena, value, program->count)};
@@ -235,7 +242,7 @@ uint32_t gll_dag_choose_run(const dag_program *program, const dag_target *target
     for (unsigned choice = 0; 1u << choice <= longest; choice++) {
         costs[choice] = (cost_of(&e, e.open.items, program->count, choice) >> choice) +
                         cost_of_compiling(program, choice);
-        if (program->count << choice <= MOST_NODES && costs[choice] < costs[best])
+        if (fits(program, target, 1u << choice) && costs[choice] < costs[best])
             best = choice;
     }
     return 1u << best;

@@ -27,7 +27,7 @@ static inline bool dag_names_vector(const dag_program *program, const dag_node *
 
 /* ---- choose.c ---- */
 
-/* How many vectors, up to `longest`, will run fastest. */
+/* How many vectors, up to `longest`, are likely to be best. */
 uint32_t gll_dag_choose_run(const dag_program *program, const dag_target *target,
                             const bool *differs, uint32_t longest, util_arena *arena);
 

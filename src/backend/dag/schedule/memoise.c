@@ -84,6 +84,16 @@ static bool varies_within(const memoiser *m, dag_ref operand, const memo *loop)
     return own->varies || (own->loop && own->loop != loop);
 }
 
+/* A phi's next value may come out of an arm that is skipped once all lanes have left the loop. */
+static dag_ref next_value(const memoiser *m, const dag_node *phi, const memo *loop)
+{
+    dag_ref next = phi->src[1];
+    while (next > loop->test && m->roles[next].loop == loop && m->old[next].op == DAG_phi &&
+           m->old[m->old[next].src[1]].op == DAG_undef)
+        next = m->old[next].src[0];
+    return next;
+}
+
 /* Gives false if a loop's phi has changed, whose users may have to follow. */
 static bool sweep(memoiser *m)
 {
@@ -93,8 +103,10 @@ static bool sweep(memoiser *m)
         role *own = &m->roles[ref];
         in_phis = node->op == DAG_phi && (in_phis || node[-1].op == DAG_loop);
         bool varies = !(node->flags & DAG_UNIFORM) || !(in_phis || dag_follows_from_operands(node));
-        for (unsigned i = 0; i < node->count; i++)
-            varies |= varies_within(m, node->src[i], own->loop);
+        for (unsigned i = 0; i < node->count; i++) {
+            dag_ref operand = in_phis && i == 1 ? next_value(m, node, own->loop) : node->src[i];
+            varies |= varies_within(m, operand, own->loop);
+        }
         is_settled &= !in_phis || varies == own->varies;
         own->varies = varies;
     }
@@ -238,12 +250,12 @@ static void fill_row(memoiser *m, const memo *own)
     dag_ref is_filled = add(m, DAG_ult, DAG_EITHER_UNIT, own->row, own->filled);
     add(m, DAG_if, DAG_SELDOM, add(m, DAG_bnot, DAG_EITHER_UNIT, is_filled, 0), 0);
     for (dag_ref ref = own->test; ref < own->end; ref++) {
-        role *part = &m->roles[ref];
-        if (part->loop != own || !part->fills)
+        role *step = &m->roles[ref];
+        if (step->loop != own || !step->fills)
             continue;
-        part->in_filling = add_copy(m, ref, true);
-        if (part->is_memoised)
-            add_store(m, own->row, word_of(m, part), part->in_filling, all_lanes);
+        step->in_filling = add_copy(m, ref, true);
+        if (step->is_memoised)
+            add_store(m, own->row, word_of(m, step), step->in_filling, all_lanes);
     }
     add_store(m, own->zero, own->counter, add(m, DAG_broadcast, DAG_UNIFORM, next, 0), all_lanes);
     add(m, DAG_else, 0, 0, 0);
