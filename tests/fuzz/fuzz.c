@@ -171,6 +171,15 @@ static void link_as(gll_format format, gll_shader *const *shaders, size_t count,
     free(reflection.data);
 }
 
+static void check_link(gll_shader *const *shaders, size_t count)
+{
+    gll_link_stage stages[MOST_STAGES];
+    for (size_t i = 0; i < count; i++)
+        stages[i] = (gll_link_stage){.shader = shaders[i]};
+    gll_error error = {.size = sizeof error};
+    fuzz_succeeded(gll_link_check(stages, count, GLL_LINK_SEPARABLE, &error), &error);
+}
+
 /* The first shaders of the input are taken as one program. One that states no stage gets one. */
 static void link_first(const gll_reader *reader, const gll_options *options)
 {
@@ -182,6 +191,7 @@ static void link_first(const gll_reader *reader, const gll_options *options)
         count += gll_reader_get_shader(reader, i, &staged, &shaders[count], NULL) == GLL_OK ||
                  gll_reader_get_shader(reader, i, options, &shaders[count], NULL) == GLL_OK;
     }
+    check_link(shaders, count);
     link_as(GLL_FORMAT_SPIRV, shaders, count, options);
     link_as(GLL_FORMAT_GLSL, shaders, count, options);
     for (size_t i = 0; i < count; i++)

@@ -24,7 +24,7 @@ gll_options fuzz_options(const void *data, size_t size);
 gll_options fuzz_driver_options(const void *data, size_t size);
 
 /* Reads IR text or SPIR-V; then lowers, prints, reads back, compiles and runs each shader, and
- * links them as SPIR-V and as GLSL. */
+ * links them by OpenGL's rules, as SPIR-V and as GLSL. */
 void fuzz_shaders(const void *data, size_t size);
 
 #endif

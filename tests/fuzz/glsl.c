@@ -4,6 +4,32 @@
 #include "glsl-lower/adapters.h"
 
 #include <stdlib.h>
+#include <string.h>
+
+static bool has_word(const uint8_t *data, size_t size, const char *word)
+{
+    for (size_t i = 0; i + strlen(word) <= size; i++)
+        if (data[i] == (uint8_t)*word && memcmp(data + i, word, strlen(word)) == 0)
+            return true;
+    return false;
+}
+
+/* By a word that the stage needs, so that most mutations keep it. */
+static gll_stage stage_of(const uint8_t *data, size_t size)
+{
+    static const struct {
+        const char *word;
+        gll_stage stage;
+    } signs[] = {
+        {"max_vertices", GLL_STAGE_GEOMETRY},        {"vertices", GLL_STAGE_TESS_CONTROL},
+        {"gl_TessCoord", GLL_STAGE_TESS_EVALUATION}, {"local_size", GLL_STAGE_COMPUTE},
+        {"gl_Position", GLL_STAGE_VERTEX},
+    };
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+        if (has_word(data, size, signs[i].word))
+            return signs[i].stage;
+    return GLL_STAGE_FRAGMENT;
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -12,11 +38,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     gll_glsl_input input = {.size = sizeof input,
                             .sources = &source,
                             .source_count = 1,
-                            .stage = GLL_STAGE_FRAGMENT,
+                            .stage = stage_of(data, size),
                             .flags = size % 2 ? GLL_GLSL_LINES : 0};
+    gll_glsl_input own = input;
+    own.flags |= size % 3 ? GLL_GLSL_KEEP_BOOLS | GLL_GLSL_STRICT : 0;
+    own.flags |= size % 5 ? 0 : GLL_GLSL_SEPARABLE;
     gll_error error = {.size = sizeof error};
     fuzz_bytes module = {0};
-    if (fuzz_succeeded(gll_glsl_to_spirv(&input, fuzz_append, &module, &error), &error))
+    if (fuzz_succeeded(gll_glsl_to_spirv(&own, fuzz_append, &module, &error), &error))
         fuzz_shaders(module.data, module.size);
     free(module.data);
 
