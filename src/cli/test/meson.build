@@ -1,4 +1,5 @@
 cli_sources += files(
+  'fail.c',
   'program/program.c',
   'program/query.c',
   'program/resources.c',
@@ -6,7 +7,6 @@ cli_sources += files(
   'replay/buffers.c',
   'replay/context.c',
   'replay/declared.c',
-  'replay/fail.c',
   'replay/format.c',
   'replay/legacy.c',
   'replay/patterns.c',

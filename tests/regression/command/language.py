@@ -24,6 +24,14 @@ void main() {{ c = texture(map, blocks[1].v) + f; }}
 """
 UNKNOWN = "is unknown or not supported"
 CORNERS = "[vertex data]\npiglit_vertex/float/2\n0 0\n1 0\n0 1"
+INCLUDES = """[shader include]
+ /a/b.h \t
+void f() {}
+[shader include paths]
+  /a \r
+[fragment shader]
+#extension GL_ARB_shading_language_include : require
+#include <b.h>"""
 GREY = """[fragment shader specializations]
 float 3 0.25
 [fragment shader spirv]
@@ -65,6 +73,11 @@ BAD_COMMANDS = [
     ("frustum -1 1 -1 1 0 1", "enclose nothing"),
     ("patch parameter vertices 33", "at most 32"),
     ("texture junk 2DArray 0 (4096, 4096, 4096)", "larger than"),
+    ("texture storage 0 2D GL_RGBA8 (3 4 4)\ntexture storage 0 2D GL_RGBA8 (4 4 4)",
+     "fewer levels"),
+    ("texture storage 0 3D GL_RGBA8 (1 4 4)", "another number of extents"),
+    ("texture storage 0 Cube GL_RGBA8 (1 4 8)", "six square faces"),
+    ("texture storage 0 CubeArray GL_RGBA8 (1 4 4 7)", "six square faces"),
     ("texture rgbw 0 (2, 2) GL_RGBA4", "the format GL_RGBA4 is not supported"),
     ("texture integer 0 (2, 2) (0, 0) GL_RGBA8", "the format GL_RGBA8 is not supported"),
     ("texture rgbw 0 (2, 2)\ntexparameter 3D mag linear", "unit 0 has no such texture"),
@@ -80,7 +93,7 @@ BAD_COMMANDS = [
     ("uniform float g 1", "no shader has this uniform"),
     ("uniform float 7 1", "no shader has this uniform"),
     ("ubo array index 2\nuniform vec2 B.v 0 0", "no shader has this uniform"),
-    ("block binding 0\nblock offset 4096\nuniform vec2 nameless 0 0", "no shader has this"),
+    ("block binding 0\nblock offset 0\nuniform vec2 misspelt 0 0", "no shader has this"),
     ("uniform float map 1", "another type"),
     ("uniform vec3 B.v 1 2 3", "another type"),
     ("atomic counter buffer 1 2\natomic counter 1 2 7", "only 8 bytes"),
@@ -143,6 +156,8 @@ class Language(Case):
     def test_requirements(self):
         for line, verdict in [("INT GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS >= 8", "1 passed"),
                               ("/* a remark\nGL_none */", "1 passed"),
+                              ("INT GL_MAX_TESS_GEN_LEVEL >= 64", "1 passed"),
+                              ("INT GL_MAX_PATCH_VERTICES > 32", "1 skipped"),
                               ("INT GL_MAX_SAMPLES >= 2", "1 skipped"),
                               ("ARB_vertex_program", "1 skipped")]:
             self.assertIn(verdict, self.report(0, "link success", require=line))
@@ -162,6 +177,15 @@ class Language(Case):
 
     def test_pixels_that_a_clear_leaves_are_drawn(self):
         self.report(0, "uniform float f 1\ndraw rect -1 -1 2 2\nclear\nprobe rgb 3 3 1 1 1")
+
+    def test_all_pixels_are_drawn_if_none_is_probed(self):
+        endless = "while (gl_FragCoord.xy == vec2(5.5)) c += f; }"
+        self.write("t", script("draw rect -1 -1 2 2").replace("+ f; }", "+ f; " + endless))
+        self.assertIn("stopped after 99 loop iterations",
+                      self.tool(COMMAND, "test", "--loop-budget=99", "t", status=1).stdout)
+
+    def test_blanks_around_a_path_mean_nothing(self):
+        self.report(0, "link success", sections=INCLUDES)
 
     def test_a_list_draws_when_it_is_called(self):
         self.report(0, "newlist GL_COMPILE\nuniform float f 1\ndraw arrays GL_TRIANGLES 0 3\n"

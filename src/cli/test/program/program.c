@@ -9,6 +9,7 @@
 #include "cli/program.h"
 #include "pipeline/memory.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,14 +59,16 @@ void test_program_locate(const test_program *p, gll_stage kind, gll_error *error
 
 /* ---- Named strings ---- */
 
-/* Gives a copy of the next line that is not empty, or of nothing. */
+/* Gives a copy of the next line that is not empty, without blanks around it; or of nothing. */
 static char *take_line(script_shader *rest)
 {
-    for (; rest->size > 0 && strchr("\r\n", *rest->text); rest->size--)
+    for (; rest->size > 0 && isspace((unsigned char)*rest->text); rest->size--)
         rest->text++;
     size_t length = 0;
     while (length < rest->size && !strchr("\r\n", rest->text[length]))
         length++;
+    while (length > 0 && isspace((unsigned char)rest->text[length - 1]))
+        length--;
     char *line = must_format("%.*s", (int)length, rest->text);
     rest->text += length;
     rest->size -= length;

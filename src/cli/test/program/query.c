@@ -6,12 +6,11 @@
  */
 #include "cli/test/program/resources.h"
 
-#include <stdarg.h>
+#include "cli/test/fail.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* By resource_interface: its name, and the query for how many resources it has. */
 static const char *const interfaces[][2] = {
@@ -39,20 +38,10 @@ static const struct {
     {{"GL_NUM_ACTIVE_VARIABLES", ""}, offsetof(resource, variable_count)},
 };
 
-__attribute__((format(printf, 2, 3))) static bool fail(gll_error *error, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    error->status = GLL_ERROR_INVALID;
-    return false;
-}
-
 static bool differs(gll_error *error, const char *expected, const char *observed)
 {
-    return fail(error, "the program says otherwise\n  expected: %s\n  observed: %s", expected,
-                observed);
+    return test_fail(error, "the program says otherwise\n  expected: %s\n  observed: %s", expected,
+                     observed);
 }
 
 static bool check_number(gll_error *error, const char *expected, long observed)
@@ -65,12 +54,12 @@ static bool check_number(gll_error *error, const char *expected, long observed)
 static bool find_interface(const char *name, unsigned column, resource_interface *interface,
                            gll_error *error)
 {
-    for (size_t i = 0; i < COUNT(interfaces); i++) {
+    for (size_t i = 0; i < SCRIPT_COUNT(interfaces); i++) {
         *interface = (resource_interface)i;
         if (!strcmp(interfaces[i][column], name))
             return true;
     }
-    return fail(error, "the query %s is unknown or not supported", name);
+    return test_fail(error, "the query %s is unknown or not supported", name);
 }
 
 static bool check_count(const resource_list *list, resource_interface interface,
@@ -104,8 +93,8 @@ static bool check_property(const resource_list *list, resource_interface interfa
 {
     size_t row = 0;
     while (strcmp(properties[row].names[column], words[1]) != 0) {
-        if (++row == COUNT(properties))
-            return fail(error, "the query %s is unknown or not supported", words[1]);
+        if (++row == SCRIPT_COUNT(properties))
+            return test_fail(error, "the query %s is unknown or not supported", words[1]);
     }
     const resource *r = find_resource(list, interface, words[0], binding);
     if (!r)
@@ -114,7 +103,7 @@ static bool check_property(const resource_list *list, resource_interface interfa
         return check_number(error, words[2],
                             *(const long *)(const void *)((const char *)r + properties[row].field));
     if (!*r->type)
-        return fail(error, "only the types of numbers can be queried");
+        return test_fail(error, "only the types of numbers can be queried");
     return !strcmp(r->type, words[2]) || differs(error, words[2], r->type);
 }
 
@@ -125,7 +114,7 @@ bool test_program_query(const test_program *p, const char *const *words, unsigne
     bool is_count = word_count > 1 && !strcmp(words[1], "program_query");
     unsigned needed = is_count ? 4 : is_uniform ? 5 : 6;
     if (word_count != needed)
-        return fail(error, "expected %u words, found %u", needed, word_count);
+        return test_fail(error, "expected %u words, found %u", needed, word_count);
     resource_interface interface = RESOURCE_UNIFORM;
     if (!is_uniform && !find_interface(words[2], is_count, &interface, error))
         return false;

@@ -1,7 +1,7 @@
 /* Matches a rectangle's corners, the [vertex data] and the current values to attributes. */
 #include "cli/test/replay/attributes.h"
 
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -130,7 +130,7 @@ static bool add_vertex_data(attributes *a, const script_vertices *vertices,
     call->instances = command->option & SCRIPT_INSTANCED ? (uint32_t)n[3] : 1;
     size_t most = vertices->column_count > 0 ? vertices->count : MOST_WITHOUT_DATA;
     if ((size_t)call->first + call->count > most)
-        return replay_fail(error, "there are only %zu vertices", most);
+        return test_fail(error, "there are only %zu vertices", most);
 
     for (uint32_t i = 0; i < vertices->column_count && vertices->count > 0; i++) {
         const script_column *column = &vertices->columns[i];
@@ -138,8 +138,8 @@ static bool add_vertex_data(attributes *a, const script_vertices *vertices,
         const gll_variable *input = find_column(vertex, column->name, &vector);
         vector += column->vector;
         if (!input || vector >= input->columns * input->length)
-            return replay_fail(error, "the vertex shader has no input for the column '%s'",
-                               column->name);
+            return test_fail(error, "the vertex shader has no input for the column '%s'",
+                             column->name);
         add_array(a, call,
                   (vertex_array){input, vector, vertices->bytes + column->offset, vertices->stride,
                                  column->scalar, .components = column->components});
@@ -157,5 +157,5 @@ bool attributes_make_call(attributes *a, const script *s, const script_command *
     else if (!add_vertex_data(a, &s->vertices, command, vertex, call, error))
         return false;
     return (call->count + (uint64_t)1) * call->instances <= MOST_IN_ALL_INSTANCES ||
-           replay_fail(error, "the instances have more than %d vertices", MOST_IN_ALL_INSTANCES);
+           test_fail(error, "the instances have more than %d vertices", MOST_IN_ALL_INSTANCES);
 }

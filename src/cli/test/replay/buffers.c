@@ -7,7 +7,7 @@
 #include "cli/test/replay/buffers.h"
 
 #include "cli/execute/literal.h"
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 #include "pipeline/memory.h"
 
 #include <math.h>
@@ -60,8 +60,8 @@ static bool check_value(const script_command *command, size_t index, uint64_t se
     char expected[LITERAL_SIZE], observed[LITERAL_SIZE];
     literal_format(scalar, command->values[index], expected);
     literal_format(scalar, seen, observed);
-    return replay_fail(error, "at byte %zu\n  expected: %s\n  observed: %s", offset, expected,
-                       observed);
+    return test_fail(error, "at byte %zu\n  expected: %s\n  observed: %s", offset, expected,
+                     observed);
 }
 
 bool buffers_fill_or_probe(buffer_bindings *b, const script_command *command, double tolerance,
@@ -72,7 +72,7 @@ bool buffers_fill_or_probe(buffer_bindings *b, const script_command *command, do
     size_t offset = bytes_of(command, scalar), size = scalar_size(scalar);
     size_t count = (size_t)command->type.rows * command->type.columns;
     if (offset + count * size > buffer.size)
-        return replay_fail(error, "the buffer has only %zu bytes", buffer.size);
+        return test_fail(error, "the buffer has only %zu bytes", buffer.size);
     for (size_t i = 0; i < count; i++, offset += size) {
         char *place = (char *)buffer.data + offset;
         if (command->verb == SCRIPT_FILL_BUFFER)
@@ -92,9 +92,9 @@ static size_t smaller(size_t a, size_t b)
 
 static bool refuse_sharing(const gll_slot *slot, gll_error *error)
 {
-    return replay_fail(error,
-                       "'%s' shares a binding with an array of blocks, and does not fit inside it",
-                       slot->name);
+    return test_fail(error,
+                     "'%s' shares a binding with an array of blocks, and does not fit inside it",
+                     slot->name);
 }
 
 static bool lend_array(buffer_bindings *b, stage *s, uint32_t index, gll_error *error)
@@ -102,8 +102,8 @@ static bool lend_array(buffer_bindings *b, stage *s, uint32_t index, gll_error *
     const gll_slot *slot = &s->slots[index];
     size_t first = (size_t)slot->binding, size = slot->block_stride, count = slot->bytes / size;
     if (first + count > SCRIPT_BINDINGS)
-        return replay_fail(error, "'%s' goes past the limit of %d bindings", slot->name,
-                           SCRIPT_BINDINGS);
+        return test_fail(error, "'%s' goes past the limit of %d bindings", slot->name,
+                         SCRIPT_BINDINGS);
     char *shared = b->gathered[first].data;
     char *memory = shared ? shared : memset(s->owned[index], 0, slot->bytes);
     s->buffers[index].data = memory;

@@ -1,7 +1,7 @@
 /* Gathers the state for a draw or a dispatch, and lends it to the stages while they run. */
 #include "cli/test/replay/context.h"
 
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 #include "cli/test/replay/sampling.h"
 
 #include <string.h>
@@ -63,7 +63,7 @@ bool context_set_draw_state(context *c, const script_command *command, gll_error
         break;
     case SCRIPT_PATCH_VERTICES:
         if (n[0] > PIPELINE_PATCH_VERTICES)
-            return replay_fail(error, "a patch has at most %d vertices", PIPELINE_PATCH_VERTICES);
+            return test_fail(error, "a patch has at most %d vertices", PIPELINE_PATCH_VERTICES);
         d->patch_vertices = (uint32_t)n[0];
         break;
     default:
@@ -99,7 +99,7 @@ bool context_compute(context *c, const script_command *command, gll_error *error
     const stage *s = &c->variants.stages[GLL_STAGE_COMPUTE];
     const double *n = command->numbers;
     if (!s->code.program)
-        return replay_fail(error, "there is no compute shader");
+        return test_fail(error, "there is no compute shader");
     if (n[0] * n[1] * n[2] == 0)
         return true;
     gll_dispatch dispatch = {.groups = {(uint32_t)n[0], (uint32_t)n[1], (uint32_t)n[2]}};
@@ -144,7 +144,7 @@ bool context_draw(context *c, const script_command *command, const uint8_t *want
     if (command->option & SCRIPT_CAPTURED)
         capture(c, &state);
     else if (needs_fixed_texturing(c))
-        return replay_fail(error, "textures are not supported without a fragment shader");
+        return test_fail(error, "textures are not supported without a fragment shader");
 
     draw_call call;
     if (!variants_prepare_draw(v, state.feedback ? NULL : &tiles, error) ||

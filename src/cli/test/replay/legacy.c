@@ -1,7 +1,7 @@
 /* Matrices, lights and the first values of the other built-in uniforms (GLSL 1.20, section 7.5). */
 #include "cli/test/replay/legacy.h"
 
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -45,7 +45,7 @@ bool legacy_project(legacy_state *l, const script_command *command, uint32_t wid
     bool is_frustum = command->verb == SCRIPT_FRUSTUM;
     double near = n[4], far = n[5];
     if (n[0] == n[1] || n[2] == n[3] || (is_frustum && (near <= 0 || far <= 0 || near == far)))
-        return replay_fail(error, "the planes enclose nothing");
+        return test_fail(error, "the planes enclose nothing");
 
     double *m = l->projection, *inverse = l->inverse_projection;
     memset(m, 0, sizeof l->projection);
@@ -155,7 +155,7 @@ bool legacy_supply(const legacy_state *l, const draw_state *draw, stage *s, gll_
         for (uint32_t j = 0; j < v->length; j++, element.offset += v->array_stride) {
             double value[16] = {0};
             if (!find_value(l, draw, v, j, value))
-                return replay_fail(error, "the built-in uniform '%s' is not supported", v->name);
+                return test_fail(error, "the built-in uniform '%s' is not supported", v->name);
             stage_put(s, &element, 0, value, variable_components(v));
         }
     }

@@ -1,7 +1,7 @@
 /* Each pattern's size, parameters and texels, as piglit's shader_runner is seen to make them. */
 #include "cli/test/replay/patterns.h"
 
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 
 #include <string.h>
 
@@ -140,6 +140,24 @@ static bool suits(script_pattern pattern, const texel_format *format)
     return pattern == SCRIPT_STORAGE || format->sampled == GLL_FLOAT;
 }
 
+/* What glTexStorage would refuse (OpenGL 4.6, section 8.19); or null. */
+static const char *find_fault_in_storage(const script_command *command, script_target target)
+{
+    static const unsigned extent_counts[SCRIPT_TARGET_COUNT] = {
+        [SCRIPT_1D] = 1,   [SCRIPT_2D] = 2,       [SCRIPT_3D] = 3,       [SCRIPT_CUBE] = 2,
+        [SCRIPT_RECT] = 2, [SCRIPT_1D_ARRAY] = 2, [SCRIPT_2D_ARRAY] = 3, [SCRIPT_CUBE_ARRAY] = 3,
+    };
+    if (command->number_count != 3 + extent_counts[target])
+        return "the target has another number of extents";
+    gll_texture_layout shape = find_shape(command, target);
+    if (texture_dimension(target) == GLL_DIMENSION_CUBE &&
+        (shape.width != shape.height || shape.depth % FACES != 0))
+        return "a cube has six square faces";
+    uint32_t levels = shape.level_count;
+    gll_texture_pack(&shape, "r8", texture_dimension(target), 0);
+    return shape.level_count < levels ? "a texture of this size has fewer levels" : NULL;
+}
+
 texture *pattern_make(const script_command *command, uint32_t *unit, gll_error *error)
 {
     script_pattern pattern = command->option;
@@ -150,12 +168,17 @@ texture *pattern_make(const script_command *command, uint32_t *unit, gll_error *
     const char *name = pattern == SCRIPT_DEPTH_RAMP ? "depth16" : command->name;
     const texel_format *format = format_named(name ? name : "rgba8");
     if (!format || !suits(pattern, format)) {
-        replay_fail(error, "the format %s is not supported here", name);
+        test_fail(error, "the format %s is not supported here", name);
+        return NULL;
+    }
+    const char *fault = is_storage ? find_fault_in_storage(command, target) : NULL;
+    if (fault) {
+        test_fail(error, "%s", fault);
         return NULL;
     }
     texture *t = texture_create(target, format, find_shape(command, target));
     if (!t)
-        replay_fail(error, "the texture is larger than %d bytes", SCRIPT_MAX_BUFFER);
+        test_fail(error, "the texture is larger than %d bytes", SCRIPT_MAX_BUFFER);
     else if (is_storage)
         t->max_level = t->layout.level_count - 1;
     else if (pattern != SCRIPT_JUNK)

@@ -2,7 +2,7 @@
 #include "cli/test/replay/probe.h"
 
 #include "cli/execute/literal.h"
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -71,8 +71,8 @@ static bool check_pixel(plane p, size_t x, size_t y, const script_command *comma
         e += snprintf(expected + e, LITERAL_SIZE, " %.*g", is_exact ? 10 : 6, wanted[i]);
         o += snprintf(observed + o, LITERAL_SIZE, " %.*g", is_exact ? 10 : 6, seen[i]);
     }
-    return replay_fail(error, "at pixel (%zu, %zu)\n  expected:%s\n  observed:%s", x, y, expected,
-                       observed);
+    return test_fail(error, "at pixel (%zu, %zu)\n  expected:%s\n  observed:%s", x, y, expected,
+                     observed);
 }
 
 bool probe_pixels(plane p, const script_command *command, const double tolerance[4],
@@ -80,8 +80,8 @@ bool probe_pixels(plane p, const script_command *command, const double tolerance
 {
     area a = probed_area(command, p);
     if (a.width == 0 || a.height == 0 || !is_inside(a, p))
-        return replay_fail(error, "the probe is empty, or outside the %ux%u pixels", p.width,
-                           p.height);
+        return test_fail(error, "the probe is empty, or outside the %ux%u pixels", p.width,
+                         p.height);
 
     /* A row that equals the first has passed already, and so has a pixel that equals the last. */
     size_t bytes = format_bytes(p.format), length = a.width * bytes;

@@ -1,8 +1,8 @@
 /* Carries out the commands of a .shader_test file's [test] section, in order. */
 #include "cli/test/replay/replay.h"
 
+#include "cli/test/fail.h"
 #include "cli/test/replay/context.h"
-#include "cli/test/replay/fail.h"
 #include "cli/test/replay/probe.h"
 #include "pipeline/memory.h"
 
@@ -27,18 +27,20 @@ typedef struct replay {
 
 /* ---- Drawing only what is probed ---- */
 
-/* Whether the pixels of a draw can show only in the probes that come before the next clear. */
+/* Whether the pixels of a draw can show only in the probes that come before the next clear. A test
+ * that probes no pixel is there to see that its shaders run, so it has all of them drawn. */
 static bool draws_only_for_probes(const script *s)
 {
-    bool has_clear_colour = false;
+    bool has_clear_colour = false, has_probe = false;
     for (const script_command *c = s->commands; c < s->commands + s->command_count; c++) {
         has_clear_colour |= c->verb == SCRIPT_CLEAR_COLOUR;
+        has_probe |= c->verb == SCRIPT_PROBE_COLOUR;
         if ((c->verb >= SCRIPT_FB_WINDOW && c->verb <= SCRIPT_BLIT) || c->verb == SCRIPT_NEW_LIST ||
             (c->verb == SCRIPT_ENABLE && c->numbers[0] == SCRIPT_DEPTH_TEST) ||
             (c->verb == SCRIPT_CLEAR && !has_clear_colour))
             return false;
     }
-    return true;
+    return has_probe;
 }
 
 static const uint8_t *find_wanted(replay *r, const script_command *draw)
@@ -68,11 +70,11 @@ static bool query(const context *c, const script_command *command, gll_error *er
 static bool probe_primitives(const context *c, const script_command *command, gll_error *error)
 {
     if (!c->has_captured)
-        return replay_fail(error, "no `xfb draw arrays` has come before");
+        return test_fail(error, "no `xfb draw arrays` has come before");
     uint64_t seen = (command->option ? c->captured.written : c->captured.generated)[0];
     return (double)seen == command->numbers[0] ||
-           replay_fail(error, "the count differs\n  expected: %.0f\n  observed: %" PRIu64,
-                       command->numbers[0], seen);
+           test_fail(error, "the count differs\n  expected: %.0f\n  observed: %" PRIu64,
+                     command->numbers[0], seen);
 }
 
 /* All but the commands of display lists. */
@@ -85,7 +87,7 @@ static bool carry_out(replay *r, const script_command *command)
     switch (command->verb) {
     case SCRIPT_LINK:
         return command->option == c->variants.program.is_linked ||
-               replay_fail(error, "the program links");
+               test_fail(error, "the program links");
     case SCRIPT_QUERY: return query(c, command, error);
     case SCRIPT_NOTHING: return true;
 
@@ -143,12 +145,12 @@ static bool play(replay *r, const script_command *command)
     bool is_open = r->new_list && !r->end_list;
     if (command->verb < SCRIPT_NEW_LIST || command->verb > SCRIPT_DELETE_LIST) {
         if (is_open && !goes_in_list(command) && command->verb < SCRIPT_TOLERANCE)
-            return replay_fail(r->error, "this is not supported in a list");
+            return test_fail(r->error, "this is not supported in a list");
         bool is_deferred = is_open && !r->new_list->option && goes_in_list(command);
         return is_deferred || carry_out(r, command);
     }
     if (is_open != (command->verb == SCRIPT_END_LIST))
-        return replay_fail(r->error, is_open ? "a list is open" : "no list is open");
+        return test_fail(r->error, is_open ? "a list is open" : "no list is open");
     if (command->verb == SCRIPT_CALL_LIST) {
         for (const script_command *c = r->new_list; c != r->end_list; c++)
             if (goes_in_list(c) && !carry_out(r, c))
@@ -183,9 +185,9 @@ static void quote_command(const script_command *command, gll_error *error)
 {
     enum { LONGEST_QUOTE = 160 };
     gll_error cause = *error;
-    replay_fail(error, "%.*s: %s",
-                command->text_length < LONGEST_QUOTE ? command->text_length : LONGEST_QUOTE,
-                command->text, cause.message);
+    test_fail(error, "%.*s: %s",
+              command->text_length < LONGEST_QUOTE ? command->text_length : LONGEST_QUOTE,
+              command->text, cause.message);
     error->line = command->line;
 }
 

@@ -1,7 +1,7 @@
 /* The window is a texture like any other, but that it alone has a depth buffer. */
 #include "cli/test/replay/targets.h"
 
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 
 #include <math.h>
 
@@ -100,10 +100,10 @@ static bool find_textures(const texture_units *units, const script_command *comm
         if (!t)
             return false;
         if (!a->is_layered && t->target != SCRIPT_2D)
-            return replay_fail(error, "the texture is not 2D");
+            return test_fail(error, "the texture is not 2D");
         if (t->layout.width != a->colours[0]->layout.width ||
             t->layout.height != a->colours[0]->layout.height)
-            return replay_fail(error, "textures of different sizes are not supported");
+            return test_fail(error, "textures of different sizes are not supported");
     }
     return true;
 }
@@ -118,7 +118,7 @@ static bool find_slice(const texture_units *units, const double *numbers, attach
     uint32_t extents[3] = {0};
     if (t->target == numbers[0] && a->level < t->layout.level_count)
         texture_extents(t, a->level, extents);
-    return a->layer < extents[2] || replay_fail(error, "the texture has no such slice");
+    return a->layer < extents[2] || test_fail(error, "the texture has no such slice");
 }
 
 bool targets_bind(targets *t, const texture_units *units, const script_command *command,
@@ -139,11 +139,11 @@ bool targets_blit(targets *t, const script_command *command, gll_error *error)
 {
     plane from = targets_plane(&t->read), to = targets_plane(&t->drawn);
     if (from.format->sampled != to.format->sampled || from.texels == to.texels)
-        return replay_fail(error, "OpenGL cannot blit between these framebuffers");
+        return test_fail(error, "OpenGL cannot blit between these framebuffers");
     if (t->drawn.colours[1] ||
         (command->option && (from.width != to.width || from.height != to.height)))
-        return replay_fail(error, "a blit that blends pixels, or has several targets, is not "
-                                  "supported");
+        return test_fail(error, "a blit that blends pixels, or has several targets, is not "
+                                "supported");
     char *next = to.texels;
     for (size_t y = 0; y < to.height; y++) {
         size_t row = (2 * y + 1) * from.height / to.height / 2;

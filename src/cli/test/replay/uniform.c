@@ -2,7 +2,7 @@
  * piglit, each uniform block has a buffer of its own, which here is each stage's memory. */
 #include "cli/test/replay/uniform.h"
 
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -86,7 +86,7 @@ static outcome store_in_element(stage *s, const char *name, uint32_t index,
     return ABSENT;
 }
 
-/* For a shader without names, a test states the binding and the layout. */
+/* For SPIR-V, which need not have names, a test states the binding and the layout. */
 static outcome store_at_offset(stage *s, const uint32_t *parts, const script_command *command)
 {
     script_type type = command->type;
@@ -158,7 +158,7 @@ static outcome set_in_stage(variants *v, gll_stage kind, const uniform_address *
     outcome result = set_unit(&v->declared[kind], name, command);
     if (result == ABSENT)
         result = store_in_element(s, name, address->parts[SCRIPT_BLOCK_ELEMENT], command);
-    if (result == ABSENT && address->has_offset)
+    if (result == ABSENT && address->has_offset && v->program.is_spirv)
         result = store_at_offset(s, address->parts, command);
     return result;
 }
@@ -173,10 +173,10 @@ bool uniform_set(variants *v, const uniform_address *address, const script_comma
             continue;
         outcome result = set_in_stage(v, kind, address, command);
         if (result == MISTYPED)
-            return replay_fail(error, "the uniform has another type");
+            return test_fail(error, "the uniform has another type");
         is_found |= result == STORED;
     }
-    return is_found || replay_fail(error, "no shader has this uniform");
+    return is_found || test_fail(error, "no shader has this uniform");
 }
 
 /* ---- Subroutines ---- */
@@ -196,14 +196,14 @@ static char *find_subroutine_number(stage *s, gll_stage kind, const char *name)
 bool uniform_choose_subroutine(variants *v, const script_command *command, gll_error *error)
 {
     if (command->word_count != 4)
-        return replay_fail(error, "expected a stage, a uniform and a function");
+        return test_fail(error, "expected a stage, a uniform and a function");
     gll_stage kind = (gll_stage)command->numbers[0];
     const char *function = command->name + strlen(command->name) + 1;
     char *choice = find_subroutine_number(&v->stages[kind], kind, command->name);
     const char *number = find_subroutine_number(&v->stages[kind], kind, function);
     if (!choice || !number)
-        return replay_fail(error, "the stage has no such subroutine %s",
-                           choice ? "function" : "uniform");
+        return test_fail(error, "the stage has no such subroutine %s",
+                         choice ? "function" : "uniform");
     memmove(choice, number, sizeof(int32_t));
     return true;
 }

@@ -1,7 +1,7 @@
 /* Binds textures to units. As in piglit, an image unit shows the texture of the same number. */
 #include "cli/test/replay/units.h"
 
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 #include "cli/test/replay/patterns.h"
 
 void units_free(texture_units *units)
@@ -16,7 +16,7 @@ void units_free(texture_units *units)
 texture *units_latest(const texture_units *units, double unit, gll_error *error)
 {
     if (!units->latest[(size_t)unit])
-        replay_fail(error, "unit %g has no texture", unit);
+        test_fail(error, "unit %g has no texture", unit);
     return units->latest[(size_t)unit];
 }
 
@@ -35,7 +35,7 @@ bool units_set_parameter(texture_units *units, const script_command *command, gl
 {
     texture *t = units->bound[units->active][(size_t)command->numbers[0]];
     if (!t)
-        return replay_fail(error, "unit %u has no such texture", units->active);
+        return test_fail(error, "unit %u has no such texture", units->active);
     texture_set_parameter(t, command);
     return true;
 }
@@ -46,8 +46,7 @@ bool units_bind_image(texture_units *units, const script_command *command, gll_e
     if (!t)
         return false;
     if (format_named(command->name) != t->format)
-        return replay_fail(error, "only the texture's own format, %s, is supported",
-                           t->format->name);
+        return test_fail(error, "only the texture's own format, %s, is supported", t->format->name);
     units->active = (uint32_t)command->numbers[0];
     texture_hold(&units->images[units->active], t);
     return true;

@@ -4,7 +4,7 @@
 
 #include "cli/compile.h"
 #include "cli/glsl.h"
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>
@@ -187,6 +187,6 @@ pipeline *variants_link(variants *v, bool is_separable, gll_error *error)
     v->pipeline = pipeline_link(stages, &unmatched);
     if (!unmatched || is_separable)
         return v->pipeline;
-    replay_fail(error, "the input '%s' matches no output of the stage before", unmatched->name);
+    test_fail(error, "the input '%s' matches no output of the stage before", unmatched->name);
     return NULL;
 }

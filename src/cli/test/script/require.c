@@ -1,5 +1,6 @@
 /* The [require] section: what the test runner offers, as an OpenGL implementation would say it. */
 #include "cli/test/script/reader.h"
+#include "pipeline/tessellator.h"
 
 #include <string.h>
 
@@ -33,6 +34,16 @@ static const struct {
     {"GL_MAX_GEOMETRY_SHADER_STORAGE_BLOCKS", SCRIPT_BINDINGS},
     {"GL_MAX_FRAGMENT_SHADER_STORAGE_BLOCKS", SCRIPT_BINDINGS},
     {"GL_MAX_COMPUTE_SHADER_STORAGE_BLOCKS", SCRIPT_BINDINGS},
+    {"GL_MAX_GEOMETRY_OUTPUT_VERTICES", 1024},
+    {"GL_MAX_GEOMETRY_SHADER_INVOCATIONS", 32},
+    {"GL_MAX_VERTEX_STREAMS", PIPELINE_STREAMS},
+    {"GL_MAX_PATCH_VERTICES", PIPELINE_PATCH_VERTICES},
+    {"GL_MAX_TESS_GEN_LEVEL", TESS_MAX_LEVEL},
+    {"GL_MAX_TRANSFORM_FEEDBACK_BUFFERS", PIPELINE_FEEDBACK_BUFFERS},
+    {"GL_MAX_CLIP_DISTANCES", PIPELINE_CLIP_PLANES},
+    {"GL_MAX_VIEWPORTS", PIPELINE_VIEWPORTS},
+    {"GL_MAX_DRAW_BUFFERS", GLL_MAX_COLOURS},
+    {"GL_MAX_TEXTURE_SIZE", SCRIPT_MAX_EXTENT},
     {"GL_MAX_SAMPLES", 0},
     {"GL_NUM_PROGRAM_BINARY_FORMATS", 0},
 };
@@ -48,6 +59,7 @@ static const char *const extensions[] = {
     "GL_ARB_ES3_compatibility",
     "GL_ARB_arrays_of_arrays",
     "GL_ARB_compute_shader",
+    "GL_ARB_conservative_depth",
     "GL_ARB_cull_distance",
     "GL_ARB_derivative_control",
     "GL_ARB_draw_buffers",
@@ -73,23 +85,29 @@ static const char *const extensions[] = {
     "GL_ARB_shader_storage_buffer_object",
     "GL_ARB_shader_subroutine",
     "GL_ARB_shader_texture_lod",
+    "GL_ARB_shader_viewport_layer_array",
     "GL_ARB_shading_language_420pack",
     "GL_ARB_shading_language_include",
     "GL_ARB_shading_language_packing",
     "GL_ARB_tessellation_shader",
+    "GL_ARB_texture_cube_map_array",
     "GL_ARB_texture_gather",
     "GL_ARB_texture_query_levels",
     "GL_ARB_texture_query_lod",
     "GL_ARB_texture_rectangle",
     "GL_ARB_texture_rg",
     "GL_ARB_texture_storage",
+    "GL_ARB_transform_feedback3",
     "GL_ARB_uniform_buffer_object",
     "GL_ARB_vertex_attrib_64bit",
     "GL_ARB_viewport_array",
     "GL_EXT_demote_to_helper_invocation",
+    "GL_EXT_geometry_shader",
     "GL_EXT_provoking_vertex",
     "GL_EXT_shader_image_load_formatted",
     "GL_EXT_shader_integer_mix",
+    "GL_EXT_shader_io_blocks",
+    "GL_EXT_tessellation_shader",
     "GL_EXT_texture_array",
     "GL_INTEL_shader_integer_functions2",
     "GL_MESA_shader_integer_functions",
@@ -97,6 +115,8 @@ static const char *const extensions[] = {
     "GL_NV_fill_rectangle",
     "GL_NV_shader_atomic_float",
     "GL_OES_geometry_shader",
+    "GL_OES_shader_io_blocks",
+    "GL_OES_tessellation_shader",
 };
 
 static bool lacks(script_reader *r)

@@ -1,10 +1,10 @@
 /* Formats a command's failure. */
-#include "cli/test/replay/fail.h"
+#include "cli/test/fail.h"
 
 #include <stdarg.h>
 #include <stdio.h>
 
-bool replay_fail(gll_error *error, const char *format, ...)
+bool test_fail(gll_error *error, const char *format, ...)
 {
     *error = (gll_error){.size = sizeof *error, .status = GLL_ERROR_INVALID};
     va_list arguments;
