@@ -11,3 +11,8 @@ endforeach
 libm = meson.get_compiler('c').find_library('m')
 executable('torus-demo', 'torus/torus.c', 'torus/draw.c', dependencies: [glsl_lower, libm])
 executable('scalar-gpu', 'gpu/compile.c', 'gpu/main.c', 'gpu/run.c', dependencies: [glsl_lower, libm])
+
+hsa = meson.get_compiler('c').find_library('hsa-runtime64', has_headers: 'hsa/hsa.h', required: false)
+if hsa.found()
+  executable('hsa-launch', 'hsa/launch.c', dependencies: hsa)
+endif

@@ -42,6 +42,7 @@ typedef enum gll_format {
     GLL_FORMAT_OBJECT,
     GLL_FORMAT_DAG_INVOCATION, /* the DAG before it is vectorised */
     GLL_FORMAT_DAG_VECTOR,     /* the DAG before it is scheduled */
+    GLL_FORMAT_HSACO,          /* a code object for AMD's HSA runtime, on gfx8 and later */
 } gll_format;
 
 /* Tells IR text, SPIR-V and GLSL apart by content. */

@@ -18,6 +18,13 @@ extern "C" {
 GLL_API gll_status gll_simulator_run(const gll_program *program, const gll_dispatch *dispatch,
                                      gll_error *error);
 
+/* Runs what GLL_FORMAT_HSACO wrote, from its bytes alone, with the registers that its kernel
+ * descriptor asks for. A damaged object gives GLL_ERROR_INVALID, and so does wrong code in one. As
+ * on hardware, the layouts of textures are not checked, and the buffers of loose uniforms, push
+ * constants and inputs must lie apart from those that the shader writes. */
+GLL_API gll_status gll_simulator_run_hsaco(const void *bytes, size_t size,
+                                           const gll_dispatch *dispatch, gll_error *error);
+
 #ifdef __cplusplus
 }
 #endif

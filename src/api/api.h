@@ -52,8 +52,11 @@ typedef struct api_target {
     int which; /* a backend_target or a gl_target, by the kind */
 } api_target;
 
-/* Resolves "host". Fails with the nearest name for an unknown one. */
+/* Resolves "host". For an unknown name, fails with a near one or with the list. */
 const api_target *gll_api_target(gll_job *job, const char *name);
+
+/* Fails unless GLL_FORMAT_HSACO can be written for it. */
+void gll_api_require_hsa(gll_job *job, const api_target *target);
 
 /* The passes that the options name, and those that a target needs; `target` may be null. One
  * that has a back end is described in `machine`. */

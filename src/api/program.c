@@ -63,6 +63,8 @@ void gll_api_write_code(gll_job *job, const ir_shader *shader, const gll_options
                         gll_format format, util_text *out)
 {
     gll_program program = {.target = choose_target(job, options)};
+    if (format == GLL_FORMAT_HSACO)
+        gll_api_require_hsa(job, program.target);
     if (program.target->kind == GLL_TARGET_INTERPRETER)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the target 'interp' has no machine code");
     build(job, shader, options, &program, format, out);

@@ -39,9 +39,9 @@ static void write_shader(gll_job *job, void *context)
     request->out.arena = job->scratch;
     if (request->format == GLL_FORMAT_IR)
         gll_ir_print(request->shader, &request->out);
-    else if (request->format >= GLL_FORMAT_DAG && request->format <= GLL_FORMAT_DAG_VECTOR)
+    else if (request->format >= GLL_FORMAT_DAG && request->format <= GLL_FORMAT_HSACO)
         gll_api_write_code(job, request->shader, &request->options, request->format, &request->out);
-    else if ((unsigned)request->format > GLL_FORMAT_DAG_VECTOR)
+    else if ((unsigned)request->format > GLL_FORMAT_HSACO)
         gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "there is no format %d", request->format);
     else
         gll_api_write_for_driver(job, request->shader, &request->options, request->format,

@@ -17,6 +17,11 @@ static const api_target TARGETS[] = {
     {"gfx6", "AMD GCN 1 (Tahiti)", GLL_TARGET_AMDGPU, BACKEND_GFX6},
     {"gfx8", "AMD GCN 3 (Fiji)", GLL_TARGET_AMDGPU, BACKEND_GFX8},
     {"gfx9", "AMD GCN 5 (Vega, gfx900)", GLL_TARGET_AMDGPU, BACKEND_GFX9},
+    {"gfx803", "Fiji and Polaris, the same as gfx8", GLL_TARGET_AMDGPU, BACKEND_GFX8},
+    {"gfx900", "Vega 10, the same as gfx9", GLL_TARGET_AMDGPU, BACKEND_GFX9},
+    {"gfx902", "Raven Ridge and Picasso", GLL_TARGET_AMDGPU, BACKEND_GFX902},
+    {"gfx906", "Vega 20", GLL_TARGET_AMDGPU, BACKEND_GFX906},
+    {"gfx90c", "Renoir and Cezanne", GLL_TARGET_AMDGPU, BACKEND_GFX90C},
     {"webgl2", "GLSL ES 3.00", GLL_TARGET_GLSL, 0},
     {"gl330", "GLSL 3.30", GLL_TARGET_GLSL, 1},
     {"gl410", "GLSL 4.10, as on macOS", GLL_TARGET_GLSL, 2},
@@ -42,17 +47,37 @@ static const api_target *host_target(void)
     return &TARGETS[0];
 }
 
-/* AMD names a chip by its generation and two more digits. A near name may have another encoding. */
-static _Noreturn void refuse_chip(gll_job *job, const char *name)
+/* The AMDGPU targets from `oldest` on, as "a, b and c". */
+static const char *list_chips(gll_job *job, backend_target oldest)
 {
+    const char *list = NULL, *last = NULL;
     for (const api_target *target = TARGETS; target < TARGETS + UTIL_COUNT(TARGETS); target++) {
-        size_t length = strlen(target->name);
-        if (strlen(name) == length + 2 && !strncasecmp(name, target->name, length))
-            gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
-                     "unknown target '%s'; did you mean '%s'?", name, target->name);
+        if (target->kind != GLL_TARGET_AMDGPU || target->which < (int)oldest)
+            continue;
+        list = list ? UTIL_JOIN(job->scratch, list, ", ", last) : last;
+        last = target->name;
     }
+    return UTIL_JOIN(job->scratch, list, " and ", last);
+}
+
+/* A chip is never suggested, since one with a near name may have another encoding. */
+static _Noreturn void refuse_target(gll_job *job, const char *name)
+{
+    enum { SLIP = 2 };
+    util_nearest nearest = {.wanted = name, .length = strlen(name)};
+    util_text others = {.arena = job->scratch};
+    for (const api_target *target = TARGETS; target < TARGETS + UTIL_COUNT(TARGETS); target++) {
+        gll_nearest_offer(&nearest, target->name);
+        if (target->kind != GLL_TARGET_AMDGPU)
+            gll_text_format(&others, "%s%s", others.size ? ", " : "", target->name);
+    }
+    if (nearest.distance <= SLIP && strncasecmp(name, "gf", 2) != 0 &&
+        !util_starts_with(nearest.best, "gfx"))
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "unknown target '%s'; did you mean '%s'?",
+                 name, nearest.best);
     gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
-             "unknown target '%.100s'; AMD's are gfx6, gfx8 and gfx9", name);
+             "unknown target '%.60s'; AMD's are %s, and the others %s", name,
+             list_chips(job, BACKEND_GFX6), gll_text_string(&others));
 }
 
 const api_target *gll_api_target(gll_job *job, const char *name)
@@ -61,13 +86,15 @@ const api_target *gll_api_target(gll_job *job, const char *name)
         if (!strcmp(target->name, name))
             return target->which == HOST ? host_target() : target;
     }
-    if (!strncasecmp(name, "gfx", 3))
-        refuse_chip(job, name);
-    util_nearest nearest = {.wanted = name, .length = strlen(name)};
-    for (size_t i = 0; i < UTIL_COUNT(TARGETS); i++)
-        gll_nearest_offer(&nearest, TARGETS[i].name);
-    gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "unknown target '%.100s'; did you mean '%s'?",
-             name, nearest.best);
+    refuse_target(job, name);
+}
+
+void gll_api_require_hsa(gll_job *job, const api_target *target)
+{
+    if (target->kind != GLL_TARGET_AMDGPU || target->which < BACKEND_GFX8)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "the HSA runtime has no code objects for '%s'; the targets for hsaco are %s",
+                 target->name, list_chips(job, BACKEND_GFX8));
 }
 
 lower_plan gll_api_plan(gll_job *job, const gll_options *options, const api_target *target,

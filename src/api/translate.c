@@ -74,7 +74,7 @@ gll_status gll_translate(const void *bytes, size_t size, const gll_options *opti
     gll_reader *reader;
     gll_status status = gll_reader_open(bytes, size, &reader, error);
     size_t count = gll_reader_shader_count(reader);
-    if (count > 1 && format == GLL_FORMAT_OBJECT)
+    if (count > 1 && (format == GLL_FORMAT_OBJECT || format == GLL_FORMAT_HSACO))
         status = gll_error_set(error, GLL_ERROR_UNSUPPORTED,
                                "an object holds one shader, but the input has %zu", count);
     for (size_t i = 0; i < count && status == GLL_OK; i++) {

@@ -12,6 +12,9 @@ typedef enum backend_target {
     BACKEND_GFX6,
     BACKEND_GFX8,
     BACKEND_GFX9,
+    BACKEND_GFX902,
+    BACKEND_GFX906,
+    BACKEND_GFX90C,
 } backend_target;
 
 typedef struct backend_request {

@@ -73,8 +73,8 @@ static int read_extents(option_id id, const char *text, uint32_t extents[3])
 
 static int read_format(const char *text, cli_arguments *arguments)
 {
-    static const char *const NAMES[] = {"ir",  "spirv", "glsl",           "dag",
-                                        "asm", "obj",   "dag-invocation", "dag-vector"};
+    static const char *const NAMES[] = {"ir",  "spirv",          "glsl",       "dag",  "asm",
+                                        "obj", "dag-invocation", "dag-vector", "hsaco"};
     for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
         if (!strcmp(text, NAMES[i])) {
             arguments->format = (gll_format)i;
@@ -82,10 +82,10 @@ static int read_format(const char *text, cli_arguments *arguments)
             return CLI_SUCCESS;
         }
     }
-    return cli_error(
-        CLI_WRONG_CALL,
-        "--emit takes ir, spirv, glsl, dag-invocation, dag-vector, dag, asm or obj, not '%s'",
-        text);
+    return cli_error(CLI_WRONG_CALL,
+                     "--emit takes ir, spirv, glsl, dag-invocation, dag-vector, dag, asm, obj or "
+                     "hsaco, not '%s'",
+                     text);
 }
 
 static int read_writer(const char *text, gll_format *format)

@@ -74,7 +74,7 @@ static int plan_output(batch *b, item *it)
 {
     const char *output = b->arguments->output;
     gll_format to = it->route.to;
-    bool is_binary = to == GLL_FORMAT_SPIRV || to == GLL_FORMAT_OBJECT;
+    bool is_binary = to == GLL_FORMAT_SPIRV || to == GLL_FORMAT_OBJECT || to == GLL_FORMAT_HSACO;
     if (is_binary && !b->folder && (b->count > 1 || (!output && isatty(STDOUT_FILENO))))
         return cli_error(CLI_WRONG_CALL, "the output for %s is binary: give -o PATH, or --emit=ir",
                          it->input.name);

@@ -20,7 +20,7 @@ static const char HELP[] =
     "Lowering and compiling:\n"
     "  --passes=A,B        passes to run; 'exact' is most exact ones, and -A takes one away\n"
     "  --target=T          adds the passes that T needs (run, test, render: default host)\n"
-    "  --emit=K            ir, spirv, glsl, dag-invocation, dag-vector, dag, asm or obj\n"
+    "  --emit=K            ir, spirv, glsl, dag-invocation, dag-vector, dag, asm, obj or hsaco\n"
     "  -o, --output=PATH   a file, or a folder for several inputs\n"
     "  --relaxed           use the float latitude that GLSL gives, in compiling and fp16\n"
     "  --portable          stay exact on drivers that flush subnormals or reassociate\n"

@@ -30,7 +30,7 @@ enum {
     GLSL = 1 << GLL_FORMAT_GLSL,
     SPIRV = 1 << GLL_FORMAT_SPIRV,
     DAG = 1 << GLL_FORMAT_DAG_INVOCATION | 1 << GLL_FORMAT_DAG_VECTOR | 1 << GLL_FORMAT_DAG,
-    CODE = 1 << GLL_FORMAT_ASSEMBLY | 1 << GLL_FORMAT_OBJECT,
+    CODE = 1 << GLL_FORMAT_ASSEMBLY | 1 << GLL_FORMAT_OBJECT | 1 << GLL_FORMAT_HSACO,
 };
 
 typedef struct need {
@@ -45,8 +45,8 @@ static const need NEEDS_MODULE = {GLSL | SPIRV, ANY, "GLSL or SPIR-V input"};
 static const need NEEDS_DRIVER = {ANY, GLSL | SPIRV, "GLSL or SPIR-V output"};
 static const need NEEDS_GLSL_OUTPUT = {ANY, GLSL, "GLSL output"};
 static const need NEEDS_SPIRV_OUTPUT = {ANY, SPIRV, "SPIR-V output, or GLSL for Vulkan"};
-static const need NEEDS_COMPILING = {ANY, DAG | CODE, "dag, asm or obj output"};
-static const need NEEDS_MACHINE_CODE = {ANY, CODE, "asm or obj output"};
+static const need NEEDS_COMPILING = {ANY, DAG | CODE, "dag, asm, obj or hsaco output"};
+static const need NEEDS_MACHINE_CODE = {ANY, CODE, "asm, obj or hsaco output"};
 
 static const need *const NEEDS[] = {
 #define OPTION(name, spelling, argument, subcommands, needs) &NEEDS_##needs,

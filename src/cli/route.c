@@ -35,8 +35,8 @@ cli_route cli_route_of(const cli_arguments *arguments, const cli_input *input)
 
 char *cli_path_in_folder(const char *folder, const char *input_path, cli_route route)
 {
-    static const char *const SUFFIXES[] = {".ir", ".spv", ".glsl", ".dag",
-                                           ".s",  ".o",   ".dag",  ".dag"};
+    static const char *const SUFFIXES[] = {".ir", ".spv", ".glsl", ".dag",  ".s",
+                                           ".o",  ".dag", ".dag",  ".hsaco"};
     return must_format("%s%s%s%s", folder, *cli_file_name(folder) ? "/" : "",
                        strcmp(input_path, "-") == 0 ? "stdin" : cli_file_name(input_path),
                        route.from == route.to ? "" : SUFFIXES[route.to]);

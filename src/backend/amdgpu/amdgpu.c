@@ -9,10 +9,14 @@ enum { FEWEST_REGISTERS = 8 };
 
 static const char *const names[GCN_GENERATION_COUNT] = {"gfx6", "gfx8", "gfx9"};
 
-static gcn_generation generation_of(backend_target target)
-{
-    return (gcn_generation)(target - BACKEND_GFX6);
-}
+static const gcn_chip chips[] = {
+    [BACKEND_GFX6] = {"gfx600", GCN_GFX6, .elf_machine = 0x20},
+    [BACKEND_GFX8] = {"gfx803", GCN_GFX8, .elf_machine = 0x2a},
+    [BACKEND_GFX9] = {"gfx900", GCN_GFX9, 0x2c, .has_xnack = true},
+    [BACKEND_GFX902] = {"gfx902", GCN_GFX9, 0x2d, .has_xnack = true},
+    [BACKEND_GFX906] = {"gfx906", GCN_GFX9, 0x2f, .has_xnack = true, .has_sram_ecc = true},
+    [BACKEND_GFX90C] = {"gfx90c", GCN_GFX9, 0x32, .has_xnack = true},
+};
 
 /* Whether the last of an operation's rows, which is the general one, is there. */
 static bool has_pattern(gcn_generation generation, const gcn_pattern *row)
@@ -29,7 +33,7 @@ void gll_gcn_describe(backend_target target, dag_target *description)
                                       DAG_dexponent};
     static const dag_op scalar[] = {DAG_ieq, DAG_ilt,  DAG_ult,  DAG_carry,  DAG_band,
                                     DAG_bor, DAG_bxor, DAG_bnot, DAG_select, DAG_shuffle};
-    gcn_generation generation = generation_of(target);
+    gcn_generation generation = chips[target].generation;
     for (dag_op op = 0; op < DAG_OP_COUNT; op++) {
         description->has[op] =
             dag_op_is(op, DAG_OP_OPTIONAL) && has_pattern(generation, gll_gcn_vector_patterns[op]);
@@ -106,7 +110,14 @@ static void select_and_allocate(gcn_kernel *kernel, uint32_t register_limit)
 backend_code gll_gcn_compile(gll_job *job, const dag_program *program,
                              const backend_request *request, util_arena *result)
 {
-    gcn_kernel kernel = {job, job->scratch, generation_of(request->target), .program = program};
+    gcn_kernel kernel = {
+        .job = job,
+        .arena = job->scratch,
+        .chip = &chips[request->target],
+        .generation = chips[request->target].generation,
+        .is_for_hsa = request->format == GLL_FORMAT_HSACO,
+        .program = program,
+    };
     check_limit(&kernel, "shared memory", program->interface->shared_bytes,
                 kernel.generation == GCN_GFX6 ? 32 << 10 : 64 << 10);
     check_scratch(&kernel);
@@ -121,6 +132,8 @@ backend_code gll_gcn_compile(gll_job *job, const dag_program *program,
 
     if (request->out && request->format == GLL_FORMAT_ASSEMBLY)
         gll_gcn_write_assembly(request->out, &kernel);
+    else if (request->out && kernel.is_for_hsa)
+        gll_gcn_write_code_object(request->out, &kernel);
     else if (request->out)
         gll_gcn_write_object(request->out, &kernel);
     size_t size = kernel.words.count * sizeof *kernel.words.items;

@@ -343,18 +343,54 @@ static void expand_blocks(expander *e)
     finish_block(e, block, e->kernel->table_label);
 }
 
+static void load_from_launch_table(expander *e, gcn_location descriptor, unsigned offset)
+{
+    append(e, (gcn_instruction){GCN_s_load_dwordx4, .immediate = (int32_t)offset,
+                                .results = {descriptor},
+                                .sources[GCN_DESCRIPTOR] = location(GCN_LAUNCH_TABLE_SGPR, 2)});
+}
+
+/* Makes the scratch descriptor start at the wave's own part. Its address is in `base`. */
+static void add_wave_offset(expander *e, gcn_location base, unsigned offset_register)
+{
+    append_binary(e, GCN_s_add_u32, word_of(e->scratch_descriptor, 0), word_of(base, 0),
+                  location(offset_register, 1));
+    append_binary(e, GCN_s_addc_u32, word_of(e->scratch_descriptor, 1), word_of(base, 1),
+                  location(GCN_ZERO, 1));
+}
+
+static void move_scalars(expander *e, unsigned to, unsigned from, unsigned words)
+{
+    append_unary(e, move_op(location(to, words)), location(to, words), location(from, words));
+}
+
+/* The moves come first, since the descriptors overwrite what the hardware gave. The wait leaves
+ * nothing in flight, so the shader's own code needs no other waits than it has without HSA. */
+static void enter_from_hsa(expander *e)
+{
+    if (e->kernel->scratch_bytes) {
+        add_wave_offset(e, location(GCN_HSA_SCRATCH_SGPR, 2), GCN_HSA_SCRATCH_OFFSET_SGPR);
+        move_scalars(e, e->scratch_descriptor.code + 2, GCN_HSA_SCRATCH_SGPR + 2, 2);
+    }
+    move_scalars(e, GCN_LAUNCH_TABLE_SGPR, GCN_HSA_ARGUMENTS_SGPR, 2);
+    move_scalars(e, GCN_GROUP_ID_SGPR, GCN_HSA_GROUP_ID_SGPR, 2);
+    move_scalars(e, GCN_GROUP_ID_SGPR + 2, GCN_HSA_GROUP_ID_SGPR + 2, 1);
+    uint32_t slots = e->kernel->program->interface->slots.count;
+    for (unsigned slot = 0; slot < UTIL_MIN(slots, GCN_DIRECT_SLOTS); slot++)
+        load_from_launch_table(e, location(4 * slot, 4), GCN_TABLE_SLOTS + 16 * slot);
+    append(e, (gcn_instruction){.op = GCN_s_waitcnt});
+}
+
 static void append_prologue(expander *e)
 {
+    if (e->kernel->is_for_hsa)
+        enter_from_hsa(e);
     if (e->kernel->uses_lds && e->kernel->generation != GCN_GFX9)
         load_constant(e, location(GCN_M0, 1), UINT32_MAX);
-    if (!e->kernel->scratch_bytes)
-        return;
-    gcn_location low = word_of(e->scratch_descriptor, 0), high = word_of(e->scratch_descriptor, 1);
-    append(e, (gcn_instruction){GCN_s_load_dwordx4, .immediate = GCN_TABLE_SCRATCH,
-                                .results = {e->scratch_descriptor},
-                                .sources[GCN_DESCRIPTOR] = location(GCN_LAUNCH_TABLE_SGPR, 2)});
-    append_binary(e, GCN_s_add_u32, low, low, location(GCN_SCRATCH_OFFSET_SGPR, 1));
-    append_binary(e, GCN_s_addc_u32, high, high, location(GCN_ZERO, 1));
+    if (e->kernel->scratch_bytes && !e->kernel->is_for_hsa) {
+        load_from_launch_table(e, e->scratch_descriptor, GCN_TABLE_SCRATCH);
+        add_wave_offset(e, e->scratch_descriptor, GCN_SCRATCH_OFFSET_SGPR);
+    }
 }
 
 void gll_gcn_expand(gcn_kernel *kernel)

@@ -18,7 +18,10 @@ enum {
 /* Byte offsets in the launch table. */
 enum { GCN_TABLE_GROUP_COUNTS = 0, GCN_TABLE_SCRATCH = 16, GCN_TABLE_SLOTS = 32 };
 
-enum { GCN_LANES = 64 };
+enum { GCN_LANES = 64, GCN_CODE_ALIGNMENT = 256 };
+
+#define GCN_ENTRY_NAME "gll_main"
+#define GCN_DESCRIPTOR_NAME GCN_ENTRY_NAME ".kd"
 
 /* Of the 102 scalar registers that every generation has, the last few are left for expand.c. */
 enum { GCN_ALLOCATED_SGPRS = 92 };
@@ -38,10 +41,29 @@ static inline bool gcn_reads_scc(gcn_op op)
            op == GCN_s_cbranch_scc0 || op == GCN_s_cbranch_scc1;
 }
 
+/* Under the HSA runtime, the launch table is the kernel's argument, and the hardware fills in
+ * these. A prologue makes the launch convention of them. */
+enum {
+    GCN_HSA_SCRATCH_SGPR = 0, /* the runtime's descriptor */
+    GCN_HSA_ARGUMENTS_SGPR = 4,
+    GCN_HSA_GROUP_ID_SGPR = 6,
+    GCN_HSA_SCRATCH_OFFSET_SGPR = 9,
+};
+
+typedef struct gcn_chip {
+    const char *name; /* LLVM's */
+    gcn_generation generation;
+    uint8_t elf_machine;
+    bool has_xnack; /* it can replay an access after a page fault, which our code would not bear */
+    bool has_sram_ecc; /* with that on, a load of half a register clears the other half */
+} gcn_chip;
+
 typedef struct gcn_kernel {
     gll_job *job;
     util_arena *arena;
+    const gcn_chip *chip;
     gcn_generation generation;
+    bool is_for_hsa;
     const dag_program *program;
 
     mir_function function;
@@ -72,6 +94,11 @@ static inline unsigned gcn_waves_per_group(const gcn_kernel *kernel)
     return (size[0] * size[1] * size[2] + GCN_LANES - 1) / GCN_LANES;
 }
 
+static inline uint32_t gcn_launch_table_bytes(const gcn_kernel *kernel)
+{
+    return GCN_TABLE_SLOTS + 16 * kernel->program->interface->slots.count;
+}
+
 /* The first register above all that are used among the first `count`. */
 static inline unsigned gcn_first_unused(const mir_register_set *used, unsigned count)
 {
@@ -98,5 +125,15 @@ void gll_gcn_assemble(gcn_kernel *kernel);
 /* output.c */
 void gll_gcn_write_assembly(util_text *out, const gcn_kernel *kernel);
 void gll_gcn_write_object(util_text *out, const gcn_kernel *kernel);
+
+/* COMPUTE_PGM_RSRC1, and COMPUTE_PGM_RSRC2 without the size of shared memory. */
+uint32_t gll_gcn_first_resources(const gcn_kernel *kernel);
+uint32_t gll_gcn_second_resources(const gcn_kernel *kernel);
+
+/* metadata.c */
+void gll_gcn_write_metadata(util_text *out, const gcn_kernel *kernel);
+
+/* hsaco.c */
+void gll_gcn_write_code_object(util_text *out, const gcn_kernel *kernel);
 
 #endif

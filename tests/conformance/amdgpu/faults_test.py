@@ -1,9 +1,10 @@
 """The simulator must refuse each kind of wrong code, and take the same code once it is mended."""
 
+import re
 import struct
 import unittest
 
-from tools import CHIPS, assemble, main, sections, simulate
+from tools import CHIPS, assemble, main, output, sections, simulate
 
 ALL = " ".join(CHIPS)
 LOAD = "buffer_load_dword {}, off, s[0:3], 0"
@@ -49,6 +50,8 @@ CASES = [
     (ALL, "s_movk_i32 s20, {}; buffer_load_dword v2, off, s[0:3], s20", "256", "252", "unmapped"),
     (ALL, "s_movk_i32 s20, {}; again: s_sub_u32 s20, s20, 1; s_cbranch_scc0 again", "1001", "1000",
      "stopped after 1000 loop iterations"),
+    (ALL, "s_mov_b32 s3, {}; buffer_load_dword v1, off, s[0:3], 0", "0x7fac", "0x27fac",
+     "wrong format"),
     # v_cndmask_b32 v1, s0 or 0, v0, vcc, which the assembler itself would refuse.
     (ALL, "s_mov_b64 vcc, 0; .long {}", "0x00020000", "0x00020080", "exceeds the constant bus"),
     ("gfx6", ".long {}, 0x80000100", "0xe03c0000", "0xe0380000", "unknown opcode"),  # x3 and x4
@@ -77,6 +80,19 @@ class Faults(unittest.TestCase):
             self.assertEqual(run(target, code, struct.pack("<4I", 1, 2, 3, 4)),
                              struct.pack("<4I", 3, 4, 0, 0))
 
+    def test_the_scratch_descriptor_is_the_one_that_llc_makes(self) -> None:
+        """Except in its formats on gfx6, where any but 0 will do."""
+        code = ("s_load_dwordx4 s[20:23], s[12:13], {}; s_waitcnt lgkmcnt(0); v_mov_b32 v1, s23;"
+                "buffer_store_dword v1, off, s[0:3], 0")
+        source = ("define amdgpu_kernel void @k() { %a = alloca i32, addrspace(5)\n"
+                  "store volatile i32 1, ptr addrspace(5) %a\nret void }")
+        for target, chip in CHIPS.items():
+            listing = output("llc-19", "-mtriple=amdgcn--", f"-mcpu={chip}", given=source).decode()
+            (theirs,) = (int(word, 16) for word in re.findall(r"s_mov_b32 \w+, (0x\w+)", listing))
+            (ours,) = struct.unpack("<I", run(target, code.format(4 if target == "gfx6" else 16),
+                                              bytes(4)))
+            self.assertEqual(ours, theirs & ~(15 << 15) | 4 << 15 if target == "gfx6" else theirs)
+
     def test_waves_meet_at_a_barrier(self) -> None:
         code = ("s_mov_b32 m0, -1; v_lshlrev_b32 v1, 2, v0; ds_write_b32 v1, v0;"
                 "s_waitcnt lgkmcnt(0); s_barrier; v_xor_b32 v2, 0x1fc, v1; ds_read_b32 v2, v2;"
@@ -87,4 +103,4 @@ class Faults(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    main("llvm-mc-19")
+    main("llvm-mc-19", "llc-19")

@@ -13,7 +13,8 @@ amdgpu_helpers = [
 if get_option('b_sanitize') == 'none'
   amdgpu_scripts = {'faults': [], 'llc': [], 'rounding': [], 'selection': []}
   if adapters_dep.found()
-    amdgpu_scripts += {'encodings': ['--every=25'], 'limits': []}
+    amdgpu_scripts += {'encodings': ['--every=25'], 'limits': [], 'hsaco': [], 'comgr': []}
+    amdgpu_helpers += [kernel_data, simulator.get_shared_lib()]
   endif
 else
   amdgpu_scripts = {

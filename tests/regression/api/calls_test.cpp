@@ -240,7 +240,7 @@ TEST_F(Calls, UnknownFlagsAndValuesAreRefused)
     EXPECT_EQ(built([&](auto s) { gll_build_var(s, &info); }), REFUSED);
     EXPECT_EQ(gll_polyfill_rewrite("", 0, unknown | 1, nullptr, append_to_string, &out, nullptr),
               REFUSED);
-    EXPECT_EQ(gll_translate("()", 2, nullptr, static_cast<gll_format>(8), append_to_string, &out,
+    EXPECT_EQ(gll_translate("()", 2, nullptr, static_cast<gll_format>(9), append_to_string, &out,
                             nullptr),
               REFUSED);
 }

@@ -246,10 +246,11 @@ class Run(Case):
             "Words.first": "5 1 2 3", "Words.rest": "4 5",
             "Pairs.pairs[].x": "5 2 4", "Pairs.pairs[].y": "1 3 5"})
 
-    def test_a_chip_suggests_only_its_own_generation(self):
-        for chip, hint in [("gfx906", "mean 'gfx9'?"), ("GFX803", "mean 'gfx8'?"),
-                           ("gfx1030", "AMD's are gfx6, gfx8 and gfx9")]:
-            self.assertIn(hint, self.refusal(f"--target={chip}", "plain.comp", status=2))
+    def test_an_unknown_chip_gets_the_list_and_no_suggestion(self):
+        for chip in "gfx908", "gfx90a", "GFX803", "gfx1030", "gxf900", "gfx310", "navi21", "906":
+            refusal = self.refusal(f"--target={chip}", "plain.comp", status=2)
+            self.assertIn("gfx6, gfx8, gfx9, gfx803, gfx900, gfx902, gfx906 and gfx90c", refusal)
+            self.assertNotIn("mean", refusal)
 
 
 class Render(Case):

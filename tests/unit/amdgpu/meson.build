@@ -9,3 +9,5 @@ test(
   suite: 'unit',
   timeout: 600,
 )
+
+test('amdgpu-damage', executable('damage_test', 'damage_test.c', dependencies: simulator_dep), suite: 'unit', timeout: 600)

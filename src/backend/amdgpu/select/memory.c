@@ -172,8 +172,8 @@ static gcn_operand load_high_half(gcn_selector *s, const dag_node *pair)
     const dag_node *high = gcn_source_node(s, pair, 1);
     if (high->uses == 1 && sign_extends(s, high, 16))
         high = gcn_source_node(s, high, 0);
-    if (s->generation != GCN_GFX9 || high->op != DAG_load || high->uses != 1 ||
-        high->access.bytes != 2 || high->access.space != DAG_READ_ONLY ||
+    if (s->generation != GCN_GFX9 || s->kernel->chip->has_sram_ecc || high->op != DAG_load ||
+        high->uses != 1 || high->access.bytes != 2 || high->access.space != DAG_READ_ONLY ||
         gcn_ref(s, high) < s->last_effect)
         return (gcn_operand){0};
     access a = {high, GCN_buffer_load_short_d16_hi, 1, .offset = high->access.offset};

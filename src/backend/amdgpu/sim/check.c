@@ -40,8 +40,9 @@ void gll_sim_fault(const sim_wave *wave, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(what, sizeof what, format, arguments);
     va_end(arguments);
-    gll_fail(wave->device->job, GLL_ERROR_INTERNAL, GLL_NOWHERE, "simulator: %s at 0x%x %s",
-             wave->device->code[wave->current].operation->name, wave->current * 4, what);
+    gll_fail(wave->device->job, sim_fault_status(wave->device->kernel), GLL_NOWHERE,
+             "simulator: %s at 0x%x %s", wave->device->code[wave->current].operation->name,
+             wave->current * 4, what);
 }
 
 __attribute__((noreturn)) static void fault_on_register(const sim_wave *wave, const char *verb,

@@ -11,8 +11,8 @@ typedef struct decoder {
 
 __attribute__((noreturn)) static void refuse(const decoder *d, const char *why)
 {
-    gll_fail(d->job, GLL_ERROR_INTERNAL, GLL_NOWHERE, "simulator: the instruction at 0x%x %s",
-             d->start * 4, why);
+    gll_fail(d->job, sim_fault_status(d->kernel), GLL_NOWHERE,
+             "simulator: the instruction at 0x%x %s", d->start * 4, why);
 }
 
 static uint32_t field(uint32_t word, unsigned first, unsigned width)

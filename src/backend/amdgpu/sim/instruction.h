@@ -116,6 +116,18 @@ static inline unsigned sim_type_bytes(char type)
     return bytes[(uint8_t)type];
 }
 
+enum { SIM_ABSENT = -1 };
+
+/* What a wave finds in its registers. Each int8_t is a first scalar register, or SIM_ABSENT. */
+typedef struct sim_entry {
+    unsigned direct_slots; /* whose descriptors lie from s0 on */
+    unsigned local_ids;    /* from v0 on */
+    int8_t scratch_descriptor;
+    int8_t table;
+    int8_t group_ids[3];
+    int8_t scratch_offset;
+} sim_entry;
+
 /* Machine code, and what a driver tells the hardware about it. */
 typedef struct sim_kernel {
     sim_chip chip;
@@ -127,7 +139,15 @@ typedef struct sim_kernel {
     uint32_t group_size[3];
     uint32_t shared_bytes;
     uint32_t scratch_bytes;
+    bool is_from_object;
+    sim_entry entry; /* of a code object; other code is launched as docs/amdgpu.md says */
 } sim_kernel;
+
+/* Wrong code is the caller's if it came as bytes, and else a bug of the back end. */
+static inline gll_status sim_fault_status(const sim_kernel *kernel)
+{
+    return kernel->is_from_object ? GLL_ERROR_INVALID : GLL_ERROR_INTERNAL;
+}
 
 /* Decodes from this word of the code on. Fails on anything that the chip would not take. */
 sim_instruction gll_sim_decode(gll_job *job, const sim_kernel *kernel, uint32_t start);

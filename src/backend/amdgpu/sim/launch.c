@@ -1,12 +1,10 @@
-/* The driver's part: builds descriptors, starts waves as docs/amdgpu.md says, and runs them. */
+/* The driver's part: builds descriptors, starts waves as docs/amdgpu.md or a code object's
+ * descriptor says, and runs them. */
 
 #include "backend/amdgpu/sim/wave.h"
 
 /* Region 0 stays unmapped. */
 enum { TABLE_REGION = 1, SCRATCH_REGION, FIRST_SLOT_REGION };
-
-/* The scalar registers at launch. */
-enum { DIRECT_SLOTS = 3, TABLE_SGPR = 12, GROUP_SGPR = 14, SCRATCH_SGPR = 17, LAUNCH_SGPRS = 18 };
 
 typedef struct launch_table {
     uint32_t group_counts[4];
@@ -16,7 +14,9 @@ typedef struct launch_table {
 
 typedef struct launch {
     sim_device device;
+    sim_entry entry;
     const launch_table *table;
+    uint32_t scratch_descriptor[4];
     sim_wave *waves;
     uint32_t wave_count;
     uint32_t wave_scratch_bytes;
@@ -31,12 +31,27 @@ static void describe(uint32_t *words, uint32_t region, size_t size)
     words[3] = XYZW_AS_32_BIT_FLOATS;
 }
 
-static void describe_scratch(uint32_t *words)
+static void describe_scratch(uint32_t *words, sim_chip chip)
 {
-    enum { WORD_ELEMENTS = 1 << 19, STRIDE_64 = 3 << 21, ADD_LANE = 1 << 23 };
     words[1] = SCRATCH_REGION | 1u << 31;
     words[2] = UINT32_MAX;
-    words[3] = WORD_ELEMENTS | STRIDE_64 | ADD_LANE;
+    words[3] = sim_scratch_format(chip);
+}
+
+static sim_entry entry_of(const sim_kernel *kernel)
+{
+    if (kernel->is_from_object)
+        return kernel->entry;
+    return (sim_entry){
+        .direct_slots = 3,
+        .local_ids = kernel->group_size[2] > 1   ? 3
+                     : kernel->group_size[1] > 1 ? 2
+                                                 : 1,
+        .scratch_descriptor = SIM_ABSENT,
+        .table = 12,
+        .group_ids = {14, 15, 16},
+        .scratch_offset = kernel->scratch_bytes ? 17 : SIM_ABSENT,
+    };
 }
 
 static gll_buffer new_region(gll_job *job, size_t size)
@@ -48,14 +63,16 @@ static void map_memory(launch *l)
 {
     gll_job *job = l->device.job;
     uint32_t slot_count = l->device.kernel->slot_count;
+    size_t described = UTIL_MAX(slot_count, l->entry.direct_slots);
     gll_buffer *regions = UTIL_NEW_ARRAY(job->scratch, gll_buffer, FIRST_SLOT_REGION + slot_count);
-    regions[TABLE_REGION] =
-        new_region(job, sizeof(launch_table) + sizeof(uint32_t[4]) * (slot_count + DIRECT_SLOTS));
+    regions[TABLE_REGION] = new_region(job, sizeof(launch_table) + sizeof(uint32_t[4]) * described);
     regions[SCRATCH_REGION] = new_region(job, (size_t)l->wave_scratch_bytes * l->wave_count);
 
     launch_table *table = regions[TABLE_REGION].data;
     memcpy(table->group_counts, l->device.dispatch->groups, sizeof l->device.dispatch->groups);
-    describe_scratch(table->scratch);
+    describe_scratch(l->scratch_descriptor, l->device.kernel->chip);
+    if (!l->device.kernel->is_from_object)
+        memcpy(table->scratch, l->scratch_descriptor, sizeof table->scratch);
     for (uint32_t slot = 0; slot < slot_count; slot++) {
         gll_buffer *region = &regions[FIRST_SLOT_REGION + slot];
         *region = l->device.dispatch->buffers[slot];
@@ -71,7 +88,7 @@ static void map_memory(launch *l)
 static uint64_t start_lanes(const launch *l, sim_wave *wave, uint32_t first, uint32_t group_x)
 {
     const uint32_t *size = l->device.kernel->group_size;
-    unsigned dimensions = size[2] > 1 ? 3 : size[1] > 1 ? 2 : 1;
+    unsigned dimensions = l->entry.local_ids;
     uint32_t id[3] = {first % size[0], first / size[0] % size[1], first / size[0] / size[1]};
     uint64_t lanes = 0;
     for (unsigned lane = 0; lane < SIM_LANES && id[2] < size[2]; lane++) {
@@ -87,17 +104,27 @@ static uint64_t start_lanes(const launch *l, sim_wave *wave, uint32_t first, uin
     return lanes;
 }
 
+static void give(sim_wave *wave, int first, const void *words, unsigned count)
+{
+    if (first == SIM_ABSENT)
+        return;
+    memcpy(wave->scalars + first, words, count * sizeof *wave->scalars);
+    gll_sim_preload(wave, (unsigned)first, count);
+}
+
 static void start_wave(const launch *l, uint32_t index, const uint32_t group[3])
 {
     sim_wave *wave = &l->waves[index];
     gll_sim_forget(wave);
     gll_ir_fill_with_garbage((gll_buffer){wave->scalars, sizeof wave->scalars});
     gll_ir_fill_with_garbage((gll_buffer){wave->vectors, l->wave_vector_bytes});
-    memcpy(wave->scalars, l->table->slots, DIRECT_SLOTS * sizeof *l->table->slots);
-    sim_set_scalar_pair(wave, TABLE_SGPR, (uint64_t)TABLE_REGION << 32);
-    memcpy(wave->scalars + GROUP_SGPR, group, 3 * sizeof *group);
-    wave->scalars[SCRATCH_SGPR] = index * l->wave_scratch_bytes;
-    gll_sim_preload(wave, 0, LAUNCH_SGPRS);
+    const sim_entry *entry = &l->entry;
+    give(wave, 0, l->table->slots, 4 * entry->direct_slots);
+    give(wave, entry->scratch_descriptor, l->scratch_descriptor, 4);
+    give(wave, entry->table, (uint32_t[]){0, TABLE_REGION}, 2);
+    for (unsigned axis = 0; axis < 3; axis++)
+        give(wave, entry->group_ids[axis], &group[axis], 1);
+    give(wave, entry->scratch_offset, &(uint32_t){index * l->wave_scratch_bytes}, 1);
 
     uint64_t lanes = start_lanes(l, wave, index * SIM_LANES, group[0]);
     sim_set_scalar_pair(wave, SIM_EXEC, lanes);
@@ -149,6 +176,7 @@ void gll_sim_launch(gll_job *job, const sim_kernel *kernel, const ir_launch *dis
     sim_instruction *code = UTIL_NEW_ARRAY(job->scratch, sim_instruction, kernel->code_bytes / 4);
     launch l = {
         .device = {job, kernel, code, .dispatch = dispatch},
+        .entry = entry_of(kernel),
         .wave_count = (invocations + SIM_LANES - 1) / SIM_LANES,
         .wave_scratch_bytes = (uint32_t)util_align_up(kernel->scratch_bytes, 4) * SIM_LANES,
         .wave_vector_bytes = UTIL_MAX(kernel->vector_registers, 3) * sizeof(uint32_t[SIM_LANES]),

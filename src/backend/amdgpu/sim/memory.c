@@ -112,12 +112,22 @@ static unsigned words_moved(const sim_instruction *instruction)
            instruction->sources[SIM_MORE_DATA].words;
 }
 
+static void check_format(const sim_wave *wave, const sim_instruction *instruction, bool per_lane)
+{
+    enum { DATA_FORMAT = 15 << 15 };
+    uint32_t format = wave->scalars[instruction->sources[SIM_DESCRIPTOR].code + 3];
+    if (per_lane ? format != sim_scratch_format(wave->device->kernel->chip)
+                 : !(format & DATA_FORMAT))
+        gll_sim_fault(wave, "has a descriptor with the wrong format, 0x%x", format);
+}
+
 /* Each word has its own range check. The offset does not wrap, and its scalar part escapes the
  * check, as it does on gfx6. */
 static void access_buffer(sim_wave *wave, const sim_instruction *instruction)
 {
     const sim_operand *address = &instruction->sources[SIM_ADDRESS];
     descriptor buffer = read_descriptor(wave, instruction);
+    check_format(wave, instruction, buffer.per_lane);
     uint64_t scalar_offset = sim_read_scalar(wave, &instruction->sources[SIM_SCALAR_OFFSET]);
     unsigned size = piece_size(instruction->operation), words = words_moved(instruction);
     for (uint64_t exec = sim_scalar_pair(wave, SIM_EXEC); exec; exec &= exec - 1) {

@@ -6,6 +6,8 @@ simulator_machine = files(
   'decode.c',
   'launch.c',
   'memory.c',
+  'metadata.c',
+  'object.c',
   'real.c',
   'scalar.c',
   'vector.c',

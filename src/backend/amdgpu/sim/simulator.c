@@ -1,7 +1,11 @@
-/* The public entry point: learns about a program through its reflection, and launches it. */
+/* The public entry points: each learns about a kernel, from a program's reflection or from a code
+ * object, and launches it. */
 #include "glsl-lower/simulator.h"
 
+#include "backend/amdgpu/sim/object.h"
 #include "backend/amdgpu/sim/wave.h"
+#include "util/sized.h"
+#include "util/text.h"
 
 /* Along one axis. The code may count on this, to spare a clamp of each index. */
 enum { MOST_INVOCATIONS = 1 << 27 };
@@ -11,11 +15,12 @@ typedef struct run_request {
     const gll_dispatch *dispatch;
 } run_request;
 
+/* A chip's name starts with its generation's. */
 static sim_chip chip_named(gll_job *job, const char *target)
 {
     static const char *const names[SIM_CHIP_COUNT] = {"gfx6", "gfx8", "gfx9"};
     for (sim_chip chip = 0; chip < SIM_CHIP_COUNT; chip++)
-        if (strcmp(target, names[chip]) == 0)
+        if (util_starts_with(target, names[chip]))
             return chip;
     gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
              "the simulator runs programs for gfx6, gfx8 and gfx9, and this one is for %s", target);
@@ -78,4 +83,46 @@ gll_status gll_simulator_run(const gll_program *program, const gll_dispatch *dis
 {
     run_request request = {program, dispatch};
     return gll_job_run_once(0, run, &request, error);
+}
+
+typedef struct object_request {
+    sim_bytes file;
+    const gll_dispatch *dispatch;
+} object_request;
+
+/* An object tells only how many slots it has. */
+static ir_interface outline(gll_job *job, const sim_kernel *kernel, const gll_dispatch *dispatch)
+{
+    gll_dispatch given;
+    UTIL_TAKE_SIZED(job, &given, dispatch);
+    if (given.buffer_count < kernel->slot_count)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE,
+                 "buffers: expected one for each of %u slots, found %zu", kernel->slot_count,
+                 given.buffer_count);
+    ir_interface interface = {.works_together = kernel->shared_bytes > 0};
+    memcpy(interface.group_size, kernel->group_size, sizeof kernel->group_size);
+    for (uint32_t index = 0; index < kernel->slot_count; index++) {
+        gll_slot slot = {.name = gll_arena_format(job->scratch, "slot %u", index)};
+        util_push(job->scratch, &interface.slots, slot);
+    }
+    return interface;
+}
+
+static void run_object(gll_job *job, void *context)
+{
+    const object_request *request = context;
+    if (!request->file.data || !request->dispatch)
+        gll_fail(job, GLL_ERROR_ARGUMENT, GLL_NOWHERE, "the code object or the dispatch is null");
+    sim_kernel kernel = gll_sim_load(job, request->file);
+    ir_interface interface = outline(job, &kernel, request->dispatch);
+    ir_launch launch = gll_ir_resolve_dispatch(job, &interface, request->dispatch);
+    check_grid(job, &launch, kernel.group_size);
+    gll_sim_launch(job, &kernel, &launch);
+}
+
+gll_status gll_simulator_run_hsaco(const void *bytes, size_t size, const gll_dispatch *dispatch,
+                                   gll_error *error)
+{
+    object_request request = {{bytes, size}, dispatch};
+    return gll_job_run_once(0, run_object, &request, error);
 }

@@ -36,6 +36,16 @@ static inline uint64_t sim_code_address(const sim_kernel *kernel)
     return ((uint64_t)0xffff << 32) - kernel->code_bytes / 8 * 4;
 }
 
+/* Word 3 of a scratch descriptor. With ADD_TID_ENABLE, gfx8 and gfx9 take DATA_FORMAT for the high
+ * bits of the stride, and gfx9 has no ELEMENT_SIZE. */
+static inline uint32_t sim_scratch_format(sim_chip chip)
+{
+    enum { FLOAT = 7 << 12, DATA_32 = 4 << 15, WORD_ELEMENTS = 1 << 19 };
+    enum { STRIDE_64 = 3 << 21, ADD_LANE = 1 << 23 };
+    return STRIDE_64 | ADD_LANE | (chip == SIM_GFX6 ? FLOAT | DATA_32 : 0) |
+           (chip != SIM_GFX9 ? WORD_ELEMENTS : 0);
+}
+
 static inline uint64_t sim_scalar_pair(const sim_wave *wave, unsigned code)
 {
     return wave->scalars[code] | (uint64_t)wave->scalars[code + 1] << 32;
