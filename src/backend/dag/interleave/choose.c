@@ -121,7 +121,7 @@ static void count_spills(const estimator *e, estimate *own, int32_t registers)
 {
     enum { FOR_SHARED_VALUES = 2 };
     for (unsigned choice = 0; choice < CHOICES; choice++) {
-        int32_t wanted = own->live << choice;
+        int32_t wanted = own->live * (1 << choice);
         int32_t lacking = wanted + FOR_SHARED_VALUES - (int32_t)e->target->registers;
         if (lacking > 0)
             own->unhoused[choice] += (uint32_t)(100 * registers * lacking / wanted);

@@ -250,6 +250,7 @@ gll_status script_parse(const char *text, size_t size, script *parsed, gll_error
     if (!check_text(&r, text, size))
         return error->status;
     parsed->words = must_have(malloc(size + 1));
+    parsed->commands = must_allocate(1, sizeof *parsed->commands);
     return read_lines(&r, text, size) ? GLL_OK : error->status;
 }
 
