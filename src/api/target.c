@@ -27,15 +27,6 @@ static const api_target TARGETS[] = {
     {"gl410", "GLSL 4.10, as on macOS", GLL_TARGET_GLSL, 2},
 };
 
-bool gll_get_target(size_t index, gll_target_info *info)
-{
-    if (index >= UTIL_COUNT(TARGETS))
-        return false;
-    const api_target *target = &TARGETS[index];
-    gll_target_info ours = {sizeof ours, target->name, target->description, target->kind};
-    return UTIL_WRITE_SIZED(info, &ours);
-}
-
 static const api_target *host_target(void)
 {
     backend_target best;
@@ -45,6 +36,16 @@ static const api_target *host_target(void)
             return &TARGETS[i];
     }
     return &TARGETS[0];
+}
+
+bool gll_get_target(size_t index, gll_target_info *info)
+{
+    if (index >= UTIL_COUNT(TARGETS))
+        return false;
+    const api_target *target = &TARGETS[index];
+    gll_target_kind kind = target->which == HOST ? host_target()->kind : target->kind;
+    gll_target_info ours = {sizeof ours, target->name, target->description, kind};
+    return UTIL_WRITE_SIZED(info, &ours);
 }
 
 /* The AMDGPU targets from `oldest` on, as "a, b and c". */

@@ -42,7 +42,7 @@ typedef struct batch {
     else                                                                                           \
         EACH_LANE(in.type.width, outcome)
 #define BITS(meaning) EACH_LANE(in.type.width, CUT(meaning))
-#define REAL(meaning) EACH_FLOAT(util_float_round(meaning, t.width))
+#define REAL(meaning) EACH_FLOAT(result_bits(meaning, t.width))
 #define TEST(meaning) EACH_FLOAT(CUT(meaning))
 #define NONE (void)in;
 
@@ -129,7 +129,7 @@ static void convert(ir_base from_base, ir_base to_base, size_t count, uint64_t *
             continue;
         }
         double value = util_float_value(bits, from.width);
-        result[i] = ir_is_float(to_base) ? util_float_round(value, to.width)
+        result[i] = ir_is_float(to_base) ? result_bits(value, to.width)
                     : to_base == IR_BOOL ? value != 0
                                          : float_to_integer(value, to);
     }
@@ -162,7 +162,7 @@ static uint64_t dot(scalar_info t, unsigned count, lane_view left, lane_view rig
             util_float_value(at(left, i), t.width) * util_float_value(at(right, i), t.width);
         sum = rounded(t, sum + rounded(t, product));
     }
-    return util_float_round(sum, t.width);
+    return result_bits(sum, t.width);
 }
 
 static uint64_t product_component(const ir_value *expr, unsigned index, const lane_view *src)

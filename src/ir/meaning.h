@@ -67,20 +67,37 @@ static inline uint64_t insert_field(scalar_info t, uint64_t base, uint64_t field
     return (base & ~mask) | (field << offset & mask);
 }
 
-__extension__ typedef __int128 exact_sum;
-
 /* a + sign * b, exactly, and then clamped to the range of the saturation width. */
 static inline uint64_t saturate(scalar_info t, uint64_t a, int sign, uint64_t b, uint64_t third)
 {
     unsigned width = t.has_third_operand ? (unsigned)third : t.width;
     a = extend(t, a, width);
     b = extend(t, b, width);
-    exact_sum sum =
-        t.is_signed ? (int64_t)a + sign * (exact_sum)(int64_t)b : a + sign * (exact_sum)b;
-    exact_sum highest = util_low_mask(width - t.is_signed);
-    exact_sum lowest = t.is_signed ? -highest - 1 : 0;
-    return (uint64_t)UTIL_MAX(lowest, UTIL_MIN(sum, highest));
+    uint64_t highest = util_low_mask(width - t.is_signed), lowest = t.is_signed ? ~highest : 0;
+    bool is_negative = less(t, b, 0);
+    uint64_t distance = is_negative ? -b : b;
+    if (is_negative == (sign < 0))
+        return distance > highest - a ? highest : a + distance;
+    return distance > a - lowest ? lowest : a - distance;
 }
+
+/* The bits of a computed float. Processors differ in the sign and the payload of the NaNs that they
+ * make, so each NaN becomes the positive quiet one. */
+static inline uint64_t result_bits(double value, unsigned width)
+{
+    return util_float_round(isnan(value) ? NAN : value, width);
+}
+
+/* Whether a few units in the last place could change the float that a double rounds to. */
+static inline bool is_near_tie(double x)
+{
+    return (float)(fabs(x) * (1 - 0x1p-50)) < (float)(fabs(x) * (1 + 0x1p-50));
+}
+
+/* Calls a function that C libraries round differently, for a result that becomes a float. Where
+ * the difference could show, the function's long double form decides. */
+#define LIBM(function, ...)                                                                        \
+    (is_near_tie(function(__VA_ARGS__)) ? (double)function##l(__VA_ARGS__) : function(__VA_ARGS__))
 
 /* Rounds to the type. For + - * / and sqrt, a double has so many more digits than a float that
  * rounding to it first changes nothing (Figueroa, "When is double rounding innocuous?", 1995). */

@@ -194,7 +194,7 @@ bool gll_scan_is_any(const scan_token *token, const char *words)
     for (const char *word = words, *at = words; *word; at++) {
         if (*at != ' ' && *at != '\0')
             continue;
-        if (at - word == token->length && memcmp(word, token->text, token->length) == 0)
+        if ((size_t)(at - word) == token->length && memcmp(word, token->text, token->length) == 0)
             return true;
         word = at + (*at == ' ');
     }

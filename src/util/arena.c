@@ -149,7 +149,8 @@ typedef struct util_block {
 
 static char *add_block(util_arena *arena, size_t size)
 {
-    util_block *block = (void *)resize_block(arena, NULL, 0, sizeof *block + size);
+    size_t with_header = sizeof(util_block) + UTIL_MIN(size, (size_t)PTRDIFF_MAX);
+    util_block *block = (void *)resize_block(arena, NULL, 0, with_header);
     *block = (util_block){arena->newest_block, size};
     arena->newest_block = block;
     return (char *)(block + 1);

@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <string.h>
 
 struct gll_job;
@@ -40,9 +41,15 @@ static inline void *util_allocate(util_arena *arena, size_t size)
     return memory;
 }
 
+/* The bytes of an array. What a 32-bit size_t cannot hold becomes a size that is refused. */
+static inline size_t util_array_bytes(size_t item_size, uint64_t count)
+{
+    return count > PTRDIFF_MAX / item_size ? PTRDIFF_MAX : item_size * (size_t)count;
+}
+
 #define UTIL_NEW(arena, type) ((type *)util_allocate(arena, sizeof(type)))
 #define UTIL_NEW_ARRAY(arena, type, count)                                                         \
-    ((type *)util_allocate(arena, sizeof(type) * (size_t)(count)))
+    ((type *)util_allocate(arena, util_array_bytes(sizeof(type), (uint64_t)(count))))
 
 static inline void *util_duplicate(util_arena *arena, const void *bytes, size_t size)
 {

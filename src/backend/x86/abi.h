@@ -4,10 +4,19 @@
 
 #include "glsl-lower/program.h"
 
+/* An address in the running code. The structs below have x86-64's layout on every host. */
+typedef uint64_t x86_pointer;
+
+/* A gll_buffer. */
+typedef struct x86_buffer {
+    x86_pointer data;
+    uint64_t size;
+} x86_buffer;
+
 typedef struct x86_launch {
-    const gll_buffer *buffers; /* by slot */
-    void *workspace;           /* of x86_needs' size, at any alignment, with any contents */
-    uint64_t group_count;      /* how many groups to run, counting along x, then y, then z */
+    x86_pointer buffers;   /* an x86_buffer for each slot */
+    x86_pointer workspace; /* of x86_needs' size, at any alignment, with any contents */
+    uint64_t group_count;  /* how many groups to run, counting along x, then y, then z */
     uint32_t first_group[3];
     uint32_t groups[3];
     uint32_t invocations;
@@ -46,7 +55,7 @@ typedef struct x86_common {
     _Alignas(X86_ALIGNMENT) uint32_t offsets[X86_MOST_LANES];
     uint32_t words[X86_WIDEST_ACCESS / 4][X86_MOST_LANES];
 
-    const x86_launch *launch;
+    x86_pointer launch;
     uint64_t zero; /* what a scalar load reads in place of memory outside its buffer */
     uint32_t callers_mxcsr;
     uint32_t our_mxcsr;
@@ -60,7 +69,7 @@ typedef struct x86_common {
  * With barriers each run of a group has its own frame, and runs as a coroutine. */
 typedef struct x86_frame {
     _Alignas(X86_ALIGNMENT) uint32_t sink[X86_MOST_LANES]; /* takes idle lanes' private stores */
-    const void *resume;
+    x86_pointer resume;
     uint32_t first_index;
 } x86_frame;
 

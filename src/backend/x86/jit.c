@@ -6,11 +6,11 @@
 #include <errno.h>
 #include <sys/mman.h>
 
-#if defined(__x86_64__) && __has_include(<sys/platform/x86.h>)
+#if defined(__x86_64__) && defined(__LP64__) && __has_include(<sys/platform/x86.h>)
 /* glibc has read CPUID already, which in a virtual machine takes tens of microseconds. */
 #include <sys/platform/x86.h>
 #define HAS(glibc_name, compiler_name) CPU_FEATURE_ACTIVE(glibc_name)
-#elif defined(__x86_64__)
+#elif defined(__x86_64__) && defined(__LP64__)
 #define HAS(glibc_name, compiler_name) __builtin_cpu_supports(compiler_name)
 #else
 #define HAS(glibc_name, compiler_name) false
@@ -85,8 +85,8 @@ bool gll_x86_call(const backend_code *code, const ir_launch *launch, void *works
         return true;
     uint64_t row = launch->first_group / launch->groups[0];
     x86_launch arguments = {
-        .buffers = launch->buffers,
-        .workspace = workspace,
+        .buffers = (uintptr_t)launch->buffers,
+        .workspace = (uintptr_t)workspace,
         .group_count = launch->group_count,
         .first_group = {(uint32_t)(launch->first_group % launch->groups[0]),
                         (uint32_t)(row % launch->groups[1]), (uint32_t)(row / launch->groups[1])},

@@ -74,12 +74,12 @@ static void match_slot(search *s, uint32_t slot)
     s->matches++;
 }
 
-static void match_binding_of_kind(search *s, long binding, gll_slot_kind kind, bool of_elements)
+static void match_binding_of_kind(search *s, int64_t binding, gll_slot_kind kind, bool of_elements)
 {
     for (uint32_t i = 0; i < s->stage->info.slot_count; i++) {
         const gll_slot *slot = &s->stage->slots[i];
-        long count = of_elements && slot->block_stride ? slot->bytes / slot->block_stride : 1;
-        long first = slot->binding + (long)slot->element;
+        int64_t count = of_elements && slot->block_stride ? slot->bytes / slot->block_stride : 1;
+        int64_t first = slot->binding + (int64_t)slot->element;
         if (stage_slot_is(s->stage, i, s->kinds & 1u << kind) && binding >= first &&
             binding - first < count && (of_elements || slot->element == 0))
             match_slot(s, i);
@@ -88,7 +88,7 @@ static void match_binding_of_kind(search *s, long binding, gll_slot_kind kind, b
 
 /* GL numbers each kind's bindings apart, so a storage buffer is preferred. It also gives the
  * elements of an array the bindings that follow, which in Vulkan may be those of other blocks. */
-static void match_binding(search *s, long binding)
+static void match_binding(search *s, int64_t binding)
 {
     static const gll_slot_kind order[] = {GLL_SLOT_STORAGE, GLL_SLOT_UNIFORM_BLOCK, GLL_SLOT_IMAGE,
                                           GLL_SLOT_ATOMIC_COUNTER};

@@ -76,7 +76,11 @@ class Program
     bool is_simulated_;
 };
 
+#ifdef __x86_64__
 const char *const TARGETS[] = {"interp", "sse2", "host", "gfx6", "gfx9"};
+#else
+const char *const TARGETS[] = {"interp", "host", "gfx6", "gfx9"};
+#endif
 const uint32_t OLD = 0xdeadbeef;
 
 TEST(Stages, PrimitivesShareVerticesAndWhatIsNotEmittedStays)

@@ -4,9 +4,15 @@
 
 #include <math.h>
 
-__extension__ typedef unsigned __int128 uint128;
-
 static const uint64_t LEADING_BIT = (uint64_t)1 << 52;
+
+/* (a * b + addend) >> 54, for factors below 2^54. */
+static uint64_t high_product(uint64_t a, uint64_t b, uint64_t addend)
+{
+    uint64_t a_low = a & util_low_mask(27), b_low = b & util_low_mask(27);
+    uint64_t middle = (a >> 27) * b_low + a_low * (b >> 27) + ((a_low * b_low + addend) >> 27);
+    return (a >> 27) * (b >> 27) + (middle >> 27);
+}
 
 static int between(random_source *source, int lowest, int highest)
 {
@@ -67,7 +73,7 @@ static void hard_quotient(random_source *source, operands *o)
     uint64_t divisor = odd_significand(source);
     uint64_t residue = 2 * (uint64_t)between(source, -2, 1) + 1;
     uint64_t midpoint = residue * inverse_of(divisor) & util_low_mask(54);
-    o->x = (double)(uint64_t)(((uint128)divisor * midpoint + 8) >> 54);
+    o->x = (double)high_product(divisor, midpoint, 8);
     o->y = ldexp((double)divisor, between(source, -80, -20));
 }
 
@@ -79,7 +85,8 @@ static void hard_root(random_source *source, operands *o)
         midpoint += ((midpoint * midpoint - residue) >> bit & 1) << (bit - 1);
     midpoint &= util_low_mask(54);
     midpoint = midpoint >> 53 ? midpoint : 4 * LEADING_BIT - midpoint;
-    o->x = ldexp((double)((uint128)midpoint * midpoint), 2 * between(source, -400, 400));
+    double even = (double)(midpoint - 1); /* exact, and midpoint^2 = even^2 + 2 * even + 1 */
+    o->x = ldexp(fma(even, even, 2 * even), 2 * between(source, -400, 400));
 }
 
 /* The addend cancels the product, or moves it onto a rounding boundary. */

@@ -63,8 +63,9 @@ static int64_t to_integer(double value)
 }
 
 #define TURN 6.283185307179586
-#define FLOAT(value) util_float_bits((float)(value))
-#define RESULT_D(value) util_double_bits(value)
+#define FLOAT(value) result_bits(value, 32)
+#define DOUBLE(value) result_bits(value, 64)
+#define RESULT_D(value) (value)
 #define RESULT_W(value) (uint32_t)(value)
 #define RESULT_B RESULT_W
 #define RESULT_A RESULT_W

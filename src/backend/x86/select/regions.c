@@ -77,9 +77,9 @@ static void open_buffers(x86_builder *b, x86_region *regions, uint32_t count, mi
         x86_region *region = x86_region_of(regions, DAG_BUFFER, slot);
         if (!region->is_used)
             continue;
-        size_t buffer = slot * sizeof(gll_buffer);
-        region->base = read_field(b, buffers, buffer + offsetof(gll_buffer, data));
-        region->size = read_field(b, buffers, buffer + offsetof(gll_buffer, size));
+        size_t buffer = slot * sizeof(x86_buffer);
+        region->base = read_field(b, buffers, buffer + offsetof(x86_buffer, data));
+        region->size = read_field(b, buffers, buffer + offsetof(x86_buffer, size));
         if (region->is_scattered)
             region->size_vector = gll_x86_broadcast(b, region->size);
         open_confines(b, region);

@@ -44,10 +44,10 @@ static bool differs(gll_error *error, const char *expected, const char *observed
                      observed);
 }
 
-static bool check_number(gll_error *error, const char *expected, long observed)
+static bool check_number(gll_error *error, const char *expected, long long observed)
 {
     char *end, text[24];
-    snprintf(text, sizeof text, "%ld", observed);
+    snprintf(text, sizeof text, "%lld", observed);
     return (strtol(expected, &end, 0) == observed && !*end) || differs(error, expected, text);
 }
 
@@ -100,8 +100,9 @@ static bool check_property(const resource_list *list, resource_interface interfa
     if (!r)
         return differs(error, words[2], "no active resource of this name");
     if (properties[row].field != offsetof(resource, type))
-        return check_number(error, words[2],
-                            *(const long *)(const void *)((const char *)r + properties[row].field));
+        return check_number(
+            error, words[2],
+            *(const int64_t *)(const void *)((const char *)r + properties[row].field));
     if (!*r->type)
         return test_fail(error, "only the types of numbers can be queried");
     return !strcmp(r->type, words[2]) || differs(error, words[2], r->type);

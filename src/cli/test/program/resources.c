@@ -61,7 +61,7 @@ static gll_type_info describe(const gll_type *type)
 typedef struct part {
     resource_interface interface;
     const gll_type *type;
-    long offset;
+    int64_t offset;
     uint32_t matrix_stride;
     bool is_row_major;
     bool shows_first_only; /* it is an array at the top level of a storage block */
@@ -70,8 +70,8 @@ typedef struct part {
 /* What a walk over one variable has met so far. */
 typedef struct walk {
     resource_list *list;
-    long leaf_count;
-    long end; /* of the last byte, with one element for an unsized array */
+    int64_t leaf_count;
+    int64_t end; /* of the last byte, with one element for an unsized array */
 } walk;
 
 static void add_leaf(walk *w, part p, const char *name)
@@ -88,10 +88,11 @@ static void add_leaf(walk *w, part p, const char *name)
         r.array_stride = is_array ? whole.stride : 0;
         r.matrix_stride = type.columns > 1 ? p.matrix_stride : 0;
         r.is_row_major = type.columns > 1 && p.is_row_major;
-        long vectors = r.is_row_major ? type.rows : type.columns;
-        long last = (long)scalar_size(type.scalar) * (r.is_row_major ? type.columns : type.rows);
-        long size = (vectors - 1) * r.matrix_stride + last;
-        long end = r.offset + (r.array_size > 1 ? r.array_size - 1 : 0) * r.array_stride + size;
+        int64_t vectors = r.is_row_major ? type.rows : type.columns;
+        int64_t last =
+            (int64_t)scalar_size(type.scalar) * (r.is_row_major ? type.columns : type.rows);
+        int64_t size = (vectors - 1) * r.matrix_stride + last;
+        int64_t end = r.offset + (r.array_size > 1 ? r.array_size - 1 : 0) * r.array_stride + size;
         w->end = end > w->end ? end : w->end;
     }
     w->leaf_count++;
@@ -112,14 +113,14 @@ static void add_part(walk *w, part p, char *name)
                 break;
             part element = {p.interface,
                             type.element,
-                            p.offset < 0 ? -1 : p.offset + (long)i * type.stride,
+                            p.offset < 0 ? -1 : p.offset + (int64_t)i * type.stride,
                             p.matrix_stride,
                             p.is_row_major,
                             false};
             add_part(w, element, must_format("%s[%u]", name, i));
         }
-        if (p.offset >= 0 && p.offset + (long)length * type.stride > w->end)
-            w->end = p.offset + (long)length * type.stride;
+        if (p.offset >= 0 && p.offset + (int64_t)length * type.stride > w->end)
+            w->end = p.offset + (int64_t)length * type.stride;
     } else {
         gll_member m = {.size = sizeof m};
         for (uint32_t i = 0; w->leaf_count <= MOST_RESOURCES && gll_type_get_member(p.type, i, &m);
@@ -194,7 +195,7 @@ static bool add_variable(resource_list *list, gll_shader *shader, const gll_var 
         resource block = blank(is_storage ? RESOURCE_STORAGE_BLOCK : RESOURCE_UNIFORM_BLOCK);
         block.data_size = (w.end + 15) / 16 * 16;
         block.variable_count = w.leaf_count;
-        block.binding = info.flags & GLL_VAR_HAS_BINDING ? (long)info.binding : -1;
+        block.binding = info.flags & GLL_VAR_HAS_BINDING ? (int64_t)info.binding : -1;
         add_blocks(list, &block, info.type, must_format("%s", type.name));
     } else if (is_mentioned(shader, var)) {
         add_part(&w, (part){RESOURCE_UNIFORM, info.type, .offset = -1},

@@ -19,15 +19,15 @@ typedef struct resource {
     resource_interface interface;
     char *name;    /* an array's ends in "[0]" */
     char type[32]; /* "GL_FLOAT_VEC2"; empty for a block, a sampler or an image */
-    long array_size;
-    long offset;
-    long array_stride;
-    long matrix_stride;
-    long is_row_major;
-    long component;
-    long data_size;
-    long variable_count;
-    long binding; /* that a block states */
+    int64_t array_size;
+    int64_t offset;
+    int64_t array_stride;
+    int64_t matrix_stride;
+    int64_t is_row_major;
+    int64_t component;
+    int64_t data_size;
+    int64_t variable_count;
+    int64_t binding; /* that a block states */
 } resource;
 
 typedef struct resource_list {

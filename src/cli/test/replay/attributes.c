@@ -40,15 +40,15 @@ static void add_current_values(attributes *a, const stage *s, draw_call *call)
     }
 }
 
-static bool has_location(const stage *s, const gll_variable *v, long location)
+static bool has_location(const stage *s, const gll_variable *v, int64_t location)
 {
     return v->location >= 0 && location >= v->location &&
-           location - v->location < (long)v->columns * v->length && !v->built_in &&
+           location - v->location < (int64_t)v->columns * v->length && !v->built_in &&
            stage_slot_is(s, v->slot, STAGE_INPUTS);
 }
 
 /* Also gives which of the attribute's vectors has the location. */
-static const gll_variable *find_at_location(const stage *s, long location, uint32_t *vector)
+static const gll_variable *find_at_location(const stage *s, int64_t location, uint32_t *vector)
 {
     for (const gll_variable *v = s->variables; v < s->variables + s->info.variable_count; v++) {
         if (has_location(s, v, location)) {
