@@ -16,3 +16,15 @@ hsa = meson.get_compiler('c').find_library('hsa-runtime64', has_headers: 'hsa/hs
 if hsa.found()
   executable('hsa-launch', 'hsa/launch.c', dependencies: hsa)
 endif
+
+# The command reads GLSL only if it was built with the adapters.
+command = find_program('glsl-lower', required: false)
+if command.found() and dependency('glsl-lower-adapters', required: false).found()
+  custom_target(
+    input: 'shaders/dither.frag',
+    output: '@PLAINNAME@.glsl',
+    depfile: '@PLAINNAME@.d',
+    command: [command, '--target=webgl2', '@INPUT@', '-o', '@OUTPUT@', '--depfile=@DEPFILE@'],
+    build_by_default: true,
+  )
+endif

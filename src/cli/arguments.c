@@ -15,13 +15,15 @@ enum { MOST_THREADS = 1024, A_MINUTE = 60, A_DAY = 24 * 60 * 60 };
 
 static option_id option_of_code(int code)
 {
-    switch (code) {
-    case 'o': return OPTION_OUTPUT;
-    case 'D': return OPTION_DEFINE;
-    case 'I': return OPTION_INCLUDE;
-    case 'h': return OPTION_HELP;
-    default: return code >= FIRST_OPTION_CODE ? (option_id)(code - FIRST_OPTION_CODE) : NO_OPTION;
-    }
+    static const char LETTERS[] = {
+#define OPTION(name, spelling, letter, ...) letter,
+#include "cli/options.def"
+#undef OPTION
+    };
+    if (code >= FIRST_OPTION_CODE)
+        return (option_id)(code - FIRST_OPTION_CODE);
+    const char *found = memchr(LETTERS, code, sizeof LETTERS);
+    return found ? (option_id)(found - LETTERS) : NO_OPTION;
 }
 
 static void add(cli_list *list, const char *item)

@@ -1,5 +1,9 @@
 cli_dep = dependency('', required: false)
-png = dependency('libpng', required: get_option('cli'))
+png = dependency(
+  'libpng',
+  required: get_option('cli'),
+  not_found_message: 'The command needs libpng (on Debian: libpng-dev).',
+)
 if not png.found()
   subdir_done()
 endif

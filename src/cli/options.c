@@ -10,15 +10,15 @@
 static_assert(NO_OPTION <= 64, "cli_arguments.given has a bit for each option");
 
 const struct option cli_long_options[] = {
-#define OPTION(name, spelling, argument, ...)                                                      \
-    {spelling, (argument) ? required_argument : no_argument, NULL,                                 \
+#define OPTION(name, spelling, letter, value, ...)                                                 \
+    {spelling, sizeof(value) > 1 ? required_argument : no_argument, NULL,                          \
      FIRST_OPTION_CODE + OPTION_##name},
 #include "cli/options.def"
 #undef OPTION
     {0}};
 
 const unsigned cli_option_subcommands[] = {
-#define OPTION(name, spelling, argument, subcommands, needs) subcommands,
+#define OPTION(name, spelling, letter, value, subcommands, ...) subcommands,
 #include "cli/options.def"
 #undef OPTION
 };
@@ -49,7 +49,7 @@ static const need NEEDS_COMPILING = {ANY, DAG | CODE, "dag, asm, obj or hsaco ou
 static const need NEEDS_MACHINE_CODE = {ANY, CODE, "asm, obj or hsaco output"};
 
 static const need *const NEEDS[] = {
-#define OPTION(name, spelling, argument, subcommands, needs) &NEEDS_##needs,
+#define OPTION(name, spelling, letter, value, subcommands, needs, ...) &NEEDS_##needs,
 #include "cli/options.def"
 #undef OPTION
 };

@@ -1,7 +1,11 @@
 layer_report = files('report.c')
 subdir('vulkan')
 
-if not cc.has_header('GL/glcorearb.h', required: get_option('layer'))
+gl_layer_wanted = get_option('layer').require(
+  cc.has_header('GL/glcorearb.h') and cc.has_function('dlvsym', dependencies: dependency('dl')),
+  error_message: 'the GL layer needs glibc and GL/glcorearb.h (on Debian: libgl-dev)',
+)
+if not gl_layer_wanted.allowed()
   subdir_done()
 endif
 

@@ -92,11 +92,10 @@ class Command(unittest.TestCase):
         for key in "compile_us", "instructions", "code_bytes", "vgprs", "sgprs", "spills":
             self.assertIn(key, stats)
 
-    def test_every_option_is_in_the_manuals(self):
+    def test_every_option_is_in_the_manual(self):
         options = set(re.findall(r"--[a-z-]+", self.call("--help").stdout))
-        for manual in "docs/command.md", "docs/glsl-lower.1":
-            text = (ROOT / manual).read_text().replace("\\-", "-")
-            self.assertEqual({option for option in options if option not in text}, set(), manual)
+        text = (ROOT / "docs/command.md").read_text()
+        self.assertEqual({option for option in options if option not in text}, set())
 
     def test_every_log_with_ir_lowers_and_reads_back(self):
         logs = sorted((ROOT.parent / "shared/corpus/mesa-ir").glob("*.log"))

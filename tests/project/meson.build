@@ -7,6 +7,12 @@ test(
 )
 test('documents', python, args: files('documents.py'), suite: 'project')
 test('command', python, args: [files('command.py'), glsl_lower], suite: 'project', timeout: 300)
+test(
+  'pages',
+  python,
+  args: [files('pages.py'), glsl_lower, command_pages],
+  suite: ['project', 'external'],
+)
 
 # A sanitizer's run-time library and padding are not what users install.
 if get_option('b_sanitize') == 'none'
@@ -15,6 +21,13 @@ if get_option('b_sanitize') == 'none'
     python,
     args: [files('install.py'), meson.global_build_root()],
     suite: 'project',
+    timeout: 300,
+  )
+  test(
+    'packages',
+    python,
+    args: [files('packages.py'), meson.global_build_root()],
+    suite: ['project', 'external'],
     timeout: 300,
   )
   test(

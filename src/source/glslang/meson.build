@@ -5,7 +5,11 @@ if not add_languages('cpp', required: adapters_wanted, native: false)
   subdir_done()
 endif
 adapter_libraries = [
-  dependency('spirv', required: adapters_wanted),
+  dependency(
+    'spirv',
+    required: adapters_wanted,
+    not_found_message: 'GLSL input needs glslang (on Debian: glslang-dev and spirv-tools).',
+  ),
   dependency('SPIRV-Tools', required: adapters_wanted),
   dependency('glslang', required: adapters_wanted),
   meson.get_compiler('cpp').find_library(
@@ -97,6 +101,7 @@ adapters = shared_library(
   link_depends: 'exports.map',
   version: meson.project_version(),
   install: true,
+  install_rpath: '$ORIGIN',
 )
 
 adapters_dep = declare_dependency(link_with: adapters, dependencies: glsl_lower_dep)

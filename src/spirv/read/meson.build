@@ -1,4 +1,4 @@
-spirv_grammar_folder = dependency('SPIRV-Headers').get_variable('includedir') / 'spirv' / 'unified1'
+spirv_grammar_folder = spirv_headers.get_variable('includedir') / 'spirv' / 'unified1'
 
 spirv_grammar_tables = custom_target(
   input: [

@@ -13,7 +13,7 @@ test(
 # The test compiles this itself; the target only tells the linter how.
 static_library('x86_caller', 'caller.c', build_by_default: false)
 
-if adapters_dep.found()
+if adapters_dep.found() and runs_x86
   bounds = executable(
     'bounds',
     'bounds.c',

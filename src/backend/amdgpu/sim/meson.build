@@ -32,6 +32,7 @@ simulator = both_libraries(
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
+  install_rpath: '$ORIGIN',
 )
 
 simulator_dep = declare_dependency(link_with: simulator, dependencies: glsl_lower_dep)
