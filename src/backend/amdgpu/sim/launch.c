@@ -88,7 +88,7 @@ static void map_memory(launch *l)
 static uint64_t start_lanes(const launch *l, sim_wave *wave, uint32_t first, uint32_t group_x)
 {
     const uint32_t *size = l->device.kernel->group_size;
-    unsigned dimensions = l->entry.local_ids;
+    unsigned dimensions = UTIL_MIN(l->entry.local_ids, 3);
     uint32_t id[3] = {first % size[0], first / size[0] % size[1], first / size[0] / size[1]};
     uint64_t lanes = 0;
     for (unsigned lane = 0; lane < SIM_LANES && id[2] < size[2]; lane++) {
