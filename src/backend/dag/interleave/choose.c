@@ -42,8 +42,9 @@ typedef struct timing {
 /* Of a loop's iteration, or of the whole program. */
 typedef struct estimate {
     dag_ref opening;
-    uint32_t start; /* by the clock */
-    int32_t live;   /* vectors that it has defined, and still needs */
+    uint32_t start;  /* by the clock */
+    int32_t live;    /* vectors that it has defined, and still needs */
+    int32_t carried; /* those of them that go round a back edge */
     uint32_t shared;
     uint32_t repeated;
     uint32_t unhoused[CHOICES]; /* for each distant use, the percentage of `live` in memory */
@@ -128,6 +129,16 @@ static void count_spills(const estimator *e, estimate *own, int32_t registers)
     }
 }
 
+/* A value counts in the innermost estimate that was open before it was defined. */
+static void release(estimator *e, dag_ref ref)
+{
+    estimate *owner = &util_last(&e->open);
+    while (owner->opening > ref)
+        owner--;
+    owner->live -= registers_of(e, ref);
+    e->values[ref].last_use = 0;
+}
+
 static void issue(estimator *e, dag_ref ref)
 {
     const dag_node *node = &e->program->nodes[ref];
@@ -141,17 +152,15 @@ static void issue(estimator *e, dag_ref ref)
         if (registers_of(e, *source) && ref - operand->latest_use > NEAR)
             count_spills(e, own, registers_of(e, *source));
         operand->latest_use = ref;
-        if (*source < own->opening)
-            continue;
-        start = UTIL_MAX(start, operand->ready);
-        if (operand->last_use == ref) {
-            own->live -= registers_of(e, *source);
-            operand->last_use = 0;
-        }
+        if (*source > own->opening)
+            start = UTIL_MAX(start, operand->ready);
+        if (operand->last_use == ref)
+            release(e, *source);
     }
     e->values[ref].ready = start + PER_CYCLE * t.latency;
     e->clock += t.issue;
     own->live += registers_of(e, ref);
+    own->carried += e->values[ref].last_use == UINT32_MAX ? registers_of(e, ref) : 0;
     own->diverges |= node->op == DAG_any;
     *(e->differs[ref] ? &own->repeated : &own->shared) += t.issue;
     e->values[ref].latest_use = ref;
@@ -180,6 +189,7 @@ static void end_loop(estimator *e, dag_ref end)
     for (unsigned choice = 0; choice < CHOICES; choice++)
         outer->inner[choice] += cost_of(e, own, end, choice) * trips *
                                 (100 + own->diverges * choice * DIVERGENCE) / 100;
+    outer->live += own->live - own->carried;
     outer->inner_time += e->clock - own->start;
 }
 
