@@ -67,3 +67,18 @@ const uint32_t *gll_spirv_find_group_size(spirv_module *module, const uint32_t *
     }
     return found;
 }
+
+spirv_id_range gll_spirv_constant_operands(const uint32_t *constant)
+{
+    const uint32_t *end = spirv_next(constant);
+    SpvOp op = spirv_op(constant);
+    if (op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite)
+        return (spirv_id_range){constant + 3, end};
+    if (op != SpvOpSpecConstantOp)
+        return (spirv_id_range){end, end};
+    if (constant[3] == SpvOpCompositeExtract)
+        end = constant + 5;
+    if (constant[3] == SpvOpCompositeInsert || constant[3] == SpvOpVectorShuffle)
+        end = constant + 6;
+    return (spirv_id_range){constant + 4, UTIL_MIN(end, spirv_next(constant))};
+}

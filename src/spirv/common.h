@@ -59,6 +59,13 @@ spirv_memory_operands gll_spirv_memory_operands(const spirv_module *module,
 void gll_spirv_check_mask(const spirv_module *module, const char *what, const spirv_name *names,
                           uint32_t mask, uint32_t allowed);
 
+typedef struct spirv_id_range {
+    const uint32_t *first, *end;
+} spirv_id_range;
+
+/* The ids that a constant is made from. Literals may follow them. */
+spirv_id_range gll_spirv_constant_operands(const uint32_t *constant);
+
 /* What states an entry point's work group: the constant that is the built-in WorkgroupSize, or
  * else a mode; or null. */
 const uint32_t *gll_spirv_find_group_size(spirv_module *module, const uint32_t *entry);

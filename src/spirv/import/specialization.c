@@ -9,6 +9,7 @@
  * The tree's types have numbers for lengths. So a constant on which one depends is fixed at its
  * default, in all its uses, and so is one that gives an operand that must be a constant.
  */
+#include "spirv/common.h"
 #include "spirv/import/declarations.h"
 #include "spirv/import/instructions.h"
 #include "util/map.h"
@@ -18,29 +19,9 @@ static const spirv_decoration *spec_id_of(importer *in, uint32_t id)
     return spirv_find_decoration(in->module, id, SpvDecorationSpecId);
 }
 
-/* The ids that a constant is computed from, up to `end`. Literals may follow them. */
-typedef struct operand_range {
-    const uint32_t *first, *end;
-} operand_range;
-
-static operand_range operands_of(const uint32_t *constant)
-{
-    const uint32_t *end = spirv_next(constant);
-    SpvOp op = spirv_op(constant);
-    if (op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite)
-        return (operand_range){constant + 3, end};
-    if (op != SpvOpSpecConstantOp)
-        return (operand_range){end, end};
-    if (constant[3] == SpvOpCompositeExtract)
-        end = constant + 5;
-    if (constant[3] == SpvOpCompositeInsert || constant[3] == SpvOpVectorShuffle)
-        end = constant + 6;
-    return (operand_range){constant + 4, end};
-}
-
 static bool depends_on_host(importer *in, const uint32_t *constant)
 {
-    operand_range operands = operands_of(constant);
+    spirv_id_range operands = gll_spirv_constant_operands(constant);
     for (const uint32_t *id = operands.first; id < operands.end; id++) {
         if (import_item_of(in, *id, IMPORT_VALUE)->is_open)
             return true;
@@ -115,7 +96,7 @@ void gll_import_number_constants(importer *in)
         uint32_t id = open.items[i][2];
         if (!in->items[id].is_fixed)
             continue;
-        operand_range operands = operands_of(open.items[i]);
+        spirv_id_range operands = gll_spirv_constant_operands(open.items[i]);
         for (const uint32_t *operand = operands.first; operand < operands.end; operand++)
             in->items[*operand].is_fixed = true;
         if (spec_id_of(in, id))

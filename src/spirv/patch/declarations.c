@@ -100,16 +100,6 @@ static void retype_constant(patcher *p, const uint32_t *instruction)
 
 /* ---- Any declaration ---- */
 
-static bool computes_with_wide_constant(const patcher *p, const uint32_t *instruction)
-{
-    const spirv_opcode *inner = spirv_describe(instruction[3] & SpvOpCodeMask);
-    for (uint32_t word = 4; word < spirv_length(instruction); word++) {
-        if (spirv_word_is_id(inner, word - 1) && patch_is_wide_value(p, instruction[word]))
-            return true;
-    }
-    return false;
-}
-
 static void retype_declaration(patcher *p, const uint32_t *instruction)
 {
     switch (spirv_op(instruction)) {
@@ -119,9 +109,8 @@ static void retype_declaration(patcher *p, const uint32_t *instruction)
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite: retype_constant(p, instruction); break;
     default:
-        spirv_unsupported(
-            p->module, "'%s' cannot be kept: a 64-bit specialisation constant has no 32-bit form",
-            gll_patch_label(p, instruction[2]));
+        spirv_unsupported(p->module, "'%s' cannot be kept without its 64-bit type",
+                          gll_patch_label(p, instruction[2]));
     }
 }
 
@@ -157,12 +146,14 @@ void gll_patch_declaration(patcher *p, const uint32_t *instruction)
     SpvOp op = spirv_op(instruction);
     uint32_t result_word = spirv_describe(op)->result_word;
     bool is_wide = result_word && p->items[instruction[1]].is_wide;
-    if (result_word == 1) {
+    if (op == SpvOpTypePointer && p->items[instruction[1]].refers_to_wide) {
+        uint32_t pointee = gll_patch_shape(p, instruction[3], PATCH_STORAGE, false)->type;
+        EMIT(&p->out->declarations, op, instruction[1], instruction[2], pointee);
+    } else if (result_word == 1) {
         if (!is_wide && !p->out->is_declared[instruction[1]])
             copy_declaration(p, instruction);
         p->out->is_declared[instruction[1]] = true;
-    } else if (is_wide ||
-               (op == SpvOpSpecConstantOp && computes_with_wide_constant(p, instruction))) {
+    } else if (is_wide) {
         retype_declaration(p, instruction);
     } else {
         copy_declaration(p, instruction);

@@ -6,6 +6,7 @@
  *
  *     block.v.z = x;    becomes    block.v[1].x = x.x;  block.v[1].y = x.y;
  */
+#include "spirv/patch/recipes.h"
 #include "spirv/patch/values.h"
 
 enum { LONGEST_PATH = IR_MAX_TYPE_DEPTH + 8, MOST_UNROLLED_ELEMENTS = 4096 };
@@ -64,6 +65,7 @@ static patch_place place_of(patcher *p, uint32_t pointer)
 typedef struct memory_operands {
     spirv_memory_operands given;
     uint32_t omitted; /* bits of their mask */
+    bool is_piece;
 } memory_operands;
 
 /* A copy's one set serves both sides, each of which leaves out what is meant for the other. */
@@ -71,24 +73,37 @@ static memory_operands read_operands(patcher *p, const uint32_t *instruction, bo
 {
     return (memory_operands){
         gll_spirv_memory_operands(p->module, instruction, for_reading, SPIRV_ACCESS_KNOWN),
-        for_reading ? SpvMemoryAccessMakePointerAvailableMask
-                    : SpvMemoryAccessMakePointerVisibleMask};
+        .omitted = for_reading ? SpvMemoryAccessMakePointerAvailableMask
+                               : SpvMemoryAccessMakePointerVisibleMask};
 }
 
-/* Adds them to the newest instruction. */
-static void write_operands(patcher *p, memory_operands operands)
+static bool is_behind_reference(const patch_place *place)
 {
+    return place->storage_class == SpvStorageClassPhysicalStorageBuffer;
+}
+
+/* Adds them to the newest instruction. Each piece of an access is as volatile or coherent as the
+ * whole, but only as aligned as its scalars, which it must say behind a buffer reference. */
+static void write_operands(patcher *p, const patch_place *place, memory_operands operands)
+{
+    if (operands.is_piece && !is_behind_reference(place))
+        operands.omitted |= SpvMemoryAccessAlignedMask;
     uint32_t mask = operands.given.mask & ~operands.omitted;
     const uint32_t *word = operands.given.words;
     gll_emit_more(&p->out->code, mask != 0, &mask);
-    for (uint32_t left = operands.given.mask & SPIRV_ACCESS_WITH_WORD; left; left &= left - 1)
-        gll_emit_more(&p->out->code, mask >> util_lowest_bit(left) & 1, word++);
+    for (uint32_t left = operands.given.mask & SPIRV_ACCESS_WITH_WORD; left; left &= left - 1) {
+        uint32_t bit = 1U << util_lowest_bit(left), value = *word++;
+        if (bit == SpvMemoryAccessAlignedMask && operands.is_piece)
+            value = place->shape->form == PATCH_UNCHANGED
+                        ? p->items[place->shape->original].alignment
+                        : sizeof(uint32_t);
+        gll_emit_more(&p->out->code, (mask & bit) != 0, &value);
+    }
 }
 
-/* Each piece of an access is as volatile or coherent as the whole, but need not be as aligned. */
 static memory_operands for_pieces(memory_operands whole)
 {
-    whole.omitted |= SpvMemoryAccessAlignedMask;
+    whole.is_piece = true;
     return whole;
 }
 
@@ -239,10 +254,11 @@ static uint32_t part_count(patcher *p, const patch_place *place)
     return count;
 }
 
-static uint32_t emit_load(patcher *p, uint32_t type, uint32_t pointer, memory_operands extra)
+static uint32_t emit_load(patcher *p, const patch_place *place, uint32_t type, uint32_t pointer,
+                          memory_operands extra)
 {
     uint32_t id = EMIT_VALUE(p->out, SpvOpLoad, type, pointer);
-    write_operands(p, extra);
+    write_operands(p, place, extra);
     return id;
 }
 
@@ -259,7 +275,7 @@ static uint32_t load_component(patcher *p, const patch_place *place, memory_oper
     uint32_t words[2];
     for (uint32_t i = 0; i < 2; i++) {
         uint32_t pointer = pointer_to_word(p, *place, i);
-        words[i] = emit_load(p, patch_words_type(p, 1), pointer, extra);
+        words[i] = emit_load(p, place, patch_words_type(p, 1), pointer, extra);
     }
     return gll_emit_value(p->out, SpvOpCompositeConstruct, patch_words_type(p, 2), 2, words);
 }
@@ -270,7 +286,7 @@ static uint32_t load(patcher *p, const patch_place *place, memory_operands extra
         return load_component(p, place, for_pieces(extra));
     uint32_t type = value_type_at(p, place);
     if (holds_value_type(p, place))
-        return emit_load(p, type, pointer_to(p, place, type), extra);
+        return emit_load(p, place, type, pointer_to(p, place, type), extra);
 
     uint32_t count = part_count(p, place);
     uint32_t *parts = UTIL_NEW_ARRAY(p->arena, uint32_t, count);
@@ -282,10 +298,11 @@ static uint32_t load(patcher *p, const patch_place *place, memory_operands extra
                             : gll_emit_value(p->out, SpvOpCompositeConstruct, type, count, parts);
 }
 
-static void emit_store(patcher *p, uint32_t pointer, uint32_t value, memory_operands extra)
+static void emit_store(patcher *p, const patch_place *place, uint32_t pointer, uint32_t value,
+                       memory_operands extra)
 {
     EMIT(&p->out->code, SpvOpStore, pointer, value);
-    write_operands(p, extra);
+    write_operands(p, place, extra);
 }
 
 static void store(patcher *p, const patch_place *place, uint32_t value, memory_operands extra)
@@ -297,12 +314,12 @@ static void store(patcher *p, const patch_place *place, uint32_t value, memory_o
         for (uint32_t i = 0; i < 2; i++) {
             uint32_t word =
                 EMIT_VALUE(p->out, SpvOpCompositeExtract, patch_words_type(p, 1), value, i);
-            emit_store(p, pointer_to_word(p, *place, i), word, for_pieces(extra));
+            emit_store(p, place, pointer_to_word(p, *place, i), word, for_pieces(extra));
         }
         return;
     }
     if (holds_value_type(p, place)) {
-        emit_store(p, pointer_to(p, place, place->shape->type), value, extra);
+        emit_store(p, place, pointer_to(p, place, place->shape->type), value, extra);
         return;
     }
     const ir_type *vector = vector_at(place);
@@ -320,10 +337,94 @@ void gll_patch_store(patcher *p, uint32_t pointer, uint32_t value)
 {
     patch_place place = place_of(p, pointer);
     uint32_t alignment = 0;
-    if (place.storage_class == SpvStorageClassPhysicalStorageBuffer)
+    if (is_behind_reference(&place))
         alignment = ir_bit_width(place.shape->numeric->base) / 8;
     memory_operands extra = {.given = {alignment ? SpvMemoryAccessAlignedMask : 0, &alignment}};
     store(p, &place, value, extra);
+}
+
+/* ---- Addresses ---- */
+
+static uint32_t cast_address(patcher *p, uint32_t type, uint32_t value)
+{
+    p->casts_addresses = true;
+    return EMIT_VALUE(p->out, SpvOpBitcast, type, value);
+}
+
+/* A pointer of some type to the first byte of a place behind a reference. */
+static uint32_t first_byte(patcher *p, const patch_place *place, uint32_t original_type)
+{
+    if (place->component.id)
+        return pointer_to_word(p, *place, 0);
+    bool is_unchanged = place->shape->form == PATCH_UNCHANGED;
+    return pointer_to(p, place, is_unchanged ? original_type : place->shape->type);
+}
+
+static bool holds_matrix(patcher *p, uint32_t type)
+{
+    const uint32_t *definition = spirv_definition(p->module, type);
+    for (; spirv_op(definition) == SpvOpTypeArray; spirv_spend(p->module, 1))
+        definition = spirv_definition(p->module, definition[2]);
+    return spirv_op(definition) == SpvOpTypeMatrix;
+}
+
+/* Only behind a buffer reference can an element lie past the reach of a 32-bit index. */
+static bool is_far(patcher *p, const patch_place *place, uint32_t index)
+{
+    uint32_t value;
+    return is_behind_reference(place) && patch_is_wide_value(p, index) &&
+           (!gll_patch_read_integer(p, index, &value) || value > INT32_MAX);
+}
+
+/* Starts a place afresh, at an element's address. `strided` is the array's type, or the pointer's.
+ * A matrix would lose its layout, which belongs to the struct around it. */
+static void reach(patcher *p, patch_place *place, uint32_t pointer, uint32_t strided,
+                  uint32_t element, uint32_t index)
+{
+    const spirv_decoration *stride =
+        spirv_find_decoration(p->module, strided, SpvDecorationArrayStride);
+    if (!stride || holds_matrix(p, element))
+        spirv_unsupported(p->module, "a 64-bit index into a buffer reference cannot be kept for "
+                                     "matrices, or with no ArrayStride");
+    const ir_type *wide = ir_scalar_type(IR_UINT64);
+    uint32_t size =
+        gll_emit_constant(p->out, ir_vector_type(IR_UINT, 2), (const uint64_t[]){stride->value, 0});
+    uint32_t offset = patch_compute(p, SpvOpIMul, wide, index, size);
+    uint32_t start = cast_address(p, patch_words_type(p, 2), pointer);
+    uint32_t address = patch_compute(p, SpvOpIAdd, wide, start, offset);
+    place->shape = gll_patch_shape(p, element, PATCH_STORAGE, false);
+    place->root = cast_address(
+        p, emit_pointer_type(p->out, place->storage_class, place->shape->type), address);
+    place->length = 0;
+}
+
+/* The first index of an OpPtrAccessChain steps over whole pointees. */
+static patch_place neighbour(patcher *p, const uint32_t *instruction)
+{
+    uint32_t base = instruction[3], type = spirv_type_of(p->module, base);
+    if (!patch_is_reference(p, type) || p->items[base].is_dropped)
+        spirv_unsupported(p->module,
+                          "this variable pointer cannot be kept without its 64-bit type");
+    uint32_t pointee = spirv_definition(p->module, type)[3];
+    patch_place place = {.storage_class = SpvStorageClassPhysicalStorageBuffer,
+                         .shape = gll_patch_shape(p, pointee, PATCH_STORAGE, false)};
+    if (is_far(p, &place, instruction[4]))
+        reach(p, &place, base, type, pointee, instruction[4]);
+    else
+        place.root = EMIT_VALUE(p->out, SpvOpPtrAccessChain, type, base,
+                                gll_patch_index(p, instruction[4]).id);
+    return place;
+}
+
+/* A wide address becomes a uvec2. */
+static bool convert_address(patcher *p, const uint32_t *instruction)
+{
+    if (!patch_is_reference(p, instruction[1]) &&
+        !patch_is_reference(p, patch_type_of(p, instruction[3])))
+        return false;
+    gll_patch_finish(p, instruction,
+                     cast_address(p, gll_patch_value_type(p, instruction[1]), instruction[3]));
+    return true;
 }
 
 /* ---- Instructions ---- */
@@ -333,8 +434,14 @@ static bool is_non_uniform(patcher *p, const uint32_t *instruction)
     return spirv_find_decoration(p->module, instruction[2], SpvDecorationNonUniform);
 }
 
-/* A pointer to something wide lives on only as a place. The exception is a uniform struct, which
- * may hold a sampler and so be passed to a function; calls take no other access chain. */
+static uint32_t pointee_of(patcher *p, uint32_t pointer)
+{
+    return gll_spirv_expect(p->module, spirv_type_of(p->module, pointer), SpvOpTypePointer)[3];
+}
+
+/* A pointer to something wide lives on as a place, and mostly only as that. A uniform struct may
+ * hold a sampler and so be passed to a function. A buffer reference may go anywhere, if its type
+ * says all about its layout. */
 static void define_pointer(patcher *p, const uint32_t *instruction, const patch_place *place)
 {
     if (place->shape->form == PATCH_UNCHANGED ||
@@ -347,26 +454,46 @@ static void define_pointer(patcher *p, const uint32_t *instruction, const patch_
         return;
     }
     keep_place(p, instruction[2], place);
-    p->items[instruction[2]].is_dropped = true;
+    if (!is_behind_reference(place) || place->column.id ||
+        holds_matrix(p, pointee_of(p, instruction[2]))) {
+        p->items[instruction[2]].is_dropped = true;
+        return;
+    }
+    uint32_t address = cast_address(p, patch_words_type(p, 2), first_byte(p, place, 0));
+    gll_patch_finish(p, instruction, cast_address(p, instruction[1], address));
 }
 
-/* Only behind a buffer reference can an element lie past the reach of a 32-bit index. */
-static void check_index(patcher *p, const patch_place *place, uint32_t id)
+/* The type of the input that an index leads to. */
+static uint32_t part_type(patcher *p, const uint32_t *whole, uint32_t index)
 {
-    uint32_t value;
-    if (place->storage_class == SpvStorageClassPhysicalStorageBuffer &&
-        patch_is_wide_value(p, id) && (!gll_patch_read_integer(p, id, &value) || value > INT32_MAX))
-        spirv_unsupported(p->module, "a 64-bit index into a buffer reference cannot be kept");
+    uint32_t member = 0;
+    if (spirv_op(whole) == SpvOpTypeStruct)
+        gll_patch_read_integer(p, index, &member);
+    uint32_t part = spirv_word(p->module, whole, 2 + UTIL_MIN(member, UINT16_MAX));
+    if (part >= p->module->bound || !patch_is_type(spirv_op(spirv_definition(p->module, part))))
+        spirv_invalid(p->module, "%%%u cannot be indexed", whole[1]);
+    return part;
 }
 
 /* OpCopyObject is a chain with no indices. */
 static void access_chain(patcher *p, const uint32_t *instruction)
 {
-    patch_place place = place_of(p, instruction[3]);
+    SpvOp op = spirv_op(instruction);
+    bool steps = op == SpvOpPtrAccessChain || op == SpvOpInBoundsPtrAccessChain;
+    patch_place place = steps ? neighbour(p, instruction) : place_of(p, instruction[3]);
     place.is_non_uniform |= is_non_uniform(p, instruction);
-    for (uint32_t word = 4; word < spirv_length(instruction); word++) {
-        check_index(p, &place, instruction[word]);
-        enter(p, &place, gll_patch_index(p, instruction[word]));
+    uint32_t type = pointee_of(p, instruction[3]); /* followed only behind a reference */
+    for (uint32_t word = 4 + steps; word < spirv_length(instruction); word++) {
+        uint32_t index = instruction[word];
+        const uint32_t *whole =
+            is_behind_reference(&place) ? spirv_definition(p->module, type) : NULL;
+        if (whole)
+            type = part_type(p, whole, index);
+        if (whole && is_far(p, &place, index) &&
+            (spirv_op(whole) == SpvOpTypeArray || spirv_op(whole) == SpvOpTypeRuntimeArray))
+            reach(p, &place, first_byte(p, &place, whole[1]), whole[1], type, index);
+        else
+            enter(p, &place, gll_patch_index(p, index));
     }
     define_pointer(p, instruction, &place);
 }
@@ -400,6 +527,11 @@ static void store_instruction(patcher *p, const uint32_t *instruction)
 bool gll_patch_access(patcher *p, const uint32_t *instruction)
 {
     switch (spirv_op(instruction)) {
+    case SpvOpConvertUToPtr:
+    case SpvOpConvertPtrToU:
+    case SpvOpBitcast: return convert_address(p, instruction);
+    case SpvOpPtrAccessChain:
+    case SpvOpInBoundsPtrAccessChain:
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain: access_chain(p, instruction); return true;
     case SpvOpArrayLength: array_length(p, instruction); return true;

@@ -1,6 +1,7 @@
 /* Patches a module. It is copied instruction by instruction. An operation that the plan removes
  * becomes a call to its recipe, and a value of a wide type gets a new type; both keep their ids. */
 #include "spirv/patch/phases.h"
+#include "spirv/patch/recipes.h"
 #include "spirv/patch/values.h"
 
 static void check_capability(patcher *p, uint32_t capability)
@@ -19,6 +20,7 @@ static void check_capability(patcher *p, uint32_t capability)
             spirv_unsupported(p->module, "the capability Shader64BitIndexingEXT cannot be kept "
                                          "without 64-bit integers");
         break;
+    case SpvCapabilityGroupNonUniformArithmetic: p->has_subgroup_arithmetic = true; break;
     default: gll_emit_adopt_capability(p->out, capability);
     }
 }
@@ -41,6 +43,10 @@ static bool involves_wide_type(const patcher *p, const uint32_t *instruction)
         return true;
     if (op == SpvOpFunction)
         return p->items[instruction[4]].is_wide;
+    if (patch_is_chain(op) || op == SpvOpArrayLength || op == SpvOpCopyMemory) {
+        if (patch_refers_to_wide(p, instruction[op == SpvOpCopyMemory ? 1 : 3]))
+            return true;
+    }
     if (spirv_is_non_semantic(p->module, instruction) && !is_printf(p, instruction))
         return false;
     for (uint32_t word = 1; word < spirv_length(instruction); word++) {
@@ -75,6 +81,24 @@ static bool has_lost_operand(const patcher *p, const uint32_t *instruction, uint
     return false;
 }
 
+static bool passes_lost_pointer(const patcher *p, const uint32_t *instruction)
+{
+    uint32_t operand;
+    switch (spirv_op(instruction)) {
+    case SpvOpPhi:
+    case SpvOpSelect:
+    case SpvOpFunctionCall:
+    case SpvOpCompositeConstruct:
+    case SpvOpReturnValue: return has_lost_operand(p, instruction, 1);
+    case SpvOpStore: operand = instruction[2]; break;
+    case SpvOpBitcast:
+    case SpvOpCompositeInsert:
+    case SpvOpConvertPtrToU: operand = instruction[3]; break;
+    default: return false;
+    }
+    return p->items[operand].is_dropped;
+}
+
 /* This follows the walk, since a phi's operands may come after it. */
 static void check_passed_pointers(patcher *p)
 {
@@ -85,9 +109,7 @@ static void check_passed_pointers(patcher *p)
         module->current = at;
         if (op == SpvOpFunction)
             is_kept = !p->items[at[2]].is_dropped;
-        bool passes_on = op == SpvOpPhi || op == SpvOpSelect || op == SpvOpFunctionCall ||
-                         op == SpvOpReturnValue;
-        if (is_kept && passes_on && has_lost_operand(p, at, 1))
+        if (is_kept && passes_lost_pointer(p, at))
             spirv_unsupported(module, "a pointer into 64-bit data cannot be passed on");
     }
 }
@@ -105,7 +127,8 @@ static void retype(patcher *p, const uint32_t *instruction)
 
 static void patch_wide_instruction(patcher *p, const uint32_t *instruction)
 {
-    if (gll_patch_access(p, instruction) || gll_patch_move_values(p, instruction))
+    if (gll_patch_access(p, instruction) || gll_patch_subgroup_operation(p, instruction) ||
+        gll_patch_move_values(p, instruction))
         return;
     switch (spirv_op(instruction)) {
     case SpvOpVariable: gll_patch_variable(p, instruction, &p->out->code); break;
@@ -113,9 +136,23 @@ static void patch_wide_instruction(patcher *p, const uint32_t *instruction)
     case SpvOpFunctionParameter:
     case SpvOpFunctionCall:
     case SpvOpCopyObject:
+    case SpvOpReadClockKHR:
     case SpvOpUndef:
     case SpvOpPhi: retype(p, instruction); break;
     default: refuse(p, instruction);
+    }
+}
+
+static void patch_instruction(patcher *p, const uint32_t *instruction, bool is_wide)
+{
+    uint32_t stored = 0;
+    if (gll_patch_operation(p, instruction, is_wide, &stored)) {
+        if (stored)
+            gll_patch_store(p, spirv_next(instruction)[-1], stored);
+    } else if (is_wide) {
+        patch_wide_instruction(p, instruction);
+    } else {
+        gll_emit_copy(&p->out->code, instruction);
     }
 }
 
@@ -178,10 +215,9 @@ static void patch_declarations(patcher *p, bool has_wide_types)
     }
 }
 
-static void patch_code(patcher *p, patch_recipes *recipes, bool has_wide_types)
+static void patch_code(patcher *p, bool has_wide_types)
 {
     spirv_module *module = p->module;
-    uint32_t function = 0;
     util_reserve(p->arena, &p->out->code.words, (size_t)(module->end - module->functions));
     for (const uint32_t *at = module->functions; at < module->end; at = spirv_next(at)) {
         module->current = at;
@@ -189,7 +225,7 @@ static void patch_code(patcher *p, patch_recipes *recipes, bool has_wide_types)
             spirv_invalid(module, "types must come before the functions");
         note_foreign_result(p, at);
         if (spirv_op(at) == SpvOpFunction)
-            function = at[2];
+            p->function = at[2];
         if (spirv_op(at) == SpvOpFunction && p->items[at[2]].is_dropped) {
             at = drop_function(p, at);
         } else if (spirv_op(at) == SpvOpExtInst && spirv_is_non_semantic(p->module, at) &&
@@ -199,13 +235,7 @@ static void patch_code(patcher *p, patch_recipes *recipes, bool has_wide_types)
             gll_patch_switch(p, at, spirv_next(at));
             at = spirv_next(at);
         } else {
-            bool is_wide = has_wide_types && involves_wide_type(p, at);
-            if (gll_patch_operation(recipes, function, at, is_wide))
-                continue;
-            if (is_wide)
-                patch_wide_instruction(p, at);
-            else
-                gll_emit_copy(&p->out->code, at);
+            patch_instruction(p, at, has_wide_types && involves_wide_type(p, at));
         }
     }
 }
@@ -218,6 +248,7 @@ typedef struct request {
     const gll_options *options;
     const lower_plan *plan;
     util_text *out;
+    bool is_resolved; /* the bytes have been replaced by those from constants.c */
 } request;
 
 /* Where nothing has changed, the input keeps its byte order too. */
@@ -228,6 +259,7 @@ static void write_module(patcher *p, const uint32_t *input, const request *asked
     p->module->current = NULL;
     gll_emit_words(&whole, p->out->declarations.words.count, p->out->declarations.words.items);
     gll_emit_words(&whole, p->out->code.words.count, p->out->code.words.items);
+    gll_emit_words(&whole, p->helpers.words.count, p->helpers.words.items);
     size_t size = whole.words.count * sizeof *input;
     bool is_same = size == asked->size && !memcmp(whole.words.items, input, size);
     util_put_bytes(asked->out, is_same ? asked->bytes : whole.words.items, size);
@@ -235,7 +267,7 @@ static void write_module(patcher *p, const uint32_t *input, const request *asked
 
 static void patch_module(spirv_module *module, void *context)
 {
-    const request *asked = context;
+    request *asked = context;
     const uint32_t *input = module->words;
     util_arena *arena = module->job->scratch;
     patcher p = {
@@ -245,6 +277,7 @@ static void patch_module(spirv_module *module, void *context)
         .wide_types = gll_plan_removed_types(asked->plan),
         .items = UTIL_NEW_ARRAY(arena, patch_item, module->bound),
         .out = gll_emit_start(module->job, module->bound),
+        .helpers.job = module->job,
         .b.shader = gll_ir_shader_create(module->job),
     };
     p.out->glsl_set = module->glsl_set;
@@ -256,23 +289,39 @@ static void patch_module(spirv_module *module, void *context)
             check_capability(&p, at[1]);
     }
     bool has_wide_types = gll_patch_read_types(&p);
+    spirv_stream copy;
+    if (has_wide_types && !asked->is_resolved && gll_patch_resolve_constants(&p, &copy)) {
+        asked->size = copy.words.count * sizeof *input;
+        asked->bytes = util_duplicate(module->arena, copy.words.items, asked->size);
+        asked->is_resolved = true;
+        return;
+    }
     gll_patch_follow_entries(&p);
     if (has_wide_types)
         gll_patch_check_locations(&p);
 
-    patch_recipes *recipes = gll_patch_start_recipes(&p);
     patch_declarations(&p, has_wide_types);
-    patch_code(&p, recipes, has_wide_types);
+    patch_code(&p, has_wide_types);
     if (has_wide_types)
         check_passed_pointers(&p);
     module->current = NULL;
-    gll_patch_write_recipes(recipes);
+    uint32_t first_recipe = p.out->code.words.count;
+    gll_patch_write_recipes(&p);
+    if (has_wide_types && p.exporter)
+        gll_patch_share_calls(&p, first_recipe);
     write_module(&p, input, asked);
 }
 
 void gll_spirv_patch(gll_job *job, const void *bytes, size_t size, const gll_options *options,
                      const lower_plan *plan, util_text *out)
 {
-    request asked = {bytes, size, options, plan, out};
+    request asked = {bytes, size, options, plan, .out = out};
     gll_spirv_with_module(job, bytes, size, patch_module, &asked);
+    if (!asked.is_resolved)
+        return;
+    gll_options rest = *options;
+    rest.constants = NULL;
+    rest.specialization_count = 0;
+    asked.options = &rest;
+    gll_spirv_with_module(job, asked.bytes, asked.size, patch_module, &asked);
 }

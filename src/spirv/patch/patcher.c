@@ -53,13 +53,21 @@ static void read_type(patcher *p, const uint32_t *instruction)
             !part->is_forward)
             spirv_invalid(p->module, "%%%u is used before its definition", instruction[word]);
         item->is_wide |= part->is_wide;
+        item->alignment = UTIL_MAX(item->alignment, part->alignment);
         item->depth = UTIL_MAX(item->depth, UTIL_MIN(part->depth + 1, UINT8_MAX));
     }
     if (item->is_wide && item->depth > IR_MAX_TYPE_DEPTH)
         spirv_past_limit(p->module, "types nest deeper than %d levels", IR_MAX_TYPE_DEPTH);
-    if (item->is_wide && op == SpvOpTypePointer &&
-        (item->is_forward || instruction[2] == SpvStorageClassPhysicalStorageBuffer))
-        spirv_unsupported(p->module, "a buffer reference to a 64-bit type cannot be kept");
+    if (item->numeric)
+        item->alignment = (uint8_t)(ir_bit_width(item->numeric->base) / 8);
+    if (patch_is_reference(p, instruction[1])) {
+        item->refers_to_wide = item->is_wide;
+        item->is_wide = false;
+        item->alignment = sizeof(uint64_t);
+        item->depth = 0;
+    }
+    if (item->is_wide && item->is_forward)
+        spirv_unsupported(p->module, "a forward pointer to a 64-bit type cannot be kept");
     if (!item->is_wide && (item->numeric || op == SpvOpTypeVoid || op == SpvOpTypeFunction))
         gll_emit_adopt_type(p->out, instruction);
 }
@@ -70,6 +78,7 @@ static void read_forward_pointer(patcher *p, const uint32_t *instruction)
     if (at) /* else an unknown instruction defines it */
         gll_spirv_expect(p->module, instruction[1], SpvOpTypePointer);
     p->items[instruction[1]].is_forward = true;
+    p->items[instruction[1]].alignment = sizeof(uint64_t);
 }
 
 bool gll_patch_read_types(patcher *p)

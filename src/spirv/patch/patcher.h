@@ -26,11 +26,13 @@ typedef struct patch_item {
     uint32_t foreign_type;           /* of a number that an unknown instruction gives */
     uint32_t sibling;                /* of a variable that is split: the second one */
     patch_float_modes modes;         /* of a function */
+    uint8_t alignment;               /* of a type: the size of its largest scalar */
     uint8_t depth;                   /* of a type */
     bool is_wide;                    /* a type, which is left out with its names and decorations */
-    bool is_forward;                 /* a pointer type, which may be used ahead of its definition */
-    bool is_replaced;                /* a result, which another instruction now gives */
-    bool is_dropped; /* another entry point's, or a pointer that lives on only in its `place` */
+    bool refers_to_wide; /* a buffer reference's type, which stays and gets a new pointee */
+    bool is_forward;     /* a pointer type, which may be used ahead of its definition */
+    bool is_replaced;    /* a result, which another instruction now gives */
+    bool is_dropped;     /* another entry point's, or a pointer that lives on only in its `place` */
 } patch_item;
 
 typedef struct patcher {
@@ -41,10 +43,16 @@ typedef struct patcher {
     patch_item *items;          /* by the input's ids */
     const uint32_t *only_entry; /* the OpEntryPoint that stays, if others go */
     bool has_fragment_stage;
+    bool has_subgroup_arithmetic; /* the capability, in the output */
+    bool casts_addresses;         /* between pointers and uvec2 */
     spirv_emitter *out;
-    ir_builder b;                   /* of the scratch shader that holds the recipes */
-    util_map shapes;                /* these two hold what shapes.c has made */
-    const ir_type *vector_types[4]; /* the tree's types of wide values, by their rows less one */
+    spirv_stream helpers;            /* functions from helpers.h, which follow the code */
+    uint32_t function;               /* the one that is being patched */
+    util_map recipes;                /* these two are recipes.c's */
+    struct spirv_exporter *exporter; /* null until a recipe is called */
+    ir_builder b;                    /* of the scratch shader that holds the recipes */
+    util_map shapes;                 /* these two hold what shapes.c has made */
+    const ir_type *vector_types[4];  /* the tree's types of wide values, by their rows less one */
 } patcher;
 
 /* Any word of an unknown instruction may be an id. Such a word may be past the bound. */
@@ -74,6 +82,21 @@ static inline bool patch_is_wide_value(const patcher *p, uint32_t id)
     return definition && p->items[definition[1]].is_wide;
 }
 
+static inline bool patch_refers_to_wide(const patcher *p, uint32_t id)
+{
+    const uint32_t *definition = spirv_value_or_null(p->module, id);
+    return definition && p->items[definition[1]].refers_to_wide;
+}
+
+/* Whether a type is that of a buffer reference. */
+static inline bool patch_is_reference(const patcher *p, uint32_t type)
+{
+    uint32_t at = p->module->ids[type].definition;
+    const uint32_t *definition = p->module->words + at;
+    return at && spirv_op(definition) == SpvOpTypePointer &&
+           definition[2] == SpvStorageClassPhysicalStorageBuffer;
+}
+
 /* The type of a value, also of a number from an unknown instruction. */
 static inline uint32_t patch_type_of(const patcher *p, uint32_t id)
 {
@@ -93,6 +116,11 @@ uint32_t gll_patch_default_value(patcher *p, uint32_t id);
 static inline uint32_t patch_words_type(patcher *p, unsigned count)
 {
     return gll_emit_type(p->out, ir_vector_type(IR_UINT, count));
+}
+
+static inline uint32_t patch_bools_type(patcher *p, unsigned count)
+{
+    return gll_emit_type(p->out, ir_vector_type(IR_BOOL, count));
 }
 
 /* An id's name, or else its number, for a message. */

@@ -10,6 +10,10 @@
 void gll_patch_apply_options(patcher *p, const gll_options *options);
 void gll_patch_follow_entries(patcher *p);
 
+/* constants.c. False if no wide type has a part in specialisation. Otherwise it gives a module in
+ * which none has, to be patched in place of the input. */
+bool gll_patch_resolve_constants(patcher *p, spirv_stream *copy);
+
 /* locations.c. Fails where a variable would outgrow its locations, unless splitting it helps. */
 void gll_patch_check_locations(patcher *p);
 
@@ -22,13 +26,11 @@ uint32_t gll_patch_constant_in_shape(patcher *p, const uint32_t *constant,
 /* variables.c */
 void gll_patch_variable(patcher *p, const uint32_t *instruction, spirv_stream *to);
 
-/* recipes.c. An operation of `function` that must go becomes a call; for any other instruction the
- * result is false. At the end the recipes are lowered and written. */
-typedef struct patch_recipes patch_recipes;
-patch_recipes *gll_patch_start_recipes(patcher *p);
-bool gll_patch_operation(patch_recipes *recipes, uint32_t function, const uint32_t *instruction,
-                         bool is_wide);
-void gll_patch_write_recipes(patch_recipes *recipes);
+/* subgroups.c. Rewrites a subgroup operation with a wide operand; false for other instructions. */
+bool gll_patch_subgroup_operation(patcher *p, const uint32_t *original);
+
+/* sharing.c. The recipes start at that word of the code. */
+void gll_patch_share_calls(patcher *p, uint32_t first_recipe);
 
 /* preamble.c. The preamble ends at the first instruction after the annotations. */
 const uint32_t *gll_patch_preamble_end(const spirv_module *module);

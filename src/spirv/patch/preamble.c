@@ -144,6 +144,18 @@ static void write_entry(patcher *p, spirv_stream *to, const uint32_t *entry)
     }
 }
 
+/* Only the later of the two extensions lets an address be a uvec2. */
+static void write_extension(patcher *p, spirv_stream *to, const uint32_t *instruction)
+{
+    const char *name = gll_spirv_string(p->module, instruction, 1);
+    if (!p->casts_addresses || strcmp(name, "SPV_EXT_physical_storage_buffer") != 0) {
+        gll_emit_copy(to, instruction);
+        return;
+    }
+    gll_emit(to, SpvOpExtension, 0, NULL);
+    gll_emit_string(to, "SPV_KHR_physical_storage_buffer");
+}
+
 /* The ids that follow a mode or a decoration must keep their types. */
 static void check_id_operands(patcher *p, const uint32_t *instruction)
 {
@@ -174,7 +186,9 @@ static void write_instruction(patcher *p, float_controls *controls, spirv_stream
     }
     if (op == SpvOpExecutionModeId || op == SpvOpDecorateId)
         check_id_operands(p, instruction);
-    if (op == SpvOpEntryPoint)
+    if (op == SpvOpExtension)
+        write_extension(p, to, instruction);
+    else if (op == SpvOpEntryPoint)
         write_entry(p, to, instruction);
     else if (op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate)
         write_group(p, to, instruction);

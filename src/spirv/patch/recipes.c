@@ -4,8 +4,9 @@
  *
  *     %c = OpFAdd %double %a %b    becomes    %c = OpFunctionCall %uvec2 %gll_FAdd_double %a %b
  */
+#include "spirv/patch/recipes.h"
+
 #include "spirv/patch/float_modes.h"
-#include "spirv/patch/phases.h"
 #include "spirv/patch/values.h"
 #include "spirv/write/export.h"
 
@@ -26,19 +27,6 @@ typedef struct recipe {
     ir_function *function; /* null if the plan leaves the operation alone */
     patch_float_use floats;
 } recipe;
-
-struct patch_recipes {
-    patcher *p;
-    util_map by_key;
-    spirv_exporter *exporter;
-};
-
-patch_recipes *gll_patch_start_recipes(patcher *p)
-{
-    patch_recipes *recipes = UTIL_NEW(p->arena, patch_recipes);
-    recipes->p = p;
-    return recipes;
-}
 
 /* ---- Between wide values and their words ---- */
 
@@ -181,17 +169,7 @@ static ir_value *add_operand(patcher *p, ir_function *function, const recipe_key
     return ir_load(b, operand);
 }
 
-/* "gll_FAdd_dvec2" */
-static const char *recipe_name(patcher *p, const uint32_t *instruction, const ir_type *operand)
-{
-    const char *name = spirv_describe(spirv_op(instruction))->name + strlen("Op");
-    if (spirv_op(instruction) == SpvOpExtInst &&
-        gll_spirv_set_of(p->module, instruction) == SPIRV_SET_GLSL)
-        name = gll_spirv_find_name(gll_spirv_extended_names, instruction[4]);
-    return gll_arena_format(p->arena, "gll_%s_%s", name, operand->name);
-}
-
-static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, bool must_go)
+static void build_recipe(patcher *p, recipe *made, const char *name, bool must_go)
 {
     ir_builder *b = &p->b;
     const recipe_key *key = &made->key;
@@ -218,25 +196,32 @@ static void build_recipe(patcher *p, recipe *made, const uint32_t *instruction, 
     gll_ir_link(&statements, NULL, gll_ir_statement(b, IR_RETURN, ir_load(b, result)));
     gll_ir_insert(b, &function->body, NULL, &statements);
     gll_ir_link(&b->shader->body, NULL, gll_ir_define(b, function));
-    function->name = recipe_name(p, instruction, key->operands[0]);
+    function->name = gll_arena_format(p->arena, "gll_%s_%s", name, key->operands[0]->name);
     made->function = function;
 }
 
-static const recipe *find_recipe(patch_recipes *recipes, const recipe_key *key,
-                                 const uint32_t *instruction, bool must_go)
+static const recipe *find_recipe(patcher *p, const recipe_key *key, const char *name, bool must_go)
 {
-    patcher *p = recipes->p;
-    recipe *found = gll_map_find(&recipes->by_key, key, sizeof *key);
+    recipe *found = gll_map_find(&p->recipes, key, sizeof *key);
     if (!found) {
         found = UTIL_NEW(p->arena, recipe);
         found->key = *key;
-        build_recipe(p, found, instruction, must_go);
-        *gll_map_entry(p->arena, &recipes->by_key, &found->key, sizeof *key) = found;
+        build_recipe(p, found, name, must_go);
+        *gll_map_entry(p->arena, &p->recipes, &found->key, sizeof *key) = found;
     }
     return found;
 }
 
 /* ---- Reading an instruction ---- */
+
+/* "FAdd" */
+static const char *operation_name(const patcher *p, const uint32_t *instruction)
+{
+    if (spirv_op(instruction) == SpvOpExtInst &&
+        gll_spirv_set_of(p->module, instruction) == SPIRV_SET_GLSL)
+        return gll_spirv_find_name(gll_spirv_extended_names, instruction[4]);
+    return spirv_describe(spirv_op(instruction))->name + strlen("Op");
+}
 
 /* A constant divisor, shift or field makes for a much shorter recipe. */
 static bool takes_constant(patcher *p, const spirv_operation *operation, unsigned index,
@@ -286,26 +271,64 @@ static const ir_type *halfway_type(SpvOp op, const ir_type *type)
 
 /* ---- Calling a recipe ---- */
 
-static void finish_pair(patcher *p, const uint32_t *instruction, const recipe *found, uint32_t pair)
+/* The recipe under the float modes of the module's current instruction. */
+static const recipe *choose_recipe(patcher *p, recipe_key key, const char *name, bool must_go)
+{
+    const recipe *found = find_recipe(p, &key, name, must_go);
+    if (found->function)
+        key.flushed =
+            gll_patch_check_float_modes(p, p->function, p->module->current[2], found->floats);
+    return key.flushed ? find_recipe(p, &key, name, true) : found;
+}
+
+/* `call` has the arguments after a free word. */
+static uint32_t call_recipe(patcher *p, const recipe *found, uint32_t count, uint32_t *call)
+{
+    if (!p->exporter)
+        p->exporter = gll_export_start(p->out, &p->b);
+    call[0] = gll_export_function_id(p->exporter, found->function);
+    return gll_emit_value(p->out, SpvOpFunctionCall,
+                          gll_emit_type(p->out, found->function->result_type), count, call);
+}
+
+uint32_t gll_patch_compute(patcher *p, const spirv_operation *operation, const char *name,
+                           const ir_type *result, const ir_type *type, uint32_t x, uint32_t y)
+{
+    recipe_key key = {operation, {result}, .operands = {type, y ? type : NULL}};
+    return call_recipe(p, choose_recipe(p, key, name, true), y ? 3 : 2, (uint32_t[]){0, x, y});
+}
+
+/* With one recipe for sums and differences, more calls can share a loop. */
+static bool subtracts_by_adding(patcher *p, const uint32_t *instruction, const recipe_key *key)
+{
+    const ir_type *type = key->results[0];
+    if (spirv_op(instruction) != SpvOpFSub || !p->items[instruction[1]].is_wide ||
+        key->operands[0] != type || key->operands[1] != type || key->results[1])
+        return false;
+    uint32_t negated = patch_compute(p, SpvOpFNegate, type, instruction[4], 0);
+    gll_patch_finish(p, instruction, patch_compute(p, SpvOpFAdd, type, instruction[3], negated));
+    return true;
+}
+
+/* Returns the second part if that is to be stored, and otherwise 0. */
+static uint32_t finish_pair(patcher *p, const uint32_t *instruction, const recipe *found,
+                            uint32_t pair)
 {
     const ir_member *members = found->function->result_type->members;
+    bool stores = found->key.operation->flags & SPIRV_POINTER;
     uint32_t parts[2];
-    for (uint32_t i = 2; i-- > 0;) {
+    for (uint32_t i = 2; i-- > 0;)
         parts[i] = EMIT_VALUE(p->out, SpvOpCompositeExtract, gll_emit_type(p->out, members[i].type),
                               pair, i);
-        if (i == 1 && found->key.operation->flags & SPIRV_POINTER)
-            gll_patch_store(p, spirv_next(instruction)[-1], parts[1]);
-    }
-    if (!(found->key.operation->flags & SPIRV_POINTER))
+    if (!stores)
         parts[0] = gll_emit_value(p->out, SpvOpCompositeConstruct,
                                   gll_patch_value_type(p, instruction[1]), 2, parts);
     gll_patch_finish(p, instruction, parts[0]);
+    return stores ? parts[1] : 0;
 }
 
-bool gll_patch_operation(patch_recipes *recipes, uint32_t function, const uint32_t *instruction,
-                         bool is_wide)
+bool gll_patch_operation(patcher *p, const uint32_t *instruction, bool is_wide, uint32_t *stored)
 {
-    patcher *p = recipes->p;
     SpvOp op = spirv_op(instruction);
     uint32_t first;
     const spirv_operation *operation = gll_spirv_find_operation(p->module, instruction, &first);
@@ -330,6 +353,8 @@ bool gll_patch_operation(patch_recipes *recipes, uint32_t function, const uint32
         else
             call[count++] = id;
     }
+    if (subtracts_by_adding(p, instruction, &key))
+        return true;
     const ir_type *widened = is_wide ? halfway_type(op, key.operands[0]) : NULL;
     const ir_type *unnarrowed = is_wide ? halfway_type(op, key.results[0]) : NULL;
     if (widened) {
@@ -341,37 +366,29 @@ bool gll_patch_operation(patch_recipes *recipes, uint32_t function, const uint32
         key.feeds_half = op == SpvOpFConvert;
     }
 
-    const recipe *found = find_recipe(recipes, &key, instruction, is_wide || is_unwanted);
+    const recipe *found =
+        choose_recipe(p, key, operation_name(p, instruction), is_wide || is_unwanted);
     if (!found->function)
         return false;
-    key.flushed = gll_patch_check_float_modes(p, function, instruction[2], found->floats);
-    if (key.flushed)
-        found = find_recipe(recipes, &key, instruction, true);
-
-    if (!recipes->exporter)
-        recipes->exporter = gll_export_start(p->out, &p->b);
-    call[0] = gll_export_function_id(recipes->exporter, found->function);
-    uint32_t result =
-        gll_emit_value(p->out, SpvOpFunctionCall,
-                       gll_emit_type(p->out, found->function->result_type), count, call);
+    uint32_t result = call_recipe(p, found, count, call);
     if (unnarrowed)
         EMIT(&p->out->code, op, instruction[1], instruction[2], result);
     else if (key.results[1])
-        finish_pair(p, instruction, found, result);
+        *stored = finish_pair(p, instruction, found, result);
     else
         gll_patch_finish(p, instruction, result);
     return true;
 }
 
-void gll_patch_write_recipes(patch_recipes *recipes)
+void gll_patch_write_recipes(patcher *p)
 {
-    if (!recipes->exporter)
+    if (!p->exporter)
         return;
     /* SPIR-V's core has no instruction for what these two remove, so no recipe may keep it. */
-    lower_plan plan = *recipes->p->plan;
+    lower_plan plan = *p->plan;
     gll_plan_add_pass(&plan, LOWER_addsat);
     gll_plan_add_pass(&plan, LOWER_saturate);
     plan.flags |= GLL_PORTABLE;
-    gll_plan_run(recipes->p->b.shader, &plan);
-    gll_export_functions(recipes->exporter);
+    gll_plan_run(p->b.shader, &plan);
+    gll_export_functions(p->exporter);
 }

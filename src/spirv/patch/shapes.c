@@ -13,7 +13,8 @@ typedef struct shape_request {
     uint32_t rules;
     uint32_t matrix_stride;
     uint32_t row_major;
-    uint32_t room; /* bytes until the next thing in the block */
+    uint32_t room;    /* bytes until the next thing in the block */
+    uint32_t is_last; /* nothing follows it, and the host's range may end with it */
     uint32_t is_member;
     uint32_t is_split; /* see locations.c */
 } shape_request;
@@ -29,6 +30,7 @@ patch_rules gll_patch_rules(uint32_t storage_class)
     case SpvStorageClassUniform: return PATCH_UNIFORM;
     case SpvStorageClassPushConstant:
     case SpvStorageClassStorageBuffer:
+    case SpvStorageClassPhysicalStorageBuffer:
     case SpvStorageClassShaderRecordBufferKHR: return PATCH_STORAGE;
     default: return PATCH_PRIVATE;
     }
@@ -60,11 +62,12 @@ static uint32_t fixed_array(patcher *p, uint32_t element, uint32_t length, uint3
     return gll_emit_array_type(p->out, element, emit_uint(p->out, length), stride);
 }
 
-/* A 3-vector's spare words may be in the next thing's way. It is then made dense, except that an
- * array in a uniform block cannot be. */
+/* A 3-vector's spare words may be in the next thing's way, or past the block's end. It is then made
+ * dense, except that an array in a uniform block cannot be. */
 static wide_setting setting_of(const shape_request *request, unsigned rows)
 {
-    bool is_crowded = patch_is_block(request->rules) && rows == 3 && request->room < 2 * QUAD_SIZE;
+    bool is_crowded = patch_is_block(request->rules) && rows == 3 &&
+                      (request->room < 2 * QUAD_SIZE || request->is_last);
     if (request->is_split || (is_crowded && request->rules == PATCH_UNIFORM && request->is_member))
         return WIDE_SPLIT;
     return is_crowded                        ? WIDE_DENSE
@@ -91,14 +94,20 @@ static void shape_matrix(patcher *p, patch_shape *shape, const shape_request *re
     patch_shape *vector = UTIL_NEW(p->arena, patch_shape);
     vector->numeric =
         ir_vector_type(matrix->base, request->row_major ? matrix->columns : matrix->rows);
+    /* A reference may point straight at a matrix, which then states no stride. */
+    uint32_t stride = request->matrix_stride;
+    if (!stride && patch_is_block(request->rules))
+        stride = vector->numeric->rows == 2 ? QUAD_SIZE : 2 * QUAD_SIZE;
     shape_vector(p, vector,
-                 &(shape_request){.rules = request->rules, .room = request->matrix_stride});
+                 &(shape_request){.rules = request->rules,
+                                  .room = stride,
+                                  .is_last = request->is_last && request->rules == PATCH_STORAGE});
     shape->form = request->row_major ? PATCH_ROWS : PATCH_COLUMNS;
     shape->element = vector;
     shape->length = matrix->columns;
     shape->is_aligned_to_32 = vector->is_aligned_to_32;
-    shape->type = fixed_array(p, vector->type, request->row_major ? matrix->rows : matrix->columns,
-                              request->matrix_stride);
+    shape->type =
+        fixed_array(p, vector->type, request->row_major ? matrix->rows : matrix->columns, stride);
 }
 
 /* ---- Arrays ---- */
@@ -119,6 +128,7 @@ static void shape_array(patcher *p, patch_shape *shape, const uint32_t *definiti
         length = emit_uint(p->out, shape->length);
     request.type = definition[2];
     request.room = stride ? stride : ANY_ROOM;
+    request.is_last &= !stride || (length && request.rules == PATCH_STORAGE);
     request.is_member = false;
     shape->form = PATCH_ARRAY;
     shape->element = shape_of(p, request);
@@ -161,19 +171,21 @@ static member_layout *read_layouts(patcher *p, const uint32_t *definition, patch
 }
 
 /* Offsets nearly always ascend, but need not. */
-static void measure_rooms(patcher *p, member_layout *members, uint32_t count, uint32_t room)
+static void measure_rooms(patcher *p, member_layout *members, uint32_t count,
+                          const shape_request *whole)
 {
     bool ascends = true;
     for (uint32_t i = 1; i < count; i++)
         ascends &= members[i - 1].offset < members[i].offset;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t end = room;
+        uint32_t end = whole->room;
         uint32_t last = ascends ? UTIL_MIN(i + 2, count) : count;
         for (uint32_t j = ascends ? i : 0; j < last; j++, spirv_spend(p->module, 1)) {
             if (members[j].offset > members[i].offset)
                 end = UTIL_MIN(end, members[j].offset);
         }
         members[i].request.room = end - members[i].offset;
+        members[i].request.is_last = whole->is_last && end == whole->room;
     }
 }
 
@@ -266,7 +278,7 @@ static void shape_struct(patcher *p, patch_shape *shape, const uint32_t *definit
     uint32_t count = spirv_length(definition) - 2;
     member_layout *layouts = read_layouts(p, definition, request->rules);
     if (patch_is_block(request->rules))
-        measure_rooms(p, layouts, count, request->room);
+        measure_rooms(p, layouts, count, request);
 
     struct_builder made = {.id = gll_emit_new_id(p->out)};
     patch_member *members = UTIL_NEW_ARRAY(p->arena, patch_member, count);
@@ -283,7 +295,7 @@ static void shape_struct(patcher *p, patch_shape *shape, const uint32_t *definit
                 p, &made, 2,
                 gll_arena_format(p->arena, "%s_z", gll_patch_member_name(p, request->type, i)));
     }
-    if (pads && shape->is_aligned_to_32 && request->room != ANY_ROOM)
+    if (pads && shape->is_aligned_to_32 && request->room != ANY_ROOM && !request->is_last)
         pad_to_32(p, &made, &layouts[count - 1], request->room);
 
     EMIT(&p->out->declarations, SpvOpTypeStruct, made.id);
@@ -345,7 +357,8 @@ static const patch_shape *shape_of(patcher *p, shape_request request)
 
 const patch_shape *gll_patch_shape(patcher *p, uint32_t type, patch_rules rules, bool is_split)
 {
-    return shape_of(p, (shape_request){type, rules, .room = ANY_ROOM, .is_split = is_split});
+    return shape_of(
+        p, (shape_request){type, rules, .room = ANY_ROOM, .is_last = true, .is_split = is_split});
 }
 
 /* ---- The types of values ---- */

@@ -5,7 +5,7 @@
  */
 #include "spirv/patch/values.h"
 
-static const ir_type *type_of_value(patcher *p, uint32_t id)
+const ir_type *gll_patch_vector_type(patcher *p, uint32_t id)
 {
     const ir_type *type = gll_patch_numeric(p, patch_type_of(p, id));
     if (ir_is_matrix(type))
@@ -13,17 +13,12 @@ static const ir_type *type_of_value(patcher *p, uint32_t id)
     return type;
 }
 
-static uint32_t bools_type(patcher *p, unsigned count)
-{
-    return gll_emit_type(p->out, ir_vector_type(IR_BOOL, count));
-}
-
 patch_index gll_patch_index(patcher *p, uint32_t id)
 {
     uint32_t value;
     if (gll_patch_read_integer(p, id, &value))
         return gll_patch_constant_index(p, value);
-    const ir_type *type = type_of_value(p, id);
+    const ir_type *type = gll_patch_vector_type(p, id);
     if (type->base == IR_INT)
         return (patch_index){.id = id};
     bool is_wide = patch_is_wide_value(p, id);
@@ -80,17 +75,17 @@ static void split(patcher *p, const ir_type *type, uint32_t vector, uint32_t *co
 }
 
 /* Before SPIR-V 1.4, a vector needs a vector of conditions. */
-static uint32_t choose(patcher *p, uint32_t condition, uint32_t chosen, uint32_t otherwise)
+uint32_t gll_patch_choose(patcher *p, uint32_t condition, uint32_t chosen, uint32_t otherwise)
 {
     uint32_t both =
-        EMIT_VALUE(p->out, SpvOpCompositeConstruct, bools_type(p, 2), condition, condition);
+        EMIT_VALUE(p->out, SpvOpCompositeConstruct, patch_bools_type(p, 2), condition, condition);
     return EMIT_VALUE(p->out, SpvOpSelect, patch_words_type(p, 2), both, chosen, otherwise);
 }
 
 static uint32_t equals(patcher *p, uint32_t index, uint32_t number)
 {
     uint32_t constant = gll_patch_constant_index(p, number).id;
-    return EMIT_VALUE(p->out, SpvOpIEqual, bools_type(p, 1), index, constant);
+    return EMIT_VALUE(p->out, SpvOpIEqual, patch_bools_type(p, 1), index, constant);
 }
 
 uint32_t gll_patch_dynamic_component(patcher *p, const ir_type *type, uint32_t vector,
@@ -99,7 +94,7 @@ uint32_t gll_patch_dynamic_component(patcher *p, const ir_type *type, uint32_t v
     uint32_t result = gll_patch_component(p, type, vector, 0);
     for (uint32_t i = 1; i < type->rows; i++) {
         uint32_t component = gll_patch_component(p, type, vector, i);
-        result = choose(p, equals(p, index, i), component, result);
+        result = gll_patch_choose(p, equals(p, index, i), component, result);
     }
     return result;
 }
@@ -190,7 +185,7 @@ static uint32_t construct(patcher *p, const uint32_t *instruction, const ir_type
     uint32_t components[8] = {0};
     uint32_t count = 0;
     for (uint32_t word = 3; word < spirv_length(instruction) && count <= type->rows; word++) {
-        const ir_type *operand = type_of_value(p, instruction[word]);
+        const ir_type *operand = gll_patch_vector_type(p, instruction[word]);
         split(p, operand, instruction[word], components + count);
         count += operand->rows;
     }
@@ -201,8 +196,8 @@ static uint32_t construct(patcher *p, const uint32_t *instruction, const ir_type
 
 static uint32_t shuffle(patcher *p, const uint32_t *instruction, const ir_type *type)
 {
-    const ir_type *first = type_of_value(p, instruction[3]);
-    const ir_type *second = type_of_value(p, instruction[4]);
+    const ir_type *first = gll_patch_vector_type(p, instruction[3]);
+    const ir_type *second = gll_patch_vector_type(p, instruction[4]);
     uint32_t components[4] = {0};
     for (uint32_t i = 0; i < type->rows; i++) {
         uint32_t index = spirv_word(p->module, instruction, 5 + i);
@@ -222,9 +217,10 @@ static uint32_t select_components(patcher *p, const uint32_t *instruction, const
     split(p, type, instruction[5], otherwise);
     for (uint32_t i = 0; i < type->rows; i++) {
         uint32_t condition = instruction[3];
-        if (type_of_value(p, condition)->rows > 1)
-            condition = EMIT_VALUE(p->out, SpvOpCompositeExtract, bools_type(p, 1), condition, i);
-        chosen[i] = choose(p, condition, chosen[i], otherwise[i]);
+        if (gll_patch_vector_type(p, condition)->rows > 1)
+            condition =
+                EMIT_VALUE(p->out, SpvOpCompositeExtract, patch_bools_type(p, 1), condition, i);
+        chosen[i] = gll_patch_choose(p, condition, chosen[i], otherwise[i]);
     }
     return gll_patch_join(p, type, chosen);
 }
@@ -234,7 +230,7 @@ static uint32_t dynamic_access(patcher *p, const uint32_t *instruction)
 {
     bool inserts = spirv_op(instruction) == SpvOpVectorInsertDynamic;
     uint32_t index = gll_patch_index(p, instruction[4 + inserts]).id;
-    const ir_type *type = type_of_value(p, instruction[3]);
+    const ir_type *type = gll_patch_vector_type(p, instruction[3]);
     if (!patch_is_wide_value(p, instruction[3])) {
         uint32_t operands[] = {instruction[3], inserts ? instruction[4] : index, index};
         return gll_emit_value(p->out, spirv_op(instruction), instruction[1], 2 + inserts, operands);
@@ -244,36 +240,7 @@ static uint32_t dynamic_access(patcher *p, const uint32_t *instruction)
     uint32_t components[4] = {0};
     split(p, type, instruction[3], components);
     for (uint32_t i = 0; i < type->rows; i++)
-        components[i] = choose(p, equals(p, index, i), instruction[4], components[i]);
-    return gll_patch_join(p, type, components);
-}
-
-/* The word with the value that a subgroup operation passes between invocations, or 0. */
-static uint32_t exchanged_word(SpvOp op)
-{
-    switch (op) {
-    case SpvOpSubgroupFirstInvocationKHR:
-    case SpvOpSubgroupReadInvocationKHR: return 3;
-    case SpvOpGroupNonUniformBroadcast:
-    case SpvOpGroupNonUniformBroadcastFirst:
-    case SpvOpGroupNonUniformQuadBroadcast:
-    case SpvOpGroupNonUniformQuadSwap: return 4;
-    default:
-        return op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformShuffleDown ? 4 : 0;
-    }
-}
-
-static uint32_t exchange(patcher *p, const uint32_t *instruction, const ir_type *type)
-{
-    uint32_t word = exchanged_word(spirv_op(instruction));
-    uint32_t components[4] = {0};
-    split(p, type, instruction[word], components);
-    for (uint32_t i = 0; i < type->rows; i++) {
-        uint32_t result = gll_emit_value(p->out, spirv_op(instruction), patch_words_type(p, 2),
-                                         spirv_length(instruction) - 3, instruction + 3);
-        p->out->code.words.items[p->out->code.newest + word] = components[i];
-        components[i] = result;
-    }
+        components[i] = gll_patch_choose(p, equals(p, index, i), instruction[4], components[i]);
     return gll_patch_join(p, type, components);
 }
 
@@ -302,7 +269,7 @@ static uint32_t rebuild(patcher *p, const uint32_t *instruction)
     case SpvOpCompositeConstruct: return construct(p, instruction, type);
     case SpvOpVectorShuffle: return shuffle(p, instruction, type);
     case SpvOpSelect: return select_components(p, instruction, type);
-    default: return exchanged_word(op) ? exchange(p, instruction, type) : 0;
+    default: return 0;
     }
 }
 
@@ -327,8 +294,9 @@ void gll_patch_switch(patcher *p, const uint32_t *merge, const uint32_t *instruc
         uint32_t number = cases.count / 2 + 1;
         uint32_t literal =
             gll_emit_constant(p->out, ir_vector_type(IR_UINT, 2), (const uint64_t[]){at[0], at[1]});
-        uint32_t same = EMIT_VALUE(p->out, SpvOpIEqual, bools_type(p, 2), instruction[1], literal);
-        uint32_t matches = EMIT_VALUE(p->out, SpvOpAll, bools_type(p, 1), same);
+        uint32_t same =
+            EMIT_VALUE(p->out, SpvOpIEqual, patch_bools_type(p, 2), instruction[1], literal);
+        uint32_t matches = EMIT_VALUE(p->out, SpvOpAll, patch_bools_type(p, 1), same);
         uint32_t constant = emit_uint(p->out, number);
         selector =
             EMIT_VALUE(p->out, SpvOpSelect, patch_words_type(p, 1), matches, constant, selector);

@@ -14,6 +14,12 @@ typedef struct patch_index {
 patch_index gll_patch_index(patcher *p, uint32_t id);
 patch_index gll_patch_constant_index(patcher *p, uint32_t value);
 
+/* The original type of a value. Fails unless that is a scalar or a vector. */
+const ir_type *gll_patch_vector_type(patcher *p, uint32_t id);
+
+/* Of two uvec2, by a bool. */
+uint32_t gll_patch_choose(patcher *p, uint32_t condition, uint32_t chosen, uint32_t otherwise);
+
 /* These take the original's type, and work on the new values. */
 uint32_t gll_patch_component(patcher *p, const ir_type *type, uint32_t vector, uint32_t index);
 uint32_t gll_patch_dynamic_component(patcher *p, const ir_type *type, uint32_t vector,
@@ -34,9 +40,16 @@ void gll_patch_switch(patcher *p, const uint32_t *merge, const uint32_t *instruc
 
 /* ---- memory.c: pointers to wide types, and the loads and stores through them ---- */
 
+static inline bool patch_is_chain(SpvOp op)
+{
+    return op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain || op == SpvOpPtrAccessChain ||
+           op == SpvOpInBoundsPtrAccessChain;
+}
+
 void gll_patch_note_variable(patcher *p, const uint32_t *instruction, const patch_shape *shape);
 
-/* Rewrites an access chain, a load or a store that involves a wide type; false for others. */
+/* Rewrites an access chain, a load, a store or the conversion of an address that involves a wide
+ * type; false for others. */
 bool gll_patch_access(patcher *p, const uint32_t *instruction);
 
 /* Stores a scalar or a vector through a pointer of the input. */

@@ -1,8 +1,8 @@
 /* Runs a compute shader once on the first Vulkan 1.2 device, with all its features. MEMORY is a
  * file with 128 bytes of push constants and then eight storage buffers of one size. It is
- * rewritten.
+ * rewritten. With --address, the push constants start with the address of the first buffer.
  *
- * usage: vulkan-dispatch MODULE MEMORY GROUPS
+ * usage: vulkan-dispatch MODULE MEMORY GROUPS [--address]
  */
 #include "../../bench/peers/peer_vulkan.h"
 
@@ -53,19 +53,29 @@ static struct gpu open_device(void)
     return gpu;
 }
 
-/* The buffers are parts of one. On a driver for the processor, all memory can be mapped. */
-static void *bind_buffers(const struct gpu *gpu, size_t size, VkDescriptorSet *set)
+/* The buffers are parts of one. On a driver for the processor, all memory can be mapped.
+ * `address` may be null. */
+static void *bind_buffers(const struct gpu *gpu, size_t size, VkDescriptorSet *set, void *address)
 {
     VkBufferCreateInfo info =
         INFO(BUFFER_CREATE_INFO, .size = size, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    info.usage |= address ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0;
     VkBuffer buffer;
     CHECK(vkCreateBuffer(gpu->device, &info, NULL, &buffer));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(gpu->device, buffer, &needs);
     VkMemoryAllocateInfo allocation = INFO(MEMORY_ALLOCATE_INFO, .allocationSize = needs.size);
+    VkMemoryAllocateFlagsInfo flags =
+        INFO(MEMORY_ALLOCATE_FLAGS_INFO, .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT);
+    allocation.pNext = address ? &flags : NULL;
     VkDeviceMemory memory;
     CHECK(vkAllocateMemory(gpu->device, &allocation, NULL, &memory));
     CHECK(vkBindBufferMemory(gpu->device, buffer, memory, 0));
+    if (address) {
+        VkBufferDeviceAddressInfo which = INFO(BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer);
+        VkDeviceAddress found = vkGetBufferDeviceAddress(gpu->device, &which);
+        memcpy(address, &found, sizeof found);
+    }
 
     VkDescriptorPoolSize room = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, BUFFERS};
     VkDescriptorPoolCreateInfo pool =
@@ -113,8 +123,8 @@ static void dispatch(const struct gpu *gpu, VkPipeline pipeline, VkDescriptorSet
 
 int main(int argument_count, char **arguments)
 {
-    if (argument_count != 4)
-        die("usage: vulkan-dispatch MODULE MEMORY GROUPS");
+    if (argument_count != 4 && (argument_count != 5 || strcmp(arguments[4], "--address") != 0))
+        die("usage: vulkan-dispatch MODULE MEMORY GROUPS [--address]");
     size_t size;
     char *bytes = read_file(arguments[2], &size);
     if (size <= PUSH_BYTES)
@@ -122,7 +132,7 @@ int main(int argument_count, char **arguments)
 
     struct gpu gpu = open_device();
     VkDescriptorSet set;
-    void *mapping = bind_buffers(&gpu, size - PUSH_BYTES, &set);
+    void *mapping = bind_buffers(&gpu, size - PUSH_BYTES, &set, argument_count == 5 ? bytes : NULL);
     memcpy(mapping, bytes + PUSH_BYTES, size - PUSH_BYTES);
     double unused;
     dispatch(&gpu, create_pipeline(&gpu, arguments[1], 0, &unused), set, bytes,

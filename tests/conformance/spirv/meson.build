@@ -49,6 +49,13 @@ if vulkan.found()
     dependencies: [vulkan, libm],
     override_options: ['c_std=gnu11', 'warning_level=1'],
   )
+  test(
+    'spirv-wide',
+    python,
+    args: ['-B', files('wide.py'), glsl_lower, vulkan_dispatch],
+    suite: ['conformance', 'external'],
+    timeout: 1200,
+  )
   if adapters_dep.found()
     test(
       'spirv-narrow',

@@ -39,8 +39,10 @@ class Constants(PatchCase):
                                                     "specialize.comp", "-o", "a.out"))
 
     def test_a_refusal_after_specialising_names_its_place(self):
-        message = self.refused(self.compiled(CONSTANTS), "--passes=fp64", "--specialize=0=2")
-        self.assertRegex(message, r"word \d+: OpSpecConstant: 'D'")
+        atomic = CONSTANTS.replace("d = D", "d = atomicAdd(d, D)")
+        text = self.compiled("#extension GL_EXT_shader_atomic_float : enable" + atomic)
+        message = self.refused(text, "--passes=fp64", "--specialize=0=2")
+        self.assertRegex(message, r"word \d+: OpAtomicFAddEXT: 64-bit atomics")
 
     def test_work_group(self):
         text = self.compiled(CONSTANTS)

@@ -1,4 +1,4 @@
-foreach name : ['entries', 'float_modes', 'glsl_memory', 'locations', 'modules']
+foreach name : ['entries', 'float_modes', 'glsl_memory', 'locations', 'modules', 'sharing', 'wide']
   test(
     'patch-' + name.replace('_', '-'),
     python,

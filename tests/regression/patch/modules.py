@@ -184,7 +184,7 @@ class References(PatchCase):
         text = self.compiled(self.LIST + "void main() { head.values[int(i)] = 1; }")
         self.patched(text)
         text = self.edited(text, r"= OpSConvert %int", "= OpCopyObject %long")
-        self.assertIn("64-bit index", self.refused(text))
+        self.assertIn("gll_IMul_uint64_t", self.patched(text))
 
     def test_a_second_result_is_stored_aligned(self):
         text = self.compiled(self.LIST + "void main() { head.n = 77; head.values[0] = 0.5; }")

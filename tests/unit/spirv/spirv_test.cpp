@@ -182,11 +182,6 @@ TEST_F(Spirv, RefusesWhatRetypingCannotKeep)
     Outcome refused = translate(atomic, GLL_FORMAT_SPIRV, "int64");
     EXPECT_TRUE(fails(refused, GLL_ERROR_UNSUPPORTED, "64-bit atomics.*OpAtomicIAdd at word"));
     EXPECT_EQ(refused.error.line, 5u);
-
-    std::string constant = from_glsl(
-        start + "layout(constant_id = 0) const uint64_t seed = 1ul; void main() { total = seed; }");
-    EXPECT_TRUE(fails(translate(constant, GLL_FORMAT_SPIRV, "int64"), GLL_ERROR_UNSUPPORTED,
-                      "OpSpecConstant: 'seed' cannot be kept"));
 }
 
 TEST_F(Spirv, PassesAnUnknownInstructionThrough)
