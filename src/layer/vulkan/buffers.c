@@ -9,14 +9,28 @@ static VkDeviceSize padded(VkDeviceSize size)
     return size == VK_WHOLE_SIZE ? size : (size + 3) / 4 * 4;
 }
 
+static VkBufferCreateInfo pad_buffer(const vulkan_device *device, VkBufferCreateInfo info)
+{
+    info.size = device->pads_buffers ? padded(info.size) : info.size;
+    return info;
+}
+
 VkResult gll_vulkan_CreateBuffer(VkDevice handle, const VkBufferCreateInfo *info,
                                  const VkAllocationCallbacks *allocator, VkBuffer *buffer)
 {
     const vulkan_device *device = gll_vulkan_owner(handle);
-    VkBufferCreateInfo copy = *info;
-    if (device->pads_buffers)
-        copy.size = padded(copy.size);
+    VkBufferCreateInfo copy = pad_buffer(device, *info);
     return device->next.CreateBuffer(handle, &copy, allocator, buffer);
+}
+
+void gll_vulkan_GetDeviceBufferMemoryRequirements(VkDevice handle,
+                                                  const VkDeviceBufferMemoryRequirements *info,
+                                                  VkMemoryRequirements2 *needs)
+{
+    const vulkan_device *device = gll_vulkan_owner(handle);
+    VkBufferCreateInfo buffer = pad_buffer(device, *info->pCreateInfo);
+    VkDeviceBufferMemoryRequirements copy = {info->sType, info->pNext, &buffer};
+    device->next.GetDeviceBufferMemoryRequirements(handle, &copy, needs);
 }
 
 static bool is_cut_short(const VkWriteDescriptorSet *write)

@@ -108,12 +108,12 @@ static VkLayerDeviceCreateInfo *find_note(const VkDeviceCreateInfo *info)
 
 static void find_commands(vulkan_device *device)
 {
-    PFN_vkGetDeviceProcAddr find = device->next.GetDeviceProcAddr;
-#define DEVICE_HOOK(name, when) device->next.name = (PFN_vk##name)find(device->handle, "vk" #name);
+#define FIND(name, spelling)                                                                       \
+    if (!device->next.name)                                                                        \
+        device->next.name = (PFN_vk##name)device->next.GetDeviceProcAddr(device->handle, spelling);
+#define DEVICE_HOOK(name, when) FIND(name, "vk" #name)
+#define DEVICE_ALIAS(name, spelling, when) FIND(name, spelling)
 #include "layer/vulkan/hooks.def"
-    if (!device->next.CmdPushDescriptorSetKHR)
-        device->next.CmdPushDescriptorSetKHR =
-            (PFN_vkCmdPushDescriptorSetKHR)find(device->handle, "vkCmdPushDescriptorSet");
 }
 
 static void decide_what_to_lower(vulkan_device *device, const request *asked)

@@ -23,9 +23,9 @@ static const hook hooks[] = {
 #define INSTANCE_HOOK(name) HOOK("vk" #name, name, OF_INSTANCE)
 #define INSTANCE_ALIAS(name, suffix) HOOK("vk" #name #suffix, name, OF_INSTANCE)
 #define DEVICE_HOOK(name, when) HOOK("vk" #name, name, when)
+#define DEVICE_ALIAS(name, spelling, when) HOOK(spelling, name, when)
 #include "layer/vulkan/hooks.def"
-    /* Vulkan 1.4's name for it. */
-    HOOK("vkCmdPushDescriptorSet", CmdPushDescriptorSetKHR, IF_PADDING)};
+};
 
 static const hook *find_hook(const char *name)
 {

@@ -162,6 +162,10 @@ buffer create_buffer(const gpu *g, const void *contents, size_t size)
     CHECK(vkCreateBuffer(g->device, &info, NULL, &b.handle));
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(g->device, b.handle, &needs);
+    VkDeviceBufferMemoryRequirements ahead = INFO(DEVICE_BUFFER_MEMORY_REQUIREMENTS, NULL, &info);
+    VkMemoryRequirements2 foretold = INFO(MEMORY_REQUIREMENTS_2);
+    vkGetDeviceBufferMemoryRequirements(g->device, &ahead, &foretold);
+    EXPECT(foretold.memoryRequirements.size == needs.size);
     b.memory = allocate(g, needs);
     CHECK(vkBindBufferMemory(g->device, b.handle, b.memory, 0));
     CHECK(vkMapMemory(g->device, b.memory, 0, size, 0, &b.bytes));
@@ -239,7 +243,6 @@ static const struct {
     {"compute", compute},
     {"narrow", compute_narrow},
     {"objects", compute_with_objects},
-
     {"rays", trace_rays},
     {"refusals", refuse_code},
     {"threads", use_threads},

@@ -151,6 +151,9 @@ def check_pictures():
         expect(pictures("draw libraries", *stack) == {right}, f"lavapipe's picture on {stack}")
     expect(pictures("dynamic", LAVAPIPE, [arguments.manifest], FORCED) == {right},
            "lavapipe's picture from dynamic vertex input")
+    compile_glsl("fragment", "cells.frag", "-DFEWER")
+    expect(pictures("draw", SWIFTSHADER, [arguments.manifest, VALIDATION]) ==
+           pictures("words", LAVAPIPE, []), "lavapipe's picture from fewer varyings")
 
 
 def check_threads():

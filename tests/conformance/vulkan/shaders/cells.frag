@@ -4,7 +4,11 @@
 layout(constant_id = 0) const double offset = 0.0lf;
 layout(binding = 1) uniform Given { dvec2 origin; dvec3 weights; double zoom; };
 layout(location = 0) flat in dvec3 weighted;
+#ifdef FEWER // Only the vertex stage then splits `weighted`, to make room for `beside`.
+const double beside = 0.3lf;
+#else
 layout(location = 1, component = 2) flat in double beside;
+#endif
 layout(location = 2) flat in dvec4 passed;
 layout(location = 4) flat in uint64_t salt;
 layout(location = 0) out vec4 color;
