@@ -3,11 +3,11 @@
  * The capabilities that a module declares choose the passes. The library knows nothing of the
  * device, so its output is then held to what the driver has:
  *
- *     it gained a type that is not enabled     the module is lowered again, with that pass too
+ *     it gained a type that is not enabled     that type's pass runs too
  *     a lowered capability had no use          it goes, with its extension
  *     it gained a float mode                   that goes, since the program never asked for it
  *     it gained non-uniform indexing           likewise
- *     its version of SPIR-V is too new         it is refused
+ *     it gained anything else that is lacking  it is refused
  *     the entry point became `main`            it gets its name back
  */
 #include "layer/vulkan/code.h"
@@ -16,6 +16,7 @@
 #include "layer/report.h"
 
 #include <spirv/unified1/spirv.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,6 +31,7 @@ typedef struct summary {
     uint32_t entry_count;
     const uint32_t *first_entry;
     bool has_constants;
+    bool has_subgroup_arithmetic;
 } summary;
 
 static SpvOp op_of(const uint32_t *instruction)
@@ -93,6 +95,7 @@ static summary summarise(vulkan_code code)
         if (op == SpvOpCapability && length_of(at) == 2) {
             found.features |= gll_vulkan_feature_of(at[1]);
             found.indexing |= indexing_bit(at[1]);
+            found.has_subgroup_arithmetic |= at[1] == SpvCapabilityGroupNonUniformArithmetic;
         }
         if (is_named_entry(at) && found.entry_count++ == 0)
             found.first_entry = at;
@@ -109,6 +112,9 @@ vulkan_choices gll_vulkan_choices(vulkan_code code)
 }
 
 /* ---- Calling the library ---- */
+
+static const gll_options plain_options = {.size = sizeof plain_options,
+                                          .dialect = {.version = 450, .vulkan = true}};
 
 typedef struct output {
     uint32_t *words; /* from malloc */
@@ -149,13 +155,13 @@ static bool read_constants(vulkan_copies *copies, const VkSpecializationInfo *gi
 
 /* Vulkan's bits, SPIR-V's models and the library's stages are in one order. The library has no
  * names for meshes and rays, so there all entry points stay. Narrow types leave only one. */
-static void choose_entry(const summary *input, const vulkan_use *use, feature_set removed,
+static void choose_entry(const summary *input, const vulkan_use *use, feature_set round,
                          gll_options *options)
 {
     for (unsigned model = 0; model <= SpvExecutionModelGLCompute; model++) {
         bool is_chosen =
             use ? use->stage == 1U << model
-                : removed & FEATURES_NARROW && input->first_entry && input->first_entry[1] == model;
+                : round & FEATURES_NARROW && input->first_entry && input->first_entry[1] == model;
         if (is_chosen) {
             options->stage = (gll_stage)(GLL_STAGE_VERTEX + model);
             options->entry = use ? use->entry : name_of(input->first_entry);
@@ -163,28 +169,34 @@ static void choose_entry(const summary *input, const vulkan_use *use, feature_se
     }
 }
 
-/* Adds to `*removed` whatever else had to go. */
+/* Runs passes until nothing is left that the driver lacks, and notes in `*removed` what went. The
+ * 64-bit types go first and alone: only the patcher keeps their constants and subgroup operations,
+ * and narrow types need the tree. The first round applies the use for all. */
 static gll_status translate(const vulkan_device *device, vulkan_code code, const vulkan_use *use,
                             gll_options options, feature_set *removed, output *out,
                             gll_error *error)
 {
-    summary input = summarise(code);
-    feature_set allowed = (device->enabled | input.features) & ~device->lowered;
-    for (;;) {
-        pass_list passes = gll_vulkan_passes_for(*removed);
+    summary current = summarise(code);
+    feature_set allowed = (device->enabled | current.features) & ~device->lowered;
+    for (feature_set left; (left = current.features & ~allowed & ~*removed);) {
+        feature_set round = left & ~FEATURES_NARROW ? left & ~FEATURES_NARROW : left;
+        pass_list passes = gll_vulkan_passes_for(round);
         options.passes = passes.names;
-        choose_entry(&input, use, *removed, &options);
-        out->size = 0;
+        choose_entry(&current, use, round, &options);
+        output next = {0};
         gll_status status =
-            gll_translate(code.words, code.size, &options, GLL_FORMAT_SPIRV, append, out, error);
+            gll_translate(code.words, code.size, &options, GLL_FORMAT_SPIRV, append, &next, error);
+        free(out->words);
+        *out = next;
         if (status != GLL_OK)
             return status;
-        feature_set gained =
-            summarise((vulkan_code){out->words, out->size}).features & ~allowed & ~*removed;
-        if (!gained)
-            return GLL_OK;
-        *removed |= gained;
+        *removed |= round;
+        code = (vulkan_code){out->words, out->size};
+        current = summarise(code);
+        options = plain_options;
+        use = NULL;
     }
+    return GLL_OK;
 }
 
 /* ---- Fitting the output to the driver ---- */
@@ -265,29 +277,45 @@ static VkResult refuse(const char *label, const gll_error *error)
     return VK_ERROR_UNKNOWN;
 }
 
+/* Fails if lowering has added what the driver lacks and the output cannot do without. */
+static gll_status check_gains(const vulkan_device *device, vulkan_code given, vulkan_code lowered,
+                              gll_error *error)
+{
+    uint32_t version = lowered.words[VERSION_WORD];
+    const char *gain = NULL;
+    if (version > given.words[VERSION_WORD] && version > device->spirv_version)
+        gain = "a newer SPIR-V";
+    else if (!device->has_subgroup_arithmetic && summarise(lowered).has_subgroup_arithmetic &&
+             !summarise(given).has_subgroup_arithmetic)
+        gain = "subgroup arithmetic";
+    if (!gain)
+        return GLL_OK;
+    snprintf(error->message, sizeof error->message, "it would need %s, which the driver lacks",
+             gain);
+    return error->status = GLL_ERROR_UNSUPPORTED;
+}
+
 VkResult gll_vulkan_lower(const vulkan_device *device, vulkan_copies *copies, const char *label,
                           const vulkan_use *use, vulkan_code *code)
 {
-    static const gll_error too_new = {.message = "it would need a newer SPIR-V than the driver's"};
-    feature_set removed = summarise(*code).features & device->lowered;
-    if (!removed) {
+    vulkan_code given = *code;
+    if (!(summarise(given).features & device->lowered)) {
         gll_layer_report("%s is unchanged", label);
         return VK_SUCCESS;
     }
-    gll_options options = {.size = sizeof options, .dialect = {.version = 450, .vulkan = true}};
+    gll_options options = plain_options;
     if (use && use->constants && !read_constants(copies, use->constants, &options))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
 
-    vulkan_code given = *code;
+    feature_set removed = 0;
     output out = {0};
     gll_error error = {.size = sizeof error};
+    gll_status status = translate(device, given, use, options, &removed, &out, &error);
+    vulkan_code lowered = {out.words, out.size};
     VkResult result = VK_SUCCESS;
-    if (translate(device, given, use, options, &removed, &out, &error) != GLL_OK)
+    if (status != GLL_OK || check_gains(device, given, lowered, &error) != GLL_OK)
         result = refuse(label, &error);
-    else if (out.words[VERSION_WORD] > given.words[VERSION_WORD] &&
-             out.words[VERSION_WORD] > device->spirv_version)
-        result = refuse(label, &too_new);
-    else if (!fit(copies, (vulkan_code){out.words, out.size}, use, removed, code))
+    else if (!fit(copies, lowered, use, removed, code))
         result = VK_ERROR_OUT_OF_HOST_MEMORY;
     else
         gll_layer_report("%s is lowered with %s, from %zu to %zu bytes", label,

@@ -128,11 +128,24 @@ static void decide_what_to_lower(vulkan_device *device, const request *asked)
         device->lowered |= FEATURE_VARYING16;
 }
 
-static uint32_t newest_spirv(uint32_t vulkan)
+static void read_limits(vulkan_device *device, VkPhysicalDevice physical)
 {
-    static const uint32_t by_minor[] = {0x10000, 0x10300, 0x10500, 0x10600};
-    uint32_t minor = VK_API_VERSION_MINOR(vulkan), last = VULKAN_COUNT(by_minor) - 1;
-    return by_minor[minor < last ? minor : last];
+    static const uint32_t spirv_by_minor[] = {0x10000, 0x10300, 0x10500, 0x10600};
+    const vulkan_instance *instance = gll_vulkan_owner(physical);
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &subgroups};
+    instance->next.GetPhysicalDeviceProperties(physical, &all.properties);
+    uint32_t minor = VK_API_VERSION_MINOR(all.properties.apiVersion);
+    if (minor >= 1 && instance->version >= VK_API_VERSION_1_1)
+        instance->next.GetPhysicalDeviceProperties2(physical, &all);
+
+    uint32_t last = VULKAN_COUNT(spirv_by_minor) - 1;
+    device->spirv_version = spirv_by_minor[minor < last ? minor : last];
+    device->has_subgroup_arithmetic =
+        subgroups.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+    device->attribute_limit = all.properties.limits.maxVertexInputAttributes;
 }
 
 static VkResult create_below(VkPhysicalDevice physical, request *asked,
@@ -160,7 +173,6 @@ static VkResult create_below(VkPhysicalDevice physical, request *asked,
 VkResult gll_vulkan_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
                                  const VkAllocationCallbacks *allocator, VkDevice *handle)
 {
-    const vulkan_instance *instance = gll_vulkan_owner(physical);
     vulkan_device *device = malloc(sizeof *device);
     if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -175,14 +187,11 @@ VkResult gll_vulkan_CreateDevice(VkPhysicalDevice physical, const VkDeviceCreate
         return result;
     }
 
-    VkPhysicalDeviceProperties properties;
-    instance->next.GetPhysicalDeviceProperties(physical, &properties);
-    device->attribute_limit = properties.limits.maxVertexInputAttributes;
-    device->spirv_version = newest_spirv(properties.apiVersion);
+    read_limits(device, physical);
     decide_what_to_lower(device, &asked);
     find_commands(device);
     gll_vulkan_remember(&device->object, device->handle);
-    gll_layer_report("%s lowers with: %s", properties.deviceName,
+    gll_layer_report("a new device lowers with %s",
                      device->lowered ? gll_vulkan_passes_for(device->lowered).names : "nothing");
     *handle = device->handle;
     return VK_SUCCESS;

@@ -32,6 +32,7 @@ typedef struct vulkan_device {
     feature_set lowered; /* a module that declares one of these is lowered */
     feature_set enabled; /* in the driver */
     bool pads_buffers;
+    bool has_subgroup_arithmetic;
     uint32_t attribute_limit;
     uint32_t spirv_version; /* the newest that the driver reads, as in a module's header */
     pthread_mutex_t modules_lock;

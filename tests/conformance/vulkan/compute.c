@@ -163,9 +163,10 @@ void compute_narrow(void)
     struct {
         uint16_t step;
         int8_t bias;
-    } narrow = {0x4200, -7};
-    VkSpecializationMapEntry entries[] = {{0, 0, 2}, {1, 2, 1}};
-    VkSpecializationInfo values = {2, entries, sizeof narrow, &narrow};
+        double tail;
+    } narrow = {0x4200, -7, 0.1};
+    VkSpecializationMapEntry entries[] = {{0, 0, 2}, {1, 2, 1}, {2, 8, 8}};
+    VkSpecializationInfo values = {3, entries, sizeof narrow, &narrow};
     VkShaderModule module = load_module(&g, "narrow");
     VkPipeline pipeline = create(&g, VK_NULL_HANDLE, describe(&g, module, "main", &values));
 

@@ -169,7 +169,7 @@ def check_recent():
     compile_glsl("rays", "rays.rgen", "--target-env", "vulkan1.2")
     driver = Path(os.environ.get("GLL_RECENT_LAVAPIPE", LAVAPIPE))
     log = host("objects rays", driver, [arguments.manifest], {**FORCED, **DEBUG})
-    expect("shader 1 is lowered" in log and "module 2, for its stage 'main', is lowered" in log,
+    expect("shader 1 is lowered" in log and ", for its stage 'main', is lowered" in log,
            "both to be lowered", log)
 
 
