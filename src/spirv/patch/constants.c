@@ -48,7 +48,8 @@ static const uint32_t *spec_id_of(resolver *r, uint32_t id)
 /* Takes any number. */
 static constant_item *item_of(resolver *r, uint32_t id)
 {
-    gll_spirv_value_definition(r->p->module, id);
+    if (id >= r->p->module->bound)
+        spirv_invalid(r->p->module, "%%%u is not defined", id);
     return &r->items[id];
 }
 
@@ -117,8 +118,9 @@ static bool is_use(const patcher *p, const uint32_t *instruction, uint32_t word)
         return word > 2;
     if (op == SpvOpDecorate)
         return word == 1 && instruction[2] == SpvDecorationBuiltIn;
-    return patch_may_be_id(instruction, word) && !is_constant(instruction) &&
-           !(op == SpvOpExtInst && instruction[3] == p->module->debug_set);
+    bool describes = spirv_is_non_semantic(p->module, instruction) &&
+                     (instruction < p->module->functions || instruction[3] == p->module->debug_set);
+    return patch_may_be_id(instruction, word) && !is_constant(instruction) && !describes;
 }
 
 static void fix_where_needed(resolver *r)
@@ -216,14 +218,16 @@ static const uint32_t *copy_function(resolver *r, const uint32_t *first)
         if (spirv_op(end) == SpvOpVariable || (spirv_op(end) == SpvOpLabel && !prologue))
             prologue = end;
         for (uint32_t word = 1; word < spirv_length(end); word++) {
-            if (is_use(r->p, end, word))
+            if (moves(r, end[word]) && is_use(r->p, end, word))
                 want(r, &wanted, end[word]);
         }
     }
     for (const uint32_t *at = first; at < end; at = spirv_next(at)) {
         uint32_t *copy = gll_emit_copy(r->copy, at);
-        for (uint32_t word = 1; word < spirv_length(at); word++)
-            copy[word] = is_use(r->p, at, word) ? local_id(r, at[word]) : at[word];
+        for (uint32_t word = 1; word < spirv_length(at); word++) {
+            if (moves(r, at[word]) && is_use(r->p, at, word))
+                copy[word] = local_id(r, at[word]);
+        }
         if (at == prologue)
             compute_constants(r, &wanted);
     }

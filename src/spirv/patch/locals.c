@@ -22,6 +22,7 @@ typedef struct local_item {
     uint32_t pointee; /* its type */
     uint8_t first;    /* the variable's scalar at which it points */
     uint8_t size;     /* of a type, in scalars; 0 if it is too large or holds anything else */
+    uint8_t height;   /* of a type, in levels */
     bool is_measured;
 } local_item;
 
@@ -66,7 +67,8 @@ static uint32_t measure(patch_locals *l, uint32_t id, unsigned depth)
     for (uint32_t i = 0; i < part_count(l, type); i++) {
         uint32_t part = measure(l, part_type(type, i), depth + 1);
         size += part;
-        if (part == 0 || size > MOST_SCALARS)
+        item->height = UTIL_MAX(item->height, l->items[part_type(type, i)].height + 1);
+        if (part == 0 || size > MOST_SCALARS || item->height > DEEPEST_TYPE)
             return 0;
     }
     return item->size = (uint8_t)size;
@@ -102,7 +104,7 @@ static void note_chain(patch_locals *l, const uint32_t *chain)
         l->items[chain[2]] = item;
 }
 
-static bool is_chain(const uint32_t *instruction)
+static bool is_plain_chain(const uint32_t *instruction)
 {
     return spirv_op(instruction) == SpvOpAccessChain ||
            spirv_op(instruction) == SpvOpInBoundsAccessChain;
@@ -114,7 +116,7 @@ static uint32_t pointer_word(const uint32_t *instruction)
     if (spirv_op(instruction) == SpvOpStore)
         return spirv_length(instruction) == 3;
     bool is_load = spirv_op(instruction) == SpvOpLoad && spirv_length(instruction) == 4;
-    return is_load || is_chain(instruction) ? 3 : 0;
+    return is_load || is_plain_chain(instruction) ? 3 : 0;
 }
 
 static void note_escapes(patch_locals *l, const uint32_t *instruction)
@@ -134,7 +136,7 @@ patch_locals *gll_patch_find_locals(patcher *p, const patch_listing *listing)
     for (const uint32_t *at = listing->code; at < listing->end; at = spirv_next(at)) {
         if (spirv_op(at) == SpvOpVariable)
             note_variable(l, at);
-        else if (is_chain(at))
+        else if (is_plain_chain(at))
             note_chain(l, at);
     }
     for (const uint32_t *at = listing->code; at < listing->end; at = spirv_next(at)) {
@@ -201,7 +203,7 @@ void gll_patch_bypass_locals(patch_locals *l, const uint32_t *first, const uint3
 {
     spirv_stream *code = &l->p->out->code;
     for (const uint32_t *at = first; at < end; at = spirv_next(at)) {
-        uint32_t word = is_chain(at) ? 0 : pointer_word(at);
+        uint32_t word = is_plain_chain(at) ? 0 : pointer_word(at);
         const local_item *pointer = word ? &l->items[at[word]] : NULL;
         if (pointer && pointer->variable && !pointer->variable->escapes)
             access(l, at, pointer);

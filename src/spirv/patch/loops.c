@@ -25,20 +25,22 @@ static void write_loop(patcher *p, const loop_function *made, const uint32_t *si
     spirv_emitter *out = p->out;
     uint32_t count = made->count, arity = spirv_length(signature) - 3;
     uint32_t step = count == PATCH_MOST_SHARED_CALLS ? 2 : 1;
-    uint32_t results[2], heads[MOST_OPERANDS];
+    uint32_t results[2] = {0}, heads[MOST_OPERANDS] = {0};
     for (uint32_t i = 0; i < step; i++)
         results[i] = gll_emit_new_id(out);
     for (uint32_t i = 0; i < arity * count; i++)
         heads[i] = gll_emit_new_id(out);
 
     patch_counted_loop loop = gll_patch_open_loop(p, gll_patch_start_block(p));
-    for (uint32_t i = 0; i < arity * count; i++) {
-        uint32_t behind = i % count + step < count ? heads[i + step]
-                          : i < count              ? results[i + step - count]
-                                                   : queues[i];
-        EMIT(&out->code, SpvOpPhi, signature[3 + i / count], heads[i], queues[i], loop.entry,
-             behind, loop.tail);
-        queues[i] = behind;
+    for (uint32_t queue = 0, i = 0; queue < arity; queue++) {
+        for (uint32_t from = step; from < count + step; from++, i++) {
+            uint32_t behind = from < count ? heads[i + step]
+                              : queue == 0 ? results[from - count]
+                                           : queues[i];
+            EMIT(&out->code, SpvOpPhi, signature[3 + queue], heads[i], queues[i], loop.entry,
+                 behind, loop.tail);
+            queues[i] = behind;
+        }
     }
     gll_patch_enter_loop(p, &loop);
     for (uint32_t i = 0; i < step; i++) {

@@ -1,5 +1,6 @@
-/* Patches a module. It is copied instruction by instruction. An operation that the plan removes
- * becomes a call to its recipe, and a value of a wide type gets a new type; both keep their ids. */
+/* Patches a module, once constants.c has settled it. It is copied instruction by instruction. An
+ * operation that the plan removes becomes a call to its recipe, and a value of a wide type gets a
+ * new type; both keep their ids. */
 #include "spirv/patch/phases.h"
 #include "spirv/patch/recipes.h"
 #include "spirv/patch/values.h"

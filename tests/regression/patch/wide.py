@@ -36,12 +36,12 @@ class Constants(WideCase):
         self.assertEqual(self.output("--set", "x=8", "--specialize", "1=5,2=0.5"), 8 * 0.5 + 8 * 5)
 
     def test_one_that_sizes_an_array_through_a_wide_type_is_fixed(self):
-        text = self.patched(self.compiled("""layout(constant_id = 0) const uint N = 3;
+        text = self.compiled("""layout(constant_id = 0) const uint N = 3;
             layout(constant_id = 1) const uint M = 5;
             layout(binding = 0) buffer B { float o; };
             shared float cache[uint((uint64_t(N) << 40) >> 39)];
-            void main() { o = cache.length() + N + float(uint64_t(M) << 1); }"""),
-            PASSES, "--specialize", "0=4")
+            void main() { o = cache.length() + N + float(uint64_t(M) << 1); }""")
+        text = self.patched(text, PASSES, "--specialize", "0=4")
         self.assertEqual(self.decorations(text, "SpecId"), {"M": "1"})
         self.assertEqual(self.output("--specialize", "1=50"), 8 + 4 + 100)
 
