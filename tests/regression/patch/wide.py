@@ -145,3 +145,6 @@ class Ends(WideCase):
             text = self.patched(self.compiled(
                 f"struct S {{ i64vec3 v; }}; layout(binding = 0) {block} b[2]; void main() {{}}"))
             self.assertNotIn("OpTypeArray %v4uint", text, block)
+
+    def test_a_shader_test_can_set_the_split_vector(self):
+        self.lower("test", PASSES, "--via-spirv", "last-vector.shader_test")

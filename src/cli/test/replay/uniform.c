@@ -40,24 +40,32 @@ static outcome store(stage *s, const gll_variable *variable, uint32_t element,
 }
 
 /* Patching SPIR-V turns each 64-bit scalar into two words, and a matrix into an array of columns.
- * Returns whether the stage has the uniform in that form. */
+ * A 3-vector `v` may have its last component in `v_z`. Returns whether the stage has the uniform in
+ * that form. */
 static bool store_as_words(stage *s, const char *whole, const script_command *command)
 {
     uint32_t rows = command->type.rows;
     if (scalar_size(command->type.scalar) != sizeof(uint64_t))
         return false;
+    char name[256];
+    uint32_t element = 0;
+    snprintf(name, sizeof name, "%s_z", whole);
+    const gll_variable *last = stage_find_element(s, STAGE_UNIFORMS, name, &element);
+    const gll_variable *first = stage_find_element(s, STAGE_UNIFORMS, whole, &element);
+    bool is_split = rows == 3 && first && last && first->length == 1 && first->rows == 4;
     for (uint32_t column = 0; column < command->type.columns; column++) {
-        char name[256];
         snprintf(name, sizeof name, command->type.columns > 1 ? "%s[%u]" : "%s", whole, column);
-        uint32_t element = 0;
+        element = 0;
         const gll_variable *words = stage_find_element(s, STAGE_UNIFORMS, name, &element);
         if (command->type.columns > 1 && rows > 2)
             element *= 2; /* with no arrays of arrays, each column is two elements of one */
         if (!words || words->scalar != GLL_UINT ||
-            (words->length - element) * words->rows < 2 * rows)
+            (!is_split && (words->length - element) * words->rows < 2 * rows))
             return false;
         for (uint32_t i = 0; i < 2 * rows; i++)
-            scalar_store(GLL_UINT, stage_address(s, words, 0, element * words->rows + i),
+            scalar_store(GLL_UINT,
+                         is_split && i >= 4 ? stage_address(s, last, 0, i - 4)
+                                            : stage_address(s, words, 0, element * words->rows + i),
                          command->values[column * rows + i / 2] >> (i % 2 * 32));
     }
     return true;
