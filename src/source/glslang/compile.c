@@ -7,6 +7,7 @@
 #include "source/glslang/compile.h"
 
 #include "glsl-lower/polyfill.h"
+#include "source/glslang/arguments.h"
 #include "source/glslang/calls.h"
 #include "source/glslang/legacy.h"
 #include "source/glslang/link/link.h"
@@ -113,7 +114,7 @@ static void prepare_unit(compilation *c, uint32_t index)
     if (replaces_subroutines(c->files.input))
         follow_rewrite(arena, gll_front_replace_subroutines(&c->files, text, tokens), &text,
                        &tokens);
-    if (c->files.input->flags & GLL_GLSL_STRICT)
+    if (c->files.input->flags & (GLL_GLSL_STRICT | GLL_GLSL_FOR_GLSL))
         gll_mend_find_qualifiers(arena, tokens, &c->qualifiers);
     text = gll_front_modernize(arena, c->files.input->stage, version, text, tokens);
     if (c->files.input->flags & GLL_GLSL_FOR_GLSL)
@@ -190,6 +191,7 @@ static bool fold_calls(compilation *c)
         front_output output = {0};
         gll_polyfill_fold(*code, strlen(*code), gll_front_gather, &output, &error);
         const char *folded = gll_front_take_output(c->files.job, &output, &error);
+        folded = gll_front_spell_bits(c->files.job->arena, folded);
         changed |= strcmp(folded, *code) != 0;
         *code = folded;
     }
@@ -264,24 +266,38 @@ static bool has_vulkan_memory_model(const spirv_module *module)
     return false;
 }
 
+static spirv_module read_outcome(const compilation *c, front_outcome outcome)
+{
+    if (outcome.status != GLL_OK)
+        fail_with_log(c, outcome);
+    return gll_mend_read(&c->files, (const uint32_t *)outcome.output,
+                         outcome.size / sizeof(uint32_t));
+}
+
+/* For sources that have compiled to this module. */
+static spirv_module with_ordered_arguments(compilation *c, spirv_module module)
+{
+    const char **code = NULL;
+    if (gll_front_converts_arguments(&module))
+        code = gll_front_order_arguments(module.arena, c->code, c->files.input->source_count);
+    return code ? read_outcome(c, run_by_nearest_rules(c, code)) : module;
+}
+
 /* Starts again if the outcome shows that the shader needs Vulkan's rules, or a newer SPIR-V. */
 static spirv_module compile(compilation *c)
 {
     for (;;) {
         prepare_by_own_rules(c);
         front_outcome outcome = run_with_help(c);
-        if (outcome.status == GLL_OK) {
-            spirv_module module = gll_mend_read(&c->files, (const uint32_t *)outcome.output,
-                                                outcome.size / sizeof(uint32_t));
-            if (c->request.spirv_1_3 || !has_vulkan_memory_model(&module))
-                return module;
-            c->request.spirv_1_3 = true;
-        } else if (!c->language.vulkan &&
-                   failed_with(outcome, "only allowed when using GLSL for Vulkan")) {
+        if (!c->language.vulkan &&
+            failed_with(outcome, "only allowed when using GLSL for Vulkan")) {
             c->language.vulkan = true;
-        } else {
-            fail_with_log(c, outcome);
+            continue;
         }
+        spirv_module module = read_outcome(c, outcome);
+        if (c->request.spirv_1_3 || !has_vulkan_memory_model(&module))
+            return with_ordered_arguments(c, module);
+        c->request.spirv_1_3 = true;
     }
 }
 

@@ -9,8 +9,6 @@
 #include "source/glslang/calls.h"
 #include "util/number.h"
 
-#include <math.h>
-
 typedef struct modernizer {
     util_arena *arena;
     gll_stage stage;
@@ -207,11 +205,7 @@ static const char *rounded_literal(const modernizer *m, const scan_token *token)
         return NULL;
 
     util_text text = {.arena = m->arena};
-    double value = util_float_value(number.bits, number.width);
-    if (isinf(value))
-        util_put(&text, "1e999");
-    else
-        gll_text_float(&text, util_double_bits(value), 64);
+    gll_front_put_literal(&text, util_float_value(number.bits, number.width));
     util_put_bytes(&text, number.suffix, (size_t)(token->text + token->length - number.suffix));
     return gll_text_string(&text);
 }

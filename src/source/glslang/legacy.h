@@ -21,6 +21,12 @@ const char *gll_front_split_per_vertex(util_arena *arena, const char *text,
 const char *gll_front_replace_subroutines(front_files *files, const char *text,
                                           const scan_token *tokens);
 
+/* literals.c. Writes a number that is no NaN so that glslang reads the same double. */
+void gll_front_put_literal(util_text *text, double value);
+
+/* Gives folded source in which such literals stand for the numbers that were spelt as bits. */
+const char *gll_front_spell_bits(util_arena *arena, const char *text);
+
 #define LEGACY_COLORS "gl_FrontColor gl_BackColor gl_FrontSecondaryColor gl_BackSecondaryColor"
 
 /* limits.c. Gives modernised source in which the driver's limits are uniforms. */

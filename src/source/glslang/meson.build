@@ -49,6 +49,7 @@ wrapped_methods = [
 
 adapters = shared_library(
   'glsl-lower-adapters',
+  'arguments.c',
   'assemble.c',
   'calls.c',
   'compile.c',
@@ -68,6 +69,7 @@ adapters = shared_library(
   'link/layouts.c',
   'link/lengths.c',
   'link/strict.c',
+  'literals.c',
   'measure/aggregates.c',
   'measure/counts.c',
   'measure/nesting.c',

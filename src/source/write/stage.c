@@ -173,13 +173,16 @@ static void redeclare_depth(glsl_writer *w)
 
 static bool is_qualified_colour(const glsl_writer *w, const ir_var *var)
 {
-    return ir_var_extras(var)->interpolation > GLL_INTERPOLATION_SMOOTH &&
+    return ir_var_extras(var)->interpolation != GLL_INTERPOLATION_DEFAULT &&
            var->type == ir_vector_type(IR_FLOAT, 4) && ir_is_varying(w->shader->stage, var) &&
            strstr(var->name, "Color");
 }
 
+/* Only here does `smooth` mean anything: it overrides glShadeModel. */
 static void redeclare_colour(glsl_writer *w, const ir_var *var)
 {
+    if (ir_var_extras(var)->interpolation == GLL_INTERPOLATION_SMOOTH)
+        util_put(w->out, "smooth ");
     gll_glsl_put_interpolation(w, var, NULL);
     gll_text_format(w->out, "%s vec4 %s;\n", var->mode == IR_MODE_OUTPUT ? "out" : "in", var->name);
 }
