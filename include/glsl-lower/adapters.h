@@ -59,6 +59,14 @@ enum {
 /* Starts the message of a GLL_ERROR_INVALID that OpenGL leaves to glLinkProgram. */
 #define GLL_GLSL_LINK_ERROR "Linking "
 
+/* Initialises an array with what starts the names of the uniforms that stand for subroutines, for
+ * each stage from GLL_STAGE_VERTEX on. */
+#define GLL_GLSL_SUBROUTINE_PREFIXES                                                               \
+    {                                                                                              \
+        "gll_vertex_", "gll_control_", "gll_evaluation_", "gll_geometry_", "gll_fragment_",        \
+            "gll_compute_"                                                                         \
+    }
+
 typedef struct gll_glsl_input {
     size_t size;
     const gll_glsl_source *sources; /* linked together, as a program's shaders of one stage are */

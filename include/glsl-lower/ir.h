@@ -55,6 +55,7 @@ typedef struct gll_member {
     uint32_t offset;
     uint32_t matrix_stride; /* 0 for std430's */
     bool row_major;
+    bool was_bool; /* the source has bools here; sure to be known only with GLL_GLSL_STRICT */
 } gll_member;
 
 typedef enum gll_opaque_kind {

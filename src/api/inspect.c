@@ -81,7 +81,8 @@ bool gll_type_get_member(const gll_type *type, uint32_t index, gll_member *membe
     if (!type || type->base != IR_STRUCT || index >= type->length)
         return false;
     const ir_member *m = &type->members[index];
-    gll_member ours = {sizeof ours, m->name, m->type, m->offset, m->matrix_stride, m->row_major};
+    gll_member ours = {sizeof ours,      m->name,      m->type,    m->offset,
+                       m->matrix_stride, m->row_major, m->was_bool};
     return UTIL_WRITE_SIZED(member, &ours);
 }
 

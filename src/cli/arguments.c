@@ -28,7 +28,7 @@ static option_id option_of_code(int code)
 
 static void add(cli_list *list, const char *item)
 {
-    list->items = must_reallocate(list->items, list->count + 1, sizeof item);
+    list->items = must_grow(list->items, list->count, sizeof item);
     list->items[list->count++] = item;
 }
 

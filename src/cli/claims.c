@@ -38,8 +38,7 @@ static void keep(const claim *c)
     copy->path = must_format("%s", c->path);
     must_have(tsearch(copy, &claims, compare_files));
     if (c->use == CLAIM_READ && c->path != STANDARD_INPUT) {
-        if ((input_count & (input_count + 1)) == 0)
-            input_paths = must_reallocate(input_paths, 2 * input_count + 1, sizeof *input_paths);
+        input_paths = must_grow(input_paths, input_count, sizeof *input_paths);
         input_paths[input_count++] = copy->path;
     }
 }

@@ -147,6 +147,7 @@ static ir_shader *clone_shader(util_arena *arena, const ir_shader *shader, bool 
     copy->origin = shader->origin;
     copy->origin_number = shader->origin_number;
     copy->dialect = shader->dialect;
+    memcpy(copy->redeclared, shader->redeclared, sizeof copy->redeclared);
     copy->is_deep = shader->is_deep;
     copy->has_structs = shader->has_structs;
     copy->has_nested_arrays = shader->has_nested_arrays;

@@ -535,6 +535,7 @@ struct gll_shader {
     const char *origin;     /* "shader" or "program" for one from a Mesa log, else null */
     uint32_t origin_number;
     gll_dialect dialect;
+    uint32_t redeclared[2]; /* of gl_PerVertex, in and out: a bit for each gll_built_in listed */
     ir_setting_value settings[IR_SETTING_COUNT];
 
     uint32_t var_count;

@@ -96,6 +96,7 @@ typedef struct ir_member {
     uint32_t offset;
     uint32_t matrix_stride; /* of the matrices in it, through arrays; 0 for std430's */
     bool row_major;
+    bool was_bool; /* the source has bools where this has uints */
 
     /* For a member of an input or output block. */
     uint8_t built_in;                 /* a gll_built_in; it follows from the name */

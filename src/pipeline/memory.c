@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -26,6 +27,12 @@ void *must_reallocate(void *memory, size_t count, size_t size)
     size_t bytes;
     return must_have(
         __builtin_mul_overflow(count, size, &bytes) ? NULL : realloc(memory, bytes ? bytes : 1));
+}
+
+void *must_grow(void *items, size_t count, size_t size)
+{
+    bool is_full = (count & (count - 1)) == 0;
+    return is_full ? must_reallocate(items, count ? 2 * count : 1, size) : items;
 }
 
 char *must_format(const char *format, ...)

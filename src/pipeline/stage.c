@@ -109,6 +109,13 @@ void stage_set_image_size(stage *s, uint32_t slot, const uint32_t extents[3])
                    3 * sizeof *extents);
 }
 
+void stage_remember(stage *s, uint32_t slot)
+{
+    gll_buffer buffer = s->buffers[slot];
+    free(s->remembered[slot]);
+    s->remembered[slot] = memcpy(must_allocate(buffer.size, 1), buffer.data, buffer.size);
+}
+
 void stage_start_round(stage *s, uint32_t round)
 {
     for (uint32_t i = 0; i < s->info.slot_count; i++) {
@@ -116,7 +123,7 @@ void stage_start_round(stage *s, uint32_t round)
         if (!stage_slot_is(s, i, STAGE_MEMORY) || !s->slots[i].is_written)
             continue;
         if (round == 0)
-            s->remembered[i] = memcpy(must_allocate(buffer.size, 1), buffer.data, buffer.size);
+            stage_remember(s, i);
         else
             memcpy(buffer.data, s->remembered[i], buffer.size);
     }

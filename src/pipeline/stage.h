@@ -51,6 +51,9 @@ uint32_t *stage_words(stage *s, gll_slot_kind kind, size_t count);
 
 void stage_set_image_size(stage *s, uint32_t slot, const uint32_t extents[3]);
 
+/* Copies what a buffer holds now to `remembered`. */
+void stage_remember(stage *s, uint32_t slot);
+
 /* Lets each of several rounds start from the contents that the first had. */
 void stage_start_round(stage *s, uint32_t round);
 

@@ -17,8 +17,7 @@ static size_t component_of(const gll_variable *variable, size_t scalar)
 static void add(varyings *all, const gll_variable *output, size_t from, const gll_variable *input,
                 size_t to)
 {
-    if ((all->count & (all->count + 1)) == 0)
-        all->items = must_reallocate(all->items, 2 * all->count + 1, sizeof *all->items);
+    all->items = must_grow(all->items, all->count, sizeof *all->items);
     all->items[all->count++] =
         (varying){output, input, variable_offset(output, from), variable_offset(input, to)};
 }

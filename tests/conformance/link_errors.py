@@ -41,6 +41,8 @@ KINDS = [
     ("fragcoord-layout", "redeclares gl_FragCoord, and another gives it another layout"),
     ("separate_shader_objects/linker/pervertex", "must redeclare out gl_PerVertex"),
     ("intrastage-pervertex", "Block: gl_PerVertex"),
+    ("interstage-pervertex-redeclaration-mismatch", "gl_PerVertex with other members"),
+    ("interstage-pervertex-redeclaration-needed", "uses gl_PerVertex as it is"),
     ("SecondaryColor", "'gl_SecondaryColor' differs in interpolation"),
     ("(Front|Back)Color", "'gl_Color' differs in interpolation"),
     ("fcoord-invariant", "only if gl_Position is"),
@@ -68,6 +70,7 @@ KINDS = [
 
     # Uniforms and their blocks.
     ("different-bindings", "has the binding 1, but at line .* it has 0"),
+    ("unsized_array_member", "is not its block's last member"),
     ("uniform-precision", "differs in precision"),
     ("uniform-type|uniform-block-array-size|atomic-counter-mismatch|block-different-size",
      UNIFORM_TYPE),

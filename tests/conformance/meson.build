@@ -9,7 +9,7 @@ sanitized = get_option('b_sanitize') != 'none'
 all_targets = '--targets=' + (sanitized ? 'interp,host,gfx9' : ','.join(targets))
 
 # Each row has a run's options, and how sparsely it takes the tests. The runs take turns at them.
-# The shared corpus has some that are newer than Debian's, and only such as every writer can express.
+# The shared corpus has some that are newer than Debian's.
 corpus = shared_folder / 'corpus' / 'piglit'
 piglit_runs = {
   'host': [['--sample'], 1],
@@ -20,10 +20,10 @@ piglit_runs = {
   'other-targets': [['--sample', '--targets=sse2,sse4.1,gfx6,gfx8'], 48],
   'falsified': [['--sample', '--falsify'], 6],
   'corpus': [[corpus], 1],
-  'patched': [[corpus, '--passes=exact', '--via-spirv'], 4],
+  'patched': [['--sample', '--route=patched'], 8],
   'structural': [[corpus, '--passes=matrices,scalarize,split,indices,jumps,flatten,unroll'], 4],
-  'written-as-spirv': [[corpus, '--via-writer=spirv'], 4],
-  'written-as-glsl': [[corpus, '--via-writer=glsl'], 4],
+  'written-as-spirv': [['--sample', '--route=written-as-spirv'], 8],
+  'written-as-glsl': [['--sample', '--route=written-as-glsl'], 8],
 }
 turn = 0
 foreach name, row : piglit_runs

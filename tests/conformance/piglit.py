@@ -19,6 +19,9 @@ from piglit_files import (HOW_TO_FETCH, SUFFIX, find_folder, find_tests, is_gene
 
 FAILURES = Path(__file__).resolve().with_name("piglit-failures.txt")
 SKIPS = FAILURES.with_name("piglit-skips.txt")
+# The ways through a rewritten shader. Each has a list of what else fails there.
+ROUTES = {"patched": ["--passes=exact", "--via-spirv"], "written-as-glsl": ["--via-writer=glsl"],
+          "written-as-spirv": ["--via-writer=spirv"]}
 UNEXPLAINED = "# UNEXPLAINED"
 LEAST_PASSES = 34000
 LEAST_HAND_WRITTEN_SHARE = 0.8
@@ -73,6 +76,13 @@ def complain(problems: list[str]) -> bool:
 
 # ---- The lists ----
 
+def list_for_route(route: str) -> str:
+    """A name with a minus before it passes there, though it is in the common list."""
+    own = FAILURES.with_stem(f"{FAILURES.stem}-{route}").read_text().splitlines()
+    common = [line for line in FAILURES.read_text().splitlines() if f"-{line}" not in own]
+    return "\n".join([*common, "", *(line for line in own if not line.startswith("-"))])
+
+
 def count_skips(results: Results) -> str:
     counts = Counter(r.requirement for r in results.values() if r.verdict == "SKIP")
     return "".join(f"{count:5} {requirement}\n" for requirement, count in counts.most_common())
@@ -120,13 +130,15 @@ class Piglit:
     command: Path
     folder: Path
     records: bool
+    failures: Path
     first: Results | None = None
 
     def check(self, options: list[str], names: list[str]) -> bool:
         """Each run must agree with the lists, and with the first run."""
         print("==", *options, flush=True)
         start = processor_seconds()
-        results = run(self.command, [f"--expect-failures={FAILURES}", *options], self.folder, names)
+        results = run(self.command, [f"--expect-failures={self.failures}", *options], self.folder,
+                      names)
         if self.records and not self.first:
             record(results)
         first = self.first = self.first or results
@@ -159,7 +171,7 @@ class Piglit:
                 for name, copy in batch.items():
                     Path(copies, name).parent.mkdir(parents=True, exist_ok=True)
                     Path(copies, name).write_bytes(copy.text)
-                results = run(self.command, [f"--expect-failures={FAILURES}", *options],
+                results = run(self.command, [f"--expect-failures={self.failures}", *options],
                               Path(copies), list(batch))
             for name, r in results.items():
                 if r.is_listed or r.verdict == "SKIP":
@@ -176,7 +188,7 @@ class Piglit:
         return complain(missed) and bool(caught)
 
 
-def main() -> bool:
+def main(scratch: Path) -> bool:
     parser = argument_parser(__doc__)
     parser.set_defaults(targets=["host"])
     parser.add_argument("folder", type=Path, nargs="?", default=find_folder(),
@@ -184,6 +196,7 @@ def main() -> bool:
     parser.add_argument("--sample", action="store_true", help="of the generated tests")
     parser.add_argument("--every", type=int, default=1, help="run only every Nth test")
     parser.add_argument("--first", type=int, default=0, help="and start at this one")
+    parser.add_argument("--route", choices=ROUTES, help="run the shaders as they are rewritten")
     parser.add_argument("--falsify", action="store_true", help="run untrue copies instead")
     parser.add_argument("--link-errors", action="store_true", help="print those that they show")
     parser.add_argument("--everything", action="store_true",
@@ -196,11 +209,15 @@ def main() -> bool:
         skip(f"no tests in {arguments.folder}" if arguments.folder else HOW_TO_FETCH)
     names = list(filter(is_in_sample, names)) if arguments.sample else names
     names = names[arguments.first % arguments.every::arguments.every]
-    is_all = arguments.every == 1 and is_whole(names) and not arguments.falsify
+    is_all = arguments.every == 1 and is_whole(names) and not (arguments.falsify or arguments.route)
     if arguments.record and not is_all:
         parser.error("--record needs a run of all of piglit")
 
-    piglit = Piglit(arguments.command, arguments.folder, arguments.record)
+    piglit = Piglit(arguments.command, arguments.folder, arguments.record, FAILURES)
+    if arguments.route:
+        options += ROUTES[arguments.route]
+        piglit.failures = scratch / FAILURES.name
+        piglit.failures.write_text(list_for_route(arguments.route))
     ways = [[f"--target={t}", *options] for t in runnable(arguments.command, arguments.targets)]
     if arguments.falsify:
         return all([piglit.check_falsified(way, names, arguments.link_errors) for way in ways])
@@ -218,4 +235,5 @@ def main() -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main())
+    with tempfile.TemporaryDirectory() as temporary:
+        sys.exit(not main(Path(temporary)))

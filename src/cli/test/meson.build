@@ -1,5 +1,6 @@
 cli_sources += files(
   'fail.c',
+  'program/follow.c',
   'program/program.c',
   'program/query.c',
   'program/resources.c',

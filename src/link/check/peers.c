@@ -57,6 +57,35 @@ static void check_invariant_source(const link_stage *stage, const char *name, co
         gll_link_fail(input, GLL_ERROR_INVALID, "%s may be invariant only if %s is", name, source);
 }
 
+/* A qualifier on a block holds for its members. */
+static unsigned interpolation_of(const link_item *block, const ir_member *member)
+{
+    unsigned stated =
+        member->interpolation ? member->interpolation : ir_var_extras(&block->was)->interpolation;
+    return UTIL_MAX(stated, GLL_INTERPOLATION_SMOOTH);
+}
+
+static void check_members(const link_item *input, const link_item *output)
+{
+    const link_program *program = input->stage->program;
+    const ir_type *read = ir_without_arrays(input->was.type),
+                  *written = ir_without_arrays(output->was.type);
+    for (uint32_t i = 0; i < read->length; i++) {
+        const ir_member *a = &read->members[i], *b = &written->members[i];
+        const char *what = NULL;
+        if (link_is_older(program, 440, 310) &&
+            interpolation_of(input, a) != interpolation_of(output, b))
+            what = "interpolation";
+        if (link_is_older(program, 430, 0) &&
+            ((a->qualifiers | input->was.qualifiers) ^ (b->qualifiers | output->was.qualifiers)) &
+                IR_SAMPLE)
+            what = "`sample`";
+        if (what)
+            gll_link_fail(input, GLL_ERROR_INVALID, "'%s.%s' differs in %s from the output at %s",
+                          read->name, a->name, what, gll_link_where(output));
+    }
+}
+
 static void check_varying(const link_item *input, const link_item *output)
 {
     const link_program *program = input->stage->program;
@@ -70,6 +99,10 @@ static void check_varying(const link_item *input, const link_item *output)
     if (link_is_older(program, 130, 0) && input->uses.all > 0 && !output->uses.is_written)
         gll_link_fail(input, GLL_ERROR_INVALID, "'%s' is read, but the %s shader never writes it",
                       link_name(&input->was), gll_link_stage_name(output->stage));
+    if (link_is_block(&input->was) && link_is_block(&output->was)) {
+        check_members(input, output);
+        return;
+    }
     if (link_is_older(program, 440, 310))
         require_same_interpolation(input, output);
     if (link_is_older(program, 430, 0))
@@ -81,6 +114,34 @@ static void check_varying(const link_item *input, const link_item *output)
                          ? output->was.qualifiers & IR_INVARIANT
                          : !(output->was.qualifiers & IR_EXPLICIT_INVARIANT),
                      "invariance");
+}
+
+static const link_item *find_per_vertex_use(const link_stage *stage, ir_mode mode)
+{
+    util_for_each (item, &stage->items) {
+        const ir_var *var = (*item)->var;
+        if (!var || var->mode != mode || (*item)->uses.all == 0)
+            continue;
+        gll_built_in built_in = ir_built_in_of(var);
+        if ((built_in >= GLL_BUILT_IN_Position && built_in <= GLL_BUILT_IN_CullDistance) ||
+            !strcmp(link_name(var), "gl_PerVertex"))
+            return *item;
+    }
+    return NULL;
+}
+
+/* GLSL 4.60, 7.1.6: two stages that use the block between them declare it alike. */
+static void check_per_vertex(const link_stage *stage)
+{
+    uint32_t read = stage->shader->redeclared[0], written = stage->previous->shader->redeclared[1];
+    const link_item *input = find_per_vertex_use(stage, IR_MODE_INPUT);
+    if (read != written && input && find_per_vertex_use(stage->previous, IR_MODE_OUTPUT))
+        gll_link_fail_stage(stage, input->var->at,
+                            read && written
+                                ? "redeclares gl_PerVertex with other members than the %s shader"
+                            : read ? "redeclares gl_PerVertex, but the %s shader uses it as it is"
+                                   : "uses gl_PerVertex as it is, but the %s shader redeclares it",
+                            gll_link_stage_name(stage->previous));
 }
 
 static void check_resource(const link_item *item, const link_item *first)
@@ -105,6 +166,8 @@ void gll_link_check_peers(link_program *program)
             if (item->peer)
                 (ir_is_resource(item->var) ? check_resource : check_varying)(item, item->peer);
         }
+        if (stage->previous && stage->shader->stage != GLL_STAGE_FRAGMENT)
+            check_per_vertex(stage);
         if (!stage->previous || stage->shader->stage != GLL_STAGE_FRAGMENT)
             continue;
         check_colour(stage, "Color");

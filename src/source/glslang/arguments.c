@@ -75,9 +75,10 @@ static void find_variables(rewriter *r, const scan_token *tokens)
     int depth = 0;
     scan_for_each (token, tokens) {
         depth += scan_is(token, "(") - scan_is(token, ")");
-        is_constant = (is_constant || (depth == 0 && scan_is(token, "const"))) &&
-                      !scan_is(token, ";");
-        bool is_listed = scan_is(token - 1, ",") && (depth == 0 || gll_scan_is_any(token + 1, "= ;"));
+        is_constant =
+            (is_constant || (depth == 0 && scan_is(token, "const"))) && !scan_is(token, ";");
+        bool is_listed =
+            scan_is(token - 1, ",") && (depth == 0 || gll_scan_is_any(token + 1, "= ;"));
         if (token->kind == SCAN_WORD && !is_constant && (is_listed || gll_scan_is_declared(token)))
             *scan_entry(r->arena, &r->variables, token) = r;
     }
@@ -149,8 +150,8 @@ static void split_argument(rewriter *r, front_declaration argument)
         }
         const char *index = gll_arena_format(r->arena, FRONT_RENAMED "index%u", r->index_count++);
         gll_text_format(&r->declarations, "highp int %s;\n", index);
-        gll_text_format(&part, "[%s(%s)]", scan_is(first + 1, "nonuniformEXT") ? "nonuniformEXT" : "",
-                        index);
+        gll_text_format(&part, "[%s(%s)]",
+                        scan_is(first + 1, "nonuniformEXT") ? "nonuniformEXT" : "", index);
         gll_front_edit(e, first, first, gll_arena_format(r->arena, "%s = int((", index));
         gll_front_edit(e, token, token, ")), ");
     }
@@ -190,8 +191,8 @@ static void overload_product(rewriter *r, const scan_token *name, const char *ty
     bool high = position_of(r, name, 2)->has_extra, low = position_of(r, name, 3)->has_extra;
     if (!high && !low)
         return;
-    gll_text_format(&r->declarations, "void %s(%s x, %s y, %sout %s high, %sout %s low)", name->text,
-                    type, type, high ? "int, " : "", type, low ? "int, " : "", type);
+    gll_text_format(&r->declarations, "void %s(%s x, %s y, %sout %s high, %sout %s low)",
+                    name->text, type, type, high ? "int, " : "", type, low ? "int, " : "", type);
     gll_text_format(&r->declarations, has_body ? " { %s(x, y, high, low); }\n" : ";\n", name->text);
 }
 

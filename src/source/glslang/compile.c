@@ -346,8 +346,8 @@ static void compile_and_mend(gll_job *job, void *context)
         gll_mend_precise(&module);
     if (c.lookups == MEND_OLD_SHADOWS && flags & GLL_GLSL_KEEP_BOOLS)
         gll_mend_shadows(&module);
-    if (c.qualifiers.count > 0)
-        gll_mend_qualifiers(&module, &c.qualifiers);
+    if (c.qualifiers.count > 0 || (flags & GLL_GLSL_STRICT && c.bool_members.count > 0))
+        gll_mend_qualifiers(&module, &c.qualifiers, &c.bool_members);
     if (c.request.emit_lines)
         gll_mend_lines(&module, &c.files, &c.globals);
     a->result = (front_module){module, c.language};

@@ -100,7 +100,7 @@ static void define_ftransform(modernizer *m)
                                "gl_ModelViewProjectionMatrix * " FRONT_RENAMED "gl_Vertex)\n");
 }
 
-/* The old shadow functions give a vec4, except those of ES's extension. */
+/* The old shadow functions give (r, r, r, 1), except those of ES's extension. */
 static const char *modern_call(modernizer *m, const scan_token *word)
 {
     if (scan_is(word, "ftransform"))
@@ -109,7 +109,7 @@ static const char *modern_call(modernizer *m, const scan_token *word)
     if (!function || word->text[0] != 's' || m->version.es)
         return function;
     util_push(m->arena, &m->open_shadow_calls, m->depth);
-    return gll_arena_format(m->arena, "vec4(%s", function);
+    return gll_arena_format(m->arena, "vec4(vec2(%s", function);
 }
 
 /* glslang takes any member of this name for the method. */
@@ -194,7 +194,7 @@ static const char *close_parenthesis(modernizer *m)
     if (m->open_shadow_calls.count == 0 || util_last(&m->open_shadow_calls) != m->depth)
         return NULL;
     m->open_shadow_calls.count--;
-    return "))";
+    return "), 1.0).xxxy)";
 }
 
 /* glslang keeps every literal as a double, whatever its type, so it is given the rounded value. */

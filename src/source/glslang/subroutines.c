@@ -164,8 +164,7 @@ static void rewrite_use(rewriter *r, const scan_token *name, const subroutine_ty
 const char *gll_front_replace_subroutines(front_files *files, const char *text,
                                           const scan_token *tokens)
 {
-    static const char *const prefixes[] = {"gll_vertex_",   "gll_control_",  "gll_evaluation_",
-                                           "gll_geometry_", "gll_fragment_", "gll_compute_"};
+    static const char *const prefixes[] = GLL_GLSL_SUBROUTINE_PREFIXES;
     if (!strstr(text, "subroutine"))
         return NULL;
     util_arena *arena = files->job->arena;

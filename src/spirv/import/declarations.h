@@ -47,6 +47,9 @@ void gll_import_check_decoration(importer *in, const uint32_t *instruction);
 /* Gives a variable the decorations of an id, or of one member of it. */
 void gll_import_decorate_variable(importer *in, ir_var *var, uint32_t id, uint32_t member);
 
+/* Notes which built-ins a variable's block has, if the source has redeclared it. */
+void gll_import_note_redeclared(importer *in, const uint32_t *variable, const ir_type *block);
+
 /* A name counts as one. This leaves memory qualifiers on the member, for the caller to take off. */
 void gll_import_decorate_member(importer *in, ir_member *member,
                                 const spirv_decoration *decoration);

@@ -110,6 +110,29 @@ static const char *built_in_name(importer *in, uint32_t built_in, bool is_output
     return gll_arena_format(in->b.shader->arena, "gl_%s", name);
 }
 
+/* By these the GLSL adapter keeps what SPIR-V cannot say. */
+static bool has_semantic(const importer *in, const spirv_decoration *decoration, const char *text)
+{
+    const uint32_t *at = in->module->words + decoration->instruction;
+    uint32_t first = spirv_op(at) == SpvOpDecorateString ? 3 : 4;
+    return decoration->kind == SpvDecorationUserSemantic &&
+           (first == 3 || spirv_op(at) == SpvOpMemberDecorateString) &&
+           (spirv_length(at) - first) * sizeof *at > strlen(text) &&
+           memcmp(at + first, text, strlen(text) + 1) == 0;
+}
+
+void gll_import_note_redeclared(importer *in, const uint32_t *variable, const ir_type *block)
+{
+    uint32_t *listed = &in->b.shader->redeclared[variable[3] == SpvStorageClassOutput];
+    spirv_for_each_decoration (decoration, in->module, variable[2]) {
+        for (uint32_t i = 0; has_semantic(in, decoration, "gll_redeclared") && i < block->length;
+             i++) {
+            gll_built_in built_in = gll_ir_find_built_in(block->members[i].name);
+            *listed |= built_in <= GLL_BUILT_IN_CullDistance ? 1u << built_in : 0;
+        }
+    }
+}
+
 void gll_import_decorate_member(importer *in, ir_member *member, const spirv_decoration *decoration)
 {
     if (decoration->kind == SPIRV_MEMBER_NAME) {
@@ -120,6 +143,7 @@ void gll_import_decorate_member(importer *in, ir_member *member, const spirv_dec
     }
     decoration_row row = row_of(decoration->kind);
     member->row_major |= decoration->kind == SpvDecorationRowMajor;
+    member->was_bool |= has_semantic(in, decoration, "gll_bool");
     if (decoration->kind == SpvDecorationMatrixStride)
         member->matrix_stride = decoration->value;
     if (decoration->kind == SpvDecorationBuiltIn)
@@ -130,15 +154,6 @@ void gll_import_decorate_member(importer *in, ir_member *member, const spirv_dec
         member->interpolation = (uint8_t)row.meaning;
     if (row.verdict == LAYOUT && IR_MEMBER_LAYOUTS >> row.meaning & 1)
         member->layout[row.meaning] = 1 + (uint32_t)layout_number(in, row.meaning, decoration);
-}
-
-/* By these the GLSL adapter keeps the qualifiers that SPIR-V lacks. */
-static bool has_semantic(const importer *in, const spirv_decoration *decoration, const char *text)
-{
-    const uint32_t *at = in->module->words + decoration->instruction;
-    return decoration->kind == SpvDecorationUserSemantic && spirv_op(at) == SpvOpDecorateString &&
-           (spirv_length(at) - 3) * sizeof *at > strlen(text) &&
-           memcmp(at + 3, text, strlen(text) + 1) == 0;
 }
 
 static void decorate_variable(importer *in, ir_var *var, const spirv_decoration *decoration)

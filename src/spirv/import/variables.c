@@ -158,8 +158,10 @@ void gll_import_variable(importer *in, const uint32_t *instruction)
         spirv_invalid(in->module,
                       "variables of the class Function, and no others, open a function");
     ir_mode mode = mode_of(in, storage_class, innermost);
-    if ((mode == IR_MODE_INPUT || mode == IR_MODE_OUTPUT) &&
-        is_built_in_block(in, type, innermost)) {
+    bool is_varying = mode == IR_MODE_INPUT || mode == IR_MODE_OUTPUT;
+    if (is_varying && ir_without_arrays(type)->is_block)
+        gll_import_note_redeclared(in, instruction, ir_without_arrays(type));
+    if (is_varying && is_built_in_block(in, type, innermost)) {
         import_built_in_block(in, instruction, type);
         return;
     }
@@ -174,7 +176,7 @@ void gll_import_variable(importer *in, const uint32_t *instruction)
         var->qualifiers |= IR_PUSH_CONSTANT;
     if (spirv_op(innermost) == SpvOpTypeImage && innermost[8] != SpvImageFormatUnknown)
         gll_ir_edit_extras(in->b.shader, var)->image_format = format_of(in, innermost[8]);
-    bool is_resource = !ir_is_private(var) && mode != IR_MODE_INPUT && mode != IR_MODE_OUTPUT &&
+    bool is_resource = !ir_is_private(var) && !is_varying &&
                        (ir_without_arrays(type)->is_block || !type->is_concrete);
     bool may_hold_array = type->base == IR_ARRAY || (type->base == IR_STRUCT && !type->is_block);
     if (is_resource && may_hold_array && !in->has_non_uniform)

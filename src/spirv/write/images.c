@@ -276,7 +276,13 @@ uint32_t gll_export_texture(spirv_exporter *to, const ir_value *node)
                          l.opaque.dimension != GLL_DIMENSION_BUFFER));
     l.list.words[0] =
         filters ? load_sampled_image(to, &handle, l.type) : load_image(to, &handle.resource);
-    return gll_export_fit(to, finish(to, op, type, &l.list).id, type, node->type);
+    uint32_t id = finish(to, op, type, &l.list).id;
+    if (type != ir_scalar_type(IR_FLOAT) || node->type != ir_vector_type(IR_FLOAT, 4))
+        return gll_export_fit(to, id, type, node->type);
+    /* The old shadow2D gives (r, r, r, 1), unless the host has chosen another depth mode. */
+    uint32_t one = as_floats(to, ir_real(to->b, IR_FLOAT, 1), 1);
+    return EMIT_VALUE(to->out, SpvOpCompositeConstruct, gll_emit_type(to->out, node->type), id, id,
+                      id, one);
 }
 
 /* ---- Storage images ---- */

@@ -6,6 +6,7 @@ import unittest
 from support import SPECIMENS, Case
 
 POINTS = "layout(points) in; layout(points, max_vertices = 1) out;"
+COPY_POSITION = "@ gl_Position = gl_in[0].gl_Position; }"
 SECTIONS = {"V": "vertex", "C": "tessellation control", "E": "tessellation evaluation",
             "G": "geometry", "F": "fragment", "K": "compute"}
 
@@ -85,6 +86,23 @@ RULES = [
      "differs in `sample`"),
     ("1.50", f"V: {{{{|invariant}}}} out float v; @ v = 1.0; }} G: {POINTS}"
      "invariant in float v[]; @ gl_PointSize = v[0]; }", "'v' differs in invariance"),
+    ("1.50", "V: out B { float x; {{|flat}} float y; }; @ y = 1.0; }"
+     "F: in B { float x; flat float y; } b; @ gl_FragDepth = b.y; }",
+     "'B.y' differs in interpolation"),
+    ("4.00", "V: out B { {{sample|}} float x; } b; @ b.x = 1.0; }"
+     "F: in B { float x; } b; @ gl_FragDepth = b.x; }", "'B.x' differs in `sample`"),
+    ("1.50", "V: out gl_PerVertex { vec4 gl_Position; {{float gl_PointSize;|}} }; @}"
+     f"G: {POINTS} in gl_PerVertex {{ vec4 gl_Position; }} gl_in[];" + COPY_POSITION,
+     "redeclares gl_PerVertex with other members than the vertex shader"),
+    ("1.50", "V: {{out gl_PerVertex { vec4 gl_Position; };|}} @}" f"G: {POINTS}" + COPY_POSITION,
+     "uses gl_PerVertex as it is, but the vertex shader redeclares it"),
+    ("1.50", "V: {{|out gl_PerVertex { vec4 gl_Position; };}} @}"
+     f"G: {POINTS} in gl_PerVertex {{ vec4 gl_Position; }} gl_in[];" + COPY_POSITION,
+     "redeclares gl_PerVertex, but the vertex shader uses it as it is"),
+    ("4.30", "V: buffer B { float a[]; float b[]; }; @ b[0] = {{1.0|a[2]}}; }",
+     "'a' has no size, and is not its block's last member"),
+    ("4.30", "V: buffer B { float[{{|1}}] a; float b[][2]; } c; @ c.b[0][0] = 1.0; }",
+     "'a' has no size"),
     ("ES 1.00", "V: {{|invariant gl_Position;}} @}"
      "F: invariant gl_FragCoord; @ gl_FragColor = gl_FragCoord; }", "only if gl_Position is"),
     ("4.00", f"V: @}} G: {POINTS} layout(stream = {{{{1|0}}}}) out float v; @ v = 1.0; }}"

@@ -87,7 +87,7 @@ static gll_glsl_input gather_named_strings(const script *s)
     const char **folders = NULL;
     size_t count = 0;
     for (script_shader rest = s->include_paths; rest.size > 0;) {
-        folders = must_reallocate((void *)folders, count + 1, sizeof *folders);
+        folders = must_grow((void *)folders, count, sizeof *folders);
         folders[count] = take_line(&rest);
         if (*folders[count])
             count++;
@@ -225,20 +225,27 @@ static gll_status write_stages(test_program *p, cli_program *linked, const cli_a
     cli_arguments arguments = *given;
     arguments.options.target = NULL;
     arguments.options.flags |= GLL_AUTO_LOCATIONS;
+    arguments.reflection = "-";
     gll_status status = cli_program_write(linked, &arguments, error);
     for (size_t i = 0; i < linked->count; i++) {
         gll_stage kind = gll_shader_stage(linked->stages[i].shader);
         cli_bytes *written = &linked->outputs[i], *module = &p->modules[kind];
         gll_glsl_source source = {written->data, written->size, "the written GLSL"};
         gll_glsl_input input = {.sources = &source, .source_count = 1, .stage = kind};
+        gll_options options = {.size = sizeof options};
         module->size = 0;
         p->constants[kind] = NULL;
         if (status == GLL_OK && linked->format == GLL_FORMAT_SPIRV)
             cli_append(module, written->data, written->size);
         else if (status == GLL_OK)
             status = cli_link_glsl_strictly(given, &input, module, error);
+        if (status == GLL_OK)
+            status =
+                gll_shader_read(module->data, module->size, &options, &p->written[kind], error);
+        cli_append(&p->reflections[kind], linked->reflection.data, linked->reflection.size);
         free(written->data);
     }
+    free(linked->reflection.data);
     return status;
 }
 
@@ -274,6 +281,7 @@ bool test_program_link(test_program *p, const script *s, const char *path,
                        const cli_arguments *arguments, gll_error *error)
 {
     *p = (test_program){.cause.size = sizeof p->cause, .path = path};
+    p->is_rewritten = arguments->via_spirv || arguments->via_writer;
     cli_arguments own = *arguments;
     own.glsl_flags |= s->is_open_ended ? GLL_GLSL_SEPARABLE : 0;
     gll_glsl_input named = gather_named_strings(s);
@@ -293,6 +301,8 @@ void test_program_free(test_program *p)
     for (gll_stage kind = GLL_STAGE_VERTEX; kind <= GLL_STAGE_COMPUTE; kind++) {
         free(p->modules[kind].data);
         free(p->names[kind]);
+        free(p->reflections[kind].data);
         gll_shader_free(p->shaders[kind]);
+        gll_shader_free(p->written[kind]);
     }
 }

@@ -19,6 +19,11 @@ typedef struct test_program {
     const char *path;
     gll_shader *shaders[GLL_STAGE_COMPUTE + 1]; /* before any pass */
     char *names[GLL_STAGE_COMPUTE + 1];         /* of each stage's first source */
+
+    /* For follow.h. Only --via-writer has the last two, and the reflections are terminated. */
+    bool is_rewritten;
+    gll_shader *written[GLL_STAGE_COMPUTE + 1];
+    cli_bytes reflections[GLL_STAGE_COMPUTE + 1];
 } test_program;
 
 /* Returns false if the test fails whatever its commands say: for a compile error, a limit, or
@@ -32,8 +37,7 @@ void test_program_free(test_program *p);
 void test_program_locate(const test_program *p, gll_stage kind, gll_error *error);
 
 /* query.c. Carries out `verify program_query`, `verify program_interface_query` or `active
- * uniform`, given all its words. Unless `binding` is -1, it stands for a block's name. A failure
- * sets only the error's status and message. */
+ * uniform`, given all its words. Unless `binding` is -1, it stands for a block's name. */
 bool test_program_query(const test_program *p, const char *const *words, unsigned word_count,
                         long binding, gll_error *error);
 

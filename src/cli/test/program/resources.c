@@ -8,6 +8,7 @@
  */
 #include "cli/test/program/resources.h"
 
+#include "cli/test/program/types.h"
 #include "glsl-lower/pass.h"
 #include "pipeline/memory.h"
 #include "pipeline/stage.h"
@@ -33,7 +34,7 @@ static void add(resource_list *list, resource r, char *name)
         }
     }
     r.name = name;
-    list->items = must_reallocate(list->items, list->count + 1, sizeof r);
+    list->items = must_grow(list->items, list->count, sizeof r);
     list->items[list->count++] = r;
 }
 
@@ -50,13 +51,6 @@ static void name_type(resource *r, gll_scalar scalar, uint32_t columns, uint32_t
 
 /* ---- Uniforms and blocks, from the tree ---- */
 
-static gll_type_info describe(const gll_type *type)
-{
-    gll_type_info info = {.size = sizeof info};
-    gll_type_get_info(type, &info);
-    return info;
-}
-
 /* A part of a variable. Its offset is negative outside a block. */
 typedef struct part {
     resource_interface interface;
@@ -65,6 +59,7 @@ typedef struct part {
     uint32_t matrix_stride;
     bool is_row_major;
     bool shows_first_only; /* it is an array at the top level of a storage block */
+    bool was_bool;
 } part;
 
 /* What a walk over one variable has met so far. */
@@ -76,12 +71,12 @@ typedef struct walk {
 
 static void add_leaf(walk *w, part p, const char *name)
 {
-    gll_type_info whole = describe(p.type);
+    gll_type_info whole = type_info(p.type);
     bool is_array = whole.kind == GLL_TYPE_ARRAY;
-    gll_type_info type = is_array ? describe(whole.element) : whole;
+    gll_type_info type = is_array ? type_info(whole.element) : whole;
     resource r = blank(p.interface);
     if (type.kind != GLL_TYPE_OPAQUE)
-        name_type(&r, type.scalar, type.columns, type.rows);
+        name_type(&r, p.was_bool ? GLL_BOOL : type.scalar, type.columns, type.rows);
     r.array_size = is_array ? whole.length : 1;
     if (p.offset >= 0) {
         r.offset = p.offset;
@@ -102,8 +97,8 @@ static void add_leaf(walk *w, part p, const char *name)
 /* Takes the name over. */
 static void add_part(walk *w, part p, char *name)
 {
-    gll_type_info type = describe(p.type);
-    gll_type_kind inner = type.kind == GLL_TYPE_ARRAY ? describe(type.element).kind : type.kind;
+    gll_type_info type = type_info(p.type);
+    gll_type_kind inner = type.kind == GLL_TYPE_ARRAY ? type_info(type.element).kind : type.kind;
     if (inner != GLL_TYPE_ARRAY && inner != GLL_TYPE_STRUCT) {
         add_leaf(w, p, name);
     } else if (type.kind == GLL_TYPE_ARRAY) {
@@ -111,12 +106,10 @@ static void add_part(walk *w, part p, char *name)
         for (uint32_t i = 0; i < (p.shows_first_only ? 1 : length); i++) {
             if (w->leaf_count > MOST_RESOURCES)
                 break;
-            part element = {p.interface,
-                            type.element,
-                            p.offset < 0 ? -1 : p.offset + (int64_t)i * type.stride,
-                            p.matrix_stride,
-                            p.is_row_major,
-                            false};
+            part element = p;
+            element.type = type.element;
+            element.offset = p.offset < 0 ? -1 : p.offset + (int64_t)i * type.stride;
+            element.shows_first_only = false;
             add_part(w, element, must_format("%s[%u]", name, i));
         }
         if (p.offset >= 0 && p.offset + (int64_t)length * type.stride > w->end)
@@ -130,7 +123,8 @@ static void add_part(walk *w, part p, char *name)
                            p.offset < 0 ? -1 : p.offset + m.offset,
                            m.matrix_stride,
                            m.row_major,
-                           type.is_block && p.interface == RESOURCE_BUFFER_VARIABLE};
+                           type.is_block && p.interface == RESOURCE_BUFFER_VARIABLE,
+                           m.was_bool};
             add_part(w, member, must_format("%s%s%s", name, *name ? "." : "", m.name));
         }
     }
@@ -140,7 +134,7 @@ static void add_part(walk *w, part p, char *name)
 /* Each element of an array of blocks is a block. Takes the name over. */
 static void add_blocks(resource_list *list, resource *block, const gll_type *type, char *name)
 {
-    gll_type_info info = describe(type);
+    gll_type_info info = type_info(type);
     if (info.kind != GLL_TYPE_ARRAY) {
         add(list, *block, name);
         block->binding += block->binding >= 0;
@@ -181,12 +175,10 @@ static bool add_variable(resource_list *list, gll_shader *shader, const gll_var 
     bool is_storage = info.mode == GLL_MODE_STORAGE;
     if (info.mode != GLL_MODE_UNIFORM && !is_storage)
         return true;
-    const gll_type *inner = info.type;
-    while (describe(inner).kind == GLL_TYPE_ARRAY)
-        inner = describe(inner).element;
+    const gll_type *inner = type_without_arrays(info.type);
 
     walk w = {list, 0, 0};
-    gll_type_info type = describe(inner);
+    gll_type_info type = type_info(inner);
     if (type.is_block) {
         part whole = {is_storage ? RESOURCE_BUFFER_VARIABLE : RESOURCE_UNIFORM, inner, .offset = 0};
         add_part(&w, whole,

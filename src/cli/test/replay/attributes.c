@@ -2,9 +2,11 @@
 #include "cli/test/replay/attributes.h"
 
 #include "cli/test/fail.h"
+#include "cli/test/program/follow.h"
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_WITHOUT_DATA = 1 << 20, MOST_IN_ALL_INSTANCES = 1 << 24 };
 
@@ -119,8 +121,61 @@ static const gll_variable *find_column(const stage *s, const char *name, uint32_
     return input;
 }
 
+/* A lowered 64-bit vector takes its bytes as one or two vectors of words. Those of an array or a
+ * matrix follow each other, though they may lie in several variables. */
+static bool add_words(attributes *a, draw_call *call, const followed *f, const stage *s,
+                      vertex_array whole, uint32_t vector, gll_error *error)
+{
+    if (scalar_size(whole.scalar) != sizeof(uint64_t) || whole.components < f->type.rows ||
+        scalar_is_float(whole.scalar) != scalar_is_float(f->type.scalar))
+        return test_fail(error, "'%s' is lowered to words, so its column must have its type",
+                         f->name);
+    uint32_t halves = f->type.rows > 2 ? 2 : 1;
+    for (uint32_t half = 0; half < halves; half++) {
+        vertex_array words = whole;
+        words.column += vector * halves + half;
+        const gll_variable *last = s->variables + s->info.variable_count - 1;
+        while (words.column >= words.input->length && words.input < last)
+            words.column -= words.input++->length;
+        if (vector >= f->elements * f->type.columns || words.column >= words.input->length ||
+            strncmp(words.input->name, f->name, strcspn(f->name, "[")) != 0)
+            return test_fail(error, "the lowered '%s' has no such vector", f->name);
+        words.data = (const uint64_t *)whole.data + 2 * (size_t)half;
+        words.scalar = GLL_UINT;
+        words.components = 2 * f->type.rows - 4 * half > 2 ? 4 : 2;
+        add_array(a, call, words);
+    }
+    return true;
+}
+
+static bool add_column(attributes *a, draw_call *call, const variants *v,
+                       const script_vertices *vertices, const script_column *column,
+                       gll_error *error)
+{
+    const stage *s = &v->stages[GLL_STAGE_VERTEX];
+    followed f = follow_name(&v->program, GLL_STAGE_VERTEX, GLL_MODE_INPUT, column->name);
+    vertex_array array = {.data = vertices->bytes + column->offset,
+                          .stride = vertices->stride,
+                          .scalar = column->scalar,
+                          .components = column->components};
+    array.input = follow_to_words(&f, s, STAGE_INPUTS, &array.column);
+    if (array.input)
+        return add_words(a, call, &f, s, array, column->vector, error);
+
+    array.input = find_column(s, f.name, &array.column);
+    array.column += column->vector;
+    if (!array.input || array.column >= array.input->columns * array.input->length)
+        return test_fail(error, "the vertex shader has no input for the column '%s'", column->name);
+    if (v->program.is_rewritten && array.input->scalar == GLL_UINT &&
+        scalar_size(column->scalar) == sizeof(uint64_t) && f.type.rows == 0)
+        return test_fail(error, "the column '%s' needs a name to follow its lowering",
+                         column->name);
+    add_array(a, call, array);
+    return true;
+}
+
 static bool add_vertex_data(attributes *a, const script_vertices *vertices,
-                            const script_command *command, const stage *vertex, draw_call *call,
+                            const script_command *command, const variants *v, draw_call *call,
                             gll_error *error)
 {
     const double *n = command->numbers;
@@ -132,29 +187,21 @@ static bool add_vertex_data(attributes *a, const script_vertices *vertices,
     if ((size_t)call->first + call->count > most)
         return test_fail(error, "there are only %zu vertices", most);
 
-    for (uint32_t i = 0; i < vertices->column_count && vertices->count > 0; i++) {
-        const script_column *column = &vertices->columns[i];
-        uint32_t vector = 0;
-        const gll_variable *input = find_column(vertex, column->name, &vector);
-        vector += column->vector;
-        if (!input || vector >= input->columns * input->length)
-            return test_fail(error, "the vertex shader has no input for the column '%s'",
-                             column->name);
-        add_array(a, call,
-                  (vertex_array){input, vector, vertices->bytes + column->offset, vertices->stride,
-                                 column->scalar, .components = column->components});
-    }
+    for (uint32_t i = 0; i < vertices->column_count && vertices->count > 0; i++)
+        if (!add_column(a, call, v, vertices, &vertices->columns[i], error))
+            return false;
     return true;
 }
 
 bool attributes_make_call(attributes *a, const script *s, const script_command *command,
-                          const stage *vertex, draw_call *call, gll_error *error)
+                          const variants *v, draw_call *call, gll_error *error)
 {
+    const stage *vertex = &v->stages[GLL_STAGE_VERTEX];
     *call = (draw_call){.arrays = a->arrays};
     add_current_values(a, vertex, call);
     if (command->verb == SCRIPT_DRAW_RECT)
         add_rectangle(a, s, command, vertex, call);
-    else if (!add_vertex_data(a, &s->vertices, command, vertex, call, error))
+    else if (!add_vertex_data(a, &s->vertices, command, v, call, error))
         return false;
     return (call->count + (uint64_t)1) * call->instances <= MOST_IN_ALL_INSTANCES ||
            test_fail(error, "the instances have more than %d vertices", MOST_IN_ALL_INSTANCES);

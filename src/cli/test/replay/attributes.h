@@ -2,10 +2,10 @@
 #ifndef GLL_CLI_REPLAY_ATTRIBUTES_H
 #define GLL_CLI_REPLAY_ATTRIBUTES_H
 
-#include "cli/test/script/script.h"
+#include "cli/test/replay/variants.h"
 
-/* Colour, normal, texture coordinates, and then the columns or a rectangle's two. */
-enum { ATTRIBUTES_MOST_ARRAYS = 2 + SCRIPT_LEGACY_UNITS + SCRIPT_MAX_COLUMNS };
+/* Colour, normal, texture coordinates, and then up to two for each column or for a rectangle. */
+enum { ATTRIBUTES_MOST_ARRAYS = 2 + SCRIPT_LEGACY_UNITS + 2 * SCRIPT_MAX_COLUMNS };
 
 typedef struct attributes {
     /* The values that hold where no array does. */
@@ -19,6 +19,6 @@ typedef struct attributes {
 
 void attributes_reset(attributes *a);
 bool attributes_make_call(attributes *a, const script *s, const script_command *command,
-                          const stage *vertex, draw_call *call, gll_error *error);
+                          const variants *v, draw_call *call, gll_error *error);
 
 #endif

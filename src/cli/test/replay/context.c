@@ -149,8 +149,7 @@ bool context_draw(context *c, const script_command *command, const uint8_t *want
     draw_call call;
     if (!variants_prepare_draw(v, state.feedback ? NULL : &tiles, error) ||
         !lend(c, GLL_STAGE_VERTEX, GLL_STAGE_FRAGMENT, error) ||
-        !attributes_make_call(&c->attributes, c->script, command, &v->stages[GLL_STAGE_VERTEX],
-                              &call, error))
+        !attributes_make_call(&c->attributes, c->script, command, v, &call, error))
         return false;
     pipeline *p = variants_link(v, c->script->is_separable, error);
     if (!p || pipeline_draw(p, &state, &call, error) != GLL_OK)

@@ -2,6 +2,7 @@
 #ifndef GLL_CLI_REPLAY_DECLARED_H
 #define GLL_CLI_REPLAY_DECLARED_H
 
+#include "cli/test/program/program.h"
 #include "glsl-lower/texture.h"
 
 /* How a stage reads a texture, which is compiled into it. Zeros are the library's defaults. */
@@ -14,7 +15,8 @@ typedef struct texture_reading {
 /* A sampler, an image, or a uniform that has a location. Each element of an array is one. */
 typedef struct declared_uniform {
     char *name;       /* "lights[2].shadow" */
-    char *stem;       /* "lights.shadow" */
+    char *new_name;   /* in the shader that runs */
+    char *stem;       /* of that: "lights.shadow" */
     int64_t location; /* or -1 */
     bool is_opaque;
     uint32_t unit;
@@ -27,7 +29,7 @@ typedef struct declared_list {
     size_t count;
 } declared_list;
 
-declared_list declared_find(const gll_shader *shader);
+declared_list declared_find(const test_program *program, gll_stage kind);
 void declared_free(declared_list *list);
 
 #endif

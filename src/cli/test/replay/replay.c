@@ -98,9 +98,10 @@ static bool carry_out(replay *r, const script_command *command)
     case SCRIPT_FRUSTUM:
         return legacy_project(&c->legacy, command, drawn.width, drawn.height, error);
     case SCRIPT_LIGHT: legacy_set_light(&c->legacy, command); return true;
-    case SCRIPT_COLOUR: return memcpy(c->attributes.colour, n, 4 * sizeof *n);
+    case SCRIPT_COLOUR: memcpy(c->attributes.colour, n, 4 * sizeof *n); return true;
     case SCRIPT_TEXCOORD:
-        return memcpy(c->attributes.coordinates[(size_t)*n], n + 1, 4 * sizeof *n);
+        memcpy(c->attributes.coordinates[(size_t)*n], n + 1, 4 * sizeof *n);
+        return true;
 
     case SCRIPT_DRAW_RECT:
     case SCRIPT_DRAW_ARRAYS: return context_draw(c, command, find_wanted(r, command), error);
@@ -123,7 +124,7 @@ static bool carry_out(replay *r, const script_command *command)
     case SCRIPT_CLEAR_DEPTH:
     case SCRIPT_CLEAR: targets_clear(&c->targets, command); return true;
 
-    case SCRIPT_TOLERANCE: return memcpy(r->tolerance, n, sizeof r->tolerance);
+    case SCRIPT_TOLERANCE: memcpy(r->tolerance, n, sizeof r->tolerance); return true;
     case SCRIPT_PROBE_COLOUR:
         return probe_pixels(targets_plane(&c->targets.read), command, r->tolerance, error);
     case SCRIPT_PROBE_DEPTH:

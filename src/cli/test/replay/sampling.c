@@ -3,6 +3,7 @@
  * Those get copies, which are written back if the stage may have changed them. */
 #include "cli/test/replay/sampling.h"
 
+#include "cli/test/fail.h"
 #include "pipeline/memory.h"
 
 #include <stdlib.h>
@@ -39,7 +40,7 @@ static view open_view(gll_texture_info info, bool has_layouts, const declared_li
               must_allocate(list->count, sizeof(texture *))};
     for (size_t i = 0; i < list->count && w.count < info.length; i++) {
         declared_uniform *u = &list->items[i];
-        if (u->is_opaque && (!strcmp(u->name, info.name) || !strcmp(u->stem, info.name))) {
+        if (u->is_opaque && (!strcmp(u->new_name, info.name) || !strcmp(u->stem, info.name))) {
             w.elements[w.count] = u;
             w.textures[w.count++] = texture_for(&info, units, u->unit);
         }
@@ -118,8 +119,16 @@ static bool choose_readings(stage *s, const view *w)
     return has_changed;
 }
 
+static bool is_unknown(stage *s, const view *w)
+{
+    (void)s;
+    return w->count == 0;
+}
+
 bool sampling_prepare(variants *v, gll_stage kind, const texture_units *units, gll_error *error)
 {
+    if (v->program.is_rewritten && for_each_view(v, kind, units, is_unknown))
+        return test_fail(error, "the rewritten shader has a texture that the source lacks");
     return !for_each_view(v, kind, units, choose_readings) || variants_compile(v, kind, error);
 }
 
@@ -203,8 +212,20 @@ static bool lend(stage *s, const view *w)
                            (char *)s->buffers[slot].data + offsets[i], count_texels(t));
         tell_size(s, w, i, offsets[i], format_bytes(format));
     }
+    if (s->slots[slot].is_written)
+        stage_remember(s, slot);
     free(offsets);
     return true;
+}
+
+/* Only the texels that have changed, since another image may have a copy of the same texture. */
+static void write_back(texture *t, const texel_format *format, const char *copy, const char *was)
+{
+    size_t bytes = format_bytes(format), own = format_bytes(t->format);
+    for (size_t i = 0, count = count_texels(t); i < count; i++)
+        if (memcmp(copy + i * bytes, was + i * bytes, bytes) != 0)
+            format_convert(format, copy + i * bytes, t->format, (char *)t->texels.data + i * own,
+                           1);
 }
 
 static bool take_back(stage *s, const view *w)
@@ -219,10 +240,9 @@ static bool take_back(stage *s, const view *w)
     size_t *offsets = must_allocate(w->count, sizeof *offsets);
     place_copies(w, format, offsets);
     for (size_t i = 0; i < w->count; i++) {
-        texture *t = w->textures[i];
-        if (t)
-            format_convert(format, (char *)s->buffers[slot].data + offsets[i], t->format,
-                           t->texels.data, count_texels(t));
+        if (w->textures[i])
+            write_back(w->textures[i], format, (char *)s->buffers[slot].data + offsets[i],
+                       (char *)s->remembered[slot] + offsets[i]);
     }
     free(offsets);
     return true;

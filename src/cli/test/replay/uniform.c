@@ -3,6 +3,8 @@
 #include "cli/test/replay/uniform.h"
 
 #include "cli/test/fail.h"
+#include "cli/test/program/follow.h"
+#include "glsl-lower/adapters.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -39,59 +41,65 @@ static outcome store(stage *s, const gll_variable *variable, uint32_t element,
     return STORED;
 }
 
-/* Patching SPIR-V turns each 64-bit scalar into two words, and a matrix into an array of columns.
- * A 3-vector `v` may have its last component in `v_z`. Returns whether the stage has the uniform in
- * that form. */
-static bool store_as_words(stage *s, const char *whole, const script_command *command)
+/* For a variable that is made up here, and so may not lie in its slot. */
+static outcome store_if_inside(stage *s, const gll_variable *variable,
+                               const script_command *command)
 {
-    uint32_t rows = command->type.rows;
-    if (scalar_size(command->type.scalar) != sizeof(uint64_t))
-        return false;
-    char name[256];
-    uint32_t element = 0;
-    snprintf(name, sizeof name, "%s_z", whole);
-    const gll_variable *last = stage_find_element(s, STAGE_UNIFORMS, name, &element);
-    const gll_variable *first = stage_find_element(s, STAGE_UNIFORMS, whole, &element);
-    bool is_split = rows == 3 && first && last && first->length == 1 && first->rows == 4;
-    for (uint32_t column = 0; column < command->type.columns; column++) {
-        snprintf(name, sizeof name, command->type.columns > 1 ? "%s[%u]" : "%s", whole, column);
-        element = 0;
-        const gll_variable *words = stage_find_element(s, STAGE_UNIFORMS, name, &element);
-        if (command->type.columns > 1 && rows > 2)
-            element *= 2; /* with no arrays of arrays, each column is two elements of one */
-        if (!words || words->scalar != GLL_UINT ||
-            (!is_split && (words->length - element) * words->rows < 2 * rows))
-            return false;
-        for (uint32_t i = 0; i < 2 * rows; i++)
-            scalar_store(GLL_UINT,
-                         is_split && i >= 4 ? stage_address(s, last, 0, i - 4)
-                                            : stage_address(s, words, 0, element * words->rows + i),
-                         command->values[column * rows + i / 2] >> (i % 2 * 32));
-    }
-    return true;
+    size_t last = variable_offset(variable, variable_components(variable) - 1);
+    return last + scalar_size(variable->scalar) <= s->slots[variable->slot].bytes
+               ? store(s, variable, 0, command)
+               : ABSENT;
+}
+
+/* A lowered 64-bit value keeps its bytes, and a loose matrix has whole uvec4s for each column. */
+static gll_variable as_declared(const followed *f, const gll_variable *words, uint32_t element)
+{
+    bool is_by_row = f->type.columns > 1 && f->membership.row_major;
+    uint32_t stride = f->membership.matrix_stride;
+    if (stride == 0)
+        stride = (is_by_row ? f->type.columns : f->type.rows) > 2 ? 32 : 16;
+    return (gll_variable){.slot = words->slot,
+                          .offset = words->offset + element * words->array_stride,
+                          .scalar = f->type.scalar,
+                          .rows = f->type.rows,
+                          .columns = f->type.columns,
+                          .row_stride = is_by_row ? stride : sizeof(uint64_t),
+                          .column_stride = is_by_row ? sizeof(uint64_t) : stride};
+}
+
+/* In the block that lies `block` places after the first of its array. */
+static outcome store_by_name(stage *s, const followed *f, uint32_t block,
+                             const script_command *command)
+{
+    uint32_t element;
+    const gll_variable *words = follow_to_words(f, s, STAGE_UNIFORMS, &element);
+    const gll_variable *found =
+        words ? words : stage_find_element(s, STAGE_UNIFORMS, f->name, &element);
+    const gll_slot *slot = found ? &s->slots[found->slot] : NULL;
+    if (!slot || (block > 0 && (!slot->block_stride || block >= slot->bytes / slot->block_stride)))
+        return ABSENT;
+    gll_variable placed = words ? as_declared(f, words, element) : *found;
+    placed.offset += block * slot->block_stride;
+    return words ? store_if_inside(s, &placed, command) : store(s, &placed, element, command);
 }
 
 /* ---- Blocks ---- */
 
 /* "Block.member" in an array of blocks, of which `index` counts the elements of all dimensions. */
-static outcome store_in_element(stage *s, const char *name, uint32_t index,
+static outcome store_in_element(stage *s, const followed *f, uint32_t index,
                                 const script_command *command)
 {
     static const char zeros[] = "[0][0][0][0][0][0][0][0]";
-    int block = (int)strcspn(name, ".");
-    for (int length = 3; name[block] && length < (int)sizeof zeros; length += 3) {
-        char first[256];
-        snprintf(first, sizeof first, "%.*s%.*s%s", block, name, length, zeros, name + block);
-        uint32_t element;
-        const gll_variable *found = stage_find_element(s, STAGE_UNIFORMS, first, &element);
-        const gll_slot *slot = found ? &s->slots[found->slot] : NULL;
-        if (!slot || !slot->block_stride || index >= slot->bytes / slot->block_stride)
-            continue;
-        gll_variable moved = *found;
-        moved.offset += index * slot->block_stride;
-        return store(s, &moved, element, command);
+    int block = (int)strcspn(f->name, ".");
+    outcome result = ABSENT;
+    for (int length = 3; f->name[block] && result == ABSENT && length < (int)sizeof zeros;
+         length += 3) {
+        followed first = *f;
+        snprintf(first.name, sizeof first.name, "%.*s%.*s%s", block, f->name, length, zeros,
+                 f->name + block);
+        result = store_by_name(s, &first, index, command);
     }
-    return ABSENT;
+    return result;
 }
 
 /* For SPIR-V, which need not have names, a test states the binding and the layout. */
@@ -114,9 +122,9 @@ static outcome store_at_offset(stage *s, const uint32_t *parts, const script_com
                                .columns = type.columns,
                                .row_stride = is_by_row ? stride : size,
                                .column_stride = is_by_row ? size : stride};
-        if (offset < slot->bytes &&
-            variable_offset(&stated, variable_components(&stated) - 1) + size <= slot->bytes)
-            return store(s, &stated, 0, command);
+        outcome result = offset < slot->bytes ? store_if_inside(s, &stated, command) : ABSENT;
+        if (result != ABSENT)
+            return result;
     }
     return ABSENT;
 }
@@ -156,17 +164,13 @@ static outcome set_in_stage(variants *v, gll_stage kind, const uniform_address *
     const char *name = command->name;
     if (isdigit((unsigned char)*name) && !(name = name_at_location(&v->declared[kind], name)))
         return ABSENT;
-    if ((v->arguments->via_spirv || v->arguments->via_writer) && store_as_words(s, name, command))
-        return STORED;
-
-    uint32_t element;
-    const gll_variable *variable = stage_find_element(s, STAGE_UNIFORMS, name, &element);
-    if (variable)
-        return store(s, variable, element, command);
-    outcome result = set_unit(&v->declared[kind], name, command);
+    followed f = follow_name(&v->program, kind, GLL_MODE_UNIFORM, name);
+    outcome result = store_by_name(s, &f, 0, command);
     if (result == ABSENT)
-        result = store_in_element(s, name, address->parts[SCRIPT_BLOCK_ELEMENT], command);
-    if (result == ABSENT && address->has_offset && v->program.is_spirv)
+        result = set_unit(&v->declared[kind], name, command);
+    if (result == ABSENT)
+        result = store_in_element(s, &f, address->parts[SCRIPT_BLOCK_ELEMENT], command);
+    if (result == ABSENT && address->has_offset && v->program.is_spirv && name == command->name)
         result = store_at_offset(s, address->parts, command);
     return result;
 }
@@ -190,14 +194,15 @@ bool uniform_set(variants *v, const uniform_address *address, const script_comma
 /* ---- Subroutines ---- */
 
 /* The int that stands for a subroutine uniform or function, as docs/glsl.md names it; or null. */
-static char *find_subroutine_number(stage *s, gll_stage kind, const char *name)
+static char *find_subroutine_number(variants *v, gll_stage kind, const char *name)
 {
-    static const char *const stages[] = {"vertex",   "control",  "evaluation",
-                                         "geometry", "fragment", "compute"};
+    static const char *const prefixes[] = GLL_GLSL_SUBROUTINE_PREFIXES;
     char whole[1100];
-    snprintf(whole, sizeof whole, "gll_%s_%s", stages[kind - GLL_STAGE_VERTEX], name);
+    snprintf(whole, sizeof whole, "%s%s", prefixes[kind - GLL_STAGE_VERTEX], name);
+    followed f = follow_name(&v->program, kind, GLL_MODE_UNIFORM, whole);
+    stage *s = &v->stages[kind];
     uint32_t element;
-    const gll_variable *variable = stage_find_element(s, STAGE_UNIFORMS, whole, &element);
+    const gll_variable *variable = stage_find_element(s, STAGE_UNIFORMS, f.name, &element);
     return variable && variable->scalar == GLL_INT ? stage_address(s, variable, 0, element) : NULL;
 }
 
@@ -207,8 +212,8 @@ bool uniform_choose_subroutine(variants *v, const script_command *command, gll_e
         return test_fail(error, "expected a stage, a uniform and a function");
     gll_stage kind = (gll_stage)command->numbers[0];
     const char *function = command->name + strlen(command->name) + 1;
-    char *choice = find_subroutine_number(&v->stages[kind], kind, command->name);
-    const char *number = find_subroutine_number(&v->stages[kind], kind, function);
+    char *choice = find_subroutine_number(v, kind, command->name);
+    const char *number = find_subroutine_number(v, kind, function);
     if (!choice || !number)
         return test_fail(error, "the stage has no such subroutine %s",
                          choice ? "function" : "uniform");

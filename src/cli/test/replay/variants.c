@@ -36,7 +36,7 @@ static size_t list_readings(const declared_list *list, gll_texture_state *states
         const texture_reading *reading = &list->items[i].reading;
         if (reading->format)
             states[count++] =
-                (gll_texture_state){sizeof *states, list->items[i].name, reading->format,
+                (gll_texture_state){sizeof *states, list->items[i].new_name, reading->format,
                                     reading->swizzle, reading->sampler};
     }
     return count;
@@ -51,6 +51,22 @@ static void copy_uniforms(const stage *from, stage *to)
         for (size_t i = 0; old && i < variable_scalars(v) && i < variable_scalars(old); i++)
             memcpy(stage_address(to, v, 0, i), stage_address(from, old, 0, i),
                    scalar_size(v->scalar));
+    }
+}
+
+/* Written SPIR-V has no `smooth`, and needs none, since its colours are ordinary variables. They
+ * keep their names, however, and so the pipeline would apply the shade model to them. */
+static void restore_smooth(const gll_shader *source, stage *s)
+{
+    for (gll_stmt *at = gll_block_first(gll_shader_body(source)); at; at = gll_stmt_next(at)) {
+        gll_var_info var = {.size = sizeof var};
+        if (gll_stmt_get_kind(at) != GLL_STMT_DECLARE ||
+            !gll_var_get_info(gll_stmt_var(at), &var) ||
+            var.interpolation != GLL_INTERPOLATION_SMOOTH)
+            continue;
+        const gll_variable *same = stage_find(s, STAGE_INPUTS | STAGE_OUTPUTS, var.name);
+        if (same && !same->interpolation)
+            s->variables[same - s->variables].interpolation = GLL_INTERPOLATION_SMOOTH;
     }
 }
 
@@ -79,6 +95,8 @@ bool variants_compile(variants *v, gll_stage kind, gll_error *error)
         test_program_locate(&v->program, kind, error);
         return false;
     }
+    if (arguments.via_writer == GLL_FORMAT_SPIRV && v->program.shaders[kind])
+        restore_smooth(v->program.shaders[kind], &fresh);
     v->stats->read_us += stats.read_us;
     v->stats->compile_us += stats.compile_us;
     v->stats->program.target = stats.program.target;
@@ -117,7 +135,7 @@ bool variants_open(variants *v, const script *s, const char *path, gll_error *er
          kind++) {
         if (!v->program.shaders[kind])
             continue;
-        v->declared[kind] = declared_find(v->program.shaders[kind]);
+        v->declared[kind] = declared_find(&v->program, kind);
         if (!variants_compile(v, kind, error))
             return false;
         for (gll_stage other = GLL_STAGE_VERTEX; !s->is_separable && other < kind; other++) {

@@ -2,7 +2,6 @@
 #include "cli/test/script/reader.h"
 
 #include "cli/execute/literal.h"
-#include "pipeline/memory.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -145,9 +144,4 @@ bool script_find_type(const char *name, script_type *type)
             return true;
     }
     return false;
-}
-
-void *script_grow(void *items, size_t count, size_t item_size)
-{
-    return count & (count - 1) ? items : must_reallocate(items, count ? 2 * count : 1, item_size);
 }

@@ -42,9 +42,6 @@ bool script_take_phrase(script_reader *r, const char *phrase);
 /* Sets no error. */
 bool script_find_type(const char *name, script_type *type);
 
-/* Makes room for one more item, doubling the array whenever its count is a power of two. */
-void *script_grow(void *items, size_t count, size_t item_size);
-
 /* Each of these reads a line of its section. */
 bool script_read_vertex(script_reader *r);
 bool script_read_requirement(script_reader *r);

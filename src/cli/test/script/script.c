@@ -192,7 +192,7 @@ static bool read_words(script_reader *r, section current)
     script *s = r->script;
     if (s->command_count == MAX_COMMANDS)
         return script_fail(r, GLL_ERROR_LIMIT, "more than %d commands", MAX_COMMANDS);
-    s->commands = script_grow(s->commands, s->command_count, sizeof *s->commands);
+    s->commands = must_grow(s->commands, s->command_count, sizeof *s->commands);
     return script_read_command(r, &s->commands[s->command_count++]);
 }
 

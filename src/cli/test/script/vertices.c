@@ -8,6 +8,8 @@
  */
 #include "cli/test/script/reader.h"
 
+#include "pipeline/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,7 +98,7 @@ bool script_read_vertex(script_reader *r)
         return script_fail(r, GLL_ERROR_INVALID, "values of a vertex: expected %u, found %u",
                            expected, r->word_count);
 
-    vertices->bytes = script_grow(vertices->bytes, vertices->count, vertices->stride);
+    vertices->bytes = must_grow(vertices->bytes, vertices->count, vertices->stride);
     char *next = vertices->bytes + vertices->count++ * vertices->stride;
     for (const script_column *column = vertices->columns; column < end; column++) {
         size_t size = scalar_size(column->scalar);

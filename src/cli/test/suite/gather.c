@@ -23,8 +23,7 @@ size_t suite_stem_length(const char *path)
 
 static void add_test(test_suite *suite, const char *path)
 {
-    if ((suite->count & (suite->count + 1)) == 0)
-        suite->tests = must_reallocate(suite->tests, 2 * suite->count + 1, sizeof *suite->tests);
+    suite->tests = must_grow(suite->tests, suite->count, sizeof *suite->tests);
     suite->tests[suite->count++] = (test_case){.path = must_format("%s", path)};
 }
 

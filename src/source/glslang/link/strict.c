@@ -40,12 +40,59 @@ static void require_per_vertex(front_files *files, const scan_token *source)
     }
 }
 
+/* The words that stand before an index. */
+static util_map find_indexed(front_files *files, const scan_token *const *sources)
+{
+    util_map words = {0};
+    for (size_t i = 0; i < files->input->source_count; i++) {
+        scan_for_each (token, sources[i]) {
+            if (token->kind == SCAN_WORD && scan_is(token + 1, "[") && !scan_is(token + 2, "]"))
+                *scan_entry(files->job->arena, &words, token) = files;
+        }
+    }
+    return words;
+}
+
+/* GLSL 4.60, 4.1.9: but for a buffer's last member, an array needs a size or a use to give one. */
+static void require_sizes(front_files *files, front_declaration block, const util_map *indexed)
+{
+    const scan_token *open = gll_front_find_outer(block, "{");
+    const scan_token *close = open ? gll_front_closing(open) : NULL;
+    for (const scan_token *token = open; token != close; token++) {
+        if (token->kind != SCAN_WORD || !scan_is(token + 1, "[") || !scan_is(token + 2, "]"))
+            continue;
+        const scan_token *name = token[3].kind == SCAN_WORD ? token + 3 : token; /* `vec4[] name` */
+        const scan_token *end = gll_front_next_declaration(token).last;
+        bool is_last = !gll_front_find_outer((front_declaration){token, end}, ",") &&
+                       gll_front_next_declaration(end + 1).first == close;
+        if (!is_last && !scan_find(indexed, name))
+            gll_front_fail_link(
+                files, name,
+                gll_arena_format(files->job->arena,
+                                 "'%.*s' has no size, and is not its block's last member",
+                                 SCAN_TEXT(name)));
+    }
+}
+
+static void require_member_sizes(front_files *files, const scan_token *const *sources)
+{
+    util_map indexed = find_indexed(files, sources);
+    for (size_t i = 0; i < files->input->source_count; i++) {
+        front_for_each_declaration (d, sources[i]) {
+            if (gll_front_find_outer(d, "buffer"))
+                require_sizes(files, d, &indexed);
+        }
+    }
+}
+
 void gll_front_check_declared(front_files *files, scan_version version,
                               const scan_token *const *sources)
 {
     const gll_glsl_input *input = files->input;
     if (input->flags & GLL_GLSL_STRICT && input->stage == GLL_STAGE_COMPUTE)
         require_group_size(files, sources);
+    if (input->flags & GLL_GLSL_STRICT)
+        require_member_sizes(files, sources);
     if (input->flags & GLL_GLSL_SEPARABLE && input->stage < GLL_STAGE_FRAGMENT && !version.es &&
         version.number >= 150) {
         for (size_t i = 0; i < input->source_count; i++)

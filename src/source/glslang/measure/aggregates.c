@@ -170,7 +170,7 @@ void gll_front_check_aggregates(front_files *files, const scan_token *tokens,
             bool is_named_struct = scan_is(before_name, "struct");
             in_members = is_named_struct || depth == 0 || scan_is(name, "struct");
             if (in_members)
-                declared = read_members(&r, name, token, is_named_struct && depth == 0);
+                declared = read_members(&r, name, token, depth == 0);
             if (is_named_struct)
                 note_size(&r, &r.sizes, name, declared);
         } else if (scan_is(token, ";") && !in_members) {

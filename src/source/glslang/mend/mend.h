@@ -33,10 +33,12 @@ unsigned gll_mend_find_lookups(const scan_token *tokens);
 /* For a stage that has only the first kind. No reader but the importer takes the result. */
 void gll_mend_shadows(spirv_module *module);
 
-/* Notes the names that preprocessed source declares `smooth` or `invariant`, for the next step. */
+/* Notes what preprocessed source declares `smooth` or `invariant`, and whether it redeclares
+ * gl_PerVertex, for the next step. */
 void gll_mend_find_qualifiers(util_arena *arena, const scan_token *tokens, util_map *stated);
 
-void gll_mend_qualifiers(spirv_module *module, const util_map *stated);
+void gll_mend_qualifiers(spirv_module *module, const util_map *stated,
+                         const util_map *bool_members);
 
 /* Adds a front_position for each global name in preprocessed source, for the next step. */
 void gll_mend_find_globals(front_files *files, const scan_token *tokens, util_map *globals);

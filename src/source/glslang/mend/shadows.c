@@ -1,13 +1,14 @@
 /* The old shadow2D and its kin give a vec4, which depends on the texture's depth mode. SPIR-V's
- * comparisons give a float, so glslang repeats that, and alpha is no longer 1. The importer can
- * take the vector itself:
+ * comparisons give a float, so legacy.c spells out the default mode. But the importer can take the
+ * vector itself:
  *
  *     %s = OpImageSampleDrefImplicitLod %float ...
- *     %v = OpCompositeConstruct %v4float %s %s %s %s
+ *     %pair = OpCompositeConstruct %v2float %s %float_1
+ *     %v = OpVectorShuffle %v4float %pair %pair 0 0 0 1
  * becomes
  *     %v = OpImageSampleDrefImplicitLod %v4float ...
  *
- * vec4(texture(...)) looks just the same, so a stage that has both kinds of call is left alone.
+ * A source could spell the same, so a stage that also has the newer calls is left alone.
  */
 #include "source/glslang/mend/mend.h"
 
@@ -32,24 +33,21 @@ static bool compares(const uint32_t *at)
            op == SpvOpImageSampleProjDrefImplicitLod || op == SpvOpImageSampleProjDrefExplicitLod;
 }
 
-static bool repeats(const uint32_t *at, uint32_t id)
+static bool pairs(const uint32_t *at, uint32_t id)
 {
-    return spirv_op(at) == SpvOpCompositeConstruct && spirv_length(at) == 7 && at[3] == id &&
-           at[4] == id && at[5] == id && at[6] == id;
+    return spirv_op(at) == SpvOpCompositeConstruct && spirv_length(at) == 5 && at[3] == id &&
+           spirv_op(spirv_next(at)) == SpvOpVectorShuffle && spirv_next(at)[3] == at[2];
 }
 
 void gll_mend_shadows(spirv_module *module)
 {
     spirv_stream out = emit_header(module);
-    const uint32_t *merged = NULL;
     spirv_for_each (at, module) {
-        if (at == merged)
-            continue;
         uint32_t *copy = gll_emit_copy(&out, at);
-        if (compares(at) && repeats(at + spirv_length(at), at[2])) {
-            merged = at + spirv_length(at);
-            copy[1] = merged[1];
-            copy[2] = merged[2];
+        if (compares(at) && pairs(spirv_next(at), at[2])) {
+            at = spirv_next(spirv_next(at));
+            copy[1] = at[1];
+            copy[2] = at[2];
         }
     }
     *module = emit_read_back(&out);

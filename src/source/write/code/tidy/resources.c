@@ -89,6 +89,14 @@ static void avoid_shadow_level(ir_builder *b, ir_value *lookup, ir_opaque opaque
     }
 }
 
+/* The old shadow2D gives (r, r, r, 1), unless the host has chosen another depth mode. */
+static ir_value *as_luminance(ir_builder *b, ir_value *lookup)
+{
+    lookup->type = ir_scalar_type(IR_FLOAT);
+    ir_value *parts[] = {fit(b, lookup, IR_FLOAT, 3), ir_real(b, IR_FLOAT, 1)};
+    return gll_tidy_node(b, GLSL_CONSTRUCTOR, ir_vector_type(IR_FLOAT, 4), 2, parts);
+}
+
 static ir_value *fit_sampling(ir_builder *b, ir_value *lookup)
 {
     fit_shadow(b, lookup);
@@ -111,7 +119,10 @@ static ir_value *fit_sampling(ir_builder *b, ir_value *lookup)
     operands[IR_TEXTURE_COORDINATE] =
         fit(b, operands[IR_TEXTURE_COORDINATE], IR_FLOAT, axes + opaque.is_arrayed);
     pack_coordinate(b, lookup, axes + opaque.is_arrayed);
-    return fit_result(b, lookup, opaque.sampled, opaque.is_shadow && !gathers ? 1 : 4);
+    if (!opaque.is_shadow || gathers)
+        return fit_result(b, lookup, opaque.sampled, 4);
+    return lookup->type == ir_vector_type(IR_FLOAT, 4) ? as_luminance(b, lookup)
+                                                       : fit_result(b, lookup, opaque.sampled, 1);
 }
 
 /* For a fetch or a size, whose level is an integer. */
