@@ -15,6 +15,9 @@
  *
  * The last row never counts as filled, so iterations beyond the memo compute as before. Nothing
  * runs ahead of the loop, which may therefore have any exits and any number of trips.
+ *
+ * A loop's rows and their counter are a table. If the work also follows from the iteration of the
+ * loop around it, and that has few trips, there is a table for each of those.
  */
 #include "backend/dag/phases.h"
 #include "backend/dag/schedule/rewrite.h"
@@ -22,27 +25,37 @@
 enum {
     MOST_SWEEPS = 12,
     LEAST_SAVING = 8, /* operations in each iteration, beyond two for each load */
-    WORDS_FOR_LOOP = 512,
+    WORDS_IN_TABLE = 500, /* no power of two, so that the tables share no sets of the cache */
     FEWEST_ROWS = 8,
-    MOST_LOOPS = 16,
-    NEW_CONSTANTS = 4, /* for each loop, as are the next */
-    NEW_NODES = 13,
+    MOST_TABLES = 32,
+    MOST_OUTER_TRIPS = 17, /* counting the last test */
+    NEW_NODES = 16,        /* at most, for a loop's rows */
+    ROW_CONSTANTS = 4,
+    TURN_NODES = 4,
+    TURN_CONSTANTS = 3,
 };
+
+/* What a node follows from, besides the launch's constants. */
+typedef enum origin { OWN_ITERATION, OUTER_ITERATION_TOO, ANYTHING } origin;
 
 /* Of a loop. */
 typedef struct memo {
     struct memo *outer;
     dag_ref opening, test, end; /* old */
+    uint32_t trips;             /* at most, or 0 */
     uint32_t columns;           /* in a row */
     uint32_t saving;
+    bool needs_outer; /* its rows differ with the turn of the outer loop */
     bool is_chosen;
-    uint32_t counter; /* its number among the chosen */
-    dag_ref zero, filled, row;
+    bool counts_turns; /* for a chosen loop in it */
+    uint32_t first_table;
+    dag_ref turn; /* a phi: four times the number of the iteration */
+    dag_ref counter, first_row, filled, row;
 } memo;
 
 typedef struct role {
     memo *loop;       /* the innermost around it, or a marker's own; null for none */
-    bool varies;      /* it follows from more than the launch and the iteration of `loop` */
+    uint8_t origin;
     bool is_wanted;   /* by a node that stays where it is */
     bool fills;       /* it is computed when a row is filled */
     bool is_memoised; /* it is loaded from the row */
@@ -54,7 +67,8 @@ typedef struct memoiser {
     const dag_node *old;
     uint32_t old_count;
     role *roles;
-    uint32_t loops; /* that are chosen */
+    uint32_t tables;
+    uint32_t new_nodes, new_constants;
     dag_rewrite out;
 } memoiser;
 
@@ -66,7 +80,9 @@ static void find_loops(memoiser *m, util_arena *arena)
     for (dag_ref ref = 1; ref < m->old_count; ref++) {
         dag_op op = m->old[ref].op;
         if (op == DAG_loop)
-            loop = util_duplicate(arena, &(memo){loop, .opening = ref}, sizeof(memo));
+            loop = util_duplicate(
+                arena, &(memo){loop, .opening = ref, .trips = m->old[ref].marker.trips},
+                sizeof(memo));
         m->roles[ref].loop = loop;
         if (loop && op == DAG_break_if)
             loop->test = ref;
@@ -78,10 +94,14 @@ static void find_loops(memoiser *m, util_arena *arena)
 }
 
 /* The scheduler has taken the launch's constants out of all loops. */
-static bool varies_within(const memoiser *m, dag_ref operand, const memo *loop)
+static origin origin_within(const memoiser *m, dag_ref operand, const memo *loop)
 {
     const role *own = &m->roles[operand];
-    return own->varies || (own->loop && own->loop != loop);
+    if (!own->loop || own->loop == loop)
+        return own->origin;
+    bool is_of_short_outer = loop && own->loop == loop->outer && own->origin == OWN_ITERATION &&
+                             own->loop->trips > 0 && own->loop->trips <= MOST_OUTER_TRIPS;
+    return is_of_short_outer ? OUTER_ITERATION_TOO : ANYTHING;
 }
 
 /* A phi's next value may come out of an arm that is skipped once all lanes have left the loop. */
@@ -102,19 +122,20 @@ static bool sweep(memoiser *m)
         const dag_node *node = &m->old[ref];
         role *own = &m->roles[ref];
         in_phis = node->op == DAG_phi && (in_phis || node[-1].op == DAG_loop);
-        bool varies = !(node->flags & DAG_UNIFORM) || !(in_phis || dag_follows_from_operands(node));
+        bool may_follow = node->flags & DAG_UNIFORM && (in_phis || dag_follows_from_operands(node));
+        origin widest = may_follow ? OWN_ITERATION : ANYTHING;
         for (unsigned i = 0; i < node->count; i++) {
             dag_ref operand = in_phis && i == 1 ? next_value(m, node, own->loop) : node->src[i];
-            varies |= varies_within(m, operand, own->loop);
+            widest = UTIL_MAX(widest, origin_within(m, operand, own->loop));
         }
-        is_settled &= !in_phis || varies == own->varies;
-        own->varies = varies;
+        is_settled &= !in_phis || widest == own->origin;
+        own->origin = (uint8_t)widest;
     }
     return is_settled;
 }
 
 /* The first sweep knows nothing yet of the back edges. */
-static bool find_what_varies(memoiser *m)
+static bool find_origins(memoiser *m)
 {
     for (unsigned sweeps = 0; sweeps < MOST_SWEEPS; sweeps++)
         if (sweep(m) && sweeps > 0)
@@ -125,7 +146,7 @@ static bool find_what_varies(memoiser *m)
 static bool is_of_iteration(const memoiser *m, dag_ref ref)
 {
     const role *own = &m->roles[ref];
-    return !own->varies && own->loop && ref > own->loop->test;
+    return own->origin != ANYTHING && own->loop && ref > own->loop->test;
 }
 
 /* ---- What is worth keeping ---- */
@@ -151,25 +172,39 @@ static void assign_roles(memoiser *m)
             own->fills |= own->is_memoised;
             own->column = loop->columns;
             loop->columns += own->is_memoised;
+            loop->needs_outer |= own->is_memoised && own->origin == OUTER_ITERATION_TOO;
             if ((!own->is_wanted || own->is_memoised) && !dag_is_scalar(node))
                 loop->saving += dag_op_is(node->op, DAG_OP_SLOW) ? 4 : 1;
         }
         bool stays = !is_of_iteration(m, ref) || (own->is_wanted && !own->is_memoised);
         for (unsigned i = 0; i < node->count; i++) {
-            m->roles[node->src[i]].is_wanted |= stays;
-            m->roles[node->src[i]].fills |= own->fills && is_of_iteration(m, node->src[i]);
+            role *operand = &m->roles[node->src[i]];
+            bool is_beside = operand->loop == own->loop;
+            operand->is_wanted |= stays || !is_beside;
+            operand->fills |= own->fills && is_beside && is_of_iteration(m, node->src[i]);
         }
     }
 }
 
 static void choose_loops(memoiser *m)
 {
-    for (dag_ref ref = 1; ref < m->old_count && m->loops < MOST_LOOPS; ref++) {
+    for (dag_ref ref = 1; ref < m->old_count; ref++) {
+        if (m->old[ref].op != DAG_loop)
+            continue;
         memo *loop = m->roles[ref].loop;
-        if (m->old[ref].op == DAG_loop && loop->saving >= LEAST_SAVING + 2 * loop->columns &&
-            loop->columns * FEWEST_ROWS <= WORDS_FOR_LOOP) {
-            loop->is_chosen = true;
-            loop->counter = m->loops++;
+        uint32_t tables = loop->needs_outer ? loop->outer->trips : 1;
+        if (loop->saving < LEAST_SAVING + 2 * loop->columns ||
+            loop->columns * FEWEST_ROWS > WORDS_IN_TABLE || m->tables + tables > MOST_TABLES)
+            continue;
+        loop->is_chosen = true;
+        loop->first_table = m->tables;
+        m->tables += tables;
+        m->new_nodes += NEW_NODES;
+        m->new_constants += ROW_CONSTANTS;
+        if (loop->needs_outer && !loop->outer->counts_turns) {
+            loop->outer->counts_turns = true;
+            m->new_nodes += TURN_NODES;
+            m->new_constants += TURN_CONSTANTS;
         }
     }
 }
@@ -200,10 +235,10 @@ static void add_store(memoiser *m, dag_ref address, uint32_t word, dag_ref value
     m->out.nodes[in_memo(m, add(m, DAG_store, 0, address, value), word)].src[2] = mask;
 }
 
-/* The loops' counters come first, and then their rows. */
+/* The tables' counters come first, and then their rows. */
 static uint32_t word_of(const memoiser *m, const role *memoised)
 {
-    return m->loops + memoised->loop->counter * WORDS_FOR_LOOP + memoised->column;
+    return m->tables + memoised->loop->first_table * WORDS_IN_TABLE + memoised->column;
 }
 
 static dag_ref add_copy(memoiser *m, dag_ref ref, bool fills)
@@ -211,8 +246,9 @@ static dag_ref add_copy(memoiser *m, dag_ref ref, bool fills)
     dag_node node = m->old[ref];
     for (unsigned i = 0; i < node.count; i++) {
         const role *operand = &m->roles[node.src[i]];
+        bool is_filling = fills && operand->fills && operand->loop == m->roles[ref].loop;
         if (node.src[i] >= m->out.first_operation)
-            node.src[i] = fills && operand->fills ? operand->in_filling : operand->in_place;
+            node.src[i] = is_filling ? operand->in_filling : operand->in_place;
     }
     /* A wide load may have fewer parts on each side than it had. */
     if (node.op == DAG_load_wide)
@@ -222,33 +258,65 @@ static dag_ref add_copy(memoiser *m, dag_ref ref, bool fills)
     return dag_rewrite_add(&m->out, &node);
 }
 
-/* Takes a loop's marker, and adds the phi that walks over its rows. */
+static dag_ref add_word(memoiser *m, uint32_t value)
+{
+    return dag_rewrite_constant(&m->out, DAG_WORD, value);
+}
+
+static dag_ref add_scalar(memoiser *m, dag_op op, dag_ref a, dag_ref b)
+{
+    return add(m, op, DAG_EITHER_UNIT, a, b);
+}
+
+/* Finds the addresses of this turn's counter and first row, and how many rows are filled. */
+static void find_table(memoiser *m, memo *own)
+{
+    if (own->needs_outer) {
+        own->counter = own->outer->turn;
+        own->first_row = add_scalar(m, DAG_imul, own->counter, add_word(m, WORDS_IN_TABLE));
+    } else {
+        own->counter = own->first_row = add_word(m, 0);
+    }
+    own->filled = add_scalar(m, DAG_first_lane, add_load(m, own->counter, own->first_table), 0);
+}
+
+/* Takes a loop's marker, and adds the phis that walk over its rows and its inner loops' tables. */
 static void open_loop(memoiser *m, memo *own)
 {
-    own->zero = dag_rewrite_constant(&m->out, DAG_WORD, 0);
-    own->filled = add(m, DAG_first_lane, DAG_EITHER_UNIT, add_load(m, own->zero, own->counter), 0);
+    if (own->is_chosen)
+        find_table(m, own);
     add_copy(m, own->opening, false);
-    own->row = add(m, DAG_phi, DAG_EITHER_UNIT, own->zero, 0);
+    if (own->is_chosen)
+        own->row = add_scalar(m, DAG_phi, own->first_row, 0);
+    if (own->counts_turns)
+        own->turn = add_scalar(m, DAG_phi, add_word(m, 0), 0);
+}
+
+/* Gives a phi its next value, which rises by `step` until it is `last`. */
+static dag_ref advance(memoiser *m, dag_ref phi, uint32_t step, dag_ref last)
+{
+    dag_ref is_before_last = add_scalar(m, DAG_ult, phi, last);
+    dag_ref beyond = add_scalar(m, DAG_iadd, phi, add_word(m, step));
+    dag_ref next = add_scalar(m, DAG_select, is_before_last, beyond);
+    m->out.nodes[next].src[2] = last;
+    return m->out.nodes[phi].src[1] = next;
 }
 
 static dag_ref add_next_row(memoiser *m, const memo *own)
 {
-    uint32_t bytes = 4 * own->columns, rows = WORDS_FOR_LOOP / own->columns;
-    dag_ref step = dag_rewrite_constant(&m->out, DAG_WORD, bytes);
-    dag_ref last = dag_rewrite_constant(&m->out, DAG_WORD, (rows - 1) * bytes);
-    dag_ref is_before_last = add(m, DAG_ult, DAG_EITHER_UNIT, own->row, last);
-    dag_ref beyond = add(m, DAG_iadd, DAG_EITHER_UNIT, own->row, step);
-    dag_ref next = add(m, DAG_select, DAG_EITHER_UNIT, is_before_last, beyond);
-    m->out.nodes[next].src[2] = last;
-    return m->out.nodes[own->row].src[1] = next;
+    uint32_t bytes = 4 * own->columns, rows = WORDS_IN_TABLE / own->columns;
+    dag_ref last = add_word(m, (rows - 1) * bytes);
+    if (own->needs_outer)
+        last = add_scalar(m, DAG_iadd, own->first_row, last);
+    return advance(m, own->row, bytes, last);
 }
 
 /* This follows the loop's test, on which known bits may rely. */
 static void fill_row(memoiser *m, const memo *own)
 {
     dag_ref all_lanes = dag_rewrite_constant(&m->out, DAG_BOOL, true), next = add_next_row(m, own);
-    dag_ref is_filled = add(m, DAG_ult, DAG_EITHER_UNIT, own->row, own->filled);
-    add(m, DAG_if, DAG_SELDOM, add(m, DAG_bnot, DAG_EITHER_UNIT, is_filled, 0), 0);
+    dag_ref is_filled = add_scalar(m, DAG_ult, own->row, own->filled);
+    add(m, DAG_if, DAG_SELDOM, add_scalar(m, DAG_bnot, is_filled, 0), 0);
     for (dag_ref ref = own->test; ref < own->end; ref++) {
         role *step = &m->roles[ref];
         if (step->loop != own || !step->fills)
@@ -257,7 +325,7 @@ static void fill_row(memoiser *m, const memo *own)
         if (step->is_memoised)
             add_store(m, own->row, word_of(m, step), step->in_filling, all_lanes);
     }
-    add_store(m, own->zero, own->counter, add(m, DAG_broadcast, DAG_UNIFORM, next, 0), all_lanes);
+    add_store(m, own->counter, own->first_table, add(m, DAG_broadcast, DAG_UNIFORM, next, 0), all_lanes);
     add(m, DAG_else, 0, 0, 0);
     add(m, DAG_end_if, 0, 0, 0);
 }
@@ -266,20 +334,21 @@ static void take_node(memoiser *m, dag_ref ref)
 {
     role *own = &m->roles[ref];
     const dag_node *node = &m->old[ref];
-    bool is_marker = node->op == DAG_loop || node->op == DAG_break_if;
-    memo *kept = is_marker || is_of_iteration(m, ref) ? own->loop : NULL;
-    if (!kept || !kept->is_chosen) {
-        own->in_place = add_copy(m, ref, false);
-    } else if (node->op == DAG_loop) {
-        open_loop(m, kept);
+    memo *loop = own->loop;
+    bool is_kept = is_of_iteration(m, ref) && loop->is_chosen;
+    if (node->op == DAG_loop) {
+        open_loop(m, loop);
     } else if (node->op == DAG_break_if) {
         add_copy(m, ref, false);
-        fill_row(m, kept);
-    } else if (own->is_memoised) {
-        own->in_place = add_load(m, kept->row, word_of(m, own));
+        if (loop->counts_turns)
+            advance(m, loop->turn, 4, add_word(m, 4 * (loop->trips - 1)));
+        if (loop->is_chosen)
+            fill_row(m, loop);
+    } else if (is_kept && own->is_memoised) {
+        own->in_place = add_load(m, loop->row, word_of(m, own));
         m->out.nodes[own->in_place].possible = node->possible;
         m->out.nodes[own->in_place].maximum = node->maximum;
-    } else if (own->is_wanted) {
+    } else if (!is_kept || own->is_wanted) {
         own->in_place = add_copy(m, ref, false);
     }
 }
@@ -314,19 +383,19 @@ void gll_dag_memoise(dag_program *program, util_arena *arena)
     memoiser m = {program->nodes, program->count,
                   .roles = UTIL_NEW_ARRAY(scratch, role, program->count)};
     find_loops(&m, scratch);
-    if (find_what_varies(&m)) {
+    if (find_origins(&m)) {
         assign_roles(&m);
         choose_loops(&m);
     }
-    if (m.loops > 0) {
-        size_t most = m.old_count + (size_t)m.loops * NEW_NODES;
+    if (m.tables > 0) {
+        size_t most = m.old_count + m.new_nodes;
         for (dag_ref ref = 1; ref < m.old_count; ref++)
             most += m.roles[ref].fills + m.roles[ref].is_memoised;
-        m.out = dag_start_rewrite(program, most, m.loops * NEW_CONSTANTS, arena);
+        m.out = dag_start_rewrite(program, most, m.new_constants, arena);
         rewrite(&m);
         dag_finish_rewrite(&m.out, program);
-        program->memo_counters = m.loops;
-        program->memo_bytes = 4 * m.loops * (1 + WORDS_FOR_LOOP);
+        program->memo_counters = m.tables;
+        program->memo_bytes = 4 * m.tables * (1 + WORDS_IN_TABLE);
     }
     gll_arena_destroy(scratch);
 }

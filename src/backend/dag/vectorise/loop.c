@@ -352,6 +352,7 @@ dag_ref gll_dag_vectorise_loop(dag_vectoriser *v, dag_ref opening)
     v->free_trips = is_free ? free_trips / trips : 0;
 
     dag_ref first = l.marker = gll_dag_next_marker(g, 0, DAG_loop, 0);
+    g->nodes[first].marker.trips = trips;
     open_phis(&l);
     if (v->budget)
         v->budget = l.budget = open_phi(g, v->budget, DAG_EITHER_UNIT);
