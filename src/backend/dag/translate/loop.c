@@ -36,7 +36,7 @@ enum {
 typedef struct carried {
     uint32_t cell;
     dag_ref entry;
-    dag_ref phi;
+    dag_ref phi; /* 0 if only a return sets the cell, which therefore never goes round */
     dag_ref at_test;
 } carried;
 
@@ -298,14 +298,22 @@ static void translate_rest(dag_translator *t, const dag_loop *loop, const ir_blo
     dag_set_cell(t, DAG_STOPPED, DAG_FALSE);
 }
 
+/* Gives the cell's value at the start of an iteration. */
+static dag_ref open_phi(dag_translator *t, carried *item)
+{
+    if (item->cell < DAG_FLAG_END)
+        return DAG_FALSE;
+    if (item->cell - t->flow->frame.result < t->flow->frame.results)
+        return item->entry;
+    dag_node phi = {.op = DAG_phi, .type = t->g->nodes[item->entry].type, .count = 2};
+    phi.src[0] = phi.src[1] = item->entry;
+    return item->phi = gll_dag_append(t->g, &phi);
+}
+
 static void begin_carrying(dag_translator *t, dag_loop *loop)
 {
-    util_for_each (item, &loop->carried) {
-        dag_node phi = {.op = DAG_phi, .type = t->g->nodes[item->entry].type, .count = 2};
-        phi.src[0] = phi.src[1] = item->entry;
-        item->phi = item->cell < DAG_FLAG_END ? DAG_FALSE : gll_dag_append(t->g, &phi);
-        dag_set_cell(t, item->cell, item->phi);
-    }
+    util_for_each (item, &loop->carried)
+        dag_set_cell(t, item->cell, open_phi(t, item));
     uint32_t outer_block = dag_begin_block(t);
     loop->first_capture = t->cells.count;
     util_for_each (item, &loop->carried)
@@ -318,7 +326,7 @@ static void end_carrying(dag_translator *t, const dag_loop *loop, dag_ref marker
     dag_graph *g = t->g;
     for (uint32_t i = 0; i < loop->carried.count; i++) {
         const carried *item = &loop->carried.items[i];
-        if (item->phi != DAG_FALSE)
+        if (item->phi)
             g->nodes[item->phi].src[1] = dag_cell_value(t, item->cell);
         dag_node exit = {.op = DAG_exit,
                          .type = g->nodes[item->entry].type,

@@ -130,10 +130,37 @@ static dag_ref known_alternative(const branch *b, unsigned arm, uint32_t index)
     return old < b->markers[0] ? b->v->value_map[old] : 0;
 }
 
-static dag_ref select_between(const branch *b, unsigned arm, dag_ref own, dag_ref other)
+static dag_ref condition_of(const branch *b, unsigned arm)
 {
-    return gll_dag_select(b->v->g, b->condition, arm == THEN ? own : other,
-                          arm == THEN ? other : own);
+    return arm == THEN ? b->condition : dag_op1(b->v->g, DAG_bnot, b->condition);
+}
+
+/* Which operand of an arm's value is the other arm's value, if the first is a select that only the
+ * merge uses; or 0. That is what `if (c) { if (d) x = y; }` leaves. */
+static unsigned repeated_operand(const branch *b, uint32_t index, unsigned arm, dag_ref own,
+                                 dag_ref other)
+{
+    dag_ref old = merge_at(b, index)->src[1 + arm];
+    const dag_node *inner = &b->v->g->nodes[own];
+    if (old < b->markers[arm] || b->v->old[old].op != DAG_merge || b->v->old[old].uses > 1 ||
+        inner->op != DAG_select || inner->flags & DAG_UNIFORM)
+        return 0;
+    return inner->src[1] == other ? 1 : inner->src[2] == other ? 2 : 0;
+}
+
+/* A merge's value, from an arm's `own` and the `other` arm's. */
+static dag_ref select_between(const branch *b, uint32_t index, unsigned arm, dag_ref own,
+                              dag_ref other)
+{
+    dag_graph *g = b->v->g;
+    unsigned repeated = repeated_operand(b, index, arm, own, other);
+    if (!repeated)
+        return gll_dag_select(g, b->condition, arm == THEN ? own : other,
+                              arm == THEN ? other : own);
+    dag_node inner = g->nodes[own];
+    dag_ref changes = repeated == 2 ? inner.src[0] : dag_op1(g, DAG_bnot, inner.src[0]);
+    return gll_dag_select(g, dag_op2(g, DAG_band, condition_of(b, arm), changes),
+                          inner.src[3 - repeated], other);
 }
 
 /* Runs an arm behind a test for any lane. A merge whose other value is known is selected inside the
@@ -151,7 +178,7 @@ static void skip_unless_any(const branch *b, unsigned arm, dag_ref mask)
         if (!own || b->merges[i].result || own < opening)
             b->skipped[i] = (joined){.values = {0}};
         else if (other)
-            b->skipped[i] = (joined){.values = {select_between(b, arm, own, other), other},
+            b->skipped[i] = (joined){.values = {select_between(b, i, arm, own, other), other},
                                      .is_selected = true};
         else
             b->skipped[i] = (joined){.values = {own, gll_dag_undef(g, g->nodes[own].type)}};
@@ -172,8 +199,7 @@ static void flatten(const branch *b)
 {
     dag_graph *g = b->v->g;
     for (unsigned arm = THEN; arm <= ELSE; arm++) {
-        dag_ref taken = arm == THEN ? b->condition : dag_op1(g, DAG_bnot, b->condition);
-        dag_ref mask = dag_op2(g, DAG_band, b->v->mask, taken);
+        dag_ref mask = dag_op2(g, DAG_band, b->v->mask, condition_of(b, arm));
         if (cost_of_arm(b, arm) >= g->target->skip_cost && !dag_is(g, mask, DAG_const))
             skip_unless_any(b, arm, mask);
         else
@@ -182,13 +208,15 @@ static void flatten(const branch *b)
 }
 
 /* An arm that no lane can take may have left no value. */
-static dag_ref merged_value(const branch *b, const joined *merge)
+static dag_ref merged_value(const branch *b, uint32_t index)
 {
+    const joined *merge = &b->merges[index];
     if (merge->result)
         return merge->result;
     if (!merge->values[THEN] || !merge->values[ELSE])
         return merge->values[THEN] | merge->values[ELSE];
-    return gll_dag_select(b->v->g, b->condition, merge->values[THEN], merge->values[ELSE]);
+    unsigned arm = dag_is(b->v->g, merge->values[THEN], DAG_select) ? THEN : ELSE;
+    return select_between(b, index, arm, merge->values[arm], merge->values[!arm]);
 }
 
 dag_ref gll_dag_vectorise_if(dag_vectoriser *v, dag_ref opening)
@@ -211,6 +239,6 @@ dag_ref gll_dag_vectorise_if(dag_vectoriser *v, dag_ref opening)
     else
         flatten(&b);
     for (uint32_t i = 0; i < b.count; i++)
-        v->value_map[b.markers[2] + 1 + i] = merged_value(&b, &b.merges[i]);
+        v->value_map[b.markers[2] + 1 + i] = merged_value(&b, i);
     return b.markers[2] + b.count;
 }
