@@ -44,6 +44,7 @@ typedef struct x86_needs {
 
 enum {
     X86_MOST_LANES = 8,
+    X86_LONGEST_RUN = 4,
     X86_ALIGNMENT = 4 * X86_MOST_LANES,
     X86_WIDEST_ACCESS = 16,
     X86_LONGEST_STRIDE = 256, /* beyond it, lanes are treated as scattered */
@@ -53,7 +54,7 @@ enum {
 typedef struct x86_common {
     /* Where a lane loop finds its operands. */
     _Alignas(X86_ALIGNMENT) uint32_t offsets[X86_MOST_LANES];
-    uint32_t words[X86_WIDEST_ACCESS / 4][X86_MOST_LANES];
+    uint32_t words[X86_WIDEST_ACCESS / 4][X86_LONGEST_RUN * X86_MOST_LANES];
 
     x86_pointer launch;
     uint64_t zero; /* what a scalar load reads in place of memory outside its buffer */
@@ -64,6 +65,12 @@ typedef struct x86_common {
     /* A vector load that is partly outside its buffer reads a padded copy from here instead. */
     _Alignas(X86_ALIGNMENT) uint8_t bounce[X86_MOST_LANES * X86_LONGEST_STRIDE];
 } x86_common;
+
+/* Where the lanes' words of that index are staged. */
+static inline size_t x86_staged_row(unsigned index)
+{
+    return offsetof(x86_common, words) + index * sizeof(((x86_common *)0)->words[0]);
+}
 
 /* The start of a frame, at rbp. Private memory follows it, then the memo, then the spill slots.
  * With barriers each run of a group has its own frame, and runs as a coroutine. */

@@ -72,7 +72,7 @@ void gll_x86_describe(backend_target target, dag_target *description)
         1 << DAG_READ_ONLY | 1 << DAG_BUFFER | 1 << DAG_SHARED | 1 << DAG_TABLE;
     description->saturates[0] = description->saturates[1] = DAG_SATURATE_16 | DAG_SATURATE_PAIR;
     description->skip_cost = 24;
-    description->longest_run = 4;
+    description->longest_run = X86_LONGEST_RUN;
     description->memoises = true;
     description->strided = description->tables = description->broadcasts_words = true;
 }

@@ -13,15 +13,26 @@ typedef struct lane_loop {
     x86_location memory;
 } lane_loop;
 
-static x86_location staged_offset(const lane_loop *loop)
+/* Finds the lane's offset and, for a load, its place in the bounce buffer. */
+static void find_lane(const lane_loop *loop, uint32_t stride)
 {
-    return x86_indexed(X86_RBX, loop->lane.reg, 4, offsetof(x86_common, offsets));
+    x86_assembler *as = loop->as;
+    size_t staged = offsetof(x86_common, offsets);
+    if (loop->work.op == DAG_load || loop->work.is_linear) {
+        x86_set(as, loop->spare, stride);
+        X86_ASSEMBLE(as, X86_imul, loop->spare, loop->spare, loop->lane);
+    }
+    if (loop->work.is_linear) {
+        X86_ASSEMBLE(as, X86_mov, loop->offset, x86_at(X86_RBX, staged));
+        X86_ASSEMBLE(as, X86_add, loop->offset, loop->offset, loop->spare);
+    } else {
+        X86_ASSEMBLE(as, X86_mov, loop->offset, x86_indexed(X86_RBX, loop->lane.reg, 4, staged));
+    }
 }
 
 static x86_location staged_word(const lane_loop *loop, unsigned index)
 {
-    return x86_indexed(X86_RBX, loop->lane.reg, 4,
-                       offsetof(x86_common, words) + index * sizeof(uint32_t[X86_MOST_LANES]));
+    return x86_indexed(X86_RBX, loop->lane.reg, 4, x86_staged_row(index));
 }
 
 static void combine(const lane_loop *loop)
@@ -120,11 +131,7 @@ void gll_x86_lane_loop(x86_assembler *as, const mir_instruction *instruction)
     gll_x86_jump(as, X86_EQUAL, done);
     gll_x86_bind_label(as, next);
     X86_ASSEMBLE(as, X86_bsf, loop.lane, left);
-    X86_ASSEMBLE(as, X86_mov, loop.offset, staged_offset(&loop));
-    if (work.op == DAG_load) {
-        x86_set(as, loop.spare, (uint32_t)instruction->immediate);
-        X86_ASSEMBLE(as, X86_imul, loop.spare, loop.spare, loop.lane);
-    }
+    find_lane(&loop, (uint32_t)instruction->immediate);
     for (unsigned index = 0; index < work.bytes / loop.unit; index++) {
         if (index)
             X86_ASSEMBLE(as, X86_add, loop.offset, loop.offset, x86_constant(loop.unit));

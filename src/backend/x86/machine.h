@@ -21,12 +21,14 @@ typedef union x86_modifiers {
         bool has_address;
         uint8_t scale;
     };
-    /* Of X86_lane_loop, whose `immediate` is the distance between lanes in the bounce buffer. */
+    /* Of X86_lane_loop, whose `immediate` is the distance between lanes in the bounce buffer, and
+     * in memory too if they are linear. */
     struct x86_lane_work {
         uint8_t op; /* DAG_load, DAG_store or DAG_atomic */
         uint8_t bytes;
         uint8_t atomic;
-        bool is_contended; /* other threads see this memory */
+        bool is_contended : 1; /* other threads see this memory */
+        bool is_linear : 1;    /* only lane 0's offset is staged */
     } work;
     uint32_t bits;
 } x86_modifiers;

@@ -210,6 +210,26 @@ TEST(Interleaving, VectorsMayDisagreeAboutAUniformBranch)
     expect_as_interpreted(support::read_shader(support::spirv_of(text)));
 }
 
+// Runs that straddle either end of a buffer, or whose addresses wrap, take the slow path together.
+TEST(Interleaving, ARunSharesOneBoundsCheck)
+{
+    SKIP_UNLESS_X86();
+    for (std::string statement : {
+             "dst[i + 110u] = src[i - 11u] + src[i + 50u];",
+             "dst[i - 21u] = src[i + 0xfffffff3u] ^ src[i + 0x3ffffff5u];",
+             "dst[2u * i + 9u] = src[4u * i + 2u]; dst[2u * i + 10u] = src[4u * i];",
+             "dst[3u * i - 7u] += src[16u * i - 99u] + src[24u * i];",
+             "for (uint k = i; k < 300u; k += 128u) dst[k] = src[k - 70u];",
+         }) {
+        support::Shader shader = kernel(statement);
+        expect_as_interpreted(shader);
+    }
+    support::Shader shader = kernel("dst[i] = x + src[4u * i + 2u];");
+    for (uint32_t vectors : {1, 2, 4})
+        EXPECT_EQ(count(dag(shader, "avx2", 0, GLL_FORMAT_ASSEMBLY, vectors), "bsf"), 3u)
+            << vectors;
+}
+
 const std::string MIX = "float mixed(float v) { for (int k = 0; k < 6; k++) v = v * v * 0.25 + 0.5;"
                         "return v; }";
 
@@ -227,6 +247,11 @@ TEST(Memo, KeepsWhatFollowsFromTheIteration)
         "    y += mixed(float(src[4u * k] % 8u) / 8.0) + float(x & src[4u * k + 2u] & 255u);",
         "for (uint n = 0u; n < x % 3u; n++) for (uint k = n * 0u; k < x % 9u; k++) {"
         "    y += mixed(float(k) / 9.0); dst[i + 101u] += k; }",
+        // A table for each outer trip, which vectors fill unevenly, or beyond its last row.
+        "for (uint n = 0u; n < 3u; n++) for (uint k = 0u; k < 7u * i >> n; k++)"
+        "    y += mixed(float((k + n) % 9u) / 9.0);",
+        "for (uint n = 0u; n < 16u; n++) { if (n > i / 6u) break; if ((i / 8u + n) % 3u == 0u)"
+        "    for (uint k = n; k < x % 40u; k++) y += mixed(float(k) / 40.0); }",
     };
     for (std::string loop : LOOPS) {
         support::Shader shader = kernel("float y = 0.0;" + loop + "dst[i] = U(y);", MIX);
@@ -235,6 +260,18 @@ TEST(Memo, KeepsWhatFollowsFromTheIteration)
         EXPECT_EQ(text.find("fmul", text.find("end_if", text.find("seldom"))), text.npos) << text;
         expect_as_interpreted(shader);
     }
+}
+
+TEST(Memo, AnInnerLoopMayUseWhatTheOuterKeeps)
+{
+    SKIP_UNLESS_X86();
+    support::Shader shader = kernel("float y = 0.0; for (uint n = 0u; n < 5u; n++) {"
+                                    "    float f = mixed(float(n) / 5.0); y *= f;"
+                                    "    for (uint k = 0u; k < x % 9u; k++)"
+                                    "        y += mixed(f * float(k) / 9.0); } dst[i] = U(y);",
+                                    MIX);
+    EXPECT_EQ(count(dag(shader), "seldom if"), 2u);
+    expect_as_interpreted(shader);
 }
 
 TEST(Memo, KeepsNothingThatAGroupOrAStoreMayChange)
@@ -278,6 +315,17 @@ TEST(Shape, OnlyUniformOrLongArmsBranch)
     std::string uniform = dag(kernel("if (src[0] > 5)" + costly + "dst[i] = x;"));
     EXPECT_EQ(count(uniform, "end_if"), 1u) << uniform;
     EXPECT_EQ(count(uniform, "= any"), 0u) << uniform;
+}
+
+TEST(Shape, NestedIfsAndReturnedLoopVariablesBlendOnce)
+{
+    std::string nested =
+        dag(kernel("uint y = i; if (x > 5u) { if (x * x < i) y = x; } dst[i] = y;"));
+    EXPECT_EQ(count(nested, "= select"), 1u) << nested;
+    std::string march =
+        dag(kernel("dst[i] = march(x);", "uint march(uint t) { for (int k = 0; k < 99; k++) {"
+                                         "    if (t < 9u) return t; t *= t + 1u; } return 0u; }"));
+    EXPECT_EQ(count(march, "word = phi undef"), 0u) << march;
 }
 
 TEST(Shape, KnownBitsDropMasks)

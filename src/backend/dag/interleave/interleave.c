@@ -29,7 +29,7 @@ typedef struct copies {
 typedef struct interleaver {
     const dag_program *old;
     const bool *differs;
-    uint32_t vectors;
+    uint32_t lanes, vectors;
     copies *copies; /* by old node */
     dag_rewrite out;
 } interleaver;
@@ -62,14 +62,14 @@ static bool takes_step_in_offset(const interleaver *in, const dag_node *node)
 }
 
 /* Returns how many constants the steps will need. */
-static uint32_t find_steps(interleaver *in, uint32_t lanes)
+static uint32_t find_steps(interleaver *in)
 {
     const dag_program *old = in->old;
     uint32_t constants = 0;
     for (dag_ref ref = 1; ref < old->count; ref++) {
         const dag_node *node = &old->nodes[ref];
         if (dag_names_vector(old, node)) {
-            in->copies[ref].step = old->interface->tiling ? 1 : lanes;
+            in->copies[ref].step = old->interface->tiling ? 1 : in->lanes;
             constants += old->interface->tiling != NULL;
         } else if (in->differs[ref]) {
             in->copies[ref].step = step_of(in, node);
@@ -178,19 +178,28 @@ static void take_node(interleaver *in, dag_ref ref, uint32_t vector)
         own->of_vector[vector] = add_copy(in, old, vector);
 }
 
-/* All vectors must have come as far before any of them passes such a node. */
-static bool stands_alone(const dag_node *node)
+/* Whether each vector's lanes of a buffer go on where the last vector's end. */
+static bool is_seamless(const interleaver *in, const dag_node *node)
 {
-    return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_JOINS) || node->op == DAG_any;
+    return takes_step_in_offset(in, node) && node->access.space != DAG_SHARED &&
+           in->copies[node->src[0]].step == (uint32_t)node->access.lane_stride * in->lanes;
+}
+
+/* All vectors must have come as far before any of them passes an effect, a phi or an `any`. The
+ * copies of a seamless load stand together so that the target can check their bounds at once. */
+static bool stands_alone(const interleaver *in, const dag_node *node)
+{
+    return dag_op_is(node->op, DAG_OP_EFFECT | DAG_OP_JOINS) || node->op == DAG_any ||
+           is_seamless(in, node);
 }
 
 static dag_ref end_of_turn(const interleaver *in, dag_ref first)
 {
     const dag_node *nodes = in->old->nodes;
+    uint32_t most = stands_alone(in, &nodes[first]) ? 1 : NODES_IN_TURN;
     dag_ref end = first + 1;
     for (uint32_t repeated = 1; end < in->old->count; repeated += in->differs[end++])
-        if (stands_alone(&nodes[first]) || stands_alone(&nodes[end]) ||
-            (repeated >= NODES_IN_TURN && nodes[end].op != DAG_part))
+        if (nodes[end].op != DAG_part && (repeated >= most || stands_alone(in, &nodes[end])))
             break;
     return end;
 }
@@ -220,9 +229,9 @@ static void connect_back_edges(interleaver *in)
     }
 }
 
-static void repeat(interleaver *in, dag_program *program, uint32_t lanes, util_arena *arena)
+static void repeat(interleaver *in, dag_program *program, util_arena *arena)
 {
-    uint32_t constants = find_steps(in, lanes);
+    uint32_t constants = find_steps(in);
     in->out = dag_start_rewrite(program, (size_t)program->count * in->vectors, constants, arena);
     for (dag_ref ref = 0; ref < in->out.first_operation; ref++)
         in->copies[ref].of_vector[0] = ref;
@@ -239,12 +248,13 @@ void gll_dag_interleave(dag_program *program, const dag_target *target, util_are
     if (longest == 1)
         return;
     util_arena *scratch = gll_arena_create(arena);
-    interleaver in = {program, gll_dag_find_differences(program, scratch), .vectors = longest};
+    interleaver in = {program, gll_dag_find_differences(program, scratch), target->lanes,
+                      .vectors = longest};
     if (!target->forces_run)
         in.vectors = gll_dag_choose_run(program, target, in.differs, longest, scratch);
     if (in.vectors > 1) {
         in.copies = UTIL_NEW_ARRAY(scratch, copies, program->count);
-        repeat(&in, program, target->lanes, arena);
+        repeat(&in, program, arena);
     }
     gll_arena_destroy(scratch);
 }

@@ -24,7 +24,7 @@
 
 enum {
     MOST_SWEEPS = 12,
-    LEAST_SAVING = 8, /* operations in each iteration, beyond two for each load */
+    LEAST_SAVING = 8,     /* operations in each iteration, beyond two for each load */
     WORDS_IN_TABLE = 500, /* no power of two, so that the tables share no sets of the cache */
     FEWEST_ROWS = 8,
     MOST_TABLES = 32,
@@ -54,7 +54,7 @@ typedef struct memo {
 } memo;
 
 typedef struct role {
-    memo *loop;       /* the innermost around it, or a marker's own; null for none */
+    memo *loop; /* the innermost around it, or a marker's own; null for none */
     uint8_t origin;
     bool is_wanted;   /* by a node that stays where it is */
     bool fills;       /* it is computed when a row is filled */
@@ -80,9 +80,9 @@ static void find_loops(memoiser *m, util_arena *arena)
     for (dag_ref ref = 1; ref < m->old_count; ref++) {
         dag_op op = m->old[ref].op;
         if (op == DAG_loop)
-            loop = util_duplicate(
-                arena, &(memo){loop, .opening = ref, .trips = m->old[ref].marker.trips},
-                sizeof(memo));
+            loop = util_duplicate(arena,
+                                  &(memo){loop, .opening = ref, .trips = m->old[ref].marker.trips},
+                                  sizeof(memo));
         m->roles[ref].loop = loop;
         if (loop && op == DAG_break_if)
             loop->test = ref;
@@ -325,7 +325,8 @@ static void fill_row(memoiser *m, const memo *own)
         if (step->is_memoised)
             add_store(m, own->row, word_of(m, step), step->in_filling, all_lanes);
     }
-    add_store(m, own->counter, own->first_table, add(m, DAG_broadcast, DAG_UNIFORM, next, 0), all_lanes);
+    add_store(m, own->counter, own->first_table, add(m, DAG_broadcast, DAG_UNIFORM, next, 0),
+              all_lanes);
     add(m, DAG_else, 0, 0, 0);
     add(m, DAG_end_if, 0, 0, 0);
 }

@@ -50,8 +50,7 @@ static inline x86_address x86_staged_offsets(void)
 
 static inline x86_address x86_staged_words(unsigned index)
 {
-    return x86_fixed(X86_RBX,
-                     offsetof(x86_common, words) + index * sizeof(uint32_t[X86_MOST_LANES]));
+    return x86_fixed(X86_RBX, x86_staged_row(index));
 }
 
 /* Whether the lanes of an access with a scalar address lie in order, close enough to one another
@@ -76,6 +75,9 @@ typedef struct x86_access {
     mir_value start; /* a scalar */
     uint32_t displacement;
     mir_value offsets; /* a vector, if the lanes are scattered */
+    /* `node`, and those after it whose lanes go on where its own end. They share its check. */
+    const dag_node *joined[X86_LONGEST_RUN];
+    unsigned vectors;
 } x86_access;
 
 static inline mir_value x86_plus_constant(x86_builder *b, mir_value vector, uint32_t constant)
@@ -102,10 +104,10 @@ static inline mir_value x86_lane_offsets(const x86_access *a)
     return x86_plus_constant(s->b, offsets, a->offset);
 }
 
-/* The vectors that a store writes. */
-static inline void x86_stored_words(const x86_access *a, mir_value *words)
+/* The words that one of the joined stores writes. */
+static inline void x86_stored_words(const x86_access *a, unsigned vector, mir_value *words)
 {
-    dag_ref value = a->node->src[1];
+    dag_ref value = a->joined[vector]->src[1];
     const dag_node *group = &a->s->nodes[value];
     for (unsigned i = 0; i < a->word_count; i++)
         words[i] = gll_x86_vector_of(a->s, group->op == DAG_group ? group->src[i] : value);

@@ -8,11 +8,69 @@
  *                                 if (a + 4 * lanes > size) { lane_loop;  p = bounce }
  *                                 movups x, [p]
  *
+ * The vectors of a run are mostly neighbours in memory too, and then share the check and the loop.
+ *
  * A texture's loads need not give zero outside it, so they take no branch: pminud confines them.
  */
 #include "backend/x86/select/access.h"
 
 enum { LARGEST_DISPLACEMENT = 1 << 30 };
+
+/* The words of each joined vector. */
+typedef struct stored {
+    mir_value words[X86_LONGEST_RUN][X86_MOST_WORDS];
+} stored;
+
+/* ---- Joining ---- */
+
+/* How far the lanes of a joined vector lie beyond the first's. */
+static uint32_t distance_of(const x86_access *a, unsigned vector)
+{
+    return vector * a->stride * a->s->b->lanes;
+}
+
+/* A store is joined only if all the lanes take part whenever the last vector's do. */
+static bool continues_mask(const x86_access *a, const dag_node *next)
+{
+    const dag_node *nodes = a->s->nodes;
+    const dag_node *first = &nodes[a->node->src[2]], *mask = &nodes[next->src[2]];
+    if (first->op != DAG_lanes_below || mask->op != DAG_lanes_below)
+        return mask == first && !x86_is_masked(a);
+    const dag_node *count = &nodes[mask->src[0]], *step = &nodes[count->src[1]];
+    return count->op == DAG_iadd && count->src[0] == first->src[0] && step->op == DAG_const &&
+           step->bits == 0u - a->vectors * a->s->b->lanes;
+}
+
+static bool continues(const x86_access *a, const dag_node *next)
+{
+    const dag_access *own = &a->node->access, *other = &next->access;
+    return next->op == a->node->op && next->src[0] == a->node->src[0] &&
+           other->offset == own->offset + distance_of(a, a->vectors) &&
+           other->lane_stride == own->lane_stride && other->slot == own->slot &&
+           other->space == own->space && other->bytes == own->bytes && !other->is_block &&
+           (next->op != DAG_store || (a->stride >= a->bytes && continues_mask(a, next)));
+}
+
+/* Shared memory is left out: there a group's first vector often starts outside, and would take the
+ * others with it into the slow path. */
+static void join_neighbours(x86_access *a)
+{
+    x86_selector *s = a->s;
+    if (!a->is_regular || !a->stride || !a->region->slot || a->node->access.is_block ||
+        a->node->op == DAG_atomic)
+        return;
+    unsigned most = UTIL_MIN(X86_LONGEST_RUN, X86_LONGEST_STRIDE / a->stride);
+    for (const dag_node *next = a->node + 1; next < s->nodes + s->count; next++) {
+        if (next->op == DAG_part)
+            continue;
+        if (a->vectors == most || !continues(a, next))
+            return;
+        a->joined[a->vectors++] = next;
+        s->selected[next - s->nodes].is_joined = true;
+    }
+}
+
+/* ---- Checks and slow paths ---- */
 
 static mir_value offsets_of(x86_access *a)
 {
@@ -78,15 +136,15 @@ static mir_value lanes_outside(const x86_access *a, uint32_t span)
     return may_be_negative ? X86_DO(s->b, X86_por, beyond, a->offsets) : beyond;
 }
 
-static unsigned all_lanes(const x86_builder *b)
+static mir_value all_lanes(x86_builder *b, unsigned vectors)
 {
-    return (1u << b->lanes) - 1;
+    return gll_x86_word(b, (uint32_t)util_low_mask(vectors * b->lanes));
 }
 
 static mir_value lane_bits(x86_selector *s, dag_ref mask)
 {
     if (s->nodes[mask].op == DAG_const)
-        return gll_x86_word(s->b, s->nodes[mask].bits ? all_lanes(s->b) : 0);
+        return all_lanes(s->b, s->nodes[mask].bits ? 1 : 0);
     /* Made anew, the mask may need no code outside a slow path. */
     const dag_node *node = &s->nodes[mask];
     return X86_DO(s->b, X86_movmskps,
@@ -94,11 +152,26 @@ static mir_value lane_bits(x86_selector *s, dag_ref mask)
                                               : gll_x86_vector_of(s, mask));
 }
 
-static void loop_over_lanes(x86_access *a, mir_value lanes, uint32_t bounce_stride)
+/* Gives whether the loop finds the other lanes' offsets from the first's. */
+static bool stage_offsets(x86_access *a)
+{
+    x86_builder *b = a->s->b;
+    if (!a->is_regular || a->node->access.is_block || a->node->op == DAG_atomic) {
+        X86_DO_AT(b, X86_movaps_store, x86_staged_offsets(), offsets_of(a));
+        return false;
+    }
+    mir_value first = gll_x86_scalar_of(a->s, a->node->src[0]);
+    if (a->offset)
+        first = X86_READ(b, X86_lea, x86_offset(first, a->offset));
+    X86_DO_AT(b, X86_mov_store, x86_staged_offsets(), first);
+    return true;
+}
+
+static void loop_over_lanes(x86_access *a, mir_value lanes, uint32_t stride)
 {
     mir_function *function = a->s->b->function;
     const dag_node *node = a->node;
-    X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_offsets(), offsets_of(a));
+    bool is_linear = stage_offsets(a);
     mir_instruction *loop =
         mir_emit(function, X86_lane_loop, X86_LOOP_BASE, X86_LOOP_OPERAND_COUNT - X86_LOOP_BASE);
     for (unsigned i = 0; i < X86_LOOP_BASE; i++)
@@ -109,10 +182,10 @@ static void loop_over_lanes(x86_access *a, mir_value lanes, uint32_t bounce_stri
     loop->operands[X86_LOOP_BASE].value = a->region->base;
     loop->operands[X86_LOOP_SIZE].value = a->region->size;
     loop->operands[X86_LOOP_LANES].value = lanes;
-    loop->immediate = (int32_t)bounce_stride;
+    loop->immediate = (int32_t)stride;
     loop->modifiers =
         (x86_modifiers){.work = {node->op == DAG_load_wide ? DAG_load : node->op, (uint8_t)a->bytes,
-                                 node->access.atomic, node->access.space == DAG_BUFFER}}
+                                 node->access.atomic, node->access.space == DAG_BUFFER, is_linear}}
             .bits;
 }
 
@@ -129,6 +202,8 @@ static two_paths begin_slow_path(x86_builder *b, x86_condition condition)
     return (two_paths){fast, gll_mir_new_block(b->function)};
 }
 
+/* ---- Loads ---- */
+
 /* Leaves a load's lanes where they are if they are in bounds, or else points them at a padded copy.
  */
 static void check_load(x86_access *a, x86_spread *spread, uint32_t span)
@@ -142,8 +217,7 @@ static void check_load(x86_access *a, x86_spread *spread, uint32_t span)
     }
     unsigned count = a->is_regular ? 1 : 2; /* a pointer, and offsets */
     two_paths paths = begin_slow_path(b, a->is_regular ? X86_ABOVE : X86_NOT_EQUAL);
-    loop_over_lanes(a, gll_x86_word(b, all_lanes(b)),
-                    a->is_regular ? a->stride : X86_WIDEST_ACCESS);
+    loop_over_lanes(a, all_lanes(b, a->vectors), a->is_regular ? a->stride : X86_WIDEST_ACCESS);
     mir_value place[2] = {
         X86_READ(b, X86_lea | X86_QUAD, x86_fixed(X86_RBX, offsetof(x86_common, bounce)))};
     if (!a->is_regular)
@@ -161,15 +235,14 @@ static void check_load(x86_access *a, x86_spread *spread, uint32_t span)
 }
 
 /* The results of a load, in the order of its words; null where one is unused. */
-static void find_results(const x86_access *a, x86_selected **results)
+static void find_results(x86_selector *s, const dag_node *load, x86_selected **results)
 {
-    x86_selector *s = a->s;
-    dag_ref ref = (dag_ref)(a->node - s->nodes);
-    if (a->node->op == DAG_load) {
+    dag_ref ref = (dag_ref)(load - s->nodes);
+    if (load->op == DAG_load) {
         results[0] = &s->selected[ref];
         return;
     }
-    for (unsigned left = util_count_ones(a->node->access.parts); left > 0; left--) {
+    for (unsigned left = util_count_ones(load->access.parts); left > 0; left--) {
         ref++;
         results[s->nodes[ref].component] = &s->selected[ref];
     }
@@ -210,14 +283,32 @@ static void load_scalars(x86_access *a, x86_selected **results)
     }
 }
 
-static void load_vectors(x86_access *a, x86_selected **results)
+static void load_vector(const x86_access *a, unsigned vector, x86_spread spread)
+{
+    x86_selector *s = a->s;
+    x86_selected *results[X86_MOST_WORDS] = {0};
+    mir_value words[X86_MOST_WORDS];
+    find_results(s, a->joined[vector], results);
+    spread.first = x86_plus(spread.first, distance_of(a, vector));
+    gll_x86_load_lanes(s->b, &spread, results[0] && results[0]->feeds_float, words);
+    for (unsigned i = 0; i < a->word_count; i++) {
+        if (!results[i])
+            continue;
+        results[i]->vector = words[i];
+        if (spread.stride == 4 && a->bytes >= 4 && s->b->has_avx) /* SSE would need it aligned */
+            offer_reload(a, results[i], x86_plus(spread.first, 4 * (size_t)i));
+    }
+}
+
+static void load_vectors(x86_access *a)
 {
     x86_selector *s = a->s;
     x86_spread spread = {.stride = a->is_regular ? a->stride : 0,
                          .bytes = a->bytes,
                          .may_be_blended = a->confine,
                          .is_per_quad = !a->stride && s->selected[a->node->src[0]].is_per_quad};
-    uint32_t span = gll_x86_load_span(s->b, spread.stride, a->bytes);
+    uint32_t span =
+        distance_of(a, a->vectors - 1) + gll_x86_load_span(s->b, spread.stride, a->bytes);
     bool checks = !a->confine && needs_check(a, span);
     mir_value pointer = a->confine ? a->confine->base : a->region->base;
     if (a->is_regular) {
@@ -229,16 +320,8 @@ static void load_vectors(x86_access *a, x86_selected **results)
     spread.first = x86_offset(pointer, 0);
     if (checks)
         check_load(a, &spread, span);
-
-    mir_value words[X86_MOST_WORDS];
-    gll_x86_load_lanes(s->b, &spread, results[0] && results[0]->feeds_float, words);
-    for (unsigned i = 0; i < a->word_count; i++) {
-        if (!results[i])
-            continue;
-        results[i]->vector = words[i];
-        if (spread.stride == 4 && a->bytes >= 4 && s->b->has_avx) /* SSE would need it aligned */
-            offer_reload(a, results[i], x86_plus(spread.first, 4 * (size_t)i));
-    }
+    for (unsigned vector = 0; vector < a->vectors; vector++)
+        load_vector(a, vector, spread);
 }
 
 static uint32_t span_of_row(const x86_builder *b)
@@ -258,7 +341,7 @@ static mir_value load_block(x86_access *a)
     find_start(a, true);
     compare_end(a, span_of_row(b));
     two_paths paths = begin_slow_path(b, X86_ABOVE);
-    loop_over_lanes(a, gll_x86_word(b, all_lanes(b)), 4);
+    loop_over_lanes(a, all_lanes(b, 1), 4);
     mir_value word = X86_READ(b, X86_movaps, x86_fixed(X86_RBX, offsetof(x86_common, bounce)));
     gll_mir_jump(b->function, paths.meet, &word, 1);
 
@@ -298,11 +381,14 @@ static void look_up(x86_access *a, x86_selected **results)
     }
 }
 
+/* ---- Stores and atomics ---- */
+
 /* Sets the flags, and returns the condition under which the fast path will not do. */
 static x86_condition check_store(x86_access *a, dag_ref mask, bool needs_all_lanes)
 {
     x86_selector *s = a->s;
-    uint32_t span = (a->is_regular ? a->stride * (s->b->lanes - 1) : 0) + a->bytes;
+    uint32_t lanes = a->vectors * s->b->lanes;
+    uint32_t span = (a->is_regular ? a->stride * (lanes - 1) : 0) + a->bytes;
     if (a->node->access.is_block)
         span = span_of_row(s->b);
     if (!needs_all_lanes && a->is_regular) {
@@ -311,7 +397,7 @@ static x86_condition check_store(x86_access *a, dag_ref mask, bool needs_all_lan
     }
     if (a->is_regular && s->nodes[mask].op == DAG_lanes_below) {
         mir_value end = end_of(a, span), count = gll_x86_scalar_of(s, s->nodes[mask].src[0]);
-        X86_DO(s->b, X86_cmp, count, gll_x86_word(s->b, s->b->lanes));
+        X86_DO(s->b, X86_cmp, count, gll_x86_word(s->b, lanes));
         end = X86_DO(s->b, X86_cmov | X86_QUAD, end, gll_x86_word(s->b, UINT32_MAX), X86_LESS);
         X86_DO(s->b, X86_cmp | X86_QUAD, end, a->region->size);
         return X86_ABOVE;
@@ -326,20 +412,38 @@ static x86_condition check_store(x86_access *a, dag_ref mask, bool needs_all_lan
         ready = X86_DO(s->b, X86_movmskps,
                        X86_DO(s->b, X86_pandn, outside, gll_x86_vector_of(s, mask)));
     }
-    X86_DO(s->b, X86_cmp, ready, gll_x86_word(s->b, all_lanes(s->b)));
+    X86_DO(s->b, X86_cmp, ready, all_lanes(s->b, 1));
     return X86_NOT_EQUAL;
 }
 
-static void store_slowly(x86_access *a, const mir_value *words)
+static void store_slowly(x86_access *a, const stored *values)
 {
-    for (unsigned i = 0; i < a->word_count; i++)
-        X86_DO_AT(a->s->b, X86_movaps_store, x86_staged_words(i), words[i]);
-    loop_over_lanes(a, lane_bits(a->s, a->node->src[2]), 0);
+    x86_builder *b = a->s->b;
+    mir_value lanes = lane_bits(a->s, a->node->src[2]);
+    for (unsigned vector = 0; vector < a->vectors; vector++) {
+        uint32_t first_lane = vector * b->lanes;
+        for (unsigned i = 0; i < a->word_count; i++)
+            X86_DO_AT(b, X86_movaps_store, x86_plus(x86_staged_words(i), 4 * (size_t)first_lane),
+                      values->words[vector][i]);
+        if (vector > 0)
+            lanes =
+                X86_DO(b, X86_or, lanes,
+                       X86_DO(b, X86_shl, lane_bits(a->s, a->joined[vector]->src[2]), first_lane));
+    }
+    loop_over_lanes(a, lanes, a->stride);
+}
+
+static void store_vectors(const x86_access *a, x86_spread spread, const stored *values)
+{
+    for (unsigned vector = 0; vector < a->vectors; vector++) {
+        gll_x86_store_lanes(a->s->b, &spread, values->words[vector]);
+        spread.first = x86_plus(spread.first, distance_of(a, 1));
+    }
 }
 
 /* The edges of triangles are too common for the loop, but masked stores too slow for the rest. A
  * block of a run may also have no pixel at all. */
-static void store_part_of_block(x86_access *a, const mir_value *words)
+static void store_part_of_block(x86_access *a, const stored *values)
 {
     x86_builder *b = a->s->b;
     mir_label empty = gll_x86_new_cold_block(b), some = gll_x86_new_cold_block(b);
@@ -353,11 +457,12 @@ static void store_part_of_block(x86_access *a, const mir_value *words)
     gll_mir_start_block(b->function, some, NULL, 0);
     compare_end(a, span_of_row(b));
     gll_x86_branch(b, X86_ABOVE, slow, masked, slow);
-    store_slowly(a, words);
+    store_slowly(a, values);
     gll_mir_jump(b->function, meet, NULL, 0);
 
     gll_mir_start_block(b->function, masked, NULL, 0);
-    gll_x86_store_block(b, block_of(a), gll_x86_vector_of(a->s, a->node->src[2]), words[0]);
+    gll_x86_store_block(b, block_of(a), gll_x86_vector_of(a->s, a->node->src[2]),
+                        values->words[0][0]);
     gll_mir_jump(b->function, meet, NULL, 0);
     gll_mir_start_block(b->function, meet, NULL, 0);
 }
@@ -366,10 +471,11 @@ static void store(x86_access *a)
 {
     x86_selector *s = a->s;
     dag_ref mask = a->node->src[2];
-    mir_value words[X86_MOST_WORDS];
-    x86_stored_words(a, words);
+    stored values = {0};
+    for (unsigned vector = 0; vector < a->vectors; vector++)
+        x86_stored_words(a, vector, values.words[vector]);
     if (a->is_regular && a->stride < a->bytes) {
-        store_slowly(a, words); /* the lanes overlap, and as a rule only one takes part */
+        store_slowly(a, &values); /* the lanes overlap, and as a rule only one takes part */
         return;
     }
 
@@ -389,18 +495,19 @@ static void store(x86_access *a)
                         s->nodes[mask].op != DAG_lanes_below && !is_block;
     two_paths paths = begin_slow_path(s->b, check_store(a, mask, is_masked && !masks_itself));
     if (is_block && s->b->has_avx)
-        store_part_of_block(a, words);
+        store_part_of_block(a, &values);
     else
-        store_slowly(a, words);
+        store_slowly(a, &values);
     gll_mir_jump(s->b->function, paths.meet, NULL, 0);
 
     gll_mir_start_block(s->b->function, paths.fast, NULL, 0);
     if (masks_itself)
-        X86_DO_AT(s->b, X86_pmaskmovd, spread.first, gll_x86_vector_of(s, mask), words[0]);
+        X86_DO_AT(s->b, X86_pmaskmovd, spread.first, gll_x86_vector_of(s, mask),
+                  values.words[0][0]);
     else if (is_block)
-        gll_x86_store_block(s->b, block_of(a), MIR_NO_VALUE, words[0]);
+        gll_x86_store_block(s->b, block_of(a), MIR_NO_VALUE, values.words[0][0]);
     else
-        gll_x86_store_lanes(s->b, &spread, words);
+        store_vectors(a, spread, &values);
     gll_mir_jump(s->b->function, paths.meet, NULL, 0);
     gll_mir_start_block(s->b->function, paths.meet, NULL, 0);
 }
@@ -418,6 +525,8 @@ static mir_value update_atomically(x86_access *a)
 
 void gll_x86_select_access(x86_selector *s, x86_region *regions, dag_ref ref)
 {
+    if (s->selected[ref].is_joined)
+        return;
     const dag_node *node = &s->nodes[ref], *address = &s->nodes[node->src[0]];
     bool is_private = node->access.space == DAG_PRIVATE || node->access.space == DAG_MEMO;
     x86_region *region = x86_region_of(regions, node->access.space, node->access.slot);
@@ -432,18 +541,23 @@ void gll_x86_select_access(x86_selector *s, x86_region *regions, dag_ref ref)
         .offset = node->access.offset,
         .stride = (uint32_t)node->access.lane_stride,
         .is_regular = dag_is_scalar(address) && x86_is_regular(&node->access),
+        .joined = {node},
+        .vectors = 1,
     };
+    join_neighbours(&a);
     if (dag_is_load(node)) {
         x86_selected *results[X86_MOST_WORDS] = {0};
-        find_results(&a, results);
+        find_results(s, node, results);
         if (is_private)
             gll_x86_load_private(&a, results);
         else if (node->access.is_block)
             results[0]->vector = load_block(&a);
         else if (is_short_lookup(&a))
             look_up(&a, results);
+        else if (a.is_regular && a.stride == 0)
+            load_scalars(&a, results);
         else
-            (a.is_regular && a.stride == 0 ? load_scalars : load_vectors)(&a, results);
+            load_vectors(&a);
         return;
     }
     if (node->op == DAG_atomic)

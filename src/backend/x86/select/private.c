@@ -47,7 +47,7 @@ void gll_x86_store_private(const x86_access *a)
     x86_selector *s = a->s;
     bool is_masked = x86_is_masked(a);
     mir_value words[X86_MOST_WORDS], mask = is_masked ? gll_x86_vector_of(s, a->node->src[2]) : 0;
-    x86_stored_words(a, words);
+    x86_stored_words(a, 0, words);
     for (unsigned i = 0; i < a->word_count; i++) {
         if (!a->is_regular || a->stride) {
             x86_spread spread = private_lanes(a, i, mask);

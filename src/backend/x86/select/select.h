@@ -23,6 +23,7 @@ typedef struct x86_selected {
     uint8_t rate;     /* an x86_rate */
     bool is_per_quad; /* the lanes of a quad agree on it */
     bool feeds_float; /* some user is a float operation */
+    bool is_joined;   /* an access that was selected along with an earlier one */
 } x86_selected;
 
 typedef struct x86_load {
