@@ -51,9 +51,9 @@ libm = cc.find_library('m')
 talloc = dependency('talloc', not_found_message: 'Install talloc (on Debian: libtalloc-dev).')
 spirv_headers = dependency(
   'SPIRV-Headers',
-  native: true,
   not_found_message: 'Install the SPIR-V headers (on Debian: spirv-headers).',
 )
+add_project_dependencies(spirv_headers, language: 'c')
 threads = dependency('threads')
 runs_x86 = host_machine.cpu_family() == 'x86_64' and cc.sizeof('void *') == 8
 

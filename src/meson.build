@@ -8,10 +8,13 @@ subdir('link')
 subdir('backend')
 subdir('api')
 
+# Packed relocations save space, but crash a loader from before glibc 2.36 or musl 1.2.4.
+packing = cc.has_header_symbol('elf.h', 'DT_RELR') ? ['-Wl,-z,pack-relative-relocs'] : []
+
 core = both_libraries(
   'glsl-lower',
   core_sources,
-  link_args: cc.get_supported_link_arguments('-Wl,-z,pack-relative-relocs'),
+  link_args: cc.get_supported_link_arguments(packing),
   include_directories: private_includes,
   dependencies: [libm, talloc],
   gnu_symbol_visibility: 'hidden',

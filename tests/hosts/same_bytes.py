@@ -63,6 +63,9 @@ def translations():
             yield [f"--target={target}", "--emit=obj"]
             yield [f"--target={target}", "--emit=asm", "--relaxed"]
     yield ["--target=gfx906", "--emit=hsaco"]
+    # The nodes' numbers show C's order of evaluation even where the code happens not to.
+    for target in "sse2", "avx2", "gfx6", "gfx9":
+        yield [f"--target={target}", "--emit=dag-invocation"]
 
 
 def calls(folder):

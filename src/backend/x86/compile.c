@@ -20,9 +20,9 @@ static const struct {
 } PROPERTY_NOTE = {
     .header = {.n_namesz = 4, .n_descsz = 16, .n_type = NT_GNU_PROPERTY_TYPE_0},
     .owner = "GNU",
-    .type = GNU_PROPERTY_X86_FEATURE_1_AND,
+    .type = 0xc0000002, /* GNU_PROPERTY_X86_FEATURE_1_AND, which musl's elf.h lacks */
     .size = 4,
-    .features = GNU_PROPERTY_X86_FEATURE_1_IBT | GNU_PROPERTY_X86_FEATURE_1_SHSTK,
+    .features = 1 | 2, /* IBT and SHSTK */
 };
 
 void gll_x86_describe(backend_target target, dag_target *description)

@@ -139,8 +139,10 @@ static dag_ref real(dag_graph *g, ir_base base, double value)
  * DAG's operations skip a NaN only in first place, so a constant goes second. */
 static dag_ref bound(dag_graph *g, dag_op op, ir_base base, dag_ref a, dag_ref b)
 {
-    if (dag_is(g, a, DAG_const))
-        return gll_dag_select(g, dag_apply(g, IR_equal, base, a, a), dag_op2(g, op, b, a), b);
+    if (dag_is(g, a, DAG_const)) {
+        dag_ref swapped = dag_op2(g, op, b, a);
+        return gll_dag_select(g, dag_apply(g, IR_equal, base, a, a), swapped, b);
+    }
     dag_ref result = dag_op2(g, op, a, b);
     if (g->fast_math || g->target->skips_either_nan)
         return result;
@@ -149,10 +151,10 @@ static dag_ref bound(dag_graph *g, dag_op op, ir_base base, dag_ref a, dag_ref b
 
 static dag_ref sign_of(dag_graph *g, ir_base base, dag_ref a)
 {
-    dag_ref zero = real(g, base, 0);
-    dag_ref below =
-        gll_dag_select(g, dag_apply(g, IR_less, base, a, zero), real(g, base, -1), zero);
-    return gll_dag_select(g, dag_apply(g, IR_less, base, zero, a), real(g, base, 1), below);
+    dag_ref zero = real(g, base, 0), minus_one = real(g, base, -1);
+    dag_ref below = gll_dag_select(g, dag_apply(g, IR_less, base, a, zero), minus_one, zero);
+    dag_ref one = real(g, base, 1);
+    return gll_dag_select(g, dag_apply(g, IR_less, base, zero, a), one, below);
 }
 
 /* x (1 - t). Fused as x - x t, it needs no 1 - t, and is still exact at both ends. */
@@ -185,7 +187,8 @@ static dag_ref float_formula(dag_graph *g, ir_op op, ir_base base, const dag_ref
         return dag_apply(g, IR_sub, base, x[0], dag_apply(g, IR_mul, base, b, a));
     case IR_fract: return dag_apply(g, IR_sub, base, a, dag_apply(g, IR_floor, base, a, 0));
     case IR_sat:
-        return dag_op2(g, DAG_dmin, dag_op2(g, DAG_dmax, a, real(g, base, 0)), real(g, base, 1));
+        a = dag_op2(g, DAG_dmax, a, real(g, base, 0));
+        return dag_op2(g, DAG_dmin, a, real(g, base, 1));
     case IR_rcp: return dag_apply(g, IR_div, base, real(g, base, 1), a);
     case IR_rsq: return dag_apply(g, IR_rcp, base, dag_apply(g, IR_sqrt, base, a, 0), 0);
     case IR_fma: return gll_dag_multiply_add(g, a, b, x[2]);

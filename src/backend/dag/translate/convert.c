@@ -53,7 +53,8 @@ dag_ref gll_dag_convert(dag_graph *g, dag_ref value, ir_base from, ir_base to)
         return dag_apply(g, IR_nequal, from, value, dag_tree_constant(g, from, 0));
     if (from == IR_BOOL) {
         uint64_t one = ir_is_float(to) ? util_float_round(1, ir_bit_width(to)) : 1;
-        return gll_dag_select(g, value, dag_tree_constant(g, to, one), dag_tree_constant(g, to, 0));
+        dag_ref zero = dag_tree_constant(g, to, 0);
+        return gll_dag_select(g, value, dag_tree_constant(g, to, one), zero);
     }
     if (from == IR_FLOAT16)
         return gll_dag_convert(g, dag_op1(g, DAG_h2f, value), IR_FLOAT, to);
@@ -72,9 +73,10 @@ dag_ref gll_dag_convert(dag_graph *g, dag_ref value, ir_base from, ir_base to)
 static void unpack_normalised(dag_translator *t, dag_ref word, unsigned width, bool is_signed)
 {
     dag_graph *g = t->g;
+    dag_ref bits = dag_word(g, width);
     for (unsigned offset = 0; offset < 32; offset += width) {
-        dag_ref field = gll_dag_op(g, is_signed ? DAG_ifield : DAG_ufield, word,
-                                   dag_word(g, offset), dag_word(g, width));
+        dag_ref field =
+            gll_dag_op(g, is_signed ? DAG_ifield : DAG_ufield, word, dag_word(g, offset), bits);
         dag_ref number = dag_op1(g, is_signed ? DAG_i2f : DAG_u2f, field);
         dag_ref value =
             dag_op2(g, DAG_fdiv, number, dag_float(g, (float)util_low_mask(width - is_signed)));

@@ -122,9 +122,11 @@ static dag_ref log2_of(dag_graph *g, dag_ref x)
         dag_ref normal = gll_dag_select(g, tiny, with_float(g, DAG_fmul, x, 0x1p23f), x);
         result = log2_of_normal(g, normal, gll_dag_select(g, tiny, dag_word(g, -23u), DAG_ZERO));
         result = gll_dag_select(g, with_float(g, DAG_flt, x, INFINITY), result, x);
-        result = gll_dag_select(g, with_float(g, DAG_flt, x, 0), dag_float(g, NAN), result);
+        dag_ref is_negative = with_float(g, DAG_flt, x, 0);
+        result = gll_dag_select(g, is_negative, dag_float(g, NAN), result);
     }
-    return gll_dag_select(g, with_float(g, DAG_feq, x, 0), dag_float(g, -INFINITY), result);
+    dag_ref is_zero = with_float(g, DAG_feq, x, 0);
+    return gll_dag_select(g, is_zero, dag_float(g, -INFINITY), result);
 }
 
 static dag_ref small_power(dag_graph *g, dag_ref x, unsigned power)
@@ -146,15 +148,15 @@ static dag_ref is_whole(dag_graph *g, dag_ref x)
 static dag_ref power_of_any(dag_graph *g, dag_ref x, dag_ref y)
 {
     dag_ref magnitude = dag_op1(g, DAG_fabs, x);
-    dag_ref is_one =
-        dag_op2(g, DAG_bor, with_float(g, DAG_feq, y, 0), with_float(g, DAG_feq, magnitude, 1));
+    dag_ref is_unit = with_float(g, DAG_feq, magnitude, 1);
+    dag_ref is_one = dag_op2(g, DAG_bor, with_float(g, DAG_feq, y, 0), is_unit);
     dag_ref exponent = dag_op2(g, DAG_fmul, log2_of(g, magnitude), y);
     dag_ref power = exp2_of(g, gll_dag_select(g, is_one, DAG_ZERO, exponent));
 
     dag_ref is_even = is_whole(g, with_float(g, DAG_fmul, y, 0.5f));
     dag_ref whole_power = gll_dag_select(g, is_even, power, copy_sign(g, power, x));
-    dag_ref has_no_roots = dag_op2(g, DAG_band, with_float(g, DAG_flt, x, 0),
-                                   with_float(g, DAG_flt, magnitude, INFINITY));
+    dag_ref is_finite = with_float(g, DAG_flt, magnitude, INFINITY);
+    dag_ref has_no_roots = dag_op2(g, DAG_band, with_float(g, DAG_flt, x, 0), is_finite);
     dag_ref other_power = gll_dag_select(g, has_no_roots, dag_float(g, NAN), power);
     return gll_dag_select(g, is_whole(g, y), whole_power, other_power);
 }
@@ -290,7 +292,8 @@ static dag_ref fast_sine_or_cosine(dag_graph *g, dag_ref x, bool is_cosine)
     dag_ref per_radian = dag_float(g, (float)(0.5 / UTIL_PI)), rounder = dag_float(g, ROUNDER);
     dag_ref whole = gll_dag_multiply_add(g, x, per_radian, rounder);
     dag_ref turns = gll_dag_multiply_add(g, x, per_radian, dag_op2(g, DAG_fsub, rounder, whole));
-    dag_ref u = gll_dag_multiply_add(g, dag_op1(g, DAG_fneg, turns), turns, dag_float(g, 0.25f));
+    dag_ref quarter = dag_float(g, 0.25f);
+    dag_ref u = gll_dag_multiply_add(g, dag_op1(g, DAG_fneg, turns), turns, quarter);
     u = with_float(g, DAG_fmax, u, 0);
 
     dag_ref zeros = dag_op2(g, DAG_fmul, is_cosine ? u : turns, u);
