@@ -1,3 +1,6 @@
+# Under a sanitizer or an emulator, the tests take fewer cases.
+is_slow = get_option('b_sanitize') != 'none' or meson.is_cross_build()
+
 # Each folder adds GoogleTest programs, as a name and its sources.
 unit_tests = {}
 subdir('core')

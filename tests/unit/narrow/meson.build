@@ -5,5 +5,5 @@ halves = executable(
   dependencies: core_internals,
   override_options: ['optimization=2'],
 )
-cases = get_option('b_sanitize') == 'none' ? 500000 : 65536
+cases = is_slow ? 65536 : 500000
 test('narrow-halves', halves, args: ['host', cases.to_string()], suite: 'unit', timeout: 600)

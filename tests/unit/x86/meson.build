@@ -5,7 +5,7 @@ sanitized = get_option('b_sanitize') != 'none'
 test(
   'allocator',
   executable('allocator_test', 'allocator_test.c', dependencies: core_internals),
-  args: sanitized ? '300' : '3000',
+  args: is_slow ? '300' : '3000',
   suite: 'unit',
   timeout: 600,
 )
