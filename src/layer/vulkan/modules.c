@@ -11,6 +11,7 @@
 #include "layer/vulkan/handlers.h"
 
 #include <search.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,7 +45,7 @@ static label label_of(const char *kind, unsigned number, const vulkan_use *use)
 static unsigned next_number(void)
 {
     static _Atomic unsigned count;
-    return ++count;
+    return atomic_fetch_add_explicit(&count, 1, memory_order_relaxed) + 1;
 }
 
 /* ---- Originals ---- */

@@ -281,20 +281,24 @@ enum { THREADS = 4, ROUNDS = 3 };
 
 typedef struct worker {
     pthread_t thread;
+    pthread_barrier_t *barrier;
     const gpu *shared;
     VkShaderModule module;
     constants values;
     VkPipeline pipelines[ROUNDS];
 } worker;
 
-/* Uses the shared device's module and modules of its own, while other devices come and go. */
+/* Uses the shared device's module and modules of its own, while other devices come and go. Between
+ * the barriers no lock of the driver's orders the threads, and so none hides a race. */
 static void *make_pipelines(void *context)
 {
     worker *w = context;
     VkSpecializationInfo values = specialise(&w->values);
     gpu own = open_gpu();
     for (int i = 0; i < ROUNDS; i++) {
+        pthread_barrier_wait(w->barrier);
         VkShaderModule module = load_module(w->shared, "wide");
+        pthread_barrier_wait(w->barrier);
         w->pipelines[i] = create(w->shared, VK_NULL_HANDLE,
                                  describe(w->shared, i ? module : w->module, "main", &values));
         vkDestroyShaderModule(w->shared->device, module, NULL);
@@ -309,12 +313,16 @@ void use_threads(void)
     gpu g = open_gpu();
     VkShaderModule module = load_module(&g, "wide");
     worker workers[THREADS];
+    pthread_barrier_t barrier;
+    EXPECT(!pthread_barrier_init(&barrier, NULL, THREADS));
     for (int i = 0; i < THREADS; i++) {
-        workers[i] = (worker){.shared = &g, module, {i + 0.3, (uint64_t)i << 40, i + 1, i % 2}};
+        workers[i] =
+            (worker){.barrier = &barrier, &g, module, {i + 0.3, (uint64_t)i << 40, i + 1, i % 2}};
         EXPECT(!pthread_create(&workers[i].thread, NULL, make_pipelines, &workers[i]));
     }
     for (int i = 0; i < THREADS; i++)
         EXPECT(!pthread_join(workers[i].thread, NULL));
+    pthread_barrier_destroy(&barrier);
     for (int i = 0; i < THREADS * ROUNDS; i++) {
         const worker *w = &workers[i / ROUNDS];
         expect_wide(&g, (kernel){w->pipelines[i % ROUNDS]}, &w->values);

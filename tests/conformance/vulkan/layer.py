@@ -29,7 +29,7 @@ arguments = argparse.Namespace()
 
 def expect(condition, what, log=""):
     if not condition:
-        sys.exit(f"expected {what}\n{log[-6000:]}")
+        sys.exit(f"expected {what}\n" + re.sub("picture=.*\n", "", log)[-6000:])
 
 
 def need(*paths):
@@ -58,8 +58,7 @@ def run(command, driver, layers, settings=None, status=0):
 
 def host(scenarios, driver, layers, settings=None, status=0):
     log = run([arguments.program, *scenarios.split()], driver, layers, settings, status)
-    expect("Validation " not in log, f"no word from validation on {scenarios}",
-           re.sub("picture=.*\n", "", log))
+    expect("Validation " not in log, f"no word from validation on {scenarios}", log)
     return log
 
 
@@ -157,10 +156,14 @@ def check_pictures():
 
 
 def check_threads():
-    """With no other layer and on one driver, for the sanitizers."""
+    """For the sanitizers. They cannot see SwiftShader's atomics, and it leaks the module that it
+    makes of a compute pipeline's chained code."""
     compile_compute()
     compile_graphics()
-    host("threads queries devices compute narrow refusals draw", SWIFTSHADER, [arguments.manifest])
+    Path("races").write_text("race:libvk_swiftshader.so\n")
+    Path("leaks").write_text("leak:compute_from_chained_code\n")
+    host("threads queries devices compute narrow refusals draw", SWIFTSHADER, [arguments.manifest],
+         {"TSAN_OPTIONS": "suppressions=races", "LSAN_OPTIONS": "suppressions=leaks"})
 
 
 def check_recent():
