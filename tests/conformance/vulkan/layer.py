@@ -168,7 +168,7 @@ def check_threads():
 
 def check_recent():
     """What only a newer lavapipe than Debian 12's has."""
-    compile_compute()
+    compile_glsl("wide", "wide.comp")
     compile_glsl("rays", "rays.rgen", "--target-env", "vulkan1.2")
     driver = Path(os.environ.get("GLL_RECENT_LAVAPIPE", LAVAPIPE))
     log = host("objects rays", driver, [arguments.manifest], {**FORCED, **DEBUG})

@@ -21,7 +21,7 @@ layer_checks = {
   'recent': [vulkan_host],
   'threads': [vulkan_host],
   'kernels': [vulkan_run, 'hash64'],
-  'fft': [files('../../bench/peers/fft64.cpp'), '4'],
+  'fft': [files('../../bench/peers/fft64.cpp'), '16'],
 }
 foreach name, arguments : layer_checks
   test(
