@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier) */
+/* NOLINTBEGIN(bugprone-reserved-identifier,misc-unused-parameters) */
 void *__memcpy_chk(void *to, const void *from, size_t size, size_t room)
 {
     return memcpy(to, from, size);
@@ -37,4 +37,4 @@ int __fprintf_chk(FILE *file, int flag, const char *format, ...)
     va_end(rest);
     return length;
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier,misc-unused-parameters) */
