@@ -129,7 +129,7 @@ static void convert(ir_base from_base, ir_base to_base, size_t count, uint64_t *
             continue;
         }
         double value = util_float_value(bits, from.width);
-        result[i] = ir_is_float(to_base) ? result_bits(value, to.width)
+        result[i] = ir_is_float(to_base) ? util_float_round(value, to.width)
                     : to_base == IR_BOOL ? value != 0
                                          : float_to_integer(value, to);
     }

@@ -82,7 +82,8 @@ static inline uint64_t saturate(scalar_info t, uint64_t a, int sign, uint64_t b,
 }
 
 /* The bits of a computed float. Processors differ in the sign and the payload of the NaNs that they
- * make, so each NaN becomes the positive quiet one. */
+ * make, so each NaN becomes the positive quiet one. Conversions do without this: every processor
+ * keeps the sign there, and lowerings rely on it. */
 static inline uint64_t result_bits(double value, unsigned width)
 {
     return util_float_round(isnan(value) ? NAN : value, width);

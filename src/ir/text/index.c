@@ -167,7 +167,7 @@ static bool opens_item(const char *open, const char *end)
     static const char *const OTHERS[] = {"structure", "subroutine", "stage", "workgroup",
                                          "layout",    "origin",     NULL};
     text_span word = {gll_log_skip_blanks(open + 1, end), 0};
-    while (word.start + word.length < end && word.start[word.length] >= '-')
+    while (word.start + word.length < end && (signed char)word.start[word.length] >= '-')
         word.length++;
     return gll_ir_find_name(gll_ir_statement_names, word) >= 0 ||
            gll_ir_find_name(OTHERS, word) >= 0;

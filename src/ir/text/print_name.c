@@ -8,7 +8,7 @@ static void put_name(text_printer *p, const char *name)
 {
     while (*name) {
         const char *plain = name;
-        while (*name > ')' && *name != ';' && *name != '@' && *name != 0x7f)
+        while (*name > ')' && *name <= '~' && *name != ';' && *name != '@')
             name++;
         util_put_bytes(p->out, plain, (size_t)(name - plain));
         if (!*name)
