@@ -82,6 +82,14 @@ void gll_dag_vectorise_between(dag_vectoriser *v, dag_ref first, dag_ref end)
     }
 }
 
+static bool has_control(const dag_graph *g)
+{
+    for (dag_ref ref = 1; ref < g->count; ref++)
+        if (dag_is(g, ref, DAG_loop) || dag_is(g, ref, DAG_if))
+            return true;
+    return false;
+}
+
 void gll_dag_vectorise(dag_graph *g, dag_graph *invocation, const dag_program *program)
 {
     dag_vectoriser v = {
@@ -94,7 +102,7 @@ void gll_dag_vectorise(dag_graph *g, dag_graph *invocation, const dag_program *p
         .free_trips = MOST_FREE_TRIPS,
     };
     bool has_loops = dag_has_loop_from(invocation, 0);
-    if (gll_dag_longest_run(program, g->target) > 1)
+    if (gll_dag_longest_run(program, g->target) > 1 && has_control(invocation))
         v.differs = gll_dag_find_differences(program, g->arena);
     if (has_loops)
         gll_dag_find_uniform(invocation, v.differs);

@@ -28,7 +28,7 @@ typedef struct dag_vectoriser {
     uint32_t old_count;
     const dag_program *program;
     dag_ref *value_map;    /* by old node: its value here, or 0 */
-    const bool *differs;   /* by old node: between the vectors of a run; null if it has one */
+    const bool *differs;   /* by old node: between the vectors of a run; null if that is moot */
     uint32_t *cost_before; /* by old node: the cost of all live ones before it; if.c makes it */
 
     dag_ref mask;        /* the lanes that are running */
