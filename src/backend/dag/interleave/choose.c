@@ -14,13 +14,15 @@
 #include "backend/dag/interleave/interleave.h"
 
 enum {
-    CHOICES = 3,          /* 1, 2 and 4 vectors */
-    PER_CYCLE = 2,        /* issue slots */
-    WINDOW = 80,          /* how many nodes the processor looks past one that waits */
-    NEAR = 3,             /* a value that is used again within so many nodes keeps its register */
-    SPILL_COST = 2,       /* a store and a load */
-    DECODED_NODES = 3500, /* how many the processor keeps decoded */
-    ASSUMED_TRIPS = 12,   /* of any loop, down to the next depth */
+    CHOICES = 3,           /* 1, 2 and 4 vectors */
+    PER_CYCLE = 2,         /* issue slots */
+    WINDOW = 80,           /* how many nodes the processor looks past one that waits */
+    NEAR = 3,              /* a value that is used again within so many nodes keeps its register */
+    SPILL_COST = 2,        /* a store and a load */
+    DECODED = 4500,        /* how many operations the processor keeps decoded */
+    FOR_SHARED_VALUES = 5, /* registers, which also serve as temporaries */
+    ASSUMED_TRIPS = 12,    /* of a loop that is not counted */
+    MOST_WEIGHED_TRIPS = 32,
     DEEPEST_WEIGHED = 4,
     MOST_NODES = 1 << 15,         /* in a run, as is the next */
     MOST_PRIVATE_BYTES = 1 << 15, /* the first-level cache */
@@ -28,10 +30,11 @@ enum {
 
 /* In percent. */
 enum {
-    DECODING = 20,  /* more time to issue code that is not kept decoded */
-    DIVERGENCE = 4, /* more work for each doubling, in a loop where lanes go different ways */
-    UNHIDDEN = 33,  /* of the lesser of issuing and waiting, which adds to the greater */
-    TAIL = 25,      /* of the program's last wait, which the next run does not hide */
+    DECODING = 25,   /* more time to issue code that is not kept decoded */
+    DIVERGENCE = 12, /* more work for each doubling, where lanes may leave an uncounted loop */
+    RELOAD = 33,     /* of a spill's cost, for a value that the loop never changes */
+    UNHIDDEN = 55,   /* of the lesser of issuing and waiting, which adds to the greater */
+    TAIL = 12,       /* of the program's last wait, which the next run does not hide */
 };
 
 typedef struct timing {
@@ -50,6 +53,7 @@ typedef struct estimate {
     uint32_t unhoused[CHOICES]; /* for each distant use, the percentage of `live` in memory */
     uint64_t inner[CHOICES];    /* the cost of the loops in it */
     uint32_t inner_time;
+    uint32_t inner_size; /* their repeated operations */
     bool diverges;
 } estimate;
 
@@ -57,6 +61,7 @@ typedef struct value {
     uint32_t ready; /* by the clock */
     dag_ref last_use;
     dag_ref latest_use; /* so far, or its definition */
+    int32_t registers;  /* in each vector of a run, apart from those that they share */
 } value;
 
 typedef struct estimator {
@@ -107,10 +112,11 @@ static int32_t registers_of(const estimator *e, dag_ref ref)
 }
 
 /* What goes round a back edge has no last use. */
-static void find_last_uses(estimator *e)
+static void describe_values(estimator *e)
 {
     for (dag_ref ref = 1; ref < e->program->count; ref++) {
         const dag_node *node = &e->program->nodes[ref];
+        e->values[ref].registers = registers_of(e, ref);
         for (unsigned i = 0; i < node->count; i++) {
             dag_ref *last = &e->values[node->src[i]].last_use;
             *last = node->src[i] >= ref ? UINT32_MAX : UTIL_MAX(*last, ref);
@@ -118,14 +124,15 @@ static void find_last_uses(estimator *e)
     }
 }
 
-static void count_spills(const estimator *e, estimate *own, int32_t registers)
+/* Of a distant use, whose `weight` is 100 for each register. */
+static void count_spills(const estimator *e, estimate *own, int32_t weight)
 {
-    enum { FOR_SHARED_VALUES = 2 };
-    for (unsigned choice = 0; choice < CHOICES; choice++) {
+    for (int choice = CHOICES - 1; choice >= 0; choice--) {
         int32_t wanted = own->live * (1 << choice);
         int32_t lacking = wanted + FOR_SHARED_VALUES - (int32_t)e->target->registers;
-        if (lacking > 0)
-            own->unhoused[choice] += (uint32_t)(100 * registers * lacking / wanted);
+        if (lacking <= 0 || wanted <= 0)
+            return;
+        own->unhoused[choice] += (uint32_t)(weight * lacking / wanted);
     }
 }
 
@@ -135,7 +142,7 @@ static void release(estimator *e, dag_ref ref)
     estimate *owner = &util_last(&e->open);
     while (owner->opening > ref)
         owner--;
-    owner->live -= registers_of(e, ref);
+    owner->live -= e->values[ref].registers;
     e->values[ref].last_use = 0;
 }
 
@@ -149,47 +156,54 @@ static void issue(estimator *e, dag_ref ref)
     uint32_t start = e->clock;
     for (const dag_ref *source = node->src; source < node->src + node->count; source++) {
         value *operand = &e->values[*source];
-        if (registers_of(e, *source) && ref - operand->latest_use > NEAR)
-            count_spills(e, own, registers_of(e, *source));
+        bool is_own = *source > own->opening;
+        if (operand->registers && ref - operand->latest_use > NEAR)
+            count_spills(e, own, operand->registers * (is_own ? 100 : RELOAD));
         operand->latest_use = ref;
-        if (*source > own->opening)
+        if (is_own)
             start = UTIL_MAX(start, operand->ready);
         if (operand->last_use == ref)
             release(e, *source);
     }
-    e->values[ref].ready = start + PER_CYCLE * t.latency;
+    value *result = &e->values[ref];
+    result->ready = start + PER_CYCLE * t.latency;
+    result->latest_use = ref;
     e->clock += t.issue;
-    own->live += registers_of(e, ref);
-    own->carried += e->values[ref].last_use == UINT32_MAX ? registers_of(e, ref) : 0;
+    own->live += result->registers;
+    own->carried += result->last_use == UINT32_MAX ? result->registers : 0;
     own->diverges |= node->op == DAG_any;
     *(e->differs[ref] ? &own->repeated : &own->shared) += t.issue;
-    e->values[ref].latest_use = ref;
 }
 
-/* Of a whole run, for an estimate that ends at the node `end`. */
-static uint64_t cost_of(const estimator *e, const estimate *own, dag_ref end, unsigned choice)
+/* Of a whole run. */
+static uint64_t cost_of(const estimator *e, const estimate *own, unsigned choice)
 {
     uint64_t spilling = (uint64_t)own->unhoused[choice] * SPILL_COST / 100;
     uint64_t issuing = own->shared + ((own->repeated + spilling) << choice);
-    if ((end - own->opening) << choice > DECODED_NODES)
-        issuing += issuing * DECODING / 100;
+    uint64_t size = (uint64_t)(own->repeated + own->inner_size) << choice;
+    if (size > DECODED)
+        issuing += issuing * (size - DECODED) / size * DECODING / 100;
     uint64_t waiting = e->clock - own->start - own->inner_time;
     return UTIL_MAX(issuing, waiting) + UTIL_MIN(issuing, waiting) * UNHIDDEN / 100 +
            own->inner[choice];
 }
 
-static void end_loop(estimator *e, dag_ref end)
+static void end_loop(estimator *e)
 {
     const dag_node *nodes = e->program->nodes;
     const estimate *own = &util_pop(&e->open);
     estimate *outer = &util_last(&e->open);
     for (dag_ref phi = own->opening + 1; nodes[phi].op == DAG_phi; phi++)
         e->clock = UTIL_MAX(e->clock, e->values[nodes[phi].src[1]].ready);
-    uint32_t trips = e->open.count <= DEEPEST_WEIGHED ? ASSUMED_TRIPS : 1;
+    uint32_t counted = nodes[own->opening].marker.trips;
+    uint32_t trips = e->open.count > DEEPEST_WEIGHED ? 1
+                     : counted                       ? UTIL_MIN(counted, MOST_WEIGHED_TRIPS)
+                                                     : ASSUMED_TRIPS;
+    uint32_t divergence = own->diverges && !counted ? DIVERGENCE : 0;
     for (unsigned choice = 0; choice < CHOICES; choice++)
-        outer->inner[choice] += cost_of(e, own, end, choice) * trips *
-                                (100 + own->diverges * choice * DIVERGENCE) / 100;
+        outer->inner[choice] += cost_of(e, own, choice) * trips * (100 + choice * divergence) / 100;
     outer->live += own->live - own->carried;
+    outer->inner_size += own->repeated + own->inner_size;
     outer->inner_time += e->clock - own->start;
 }
 
@@ -215,7 +229,7 @@ static bool estimate_program(estimator *e, util_arena *arena)
         else if (nodes[ref].op == DAG_loop)
             util_push(arena, &e->open, (estimate){ref, .start = e->clock});
         else if (nodes[ref].op == DAG_end_loop)
-            end_loop(e, ref);
+            end_loop(e);
         else
             issue(e, ref);
         last_ready = UTIL_MAX(last_ready, e->values[ref].ready);
@@ -244,14 +258,14 @@ uint32_t gll_dag_choose_run(const dag_program *program, const dag_target *target
         return 1;
     estimator e = {program, target, differs,
                    .values = UTIL_NEW_ARRAY(arena, value, program->count)};
-    find_last_uses(&e);
+    describe_values(&e);
     if (!estimate_program(&e, arena))
         return 1;
     uint64_t costs[CHOICES];
     unsigned best = 0;
     for (unsigned choice = 0; 1u << choice <= longest; choice++) {
-        costs[choice] = (cost_of(&e, e.open.items, program->count, choice) >> choice) +
-                        cost_of_compiling(program, choice);
+        costs[choice] =
+            (cost_of(&e, e.open.items, choice) >> choice) + cost_of_compiling(program, choice);
         if (fits(program, target, 1u << choice) && costs[choice] < costs[best])
             best = choice;
     }
