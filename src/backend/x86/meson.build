@@ -13,6 +13,7 @@ core_sources += files(
   'select/grid.c',
   'select/lanes.c',
   'select/memory.c',
+  'select/neighbours.c',
   'select/private.c',
   'select/regions.c',
   'select/scalar_patterns.c',

@@ -80,6 +80,15 @@ typedef struct x86_access {
     unsigned vectors;
 } x86_access;
 
+/* neighbours.c: adds to `joined`, and marks those nodes as selected. */
+void gll_x86_join_neighbours(x86_access *a);
+
+/* How far the lanes of a joined vector lie beyond the first's. */
+static inline uint32_t x86_distance_of(const x86_access *a, unsigned vector)
+{
+    return vector * a->stride * a->s->b->lanes;
+}
+
 static inline mir_value x86_plus_constant(x86_builder *b, mir_value vector, uint32_t constant)
 {
     return constant ? X86_DO(b, X86_paddd, vector, gll_x86_splat(b, constant)) : vector;

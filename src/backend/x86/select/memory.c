@@ -8,7 +8,8 @@
  *                                 if (a + 4 * lanes > size) { lane_loop;  p = bounce }
  *                                 movups x, [p]
  *
- * The vectors of a run are mostly neighbours in memory too, and then share the check and the loop.
+ * The vectors of a run are mostly neighbours in memory too, and then share the check and the loop:
+ * see neighbours.c.
  *
  * A texture's loads need not give zero outside it, so they take no branch: pminud confines them.
  */
@@ -20,55 +21,6 @@ enum { LARGEST_DISPLACEMENT = 1 << 30 };
 typedef struct stored {
     mir_value words[X86_LONGEST_RUN][X86_MOST_WORDS];
 } stored;
-
-/* ---- Joining ---- */
-
-/* How far the lanes of a joined vector lie beyond the first's. */
-static uint32_t distance_of(const x86_access *a, unsigned vector)
-{
-    return vector * a->stride * a->s->b->lanes;
-}
-
-/* A store is joined only if all the lanes take part whenever the last vector's do. */
-static bool continues_mask(const x86_access *a, const dag_node *next)
-{
-    const dag_node *nodes = a->s->nodes;
-    const dag_node *first = &nodes[a->node->src[2]], *mask = &nodes[next->src[2]];
-    if (first->op != DAG_lanes_below || mask->op != DAG_lanes_below)
-        return mask == first && !x86_is_masked(a);
-    const dag_node *count = &nodes[mask->src[0]], *step = &nodes[count->src[1]];
-    return count->op == DAG_iadd && count->src[0] == first->src[0] && step->op == DAG_const &&
-           step->bits == 0u - a->vectors * a->s->b->lanes;
-}
-
-static bool continues(const x86_access *a, const dag_node *next)
-{
-    const dag_access *own = &a->node->access, *other = &next->access;
-    return next->op == a->node->op && next->src[0] == a->node->src[0] &&
-           other->offset == own->offset + distance_of(a, a->vectors) &&
-           other->lane_stride == own->lane_stride && other->slot == own->slot &&
-           other->space == own->space && other->bytes == own->bytes && !other->is_block &&
-           (next->op != DAG_store || (a->stride >= a->bytes && continues_mask(a, next)));
-}
-
-/* Shared memory is left out: there a group's first vector often starts outside, and would take the
- * others with it into the slow path. */
-static void join_neighbours(x86_access *a)
-{
-    x86_selector *s = a->s;
-    if (!a->is_regular || !a->stride || !a->region->slot || a->node->access.is_block ||
-        a->node->op == DAG_atomic)
-        return;
-    unsigned most = UTIL_MIN(X86_LONGEST_RUN, X86_LONGEST_STRIDE / a->stride);
-    for (const dag_node *next = a->node + 1; next < s->nodes + s->count; next++) {
-        if (next->op == DAG_part)
-            continue;
-        if (a->vectors == most || !continues(a, next))
-            return;
-        a->joined[a->vectors++] = next;
-        s->selected[next - s->nodes].is_joined = true;
-    }
-}
 
 /* ---- Checks and slow paths ---- */
 
@@ -289,7 +241,7 @@ static void load_vector(const x86_access *a, unsigned vector, x86_spread spread)
     x86_selected *results[X86_MOST_WORDS] = {0};
     mir_value words[X86_MOST_WORDS];
     find_results(s, a->joined[vector], results);
-    spread.first = x86_plus(spread.first, distance_of(a, vector));
+    spread.first = x86_plus(spread.first, x86_distance_of(a, vector));
     gll_x86_load_lanes(s->b, &spread, results[0] && results[0]->feeds_float, words);
     for (unsigned i = 0; i < a->word_count; i++) {
         if (!results[i])
@@ -308,7 +260,7 @@ static void load_vectors(x86_access *a)
                          .may_be_blended = a->confine,
                          .is_per_quad = !a->stride && s->selected[a->node->src[0]].is_per_quad};
     uint32_t span =
-        distance_of(a, a->vectors - 1) + gll_x86_load_span(s->b, spread.stride, a->bytes);
+        x86_distance_of(a, a->vectors - 1) + gll_x86_load_span(s->b, spread.stride, a->bytes);
     bool checks = !a->confine && needs_check(a, span);
     mir_value pointer = a->confine ? a->confine->base : a->region->base;
     if (a->is_regular) {
@@ -437,7 +389,7 @@ static void store_vectors(const x86_access *a, x86_spread spread, const stored *
 {
     for (unsigned vector = 0; vector < a->vectors; vector++) {
         gll_x86_store_lanes(a->s->b, &spread, values->words[vector]);
-        spread.first = x86_plus(spread.first, distance_of(a, 1));
+        spread.first = x86_plus(spread.first, x86_distance_of(a, 1));
     }
 }
 
@@ -544,7 +496,7 @@ void gll_x86_select_access(x86_selector *s, x86_region *regions, dag_ref ref)
         .joined = {node},
         .vectors = 1,
     };
-    join_neighbours(&a);
+    gll_x86_join_neighbours(&a);
     if (dag_is_load(node)) {
         x86_selected *results[X86_MOST_WORDS] = {0};
         find_results(s, node, results);
