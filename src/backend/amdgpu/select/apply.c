@@ -30,7 +30,7 @@ static gcn_operand evaluate(gcn_selector *s, const dag_term *term, const dag_mat
 static bool applies(const gcn_selector *s, const gcn_pattern *row, const dag_node *node,
                     dag_match *match)
 {
-    return dag_may_match(s->nodes, node, &row->match) && s->generation >= row->since &&
+    return s->generation >= row->since &&
            gcn_has(s->generation, gcn_available_form(s->generation, (gcn_op)row->emit.value)) &&
            (!(row->needs & GCN_IF_RELAXED) || s->kernel->program->relaxed) &&
            gll_dag_match(s->nodes, node, &row->match, row->when, match) &&
@@ -43,9 +43,10 @@ static gcn_request find_request(gcn_selector *s, const dag_node *node)
     bool is_scalar = dag_is_scalar(node) && node->type == DAG_WORD;
     const gcn_pattern *row =
         (is_scalar ? gll_gcn_scalar_patterns : gll_gcn_vector_patterns)[node->op];
+    uint32_t operand_ops = dag_operand_ops(s->nodes, node);
     for (; row && row->emit.kind; row++) {
         dag_match match;
-        if (!applies(s, row, node, &match))
+        if (!dag_may_match(&row->match, operand_ops) || !applies(s, row, node, &match))
             continue;
         gcn_request request = build_request(s, &row->emit, &match);
         if (!(row->needs & GCN_IF_CHEAP) || gll_gcn_is_cheap(s, &request))

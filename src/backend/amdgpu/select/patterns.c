@@ -4,9 +4,9 @@
 #include "backend/dag/rules/pattern.h"
 
 /* clang-format off */
-#define DO(op, ...) {GCN_TERM_INSTRUCTION, 0, GCN_##op, DAG_TERMS(__VA_ARGS__)}
-#define CLAMPED(op, ...) {GCN_TERM_CLAMPED, 0, GCN_##op, DAG_TERMS(__VA_ARGS__)}
-#define NEG(...) {GCN_TERM_NEGATED, 0, 0, DAG_TERMS(__VA_ARGS__)}
+#define DO(op, ...) {GCN_TERM_INSTRUCTION, .value = GCN_##op, .operands = DAG_TERMS(__VA_ARGS__)}
+#define CLAMPED(op, ...) {GCN_TERM_CLAMPED, .value = GCN_##op, .operands = DAG_TERMS(__VA_ARGS__)}
+#define NEG(...) {GCN_TERM_NEGATED, .operands = DAG_TERMS(__VA_ARGS__)}
 #define EMIT(...) .emit = DO(__VA_ARGS__)
 #define RELAXED .needs = GCN_IF_RELAXED
 #define FAST_MATH .needs = GCN_IF_FAST_MATH

@@ -49,8 +49,10 @@ const dag_rule *gll_dag_first_rule(const dag_target *target, const dag_rule *rul
 {
     const dag_node *first = &nodes[node->src[0]];
     const dag_node *second = node->count > 1 ? &nodes[node->src[1]] : NULL;
+    uint32_t operand_ops = dag_operand_ops(nodes, node);
     for (; rule->name; rule++)
-        if (is_candidate(rule->match.operands, first, second) &&
+        if (dag_may_match(&rule->match, operand_ops) &&
+            is_candidate(rule->match.operands, first, second) &&
             (!rule->needs || target->has[rule->needs]) &&
             (!rule->fast_math || node->flags & DAG_FAST_MATH) &&
             gll_dag_match(nodes, node, &rule->match, rule->when, match) &&

@@ -5,7 +5,7 @@
 
 #include "backend/dag/dag.h"
 
-enum { DAG_VARIABLE_COUNT = 8 };
+enum { DAG_VARIABLE_COUNT = 8, DAG_ANY_OP = DAG_OP_COUNT };
 
 /* A term's kind is a dag_op or one of these. */
 enum {
@@ -19,7 +19,9 @@ enum {
 
 typedef struct dag_term {
     uint8_t kind;
-    uint8_t type; /* of a literal */
+    uint8_t type;         /* of a literal */
+    uint8_t op;           /* of any node that fits, or DAG_ANY_OP */
+    uint32_t operand_ops; /* the `op` of each of its first three operands, as a bit modulo 32 */
     uint64_t value;
     const struct dag_term *operands;
 } dag_term;
@@ -40,27 +42,21 @@ uint64_t gll_dag_term_value(const dag_node *nodes, const dag_term *term, const d
 /* Looks no deeper than the node itself, which is enough to reject most candidates. */
 static inline bool dag_may_fit(const dag_term *term, const dag_node *node)
 {
-    if (term->kind < DAG_OP_COUNT)
-        return term->kind == node->op;
-    if (term->kind == DAG_TERM_LITERAL)
-        return node->op == DAG_const && node->bits == term->value;
-    return term->kind != DAG_TERM_CONSTANT || node->op == DAG_const;
+    return term->op == DAG_ANY_OP ||
+           (term->op == node->op && (term->kind != DAG_TERM_LITERAL || node->bits == term->value));
 }
 
-/* Most patterns fail on an operand's operation, which is far cheaper to see here. */
-static inline bool dag_may_match(const dag_node *nodes, const dag_node *root,
-                                 const dag_term *pattern)
+/* A node's side of dag_term's `operand_ops`. Absent operands are the placeholder. */
+static inline uint32_t dag_operand_ops(const dag_node *nodes, const dag_node *node)
 {
-    for (unsigned i = 0; i < root->count; i++) {
-        const dag_term *term = &pattern->operands[i];
-        unsigned op = term->kind == DAG_TERM_ONCE ? term->operands->kind : term->kind;
-        if (op == DAG_TERM_CONSTANT || op == DAG_TERM_LITERAL)
-            op = DAG_const;
-        if (op < DAG_OP_COUNT && nodes[root->src[i]].op != op &&
-            (i > 1 || nodes[root->src[i ^ 1]].op != op))
-            return false;
-    }
-    return true;
+    return 1u << nodes[node->src[0]].op % 32 | 1u << nodes[node->src[1]].op % 32 |
+           1u << nodes[node->src[2]].op % 32;
+}
+
+/* Most patterns need an operation that is not among the operands, which is far cheaper to see. */
+static inline bool dag_may_match(const dag_term *pattern, uint32_t operand_ops)
+{
+    return !(pattern->operand_ops & ~operand_ops);
 }
 
 #endif

@@ -112,6 +112,7 @@ static const x86_pattern *find_row(const x86_selector *s, const dag_node *node, 
 {
     const x86_pattern *row =
         (dag_is_scalar(node) ? gll_x86_scalar_patterns : gll_x86_vector_patterns)[node->op];
+    uint32_t operand_ops = dag_operand_ops(s->nodes, node);
     for (; row && row->name; row++) {
         if (row->needs > s->b->target)
             continue;
@@ -119,7 +120,7 @@ static const x86_pattern *find_row(const x86_selector *s, const dag_node *node, 
             memcpy(match->bound, node->src, sizeof node->src);
             return row;
         }
-        if (dag_may_match(s->nodes, node, &row->match) &&
+        if (dag_may_match(&row->match, operand_ops) &&
             gll_dag_match(s->nodes, node, &row->match, row->when, match))
             return row;
     }

@@ -38,14 +38,14 @@ enum {
 #define GIVE(...) .emit = __VA_ARGS__
 #define EMIT(...) GIVE(DO(__VA_ARGS__))
 
-#define DO(opcode, ...) {X86_TERM_INSTRUCTION, 0, X86_##opcode, DAG_TERMS(__VA_ARGS__)}
+#define DO(opcode, ...) {X86_TERM_INSTRUCTION, .value = X86_##opcode, .operands = DAG_TERMS(__VA_ARGS__)}
 /* An instruction that this row or another may well need again; it is emitted only once. */
-#define SHARED(opcode, ...) {X86_TERM_SHARED, 0, X86_##opcode, DAG_TERMS(__VA_ARGS__)}
+#define SHARED(opcode, ...) {X86_TERM_SHARED, .value = X86_##opcode, .operands = DAG_TERMS(__VA_ARGS__)}
 /* A vector with these two quadwords in each 128 bits. */
-#define BYTES(low, high) {X86_TERM_BYTES, 0, 0, DAG_TERMS(DOUBLE_IMM(low), DOUBLE_IMM(high))}
+#define BYTES(low, high) {X86_TERM_BYTES, .operands = DAG_TERMS(DOUBLE_IMM(low), DOUBLE_IMM(high))}
 /* A term on one half of the doubles in it; and one of two terms, by the half being emitted. */
-#define HALF(half, ...) {X86_TERM_HALF, 0, half, DAG_TERMS(__VA_ARGS__)}
-#define BY_HALF(...) {X86_TERM_BY_HALF, 0, 0, DAG_TERMS(__VA_ARGS__)}
+#define HALF(half, ...) {X86_TERM_HALF, .value = half, .operands = DAG_TERMS(__VA_ARGS__)}
+#define BY_HALF(...) {X86_TERM_BY_HALF, .operands = DAG_TERMS(__VA_ARGS__)}
 
 #define SSE4_1 .needs = BACKEND_SSE4_1
 #define AVX2 .needs = BACKEND_AVX2
