@@ -155,6 +155,11 @@ typedef struct dag_node {
     };
 } dag_node;
 
+/* Goes through a program's node's operands, and then the placeholder for each that it lacks. That
+ * is faster than stopping at `count`, which the processor cannot predict. */
+#define dag_for_each_source(i)                                                                     \
+    _Pragma("GCC unroll 4") for (unsigned i = 0; i < DAG_MAX_OPERANDS; i++)
+
 typedef struct dag_target {
     uint32_t lanes;
     uint32_t registers;        /* vector registers, to guide unrolling and hoisting */

@@ -144,11 +144,12 @@ static mir_value furthest_resident(const mir_registers *r, mir_class class_id, u
 {
     const mir_bank *bank = &r->banks[class_id];
     mir_value furthest = MIR_NO_VALUE;
-    for (unsigned reg = 0; (reg = mir_set_next(&bank->occupied, reg)) != MIR_NO_REGISTER; reg++) {
-        uint64_t distance = gll_mir_distance(r, bank->owners[reg]);
-        if (distance > nearest) {
-            nearest = distance;
-            furthest = bank->owners[reg];
+    for (unsigned word = 0; word < MIR_SET_WORDS; word++) {
+        for (uint64_t left = bank->occupied.words[word]; left; left &= left - 1) {
+            mir_value value = bank->owners[64 * word + util_lowest_bit(left)];
+            uint64_t distance = mir_distance(r, value);
+            furthest = distance > nearest ? value : furthest;
+            nearest = UTIL_MAX(nearest, distance);
         }
     }
     return furthest;
@@ -158,7 +159,7 @@ static mir_value furthest_resident(const mir_registers *r, mir_class class_id, u
  * move: `connect` brings each predecessor into line. */
 static void admit_parameter(mir_registers *r, mir_value value)
 {
-    uint64_t distance = gll_mir_distance(r, value);
+    uint64_t distance = mir_distance(r, value);
     unsigned reg = MIR_NO_REGISTER;
     while ((reg = gll_mir_find_free(r, value)) == MIR_NO_REGISTER) {
         mir_value victim = furthest_resident(r, r->values[value].class_id, distance);
@@ -245,10 +246,11 @@ static int room_in_loop(const mir_registers *r, mir_class class_id)
 
 static void make_room_in_loop(mir_registers *r, mir_class class_id, int room, uint64_t nearest)
 {
-    while (room_in_loop(r, class_id) < room) {
+    for (int lacking = room - room_in_loop(r, class_id); lacking > 0;) {
         mir_value victim = furthest_resident(r, class_id, nearest);
         if (!victim)
             return;
+        lacking -= r->lives[victim].width;
         mir_release(r, victim);
     }
 }
@@ -267,18 +269,19 @@ static bool preload(mir_registers *r, mir_value value)
 
 static void preload_for_block(mir_registers *r, const mir_block *block, bool *is_full)
 {
+    const mir_life *lives = r->lives;
     for (uint32_t position = block->first; position < block->end; position++) {
         const mir_instruction *instruction = &r->function->instructions.items[position];
         if (instruction->opcode < MIR_FIRST_TARGET_OPCODE)
             continue;
-        const mir_operand *uses = mir_uses(instruction);
-        for (const mir_operand *use = uses; use < uses + instruction->use_count; use++) {
+        const mir_operand *use = mir_uses(instruction), *end = use + instruction->use_count;
+        for (; use < end; use++) {
             if (use->flags & (MIR_MEMORY_OK | MIR_FIXED) || !use->value)
                 continue;
-            const mir_life *life = &r->lives[use->value];
+            const mir_life *life = &lives[use->value];
             if (life->start >= r->position || life->reg != MIR_NO_REGISTER)
                 continue;
-            mir_class class_id = r->values[use->value].class_id;
+            mir_class class_id = life->class_id;
             is_full[class_id] = is_full[class_id] || !preload(r, use->value);
         }
     }
@@ -396,6 +399,8 @@ static void leave_block(block_walk *w, mir_label label)
     const mir_block *blocks = r->function->blocks.items;
     const mir_instruction *last = last_instruction(r->function, label);
     r->position = blocks[label].end - 1;
+    if (blocks[label].successor_count == 0)
+        return;
     w->exits[label] = take_snapshot(w);
     if (last->opcode != MIR_JUMP)
         return;
@@ -414,15 +419,19 @@ static void leave_block(block_walk *w, mir_label label)
 
 void gll_mir_allocate(mir_function *function)
 {
-    mir_liveness liveness = gll_mir_analyse(function);
+    util_arena *scratch = gll_arena_create(function->arena);
+    mir_liveness liveness = gll_mir_analyse(function, scratch);
     mir_registers r = {function, function->values.items, liveness.lives,
                        .moves = {.function = function, .lives = liveness.lives}};
     block_walk w = {&r, .flows = liveness.flows, .loops = liveness.loops.items};
     w.entries = UTIL_NEW_ARRAY(function->arena, snapshot, function->blocks.count);
     w.exits = UTIL_NEW_ARRAY(function->arena, snapshot, function->blocks.count);
     w.on_edge = UTIL_NEW_ARRAY(function->arena, uint16_t, function->values.count);
-    for (mir_value value = 0; value < function->values.count; value++)
-        w.on_edge[value] = MIR_IN_MEMORY;
+    memset(w.on_edge, (uint8_t)MIR_IN_MEMORY, function->values.count * sizeof *w.on_edge);
+    for (mir_class class_id = 0; class_id < MIR_CLASS_COUNT; class_id++)
+        for (unsigned word = 0; word < MIR_SET_WORDS; word++)
+            if (function->usable[class_id].words[word])
+                r.banks[class_id].word_count = word + 1;
 
     util_for_each (label, &function->order) {
         enter_block(&w, label);
@@ -430,4 +439,5 @@ void gll_mir_allocate(mir_function *function)
         leave_block(&w, *label);
     }
     gll_mir_finish_moves(&r.moves, liveness.flows);
+    gll_arena_destroy(scratch);
 }

@@ -80,15 +80,15 @@ static void find_loops(mir_liveness *l)
     }
 }
 
-static inline bool is_dead(const mir_liveness *l, const mir_instruction *instruction)
+static inline bool is_dead(const mir_life *lives, const mir_instruction *instruction)
 {
-    if (instruction->flags & MIR_SERVES_NEXT)
-        return instruction[1].opcode == MIR_NOTHING;
+    if (!(instruction->flags & MIR_PURE))
+        return instruction->flags & MIR_SERVES_NEXT && instruction[1].opcode == MIR_NOTHING;
     for (unsigned i = 0; i < instruction->definition_count; i++) {
-        if (l->lives[instruction->operands[i].value].next_use != MIR_NEVER)
+        if (lives[instruction->operands[i].value].next_use != MIR_NEVER)
             return false;
     }
-    return instruction->flags & MIR_PURE;
+    return true;
 }
 
 static void relate_arguments(mir_liveness *l, const mir_block *block, const mir_instruction *jump)
@@ -142,10 +142,10 @@ static void note_uses(mir_liveness *l, const mir_instruction *instruction, uint3
         if (!use->value)
             continue;
         mir_life *life = &l->lives[use->value];
-        if (life->next_use == MIR_NEVER) {
-            life->end = position;
-            life->last_loop = loop;
-        }
+        /* Going backwards, the first use that is met is the last. */
+        uint32_t if_last = -(uint32_t)(life->next_use == MIR_NEVER);
+        life->end |= position & if_last;
+        life->last_loop |= loop & if_last;
         use->next_use = life->next_use;
         life->next_use = position;
         if (use->flags & MIR_FIXED)
@@ -155,10 +155,12 @@ static void note_uses(mir_liveness *l, const mir_instruction *instruction, uint3
 
 static void scan_block(mir_liveness *l, mir_label label)
 {
+    mir_instruction *instructions = l->function->instructions.items;
+    uint32_t loop = l->flows[label].loop;
     const mir_block *block = &l->function->blocks.items[label];
-    for (uint32_t position = block->end; position-- > block->first;) {
-        mir_instruction *instruction = &l->function->instructions.items[position];
-        if (is_dead(l, instruction)) {
+    for (uint32_t position = block->end, first = block->first; position-- > first;) {
+        mir_instruction *instruction = &instructions[position];
+        if (is_dead(l->lives, instruction)) {
             *instruction = (mir_instruction){instruction->operands, .opcode = MIR_NOTHING};
             continue;
         }
@@ -173,7 +175,7 @@ static void scan_block(mir_liveness *l, mir_label label)
             relate_parts(l, instruction);
         else if (instruction->definition_count && instruction->operands->tied)
             relate_tied(l, instruction);
-        note_uses(l, instruction, position, l->flows[label].loop);
+        note_uses(l, instruction, position, loop);
     }
 }
 
@@ -183,11 +185,11 @@ typedef struct pressure {
 
 /* Makes each value last through the loops that use it but do not define it, and returns how the
  * demand for registers changes at each position. Constants are left out: they can always go. */
-static pressure *extend_over_loops(mir_liveness *l)
+static pressure *extend_over_loops(mir_liveness *l, util_arena *arena)
 {
     const mir_function *function = l->function;
     const mir_loop *loops = l->loops.items;
-    pressure *changes = UTIL_NEW_ARRAY(function->arena, pressure, function->instructions.count);
+    pressure *changes = UTIL_NEW_ARRAY(arena, pressure, function->instructions.count);
     for (mir_value value = 1, count = function->values.count; value < count; value++) {
         mir_life *life = &l->lives[value];
         if (function->values.items[value].is_constant)
@@ -250,12 +252,12 @@ static void measure_loops(mir_liveness *l, const pressure *changes)
     }
 }
 
-mir_liveness gll_mir_analyse(mir_function *function)
+mir_liveness gll_mir_analyse(mir_function *function, util_arena *scratch)
 {
     uint32_t value_count = UTIL_MAX(function->values.count, 1);
     mir_liveness l = {
         .function = function,
-        .lives = gll_arena_grow(function->arena, NULL, 0, value_count * sizeof(mir_life)),
+        .lives = gll_arena_grow(scratch, NULL, 0, value_count * sizeof(mir_life)),
         .flows = UTIL_NEW_ARRAY(function->arena, mir_flow, function->blocks.count),
     };
     const mir_life unborn = {
@@ -272,7 +274,7 @@ mir_liveness gll_mir_analyse(mir_function *function)
     for (uint32_t i = function->order.count; i-- > 0;)
         scan_block(&l, function->order.items[i]);
     if (l.loops.count > 1) {
-        pressure *changes = extend_over_loops(&l);
+        pressure *changes = extend_over_loops(&l, scratch);
         end_replaced_parameters(&l, changes);
         measure_loops(&l, changes);
     }

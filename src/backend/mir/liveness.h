@@ -52,7 +52,7 @@ typedef struct mir_liveness {
     UTIL_ARRAY(mir_loop) loops;
 } mir_liveness;
 
-/* Also removes the dead instructions. */
-mir_liveness gll_mir_analyse(mir_function *function);
+/* Also removes the dead instructions. The tables by value and by position go in `scratch`. */
+mir_liveness gll_mir_analyse(mir_function *function, util_arena *scratch);
 
 #endif

@@ -16,6 +16,7 @@ static bool find_uses(mir_registers *r, const mir_instruction *instruction, plai
     mir_life *lives = r->lives;
     mir_operand *uses = mir_uses(instruction);
     uint32_t position = r->position;
+    unsigned count_dying = 0, bits = 0;
     bool has_memory_use = false;
     for (unsigned i = 0, count = instruction->use_count; i < count; i++) {
         mir_operand use = uses[i];
@@ -34,15 +35,17 @@ static bool find_uses(mir_registers *r, const mir_instruction *instruction, plai
             continue;
         }
         uses[i].reg = life->reg + use.part;
-        if (mir_is_finished(r, life, position + 1)) {
-            found->dying[found->dying_count++] = use.value;
-            found->dying_bits |= 1u << i;
-        }
+        bool dies = mir_is_finished(r, life, position + 1);
+        found->dying[count_dying] = use.value;
+        count_dying += dies;
+        bits |= (unsigned)dies << i;
     }
+    found->dying_count = count_dying;
+    found->dying_bits = bits;
     return true;
 }
 
-static void release_uses(mir_registers *r, const plain_uses *found)
+static inline void release_uses(mir_registers *r, const plain_uses *found)
 {
     for (unsigned i = 0; i < found->dying_count; i++)
         mir_release(r, found->dying[i]);
@@ -63,7 +66,6 @@ static unsigned take_tied(const mir_registers *r, mir_instruction *instruction, 
 static bool assign_plainly(mir_registers *r, mir_instruction *instruction)
 {
     plain_uses found;
-    found.dying_count = found.dying_bits = 0;
     if (instruction->definition_count > 1 || instruction->use_count > MOST_USES ||
         instruction->flags & MIR_CLOBBERS_ALL || !find_uses(r, instruction, &found))
         return false;
@@ -104,9 +106,11 @@ void gll_mir_assign_instructions(mir_registers *r, uint32_t end)
     for (; r->position < end; r->position++) {
         mir_instruction *instruction = &instructions[r->position];
         unsigned opcode = instruction->opcode;
-        if (opcode == MIR_JUMP || opcode == MIR_PARAMETERS || opcode == MIR_NOTHING)
-            continue;
-        if (opcode < MIR_FIRST_TARGET_OPCODE || !assign_plainly(r, instruction))
+        bool is_done =
+            opcode >= MIR_FIRST_TARGET_OPCODE
+                ? assign_plainly(r, instruction)
+                : opcode == MIR_JUMP || opcode == MIR_PARAMETERS || opcode == MIR_NOTHING;
+        if (!is_done)
             gll_mir_assign_operands(r, instruction);
     }
 }

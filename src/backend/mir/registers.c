@@ -1,20 +1,6 @@
 /* Chooses registers for one value, and which value is evicted when there are none. */
 #include "backend/mir/registers.h"
 
-uint64_t gll_mir_distance(const mir_registers *r, mir_value value)
-{
-    enum { CONSTANT_DISCOUNT = 4 }; /* a constant comes back without ever being stored */
-    const mir_life *life = &r->lives[value];
-    const mir_loop *loop = r->loop;
-    uint64_t use = life->next_use;
-    if (use > loop->end) {
-        bool next_time_round = life->start < loop->start && life->previous_use >= loop->start;
-        use = next_time_round ? loop->end + (life->previous_use - loop->start) : use + MIR_NEVER;
-    }
-    uint64_t distance = use - UTIL_MIN(use, r->position) + 1;
-    return r->values[value].is_constant ? distance * CONSTANT_DISCOUNT : distance;
-}
-
 unsigned gll_mir_hint(const mir_registers *r, mir_value value)
 {
     enum { LONGEST_CHAIN = 4 };
@@ -62,7 +48,7 @@ static unsigned lowest_free(mir_registers *r, mir_value value, const mir_registe
     const mir_bank *bank = mir_bank_of(r, value);
     const mir_register_set *usable = &r->function->usable[info->class_id];
     unsigned second_best = MIR_NO_REGISTER;
-    for (unsigned w = 0; w < MIR_SET_WORDS; w++) {
+    for (unsigned w = 0; w < bank->word_count; w++) {
         uint64_t available = usable->words[w] & ~bank->occupied.words[w] & ~avoided->words[w];
         uint64_t starts = run_starts(available & ~bank->reserved.words[w], info);
         if (starts && !r->packs_tightly)
@@ -104,7 +90,7 @@ static uint64_t nearest_use_in_run(const mir_registers *r, const mir_bank *bank,
     uint64_t nearest = UINT64_MAX;
     for (unsigned reg = first; reg < first + count; reg++) {
         if (mir_set_has(&bank->occupied, reg)) {
-            uint64_t distance = gll_mir_distance(r, bank->owners[reg]);
+            uint64_t distance = mir_distance(r, bank->owners[reg]);
             nearest = UTIL_MIN(nearest, distance);
         }
     }
@@ -118,15 +104,13 @@ static unsigned least_needed_run(mir_registers *r, mir_value value)
     const mir_register_set *usable = &r->function->usable[info->class_id];
     unsigned best = MIR_NO_REGISTER;
     uint64_t furthest = 0;
-    for (unsigned w = 0; w < MIR_SET_WORDS; w++) {
+    for (unsigned w = 0; w < bank->word_count; w++) {
         uint64_t starts = run_starts(usable->words[w] & ~bank->blocked.words[w], info);
         for (; starts; starts &= starts - 1) {
             unsigned first = 64 * w + (unsigned)util_lowest_bit(starts);
             uint64_t distance = nearest_use_in_run(r, bank, first, info->width);
-            if (distance > furthest) {
-                furthest = distance;
-                best = first;
-            }
+            best = distance > furthest ? first : best;
+            furthest = UTIL_MAX(furthest, distance);
         }
     }
     return best;

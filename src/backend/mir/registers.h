@@ -12,6 +12,7 @@ typedef struct mir_bank {
     mir_register_set blocked;  /* the operand in hand must avoid these */
     mir_register_set touched;  /* the current instruction reads or writes these */
     mir_register_set reserved; /* others are chosen first, since a value is planned here */
+    unsigned word_count;       /* of a set, up to the last with a usable register */
     mir_value owners[MIR_MAX_REGISTERS];
 } mir_bank;
 
@@ -73,8 +74,9 @@ static inline void mir_release(mir_registers *r, mir_value value)
 static inline bool mir_is_finished(const mir_registers *r, const mir_life *life, uint32_t next)
 {
     const mir_loop *loop = r->loop;
-    return life->end < next || (r->position > loop->last_exit && life->next_use > loop->end &&
-                                life->start >= loop->start);
+    bool is_redefined = r->position > loop->last_exit &&
+                        ((life->next_use > loop->end) & (life->start >= loop->start));
+    return (life->end < next) | is_redefined;
 }
 
 static inline void mir_pass_use(mir_registers *r, const mir_operand *use)
@@ -84,7 +86,20 @@ static inline void mir_pass_use(mir_registers *r, const mir_operand *use)
 }
 
 /* How long a value can stay out of the registers. */
-uint64_t gll_mir_distance(const mir_registers *r, mir_value value);
+static inline uint64_t mir_distance(const mir_registers *r, mir_value value)
+{
+    enum { CONSTANT_DISCOUNT = 4 }; /* a constant comes back without ever being stored */
+    const mir_life *life = &r->lives[value];
+    const mir_loop *loop = r->loop;
+    uint64_t use = life->next_use;
+    if (use > loop->end) {
+        bool next_time_round = life->start < loop->start && life->previous_use >= loop->start;
+        use = next_time_round ? loop->end + (life->previous_use - loop->start) : use + MIR_NEVER;
+    }
+    uint64_t distance = use - UTIL_MIN(use, r->position) + 1;
+    return distance * (1 + (CONSTANT_DISCOUNT - 1) * r->values[value].is_constant);
+}
+
 /* The register that saves a value most moves, or MIR_NO_REGISTER. */
 unsigned gll_mir_hint(const mir_registers *r, mir_value value);
 bool gll_mir_is_free(mir_registers *r, mir_value value, unsigned reg);

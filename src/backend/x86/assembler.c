@@ -29,45 +29,41 @@ static uint8_t *put_number(uint8_t *out, uint32_t number, unsigned bytes)
     return out + bytes;
 }
 
-/* Only the last operand can be something other than reg, vvvv and r/m. */
-static void sort_last_operand(fields *f, x86_field field, const x86_location *location)
+/* A field that no operand fills holds `otherwise`. A branch here would often be mispredicted. */
+static unsigned register_of(const x86_location *locations, unsigned operand, unsigned otherwise)
 {
-    if (field == X86_CONDITION) {
-        f->opcode += (unsigned)location->number;
-    } else if (field == X86_IN_BYTE) {
-        f->immediate = (uint32_t)location->reg << 4;
-        f->immediate_bytes = 1;
-    } else if (x86_is_literal(field)) {
-        f->immediate = (uint32_t)location->number;
-        f->immediate_bytes = field == X86_IMMEDIATE8 ? 1 : 4;
-    }
+    unsigned if_filled = -(unsigned)(operand < X86_MOST_OPERANDS);
+    return (locations[operand % X86_MOST_OPERANDS].reg & if_filled) | (otherwise & ~if_filled);
 }
 
-static fields sort_operands(const x86_instruction_info *info, const x86_location *locations)
+/* The last bytes hold the last operand: a number or, in a top half, a register. */
+static inline fields sort_operands(const x86_instruction_info *info, unsigned opcode,
+                                   const x86_location *locations)
 {
-    if (info->flags & X86_FIXED_MODRM)
-        return (fields){.opcode = info->opcode, .immediate = info->digit, .immediate_bytes = 1};
     const x86_shape *shape = &info->shape;
-    fields f = {
+    const x86_location *last = &locations[shape->count - 1];
+    return (fields){
         .opcode = info->opcode,
-        .reg = shape->in_reg < X86_MOST_OPERANDS ? locations[shape->in_reg].reg : info->digit,
-        .vvvv = shape->in_vvvv < X86_MOST_OPERANDS ? locations[shape->in_vvvv].reg : 0,
-        .rm = shape->in_rm < X86_MOST_OPERANDS ? &locations[shape->in_rm] : NULL,
+        .reg = register_of(locations, shape->in_reg, info->digit),
+        .vvvv = register_of(locations, shape->in_vvvv, 0),
+        .rm = &locations[shape->in_rm],
+        .immediate = (uint32_t)last->number | (uint32_t)last->reg << 4,
+        .immediate_bytes = shape->literal_bytes,
+        .wide = (opcode & X86_QUAD) | (info->flags & X86_W1),
+        .is_256 = shape->has_full_vector & !(opcode & X86_NARROW),
     };
-    if (shape->operands[0].field == X86_IN_OPCODE) {
-        f.base = locations[0].reg;
-        f.opcode += f.base & 7;
-    }
-    if (shape->count > 1)
-        sort_last_operand(&f, shape->operands[shape->count - 1].field,
-                          &locations[shape->count - 1]);
-    return f;
 }
 
 /* Picks among the equivalent forms of a general instruction, whose first operand is `first`. */
 static void choose_form(fields *f, const x86_instruction_info *info, const x86_location *first)
 {
-    if (info->flags & X86_HAS_IMMEDIATE && f->rm->kind == X86_CONSTANT) {
+    if (info->shape.operands[0].field == X86_IN_OPCODE) {
+        f->base = first->reg;
+        f->opcode += f->base & 7;
+        f->rm = NULL;
+    } else if (info->shape.operands[3].field == X86_CONDITION) {
+        f->opcode += f->immediate;
+    } else if (info->flags & X86_HAS_IMMEDIATE && f->rm->kind == X86_CONSTANT) {
         bool is_small = fits_byte(f->rm->number);
         bool is_accumulator = !is_small && first->reg == X86_RAX;
         f->immediate = (uint32_t)f->rm->number;
@@ -88,38 +84,31 @@ static void choose_form(fields *f, const x86_instruction_info *info, const x86_l
 /* The R, X and B bits, as REX has them. */
 static inline unsigned extension_bits(const fields *f)
 {
-    unsigned index = f->rm && f->rm->scale ? f->rm->index : 0, base = f->rm ? f->rm->reg : f->base;
+    unsigned index = f->rm ? f->rm->index : 0;
+    unsigned base = f->rm ? f->rm->reg : f->base;
     return (f->reg >> 3) << 2 | (index >> 3) << 1 | (base >> 3 & 1);
 }
 
-static uint8_t *put_vex(uint8_t *out, const x86_instruction_info *info, const fields *f)
+static inline uint8_t *put_vex(uint8_t *out, const x86_instruction_info *info, const fields *f)
 {
-    unsigned extensions = extension_bits(f);
-    unsigned tail = (~f->vvvv & 15) << 3 | (unsigned)f->is_256 << 2 | info->prefix;
-    if (info->map == 1 && !f->wide && !(extensions & 3)) {
-        *out++ = 0xc5;
-        *out++ = (uint8_t)((~extensions & 4) << 5 | tail);
-    } else {
-        *out++ = 0xc4;
-        *out++ = (uint8_t)((~extensions & 7) << 5 | info->map);
-        *out++ = (uint8_t)((unsigned)f->wide << 7 | tail);
-    }
-    return out;
+    /* The long form has the bytes c4, RXB mmmmm and W vvvv L pp, with R, X, B and vvvv inverted. */
+    enum { INVERTED = 0x78e000, NOT_IN_SHORT = 0x807f00, IMPLIED_BY_SHORT = 0x006100 };
+    uint32_t tail = (unsigned)f->wide << 7 | f->vvvv << 3 | (unsigned)f->is_256 << 2 | info->prefix;
+    uint32_t bits = (0xc4 | (extension_bits(f) << 5 | info->map) << 8 | tail << 16) ^ INVERTED;
+    bool is_short = (bits & NOT_IN_SHORT) == IMPLIED_BY_SHORT;
+    uint32_t forms[] = {bits, 0xc5 | (bits & 0x8000) | (bits >> 8 & 0x7f00)};
+    return put_number(out, forms[is_short], 3 - is_short);
 }
 
-static uint8_t *put_legacy_prefixes(uint8_t *out, const x86_instruction_info *info, const fields *f)
+static inline uint8_t *put_legacy_prefixes(uint8_t *out, const x86_instruction_info *info,
+                                           const fields *f)
 {
-    static const uint8_t prefixes[] = {0, 0x66, 0xf3, 0xf2}, escapes[] = {0, 0, 0x38, 0x3a};
+    static const uint8_t prefixes[] = {0, 0x66, 0xf3, 0xf2};
+    static const uint16_t escapes[] = {0, 0x0f, 0x380f, 0x3a0f};
     unsigned rex = (unsigned)f->wide << 3 | extension_bits(f);
-    if (info->prefix)
-        *out++ = prefixes[info->prefix];
-    if (rex || f->needs_rex)
-        *out++ = (uint8_t)(0x40 | rex);
-    if (info->map)
-        *out++ = 0x0f;
-    if (escapes[info->map])
-        *out++ = escapes[info->map];
-    return out;
+    out = put_number(out, prefixes[info->prefix], info->prefix != 0);
+    out = put_number(out, 0x40 | rex, (rex | f->needs_rex) != 0);
+    return put_number(out, escapes[info->map], UTIL_MIN(info->map, 2));
 }
 
 /* A field that holds the distance from the end of the instruction to a label. */
@@ -131,17 +120,14 @@ static uint8_t *put_reference(x86_assembler *as, uint8_t *out, x86_label label, 
     return put_number(out, offset - (at + 4 + bytes_after), 4);
 }
 
-static uint8_t *put_modrm(x86_assembler *as, uint8_t *out, const fields *f)
+/* The ModRM byte, and what follows it, of an operand in memory. */
+static uint8_t *put_address(x86_assembler *as, uint8_t *out, unsigned reg, const x86_location *rm,
+                            unsigned bytes_after)
 {
-    const x86_location *rm = f->rm;
-    unsigned reg = (f->reg & 7) << 3, base = rm->reg & 7;
-    if (rm->kind == X86_REGISTER) {
-        *out++ = (uint8_t)(0xc0 | reg | base);
-        return out;
-    }
+    unsigned base = rm->reg & 7;
     if (rm->reg == X86_LABEL_BASE) {
         *out++ = (uint8_t)(reg | X86_RBP);
-        return put_reference(as, out, rm->label, (uint32_t)rm->number, f->immediate_bytes);
+        return put_reference(as, out, rm->label, (uint32_t)rm->number, bytes_after);
     }
 
     unsigned mode = rm->number == 0 && base != X86_RBP ? 0 : fits_byte(rm->number) ? 1 : 2;
@@ -163,25 +149,57 @@ static uint8_t *begin_instruction(x86_assembler *as)
     return as->bytes.items + as->bytes.count;
 }
 
+/* All that follows the prefixes. */
+static inline uint8_t *put_body(x86_assembler *as, uint8_t *out, const fields *f)
+{
+    unsigned reg = (f->reg & 7) << 3;
+    *out++ = (uint8_t)f->opcode;
+    if (f->rm && f->rm->kind == X86_REGISTER)
+        *out++ = (uint8_t)(0xc0 | reg | (f->rm->reg & 7));
+    else if (f->rm)
+        out = put_address(as, out, reg, f->rm, f->immediate_bytes);
+    return put_number(out, f->immediate, f->immediate_bytes);
+}
+
+static uint8_t *put_bare(x86_assembler *as, uint8_t *out, const x86_instruction_info *info)
+{
+    fields f = {.opcode = info->opcode,
+                .immediate = info->digit,
+                .immediate_bytes = (info->flags & X86_FIXED_MODRM) != 0};
+    out = x86_uses_vex(info, as->has_avx) ? put_vex(out, info, &f)
+                                          : put_legacy_prefixes(out, info, &f);
+    return put_body(as, out, &f);
+}
+
+static uint8_t *put_general(x86_assembler *as, uint8_t *out, unsigned opcode,
+                            const x86_location *locations)
+{
+    const x86_instruction_info *info = x86_info(opcode);
+    fields f = sort_operands(info, opcode, locations);
+    f.needs_rex = info->shape.operands[1].size == X86_BYTE && locations[1].kind == X86_REGISTER &&
+                  locations[1].reg >= X86_RSP;
+    choose_form(&f, info, locations);
+    out =
+        info->flags & X86_ALWAYS_VEX ? put_vex(out, info, &f) : put_legacy_prefixes(out, info, &f);
+    return put_body(as, out, &f);
+}
+
+static uint8_t *put_vector(x86_assembler *as, uint8_t *out, unsigned opcode,
+                           const x86_location *locations)
+{
+    const x86_instruction_info *info = x86_info(opcode);
+    fields f = sort_operands(info, opcode, locations);
+    out = as->has_avx ? put_vex(out, info, &f) : put_legacy_prefixes(out, info, &f);
+    return put_body(as, out, &f);
+}
+
 void gll_x86_assemble(x86_assembler *as, unsigned opcode, const x86_location *locations)
 {
     const x86_instruction_info *info = x86_info(opcode);
-    fields f = sort_operands(info, locations);
-    f.wide = opcode & X86_QUAD || info->flags & X86_W1;
-    f.is_256 = info->shape.has_full_vector && !(opcode & X86_NARROW);
-    if (info->flags & X86_GENERAL && f.rm) {
-        f.needs_rex = info->shape.operands[1].size == X86_BYTE &&
-                      locations[1].kind == X86_REGISTER && locations[1].reg >= X86_RSP;
-        choose_form(&f, info, locations);
-    }
-
     uint8_t *out = begin_instruction(as);
-    out = x86_uses_vex(info, as->has_avx) ? put_vex(out, info, &f)
-                                          : put_legacy_prefixes(out, info, &f);
-    *out++ = (uint8_t)f.opcode;
-    if (f.rm)
-        out = put_modrm(as, out, &f);
-    out = put_number(out, f.immediate, f.immediate_bytes);
+    out = info->shape.count == 0      ? put_bare(as, out, info)
+          : info->flags & X86_GENERAL ? put_general(as, out, opcode, locations)
+                                      : put_vector(as, out, opcode, locations);
     as->bytes.count = (uint32_t)(out - as->bytes.items);
     if (as->listing)
         gll_x86_list_instruction(as, opcode, locations);

@@ -13,9 +13,9 @@ typedef uint32_t x86_label;
 /* An operand as it is encoded. */
 typedef struct x86_location {
     uint8_t kind;
-    uint8_t reg; /* or the base */
-    uint8_t index;
-    uint8_t scale;   /* 0 if there is no index */
+    uint8_t reg;   /* or the base */
+    uint8_t index; /* these two are 0 if there is no index */
+    uint8_t scale;
     int32_t number;  /* the constant or the displacement */
     x86_label label; /* with X86_LABEL_BASE */
 } x86_location;
@@ -48,7 +48,7 @@ static inline x86_location x86_constant(uint32_t bits)
 
 static inline x86_location x86_indexed(unsigned base, unsigned index, unsigned scale, size_t offset)
 {
-    return (x86_location){X86_MEMORY,     (uint8_t)base,   (uint8_t)index,
+    return (x86_location){X86_MEMORY,     (uint8_t)base,   (uint8_t)(scale ? index : 0),
                           (uint8_t)scale, (int32_t)offset, 0};
 }
 

@@ -35,13 +35,17 @@ enum {
 
 #define FIELD(operand) ((operand) >> 4)
 #define SIZE(operand) ((operand) & 15)
+#define IS_LITERAL(operand) (FIELD(operand) >= X86_IMMEDIATE8)
+#define LITERAL_BYTES(operand) \
+    (4 * (FIELD(operand) == X86_IMMEDIATE32) + (FIELD(operand) == X86_IMMEDIATE8) + (FIELD(operand) == X86_IN_BYTE))
 #define FIND(part, wanted, a, b, c, d) \
     (part(a) == (wanted) ? 0 : part(b) == (wanted) ? 1 : part(c) == (wanted) ? 2 : part(d) == (wanted) ? 3 : 4)
 #define SHAPE_OF_FOUR(defines, a, b, c, d, ...) \
     {FIND(FIELD, X86_NOWHERE, a, b, c, d), defines, \
      {{FIELD(a), SIZE(a)}, {FIELD(b), SIZE(b)}, {FIELD(c), SIZE(c)}, {FIELD(d), SIZE(d)}}, \
      FIND(FIELD, X86_IN_REG, a, b, c, d), FIND(FIELD, X86_IN_VVVV, a, b, c, d), \
-     FIND(FIELD, X86_IN_RM, a, b, c, d), FIND(SIZE, X86_FULL_VECTOR, a, b, c, d) < 4}
+     FIND(FIELD, X86_IN_RM, a, b, c, d), FIND(SIZE, X86_FULL_VECTOR, a, b, c, d) < 4, \
+     FIND(IS_LITERAL, true, a, b, c, d) < 4, LITERAL_BYTES(b) + LITERAL_BYTES(c) + LITERAL_BYTES(d)}
 #define DEFINES(...) SHAPE_OF_FOUR(true, __VA_ARGS__, NONE, NONE, NONE, NONE)
 #define ONLY_USES(...) SHAPE_OF_FOUR(false, __VA_ARGS__, NONE, NONE, NONE, NONE)
 

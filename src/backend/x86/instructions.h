@@ -88,6 +88,8 @@ typedef struct x86_shape {
     uint8_t in_vvvv;
     uint8_t in_rm;
     bool has_full_vector;
+    bool has_literal;      /* as its last operand */
+    uint8_t literal_bytes; /* that the last operand takes, after all else */
 } x86_shape;
 
 enum x86_instruction_flags {

@@ -39,10 +39,11 @@ static void unmap(void *resource)
 
 const uint8_t *gll_x86_map(util_arena *arena, const uint8_t *code, size_t size)
 {
+    enum { ONE_PAGE = 4096 }; /* whose fault costs less than populating it */
     mapping *mapped = UTIL_NEW(arena, mapping);
     mapped->size = size;
-    mapped->pages =
-        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | (size > ONE_PAGE ? MAP_POPULATE : 0);
+    mapped->pages = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (mapped->pages == MAP_FAILED)
         gll_fail(arena->job, GLL_ERROR_OUT_OF_MEMORY, GLL_NOWHERE, "out of memory for code");
     gll_arena_on_destroy(arena, unmap, mapped);

@@ -73,6 +73,15 @@ typedef struct estimator {
     UTIL_ARRAY(estimate) open;
 } estimator;
 
+/* The operations that take more than one instruction, or more than usual to finish. */
+static const timing LONGER[DAG_OP_COUNT] = {
+    [DAG_i2d] = {6, 12},      [DAG_f2d] = {6, 12},   [DAG_d2i] = {6, 12},
+    [DAG_d2u] = {6, 12},      [DAG_d2f] = {6, 12},   [DAG_umul_high] = {4, 6},
+    [DAG_imul_high] = {4, 6}, [DAG_any] = {2, 5},    [DAG_broadcast] = {2, 5},
+    [DAG_imul] = {1, 4},      [DAG_i2f] = {1, 4},    [DAG_f2i] = {1, 4},
+    [DAG_ffloor] = {1, 4},    [DAG_fround] = {1, 4},
+};
+
 static timing timing_of(const dag_node *nodes, const dag_node *node)
 {
     if (dag_is_immediate(node) || node->op == DAG_phi || node->op == DAG_group)
@@ -84,43 +93,24 @@ static timing timing_of(const dag_node *nodes, const dag_node *node)
     uint8_t halves = 1 + (node->type == DAG_DOUBLE);
     if (dag_op_is(node->op, DAG_OP_SLOW))
         return dag_is_load(node) ? (timing){3, 5} : (timing){6 * halves, 13};
-    switch (node->op) {
-    case DAG_i2d:
-    case DAG_f2d:
-    case DAG_d2i:
-    case DAG_d2u:
-    case DAG_d2f: return (timing){6, 12};
-    case DAG_umul_high:
-    case DAG_imul_high: return (timing){4, 6};
-    case DAG_any:
-    case DAG_broadcast: return (timing){2, 5};
-    case DAG_imul:
-    case DAG_i2f:
-    case DAG_f2i:
-    case DAG_ffloor:
-    case DAG_fround: return (timing){1, 4};
-    default: return (timing){halves, dag_op_is(node->op, DAG_OP_ROUNDS) ? 3 : 1};
-    }
+    timing usual = {halves, 1 + 2 * dag_op_is(node->op, DAG_OP_ROUNDS)};
+    return LONGER[node->op].issue ? LONGER[node->op] : usual;
 }
 
 static int32_t registers_of(const estimator *e, dag_ref ref)
 {
     const dag_node *node = &e->program->nodes[ref];
-    if (!e->differs[ref] || dag_is_scalar(node) || node->type == DAG_VOID)
-        return 0;
-    return 1 + (node->type == DAG_DOUBLE);
+    static const uint8_t of_type[DAG_ANY + 1] = {[DAG_BOOL] = 1, [DAG_WORD] = 1, [DAG_DOUBLE] = 2};
+    return of_type[node->type] * (e->differs[ref] & !dag_is_scalar(node));
 }
 
-/* What goes round a back edge has no last use. */
 static void describe_values(estimator *e)
 {
-    for (dag_ref ref = 1; ref < e->program->count; ref++) {
+    for (dag_ref ref = 1, count = e->program->count; ref < count; ref++) {
         const dag_node *node = &e->program->nodes[ref];
         e->values[ref].registers = registers_of(e, ref);
-        for (unsigned i = 0; i < node->count; i++) {
-            dag_ref *last = &e->values[node->src[i]].last_use;
-            *last = node->src[i] >= ref ? UINT32_MAX : UTIL_MAX(*last, ref);
-        }
+        dag_for_each_source (i)
+            e->values[node->src[i]].last_use = ref;
     }
 }
 
@@ -151,6 +141,8 @@ static void issue(estimator *e, dag_ref ref)
     const dag_node *node = &e->program->nodes[ref];
     estimate *own = &util_last(&e->open);
     timing t = timing_of(e->program->nodes, node);
+    if (node->op == DAG_phi && node->src[1] >= ref)
+        e->values[node->src[1]].last_use = UINT32_MAX; /* it goes round a back edge */
     if (ref > WINDOW)
         e->clock = UTIL_MAX(e->clock, e->values[ref - WINDOW].ready);
     uint32_t start = e->clock;
@@ -160,8 +152,7 @@ static void issue(estimator *e, dag_ref ref)
         if (operand->registers && ref - operand->latest_use > NEAR)
             count_spills(e, own, operand->registers * (is_own ? 100 : RELOAD));
         operand->latest_use = ref;
-        if (is_own)
-            start = UTIL_MAX(start, operand->ready);
+        start = UTIL_MAX(start, operand->ready * is_own);
         if (operand->last_use == ref)
             release(e, *source);
     }
@@ -172,7 +163,8 @@ static void issue(estimator *e, dag_ref ref)
     own->live += result->registers;
     own->carried += result->last_use == UINT32_MAX ? result->registers : 0;
     own->diverges |= node->op == DAG_any;
-    *(e->differs[ref] ? &own->repeated : &own->shared) += t.issue;
+    own->repeated += t.issue * e->differs[ref];
+    own->shared += t.issue * !e->differs[ref];
 }
 
 /* Of a whole run. */

@@ -33,6 +33,8 @@ static bool differs_by_itself(const dag_program *program, const dag_node *node)
 static bool may_differ(const dag_program *program, const bool *differs, const dag_node *node)
 {
     const dag_node *nodes = program->nodes;
+    if (dag_op_is(node->op, DAG_OP_PURE))
+        return differs[node->src[0]] | differs[node->src[1]] | differs[node->src[2]];
     if (node->op == DAG_any && (node->asks_run || !(nodes[node->src[0]].flags & DAG_UNIFORM)))
         return false; /* it covers the whole run, unless it only moves a uniform bool */
     bool result = differs_by_itself(program, node);
@@ -49,14 +51,16 @@ static bool may_differ(const dag_program *program, const bool *differs, const da
 static bool sweep(const dag_program *program, bool *differs)
 {
     const dag_node *nodes = program->nodes;
-    dag_ref last_phi = 0;
+    dag_ref first_phi = program->count, last_phi = 0;
     for (dag_ref ref = 1; ref < program->count; ref++) {
         if (!differs[ref] && dag_is_live(&nodes[ref]))
             differs[ref] = may_differ(program, differs, &nodes[ref]);
-        if (nodes[ref].op == DAG_phi && nodes[ref].src[1] > ref)
-            last_phi = ref;
+        if (nodes[ref].op == DAG_phi) {
+            first_phi = UTIL_MIN(first_phi, ref);
+            last_phi = nodes[ref].src[1] > ref ? ref : last_phi;
+        }
     }
-    for (dag_ref ref = last_phi; ref > 0; ref--)
+    for (dag_ref ref = first_phi; ref <= last_phi; ref++)
         if (nodes[ref].op == DAG_phi && nodes[ref].uses &&
             differs[nodes[ref].src[1]] > differs[ref])
             return false;

@@ -21,7 +21,7 @@
 enum { LONGEST_RUN = 4, NODES_IN_TURN = 12 };
 
 typedef struct copies {
-    dag_ref of_vector[LONGEST_RUN];
+    dag_ref of_vector[LONGEST_RUN]; /* all the same, if the vectors share it */
     uint32_t step;   /* from each vector's value to the next one's; 0 if there is no fixed one */
     bool needs_sums; /* it has a step, but some user wants each vector's value */
 } copies;
@@ -39,6 +39,8 @@ typedef struct interleaver {
 static uint32_t step_of(const interleaver *in, const dag_node *node)
 {
     uint32_t steps[2];
+    if (!(in->copies[node->src[0]].step | in->copies[node->src[1]].step))
+        return 0;
     for (unsigned i = 0; i < 2; i++) {
         steps[i] = in->copies[node->src[i]].step;
         if (in->differs[node->src[i]] && !steps[i])
@@ -77,7 +79,10 @@ static uint32_t find_steps(interleaver *in)
     }
     for (dag_ref ref = 1; ref < old->count; ref++) {
         const dag_node *node = &old->nodes[ref];
-        if (in->copies[ref].step)
+        uint32_t steps = 0;
+        dag_for_each_source (i)
+            steps |= in->copies[node->src[i]].step;
+        if (!steps || in->copies[ref].step)
             continue;
         for (unsigned i = takes_step_in_offset(in, node); i < node->count; i++) {
             copies *operand = &in->copies[node->src[i]];
@@ -102,13 +107,19 @@ static dag_ref add_binary(interleaver *in, const dag_node *like, dag_op op, dag_
 
 static dag_ref value_in(const interleaver *in, dag_ref old, uint32_t vector)
 {
-    return in->copies[old].of_vector[in->differs[old] ? vector : 0];
+    return in->copies[old].of_vector[vector];
+}
+
+static void share(copies *own, dag_ref value)
+{
+    for (unsigned vector = 0; vector < LONGEST_RUN; vector++)
+        own->of_vector[vector] = value;
 }
 
 static dag_ref add_copy(interleaver *in, const dag_node *old, uint32_t vector)
 {
     dag_node *node = &in->out.nodes[dag_rewrite_add(&in->out, old)];
-    for (unsigned i = 0; i < node->count; i++)
+    dag_for_each_source (i)
         node->src[i] = value_in(in, old->src[i], vector);
     if (takes_step_in_offset(in, old)) {
         node->src[0] = value_in(in, old->src[0], 0);
@@ -160,7 +171,7 @@ static void add_question(interleaver *in, dag_ref ref)
 {
     dag_node node = in->old->nodes[ref];
     node.src[0] = add_join(in, node.op == DAG_break_if ? DAG_band : DAG_bor, node.src[0]);
-    in->copies[ref].of_vector[0] = dag_rewrite_add(&in->out, &node);
+    share(&in->copies[ref], dag_rewrite_add(&in->out, &node));
 }
 
 static void take_node(interleaver *in, dag_ref ref, uint32_t vector)
@@ -168,8 +179,7 @@ static void take_node(interleaver *in, dag_ref ref, uint32_t vector)
     const dag_node *old = &in->old->nodes[ref];
     copies *own = &in->copies[ref];
     if (vector == 0)
-        own->of_vector[0] =
-            own->step ? add_first_of_steps(in, old, own->step) : add_copy(in, old, 0);
+        share(own, own->step ? add_first_of_steps(in, old, own->step) : add_copy(in, old, 0));
     else if (own->needs_sums)
         own->of_vector[vector] =
             add_binary(in, old, DAG_iadd, own->of_vector[0],
@@ -222,7 +232,7 @@ static void take_turns(interleaver *in, dag_ref first)
 
 static void connect_back_edges(interleaver *in)
 {
-    for (dag_ref ref = 1; ref < in->old->count; ref++) {
+    for (dag_ref ref = 1, count = in->old->count; ref < count; ref++) {
         const dag_node *old = &in->old->nodes[ref];
         for (uint32_t vector = 0; old->op == DAG_phi && vector < in->vectors; vector++)
             in->out.nodes[value_in(in, ref, vector)].src[1] = value_in(in, old->src[1], vector);
@@ -234,7 +244,7 @@ static void repeat(interleaver *in, dag_program *program, util_arena *arena)
     uint32_t constants = find_steps(in);
     in->out = dag_start_rewrite(program, (size_t)program->count * in->vectors, constants, arena);
     for (dag_ref ref = 0; ref < in->out.first_operation; ref++)
-        in->copies[ref].of_vector[0] = ref;
+        share(&in->copies[ref], ref);
     take_turns(in, in->out.first_operation);
     connect_back_edges(in);
     dag_finish_rewrite(&in->out, program);

@@ -17,8 +17,7 @@ static inline dag_ref dag_rewrite_add(dag_rewrite *r, const dag_node *node)
     dag_node *added = &r->nodes[r->count];
     *added = *node;
     added->uses = 0;
-    if (dag_op_is(node->op, DAG_OP_PURE))
-        added->partner = 0;
+    added->partner *= !dag_op_is(node->op, DAG_OP_PURE);
     return r->count++;
 }
 
@@ -46,8 +45,9 @@ static inline dag_ref dag_rewrite_constant(dag_rewrite *r, dag_type type, uint32
 static inline void dag_finish_rewrite(const dag_rewrite *r, dag_program *program)
 {
     for (const dag_node *node = r->nodes; node < r->nodes + r->count; node++)
-        for (unsigned i = 0; i < node->count; i++)
+        dag_for_each_source (i)
             r->nodes[node->src[i]].uses++;
+    r->nodes[0].uses = 0;
     gll_arena_destroy(program->arena);
     program->arena = r->arena;
     program->nodes = r->nodes;

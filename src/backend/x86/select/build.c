@@ -12,18 +12,23 @@ static unsigned tied_sources(const x86_builder *b, const x86_instruction_info *i
     return info->flags & X86_COMMUTES && !has_address ? 3 : 1;
 }
 
-/* r/m may be memory, and so may the sources that can change places with it. */
-static void allow_memory(const x86_builder *b, const x86_instruction_info *info,
-                         mir_operand *operands)
+/* A bit for each operand that may be memory: r/m, and the sources that can change places with it.
+ */
+static unsigned memory_operands(const x86_instruction_info *info)
 {
-    bool any_order = info->flags & X86_COMMUTES || info->shape.operands[1].field == X86_REPLACED;
-    unsigned last = info->shape.in_rm;
-    bool takes_constants =
-        x86_is_vector(info->shape.operands[last].size) || info->flags & X86_HAS_IMMEDIATE;
-    for (unsigned i = any_order ? 1 : last; i <= last; i++) {
-        if (takes_constants || !b->function->values.items[operands[i].value].is_constant)
-            operands[i].flags = MIR_MEMORY_OK;
-    }
+    bool any_order = (info->flags & X86_COMMUTES) | (info->shape.operands[1].field == X86_REPLACED);
+    unsigned rm = 1u << info->shape.in_rm, sources = (rm - 1) & ~1u;
+    bool allows = !(info->flags & X86_REGISTER_ONLY) & (rm < 1u << X86_MOST_OPERANDS);
+    return allows * (rm | any_order * sources);
+}
+
+/* Few general instructions can take a constant in place of r/m. */
+static void keep_constants_in_registers(const x86_builder *b, const mir_instruction *instruction)
+{
+    mir_operand *uses = mir_uses(instruction);
+    for (mir_operand *use = uses; use < uses + instruction->use_count; use++)
+        if (use->flags && b->function->values.items[use->value].is_constant)
+            use->flags = 0;
 }
 
 /* Puts the base in the place of r/m, among operands that have room for it and for the index. */
@@ -39,16 +44,14 @@ static void insert_address(mir_instruction *instruction, unsigned rm, const x86_
     instruction->immediate = address->displacement;
 }
 
-mir_value gll_x86_build(x86_builder *b, unsigned opcode, const x86_address *address,
-                        const uint32_t *arguments)
+__attribute__((always_inline)) static inline mir_value
+build(x86_builder *b, unsigned opcode, const x86_address *address, const uint32_t *arguments)
 {
     const x86_instruction_info *info = x86_info(opcode);
-    const x86_shape shape = info->shape;
-    struct x86_operand_shape last = info->shape.operands[shape.count - 1];
-    bool has_literal = x86_is_literal(last.field);
-    unsigned defines = shape.defines && !(address && shape.in_rm == 0);
-    unsigned given = shape.count - has_literal - defines - (address != NULL);
-    mir_class class_id = x86_is_vector(shape.operands[0].size) ? MIR_VECTOR : MIR_SCALAR;
+    const x86_shape *shape = &info->shape;
+    unsigned defines = shape->defines && !(address && shape->in_rm == 0);
+    unsigned given = shape->count - shape->has_literal - defines - (address != NULL);
+    mir_class class_id = x86_is_vector(shape->operands[0].size) ? MIR_VECTOR : MIR_SCALAR;
     mir_value result = defines ? mir_new_value(b->function, class_id, 1, 1) : MIR_NO_VALUE;
 
     mir_instruction *instruction =
@@ -59,23 +62,35 @@ mir_value gll_x86_build(x86_builder *b, unsigned opcode, const x86_address *addr
         operands[0].value = result;
         operands[0].tied = (uint8_t)tied_sources(b, info, address);
     }
-    for (unsigned i = 0; i < given; i++)
+    unsigned in_memory = address ? 0 : memory_operands(info);
+    for (unsigned i = 0; i < given; i++) {
         operands[defines + i].value = arguments[i];
+        operands[defines + i].flags = (in_memory >> (defines + i) & 1) * MIR_MEMORY_OK;
+    }
 
-    x86_modifiers modifiers = {.literal = has_literal ? (uint8_t)arguments[given] : 0};
+    x86_modifiers modifiers = {.literal = shape->has_literal ? (uint8_t)arguments[given] : 0};
     if (address) {
         modifiers.has_address = true;
         modifiers.scale = address->scale;
-        insert_address(instruction, shape.in_rm, address);
-    } else if (shape.in_rm >= defines && !(info->flags & X86_REGISTER_ONLY)) {
-        allow_memory(b, info, operands);
+        insert_address(instruction, shape->in_rm, address);
+    } else if (in_memory && !x86_is_vector(shape->operands[shape->in_rm].size) &&
+               !(info->flags & X86_HAS_IMMEDIATE)) {
+        keep_constants_in_registers(b, instruction);
     }
+    struct x86_operand_shape last = shape->operands[shape->count - 1];
     if (last.field == X86_IMPLIED) {
-        operands[shape.count - 1].flags = MIR_FIXED;
-        operands[shape.count - 1].reg = last.size == X86_BYTE ? X86_RCX : 0;
+        operands[shape->count - 1].flags = MIR_FIXED;
+        operands[shape->count - 1].reg = last.size == X86_BYTE ? X86_RCX : 0;
     }
     instruction->modifiers = modifiers.bits;
     return result;
+}
+
+/* Most have no address, and the copy that knows it is a good deal shorter. */
+mir_value gll_x86_build(x86_builder *b, unsigned opcode, const x86_address *address,
+                        const uint32_t *arguments)
+{
+    return address ? build(b, opcode, address, arguments) : build(b, opcode, NULL, arguments);
 }
 
 static size_t cache_index(uint64_t key)

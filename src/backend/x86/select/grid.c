@@ -24,8 +24,9 @@ static x86_rate rate_of(const grid *g, const dag_node *node)
 {
     if (node->op == DAG_group_id && g->machine->run_count > 1)
         return X86_PER_GROUP;
-    x86_rate rate = dag_follows_from_operands(node) ? X86_PER_LAUNCH : X86_PER_RUN;
-    for (unsigned i = 0; i < node->count; i++)
+    bool follows = dag_op_is(node->op, DAG_OP_PURE) || dag_follows_from_operands(node);
+    x86_rate rate = follows ? X86_PER_LAUNCH : X86_PER_RUN;
+    dag_for_each_source (i)
         rate = UTIL_MAX(rate, g->s->selected[node->src[i]].rate);
     return rate;
 }
@@ -36,16 +37,32 @@ static bool is_float_arithmetic(const dag_node *node)
            (node->type == DAG_WORD && dag_op_is(node->op, DAG_OP_ROUNDS));
 }
 
+static bool is_per_quad(const x86_selector *s, const dag_node *node)
+{
+    if (node->op == DAG_swizzle)
+        return s->nodes[node->src[1]].bits % IR_QUAD_SIZE == 0;
+    bool agrees = dag_op_is(node->op, DAG_OP_PURE);
+    for (const dag_ref *source = node->src; agrees && source < node->src + node->count; source++)
+        agrees = s->selected[*source].is_per_quad || s->nodes[*source].flags & DAG_UNIFORM;
+    return agrees;
+}
+
 /* Finds what must be known before the first node is selected. */
 static void analyse_program(grid *g)
 {
     x86_selector *s = g->s;
-    dag_ref open_if = 0; /* until its end is found, each `if` links to the one around it */
+    bool has_swizzles = false; /* so far; without one, only uniform values are per quad */
+    dag_ref open_if = 0;       /* until its end is found, each `if` links to the one around it */
     for (dag_ref ref = 1; ref < s->count; ref++) {
         const dag_node *node = &s->nodes[ref];
         s->selected[ref].rate = (uint8_t)rate_of(g, node);
-        for (unsigned i = 0; is_float_arithmetic(node) && i < node->count; i++)
-            s->selected[node->src[i]].feeds_float = true;
+        s->ends[s->selected[ref].rate] = ref + 1;
+        has_swizzles |= node->op == DAG_swizzle;
+        if (has_swizzles || node->flags & DAG_UNIFORM)
+            s->selected[ref].is_per_quad = is_per_quad(s, node);
+        if (is_float_arithmetic(node))
+            dag_for_each_source (i)
+                s->selected[node->src[i]].feeds_float = true;
 
         switch (node->op) {
         case DAG_group_id: g->dimensions = UTIL_MAX(g->dimensions, node->component + 1); break;

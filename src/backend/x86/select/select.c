@@ -167,21 +167,10 @@ static void select_value(const walk *w, dag_ref ref)
         gll_x86_select_pure(s, ref);
 }
 
-static bool is_per_quad(const x86_selector *s, const dag_node *node)
-{
-    if (node->op == DAG_swizzle)
-        return s->nodes[node->src[1]].bits % IR_QUAD_SIZE == 0;
-    bool agrees = dag_op_is(node->op, DAG_OP_PURE);
-    for (const dag_ref *source = node->src; agrees && source < node->src + node->count; source++)
-        agrees = s->selected[*source].is_per_quad || s->nodes[*source].flags & DAG_UNIFORM;
-    return agrees;
-}
-
 static void select_node(walk *w, dag_ref ref)
 {
     x86_selector *s = w->s;
     const dag_node *node = &s->nodes[ref];
-    s->selected[ref].is_per_quad = is_per_quad(s, node);
     switch (node->op) {
     case DAG_undef:
     case DAG_const:
@@ -224,8 +213,13 @@ static void select_node(walk *w, dag_ref ref)
 void gll_x86_select_nodes(x86_selector *s, const x86_given *given, x86_rate rate)
 {
     walk w = {.s = s, .given = given};
-    for (dag_ref ref = 1; ref < s->count; ref++) {
-        if (s->selected[ref].rate == rate)
+    const x86_selected *selected = s->selected;
+    for (dag_ref ref = 1, end = s->ends[rate]; ref < end; ref++) {
+        if (selected[ref].rate != rate)
+            continue;
+        if (dag_op_is(s->nodes[ref].op, DAG_OP_PURE))
+            select_value(&w, ref);
+        else
             select_node(&w, ref);
     }
     s->memory_epoch++;

@@ -35,7 +35,8 @@ typedef struct x86_selector {
     x86_builder *b;
     const dag_node *nodes;
     uint32_t count;
-    x86_selected *selected; /* by node */
+    x86_selected *selected;        /* by node */
+    dag_ref ends[X86_PER_RUN + 1]; /* by rate: one past its last node */
     UTIL_ARRAY(x86_load) loads;
     uint32_t memory_epoch; /* changes whenever a load could no longer be repeated */
 } x86_selector;
