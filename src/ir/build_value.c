@@ -154,7 +154,10 @@ ir_value *gll_ir_texture(ir_builder *b, ir_texture_op op, const ir_type *type,
 
 ir_value *gll_ir_copy_node(ir_builder *b, const ir_value *value)
 {
-    ir_value *copy = util_duplicate(b->shader->arena, value, node_size(value->count));
+    ir_value *copy = util_allocate(b->shader->arena, node_size(value->count));
+    *copy = *value;
+    for (unsigned i = 0; i < value->count; i++)
+        copy->src[i] = value->src[i];
     copy->flags &= IR_VALUE_SPARSE;
     return copy;
 }

@@ -122,7 +122,7 @@ dag_ref gll_dag_op(dag_graph *g, dag_op op, dag_ref a, dag_ref b, dag_ref c)
         return gll_dag_constant(g, info->result_type, gll_dag_evaluate(op, operands));
     }
     /* So that no target meets a constant count that it cannot encode. */
-    if (b_is_constant && info->flags & DAG_OP_SHIFTS && g->nodes[b].bits > 31)
+    if (info->flags & DAG_OP_SHIFTS && g->nodes[b].bits > 31 && b_is_constant)
         b = dag_word(g, g->nodes[b].bits & 31);
 
     bool swaps = info->flags & DAG_OP_COMMUTES && !b_is_constant && (a_is_constant || a > b);

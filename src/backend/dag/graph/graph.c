@@ -164,14 +164,13 @@ dag_ref gll_dag_constant(dag_graph *g, dag_type type, uint64_t bits)
         if (g->nodes[ref].bits == bits && g->nodes[ref].op == DAG_const &&
             g->nodes[ref].type == type)
             return ref;
-    dag_node node = {.op = DAG_const,
-                     .type = type,
-                     .flags = DAG_EITHER_UNIT,
-                     .possible = most,
-                     .maximum = most,
-                     .access = {0}};
-    node.bits = bits;
-    return add(g, &node, hash);
+    dag_ref ref =
+        add(g, &(dag_node){.op = DAG_const, .flags = DAG_EITHER_UNIT, .access = {0}}, hash);
+    dag_node *node = &g->nodes[ref];
+    node->type = (uint8_t)type;
+    node->possible = node->maximum = most;
+    node->bits = bits;
+    return ref;
 }
 
 dag_ref gll_dag_undef(dag_graph *g, dag_type type)
@@ -210,12 +209,18 @@ static dag_ref move_between_units(dag_graph *g, dag_op op, dag_ref value, uint8_
     return gll_dag_intern(g, &node);
 }
 
+/* Seldom true, though each part often is: one branch is predicted better than three. */
+static inline bool needs_broadcast(const dag_graph *g, const dag_node *node)
+{
+    bool is_computed = !dag_is_immediate(node), is_word = node->type == DAG_WORD;
+    return dag_is_scalar(node) & is_computed & (!is_word | g->target->broadcasts_words);
+}
+
 dag_ref gll_dag_as_vector(dag_graph *g, dag_ref value)
 {
-    const dag_node *node = &g->nodes[value];
-    bool serves = !dag_is_scalar(node) || dag_is_immediate(node) ||
-                  (node->type == DAG_WORD && !g->target->broadcasts_words);
-    return serves ? value : move_between_units(g, DAG_broadcast, value, DAG_UNIFORM);
+    return needs_broadcast(g, &g->nodes[value])
+               ? move_between_units(g, DAG_broadcast, value, DAG_UNIFORM)
+               : value;
 }
 
 dag_ref gll_dag_as_scalar(dag_graph *g, dag_ref value)
@@ -237,9 +242,9 @@ dag_ref gll_dag_unfolded(dag_graph *g, dag_node *node)
                        *c = &g->nodes[node->src[2]];
         unsigned unit = g->target->scalar[node->op] ? DAG_EITHER_UNIT : DAG_UNIFORM;
         node->flags = (node->flags & DAG_FAST_MATH) | (unit & a->flags & b->flags & c->flags);
-        for (unsigned i = 0; i < node->count && !dag_is_scalar(node); i++)
-            if (dag_is_scalar(&g->nodes[node->src[i]]))
-                node->src[i] = gll_dag_as_vector(g, node->src[i]);
+        bool broadcasts = needs_broadcast(g, a) | needs_broadcast(g, b) | needs_broadcast(g, c);
+        for (unsigned i = 0; broadcasts && !dag_is_scalar(node) && i < node->count; i++)
+            node->src[i] = gll_dag_as_vector(g, node->src[i]);
     }
     uint32_t hash = hash_of_operation(node);
     dag_ref ref = search(g, node, hash);
@@ -258,9 +263,9 @@ void gll_dag_count_uses(dag_graph *g)
         for (const dag_node *node = &nodes[sweep];; node = &nodes[util_pop(&behind)]) {
             for (unsigned i = 0; i < node->count; i++) {
                 dag_ref operand = node->src[i];
-                if (nodes[operand].uses++ == 0 && operand > sweep &&
-                    !dag_op_is(nodes[operand].op, DAG_OP_EFFECT))
+                if (operand > sweep && !dag_is_live(&nodes[operand]))
                     util_push(g->arena, &behind, operand);
+                nodes[operand].uses++;
             }
             if (behind.count == 0)
                 break;
