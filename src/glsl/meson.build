@@ -9,8 +9,9 @@ core_sources += files(
   'split.c',
   'synonyms.c',
 )
-subdir('abi')
+# Linked between code that every compile runs, the lowerings come in with its page faults.
 subdir('lower')
+subdir('abi')
 subdir('opt')
 subdir('shape')
 subdir('types')
