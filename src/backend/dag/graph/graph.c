@@ -242,7 +242,7 @@ dag_ref gll_dag_unfolded(dag_graph *g, dag_node *node)
                        *c = &g->nodes[node->src[2]];
         unsigned unit = g->target->scalar[node->op] ? DAG_EITHER_UNIT : DAG_UNIFORM;
         node->flags = (node->flags & DAG_FAST_MATH) | (unit & a->flags & b->flags & c->flags);
-        bool broadcasts = needs_broadcast(g, a) | needs_broadcast(g, b) | needs_broadcast(g, c);
+        int broadcasts = needs_broadcast(g, a) + needs_broadcast(g, b) + needs_broadcast(g, c);
         for (unsigned i = 0; broadcasts && !dag_is_scalar(node) && i < node->count; i++)
             node->src[i] = gll_dag_as_vector(g, node->src[i]);
     }
