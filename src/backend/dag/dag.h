@@ -155,8 +155,8 @@ typedef struct dag_node {
     };
 } dag_node;
 
-/* Goes through a program's node's operands, and then the placeholder for each that it lacks. That
- * is faster than stopping at `count`, which the processor cannot predict. */
+/* Counts through all of a node's `src`. In a program, those beyond `count` are the placeholder.
+ * This is faster than stopping at `count`, which the processor cannot predict. */
 #define dag_for_each_source(i)                                                                     \
     _Pragma("GCC unroll 4") for (unsigned i = 0; i < DAG_MAX_OPERANDS; i++)
 
@@ -256,6 +256,8 @@ static inline bool dag_is_checked(dag_space space)
 /* Whether a node of a program has one value throughout a launch if its operands have. */
 static inline bool dag_follows_from_operands(const dag_node *node)
 {
+    if (dag_op_is(node->op, DAG_OP_PURE | DAG_OP_CROSSES))
+        return true;
     switch (node->op) {
     case DAG_const:
     case DAG_undef:
@@ -271,7 +273,7 @@ static inline bool dag_follows_from_operands(const dag_node *node)
     case DAG_load:
     case DAG_load_wide:
         return node->access.space == DAG_READ_ONLY || node->access.space == DAG_TABLE;
-    default: return dag_op_is(node->op, DAG_OP_PURE | DAG_OP_CROSSES);
+    default: return false;
     }
 }
 

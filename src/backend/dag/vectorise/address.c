@@ -130,6 +130,13 @@ static dag_ref clamped_address(dag_vectoriser *v, dag_ref index, uint32_t stride
     return sum(g, base, dag_scaled(g, first, parts.lanes * stride));
 }
 
+static dag_ref clamp_once(dag_vectoriser *v, dag_ref index, uint32_t stride)
+{
+    if (v->latest_clamp.index != index || v->latest_clamp.stride != stride)
+        v->latest_clamp = (struct dag_clamp){index, stride, clamped_address(v, index, stride)};
+    return v->latest_clamp.address;
+}
+
 static bool address_by_stride(dag_vectoriser *v, element e, address *at)
 {
     dag_graph *g = v->g;
@@ -148,7 +155,7 @@ static bool address_by_stride(dag_vectoriser *v, element e, address *at)
     if (may_be_negative && follows_header)
         at->guard = dag_op2(g, DAG_ilt, dag_word(g, UINT32_MAX), e.index);
     dag_ref base =
-        clamps ? clamped_address(v, index.rest, e.stride) : dag_scaled(g, index.rest, e.stride);
+        clamps ? clamp_once(v, index.rest, e.stride) : dag_scaled(g, index.rest, e.stride);
     at->access.offset += index.constant * e.stride + rest.constant;
     at->access.lane_stride = (int32_t)lane_stride;
     at->base = gll_dag_as_scalar(g, sum(g, base, rest.rest));

@@ -365,7 +365,9 @@ dag_ref gll_dag_vectorise_loop(dag_vectoriser *v, dag_ref opening)
     if (v->budget && !is_free)
         spend_budget(v);
     dag_ref counter = bound_counter(&l);
+    v->latest_clamp.index = 0;
     gll_dag_vectorise_between(v, l.test, l.end);
+    v->latest_clamp.index = 0;
     gll_dag_derive_known_bits(g->nodes, &g->nodes[counter]);
     close_phis(&l, passed);
     gll_dag_next_marker(g, l.marker, DAG_end_loop, 0);

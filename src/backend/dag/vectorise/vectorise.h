@@ -39,6 +39,12 @@ typedef struct dag_vectoriser {
     /* Most accesses have the index of the one before. Its parts, without the lane and with it. */
     dag_ref latest_index[2];
     dag_linear latest_parts[2];
+    /* Likewise its clamped address, while no known bits change. */
+    struct dag_clamp {
+        dag_ref index;
+        uint32_t stride;
+        dag_ref address;
+    } latest_clamp;
 } dag_vectoriser;
 
 /* ---- vectorise.c, if.c and loop.c ---- */

@@ -24,8 +24,7 @@ static x86_rate rate_of(const grid *g, const dag_node *node)
 {
     if (node->op == DAG_group_id && g->machine->run_count > 1)
         return X86_PER_GROUP;
-    bool follows = dag_op_is(node->op, DAG_OP_PURE) || dag_follows_from_operands(node);
-    x86_rate rate = follows ? X86_PER_LAUNCH : X86_PER_RUN;
+    x86_rate rate = dag_follows_from_operands(node) ? X86_PER_LAUNCH : X86_PER_RUN;
     dag_for_each_source (i)
         rate = UTIL_MAX(rate, g->s->selected[node->src[i]].rate);
     return rate;
