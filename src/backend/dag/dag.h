@@ -157,8 +157,10 @@ typedef struct dag_node {
 
 /* Counts through all of a node's `src`. In a program, those beyond `count` are the placeholder.
  * This is faster than stopping at `count`, which the processor cannot predict. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define dag_for_each_source(i)                                                                     \
     _Pragma("GCC unroll 4") for (unsigned i = 0; i < DAG_MAX_OPERANDS; i++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct dag_target {
     uint32_t lanes;

@@ -16,7 +16,7 @@ static bool find_uses(mir_registers *r, const mir_instruction *instruction, plai
     mir_life *lives = r->lives;
     mir_operand *uses = mir_uses(instruction);
     uint32_t position = r->position;
-    unsigned count_dying = 0, bits = 0;
+    unsigned dying_count = 0, dying_bits = 0;
     bool has_memory_use = false;
     for (unsigned i = 0, count = instruction->use_count; i < count; i++) {
         mir_operand use = uses[i];
@@ -36,12 +36,12 @@ static bool find_uses(mir_registers *r, const mir_instruction *instruction, plai
         }
         uses[i].reg = life->reg + use.part;
         bool dies = mir_is_finished(r, life, position + 1);
-        found->dying[count_dying] = use.value;
-        count_dying += dies;
-        bits |= (unsigned)dies << i;
+        found->dying[dying_count] = use.value;
+        dying_count += dies;
+        dying_bits |= (unsigned)dies << i;
     }
-    found->dying_count = count_dying;
-    found->dying_bits = bits;
+    found->dying_count = dying_count;
+    found->dying_bits = dying_bits;
     return true;
 }
 
@@ -106,11 +106,9 @@ void gll_mir_assign_instructions(mir_registers *r, uint32_t end)
     for (; r->position < end; r->position++) {
         mir_instruction *instruction = &instructions[r->position];
         unsigned opcode = instruction->opcode;
-        bool is_done =
-            opcode >= MIR_FIRST_TARGET_OPCODE
-                ? assign_plainly(r, instruction)
-                : opcode == MIR_JUMP || opcode == MIR_PARAMETERS || opcode == MIR_NOTHING;
-        if (!is_done)
+        if (opcode >= MIR_FIRST_TARGET_OPCODE && assign_plainly(r, instruction))
+            continue;
+        if (opcode != MIR_JUMP && opcode != MIR_PARAMETERS && opcode != MIR_NOTHING)
             gll_mir_assign_operands(r, instruction);
     }
 }

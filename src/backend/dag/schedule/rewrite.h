@@ -17,7 +17,7 @@ static inline dag_ref dag_rewrite_add(dag_rewrite *r, const dag_node *node)
     dag_node *added = &r->nodes[r->count];
     *added = *node;
     added->uses = 0;
-    added->partner *= !dag_op_is(node->op, DAG_OP_PURE);
+    added->partner = dag_op_is(node->op, DAG_OP_PURE) ? 0 : node->partner;
     return r->count++;
 }
 

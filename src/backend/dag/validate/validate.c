@@ -9,6 +9,8 @@ static void check_references(const dag_validator *v, dag_ref ref)
     for (unsigned i = 0; i < node->count; i++)
         dag_require(v, ref, node->src[i] > 0 && node->src[i] < v->program->count,
                     "has an operand that is no node");
+    for (unsigned i = node->count; v->program->form == DAG_PROGRAM && i < DAG_MAX_OPERANDS; i++)
+        dag_require(v, ref, node->src[i] == 0, "has the wrong number of operands");
 }
 
 /* Counts from the effects, so a cycle that only uses itself gets no uses. */

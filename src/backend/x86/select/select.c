@@ -217,7 +217,7 @@ void gll_x86_select_nodes(x86_selector *s, const x86_given *given, x86_rate rate
     for (dag_ref ref = 1, end = s->ends[rate]; ref < end; ref++) {
         if (selected[ref].rate != rate)
             continue;
-        if (dag_op_is(s->nodes[ref].op, DAG_OP_PURE))
+        if (dag_op_is(s->nodes[ref].op, DAG_OP_PURE)) /* most are, and skip the switch */
             select_value(&w, ref);
         else
             select_node(&w, ref);
