@@ -192,10 +192,11 @@ static pressure *extend_over_loops(mir_liveness *l, util_arena *arena)
     pressure *changes = UTIL_NEW_ARRAY(arena, pressure, function->instructions.count);
     for (mir_value value = 1, count = function->values.count; value < count; value++) {
         mir_life *life = &l->lives[value];
+        const mir_loop *loop = &loops[life->last_loop];
+        life->previous_use = 0;
         if (function->values.items[value].is_constant)
             continue;
-        for (const mir_loop *loop = &loops[life->last_loop]; loop->start > life->start;
-             loop = &loops[loop->parent])
+        for (; loop->start > life->start; loop = &loops[loop->parent])
             life->end = loop->end;
         changes[life->start].registers[life->class_id] += life->width;
         changes[life->end].registers[life->class_id] -= life->width;

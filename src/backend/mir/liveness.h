@@ -12,8 +12,10 @@ typedef struct mir_life {
     uint32_t start; /* its definition */
     uint32_t end;   /* its last use, or the end of a loop that it must last through */
     uint32_t next_use;
-    uint32_t previous_use;
-    uint32_t last_loop;  /* the innermost loop around its last use */
+    union {
+        uint32_t last_loop; /* the innermost around its last use, until `end` is settled */
+        uint32_t previous_use;
+    };
     mir_value affinity;  /* it saves a move to be `affinity_part` registers into this value */
     uint16_t reg;        /* where it is now */
     uint16_t defined_in; /* the register where it was defined, or is planned to be */

@@ -239,10 +239,22 @@ static void connect_back_edges(interleaver *in)
     }
 }
 
+/* A question joins all vectors' answers, and a group_id may take a shift besides. */
+static size_t most_nodes(const interleaver *in)
+{
+    size_t most = in->old->count;
+    for (dag_ref ref = 1; ref < in->old->count; ref++) {
+        const dag_node *node = &in->old->nodes[ref];
+        bool repeats = in->differs[ref] | in->differs[node->src[0]];
+        most += repeats * (in->vectors - 1) + (node->op == DAG_group_id);
+    }
+    return most;
+}
+
 static void repeat(interleaver *in, dag_program *program, util_arena *arena)
 {
     uint32_t constants = find_steps(in);
-    in->out = dag_start_rewrite(program, (size_t)program->count * in->vectors, constants, arena);
+    in->out = dag_start_rewrite(program, most_nodes(in), constants, arena);
     for (dag_ref ref = 0; ref < in->out.first_operation; ref++)
         share(&in->copies[ref], ref);
     take_turns(in, in->out.first_operation);
