@@ -3,14 +3,17 @@
 
 usage: piglit_layer.py LAYER PIGLIT_FOLDER
 
-The runner is piglit's own: $SHADER_RUNNER, or that of Debian's package.
+The runner is piglit's own: $SHADER_RUNNER, or the one that fetch-piglit or Debian's package brings.
 """
 import glob
 import os
 import re
-import shutil
 import subprocess
 import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).resolve().parent.parent))
+from piglit_files import find_shader_runner  # noqa: E402
 
 SKIP = 77
 OVERRIDE = "-GL_ARB_gpu_shader5 -GL_MESA_shader_integer_functions -GL_ARB_shading_language_packing"
@@ -24,12 +27,6 @@ EXPECTED_FAILURES = {
     "mesa_shader_integer_functions__const-ldexp": "demands that a subnormal result be flushed",
     "mesa_shader_integer_functions__overloads": "needs the implicit conversion from int to uint",
 }
-
-
-def find_runner() -> str | None:
-    installed = glob.glob("/usr/lib/*/piglit/bin/shader_runner")
-    return os.environ.get("SHADER_RUNNER") or shutil.which("shader_runner") or \
-        (installed[0] if installed else None)
 
 
 def run(runner: str, tests: list[str], hidden: str, layer: str) -> tuple[list[str], str]:
@@ -74,7 +71,7 @@ def check_extension(runner: str, tests: list[str], hidden: str, layer: str) -> b
 
 def main() -> int:
     layer, folder = os.path.abspath(sys.argv[1]), sys.argv[2]
-    runner = find_runner()
+    runner = find_shader_runner()
     if not runner or not os.path.isdir(folder):
         print("skipped: needs piglit's shader_runner and its tests")
         return SKIP
