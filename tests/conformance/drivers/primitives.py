@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from piglit_layer import SKIP, find_runner
+from piglit_layer import SKIP, find_shader_runner
 
 sys.path.append(str(Path(__file__).resolve().parent.parent))
 import png_files  # noqa: E402
@@ -147,7 +147,7 @@ def main() -> int:
     parser.add_argument("command", help="the glsl-lower to test")
     parser.add_argument("--count", type=int, default=len(SCENES))
     arguments = parser.parse_args()
-    runner = find_runner()
+    runner = find_shader_runner()
     if not runner:
         print("skipped: piglit's shader_runner is not installed")
         return SKIP
