@@ -220,7 +220,7 @@ gll_status replay_script(const script *s, const char *path, const cli_arguments 
                          cli_stats *stats, gll_error *error, surface *picture)
 {
     replay r = {
-        .context.variants = {arguments, stats},
+        .context.variants = {.arguments = arguments, .stats = stats},
         .error = error,
         .end = s->commands + s->command_count,
         .tolerance = {0.01, 0.01, 0.01, 0.01}, /* piglit's */
