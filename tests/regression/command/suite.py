@@ -1,5 +1,6 @@
 """What `test` does with many files: folders, lists of failures, reports and accidents."""
 
+import contextlib
 import os
 import pty
 import signal
@@ -73,9 +74,13 @@ class Folders(Suite):
         self.assertEqual(self.tool(*call).stderr, "")
         ours, theirs = pty.openpty()
         subprocess.run(call, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=theirs, check=True)
-        self.assertEqual(os.read(ours, 100), b"\r1 of 2 tests\r2 of 2 tests\r\033[K")
-        os.close(ours)
         os.close(theirs)
+        shown = b""
+        # A terminal hands its text over in pieces, and ends it with an error.
+        with open(ours, "rb", buffering=0) as terminal, contextlib.suppress(OSError):
+            while piece := terminal.read(100):
+                shown += piece
+        self.assertEqual(shown, b"\r1 of 2 tests\r2 of 2 tests\r\033[K")
 
 
 class Expected(Suite):
