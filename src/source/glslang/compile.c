@@ -1,8 +1,8 @@
 /* The steps from GLSL to SPIR-V.
  *
  * glslang makes SPIR-V only from recent core GLSL, and puts no limit on its work. So each source is
- * preprocessed here, measured, and has its old words replaced. What glslang makes of that is then
- * mended.
+ * preprocessed here, measured, has its old words replaced, and its constants and calls resolved.
+ * What glslang makes of that is then mended.
  */
 #include "source/glslang/compile.h"
 
@@ -53,12 +53,13 @@ typedef struct compilation {
     const front_file **sources;
     const scan_token **preprocessed;
     const char **code; /* what glslang gets after the lines that state the version */
-    bool *has_older_overloading;
+    resolve_rules *rules;
 
     uint32_t fragment_modes;
     util_map qualifiers;
     util_map bool_members;
     util_map globals;
+    util_map lines;
     bool is_for_es;
     bool needs_vulkan;
     bool has_precise;
@@ -99,11 +100,11 @@ static void prepare_unit(compilation *c, uint32_t index)
     gll_front_check_counts(&c->files, tokens);
     gll_front_check_aggregates(&c->files, tokens, &c->bool_members);
     if (c->request.emit_lines)
-        gll_mend_find_globals(&c->files, tokens, &c->globals);
+        gll_mend_find_lines(&c->files, tokens, &c->lines);
 
     c->lookups |= gll_mend_find_lookups(tokens);
     c->needs_vulkan |= gll_front_needs_vulkan(arena, version, tokens);
-    c->has_older_overloading[index] = gll_front_has_older_overloading(&c->language);
+    c->rules[index] = gll_front_rules(&c->language);
     scan_for_each (token, tokens) {
         c->has_precise |= scan_is(token, "precise");
         c->request.spirv_1_3 |=
@@ -127,7 +128,7 @@ static void prepare_units(gll_job *job, void *context)
     (void)job;
     compilation *c = context;
     c->language.extensions.count = 0;
-    c->globals = c->qualifiers = (util_map){0};
+    c->globals = c->lines = c->qualifiers = (util_map){0};
     for (uint32_t i = 0; i < c->files.input->source_count; i++)
         prepare_unit(c, i);
     if (c->files.input->source_count > 1 && c->files.input->stage == GLL_STAGE_FRAGMENT)
@@ -152,17 +153,15 @@ static void prepare_by_own_rules(compilation *c)
         gll_fail_with(job, &error);
 }
 
-static front_outcome run_glslang(compilation *c, const char *const *code,
-                                 const bool *has_older_overloading)
+static front_outcome run_glslang(compilation *c, const char *const *code)
 {
     util_arena *arena = c->files.job->arena;
     const char **texts = UTIL_NEW_ARRAY(arena, const char *, c->files.input->source_count);
-    for (size_t i = 0; i < c->files.input->source_count; i++) {
-        const char *lines = gll_front_version_lines(gll_scan_version(c->sources[i]->tokens));
-        texts[i] = gll_arena_format(arena, "%s%s", lines, code[i]);
-    }
+    for (size_t i = 0; i < c->files.input->source_count; i++)
+        texts[i] =
+            UTIL_JOIN(arena, gll_front_version_lines(gll_scan_version(c->sources[i]->tokens)),
+                      gll_front_resolve(&c->files, code[i], c->rules[i], &c->globals));
     c->request.texts = texts;
-    c->request.has_older_overloading = has_older_overloading;
     c->request.vulkan = c->language.vulkan;
     return gll_front_run(c->files.job, &c->request);
 }
@@ -170,16 +169,6 @@ static front_outcome run_glslang(compilation *c, const char *const *code,
 static bool failed_with(front_outcome outcome, const char *cause)
 {
     return strstr(gll_front_error(outcome).message, cause);
-}
-
-/* A source gets the newest rules for overloads only if it has no meaning by its own. */
-static front_outcome run_by_nearest_rules(compilation *c, const char *const *code)
-{
-    front_outcome own = run_glslang(c, code, c->has_older_overloading);
-    if (!failed_with(own, "no matching overloaded function"))
-        return own;
-    front_outcome newest = run_glslang(c, code, NULL);
-    return failed_with(newest, "ambiguous best function") ? own : newest;
 }
 
 /* GLSL allows any built-in in a constant expression, but glslang evaluates only the older ones. */
@@ -208,7 +197,7 @@ static front_outcome run_with_shared_size(compilation *c, front_outcome apart)
         gll_front_fail_link(&c->files, NULL, "no shader specifies an input layout primitive");
     if (!code)
         return apart;
-    front_outcome shared = run_by_nearest_rules(c, code);
+    front_outcome shared = run_glslang(c, code);
     if (shared.status == GLL_OK) {
         c->code = code;
         return shared;
@@ -222,12 +211,12 @@ static front_outcome run_with_shared_size(compilation *c, front_outcome apart)
 /* Each way to help glslang is tried only once it has failed. */
 static front_outcome run_with_help(compilation *c)
 {
-    front_outcome outcome = run_by_nearest_rules(c, c->code);
+    front_outcome outcome = run_glslang(c, c->code);
     if (outcome.status == GLL_ERROR_INVALID && fold_calls(c))
-        outcome = run_by_nearest_rules(c, c->code);
+        outcome = run_glslang(c, c->code);
     if (failed_with(outcome, "'length': array must be declared with a size") &&
         gll_front_size_by_use(c->files.job->arena, c->code, c->files.input->source_count))
-        outcome = run_by_nearest_rules(c, c->code);
+        outcome = run_glslang(c, c->code);
     if (outcome.status == GLL_ERROR_INVALID && c->files.input->source_count > 1)
         outcome = run_with_shared_size(c, outcome);
     return outcome;
@@ -240,7 +229,7 @@ static void check_link(compilation *c)
     size_t count = c->files.input->source_count;
     gll_front_check_declared(&c->files, c->language.version, c->preprocessed);
     const char **code = count > 1 ? gll_front_repeat_initializers(arena, c->code, count) : NULL;
-    front_outcome outcome = code ? run_by_nearest_rules(c, code) : (front_outcome){GLL_OK};
+    front_outcome outcome = code ? run_glslang(c, code) : (front_outcome){GLL_OK};
     if (failed_with(outcome, "Initializers must match") || failed_with(outcome, "be constant"))
         gll_front_fail_link(&c->files, NULL,
                             gll_arena_format(arena,
@@ -280,7 +269,7 @@ static spirv_module with_ordered_arguments(compilation *c, spirv_module module)
     const char **code = NULL;
     if (gll_front_converts_arguments(&module))
         code = gll_front_order_arguments(module.arena, c->code, c->files.input->source_count);
-    return code ? read_outcome(c, run_by_nearest_rules(c, code)) : module;
+    return code ? read_outcome(c, run_glslang(c, code)) : module;
 }
 
 /* Starts again if the outcome shows that the shader needs Vulkan's rules, or a newer SPIR-V. */
@@ -298,6 +287,19 @@ static spirv_module compile(compilation *c)
         if (c->request.spirv_1_3 || !has_vulkan_memory_model(&module))
             return with_ordered_arguments(c, module);
         c->request.spirv_1_3 = true;
+    }
+}
+
+static void mend_interface(compilation *c, spirv_module *module, bool assigns_locations)
+{
+    if (c->files.input->flags & GLL_GLSL_OWN_LOCATIONS)
+        gll_mend_check_own_locations(module, &c->files, &c->globals);
+    if (assigns_locations) {
+        gll_mend_assign_locations(module, c->files.input, &c->globals, c->language.vulkan);
+        gll_mend_assign_bindings(module, &c->globals, c->language.vulkan);
+    } else {
+        gll_mend_keep_stated_bindings(module, &c->globals, c->language.vulkan);
+        gll_mend_order(module, &c->globals);
     }
 }
 
@@ -320,15 +322,12 @@ static void compile_and_mend(gll_job *job, void *context)
         .request = {.task = GLSLANG_COMPILE,
                     .stage = a->input.stage,
                     .text_count = count,
-                    .emit_lines = flags & GLL_GLSL_LINES,
-                    .assign_locations = a->settings.assigns_locations,
-                    .skips_varyings = flags & GLL_GLSL_UNLINKED,
-                    .needs_own_locations = flags & GLL_GLSL_OWN_LOCATIONS},
+                    .emit_lines = flags & GLL_GLSL_LINES},
         .is_for_es = a->settings.is_for_es,
         .sources = UTIL_NEW_ARRAY(job->arena, const front_file *, count),
         .preprocessed = UTIL_NEW_ARRAY(job->arena, const scan_token *, count),
         .code = UTIL_NEW_ARRAY(job->arena, const char *, count),
-        .has_older_overloading = UTIL_NEW_ARRAY(job->arena, bool, count),
+        .rules = UTIL_NEW_ARRAY(job->arena, resolve_rules, count),
     };
     for (size_t i = 0; i < count; i++)
         c.sources[i] = read_source(&c.files, i);
@@ -338,8 +337,7 @@ static void compile_and_mend(gll_job *job, void *context)
     if (a->settings.assigns_locations && !(flags & GLL_GLSL_KEEP_BOOLS))
         gll_mend_bool_uniforms(&module);
     gll_mend_types(&module, &c.bool_members);
-    if (!a->settings.assigns_locations)
-        gll_mend_bindings(&module, c.language.vulkan);
+    mend_interface(&c, &module, a->settings.assigns_locations);
     if (c.fragment_modes)
         gll_mend_modes(&module, c.fragment_modes);
     if (c.has_precise)
@@ -349,7 +347,7 @@ static void compile_and_mend(gll_job *job, void *context)
     if (c.qualifiers.count > 0 || (flags & GLL_GLSL_STRICT && c.bool_members.count > 0))
         gll_mend_qualifiers(&module, &c.qualifiers, &c.bool_members);
     if (c.request.emit_lines)
-        gll_mend_lines(&module, &c.files, &c.globals);
+        gll_mend_lines(&module, &c.files, &c.lines);
     a->result = (front_module){module, c.language};
     if (a->input.dialect)
         *a->input.dialect = front_dialect(&c.language);

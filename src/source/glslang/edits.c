@@ -18,6 +18,22 @@ void gll_front_edit(front_edits *edits, const scan_token *first, const scan_toke
     }
 }
 
+static void surround(front_edits *edits, const scan_token *token, const char *before,
+                     const char *after)
+{
+    const char **text = &edits->texts[token - edits->tokens];
+    *text = UTIL_JOIN(edits->arena, before,
+                      *text ? *text : gll_arena_string(edits->arena, token->text, token->length),
+                      after);
+}
+
+void gll_front_wrap(front_edits *edits, const scan_token *first, const scan_token *last,
+                    const char *before, const char *after)
+{
+    surround(edits, first, before, "");
+    surround(edits, last, "", after);
+}
+
 const char *gll_front_apply_edits(const front_edits *edits, const char *text)
 {
     util_text out = {.arena = edits->arena};

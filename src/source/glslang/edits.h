@@ -16,6 +16,10 @@ front_edits gll_front_start_edits(util_arena *arena, const scan_token *tokens);
 void gll_front_edit(front_edits *edits, const scan_token *first, const scan_token *last,
                     const char *text);
 
+/* Puts two texts around those tokens, and around what earlier calls have put there. */
+void gll_front_wrap(front_edits *edits, const scan_token *first, const scan_token *last,
+                    const char *before, const char *after);
+
 /* `text` is what the tokens came from. */
 const char *gll_front_apply_edits(const front_edits *edits, const char *text);
 

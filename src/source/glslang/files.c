@@ -19,8 +19,10 @@ void gll_front_fail(const front_files *files, gll_status status, const char *for
 void gll_front_go_to(front_files *files, const scan_token *token)
 {
     const scan_token *directive = token;
-    while (!scan_is_directive(directive, "line"))
-        directive--;
+    while (!scan_is_directive(directive, "line")) {
+        if ((--directive)->kind == SCAN_END)
+            return; /* among our own declarations, above the source */
+    }
     files->position.path =
         (uint32_t)strtoul(directive[3].text + strlen("\"" FRONT_FILE_MARK), NULL, 10);
     files->position.line =

@@ -11,24 +11,17 @@ extern "C" {
 typedef enum glslang_task {
     GLSLANG_PREPROCESS, /* gives the first text, preprocessed */
     GLSLANG_COMPILE,    /* gives SPIR-V */
-    GLSLANG_CHECK,      /* by a driver's rules for the text's own version; gives nothing */
+    GLSLANG_CHECK,      /* by Vulkan's rules, or a driver's for the text's version; gives nothing */
 } glslang_task;
-
-/* Stands for no binding, where glslang would write 0. It is the highest that glslang can hold. */
-enum { GLSLANG_NO_BINDING = 0xfffe };
 
 typedef struct glslang_request {
     glslang_task task;
     gll_stage stage;
     const char *const *texts;
-    const bool *has_older_overloading; /* for each text, or null; see corrections.cpp */
     size_t text_count;
     bool vulkan;
     bool spirv_1_3;
     bool emit_lines;
-    bool assign_locations; /* and bindings, where the shader gives none; else GLSLANG_NO_BINDING */
-    bool skips_varyings;   /* in assigning locations */
-    bool needs_own_locations;
 } glslang_request;
 
 /* Sets `*output` to the result or, after a failure, to glslang's log. It is terminated and comes

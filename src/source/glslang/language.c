@@ -48,17 +48,29 @@ bool gll_front_needs_vulkan(util_arena *arena, scan_version version, const scan_
     return false;
 }
 
-/* From 4.00 on, and with these extensions, an int converts to other integers too. */
-bool gll_front_has_older_overloading(const front_language *language)
+static bool has_extension(const front_language *language, const char *prefix)
 {
-    static const char *const prefixes[] = {
+    util_for_each (extension, &language->extensions) {
+        if (util_starts_with(*extension, prefix))
+            return true;
+    }
+    return false;
+}
+
+resolve_rules gll_front_rules(const front_language *language)
+{
+    /* From 4.00 on, and with these extensions, an int converts to other integers too. */
+    static const char *const converting[] = {
         "GL_AMD_gpu_shader_int16", "GL_ARB_gpu_shader5", "GL_ARB_gpu_shader_int64",
         "GL_EXT_shader_explicit_arithmetic_types", "GL_MESA_shader_integer_functions"};
-    util_for_each (extension, &language->extensions) {
-        for (size_t i = 0; i < UTIL_COUNT(prefixes); i++) {
-            if (strncmp(*extension, prefixes[i], strlen(prefixes[i])) == 0)
-                return false;
-        }
-    }
-    return !language->version.es && language->version.number < 400;
+    resolve_rules rules = {
+        .has_older_overloading = !language->version.es && language->version.number < 400,
+        .has_half_arithmetic =
+            has_extension(language, "GL_AMD_gpu_shader_half_float") ||
+            has_extension(language, "GL_EXT_shader_explicit_arithmetic_types_float16")};
+    for (size_t i = 0; i < UTIL_COUNT(converting); i++)
+        rules.has_older_overloading &= !has_extension(language, converting[i]);
+    util_for_each (extension, &language->extensions)
+        rules.has_half_arithmetic |= !strcmp(*extension, "GL_EXT_shader_explicit_arithmetic_types");
+    return rules;
 }

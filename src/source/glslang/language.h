@@ -2,7 +2,7 @@
 #ifndef GLL_SOURCE_GLSLANG_LANGUAGE_H
 #define GLL_SOURCE_GLSLANG_LANGUAGE_H
 
-#include "source/glslang/files.h"
+#include "source/glslang/resolve/resolve.h"
 
 /* What lets #line name a file. */
 #define FRONT_LINE_EXTENSION "#extension GL_GOOGLE_cpp_style_line_directive : enable\n"
@@ -25,8 +25,8 @@ const char *gll_front_version_lines(scan_version version);
 /* Whether preprocessed source has something that only Vulkan has. */
 bool gll_front_needs_vulkan(util_arena *arena, scan_version version, const scan_token *tokens);
 
-/* Whether an int argument converts only to floating point. */
-bool gll_front_has_older_overloading(const front_language *language);
+/* For the source that was preprocessed last. */
+resolve_rules gll_front_rules(const front_language *language);
 
 /* shadertoy.c */
 typedef enum front_shadertoy {

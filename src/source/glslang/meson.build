@@ -4,21 +4,34 @@ adapters_wanted = get_option('adapters')
 if not add_languages('cpp', required: adapters_wanted, native: false)
   subdir_done()
 endif
-adapter_libraries = [
-  dependency(
-    'spirv',
-    required: adapters_wanted,
-    not_found_message: 'GLSL input needs glslang (on Debian: glslang-dev and spirv-tools).',
-  ),
-  dependency('SPIRV-Tools', required: adapters_wanted),
-  dependency('glslang', required: adapters_wanted),
-  meson.get_compiler('cpp').find_library(
-    'glslang-default-resource-limits',
-    required: adapters_wanted,
-  ),
-  # The linker can wrap only the calls in an archive.
-  meson.get_compiler('cpp').find_library('MachineIndependent', static: true, required: adapters_wanted),
-]
+
+# Not every glslang has files for pkg-config, and one under a prefix that was given comes first.
+spirv = dependency('', required: false)
+if get_option('cmake_prefix_path').length() == 0
+  spirv = dependency('spirv', method: 'pkg-config', required: false)
+endif
+if spirv.found()
+  adapter_libraries = [
+    spirv,
+    dependency('SPIRV-Tools', required: adapters_wanted),
+    dependency('glslang', required: adapters_wanted),
+    meson.get_compiler('cpp').find_library(
+      'glslang-default-resource-limits',
+      required: adapters_wanted,
+    ),
+  ]
+else
+  adapter_libraries = [
+    dependency(
+      'glslang',
+      method: 'cmake',
+      modules: ['glslang::glslang', 'glslang::SPIRV', 'glslang::glslang-default-resource-limits'],
+      required: adapters_wanted,
+      not_found_message: 'GLSL input needs glslang (on Debian: glslang-dev and spirv-tools).',
+    ),
+    dependency('SPIRV-Tools', method: 'cmake', required: adapters_wanted),
+  ]
+endif
 foreach library : adapter_libraries
   if not library.found()
     subdir_done()
@@ -38,27 +51,15 @@ core_parts = spirv_reader_sources + files(
   '../scan.c',
 )
 
-# See corrections.cpp.
-wrapped_methods = [
-  '_ZN7glslang13TIntermediate12addUnaryMathENS_9TOperatorEPNS_12TIntermTypedERKNS_10TSourceLocE',
-  '_ZN7glslang13TIntermediate13addBinaryMathENS_9TOperatorEPNS_12TIntermTypedES3_RKNS_10TSourceLocE',
-  '_ZN7glslang13TIntermediate22addBuiltInFunctionCallERKNS_10TSourceLocENS_9TOperatorEbP11TIntermNodeRKNS_5TTypeE',
-  '_ZN7glslang13TIntermediate13addConversionENS_9TOperatorERKNS_5TTypeEPNS_12TIntermTypedE',
-  '_ZNK7glslang13TIntermediate20canImplicitlyPromoteENS_10TBasicTypeES1_NS_9TOperatorE',
-]
-
 adapters = shared_library(
   'glsl-lower-adapters',
   'arguments.c',
   'assemble.c',
   'calls.c',
   'compile.c',
-  'corrections.cpp',
-  'costs.cpp',
   'edits.c',
   'files.c',
   'glslang.cpp',
-  'interface.cpp',
   'language.c',
   'legacy.c',
   'legacy_blocks.c',
@@ -75,8 +76,11 @@ adapters = shared_library(
   'measure/nesting.c',
   'mend/bindings.c',
   'mend/booleans.c',
+  'mend/interface.c',
   'mend/lines.c',
+  'mend/locations.c',
   'mend/modes.c',
+  'mend/order.c',
   'mend/precise.c',
   'mend/qualifiers.c',
   'mend/read.c',
@@ -87,6 +91,17 @@ adapters = shared_library(
   'preprocess/macros.c',
   'preprocess/predefined.c',
   'preprocess/preprocess.c',
+  'resolve/built_ins.c',
+  'resolve/calls.c',
+  'resolve/constants.c',
+  'resolve/costs.c',
+  'resolve/declarations.c',
+  'resolve/expressions.c',
+  'resolve/operators.c',
+  'resolve/scopes.c',
+  'resolve/statements.c',
+  'resolve/types.c',
+  'resolve/values.c',
   'shadertoy.c',
   'subroutines.c',
   'translate.c',
@@ -96,10 +111,7 @@ adapters = shared_library(
   cpp_args: '-fno-rtti', # as glslang is built
   gnu_symbol_visibility: 'inlineshidden',
   # Without the script, glslang's archives and C++'s templates would be exported too.
-  link_args: [
-    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-    '-Wl,--wrap=' + ',--wrap='.join(wrapped_methods),
-  ],
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',
   version: meson.project_version(),
   install: true,

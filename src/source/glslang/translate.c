@@ -83,7 +83,7 @@ static gll_error compile_by_own_version(gll_job *job, const char *text, gll_stag
                                         bool vulkan)
 {
     text = gll_front_rename_mistaken(job->arena, text);
-    glslang_request request = {.task = vulkan ? GLSLANG_COMPILE : GLSLANG_CHECK,
+    glslang_request request = {.task = GLSLANG_CHECK,
                                .stage = stage,
                                .texts = &text,
                                .text_count = 1,

@@ -13,7 +13,7 @@ static bool names_global(const scan_token *word, unsigned depth)
     return scan_starts_with(word, "gl_") || (depth == 0 && gll_scan_is_any(word + 1, "; , [ = {"));
 }
 
-void gll_mend_find_globals(front_files *files, const scan_token *tokens, util_map *globals)
+void gll_mend_find_lines(front_files *files, const scan_token *tokens, util_map *lines)
 {
     util_arena *arena = files->job->arena;
     const scan_token *directive = tokens;
@@ -26,26 +26,26 @@ void gll_mend_find_globals(front_files *files, const scan_token *tokens, util_ma
             depth += gll_scan_is_any(token, "{ ( [");
             depth -= gll_scan_is_any(token, "} ) ]");
         } else if (token->kind == SCAN_WORD && !token->in_directive && names_global(token, depth) &&
-                   !scan_find(globals, token)) {
+                   !scan_find(lines, token)) {
             front_position position = files->position;
             position.line += token->line - directive->line;
-            *scan_entry(arena, globals, token) = util_duplicate(arena, &position, sizeof position);
+            *scan_entry(arena, lines, token) = util_duplicate(arena, &position, sizeof position);
         }
     }
 }
 
 /* A block is found by its own name, since it may have no other. */
 static const front_position *position_of(spirv_module *module, const uint32_t *variable,
-                                         const util_map *globals)
+                                         const util_map *lines)
 {
     uint32_t type = gll_spirv_innermost_type(module, variable)[1];
     bool is_block = spirv_find_decoration(module, type, SpvDecorationBlock) ||
                     spirv_find_decoration(module, type, SpvDecorationBufferBlock);
     const char *name = spirv_name_of(module, is_block ? type : variable[2]);
-    return gll_map_find(globals, name, strlen(name));
+    return gll_map_find(lines, name, strlen(name));
 }
 
-void gll_mend_lines(spirv_module *module, const front_files *files, const util_map *globals)
+void gll_mend_lines(spirv_module *module, const front_files *files, const util_map *lines)
 {
     spirv_stream out = emit_header(module);
     uint32_t first_path = module->bound;
@@ -60,7 +60,7 @@ void gll_mend_lines(spirv_module *module, const front_files *files, const util_m
         has_paths |= spirv_op(at) == SpvOpName;
 
         bool is_global = spirv_op(at) == SpvOpVariable && at < module->functions;
-        const front_position *position = is_global ? position_of(module, at, globals) : NULL;
+        const front_position *position = is_global ? position_of(module, at, lines) : NULL;
         if (position)
             EMIT(&out, SpvOpLine, first_path + position->path, position->line, 0);
         gll_emit_copy(&out, at);

@@ -71,10 +71,17 @@ static bool follows_decorations(SpvOp op)
            (spirv_describe(op)->result_word && op != SpvOpExtInstImport && op != SpvOpString);
 }
 
+const uint32_t *gll_mend_end_of_decorations(const spirv_module *module)
+{
+    const uint32_t *at = module->words + SPIRV_HEADER_WORDS;
+    while (!follows_decorations(spirv_op(at)))
+        at = spirv_next(at);
+    return at;
+}
+
 const uint32_t *gll_mend_copy_decorations(const spirv_module *module, spirv_stream *out)
 {
-    const uint32_t *rest = module->words + SPIRV_HEADER_WORDS;
-    for (; !follows_decorations(spirv_op(rest)); rest = spirv_next(rest))
-        gll_emit_copy(out, rest);
+    const uint32_t *rest = gll_mend_end_of_decorations(module);
+    spirv_for_each_before(at, module, rest) gll_emit_copy(out, at);
     return rest;
 }

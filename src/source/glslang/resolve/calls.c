@@ -1,0 +1,125 @@
+/* Finds the overload that a call means.
+ *
+ * glslang sees every source as the newest version, in which an int argument matches a uint
+ * parameter. Where that could change which overload an older source calls, the conversions that the
+ * source relies on are written out:
+ *
+ *     int f(uint x);  int f(float x);
+ *     f(i);                                becomes      f(float(i));
+ */
+#include "source/glslang/resolve/resolver.h"
+
+/* From worst to best. */
+typedef enum match { NO_MATCH, MATCH_SINCE_400, MATCH_AS_FLOAT, EXACT_MATCH } match;
+
+/* What is unknown matches anything. */
+static match match_argument(const resolve_type *argument, const resolve_type *parameter)
+{
+    if (!argument || argument == parameter)
+        return EXACT_MATCH;
+    if (argument->element && parameter->element) /* whose lengths may be estimates */
+        return match_argument(argument->element, parameter->element) == EXACT_MATCH ? EXACT_MATCH
+                                                                                    : NO_MATCH;
+    if (!argument->base || !resolve_converts(argument->base, parameter->base) ||
+        argument->columns != parameter->columns ||
+        (argument->rows != parameter->rows && argument->rows != 0))
+        return NO_MATCH;
+    if (argument->base == parameter->base)
+        return EXACT_MATCH;
+    return resolve_is_float(parameter->base) ? MATCH_AS_FLOAT : MATCH_SINCE_400;
+}
+
+static match match_overload(const resolve_overload *overload, const resolve_value *arguments,
+                            size_t count)
+{
+    match worst = overload->parameters.count == count ? EXACT_MATCH : NO_MATCH;
+    for (size_t i = 0; i < count && worst != NO_MATCH; i++) {
+        match next = match_argument(arguments[i].type, overload->parameters.items[i]);
+        worst = UTIL_MIN(worst, next);
+    }
+    return worst;
+}
+
+/* A prototype and its definition do. */
+static bool have_same_parameters(const resolve_overload *a, const resolve_overload *b)
+{
+    for (uint32_t i = 0; i < a->parameters.count; i++) {
+        if (a->parameters.items[i] != b->parameters.items[i])
+            return false;
+    }
+    return true;
+}
+
+static void convert_integer(resolver *r, resolve_value *argument, const resolve_type *type)
+{
+    resolve_base base = resolve_base_of(argument->type);
+    if (base == BASE_NONE || resolve_is_float(base) || !resolve_is_float(type->base))
+        return;
+    *argument = gll_resolve_convert(r, *argument, type);
+    gll_front_wrap(&r->edits, argument->first, argument->last, UTIL_JOIN(r->arena, type->name, "("),
+                   ")");
+}
+
+/* Returns the type of the result. */
+static const resolve_type *call_own(resolver *r, const resolve_symbol *function,
+                                    resolve_value *arguments, size_t count)
+{
+    const resolve_overload *best = NULL;
+    match best_match = NO_MATCH;
+    bool is_ambiguous = false, has_newer_rival = false;
+    util_for_each (overload, &function->overloads) {
+        match found = match_overload(overload, arguments, count);
+        has_newer_rival |= found == MATCH_SINCE_400;
+        if (found > best_match) {
+            best = overload;
+            best_match = found;
+            is_ambiguous = false;
+        } else if (best && found == best_match) {
+            is_ambiguous |= !have_same_parameters(best, overload);
+        }
+    }
+    if (!best || is_ambiguous)
+        return NULL;
+    if (has_newer_rival && !r->rules.has_older_overloading)
+        return best_match == MATCH_AS_FLOAT ? NULL : best->result;
+    for (size_t i = 0; has_newer_rival && i < count; i++)
+        convert_integer(r, &arguments[i], best->parameters.items[i]);
+    return best->result;
+}
+
+/* These built-ins have overloads for ints, uints and floats, so only the last takes a mixture. */
+static void convert_mixed_integers(resolver *r, const scan_token *name, resolve_value *arguments,
+                                   size_t count)
+{
+    unsigned bases = 0;
+    for (size_t i = 0; i < count; i++)
+        bases |=
+            1u << (resolve_components(arguments[i].type) ? arguments[i].type->base : BASE_NONE);
+    if (bases != (1u << BASE_INT | 1u << BASE_UINT) ||
+        !gll_scan_is_any(name, "min max clamp equal notEqual lessThan lessThanEqual greaterThan "
+                               "greaterThanEqual"))
+        return;
+    for (size_t i = 0; i < count; i++)
+        convert_integer(r, &arguments[i],
+                        resolve_with_base(&r->types, arguments[i].type, BASE_FLOAT));
+}
+
+resolve_value gll_resolve_call(resolver *r, const scan_token *name, resolve_value *arguments,
+                               size_t count)
+{
+    const resolve_symbol *own = scan_find(&r->symbols, name);
+    if (own)
+        return gll_resolve_result(r, call_own(r, own, arguments, count), NULL, arguments, count);
+
+    if (r->rules.has_older_overloading)
+        convert_mixed_integers(r, name, arguments, count);
+    const resolve_type *given[FOLD_MAX_ARGUMENTS] = {0};
+    for (size_t i = 0; i < count && i < FOLD_MAX_ARGUMENTS; i++)
+        given[i] = arguments[i].type;
+    const resolve_type *type = gll_fold_built_in_type(&r->types, name, given, count);
+    const resolve_constant *const *constants =
+        type ? gll_resolve_constants(r, arguments, count) : NULL;
+    return gll_resolve_result(
+        r, type, constants ? gll_fold_built_in(&r->folder, type, name, constants, count) : NULL,
+        arguments, count);
+}
