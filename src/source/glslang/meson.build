@@ -5,35 +5,38 @@ if not add_languages('cpp', required: adapters_wanted, native: false)
   subdir_done()
 endif
 
-# Not every glslang has files for pkg-config, and one under a prefix that was given comes first.
-spirv = dependency('', required: false)
-if get_option('cmake_prefix_path').length() == 0
-  spirv = dependency('spirv', method: 'pkg-config', required: false)
-endif
-if spirv.found()
-  adapter_libraries = [
-    spirv,
-    dependency('SPIRV-Tools', required: adapters_wanted),
-    dependency('glslang', required: adapters_wanted),
-    meson.get_compiler('cpp').find_library(
-      'glslang-default-resource-limits',
-      required: adapters_wanted,
-    ),
-  ]
+fs = import('fs')
+glslang_prefix = get_option('glslang_prefix')
+glslang_folders = glslang_prefix == '' ? [] : [glslang_prefix / 'lib']
+needed_names = ['glslang-default-resource-limits']
+part_names = []
+adapter_libraries = []
+
+if glslang_prefix == '' and dependency('spirv', method: 'pkg-config', required: false).found()
+  adapter_libraries += dependency('spirv')
 else
-  adapter_libraries = [
-    dependency(
-      'glslang',
-      method: 'cmake',
-      modules: ['glslang::glslang', 'glslang::SPIRV', 'glslang::glslang-default-resource-limits'],
-      required: adapters_wanted,
-      not_found_message: 'GLSL input needs glslang (on Debian: glslang-dev and spirv-tools).',
-    ),
-    dependency('SPIRV-Tools', method: 'cmake', required: adapters_wanted),
-  ]
+  # glslang itself installs no files for pkg-config, and a static build of it may come in parts.
+  needed_names += ['glslang', 'SPIRV', 'SPIRV-Tools']
+  part_names += ['GenericCodeGen', 'MachineIndependent', 'OGLCompiler', 'OSDependent', 'SPIRV-Tools-opt']
 endif
-foreach library : adapter_libraries
-  if not library.found()
+if glslang_prefix != ''
+  adapter_libraries += declare_dependency(compile_args: f'-isystem@glslang_prefix@/include')
+endif
+
+foreach name : needed_names + part_names
+  library = meson.get_compiler('cpp').find_library(name, dirs: glslang_folders, required: false)
+  # Meson goes on to the system's folders, where another release may be.
+  is_found = library.found()
+  foreach folder : glslang_folders
+    is_found = fs.exists(f'@folder@/lib@name@.so') or fs.exists(f'@folder@/lib@name@.a')
+  endforeach
+  if is_found
+    adapter_libraries += library
+  elif name in needed_names
+    adapters_wanted.require(
+      false,
+      error_message: 'GLSL input needs lib@0@ (on Debian: glslang-dev and spirv-tools).'.format(name),
+    )
     subdir_done()
   endif
 endforeach
@@ -115,7 +118,7 @@ adapters = shared_library(
   link_depends: 'exports.map',
   version: meson.project_version(),
   install: true,
-  install_rpath: '$ORIGIN',
+  install_rpath: ':'.join(['$ORIGIN'] + glslang_folders),
 )
 
 adapters_dep = declare_dependency(link_with: adapters, dependencies: glsl_lower_dep)

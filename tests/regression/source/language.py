@@ -227,18 +227,10 @@ class HalfMatrices(Language):
 
 
 class SpirvIntrinsics(Language):
-    def test_an_impossible_type_is_refused(self):
-        def fragment(declaration):
-            return self.fragment("#extension GL_EXT_spirv_intrinsics : enable\nout vec4 o;\n"
-                                 f"void main() {{ bool b = true; {declaration} v; v; }}")
-
-        # glslang gives bool the id 6, and the source's own type 10.
-        for declaration, expected in [
-            ("spirv_type(id = 23, 6, 100000000)", "a vector has 100000000 components"),
-            ("spirv_type(id = 30, 6, 10)", "the type %10 is used ahead of its declaration"),
-            ("spirv_type(id = 30, 5000)", "id 5000 is out of range"),
-        ]:
-            self.assertIn(expected, self.refusal("--emit=spirv", fragment(declaration)))
+    def test_a_type_of_the_sources_own_is_refused(self):
+        source = self.fragment("#extension GL_EXT_spirv_intrinsics : enable\n"
+                               "void main() { spirv_type(id = 23, 6, 100000000) v; v; }")
+        self.assertIn("spirv_type is not supported", self.refusal("--emit=spirv", source))
 
     def test_an_instruction_of_the_sources_own_is_refused(self):
         for extension in ("GL_EXT_spirv_intrinsics : enable", "all : warn"):

@@ -147,7 +147,7 @@ class Sizes(Limits):
         self.refused("limit of 16777216 elements", "o = u[o];", "uniform int u[2000000000];")
 
     def test_long_functions_and_lists(self):
-        self.refused("limit of 32768 branches", "if (x > o) o++;" * 100000)
+        self.refused("limit of 20000 branches", "if (x > o) o++;" * 100000)
         self.refused("limit of 16383 cases", "switch (o) {" + chain("case {i}:", 20000) + "o++; }")
         self.refused("limit of 65532 items", "int t[] = {" + "1, " * 70000 + "1};")
         self.refused("limit of 8192 pairs", chain("f{i}();", 9000), chain("void f{i}() {{}}", 9000))
@@ -177,7 +177,7 @@ class Sizes(Limits):
                      chain("void f(int a[{j}]) {{}}", 4000) + "void f(float a) {}")
 
     def test_the_most_branches_fit_the_stack(self):
-        self.lower("--emit=spirv", self.source("while (x > o) o++;" * 32768), "-o", "a.spv",
+        self.lower("--emit=spirv", self.source("while (x > o) o++;" * 20000), "-o", "a.spv",
                    preexec_fn=limit_stack)
 
 

@@ -2,7 +2,8 @@
  * branches and calls. Overloads count as one function. */
 #include "source/glslang/measure/measure.h"
 
-enum { MAX_BRANCHES = 1 << 15, MAX_CASES = 16383, MAX_CALLS = 1 << 13, MAX_CANDIDATES = 1 << 23 };
+/* glslang 16 overflows GLL_ADAPTERS_STACK_SIZE at about 30,000 loops in a row. */
+enum { MAX_BRANCHES = 20000, MAX_CASES = 16383, MAX_CALLS = 1 << 13, MAX_CANDIDATES = 1 << 23 };
 
 typedef struct function {
     const scan_token *name;

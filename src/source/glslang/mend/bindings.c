@@ -70,7 +70,7 @@ static uint64_t count_elements(const spirv_module *module, const uint32_t *varia
 
 void gll_mend_assign_bindings(spirv_module *module, const util_map *globals, bool is_vulkan)
 {
-    mend_variables variables = gll_mend_list_variables(module, globals, MEND_UNUSED_UNIFORMS_LAST);
+    mend_variables variables = gll_mend_list_variables(module, globals, MEND_FOR_NUMBERING);
     uint32_t *bindings = stated_bindings(module, &variables);
     util_map spaces = {0};
     for (int is_assigning = 0; is_assigning < 2; is_assigning++) {

@@ -42,6 +42,14 @@ static const bool *find_used(const spirv_module *module)
     return is_used;
 }
 
+/* The order of glslang's own numbering, which hosts may have come to rely on. */
+static unsigned tier_of(const uint32_t *variable, const resolve_global *global, bool is_used)
+{
+    if (variable[3] == SpvStorageClassInput || variable[3] == SpvStorageClassOutput)
+        return 0;
+    return (is_used ? 0u : 2u) + !(global && global->has_binding);
+}
+
 static int compare(const void *first, const void *second)
 {
     const mend_variable *a = first, *b = second;
@@ -53,15 +61,14 @@ static int compare(const void *first, const void *second)
 mend_variables gll_mend_list_variables(spirv_module *module, const util_map *globals,
                                        mend_order order)
 {
-    const bool *is_used = order == MEND_UNUSED_UNIFORMS_LAST ? find_used(module) : NULL;
+    const bool *is_used = order == MEND_FOR_NUMBERING ? find_used(module) : NULL;
     mend_variables list = {0};
     spirv_for_each_global (at, module) {
         if (spirv_op(at) != SpvOpVariable)
             continue;
         const resolve_global *global = declaration_of(module, at, globals);
-        bool is_last = is_used && !is_used[at[2]] && at[3] != SpvStorageClassInput &&
-                       at[3] != SpvStorageClassOutput;
-        uint64_t rank = (uint64_t)is_last << 32 | (global ? global->order : UINT32_MAX);
+        uint64_t tier = is_used ? tier_of(at, global, is_used[at[2]]) : 0;
+        uint64_t rank = tier << 32 | (global ? global->order : UINT32_MAX);
         util_push(module->arena, &list, (mend_variable){at, global, rank});
     }
     if (list.count > 1)

@@ -13,9 +13,10 @@ typedef struct mend_variable {
 
 typedef UTIL_ARRAY(mend_variable) mend_variables;
 
-typedef enum mend_order { MEND_AS_DECLARED, MEND_UNUSED_UNIFORMS_LAST } mend_order;
+typedef enum mend_order { MEND_AS_DECLARED, MEND_FOR_NUMBERING } mend_order;
 
-/* The global variables in the order of their declarations, and then the built-ins. */
+/* The global variables in the order of their declarations, and then the built-ins. For numbering,
+ * uniforms that are used come first, and among those the ones that state a binding. */
 mend_variables gll_mend_list_variables(spirv_module *module, const util_map *globals,
                                        mend_order order);
 

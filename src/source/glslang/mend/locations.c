@@ -120,7 +120,7 @@ void gll_mend_assign_locations(spirv_module *module, const gll_glsl_input *input
                                const util_map *globals, bool is_vulkan)
 {
     locator l = {.module = module, .input = input};
-    mend_variables variables = gll_mend_list_variables(module, globals, MEND_UNUSED_UNIFORMS_LAST);
+    mend_variables variables = gll_mend_list_variables(module, globals, MEND_FOR_NUMBERING);
     util_for_each (variable, &variables) {
         mend_numbers *taken = numbers_of(&l, variable->at, is_vulkan);
         if (taken)

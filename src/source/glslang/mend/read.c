@@ -28,26 +28,9 @@ static spirv_module read_without_typeless(gll_job *job, const uint32_t *words, s
     return emit_read_back(&out);
 }
 
-/* GL_EXT_spirv_intrinsics lets a source declare any type, and glslang does not look at it. */
-static void check_type(const spirv_module *module, const uint32_t *type)
-{
-    SpvOp op = spirv_op(type);
-    if (op == SpvOpTypeVector && type[3] > 4)
-        spirv_unsupported(module, "a vector has %u components; the most is 4", type[3]);
-    uint32_t end = op == SpvOpTypeStruct ? spirv_length(type) : op == SpvOpTypeArray ? 3 : 0;
-    for (uint32_t i = 2; i < end; i++) {
-        const uint32_t *part = module->words + module->ids[type[i]].definition;
-        if (part >= type && spirv_op(part) != SpvOpTypePointer)
-            spirv_invalid(module, "the type %%%u is used ahead of its declaration", type[i]);
-    }
-}
-
 spirv_module gll_mend_read(const front_files *files, const uint32_t *words, size_t count)
 {
     spirv_module module = read_without_typeless(files->job, words, count);
-    spirv_for_each_global (at, &module)
-        check_type(&module, at);
-
     spirv_stream out = emit_header(&module);
     spirv_for_each (at, &module) {
         SpvOp op = spirv_op(at);

@@ -66,9 +66,9 @@ static void put_token(preprocessor *p, const scan_token *token)
     if (++p->token_count > MAX_RESULT_TOKENS)
         gll_front_fail(p->files, GLL_ERROR_LIMIT,
                        "the source comes to more than the limit of %d tokens", MAX_RESULT_TOKENS);
-    /* glslang builds whatever instruction the source describes, and crashes on a malformed one. */
-    if (scan_is(token, "spirv_instruction"))
-        gll_front_fail(p->files, GLL_ERROR_UNSUPPORTED, "spirv_instruction is not supported");
+    /* glslang builds whatever the source describes, and crashes on a malformed one. */
+    if (scan_is(token, "spirv_instruction") || scan_is(token, "spirv_type"))
+        gll_front_fail(p->files, GLL_ERROR_UNSUPPORTED, "%.*s is not supported", SCAN_TEXT(token));
     if (token->text != p->last_token_end)
         util_put_char(&p->out, ' ');
     util_put_bytes(&p->out, token->text, token->length);
