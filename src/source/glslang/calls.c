@@ -91,6 +91,7 @@ static bool is_early_link_error(const char *message)
 {
     static const char *const causes[] = {
         "'location': overlapping use of location",
+        "'location': the aliases sharing the location",
         "'location': fragment outputs sharing the same location",
         "'xfb_offset': overlapping offsets",
     };

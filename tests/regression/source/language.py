@@ -54,27 +54,6 @@ class Literals(Language):
         self.assertEqual(self.results(source), {"o": "1 16777217 31"})
 
 
-class Constants(Language):
-    """Each operation rounds to its type."""
-
-    def test_each_kind_of_operation(self):
-        for truth in ["int(0.7 * 10.0) == 7", "floor(0.9 / 0.1) == 9.0", "0.1 + 0.2 == 0.3",
-                      "16777216.0 + 1.0 == 16777216.0", "isinf(1e30 * 1e30)",
-                      "double(1.0 / 3.0) == 0.3333333432674407958984375lf",
-                      "int(float(16777217)) == 16777216", "16777217 - 16777216.0 == 0.0",
-                      "int(converted) == 16777216", "double(float(0.1lf)) != 0.1lf",
-                      "sqrt(2.0) == 1.41421354", "dot(vec2(0.7), vec2(10, 0)) == 7.0",
-                      "ivec2(vec2(0.7) * mat2(10)) == ivec2(7)", "sized.length() == 7"]:
-            source = self.fragment("const float converted = 16777217; float sized[int(0.7 * 10.0)];"
-                                   f"out int o; void main() {{ o = int({truth}); }}")
-            self.assertEqual(self.results(source), {"o": "1"}, truth)
-
-    def test_halves_and_doubles(self):
-        source = self.fragment(HALVES + "out ivec3 o; void main() { o = ivec3(2048.0hf + 1.0hf,"
-                               "float16_t(2049.0), 16777216.0lf + 1.0); }")
-        self.assertEqual(self.results(source), {"o": "2048 2048 16777217"})
-
-
 class Names(Language):
     def test_a_member_named_length(self):
         self.assertEqual(self.results("member-length.frag"), {"o": "3 3 3 3"})
@@ -128,6 +107,22 @@ class Overloads(Language):
         source = self.fragment("int f(uint a) { return 2; } out int o; void main() { o = f(1); }",
                                330)
         self.assertEqual(self.results(source), {"o": "2"})
+
+    def test_the_type_of_any_argument_is_followed(self):
+        before = ("int f(float a) { return 1; } int f(uint a) { return 2; } int f(vec2 a);"
+                  "int f(uvec2 a) { return 2; } int f(vec2 a) { return 1; } int own() { return 0; }"
+                  "struct S { ivec2 v[2]; uint u; }; uniform S s; uniform B { int member; };"
+                  "uniform isampler2D t; uniform float x; uniform uint hidden;")
+        for argument, chosen in [
+                ("s.v[1]", 1), ("s.v[0].y << s.u", 1), ("-member % 3", 1), ("own()", 1),
+                ("f(1)", 1), ("abs(member)", 1), ("x > 0. ? 1 : member", 1), ("gl_PrimitiveID", 1),
+                ("texture(t, vec2(0)).xy", 1), ("textureSize(t, 0).x", 1), ("s.v.length()", 1),
+                ("floatBitsToInt(x)", 1), ("hidden++", 1), ("(x, hidden = 2)", 1),
+                ("s.u", 2), ("uvec2(s.v[1])", 2), ("floatBitsToUint(x)", 2)]:
+            source = self.fragment(
+                f"{before} out int o; void main() {{ int hidden = 0; o = f({argument}); }}", 330)
+            code = self.lower("--emit=glsl", "--passes=inline,propagate,fold,dce", source)
+            self.assertIn(f"o = {chosen};", code, argument)
 
     def test_an_unknown_function_is_blamed(self):
         text = self.read("overload330.frag").replace("f(i)", "f(i) + missing(i)")

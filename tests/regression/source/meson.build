@@ -1,4 +1,4 @@
-foreach name : ['language', 'limits', 'preprocessor']
+foreach name : ['constants', 'language', 'limits', 'numbering', 'preprocessor']
   test(
     'source-' + name,
     python,
