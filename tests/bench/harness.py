@@ -1,6 +1,7 @@
-"""What the benchmark suites share: paths, peers, timing and tables.
+"""What the benchmark suites share: paths, inputs, peers and timing.
 
-A suite is a module in suites/ with a docstring and `def run(bench: Bench) -> None`.
+A suite is a module in suites/ with `def run(bench: Bench) -> None`, which fills `bench.section`.
+Its docstring goes into docs/figures.md as it is: a line on what is measured, and then the method.
 """
 import json
 import math
@@ -9,14 +10,21 @@ import re
 import shutil
 import struct
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable, Iterable, Mapping, Optional, Sequence, Union
+
+from section import Section
 
 ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ROOT / "tests/data/kernels"
 SHARED = ROOT.parent / "shared"
 INVOCATIONS = 1 << 20
+SWIFTSHADER = Path("/usr/lib/chromium/vk_swiftshader_icd.json")
+
+# In the build folder.
+GL_LAYER = "src/layer/libglsl-lower-gl.so"
+VULKAN_LAYER = "src/layer/vulkan/libVkLayer_glsl_lower.so"
 
 Command = Sequence[Union[str, Path]]
 
@@ -90,47 +98,13 @@ def checksum(path: Path) -> str:
     return f"{(value ^ value >> 32) & 0xffffffff:08x}"
 
 
-def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Prints a Markdown table."""
-    cells = [list(heading)]
-    cells += [[f"{c:.2f}" if isinstance(c, float) else str(c) for c in row] for row in rows]
-    widths = [max(len(row[i]) for row in cells) for i in range(len(heading))]
-    cells.insert(1, ["-" * width for width in widths])
-    for row in cells:
-        print("| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths)) + " |")
-    print(flush=True)
-
-
-def chart(path: Path, panels: Mapping[str, Mapping[str, float]]) -> None:
-    """Draws bar charts side by side: for each title, ratios by name."""
-    try:
-        import matplotlib
-        from matplotlib.figure import Figure
-    except ImportError:
-        print("the chart needs matplotlib (Debian: python3-matplotlib)")
-        return
-    matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": path.stem})
-    count = max(map(len, panels.values()))
-    figure = Figure(figsize=(9, 0.26 * count + 1), layout="tight")
-    all_axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-    for axes, (title, ratios) in zip(all_axes, panels.items()):
-        largest = max(ratios.values())
-        axes.bar_label(axes.barh(list(ratios), list(ratios.values()), color="#2f6fb0"),
-                       fmt="%.1f" if largest < 30 else "%.0f", padding=3)
-        axes.axvline(1, color="#555555", linewidth=0.8)
-        axes.set(title=title, ylim=(count - 0.4, -0.6), xlim=(0, 1.12 * largest))
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, metadata={"Date": None})
-    print(f"chart: {path}\n", flush=True)
-
-
 @dataclass
 class Bench:
     build: Path
     rounds: int
     other_mesa: Optional[Path]  # the prefix of a second Mesa, for the faster of two lavapipes
     baseline: Optional[Path]  # the build folder of another commit
-    missed: list[str] = field(default_factory=list)
+    section: Section
 
     @property
     def command(self) -> Path:
@@ -141,6 +115,13 @@ class Bench:
         folder = self.build / "bench"
         folder.mkdir(exist_ok=True)
         return folder / name
+
+    def written(self, name: str, text: str) -> Path:
+        """A file with this text. One that has it already keeps its date, and so its SPIR-V."""
+        path = self.file(name)
+        if not path.exists() or path.read_text() != text:
+            path.write_text(text)
+        return path
 
     def stats(self, *arguments: Union[str, Path]) -> dict[str, Any]:
         """Runs glsl-lower with --stats, and gives its figures."""
@@ -153,14 +134,18 @@ class Bench:
         rounds = [[measure() for measure in measures] for _ in range(self.rounds)]
         return [min(results) for results in zip(*rounds)]
 
-    def goal(self, what: str, value: float, *, at_least: float = -math.inf,
-             at_most: float = math.inf) -> None:
-        """Prints a figure beside its goal."""
-        bound = f"at least {at_least:g}" if at_least > -math.inf else f"at most {at_most:g}"
-        is_met = at_least <= value <= at_most
-        print(f"{what}: {value:.2f} (goal: {bound}){'' if is_met else '  MISSED'}", flush=True)
-        if not is_met:
-            self.missed.append(what)
+    def least_usage(self, *arguments: Union[str, Path]) -> tuple[float, float]:
+        """Runs glsl-lower once in each round, and gives its least seconds and megabytes."""
+        runs = [usage([self.command, *arguments]) for _ in range(self.rounds)]
+        return min(run.cpu_seconds for run in runs), min(run.peak_megabytes for run in runs)
+
+    def link_flags(self) -> list[str]:
+        """For a program of peers/ that calls our library."""
+        return [f"-I{ROOT / 'include'}", f"-L{self.build / 'src'}", "-lglsl-lower"]
+
+    def libraries(self, build: Optional[Path] = None) -> dict[str, str]:
+        """The environment in which such a program takes this build's library, or another's."""
+        return {"LD_LIBRARY_PATH": str((build or self.build) / "src")}
 
     def peer(self, name: str, *flags: str, compiler: str = "cc") -> Path:
         """Builds a program of peers/."""
@@ -171,7 +156,7 @@ class Bench:
         return program
 
     def spirv(self, source: Path) -> Path:
-        """A GLSL kernel as glslang compiles it for Vulkan."""
+        """A GLSL shader as glslang compiles it for Vulkan."""
         module = self.file(source.name + ".spv")
         if not module.exists() or module.stat().st_mtime < source.stat().st_mtime:
             output([need("glslangValidator"), "-V", source, "-o", module])
@@ -202,11 +187,10 @@ class Bench:
              build: Optional[Path] = None) -> dict[str, str]:
         """Compiles a kernel and runs it, as the peers do, with this build's library or another's.
         The result has compile_ms, and for a processor ns_per_invocation and checksum."""
-        program = self.peer("our_run", f"-I{ROOT / 'include'}", f"-L{self.build / 'src'}",
-                            "-lglsl-lower")
+        program = self.peer("our_run", *self.link_flags())
         command: Command = [program, target, passes, "-w", self.spirv(KERNELS / "baseline.comp"),
                             *arguments, shader]
-        return fields(output(command, {"LD_LIBRARY_PATH": str((build or self.build) / "src")}))
+        return fields(output(command, self.libraries(build)))
 
     def lavapipes(self, module: Path, like: str, *arguments: str) -> list[dict[str, str]]:
         """Runs a kernel on each installed lavapipe, on one thread and with the instructions of

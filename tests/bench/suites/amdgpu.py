@@ -1,9 +1,21 @@
-"""Instruction counts and compile time for gfx6, gfx8 and gfx9, beside ACO and LLVM."""
+"""Compute kernels for AMDGPU beside ACO and LLVM: instructions, and the time of a first compile.
+
+The kernels are those of [x86](#x86), under `--relaxed`. A cell has our count, ACO's and LLVM's,
+with prologues and waits. These are lengths, not what runs: a loop that one side unrolls counts in
+full. RADV loads its descriptors, which takes it up to five instructions that our convention spares.
+The sums leave out `sha256_large`, which would outweigh the rest. The code has never run on an AMD
+GPU, so there is no figure for its speed.
+
+The peers' counts for the main kernels are [recorded](../tests/data/kernels/expected.tsv): ACO
+25.0.7, and LLVM 15 under RADV 22.3.6. The rest comes from the RADV named below. A compile is for
+`gfx9`, beside one `vkCreateComputePipelines`.
+"""
 import csv
 from pathlib import Path
 from typing import Any
 
-from harness import KERNELS, Bench, Skip, fields, geometric_mean, output, table
+import machine
+from harness import KERNELS, Bench, Skip, fields, geometric_mean, output
 
 FAMILIES = {"gfx6": "tahiti", "gfx8": "fiji", "gfx9": "vega10"}
 
@@ -42,24 +54,24 @@ def installed_counts(bench: Bench, target: str) -> PeerCounts:
             for kernel in sorted(KERNELS.glob("more/*.comp"))}
 
 
-def compare_counts(bench: Bench, peers: dict[str, PeerCounts]) -> None:
+def compare_counts(bench: Bench, title: str, peers: dict[str, PeerCounts]) -> None:
     kernels = list(peers["gfx9"])
     figures = {target: {kernel: ours(bench, kernel, target) for kernel in kernels}
                for target in FAMILIES}
-    table(["kernel: ours / ACO / LLVM", *FAMILIES],
-          [[kernel.stem, *(" / ".join(map(str, (figures[target][kernel]["instructions"],
-                                                *peers[target][kernel]))) for target in FAMILIES)]
-           for kernel in kernels])
-    summed = [kernel for kernel in kernels if kernel.stem != "sha256_large"]
-    for target, theirs in peers.items():
-        counts = {kernel: figures[target][kernel]["instructions"] for kernel in kernels}
-        bench.goal(f"{target}: our sum over ACO's",
-                   sum(counts[k] for k in summed) / sum(theirs[k][0] for k in summed), at_most=1)
-        bench.goal(f"{target}: our worst kernel over the better peer",
-                   max(counts[k] / min(theirs[k]) for k in kernels), at_most=1.2)
-        bench.goal(f"{target}: spills", sum(f["spills"] for f in figures[target].values()),
-                   at_most=0)
-    print()
+    counts = {(target, kernel): (figures[target][kernel]["instructions"], *peers[target][kernel])
+              for target in FAMILIES for kernel in kernels}
+    bench.section.table(
+        [f"{title}: ours / ACO / LLVM", *FAMILIES],
+        [[kernel.stem, *(" / ".join(map(str, counts[target, kernel])) for target in FAMILIES)]
+         for kernel in kernels])
+    for target in FAMILIES:
+        summed = [counts[target, kernel] for kernel in kernels if kernel.stem != "sha256_large"]
+        own, aco, _ = map(sum, zip(*summed))
+        bench.section.figure(f"{title}: our sum over ACO's, on `{target}`", own / aco, at_most=1)
+    bench.section.figure(f"{title}: ours over the better peer's, at worst",
+                         max(own / min(theirs) for own, *theirs in counts.values()), at_most=1.2)
+    bench.section.figure(f"{title}: spills", sum(figures[target][kernel]["spills"]
+                                                 for target, kernel in counts), at_most=0)
 
 
 def compare_compile_time(bench: Bench) -> None:
@@ -69,12 +81,17 @@ def compare_compile_time(bench: Bench) -> None:
         our_time, their_time = bench.best(
             lambda: 1e3 * float(bench.ours("gfx9", bench.spirv(kernel))["compile_ms"]),
             lambda: 1e3 * float(radv(bench, kernel, "gfx9", "-w", warm_up)["compile_ms"]))
-        rows.append((kernel.stem, round(our_time), round(their_time), their_time / our_time))
-    table(["kernel", "glsl-lower, us", "ACO, us", "ratio"], rows)
-    bench.goal("times as fast as ACO", geometric_mean(row[3] for row in rows), at_least=7)
+        rows.append((kernel.stem, our_time, their_time, their_time / our_time))
+    bench.section.table(["First compile", "Ours, µs", "ACO, µs", "Times as fast"], rows)
+    bench.section.figure("First compile: times as fast as ACO, mean",
+                         geometric_mean(row[3] for row in rows), at_least=7)
+    bench.section.figure("The same without sha256_large",
+                         geometric_mean(row[3] for row in rows if row[0] != "sha256_large"))
 
 
 def run(bench: Bench) -> None:
-    compare_counts(bench, {target: recorded_counts(target) for target in FAMILIES})
-    compare_counts(bench, {target: installed_counts(bench, target) for target in FAMILIES})
+    bench.section.peers += [machine.mesa("RADV")]
+    compare_counts(bench, "Main kernels", {target: recorded_counts(target) for target in FAMILIES})
+    compare_counts(bench, "Further kernels",
+                   {target: installed_counts(bench, target) for target in FAMILIES})
     compare_compile_time(bench)

@@ -2,7 +2,7 @@
 import dataclasses
 from pathlib import Path
 
-from harness import KERNELS, Bench, Skip, geometric_mean, table, usage
+from harness import KERNELS, Bench, Skip, geometric_mean, usage
 
 RUNS = 3  # in each round
 
@@ -11,7 +11,7 @@ def compare_text(bench: Bench, baseline: Path) -> None:
     arguments = ["--passes=ldexp,bitcount", str(bench.big_shader(2_000_000))]
     before, after = bench.best(lambda: usage([baseline / "glsl-lower", *arguments]).cpu_seconds,
                                lambda: usage([bench.command, *arguments]).cpu_seconds)
-    bench.goal("text: time over the baseline's", after / before, at_most=1.05)
+    bench.section.figure("text: time over the baseline's", after / before, at_most=1.05)
 
 
 def compare_times(bench: Bench, baseline: Path, kernels: list[Path], target: str) -> None:
@@ -24,21 +24,23 @@ def compare_times(bench: Bench, baseline: Path, kernels: list[Path], target: str
                           for field in ("ns_per_invocation", "compile_ms")]
                          for side in zip(*rounds))
         rows.append((kernel.stem, before[0], after[0], after[0] / before[0], after[1] / before[1]))
-    table([target, "baseline, ns", "this build, ns", "ratio", "compile time ratio"], rows)
-    bench.goal(f"{target}: run time over the baseline's", geometric_mean(row[3] for row in rows),
-               at_most=1.03)
-    bench.goal(f"{target}: compile time over the baseline's",
-               geometric_mean(row[4] for row in rows), at_most=1.05)
+    bench.section.table([target, "Baseline, ns", "This build, ns", "Ratio", "Compile time ratio"],
+                        rows)
+    bench.section.figure(f"{target}: run time over the baseline's",
+                         geometric_mean(row[3] for row in rows), at_most=1.03)
+    bench.section.figure(f"{target}: compile time over the baseline's",
+                         geometric_mean(row[4] for row in rows), at_most=1.05)
 
 
 def compare_counts(bench: Bench, baseline: Path, kernels: list[Path]) -> None:
     targets = ["gfx6", "gfx8", "gfx9"]
     sides = (dataclasses.replace(bench, build=baseline), bench)
-    table(["instructions: baseline / this build", *targets],
-          [[kernel.stem,
-            *(" / ".join(str(side.stats(bench.spirv(kernel), f"--target={target}", "--relaxed",
-                                        "--emit=obj")["instructions"]) for side in sides)
-              for target in targets)] for kernel in kernels])
+    bench.section.table(
+        ["Instructions: baseline / this build", *targets],
+        [[kernel.stem,
+          *(" / ".join(str(side.stats(bench.spirv(kernel), f"--target={target}", "--relaxed",
+                                      "--emit=obj")["instructions"]) for side in sides)
+            for target in targets)] for kernel in kernels])
 
 
 def run(bench: Bench) -> None:

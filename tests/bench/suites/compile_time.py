@@ -1,7 +1,11 @@
-"""How the time and memory of compiling grow with a shader."""
+"""How the time and memory of compiling for `avx2` grow with a shader.
+
+A shader repeats one statement. Each compile is a new process, so that no size profits from memory
+that is already mapped, and what the command takes for a trivial kernel is subtracted.
+"""
 from pathlib import Path
 
-from harness import KERNELS, Bench, Command, table, usage
+from harness import KERNELS, Bench
 
 HEADER = """#version 450
 layout(local_size_x = 64) in;
@@ -33,25 +37,23 @@ def compiling(module: Path) -> list[str]:
 
 def repeated(bench: Bench, shape: str, count: int) -> Path:
     lines = (SHAPES[shape].replace("K", f"{(n + 1) * 0x9e3779b9 % 2**32}u") for n in range(count))
-    source = bench.file(f"{shape}-{count}.comp")
-    if not source.exists():
-        source.write_text(HEADER + "\n".join(lines) + "\ndst[i] = a ^ b ^ c;\n}\n")
-    return bench.spirv(source)
+    text = HEADER + "\n".join(lines) + "\ndst[i] = a ^ b ^ c;\n}\n"
+    return bench.spirv(bench.written(f"{shape}-{count}.comp", text))
 
 
 def run(bench: Bench) -> None:
-    """Each compile is a new process, so that no size profits from memory that is already mapped."""
+    at_rest = bench.least_usage(*compiling(bench.spirv(KERNELS / "baseline.comp")))
+
     def cost(module: Path) -> list[float]:
-        command: Command = [bench.command, *compiling(module)]
-        return bench.best(lambda: usage(command).cpu_seconds * 1e3,
-                          lambda: usage(command).peak_megabytes)
+        return [used - idle for used, idle in zip(bench.least_usage(*compiling(module)), at_rest)]
 
     rows = []
-    at_rest = cost(bench.spirv(KERNELS / "baseline.comp"))
     for shape in SHAPES:
-        short, long = ([used - idle for used, idle in zip(cost(repeated(bench, shape, n)), at_rest)]
-                       for n in (500, 5000))
-        rows.append((shape, short[0], long[0], long[0] / short[0], long[1] / short[1]))
-    table(["shape", "500 times, ms", "5,000 times, ms", "time ratio", "memory ratio"], rows)
-    bench.goal("time for ten times the shader", max(row[3] for row in rows), at_most=15)
-    bench.goal("memory for ten times the shader", max(row[4] for row in rows), at_most=15)
+        short, long = (cost(repeated(bench, shape, count)) for count in (500, 5000))
+        rows.append((shape, 1e3 * short[0], 1e3 * long[0], long[0] / short[0], long[1] / short[1]))
+    bench.section.table(
+        ["Statement", "500 times, ms", "5,000 times, ms", "Time ratio", "Memory ratio"], rows)
+    bench.section.figure("Time for ten times the length, at worst", max(row[3] for row in rows),
+                         at_most=15)
+    bench.section.figure("Memory for ten times the length, at worst", max(row[4] for row in rows),
+                         at_most=15)

@@ -1,10 +1,17 @@
-"""Soft doubles: each operation's length, and mandelbrot64 beside native doubles."""
+"""Soft doubles and 64-bit integers: each operation's length, and a kernel beside native doubles.
+
+Counts are of scalar operations, without bit casts and moves. Subnormals, zeros, infinities and
+overflow stand behind branches, so normal numbers take the usual path;
+[64-bit types](64-bit-types.md) has the algorithms. The kernel is `mandelbrot64` on `avx2`, and both
+forms must give the same bits. It is timed by the wall clock, as the best of 50 dispatches so short
+that some run without a context switch.
+"""
 import re
 from functools import partial
 
-from harness import KERNELS, Bench, checksum, output, table
+from harness import KERNELS, Bench, checksum, output
 
-COUNT = 2048  # few enough that some dispatch runs without a context switch
+COUNT = 2048
 
 # An operation's result type, spelling and operand types.
 OPERATIONS = {
@@ -67,13 +74,15 @@ def time_mandelbrot(bench: Bench, name: str, *options: str) -> float:
 
 
 def run(bench: Bench) -> None:
-    table(["pass", "operation", "usual path", "all branches"],
-          [[passes, operation, *measure_operation(bench, passes, operation)]
-           for passes, operations in OPERATIONS.items() for operation in operations])
+    bench.section.table(
+        ["Pass", "Result, operation and operands", "Usual path", "All branches"],
+        [[f"`{passes}`", f"`{operation}`", *measure_operation(bench, passes, operation)]
+         for passes, operations in OPERATIONS.items() for operation in operations])
 
     native, soft = bench.best(partial(time_mandelbrot, bench, "native.bin"),
                               partial(time_mandelbrot, bench, "soft.bin", "--passes=fp64"))
     if checksum(bench.file("native.bin")) != checksum(bench.file("soft.bin")):
         raise RuntimeError("soft doubles give another result than native ones")
-    table(["mandelbrot64 on avx2", "ns per invocation"], [["native", native], ["fp64", soft]])
-    bench.goal("fp64 over native", soft / native, at_most=40)
+    bench.section.figure("Native doubles, ns an invocation", native)
+    bench.section.figure("With `--passes=fp64`, ns an invocation", soft)
+    bench.section.figure("Times as long", soft / native, at_most=40)

@@ -1,13 +1,27 @@
-"""SPIR-V to GLSL beside SPIRV-Cross's library, and its growth with the shader."""
+"""SPIR-V to GLSL beside SPIRV-Cross, and how it grows with the shader.
+
+Each library turns words in memory into GLSL 4.50 for Vulkan and frees what it made, up to 20 times
+in each round's process. The cost of reading the clock is subtracted. The modules come from the
+[corpus](development.md#tests), which the project does not ship; those that both take count.
+
+Growth is that of the first run in a new process, and of its private memory, from 2,000 repeats of
+one shape to 20,000 (a fifth as many functions). Very large interfaces, which are not among the
+shapes, outgrow the caches: from 15,000 uniform blocks to 150,000, single runs took 10 to 20 times
+as long.
+"""
 import shutil
 import subprocess
 from pathlib import Path
 from typing import Callable
 
-from harness import ROOT, SHARED, Bench, Skip, fields, geometric_mean, output, table
+import machine
+from harness import SHARED, Bench, Skip, fields, geometric_mean, output
 
+PACKAGE = "libspirv-cross-c-shared-dev"
 CORPUS = SHARED / "corpus"
-FOLDERS = ["glsl", "ggml", "programs/glsl", "programs/dxc", "programs/slang"]
+FOLDERS = {"glsl": "Applications' GLSL", "ggml": "ggml's kernels",
+           "programs/glsl": "Vulkan samples, from glslang", "programs/dxc": "The same, from DXC",
+           "programs/slang": "The same, from Slang"}
 HEAD = "#version 450\nlayout(location = 0) flat in uint x;\nlayout(location = 0) out uint o;\n"
 LENGTH = 2000
 
@@ -27,10 +41,9 @@ SHAPES: dict[str, Callable[[int], str]] = {
 class Writers:
     def __init__(self, bench: Bench) -> None:
         if not Path("/usr/include/spirv_cross/spirv_cross_c.h").exists():
-            raise Skip("needs SPIRV-Cross's library (Debian: libspirv-cross-c-shared-dev)")
-        self.libraries = {"LD_LIBRARY_PATH": str(bench.build / "src")}
-        self.program = bench.peer("glsl_out", f"-I{ROOT / 'include'}", f"-L{bench.build / 'src'}",
-                                  "-lglsl-lower", "-lspirv-cross-c-shared")
+            raise Skip(f"needs SPIRV-Cross's library (Debian: {PACKAGE})")
+        self.libraries = bench.libraries()
+        self.program = bench.peer("glsl_out", *bench.link_flags(), "-lspirv-cross-c-shared")
 
     def microseconds(self, side: str, module: Path) -> float:
         """0 if that side refuses the module, or if the peer crashes on it."""
@@ -42,12 +55,13 @@ class Writers:
             return 0
         return float(figures["write_us"]) if int(figures["bytes"]) else 0
 
-    def first_run(self, module: Path, figure: str) -> float:
-        """Later runs of a short module would find their memory mapped, and of a long one not."""
+    def first_run(self, module: Path) -> tuple[float, float]:
+        """Milliseconds and megabytes. Later runs of a short module would find their memory mapped,
+        and of a long one not."""
         figures = fields(output([self.program, "ours", module], self.libraries))
         if not int(figures["bytes"]):
             raise RuntimeError(f"{module} is refused")
-        return float(figures[figure])
+        return float(figures["first_us"]) / 1000, float(figures["kib"]) * 1024 / 1e6
 
 
 def modules_of(bench: Bench, name: str) -> list[Path]:
@@ -69,42 +83,43 @@ def modules_of(bench: Bench, name: str) -> list[Path]:
 def beside_peer(bench: Bench, writers: Writers) -> None:
     rows: list[list[object]] = []
     ratios: list[float] = []
-    for name in FOLDERS:
+    for name, title in FOLDERS.items():
         times = [bench.best(lambda: writers.microseconds("ours", module),
                             lambda: writers.microseconds("cross", module))
                  for module in modules_of(bench, name)]
         if both := [pair for pair in times if all(pair)]:
             ours, theirs = (geometric_mean(side) for side in zip(*both))
-            rows.append([name, f"{len(both)} of {len(times)}", ours, theirs, theirs / ours])
+            rows.append([title, f"{len(both)} of {len(times)}", ours, theirs, theirs / ours])
             ratios += [cross / own for own, cross in both]
     if not ratios:
         raise Skip(f"needs shaders in {CORPUS}")
-    table(["folder", "modules that both take", "ours, us", "SPIRV-Cross, us", "ratio"], rows)
-    bench.goal("speed over SPIRV-Cross's, geometric mean", geometric_mean(ratios), at_least=10)
+    bench.section.table(["Modules", "That both take", "Ours, mean µs", "SPIRV-Cross",
+                         "Times as fast"], rows)
+    bench.section.figure(f"Times as fast, mean of {len(ratios)} modules", geometric_mean(ratios),
+                         at_least=10)
 
 
 def shaped(bench: Bench, name: str, length: int) -> Path:
-    source = bench.file(f"{name.split()[0]}-{length}.frag")
-    text = HEAD + SHAPES[name](length)
-    if not source.exists() or source.read_text() != text:
-        source.write_text(text)
-    return bench.spirv(source)
+    return bench.spirv(bench.written(f"{name.split()[0]}-{length}.frag",
+                                     HEAD + SHAPES[name](length)))
 
 
 def growth(bench: Bench, writers: Writers) -> None:
     rows: list[tuple[str, float, float, float, float]] = []
     for name in SHAPES:
-        short, long = shaped(bench, name, LENGTH), shaped(bench, name, 10 * LENGTH)
-        times = bench.best(lambda: writers.first_run(short, "first_us"),
-                           lambda: writers.first_run(long, "first_us"))
-        peaks = [writers.first_run(module, "kib") * 1024 / 1e6 for module in (short, long)]
-        rows.append((name, times[1] / 1000, times[1] / times[0], peaks[1], peaks[1] / peaks[0]))
-    table(["shape", "long, ms", "over short", "long, MB", "over short"], rows)
-    bench.goal("time for ten times the length, at worst", max(r[2] for r in rows), at_most=12)
-    bench.goal("memory for ten times the length, at worst", max(r[4] for r in rows), at_most=12)
+        modules = shaped(bench, name, LENGTH), shaped(bench, name, 10 * LENGTH)
+        rounds = [[writers.first_run(module) for module in modules] for _ in range(bench.rounds)]
+        short, long = ([min(figure) for figure in zip(*runs)] for runs in zip(*rounds))
+        rows.append((name, long[0], long[0] / short[0], long[1], long[1] / short[1]))
+    bench.section.table(["Shape", "Long, ms", "Over short", "Long, MB", "Over short"], rows)
+    bench.section.figure("Time for ten times the length, at worst", max(row[2] for row in rows),
+                         at_most=12)
+    bench.section.figure("Memory for ten times the length, at worst", max(row[4] for row in rows),
+                         at_most=12)
 
 
 def run(bench: Bench) -> None:
     writers = Writers(bench)
+    bench.section.peers += [f"SPIRV-Cross {machine.package_version(PACKAGE)}"]
     growth(bench, writers)
     beside_peer(bench, writers)

@@ -1,7 +1,13 @@
-"""What the GL layer adds to llvmpipe's time to compile and link a shader that it rewrites."""
-from harness import Bench, Skip, fields, output, table
+"""What the GL layer adds to llvmpipe's time to compile and link a shader that it rewrites.
 
-LAYER = "src/layer/libglsl-lower-gl.so"
+Each program is built through the layer, and from the rewritten text without it, in 40 pairs a round
+and with the driver's cache off. The figures are medians; the last moves by up to two points between
+runs. The layer makes each built-in's polyfill once in a process, so the first shader to use one
+costs more.
+"""
+import machine
+from harness import GL_LAYER, Bench, Skip, fields, output
+
 DRIVER = {
     "EGL_PLATFORM": "surfaceless", "LIBGL_ALWAYS_SOFTWARE": "1", "LP_NUM_THREADS": "0",
     "MESA_SHADER_CACHE_DISABLE": "true",
@@ -29,14 +35,15 @@ BODIES = {
         "color = uvec4(bitCount(u));" +
         "".join(f"\n    color = color.yzwx * {2 * i + 3}u + (color >> u.x);" for i in range(200)),
 }
-PAIRS_PER_ROUND = 20
+PAIRS_PER_ROUND = 40
+MOST_PAIRS = 1000  # of gl_compile.c
 
 
 def run(bench: Bench) -> None:
-    layer = bench.build / LAYER
-    if LAYER not in (bench.build / "build.ninja").read_text():
+    layer = bench.build / GL_LAYER
+    if not layer.exists():
         raise Skip("needs the layer (Debian: libgl-dev, libegl-dev)")
-    output(["ninja", "-C", bench.build, LAYER])
+    bench.section.peers += [machine.mesa("llvmpipe")]
     program = bench.peer("gl_compile", "-lEGL", "-lGL")
     layered = {**DRIVER, "LD_PRELOAD": str(layer)}
     vertex, trivial, original, rewritten = (
@@ -50,9 +57,10 @@ def run(bench: Bench) -> None:
         log = output([program, vertex, original, trivial, "1"],
                      {**layered, "GLSL_LOWER_DEBUG": "source"})
         rewritten.write_text(log[log.index("#version"):log.rindex("}") + 1])
-        pairs = str(PAIRS_PER_ROUND * bench.rounds)
+        pairs = str(min(PAIRS_PER_ROUND * bench.rounds, MOST_PAIRS))
         times = fields(output([program, vertex, original, rewritten, pairs], layered))
-        rows.append((name, times["direct_us"], times["source_us"],
+        rows.append((name, int(times["direct_us"]), int(times["source_us"]),
                      100 * (float(times["ratio"]) - 1)))
-    table(["Shader", "Driver alone, µs", "The layer's glShaderSource, µs", "Added, %"], rows)
-    bench.goal("most that the layer adds, in percent", max(row[3] for row in rows), at_most=5)
+    bench.section.table(
+        ["Shader", "The driver alone, µs", "The layer's `glShaderSource`, µs", "Added, %"], rows)
+    bench.section.figure("Time added, at worst, %", max(row[3] for row in rows), at_most=5)

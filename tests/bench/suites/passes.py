@@ -1,9 +1,13 @@
-"""Many lowerings together: the time for each node read and written, at two sizes of shader."""
+"""Many lowerings together: the time for each node, at two sizes of shader.
+
+Some thirty lowerings run with `inline,fold,dce`, on straight-line code in which one expression node
+in twenty needs lowering. The time is that of the whole command, with reading and printing.
+"""
 import itertools
 import subprocess
 from pathlib import Path
 
-from harness import Bench, table, usage
+from harness import Bench
 
 SIZES = (200_000, 2_000_000)
 PASSES = "--passes=exact,ddot,dlrp,fdiv,ddiv,exp,log,pow,sqrtabs,inline,fold,dce"
@@ -57,8 +61,9 @@ def run(bench: Bench) -> None:
         shader = bench.file(f"every-pass-{nodes}.ir")
         write_shader(shader, nodes)
         written = nodes_written(bench, shader)
-        seconds, = bench.best(lambda: usage([bench.command, PASSES, shader]).cpu_seconds)
+        seconds, _ = bench.least_usage(PASSES, shader)
         costs.append(1e9 * seconds / (nodes + written))
         rows.append((nodes, written, seconds, costs[-1]))
-    table(("nodes read", "nodes written", "seconds", "ns a node"), rows)
-    bench.goal("time for a node, large shader over small", costs[1] / costs[0], at_most=1.5)
+    bench.section.table(["Nodes read", "Written", "Seconds", "ns a node read or written"], rows)
+    bench.section.figure("Time for a node, large shader over small", costs[1] / costs[0],
+                         at_most=1.5)

@@ -1,6 +1,9 @@
-"""Runs a seeded sample of piglit beside piglit's own shader_runner on llvmpipe, and then all of it.
+"""`glsl-lower test` beside piglit's own `shader_runner` on llvmpipe, and on all of Debian's piglit.
 
-Each side has one thread, and as many tests in a process as it can take.
+The sample is the 500 files with the lowest seeded hashes. `shader_runner` has no shader cache, and
+runs once. It takes all tests that need one kind of context in one process, and starts again if a
+test ends it. All of piglit runs once too, with a worker for each core: the time is their sum, and
+the peak that of the largest process.
 """
 import os
 import re
@@ -9,7 +12,8 @@ import runpy
 import subprocess
 from pathlib import Path
 
-from harness import ROOT, Bench, Command, Skip, need, table
+import machine
+from harness import ROOT, Bench, Command, Skip, need
 
 FILES = runpy.run_path(str(ROOT / "tests/conformance/piglit_files.py"))
 SAMPLE_SIZE = 500
@@ -31,11 +35,11 @@ def printed(command: Command) -> str:
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT).stdout
 
 
-def run_ours(bench: Bench, paths: list[Path]) -> tuple[float, list[int], float]:
+def run_ours(bench: Bench, paths: list[Path], workers: int) -> tuple[float, list[int], float]:
     """The processor time; the passes, failures and skips; the megabytes of the largest process."""
     start = processor_seconds()
-    report = printed([need("time"), "--quiet", "--format=%M", bench.command, "test", "--threads=1",
-                      *paths])
+    report = printed([need("time"), "--quiet", "--format=%M", bench.command, "test",
+                      f"--threads={workers}", *paths])
     found = re.search(r"(\d+) passed, (\d+) failed, (\d+) skipped\n(\d+)\n\Z", report)
     if not found:
         raise RuntimeError(f"glsl-lower test gave no totals:\n{report[-1000:]}")
@@ -74,13 +78,14 @@ def run(bench: Bench) -> None:
         raise Skip(f"needs all of piglit: {FILES['HOW_TO_FETCH']} --all")
     sample = [folder / name for name in sorted(sorted(names, key=FILES["rank"])[:SAMPLE_SIZE])]
 
-    ours, our_totals, _ = min(run_ours(bench, sample) for _ in range(bench.rounds))
-    theirs, their_totals = run_theirs(runner, sample)  # once, since it takes minutes
-    table([f"{len(sample)} files", "processor seconds", "passed", "failed", "skipped"],
-          [["glsl-lower test", ours, *our_totals],
-           ["shader_runner on llvmpipe", theirs, *their_totals]])
-    bench.goal("times as fast as shader_runner", theirs / ours, at_least=20)
+    ours, our_totals, _ = min(run_ours(bench, sample, 1) for _ in range(bench.rounds))
+    theirs, their_totals = run_theirs(runner, sample)
+    bench.section.peers += [machine.mesa("llvmpipe")]
+    bench.section.figure("Times as fast as `shader_runner`", theirs / ours, at_least=20)
 
-    seconds, totals, megabytes = run_ours(bench, [folder])
-    table([f"{len(names)} files", "processor seconds", "passed", "failed", "skipped", "peak MB"],
-          [["glsl-lower test", seconds, *totals, megabytes]])
+    seconds, totals, megabytes = run_ours(bench, [folder], os.cpu_count() or 1)
+    bench.section.figure("Peak on all of piglit, MB", megabytes)
+    bench.section.table(["Runner", "Files", "Seconds", "Passed", "Failed", "Skipped"],
+                        [["`shader_runner`", len(sample), theirs, *their_totals],
+                         ["`glsl-lower test`", len(sample), ours, *our_totals],
+                         ["`glsl-lower test`", len(names), seconds, *totals]])

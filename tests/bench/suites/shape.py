@@ -1,7 +1,12 @@
-"""The structural passes together: time and memory on a shader, and on one ten times as long."""
+"""How the time and memory of the structural passes grow with a shader.
+
+The whole command runs `matrices,scalarize,split,indices,jumps,flatten,unroll` on a shader whose
+every piece has something for each of them. The longer one's tree is far larger than the caches, so
+each walk over it costs more for a node.
+"""
 from pathlib import Path
 
-from harness import Bench, table, usage
+from harness import Bench
 
 PASSES = "--passes=matrices,scalarize,split,indices,jumps,flatten,unroll"
 SIZES = (1_000, 10_000)
@@ -37,13 +42,16 @@ def write_shader(path: Path, pieces: int) -> None:
                     f"{half(pieces, leaving)})))\n")
 
 
+def measure_growth(bench: Bench, option: str, shaders: dict[int, Path]) -> None:
+    """Takes two shaders, by their number of pieces. The second has ten times as many."""
+    short, long = ((pieces, *bench.least_usage(option, path)) for pieces, path in shaders.items())
+    bench.section.table(["Pieces", "Seconds", "Peak, MB"], [short, long])
+    bench.section.figure("Time for ten times the length", long[1] / short[1], at_most=12)
+    bench.section.figure("Memory for ten times the length", long[2] / short[2], at_most=12)
+
+
 def run(bench: Bench) -> None:
-    rows = []
-    for pieces in SIZES:
-        shader = bench.file(f"shape-{pieces}.ir")
+    shaders = {pieces: bench.file(f"shape-{pieces}.ir") for pieces in SIZES}
+    for pieces, shader in shaders.items():
         write_shader(shader, pieces)
-        runs = [usage([bench.command, PASSES, shader]) for _ in range(bench.rounds)]
-        rows.append((pieces, min(r.cpu_seconds for r in runs), min(r.peak_megabytes for r in runs)))
-    table(("pieces", "seconds", "megabytes"), rows)
-    bench.goal("time, ten times the length", rows[1][1] / rows[0][1], at_most=12)
-    bench.goal("memory, ten times the length", rows[1][2] / rows[0][2], at_most=12)
+    measure_growth(bench, PASSES, shaders)

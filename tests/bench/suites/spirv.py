@@ -1,7 +1,18 @@
-"""Importing SPIR-V beside spirv-val, patching it beside spirv-opt -O, and how writing it grows."""
+"""Importing SPIR-V beside `spirv-val`, patching it beside `spirv-opt -O`, and writing it.
+
+Patching is with `--passes=exact`. Our times on the kernels are by the wall clock, as the best of
+ten in one process. The tools' times leave out start-up: `spirv-val`'s is that of its library call,
+and `spirv-opt`'s is less its time on an empty shader.
+
+The times for a word are those of the whole command, on modules full of doubles and 64-bit integers.
+Writing goes from IR text that repeats one shape 15,000 or 150,000 times, less the command's
+start-up. The longer one outgrows the caches, so the time grows faster than the work: from 1,000
+repeats to 10,000, Cachegrind counted at most 10.3 times the instructions.
+"""
 from pathlib import Path
 
-from harness import KERNELS, Bench, Command, fields, need, output, table, usage
+import machine
+from harness import KERNELS, Bench, Command, fields, need, output, usage
 
 WORDS_PER_RUN = 6_000_000
 EMPTY = "#version 450\nvoid main() {}\n"
@@ -26,8 +37,8 @@ SHAPES = {
 
 def generated(bench: Bench, functions: int) -> Path:
     """A module with this many functions of 25 branches, on doubles and 64-bit integers."""
-    source = bench.file(f"generated-{functions}.comp")
-    source.write_text(
+    source = bench.written(
+        f"generated-{functions}.comp",
         "#version 450\n#extension GL_ARB_gpu_shader_int64 : require\n"
         "layout(binding = 0) buffer Out { uint dst[]; };\n"
         + "".join(f"uint f{f}(uint h) {{\n    double x = h;\n    uint64_t w = h;"
@@ -56,8 +67,8 @@ def words(module: Path) -> int:
 
 def beside_peers(bench: Bench) -> None:
     validator = bench.peer("spirv_validate", "-lSPIRV-Tools", "-lstdc++")
-    bench.file("empty.comp").write_text(EMPTY)
-    start_up = min(optimise_us(bench, bench.spirv(bench.file("empty.comp"))) for _ in range(20))
+    empty = bench.spirv(bench.written("empty.comp", EMPTY))
+    start_up = min(optimise_us(bench, empty) for _ in range(20))
     rows: list[tuple[str, int, int, int, int, int]] = []
     for kernel in sorted(set(KERNELS.glob("*.comp")) - {KERNELS / "baseline.comp"}):
         module = bench.spirv(kernel)
@@ -67,9 +78,12 @@ def beside_peers(bench: Bench) -> None:
             lambda: patch_us(bench, module),
             lambda: optimise_us(bench, module) - start_up))
         rows.append((kernel.stem, words(module), importing, validating, patching, optimising))
-    table(["kernel", "words", "import, us", "spirv-val, us", "patch, us", "spirv-opt -O, us"], rows)
-    bench.goal("import over spirv-val, at worst", max(r[2] / r[3] for r in rows), at_most=1)
-    bench.goal("patch over spirv-opt, at worst", max(r[4] / max(r[5], 1) for r in rows), at_most=1)
+    bench.section.table(["Kernel", "Words", "Import, µs", "`spirv-val`, µs", "Patch, µs",
+                         "`spirv-opt -O`, µs"], rows)
+    bench.section.figure("Import's time over `spirv-val`'s, at worst",
+                         max(row[2] / row[3] for row in rows), at_most=1)
+    bench.section.figure("Patching's time over `spirv-opt`'s, at worst",
+                         max(row[4] / max(row[5], 1) for row in rows), at_most=1)
 
 
 def cpu_ns_per_word(bench: Bench, module: Path, option: str) -> float:
@@ -86,10 +100,11 @@ def growth(bench: Bench) -> None:
         rows.append([words(module), *bench.best(
             lambda: cpu_ns_per_word(bench, module, "--emit=ir"),
             lambda: cpu_ns_per_word(bench, module, "--passes=exact"))])
-    table(["words", "import and print, ns a word", "patch, ns a word"], rows)
-    for column, name in (1, "import"), (2, "patch"):
+    bench.section.table(["Words", "Import and print, ns a word", "Patch, ns a word"], rows)
+    for column, name in (1, "Import"), (2, "Patching"):
         times = [row[column] for row in rows]
-        bench.goal(f"{name} time a word, largest over best", times[-1] / min(times), at_most=1.5)
+        bench.section.figure(f"{name}: time for a word, largest module over the best",
+                             times[-1] / min(times), at_most=1.5)
 
 
 def writing_cost(bench: Bench, shape: str, length: int) -> tuple[float, float]:
@@ -98,9 +113,8 @@ def writing_cost(bench: Bench, shape: str, length: int) -> tuple[float, float]:
     source = bench.file("long.ir")
     source.write_text(f"((stage fragment) (declare (location=0 shader_out) uint o) {top}"
                       f"(function main (signature void (parameters) ({body}))))")
-    command: Command = [bench.command, "--emit=spirv", source, "-o", bench.file("out.spv")]
-    seconds, = bench.best(lambda: usage(command).cpu_seconds)
-    return 1000 * seconds, usage(command).peak_megabytes
+    seconds, megabytes = bench.least_usage("--emit=spirv", source, "-o", bench.file("out.spv"))
+    return 1000 * seconds, megabytes
 
 
 def growth_of_writing(bench: Bench) -> None:
@@ -110,12 +124,16 @@ def growth_of_writing(bench: Bench) -> None:
         short, long = ([a - b for a, b in zip(writing_cost(bench, shape, n), start_up)]
                        for n in (LENGTH, 10 * LENGTH))
         rows.append((shape, long[0], long[0] / short[0], long[1], long[1] / short[1]))
-    table(["shape", "long, ms", "over short", "long, MB", "over short"], rows)
-    bench.goal("writing time for ten times the length", max(r[2] for r in rows), at_most=12)
-    bench.goal("writing memory for ten times the length", max(r[4] for r in rows), at_most=12)
+    bench.section.table(["Writing", "Long, ms", "Over short", "Long, MB", "Over short"], rows)
+    bench.section.figure("Writing: time for ten times the length, at worst",
+                         max(row[2] for row in rows), at_most=12)
+    bench.section.figure("Writing: memory for ten times the length, at worst",
+                         max(row[4] for row in rows), at_most=12)
 
 
 def run(bench: Bench) -> None:
+    bench.section.peers += [f"`spirv-val` {machine.package_version('spirv-tools')}",
+                            f"`spirv-opt` {machine.program_version('spirv-opt')}"]
     beside_peers(bench)
     growth(bench)
     growth_of_writing(bench)

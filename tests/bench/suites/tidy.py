@@ -1,8 +1,19 @@
-"""The tidying passes beside spirv-opt -O, and their growth with the shader."""
+"""The tidying passes beside `spirv-opt -O`, and how they grow with the shader.
+
+Each library takes the modules of [glsl_out](#glsl_out) from SPIR-V to SPIR-V without validating, up
+to ten times in one process; this part has no further rounds. "Ours" is `propagate,cse,fold,dce`,
+and "more" puts `inline,unroll,split` before them, as `-O` does. Modules count if all three take
+them; Debian 12's `spirv-opt` reads none from Slang. Ours are no substitute for `-O`: our modules
+keep variables in memory, and spell out what the importer expands, such as `normalize`.
+
+Growth is that of the whole command, on pieces that can each be tidied only after the one before.
+"""
 from pathlib import Path
 
-from harness import ROOT, Bench, Skip, fields, geometric_mean, output, table, usage
+import machine
+from harness import Bench, Skip, fields, geometric_mean, output
 from suites.glsl_out import CORPUS, FOLDERS, modules_of
+from suites.shape import measure_growth
 
 PASSES = "propagate,cse,fold,dce"
 LIKE_PEER = "inline,unroll,split," + PASSES  # what -O does besides
@@ -27,30 +38,23 @@ PIECE = """
 """
 
 
-def growth(bench: Bench) -> None:
-    rows = []
-    for pieces in SIZES:
-        shader = bench.file(f"tidy-{pieces}.ir")
-        shader.write_text(HEAD + "".join(
-            PIECE.replace("#", str(i)).replace("@", str(i - 1) if i else "")
-            for i in range(pieces)) + ")))\n")
-        runs = [usage([bench.command, f"--passes={PASSES}", shader]) for _ in range(bench.rounds)]
-        rows.append((pieces, min(r.cpu_seconds for r in runs), min(r.peak_megabytes for r in runs)))
-    table(("pieces", "seconds", "megabytes"), rows)
-    bench.goal("time, ten times the length", rows[1][1] / rows[0][1], at_most=12)
-    bench.goal("memory, ten times the length", rows[1][2] / rows[0][2], at_most=12)
+def chained(bench: Bench, pieces: int) -> Path:
+    body = "".join(PIECE.replace("#", str(i)).replace("@", str(i - 1) if i else "")
+                   for i in range(pieces))
+    return bench.written(f"tidy-{pieces}.ir", f"{HEAD}{body})))\n")
 
 
 def beside_peer(bench: Bench) -> None:
     if not Path("/usr/include/spirv-tools/optimizer.hpp").exists():
         raise Skip("needs the library of SPIRV-Tools (Debian: spirv-tools)")
-    program = bench.peer("tidy", f"-I{ROOT / 'include'}", f"-L{bench.build / 'src'}",
-                         "-lglsl-lower", "-lSPIRV-Tools-opt", "-lSPIRV-Tools", compiler="c++")
+    bench.section.peers += [f"SPIRV-Tools {machine.package_version('spirv-tools')}"]
+    program = bench.peer("tidy", *bench.link_flags(), "-lSPIRV-Tools-opt", "-lSPIRV-Tools",
+                         compiler="c++")
 
     def measure(side: str, module: Path) -> dict[str, float]:
         """Each process takes the best of several runs. `after` is 0 for a refusal."""
         try:
-            text = output([program, side, module], {"LD_LIBRARY_PATH": str(bench.build / "src")})
+            text = output([program, side, module], bench.libraries())
         except RuntimeError:
             if side != "-O":
                 raise
@@ -59,29 +63,28 @@ def beside_peer(bench: Bench) -> None:
 
     rows: list[list[object]] = []
     times: list[tuple[float, float]] = []
-    for name in FOLDERS:
+    for name, title in FOLDERS.items():
         results = [[measure(side, module) for side in (PASSES, LIKE_PEER, "-O")]
                    for module in modules_of(bench, name)]
         taken = [sides for sides in results if all(side["after"] for side in sides)]
         if not taken:
             continue
         columns = list(zip(*taken))
-        rows.append([name, f"{len(taken)} of {len(results)}",
+        rows.append([title, f"{len(taken)} of {len(results)}",
                      *(sum(each["us"] for each in side) / 1000 for side in columns),
                      int(sum(each["before"] for each in columns[0])),
                      *(int(sum(each["after"] for each in side)) for side in columns)])
         times += [(ours["us"], theirs["us"]) for ours, _, theirs in taken]
     if not times:
         raise Skip(f"needs shaders in {CORPUS}")
-    print(f"'ours' is {PASSES}, and 'more' is {LIKE_PEER}.\n")
-    table(["folder", "modules that all take", "ours, ms", "more, ms", "-O, ms",
-           "instructions in functions", "ours leaves", "more leaves", "-O leaves"], rows)
+    bench.section.table(["Modules", "That all take", "Ours, ms", "More", "`-O`",
+                         "Instructions in functions", "Ours leave", "More", "`-O`"], rows)
     own_total, peer_total = (sum(side) for side in zip(*times))
-    bench.goal("speed over spirv-opt's, in all", peer_total / own_total, at_least=10)
-    bench.goal("speed over spirv-opt's, geometric mean",
-               geometric_mean(theirs / ours for ours, theirs in times), at_least=10)
+    bench.section.figure("Times as fast as `-O`, in all", peer_total / own_total, at_least=10)
+    bench.section.figure(f"Times as fast as `-O`, mean of {len(times)} modules",
+                         geometric_mean(theirs / ours for ours, theirs in times), at_least=10)
 
 
 def run(bench: Bench) -> None:
-    growth(bench)
+    measure_growth(bench, f"--passes={PASSES}", {n: chained(bench, n) for n in SIZES})
     beside_peer(bench)

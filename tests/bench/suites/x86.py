@@ -1,6 +1,14 @@
-"""The x86 targets beside lavapipe: how fast the kernels run, and how fast they compile.
+"""Compute kernels on x86 beside lavapipe: how fast they run, and how fast they first compile.
 
-The chart goes to x86.svg in the build folder's bench/.
+Each [kernel](../tests/data/kernels) runs 2^20 invocations, on `avx2` and under `--relaxed`, and
+every run's output is checked. The further kernels use tables, shared memory, atomics, scattered
+loads, local arrays and division. A kernel that runs
+[several vectors in step](back-end.md#interleaving) has more code to compile: `interleave = 1`
+trades that back. "Lowered" is Mesa's IR of a kernel after `--passes=ldexp,bitcount`, without
+`--relaxed`.
+
+The last table is of two rounds at most. Two threads are timed by the wall clock, and the
+hand-written kernels are those of [floor.c](../tests/bench/peers/floor.c).
 """
 import csv
 import math
@@ -8,8 +16,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Mapping, Optional
 
-from harness import (INVOCATIONS, KERNELS, Bench, Skip, chart, fields, geometric_mean, output,
-                     table)
+import charts
+import machine
+from harness import INVOCATIONS, KERNELS, Bench, Skip, fields, geometric_mean, output
+from section import Section
 
 HAND_WRITTEN = ["hamming", "philox", "rgb9e5", "hash64", "mandelbrot64"]
 LOWERED_GOALS = {"sse4.1": 1.2, "avx2": 1.5}
@@ -35,6 +45,7 @@ class Kernel:
         self.expected = expected
         self.reference = bench.file("lavapipe.bin")
         self.best: dict[str, Best] = {}
+        self.found_close: set[str] = set()  # checksums of our outputs, if not exact
 
     def record(self, who: str, result: Mapping[str, Any]) -> None:
         best = self.best.setdefault(who, Best())
@@ -64,9 +75,11 @@ class Kernel:
         saved = self.bench.file("ours.bin")
         result = self.bench.ours(target, shader, *self.peer_options(saved), passes=passes)
         self.check(who, result["checksum"])
-        if not self.is_exact and any(abs(ours - theirs) > 1 for ours, theirs
-                                     in zip(saved.read_bytes(), self.reference.read_bytes())):
-            raise RuntimeError(f"{self.name}: a byte from {who} is not within 1 of lavapipe's")
+        if not self.is_exact and result["checksum"] not in self.found_close:
+            if any(abs(ours - theirs) > 1 for ours, theirs
+                   in zip(saved.read_bytes(), self.reference.read_bytes())):
+                raise RuntimeError(f"{self.name}: a byte from {who} is not within 1 of lavapipe's")
+            self.found_close.add(result["checksum"])
         self.record(who, result)
 
     def run_pair(self, target: str) -> None:
@@ -79,7 +92,7 @@ class Kernel:
     def run_others(self) -> None:
         self.run_pair("sse4.1")
         self.run_pair("sse2")
-        if has_feature("avx512f"):
+        if machine.has_feature("avx512f"):
             self.run_lavapipe("native")
         if self.name in HAND_WRITTEN:
             floor = self.bench.peer("floor", "-O3", "-mavx2", "-ffp-contract=off", compiler="clang")
@@ -91,57 +104,58 @@ class Kernel:
             "--size", f"dst={4 * INVOCATIONS}", "--save", f"dst={self.bench.file('ours.bin')}"))
 
 
-def has_feature(flag: str) -> bool:
-    return flag in Path("/proc/cpuinfo").read_text().split()
-
-
-def report_speed(bench: Bench, title: str, kernels: list[Kernel]) -> None:
-    table(["kernel", "avx2 ns", "lavapipe ns", "speed", "compile us", "lavapipe us", "speed"],
-          [[k.name, k.best["avx2"].nanoseconds, k.best["lavapipe avx2"].nanoseconds,
-            k.speed("avx2", "lavapipe avx2"), round(k.best["avx2"].compile_us),
-            round(k.best["lavapipe avx2"].compile_us), round(k.compile_speed())] for k in kernels])
+def report_speed(section: Section, title: str, kernels: list[Kernel]) -> None:
+    section.table([title, "ns an invocation", "lavapipe", "Times as fast", "First compile, µs",
+                   "lavapipe", "Times as fast"],
+                  [[k.name, k.best["avx2"].nanoseconds, k.best["lavapipe avx2"].nanoseconds,
+                    k.speed("avx2", "lavapipe avx2"), k.best["avx2"].compile_us,
+                    k.best["lavapipe avx2"].compile_us, k.compile_speed()] for k in kernels])
     speeds = {k.name: k.speed("avx2", "lavapipe avx2") for k in kernels}
-    bench.goal(f"{title}: speed", geometric_mean(speeds.values()), at_least=2.6)
+    section.figure(f"{title}: times as fast, mean", geometric_mean(speeds.values()), at_least=2.6)
     if "sha256_large" in speeds:
-        bench.goal("sha256_large: speed", speeds.pop("sha256_large"), at_least=0.95)
-    bench.goal(f"{title}: lowest speed", min(speeds.values()), at_least=1.8)
-    bench.goal(f"{title}: compile speed", geometric_mean(k.compile_speed() for k in kernels),
-               at_least=100)
-    print()
+        section.figure(f"{title}: times as fast, sha256_large", speeds.pop("sha256_large"),
+                       at_least=0.95)
+    section.figure(f"{title}: times as fast, lowest of {len(speeds)}", min(speeds.values()),
+                   at_least=1.8)
+    section.figure(f"{title}: first compile, times as fast, mean",
+                   geometric_mean(k.compile_speed() for k in kernels), at_least=100)
 
 
-def report_others(bench: Bench, kernels: list[Kernel]) -> None:
-    columns = {
-        "sse2": ("sse2", "lavapipe sse2"),
-        "sse4.1": ("sse4.1", "lavapipe sse4.1"),
-        "avx2 over AVX-512 lavapipe": ("avx2", "lavapipe native"),
-        "two threads over one": ("two threads", "avx2"),
-        "floor over avx2": ("floor", "avx2"),
+def report_others(section: Section, kernels: list[Kernel]) -> None:
+    pairs = {
+        "`sse2` over lavapipe": ("sse2", "lavapipe sse2"),
+        "`sse4.1` over lavapipe": ("sse4.1", "lavapipe sse4.1"),
+        "`avx2` over lavapipe with AVX-512": ("avx2", "lavapipe native"),
+        "Two threads over one": ("two threads", "avx2"),
+        "Hand-written over `avx2`": ("floor", "avx2"),
     }
-    speeds = [{k.name: k.speed(*pair) for k in kernels if set(pair) <= set(k.best)}
-              for pair in columns.values()]
-    rows = [[k.name, *(column.get(k.name, "") for column in speeds)] for k in kernels]
-    means = [geometric_mean(column.values()) if column else "" for column in speeds]
-    table(["speed", *columns], [*rows, ["geometric mean", *means]])
+    columns = {title: speeds for title, pair in pairs.items()
+               if (speeds := {k.name: k.speed(*pair) for k in kernels if set(pair) <= set(k.best)})}
+    rows = [[k.name, *(column.get(k.name, "") for column in columns.values())] for k in kernels]
+    means = [geometric_mean(column.values()) for column in columns.values()]
+    section.table(["Speed", *columns], [*rows, ["Mean", *means]])
     for kernel in kernels:
         for target, goal in LOWERED_GOALS.items():
             if f"lowered {target}" in kernel.best:
-                bench.goal(f"lowered {kernel.name}.ir on {target}: speed",
-                           kernel.speed(f"lowered {target}", f"lavapipe {target}"), at_least=goal)
+                section.figure(f"Lowered {kernel.name} on `{target}`: times as fast",
+                               kernel.speed(f"lowered {target}", f"lavapipe {target}"),
+                               at_least=goal)
 
 
 def run(bench: Bench) -> None:
-    if not has_feature("avx2"):
+    if not machine.has_feature("avx2"):
         raise Skip("needs a processor with AVX2")
+    bench.section.peers += [machine.mesa("lavapipe", bench.other_mesa),
+                            f"hand-written code by clang {machine.program_version('clang')}"]
     with open(KERNELS / "expected.tsv", newline="") as rows:
         main = [Kernel(bench, KERNELS / f"{row['kernel']}.comp", row["checksum"])
                 for row in csv.DictReader(rows, delimiter="\t")]
     more = [Kernel(bench, source, None) for source in sorted(KERNELS.glob("more/*.comp"))]
     for kernel in (main + more) * bench.rounds:
         kernel.run_pair("avx2")
-    report_speed(bench, "main kernels", main)
-    report_speed(bench, "more kernels", more)
-    chart(bench.file("x86.svg"), {
+    report_speed(bench.section, "Main kernels", main)
+    report_speed(bench.section, "Further kernels", more)
+    bench.section.chart = charts.bars({
         "Runs this many times as fast as lavapipe":
             {k.name: k.speed("avx2", "lavapipe avx2") for k in main + more},
         "A first compile is this many times as fast":
@@ -149,4 +163,4 @@ def run(bench: Bench) -> None:
 
     for kernel in main * min(bench.rounds, ROUNDS_OF_OTHERS):
         kernel.run_others()
-    report_others(bench, main)
+    report_others(bench.section, main)
