@@ -65,6 +65,7 @@ resolve_rules gll_front_rules(const front_language *language)
         "GL_EXT_shader_explicit_arithmetic_types", "GL_MESA_shader_integer_functions"};
     resolve_rules rules = {
         .has_older_overloading = !language->version.es && language->version.number < 400,
+        .has_precisions = language->version.es,
         .has_half_arithmetic =
             has_extension(language, "GL_AMD_gpu_shader_half_float") ||
             has_extension(language, "GL_EXT_shader_explicit_arithmetic_types_float16")};

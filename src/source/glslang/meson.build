@@ -101,6 +101,7 @@ adapters = shared_library(
   'resolve/declarations.c',
   'resolve/expressions.c',
   'resolve/operators.c',
+  'resolve/resolve.c',
   'resolve/scopes.c',
   'resolve/statements.c',
   'resolve/types.c',

@@ -132,6 +132,18 @@ class Names(Constants):
         self.assertEqual(self.results(source, "--specialize=0=10"), {"o": "20 20"})
 
 
+class Precision(Constants):
+    def test_a_rounded_constant_keeps_a_product_high(self):
+        for factor, is_relaxed in [("k * 0.123", False), ("1e6 * 0.123", True)]:
+            source = self.fragment("precision mediump float; const highp float k = 1e6; in float x;"
+                                   f"out highp float o; void main() {{ o = x * ({factor}); }}",
+                                   "310 es")
+            self.lower("--emit=spirv", source, "-o", "a.spv")
+            listing = self.tool("spirv-dis", "a.spv").stdout
+            product = re.search(r"(%\d+) = OpFMul", listing)[1]
+            self.assertEqual(f"{product} RelaxedPrecision" in listing, is_relaxed, factor)
+
+
 class Errors(Constants):
     def test_rounding_hides_none(self):
         for text, version, cause in [("float f = 3 * 0.1 * 0.1;", "310 es", "wrong operand types"),

@@ -1,7 +1,6 @@
 /* Reads the declarations of variables, structs, blocks and functions. */
 #include "source/glslang/resolve/resolver.h"
 
-#include "source/glslang/calls.h"
 #include "source/glslang/link/declarations.h"
 
 #include <strings.h>
@@ -245,6 +244,7 @@ static void read_variable(resolver *r, const head *h, const scan_token *name)
         if (h->is_constant && value.constant && value.type == variable.type) {
             gll_resolve_settle(r, &value);
             variable.constant = value.constant;
+            variable.has_precision = r->rules.has_precisions;
             variable.is_estimate = value.is_estimate || h->is_specialized;
         } else {
             gll_resolve_use(r, &value);

@@ -17,6 +17,7 @@ typedef struct resolve_global {
 typedef struct resolve_rules {
     bool has_older_overloading; /* an int argument converts only to floating point */
     bool has_half_arithmetic;
+    bool has_precisions;
 } resolve_rules;
 
 /* Gives modernised source in which constants round as they would at run time, and calls choose

@@ -3,9 +3,13 @@
 #ifndef GLL_SOURCE_GLSLANG_RESOLVE_RESOLVER_H
 #define GLL_SOURCE_GLSLANG_RESOLVE_RESOLVER_H
 
+#include "source/glslang/calls.h"
 #include "source/glslang/edits.h"
 #include "source/glslang/resolve/constants.h"
 #include "source/glslang/resolve/resolve.h"
+
+/* A constant of ours, whose product with another is highp. */
+#define RESOLVE_HIGH_ONE FRONT_RENAMED "high_one"
 
 /* What is known of an expression. */
 typedef struct resolve_value {
@@ -13,8 +17,9 @@ typedef struct resolve_value {
     const resolve_constant *constant; /* or null */
     const scan_token *first;
     const scan_token *last;
-    bool is_rounded;  /* glslang would get another constant */
-    bool is_estimate; /* the constant is good for costs alone: it may be specialised, for one */
+    bool is_rounded;    /* glslang would get another constant */
+    bool is_estimate;   /* the constant is good for costs alone: it may be specialised, for one */
+    bool has_precision; /* as a variable has, and a literal has not */
     bool is_in_block;
 } resolve_value;
 
@@ -61,6 +66,7 @@ typedef struct resolver {
     resolve_constant *work_group_size;
     resolve_values operands; /* a stack */
     resolve_costs costs;
+    bool needs_high_one;
 } resolver;
 
 /* ---- Tokens ---- */

@@ -18,6 +18,12 @@ void gll_resolve_settle(resolver *r, resolve_value *value)
     gll_front_wrap(&r->edits, value->first, value->last,
                    UTIL_JOIN(r->arena, "(true ? ", spelling, " : "), ")");
     value->is_rounded = false;
+
+    /* The choice has lost the precision that the expression lends to the operation around it. */
+    if (value->has_precision && value->type->base == BASE_FLOAT) {
+        gll_front_wrap(&r->edits, value->first, value->last, "(" RESOLVE_HIGH_ONE " * ", ")");
+        r->needs_high_one = true;
+    }
 }
 
 void gll_resolve_use(resolver *r, resolve_value *value)
@@ -56,6 +62,7 @@ resolve_value gll_resolve_result(resolver *r, const resolve_type *type,
     for (size_t i = 0; i < count; i++) {
         result.is_rounded |= operands[i].is_rounded;
         result.is_estimate |= operands[i].is_estimate;
+        result.has_precision |= operands[i].has_precision;
     }
     if (folded && folded->numbers && !result.is_estimate)
         return result;
