@@ -272,6 +272,18 @@ static spirv_module with_ordered_arguments(compilation *c, spirv_module module)
     return code ? read_outcome(c, run_glslang(c, code)) : module;
 }
 
+/* Likewise. */
+static spirv_module with_fullest_globals(compilation *c, spirv_module module)
+{
+    size_t count = c->files.input->source_count;
+    const char **code =
+        count > 1 ? gll_front_mention_fullest(c->files.job->arena, c->code, count) : NULL;
+    if (!code)
+        return module;
+    c->code = code;
+    return read_outcome(c, run_glslang(c, code));
+}
+
 /* Starts again if the outcome shows that the shader needs Vulkan's rules, or a newer SPIR-V. */
 static spirv_module compile(compilation *c)
 {
@@ -285,7 +297,7 @@ static spirv_module compile(compilation *c)
         }
         spirv_module module = read_outcome(c, outcome);
         if (c->request.spirv_1_3 || !has_vulkan_memory_model(&module))
-            return with_ordered_arguments(c, module);
+            return with_ordered_arguments(c, with_fullest_globals(c, module));
         c->request.spirv_1_3 = true;
     }
 }

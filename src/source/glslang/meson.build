@@ -72,6 +72,7 @@ adapters = shared_library(
   'link/initializers.c',
   'link/layouts.c',
   'link/lengths.c',
+  'link/mentions.c',
   'link/strict.c',
   'literals.c',
   'measure/aggregates.c',

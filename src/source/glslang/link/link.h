@@ -18,6 +18,10 @@ const char **gll_front_share_size(const front_files *files, const char *const *t
 const char **gll_front_repeat_initializers(util_arena *arena, const char *const *texts,
                                            size_t count);
 
+/* mentions.c. Gives sources whose module keeps what only one of them says of a global; or null, if
+ * that needs no change. */
+const char **gll_front_mention_fullest(util_arena *arena, const char *const *texts, size_t count);
+
 /* lengths.c. Sizes the unsized arrays whose length() is called, and returns whether there is one.
  */
 bool gll_front_size_by_use(util_arena *arena, const char **texts, size_t count);
