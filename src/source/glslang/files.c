@@ -29,13 +29,18 @@ void gll_front_go_to(front_files *files, const scan_token *token)
         (uint32_t)gll_scan_number(directive + 2).bits + token->line - (directive->line + 1);
 }
 
+void gll_front_fail_limit(front_files *files, const scan_token *token, size_t limit,
+                          const char *what)
+{
+    gll_front_go_to(files, token);
+    gll_front_fail(files, GLL_ERROR_LIMIT, "the source is past the limit of %zu %s", limit, what);
+}
+
 void gll_front_check_count(front_files *files, const scan_token *token, size_t count, size_t limit,
                            const char *what)
 {
-    if (count <= limit)
-        return;
-    gll_front_go_to(files, token);
-    gll_front_fail(files, GLL_ERROR_LIMIT, "the source is past the limit of %zu %s", limit, what);
+    if (count > limit)
+        gll_front_fail_limit(files, token, limit, what);
 }
 
 void gll_front_fail_nesting(const front_files *files)

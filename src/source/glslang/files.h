@@ -51,7 +51,11 @@ void gll_front_go_to(front_files *files, const scan_token *token);
 __attribute__((noreturn, format(printf, 3, 4))) void
 gll_front_fail(const front_files *files, gll_status status, const char *format, ...);
 
-/* Fails at a token of preprocessed source if a count of `what` is past its limit. */
+/* Fails at a token of preprocessed source, for too many of `what`. */
+__attribute__((noreturn)) void gll_front_fail_limit(front_files *files, const scan_token *token,
+                                                    size_t limit, const char *what);
+
+/* The same, if a count is past its limit. */
 void gll_front_check_count(front_files *files, const scan_token *token, size_t count, size_t limit,
                            const char *what);
 

@@ -103,6 +103,13 @@ class Operations(Constants):
         truths = ["double(%s) == %rlf" % expression(4) for _ in range(200)]
         self.assert_all(truths, "struct S { int i; vec2 v; };" + "\n".join(named))
 
+    def test_other_ways_to_a_constant(self):
+        self.assert_all(["int(max(0.7, 0.1) * 10.0) == 7", "int(0.7 * (10 + -4 % 2)) == 7",
+                         "int((S[](S(1)) == S[](S(1)) ? 0.7 : 0.1) * 10.0) == 7",
+                         "int((S(1) == S(2) ? 0.1 : 0.7) * 10.0) == 7",
+                         "int(0.7 * (10 * gl_WorkGroupSize.x)) == 7"],
+                        "struct S { int i; }; float max(float a, float b, float c) { return a; }")
+
 
 class Names(Constants):
     def test_what_hides_a_constant_is_no_constant(self):
@@ -112,8 +119,9 @@ class Names(Constants):
                      "struct T { float f; } k = T(2.0); o = k.f * 10.0;", "o = sqrt(0.7) * 10.0;",
                      "do { precise float k = 2.0; o = k * 10.0; } while (false);",
                      "switch (1) { default: float k = 2.0; o = k * 10.0; }",
+                     "int16_t[1] j = int16_t[1](2s), k = j; o = k[0] * 10.0;",
                      "const float k = x + 2.0; o = k * 10.0;"]:
-            source = self.fragment("const float k = 0.7; in float x; out float o;"
+            source = self.fragment(HALVES + "const float k = 0.7; in float x; out float o;"
                                    "float f(const in float k) { return k * 10.0; }"
                                    "float sqrt(float a) { return 2.0; }"
                                    f"void main() {{ {body} }}")
@@ -134,9 +142,11 @@ class Names(Constants):
 
 class Precision(Constants):
     def test_a_rounded_constant_keeps_a_product_high(self):
-        for factor, is_relaxed in [("k * 0.123", False), ("1e6 * 0.123", True)]:
+        for factor, is_relaxed in [("k * 0.123", False), ("1e6 * 0.123", True),
+                                   ("low * 0.123", True)]:
             source = self.fragment("precision mediump float; const highp float k = 1e6; in float x;"
-                                   f"out highp float o; void main() {{ o = x * ({factor}); }}",
+                                   "const float low = 3.0; out highp float o;"
+                                   f"void main() {{ o = x * ({factor}); }}",
                                    "310 es")
             self.lower("--emit=spirv", source, "-o", "a.spv")
             listing = self.tool("spirv-dis", "a.spv").stdout

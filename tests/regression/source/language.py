@@ -112,12 +112,16 @@ class Overloads(Language):
         before = ("int f(float a) { return 1; } int f(uint a) { return 2; } int f(vec2 a);"
                   "int f(uvec2 a) { return 2; } int f(vec2 a) { return 1; } int own() { return 0; }"
                   "struct S { ivec2 v[2]; uint u; }; uniform S s; uniform B { int member; };"
-                  "uniform isampler2D t; uniform float x; uniform uint hidden;")
+                  "uniform isampler2D t; uniform float x; uniform uint hidden;"
+                  "int f(vec3 a) { return 3; } float min(float a) { return a; }"
+                  "int steady; precise steady; float y; int g(out int i) { return i = 1; }")
         for argument, chosen in [
                 ("s.v[1]", 1), ("s.v[0].y << s.u", 1), ("-member % 3", 1), ("own()", 1),
                 ("f(1)", 1), ("abs(member)", 1), ("x > 0. ? 1 : member", 1), ("gl_PrimitiveID", 1),
                 ("texture(t, vec2(0)).xy", 1), ("textureSize(t, 0).x", 1), ("s.v.length()", 1),
                 ("floatBitsToInt(x)", 1), ("hidden++", 1), ("(x, hidden = 2)", 1),
+                ("textureSize(t, 0)", 1), ("max(textureSize(t, 0), uvec2(1))", 1),
+                ("gl_SampleMaskIn[0]", 1), ("min(1, 2)", 1), ("steady", 1), ("g(y)", 1),
                 ("s.u", 2), ("uvec2(s.v[1])", 2), ("floatBitsToUint(x)", 2)]:
             source = self.fragment(
                 f"{before} out int o; void main() {{ int hidden = 0; o = f({argument}); }}", 330)

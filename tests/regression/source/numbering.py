@@ -30,6 +30,12 @@ class Numbering(Case):
                          "--vulkan", stage="tesc"),
             {"a": 0, "b": 2, "c": 0, "p": 1, "d": 5})
 
+    def test_a_length_that_is_worked_out_from_a_specialisation_constant(self):
+        text = ("layout(constant_id = 0) const int n = 2; in vec4 a[n + 1], b;"
+                "uniform sampler2D s[n * 2], t; void main() {}")
+        self.assertEqual(self.numbers("Location", text), {"a": 0, "b": 3, "s": 0, "t": 4})
+        self.assertEqual(self.numbers("Binding", text), {"s": 0, "t": 4})
+
     def test_loose_uniforms(self):
         self.assertEqual(
             self.numbers("Location", "struct S { float f[2]; dvec4 d; }; uniform float unused;"

@@ -59,12 +59,17 @@ static mend_numbers *numbers_of(spirv_module *module, util_map *spaces, const ui
 }
 
 /* In OpenGL each element of an array has a binding. */
-static uint64_t count_elements(const spirv_module *module, const uint32_t *variable)
+static uint64_t count_bindings(const spirv_module *module, const mend_variable *variable,
+                               bool is_vulkan)
 {
     uint64_t count = 1;
-    const uint32_t *type = spirv_definition(module, spirv_definition(module, variable[1])[3]);
-    for (; spirv_op(type) == SpvOpTypeArray; type = spirv_definition(module, type[2]))
-        count *= gll_mend_array_length(module, type);
+    const resolve_type *declared = mend_declared_type(variable);
+    const uint32_t *type = spirv_definition(module, spirv_definition(module, variable->at[1])[3]);
+    while (spirv_op(type) == SpvOpTypeArray && !is_vulkan) {
+        count *= gll_mend_array_length(module, type, declared);
+        type = spirv_definition(module, type[2]);
+        declared = resolve_inner_type(declared, 0);
+    }
     return count;
 }
 
@@ -73,19 +78,17 @@ void gll_mend_assign_bindings(spirv_module *module, const util_map *globals, boo
     mend_variables variables = gll_mend_list_variables(module, globals, MEND_FOR_NUMBERING);
     uint32_t *bindings = stated_bindings(module, &variables);
     util_map spaces = {0};
-    for (int is_assigning = 0; is_assigning < 2; is_assigning++) {
-        util_for_each (variable, &variables) {
-            uint32_t *binding = &bindings[variable->at[2]];
-            if ((*binding == NO_BINDING) != is_assigning ||
-                !spirv_find_decoration(module, variable->at[2], SpvDecorationBinding))
-                continue;
-            mend_numbers *taken = numbers_of(module, &spaces, variable->at, is_vulkan);
-            uint64_t count = is_vulkan ? 1 : count_elements(module, variable->at);
-            if (is_assigning)
-                *binding = gll_mend_take_free(module->arena, taken, count);
-            else
-                gll_mend_take(module->arena, taken, *binding, count);
-        }
+    util_for_each (variable, &variables) {
+        if (bindings[variable->at[2]] != NO_BINDING)
+            gll_mend_take(module->arena, numbers_of(module, &spaces, variable->at, is_vulkan),
+                          bindings[variable->at[2]], count_bindings(module, variable, is_vulkan));
+    }
+    util_for_each (variable, &variables) {
+        uint32_t id = variable->at[2];
+        if (bindings[id] == NO_BINDING && spirv_find_decoration(module, id, SpvDecorationBinding))
+            bindings[id] = gll_mend_take_free(module->arena,
+                                              numbers_of(module, &spaces, variable->at, is_vulkan),
+                                              count_bindings(module, variable, is_vulkan));
     }
     write_bindings(module, bindings, true);
 }

@@ -97,9 +97,11 @@ uint32_t gll_mend_take_free(util_arena *arena, mend_numbers *taken, uint64_t cou
     return (uint32_t)start;
 }
 
-uint32_t gll_mend_array_length(const spirv_module *module, const uint32_t *array)
+uint32_t gll_mend_array_length(const spirv_module *module, const uint32_t *array,
+                               const resolve_type *declared)
 {
     const uint32_t *length = spirv_definition(module, array[3]);
-    return spirv_op(length) == SpvOpConstant || spirv_op(length) == SpvOpSpecConstant ? length[3]
-                                                                                      : 1;
+    if (spirv_op(length) == SpvOpConstant || spirv_op(length) == SpvOpSpecConstant)
+        return length[3];
+    return UTIL_MAX(resolve_part_count(declared), 1);
 }

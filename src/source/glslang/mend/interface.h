@@ -33,7 +33,14 @@ void gll_mend_take(util_arena *arena, mend_numbers *taken, uint64_t start, uint6
 /* Takes the first run that is free, and returns its start. */
 uint32_t gll_mend_take_free(util_arena *arena, mend_numbers *taken, uint64_t count);
 
-/* Of an OpTypeArray, where a specialisation constant has its default; 1 if that takes work. */
-uint32_t gll_mend_array_length(const spirv_module *module, const uint32_t *array);
+/* Of an OpTypeArray, where specialisation constants have their defaults. If it takes operations on
+ * those, the source's type knows the result. That may be null, here and below. */
+uint32_t gll_mend_array_length(const spirv_module *module, const uint32_t *array,
+                               const resolve_type *declared);
+
+static inline const resolve_type *mend_declared_type(const mend_variable *variable)
+{
+    return variable->global ? variable->global->type : NULL;
+}
 
 #endif

@@ -15,7 +15,7 @@ typedef struct extent {
     bool is_wide;
 } extent;
 
-static extent extent_of(spirv_module *module, uint32_t id)
+static extent extent_of(spirv_module *module, uint32_t id, const resolve_type *declared)
 {
     const uint32_t *type = spirv_definition(module, id);
     extent whole = {.locations = 1};
@@ -23,21 +23,21 @@ static extent extent_of(spirv_module *module, uint32_t id)
     case SpvOpTypeInt:
     case SpvOpTypeFloat: whole.is_wide = type[2] == 64; break;
     case SpvOpTypeVector:
-        whole = extent_of(module, type[2]);
+        whole = extent_of(module, type[2], NULL);
         whole.locations += whole.is_wide && type[3] > 2;
         break;
     case SpvOpTypeMatrix:
-        whole = extent_of(module, type[2]);
+        whole = extent_of(module, type[2], NULL);
         whole.locations *= type[3];
         break;
     case SpvOpTypeArray:
-        whole = extent_of(module, type[2]);
-        whole.locations *= gll_mend_array_length(module, type);
+        whole = extent_of(module, type[2], resolve_inner_type(declared, 0));
+        whole.locations *= gll_mend_array_length(module, type, declared);
         break;
     case SpvOpTypeStruct:
         whole.locations = 0;
         for (uint32_t i = 2; i < spirv_length(type); i++) {
-            extent member = extent_of(module, type[i]);
+            extent member = extent_of(module, type[i], resolve_inner_type(declared, i - 2));
             whole = (extent){whole.locations + member.locations, whole.is_wide || member.is_wide};
         }
         break;
@@ -80,26 +80,37 @@ static bool is_per_vertex(const locator *l, const uint32_t *variable)
            !is_decorated(l->module, variable, SpvDecorationPatch);
 }
 
-static const uint32_t *located_type(const locator *l, const uint32_t *variable)
+/* What the locations are for: the variable's type, or that of one vertex. */
+typedef struct located {
+    const uint32_t *type;
+    const resolve_type *declared;
+} located;
+
+static located located_part(const locator *l, const mend_variable *variable)
 {
-    const uint32_t *type = spirv_definition(l->module, spirv_definition(l->module, variable[1])[3]);
-    return spirv_op(type) == SpvOpTypeArray && is_per_vertex(l, variable)
-               ? spirv_definition(l->module, type[2])
-               : type;
+    const uint32_t *pointer = spirv_definition(l->module, variable->at[1]);
+    located whole = {spirv_definition(l->module, pointer[3]), mend_declared_type(variable)};
+    if (spirv_op(whole.type) != SpvOpTypeArray || !is_per_vertex(l, variable->at))
+        return whole;
+    return (located){spirv_definition(l->module, whole.type[2]),
+                     resolve_inner_type(whole.declared, 0)};
 }
 
-static void take_stated(locator *l, mend_numbers *taken, const uint32_t *variable)
+static void take_stated(locator *l, mend_numbers *taken, const mend_variable *variable)
 {
     spirv_module *module = l->module;
-    const uint32_t *type = located_type(l, variable);
-    const spirv_decoration *own = spirv_find_decoration(module, variable[2], SpvDecorationLocation);
+    located what = located_part(l, variable);
+    const spirv_decoration *own =
+        spirv_find_decoration(module, variable->at[2], SpvDecorationLocation);
     if (own)
-        gll_mend_take(module->arena, taken, own->value, extent_of(module, type[1]).locations);
-    type = gll_spirv_innermost_type(module, variable);
-    spirv_for_each_decoration (member, module, type[1]) {
-        if (member->kind == SpvDecorationLocation && member->member < spirv_length(type) - 2)
-            gll_mend_take(module->arena, taken, member->value,
-                          extent_of(module, type[2 + member->member]).locations);
+        gll_mend_take(module->arena, taken, own->value,
+                      extent_of(module, what.type[1], what.declared).locations);
+    spirv_for_each_decoration (decoration, module, what.type[1]) {
+        uint32_t i = decoration->member;
+        if (decoration->kind == SpvDecorationLocation && i < spirv_length(what.type) - 2)
+            gll_mend_take(module->arena, taken, decoration->value,
+                          extent_of(module, what.type[2 + i], resolve_inner_type(what.declared, i))
+                              .locations);
     }
 }
 
@@ -124,7 +135,7 @@ void gll_mend_assign_locations(spirv_module *module, const gll_glsl_input *input
     util_for_each (variable, &variables) {
         mend_numbers *taken = numbers_of(&l, variable->at, is_vulkan);
         if (taken)
-            take_stated(&l, taken, variable->at);
+            take_stated(&l, taken, variable);
     }
 
     spirv_stream notes = {.job = module->job}, decorations = notes;
@@ -132,8 +143,9 @@ void gll_mend_assign_locations(spirv_module *module, const gll_glsl_input *input
         mend_numbers *taken = numbers_of(&l, variable->at, is_vulkan);
         if (!taken || !lacks_location(module, variable->at))
             continue;
-        const uint32_t *type = located_type(&l, variable->at);
-        extent size = extent_of(module, type[1]);
+        located what = located_part(&l, variable);
+        const uint32_t *type = what.type;
+        extent size = extent_of(module, type[1], what.declared);
         uint32_t location = gll_mend_take_free(module->arena, taken, size.locations);
         EMIT(&decorations, SpvOpDecorate, variable->at[2], SpvDecorationLocation, location);
 

@@ -167,32 +167,65 @@ static const resolve_type *operand_type(resolve_types *types, const function *ro
     return resolve_vector(types, base, rows);
 }
 
-/* For the others, only overloads need a type, and so only their integers are listed. */
+/* Only overloads need the types of the other built-ins, and so only their integers are listed. The
+ * first prefix that fits counts. */
+enum {
+    AS_FIRST = 5,
+    AS_SIZES
+}; /* in place of rows: those of the first argument, or its texture's */
+
+static const struct {
+    const char *prefix;
+    resolve_base base; /* BASE_NONE for that of the first argument, or of its texels */
+    unsigned rows;
+} unevaluated[] = {
+    {"floatBitsToInt", BASE_INT, AS_FIRST},
+    {"floatBitsToUint", BASE_UINT, AS_FIRST},
+    {"bitCount", BASE_INT, AS_FIRST},
+    {"find", BASE_INT, AS_FIRST},
+    {"bitfield", BASE_NONE, AS_FIRST},
+    {"packHalf", BASE_UINT, 1},
+    {"packUnorm", BASE_UINT, 1},
+    {"packSnorm", BASE_UINT, 1},
+    {"atomicCounter", BASE_UINT, 1},
+    {"atomic", BASE_NONE, 1},
+    {"textureSize", BASE_INT, AS_SIZES},
+    {"imageSize", BASE_INT, AS_SIZES},
+    {"textureSamples", BASE_INT, 1},
+    {"imageSamples", BASE_INT, 1},
+    {"textureQueryLevels", BASE_INT, 1},
+    {"textureQueryLod", BASE_FLOAT, 2},
+    {"imageAtomic", BASE_NONE, 1},
+    {"imageLoad", BASE_NONE, 4},
+    {"texture", BASE_NONE, 4},
+    {"texelFetch", BASE_NONE, 4},
+};
+
 static const resolve_type *unevaluated_type(resolve_types *types, const scan_token *name,
                                             const resolve_type *first)
 {
-    if (gll_scan_is_any(name, "floatBitsToInt bitCount findLSB findMSB"))
-        return resolve_base_of(first) ? resolve_with_base(types, first, BASE_INT)
-                                      : resolve_vector(types, BASE_INT, 0);
-    if (scan_is(name, "floatBitsToUint"))
-        return resolve_vector(types, BASE_UINT, first ? first->rows : 0);
-    if (gll_scan_is_any(name, "textureSize imageSize"))
-        return resolve_vector(types, BASE_INT, 0);
-    if (gll_scan_is_any(name, "textureQueryLevels textureSamples imageSamples"))
-        return resolve_vector(types, BASE_INT, 1);
-    if (scan_starts_with(name, "atomicCounter") || scan_starts_with(name, "packHalf") ||
-        scan_starts_with(name, "packUnorm") || scan_starts_with(name, "packSnorm"))
-        return resolve_vector(types, BASE_UINT, 1);
-    if (scan_starts_with(name, "atomic") || scan_starts_with(name, "bitfield"))
-        return first;
-    if (!first || first->texel == BASE_FLOAT || scan_is(name, "textureQueryLod"))
-        return NULL;
-    return resolve_vector(types, first->texel, scan_starts_with(name, "imageAtomic") ? 1 : 4);
+    static const resolve_type unknown;
+    first = first ? first : &unknown;
+    for (size_t i = 0; i < UTIL_COUNT(unevaluated); i++) {
+        if (!scan_starts_with(name, unevaluated[i].prefix))
+            continue;
+        resolve_base base = unevaluated[i].base;
+        unsigned rows = unevaluated[i].rows;
+        return resolve_vector(types,
+                              base          ? base
+                              : first->base ? first->base
+                                            : first->texel,
+                              rows == AS_FIRST   ? first->rows
+                              : rows == AS_SIZES ? first->sizes
+                                                 : rows);
+    }
+    return NULL;
 }
 
-const resolve_type *gll_fold_built_in_type(resolve_types *types, const scan_token *name,
-                                           const resolve_type *const arguments[FOLD_MAX_ARGUMENTS],
-                                           size_t count)
+const resolve_type *
+gll_constant_built_in_type(resolve_types *types, const scan_token *name,
+                           const resolve_type *const arguments[CONSTANT_MAX_ARGUMENTS],
+                           size_t count)
 {
     const function *row = find(name, count);
     if (!row)
@@ -208,14 +241,15 @@ const resolve_type *gll_fold_built_in_type(resolve_types *types, const scan_toke
     }
 }
 
-const resolve_constant *gll_fold_built_in(resolve_folder *f, const resolve_type *type,
-                                          const scan_token *name,
-                                          const resolve_constant *const *arguments, size_t count)
+const resolve_constant *gll_constant_built_in(resolve_folder *f, const resolve_type *type,
+                                              const scan_token *name,
+                                              const resolve_constant *const *arguments,
+                                              size_t count)
 {
     const function *row = find(name, count);
     if (!row)
         return NULL;
-    const resolve_type *given[FOLD_MAX_ARGUMENTS] = {0};
+    const resolve_type *given[CONSTANT_MAX_ARGUMENTS] = {0};
     for (size_t i = 0; i < count; i++)
         given[i] = arguments[i]->type;
     resolve_base base = operand_type(f->types, row, given)->base;
@@ -223,16 +257,16 @@ const resolve_constant *gll_fold_built_in(resolve_folder *f, const resolve_type 
     operands o = {.size = given[0]->rows};
     double *const numbers[] = {o.x, o.y, o.z};
     for (size_t i = 0; i < count; i++) {
-        const resolve_constant *argument = fold_convert(f, arguments[i], base);
+        const resolve_constant *argument = constant_convert(f, arguments[i], base);
         for (unsigned j = 0; j < 4 && (j < given[i]->rows || given[i]->rows == 1); j++) {
-            numbers[i][j] = gll_fold_real(argument, j);
+            numbers[i][j] = gll_constant_real(argument, j);
             /* Only these integers are sure to have survived as doubles. */
             f->was_undefined |= !resolve_is_float(base) && fabs(numbers[i][j]) >= 0x1p53;
         }
     }
-    resolve_constant *c = gll_fold_new(f, type);
+    resolve_constant *c = gll_constant_new(f, type);
     for (unsigned i = 0; i < resolve_components(type); i++) {
-        gll_fold_set_real(
+        gll_constant_set_real(
             f, c, i, is_choice(row, given) ? numbers[o.z[i] != 0][i] : evaluate(row->id, &o, i));
     }
     return c;

@@ -34,17 +34,20 @@ static match match_overload(const resolve_overload *overload, const resolve_valu
 {
     match worst = overload->parameters.count == count ? EXACT_MATCH : NO_MATCH;
     for (size_t i = 0; i < count && worst != NO_MATCH; i++) {
-        match next = match_argument(arguments[i].type, overload->parameters.items[i]);
+        resolve_parameter parameter = overload->parameters.items[i];
+        match next = parameter.is_out && arguments[i].type
+                         ? match_argument(parameter.type, arguments[i].type)
+                         : match_argument(arguments[i].type, parameter.type);
         worst = UTIL_MIN(worst, next);
     }
     return worst;
 }
 
-/* A prototype and its definition do. */
+/* As a prototype and its definition have. */
 static bool have_same_parameters(const resolve_overload *a, const resolve_overload *b)
 {
     for (uint32_t i = 0; i < a->parameters.count; i++) {
-        if (a->parameters.items[i] != b->parameters.items[i])
+        if (a->parameters.items[i].type != b->parameters.items[i].type)
             return false;
     }
     return true;
@@ -60,31 +63,38 @@ static void convert_integer(resolver *r, resolve_value *argument, const resolve_
                    ")");
 }
 
-/* Returns the type of the result. */
-static const resolve_type *call_own(resolver *r, const resolve_symbol *function,
-                                    resolve_value *arguments, size_t count)
+typedef struct choice {
+    const resolve_overload *best; /* null if none matches */
+    match match;
+    bool is_ambiguous;
+    bool has_newer_match; /* one overload matches only since 4.00 */
+} choice;
+
+static choice choose(const resolve_symbol *function, const resolve_value *arguments, size_t count)
 {
-    const resolve_overload *best = NULL;
-    match best_match = NO_MATCH;
-    bool is_ambiguous = false, has_newer_rival = false;
+    choice c = {.match = NO_MATCH};
     util_for_each (overload, &function->overloads) {
         match found = match_overload(overload, arguments, count);
-        has_newer_rival |= found == MATCH_SINCE_400;
-        if (found > best_match) {
-            best = overload;
-            best_match = found;
-            is_ambiguous = false;
-        } else if (best && found == best_match) {
-            is_ambiguous |= !have_same_parameters(best, overload);
-        }
+        c.has_newer_match |= found == MATCH_SINCE_400;
+        if (found > c.match)
+            c = (choice){overload, found, false, c.has_newer_match};
+        else if (c.best && found == c.match)
+            c.is_ambiguous |= !have_same_parameters(c.best, overload);
     }
-    if (!best || is_ambiguous)
+    return c;
+}
+
+/* Returns the type of the result, unless only glslang can tell. */
+static const resolve_type *call_own(resolver *r, choice c, resolve_value *arguments, size_t count)
+{
+    bool has_rival = c.has_newer_match && c.match == MATCH_AS_FLOAT;
+    if (c.is_ambiguous || (has_rival && !r->rules.has_older_overloading))
         return NULL;
-    if (has_newer_rival && !r->rules.has_older_overloading)
-        return best_match == MATCH_AS_FLOAT ? NULL : best->result;
-    for (size_t i = 0; has_newer_rival && i < count; i++)
-        convert_integer(r, &arguments[i], best->parameters.items[i]);
-    return best->result;
+    for (size_t i = 0; has_rival && i < count; i++) {
+        if (!c.best->parameters.items[i].is_out)
+            convert_integer(r, &arguments[i], c.best->parameters.items[i].type);
+    }
+    return c.best->result;
 }
 
 /* These built-ins have overloads for ints, uints and floats, so only the last takes a mixture. */
@@ -108,18 +118,19 @@ resolve_value gll_resolve_call(resolver *r, const scan_token *name, resolve_valu
                                size_t count)
 {
     const resolve_symbol *own = scan_find(&r->symbols, name);
-    if (own)
-        return gll_resolve_result(r, call_own(r, own, arguments, count), NULL, arguments, count);
+    choice c = own ? choose(own, arguments, count) : (choice){0};
+    if (c.best)
+        return gll_resolve_result(r, call_own(r, c, arguments, count), NULL, arguments, count);
 
     if (r->rules.has_older_overloading)
         convert_mixed_integers(r, name, arguments, count);
-    const resolve_type *given[FOLD_MAX_ARGUMENTS] = {0};
-    for (size_t i = 0; i < count && i < FOLD_MAX_ARGUMENTS; i++)
+    const resolve_type *given[CONSTANT_MAX_ARGUMENTS] = {0};
+    for (size_t i = 0; i < count && i < CONSTANT_MAX_ARGUMENTS; i++)
         given[i] = arguments[i].type;
-    const resolve_type *type = gll_fold_built_in_type(&r->types, name, given, count);
+    const resolve_type *type = gll_constant_built_in_type(&r->types, name, given, count);
     const resolve_constant *const *constants =
         type ? gll_resolve_constants(r, arguments, count) : NULL;
     return gll_resolve_result(
-        r, type, constants ? gll_fold_built_in(&r->folder, type, name, constants, count) : NULL,
+        r, type, constants ? gll_constant_built_in(&r->folder, type, name, constants, count) : NULL,
         arguments, count);
 }

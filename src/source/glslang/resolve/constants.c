@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-resolve_constant *gll_fold_new(resolve_folder *f, const resolve_type *type)
+resolve_constant *gll_constant_new(resolve_folder *f, const resolve_type *type)
 {
     resolve_constant *c = UTIL_NEW(f->types->arena, resolve_constant);
     c->type = type;
@@ -14,7 +14,7 @@ resolve_constant *gll_fold_new(resolve_folder *f, const resolve_type *type)
     return c;
 }
 
-void gll_fold_set_real(resolve_folder *f, resolve_constant *c, unsigned index, double value)
+void gll_constant_set_real(resolve_folder *f, resolve_constant *c, unsigned index, double value)
 {
     resolve_base base = c->type->base;
     unsigned width = resolve_width(base);
@@ -34,8 +34,8 @@ void gll_fold_set_real(resolve_folder *f, resolve_constant *c, unsigned index, d
     }
 }
 
-void gll_fold_set_integer(resolve_folder *f, resolve_constant *c, unsigned index, uint64_t value,
-                          bool is_signed)
+void gll_constant_set_integer(resolve_folder *f, resolve_constant *c, unsigned index,
+                              uint64_t value, bool is_signed)
 {
     switch (c->type->base) {
     case BASE_BOOL: c->numbers[index].integer = value != 0; break;
@@ -43,11 +43,11 @@ void gll_fold_set_integer(resolve_folder *f, resolve_constant *c, unsigned index
     case BASE_UINT: c->numbers[index].integer = (uint32_t)value; break;
     case BASE_INT64:
     case BASE_UINT64: c->numbers[index].integer = value; break;
-    default: gll_fold_set_real(f, c, index, is_signed ? (double)(int64_t)value : (double)value);
+    default: gll_constant_set_real(f, c, index, is_signed ? (double)(int64_t)value : (double)value);
     }
 }
 
-double gll_fold_real(const resolve_constant *c, unsigned index)
+double gll_constant_real(const resolve_constant *c, unsigned index)
 {
     resolve_number number = c->numbers[resolve_components(c->type) == 1 ? 0 : index];
     if (resolve_is_float(c->type->base))
@@ -67,18 +67,18 @@ static resolve_base base_of_literal(scan_number number)
     }
 }
 
-const resolve_constant *gll_fold_literal(resolve_folder *f, const scan_token *token)
+const resolve_constant *gll_constant_literal(resolve_folder *f, const scan_token *token)
 {
     bool is_true = scan_is(token, "true");
     scan_number number = gll_scan_number(token);
     resolve_base base = is_true || scan_is(token, "false") ? BASE_BOOL : base_of_literal(number);
     if (base == BASE_NONE)
         return NULL;
-    resolve_constant *c = gll_fold_new(f, resolve_vector(f->types, base, 1));
+    resolve_constant *c = gll_constant_new(f, resolve_vector(f->types, base, 1));
     if (resolve_is_float(base))
         c->numbers->real = util_float_value(number.bits, number.width);
     else
-        gll_fold_set_integer(f, c, 0, number.bits + is_true, false);
+        gll_constant_set_integer(f, c, 0, number.bits + is_true, false);
     return c;
 }
 
@@ -87,9 +87,9 @@ static void copy_component(resolve_folder *f, resolve_constant *to, unsigned ind
 {
     resolve_number number = from->numbers[from_index];
     if (resolve_is_float(from->type->base))
-        gll_fold_set_real(f, to, index, number.real);
+        gll_constant_set_real(f, to, index, number.real);
     else
-        gll_fold_set_integer(f, to, index, number.integer, resolve_is_signed(from->type->base));
+        gll_constant_set_integer(f, to, index, number.integer, resolve_is_signed(from->type->base));
 }
 
 /* A scalar fills a vector, or the diagonal of a matrix. A matrix lies over the identity. */
@@ -103,14 +103,15 @@ static void spread(resolve_folder *f, resolve_constant *to, const resolve_consta
         else if (column < from->type->columns && row < from->type->rows)
             copy_component(f, to, i, from, column * from->type->rows + row);
         else
-            gll_fold_set_real(f, to, i, row == column);
+            gll_constant_set_real(f, to, i, row == column);
     }
 }
 
-const resolve_constant *gll_fold_construct(resolve_folder *f, const resolve_type *type,
-                                           const resolve_constant *const *arguments, size_t count)
+const resolve_constant *gll_constant_construct(resolve_folder *f, const resolve_type *type,
+                                               const resolve_constant *const *arguments,
+                                               size_t count)
 {
-    resolve_constant *c = gll_fold_new(f, type);
+    resolve_constant *c = gll_constant_new(f, type);
     if (count == 1 && (resolve_components(arguments[0]->type) == 1 ||
                        (arguments[0]->type->columns > 1 && type->columns > 1))) {
         spread(f, c, arguments[0]);
@@ -124,7 +125,8 @@ const resolve_constant *gll_fold_construct(resolve_folder *f, const resolve_type
     return filled == size ? c : NULL;
 }
 
-resolve_constant gll_fold_part(resolve_types *types, const resolve_constant *whole, uint32_t index)
+resolve_constant gll_constant_part(resolve_types *types, const resolve_constant *whole,
+                                   uint32_t index)
 {
     if (whole->parts)
         return *whole->parts[index];
@@ -132,7 +134,7 @@ resolve_constant gll_fold_part(resolve_types *types, const resolve_constant *who
     return (resolve_constant){.type = type, .numbers = whole->numbers + (size_t)index * type->rows};
 }
 
-const char *gll_fold_spell(util_arena *arena, const resolve_constant *c)
+const char *gll_constant_spell(util_arena *arena, const resolve_constant *c)
 {
     static const char *const suffixes[BASE_COUNT] = {
         [BASE_UINT] = "u", [BASE_INT64] = "ul", [BASE_UINT64] = "ul", [BASE_DOUBLE] = "lf"};

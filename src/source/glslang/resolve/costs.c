@@ -9,11 +9,6 @@ enum {
     MAX_INTERFACE_ELEMENTS = 1 << 24,
 };
 
-static void check(resolver *r, const scan_token *use, bool is_past, size_t limit, const char *what)
-{
-    gll_front_check_count(r->files, use, limit + is_past, limit, what);
-}
-
 /* glslang searches a list from its start for each constant or type that it needs. Returns the
  * position there. */
 static uint32_t search(resolver *r, util_map *list, const void *key, size_t size,
@@ -26,8 +21,9 @@ static uint32_t search(resolver *r, util_map *list, const void *key, size_t size
         *entry = util_duplicate(r->arena, &end, sizeof end);
     uint32_t position = *(const uint32_t *)*entry;
     r->costs.search_steps += STEPS_TO_START + position;
-    check(r, use, r->costs.search_steps > MAX_CONSTANTS * (MAX_CONSTANTS / 2.0 + STEPS_TO_START),
-          MAX_CONSTANTS, "different constants and types (fewer, where they are used often)");
+    if (r->costs.search_steps > MAX_CONSTANTS * (MAX_CONSTANTS / 2.0 + STEPS_TO_START))
+        gll_front_fail_limit(r->files, use, MAX_CONSTANTS,
+                             "different constants and types (fewer, where they are used often)");
     return position;
 }
 
@@ -40,7 +36,7 @@ static uint32_t search_constant(resolver *r, resolve_constant c, const scan_toke
     }
     uint64_t hash = 0; /* stands for the parts, well enough to count */
     for (uint32_t i = 0; i < resolve_part_count(c.type); i++) {
-        uint32_t position = search_constant(r, gll_fold_part(&r->types, &c, i), use);
+        uint32_t position = search_constant(r, gll_constant_part(&r->types, &c, i), use);
         hash = (hash + position + 1) * UINT64_C(0x9e3779b97f4a7c15);
     }
     return search(r, &r->costs.composites, &hash, sizeof hash, use);
@@ -65,9 +61,10 @@ void gll_resolve_count_copy(resolver *r, const resolve_value *value)
     if (!resolve_is_aggregate(value->type))
         return;
     r->costs.copying += value->type->leaves * UTIL_MAX(value->type->leaves, 1024);
-    check(r, value->first, r->costs.copying > (double)MAX_COPIED * MAX_COPIED, MAX_COPIED,
-          "elements that are compared, or copied to or from a block, at once "
-          "(fewer, where that is done often)");
+    if (r->costs.copying > (double)MAX_COPIED * MAX_COPIED)
+        gll_front_fail_limit(r->files, value->first, MAX_COPIED,
+                             "elements that are compared, or copied to or from a block, at once "
+                             "(fewer, where that is done often)");
 }
 
 void gll_resolve_count_interface(resolver *r, const scan_token *name, double elements)
@@ -75,6 +72,7 @@ void gll_resolve_count_interface(resolver *r, const scan_token *name, double ele
     gll_front_check_count(r->files, name, ++r->costs.interface_variables, MAX_INTERFACE_VARIABLES,
                           "inputs, outputs and uniforms");
     r->costs.interface_elements += elements;
-    check(r, name, r->costs.interface_elements > MAX_INTERFACE_ELEMENTS, MAX_INTERFACE_ELEMENTS,
-          "elements in inputs, outputs and uniforms");
+    if (r->costs.interface_elements > MAX_INTERFACE_ELEMENTS)
+        gll_front_fail_limit(r->files, name, MAX_INTERFACE_ELEMENTS,
+                             "elements in inputs, outputs and uniforms");
 }

@@ -5,11 +5,15 @@
 
 #include <strings.h>
 
+#define PRECISIONS "lowp mediump highp"
+
 /* What stands before the names that a declaration declares. */
 typedef struct head {
     const resolve_type *type;
     const scan_token *storage; /* if that is of the interface */
     const scan_token *block;   /* its name */
+    const scan_token *precision;
+    bool sets_precision; /* for the declarations that follow */
     bool is_constant;
     bool is_specialized;
     bool is_reference;
@@ -36,9 +40,23 @@ static bool is_layout(const scan_token *id, const char *name)
     return id->length == strlen(name) && strncasecmp(id->text, name, id->length) == 0;
 }
 
+static void note_work_group(resolver *r, const scan_token *id, resolve_value value)
+{
+    static const char *const ids[][2] = {{"local_size_x", "local_size_x_id"},
+                                         {"local_size_y", "local_size_y_id"},
+                                         {"local_size_z", "local_size_z_id"}};
+    for (size_t i = 0; i < UTIL_COUNT(ids); i++) {
+        if (is_layout(id, ids[i][0])) {
+            r->work_group_size->numbers[i].integer = count_of(value);
+            r->has_work_group = true;
+            r->has_unsure_work_group |= value.is_estimate || !value.constant;
+        }
+        r->has_unsure_work_group |= is_layout(id, ids[i][1]);
+    }
+}
+
 static void read_layout(resolver *r, head *h)
 {
-    static const char *const sizes[] = {"local_size_x", "local_size_y", "local_size_z"};
     do {
         const scan_token *id = resolve_advance(r);
         resolve_value value = {0};
@@ -52,10 +70,7 @@ static void read_layout(resolver *r, head *h)
             h->has_binding = true;
             h->binding = value.is_estimate ? 0 : count_of(value);
         }
-        for (size_t i = 0; i < UTIL_COUNT(sizes); i++) {
-            if (is_layout(id, sizes[i]))
-                r->work_group_size->numbers[i].integer = count_of(value);
-        }
+        note_work_group(r, id, value);
     } while (resolve_accept(r, ","));
     resolve_accept(r, ")");
 }
@@ -66,7 +81,7 @@ static bool is_at_qualifier(resolver *r)
     const scan_token *next = resolve_after(r->at), *third = resolve_after(next);
     if (r->at->kind != SCAN_WORD || scan_is(r->at, "struct") || gll_resolve_named_type(r, r->at))
         return false;
-    if (gll_scan_is_any(r->at, "const in out inout uniform buffer lowp mediump highp"))
+    if (gll_scan_is_any(r->at, "const in out inout uniform buffer invariant precise " PRECISIONS))
         return true;
     return next->kind == SCAN_WORD && (third->kind == SCAN_WORD || scan_is(third, "{") ||
                                        scan_is(next, "layout") || gll_resolve_named_type(r, next));
@@ -80,6 +95,8 @@ static void read_qualifiers(resolver *r, head *h)
         } else if (is_at_qualifier(r)) {
             const scan_token *word = resolve_advance(r);
             h->is_constant |= scan_is(word, "const");
+            h->sets_precision |= scan_is(word, "precision");
+            h->precision = gll_scan_is_any(word, PRECISIONS) ? word : h->precision;
             h->storage = gll_scan_is_any(word, "in out uniform buffer") ? word : h->storage;
         } else {
             return;
@@ -145,12 +162,14 @@ static const resolve_type *read_block(resolver *r, head *h)
     const scan_token *name = resolve_advance(r);
     bool has_instance = resolve_after(gll_front_closing(resolve_advance(r)))->kind == SCAN_WORD;
     resolve_type *type = UTIL_NEW(r->arena, resolve_type);
-    *type = (resolve_type){
-        .is_block = true, .is_reference = h->is_reference, .leaves = h->is_reference};
-    if (h->is_reference)
+    type->is_block = true;
+    if (h->is_reference) {
+        type->is_reference = true;
+        type->leaves = 1;
         declare_type(r, name, type);
-    else
+    } else {
         h->block = name;
+    }
     read_members(r, type, !has_instance && !h->is_reference);
     return type;
 }
@@ -192,13 +211,15 @@ static void read_function(resolver *r, const scan_token *name, const resolve_typ
     uint32_t scope = gll_resolve_open_scope(r);
     resolve_accept(r, "void");
     for (; r->at->kind == SCAN_WORD; resolve_accept(r, ",")) {
-        const resolve_type *type = read_head(r).type;
+        head h = read_head(r);
+        const resolve_type *type = h.type;
         if (r->at->kind == SCAN_WORD) {
             const scan_token *parameter = resolve_advance(r);
             type = gll_resolve_dimensions(r, type);
             gll_resolve_declare(r, parameter)->value.type = type;
         }
-        util_push(r->arena, &overload.parameters, type);
+        util_push(r->arena, &overload.parameters,
+                  (resolve_parameter){type, h.storage && scan_is(h.storage, "out")});
     }
     resolve_accept(r, ")");
     util_push(r->arena, &function->overloads, overload);
@@ -217,7 +238,8 @@ static void note_global(resolver *r, const head *h, const scan_token *name,
     const char *key = h->block && h->storage
                           ? gll_arena_format(r->arena, "%.*s %s", SCAN_TEXT(h->storage), own_name)
                           : own_name;
-    resolve_global first = {.name = own_name, .token = token, .order = r->globals->count};
+    resolve_global first = {
+        .name = own_name, .token = token, .type = type, .order = r->globals->count};
     void **entry = gll_map_entry(r->arena, r->globals, key, strlen(key));
     if (!*entry)
         *entry = util_duplicate(r->arena, &first, sizeof first);
@@ -233,6 +255,12 @@ static void note_global(resolver *r, const head *h, const scan_token *name,
     gll_resolve_count_variable(r, &(resolve_value){.type = type, .first = name});
 }
 
+/* A struct may have members that are. */
+static bool is_high(const resolver *r, const head *h)
+{
+    return h->precision ? scan_is(h->precision, "highp") : !r->has_low_floats || !h->type->base;
+}
+
 /* A name is in scope only after its initialiser. */
 static void read_variable(resolver *r, const head *h, const scan_token *name)
 {
@@ -244,7 +272,7 @@ static void read_variable(resolver *r, const head *h, const scan_token *name)
         if (h->is_constant && value.constant && value.type == variable.type) {
             gll_resolve_settle(r, &value);
             variable.constant = value.constant;
-            variable.has_precision = r->rules.has_precisions;
+            variable.is_high = r->rules.has_precisions && is_high(r, h);
             variable.is_estimate = value.is_estimate || h->is_specialized;
         } else {
             gll_resolve_use(r, &value);
@@ -260,7 +288,7 @@ bool gll_resolve_is_at_declaration(resolver *r)
     if (r->at->kind != SCAN_WORD)
         return false;
     const scan_token *next = resolve_after(r->at);
-    while (scan_is(next, "[") && gll_resolve_named_type(r, r->at))
+    while (scan_is(next, "["))
         next = resolve_after(gll_front_closing(next));
     return next->kind == SCAN_WORD || gll_scan_is_any(r->at, "layout struct");
 }
@@ -268,6 +296,9 @@ bool gll_resolve_is_at_declaration(resolver *r)
 void gll_resolve_declaration(resolver *r)
 {
     head h = read_head(r);
+    /* Scopes are not followed for this, so only the top level can lower the default. */
+    if (h.sets_precision && h.type->base == BASE_FLOAT && (r->scopes == 0 || is_high(r, &h)))
+        r->has_low_floats = !is_high(r, &h);
     if (h.block && r->at->kind != SCAN_WORD)
         note_global(r, &h, h.block, h.type);
     while (r->at->kind == SCAN_WORD) {

@@ -56,6 +56,13 @@ resolve_value gll_resolve_initializer(resolver *r, const resolve_type *type)
 
 /* ---- Operands ---- */
 
+/* Reads from after the opening parenthesis. */
+static resolve_value read_construction(resolver *r, const resolve_type *type)
+{
+    size_t count = read_items(r, ")", NULL);
+    return gll_resolve_construct(r, type, pop_items(r, count), count);
+}
+
 static resolve_value read_word(resolver *r)
 {
     const resolve_type *type = gll_resolve_named_type(r, r->at);
@@ -63,15 +70,15 @@ static resolve_value read_word(resolver *r)
     if (type)
         type = gll_resolve_dimensions(r, type);
     if (resolve_accept(r, "(")) {
-        size_t count =
-            resolve_accept(r, "void") && resolve_accept(r, ")") ? 0 : read_items(r, ")", NULL);
-        resolve_value *arguments = pop_items(r, count);
-        return type ? gll_resolve_construct(r, type, arguments, count)
-                    : gll_resolve_call(r, name, arguments, count);
+        if (type)
+            return read_construction(r, type);
+        resolve_accept(r, "void");
+        size_t count = read_items(r, ")", NULL);
+        return gll_resolve_call(r, name, pop_items(r, count), count);
     }
     resolve_value variable = gll_resolve_variable(r, name);
     gll_resolve_count_variable(r, &variable);
-    return variable.type ? variable : of_constant(gll_fold_literal(&r->folder, name));
+    return variable.type ? variable : of_constant(gll_constant_literal(&r->folder, name));
 }
 
 static resolve_value read_primary(resolver *r)
@@ -81,7 +88,7 @@ static resolve_value read_primary(resolver *r)
     if (first->kind == SCAN_WORD) {
         value = read_word(r);
     } else if (first->kind == SCAN_NUMBER || first->kind == SCAN_STRING) {
-        value = of_constant(gll_fold_literal(&r->folder, resolve_advance(r)));
+        value = of_constant(gll_constant_literal(&r->folder, resolve_advance(r)));
     } else if (resolve_accept(r, "(")) {
         value = gll_resolve_expression(r);
         resolve_accept(r, ")");
@@ -98,7 +105,7 @@ static resolve_value part_of(resolver *r, resolve_value *operands, size_t count,
     resolve_constant *folded = NULL;
     if (whole.constant && index && *index < resolve_part_count(whole.type)) {
         folded = UTIL_NEW(r->arena, resolve_constant);
-        *folded = gll_fold_part(&r->types, whole.constant, (uint32_t)*index);
+        *folded = gll_constant_part(&r->types, whole.constant, (uint32_t)*index);
     }
     const resolve_type *type = gll_resolve_part_type(&r->types, whole.type, index ? *index : 0);
     resolve_value part = gll_resolve_result(r, type, folded, operands, count);
@@ -118,7 +125,7 @@ static resolve_value swizzle(resolver *r, resolve_value vector, const scan_token
 {
     static const char names[] = "xyzwrgbastpq";
     const resolve_type *type = resolve_vector(&r->types, vector.type->base, letters->length);
-    resolve_constant *chosen = type && vector.constant ? gll_fold_new(&r->folder, type) : NULL;
+    resolve_constant *chosen = type && vector.constant ? gll_constant_new(&r->folder, type) : NULL;
     for (unsigned i = 0; chosen && i < letters->length; i++) {
         const char *name = memchr(names, letters->text[i], sizeof names - 1);
         if (name && (name - names) % 4 < (ptrdiff_t)vector.type->rows)
@@ -132,7 +139,7 @@ static resolve_value swizzle(resolver *r, resolve_value vector, const scan_token
 static resolve_value length_of(resolver *r, resolve_value whole)
 {
     const resolve_type *type = resolve_vector(&r->types, BASE_INT, 1);
-    resolve_constant *length = gll_fold_new(&r->folder, type);
+    resolve_constant *length = gll_constant_new(&r->folder, type);
     length->numbers->integer = resolve_part_count(whole.type);
     bool is_known = length->numbers->integer > 0;
     return (resolve_value){.type = type,
@@ -159,6 +166,8 @@ static resolve_value read_postfix(resolver *r)
             value = read_index(r, value);
         else if (resolve_accept(r, "."))
             value = read_field(r, value);
+        else if (resolve_accept(r, "(")) /* after an array of a type that is not followed */
+            value = read_construction(r, NULL);
         else if (resolve_accept(r, "++") || resolve_accept(r, "--"))
             value = gll_resolve_result(r, value.type, NULL, &value, 1);
         else
@@ -171,7 +180,7 @@ static resolve_value read_prefixed(resolver *r)
     const scan_token *symbol = resolve_advance(r);
     resolve_value operand = read_unary(r);
     const resolve_constant *folded =
-        operand.constant ? gll_fold_unary(&r->folder, symbol, operand.constant) : NULL;
+        operand.constant ? gll_constant_unary(&r->folder, symbol, operand.constant) : NULL;
     return spanning(r, symbol, gll_resolve_result(r, operand.type, folded, &operand, 1));
 }
 
@@ -190,12 +199,12 @@ static resolve_value combine(resolver *r, const scan_token *symbol, resolve_valu
 {
     const resolve_constant *left = operands[0].constant, *right = operands[1].constant;
     const resolve_type *type =
-        gll_fold_binary_type(&r->types, symbol, operands[0].type, operands[1].type);
+        gll_constant_binary_type(&r->types, symbol, operands[0].type, operands[1].type);
     if (!left || !right)
         gll_resolve_count_copy(r, operands); /* only comparisons take arrays and structs */
     return gll_resolve_result(
         r, type,
-        type && left && right ? gll_fold_binary(&r->folder, type, symbol, left, right) : NULL,
+        type && left && right ? gll_constant_binary(&r->folder, type, symbol, left, right) : NULL,
         operands, 2);
 }
 

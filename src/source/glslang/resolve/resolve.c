@@ -15,7 +15,7 @@ const char *gll_front_resolve(front_files *files, const char *text, resolve_rule
                   .last = tokens,
                   .types.arena = arena,
                   .folder.types = &r.types};
-    r.work_group_size = gll_fold_new(&r.folder, resolve_vector(&r.types, BASE_UINT, 3));
+    r.work_group_size = gll_constant_new(&r.folder, resolve_vector(&r.types, BASE_UINT, 3));
     for (unsigned i = 0; i < 3; i++)
         r.work_group_size->numbers[i].integer = 1;
     while (r.at->kind != SCAN_END)

@@ -4,12 +4,14 @@
 #define GLL_SOURCE_GLSLANG_RESOLVE_RESOLVE_H
 
 #include "source/glslang/files.h"
+#include "source/glslang/resolve/types.h"
 
 /* A variable or a block at the top level. */
 typedef struct resolve_global {
     const char *name;
     const scan_token *token; /* for gll_front_go_to */
-    uint32_t order;          /* among all of a stage's, from 0 */
+    const resolve_type *type;
+    uint32_t order; /* among all of a stage's, from 0 */
     bool has_binding;
     uint32_t binding; /* 0 if only glslang can tell */
 } resolve_global;

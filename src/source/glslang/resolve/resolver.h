@@ -17,17 +17,23 @@ typedef struct resolve_value {
     const resolve_constant *constant; /* or null */
     const scan_token *first;
     const scan_token *last;
-    bool is_rounded;    /* glslang would get another constant */
-    bool is_estimate;   /* the constant is good for costs alone: it may be specialised, for one */
-    bool has_precision; /* as a variable has, and a literal has not */
+    bool is_rounded; /* glslang would get another constant */
+    bool
+        is_estimate; /* glslang has no constant here, or perhaps another: this is for costs alone */
+    bool is_high;    /* a constant that has the precision highp, as no literal has */
     bool is_in_block;
 } resolve_value;
 
 typedef UTIL_ARRAY(resolve_value) resolve_values;
 
+typedef struct resolve_parameter {
+    const resolve_type *type;
+    bool is_out;
+} resolve_parameter;
+
 typedef struct resolve_overload {
     const resolve_type *result;
-    UTIL_ARRAY(const resolve_type *) parameters;
+    UTIL_ARRAY(resolve_parameter) parameters;
 } resolve_overload;
 
 typedef struct resolve_symbol {
@@ -64,6 +70,9 @@ typedef struct resolver {
     UTIL_ARRAY(resolve_symbol *) in_scope; /* in the order of their declarations */
     unsigned scopes;                       /* that are open */
     resolve_constant *work_group_size;
+    bool has_work_group; /* this source has stated it */
+    bool has_unsure_work_group;
+    bool has_low_floats;     /* by default, in GLSL ES */
     resolve_values operands; /* a stack */
     resolve_costs costs;
     bool needs_high_one;

@@ -53,21 +53,21 @@ static const struct {
     {"gl_LocalInvocationID gl_GlobalInvocationID gl_WorkGroupID gl_NumWorkGroups", BASE_UINT, 3},
 };
 
-static resolve_value estimate(const resolve_constant *constant)
-{
-    return (resolve_value){.type = constant->type, .constant = constant, .is_estimate = true};
-}
-
 static resolve_value built_in_variable(resolver *r, const scan_token *name)
 {
     enum { TYPICAL_LIMIT = 32 };
+    const resolve_type *integer = resolve_vector(&r->types, BASE_INT, 1);
     if (scan_is(name, "gl_WorkGroupSize"))
-        return estimate(r->work_group_size);
+        return (resolve_value){.type = r->work_group_size->type,
+                               .constant = r->work_group_size,
+                               .is_estimate = !r->has_work_group || r->has_unsure_work_group};
     if (scan_starts_with(name, "gl_Max") && !scan_starts_with(name, "gl_MaxComputeWorkGroup")) {
-        resolve_constant *limit = gll_fold_new(&r->folder, resolve_vector(&r->types, BASE_INT, 1));
+        resolve_constant *limit = gll_constant_new(&r->folder, integer);
         limit->numbers->integer = TYPICAL_LIMIT;
-        return estimate(limit);
+        return (resolve_value){.type = integer, .constant = limit, .is_estimate = true};
     }
+    if (scan_starts_with(name, "gl_SampleMask"))
+        return (resolve_value){.type = gll_resolve_array(&r->types, integer, 0, false)};
     for (size_t i = 0; i < UTIL_COUNT(built_in_variables); i++) {
         if (gll_scan_is_any(name, built_in_variables[i].names))
             return (resolve_value){.type = resolve_vector(&r->types, built_in_variables[i].base,

@@ -76,21 +76,28 @@ const resolve_type *gll_resolve_named_numeric(resolve_types *types, const scan_t
     return NULL;
 }
 
-static resolve_base texel_of(const scan_token *word)
+static resolve_base texel_of(const char *name)
 {
-    if (scan_starts_with(word, "isampler") || scan_starts_with(word, "iimage"))
+    if (util_starts_with(name, "isampler") || util_starts_with(name, "iimage"))
         return BASE_INT;
-    if (scan_starts_with(word, "usampler") || scan_starts_with(word, "uimage"))
-        return BASE_UINT;
-    return scan_starts_with(word, "sampler") || scan_starts_with(word, "image") ? BASE_FLOAT
-                                                                                : BASE_NONE;
+    return util_starts_with(name, "usampler") || util_starts_with(name, "uimage") ? BASE_UINT
+                                                                                  : BASE_NONE;
+}
+
+static unsigned sizes_of(const char *name)
+{
+    unsigned dimensions = strstr(name, "3D")                             ? 3
+                          : strstr(name, "1D") || strstr(name, "Buffer") ? 1
+                                                                         : 2;
+    return strstr(name, "Array") ? dimensions + 1 : dimensions;
 }
 
 const resolve_type *gll_resolve_opaque(resolve_types *types, const scan_token *word)
 {
     void **entry = scan_entry(types->arena, &types->opaque, word);
     if (!*entry) {
-        resolve_type opaque = {.texel = texel_of(word), .leaves = 1};
+        const char *name = gll_arena_format(types->arena, "%.*s", SCAN_TEXT(word));
+        resolve_type opaque = {.texel = texel_of(name), .sizes = sizes_of(name), .leaves = 1};
         *entry = util_duplicate(types->arena, &opaque, sizeof opaque);
     }
     return *entry;
@@ -130,9 +137,7 @@ void gll_resolve_add_member(resolve_types *types, resolve_type *owner, const sca
 const resolve_type *gll_resolve_part_type(resolve_types *types, const resolve_type *type,
                                           uint64_t index)
 {
-    if (!type)
-        return NULL;
-    if (type->base)
-        return resolve_vector(types, type->base, type->columns > 1 ? type->rows : 1);
-    return index < type->members.count ? type->members.items[index] : type->element;
+    if (!resolve_base_of(type))
+        return resolve_inner_type(type, index);
+    return resolve_vector(types, type->base, type->columns > 1 ? type->rows : 1);
 }

@@ -26,7 +26,8 @@ struct resolve_type {
     unsigned rows;     /* 0 for a scalar or a vector of unknown size */
     unsigned columns;
 
-    resolve_base texel; /* of a sampler or an image */
+    resolve_base texel; /* of a sampler or an image of integers */
+    unsigned sizes;     /* of any: what textureSize counts */
 
     const resolve_type *element; /* of an array */
     uint32_t length;             /* 0 if it is unknown */
@@ -130,6 +131,15 @@ static inline uint32_t resolve_part_count(const resolve_type *type)
     return type ? type->length + type->members.count : 0;
 }
 
+/* Of an array or a struct. */
+static inline const resolve_type *resolve_inner_type(const resolve_type *type, uint64_t index)
+{
+    if (!type)
+        return NULL;
+    return index < type->members.count ? type->members.items[index] : type->element;
+}
+
+/* Of any type. */
 const resolve_type *gll_resolve_part_type(resolve_types *types, const resolve_type *type,
                                           uint64_t index);
 

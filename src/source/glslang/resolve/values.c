@@ -14,13 +14,13 @@ void gll_resolve_settle(resolver *r, resolve_value *value)
 {
     if (!value->is_rounded)
         return;
-    const char *spelling = gll_fold_spell(r->arena, value->constant);
+    const char *spelling = gll_constant_spell(r->arena, value->constant);
     gll_front_wrap(&r->edits, value->first, value->last,
                    UTIL_JOIN(r->arena, "(true ? ", spelling, " : "), ")");
     value->is_rounded = false;
 
     /* The choice has lost the precision that the expression lends to the operation around it. */
-    if (value->has_precision && value->type->base == BASE_FLOAT) {
+    if (value->is_high && value->type->base == BASE_FLOAT) {
         gll_front_wrap(&r->edits, value->first, value->last, "(" RESOLVE_HIGH_ONE " * ", ")");
         r->needs_high_one = true;
     }
@@ -62,15 +62,19 @@ resolve_value gll_resolve_result(resolver *r, const resolve_type *type,
     for (size_t i = 0; i < count; i++) {
         result.is_rounded |= operands[i].is_rounded;
         result.is_estimate |= operands[i].is_estimate;
-        result.has_precision |= operands[i].has_precision;
+        result.is_high |= operands[i].is_high;
     }
     if (folded && folded->numbers && !result.is_estimate)
         return result;
 
     /* The result will not be spelt, so its operands are. */
     result.is_rounded = false;
-    for (size_t i = 0; i < count; i++)
-        (folded ? gll_resolve_settle : gll_resolve_use)(r, &operands[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (folded)
+            gll_resolve_settle(r, &operands[i]);
+        else
+            gll_resolve_use(r, &operands[i]);
+    }
     return result;
 }
 
@@ -81,7 +85,7 @@ resolve_value gll_resolve_convert(resolver *r, resolve_value value, const resolv
         return value;
     resolve_value converted = gll_resolve_result(
         r, resolve_with_base(&r->types, value.type, to),
-        value.constant ? fold_convert(&r->folder, value.constant, to) : NULL, &value, 1);
+        value.constant ? constant_convert(&r->folder, value.constant, to) : NULL, &value, 1);
     converted.last = value.last;
     return converted;
 }
@@ -115,6 +119,6 @@ resolve_value gll_resolve_construct(resolver *r, const resolve_type *type, resol
     const resolve_constant *const *constants =
         resolve_base_of(type) ? gll_resolve_constants(r, arguments, count) : NULL;
     return gll_resolve_result(
-        r, type, constants ? gll_fold_construct(&r->folder, type, constants, count) : NULL,
+        r, type, constants ? gll_constant_construct(&r->folder, type, constants, count) : NULL,
         arguments, count);
 }
