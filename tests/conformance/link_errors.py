@@ -60,8 +60,9 @@ KINDS = [
     ("multiple-vs-member-count", "has no corresponding member"),
 
     # Locations.
-    ("fs-out-type-mismatch", "sharing the same location must be the same basic type"),
-    ("component-layout/vs-to-fs-(type|width)-mismatch", "their kinds of number differ"),
+    ("fs-out-type-mismatch", "sharing the .* must be the same basic type"),
+    ("component-layout/vs-to-fs-(type|width)-mismatch",
+     "their kinds of number differ|must be the same basic type"),  # glslang 16 finds it first
     ("component-layout/vs-to-fs-mismatch|explicit-location-mismatch",
      "no output of its type, location and component"),
     ("uniform_location.*(stages|reserve-location)$", r"the uniform '\w+' shares location"),

@@ -34,7 +34,7 @@ const char *gll_front_leave_limits(util_arena *arena, const char *text, bool is_
 
 /* legacy_words.c. Built-in variables of one kind, each declared as `type name suffix;`. */
 typedef struct legacy_variables {
-    gll_stage stage; /* GLL_STAGE_UNKNOWN for every stage */
+    unsigned stages; /* a bit for each gll_stage */
     const char *type;
     const char *suffix;
     const char *names;

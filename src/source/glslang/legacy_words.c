@@ -1,37 +1,44 @@
 /* The tables of legacy names, from the compatibility parts of the GLSL specifications. */
 #include "source/glslang/legacy.h"
 
-#define ANY_STAGE GLL_STAGE_UNKNOWN
+enum {
+    VERTEX = 1 << GLL_STAGE_VERTEX,
+    TESS_CONTROL = 1 << GLL_STAGE_TESS_CONTROL,
+    PRIMITIVE_STAGES = 1 << GLL_STAGE_TESS_EVALUATION | 1 << GLL_STAGE_GEOMETRY,
+    FRAGMENT = 1 << GLL_STAGE_FRAGMENT,
+    ANY_STAGE = VERTEX | TESS_CONTROL | PRIMITIVE_STAGES | FRAGMENT | 1 << GLL_STAGE_COMPUTE,
+};
+
 #define MATRIX_FORMS(name) name " " name "Inverse " name "Transpose " name "InverseTranspose "
 
 static const legacy_variables variables[] = {
-    {GLL_STAGE_VERTEX, "in vec4", "",
+    {VERTEX, "in vec4", "",
      "gl_Vertex gl_Color gl_SecondaryColor gl_MultiTexCoord0 gl_MultiTexCoord1 gl_MultiTexCoord2 "
      "gl_MultiTexCoord3 gl_MultiTexCoord4 gl_MultiTexCoord5 gl_MultiTexCoord6 gl_MultiTexCoord7",
      NULL},
-    {GLL_STAGE_VERTEX, "in vec3", "", "gl_Normal", NULL},
-    {GLL_STAGE_VERTEX, "in float", "", "gl_FogCoord", NULL},
+    {VERTEX, "in vec3", "", "gl_Normal", NULL},
+    {VERTEX, "in float", "", "gl_FogCoord", NULL},
 
-    {GLL_STAGE_FRAGMENT, "in highp vec4", "", "gl_Color gl_SecondaryColor", NULL},
-    {GLL_STAGE_FRAGMENT, "in highp vec4", "[8]", "gl_TexCoord", NULL},
-    {GLL_STAGE_FRAGMENT, "in highp float", "", "gl_FogFragCoord", NULL},
-    {GLL_STAGE_FRAGMENT, "layout(location = 0) out highp vec4", "", "gl_FragColor", NULL},
-    {GLL_STAGE_FRAGMENT, "layout(location = 0) out highp vec4", "[8]", "gl_FragData", NULL},
+    {FRAGMENT, "in highp vec4", "", "gl_Color gl_SecondaryColor", NULL},
+    {FRAGMENT, "in highp vec4", "[8]", "gl_TexCoord", NULL},
+    {FRAGMENT, "in highp float", "", "gl_FogFragCoord", NULL},
+    {FRAGMENT, "layout(location = 0) out highp vec4", "", "gl_FragColor", NULL},
+    {FRAGMENT, "layout(location = 0) out highp vec4", "[8]", "gl_FragData", NULL},
 
     /* The members of gl_in and gl_out: see legacy_blocks.c. */
-    {ANY_STAGE, "in vec4", "[]",
+    {TESS_CONTROL | PRIMITIVE_STAGES, "in vec4", "[]",
      "gl_FrontColorIn gl_BackColorIn gl_FrontSecondaryColorIn gl_BackSecondaryColorIn "
      "gl_ClipVertexIn",
      NULL},
-    {ANY_STAGE, "in vec4", "[][8]", "gl_TexCoordIn", NULL},
-    {ANY_STAGE, "in float", "[]", "gl_FogFragCoordIn", NULL},
-    {GLL_STAGE_TESS_CONTROL, "out vec4", "[]", LEGACY_COLORS " gl_ClipVertex", NULL},
-    {GLL_STAGE_TESS_CONTROL, "out vec4", "[][8]", "gl_TexCoord", NULL},
-    {GLL_STAGE_TESS_CONTROL, "out float", "[]", "gl_FogFragCoord", NULL},
+    {TESS_CONTROL | PRIMITIVE_STAGES, "in vec4", "[][8]", "gl_TexCoordIn", NULL},
+    {TESS_CONTROL | PRIMITIVE_STAGES, "in float", "[]", "gl_FogFragCoordIn", NULL},
+    {TESS_CONTROL, "out vec4", "[]", LEGACY_COLORS " gl_ClipVertex", NULL},
+    {TESS_CONTROL, "out vec4", "[][8]", "gl_TexCoord", NULL},
+    {TESS_CONTROL, "out float", "[]", "gl_FogFragCoord", NULL},
 
-    {ANY_STAGE, "out vec4", "", LEGACY_COLORS " gl_ClipVertex", NULL},
-    {ANY_STAGE, "out vec4", "[8]", "gl_TexCoord", NULL},
-    {ANY_STAGE, "out float", "", "gl_FogFragCoord", NULL},
+    {VERTEX | PRIMITIVE_STAGES, "out vec4", "", LEGACY_COLORS " gl_ClipVertex", NULL},
+    {VERTEX | PRIMITIVE_STAGES, "out vec4", "[8]", "gl_TexCoord", NULL},
+    {VERTEX | PRIMITIVE_STAGES, "out float", "", "gl_FogFragCoord", NULL},
 
     {ANY_STAGE, "const int", " = 8", "gl_MaxLights gl_MaxClipPlanes gl_MaxTextureCoords", NULL},
     {ANY_STAGE, "const int", " = 2", "gl_MaxTextureUnits", NULL},
@@ -71,7 +78,7 @@ static const legacy_variables variables[] = {
 const legacy_variables *gll_legacy_variable(const scan_token *word, gll_stage stage)
 {
     for (const legacy_variables *row = variables; row < variables + UTIL_COUNT(variables); row++) {
-        if ((row->stage == stage || row->stage == ANY_STAGE) &&
+        if (row->stages >> stage & 1 &&
             (gll_scan_is_any(word, row->names) || (row->members && scan_is(word, row->type))))
             return row;
     }

@@ -64,6 +64,12 @@ class Names(Language):
         self.assertEqual(self.results(source, "--set", "length=2"), {"o": "10"})
         self.assertIn("float length;", self.lower("--target=gl330", source))
 
+    def test_a_legacy_varying_is_unknown_in_other_stages(self):
+        for stage, name in [("frag", "gl_FrontColor"), ("comp", "gl_FogFragCoord"),
+                            ("vert", "gl_TexCoordIn")]:
+            source = self.write(f"a.{stage}", f"#version 430\nvoid main() {{ {name}; }}\n")
+            self.assertIn(f"'{name}': undeclared", self.refusal("--emit=ir", source))
+
     def test_a_no_break_space_is_named(self):
         self.assertRegex(self.refusal("--emit=ir", "no-break-space.frag"), r":4:.*U\+00A0")
 
