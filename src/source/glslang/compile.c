@@ -229,7 +229,7 @@ static void check_link(compilation *c)
     size_t count = c->files.input->source_count;
     gll_front_check_declared(&c->files, c->language.version, c->preprocessed);
     const char **code = count > 1 ? gll_front_repeat_initializers(arena, c->code, count) : NULL;
-    front_outcome outcome = code ? run_glslang(c, code) : (front_outcome){GLL_OK};
+    front_outcome outcome = code ? run_glslang(c, code) : (front_outcome){.status = GLL_OK};
     if (failed_with(outcome, "Initializers must match") || failed_with(outcome, "be constant"))
         gll_front_fail_link(&c->files, NULL,
                             gll_arena_format(arena,
@@ -329,7 +329,7 @@ static void compile_and_mend(gll_job *job, void *context)
     uint32_t flags = a->input.flags;
     size_t count = a->input.source_count;
     compilation c = {
-        .files = {job, &a->input},
+        .files = {.job = job, .input = &a->input},
         .language.vulkan = flags & GLL_GLSL_VULKAN,
         .request = {.task = GLSLANG_COMPILE,
                     .stage = a->input.stage,
