@@ -63,7 +63,7 @@ static void end_without_memory(void)
     _exit(WITHOUT_MEMORY); /* ahead of main's handler, which would remove the parent's files */
 }
 
-static void become_worker(const pool *p)
+static void become_worker(const pool *p, pid_t parent)
 {
     for (size_t i = 0; i < p->size; i++) {
         if (p->sockets[i].fd >= 0)
@@ -77,6 +77,8 @@ static void become_worker(const pool *p)
 #ifdef PR_SET_PDEATHSIG
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* else a worker outlives the command by one piece */
 #endif
+    if (getppid() != parent) /* it has died since the fork */
+        _exit(EXIT_FAILURE);
 #ifdef M_TRIM_THRESHOLD
     /* Else each piece gives its pages back, and the next one faults them in again. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
@@ -115,9 +117,10 @@ static bool start_worker(pool *p, size_t i)
         return false;
     fflush(NULL); /* or both would write what is waiting */
     p->sockets[i].fd = ends[0];
+    pid_t parent = getpid();
     p->workers[i].process = fork();
     if (p->workers[i].process == 0) {
-        become_worker(p);
+        become_worker(p, parent);
         serve(p->job, ends[1]);
     }
     int failure = errno;
