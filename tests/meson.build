@@ -1,7 +1,11 @@
 if not add_languages('cpp', required: get_option('tests'), native: false)
   subdir_done()
 endif
-gtest = dependency('gtest', required: get_option('tests'))
+gtest = dependency(
+  'gtest',
+  required: get_option('tests'),
+  not_found_message: 'The tests need GoogleTest (on Debian: libgtest-dev).',
+)
 if not gtest.found()
   subdir_done()
 endif

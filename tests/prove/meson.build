@@ -1,7 +1,11 @@
 # Each prover has two tests: that its record is whole, and a sample of its proofs.
 prove = ['-B', files('prove.py'), '--build', meson.project_build_root()]
 
-mpfr = dependency('mpfr', required: get_option('tests'))
+mpfr = dependency(
+  'mpfr',
+  required: get_option('tests'),
+  not_found_message: 'The proofs need MPFR (on Debian: libmpfr-dev).',
+)
 if not mpfr.found()
   subdir_done()
 endif

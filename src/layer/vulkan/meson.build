@@ -1,5 +1,10 @@
 # The layer needs Vulkan's headers, from 1.3.239 on, but not its loader.
-vulkan_headers = dependency('vulkan', version: '>= 1.3.239', required: get_option('vulkan_layer'))
+vulkan_headers = dependency(
+  'vulkan',
+  version: '>= 1.3.239',
+  required: get_option('vulkan_layer'),
+  not_found_message: 'The Vulkan layer needs the Vulkan headers (on Debian: libvulkan-dev).',
+)
 if not vulkan_headers.found()
   subdir_done()
 endif
