@@ -1,5 +1,5 @@
 # Results that others defined, on every target that runs. Each script also takes the whole of its
-# data: see docs/testing-shaders.md.
+# data: see docs/conformance.md.
 if not adapters_dep.found()
   subdir_done()
 endif

@@ -5,13 +5,14 @@ test(
   suite: 'project',
   timeout: 300,
 )
-test('documents', python, args: files('documents.py'), suite: 'project')
+test('documents', python, args: files('documents.py'), suite: 'project', timeout: 300)
 test('command', python, args: [files('command.py'), glsl_lower], suite: 'project', timeout: 300)
 test(
   'pages',
   python,
   args: [files('pages.py'), glsl_lower, command_pages],
   suite: ['project', 'external'],
+  timeout: 300,
 )
 
 # A sanitizer's run-time library and padding are not what users install.

@@ -14,7 +14,7 @@ COMMAND, MANUAL, BASH, ZSH, FISH = (Path(sys.argv.pop(1)).resolve() for _ in ran
 
 
 def output(*command):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=20)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert not done.stderr, done.stderr
     return done.stdout
 

@@ -4,6 +4,7 @@ which that release printed.
 Usage: promises.py GLSL-LOWER LIBRARY
 """
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ def output(*command, **more):
     return subprocess.run(command, text=True, stdout=subprocess.PIPE, check=True, **more).stdout
 
 
+@unittest.skipUnless(shutil.which("git"), "git is not installed")
 class Programs(unittest.TestCase):
     def setUp(self):
         archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE, "include", "examples"],

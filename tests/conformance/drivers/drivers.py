@@ -70,6 +70,7 @@ def run_page(jobs: list[dict[str, object]]) -> list[dict[str, Any]]:
             [browser, "--headless", "--use-angle=swiftshader", "--enable-unsafe-swiftshader",
              "--disable-quic", "--no-first-run", "--disable-background-networking",
              "--disable-component-update", "--disable-sync", f"--user-data-dir={folder}/profile",
+             "--disable-gpu-watchdog", "--disable-dev-shm-usage",  # for slow and small machines
              *(["--no-sandbox"] if os.geteuid() == 0 else []), "--dump-dom", page.as_uri()],
             capture_output=True, text=True, check=True).stdout
     found = re.search(r"<pre>(.+)</pre>", output, re.DOTALL)

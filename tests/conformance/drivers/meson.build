@@ -4,6 +4,8 @@ drivers_suite = ['drivers', 'external']
 if is_variable('layer')
   with_layer = find_program('with-layer')
   xvfb_run = find_program('xvfb-run', required: false)
+  # By default the server starts afresh when its last client leaves, and turns the next one away.
+  xvfb_options = ['--auto-servernum', '--server-args=-screen 0 640x480x24 -noreset']
   egl = dependency('egl', required: false)
 
   # Each program, its libraries, and whether it opens a window.
@@ -31,7 +33,7 @@ if is_variable('layer')
     test(
       'layer-' + row[0],
       row[2] ? xvfb_run : with_layer,
-      args: (row[2] ? ['-a', with_layer.full_path()] : []) + [layer, program],
+      args: (row[2] ? [xvfb_options, with_layer.full_path()] : []) + [layer, program],
       suite: drivers_suite,
       is_parallel: not row[2],
       timeout: 300,
@@ -60,7 +62,7 @@ if is_variable('glsl_lower') and adapters_dep.found()
 
   rewritten = executable('rewritten', 'rewritten.c', dependencies: adapters_dep)
 
-  # docs/development.md has the commands for the full runs.
+  # docs/conformance.md has the commands for the full runs.
   programs = shared_folder / 'corpus' / 'programs'
   foreach name, arguments : {
     'pairs-chromium': [files('pairs.py'), glsl_lower, 'links', programs, '--every=3'],

@@ -1,5 +1,5 @@
 # The importer and the patcher against Khronos's tools, SwiftShader and values computed in Python.
-# docs/spirv.md has the commands for the full-size runs.
+# docs/conformance.md has the commands for the full-size runs.
 sanitized = get_option('b_sanitize') != 'none'
 
 spirv_scripts = {

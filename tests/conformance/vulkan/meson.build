@@ -1,4 +1,4 @@
-# The Vulkan layer, under programs that know nothing of it. docs/vulkan-layer.md has the full runs.
+# The Vulkan layer, under programs that know nothing of it. docs/conformance.md has the full runs.
 if not is_variable('vulkan_layer') or not vulkan.found()
   subdir_done()
 endif

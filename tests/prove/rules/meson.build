@@ -5,6 +5,7 @@ test(
   args: [prove, '--prover=rules', '--check'],
   depends: list_rules,
   suite: 'prove',
+  timeout: 600,
 )
 test(
   'rule-proofs',

@@ -1,5 +1,5 @@
 """What must be proved of instruction selection: that the instructions give the value of what they
-stand for, wherever that is defined. docs/x86.md and docs/amdgpu.md list what is left out.
+stand for, wherever that is defined. docs/proofs.md lists what is left out.
 
 Some wrong code must be refuted, so that each of the three models is known to have teeth.
 """
