@@ -1,453 +1,403 @@
 // Made by lower-shaders from mandelbrot.frag.
 const shaders = {};
 shaders.float = `#version 300 es
+// center was dvec2; it is now uvec4.
+// pixel_size was double; it is now uvec2.
 precision highp float;
 precision highp int;
 
 uniform uvec4 center;
-uniform vec2 middle;
 uniform uvec2 pixel_size;
+uniform vec2 middle;
 uniform int most_steps;
-
-layout(location = 0) out vec4 color;
+out vec4 color;
 
 uvec2 gll_fp64_from_float(uint bits)
 {
-    uint _279 = bits & 2147483647u;
-    uint _295 = max(uint(min((158 - (floatBitsToInt(float(_279 & (~(_279 >> 1u)))) >> 23)), 32)), 8u) - 8u;
-    uint _296 = _279 << _295;
-    return uvec2(_296 << 29u, ((_296 >> 3u) + (((_279 == 0u) ? _279 : ((_279 < 2139095040u) ? (896u - _295) : 1792u)) << 20u)) | (bits & 2147483648u));
-}
-
-uvec4 gll_FConvert_vec2(vec2 a)
-{
-    uvec2 _172[2];
-    _172[0] = gll_fp64_from_float(floatBitsToUint(a.x));
-    _172[1] = gll_fp64_from_float(floatBitsToUint(a.y));
-    return uvec4(uvec2(_172[0]), uvec2(_172[1]));
+    uint magnitude = bits & 0x7fffffffu;
+    uint shift = max(uint(min(158 - (floatBitsToInt(float(magnitude & ~(magnitude >> 1u))) >> 23), 32)), 8u) - 8u;
+    uint tmp = magnitude << shift;
+    return uvec2(tmp << 29u, ((tmp >> 3u) + ((magnitude == 0u ? magnitude : magnitude < 0x7f800000u ? 896u - shift : 1792u) << 20u)) | (bits & 0x80000000u));
 }
 
 uvec3 gll_fp64_unpack_rare(uvec2 x)
 {
-    uint _822 = x.y & 2147483647u;
-    bool _823 = _822 == 0u;
-    uint _825 = _823 ? 0u : x.x;
-    uint _827 = _823 ? x.x : _822;
-    uint _828 = _827 | 1u;
-    uint _837 = uint(min((158 - (floatBitsToInt(float(_828 & (~(_828 >> 1u)))) >> 23)), 32));
-    uint _842 = (_827 << _837) | ((_825 >> 1u) >> (_837 ^ 31u));
-    int _848 = int((x.y & 2147483647u) | min(x.x, 1u));
-    return uvec3(((_825 << _837) >> 11u) | (_842 << 21u), _842 >> 11u, uint((_848 < 2146435072) ? ((_848 == 0) ? (-8192) : (12 - int((_823 ? 32u : 0u) | _837))) : ((2146435072 < _848) ? 8193 : 8192)));
+    uint tmp = x.y & 0x7fffffffu;
+    bool tmp_1 = tmp == 0u;
+    uint tmp_2 = tmp_1 ? 0u : x.x;
+    uint tmp_3 = tmp_1 ? x.x : tmp;
+    uint tmp_4 = tmp_3 | 1u;
+    uint leading_zeros = uint(min(158 - (floatBitsToInt(float(tmp_4 & ~(tmp_4 >> 1u))) >> 23), 32));
+    uint tmp_5 = (tmp_3 << leading_zeros) | ((tmp_2 >> 1u) >> (leading_zeros ^ 31u));
+    int rank = int((x.y & 0x7fffffffu) | min(x.x, 1u));
+    return uvec3(((tmp_2 << leading_zeros) >> 11u) | (tmp_5 << 21u), tmp_5 >> 11u, uint(rank < 0x7ff00000
+        ? (rank == 0 ? -8192 : 12 - int((tmp_1 ? 32u : 0u) | leading_zeros))
+        : rank > 0x7ff00000 ? 8193 : 8192));
 }
 
 uvec2 gll_fp64_round(uvec3 words, int exponent)
 {
-    uvec3 _875 = words;
-    int _877 = exponent;
-    if ((uint(_877) - 1u) >= 2046u)
-    {
-        uint _887 = min(uint(1 - _877), 63u);
-        bool _889 = (_887 & 32u) != 0u;
-        uint _894 = _889 ? _875.y : _875.x;
-        uint _895 = _887 & 31u;
-        uint _900 = _889 ? _875.z : _875.y;
-        uint _910 = _889 ? 0u : _875.z;
-        _875 = uvec3(((_894 >> _895) | ((_900 << 1u) << (_895 ^ 31u))) | min(((_889 ? _875.x : 0u) | ((_894 << 1u) << (_895 ^ 31u))), 1u), (_900 >> _895) | ((_910 << 1u) << (_895 ^ 31u)), _910 >> _895);
-        _877 = (0 < _877) ? 2048 : 1;
+    if (uint(exponent) - 1u >= 2046u) {
+        uint tmp = min(uint(1 - exponent), 63u);
+        bool tmp_1 = (tmp & 32u) != 0u;
+        uint tmp_2 = tmp_1 ? words.y : words.x;
+        uint tmp_3 = tmp & 31u;
+        uint tmp_4 = tmp_1 ? words.z : words.y;
+        uint lost = (tmp_1 ? words.x : 0u) | ((tmp_2 << 1u) << (tmp_3 ^ 31u));
+        uint tmp_5 = tmp_1 ? 0u : words.z;
+        words = uvec3((tmp_2 >> tmp_3) | ((tmp_4 << 1u) << (tmp_3 ^ 31u)) | min(lost, 1u), (tmp_4 >> tmp_3) | ((tmp_5 << 1u) << (tmp_3 ^ 31u)), tmp_5 >> tmp_3);
+        exponent = exponent > 0 ? 2048 : 1;
     }
-    uint _937 = uint(int(2147483648u < (_875.x | (_875.y & 1u))));
-    return uvec2(_875.y + _937, (_875.z + uint(int((~_937) < _875.y))) + ((uint(_877) - 1u) << 20u));
+    uint round_up = uint(int((words.x | (words.y & 1u)) > 0x80000000u));
+    return uvec2(words.y + round_up, words.z + uint(int(~round_up < words.y)) + ((uint(exponent) - 1u) << 20u));
 }
 
 uvec2 gll_fp64_mul(uvec2 x, uvec2 y)
 {
-    uvec3 _323 = uvec3(x.x, (x.y & 1048575u) | 1048576u, (x.y >> 20u) & 2047u);
-    if ((_323.z - 1u) >= 2046u)
-    {
-        uvec3 _324 = gll_fp64_unpack_rare(x);
-        _323 = _324;
+    uvec3 parts = uvec3(x.x, (x.y & 0xfffffu) | 0x100000u, (x.y >> 20u) & 0x7ffu);
+    if (parts.z - 1u >= 2046u) {
+        uvec3 result = gll_fp64_unpack_rare(x);
+        parts = result;
     }
-    uvec3 _325 = uvec3(y.x, (y.y & 1048575u) | 1048576u, (y.y >> 20u) & 2047u);
-    if ((_325.z - 1u) >= 2046u)
-    {
-        uvec3 _326 = gll_fp64_unpack_rare(y);
-        _325 = _326;
+    uvec3 parts_1 = uvec3(y.x, (y.y & 0xfffffu) | 0x100000u, (y.y >> 20u) & 0x7ffu);
+    if (parts_1.z - 1u >= 2046u) {
+        uvec3 result = gll_fp64_unpack_rare(y);
+        parts_1 = result;
     }
-    uint _368 = _323.y * _325.x;
-    uint _373 = _323.x * _325.y;
-    uint _377 = _323.x >> 16u;
-    uint _380 = _325.x >> 16u;
-    uint _384 = _325.x & 65535u;
-    uint _387 = _323.x & 65535u;
-    uint _391 = (_377 * _384) + ((_387 * _384) >> 16u);
-    uint _399 = ((_377 * _380) + (_391 >> 16u)) + (((_387 * _380) + (_391 & 65535u)) >> 16u);
-    uint _400 = _373 + _399;
-    uint _401 = _368 + _400;
-    uint _406 = _323.y * _325.y;
-    uint _409 = _323.x >> 16u;
-    uint _412 = _325.y >> 16u;
-    uint _415 = _325.y & 65535u;
-    uint _418 = _323.x & 65535u;
-    uint _422 = (_409 * _415) + ((_418 * _415) >> 16u);
-    uint _435 = (((_409 * _412) + (_422 >> 16u)) + (((_418 * _412) + (_422 & 65535u)) >> 16u)) + uint(int((~_399) < _373));
-    uint _436 = _406 + _435;
-    uint _439 = _323.y >> 16u;
-    uint _442 = _325.x >> 16u;
-    uint _445 = _325.x & 65535u;
-    uint _448 = _323.y & 65535u;
-    uint _452 = (_439 * _445) + ((_448 * _445) >> 16u);
-    uint _465 = (((_439 * _442) + (_452 >> 16u)) + (((_448 * _442) + (_452 & 65535u)) >> 16u)) + uint(int((~_400) < _368));
-    uint _468 = _323.y >> 16u;
-    uint _471 = _325.y >> 16u;
-    uint _474 = _325.y & 65535u;
-    uint _477 = _323.y & 65535u;
-    uint _481 = (_468 * _474) + ((_477 * _474) >> 16u);
-    uint _499 = ((((_468 * _471) + (_481 >> 16u)) + (((_477 * _471) + (_481 & 65535u)) >> 16u)) + uint(int((~_435) < _406))) + uint(int((~_465) < _436));
-    uint _501 = _499 >> 9u;
-    uint _503 = 12u - _501;
-    uint _504 = _436 + _465;
-    uint _505 = _501 + 20u;
-    int _508 = int(_323.z);
-    int _511 = int(_325.z);
-    uvec2 _533 = gll_fp64_round(uvec3((_401 << _503) | min((_323.x * _325.x), 1u), (_504 << _503) | (_401 >> _505), (_499 << _503) | (_504 >> _505)), ((_508 + _511) - 1023) + int(_501));
-    return uvec2(_533.x, (_533.y | ((x.y ^ y.y) & 2147483648u)) | (((max(_508, _511) == 8193) || (abs(_508 - _511) == 16384)) ? 2146959360u : 0u));
-}
-
-uvec4 gll_VectorTimesScalar_dvec2(uvec4 a, uvec2 b)
-{
-    uvec2 _201[2];
-    _201[0] = a.xy;
-    _201[1] = a.zw;
-    uvec2 _202[2];
-    _202[0] = gll_fp64_mul(_201[0], b);
-    _202[1] = gll_fp64_mul(_201[1], b);
-    return uvec4(uvec2(_202[0]), uvec2(_202[1]));
+    uint tmp = parts.y * parts_1.x;
+    uint tmp_1 = parts.x * parts_1.y;
+    uint x_high = parts.x >> 16u;
+    uint y_high = parts_1.x >> 16u;
+    uint y_low = parts_1.x & 0xffffu;
+    uint x_low = parts.x & 0xffffu;
+    uint first = x_high * y_low + ((x_low * y_low) >> 16u);
+    uint second = x_low * y_high + (first & 0xffffu);
+    uint tmp_2 = x_high * y_high + (first >> 16u) + (second >> 16u);
+    uint tmp_3 = tmp_1 + tmp_2;
+    uint tmp_4 = tmp + tmp_3;
+    uint tmp_5 = parts.y * parts_1.y;
+    uint x_high_1 = parts.x >> 16u;
+    uint y_high_1 = parts_1.y >> 16u;
+    uint y_low_1 = parts_1.y & 0xffffu;
+    uint x_low_1 = parts.x & 0xffffu;
+    uint first_1 = x_high_1 * y_low_1 + ((x_low_1 * y_low_1) >> 16u);
+    uint second_1 = x_low_1 * y_high_1 + (first_1 & 0xffffu);
+    uint tmp_6 = x_high_1 * y_high_1 + (first_1 >> 16u) + (second_1 >> 16u) + uint(int(~tmp_2 < tmp_1));
+    uint tmp_7 = tmp_5 + tmp_6;
+    uint x_high_2 = parts.y >> 16u;
+    uint y_high_2 = parts_1.x >> 16u;
+    uint y_low_2 = parts_1.x & 0xffffu;
+    uint x_low_2 = parts.y & 0xffffu;
+    uint first_2 = x_high_2 * y_low_2 + ((x_low_2 * y_low_2) >> 16u);
+    uint second_2 = x_low_2 * y_high_2 + (first_2 & 0xffffu);
+    uint tmp_8 = x_high_2 * y_high_2 + (first_2 >> 16u) + (second_2 >> 16u) + uint(int(~tmp_3 < tmp));
+    uint x_high_3 = parts.y >> 16u;
+    uint y_high_3 = parts_1.y >> 16u;
+    uint y_low_3 = parts_1.y & 0xffffu;
+    uint x_low_3 = parts.y & 0xffffu;
+    uint first_3 = x_high_3 * y_low_3 + ((x_low_3 * y_low_3) >> 16u);
+    uint second_3 = x_low_3 * y_high_3 + (first_3 & 0xffffu);
+    uint tmp_9 = x_high_3 * y_high_3 + (first_3 >> 16u) + (second_3 >> 16u) + uint(int(~tmp_6 < tmp_5)) + uint(int(~tmp_8 < tmp_7));
+    uint is_long = tmp_9 >> 9u;
+    uint tmp_10 = 12u - is_long;
+    uint tmp_11 = tmp_7 + tmp_8;
+    uint tmp_12 = is_long + 20u;
+    int tmp_13 = int(parts.z);
+    int tmp_14 = int(parts_1.z);
+    uvec2 result = gll_fp64_round(uvec3((tmp_4 << tmp_10) | min(parts.x * parts_1.x, 1u), (tmp_11 << tmp_10) | (tmp_4 >> tmp_12), (tmp_9 << tmp_10) | (tmp_11 >> tmp_12)), tmp_13 + tmp_14 - 1023 + int(is_long));
+    return uvec2(result.x, result.y | ((x.y ^ y.y) & 0x80000000u) | (max(tmp_13, tmp_14) == 8193 || abs(tmp_13 - tmp_14) == 16384 ? 0x7ff80000u : 0u));
 }
 
 uvec2 gll_fp64_add(uvec2 x, uvec2 y)
 {
-    uint _558 = x.y & 2147483647u;
-    uint _560 = y.y & 2147483647u;
-    bool _569 = int(_558 - uint(int(x.x < y.x))) < int(_560);
-    uvec2 _574 = uvec2(_569 ? y.x : x.x, max(_558, _560));
-    uvec2 _579 = uvec2(_569 ? x.x : y.x, min(_558, _560));
-    uint _586 = uint(int(x.y ^ y.y) >> int(31u));
-    uint _590 = (_569 ? y.y : x.y) & 2147483648u;
-    uint _593 = max((_574.y >> 20u), 1u);
-    uint _596 = (_574.x << 9u) ^ _586;
-    uint _602 = min((_593 - max((_579.y >> 20u), 1u)), 63u);
-    bool _605 = (_602 & 32u) != 0u;
-    uint _615 = (min(_579.y, ((_579.y & 1048575u) | 1048576u)) << 9u) | (_579.x >> 23u);
-    uint _617 = _579.x << 9u;
-    uint _618 = _605 ? _615 : _617;
-    uint _619 = _602 & 31u;
-    uint _620 = _605 ? 0u : _615;
-    uint _632 = ((_618 >> _619) | ((_620 << 1u) << (_619 ^ 31u))) | min(((_605 ? _617 : 0u) | ((_618 << 1u) << (_619 ^ 31u))), 1u);
-    uvec2 _653 = uvec2((_596 + _632) ^ _586, (((((min(_574.y, ((_574.y & 1048575u) | 1048576u)) << 9u) | (_574.x >> 23u)) ^ _586) + (_620 >> _619)) + uint(int((~_632) < _596))) ^ _586);
-    int _655 = int(_653.y);
-    int _658 = _655 ^ (_655 >> 31);
-    uint _672 = min(uint(30 - max(((floatBitsToInt(float(_658 & (~(_658 >> 1)))) >> 23) - 127), (-1))), _593);
-    uint _674 = _653.x << _672;
-    uint _679 = ((_674 >> 10u) & 1u) + 511u;
-    uint _691 = ((_653.y << _672) | ((_653.x >> 1u) >> (_672 ^ 31u))) + uint(int((~_679) < _674));
-    uint _695 = (_691 >> 10u) + ((_593 - _672) << 20u);
-    uvec2 _556 = uvec2(((_674 + _679) >> 10u) | (_691 << 22u), _695 | _590);
-    bool _706 = max(_574.y, _695) >= 2146435072u;
-    if (_706 || (_653.y == 0u))
-    {
-        uint _725 = min(uint(62 - max(((floatBitsToInt(float(_653.x & (~(_653.x >> 1u)))) >> 23) - 127), (-1))), _593);
-        bool _727 = (_725 & 32u) != 0u;
-        uint _728 = _725 & 31u;
-        uint _730 = _653.x << _728;
-        uint _735 = _727 ? _730 : ((_653.x >> 1u) >> (_728 ^ 31u));
-        _556 = uvec2(_706 ? 0u : (((_727 ? 0u : _730) >> 10u) | (_735 << 22u)), _706 ? ((_590 | 2146435072u) | (((2146435072 < int((_574.y & 2147483647u) | min(_574.x, 1u))) || ((_579.y & _586) >= 2146435072u)) ? 2146959360u : 0u)) : ((_653.x == 0u) ? (_590 & (~_586)) : (((_735 >> 10u) + ((_593 - _725) << 20u)) | _590)));
+    uint tmp = x.y & 0x7fffffffu;
+    uint tmp_1 = y.y & 0x7fffffffu;
+    bool tmp_2 = int(tmp - uint(int(x.x < y.x))) < int(tmp_1);
+    uvec2 larger = uvec2(tmp_2 ? y.x : x.x, max(tmp, tmp_1));
+    uvec2 smaller = uvec2(tmp_2 ? x.x : y.x, min(tmp, tmp_1));
+    uint subtracts = uint(int(x.y ^ y.y) >> 31u);
+    uint sign_ = (tmp_2 ? y.y : x.y) & 0x80000000u;
+    uint exponent = max(larger.y >> 20u, 1u);
+    uint tmp_3 = (larger.x << 9u) ^ subtracts;
+    uint distance = min(exponent - max(smaller.y >> 20u, 1u), 63u);
+    bool tmp_4 = (distance & 32u) != 0u;
+    uint tmp_5 = (min(smaller.y, (smaller.y & 0xfffffu) | 0x100000u) << 9u) | (smaller.x >> 23u);
+    uint tmp_6 = smaller.x << 9u;
+    uint tmp_7 = tmp_4 ? tmp_5 : tmp_6;
+    uint tmp_8 = distance & 31u;
+    uint tmp_9 = tmp_4 ? 0u : tmp_5;
+    uint lost = (tmp_4 ? tmp_6 : 0u) | ((tmp_7 << 1u) << (tmp_8 ^ 31u));
+    uint tmp_10 = (tmp_7 >> tmp_8) | ((tmp_9 << 1u) << (tmp_8 ^ 31u)) | min(lost, 1u);
+    uvec2 sum = uvec2((tmp_3 + tmp_10) ^ subtracts, ((((min(larger.y, (larger.y & 0xfffffu) | 0x100000u) << 9u) | (larger.x >> 23u)) ^ subtracts) + (tmp_9 >> tmp_8) + uint(int(~tmp_10 < tmp_3))) ^ subtracts);
+    int tmp_11 = int(sum.y);
+    int inverted = tmp_11 ^ (tmp_11 >> 31);
+    uint shift = min(uint(30 - max((floatBitsToInt(float(inverted & ~(inverted >> 1))) >> 23) - 127, -1)), exponent);
+    uint tmp_12 = sum.x << shift;
+    uint tmp_13 = ((tmp_12 >> 10u) & 1u) + 511u;
+    uint tmp_14 = ((sum.y << shift) | ((sum.x >> 1u) >> (shift ^ 31u))) + uint(int(~tmp_13 < tmp_12));
+    uint tmp_15 = (tmp_14 >> 10u) + ((exponent - shift) << 20u);
+    uvec2 result = uvec2(((tmp_12 + tmp_13) >> 10u) | (tmp_14 << 22u), tmp_15 | sign_);
+    bool is_infinite = max(larger.y, tmp_15) >= 0x7ff00000u;
+    if (is_infinite || sum.y == 0u) {
+        uint shift_1 = min(uint(62 - max((floatBitsToInt(float(sum.x & ~(sum.x >> 1u))) >> 23) - 127, -1)), exponent);
+        bool tmp_16 = int(shift_1) < 32;
+        uint tmp_17 = shift_1 & 31u;
+        uint tmp_18 = sum.x << tmp_17;
+        uint tmp_19 = tmp_16 ? (sum.x >> 1u) >> (tmp_17 ^ 31u) : tmp_18;
+        result = uvec2(is_infinite ? 0u : ((tmp_16 ? tmp_18 : 0u) >> 10u) | (tmp_19 << 22u), is_infinite
+            ? sign_ | 0x7ff00000u | (int((larger.y & 0x7fffffffu) | min(larger.x, 1u)) > 0x7ff00000 || (smaller.y & subtracts) >= 0x7ff00000u
+                ? 0x7ff80000u
+                : 0u)
+            : sum.x == 0u
+                ? sign_ & ~subtracts
+                : ((tmp_19 >> 10u) + ((exponent - shift_1) << 20u)) | sign_);
     }
-    return _556;
-}
-
-uvec4 gll_FAdd_dvec2(uvec4 a, uvec4 b)
-{
-    uvec2 _233[2];
-    _233[0] = a.xy;
-    _233[1] = a.zw;
-    uvec2 _234[2];
-    _234[0] = b.xy;
-    _234[1] = b.zw;
-    uvec2 _235[2];
-    _235[0] = gll_fp64_add(_233[0], _234[0]);
-    _235[1] = gll_fp64_add(_233[1], _234[1]);
-    return uvec4(uvec2(_235[0]), uvec2(_235[1]));
+    return result;
 }
 
 uint gll_fp64_to_float(uvec2 x)
 {
-    uint _782 = ((((x.y & 1048575u) | 1048576u) << 9u) | (x.x >> 23u)) | min((x.x << 9u), 1u);
-    uint _785 = (x.y >> 20u) & 2047u;
-    uint _787 = max(_785, 897u);
-    uint _791 = min(((_787 - _785) + 6u), 31u);
-    return (min(((((_782 + (2147483647u >> (32u - _791))) + ((_782 >> _791) & 1u)) >> _791) + (min((_787 - 897u), 255u) << 23u)), 2139095040u) | (x.y & 2147483648u)) | ((2146435072 < int((x.y & 2147483647u) | min(x.x, 1u))) ? 2143289344u : 0u);
-}
-
-float gll_FConvert_double(uvec2 a)
-{
-    return uintBitsToFloat(gll_fp64_to_float(a));
+    uint bits = (((x.y & 0xfffffu) | 0x100000u) << 9u) | (x.x >> 23u) | min(x.x << 9u, 1u);
+    uint exponent = (x.y >> 20u) & 0x7ffu;
+    uint tmp = max(exponent, 897u);
+    uint shift = min(tmp - exponent + 6u, 31u);
+    return min(((bits + (0x7fffffffu >> (32u - shift)) + ((bits >> shift) & 1u)) >> shift) + (min(tmp - 897u, 255u) << 23u), 0x7f800000u) | (x.y & 0x80000000u) | (int((x.y & 0x7fffffffu) | min(x.x, 1u)) > 0x7ff00000 ? 0x7fc00000u : 0u);
 }
 
 void main()
 {
-    uvec4 point = gll_FAdd_dvec2(center, gll_VectorTimesScalar_dvec2(gll_FConvert_vec2(gl_FragCoord.xy - middle), pixel_size));
-    float cx = gll_FConvert_double(uvec2(point.x, point.y));
-    float cy = gll_FConvert_double(uvec2(point.z, point.w));
+    vec2 tmp = gl_FragCoord.xy - middle;
+    uvec2 result = gll_fp64_from_float(floatBitsToUint(tmp.x));
+    uvec2 result_1 = gll_fp64_from_float(floatBitsToUint(tmp.y));
+    uvec2 result_2 = gll_fp64_mul(result, pixel_size);
+    uvec2 result_3 = gll_fp64_mul(result_1, pixel_size);
+    uvec2 result_4 = gll_fp64_add(center.xy, result_2);
+    uvec2 result_5 = gll_fp64_add(center.zw, result_3);
+    uvec2 whole[2];
+    whole[0] = result_4;
+    whole[1] = result_5;
+    uvec2 point[2] = whole;
+    uint result_6 = gll_fp64_to_float(point[0]);
+    float cx = uintBitsToFloat(result_6);
+    uint result_7 = gll_fp64_to_float(point[1]);
+    float cy = uintBitsToFloat(result_7);
     float x = 0.0;
     float y = 0.0;
-    color = vec4(0.0199999995529651641845703125, 0.0199999995529651641845703125, 0.0599999986588954925537109375, 1.0);
-    for (int steps = 0; steps < most_steps; steps++)
-    {
-        float next_x = ((x + y) * (x - y)) + cx;
-        y = ((x + x) * y) + cy;
+    color = vec4(0.02, 0.02, 0.06, 1.0);
+    for (int steps = 0; steps < most_steps; steps++) {
+        float next_x = (x + y) * (x - y) + cx;
+        y = (x + x) * y + cy;
         x = next_x;
         float square = dot(vec2(x, y), vec2(x, y));
-        if (square > 256.0)
-        {
+        if (square > 256.0) {
             float smooth_steps = float(steps) - log2(log2(square));
-            vec3 _122 = vec3(0.5) + (cos(vec3(sqrt(smooth_steps) * 0.89999997615814208984375) + vec3(3.0, 3.599999904632568359375, 4.19999980926513671875)) * 0.5);
-            color.x = _122.x;
-            color.y = _122.y;
-            color.z = _122.z;
+            color.xyz = 0.5 + cos(sqrt(smooth_steps) * 0.9 + vec3(3.0, 3.6, 4.2)) * 0.5;
             break;
         }
     }
 }
 `;
 shaders.double = `#version 300 es
+// center was dvec2; it is now uvec4.
+// pixel_size was double; it is now uvec2.
 precision highp float;
 precision highp int;
 
 uniform uvec4 center;
-uniform vec2 middle;
 uniform uvec2 pixel_size;
+uniform vec2 middle;
 uniform int most_steps;
-
-layout(location = 0) out vec4 color;
+out vec4 color;
 
 uvec2 gll_fp64_from_float(uint bits)
 {
-    uint _335 = bits & 2147483647u;
-    uint _351 = max(uint(min((158 - (floatBitsToInt(float(_335 & (~(_335 >> 1u)))) >> 23)), 32)), 8u) - 8u;
-    uint _352 = _335 << _351;
-    return uvec2(_352 << 29u, ((_352 >> 3u) + (((_335 == 0u) ? _335 : ((_335 < 2139095040u) ? (896u - _351) : 1792u)) << 20u)) | (bits & 2147483648u));
-}
-
-uvec4 gll_FConvert_vec2(vec2 a)
-{
-    uvec2 _202[2];
-    _202[0] = gll_fp64_from_float(floatBitsToUint(a.x));
-    _202[1] = gll_fp64_from_float(floatBitsToUint(a.y));
-    return uvec4(uvec2(_202[0]), uvec2(_202[1]));
+    uint magnitude = bits & 0x7fffffffu;
+    uint shift = max(uint(min(158 - (floatBitsToInt(float(magnitude & ~(magnitude >> 1u))) >> 23), 32)), 8u) - 8u;
+    uint tmp = magnitude << shift;
+    return uvec2(tmp << 29u, ((tmp >> 3u) + ((magnitude == 0u ? magnitude : magnitude < 0x7f800000u ? 896u - shift : 1792u) << 20u)) | (bits & 0x80000000u));
 }
 
 uvec3 gll_fp64_unpack_rare(uvec2 x)
 {
-    uint _875 = x.y & 2147483647u;
-    bool _876 = _875 == 0u;
-    uint _878 = _876 ? 0u : x.x;
-    uint _880 = _876 ? x.x : _875;
-    uint _881 = _880 | 1u;
-    uint _890 = uint(min((158 - (floatBitsToInt(float(_881 & (~(_881 >> 1u)))) >> 23)), 32));
-    uint _895 = (_880 << _890) | ((_878 >> 1u) >> (_890 ^ 31u));
-    int _901 = int((x.y & 2147483647u) | min(x.x, 1u));
-    return uvec3(((_878 << _890) >> 11u) | (_895 << 21u), _895 >> 11u, uint((_901 < 2146435072) ? ((_901 == 0) ? (-8192) : (12 - int((_876 ? 32u : 0u) | _890))) : ((2146435072 < _901) ? 8193 : 8192)));
+    uint tmp = x.y & 0x7fffffffu;
+    bool tmp_1 = tmp == 0u;
+    uint tmp_2 = tmp_1 ? 0u : x.x;
+    uint tmp_3 = tmp_1 ? x.x : tmp;
+    uint tmp_4 = tmp_3 | 1u;
+    uint leading_zeros = uint(min(158 - (floatBitsToInt(float(tmp_4 & ~(tmp_4 >> 1u))) >> 23), 32));
+    uint tmp_5 = (tmp_3 << leading_zeros) | ((tmp_2 >> 1u) >> (leading_zeros ^ 31u));
+    int rank = int((x.y & 0x7fffffffu) | min(x.x, 1u));
+    return uvec3(((tmp_2 << leading_zeros) >> 11u) | (tmp_5 << 21u), tmp_5 >> 11u, uint(rank < 0x7ff00000
+        ? (rank == 0 ? -8192 : 12 - int((tmp_1 ? 32u : 0u) | leading_zeros))
+        : rank > 0x7ff00000 ? 8193 : 8192));
 }
 
 uvec2 gll_fp64_round(uvec3 words, int exponent)
 {
-    uvec3 _928 = words;
-    int _930 = exponent;
-    if ((uint(_930) - 1u) >= 2046u)
-    {
-        uint _940 = min(uint(1 - _930), 63u);
-        bool _942 = (_940 & 32u) != 0u;
-        uint _947 = _942 ? _928.y : _928.x;
-        uint _948 = _940 & 31u;
-        uint _953 = _942 ? _928.z : _928.y;
-        uint _963 = _942 ? 0u : _928.z;
-        _928 = uvec3(((_947 >> _948) | ((_953 << 1u) << (_948 ^ 31u))) | min(((_942 ? _928.x : 0u) | ((_947 << 1u) << (_948 ^ 31u))), 1u), (_953 >> _948) | ((_963 << 1u) << (_948 ^ 31u)), _963 >> _948);
-        _930 = (0 < _930) ? 2048 : 1;
+    if (uint(exponent) - 1u >= 2046u) {
+        uint tmp = min(uint(1 - exponent), 63u);
+        bool tmp_1 = (tmp & 32u) != 0u;
+        uint tmp_2 = tmp_1 ? words.y : words.x;
+        uint tmp_3 = tmp & 31u;
+        uint tmp_4 = tmp_1 ? words.z : words.y;
+        uint lost = (tmp_1 ? words.x : 0u) | ((tmp_2 << 1u) << (tmp_3 ^ 31u));
+        uint tmp_5 = tmp_1 ? 0u : words.z;
+        words = uvec3((tmp_2 >> tmp_3) | ((tmp_4 << 1u) << (tmp_3 ^ 31u)) | min(lost, 1u), (tmp_4 >> tmp_3) | ((tmp_5 << 1u) << (tmp_3 ^ 31u)), tmp_5 >> tmp_3);
+        exponent = exponent > 0 ? 2048 : 1;
     }
-    uint _990 = uint(int(2147483648u < (_928.x | (_928.y & 1u))));
-    return uvec2(_928.y + _990, (_928.z + uint(int((~_990) < _928.y))) + ((uint(_930) - 1u) << 20u));
+    uint round_up = uint(int((words.x | (words.y & 1u)) > 0x80000000u));
+    return uvec2(words.y + round_up, words.z + uint(int(~round_up < words.y)) + ((uint(exponent) - 1u) << 20u));
 }
 
 uvec2 gll_fp64_mul(uvec2 x, uvec2 y)
 {
-    uvec3 _376 = uvec3(x.x, (x.y & 1048575u) | 1048576u, (x.y >> 20u) & 2047u);
-    if ((_376.z - 1u) >= 2046u)
-    {
-        uvec3 _377 = gll_fp64_unpack_rare(x);
-        _376 = _377;
+    uvec3 parts = uvec3(x.x, (x.y & 0xfffffu) | 0x100000u, (x.y >> 20u) & 0x7ffu);
+    if (parts.z - 1u >= 2046u) {
+        uvec3 result = gll_fp64_unpack_rare(x);
+        parts = result;
     }
-    uvec3 _378 = uvec3(y.x, (y.y & 1048575u) | 1048576u, (y.y >> 20u) & 2047u);
-    if ((_378.z - 1u) >= 2046u)
-    {
-        uvec3 _379 = gll_fp64_unpack_rare(y);
-        _378 = _379;
+    uvec3 parts_1 = uvec3(y.x, (y.y & 0xfffffu) | 0x100000u, (y.y >> 20u) & 0x7ffu);
+    if (parts_1.z - 1u >= 2046u) {
+        uvec3 result = gll_fp64_unpack_rare(y);
+        parts_1 = result;
     }
-    uint _421 = _376.y * _378.x;
-    uint _426 = _376.x * _378.y;
-    uint _430 = _376.x >> 16u;
-    uint _433 = _378.x >> 16u;
-    uint _437 = _378.x & 65535u;
-    uint _440 = _376.x & 65535u;
-    uint _444 = (_430 * _437) + ((_440 * _437) >> 16u);
-    uint _452 = ((_430 * _433) + (_444 >> 16u)) + (((_440 * _433) + (_444 & 65535u)) >> 16u);
-    uint _453 = _426 + _452;
-    uint _454 = _421 + _453;
-    uint _459 = _376.y * _378.y;
-    uint _462 = _376.x >> 16u;
-    uint _465 = _378.y >> 16u;
-    uint _468 = _378.y & 65535u;
-    uint _471 = _376.x & 65535u;
-    uint _475 = (_462 * _468) + ((_471 * _468) >> 16u);
-    uint _488 = (((_462 * _465) + (_475 >> 16u)) + (((_471 * _465) + (_475 & 65535u)) >> 16u)) + uint(int((~_452) < _426));
-    uint _489 = _459 + _488;
-    uint _492 = _376.y >> 16u;
-    uint _495 = _378.x >> 16u;
-    uint _498 = _378.x & 65535u;
-    uint _501 = _376.y & 65535u;
-    uint _505 = (_492 * _498) + ((_501 * _498) >> 16u);
-    uint _518 = (((_492 * _495) + (_505 >> 16u)) + (((_501 * _495) + (_505 & 65535u)) >> 16u)) + uint(int((~_453) < _421));
-    uint _521 = _376.y >> 16u;
-    uint _524 = _378.y >> 16u;
-    uint _527 = _378.y & 65535u;
-    uint _530 = _376.y & 65535u;
-    uint _534 = (_521 * _527) + ((_530 * _527) >> 16u);
-    uint _552 = ((((_521 * _524) + (_534 >> 16u)) + (((_530 * _524) + (_534 & 65535u)) >> 16u)) + uint(int((~_488) < _459))) + uint(int((~_518) < _489));
-    uint _554 = _552 >> 9u;
-    uint _556 = 12u - _554;
-    uint _557 = _489 + _518;
-    uint _558 = _554 + 20u;
-    int _561 = int(_376.z);
-    int _564 = int(_378.z);
-    uvec2 _586 = gll_fp64_round(uvec3((_454 << _556) | min((_376.x * _378.x), 1u), (_557 << _556) | (_454 >> _558), (_552 << _556) | (_557 >> _558)), ((_561 + _564) - 1023) + int(_554));
-    return uvec2(_586.x, (_586.y | ((x.y ^ y.y) & 2147483648u)) | (((max(_561, _564) == 8193) || (abs(_561 - _564) == 16384)) ? 2146959360u : 0u));
-}
-
-uvec4 gll_VectorTimesScalar_dvec2(uvec4 a, uvec2 b)
-{
-    uvec2 _230[2];
-    _230[0] = a.xy;
-    _230[1] = a.zw;
-    uvec2 _231[2];
-    _231[0] = gll_fp64_mul(_230[0], b);
-    _231[1] = gll_fp64_mul(_230[1], b);
-    return uvec4(uvec2(_231[0]), uvec2(_231[1]));
+    uint tmp = parts.y * parts_1.x;
+    uint tmp_1 = parts.x * parts_1.y;
+    uint x_high = parts.x >> 16u;
+    uint y_high = parts_1.x >> 16u;
+    uint y_low = parts_1.x & 0xffffu;
+    uint x_low = parts.x & 0xffffu;
+    uint first = x_high * y_low + ((x_low * y_low) >> 16u);
+    uint second = x_low * y_high + (first & 0xffffu);
+    uint tmp_2 = x_high * y_high + (first >> 16u) + (second >> 16u);
+    uint tmp_3 = tmp_1 + tmp_2;
+    uint tmp_4 = tmp + tmp_3;
+    uint tmp_5 = parts.y * parts_1.y;
+    uint x_high_1 = parts.x >> 16u;
+    uint y_high_1 = parts_1.y >> 16u;
+    uint y_low_1 = parts_1.y & 0xffffu;
+    uint x_low_1 = parts.x & 0xffffu;
+    uint first_1 = x_high_1 * y_low_1 + ((x_low_1 * y_low_1) >> 16u);
+    uint second_1 = x_low_1 * y_high_1 + (first_1 & 0xffffu);
+    uint tmp_6 = x_high_1 * y_high_1 + (first_1 >> 16u) + (second_1 >> 16u) + uint(int(~tmp_2 < tmp_1));
+    uint tmp_7 = tmp_5 + tmp_6;
+    uint x_high_2 = parts.y >> 16u;
+    uint y_high_2 = parts_1.x >> 16u;
+    uint y_low_2 = parts_1.x & 0xffffu;
+    uint x_low_2 = parts.y & 0xffffu;
+    uint first_2 = x_high_2 * y_low_2 + ((x_low_2 * y_low_2) >> 16u);
+    uint second_2 = x_low_2 * y_high_2 + (first_2 & 0xffffu);
+    uint tmp_8 = x_high_2 * y_high_2 + (first_2 >> 16u) + (second_2 >> 16u) + uint(int(~tmp_3 < tmp));
+    uint x_high_3 = parts.y >> 16u;
+    uint y_high_3 = parts_1.y >> 16u;
+    uint y_low_3 = parts_1.y & 0xffffu;
+    uint x_low_3 = parts.y & 0xffffu;
+    uint first_3 = x_high_3 * y_low_3 + ((x_low_3 * y_low_3) >> 16u);
+    uint second_3 = x_low_3 * y_high_3 + (first_3 & 0xffffu);
+    uint tmp_9 = x_high_3 * y_high_3 + (first_3 >> 16u) + (second_3 >> 16u) + uint(int(~tmp_6 < tmp_5)) + uint(int(~tmp_8 < tmp_7));
+    uint is_long = tmp_9 >> 9u;
+    uint tmp_10 = 12u - is_long;
+    uint tmp_11 = tmp_7 + tmp_8;
+    uint tmp_12 = is_long + 20u;
+    int tmp_13 = int(parts.z);
+    int tmp_14 = int(parts_1.z);
+    uvec2 result = gll_fp64_round(uvec3((tmp_4 << tmp_10) | min(parts.x * parts_1.x, 1u), (tmp_11 << tmp_10) | (tmp_4 >> tmp_12), (tmp_9 << tmp_10) | (tmp_11 >> tmp_12)), tmp_13 + tmp_14 - 1023 + int(is_long));
+    return uvec2(result.x, result.y | ((x.y ^ y.y) & 0x80000000u) | (max(tmp_13, tmp_14) == 8193 || abs(tmp_13 - tmp_14) == 16384 ? 0x7ff80000u : 0u));
 }
 
 uvec2 gll_fp64_add(uvec2 x, uvec2 y)
 {
-    uint _611 = x.y & 2147483647u;
-    uint _613 = y.y & 2147483647u;
-    bool _622 = int(_611 - uint(int(x.x < y.x))) < int(_613);
-    uvec2 _627 = uvec2(_622 ? y.x : x.x, max(_611, _613));
-    uvec2 _632 = uvec2(_622 ? x.x : y.x, min(_611, _613));
-    uint _639 = uint(int(x.y ^ y.y) >> int(31u));
-    uint _643 = (_622 ? y.y : x.y) & 2147483648u;
-    uint _646 = max((_627.y >> 20u), 1u);
-    uint _649 = (_627.x << 9u) ^ _639;
-    uint _655 = min((_646 - max((_632.y >> 20u), 1u)), 63u);
-    bool _658 = (_655 & 32u) != 0u;
-    uint _668 = (min(_632.y, ((_632.y & 1048575u) | 1048576u)) << 9u) | (_632.x >> 23u);
-    uint _670 = _632.x << 9u;
-    uint _671 = _658 ? _668 : _670;
-    uint _672 = _655 & 31u;
-    uint _673 = _658 ? 0u : _668;
-    uint _685 = ((_671 >> _672) | ((_673 << 1u) << (_672 ^ 31u))) | min(((_658 ? _670 : 0u) | ((_671 << 1u) << (_672 ^ 31u))), 1u);
-    uvec2 _706 = uvec2((_649 + _685) ^ _639, (((((min(_627.y, ((_627.y & 1048575u) | 1048576u)) << 9u) | (_627.x >> 23u)) ^ _639) + (_673 >> _672)) + uint(int((~_685) < _649))) ^ _639);
-    int _708 = int(_706.y);
-    int _711 = _708 ^ (_708 >> 31);
-    uint _725 = min(uint(30 - max(((floatBitsToInt(float(_711 & (~(_711 >> 1)))) >> 23) - 127), (-1))), _646);
-    uint _727 = _706.x << _725;
-    uint _732 = ((_727 >> 10u) & 1u) + 511u;
-    uint _744 = ((_706.y << _725) | ((_706.x >> 1u) >> (_725 ^ 31u))) + uint(int((~_732) < _727));
-    uint _748 = (_744 >> 10u) + ((_646 - _725) << 20u);
-    uvec2 _609 = uvec2(((_727 + _732) >> 10u) | (_744 << 22u), _748 | _643);
-    bool _759 = max(_627.y, _748) >= 2146435072u;
-    if (_759 || (_706.y == 0u))
-    {
-        uint _778 = min(uint(62 - max(((floatBitsToInt(float(_706.x & (~(_706.x >> 1u)))) >> 23) - 127), (-1))), _646);
-        bool _780 = (_778 & 32u) != 0u;
-        uint _781 = _778 & 31u;
-        uint _783 = _706.x << _781;
-        uint _788 = _780 ? _783 : ((_706.x >> 1u) >> (_781 ^ 31u));
-        _609 = uvec2(_759 ? 0u : (((_780 ? 0u : _783) >> 10u) | (_788 << 22u)), _759 ? ((_643 | 2146435072u) | (((2146435072 < int((_627.y & 2147483647u) | min(_627.x, 1u))) || ((_632.y & _639) >= 2146435072u)) ? 2146959360u : 0u)) : ((_706.x == 0u) ? (_643 & (~_639)) : (((_788 >> 10u) + ((_646 - _778) << 20u)) | _643)));
+    uint tmp = x.y & 0x7fffffffu;
+    uint tmp_1 = y.y & 0x7fffffffu;
+    bool tmp_2 = int(tmp - uint(int(x.x < y.x))) < int(tmp_1);
+    uvec2 larger = uvec2(tmp_2 ? y.x : x.x, max(tmp, tmp_1));
+    uvec2 smaller = uvec2(tmp_2 ? x.x : y.x, min(tmp, tmp_1));
+    uint subtracts = uint(int(x.y ^ y.y) >> 31u);
+    uint sign_ = (tmp_2 ? y.y : x.y) & 0x80000000u;
+    uint exponent = max(larger.y >> 20u, 1u);
+    uint tmp_3 = (larger.x << 9u) ^ subtracts;
+    uint distance = min(exponent - max(smaller.y >> 20u, 1u), 63u);
+    bool tmp_4 = (distance & 32u) != 0u;
+    uint tmp_5 = (min(smaller.y, (smaller.y & 0xfffffu) | 0x100000u) << 9u) | (smaller.x >> 23u);
+    uint tmp_6 = smaller.x << 9u;
+    uint tmp_7 = tmp_4 ? tmp_5 : tmp_6;
+    uint tmp_8 = distance & 31u;
+    uint tmp_9 = tmp_4 ? 0u : tmp_5;
+    uint lost = (tmp_4 ? tmp_6 : 0u) | ((tmp_7 << 1u) << (tmp_8 ^ 31u));
+    uint tmp_10 = (tmp_7 >> tmp_8) | ((tmp_9 << 1u) << (tmp_8 ^ 31u)) | min(lost, 1u);
+    uvec2 sum = uvec2((tmp_3 + tmp_10) ^ subtracts, ((((min(larger.y, (larger.y & 0xfffffu) | 0x100000u) << 9u) | (larger.x >> 23u)) ^ subtracts) + (tmp_9 >> tmp_8) + uint(int(~tmp_10 < tmp_3))) ^ subtracts);
+    int tmp_11 = int(sum.y);
+    int inverted = tmp_11 ^ (tmp_11 >> 31);
+    uint shift = min(uint(30 - max((floatBitsToInt(float(inverted & ~(inverted >> 1))) >> 23) - 127, -1)), exponent);
+    uint tmp_12 = sum.x << shift;
+    uint tmp_13 = ((tmp_12 >> 10u) & 1u) + 511u;
+    uint tmp_14 = ((sum.y << shift) | ((sum.x >> 1u) >> (shift ^ 31u))) + uint(int(~tmp_13 < tmp_12));
+    uint tmp_15 = (tmp_14 >> 10u) + ((exponent - shift) << 20u);
+    uvec2 result = uvec2(((tmp_12 + tmp_13) >> 10u) | (tmp_14 << 22u), tmp_15 | sign_);
+    bool is_infinite = max(larger.y, tmp_15) >= 0x7ff00000u;
+    if (is_infinite || sum.y == 0u) {
+        uint shift_1 = min(uint(62 - max((floatBitsToInt(float(sum.x & ~(sum.x >> 1u))) >> 23) - 127, -1)), exponent);
+        bool tmp_16 = int(shift_1) < 32;
+        uint tmp_17 = shift_1 & 31u;
+        uint tmp_18 = sum.x << tmp_17;
+        uint tmp_19 = tmp_16 ? (sum.x >> 1u) >> (tmp_17 ^ 31u) : tmp_18;
+        result = uvec2(is_infinite ? 0u : ((tmp_16 ? tmp_18 : 0u) >> 10u) | (tmp_19 << 22u), is_infinite
+            ? sign_ | 0x7ff00000u | (int((larger.y & 0x7fffffffu) | min(larger.x, 1u)) > 0x7ff00000 || (smaller.y & subtracts) >= 0x7ff00000u
+                ? 0x7ff80000u
+                : 0u)
+            : sum.x == 0u
+                ? sign_ & ~subtracts
+                : ((tmp_19 >> 10u) + ((exponent - shift_1) << 20u)) | sign_);
     }
-    return _609;
-}
-
-uvec4 gll_FAdd_dvec2(uvec4 a, uvec4 b)
-{
-    uvec2 _262[2];
-    _262[0] = a.xy;
-    _262[1] = a.zw;
-    uvec2 _263[2];
-    _263[0] = b.xy;
-    _263[1] = b.zw;
-    uvec2 _264[2];
-    _264[0] = gll_fp64_add(_262[0], _263[0]);
-    _264[1] = gll_fp64_add(_262[1], _263[1]);
-    return uvec4(uvec2(_264[0]), uvec2(_264[1]));
-}
-
-uvec2 gll_FAdd_double(uvec2 a, uvec2 b)
-{
-    return uvec2(gll_fp64_add(a, b));
-}
-
-uvec2 gll_FSub_double(uvec2 a, uvec2 b)
-{
-    return uvec2(gll_fp64_add(a, uvec2(b.x, b.y ^ 2147483648u)));
-}
-
-uvec2 gll_FMul_double(uvec2 a, uvec2 b)
-{
-    return uvec2(gll_fp64_mul(a, b));
+    return result;
 }
 
 uint gll_fp64_to_float(uvec2 x)
 {
-    uint _835 = ((((x.y & 1048575u) | 1048576u) << 9u) | (x.x >> 23u)) | min((x.x << 9u), 1u);
-    uint _838 = (x.y >> 20u) & 2047u;
-    uint _840 = max(_838, 897u);
-    uint _844 = min(((_840 - _838) + 6u), 31u);
-    return (min(((((_835 + (2147483647u >> (32u - _844))) + ((_835 >> _844) & 1u)) >> _844) + (min((_840 - 897u), 255u) << 23u)), 2139095040u) | (x.y & 2147483648u)) | ((2146435072 < int((x.y & 2147483647u) | min(x.x, 1u))) ? 2143289344u : 0u);
-}
-
-float gll_FConvert_double(uvec2 a)
-{
-    return uintBitsToFloat(gll_fp64_to_float(a));
+    uint bits = (((x.y & 0xfffffu) | 0x100000u) << 9u) | (x.x >> 23u) | min(x.x << 9u, 1u);
+    uint exponent = (x.y >> 20u) & 0x7ffu;
+    uint tmp = max(exponent, 897u);
+    uint shift = min(tmp - exponent + 6u, 31u);
+    return min(((bits + (0x7fffffffu >> (32u - shift)) + ((bits >> shift) & 1u)) >> shift) + (min(tmp - 897u, 255u) << 23u), 0x7f800000u) | (x.y & 0x80000000u) | (int((x.y & 0x7fffffffu) | min(x.x, 1u)) > 0x7ff00000 ? 0x7fc00000u : 0u);
 }
 
 void main()
 {
-    uvec4 point = gll_FAdd_dvec2(center, gll_VectorTimesScalar_dvec2(gll_FConvert_vec2(gl_FragCoord.xy - middle), pixel_size));
-    uvec2 cx = uvec2(point.x, point.y);
-    uvec2 cy = uvec2(point.z, point.w);
+    vec2 tmp = gl_FragCoord.xy - middle;
+    uvec2 result = gll_fp64_from_float(floatBitsToUint(tmp.x));
+    uvec2 result_1 = gll_fp64_from_float(floatBitsToUint(tmp.y));
+    uvec2 result_2 = gll_fp64_mul(result, pixel_size);
+    uvec2 result_3 = gll_fp64_mul(result_1, pixel_size);
+    uvec2 result_4 = gll_fp64_add(center.xy, result_2);
+    uvec2 result_5 = gll_fp64_add(center.zw, result_3);
+    uvec2 whole[2];
+    whole[0] = result_4;
+    whole[1] = result_5;
+    uvec2 point[2] = whole;
+    uvec2 cx = point[0];
+    uvec2 cy = point[1];
     uvec2 x = uvec2(0u);
     uvec2 y = uvec2(0u);
-    color = vec4(0.0199999995529651641845703125, 0.0199999995529651641845703125, 0.0599999986588954925537109375, 1.0);
-    for (int steps = 0; steps < most_steps; steps++)
-    {
-        uvec2 next_x = gll_FAdd_double(gll_FMul_double(gll_FAdd_double(x, y), gll_FSub_double(x, y)), cx);
-        y = gll_FAdd_double(gll_FMul_double(gll_FAdd_double(x, x), y), cy);
+    color = vec4(0.02, 0.02, 0.06, 1.0);
+    for (int steps = 0; steps < most_steps; steps++) {
+        uvec2 result_6 = gll_fp64_add(x, y);
+        uvec2 result_7 = gll_fp64_add(x, uvec2(y.x, y.y ^ 0x80000000u));
+        uvec2 result_8 = gll_fp64_mul(result_6, result_7);
+        uvec2 result_9 = gll_fp64_add(result_8, cx);
+        uvec2 next_x = result_9;
+        uvec2 result_10 = gll_fp64_add(x, x);
+        uvec2 result_11 = gll_fp64_mul(result_10, y);
+        uvec2 result_12 = gll_fp64_add(result_11, cy);
+        y = result_12;
         x = next_x;
-        float square = dot(vec2(gll_FConvert_double(x), gll_FConvert_double(y)), vec2(gll_FConvert_double(x), gll_FConvert_double(y)));
-        if (square > 256.0)
-        {
+        uint result_13 = gll_fp64_to_float(x);
+        uint result_14 = gll_fp64_to_float(y);
+        uint result_15 = gll_fp64_to_float(x);
+        uint result_16 = gll_fp64_to_float(y);
+        float square = dot(vec2(uintBitsToFloat(result_13), uintBitsToFloat(result_14)), vec2(uintBitsToFloat(result_15), uintBitsToFloat(result_16)));
+        if (square > 256.0) {
             float smooth_steps = float(steps) - log2(log2(square));
-            vec3 _124 = vec3(0.5) + (cos(vec3(sqrt(smooth_steps) * 0.89999997615814208984375) + vec3(3.0, 3.599999904632568359375, 4.19999980926513671875)) * 0.5);
-            color.x = _124.x;
-            color.y = _124.y;
-            color.z = _124.z;
+            color.xyz = 0.5 + cos(sqrt(smooth_steps) * 0.9 + vec3(3.0, 3.6, 4.2)) * 0.5;
             break;
         }
     }
