@@ -7,12 +7,14 @@ Both get the same calls. Their exit statuses, what they print and the files that
 equal. This host makes the inputs: random shaders, and SPIR-V, so that the other needs no glslang.
 """
 import itertools
+import os
 import random
 import re
 import struct
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -101,27 +103,29 @@ def calls(folder):
 
 def outcome(command, arguments):
     with tempfile.TemporaryDirectory() as name:
-        done = subprocess.run([*command, *arguments], cwd=name, capture_output=True, timeout=600)
+        done = subprocess.run([*command, *arguments], cwd=name, capture_output=True, timeout=1800)
         files = {str(path.relative_to(name)): path.read_bytes()
                  for path in Path(name).rglob("*") if path.is_file()}
     return {"the status": done.returncode, "the output": done.stdout, "the errors": done.stderr,
             **files}
 
 
+def compare(arguments):
+    """The number of differences, and of outputs."""
+    ours, theirs = outcome([OURS], arguments), outcome(OTHER, arguments)
+    call = " ".join(str(word) for word in arguments[:3])
+    count = len(ours) - 3 + bool(ours["the output"])
+    if not count:
+        sys.exit(f"{call} writes nothing:\n{ours['the errors'].decode()}")
+    differing = [key for key in {**ours, **theirs} if ours.get(key) != theirs.get(key)]
+    if differing:
+        print(f"{call} differs in {', '.join(differing)}", flush=True)
+    return len(differing), count
+
+
 def main():
-    faults = written = 0
-    with tempfile.TemporaryDirectory() as folder:
-        for arguments in calls(Path(folder)):
-            ours, theirs = outcome([OURS], arguments), outcome(OTHER, arguments)
-            call = " ".join(str(word) for word in arguments[:3])
-            count = len(ours) - 3 + bool(ours["the output"])
-            if not count:
-                sys.exit(f"{call} writes nothing:\n{ours['the errors'].decode()}")
-            differing = [key for key in {**ours, **theirs} if ours.get(key) != theirs.get(key)]
-            if differing:
-                print(f"{call} differs in {', '.join(differing)}", flush=True)
-            faults += len(differing)
-            written += count
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+        faults, written = map(sum, zip(*pool.map(compare, calls(Path(folder)))))
     print(f"{faults} differences among {written} outputs")
     return faults > 0
 
