@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -69,9 +70,13 @@ void temporary_remove_all(void)
     pthread_mutex_unlock(&lock);
 }
 
+/* A fork while the watcher is starting can leave one of a sanitizer's locks held in the child. */
+static sem_t watcher_started;
+
 static void *await_signal(void *signals)
 {
     int number;
+    sem_post(&watcher_started);
     if (sigwait(signals, &number) == 0) {
         temporary_remove_all();
         pthread_sigmask(SIG_UNBLOCK, signals, NULL);
@@ -102,8 +107,11 @@ void temporary_watch_signals(void)
     sigset_t before;
     pthread_t watcher;
     pthread_sigmask(SIG_BLOCK, &watched, &before);
-    if (pthread_create(&watcher, NULL, await_signal, &watched) == 0)
-        pthread_detach(watcher);
-    else
+    sem_init(&watcher_started, 0, 0);
+    if (pthread_create(&watcher, NULL, await_signal, &watched) != 0) {
         pthread_sigmask(SIG_SETMASK, &before, NULL);
+        return;
+    }
+    pthread_detach(watcher);
+    sem_wait(&watcher_started);
 }
