@@ -46,15 +46,15 @@ class Programs(Case):
         self.tool("glslangValidator", "-l", self.write("linked.vert", self.read(vertex)),
                   self.write("linked.frag", self.read(fragment)))
 
-    def test_the_readmes_example(self):
-        readme = (ROOT / "README.md").read_text()
+    def test_the_manuals_example(self):
+        page = (ROOT / "docs/linking.md").read_text()
         (self.folder / "examples").symlink_to(ROOT / "examples")
-        call = re.search(r"^build/glsl-lower (link .*)", readme.replace("\\\n", ""), re.MULTILINE)
+        call = re.search(r"^glsl-lower (link .*)", page.replace("\\\n", ""), re.MULTILINE)
         self.lower(*call[1].split(), "--self-check")
         self.assertEqual(self.files("web"), ["globe.frag", "globe.json", "globe.vert"])
         self.expect_to_link("web/globe.vert", "web/globe.frag")
         self.assertIn('"smoothing"', json.dumps(json.loads(self.read("web/globe.json"))))
-        shown = re.search(r"```glsl\n(.*?)```", readme, re.DOTALL)[1]
+        shown = re.search(r"```glsl\n(.*?)```", page, re.DOTALL)[1]
         for piece in shown.split("...\n"):
             self.assertIn(piece, self.read("web/globe.frag"))
 

@@ -62,7 +62,7 @@ RULES = [
      "V: layout(location = 1, component = {{1|2}}) out float b;", "location 1"),
     ("4.40", "V: layout(location = 0) flat out {{int|float}} a;"
      "layout(location = 0, component = 1) flat out float b; @ a = 1; b = 1; }",
-     "their kinds of number differ"),
+     "(their kinds of number differ|must be the same basic type)"),  # glslang 16 finds it first
     ("4.40", "V: layout(location = 0) {{|flat}} out float a;"
      "layout(location = 0, component = 1) flat out float b; @ a = 1; b = 1; }",
      "their interpolation differs"),
