@@ -65,7 +65,7 @@ RULES = [
      "(their kinds of number differ|must be the same basic type)"),  # glslang 16 finds it first
     ("4.40", "V: layout(location = 0) {{|flat}} out float a;"
      "layout(location = 0, component = 1) flat out float b; @ a = 1; b = 1; }",
-     "their interpolation differs"),
+     "(their interpolation differs|the same basic type and interpolation)"),
     ("4.40", "V: layout(location = 0) out vec4 a; @ a = vec4(0); }"
      "F: layout(location = 0) in {{vec3|vec4}} b; out float o; @ o = b.x; }",
      "no output of its type, location and component"),

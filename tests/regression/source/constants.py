@@ -47,6 +47,14 @@ class Operations(Constants):
                                "float16_t(2049.0), 16777216.0lf + 1.0); }")
         self.assertEqual(self.results(source), {"o": "2048 2048 16777217"})
 
+    def test_a_half_beside_a_variable(self):
+        nearest, = struct.unpack("e", struct.pack("e", 0.000456))
+        self.assert_all([f"f16vec2(0.000456, x).x == {nearest}", "f16vec2(x, 2051).y == 2052.0",
+                         f"f16mat2(vec3(0.000456), x)[1].x == {nearest}",
+                         f"f16vec2(0.000456, open).x == {nearest}"],
+                        HALVES + "layout(constant_id = 0) const float open = 1.0;",
+                        "float x = 1.0;")
+
     def test_integers_on_the_way(self):
         seven = "int(0.7 * 10.0)"
         self.assert_all([f"({text.replace('7', seven)}) == {value}" for text, value in [

@@ -111,11 +111,30 @@ static resolve_value construct_aggregate(resolver *r, const resolve_type *type,
         arguments, count);
 }
 
+/* Beside a variable, glslang would convert a constant to a half by cutting its digits off. */
+static void convert_to_half(resolver *r, resolve_value *argument)
+{
+    const scan_token *last = argument->last;
+    if (!argument->constant || argument->is_estimate || !argument->constant->numbers ||
+        argument->type->base == BASE_HALF)
+        return;
+    const resolve_constant *half = constant_convert(&r->folder, argument->constant, BASE_HALF);
+    *argument = gll_resolve_result(r, half->type, half, argument, 1);
+    argument->last = last;
+    gll_front_wrap(&r->edits, argument->first, last, UTIL_JOIN(r->arena, half->type->name, "("),
+                   ")");
+}
+
 resolve_value gll_resolve_construct(resolver *r, const resolve_type *type, resolve_value *arguments,
                                     size_t count)
 {
     if (resolve_is_aggregate(type))
         return construct_aggregate(r, type, arguments, count);
+    bool is_sure = true;
+    for (size_t i = 0; i < count; i++)
+        is_sure &= arguments[i].constant && !arguments[i].is_estimate;
+    for (size_t i = 0; !is_sure && resolve_base_of(type) == BASE_HALF && i < count; i++)
+        convert_to_half(r, &arguments[i]);
     const resolve_constant *const *constants =
         resolve_base_of(type) ? gll_resolve_constants(r, arguments, count) : NULL;
     return gll_resolve_result(
