@@ -68,10 +68,11 @@ class Operations(Constants):
         """Each result is a float, and near what the same call gives at run time."""
         calls = [f"{name}(A)" for name in """abs acos asin atan ceil cos degrees exp exp2 floor
                  fract inversesqrt length log log2 normalize radians round roundEven sign sin sqrt
-                 tan trunc""".split()]
+                 tan trunc sinh cosh tanh asinh atanh""".split()]
         calls += [f"{name}(A, B)" for name in """atan cross distance dot max min mod pow reflect
                   step equal notEqual lessThan lessThanEqual greaterThan""".split()]
-        calls += ["greaterThanEqual(A, B)", "faceforward(A, B, C)", "mix(A, B, C)"]
+        calls += ["acosh(A + 1.0)", "greaterThanEqual(A, B)"]
+        calls += ["faceforward(A, B, C)", "mix(A, B, C)"]
         calls += ["refract(A, B, C.x)", "clamp(B, A.y, 1.0)", "smoothstep(C.x, 3.0, B)",
                   "mix(A, B, lessThan(A, B))", "outerProduct(A, B.xy)[1]", "isinf(A)", "isnan(A)",
                   "any(lessThan(A, B))", "all(lessThan(A, B))", "not(lessThan(A, B))",
@@ -115,7 +116,8 @@ class Operations(Constants):
         self.assert_all(["int(max(0.7, 0.1) * 10.0) == 7", "int(0.7 * (10 + -4 % 2)) == 7",
                          "int((S[](S(1)) == S[](S(1)) ? 0.7 : 0.1) * 10.0) == 7",
                          "int((S(1) == S(2) ? 0.1 : 0.7) * 10.0) == 7",
-                         "int(0.7 * (10 * gl_WorkGroupSize.x)) == 7"],
+                         "int(0.7 * (10 * gl_WorkGroupSize.x)) == 7", "one == 1.0"],
+                        "const float one = tanh(20.0) * cosh(0.0);"
                         "struct S { int i; }; float max(float a, float b, float c) { return a; }")
 
 

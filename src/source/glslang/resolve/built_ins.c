@@ -54,14 +54,18 @@ typedef enum result {
 #define FUNCTIONS(F)                                                                               \
     F(abs, SAME, 1, fabs(x))                                                                       \
     F(acos, FLOATS, 1, acos(x))                                                                    \
+    F(acosh, FLOATS, 1, acosh(x))                                                                  \
     F(all, BOOL, 1, dot(o->x, o->x, o->size) == o->size)                                           \
     F(any, BOOL, 1, dot(o->x, o->x, o->size) > 0)                                                  \
     F(asin, FLOATS, 1, asin(x))                                                                    \
+    F(asinh, FLOATS, 1, asinh(x))                                                                  \
     F(atan, FLOATS, 1, atan(x))                                                                    \
     F(atan, FLOATS, 2, atan2(x, y))                                                                \
+    F(atanh, FLOATS, 1, atanh(x))                                                                  \
     F(ceil, FLOATS, 1, ceil(x))                                                                    \
     F(clamp, SAME, 3, fmin(fmax(x, y), z))                                                         \
     F(cos, FLOATS, 1, cos(x))                                                                      \
+    F(cosh, FLOATS, 1, cosh(x))                                                                    \
     F(cross, FLOATS, 2,                                                                            \
       o->x[(i + 1) % 3] * o->y[(i + 2) % 3] - o->x[(i + 2) % 3] * o->y[(i + 1) % 3])               \
     F(degrees, FLOATS, 1, x * 180 / PI)                                                            \
@@ -99,10 +103,12 @@ typedef enum result {
     F(roundEven, FLOATS, 1, x - remainder(x, 1))                                                   \
     F(sign, SAME, 1, (x > 0) - (x < 0))                                                            \
     F(sin, FLOATS, 1, sin(x))                                                                      \
+    F(sinh, FLOATS, 1, sinh(x))                                                                    \
     F(smoothstep, FLOATS, 3, smoothstep(x, y, z))                                                  \
     F(sqrt, FLOATS, 1, sqrt(x))                                                                    \
     F(step, FLOATS, 2, y >= x)                                                                     \
     F(tan, FLOATS, 1, tan(x))                                                                      \
+    F(tanh, FLOATS, 1, tanh(x))                                                                    \
     F(trunc, FLOATS, 1, trunc(x))
 
 typedef enum function_id {

@@ -130,7 +130,15 @@ resolve_value gll_resolve_call(resolver *r, const scan_token *name, resolve_valu
     const resolve_type *type = gll_constant_built_in_type(&r->types, name, given, count);
     const resolve_constant *const *constants =
         type ? gll_resolve_constants(r, arguments, count) : NULL;
-    return gll_resolve_result(
+    resolve_value result = gll_resolve_result(
         r, type, constants ? gll_constant_built_in(&r->folder, type, name, constants, count) : NULL,
         arguments, count);
+
+    /* Only since release 16 does glslang take these for constants. */
+    if (result.constant && !result.is_estimate && type->base != BASE_DOUBLE &&
+        gll_scan_is_any(name, "sinh cosh tanh asinh acosh atanh")) {
+        gll_front_edit(&r->edits, name, r->last, gll_constant_spell(r->arena, result.constant));
+        result.is_rounded = false;
+    }
+    return result;
 }
