@@ -11,10 +11,8 @@ static uint64_t convert(const vertex_array *array, gll_scalar to, uint64_t bits)
     long double value = scalar_value(from, bits);
     if (!scalar_is_float(from) && !scalar_is_float(to))
         return value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value;
-    if (!scalar_is_float(from) && array->is_normalised) {
-        long double largest = scalar_value(from, scalar_from_value(from, INFINITY));
-        value = fmaxl(value / largest, -1);
-    }
+    if (!scalar_is_float(from) && array->is_normalised)
+        value = fmaxl(value / scalar_largest(from), -1);
     return scalar_from_value(to, value);
 }
 

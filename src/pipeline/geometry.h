@@ -4,7 +4,7 @@
 
 #include "pipeline/assemble.h"
 
-/* How many vertices its primitives must have. */
+/* How many vertices its primitives must have; 0 if it does not say. */
 uint32_t geometry_input_size(const stage *s);
 
 /* How many primitives to give it at once, so that its outputs stay small. */

@@ -39,6 +39,11 @@ uint64_t scalar_mask(gll_scalar scalar)
     return UINT64_MAX >> (64 - scalars[scalar].width);
 }
 
+uint64_t scalar_largest(gll_scalar scalar)
+{
+    return scalar_mask(scalar) >> scalars[scalar].is_signed;
+}
+
 uint64_t scalar_load(gll_scalar scalar, const void *address)
 {
     uint64_t bits = 0;
@@ -96,7 +101,7 @@ long double scalar_value(gll_scalar scalar, uint64_t bits)
 
 static uint64_t integer_bits(gll_scalar scalar, long double value)
 {
-    uint64_t largest = scalar_mask(scalar) >> scalars[scalar].is_signed;
+    uint64_t largest = scalar_largest(scalar);
     if (value >= 0)
         return value < largest ? (uint64_t)value : largest;
     if (!scalars[scalar].is_signed || isnan(value))

@@ -9,6 +9,9 @@ size_t scalar_size(gll_scalar scalar);
 uint64_t scalar_mask(gll_scalar scalar); /* all its bits */
 bool scalar_is_float(gll_scalar scalar);
 
+/* An integer type's largest value, which stands for 1 in a normalised format. */
+uint64_t scalar_largest(gll_scalar scalar);
+
 long double scalar_value(gll_scalar scalar, uint64_t bits);
 
 /* Floats round to nearest; integers truncate and saturate. */

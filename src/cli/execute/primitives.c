@@ -1,19 +1,10 @@
 /* Gives a lone geometry or tessellation shader its primitives, and shows what it emits. */
 #include "cli/execute/primitives.h"
 
+#include "pipeline/geometry.h"
+
 #include <stdio.h>
 #include <string.h>
-
-static uint32_t vertices_of_primitive(const stage *s, uint32_t patch_size)
-{
-    static const char *const by_count[] = {"points",          "lines", "triangles",
-                                           "lines_adjacency", NULL,    "triangles_adjacency"};
-    for (uint32_t i = 0; i < sizeof by_count / sizeof *by_count; i++)
-        if (s->info.stage == GLL_STAGE_GEOMETRY &&
-            gll_program_get_layout(s->code.program, by_count[i], NULL))
-            return i + 1;
-    return patch_size;
-}
 
 /* The buffer of the one slot of this kind, or an empty one. */
 static gll_buffer buffer_of(const stage *s, gll_slot_kind kind)
@@ -56,7 +47,9 @@ static uint64_t elements_of(const gll_slot *slot, const counts *count)
 
 bool primitives_lay_out(stage *s, uint32_t invocations, uint32_t patch_size)
 {
-    uint32_t each = s->info.primitive_invocations, vertices = vertices_of_primitive(s, patch_size);
+    uint32_t each = s->info.primitive_invocations;
+    uint32_t vertices = s->info.stage == GLL_STAGE_GEOMETRY ? geometry_input_size(s) : 0;
+    vertices = vertices ? vertices : patch_size;
     counts count = {invocations, .primitives = each ? invocations / each : 1};
     count.input_vertices = count.primitives * vertices;
     count.output_vertices = count.invocations * s->info.output_vertices;

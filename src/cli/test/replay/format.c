@@ -52,10 +52,8 @@ const texel_format *format_widest(gll_scalar sampled)
 /* The stored integer that stands for 1, or 0 if the format is not normalised. */
 static double normalised_one(const texel_format *format)
 {
-    if (format->sampled != GLL_FLOAT || scalar_is_float(format->stored))
-        return 0;
-    bool is_signed = format->stored == GLL_INT8 || format->stored == GLL_INT16;
-    return (double)(scalar_mask(format->stored) >> is_signed);
+    bool is_normalised = format->sampled == GLL_FLOAT && !scalar_is_float(format->stored);
+    return is_normalised ? (double)scalar_largest(format->stored) : 0;
 }
 
 void format_load(const texel_format *format, const void *texel, double colour[4])
