@@ -195,7 +195,10 @@ const char *gll_value_name(const gll_value *value)
 {
     if (value_is(value, IR_TEXTURE))
         return gll_ir_texture_forms[value->texture_op].name;
-    return value_is(value, IR_RECORD_REF) ? value->name : NULL;
+    if (!value_is(value, IR_RECORD_REF))
+        return NULL;
+    const ir_type *record = value->src[0]->type;
+    return record->base == IR_STRUCT ? record->members[value->member].name : value->name;
 }
 
 /* ---- Statements and functions ---- */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'alignment.c',
   'arithmetic.c',
   'build_stmt.c',
   'build_value.c',

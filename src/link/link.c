@@ -151,8 +151,12 @@ void gll_link_adapt(link_program *program, const glsl_language *language,
     each_stage(program, gll_link_name_by_location);
     gll_link_fit_locations(program);
     gll_link_fit_bindings(program);
-    if (!program->is_spirv)
+    if (!program->is_spirv) {
+        /* A GLSL compiler refuses shared locations that a driver lets pass in SPIR-V. */
+        each_stage(program, gll_link_check_locations);
+        gll_link_check_uniform_locations(program);
         gll_link_choose_names(program);
+    }
     link_for_each_stage (stage, program)
         stage->shader->dialect.vulkan = program->language.vulkan;
 }

@@ -12,7 +12,7 @@ static bool is_unsized_array(const ir_type *type)
 
 bool gll_abi_has_layout(const ir_var *var)
 {
-    const ir_type *type = var->type;
+    const ir_type *type = abi_declared_type(var);
     if (var->mode == IR_MODE_UNIFORM && is_unsized_array(type))
         return type->element->is_block;
     if (type->is_concrete || var->mode != IR_MODE_STORAGE)
@@ -54,7 +54,7 @@ void gll_abi_check_variable(gll_job *job, const ir_var *var, gll_location at)
     if (var->mode == IR_MODE_TASK_PAYLOAD)
         ABI_REFUSE(job, at, "'%s': task payloads are not supported", var->name);
     if (!gll_abi_has_layout(var))
-        refuse_type(job, at, var->name, var->type);
+        refuse_type(job, at, var->name, abi_declared_type(var));
 }
 
 /* ---- Values ---- */

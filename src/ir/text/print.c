@@ -40,11 +40,15 @@ static void put_member(text_printer *p, const ir_member *member)
 static void define_type(text_printer *p, const ir_type *type)
 {
     type = ir_without_arrays(type);
+    if (p->reserves_names && (type->base == IR_UNDEFINED || type->is_implied))
+        gll_text_reserve_type_name(p, type->name);
     if (type->base != IR_STRUCT || gll_map_find(&p->struct_numbers, &type, sizeof type))
         return;
+    if (p->reserves_names)
+        *gll_map_copied_entry(p->out->arena, &p->struct_numbers, &type, sizeof type) = p;
     for (uint32_t i = 0; i < type->length; i++)
         define_type(p, type->members[i].type);
-    if (type->is_implied)
+    if (type->is_implied || p->reserves_names)
         return;
 
     gll_text_name_struct(p, type);
@@ -96,6 +100,15 @@ static void define_types_of_block(text_printer *p, const ir_block *block)
 {
     ir_for_each_stmt (stmt, block)
         define_types_of_stmt(p, stmt);
+}
+
+/* A type that is never defined keeps its spelling, so no struct may be given that. */
+static void reserve_type_names(text_printer *p, const ir_shader *shader)
+{
+    p->reserves_names = true;
+    define_types_of_block(p, &shader->body);
+    p->reserves_names = false;
+    p->struct_numbers = (util_map){0};
 }
 
 /* ---- Declarations ---- */
@@ -279,6 +292,42 @@ static void put_item(text_printer *p, const ir_shader *shader, const ir_stmt *st
     put_stmt(p, stmt, true);
 }
 
+static bool mentions(const ir_value *value, const bool *is_marked)
+{
+    bool is_found = value && value->kind == IR_VAR_REF && is_marked[value->var->id];
+    for (unsigned i = 0; value && i < value->count && !is_found; i++)
+        is_found = mentions(value->src[i], is_marked);
+    return is_found;
+}
+
+static bool uses(const ir_stmt *stmt, const bool *is_marked)
+{
+    bool is_found = false;
+    for (unsigned i = 0; i < stmt->count; i++)
+        is_found |= mentions(stmt->src[i], is_marked);
+    for (unsigned i = 0; i < ir_block_count(stmt); i++)
+        ir_for_each_stmt (inner, &stmt->blocks[i])
+            is_found |= uses(inner, is_marked);
+    return is_found;
+}
+
+/* The first function, or the first statement that uses a global above its declaration; or null. */
+static const ir_stmt *first_to_wait(util_arena *arena, const ir_shader *shader)
+{
+    bool *is_to_come = UTIL_NEW_ARRAY(arena, bool, shader->var_count);
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind == IR_DECLARE)
+            is_to_come[stmt->var->id] = true;
+    }
+    ir_for_each_stmt (stmt, &shader->body) {
+        if (stmt->kind == IR_DECLARE)
+            is_to_come[stmt->var->id] = false;
+        else if (stmt->kind == IR_FUNCTION || uses(stmt, is_to_come))
+            return stmt;
+    }
+    return NULL;
+}
+
 void gll_ir_print(const ir_shader *shader, util_text *out)
 {
     text_printer p = {
@@ -287,24 +336,24 @@ void gll_ir_print(const ir_shader *shader, util_text *out)
         .var_words = UTIL_NEW_ARRAY(out->arena, text_word, shader->var_count),
         .function_numbers = UTIL_NEW_ARRAY(out->arena, uint32_t, shader->function_count),
     };
-    const ir_stmt *first_function = NULL;
     ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind != IR_FUNCTION)
-            continue;
-        gll_text_name_function(&p, stmt->function);
-        first_function = first_function ? first_function : stmt;
+        if (stmt->kind == IR_FUNCTION)
+            gll_text_name_function(&p, stmt->function);
     }
+    if (shader->has_structs)
+        reserve_type_names(&p, shader);
 
-    /* In text a variable is declared before it is used, so all globals come before any function. */
+    /* In text a variable is declared before it is used, so from here on globals go ahead. */
+    const ir_stmt *waiting = first_to_wait(out->arena, shader);
     util_put_char(out, '(');
     put_properties(&p, shader);
-    for (const ir_stmt *stmt = shader->body.first; stmt != first_function; stmt = stmt->next)
+    for (const ir_stmt *stmt = shader->body.first; stmt != waiting; stmt = stmt->next)
         put_item(&p, shader, stmt);
-    for (const ir_stmt *stmt = first_function; stmt; stmt = stmt->next) {
+    for (const ir_stmt *stmt = waiting; stmt; stmt = stmt->next) {
         if (stmt->kind == IR_DECLARE)
             put_item(&p, shader, stmt);
     }
-    for (const ir_stmt *stmt = first_function; stmt; stmt = stmt->next) {
+    for (const ir_stmt *stmt = waiting; stmt; stmt = stmt->next) {
         if (stmt->kind != IR_DECLARE)
             put_item(&p, shader, stmt);
     }

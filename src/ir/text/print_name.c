@@ -106,12 +106,22 @@ void gll_text_put_function(text_printer *p, const ir_function *function)
     put_numbered(p, function->name, p->function_numbers[function->id]);
 }
 
+void gll_text_reserve_type_name(text_printer *p, const char *name)
+{
+    claim(p, &p->type_names, name);
+}
+
 void gll_text_name_struct(text_printer *p, const ir_type *type)
 {
     util_arena *arena = p->out->arena;
     text_span name = {type->name, strlen(type->name)};
-    bool is_plain = !gll_ir_is_reserved_type_name(name) && claim(p, &p->type_names, type->name);
-    uint32_t number = is_plain ? PLAIN : next_number(p);
+    bool is_free = !gll_ir_is_reserved_type_name(name) && claim(p, &p->type_names, type->name);
+    uint32_t number = PLAIN;
+    while (!is_free) {
+        number = next_number(p);
+        is_free =
+            claim(p, &p->type_names, gll_arena_format(arena, "%s@%u", type->name, number - PLAIN));
+    }
     *gll_map_copied_entry(arena, &p->struct_numbers, &type, sizeof type) =
         util_duplicate(arena, &number, sizeof number);
 }

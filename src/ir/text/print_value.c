@@ -96,12 +96,14 @@ static void put_texture(text_printer *p, const ir_value *texture)
 static void put_record_ref(text_printer *p, const ir_value *ref)
 {
     const ir_type *record = ref->src[0]->type;
+    /* A pass may have put a like struct, with other names, in the operand's place. */
+    const char *name = record->base == IR_STRUCT ? record->members[ref->member].name : ref->name;
     util_put(p->out, "(record_ref");
     put_operand(p, ref, ref->src[0]);
     util_put_char(p->out, ' ');
-    gll_text_put_member_name(p, ref->name);
+    gll_text_put_member_name(p, name);
     for (uint32_t i = 0; record->base == IR_STRUCT && i < ref->member; i++) {
-        if (!strcmp(record->members[i].name, ref->name)) {
+        if (!strcmp(record->members[i].name, name)) {
             gll_text_format(p->out, "@%u", ref->member);
             break;
         }

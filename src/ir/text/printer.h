@@ -26,6 +26,7 @@ typedef struct text_printer {
     util_map local_names;
     util_map function_names;
     util_map type_names;
+    bool reserves_names; /* define_type only notes the types that cannot be renamed */
 
     text_word *var_words;
     text_word op_words[IR_OP_COUNT];
@@ -78,6 +79,7 @@ void gll_text_name_variable(text_printer *p, const ir_var *var, bool is_global);
 void gll_text_put_variable(text_printer *p, const ir_var *var);
 void gll_text_name_function(text_printer *p, const ir_function *function);
 void gll_text_put_function(text_printer *p, const ir_function *function);
+void gll_text_reserve_type_name(text_printer *p, const char *name);
 void gll_text_name_struct(text_printer *p, const ir_type *type);
 void gll_text_put_type(text_printer *p, const ir_type *type);
 

@@ -86,7 +86,12 @@ void gll_link_replace_legacy(link_stage *stage)
             gll_link_fail(item, GLL_ERROR_UNSUPPORTED,
                           "'%s': legacy members of gl_in and gl_out cannot be written as GLSL",
                           item->var->name);
-        if (!stage->program->is_spirv && stays_built_in(item))
+        bool stays = !stage->program->is_spirv && stays_built_in(item);
+        if (stays && item->var->mode == IR_MODE_OUTPUT &&
+            stage->shader->stage >= GLL_STAGE_FRAGMENT)
+            gll_link_fail(item, GLL_ERROR_INVALID, "'%s' is no output of a %s shader",
+                          item->var->name, gll_link_stage_name(stage));
+        if (stays)
             item->origin = LINK_DRIVERS;
         else if (item->var->mode == IR_MODE_INPUT && stage->previous && !item->peer)
             gll_link_make_private(item); /* nothing writes it, so any value will do */

@@ -56,8 +56,8 @@ static void require_scalar(glsl_writer *w, ir_base base, gll_location at)
         {IR_TYPES_INT8, {"8-bit integers", 0, 0, ON_BOTH(ARITHMETIC("int8"))}},
         {IR_TYPES_INT16, {"16-bit integers", 0, 0, ON_BOTH(ARITHMETIC("int16"))}},
         {IR_TYPES_FLOAT16, {"16-bit floats", 0, 0, ON_BOTH(ARITHMETIC("float16"))}},
-        {IR_TYPES_INT64, {"64-bit integers", 0, 0, "GL_ARB_gpu_shader_int64", ARITHMETIC("int64")}},
-        {IR_TYPES_DOUBLE, {"doubles", 400, 0, "GL_ARB_gpu_shader_fp64", ARITHMETIC("float64")}},
+        {IR_TYPES_INT64, {"64-bit integers", 0, 0, "GL_ARB_gpu_shader_int64", NULL}},
+        {IR_TYPES_DOUBLE, {"doubles", 400, 0, "GL_ARB_gpu_shader_fp64", NULL}},
     };
     for (size_t i = 0; i < UTIL_COUNT(rows); i++) {
         if (ir_base_in(base, rows[i].types))

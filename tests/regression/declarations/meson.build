@@ -1,4 +1,4 @@
-foreach name : ['built_ins', 'choices', 'layouts', 'names']
+foreach name : ['built_ins', 'choices', 'layouts', 'names', 'refusals']
   test(
     'declarations-' + name,
     python,

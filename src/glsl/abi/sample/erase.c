@@ -60,6 +60,14 @@ static void erase_declaration(ir_iter *it, ir_stmt *stmt)
 {
     if (stmt->kind != IR_DECLARE)
         return;
+    const eraser *e = it->context;
+    const ir_type *declared = ir_var_extras(stmt->var)->declared_type;
+    if (declared && ir_without_arrays(declared)->base == IR_STRUCT &&
+        sample_holds_textures(declared, e->with_images))
+        gll_fail(e->shader->job, GLL_ERROR_UNSUPPORTED, stmt->at,
+                 "cannot sample from '%s', whose other members have been retyped: run `sample` "
+                 "first, or name the passes when compiling",
+                 stmt->var->name);
     if (is_dropped(stmt->var))
         gll_ir_remove(it);
     else if (ir_without_arrays(stmt->var->type)->base == IR_STRUCT)

@@ -92,7 +92,11 @@ void gll_wide_retype_variable(wide_retyper *r, ir_var *var)
         var->extra->initializer = gll_wide_retype_constant(r, var->extra->initializer);
         var->extra->constant_value = gll_wide_retype_constant(r, var->extra->constant_value);
     }
+    bool was_per_vertex = gll_ir_is_per_vertex(r->b->shader, var);
     var->type = gll_wide_retype(r, var->type);
+    if (!was_per_vertex && gll_ir_is_per_vertex(r->b->shader, var))
+        gll_fail(r->b->shader->job, GLL_ERROR_INVALID, var->at,
+                 "'%s' must be an array, with an element for each vertex", var->name);
     r->progress = true;
 }
 
