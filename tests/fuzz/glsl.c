@@ -25,7 +25,7 @@ static gll_stage stage_of(const uint8_t *data, size_t size)
         {"gl_TessCoord", GLL_STAGE_TESS_EVALUATION}, {"local_size", GLL_STAGE_COMPUTE},
         {"gl_Position", GLL_STAGE_VERTEX},
     };
-    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+    for (size_t i = 0; i < FUZZ_COUNT(signs); i++)
         if (has_word(data, size, signs[i].word))
             return signs[i].stage;
     return GLL_STAGE_FRAGMENT;
@@ -33,23 +33,26 @@ static gll_stage stage_of(const uint8_t *data, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    fuzz_start(data, size);
     /* With no file name and no folder, #include reads nothing. */
     gll_glsl_source source = {.text = (const char *)data, .size = size};
     gll_glsl_input input = {.size = sizeof input,
                             .sources = &source,
                             .source_count = 1,
                             .stage = stage_of(data, size),
-                            .flags = size % 2 ? GLL_GLSL_LINES : 0};
+                            .flags = GLL_GLSL_SHADERTOY};
+    input.flags |= fuzz_choose(2) ? GLL_GLSL_LINES : 0;
     gll_glsl_input own = input;
-    own.flags |= size % 3 ? GLL_GLSL_KEEP_BOOLS | GLL_GLSL_STRICT : 0;
-    own.flags |= size % 5 ? 0 : GLL_GLSL_SEPARABLE;
+    own.flags |= fuzz_choose(3) ? GLL_GLSL_KEEP_BOOLS | GLL_GLSL_STRICT : 0;
+    own.flags |= fuzz_choose(5) ? 0 : GLL_GLSL_SEPARABLE;
+    own.flags |= fuzz_choose(8) ? 0 : GLL_GLSL_VULKAN;
     gll_error error = {.size = sizeof error};
     fuzz_bytes module = {0};
     if (fuzz_succeeded(gll_glsl_to_spirv(&own, fuzz_append, &module, &error), &error))
         fuzz_shaders(module.data, module.size);
     free(module.data);
 
-    gll_options options = fuzz_driver_options(data, size);
+    gll_options options = fuzz_driver_options();
     fuzz_bytes text = {0};
     fuzz_succeeded(gll_glsl_translate(&input, &options, fuzz_append, &text, &error), &error);
     free(text.data);

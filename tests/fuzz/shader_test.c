@@ -2,10 +2,14 @@
 #include "cli/test/replay/replay.h"
 #include "fuzz.h"
 
-/* A large dispatch, draw or texture is slow without being wrong. */
-static bool is_quick(const script *s)
+#include <stdlib.h>
+
+/* A large window, dispatch, draw or texture is slow without being wrong. The window shrinks. */
+static bool make_quick(script *s)
 {
-    double work = (double)s->width * s->height;
+    s->width = s->width < 20 ? s->width : 20;
+    s->height = s->height < 20 ? s->height : 20;
+    double work = 0;
     for (size_t i = 0; i < s->command_count; i++) {
         const script_command *c = &s->commands[i];
         if (c->verb == SCRIPT_COMPUTE)
@@ -16,22 +20,30 @@ static bool is_quick(const script *s)
             product *= c->numbers[j] > 1 ? c->numbers[j] : 1;
         work += product;
     }
-    return work < 100000 && s->command_count < 30;
+    return work < 40000 && s->command_count < 30;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    fuzz_start(data, size);
     cli_arguments arguments = {
-        .options = fuzz_options(data, size), .repeat = 1, .threads = 1, .loop_budget = 50};
-    arguments.options.target = size % 2 ? "interp" : "sse2";
-    arguments.target_kind = size % 2 ? GLL_TARGET_INTERPRETER : GLL_TARGET_X86;
+        .options = fuzz_options(), .repeat = 1, .threads = 1, .loop_budget = FUZZ_LOOP_BUDGET};
+    const char *target = arguments.options.target;
+    arguments.target_kind = *target == 'i'   ? GLL_TARGET_INTERPRETER
+                            : *target == 'g' ? GLL_TARGET_AMDGPU
+                                             : GLL_TARGET_X86;
+    static const gll_format WRITERS[] = {GLL_FORMAT_IR, GLL_FORMAT_SPIRV, GLL_FORMAT_GLSL};
+    arguments.via_writer = FUZZ_PICK(WRITERS);
+    arguments.via_spirv = !arguments.via_writer && fuzz_choose(3) == 0;
 
     script parsed;
+    surface picture = {0};
     gll_error error = {.size = sizeof error};
     if (fuzz_succeeded(script_parse((const char *)data, size, &parsed, &error), &error) &&
-        is_quick(&parsed))
-        fuzz_succeeded(replay_script(&parsed, "fuzz", &arguments, &(cli_stats){0}, &error, NULL),
-                       &error);
+        make_quick(&parsed))
+        fuzz_succeeded(
+            replay_script(&parsed, "fuzz", &arguments, &(cli_stats){0}, &error, &picture), &error);
+    free(picture.pixels);
     script_free(&parsed);
     return 0;
 }
