@@ -63,7 +63,7 @@ static size_t mutate_text(uint8_t *data, size_t size, size_t most)
     if (size - old.length + length > most)
         return size;
     memmove(data + old.start + length, data + rest, size - rest);
-    memcpy(data + old.start, text, length);
+    memcpy(data + old.start, text, length); /* NOLINT(bugprone-not-null-terminated-result) */
     return size - old.length + length;
 }
 

@@ -46,6 +46,18 @@ class Refusals(WriteCase):
         self.assertIn("'a' must be an array, with an element for each vertex",
                       self.refusal("--passes=fp64", self.write("a.ir", source)))
 
+    def test_words_are_not_made_of_undefined_types(self) -> None:
+        store = "(assign (x) (record_ref (var_ref b) low) {})"
+        for member, value, cause in [
+            ("", "(record_ref (var_ref u) m)", "needs the type of U.m, which the dump never"),
+            ("(member (offset=4) U u)", "(constant uint8_t (1))", "never defines its type 'U'"),
+        ]:
+            source = shader(f"""(structure (block) B (member (offset=0) uint8_t low) {member})
+                (declare (shader_storage) B b) (declare (uniform) U u)""", store.format(value))
+            self.write("a.ir", source)
+            command = ["run", "--passes=int16"] if member else ["--passes=int16"]
+            self.assertIn(cause, self.refusal(*command, "a.ir"))
+
 
 if __name__ == "__main__":
     unittest.main()

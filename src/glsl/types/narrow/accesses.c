@@ -166,6 +166,16 @@ static void pack_variable(ir_builder *b, ir_var *var)
 
 static ir_value *rewrite(rewriter *r, ir_value *value);
 
+/* For what goes into words or into their address: a member of an undefined type has no width. */
+static ir_value *known(const rewriter *r, ir_value *value)
+{
+    if (value && (value->type->base == IR_UNKNOWN || value->type->base == IR_UNDEFINED))
+        gll_fail(r->n->b->shader->job, GLL_ERROR_UNSUPPORTED, value->at,
+                 "%s needs the type of %s, which the dump never defines", r->n->name,
+                 value->type->name);
+    return value;
+}
+
 /* A reference to a block, or to an array of them, in the variable's new type. */
 static ir_value *outer_reference(rewriter *r, ir_value *reference)
 {
@@ -190,7 +200,7 @@ static narrow_address address_of(rewriter *r, ir_value *reference)
     }
     narrow_address address = address_of(r, reference->src[0]);
     if (reference->kind == IR_ARRAY_REF)
-        return gll_narrow_index(b, address, rewrite(r, reference->src[1]));
+        return gll_narrow_index(b, address, known(r, rewrite(r, reference->src[1])));
     address.place = gll_ir_place_member(address.place, reference->member);
     return address;
 }
@@ -339,6 +349,8 @@ static void rewrite_statement(ir_iter *it, ir_stmt *stmt)
         else
             rewrite_indices(r, stmt->src[i]);
     }
+    for (unsigned i = 0; packed_place && i < stmt->count; i++)
+        known(r, stmt->src[i]);
     if (packed_place && is_atomic(stmt))
         rewrite_atomic(r, stmt);
     else if (packed_place)
