@@ -1,6 +1,5 @@
 /* The public constructors of types, variables and functions. */
 #include "api/builder.h"
-#include "ir/alignment.h"
 #include "ir/format.h"
 #include "ir/text/syntax.h"
 
@@ -11,9 +10,8 @@ static text_span span_of(const char *text)
 
 static const void *array_type(api_call *call)
 {
-    const ir_type *type = gll_ir_array_type(
-        call->b.shader, GLL_NOWHERE, gll_api_own_type(call, call->type), call->count, call->number);
-    return gll_ir_require_aligned(type, GLL_NOWHERE);
+    return gll_ir_array_type(call->b.shader, GLL_NOWHERE, gll_api_own_type(call, call->type),
+                             call->count, call->number);
 }
 
 const gll_type *gll_build_array_type(gll_shader *shader, const gll_type *element, uint32_t length,
@@ -45,9 +43,7 @@ static const void *struct_type(api_call *call)
     }
     unsigned flags = (call->number & GLL_STRUCT_BLOCK ? IR_STRUCT_BLOCK : 0) |
                      (call->number & GLL_STRUCT_HAS_OFFSETS ? IR_STRUCT_EXPLICIT_LAYOUT : 0);
-    const ir_type *type =
-        gll_ir_struct_type(call->b.shader, GLL_NOWHERE, call->text, members, call->count, flags);
-    return gll_ir_require_aligned(type, GLL_NOWHERE);
+    return gll_ir_struct_type(call->b.shader, GLL_NOWHERE, call->text, members, call->count, flags);
 }
 
 const gll_type *gll_build_struct_type(gll_shader *shader, const char *name,

@@ -11,12 +11,13 @@ static uint32_t unit_of(const ir_type *type)
     return type->contains & WORDS ? 4 : type->contains & HALVES ? 2 : 1;
 }
 
-const ir_type *gll_ir_require_aligned(const ir_type *type, gll_location at)
+void gll_ir_require_aligned(gll_job *job, const ir_type *type, gll_location at)
 {
-    gll_job *job = type->owner->job;
     if (type->base == IR_ARRAY && type->stride % unit_of(type))
         gll_fail(job, GLL_ERROR_INVALID, at, "an array's stride is %u, which is no multiple of %u",
                  type->stride, unit_of(type));
+    if (type->base == IR_ARRAY)
+        gll_ir_require_aligned(job, type->element, at);
     for (uint32_t i = 0; type->base == IR_STRUCT && i < type->length; i++) {
         const ir_member *member = &type->members[i];
         uint32_t unit = unit_of(member->type);
@@ -25,6 +26,8 @@ const ir_type *gll_ir_require_aligned(const ir_type *type, gll_location at)
             gll_fail(job, GLL_ERROR_INVALID, at, "the %s of '%s' is %u, which is no multiple of %u",
                      is_offset ? "offset" : "matrix stride", member->name,
                      is_offset ? member->offset : member->matrix_stride, unit);
+        /* No limit bounds the work on parts without components, but one may end a buffer. */
+        if (member->type->components || i + 1 == type->length)
+            gll_ir_require_aligned(job, member->type, at);
     }
-    return type;
 }

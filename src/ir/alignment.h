@@ -4,8 +4,8 @@
 
 #include "ir/ir.h"
 
-/* Gives a new array or struct back, or fails unless each of its parts lies at a multiple of its
- * scalars' size. For 64-bit scalars, 4 bytes will do. */
-const ir_type *gll_ir_require_aligned(const ir_type *type, gll_location at);
+/* Fails unless each part of a type lies at a multiple of its scalars' size. For 64-bit scalars,
+ * 4 bytes will do. */
+void gll_ir_require_aligned(gll_job *job, const ir_type *type, gll_location at);
 
 #endif

@@ -2,6 +2,7 @@
  * usage.c asks only about what main reaches, so the rest of a shader may hold anything. */
 #include "glsl/abi/calls.h"
 #include "glsl/abi/passes.h"
+#include "ir/alignment.h"
 
 /* ---- Types and variables ---- */
 
@@ -55,6 +56,7 @@ void gll_abi_check_variable(gll_job *job, const ir_var *var, gll_location at)
         ABI_REFUSE(job, at, "'%s': task payloads are not supported", var->name);
     if (!gll_abi_has_layout(var))
         refuse_type(job, at, var->name, abi_declared_type(var));
+    gll_ir_require_aligned(job, var->type, var->at);
 }
 
 /* ---- Values ---- */

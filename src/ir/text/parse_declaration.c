@@ -94,8 +94,8 @@ static void read_qualifiers(text_parser *p, ir_var *var)
     }
 }
 
-/* Any word may name a block that the dump never defines. But only a uniform or the like has such a
- * type, so a near miss on an ordinary variable is a typing mistake. */
+/* Any word may name a block that the dump never defines. But such a type is met first on a uniform
+ * or the like, so a near miss on an ordinary variable is a typing mistake. */
 static void check_for_misspelt_type(text_parser *p, const ir_type *type, const char *at)
 {
     type = ir_without_arrays(type);
@@ -128,9 +128,10 @@ ir_var *gll_text_declaration(text_parser *p, bool is_global)
     ir_var *var = gll_ir_variable(&p->b, "", &gll_ir_void_type, IR_MODE_AUTO);
     read_qualifiers(p, var);
     const char *type_start = p->at;
+    uint32_t types_before = p->types.count;
     var->type = gll_text_type(p);
     p->b.shader->scalar_types |= var->type->contains;
-    if (ir_is_private(var) && var->mode != IR_MODE_TEMPORARY)
+    if (ir_is_private(var) && p->types.count > types_before)
         check_for_misspelt_type(p, var->type, type_start);
 
     text_span spelling = gll_text_atom(p, "the variable's name");

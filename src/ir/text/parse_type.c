@@ -1,5 +1,4 @@
 /* Types and the definitions of structs. */
-#include "ir/alignment.h"
 #include "ir/text/parser.h"
 
 static void **type_entry(text_parser *p, text_span spelling)
@@ -42,7 +41,6 @@ const ir_type *gll_text_type(text_parser *p)
     for (; open_arrays > 0; open_arrays--) {
         uint32_t length = gll_text_number(p, gll_text_atom(p, "the array's length"));
         type = gll_ir_array_type(p->b.shader, at, type, length, array_stride(p));
-        gll_ir_require_aligned(type, at);
         text_expect(p, ')');
     }
     return type;
@@ -121,7 +119,6 @@ void gll_text_structure(text_parser *p)
     const ir_type *type = gll_ir_struct_type(
         p->b.shader, text_location(p, spelling.start), gll_text_name(p, spelling), members.items,
         members.count, flags | (offsets ? IR_STRUCT_EXPLICIT_LAYOUT : 0));
-    gll_ir_require_aligned(type, text_location(p, spelling.start));
     *type_entry(p, spelling) = (void *)type;
     if (type->is_block)
         util_push(p->job->scratch, &p->blocks, type);

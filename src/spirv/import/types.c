@@ -1,5 +1,4 @@
 /* Imports types, with the layout that their decorations give. */
-#include "ir/alignment.h"
 #include "spirv/import/declarations.h"
 #include "spirv/tables.h"
 #include "util/map.h"
@@ -42,10 +41,8 @@ static const ir_type *array_type(importer *in, const uint32_t *instruction)
     }
     const spirv_decoration *stride =
         spirv_find_decoration(in->module, instruction[1], SpvDecorationArrayStride);
-    const ir_type *type =
-        gll_ir_array_type(in->b.shader, in->b.at, data_type(in, instruction[2]),
-                          (uint32_t)UTIL_MIN(length, UINT32_MAX), stride ? stride->value : 0);
-    return gll_ir_require_aligned(type, in->b.at);
+    return gll_ir_array_type(in->b.shader, in->b.at, data_type(in, instruction[2]),
+                             (uint32_t)UTIL_MIN(length, UINT32_MAX), stride ? stride->value : 0);
 }
 
 /* Offsets are read as those of transform feedback, which only some members need have. This makes
@@ -127,7 +124,6 @@ static import_item struct_type(importer *in, const uint32_t *instruction)
     item.type = gll_ir_struct_type(in->b.shader, in->b.at,
                                    *name ? name : gll_import_numbered_name(in, "struct", id),
                                    members, count, flags);
-    gll_ir_require_aligned(item.type, in->b.at);
     return item;
 }
 

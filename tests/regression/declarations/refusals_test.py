@@ -37,9 +37,14 @@ class Refusals(WriteCase):
             ("(offset=0 matrix_stride=9) mat2", "the matrix stride of 'm' is 9"),
             ("(offset=0) (array uint 2 stride=5)", "an array's stride is 5"),
         ]:
-            source = shader(f"(structure (block) B (member {member} m))", "")
-            self.assertIn(cause, self.refusal(self.write("a.ir", source)))
-        self.lower(self.write("a.ir", shader("(structure () S (member (offset=4) double m))", "")))
+            self.write("a.ir", shader(
+                f"""(structure (block) B (member {member} m) (member (offset=64) int n))
+                (declare (shader_storage) B b)""",
+                "(assign (x) (record_ref (var_ref b) n) (constant int (1)))"))
+            self.lower("a.ir")
+            self.assertIn(cause, self.refusal("--target=gfx9", "a.ir"))
+            if "int16_t" in member:
+                self.assertIn(cause, self.refusal("--passes=int16", "a.ir"))
 
     def test_retyping_makes_no_array_of_vertices(self) -> None:
         source = shader("(stage tess_control) (declare (shader_out) dvec3 a)", "")

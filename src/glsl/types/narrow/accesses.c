@@ -8,6 +8,7 @@
  * 32-bit value. They are fitted as they are read. */
 #include "glsl/split.h"
 #include "glsl/types/narrow/narrow.h"
+#include "ir/alignment.h"
 #include "ir/iterate.h"
 #include "ir/share.h"
 #include "ir/simplify.h"
@@ -148,6 +149,7 @@ static void pack_variable(ir_builder *b, ir_var *var)
     const ir_type *block = is_block(var) ? ir_without_arrays(var->type) : var->type;
     ir_var_extra *extras = gll_ir_edit_extras(b->shader, var);
     b->at = var->at;
+    gll_ir_require_aligned(b->shader->job, block, var->at);
     if (extras->initializer) {
         for (uint32_t i = 0; i < var->type->components; i++)
             if (extras->initializer->bits[i])
