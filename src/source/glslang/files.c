@@ -19,21 +19,28 @@ void gll_front_fail(const front_files *files, gll_status status, const char *for
 void gll_front_go_to(front_files *files, const scan_token *token)
 {
     const scan_token *directive = token;
-    while (!scan_is_directive(directive, "line"))
-        directive--;
+    while (!scan_is_directive(directive, "line")) {
+        if ((--directive)->kind == SCAN_END)
+            return; /* among our own declarations, above the source */
+    }
     files->position.path =
         (uint32_t)strtoul(directive[3].text + strlen("\"" FRONT_FILE_MARK), NULL, 10);
     files->position.line =
         (uint32_t)gll_scan_number(directive + 2).bits + token->line - (directive->line + 1);
 }
 
+void gll_front_fail_limit(front_files *files, const scan_token *token, size_t limit,
+                          const char *what)
+{
+    gll_front_go_to(files, token);
+    gll_front_fail(files, GLL_ERROR_LIMIT, "the source is past the limit of %zu %s", limit, what);
+}
+
 void gll_front_check_count(front_files *files, const scan_token *token, size_t count, size_t limit,
                            const char *what)
 {
-    if (count <= limit)
-        return;
-    gll_front_go_to(files, token);
-    gll_front_fail(files, GLL_ERROR_LIMIT, "the source is past the limit of %zu %s", limit, what);
+    if (count > limit)
+        gll_front_fail_limit(files, token, limit, what);
 }
 
 void gll_front_fail_nesting(const front_files *files)

@@ -4,23 +4,39 @@ adapters_wanted = get_option('adapters')
 if not add_languages('cpp', required: adapters_wanted, native: false)
   subdir_done()
 endif
-adapter_libraries = [
-  dependency(
-    'spirv',
-    required: adapters_wanted,
-    not_found_message: 'GLSL input needs glslang (on Debian: glslang-dev and spirv-tools).',
-  ),
-  dependency('SPIRV-Tools', required: adapters_wanted),
-  dependency('glslang', required: adapters_wanted),
-  meson.get_compiler('cpp').find_library(
-    'glslang-default-resource-limits',
-    required: adapters_wanted,
-  ),
-  # The linker can wrap only the calls in an archive.
-  meson.get_compiler('cpp').find_library('MachineIndependent', static: true, required: adapters_wanted),
-]
-foreach library : adapter_libraries
-  if not library.found()
+
+fs = import('fs')
+glslang_prefix = get_option('glslang_prefix')
+glslang_folders = glslang_prefix == '' ? [] : [glslang_prefix / 'lib']
+needed_names = ['glslang-default-resource-limits']
+part_names = []
+adapter_libraries = []
+
+if glslang_prefix == '' and dependency('spirv', method: 'pkg-config', required: false).found()
+  adapter_libraries += dependency('spirv')
+else
+  # glslang itself installs no files for pkg-config, and a static build of it may come in parts.
+  needed_names += ['glslang', 'SPIRV', 'SPIRV-Tools']
+  part_names += ['GenericCodeGen', 'MachineIndependent', 'OGLCompiler', 'OSDependent', 'SPIRV-Tools-opt']
+endif
+if glslang_prefix != ''
+  adapter_libraries += declare_dependency(compile_args: f'-isystem@glslang_prefix@/include')
+endif
+
+foreach name : needed_names + part_names
+  library = meson.get_compiler('cpp').find_library(name, dirs: glslang_folders, required: false)
+  # Meson goes on to the system's folders, where another release may be.
+  is_found = library.found()
+  foreach folder : glslang_folders
+    is_found = fs.exists(f'@folder@/lib@name@.so') or fs.exists(f'@folder@/lib@name@.a')
+  endforeach
+  if is_found
+    adapter_libraries += library
+  elif name in needed_names
+    adapters_wanted.require(
+      false,
+      error_message: 'GLSL input needs lib@0@ (on Debian: glslang-dev and spirv-tools).'.format(name),
+    )
     subdir_done()
   endif
 endforeach
@@ -38,27 +54,15 @@ core_parts = spirv_reader_sources + files(
   '../scan.c',
 )
 
-# See corrections.cpp.
-wrapped_methods = [
-  '_ZN7glslang13TIntermediate12addUnaryMathENS_9TOperatorEPNS_12TIntermTypedERKNS_10TSourceLocE',
-  '_ZN7glslang13TIntermediate13addBinaryMathENS_9TOperatorEPNS_12TIntermTypedES3_RKNS_10TSourceLocE',
-  '_ZN7glslang13TIntermediate22addBuiltInFunctionCallERKNS_10TSourceLocENS_9TOperatorEbP11TIntermNodeRKNS_5TTypeE',
-  '_ZN7glslang13TIntermediate13addConversionENS_9TOperatorERKNS_5TTypeEPNS_12TIntermTypedE',
-  '_ZNK7glslang13TIntermediate20canImplicitlyPromoteENS_10TBasicTypeES1_NS_9TOperatorE',
-]
-
 adapters = shared_library(
   'glsl-lower-adapters',
   'arguments.c',
   'assemble.c',
   'calls.c',
   'compile.c',
-  'corrections.cpp',
-  'costs.cpp',
   'edits.c',
   'files.c',
   'glslang.cpp',
-  'interface.cpp',
   'language.c',
   'legacy.c',
   'legacy_blocks.c',
@@ -68,6 +72,7 @@ adapters = shared_library(
   'link/initializers.c',
   'link/layouts.c',
   'link/lengths.c',
+  'link/mentions.c',
   'link/strict.c',
   'literals.c',
   'measure/aggregates.c',
@@ -75,8 +80,11 @@ adapters = shared_library(
   'measure/nesting.c',
   'mend/bindings.c',
   'mend/booleans.c',
+  'mend/interface.c',
   'mend/lines.c',
+  'mend/locations.c',
   'mend/modes.c',
+  'mend/order.c',
   'mend/precise.c',
   'mend/qualifiers.c',
   'mend/read.c',
@@ -87,6 +95,18 @@ adapters = shared_library(
   'preprocess/macros.c',
   'preprocess/predefined.c',
   'preprocess/preprocess.c',
+  'resolve/built_ins.c',
+  'resolve/calls.c',
+  'resolve/constants.c',
+  'resolve/costs.c',
+  'resolve/declarations.c',
+  'resolve/expressions.c',
+  'resolve/operators.c',
+  'resolve/resolve.c',
+  'resolve/scopes.c',
+  'resolve/statements.c',
+  'resolve/types.c',
+  'resolve/values.c',
   'shadertoy.c',
   'subroutines.c',
   'translate.c',
@@ -96,14 +116,11 @@ adapters = shared_library(
   cpp_args: '-fno-rtti', # as glslang is built
   gnu_symbol_visibility: 'inlineshidden',
   # Without the script, glslang's archives and C++'s templates would be exported too.
-  link_args: [
-    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-    '-Wl,--wrap=' + ',--wrap='.join(wrapped_methods),
-  ],
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   link_depends: 'exports.map',
   version: meson.project_version(),
   install: true,
-  install_rpath: '$ORIGIN',
+  install_rpath: ':'.join(['$ORIGIN'] + glslang_folders),
 )
 
 adapters_dep = declare_dependency(link_with: adapters, dependencies: glsl_lower_dep)

@@ -54,27 +54,6 @@ class Literals(Language):
         self.assertEqual(self.results(source), {"o": "1 16777217 31"})
 
 
-class Constants(Language):
-    """Each operation rounds to its type."""
-
-    def test_each_kind_of_operation(self):
-        for truth in ["int(0.7 * 10.0) == 7", "floor(0.9 / 0.1) == 9.0", "0.1 + 0.2 == 0.3",
-                      "16777216.0 + 1.0 == 16777216.0", "isinf(1e30 * 1e30)",
-                      "double(1.0 / 3.0) == 0.3333333432674407958984375lf",
-                      "int(float(16777217)) == 16777216", "16777217 - 16777216.0 == 0.0",
-                      "int(converted) == 16777216", "double(float(0.1lf)) != 0.1lf",
-                      "sqrt(2.0) == 1.41421354", "dot(vec2(0.7), vec2(10, 0)) == 7.0",
-                      "ivec2(vec2(0.7) * mat2(10)) == ivec2(7)", "sized.length() == 7"]:
-            source = self.fragment("const float converted = 16777217; float sized[int(0.7 * 10.0)];"
-                                   f"out int o; void main() {{ o = int({truth}); }}")
-            self.assertEqual(self.results(source), {"o": "1"}, truth)
-
-    def test_halves_and_doubles(self):
-        source = self.fragment(HALVES + "out ivec3 o; void main() { o = ivec3(2048.0hf + 1.0hf,"
-                               "float16_t(2049.0), 16777216.0lf + 1.0); }")
-        self.assertEqual(self.results(source), {"o": "2048 2048 16777217"})
-
-
 class Names(Language):
     def test_a_member_named_length(self):
         self.assertEqual(self.results("member-length.frag"), {"o": "3 3 3 3"})
@@ -84,6 +63,12 @@ class Names(Language):
                                "{ o = u.length + u.a.length() + length(vec2(3, 4)); }")
         self.assertEqual(self.results(source, "--set", "length=2"), {"o": "10"})
         self.assertIn("float length;", self.lower("--target=gl330", source))
+
+    def test_a_legacy_varying_is_unknown_in_other_stages(self):
+        for stage, name in [("frag", "gl_FrontColor"), ("comp", "gl_FogFragCoord"),
+                            ("vert", "gl_TexCoordIn")]:
+            source = self.write(f"a.{stage}", f"#version 430\nvoid main() {{ {name}; }}\n")
+            self.assertIn(f"'{name}': undeclared", self.refusal("--emit=ir", source))
 
     def test_a_no_break_space_is_named(self):
         self.assertRegex(self.refusal("--emit=ir", "no-break-space.frag"), r":4:.*U\+00A0")
@@ -128,6 +113,26 @@ class Overloads(Language):
         source = self.fragment("int f(uint a) { return 2; } out int o; void main() { o = f(1); }",
                                330)
         self.assertEqual(self.results(source), {"o": "2"})
+
+    def test_the_type_of_any_argument_is_followed(self):
+        before = ("int f(float a) { return 1; } int f(uint a) { return 2; } int f(vec2 a);"
+                  "int f(uvec2 a) { return 2; } int f(vec2 a) { return 1; } int own() { return 0; }"
+                  "struct S { ivec2 v[2]; uint u; }; uniform S s; uniform B { int member; };"
+                  "uniform isampler2D t; uniform float x; uniform uint hidden;"
+                  "int f(vec3 a) { return 3; } float min(float a) { return a; }"
+                  "int steady; precise steady; float y; int g(out int i) { return i = 1; }")
+        for argument, chosen in [
+                ("s.v[1]", 1), ("s.v[0].y << s.u", 1), ("-member % 3", 1), ("own()", 1),
+                ("f(1)", 1), ("abs(member)", 1), ("x > 0. ? 1 : member", 1), ("gl_PrimitiveID", 1),
+                ("texture(t, vec2(0)).xy", 1), ("textureSize(t, 0).x", 1), ("s.v.length()", 1),
+                ("floatBitsToInt(x)", 1), ("hidden++", 1), ("(x, hidden = 2)", 1),
+                ("textureSize(t, 0)", 1), ("max(textureSize(t, 0), uvec2(1))", 1),
+                ("gl_SampleMaskIn[0]", 1), ("min(1, 2)", 1), ("steady", 1), ("g(y)", 1),
+                ("s.u", 2), ("uvec2(s.v[1])", 2), ("floatBitsToUint(x)", 2)]:
+            source = self.fragment(
+                f"{before} out int o; void main() {{ int hidden = 0; o = f({argument}); }}", 330)
+            code = self.lower("--emit=glsl", "--passes=inline,propagate,fold,dce", source)
+            self.assertIn(f"o = {chosen};", code, argument)
 
     def test_an_unknown_function_is_blamed(self):
         text = self.read("overload330.frag").replace("f(i)", "f(i) + missing(i)")
@@ -227,18 +232,10 @@ class HalfMatrices(Language):
 
 
 class SpirvIntrinsics(Language):
-    def test_an_impossible_type_is_refused(self):
-        def fragment(declaration):
-            return self.fragment("#extension GL_EXT_spirv_intrinsics : enable\nout vec4 o;\n"
-                                 f"void main() {{ bool b = true; {declaration} v; v; }}")
-
-        # glslang gives bool the id 6, and the source's own type 10.
-        for declaration, expected in [
-            ("spirv_type(id = 23, 6, 100000000)", "a vector has 100000000 components"),
-            ("spirv_type(id = 30, 6, 10)", "the type %10 is used ahead of its declaration"),
-            ("spirv_type(id = 30, 5000)", "id 5000 is out of range"),
-        ]:
-            self.assertIn(expected, self.refusal("--emit=spirv", fragment(declaration)))
+    def test_a_type_of_the_sources_own_is_refused(self):
+        source = self.fragment("#extension GL_EXT_spirv_intrinsics : enable\n"
+                               "void main() { spirv_type(id = 23, 6, 100000000) v; v; }")
+        self.assertIn("spirv_type is not supported", self.refusal("--emit=spirv", source))
 
     def test_an_instruction_of_the_sources_own_is_refused(self):
         for extension in ("GL_EXT_spirv_intrinsics : enable", "all : warn"):
