@@ -372,18 +372,21 @@ static void rewrite_statement(ir_iter *it, ir_stmt *stmt)
     }
 }
 
+static void rewrite_declaration(ir_iter *it, ir_stmt *stmt)
+{
+    const rewriter *r = it->context;
+    if (stmt->kind != IR_DECLARE)
+        return;
+    ir_var *var = stmt->var;
+    if (var->id < r->storage.count && r->storage.is_packed[var->id])
+        pack_variable(&it->builder, var);
+    else if (var->extra && var->type->contains & r->n->types)
+        var->extra->declared_type = NULL; /* it is reflected as it will be */
+}
+
 void gll_narrow_rewrite_accesses(narrower *n, ir_shader *shader, narrow_storage storage)
 {
-    ir_builder b = {.shader = shader};
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind != IR_DECLARE)
-            continue;
-        ir_var *var = stmt->var;
-        if (var->id < storage.count && storage.is_packed[var->id])
-            pack_variable(&b, var);
-        else if (var->extra && var->type->contains & n->types)
-            var->extra->declared_type = NULL; /* it is reflected as it will be */
-    }
     rewriter r = {.n = n, .storage = storage};
+    gll_ir_iterate(shader, &(ir_visitor){.stmt = rewrite_declaration, .context = &r});
     gll_ir_iterate(shader, &(ir_visitor){.stmt = rewrite_statement, .context = &r});
 }
