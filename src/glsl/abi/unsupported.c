@@ -2,6 +2,7 @@
  * usage.c asks only about what main reaches, so the rest of a shader may hold anything. */
 #include "glsl/abi/calls.h"
 #include "glsl/abi/passes.h"
+#include "ir/alignment.h"
 
 /* ---- Types and variables ---- */
 
@@ -12,7 +13,7 @@ static bool is_unsized_array(const ir_type *type)
 
 bool gll_abi_has_layout(const ir_var *var)
 {
-    const ir_type *type = var->type;
+    const ir_type *type = abi_declared_type(var);
     if (var->mode == IR_MODE_UNIFORM && is_unsized_array(type))
         return type->element->is_block;
     if (type->is_concrete || var->mode != IR_MODE_STORAGE)
@@ -54,7 +55,8 @@ void gll_abi_check_variable(gll_job *job, const ir_var *var, gll_location at)
     if (var->mode == IR_MODE_TASK_PAYLOAD)
         ABI_REFUSE(job, at, "'%s': task payloads are not supported", var->name);
     if (!gll_abi_has_layout(var))
-        refuse_type(job, at, var->name, var->type);
+        refuse_type(job, at, var->name, abi_declared_type(var));
+    gll_ir_require_aligned(job, var->type, var->at);
 }
 
 /* ---- Values ---- */

@@ -8,6 +8,7 @@
  * 32-bit value. They are fitted as they are read. */
 #include "glsl/split.h"
 #include "glsl/types/narrow/narrow.h"
+#include "ir/alignment.h"
 #include "ir/iterate.h"
 #include "ir/share.h"
 #include "ir/simplify.h"
@@ -148,6 +149,7 @@ static void pack_variable(ir_builder *b, ir_var *var)
     const ir_type *block = is_block(var) ? ir_without_arrays(var->type) : var->type;
     ir_var_extra *extras = gll_ir_edit_extras(b->shader, var);
     b->at = var->at;
+    gll_ir_require_aligned(b->shader->job, block, var->at);
     if (extras->initializer) {
         for (uint32_t i = 0; i < var->type->components; i++)
             if (extras->initializer->bits[i])
@@ -165,6 +167,16 @@ static void pack_variable(ir_builder *b, ir_var *var)
 /* ---- Values ---- */
 
 static ir_value *rewrite(rewriter *r, ir_value *value);
+
+/* For what goes into words or into their address: a member of an undefined type has no width. */
+static ir_value *known(const rewriter *r, ir_value *value)
+{
+    if (value && (value->type->base == IR_UNKNOWN || value->type->base == IR_UNDEFINED))
+        gll_fail(r->n->b->shader->job, GLL_ERROR_UNSUPPORTED, value->at,
+                 "%s needs the type of %s, which the dump never defines", r->n->name,
+                 value->type->name);
+    return value;
+}
 
 /* A reference to a block, or to an array of them, in the variable's new type. */
 static ir_value *outer_reference(rewriter *r, ir_value *reference)
@@ -190,7 +202,7 @@ static narrow_address address_of(rewriter *r, ir_value *reference)
     }
     narrow_address address = address_of(r, reference->src[0]);
     if (reference->kind == IR_ARRAY_REF)
-        return gll_narrow_index(b, address, rewrite(r, reference->src[1]));
+        return gll_narrow_index(b, address, known(r, rewrite(r, reference->src[1])));
     address.place = gll_ir_place_member(address.place, reference->member);
     return address;
 }
@@ -339,6 +351,8 @@ static void rewrite_statement(ir_iter *it, ir_stmt *stmt)
         else
             rewrite_indices(r, stmt->src[i]);
     }
+    for (unsigned i = 0; packed_place && i < stmt->count; i++)
+        known(r, stmt->src[i]);
     if (packed_place && is_atomic(stmt))
         rewrite_atomic(r, stmt);
     else if (packed_place)
@@ -358,18 +372,21 @@ static void rewrite_statement(ir_iter *it, ir_stmt *stmt)
     }
 }
 
+static void rewrite_declaration(ir_iter *it, ir_stmt *stmt)
+{
+    const rewriter *r = it->context;
+    if (stmt->kind != IR_DECLARE)
+        return;
+    ir_var *var = stmt->var;
+    if (var->id < r->storage.count && r->storage.is_packed[var->id])
+        pack_variable(&it->builder, var);
+    else if (var->extra && var->type->contains & r->n->types)
+        var->extra->declared_type = NULL; /* it is reflected as it will be */
+}
+
 void gll_narrow_rewrite_accesses(narrower *n, ir_shader *shader, narrow_storage storage)
 {
-    ir_builder b = {.shader = shader};
-    ir_for_each_stmt (stmt, &shader->body) {
-        if (stmt->kind != IR_DECLARE)
-            continue;
-        ir_var *var = stmt->var;
-        if (var->id < storage.count && storage.is_packed[var->id])
-            pack_variable(&b, var);
-        else if (var->extra && var->type->contains & n->types)
-            var->extra->declared_type = NULL; /* it is reflected as it will be */
-    }
     rewriter r = {.n = n, .storage = storage};
+    gll_ir_iterate(shader, &(ir_visitor){.stmt = rewrite_declaration, .context = &r});
     gll_ir_iterate(shader, &(ir_visitor){.stmt = rewrite_statement, .context = &r});
 }
