@@ -10,6 +10,7 @@
 #include "source/glslang/arguments.h"
 #include "source/glslang/calls.h"
 #include "source/glslang/legacy.h"
+#include "source/glslang/link/declarations.h"
 #include "source/glslang/link/link.h"
 #include "source/glslang/measure/measure.h"
 #include "source/glslang/mend/mend.h"
@@ -89,6 +90,19 @@ static void follow_rewrite(util_arena *arena, const char *rewritten, const char 
     *tokens = gll_scan(arena, rewritten, strlen(rewritten));
 }
 
+/* glslang crashes on a member or an instance that has the name of a built-in block. */
+static void check_block_names(front_files *files, const scan_token *tokens)
+{
+    scan_for_each (token, tokens) {
+        if (token->in_directive ||
+            !(scan_starts_with(token, "gl_Per") || scan_starts_with(token, "gl_MeshPer")) ||
+            scan_is(front_after(token), "{"))
+            continue;
+        gll_front_go_to(files, token);
+        gll_front_fail(files, GLL_ERROR_INVALID, "'%.*s' can only name a block", SCAN_TEXT(token));
+    }
+}
+
 static void prepare_unit(compilation *c, uint32_t index)
 {
     util_arena *arena = c->files.job->arena;
@@ -96,6 +110,7 @@ static void prepare_unit(compilation *c, uint32_t index)
     scan_version version = c->language.version = gll_scan_version(source->tokens);
     const char *text = gll_front_preprocess(&c->files, &c->language, source, index);
     const scan_token *tokens = c->preprocessed[index] = gll_scan(arena, text, strlen(text));
+    check_block_names(&c->files, tokens);
     gll_front_check_nesting(&c->files, tokens);
     gll_front_check_counts(&c->files, tokens);
     gll_front_check_aggregates(&c->files, tokens, &c->bool_members);

@@ -70,6 +70,11 @@ class Names(Language):
             source = self.write(f"a.{stage}", f"#version 430\nvoid main() {{ {name}; }}\n")
             self.assertIn(f"'{name}': undeclared", self.refusal("--emit=ir", source))
 
+    def test_a_built_in_block_names_nothing_else(self):
+        for rest in ["{ vec4 gl_PerVertex; }", "{ vec4 gl_Position; } gl_PerVertex"]:
+            source = self.write("a.vert", f"#version 450\nout gl_PerVertex {rest}; void main() {{}}")
+            self.assertRegex(self.refusal("--emit=ir", source), ":2:.*can only name a block")
+
     def test_a_no_break_space_is_named(self):
         self.assertRegex(self.refusal("--emit=ir", "no-break-space.frag"), r":4:.*U\+00A0")
 

@@ -22,6 +22,15 @@ front_declaration gll_front_next_declaration(const scan_token *token);
     for (const scan_token *token = d.first; token < d.last; token = gll_front_closing(token) + 1)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* The next token outside directives. */
+static inline const scan_token *front_after(const scan_token *token)
+{
+    token += token->kind != SCAN_END;
+    while (token->in_directive)
+        token++;
+    return token;
+}
+
 /* The bracket that closes this one, or the last token if none does. Any other token is itself. */
 const scan_token *gll_front_closing(const scan_token *token);
 

@@ -1,8 +1,6 @@
 /* Reads the declarations of variables, structs, blocks and functions. */
 #include "source/glslang/resolve/resolver.h"
 
-#include "source/glslang/link/declarations.h"
-
 #include <strings.h>
 
 #define PRECISIONS "lowp mediump highp"
@@ -78,7 +76,7 @@ static void read_layout(resolver *r, head *h)
 /* Extensions keep adding qualifiers, so most are told by what follows: a type and a name. */
 static bool is_at_qualifier(resolver *r)
 {
-    const scan_token *next = resolve_after(r->at), *third = resolve_after(next);
+    const scan_token *next = front_after(r->at), *third = front_after(next);
     if (r->at->kind != SCAN_WORD || scan_is(r->at, "struct") || gll_resolve_named_type(r, r->at))
         return false;
     if (gll_scan_is_any(r->at, "const in out inout uniform buffer invariant precise " PRECISIONS))
@@ -160,7 +158,7 @@ static const resolve_type *read_struct(resolver *r)
 static const resolve_type *read_block(resolver *r, head *h)
 {
     const scan_token *name = resolve_advance(r);
-    bool has_instance = resolve_after(gll_front_closing(resolve_advance(r)))->kind == SCAN_WORD;
+    bool has_instance = front_after(gll_front_closing(resolve_advance(r)))->kind == SCAN_WORD;
     resolve_type *type = UTIL_NEW(r->arena, resolve_type);
     type->is_block = true;
     if (h->is_reference) {
@@ -180,7 +178,7 @@ static head read_head(resolver *r)
     read_qualifiers(r, &h);
     if (resolve_accept(r, "struct")) {
         h.type = read_struct(r);
-    } else if (r->scopes == 0 && r->at->kind == SCAN_WORD && scan_is(resolve_after(r->at), "{")) {
+    } else if (r->scopes == 0 && r->at->kind == SCAN_WORD && scan_is(front_after(r->at), "{")) {
         h.type = read_block(r, &h);
     } else {
         const resolve_type *named = gll_resolve_named_type(r, r->at);
@@ -287,9 +285,9 @@ bool gll_resolve_is_at_declaration(resolver *r)
 {
     if (r->at->kind != SCAN_WORD)
         return false;
-    const scan_token *next = resolve_after(r->at);
+    const scan_token *next = front_after(r->at);
     while (scan_is(next, "["))
-        next = resolve_after(gll_front_closing(next));
+        next = front_after(gll_front_closing(next));
     return next->kind == SCAN_WORD || gll_scan_is_any(r->at, "layout struct");
 }
 

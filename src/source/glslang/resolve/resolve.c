@@ -11,7 +11,7 @@ const char *gll_front_resolve(front_files *files, const char *text, resolve_rule
                   .rules = rules,
                   .globals = globals,
                   .edits = gll_front_start_edits(arena, tokens),
-                  .at = tokens->in_directive ? resolve_after(tokens) : tokens,
+                  .at = tokens->in_directive ? front_after(tokens) : tokens,
                   .last = tokens,
                   .types.arena = arena,
                   .folder.types = &r.types};

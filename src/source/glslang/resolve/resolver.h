@@ -5,6 +5,7 @@
 
 #include "source/glslang/calls.h"
 #include "source/glslang/edits.h"
+#include "source/glslang/link/declarations.h"
 #include "source/glslang/resolve/constants.h"
 #include "source/glslang/resolve/resolve.h"
 
@@ -80,18 +81,10 @@ typedef struct resolver {
 
 /* ---- Tokens ---- */
 
-static inline const scan_token *resolve_after(const scan_token *token)
-{
-    token += token->kind != SCAN_END;
-    while (token->in_directive)
-        token++;
-    return token;
-}
-
 static inline const scan_token *resolve_advance(resolver *r)
 {
     r->last = r->at;
-    r->at = resolve_after(r->at);
+    r->at = front_after(r->at);
     return r->last;
 }
 

@@ -1,8 +1,6 @@
 /* Reads statements, for their scopes and for the declarations and expressions in them. */
 #include "source/glslang/resolve/resolver.h"
 
-#include "source/glslang/link/declarations.h"
-
 /* A declaration or an expression. A token that starts neither is skipped. */
 static void read_simple(resolver *r)
 {
@@ -47,7 +45,7 @@ void gll_resolve_statement(resolver *r)
 {
     resolve_enter(r);
     while (scan_is(r->at, "[")) /* attributes */
-        r->at = resolve_after(gll_front_closing(r->at));
+        r->at = front_after(gll_front_closing(r->at));
     if (resolve_accept(r, "{")) {
         uint32_t scope = gll_resolve_open_scope(r);
         read_until(r, "}", gll_resolve_statement);
