@@ -72,7 +72,7 @@ class Names(Language):
 
     def test_a_built_in_block_names_nothing_else(self):
         for rest in ["{ vec4 gl_PerVertex; }", "{ vec4 gl_Position; } gl_PerVertex"]:
-            source = self.write("a.vert", f"#version 450\nout gl_PerVertex {rest}; void main() {{}}")
+            source = self.write("a.vert", f"#version 450\nout gl_PerVertex {rest};")
             self.assertRegex(self.refusal("--emit=ir", source), ":2:.*can only name a block")
 
     def test_a_no_break_space_is_named(self):
