@@ -11,9 +11,8 @@ typedef struct front_module {
 } front_module;
 
 typedef struct front_settings {
-    bool
-        assigns_locations; /* and bindings; else the module has only those that the source states */
-    bool is_for_es;        /* the output, whatever the source is */
+    bool assigns_locations; /* and bindings; else the module has only the source's */
+    bool is_for_es;         /* the output, whatever the source is */
 } front_settings;
 
 front_module gll_front_compile(gll_job *job, const gll_glsl_input *given, front_settings settings);

@@ -135,7 +135,7 @@ resolve_value gll_resolve_call(resolver *r, const scan_token *name, resolve_valu
         arguments, count);
 
     /* Only since release 16 does glslang take these for constants. */
-    if (result.constant && !result.is_estimate && type->base != BASE_DOUBLE &&
+    if (result.constant && !result.is_estimate && resolve_base_of(type) != BASE_DOUBLE &&
         gll_scan_is_any(name, "sinh cosh tanh asinh acosh atanh")) {
         gll_front_edit(&r->edits, name, r->last, gll_constant_spell(r->arena, result.constant));
         result.is_rounded = false;

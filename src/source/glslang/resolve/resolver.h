@@ -1,5 +1,4 @@
-/* What the parts of the resolver share. It reads a source once, from the top, and builds no tree.
- */
+/* What the parts of the resolver share. It reads a source once, and builds no tree. */
 #ifndef GLL_SOURCE_GLSLANG_RESOLVE_RESOLVER_H
 #define GLL_SOURCE_GLSLANG_RESOLVE_RESOLVER_H
 
@@ -18,10 +17,9 @@ typedef struct resolve_value {
     const resolve_constant *constant; /* or null */
     const scan_token *first;
     const scan_token *last;
-    bool is_rounded; /* glslang would get another constant */
-    bool
-        is_estimate; /* glslang has no constant here, or perhaps another: this is for costs alone */
-    bool is_high;    /* a constant that has the precision highp, as no literal has */
+    bool is_rounded;  /* glslang would get another constant */
+    bool is_estimate; /* good for costs alone: glslang has no constant, or may have another */
+    bool is_high;     /* a constant that has the precision highp, as no literal has */
     bool is_in_block;
 } resolve_value;
 
