@@ -27,8 +27,9 @@ static void show_line(const cli_bytes *text, const gll_error *error)
     line = cli_skip_byte_order_mark(line);
     for (uint32_t number = 1; number < error->line; number++) {
         line = memchr(line, '\n', (size_t)(end - line));
-        if (!line++)
+        if (!line)
             return;
+        line++;
     }
     size_t length = strcspn(line, "\r\n");
     size_t caret = error->column ? error->column - 1 : strspn(line, " \t");
