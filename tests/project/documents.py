@@ -14,8 +14,6 @@ def prose(page: Path) -> str:
 def anchors(page: Path) -> list[str]:
     """The heading "Reading `.spv` files" has the anchor reading-spv-files."""
     headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
-    if page.name == "figures.md":  # each suite writes a section of its name when it runs
-        headings += [suite.stem for suite in (ROOT / "tests/bench/suites").glob("*.py")]
     return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
 
 
